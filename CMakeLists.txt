@@ -41,6 +41,10 @@ viaduct_part(reports USES base railway formats decks simulation cases
 viaduct_part(master USES base railway formats compute decks simulation cases protocol reports
              LIBRARIES spdlog::spdlog CLI11::CLI11)
 
+viaduct_embed(ice3_vehicles configs/data/ice3.toml)
+viaduct_embed(manchester_vehicle configs/data/manchester.toml)
+configure_file(cases/built_in_vehicles.cpp.in generated/cases/built_in_vehicles.cpp @ONLY)
+target_sources(cases PRIVATE ${PROJECT_BINARY_DIR}/generated/cases/built_in_vehicles.cpp)
 viaduct_embed(starter_case configs/starter.toml)
 viaduct_embed(report_style reports/report.css)
 viaduct_embed(report_script reports/report.js)
@@ -53,9 +57,19 @@ set_source_files_properties(master/options.cpp reports/summary.cpp railway/excee
                             PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(viaduct main.cpp)
+# A user's solver finds the routines of `use viaduct` in the program that loads it.
+target_link_options(fortran_bridge INTERFACE
+                    LINKER:--export-dynamic-symbol=__viaduct_MOD_*
+                    LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
 target_link_libraries(viaduct PRIVATE master worker gpuserver)
 
 add_subdirectory(compute/modules)
+
+# The example of a user's solver. Every routine gets the same arguments, needed or not.
+add_library(own_solver MODULE configs/data/own_solver.f)
+set_target_properties(own_solver PROPERTIES PREFIX "")
+target_compile_options(own_solver PRIVATE -std=legacy -Wno-unused-dummy-argument)
+add_dependencies(own_solver fortran_bridge)
 
 if(VIADUCT_TESTS)
   enable_testing()

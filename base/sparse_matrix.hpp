@@ -16,6 +16,8 @@ struct SparseMatrix {
     columns.push_back(column);
     values.push_back(value);
   }
+
+  void serialize(auto& archive) { archive(order, rows, columns, values); }
 };
 
 }  // namespace viaduct

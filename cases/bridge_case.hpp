@@ -32,6 +32,7 @@ struct BridgeCase : CaseSource {
   std::vector<Train> trains;  ///< as given, before any spread over sleepers
   std::optional<double> sleeper_spacing, line_speed_kmh;
   std::optional<ImportedFiles> imported;
+  std::optional<std::filesystem::path> profile_file;
   std::optional<SampleSource> sample_source;
   bool write_crossings = true;
   Dynamics mean_bridge;  ///< with every property at its mean, once it has been solved

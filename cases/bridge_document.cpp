@@ -4,8 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cases/attachment_table.hpp"
 #include "cases/deck_table.hpp"
+#include "cases/method_table.hpp"
+#include "cases/properties.hpp"
 #include "cases/sampling.hpp"
+#include "cases/track_table.hpp"
 #include "cases/traffic.hpp"
 #include "compute/sweep.hpp"
 
@@ -42,22 +46,6 @@ std::vector<double> read_points(const CaseValue& list, const Study& study) {
   return points;
 }
 
-std::vector<double> read_offsets(const CaseValue& list, const Study& study) {
-  const auto width = study.mean[Property::plate_width];
-  if (!study.twists()) {
-    list.reject("needs a deck that twists: a plate, or a beam with GJ_Nm2");
-  }
-  const double edge = width ? *width / 2 : key_of(Property::track_offset).limit;
-  std::vector<double> offsets;
-  for (const CaseValue& item : list.items(most_offsets)) {
-    if (std::abs(offsets.emplace_back(item.number())) > edge) {
-      item.reject("has {0:g}, which is off the deck; offsets lie from -{1:g} to {1:g}",
-                  offsets.back(), edge);
-    }
-  }
-  return offsets;
-}
-
 void read_mesh(const CaseTable& table, Study& study) {
   if (const auto elements = table.find("elements_per_span")) {
     if (study.layout.is_imported()) elements->reject("does not apply to an imported deck");
@@ -74,22 +62,11 @@ void read_mesh(const CaseTable& table, Study& study) {
   }
 }
 
-void read_method(const CaseValue& method, Study& study) {
-  Analysis& analysis = study.analysis;
-  analysis.method = method.choice<Method>(method_names);
-  if (analysis.method == Method::modal) return;
-  if (study.layout.model != Model::beam || study.routes().size() > 1 || !analysis.offsets.empty() ||
-      analysis.refine_speeds) {
-    method.reject(
-        "is state_space, which takes a beam with one track and one direction, and no "
-        "offsets_m or refine_speeds; use \"modal\"");
-  }
-}
-
 void read_analysis(const CaseTable& root, Study& study) {
-  const CaseTable table = root.table(
-      "analysis", {"method", "modes", "points_m", "offsets_m", "elements_per_span",
-                   "elements_across", "refine_speeds", "additional_damping", "track_defects"});
+  const CaseTable table =
+      root.table("analysis", {"method", "modes", "points_m", "offsets_m", "elements_per_span",
+                              "elements_across", "refine_speeds", "additional_damping",
+                              "track_defects", "time_step_s", "newton_iterations"});
   Analysis& analysis = study.analysis;
   if (const auto modes = table.find("modes")) {
     analysis.modes = modes->integer(1, most_modes);
@@ -97,20 +74,23 @@ void read_analysis(const CaseTable& root, Study& study) {
   }
   read_mesh(table, study);
   if (const auto points = table.find("points_m")) analysis.points = read_points(*points, study);
-  if (const auto offsets = table.find("offsets_m"))
-    analysis.offsets = read_offsets(*offsets, study);
+  if (const auto offsets = table.find("offsets_m")) {
+    for (const CaseValue& item : offsets->items(most_offsets))
+      analysis.offsets.push_back(read_offset(item, study));
+  }
   const auto is_on = [&](std::string_view key) {
     return table.find(key) && table.find(key)->boolean();
   };
   analysis.refine_speeds = is_on("refine_speeds");
   analysis.additional_damping = is_on("additional_damping");
   analysis.track_defects = is_on("track_defects");
-  if (const auto method = table.find("method")) read_method(*method, study);
+  read_method(table, study);
 }
 
 void read_limits(const CaseTable& root, Limits& limits) {
-  const CaseTable table = root.table("limits", {"acceleration_ms2", "span_over_deflection",
-                                                "twist_mm", "determinant_length_m", "lm71_alpha"});
+  const CaseTable table = root.table(
+      "limits", {"acceleration_ms2", "span_over_deflection", "twist_mm", "determinant_length_m",
+                 "lm71_alpha", "comfort_ms2", "wheel_unloading"});
   if (const auto value = table.find("acceleration_ms2"))
     limits.acceleration = value->number_within(0, 1e6);
   if (const auto value = table.find("span_over_deflection")) {
@@ -122,6 +102,9 @@ void read_limits(const CaseTable& root, Limits& limits) {
     limits.determinant_length = value->number_within(0.1, 2000);
   }
   if (const auto value = table.find("lm71_alpha")) limits.lm71_factor = value->number_within(0, 10);
+  if (const auto value = table.find("comfort_ms2")) limits.comfort = value->number_within(0, 100);
+  if (const auto value = table.find("wheel_unloading"))
+    limits.wheel_unloading = value->number_within(0, 1);
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {
@@ -131,8 +114,10 @@ void read_output(const CaseTable& root, BridgeCase& result) {
       crossings ? crossings->boolean() : result.study.crossings() <= most_default_rows;
   if (const auto effects = table.find("effects")) {
     result.study.analysis.examined = effects->choice<Examined>(examined_names);
-  } else if (root.find("line") && !result.study.twists()) {
-    // Only twist may peak far from where displacement does.
+    if (!result.study.is_linear())
+      effects->reject("needs the modal method, which alone gives forces; remove it");
+  } else if (!result.study.is_linear() || (root.find("line") && !result.study.twists())) {
+    // On a line, only twist may peak far from where displacement does.
     result.study.analysis.examined = Examined::governing;
   }
 }
@@ -140,15 +125,19 @@ void read_output(const CaseTable& root, BridgeCase& result) {
 }  // namespace
 
 BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source) {
-  const CaseTable root =
-      CaseValue(document, "")
-          .table({"kind", "bridge", "traffic", "analysis", "sampling", "limits", "output", "line"});
+  const CaseTable root = CaseValue(document, "")
+                             .table({"kind", "bridge", "traffic", "track", "solver", "analysis",
+                                     "sampling", "limits", "output", "line"});
   BridgeCase result;
   static_cast<CaseSource&>(result) = source;
   const CaseTable bridge = read_deck(root, result);
+  read_attachments(bridge, result.study);
   read_traffic(root, result);
+  read_track(root, result);
+  read_solver(root, result);
   read_sampling(root, result);
   complete_deck(bridge, result);
+  place_attachments(bridge, result.study);
   read_analysis(root, result.study);
   read_limits(root, result.study.limits);
   read_output(root, result);

@@ -6,8 +6,28 @@
 #include "cases/bridge_document.hpp"
 #include "cases/document.hpp"
 #include "cases/line_table.hpp"
+#include "simulation/direct_solver.hpp"
+#include "simulation/riding.hpp"
 
 namespace viaduct {
+namespace {
+
+/// Finds the faults of the mean bridge's steps and profile before any rank does.
+void check_crossings(BridgeCase& input) {
+  const Study& study = input.study;
+  if (study.analysis.method == Method::direct) direct_time_step(study, input.mean_bridge);
+  for (const Train& train : study.trains) {
+    if (!train.rides() || study.solver) continue;
+    const double missing = Riding(study, input.mean_bridge, train).missing_approach();
+    if (missing < 1) continue;
+    input.warnings.push_back(
+        fmt::format("the profile starts {:.0f} m too late for {} to settle, so it starts at rest "
+                    "on its first point",
+                    missing, train.name));
+  }
+}
+
+}  // namespace
 
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes) {
   CaseSource source{file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {}};
@@ -40,6 +60,7 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
         import_model(*bridge_case.imported, study, bridge_case.warnings));
   }
   bridge_case.mean_bridge = Deck(study, imported, true).analyse(study.mean);
+  check_crossings(bridge_case);
   bridge_case.solving_seconds = watch.seconds();
 }
 

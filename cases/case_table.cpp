@@ -73,6 +73,13 @@ std::vector<CaseValue> CaseValue::items(std::size_t most) const {
   return values;
 }
 
+std::vector<std::string_view> CaseValue::keys() const {
+  std::vector<std::string_view> names;
+  if (!is_table()) return names;
+  for (const auto& [key, value] : *node_->as_table()) names.push_back(key.str());
+  return names;
+}
+
 CaseTable CaseValue::table(std::vector<std::string_view> keys) const {
   if (!is_table()) reject("must be a table, as [{0}] or {0} = {{ ... }} starts", key_);
   return {*node_->as_table(), key_, keys};

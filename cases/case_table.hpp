@@ -35,6 +35,8 @@ class CaseValue {
   [[nodiscard]] std::filesystem::path file(const std::filesystem::path& folder) const;
   /// One to `most` items. A lone value counts as a list of one.
   [[nodiscard]] std::vector<CaseValue> items(std::size_t most) const;
+  /// A table's, in the order of the alphabet.
+  [[nodiscard]] std::vector<std::string_view> keys() const;
   /// Any key but these is an error.
   [[nodiscard]] CaseTable table(std::vector<std::string_view> keys) const;
 

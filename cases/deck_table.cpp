@@ -28,7 +28,7 @@ std::vector<OwnKey> own_keys() {
 
 /// With those of the case's own model alone, "mass" on a beam is taken for mass_kg_per_m.
 CaseTable open_bridge(const CaseTable& root, Layout& layout) {
-  std::vector<std::string_view> keys = keys_of("bridge", {"model", "type"});
+  std::vector<std::string_view> keys = keys_of("bridge", {"model", "type", "bearings", "dampers"});
   std::vector<std::string_view> any = keys;
   for (const OwnKey& key : own_keys()) any.push_back(key.name);
   const CaseTable bridge = root.table("bridge", any);

@@ -148,6 +148,8 @@ ModalModel solve_matrices(const ImportedFiles& files, const Study& study,
   tracks.reserve(files.tracks.size());
   for (const auto& file : files.tracks)
     tracks.push_back(read_nodes(files, file, structure.length(), mass.order));
+  std::optional<FullModel> full;
+  if (readout.full) full = {stiffness, mass, {}, {}, {}, {}};
   SparseSystem system(std::move(stiffness), std::move(mass));
   const Eigenmodes first = system.stands() ? system.lowest(1) : Eigenmodes{};
   if (first.count() == 0 || first.frequencies[0] < hertz * least_hz) {
@@ -156,7 +158,7 @@ ModalModel solve_matrices(const ImportedFiles& files, const Study& study,
         "supports, in N, m and kg, and check that stiffness and mass are not exchanged",
         files.stiffness.string());
   }
-  return matrix_model(study, structure, choice, system, tracks, readout);
+  return matrix_model(study, structure, choice, system, tracks, readout, std::move(full));
 }
 
 }  // namespace

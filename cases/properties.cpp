@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/names.hpp"
 
@@ -70,7 +71,7 @@ void refuse_other_models(const CaseTable& table, std::string_view name, Model mo
 std::vector<std::string_view> keys_of(std::string_view table,
                                       std::vector<std::string_view> others) {
   for (const PropertyKey& key : property_keys) {
-    if (key.table == table) others.push_back(key.name);
+    if (key.table == table && std::ranges::count(others, key.name) == 0) others.push_back(key.name);
   }
   return others;
 }
@@ -89,6 +90,32 @@ void read_parameter(const CaseValue& value, Parameter parameter, Study& study) {
   } else {
     study.mean.set(parameter, possible(value, property));
   }
+}
+
+CaseTable read_part(const CaseValue& value, const std::vector<PartKey>& numbers,
+                    std::vector<std::string_view> others, int part, Study& study) {
+  for (const PartKey& key : numbers) others.push_back(key_of(key.property).name);
+  CaseTable table = value.table(std::move(others));
+  for (const auto& [property, example, usual] : numbers) {
+    const std::string_view name = key_of(property).name;
+    if (const auto given = example.empty() ? table.find(name) : table.at(name, example)) {
+      read_parameter(*given, {property, part}, study);
+    } else if (usual) {
+      study.mean.set({property, part}, *usual);
+    }
+  }
+  return table;
+}
+
+double read_offset(const CaseValue& value, const Study& study) {
+  if (!study.twists()) value.reject("needs a deck that twists: a plate, or a beam with GJ_Nm2");
+  const auto width = study.mean[Property::plate_width];
+  const double edge = width ? *width / 2 : key_of(Property::track_offset).limit;
+  if (std::abs(value.number()) > edge) {
+    value.reject("has {0:g}, which is off the deck; offsets lie from -{1:g} to {1:g}",
+                 value.number(), edge);
+  }
+  return value.number();
 }
 
 void read_properties(const CaseTable& table, std::string_view name, Study& study) {

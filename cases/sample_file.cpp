@@ -9,12 +9,6 @@
 namespace viaduct {
 namespace {
 
-std::vector<std::string> names_of(std::span<const Parameter> parameters) {
-  std::vector<std::string> names(parameters.size());
-  std::ranges::transform(parameters, names.begin(), &Parameter::name);
-  return names;
-}
-
 std::vector<std::string_view> known_columns(std::span<const std::string> parameters) {
   std::vector<std::string_view> names(parameters.begin(), parameters.end());
   names.insert(names.end(), {"sample", key_of(Property::first_frequency).name});
@@ -25,7 +19,7 @@ std::vector<std::string_view> known_columns(std::span<const std::string> paramet
 }  // namespace
 
 SampleFile::SampleFile(const SampleSource& source)
-    : names_(names_of(source.candidates)), table_(source.file, known_columns(names_)) {
+    : names_(source.names), table_(source.file, known_columns(names_)) {
   const std::vector<std::string_view> known = known_columns(names_);
   for (std::size_t column = 0; const std::string& name : table_.header()) {
     if (!name.empty() && !find_name(name, known)) unknown_columns_.push_back(column);
@@ -33,8 +27,8 @@ SampleFile::SampleFile(const SampleSource& source)
   }
   const bool frequency_is_result =
       !source.case_gives_frequency && table_.column(sample_result_columns.front());
-  for (const Parameter parameter : source.candidates) {
-    const auto column = table_.column(parameter.name());
+  for (auto name = names_.begin(); const Parameter parameter : source.candidates) {
+    const auto column = table_.column(*name++);
     if (!column || (parameter == Property::first_frequency && frequency_is_result)) continue;
     parameters_.push_back(parameter);
     columns_.push_back(*column);

@@ -13,18 +13,23 @@
 
 namespace viaduct {
 
-/// The columns that follow the properties in samples.csv. Reading skips them, so that the samples
-/// of one run can feed another.
-constexpr std::array<std::string_view, 6> sample_result_columns{"max_displacement_m",
-                                                                "displacement_train",
-                                                                "displacement_speed_kmh",
-                                                                "max_acceleration_ms2",
-                                                                "train",
-                                                                "speed_kmh"};
+/// The columns that may follow the properties in samples.csv. Reading skips them, so that the
+/// samples of one run can feed another.
+constexpr std::array<std::string_view, 10> sample_result_columns{"max_displacement_m",
+                                                                 "displacement_train",
+                                                                 "displacement_speed_kmh",
+                                                                 "max_acceleration_ms2",
+                                                                 "train",
+                                                                 "speed_kmh",
+                                                                 "max_plain_acceleration_ms2",
+                                                                 "max_vehicle_acceleration_ms2",
+                                                                 "max_wheel_unloading",
+                                                                 "failed_crossings"};
 
 struct SampleSource {
   std::filesystem::path file;
   std::vector<Parameter> candidates;  ///< all that it may give, in the order of their streams
+  std::vector<std::string> names;     ///< their columns
   /// Else a first_frequency_hz column beside results is one of those results.
   bool case_gives_frequency = false;
 };

@@ -71,11 +71,15 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   }
   if (const auto file = table.find("file")) {
     result.sample_source = {result.files.emplace_back(file->file(result.folder())),
-                            candidates(study), study.mean[Property::first_frequency].has_value()};
+                            candidates(study),
+                            {},
+                            study.mean[Property::first_frequency].has_value()};
+    for (const Parameter parameter : result.sample_source->candidates)
+      result.sample_source->names.push_back(study.name_of(parameter));
     adopt_sample_file(*result.sample_source, count, study);
   }
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
-  if (study.variables.empty()) study.samples = 1;
+  if (!study.is_random()) study.samples = 1;
 }
 
 void preview_samples(const BridgeCase& bridge_case) {

@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "cases/document.hpp"
 #include "cases/properties.hpp"
 #include "cases/train_file.hpp"
+#include "cases/vehicle_table.hpp"
 
 namespace viaduct {
 namespace {
@@ -115,20 +117,21 @@ Train read_described(const CaseValue& value) {
 }
 
 std::vector<Train> read_item(const CaseValue& item, BridgeCase& result) {
+  if (find_name("vehicles", item.keys())) {
+    const CaseTable table = item.table({"name", "vehicles"});
+    const auto name = table.find("name");
+    return {read_vehicles(*table.find("vehicles"), name ? name->text() : "vehicles", result.study)};
+  }
   if (item.is_table()) return {read_described(item)};
   const std::string name = item.text();
-  if (std::vector<Train> named = built_in_trains(name); !named.empty()) return named;
-  const std::filesystem::path file = result.folder() / name;
-  if (std::error_code ignored; std::filesystem::is_regular_file(file, ignored)) {
-    return {read_train(result.files.emplace_back(file))};
-  }
+  if (auto named = trains_named(name, result.folder(), result); !named.empty()) return named;
   if (folded(name) == "hslmb") {
     item.reject(
         "has HSLM-B, whose axles depend on the span (EN 1991-2, figure 6.14); write it as "
         "{{ type = \"HSLM-B\", axles = 10, spacing_m = 3.0 }}");
   }
   item.reject("has {}, which is neither a built-in train nor a file ({}); {}", quote(name),
-              file.string(), suggestion(name, built_in_train_names()));
+              (result.folder() / name).string(), suggestion(name, known_train_names()));
 }
 
 void read_trains(const CaseValue& list, BridgeCase& result) {
@@ -144,16 +147,41 @@ void read_trains(const CaseValue& list, BridgeCase& result) {
 
 }  // namespace
 
+std::vector<Train> trains_named(const std::string& name, const std::filesystem::path& folder,
+                                BridgeCase& result) {
+  if (std::vector<Train> named = built_in_trains(name); !named.empty()) return named;
+  for (const auto& [known, text] : built_in_vehicles) {
+    if (folded(name) == folded(known)) return {read_vehicle_file(text, known, result.study)};
+  }
+  const std::filesystem::path file = folder / name;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return {};
+  result.files.push_back(file);
+  if (folded(file.extension().string()) != "toml") return {read_train(file)};
+  return {read_vehicle_file(read_case_text(file), file, result.study)};
+}
+
+std::vector<std::string_view> known_train_names() {
+  std::vector<std::string_view> names = built_in_train_names();
+  for (const VehicleFile& file : built_in_vehicles) names.push_back(file.name);
+  return names;
+}
+
 void read_traffic(const CaseTable& root, BridgeCase& result) {
   const CaseTable traffic = root.table(
       "traffic", keys_of("traffic", {"trains", "speeds_kmh", "line_speed_kmh", "sleeper_spacing_m",
                                      "both_directions", "maintenance"}));
   Study& study = result.study;
-  read_trains(traffic.at("trains", "[\"HSLM-A\"]"), result);
+  const CaseValue trains = traffic.at("trains", "[\"HSLM-A\"]");
+  read_trains(trains, result);
+  study.origins.trains = trains.place();
   study.trains = result.trains;
   if (const auto spacing = traffic.find("sleeper_spacing_m")) {
     result.sleeper_spacing = spacing->number_within(0, 2);
-    for (Train& train : study.trains) train = spread_over_sleepers(train, *result.sleeper_spacing);
+    for (Train& train : study.trains) {
+      if (!train.rides()) train = spread_over_sleepers(train, *result.sleeper_spacing);
+    }
+    if (std::ranges::all_of(study.trains, &Train::rides))
+      spacing->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }
 
   const auto line_speed = traffic.find("line_speed_kmh");

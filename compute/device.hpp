@@ -1,4 +1,4 @@
-// What a processor must do to serve: hold arrays, multiply them, and run sweeps.
+// What a processor must do to serve: hold arrays, do algebra on them, and run crossings.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/ride.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct {
@@ -46,8 +47,14 @@ class Device {
   virtual void multiply(ProductShape shape, const Buffer& a, const Buffer& b, Buffer& c,
                         double beta) = 0;
 
-  /// Several threads may sweep at once, which lets one's transfers hide behind another's kernel.
+  /// As `host_factorise` and `host_invert`, of a symmetric matrix in its place.
+  virtual std::vector<int> factorise(int order, bool upper, Buffer& a) = 0;
+  virtual bool invert(int order, Buffer& a) = 0;
+
+  /// Several threads may run these at once, which lets one's transfers hide behind another's
+  /// kernel.
   virtual void sweep(const Sweep& sweep, std::span<float> peaks) = 0;
+  virtual void ride(const Ride& ride, std::span<float> peaks) = 0;
 };
 
 /// One kind of device. A module that is loaded at run time exports one as `viaduct_backend`.

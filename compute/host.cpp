@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "compute/symmetric.hpp"
+
 namespace viaduct {
 namespace {
 
@@ -35,7 +37,15 @@ class HostDevice final : public Device {
                   dynamic_cast<HostBuffer&>(c).data.data(), beta);
   }
 
+  std::vector<int> factorise(int order, bool upper, Buffer& a) override {
+    return host_factorise(order, upper, dynamic_cast<HostBuffer&>(a).data);
+  }
+  bool invert(int order, Buffer& a) override {
+    return host_invert(order, dynamic_cast<HostBuffer&>(a).data);
+  }
+
   void sweep(const Sweep& sweep, std::span<float> peaks) override { host_sweep(sweep, peaks); }
+  void ride(const Ride& ride, std::span<float> peaks) override { host_ride(ride, peaks); }
 };
 
 std::vector<DeviceInfo> list() {

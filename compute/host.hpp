@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "compute/device.hpp"
 
@@ -12,6 +13,9 @@ extern const Backend host_backend;
 
 /// One thread, in the widest vectors that this processor has.
 void host_sweep(const Sweep& sweep, std::span<float> peaks);
+void host_ride(const Ride& ride, std::span<float> peaks);
+/// Of its first lane, from the first axle's entry, in the rows of ride_kernel.inc.
+std::vector<float> record_ride(const Ride& ride);
 std::string host_vector_instructions();
 
 /// c = a b + beta c, by BLAS.

@@ -2,11 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#if defined(__SSE__)
-#include <xmmintrin.h>
-#endif
-
 #include "compute/host.hpp"
+#include "compute/subnormals.hpp"
 
 #define HWY_DISABLED_TARGETS HWY_SSSE3  // gains little on the baseline, for a longer build
 #undef HWY_TARGET_INCLUDE
@@ -16,27 +13,12 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace viaduct::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
+namespace {
 
-using Vector = hn::ScalableTag<float>;
-using Real = hn::Vec<Vector>;
-
-HWY_INLINE Real splat(float x) { return hn::Set(Vector(), x); }
-HWY_INLINE Real add_product(Real a, Real b, Real c) { return hn::MulAdd(a, b, c); }
-HWY_INLINE Real subtract_product(Real a, Real b, Real c) { return hn::NegMulAdd(a, b, c); }
-HWY_INLINE Real magnitude(Real x) { return hn::Abs(x); }
-HWY_INLINE Real larger(Real a, Real b) { return hn::Max(a, b); }
-HWY_INLINE bool any_above(Real a, Real b) { return !hn::AllFalse(Vector(), hn::Gt(a, b)); }
-HWY_INLINE Real where_above(Real a, Real b, Real yes, Real no) {
-  return hn::IfThenElse(hn::Gt(a, b), yes, no);
-}
+#include "compute/host_operations.inc"
 
 template <int MODES>
 struct Kernel {
-#define ROUTINE static HWY_INLINE
-#define GLOBAL
-#define FULLY_UNROLLED _Pragma("GCC unroll 4")
-#define UNROLLED _Pragma("GCC unroll 4")
 #include "compute/sweep_kernel.inc"
 };
 
@@ -68,13 +50,15 @@ HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
 
 void sweep_all(const Sweep& sweep, float* peaks) {
   for (const Run& run : sweep.runs) {
-    with_kernel_width(sweep.width(), [&]<int MODES>() { sweep_run<MODES>(sweep, run, peaks); });
+    with_width<kernel_widths>(sweep.width(),
+                              [&]<int MODES>() { sweep_run<MODES>(sweep, run, peaks); });
     peaks += std::ptrdiff_t{2} * run.lanes;
   }
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
+}  // namespace
 }  // namespace viaduct::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -85,15 +69,8 @@ HWY_EXPORT(sweep_all);
 HWY_EXPORT(target_name);
 
 void host_sweep(const Sweep& sweep, std::span<float> peaks) {
-#if defined(__SSE__)
-  // High modes die away into subnormal numbers, which x86 handles a hundred times slower.
-  const unsigned settings = _mm_getcsr();
-  _mm_setcsr(settings | _MM_FLUSH_ZERO_ON);
-#endif
+  [[maybe_unused]] const NoSubnormals quick;
   HWY_DYNAMIC_DISPATCH(sweep_all)(sweep, peaks.data());
-#if defined(__SSE__)
-  _mm_setcsr(settings);
-#endif
 }
 
 std::string host_vector_instructions() {

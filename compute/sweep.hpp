@@ -39,13 +39,13 @@ constexpr int most_modes = kernel_widths.back();
 
 constexpr int kernel_width(int modes) { return *std::ranges::lower_bound(kernel_widths, modes); }
 
-/// Calls `job.operator()<width>()`.
-template <class Job>
-void with_kernel_width(int width, const Job& job) {
+/// Calls `job.operator()<width>()`, for one of the widths.
+template <const auto& Widths, class Job>
+void with_width(int width, const Job& job) {
   [&]<std::size_t... I>(std::index_sequence<I...>) {
-    ((width == kernel_widths[I] ? job.template operator()<kernel_widths[I]>() : void()), ...);
+    ((width == Widths[I] ? job.template operator()<Widths[I]>() : void()), ...);
   }
-  (std::make_index_sequence<kernel_widths.size()>());
+  (std::make_index_sequence<Widths.size()>());
 }
 
 /// Every fourth point is a post, and the points of the bay between two posts are skipped where the

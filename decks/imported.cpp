@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "decks/full_model.hpp"
 #include "decks/reduction.hpp"
 
 namespace viaduct {
@@ -115,19 +116,41 @@ void add_true_sags(const Structure& structure, SparseSystem& system,
              std::move(influences), model);
 }
 
+/// Attachments lie under the first track.
+void complete(FullModel full, const Readout& readout, ModalModel& model) {
+  model.full = std::move(full);
+  complete_full_model(
+      readout, [&](double /*y*/) { return model.full->tracks[0][0]; }, model);
+}
+
+/// Its unknowns are its modes.
+FullModel of_modes(const ModalModel& model) {
+  FullModel full;
+  const int count = full.stiffness.order = full.mass.order = static_cast<int>(model.modes());
+  full.shapes.resize(model.modes() * model.modes());
+  for (int mode = 0; mode < count; ++mode) {
+    full.stiffness.add(mode, mode, std::pow(model.frequencies[mode], 2));
+    full.mass.add(mode, mode, 1);
+    full.shapes[mode * (model.modes() + 1)] = 1;
+  }
+  for (const Track& track : model.tracks) full.tracks.push_back({line_of(track.shapes)});
+  return full;
+}
+
 }  // namespace
 
 ModalModel imported_model(const Structure& structure, ImportedModes modes, const Readout& readout) {
   ModalModel model = surveyed(structure, std::move(modes), readout);
   const auto places = [&](std::size_t /*track*/) { return stations(structure, 200, 1000); };
   add_modal_effect(sags(structure, model, places), model);
+  if (readout.full) complete(of_modes(model), readout, model);
   add_rotations_and_outlines(structure, model);
   return model;
 }
 
 ModalModel matrix_model(const Study& study, const Structure& structure, ModeChoice choice,
                         SparseSystem& system, std::span<const TrackNodes> tracks,
-                        const Readout& readout) {
+                        const Readout& readout, std::optional<FullModel> full) {
   const std::size_t order = system.order();
   const auto on_first = [&](std::span<const double> vectors) {
     return along(tracks[0], vectors, order);
@@ -142,6 +165,11 @@ ModalModel matrix_model(const Study& study, const Structure& structure, ModeChoi
   for (const TrackNodes& track : tracks) found.tracks.push_back(along(track, modes.vectors, order));
   ModalModel model = surveyed(structure, std::move(found), readout);
   model.unknowns = order;
+  if (full) {
+    full->shapes = modes.vectors;
+    for (const auto& [x, unknowns] : tracks) full->tracks.push_back({line_through(x, unknowns)});
+    complete(std::move(*full), readout, model);
+  }
   add_true_sags(structure, system, tracks, model);
   add_rotations_and_outlines(structure, model);
   return model;

@@ -23,9 +23,9 @@ struct TrackNodes {
   std::vector<int> unknowns;  ///< -1 where it is held
 };
 
-/// The system must stand.
+/// The system must stand. `full` has its matrices, if a full model is wanted.
 ModalModel matrix_model(const Study& study, const Structure& structure, ModeChoice choice,
                         SparseSystem& system, std::span<const TrackNodes> tracks,
-                        const Readout& readout);
+                        const Readout& readout, std::optional<FullModel> full);
 
 }  // namespace viaduct

@@ -58,8 +58,7 @@ void add_deflection(const Mesh& mesh, Rail rail, double x, double factor, Weight
   const Strand strand = strand_of(mesh, slice, rail.y);
   for (auto cubic = strand.cubics.begin(); const Dof& dof : strand.element->dofs) {
     const Curves::Cubic& c = *cubic++;
-    const double value = slope ? (c[1] + s * (2 * c[2] + 3 * s * c[3])) / h
-                               : c[0] + s * (c[1] + s * (c[2] + s * c[3]));
+    const double value = slope ? slope_of(c, s) / h : evaluate(c, s);
     if (!dof.held()) weights.emplace_back(dof.unknown, factor * dof.factor * value);
   }
 }
@@ -88,6 +87,16 @@ double weighted_sum(const Weights& weights, std::span<const double> vector) {
   double sum = 0;
   for (const auto& [unknown, weight] : weights) sum += weight * vector[unknown];
   return sum;
+}
+
+std::pair<SparseMatrix, SparseMatrix> matrices_of(const Mesh& mesh) {
+  SparseMatrix stiffness{.order = mesh.unknowns, .rows{}, .columns{}, .values{}};
+  SparseMatrix mass = stiffness;
+  for_each_entry(mesh, [&](int row, int column, double k, double m) {
+    stiffness.add(row, column, k);
+    mass.add(row, column, m);
+  });
+  return {std::move(stiffness), std::move(mass)};
 }
 
 int pieces(double length, double longest_piece) {

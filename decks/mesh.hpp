@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sparse_matrix.hpp"
 #include "railway/curves.hpp"
 #include "railway/structure.hpp"
 
@@ -102,6 +103,9 @@ void for_each_entry(const Mesh& mesh, const Take& take) {
     }
   }
 }
+
+/// The lower triangles of the stiffness and of the mass.
+std::pair<SparseMatrix, SparseMatrix> matrices_of(const Mesh& mesh);
 
 /// How many equal pieces a length needs if none is to be longer than given.
 int pieces(double length, double longest_piece);

@@ -40,8 +40,8 @@ double measured_half_wave(const Curves& shapes, std::size_t mode) {
     const double h = shapes.breaks()[piece + 1] - shapes.breaks()[piece];
     const Curves::Cubic c = shapes.cubic(piece, mode);
     for (const double s : {0.2113, 0.7887}) {
-      sizes += h * std::pow(c[0] + s * (c[1] + s * (c[2] + s * c[3])), 2);
-      slopes += std::pow(c[1] + s * (2 * c[2] + 3 * s * c[3]), 2) / h;
+      sizes += h * std::pow(evaluate(c, s), 2);
+      slopes += std::pow(slope_of(c, s), 2) / h;
     }
   }
   return std::numbers::pi * std::sqrt(sizes / slopes);
@@ -106,6 +106,7 @@ void survey(const Structure& structure, std::optional<double> half_wave, ModalMo
   const double least = negligible * std::ranges::max(amplitudes);
   model.extra_damping.resize(model.modes());
   model.fundamental = fundamental_mode(model.frequencies, amplitudes);
+  for (const double amplitude : amplitudes) model.mobility += amplitude * amplitude;
   double measured = structure.longest_span();
   for (Track& track : model.tracks) {
     track.ends_move = jumps(track, least);

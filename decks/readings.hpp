@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "railway/attachment.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/structure.hpp"
 
@@ -15,6 +16,8 @@ struct Readout {
   std::vector<double> points;   ///< empty: enough to find the deck's peak
   std::vector<double> offsets;  ///< of the lines that they lie on; empty: the tracks
   bool effects = false;
+  bool full = false;  ///< whether it keeps its full model
+  std::vector<Attachment> attachments{};
 };
 
 /// The lowest mode that does much to carry the trains, unlike a frame's sway or a deck's roll.
@@ -25,8 +28,8 @@ std::size_t fundamental_mode(std::span<const double> frequencies,
 std::optional<std::size_t> modes_by_code(std::span<const double> frequencies, double scale,
                                          std::size_t fundamental);
 
-/// Given frequencies and tracks, fills in the fundamental, the resolution and which ends move.
-/// A half wave that is not given is measured.
+/// Given frequencies and tracks, fills in the fundamental, the resolution, the mobility and which
+/// ends move. A half wave that is not given is measured.
 void survey(const Structure& structure, std::optional<double> half_wave, ModalModel& model);
 
 /// Adds the points that lie on one line along the deck.

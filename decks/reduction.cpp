@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "decks/full_model.hpp"
+
 namespace viaduct {
 namespace {
 
@@ -88,6 +90,19 @@ std::vector<Outline> outlines_of(const Structure& structure, const Mesh& mesh,
   return drawing.outlines;
 }
 
+void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
+                    const Readout& readout, ModalModel& model) {
+  FullModel& full = model.full.emplace();
+  std::tie(full.stiffness, full.mass) = matrices_of(mesh);
+  full.shapes = modes.vectors;
+  for (const double offset : structure.tracks) {
+    std::vector<Line>& lines = full.tracks.emplace_back();
+    for (const Rail rail : mesh.rails(offset)) lines.push_back(line_of(mesh, rail));
+  }
+  complete_full_model(
+      readout, [&](double y) { return line_of(mesh, {y}); }, model);
+}
+
 }  // namespace
 
 Curves along_track(const Mesh& mesh, double offset, std::span<const double> vectors) {
@@ -132,6 +147,7 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
   for (std::size_t i = 0; readout.offsets.empty() && i < model.tracks.size(); ++i) {
     add_points(structure, readout, model.tracks[i].shapes, structure.tracks[i], model);
   }
+  if (readout.full) add_full_model(structure, mesh, modes, readout, model);
   if (readout.effects) {
     add_mesh_effects(structure, mesh, modes, deflect, model);
     model.outlines = outlines_of(structure, mesh, modes);

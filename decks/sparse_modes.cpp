@@ -7,19 +7,6 @@
 #include "decks/reduction.hpp"
 
 namespace viaduct {
-namespace {
-
-SparseSystem system_of(const Mesh& mesh) {
-  SparseMatrix stiffness{.order = mesh.unknowns, .rows{}, .columns{}, .values{}};
-  SparseMatrix mass = stiffness;
-  for_each_entry(mesh, [&](int row, int column, double k, double m) {
-    stiffness.add(row, column, k);
-    mass.add(row, column, m);
-  });
-  return {std::move(stiffness), std::move(mass)};
-}
-
-}  // namespace
 
 Eigenmodes choose_modes(const Study& study, ModeChoice choice, SparseSystem& system,
                         const std::function<Curves(std::span<const double>)>& along) {
@@ -48,7 +35,7 @@ ModalModel plate_model(const Study& study, const Structure& structure, ModeChoic
     check_plate_size(study, division.unknowns());
     const Mesh mesh = mesh_plate(structure, division);
     check_mesh(study, choice.count.value_or(code_least_modes), mesh.slices() * division.across);
-    SparseSystem system = system_of(mesh);
+    auto system = std::make_from_tuple<SparseSystem>(matrices_of(mesh));
     if (!system.stands()) {
       throw InputError("{}: the plate is free to move; check the units of its stiffnesses",
                        study.origins.elements);

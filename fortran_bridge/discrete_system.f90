@@ -9,7 +9,7 @@ module viaduct_discrete_system
   use viaduct_deck, only: add_point_load, deck_model
   use viaduct_exponential, only: exponentiate
   use viaduct_matmul, only: matmul
-  use viaduct_modes, only: lowest_modes
+  use viaduct_modes, only: lowest_modes, stiffness_damping
   use viaduct_resident, only: resident_matrix
   implicit none (type, external)
   private
@@ -73,7 +73,6 @@ contains
     integer, intent(in) :: count
     real(dp), intent(in) :: damping_ratio
     type(kept_modes), intent(out) :: modes
-    real(dp), parameter :: least_ratio_above = 0.01_dp
     integer :: n, i
 
     n = size(deck%mass, 2)
@@ -83,7 +82,7 @@ contains
       modes%projection(i, :) = band_times(deck%mass, modes%shapes(:, i))
     end do
     modes%ratio = damping_ratio
-    modes%beta = 2*max(damping_ratio, least_ratio_above)/modes%frequencies(count)
+    modes%beta = stiffness_damping(damping_ratio, modes%frequencies(count))
     modes%excess = 2*damping_ratio*modes%frequencies - modes%beta*modes%frequencies**2
   end subroutine find_modes
 

@@ -99,8 +99,13 @@ struct viaduct_offload {
   bool (*fetch)(void* context, std::int64_t handle, double* values, std::int64_t count);
   bool (*copy)(void* context, std::int64_t from, std::int64_t to, std::int64_t count);
   bool (*release)(void* context, std::int64_t handle);
+  bool (*factorise)(void* context, std::int64_t handle, int order, bool upper, int* pivots);
+  bool (*invert)(void* context, std::int64_t handle, int order);
 };
 
 /// Sends this process's large products through `offload`; null keeps them all local.
 void viaduct_set_offload(const viaduct_offload* offload);
+
+/// Gives the routine that answers a user's calls of viaduct_value.
+void viaduct_set_values(double (*look_up)(const char* name, int length));
 }

@@ -3,7 +3,7 @@ module viaduct_lapack
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none (type, external)
   private
-  public :: dgemm, dsbmv, dgbtrf, dgbtrs, dpbsv
+  public :: dgemm, dsbmv, dgbtrf, dgbtrs, dgesv, dpbsv, dpbtrf, dsysv, dsytrs
 
   ! The reference interfaces take assumed-size arrays.
   ! allow(assumed-size)
@@ -52,5 +52,41 @@ module viaduct_lapack
       real(dp), intent(inout) :: ab(*), b(*)
       integer, intent(out) :: info
     end subroutine dpbsv
+
+    subroutine dpbtrf(uplo, n, kd, ab, ldab, info)
+      import :: dp
+      implicit none (type, external)
+      character, intent(in) :: uplo
+      integer, intent(in) :: n, kd, ldab
+      real(dp), intent(inout) :: ab(*)
+      integer, intent(out) :: info
+    end subroutine dpbtrf
+
+    subroutine dgesv(n, nrhs, a, lda, ipiv, b, ldb, info)
+      import :: dp
+      implicit none (type, external)
+      integer, intent(in) :: n, nrhs, lda, ldb
+      real(dp), intent(inout) :: a(*), b(*)
+      integer, intent(out) :: ipiv(*), info
+    end subroutine dgesv
+
+    subroutine dsysv(uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info)
+      import :: dp
+      implicit none (type, external)
+      character, intent(in) :: uplo
+      integer, intent(in) :: n, nrhs, lda, ldb, lwork
+      real(dp), intent(inout) :: a(*), b(*), work(*)
+      integer, intent(out) :: ipiv(*), info
+    end subroutine dsysv
+
+    subroutine dsytrs(uplo, n, nrhs, a, lda, ipiv, b, ldb, info)
+      import :: dp
+      implicit none (type, external)
+      character, intent(in) :: uplo
+      integer, intent(in) :: n, nrhs, lda, ldb, ipiv(*)
+      real(dp), intent(in) :: a(*)
+      real(dp), intent(inout) :: b(*)
+      integer, intent(out) :: info
+    end subroutine dsytrs
   end interface
 end module viaduct_lapack

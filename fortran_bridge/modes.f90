@@ -6,7 +6,7 @@ module viaduct_modes
   use viaduct_lapack, only: dgbtrf, dgbtrs
   implicit none (type, external)
   private
-  public :: eigenvalue, lowest_modes
+  public :: eigenvalue, lowest_modes, stiffness_damping
 
 contains
 
@@ -61,6 +61,14 @@ contains
       shapes(:, mode) = x
     end do
   end subroutine lowest_modes
+
+  ! The factor on K in a full model's damping, from the highest kept mode. Those above it get more
+  ! than it has, and at least 1 %, so that they act statically.
+  pure real(dp) function stiffness_damping(ratio, frequency)
+    real(dp), intent(in) :: ratio, frequency
+
+    stiffness_damping = 2*max(ratio, 0.01_dp)/frequency
+  end function stiffness_damping
 
   ! Pivoted L U of a symmetric band matrix that is singular to within rounding.
   subroutine factorise(a, factors, pivots)

@@ -1,12 +1,13 @@
 ! The hook through which products reach a server, and the test of which ones do.
 module viaduct_offload
   use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_f_pointer, c_f_procpointer, &
-                                         c_funptr, c_int64_t, c_null_ptr, c_ptr
+                                         c_funptr, c_int, c_int64_t, c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none (type, external)
   private
   public :: operand, product_request, offloaded, offloaded_if_resident, offload_failed, set_offload
   public :: server_multiply, server_reserve, server_store, server_fetch, server_copy, server_release
+  public :: server_factorise, server_invert
 
   ! These three mirror fortran_bridge.h.
   type, bind(c) :: operand
@@ -23,7 +24,7 @@ module viaduct_offload
   type, bind(c) :: offload_hook
     type(c_ptr) :: context
     integer(c_int64_t) :: threshold, resident_threshold
-    type(c_funptr) :: multiply, reserve, store, fetch, copy, release
+    type(c_funptr) :: multiply, reserve, store, fetch, copy, release, factorise, invert
   end type offload_hook
 
   abstract interface
@@ -61,9 +62,27 @@ module viaduct_offload
       type(c_ptr), value, intent(in) :: context
       integer(c_int64_t), value, intent(in) :: handle
     end function release_call
+
+    logical(c_bool) function factorise_call(context, handle, order, upper, pivots) bind(c)
+      import :: c_bool, c_int, c_int64_t, c_ptr
+      implicit none (type, external)
+      type(c_ptr), value, intent(in) :: context
+      integer(c_int64_t), value, intent(in) :: handle
+      integer(c_int), value, intent(in) :: order
+      logical(c_bool), value, intent(in) :: upper
+      integer(c_int), intent(out) :: pivots(order + 1)
+    end function factorise_call
+
+    logical(c_bool) function invert_call(context, handle, order) bind(c)
+      import :: c_bool, c_int, c_int64_t, c_ptr
+      implicit none (type, external)
+      type(c_ptr), value, intent(in) :: context
+      integer(c_int64_t), value, intent(in) :: handle
+      integer(c_int), value, intent(in) :: order
+    end function invert_call
   end interface
 
-  ! The only state in the Fortran code: a drop-in matmul has no argument that could carry it.
+  ! This is state because a drop-in matmul has no argument that could carry it.
   type(offload_hook), pointer :: hook => null()
   logical :: failed = .false.
 
@@ -149,6 +168,28 @@ contains
     call c_f_procpointer(hook%release, release)
     if (.not. release(hook%context, handle)) failed = .true.
   end subroutine server_release
+
+  ! After the pivots comes dsytrf's status.
+  subroutine server_factorise(handle, upper, pivots)
+    integer(c_int64_t), intent(in) :: handle
+    logical, intent(in) :: upper
+    integer, intent(out), contiguous :: pivots(:)
+    procedure(factorise_call), pointer :: factorise
+
+    call c_f_procpointer(hook%factorise, factorise)
+    if (.not. factorise(hook%context, handle, size(pivots) - 1, logical(upper, c_bool), pivots)) then
+      failed = .true.
+    end if
+  end subroutine server_factorise
+
+  subroutine server_invert(handle, order)
+    integer(c_int64_t), intent(in) :: handle
+    integer, intent(in) :: order
+    procedure(invert_call), pointer :: invert
+
+    call c_f_procpointer(hook%invert, invert)
+    if (.not. invert(hook%context, handle, order)) failed = .true.
+  end subroutine server_invert
 
   subroutine transfer_values(direction, matrix, count)
     type(c_funptr), intent(in) :: direction

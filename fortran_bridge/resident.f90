@@ -3,8 +3,8 @@
 module viaduct_resident
   use, intrinsic :: iso_c_binding, only: c_loc
   use, intrinsic :: iso_fortran_env, only: dp => real64, int64
-  use viaduct_lapack, only: dgemm
-  use viaduct_offload, only: operand, product_request, server_copy, server_fetch, &
+  use viaduct_lapack, only: dgemm, dsysv
+  use viaduct_offload, only: operand, product_request, server_copy, server_fetch, server_invert, &
                              server_multiply, server_release, server_reserve, server_store
   implicit none (type, external)
   private
@@ -16,7 +16,7 @@ module viaduct_resident
     integer(int64) :: handle = 0
     real(dp), allocatable :: values(:, :)  ! unless it is on the server
   contains
-    procedure :: reserve, hold, store, fetch, copy, multiply, times, swap
+    procedure :: reserve, hold, store, fetch, copy, multiply, times, invert, swap
     final :: release
   end type resident_matrix
 
@@ -118,6 +118,29 @@ contains
                                            operand(0, c_loc(c)), 0))
     end if
   end function times
+
+  ! Of a symmetric matrix. Each solve is then one product, which is what a GPU does fastest.
+  ! A server that finds the matrix singular fails instead.
+  subroutine invert(self, regular)
+    class(resident_matrix), intent(inout) :: self
+    logical, intent(out) :: regular
+    real(dp), allocatable :: factors(:, :), work(:)
+    integer :: pivots(self%rows), n, i, info
+
+    n = self%rows
+    regular = .true.
+    if (.not. allocated(self%values)) then
+      call server_invert(self%handle, n)
+      return
+    end if
+    call move_alloc(self%values, factors)
+    allocate (self%values(n, n), work(64*n), source=0.0_dp)
+    do i = 1, n
+      self%values(i, i) = 1
+    end do
+    call dsysv("L", n, n, factors, n, pivots, self%values, n, work, size(work), info)
+    regular = info == 0
+  end subroutine invert
 
   ! Exchanges the contents of two matrices of one shape, without copying.
   subroutine swap(self, other)

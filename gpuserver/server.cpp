@@ -1,6 +1,7 @@
 // The server's request loop. This thread talks to MPI while others drive the device.
 #include "gpuserver/server.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <thread>
@@ -95,6 +96,12 @@ class Server {
           return accept_copy(client);
         case Release::tag:
           return accept_release(client);
+        case Factorise::tag:
+          return accept_factorise(client);
+        case Invert::tag:
+          return accept_invert(client);
+        case RideRequest::tag:
+          return accept_ride(client);
         case SweepRequest::tag:
           return accept_sweep(client);
         default:
@@ -167,6 +174,40 @@ class Server {
             residents(client).release(request.handle);
             return Reply();
           });
+  }
+
+  void accept_factorise(int client) {
+    queue(algebra_, client, Client::waits,
+          [this, client, request = link_.receive<Factorise>(client)] {
+            const auto [handle, order, upper] = request;
+            Buffer& matrix = residents(client).at(handle, std::int64_t{order} * order);
+            const Cargo<int> pivots(order + 1);
+            std::ranges::copy(device_->factorise(order, upper, matrix), pivots.span().begin());
+            return result(client, pivots);
+          });
+  }
+
+  void accept_invert(int client) {
+    queue(
+        algebra_, client, Client::goes_on, [this, client, request = link_.receive<Invert>(client)] {
+          const auto [handle, order] = request;
+          if (!device_->invert(order, residents(client).at(handle, std::int64_t{order} * order))) {
+            throw std::runtime_error("a matrix is singular");
+          }
+          return Reply();
+        });
+  }
+
+  void accept_ride(int client) {
+    const auto request = std::make_shared<RideRequest>(link_.receive<RideRequest>(client));
+    request->ride.profiles.resize(request->profile_values);
+    link_.send(client, Acknowledge{});
+    link_.receive_array(client, Tag::a, std::span(request->ride.profiles));
+    queue(sweeps_, client, Client::waits, [this, client, request] {
+      const Cargo<float> peaks(RIDE_PEAKS * request->ride.lanes.size());
+      device_->ride(request->ride, peaks.span());
+      return result(client, peaks);
+    });
   }
 
   void accept_sweep(int client) {

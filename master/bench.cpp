@@ -43,11 +43,13 @@ std::string sweep_rate(Device& device) {
   constexpr int most_samples = 8192;
   const Study study = benchmark_study();
   const auto task = [](int samples) { return Task{0, samples, 0, 10, {}}; };
-  const float expected = Simulator(study, host_sweep).run(task(1)).samples[0].acceleration.value;
+  const float expected = Simulator(study).run(task(1)).samples[0].acceleration.value;
   double seconds = 0;
-  Simulator simulator(study, [&](const Sweep& sweep, std::span<float> peaks) {
+  Kernels kernels;
+  kernels.sweep = [&](const Sweep& sweep, std::span<float> peaks) {
     seconds = best_seconds(2, [&] { device.sweep(sweep, peaks); });
-  });
+  };
+  Simulator simulator(study, kernels);
   int samples = 1;
   for (; seconds < enough_seconds && samples < most_samples;) {
     samples *= 2;

@@ -8,7 +8,6 @@
 #include <map>
 
 #include "compute/host.hpp"
-
 #include "master/task_cutter.hpp"
 #include "reports/bridge_tables.hpp"
 #include "reports/report.hpp"
@@ -16,6 +15,8 @@
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 #include "simulation/appraisal.hpp"
+#include "simulation/direct_solver.hpp"
+#include "simulation/replay.hpp"
 #include "simulation/state_space.hpp"
 
 namespace viaduct {
@@ -25,8 +26,20 @@ namespace {
 /// sweep of a bridge with shapes of its own is too small, and its tables cost more to send than
 /// use.
 bool suits_a_gpu(const BridgeCase& input) {
-  constexpr std::int64_t least_crossings = 500'000;
+  const std::int64_t least_crossings = input.study.has_vehicles() ? 50'000 : 500'000;
   return input.study.crossings() >= least_crossings && Deck(input.study).samples_share_shapes();
+}
+
+/// Of the dense matrices that the study multiplies, if it has any.
+std::optional<int> largest_order(const BridgeCase& input) {
+  constexpr int any_order = 8192;
+  const ModalModel& model = *input.mean_bridge.model;
+  if (input.study.solver) return any_order;
+  if (input.study.analysis.method == Method::state_space)
+    return state_space_order(input.mean_bridge);
+  if (model.full && storage_of(*model.full) == viaduct_storage::dense)
+    return model.full->mass.order;
+  return std::nullopt;
 }
 
 Placement place_work(const BridgeCase& input, const Options& options, const Crew& crew) {
@@ -36,18 +49,18 @@ Placement place_work(const BridgeCase& input, const Options& options, const Crew
     placement.sweep_on_servers = options.sweep_on == Options::SweepOn::automatic
                                      ? crew.has_gpus() && suits_a_gpu(input)
                                      : options.sweep_on == Options::SweepOn::servers;
-    return placement;
   }
-  // A task is a whole bridge, so few bridges share out the cores. The number of workers has no say,
-  // since BLAS may round differently on another number of threads.
+  const std::optional<int> order = largest_order(input);
+  if (!order) return placement;
+  // Few tasks share out the cores. The number of workers has no say, since BLAS may round
+  // differently on another number of threads.
   placement.blas_threads =
-      static_cast<int>(std::max<std::int64_t>(1, available_cores() / study.samples));
+      static_cast<int>(std::max<std::int64_t>(1, available_cores() / most_tasks(study)));
   if (crew.servers().empty()) return placement;
   if (const auto given = options.offload_threshold) {
     placement.offload = {*given, *given};
   } else {
-    crew.send(Roles::worker_rank(0),
-              Calibrate{state_space_order(input.mean_bridge), placement.blas_threads});
+    crew.send(Roles::worker_rank(0), Calibrate{*order, placement.blas_threads});
     placement.offload = crew.receive<Calibration>().second.thresholds;
   }
   if (placement.offload) {
@@ -110,6 +123,7 @@ void gather_envelope(const Crew& crew, BridgeOutcome& outcome) {
       outcome.envelope[cell].merge(part.envelope[cell]);
     }
     outcome.run.offloaded_products += part.offloaded_products;
+    outcome.run.offloaded_factorisations += part.offloaded_factorisations;
   }
 }
 
@@ -123,8 +137,7 @@ void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
 
   const Crossing crossing = outcome.appraisal.extremes.at(Effect::acceleration).crossing;
   const Dynamics bridge = deck.analyse(with_values(study, outcome.findings.acceleration.values));
-  outcome.history =
-      Examiner(study, bridge.model, study.trains[crossing.train]).history(bridge, crossing);
+  outcome.history = history_of(study, bridge, crossing);
   for (std::size_t m = 0; m < bridge.model->modes(); ++m)
     outcome.history_hz.push_back(bridge.frequency(m) / hertz);
 }

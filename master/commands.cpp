@@ -12,17 +12,27 @@
 #include "formats/output_folder.hpp"
 #include "master/build_info.hpp"
 #include "reports/wording.hpp"
+#include "simulation/direct_solver.hpp"
 
 namespace viaduct {
 namespace {
 
 /// Of all crossings, if each bridge were the mean one.
 double time_steps(const Study& study, const Dynamics& mean) {
+  const double direct_step =
+      study.analysis.method == Method::direct ? direct_time_step(study, mean) : 0;
   double steps = 0;
   for (std::size_t cell = 0; cell < study.crossings_per_sample(); ++cell) {
     const double speed = study.speed_kmh_of(cell) * kmh;
-    steps +=
-        mean.crossing_seconds(study.train_of(cell), speed) / mean.step_rule().time(study, speed);
+    const Train& train = study.train_of(cell);
+    double seconds = mean.crossing_seconds(train, speed);
+    StepRule rule = mean.step_rule();
+    if (train.rides()) {
+      const Riding riding(study, mean, train);
+      seconds += riding.approach({}, speed) / speed;
+      rule = riding.rule;
+    }
+    steps += seconds / (direct_step > 0 ? direct_step : rule.time(study, speed));
   }
   return steps * static_cast<double>(study.samples * std::ssize(study.routes()));
 }
@@ -47,9 +57,11 @@ std::string description(BridgeCase& input) {
   const ModalModel& model = *mean.model;
   std::vector<std::string> random;
   random.reserve(study.variables.size());
-  for (const Variable& variable : study.variables) random.push_back(variable.parameter.name());
+  for (const Variable& variable : study.variables)
+    random.push_back(study.name_of(variable.parameter));
+  if (study.way.irregularity) random.emplace_back("the track's profile");
   return crossings_text(study) + "\n" +
-         labelled(random.empty() ? "bridge" : "mean bridge", deck_text(study, mean)) +
+         labelled(study.variables.empty() ? "bridge" : "mean bridge", deck_text(study, mean)) +
          (model.unknowns > 0
               ? labelled("model",
                          grouped(static_cast<std::int64_t>(model.unknowns)) + " degrees of freedom")
@@ -58,9 +70,12 @@ std::string description(BridgeCase& input) {
                                        mean.frequency(0) / hertz, mean.highest_frequency() / hertz,
                                        counted(std::ssize(model.points.spots), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
-         labelled("work", fmt::format("about {} time steps, by the {} method",
-                                      rounded(time_steps(study, mean)),
-                                      method_names.at(static_cast<int>(study.analysis.method))));
+         labelled("work",
+                  study.solver
+                      ? fmt::format("one call of {} for each", study.solver->routine)
+                      : fmt::format("about {} time steps, by the {} method",
+                                    rounded(time_steps(study, mean)),
+                                    method_names.at(static_cast<int>(study.analysis.method))));
 }
 
 std::string description(const LineCase& input) {

@@ -7,38 +7,42 @@
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "cases/sampling.hpp"
-#include "cases/train_file.hpp"
+#include "cases/traffic.hpp"
+#include "cases/vehicle_table.hpp"
 #include "master/commands.hpp"
 #include "reports/bridge_tables.hpp"
 #include "reports/wording.hpp"
+#include "simulation/replay.hpp"
 
 namespace viaduct {
 namespace {
 
+std::vector<Train> find_trains(const std::string& name) {
+  BridgeCase scratch;
+  if (auto named = trains_named(name, {}, scratch); !named.empty()) return named;
+  throw InputError("{} is neither a built-in train nor a file; {}", quote(name),
+                   suggestion(name, known_train_names()));
+}
+
 void list_trains() {
-  constexpr const char* row = "{:<10}{:>6}{:>11}{:>12}{:>19}\n";
-  fmt::print(row, "name", "axles", "length, m", "weight, kN", "heaviest axle, kN");
-  for (const std::string_view name : built_in_train_names()) {
-    const std::vector<Train> named = built_in_trains(name);
+  constexpr const char* row = "{:<14}{:>6}{:>11}{:>12}{:>19}{}\n";
+  fmt::print(row, "name", "axles", "length, m", "weight, kN", "heaviest axle, kN", "");
+  for (const std::string_view name : known_train_names()) {
+    const std::vector<Train> named = find_trains(std::string(name));
     if (named.size() > 1) continue;
     const Train& train = named.front();
     fmt::print(row, name, train.loads.size(), fmt::format("{:.1f}", train.length()),
                figure(std::reduce(train.loads.begin(), train.loads.end()) / 1000),
-               fmt::format("{:.1f}", std::ranges::max(train.loads) / 1000));
+               fmt::format("{:.1f}", std::ranges::max(train.loads) / 1000),
+               train.rides() ? "  on its suspension" : "");
   }
   fmt::print("{}", R"(
 In a case's trains, "HSLM-A" is all ten. These may stand there too:
   { type = "HSLM-B", axles = 10, spacing_m = 3.0 }
   { type = "regular", coaches = 16, coach_length_m = 18.7, wheelbase_m = 3.0, axle_load_kN = 170 }
   "my_train.csv", with the columns position_m and load_kN; `viaduct trains ICE3` prints one
+  "my_train.toml", with vehicles; `viaduct trains ICE3-vehicles` prints one
 )");
-}
-
-std::vector<Train> trains_named(const std::string& name) {
-  if (std::vector<Train> named = built_in_trains(name); !named.empty()) return named;
-  if (std::error_code ignored; std::filesystem::exists(name, ignored)) return {read_train(name)};
-  throw InputError("{} is neither a built-in train nor a file; {}", quote(name),
-                   suggestion(name, built_in_train_names()));
 }
 
 std::string signature_table(const std::vector<Train>& trains) {
@@ -70,8 +74,11 @@ int train_number(const Study& study, const std::string& name) {
 
 void trains_command(const Options& options) {
   if (options.train.empty() && !options.signature) return list_trains();
-  const std::vector<Train> trains = trains_named(options.train.empty() ? "HSLM-A" : options.train);
+  const std::vector<Train> trains = find_trains(options.train.empty() ? "HSLM-A" : options.train);
   if (options.signature) return fmt::print("{}", signature_table(trains));
+  for (const auto& [name, text] : built_in_vehicles) {
+    if (folded(options.train) == folded(name)) return fmt::print("{}", text);
+  }
   if (trains.size() > 1)
     throw InputError("{} is a family; name one, such as {}", options.train, trains[0].name);
   fmt::print("position_m,load_kN\n");
@@ -89,7 +96,11 @@ void history_command(const Options& options) {
     throw InputError("--sample is {}, but the case's count from 0 to {}", crossing.sample,
                      study.samples - 1);
   }
-  study.speeds_kmh = {crossing.speed_kmh};
+  if (study.solver)
+    throw InputError("{}: a routine of your own gives peaks, and no history", study.origins.solver);
+  // The direct method's step comes from the highest speed.
+  const double highest = study.analysis.method == Method::direct ? study.speeds_kmh.back() : 0;
+  study.speeds_kmh = {crossing.speed_kmh, std::max(crossing.speed_kmh, highest)};
   study.origins.speeds = "--speed-kmh";
   const Dynamics bridge = Deck(study, input.mean_bridge.model, true)
                               .analyse(properties_of_sample(input, crossing.sample));
@@ -97,8 +108,7 @@ void history_command(const Options& options) {
     throw InputError("--x-m is {:g}, but the deck ends at {:g}", *options.x_m,
                      bridge.structure->length());
   }
-  const History history = Examiner(study, bridge.model, study.trains[crossing.train])
-                              .history(bridge, crossing, options.x_m);
+  const History history = history_of(study, bridge, crossing, options.x_m);
   fmt::print(stderr, "{}\n", crossing_text(study, crossing));
   for (const Signal& signal : history.signals) {
     fmt::print(stderr, "{}",

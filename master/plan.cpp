@@ -7,6 +7,7 @@
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "formats/output_folder.hpp"
+#include "master/task_cutter.hpp"
 #include "reports/outcome.hpp"
 
 namespace viaduct {
@@ -42,9 +43,7 @@ int default_workers(const std::vector<PlannedCase>& cases, int servers) {
       tasks = std::max(tasks, std::ssize(line->bridges));
       continue;
     }
-    const Study& study = std::get<BridgeCase>(planned.input).study;
-    const bool by_train = study.analysis.method == Method::modal;
-    tasks = std::max(tasks, study.samples * (by_train ? std::ssize(study.trains) : 1));
+    tasks = std::max(tasks, most_tasks(std::get<BridgeCase>(planned.input).study));
   }
   return static_cast<int>(std::clamp<std::int64_t>(available_cores() - servers, 1, tasks));
 }

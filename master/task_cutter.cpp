@@ -14,18 +14,25 @@ constexpr double fastest_growth = 8;
 constexpr double most_crossings = 2e6;   // fills a GPU several times, in 16 MB of peaks
 constexpr double most_samples = 20'000;  // what a worker holds for each counts too
 constexpr double most_refined_crossings = 5e5;
+constexpr double most_riding_crossings = 2e5;    // fills a GPU twice
 constexpr double most_examined_crossings = 2e4;  // each leaves half a kilobyte
 constexpr double most_waiting_rows = 2e6;        // 100 MB of crossings.csv in the master
 
 }  // namespace
 
+std::int64_t most_tasks(const Study& study) {
+  return study.samples *
+         (study.analysis.method == Method::state_space ? 1 : std::ssize(study.trains));
+}
+
 TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus)
     : study_(&input.study),
       workers_(workers),
-      by_train_(study_->analysis.method == Method::modal && study_->samples < 2L * workers) {
+      by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers) {
   double crossings =
       input.write_crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
   if (study_->analysis.refine_speeds) crossings = std::min(crossings, most_refined_crossings);
+  if (study_->has_plain_peaks()) crossings = std::min(crossings, most_riding_crossings);
   if (study_->examines_samples()) crossings = std::min(crossings, most_examined_crossings);
   most_samples_ =
       std::min(most_samples, crossings / static_cast<double>(study_->crossings_per_sample()));
@@ -44,7 +51,7 @@ std::optional<Task> TaskCutter::next() {
   }
   last_ = {.first_sample = last_.first_sample + last_.samples, .trains = trains, .given = {}};
   if (last_.first_sample == study_->samples) return std::nullopt;
-  last_.samples = by_train_ || study_->analysis.method != Method::modal ? 1 : next_size();
+  last_.samples = by_train_ || study_->analysis.method == Method::state_space ? 1 : next_size();
   last_.trains = by_train_ ? 1 : trains;
   for (int i = 0; file_ && i < last_.samples; ++i) {
     if (!file_->read_row(last_.given)) {

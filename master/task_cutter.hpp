@@ -10,6 +10,9 @@
 
 namespace viaduct {
 
+/// That the samples can be cut into.
+std::int64_t most_tasks(const Study& study);
+
 /// The case must outlive it.
 class TaskCutter {
  public:

@@ -37,8 +37,25 @@ void ServerClient::copy(Handle from, Handle to, std::int64_t count) const {
 
 void ServerClient::release(Handle handle) const { link_.send(server_, Release{handle, 0}); }
 
+void ServerClient::factorise(Handle handle, bool upper, std::span<int> pivots) const {
+  link_.send(server_, Factorise{handle, static_cast<int>(pivots.size()) - 1, upper});
+  link_.receive_array(server_, Tag::result, pivots);
+}
+
+void ServerClient::invert(Handle handle, int order) const {
+  link_.send(server_, Invert{handle, order});
+}
+
 void ServerClient::sweep(const Sweep& sweep, std::span<float> peaks) const {
   link_.send(server_, SweepRequest{sweep});
+  link_.receive_array(server_, Tag::result, peaks);
+}
+
+void ServerClient::ride(const Ride& ride, std::span<float> peaks) const {
+  link_.send(server_, RideRequest{{ride.plan, ride.shared, ride.samples, {}, ride.lanes},
+                                  ride.profiles.size()});
+  link_.await<Acknowledge>(server_);
+  link_.send_array(server_, Tag::a, std::span(ride.profiles));
   link_.receive_array(server_, Tag::result, peaks);
 }
 

@@ -27,7 +27,11 @@ class ServerClient {
   void fetch(Handle handle, std::span<double> values) const;
   void copy(Handle from, Handle to, std::int64_t count) const;
   void release(Handle handle) const;
+  /// There is room for the status after the pivots.
+  void factorise(Handle handle, bool upper, std::span<int> pivots) const;
+  void invert(Handle handle, int order) const;
   void sweep(const Sweep& sweep, std::span<float> peaks) const;
+  void ride(const Ride& ride, std::span<float> peaks) const;
   void close() const;
 
  private:

@@ -65,6 +65,34 @@ struct Copy {
   void serialize(auto& archive) { archive(from, to, count); }
 };
 
+/// Replaces a resident symmetric matrix with its factors. The pivots and the status come back.
+struct Factorise {
+  static constexpr Tag tag = Tag::factorise;
+  Handle handle = 0;
+  int order = 0;
+  bool upper = false;
+
+  void serialize(auto& archive) { archive(handle, order, upper); }
+};
+
+/// Replaces a resident symmetric matrix with its inverse. One that is singular is a failure.
+struct Invert {
+  static constexpr Tag tag = Tag::invert;
+  Handle handle = 0;
+  int order = 0;
+
+  void serialize(auto& archive) { archive(handle, order); }
+};
+
+/// The profiles follow uncopied, once the server has room for them.
+struct RideRequest {
+  static constexpr Tag tag = Tag::ride;
+  Ride ride;
+  std::size_t profile_values = 0;
+
+  void serialize(auto& archive) { archive(ride, profile_values); }
+};
+
 struct SweepRequest {
   static constexpr Tag tag = Tag::sweep;
   Sweep sweep;

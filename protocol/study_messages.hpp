@@ -99,9 +99,9 @@ struct FinishStudy {
 struct StudyDone {
   static constexpr Tag tag = Tag::study_done;
   Envelope envelope;
-  std::int64_t offloaded_products = 0;
+  std::int64_t offloaded_products = 0, offloaded_factorisations = 0;
 
-  void serialize(auto& archive) { archive(envelope, offloaded_products); }
+  void serialize(auto& archive) { archive(envelope, offloaded_products, offloaded_factorisations); }
 };
 
 /// One bridge of a line, for one worker from start to end.

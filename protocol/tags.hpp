@@ -34,6 +34,10 @@ enum class Tag {
   study_done = 23,
   appraise = 24,
   appraised = 25,
+  // More requests to a server.
+  ride = 26,
+  factorise = 27,
+  invert = 28,
 };
 
 }  // namespace viaduct

@@ -19,12 +19,14 @@ struct Appraisal {
   std::optional<double> passing_kmh;
   double first_frequency_hz = 0;  ///< of the mean bridge
   std::int64_t exceeding = 0;     ///< the samples over the acceleration limit
+  std::int64_t failed_crossings = 0;
   std::vector<std::string> warnings;
 
-  [[nodiscard]] bool passed() const { return checks.governing().passed(); }
+  [[nodiscard]] bool passed() const { return checks.governing().passed() && failed_crossings == 0; }
 
   void serialize(auto& archive) {
-    archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, warnings);
+    archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,
+            warnings);
   }
 };
 

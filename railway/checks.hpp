@@ -25,6 +25,8 @@ enum class Rule {
   frequency_band_lower,
   frequency_band_upper,
   additional_damping,
+  comfort,
+  wheel_unloading,
 };
 
 struct RuleName {
@@ -32,7 +34,7 @@ struct RuleName {
   bool required;  ///< else it tells the engineer something, and the bridge does not fail by it
 };
 
-constexpr std::array<RuleName, 12> rule_names{{
+constexpr std::array<RuleName, 14> rule_names{{
     {"acceleration", "m/s2", "EN 1990 A2.4.4.2.1", true},
     {"deflection", "m", "EN 1990 A2.4.4.2.3", true},
     {"lm71_deflection", "m", "EN 1990 A2.4.4.2.3", true},
@@ -45,6 +47,8 @@ constexpr std::array<RuleName, 12> rule_names{{
     {"frequency_band_lower", "Hz", "EN 1991-2 6.4.4", false},
     {"frequency_band_upper", "Hz", "EN 1991-2 6.4.4", false},
     {"additional_damping", "%", "EN 1991-2 6.4.6.4", false},
+    {"comfort", "m/s2", "EN 1990 A2.4.4.3.1", false},
+    {"wheel_unloading", "", "", false},
 }};
 
 constexpr const RuleName& name_of(Rule rule) {
@@ -88,9 +92,11 @@ struct Limits {
   std::optional<double> twist;               ///< absent: the code's, for each speed
   std::optional<double> determinant_length;  ///< absent: the code's
   double lm71_factor = 1;                    ///< the line's alpha
+  double comfort = very_good_comfort, wheel_unloading = usual_wheel_unloading;
 
   void serialize(auto& archive) {
-    archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor);
+    archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor, comfort,
+            wheel_unloading);
   }
 };
 

@@ -51,6 +51,12 @@ struct LoadModel71 {
 
 constexpr double ballasted_acceleration_limit = 3.5;
 constexpr double usual_span_over_deflection = 600;
+/// EN 1990, table A2.9: the acceleration in a coach.
+constexpr double very_good_comfort = 1.0;
+constexpr double good_comfort = 1.3;
+constexpr double acceptable_comfort = 2.0;
+/// The share of its load that a wheel may lose. The bridge codes set none.
+constexpr double usual_wheel_unloading = 0.6;
 /// EN 1991-2, 6.4.6.3.2: dry and clean.
 constexpr double lightest_ballast_density = 1700;
 /// EN 1991-2, 6.4.6.2: the speeds run from 40 m/s to 1.2 times the line's.

@@ -11,13 +11,11 @@ namespace {
 
 using Cubic = Curves::Cubic;
 
-double evaluate(const Cubic& c, double s) { return c[0] + s * (c[1] + s * (c[2] + s * c[3])); }
-
 /// The cubic that runs from this one's value at s = `from` to its value at s = `to`.
 Cubic part_of(const Cubic& c, double from, double to) {
   const double h = to - from;
-  return {evaluate(c, from), h * (c[1] + from * (2 * c[2] + 3 * from * c[3])),
-          h * h * (c[2] + 3 * from * c[3]), h * h * h * c[3]};
+  return {evaluate(c, from), h * slope_of(c, from), h * h * (c[2] + 3 * from * c[3]),
+          h * h * h * c[3]};
 }
 
 /// The weights of `x`'s values in the slope, at x[at], of the polynomial through them all.
@@ -35,6 +33,14 @@ std::vector<double> slope_weights(std::span<const double> x, std::size_t at) {
 }
 
 }  // namespace
+
+double evaluate(const Cubic& cubic, double s) {
+  return cubic[0] + s * (cubic[1] + s * (cubic[2] + s * cubic[3]));
+}
+
+double slope_of(const Cubic& cubic, double s) {
+  return cubic[1] + s * (2 * cubic[2] + 3 * s * cubic[3]);
+}
 
 Curves::Curves(std::size_t count, std::vector<double> breaks)
     : count_(count), breaks_(std::move(breaks)), terms_(4 * pieces() * stride()) {}

@@ -50,6 +50,10 @@ class Curves {
   std::vector<float> terms_;  // by piece, power and curve
 };
 
+double evaluate(const Curves::Cubic& cubic, double s);
+/// With respect to s.
+double slope_of(const Curves::Cubic& cubic, double s);
+
 Curves mean_of(const Curves& a, const Curves& b);
 
 /// The same curves by the distance from their start, or from their end if `backwards`.

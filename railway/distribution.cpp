@@ -33,10 +33,16 @@ double Distribution::quantile(double probability) const {
   return low + (high - low) * probability;
 }
 
-double uniform_draw(std::uint64_t seed, std::uint64_t sample, std::uint32_t stream) {
+std::array<std::uint32_t, 4> random_bits(std::uint64_t seed, std::uint64_t sample,
+                                         std::uint32_t stream, std::uint32_t block) {
   const auto low = [](std::uint64_t x) { return static_cast<std::uint32_t>(x); };
-  const auto bits = r123::Philox4x32()({{low(sample), low(sample >> 32U), stream, 0}},
-                                       {{low(seed), low(seed >> 32U)}});
+  return std::to_array(r123::Philox4x32()({{low(sample), low(sample >> 32U), stream, block}},
+                                          {{low(seed), low(seed >> 32U)}})
+                           .v);
+}
+
+double uniform_draw(std::uint64_t seed, std::uint64_t sample, std::uint32_t stream) {
+  const auto bits = random_bits(seed, sample, stream, 0);
   const std::uint64_t top_52 = (std::uint64_t{bits[0]} << 20U) | (bits[1] >> 12U);
   return (static_cast<double>(top_52) + 0.5) * 0x1p-52;
 }

@@ -24,7 +24,10 @@ struct Distribution {
 
 double normal_quantile(double probability);
 
-/// Uniform in (0, 1), and a function of its arguments alone (Philox 4x32-10).
+/// A function of its arguments alone (Philox 4x32-10).
+std::array<std::uint32_t, 4> random_bits(std::uint64_t seed, std::uint64_t sample,
+                                         std::uint32_t stream, std::uint32_t block);
+/// Uniform in (0, 1), from a stream's first block.
 double uniform_draw(std::uint64_t seed, std::uint64_t sample, std::uint32_t stream);
 
 }  // namespace viaduct

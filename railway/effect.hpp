@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -41,8 +42,20 @@ constexpr bool is_force(Effect effect) {
 struct Spot {
   double x = 0, offset = 0;
 
+  /// A user's solver does not say where its peaks are.
+  static Spot unknown() { return {std::nan(""), 0}; }
+  [[nodiscard]] bool is_known() const { return !std::isnan(x); }
+
   void serialize(auto& archive) { archive(x, offset); }
 };
+
+/// The spot nearest to x among those on the same line as one of them.
+inline std::size_t nearest_on_line(const std::vector<Spot>& spots, std::size_t one, double x) {
+  const auto distance = [&](const Spot& spot) {
+    return std::pair(spot.offset != spots[one].offset, std::abs(spot.x - x));
+  };
+  return std::ranges::min_element(spots, {}, distance) - spots.begin();
+}
 
 /// The least and the greatest value at one spot, which is at rest to begin with.
 struct Range {
@@ -64,6 +77,14 @@ struct Crossing {
   double speed_kmh = 0;
 
   void serialize(auto& archive) { archive(sample, train, speed_kmh); }
+};
+
+/// A crossing that has no result, since its solver did not converge.
+struct Failure {
+  Crossing crossing;
+  double time = 0;  ///< since the first axle's entry
+
+  void serialize(auto& archive) { archive(crossing, time); }
 };
 
 /// The largest size of an effect.

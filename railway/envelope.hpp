@@ -12,15 +12,28 @@ namespace viaduct {
 /// One train at one speed, over the samples.
 struct EnvelopeCell {
   Tally displacement, acceleration;
-  std::int64_t over_limit = 0;
+  Tally vehicle_acceleration, wheel_unloading;   ///< of a train that rides
+  Tally plain_displacement, plain_acceleration;  ///< if the study has plain peaks
+  std::int64_t over_limit = 0;                   ///< or failed
+  std::int64_t failed = 0;                       ///< which the tallies leave out
+  std::int64_t lifting = 0;                      ///< in which a wheel loses all its load
 
   void merge(const EnvelopeCell& other) {
     displacement.merge(other.displacement);
     acceleration.merge(other.acceleration);
+    vehicle_acceleration.merge(other.vehicle_acceleration);
+    wheel_unloading.merge(other.wheel_unloading);
+    plain_displacement.merge(other.plain_displacement);
+    plain_acceleration.merge(other.plain_acceleration);
     over_limit += other.over_limit;
+    failed += other.failed;
+    lifting += other.lifting;
   }
 
-  void serialize(auto& archive) { archive(displacement, acceleration, over_limit); }
+  void serialize(auto& archive) {
+    archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, plain_displacement,
+            plain_acceleration, over_limit, failed, lifting);
+  }
 };
 
 /// Cells are numbered train * speeds + speed.
@@ -30,7 +43,8 @@ using Envelope = std::vector<EnvelopeCell>;
 struct Worst {
   float value = -1;
   std::uint32_t cell = 0;
-  double refined_kmh = 0;  ///< if it lies between the study's speeds
+  double refined_kmh = 0;   ///< if it lies between the study's speeds
+  std::uint32_t point = 0;  ///< where it is, by the direct method
 
   bool offer(Worst other) {
     if (other.value <= value) return false;
@@ -38,7 +52,7 @@ struct Worst {
     return true;
   }
 
-  void serialize(auto& archive) { archive(value, cell, refined_kmh); }
+  void serialize(auto& archive) { archive(value, cell, refined_kmh, point); }
 };
 
 }  // namespace viaduct

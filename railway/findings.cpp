@@ -6,6 +6,8 @@
 namespace viaduct {
 namespace {
 
+constexpr std::size_t most_kept_failures = 100;
+
 void offer(Governing& governing, Worst worst, std::int64_t sample, std::span<const double> values) {
   if (!governing.worst.offer(worst)) return;
   governing.sample = sample;
@@ -30,18 +32,26 @@ void Findings::add(const Study& study, const Task& task, const TaskResult& resul
     Resonance& kept = resonances[{found.crossing.train, above - study.speeds_kmh.begin()}];
     if (found.acceleration >= kept.acceleration) kept = found;
   }
+  for (const Failure& failure : result.failures) {
+    if (first_failures.size() < most_kept_failures) first_failures.push_back(failure);
+  }
   const std::size_t variables = study.variables.size();
   for (int i = 0; i < task.samples; ++i) {
-    if (task.first_train == 0) current_ = result.samples[i];
-    current_.displacement.offer(result.samples[i].displacement);
-    current_.acceleration.offer(result.samples[i].acceleration);
+    if (task.first_train == 0) {
+      current_ = result.samples[i];
+    } else {
+      current_.merge(result.samples[i]);
+    }
     if (task.first_train + task.trains < std::ssize(study.trains)) continue;
     const std::int64_t sample = task.first_sample + i;
     const auto values = std::span(result.values).subspan(i * variables, variables);
     offer(displacement, current_.displacement, sample, values);
     offer(acceleration, current_.acceleration, sample, values);
-    worst_accelerations.add({&current_.acceleration.value, 1});
-    if (current_.acceleration.value > study.limits.acceleration) ++exceeding;
+    offer(vehicle_acceleration, current_.vehicle_acceleration, sample, values);
+    offer(wheel_unloading, current_.wheel_unloading, sample, values);
+    if (current_.acceleration.value > 0) worst_accelerations.add({&current_.acceleration.value, 1});
+    if (current_.acceleration.value > study.limits.acceleration || current_.failed > 0) ++exceeding;
+    if (current_.plain_acceleration.value > study.limits.acceleration) ++plainly_exceeding;
     if (take) take(sample, values, current_);
   }
 }

@@ -34,9 +34,11 @@ class Findings {
   /// Keeps the largest of each effect, and the worst of each check.
   void add(const Examination& examination);
 
-  Governing displacement, acceleration;
-  Tally worst_accelerations;  ///< one from each sample
-  std::int64_t exceeding = 0;
+  Governing displacement, acceleration, vehicle_acceleration, wheel_unloading;
+  Tally worst_accelerations;   ///< one from each sample
+  std::int64_t exceeding = 0;  ///< samples that are over the limit, or have a failed crossing
+  std::int64_t plainly_exceeding = 0;  ///< those over it by their plain peaks
+  std::vector<Failure> first_failures;
   std::int64_t refined_crossings = 0;
   /// By train and by the first of the study's speeds that is not below it, the highest.
   std::map<std::pair<int, std::size_t>, Resonance> resonances;

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "railway/curves.hpp"
 #include "railway/effect.hpp"
+#include "railway/full_model.hpp"
 
 namespace viaduct {
 
@@ -74,7 +76,9 @@ struct ModalModel {
   std::vector<Track> tracks;
   Gauges points;  ///< where the peaks of displacement and acceleration are sought
   Resolution resolution;
+  double mobility = 0;  ///< at least the acceleration under a unit force on a track
   std::size_t elements = 0, unknowns = 0;  ///< of the model that it came from, if known
+  std::optional<FullModel> full;           ///< for the direct method
   // Only in a model that was made to be examined:
   std::vector<Gauges> effects;
   std::vector<Outline> outlines;
@@ -89,8 +93,8 @@ struct ModalModel {
   [[nodiscard]] std::vector<double> amplitudes() const;
 
   void serialize(auto& archive) {
-    archive(frequencies, extra_damping, fundamental, tracks, points, resolution, elements, unknowns,
-            effects, outlines);
+    archive(frequencies, extra_damping, fundamental, tracks, points, resolution, mobility, elements,
+            unknowns, full, effects, outlines);
   }
 };
 

@@ -1,4 +1,4 @@
-// The physical numbers that describe a bridge.
+// The physical numbers that describe a bridge, its track and its vehicles.
 #include "railway/property.hpp"
 
 #include <fmt/core.h>
@@ -19,7 +19,7 @@ std::vector<Property> properties_of(Model model, std::string_view table) {
 }
 
 std::optional<std::string> impossibility(Property property, double value) {
-  constexpr double shortest_span = 0.1;
+  constexpr double least = 0.1;  // of a span, and of an exponent
   const PropertyKey& key = key_of(property);
   const auto but = [&](std::string_view why) {
     return fmt::format("{} is {:g}, {}", key.name, value, why);
@@ -33,14 +33,19 @@ std::optional<std::string> impossibility(Property property, double value) {
     return but(fmt::format("but must be under {:.4g}{}; check its unit", key.limit,
                            key.sign == Sign::any ? " either way" : ""));
   }
-  if (property == Property::span && value < shortest_span) {
-    return but(fmt::format("but must be at least {}", shortest_span));
+  if ((property == Property::span || property == Property::viscous_exponent) && value < least) {
+    return but(fmt::format("but must be at least {}", least));
   }
   return std::nullopt;
 }
 
 std::string Parameter::name() const {
   const std::string_view key = key_of(property).name;
+  if (key_of(property).per == Per::part) {
+    std::string_view list = key_of(property).table;
+    list.remove_prefix(list.find('.') + 1);
+    return fmt::format("{}_{}_{}", list.substr(0, list.size() - 1), item, key);
+  }
   if (segment > 0) return fmt::format("segment_{}_{}", segment, key);
   return item > 0 ? fmt::format("{}_{}", key, item) : std::string(key);
 }

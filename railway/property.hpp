@@ -1,4 +1,5 @@
-// The physical numbers that describe a bridge. Any of them may be random.
+// The physical numbers that describe a bridge, its track and its vehicles. Any of them may be
+// random.
 #pragma once
 
 #include <array>
@@ -57,10 +58,42 @@ enum class Property {
   shear_modulus,
   stiffness_factor,
   mass_factor,
+  sprung_mass,
+  sprung_stiffness,
+  sprung_damping,
+  wheelset_mass,
+  body_mass,
+  body_inertia,
+  bogie_mass,
+  bogie_inertia,
+  primary_stiffness,
+  primary_damping,
+  secondary_stiffness,
+  secondary_damping,
+  rail_stiffness,
+  rail_mass,
+  sleeper_spacing,
+  sleeper_mass,
+  pad_stiffness,
+  pad_damping,
+  ballast_stiffness,
+  ballast_damping,
+  yield_force,
+  stiffness_ratio,
+  friction_force,
+  sticking_stiffness,
+  viscous_damping,
+  viscous_exponent,
+  viscous_stiffness,
+  tuned_mass,
+  tuned_frequency,
+  tuned_damping,
+  solver_parameter,
 };
 
 /// What a list of values has one for. What may vary by span may vary by segment too.
-enum class Per { deck, span, support, end, track };
+/// A part is one entry of a list of tables, such as a vehicle.
+enum class Per { deck, span, support, end, track, part };
 enum class Sign { positive, not_negative, any };
 
 struct PropertyKey {
@@ -68,7 +101,7 @@ struct PropertyKey {
   Sign sign;
   double limit;  ///< beyond any bridge, so a value there is a slip of units
   Per per;
-  unsigned models;  ///< a bit for each that has it
+  unsigned models;  ///< a bit for each whose deck has it
 
   [[nodiscard]] constexpr bool applies_to(Model model) const {
     return ((models >> static_cast<unsigned>(model)) & 1U) != 0;
@@ -120,6 +153,37 @@ constexpr auto property_keys = [] {
       {"bridge", "G_Pa", positive, 1e13, span, plates},
       {"bridge", "stiffness_factor", positive, 1e4, deck, imported},
       {"bridge", "mass_factor", positive, 1e4, deck, imported},
+      {"vehicles", "mass_kg", positive, 1e7, part, 0},
+      {"vehicles", "stiffness_N_per_m", positive, 1e12, part, 0},
+      {"vehicles", "damping_Ns_per_m", not_negative, 1e9, part, 0},
+      {"vehicles", "wheelset_mass_kg", not_negative, 1e5, part, 0},
+      {"vehicles", "body_mass_kg", positive, 1e7, part, 0},
+      {"vehicles", "body_pitch_inertia_kgm2", positive, 1e10, part, 0},
+      {"vehicles", "bogie_mass_kg", positive, 1e6, part, 0},
+      {"vehicles", "bogie_pitch_inertia_kgm2", positive, 1e7, part, 0},
+      {"vehicles", "primary_stiffness_N_per_m", positive, 1e12, part, 0},
+      {"vehicles", "primary_damping_Ns_per_m", not_negative, 1e9, part, 0},
+      {"vehicles", "secondary_stiffness_N_per_m", positive, 1e12, part, 0},
+      {"vehicles", "secondary_damping_Ns_per_m", not_negative, 1e9, part, 0},
+      {"track.layer", "rail_EI_Nm2", positive, 1e10, deck, 0},
+      {"track.layer", "rail_mass_kg_per_m", positive, 1e4, deck, 0},
+      {"track.layer", "sleeper_spacing_m", positive, 5, deck, 0},
+      {"track.layer", "sleeper_mass_kg", not_negative, 1e4, deck, 0},
+      {"track.layer", "pad_stiffness_N_per_m", positive, 1e12, deck, 0},
+      {"track.layer", "pad_damping_Ns_per_m", not_negative, 1e8, deck, 0},
+      {"track.layer", "ballast_stiffness_N_per_m", positive, 1e14, deck, 0},
+      {"track.layer", "ballast_damping_Ns_per_m", not_negative, 1e8, deck, 0},
+      {"bridge.bearings", "yield_force_N", positive, 1e12, part, 0},
+      {"bridge.bearings", "stiffness_ratio", not_negative, 1, part, 0},
+      {"bridge.bearings", "friction_force_N", positive, 1e12, part, 0},
+      {"bridge.bearings", "stiffness_N_per_m", positive, 1e15, part, 0},
+      {"bridge.dampers", "damping_Ns_per_m", positive, 1e12, part, 0},
+      {"bridge.dampers", "exponent", positive, 3, part, 0},
+      {"bridge.dampers", "stiffness_N_per_m", positive, 1e15, part, 0},
+      {"bridge.dampers", "mass_kg", positive, 1e7, part, 0},
+      {"bridge.dampers", "frequency_hz", positive, 1e3, part, 0},
+      {"bridge.dampers", "damping_percent", not_negative, 1e3, part, 0},
+      {"solver.parameters", "a parameter", any, 1e300, part, 0},
   });
 }();
 
@@ -142,7 +206,7 @@ struct Parameter {
   Parameter(Property of, int in_item = 0, int in_segment = 0)  // NOLINT(*-explicit-*)
       : property(of), item(in_item), segment(in_segment) {}
 
-  /// As a column: "EI_Nm2", "EI_Nm2_2" or "segment_3_EI_Nm2".
+  /// As a column: "EI_Nm2", "EI_Nm2_2", "segment_3_EI_Nm2" or "vehicle_1_mass_kg".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::uint32_t stream() const {
     return static_cast<std::uint32_t>(static_cast<int>(property) + (item << 8) + (segment << 20));

@@ -16,6 +16,11 @@ std::vector<Route> Study::routes() const {
   return all;
 }
 
+std::string Study::name_of(Parameter parameter) const {
+  return parameter.property == Property::solver_parameter ? solver->parameters[parameter.item - 1]
+                                                          : parameter.name();
+}
+
 Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given) {
   Properties properties = study.mean;
   auto next_given = given.begin();

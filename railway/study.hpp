@@ -1,6 +1,7 @@
 // A bridge study: everything that its results depend on, checked and as plain values.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -10,10 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "railway/attachment.hpp"
 #include "railway/bridge.hpp"
 #include "railway/checks.hpp"
 #include "railway/code_rules.hpp"
 #include "railway/distribution.hpp"
+#include "railway/irregularity.hpp"
 #include "railway/property.hpp"
 #include "railway/train.hpp"
 
@@ -21,8 +24,8 @@ namespace viaduct {
 
 constexpr double kmh = 1 / 3.6;
 
-enum class Method { modal, state_space };
-constexpr std::array<std::string_view, 2> method_names{"modal", "state_space"};
+enum class Method { modal, state_space, direct, user };
+constexpr std::array<std::string_view, 4> method_names{"modal", "state_space", "direct", "user"};
 
 /// Whose crossings are examined for every effect, beside the two that govern.
 enum class Examined { governing, mean, all };
@@ -37,11 +40,35 @@ struct Analysis {
   bool refine_speeds = false;
   bool additional_damping = false, track_defects = false;
   Examined examined = Examined::mean;
+  std::optional<double> time_step;  ///< of vehicles and of the direct method
+  int newton_iterations = 50;
 
   void serialize(auto& archive) {
     archive(method, modes, elements_per_span, elements_across, points, offsets, refine_speeds,
-            additional_damping, track_defects, examined);
+            additional_damping, track_defects, examined, time_step, newton_iterations);
   }
+};
+
+/// What vehicles run on.
+struct PermanentWay {
+  std::optional<Irregularity> irregularity;  ///< each sample draws a profile from it
+  Profile measured;
+  double measured_from = 0, measured_to = 0;
+  bool layer = false;
+
+  [[nodiscard]] bool is_smooth() const { return !irregularity && measured.slopes.empty(); }
+
+  void serialize(auto& archive) {
+    archive(irregularity, measured, measured_from, measured_to, layer);
+  }
+};
+
+/// A Fortran routine that stands in for our solvers.
+struct UserSolver {
+  std::string library, routine;
+  std::vector<std::string> parameters;  ///< their names, by their items
+
+  void serialize(auto& archive) { archive(library, routine, parameters); }
 };
 
 /// A parameter that differs from sample to sample.
@@ -55,9 +82,11 @@ struct Variable {
 /// Where the user wrote things, as "file:line", for faults that only a sample brings to light.
 struct Origins {
   ByParameter<std::string> properties;
-  std::string speeds, modes, elements;
+  std::string speeds, modes, elements, trains, profile, solver;
 
-  void serialize(auto& archive) { archive(properties, speeds, modes, elements); }
+  void serialize(auto& archive) {
+    archive(properties, speeds, modes, elements, trains, profile, solver);
+  }
 };
 
 /// One way over the bridge. A crossing's peak is the largest that any of them gives.
@@ -72,6 +101,9 @@ struct Study {
   std::vector<Variable> variables;
   std::vector<Train> trains;
   std::vector<double> speeds_kmh;
+  PermanentWay way;
+  std::vector<Attachment> attachments;
+  std::optional<UserSolver> solver;
   bool both_directions =
       false;  ///< else the first track's trains run along x, and the second's back
   Maintenance maintenance = Maintenance::careful;
@@ -82,13 +114,23 @@ struct Study {
   Origins origins;
 
   [[nodiscard]] std::vector<Route> routes() const;
+  /// As a column.
+  [[nodiscard]] std::string name_of(Parameter parameter) const;
+  [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
+  [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
+  /// Whether the deck moves in its modes, which then give every effect.
+  [[nodiscard]] bool is_linear() const {
+    return analysis.method == Method::modal || analysis.method == Method::state_space;
+  }
+  /// Whether its peaks differ from the plain ones: those of constant loads on the bare modal deck.
+  [[nodiscard]] bool has_plain_peaks() const { return has_vehicles() || !is_linear(); }
   /// With nothing random, the one sample is the mean bridge.
   [[nodiscard]] bool examines_samples() const {
     return analysis.examined == Examined::all ||
-           (analysis.examined == Examined::mean && variables.empty());
+           (analysis.examined == Examined::mean && !is_random());
   }
   [[nodiscard]] bool examines_mean() const {
-    return analysis.examined != Examined::governing && !variables.empty();
+    return analysis.examined != Examined::governing && is_random();
   }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
@@ -111,8 +153,8 @@ struct Study {
   }
 
   void serialize(auto& archive) {
-    archive(layout, mean, variables, trains, speeds_kmh, both_directions, maintenance, analysis,
-            samples, seed, limits, origins);
+    archive(layout, mean, variables, trains, speeds_kmh, way, attachments, solver, both_directions,
+            maintenance, analysis, samples, seed, limits, origins);
   }
 };
 

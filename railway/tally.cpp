@@ -20,6 +20,7 @@ float lower_edge(std::uint32_t bin) { return std::bit_cast<float>(bin << dropped
 }  // namespace
 
 void Tally::add(std::span<const float> values) {
+  if (values.empty()) return;
   const auto [least, most] = std::ranges::minmax(values);
   widen(least, most);
   for (const float value : values) {
@@ -40,12 +41,14 @@ void Tally::merge(const Tally& other) {
 }
 
 double Tally::mean() const {
+  if (empty()) return std::nan("");
   if (least_ == most_) return most_;
   const double sum = static_cast<double>(sum_high_) * 0x1p64 + static_cast<double>(sum_low_);
   return sum / sum_scale / static_cast<double>(count_);
 }
 
 double Tally::quantile(double probability) const {
+  if (empty()) return std::nan("");
   const double position = probability * static_cast<double>(count_ - 1);
   const auto rank = static_cast<std::int64_t>(position);
   return std::lerp(ranked(rank), ranked(rank + 1), position - static_cast<double>(rank));

@@ -17,6 +17,8 @@ class Tally {
   void add(std::span<const float> values);
   void merge(const Tally& other);
 
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// Of an empty tally, this and the quantiles are NaN.
   [[nodiscard]] double mean() const;
   [[nodiscard]] float minimum() const { return least_; }
   [[nodiscard]] float maximum() const { return most_; }

@@ -24,9 +24,24 @@ struct Task {
 
 struct SampleResult {
   double first_frequency_hz = 0;
-  Worst displacement, acceleration;
+  Worst displacement, acceleration, vehicle_acceleration, wheel_unloading;
+  Worst plain_acceleration;
+  int failed = 0;  ///< crossings
 
-  void serialize(auto& archive) { archive(first_frequency_hz, displacement, acceleration); }
+  /// With the same sample's under later trains.
+  void merge(const SampleResult& other) {
+    displacement.offer(other.displacement);
+    acceleration.offer(other.acceleration);
+    vehicle_acceleration.offer(other.vehicle_acceleration);
+    wheel_unloading.offer(other.wheel_unloading);
+    plain_acceleration.offer(other.plain_acceleration);
+    failed += other.failed;
+  }
+
+  void serialize(auto& archive) {
+    archive(first_frequency_hz, displacement, acceleration, vehicle_acceleration, wheel_unloading,
+            plain_acceleration, failed);
+  }
 };
 
 /// A crossing at the speed where one of its peaks has a crest.
@@ -55,13 +70,14 @@ struct TaskResult {
   std::vector<SampleResult> samples;
   std::string crossing_rows;  ///< ready for crossings.csv, if that is wanted
   Examination examination;
+  std::vector<Failure> failures;
   // If speeds are refined:
   std::vector<Resonance> resonances;
   std::int64_t refined_crossings = 0;
   double passing_kmh = any_speed;  ///< by acceleration
 
   void serialize(auto& archive) {
-    archive(values, samples, crossing_rows, examination, resonances, refined_crossings,
+    archive(values, samples, crossing_rows, examination, failures, resonances, refined_crossings,
             passing_kmh);
   }
 };

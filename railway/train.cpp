@@ -86,6 +86,17 @@ const std::vector<Train>& catalogue() {
 
 }  // namespace
 
+Train train_of_vehicles(std::string name, std::vector<Vehicle> vehicles, const Properties& mean) {
+  Train train{std::move(name), {}, {}, std::move(vehicles)};
+  for (const Suspension& suspension : suspensions_of(train.vehicles, mean)) {
+    for (int axle = 0; axle < suspension.vehicle.axles(); ++axle) {
+      train.positions.push_back(suspension.vehicle.position_of(axle));
+      train.loads.push_back(suspension.load_of(axle));
+    }
+  }
+  return train;
+}
+
 std::vector<Train> built_in_trains(std::string_view name) {
   const bool family = folded(name) == folded(hslm_family);
   std::vector<Train> trains;

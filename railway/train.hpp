@@ -1,4 +1,4 @@
-// Trains as rows of constant axle loads, and the ones that are built in.
+// Trains as rows of axles, and those of constant loads that are built in.
 #pragma once
 
 #include <optional>
@@ -6,17 +6,23 @@
 #include <string_view>
 #include <vector>
 
+#include "railway/vehicle.hpp"
+
 namespace viaduct {
 
 struct Train {
   std::string name;
-  std::vector<double> positions;  ///< behind the first axle, rising from 0
-  std::vector<double> loads;
+  std::vector<double> positions;    ///< behind the first axle, rising from 0
+  std::vector<double> loads;        ///< at rest; those of the mean vehicles
+  std::vector<Vehicle> vehicles{};  ///< in their order; none if the loads are constant
 
+  [[nodiscard]] bool rides() const { return !vehicles.empty(); }
   [[nodiscard]] double length() const { return positions.back(); }
 
-  void serialize(auto& archive) { archive(name, positions, loads); }
+  void serialize(auto& archive) { archive(name, positions, loads, vehicles); }
 };
+
+Train train_of_vehicles(std::string name, std::vector<Vehicle> vehicles, const Properties& mean);
 
 /// "HSLM-A" gives all ten. A name that is not built in gives none.
 std::vector<Train> built_in_trains(std::string_view name);

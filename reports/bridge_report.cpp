@@ -14,21 +14,18 @@ namespace {
 
 Cell number(std::string text) { return {std::move(text), "number"}; }
 
-std::string capitalised(std::string_view text) {
-  std::string result(text);
-  result.front() = static_cast<char>(std::toupper(result.front()));
-  return result;
-}
-
 std::string occasion_text(const Study& study, const Crossing& crossing,
                           const std::optional<Spot>& spot) {
   const std::string when = crossing_text(study, crossing);
-  return spot ? when + (when.empty() ? "" : ", ") + spot_text(study, *spot) : when;
+  return spot && spot->is_known() ? when + (when.empty() ? "" : ", ") + spot_text(study, *spot)
+                                  : when;
 }
 
 void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
   const Check governing = appraisal.checks.governing();
-  const std::string occasion = occasion_text(study, governing.crossing, governing.spot);
+  const std::string occasion = governing.passed() && !appraisal.passed()
+                                   ? "see below"
+                                   : occasion_text(study, governing.crossing, governing.spot);
   page.open(appraisal.passed() ? "section.verdict passes" : "section.verdict fails");
   page.add("h2", appraisal.passed() ? "The bridge passes" : "The bridge fails");
   page.add("p", fmt::format("{}: {}. All required checks are met {}.",
@@ -49,7 +46,7 @@ void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
                  : "");
   add_tile("First frequency", figure(appraisal.first_frequency_hz) + " Hz",
            study.variables.empty() ? "" : "of the mean bridge");
-  if (study.variables.empty()) {
+  if (!study.is_random()) {
     add_tile("Peak displacement",
              figure(1000 * appraisal.extremes.at(Effect::displacement).value) + " mm", "");
   } else {
@@ -61,10 +58,6 @@ void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
   page.close();
   for (const std::string& warning : appraisal.warnings)
     page.add("p.warning", "Warning: " + warning + ".");
-}
-
-void add_figure(std::string_view id, const std::string& caption, Page& page) {
-  page.open("figure").add(fmt::format("div#{}", id)).add("figcaption", caption).close();
 }
 
 void add_deck(const BridgeCase& input, Page& page) {
@@ -85,6 +78,23 @@ void add_deck(const BridgeCase& input, Page& page) {
                          counted(std::ssize(frequencies), "mode"), fmt::join(frequencies, ", "),
                          std::ranges::max(model.extra_damping) > 0 ? "at least " : "",
                          100 * mean.damping_ratio),
+             page);
+}
+
+void add_history(const Study& study, const History& history, Page& page) {
+  page.add("h2", "The governing crossing");
+  add_figure("history",
+             fmt::format("{}. Acceleration at {}, and displacement at {}, both positive downwards.",
+                         crossing_text(study, history.crossing),
+                         spot_text(study, history.of(Effect::acceleration).spot),
+                         spot_text(study, history.of(Effect::displacement).spot)),
+             page);
+  add_figure("spectrum",
+             "The amplitude spectrum of that acceleration. Dashes mark that bridge's frequencies.",
+             page);
+
+  if (study.attachments.empty()) return;
+  add_figure("loops", "Each bearing's and damper's force against its stroke, in that crossing.",
              page);
 }
 
@@ -110,17 +120,8 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
                          sampled ? ", of the worst sample at each speed" : ""),
              page);
 
-  const History& history = outcome.history;
-  page.add("h2", "The governing crossing");
-  add_figure(
-      "history",
-      fmt::format("{}. Acceleration at {}, and displacement at {}, both positive downwards.",
-                  crossing_text(study, history.crossing), spot_text(study, history.signals[1].spot),
-                  spot_text(study, history.signals[0].spot)),
-      page);
-  add_figure("spectrum",
-             "The amplitude spectrum of that acceleration. Dashes mark that bridge's frequencies.",
-             page);
+  if (study.has_plain_peaks()) add_comparison(study, outcome, page);
+  if (!outcome.history.signals.empty()) add_history(study, outcome.history, page);
 
   page.add("h2", "The worst peak");
   add_figure(

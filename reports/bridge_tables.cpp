@@ -6,13 +6,42 @@
 #include <algorithm>
 
 #include "reports/mode_tables.hpp"
+#include "simulation/riding.hpp"
 
 namespace viaduct {
 namespace {
 
 constexpr std::array percentiles{5, 50, 95, 99};
 constexpr std::string_view peak_columns =
-    "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2\n";
+    "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2";
+
+struct EnvelopeColumns {
+  Tally EnvelopeCell::*tally;
+  std::string_view name;
+};
+
+void add_statistics(const Tally& tally, CsvWriter& csv) {
+  const auto add = [&](double value) {
+    tally.empty() ? csv.text("") : csv.number(static_cast<float>(value));
+  };
+  add(tally.mean());
+  for (const int percent : percentiles) add(tally.quantile(percent / 100.0));
+  add(tally.maximum());
+}
+
+std::vector<EnvelopeColumns> envelope_columns(const Study& study) {
+  std::vector<EnvelopeColumns> all{{&EnvelopeCell::displacement, "displacement_m"},
+                                   {&EnvelopeCell::acceleration, "acceleration_ms2"}};
+  if (study.has_plain_peaks()) {
+    all.insert(all.end(), {{&EnvelopeCell::plain_displacement, "plain_displacement_m"},
+                           {&EnvelopeCell::plain_acceleration, "plain_acceleration_ms2"}});
+  }
+  if (study.has_vehicles()) {
+    all.insert(all.end(), {{&EnvelopeCell::vehicle_acceleration, vehicle_acceleration_column},
+                           {&EnvelopeCell::wheel_unloading, wheel_unloading_column}});
+  }
+  return all;
+}
 
 }  // namespace
 
@@ -27,15 +56,24 @@ BridgeTables::BridgeTables(const BridgeCase& input, const OutputFolder& folder)
       samples_(folder.create("samples.csv")) {
   for (const Train& train : study_->trains)
     trains_.push_back(CsvWriter().text(train.name).take_cells());
-  if (input.write_crossings) crossings_.emplace(folder.create("crossings.csv")).write(peak_columns);
+  const std::string_view of_vehicles =
+      study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
+  if (input.write_crossings)
+    crossings_.emplace(folder.create("crossings.csv"))
+        .write(fmt::format("{}{}\n", peak_columns, of_vehicles));
   if (study_->analysis.refine_speeds)
-    resonances_.emplace(folder.create("resonances.csv")).write(peak_columns);
+    resonances_.emplace(folder.create("resonances.csv")).write(fmt::format("{}\n", peak_columns));
 
   CsvWriter header;
   header.text("sample");
-  for (const Variable& variable : study_->variables) header.text(variable.parameter.name());
+  for (const Variable& variable : study_->variables)
+    header.text(study_->name_of(variable.parameter));
   if (!frequency_is_variable_) header.text(key_of(Property::first_frequency).name);
-  for (const std::string_view name : sample_result_columns) header.text(name);
+  for (const std::string_view name :
+       std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
+    header.text(name);
+  if (study_->has_vehicles()) header.cells(of_vehicles.substr(1));
+  if (!study_->is_linear()) header.text(sample_result_columns.back());
   samples_.write(header.end_row().take_rows());
 
   if (study_->analysis.examined == Examined::governing) return;
@@ -53,6 +91,7 @@ BridgeTables::BridgeTables(const BridgeCase& input, const OutputFolder& folder)
 void BridgeTables::add(const Task& task, const TaskResult& result, Findings& findings) {
   if (crossings_) crossings_->write(result.crossing_rows);
   if (effects_) add_effects(result.examination.extremes);
+  if (!result.failures.empty()) add_failures(result.failures);
   CsvWriter csv;
   for (const auto& [crossing, displacement, acceleration] : result.resonances) {
     add_crossing(crossing, csv);
@@ -60,23 +99,45 @@ void BridgeTables::add(const Task& task, const TaskResult& result, Findings& fin
   }
   if (resonances_) resonances_->write(csv.take_rows());
 
-  findings.add(
-      *study_, task, result, [&](std::int64_t sample, auto values, const SampleResult& found) {
-        csv.number(sample);
-        for (const double value : values) csv.number(value);
-        if (!frequency_is_variable_) csv.number(static_cast<float>(found.first_frequency_hz));
-        for (const Worst& worst : {found.displacement, found.acceleration}) {
-          const Crossing crossing = crossing_of(*study_, sample, worst);
-          csv.number(worst.value).cells(trains_[crossing.train]).number(crossing.speed_kmh);
-        }
-        csv.end_row();
-      });
+  findings.add(*study_, task, result,
+               [&](std::int64_t sample, auto values, const SampleResult& found) {
+                 csv.number(sample);
+                 for (const double value : values) csv.number(value);
+                 if (!frequency_is_variable_)
+                   csv.number(static_cast<float>(found.first_frequency_hz));
+                 for (const Worst& worst : {found.displacement, found.acceleration}) {
+                   const Crossing crossing = crossing_of(*study_, sample, worst);
+                   found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+                   csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+                 }
+                 add_details(found, csv);
+                 csv.end_row();
+               });
   samples_.write(csv.take_rows());
 }
 
 void BridgeTables::add_crossing(const Crossing& crossing, CsvWriter& csv) const {
   crossing.sample == mean_sample ? csv.text("mean") : csv.number(crossing.sample);
   csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+}
+
+void BridgeTables::add_details(const SampleResult& found, CsvWriter& csv) const {
+  if (study_->has_plain_peaks()) csv.number(found.plain_acceleration.value);
+  for (const Worst& worst : {found.vehicle_acceleration, found.wheel_unloading}) {
+    if (study_->has_vehicles()) found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+  }
+  if (!study_->is_linear()) csv.number(found.failed);
+}
+
+void BridgeTables::add_failures(std::span<const Failure> failures) {
+  if (!failures_)
+    failures_.emplace(folder_->create("failures.csv")).write("sample,train,speed_kmh,time_s\n");
+  CsvWriter csv;
+  for (const auto& [crossing, time] : failures) {
+    add_crossing(crossing, csv);
+    csv.number(static_cast<float>(time)).end_row();
+  }
+  failures_->write(csv.take_rows());
 }
 
 void BridgeTables::add_effects(std::span<const Extreme> extremes) {
@@ -98,32 +159,53 @@ void BridgeTables::finish(const BridgeOutcome& outcome) {
   if (resonances_) resonances_->close();
   samples_.close();
   if (effects_) effects_->close();
+  if (failures_) failures_->close();
   write_envelope(outcome.envelope);
   if (!outcome.findings.profiles.empty()) write_profiles(outcome.findings.profiles);
   write_mode_tables(*mean_, *folder_);
-  folder_->write("history.csv", history_table(outcome.history));
+  if (!outcome.history.signals.empty())
+    folder_->write("history.csv", history_table(outcome.history));
+  if (study_->way.irregularity) write_track(outcome);
+}
+
+// Far enough each way for another case to read it back, and repeat the governing crossing.
+void BridgeTables::write_track(const BridgeOutcome& outcome) const {
+  ProfileSource source(*study_);
+  const Profile& profile = source.of(outcome.history.crossing.sample);
+  const double reach = std::ranges::max_element(study_->trains, {}, &Train::length)->length() +
+                       study_->speeds_kmh.back() * kmh *
+                           std::max(Suspension::longest_settling, 2 * mean_->free_seconds());
+  const auto first = -static_cast<std::int64_t>(reach / profile.spacing + 1);
+  const auto count =
+      static_cast<std::size_t>((2 * reach + mean_->structure->length()) / profile.spacing + 3);
+  CsvWriter csv;
+  csv.cells("x_m,level_mm").end_row();
+  for (std::int64_t cell = first; const double level : profile.levels(first, count)) {
+    csv.number(static_cast<double>(cell++) * profile.spacing)
+        .number(static_cast<float>(1000 * level))
+        .end_row();
+  }
+  folder_->write("profile.csv", csv.take_rows());
 }
 
 void BridgeTables::write_envelope(const Envelope& envelope) const {
   CsvWriter csv;
   csv.text("train").text("speed_kmh");
-  for (const char* peak : {"displacement_m", "acceleration_ms2"}) {
+  const std::vector<EnvelopeColumns> columns = envelope_columns(*study_);
+  for (const auto& [tally, peak] : columns) {
     csv.text(fmt::format("mean_{}", peak));
     for (const int percent : percentiles) csv.text(fmt::format("p{:02}_{}", percent, peak));
     csv.text(fmt::format("max_{}", peak));
   }
-  csv.text("share_over_limit").end_row();
+  csv.text("share_over_limit");
+  if (!study_->is_linear()) csv.text("failed_crossings");
+  csv.end_row();
   for (std::size_t number = 0; const EnvelopeCell& cell : envelope) {
     csv.cells(trains_[number / study_->speeds_kmh.size()]).number(study_->speed_kmh_of(number));
     ++number;
-    for (const Tally* tally : {&cell.displacement, &cell.acceleration}) {
-      csv.number(static_cast<float>(tally->mean()));
-      for (const int percent : percentiles) {
-        csv.number(static_cast<float>(tally->quantile(percent / 100.0)));
-      }
-      csv.number(tally->maximum());
-    }
+    for (const auto& [tally, name] : columns) add_statistics(cell.*tally, csv);
     csv.number(static_cast<double>(cell.over_limit) / static_cast<double>(study_->samples));
+    if (!study_->is_linear()) csv.number(cell.failed);
     csv.end_row();
   }
   folder_->write("envelope.csv", csv.take_rows());
@@ -147,10 +229,12 @@ std::string history_table(const History& history) {
   CsvWriter csv;
   csv.text("time_s");
   for (const Signal& signal : history.signals) csv.text(name_of(signal.effect).column);
+  for (const Series& series : history.series) csv.text(series.column);
   csv.end_row();
   for (std::size_t row = 0; row < history.signals.front().values.size(); ++row) {
     csv.number(static_cast<float>(static_cast<double>(row) * history.time_step));
     for (const Signal& signal : history.signals) csv.number(signal.values[row]);
+    for (const Series& series : history.series) csv.number(series.values[row]);
     csv.end_row();
   }
   return csv.take_rows();

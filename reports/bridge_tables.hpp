@@ -25,8 +25,11 @@ class BridgeTables {
 
  private:
   void add_crossing(const Crossing& crossing, CsvWriter& csv) const;
+  void add_details(const SampleResult& found, CsvWriter& csv) const;
+  void add_failures(std::span<const Failure> failures);
   void add_effects(std::span<const Extreme> extremes);
   void write_envelope(const Envelope& envelope) const;
+  void write_track(const BridgeOutcome& outcome) const;
   void write_profiles(const Profiles& profiles) const;
 
   const Study* study_;
@@ -34,7 +37,7 @@ class BridgeTables {
   const OutputFolder* folder_;
   std::vector<std::string> trains_;  // their names, as cells
   bool frequency_is_variable_, has_offsets_;
-  std::optional<OutputFile> crossings_, resonances_, effects_;
+  std::optional<OutputFile> crossings_, resonances_, effects_, failures_;
   OutputFile samples_;
 };
 

@@ -8,6 +8,7 @@
 #include "decks/readings.hpp"
 #include "reports/report.hpp"
 #include "reports/spectrum.hpp"
+#include "reports/wording.hpp"
 
 namespace viaduct {
 namespace {
@@ -49,6 +50,10 @@ Json deck_json(const BridgeCase& input) {
                                 {"sprung", support.vertical != rigid},
                                 {"held", support.rotational > 0}});
   }
+  deck["attachments"] = Json::array();
+  for (const Attachment& part : input.study.attachments) {
+    deck["attachments"].push_back({{"x", part.x}, {"y", structure.width > 0 ? part.offset : 0}});
+  }
   for (const auto& [start, end, section] : structure.stretches) {
     deck["stretches"].push_back({start, end, section.bending});
   }
@@ -63,11 +68,23 @@ Json deck_json(const BridgeCase& input) {
 
 Json trains_json(const Study& study, const BridgeOutcome& outcome) {
   Json trains;
+  // A speed with no result leaves a gap.
+  const auto most = [](const Tally& tally) {
+    return tally.empty() ? Json() : Json(tally.maximum());
+  };
   for (auto cell = outcome.envelope.begin(); const Train& train : study.trains) {
     Json json{{"name", train.name}, {"crests", Json::array()}};
     for (std::size_t i = 0; i < study.speeds_kmh.size(); ++i, ++cell) {
-      json["acceleration"].push_back(cell->acceleration.maximum());
-      json["displacement"].push_back(cell->displacement.maximum());
+      json["acceleration"].push_back(most(cell->acceleration));
+      json["displacement"].push_back(most(cell->displacement));
+      if (train.rides() || !study.is_linear()) {
+        json["plain"]["acceleration"].push_back(most(cell->plain_acceleration));
+        json["plain"]["displacement"].push_back(most(cell->plain_displacement));
+      }
+      if (train.rides()) {
+        json["comfort"].push_back(most(cell->vehicle_acceleration));
+        json["unloading"].push_back(most(cell->wheel_unloading));
+      }
       if (study.samples == 1) continue;
       json["low"].push_back(cell->acceleration.quantile(0.05));
       json["median"].push_back(cell->acceleration.quantile(0.5));
@@ -123,6 +140,42 @@ Json histogram_json(const Tally& tally, const Study& study) {
   return histogram;
 }
 
+/// Each attachment's stroke and force, through the part of the crossing around its largest stroke.
+Json loops_json(const History& history) {
+  constexpr std::size_t most_loops = 9;
+  constexpr std::ptrdiff_t steps_each_side = 1500;
+  constexpr std::string_view suffix = "_stroke_m";
+  Json loops = Json::array();
+  for (auto series = history.series.begin();
+       series != history.series.end() && loops.size() < most_loops; ++series) {
+    const auto& [column, strokes] = *series;
+    if (!column.ends_with(suffix)) continue;
+    const auto crest = std::ranges::max_element(strokes, {}, [](float x) { return std::abs(x); }) -
+                       strokes.begin();
+    Json loop{{"name", column.substr(0, column.size() - suffix.size())}};
+    for (auto i = std::max<std::ptrdiff_t>(0, crest - steps_each_side);
+         i < std::min(std::ssize(strokes), crest + steps_each_side); i += 2) {
+      loop["x"].push_back(strokes[i]);
+      loop["y"].push_back(std::next(series)->values[i]);
+    }
+    loops.push_back(loop);
+  }
+  return loops;
+}
+
+void add_history(const BridgeOutcome& outcome, Json& data) {
+  const History& history = outcome.history;
+  const std::vector<float>& acceleration = history.of(Effect::acceleration).values;
+  const Spectrum spectrum =
+      amplitude_spectrum(acceleration, history.time_step, 1.15 * outcome.history_hz.back());
+  data.update(
+      {{"displacement", thinned(history.of(Effect::displacement).values, history.time_step)},
+       {"acceleration", thinned(acceleration, history.time_step)},
+       {"spectrum", thinned(spectrum.amplitudes, spectrum.step_hz)},
+       {"frequencies", outcome.history_hz},
+       {"loops", loops_json(history)}});
+}
+
 std::string text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -131,20 +184,16 @@ std::string text_of(const Json& json) {
 
 std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
-  const History& history = outcome.history;
-  const std::vector<float>& acceleration = history.signals[1].values;
-  const Spectrum spectrum =
-      amplitude_spectrum(acceleration, history.time_step, 1.15 * outcome.history_hz.back());
   Json data{{"limit", study.limits.acceleration},
+            {"comfort", study.limits.comfort},
+            {"unloading", study.limits.wheel_unloading},
+            {"compared", comparison_names(study)},
             {"speeds", study.speeds_kmh},
             {"deck", deck_json(input)},
             {"trains", trains_json(study, outcome)},
-            {"profiles", profiles_json(input, outcome.findings.profiles)},
-            {"displacement", thinned(history.signals[0].values, history.time_step)},
-            {"acceleration", thinned(acceleration, history.time_step)},
-            {"spectrum", thinned(spectrum.amplitudes, spectrum.step_hz)},
-            {"frequencies", outcome.history_hz}};
-  if (study.samples > 1)
+            {"profiles", profiles_json(input, outcome.findings.profiles)}};
+  if (!outcome.history.signals.empty()) add_history(outcome, data);
+  if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);
   return text_of(data);
 }

@@ -55,7 +55,10 @@ std::string ranking_table(const LineOutcome& outcome) {
     csv.number(single(appraisal.extremes.at(Effect::displacement).value));
     csv.number(static_cast<double>(appraisal.exceeding) /
                static_cast<double>(bridge->study.samples));
-    for (const Check& check : appraisal.checks.all()) csv.number(single(check.utilisation()));
+    for (std::size_t rule = 0; rule < rule_names.size(); ++rule) {
+      const auto check = appraisal.checks.find(static_cast<Rule>(rule));
+      check ? csv.number(single(check->utilisation())) : csv.text("");
+    }
     csv.text(fmt::to_string(fmt::join(appraisal.warnings, "; "))).end_row();
   }
   return csv.take_rows();
@@ -79,10 +82,9 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
   for (const std::string& warning : input.warnings)
     page.add("p.warning", "Warning: " + warning + ".");
 
-  page.add("h2", "Ranking").open("figure").add("div#ranking");
-  page.add("figcaption",
-           "The highest utilisation of any required check, for the first bridges in rank.")
-      .close();
+  page.add("h2", "Ranking");
+  add_figure("ranking",
+             "The highest utilisation of any required check, for the first bridges in rank.", page);
   std::vector<Cells> rows;
   std::vector<std::string> assumptions;
   for (const RankedBridge& ranked : ranking) {
@@ -104,8 +106,8 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               {"Passes to, km/h", "number"}},
              rows);
   page.add("p.note",
-           "A star marks a peak that the step in speed may understate. For a bridge's full "
-           "report, run it as a case of its own.");
+           "A star marks a bridge with a warning in ranking.csv, such as that the step in speed "
+           "may understate its peak. For a bridge's full report, run it as a case of its own.");
   page.add("h2", "Inputs and assumptions");
   assumptions.emplace_back(
       "Unless the case or a row says otherwise, the traffic is HSLM-A at 60 speeds from 144 to 420 "

@@ -21,9 +21,18 @@ std::optional<double> LineOutcome::passing_kmh() const {
   return speed(*std::ranges::min_element(ranking, {}, speed));
 }
 
+Plain plain_peaks(const Envelope& envelope) {
+  Plain most;
+  for (const EnvelopeCell& cell : envelope) {
+    most.displacement = std::max(most.displacement, cell.plain_displacement.maximum());
+    most.acceleration = std::max(most.acceleration, cell.plain_acceleration.maximum());
+  }
+  return most;
+}
+
 Exceedance exceedance_of(const Study& study, const Appraisal& appraisal) {
   Exceedance exceedance = estimate_exceedance(appraisal.exceeding, study.samples);
-  if (study.variables.empty()) exceedance.low = exceedance.high = exceedance.probability;
+  if (!study.is_random()) exceedance.low = exceedance.high = exceedance.probability;
   return exceedance;
 }
 

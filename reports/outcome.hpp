@@ -12,15 +12,15 @@
 #include "railway/appraisal.hpp"
 #include "railway/exceedance.hpp"
 #include "railway/findings.hpp"
-#include "simulation/examiner.hpp"
+#include "simulation/history.hpp"
 
 namespace viaduct {
 
 /// All that a bridge or a line may write, with the summary last.
-constexpr std::array<std::string_view, 13> result_files{
-    "crossings.csv",  "samples.csv", "envelope.csv", "effects.csv", "along_deck.csv",
-    "resonances.csv", "history.csv", "modes.csv",    "shapes.csv",  "shapes_2.csv",
-    "ranking.csv",    "report.html", "summary.json"};
+constexpr std::array<std::string_view, 15> result_files{
+    "crossings.csv",  "samples.csv",  "envelope.csv", "effects.csv", "along_deck.csv",
+    "resonances.csv", "history.csv",  "modes.csv",    "shapes.csv",  "shapes_2.csv",
+    "profile.csv",    "failures.csv", "ranking.csv",  "report.html", "summary.json"};
 
 struct RunFacts {
   struct Server {
@@ -32,7 +32,7 @@ struct RunFacts {
   int workers = 0;
   std::vector<Server> servers;
   std::optional<std::int64_t> offload_threshold;
-  std::int64_t offloaded_products = 0;
+  std::int64_t offloaded_products = 0, offloaded_factorisations = 0;
   double seconds = 0;
 };
 
@@ -59,6 +59,12 @@ struct LineOutcome {
   /// That of the bridge with the lowest.
   [[nodiscard]] std::optional<double> passing_kmh() const;
 };
+
+/// The largest of a study that has plain peaks.
+struct Plain {
+  float displacement = 0, acceleration = 0;
+};
+Plain plain_peaks(const Envelope& envelope);
 
 /// With nothing random the one bridge is the whole truth, and the interval is a point.
 Exceedance exceedance_of(const Study& study, const Appraisal& appraisal);

@@ -15,7 +15,7 @@ Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.font.size = 13;
 Chart.defaults.plugins.legend.display = false;
 
-const points = (xs, ys, factor = 1) => xs.map((x, i) => ({ x, y: factor * ys[i] }));
+const points = (xs, ys, factor = 1) => xs.map((x, i) => ({ x, y: ys[i] === null ? NaN : factor * ys[i] }));
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 const short = (name) => (name.length > 32 ? name.slice(0, 31) + "…" : name);
@@ -68,7 +68,8 @@ function drawDeck(deck) {
   const bottom = -deck.width / 2 - legs - 34 * unit;
   const polygon = (corners, more) => curve([...corners, corners[0]].map(([x, y]) => ({ x, y })),
                                            INK, { backgroundColor: "#dde3ea", fill: "shape", ...more });
-  const sets = [];
+  const sets = [curve(deck.attachments.map(({ x, y }) => ({ x: x + deck.skew * y, y })), RED,
+                      { showLine: false, pointRadius: 5, pointStyle: "rectRot" })];
   for (const { x, leg, sprung, held } of deck.supports) {
     const style = sprung ? { borderDash: [3, 3], fill: false } : { backgroundColor: INK };
     const [y, half] = [-leg - (leg ? 0 : 8 * unit), 8 * unit];
@@ -148,6 +149,39 @@ function drawPeaks(trains) {
   chart("acceleration", "acceleration, m/s²", 340, 1,
         [limitLine({ label: "limit" }), ...trains.map((train, i) => dots(train, COLOURS[i % 10]))]);
   chart("displacement", "displacement, mm", 280, 1000, []);
+}
+
+/** The plain peaks beside the study's own, and what the vehicles feel. */
+function drawComparison(trains) {
+  const legend = { display: true, position: "bottom",
+                   labels: { boxHeight: 1, boxWidth: 22, padding: 7, filter: ({ text }) => text } };
+  const chart = (id, name, text, sets) => draw(id, `${name}, ${text}`, [WIDTH / 2, 270], sets, {
+    plugins: { legend, title: title(name) },
+    scales: { x: speedAxis("speed, km/h"), y: axis(text, { beginAtZero: true }) } });
+  const level = (limit) => rule([data.speeds[0], limit], [data.speeds.at(-1), limit], RED, { borderWidth: 1 });
+  const [plain, own] = data.compared;
+  for (const train of trains.filter((each) => each.plain)) {
+    const both = (key, factor) => [
+      curve(points(data.speeds, train[key], factor), BLUE, { label: own, borderWidth: 2 }),
+      curve(points(data.speeds, train.plain[key], factor), INK, { label: plain, borderDash: [4, 3], borderWidth: 1.2 }),
+    ];
+    chart("comparison", short(train.name), "acceleration, m/s²", [...both("acceleration", 1), level(data.limit)]);
+    chart("comparison", short(train.name), "displacement, mm", both("displacement", 1000));
+  }
+  const riding = trains.filter((train) => train.comfort);
+  const each = (key) => [level(data[key]), ...riding.map((train, i) =>
+    curve(points(data.speeds, train[key]), COLOURS[i % 10], { label: short(train.name) }))];
+  if (!riding.length) return;
+  chart("vehicles", "Passenger comfort", "acceleration, m/s²", each("comfort"));
+  chart("vehicles", "Wheel unloading", "share of the load", each("unloading"));
+}
+
+function drawLoops(loops) {
+  for (const { name, x, y } of loops) {
+    const label = name.replaceAll("_", " ");
+    draw("loops", label, [WIDTH / 3, 230], [curve(points(x.map((m) => 1000 * m), y, 1e-3), BLUE, { borderWidth: 0.8 })],
+         { events: [], plugins: { title: title(label) }, scales: { x: axis("stroke, mm"), y: axis("force, kN") } });
+  }
 }
 
 function drawBands(trains) {
@@ -236,10 +270,14 @@ if (data.ranking) {
   drawDeck(data.deck);
   drawModes(data.deck);
   drawPeaks(trains);
-  drawHistory();
+  drawComparison(trains);
+  if (data.spectrum) {
+    drawHistory();
+    drawLoops(data.loops);
+  }
   drawProfiles(data.profiles);
+  if (trains[0].median) drawBands(trains);
   if (data.histogram) {
-    drawBands(trains);
     drawHistogram(data.histogram);
   } else {
     drawBars("distribution", "largest acceleration, m/s²",

@@ -30,6 +30,47 @@ std::string deck_assumption(const Study& study) {
                                                       : "it does not twist");
 }
 
+void add_vehicle_assumptions(const Study& study, std::vector<std::string>& all) {
+  const PermanentWay& way = study.way;
+  all.push_back(
+      fmt::format("Vehicles are rigid masses on linear springs and dampers, in the vertical plane. "
+                  "Their wheels {}, which {}.",
+                  study.is_linear() ? "never leave the rail" : "may leave the rail",
+                  way.layer ? "lies on pads, sleepers and ballast" : "is fixed to the deck"));
+  if (way.irregularity) {
+    all.push_back(
+        fmt::format("Each sample has a profile of its own, drawn from the spectrum {} between "
+                    "wavelengths of {:g} and {:g} m. So has the mean bridge.",
+                    spectrum_names.at(way.irregularity->spectrum), way.irregularity->shortest,
+                    way.irregularity->longest));
+  } else {
+    all.emplace_back(way.is_smooth() ? "The track is smooth."
+                                     : "The track has the measured profile.");
+  }
+}
+
+std::string modes_assumption(const Study& study) {
+  const std::string_view kept =
+      study.analysis.modes ? "as many as the case asks for"
+                           : "those up to 30 Hz, 1.5 times the first frequency, and the third mode";
+  if (study.solver) {
+    return fmt::format(
+        "The routine {} gives every peak. The deck described here serves for the checks under "
+        "LM71, the frequencies and the comparison.",
+        study.solver->routine);
+  }
+  if (study.is_linear()) {
+    return fmt::format(
+        "The modes kept are {}. Displacement and acceleration are theirs; the other effects add "
+        "the static part of the rest, where that is known.",
+        kept);
+  }
+  return fmt::format(
+      "Every degree of freedom is integrated. Acceleration is that of the modes kept, which are "
+      "{}. The frequencies and the checks under LM71 leave out friction, yielding and dampers.",
+      kept);
+}
+
 }  // namespace
 
 void add_heading(const CaseSource& source, const RunFacts& run, std::string_view subject,
@@ -44,35 +85,41 @@ std::vector<std::string> assumptions_of(const Study& study) {
   const Analysis& analysis = study.analysis;
   std::vector<std::string> all{deck_assumption(study)};
   all.push_back(fmt::format(
-      "Trains are constant loads, with no suspension, at constant speed{}. {}",
+      "Trains {}at constant speed{}. {}",
+      study.has_vehicles() ? "run " : "are constant loads, with no suspension, ",
       study.layout.tracks > 1 ? ", on one track at a time" : "",
       study.both_directions     ? "They run both ways."
       : study.layout.tracks > 1 ? "They run along x on the first track, and back on the second."
                                 : "They run in the direction of x."));
+  if (study.has_vehicles() && !study.solver) add_vehicle_assumptions(study, all);
   all.emplace_back(
       "A crossing lasts until three of the deck's longest periods after the last axle leaves. A "
       "peak is the largest absolute value in that time.");
-  all.push_back(fmt::format(
-      "The modes kept are {}. Displacement and acceleration are theirs; the other "
-      "effects add the static part of the rest, where that is known.",
-      analysis.modes ? "as many as the case asks for"
-                     : "those up to 30 Hz, 1.5 times the first frequency, and the third mode"));
+  all.push_back(modes_assumption(study));
   all.push_back(fmt::format("Track defects are {}, and additional damping is {}.",
                             analysis.track_defects
                                 ? "included in every effect"
                                 : "left out, except in the checks that name them or LM71's factor",
                             analysis.additional_damping ? "included" : "left out"));
-  if (!study.variables.empty()) {
+  if (study.is_random()) {
     all.emplace_back(
         "The random inputs are independent. The bridge passes only if every sample does.");
   }
-  if (!study.examines_samples()) {
+  if (!study.is_linear()) {
+    all.emplace_back(
+        "Deflection is checked by the largest displacement. Forces, and twist under the trains, "
+        "are not found.");
+  } else if (!study.examines_samples()) {
     all.push_back(fmt::format(
         "Acceleration is checked in every crossing. The other checks cover {}the two crossings "
         "with the largest acceleration and displacement.",
         study.examines_mean() ? "the mean bridge, and " : ""));
   }
   return all;
+}
+
+void add_figure(std::string_view id, const std::string& caption, Page& page) {
+  page.open("figure").add(fmt::format("div#{}", id)).add("figcaption", caption).close();
 }
 
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page) {
@@ -82,7 +129,7 @@ void add_assumptions(const std::vector<std::string>& assumptions, Page& page) {
       "li",
       "The rules follow EN 1991-2:2003 and EN 1990:2002 Annex A2, as public sources give them. "
       "Check them against the standards and the national annex. Fatigue, strength, lateral "
-      "effects, the track's own stresses and passenger comfort are not checked.");
+      "effects and the track's own stresses are not checked.");
   page.close();
 }
 

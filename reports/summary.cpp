@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "simulation/direct_solver.hpp"
+
 namespace viaduct {
 namespace {
 
@@ -42,12 +44,18 @@ Json parameter_json(const Study& study, Parameter parameter) {
 void add_properties(const Study& study, Json& inputs) {
   for (const auto& [parameter, mean] : study.mean.all()) {
     const PropertyKey& key = key_of(parameter.property);
+    if (parameter.property == Property::solver_parameter) {
+      inputs["solver"]["parameters"][study.name_of(parameter)] = parameter_json(study, parameter);
+      continue;
+    }
     std::string pointer = parameter.segment > 0 ? fmt::format("/bridge/segments/{}/{}",
                                                               parameter.segment - 1, key.name)
                                                 : fmt::format("/{}/{}", key.table, key.name);
+    if (key.per == Per::part)
+      pointer = fmt::format("/{}/{}/{}", key.table, parameter.item - 1, key.name);
     std::ranges::replace(pointer, '.', '/');
     Json& place = inputs[Json::json_pointer(pointer)];
-    if (parameter.item == 0 && parameter.property != Property::span) {
+    if (key.per == Per::part || (parameter.item == 0 && parameter.property != Property::span)) {
       place = parameter_json(study, parameter);
       continue;
     }
@@ -80,6 +88,40 @@ Json deck_json(const BridgeCase& input) {
   return deck;
 }
 
+void add_attachments(const Study& study, Json& bridge) {
+  for (const Attachment& part : study.attachments) {
+    Json& json = bridge[part.is_bearing() ? "bearings" : "dampers"][part.part - 1];
+    json["type"] = name_of(part.kind, attachment_names);
+    if (part.is_bearing()) {
+      json["supports"].push_back(part.support);
+    } else {
+      json["x_m"] = part.x;
+      if (study.twists()) json["offset_m"] = part.offset;
+    }
+    if (part.lever) json["lever_m"] = *part.lever;
+  }
+}
+
+void add_vehicles(const BridgeCase& input, Json& inputs) {
+  const Study& study = input.study;
+  for (const Train& train : study.trains) {
+    for (const Vehicle& vehicle : train.vehicles) {
+      Json& json = inputs["vehicles"][vehicle.part - 1];
+      json["train"] = train.name;
+      json["positions_m"].push_back(vehicle.position);
+      if (vehicle.coaches == 0) continue;
+      json.update({{"coaches", vehicle.coaches},
+                   {"bogie_centres_m", vehicle.bogie_centres},
+                   {"wheelbase_m", vehicle.wheelbase}});
+    }
+  }
+  if (const auto& drawn = study.way.irregularity) {
+    inputs["track"] = {{"irregularity", name_of(drawn->spectrum, spectrum_names)},
+                       {"wavelengths_m", {drawn->shortest, drawn->longest}}};
+  }
+  if (input.profile_file) inputs["track"]["profile"] = input.profile_file->string();
+}
+
 Json inputs_json(const BridgeCase& input) {
   const Study& study = input.study;
   const Analysis& analysis = study.analysis;
@@ -92,6 +134,10 @@ Json inputs_json(const BridgeCase& input) {
                             {"sleeper_spacing_m", or_null(input.sleeper_spacing)},
                             {"both_directions", study.both_directions},
                             {"maintenance", name_of(study.maintenance, maintenance_names)}});
+  add_attachments(study, inputs["bridge"]);
+  add_vehicles(input, inputs);
+  if (study.solver)
+    inputs["solver"] = {{"library", study.solver->library}, {"routine", study.solver->routine}};
   add_properties(study, inputs);
   std::vector<double> points;
   for (const Spot& spot : model.points.spots) {
@@ -107,6 +153,11 @@ Json inputs_json(const BridgeCase& input) {
                         {"refine_speeds", analysis.refine_speeds},
                         {"additional_damping", analysis.additional_damping},
                         {"track_defects", analysis.track_defects}};
+  if (analysis.time_step) inputs["analysis"]["time_step_s"] = *analysis.time_step;
+  if (analysis.method == Method::direct) {
+    inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},
+                               {"newton_iterations", analysis.newton_iterations}});
+  }
   inputs["sampling"] = {
       {"method", "monte_carlo"}, {"samples", study.samples}, {"seed", study.seed}};
   if (input.sample_source) inputs["sampling"]["file"] = input.sample_source->file.string();
@@ -117,6 +168,9 @@ Json inputs_json(const BridgeCase& input) {
       {"twist_mm", limits.twist ? Json(1000 * *limits.twist) : Json()},
       {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length},
       {"lm71_alpha", limits.lm71_factor}};
+  if (study.has_vehicles())
+    inputs["limits"].update(
+        {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
   inputs["output"] = {{"crossings", input.write_crossings},
                       {"effects", name_of(analysis.examined, examined_names)}};
   return inputs;
@@ -127,8 +181,9 @@ Json occasion_json(const Study& study, const Crossing& crossing, const std::opti
   if (crossing.speed_kmh > 0) {
     json.update({{"train", study.trains[crossing.train].name}, {"speed_kmh", crossing.speed_kmh}});
   }
-  if (spot) json["x_m"] = as_written(spot->x);
-  if (spot && study.twists()) json["offset_m"] = as_written(spot->offset);
+  if (!spot || !spot->is_known()) return json;
+  json["x_m"] = as_written(spot->x);
+  if (study.twists()) json["offset_m"] = as_written(spot->offset);
   return json;
 }
 
@@ -149,6 +204,28 @@ Json checks_json(const Study& study, const Checks& checks) {
   return all;
 }
 
+Json failures_json(const Study& study, const Findings& findings) {
+  Json all = Json::array();
+  for (const auto& [crossing, time] : findings.first_failures) {
+    all.emplace_back(occasion_json(study, crossing, {}))["time_s"] = as_written(time);
+  }
+  return all;
+}
+
+void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
+  if (const auto comfort = outcome.appraisal.checks.find(Rule::comfort)) {
+    summary["max_vehicle_acceleration_ms2"] = as_written(comfort->value);
+    summary["max_wheel_unloading"] =
+        as_written(outcome.appraisal.checks.find(Rule::wheel_unloading)->value);
+  }
+  const Plain plain = plain_peaks(outcome.envelope);
+  summary["plain"] = {
+      {"max_displacement_m", as_written(plain.displacement)},
+      {"max_acceleration_ms2", as_written(plain.acceleration)},
+      {"exceedance_probability", static_cast<double>(outcome.findings.plainly_exceeding) /
+                                     static_cast<double>(study.samples)}};
+}
+
 Json run_json(const RunFacts& run) {
   Json servers = Json::array();
   for (const auto& [host, device, name] : run.servers) {
@@ -163,6 +240,7 @@ Json run_json(const RunFacts& run) {
           {"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
           {"offload_threshold", or_null(run.offload_threshold)},
           {"offloaded_products", run.offloaded_products},
+          {"offloaded_factorisations", run.offloaded_factorisations},
           {"seconds", run.seconds}};
 }
 
@@ -211,6 +289,8 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   summary.update(
       {{"crossings", study.crossings()},
        {"refined_crossings", outcome.findings.refined_crossings},
+       {"failed_crossings", appraisal.failed_crossings},
+       {"failures", failures_json(study, outcome.findings)},
        {"passed", appraisal.passed()},
        {"highest_passing_speed_kmh", or_null(appraisal.passing_kmh)},
        {"warnings", appraisal.warnings},
@@ -230,8 +310,9 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
          {"lm71", code.lm71},
          {"track_defects", code.track_defects},
          {"additional_damping_percent", code.additional_damping_percent}}},
-       {"history", history},
-       {"inputs", inputs_json(input)}});
+       {"history", history}});
+  if (study.has_plain_peaks()) add_comparison(study, outcome, summary);
+  summary["inputs"] = inputs_json(input);
   return text_of(summary) + "\n";
 }
 
@@ -257,7 +338,8 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
 std::vector<std::pair<std::string, std::string>> resolved_inputs(const BridgeCase& input) {
   std::vector<std::pair<std::string, std::string>> rows;
   const auto add = [&](const auto& self, const std::string& name, const Json& value) -> void {
-    if (name == "bridge.segments") {
+    if (name == "bridge.segments" || name == "bridge.bearings" || name == "bridge.dampers" ||
+        name == "vehicles") {
       for (int i = 0; const Json& segment : value)
         rows.emplace_back(fmt::format("{} {}", name, ++i), plain(segment));
     } else if (value.is_object() && !value.contains("distribution")) {

@@ -20,7 +20,34 @@ std::string limit_text(const Study& study, const Appraisal& appraisal) {
   if (appraisal.exceeding == 0) return limit + (many ? " is met by every bridge" : " is met");
   const std::string by =
       fmt::format(" by {} of {}", grouped(appraisal.exceeding), counted(study.samples, "bridge"));
-  return fmt::format("{} is exceeded{}", limit, many ? by : "");
+  return fmt::format("{} is exceeded{}{}", limit,
+                     appraisal.failed_crossings > 0 ? ", or not shown to be met," : "",
+                     many                             ? by
+                     : appraisal.failed_crossings > 0 ? " by the bridge"
+                                                      : "");
+}
+
+std::string_view grade_of(double comfort) {
+  if (comfort <= very_good_comfort) return "very good";
+  if (comfort <= good_comfort) return "good";
+  return comfort <= acceptable_comfort ? "acceptable" : "not acceptable";
+}
+
+std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
+  const Plain plain = plain_peaks(outcome.envelope);
+  std::string text =
+      labelled("compared", fmt::format("{:.2f} m/s² and {:.2f} mm with {}", plain.acceleration,
+                                       1000 * plain.displacement, comparison_names(study).first));
+  if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
+    text += labelled("comfort", fmt::format("{}: {:.2f} m/s² in {}", grade_of(check->value),
+                                            check->value, crossing_text(study, check->crossing)));
+  }
+  if (const auto check = outcome.appraisal.checks.find(Rule::wheel_unloading)) {
+    text +=
+        labelled("unloading", fmt::format("{:.0f} % of a wheel's load, in {}", 100 * check->value,
+                                          crossing_text(study, check->crossing)));
+  }
+  return text;
 }
 
 std::string warning_lines(const std::vector<std::string>& warnings) {
@@ -39,6 +66,8 @@ std::string folder_text(const std::filesystem::path& folder) {
 // Rounded away from 100, which would leave the verdict in doubt.
 std::string reason_text(const Appraisal& appraisal) {
   const Check check = appraisal.checks.governing();
+  if (check.passed() && !appraisal.passed())
+    return counted(appraisal.failed_crossings, "crossing") + " did not converge";
   const double percent = std::round(100 * check.utilisation());
   return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
                      check.passed() ? percent : std::max(percent, 101.0));
@@ -56,8 +85,9 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   const Appraisal& appraisal = outcome.appraisal;
   const auto peak_text = [&](Effect effect, double factor, std::string_view unit) {
     const Extreme& peak = appraisal.extremes.at(effect);
-    return fmt::format("{:.2f} {} under {}, at {}", factor * peak.value, unit,
-                       crossing_text(study, peak.crossing), spot_text(study, peak.spot));
+    return fmt::format("{:.2f} {} under {}{}", factor * peak.value, unit,
+                       crossing_text(study, peak.crossing),
+                       peak.spot.is_known() ? ", at " + spot_text(study, peak.spot) : "");
   };
   std::string text = fmt::format("{}: {} in {}\n", input.name, crossings_text(study),
                                  duration(outcome.run.seconds));
@@ -66,8 +96,9 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   text += labelled("checks met", passing_text(study, appraisal.passing_kmh));
   text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
   text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
+  if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
   text += labelled("limit", limit_text(study, appraisal));
-  if (!study.variables.empty()) {
+  if (study.is_random()) {
     text += labelled("probability", probability_text(exceedance_of(study, appraisal)));
   }
   return text + warning_lines(appraisal.warnings);
@@ -88,12 +119,14 @@ std::string verdict_text(const LineCase& input, const LineOutcome& outcome) {
                  fmt::format("{}: {}; checks met {}", quote(bridge->name), reason_text(appraisal),
                              passing_text(bridge->study, appraisal.passing_kmh)));
   }
-  const auto doubtful = std::ranges::count_if(
-      ranking, [](const RankedBridge& ranked) { return !ranked.appraisal.warnings.empty(); });
-  if (doubtful > 0) {
-    text += labelled("warning", fmt::format("the step in speed may miss a resonance of {}; set "
-                                            "refine_speeds = true in [analysis]",
-                                            counted(doubtful, "bridge")));
+  const auto in_doubt = [](const RankedBridge& ranked) {
+    return !ranked.appraisal.warnings.empty();
+  };
+  if (const auto first = std::ranges::find_if(ranking, in_doubt); first != ranking.end()) {
+    text += labelled("warning",
+                     fmt::format("ranking.csv has one for {}; for {}, {}",
+                                 counted(std::ranges::count_if(ranking, in_doubt), "bridge"),
+                                 quote(first->bridge->name), first->appraisal.warnings.front()));
   }
   return text + warning_lines(input.warnings);
 }

@@ -46,7 +46,7 @@ std::string figure(double value) {
 
 std::string crossing_text(const Study& study, const Crossing& crossing) {
   std::string bridge;
-  if (!study.variables.empty()) {
+  if (study.is_random()) {
     bridge =
         crossing.sample == mean_sample ? "mean bridge" : fmt::format("sample {}", crossing.sample);
   }
@@ -56,6 +56,7 @@ std::string crossing_text(const Study& study, const Crossing& crossing) {
 }
 
 std::string spot_text(const Study& study, const Spot& spot) {
+  if (!spot.is_known()) return "a place of the routine's own";
   std::string along = fmt::format("x = {:g} m", std::round(100 * spot.x) / 100);
   if (spot.offset == 0) return along;
   return study.twists() ? fmt::format("{}, y = {:.3g} m", along, spot.offset)
@@ -92,8 +93,22 @@ std::string_view title_of(Rule rule) {
       "dynamic over static deflection",
       "first frequency, lower bound",
       "first frequency, upper bound",
-      "additional damping used"};
+      "additional damping used",
+      "passenger comfort",
+      "wheel unloading"};
   return titles.at(static_cast<std::size_t>(rule));
+}
+
+std::pair<std::string, std::string> comparison_names(const Study& study) {
+  if (study.solver) return {"the modal method", "your routine"};
+  if (!study.attachments.empty()) return {"the bare deck", "the fitted deck"};
+  return {"moving loads", study.has_vehicles() ? "interaction" : "the full model"};
+}
+
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  result.front() = static_cast<char>(std::toupper(result.front()));
+  return result;
 }
 
 std::string labelled(std::string_view label, std::string_view text) {

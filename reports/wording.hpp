@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "railway/exceedance.hpp"
 #include "railway/study.hpp"
@@ -30,6 +31,9 @@ std::string spot_text(const Study& study, const Spot& spot);
 std::string probability_text(const Exceedance& exceedance);
 /// "deflection under LM71"
 std::string_view title_of(Rule rule);
+/// "moving loads" and "interaction": the plain peaks, and the study's own.
+std::pair<std::string, std::string> comparison_names(const Study& study);
+std::string capitalised(std::string_view text);
 /// One indented line of a short report.
 std::string labelled(std::string_view label, std::string_view text);
 

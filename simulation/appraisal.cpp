@@ -49,9 +49,11 @@ std::optional<std::string> missed_resonance(const Study& study, const Dynamics& 
       in_doubt = point.acceleration / seen;
       warning = fmt::format(
           "the step of {:.3g} km/h may miss {}{:.0f} % of a resonance under {} near {:.4g} km/h; "
-          "set refine_speeds = true in [analysis]",
+          "{}",
           step, seen > 0.1 ? "" : "over ", 100 * (1 - seen), study.trains[train].name,
-          point.speed_kmh);
+          point.speed_kmh,
+          study.is_linear() ? "set refine_speeds = true in [analysis]"
+                            : "take closer speeds there");
     }
   }
   return warning;
@@ -61,6 +63,13 @@ std::optional<std::string> missed_resonance(const Study& study, const Dynamics& 
 Extreme examine_governing(const Study& study, const Dynamics& bridge, const Governing& governing,
                           Effect effect, Findings& findings) {
   const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
+  if (!study.is_linear()) {
+    const Spot spot =
+        study.solver ? Spot::unknown() : bridge.model->points.spots[governing.worst.point];
+    const Extreme peak{effect, governing.worst.value, spot, crossing};
+    if (effect == Effect::displacement) findings.add(assess_displacement(study, bridge, peak));
+    return peak;
+  }
   Examiner examiner(study, bridge.model, study.trains[crossing.train]);
   Examination examination;
   assess(study, bridge, examiner, crossing, {&crossing.speed_kmh, 1}, examination);
@@ -78,6 +87,51 @@ Extreme examine_governing(const Study& study, const Dynamics& bridge, const Gove
   return peak;
 }
 
+void appraise_rides(const Study& study, const Findings& findings, const Envelope& envelope,
+                    Appraisal& appraisal) {
+  const auto check = [&](Rule rule, const Governing& governing, double limit) {
+    const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
+    appraisal.checks.offer({rule, governing.worst.value, limit, crossing, {}});
+    return crossing;
+  };
+  if (findings.wheel_unloading.worst.value < 0) return;
+  check(Rule::comfort, findings.vehicle_acceleration, study.limits.comfort);
+  const Crossing worst =
+      check(Rule::wheel_unloading, findings.wheel_unloading, study.limits.wheel_unloading);
+  std::int64_t lifting = 0;
+  for (const EnvelopeCell& cell : envelope) lifting += cell.lifting;
+  if (lifting == 0) return;
+  appraisal.warnings.push_back(fmt::format(
+      "a wheel {} contact in {} crossing{}, such as {} at {:.4g} km/h (sample {}){}",
+      study.is_linear() ? "would lose" : "loses", lifting, lifting == 1 ? "" : "s",
+      study.trains[worst.train].name, worst.speed_kmh, worst.sample,
+      study.is_linear() ? "; these results hold it to the rail, and method = \"direct\" lets it go"
+                        : ""));
+}
+
+/// Gives the last speed below any at which a crossing failed.
+double appraise_failures(const Study& study, const Findings& findings, const Envelope& envelope,
+                         Appraisal& appraisal) {
+  double passing_kmh = any_speed;
+  for (std::size_t cell = 0; cell < envelope.size(); ++cell) {
+    if (envelope[cell].failed == 0) continue;
+    appraisal.failed_crossings += envelope[cell].failed;
+    const std::size_t speed = cell % study.speeds_kmh.size();
+    passing_kmh = std::min(passing_kmh, speed == 0 ? 0 : study.speeds_kmh[speed - 1]);
+  }
+  if (appraisal.failed_crossings == 0) return passing_kmh;
+  const auto& [first, time] = findings.first_failures.front();
+  appraisal.warnings.push_back(
+      fmt::format("{} did not converge for sample {} under {} at {:.4g} km/h, at {:.4g} s{}{}",
+                  study.solver ? study.solver->routine : "the direct method", first.sample,
+                  study.trains[first.train].name, first.speed_kmh, time,
+                  appraisal.failed_crossings > 1
+                      ? fmt::format(", nor in {} more", appraisal.failed_crossings - 1)
+                      : "",
+                  study.solver ? "" : "; try a shorter time_step_s, or more newton_iterations"));
+  return passing_kmh;
+}
+
 }  // namespace
 
 Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Envelope& envelope) {
@@ -89,13 +143,15 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
   const Extreme acceleration =
       examine_governing(study, bridge, findings.acceleration, Effect::acceleration, findings);
 
-  Appraisal appraisal{findings.checks,    findings.extremes,  {},
-                      first_frequency_hz, findings.exceeding, {}};
+  Appraisal appraisal{
+      findings.checks, findings.extremes, {}, first_frequency_hz, findings.exceeding, 0, {}};
   appraisal.extremes[Effect::displacement] = displacement;
   appraisal.extremes[Effect::acceleration] = acceleration;
   appraisal.checks.merge(check_acceleration(study, bridge, acceleration));
 
-  double passing_kmh = std::min(findings.passing_kmh, study.speeds_kmh.back());
+  double passing_kmh = std::min({findings.passing_kmh, study.speeds_kmh.back(),
+                                 appraise_failures(study, findings, envelope, appraisal)});
+  appraise_rides(study, findings, envelope, appraisal);
   const auto stay_under = [&](float CurvePoint::*peak, double limit) {
     for (std::size_t train = 0; train < study.trains.size(); ++train) {
       passing_kmh =
@@ -105,8 +161,9 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
   // The displacement stands in for the deflection of crossings that were not examined.
   if (const Check sag = *appraisal.checks.find(Rule::deflection);
       !sag.passed() && !study.examines_samples()) {
-    stay_under(&CurvePoint::displacement,
-               softest.structure->longest_span() / study.limits.span_over_deflection);
+    stay_under(&CurvePoint::displacement, study.is_linear() ? softest.structure->longest_span() /
+                                                                  study.limits.span_over_deflection
+                                                            : sag.limit);
   }
   if (!study.analysis.refine_speeds) {
     stay_under(&CurvePoint::acceleration, study.limits.acceleration);
@@ -118,10 +175,10 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
   return appraisal;
 }
 
-Appraisal appraise(const Study& study, const Sweeper& sweeper) {
+Appraisal appraise(const Study& study, const Kernels& kernels) {
   constexpr std::int64_t crossings_per_task = 100'000;
   const SharedModel mean = Deck(study, nullptr, true).analyse(study.mean).model;
-  Simulator simulator(study, sweeper, mean);
+  Simulator simulator(study, kernels, mean);
   Findings findings;
   const auto run = [&](std::int64_t first, std::int64_t samples) {
     const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};

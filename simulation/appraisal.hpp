@@ -5,7 +5,7 @@
 #include "railway/envelope.hpp"
 #include "railway/findings.hpp"
 #include "simulation/deck.hpp"
-#include "simulation/modal_solver.hpp"
+#include "simulation/kernels.hpp"
 
 namespace viaduct {
 
@@ -14,6 +14,6 @@ namespace viaduct {
 Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Envelope& envelope);
 
 /// A whole study in this process. Its deck is not imported, and no file gives its samples.
-Appraisal appraise(const Study& study, const Sweeper& sweeper);
+Appraisal appraise(const Study& study, const Kernels& kernels = {});
 
 }  // namespace viaduct

@@ -60,6 +60,21 @@ class Inspector {
     return checks;
   }
 
+  /// Where its place is not known, it may be in the shortest span.
+  [[nodiscard]] std::vector<Check> check_displacement(const Extreme& peak) const {
+    const Structure& structure = *bridge_->structure;
+    double span = structure.span_at(peak.spot.x);
+    for (std::size_t i = 0; !peak.spot.is_known() && i < structure.spans(); ++i)
+      span = std::min(span, structure.span(i));
+    std::vector<Check> checks{{Rule::deflection, peak.value,
+                               span / study_->limits.span_over_deflection, peak.crossing,
+                               peak.spot}};
+    const Crossing fastest{peak.crossing.sample, peak.crossing.train, study_->speeds_kmh.back()};
+    if (!study_->layout.is_imported())
+      checks.push_back(twist(Rule::lm71_twist, under_lm71(Effect::twist, fastest), fastest));
+    return checks;
+  }
+
  private:
   [[nodiscard]] double classified(Effect effect) const {
     return study_->limits.lm71_factor * to_si(*bridge_, effect);
@@ -103,7 +118,7 @@ void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Cros
             std::span<const double> speeds_kmh, Examination& examination) {
   const Inspector inspector(study, bridge);
   const bool profiled = study.analysis.examined != Examined::governing &&
-                        (crossing.sample == mean_sample || study.variables.empty());
+                        (crossing.sample == mean_sample || !study.is_random());
   double passed_kmh = 0;
   const auto keep = [&](const std::vector<Check>& checks) {
     for (const Check& check : checks) {
@@ -122,6 +137,19 @@ void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Cros
     examination.extremes.insert(examination.extremes.end(), extremes.begin(), extremes.end());
     passed_kmh = speed_kmh;
   }
+}
+
+Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak) {
+  const Inspector inspector(study, bridge);
+  Examination examination;
+  for (const auto& checks :
+       {inspector.check_bridge(peak.crossing.sample), inspector.check_displacement(peak)}) {
+    for (const Check& check : checks) {
+      examination.checks.offer(check);
+      if (check.fails_the_bridge() && check.rule != Rule::deflection) examination.passing_kmh = 0;
+    }
+  }
+  return examination;
 }
 
 Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extreme& peak) {

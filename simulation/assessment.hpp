@@ -16,6 +16,9 @@ namespace viaduct {
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,
             std::span<const double> speeds_kmh, Examination& examination);
 
+/// The checks that a crossing's peak displacement allows, where nothing else of it is known.
+Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak);
+
 /// The checks of a crossing's peak acceleration.
 Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extreme& peak);
 

@@ -93,6 +93,10 @@ Readout readout_of(const Study& study, const Structure& structure, bool effects)
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
   const std::vector<double> marks = structure.marks();
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
+  readout.full = study.analysis.method == Method::direct;
+  readout.attachments = study.attachments;
+  for (Attachment& part : readout.attachments)
+    part.x = corresponding(part.x, study.layout.marks, marks);
   return readout;
 }
 
@@ -124,6 +128,7 @@ Dynamics Deck::analyse(const Properties& properties) {
     model = std::make_shared<const ModalModel>(solve(*known->structure, modes, bridge.scale));
   }
   bridge.model = model;
+  if (study_->has_plain_peaks()) bridge.properties = std::make_shared<const Properties>(properties);
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;

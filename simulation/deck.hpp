@@ -23,7 +23,9 @@ struct Dynamics {
   double mass = 0;   ///< the factor on the structure's masses
   double scale = 0;  ///< the root of stiffness over mass
   double damping_ratio = 0;
-  double load_factor = 1;  ///< with track defects, if they count
+  double load_factor = 1;                          ///< with track defects, if they count
+  std::shared_ptr<const Properties> properties{};  ///< if the study has plain peaks
+  std::int64_t sample = mean_sample;
 
   [[nodiscard]] double stiffness() const { return mass * scale * scale; }
   /// Circular.
@@ -32,9 +34,11 @@ struct Dynamics {
   }
   [[nodiscard]] double first_frequency() const { return frequency(model->fundamental); }
   [[nodiscard]] double highest_frequency() const { return frequency(model->modes() - 1); }
-  /// From the first axle's entry until three of the longest periods after the last one leaves.
+  /// Three of the longest periods.
+  [[nodiscard]] double free_seconds() const { return 3 * hertz / frequency(0); }
+  /// From the first axle's entry until that long after the last one leaves.
   [[nodiscard]] double crossing_seconds(const Train& train, double speed) const {
-    return (train.length() + model->track_length()) / speed + 3 * hertz / frequency(0);
+    return (train.length() + model->track_length()) / speed + free_seconds();
   }
   [[nodiscard]] StepRule step_rule() const {
     return {first_frequency(), highest_frequency(), model->resolution};
@@ -50,7 +54,7 @@ struct CodeFactors {
 };
 CodeFactors code_factors(const Study& study, const Dynamics& bridge);
 
-/// The study's points, moved to their places on this structure.
+/// The study's points and attachments, moved to their places on this structure.
 Readout readout_of(const Study& study, const Structure& structure, bool effects);
 
 /// The study must outlive it.

@@ -40,6 +40,18 @@ void check_steps(const Study& study, const Dynamics& bridge) {
       first_frequency / hertz, bridge.highest_frequency() / hertz, steps, limit, remedy);
 }
 
+void check_step(const Study& study, const Train& train, double seconds, double time_step) {
+  if (seconds / time_step <= most_steps) return;
+  throw InputError(
+      "{}: a crossing of {} at {:g} km/h would take {:.2g} steps of {:.2g} s, and the limit is "
+      "{:.2g}; {}",
+      study.origins.trains, train.name, study.speeds_kmh.front(), seconds / time_step, time_step,
+      most_steps,
+      study.analysis.time_step
+          ? "raise time_step_s"
+          : "raise the lowest speed, or check the units of each mass, spring and damper");
+}
+
 void check_full_order(const Study& study, int unknowns) {
   if (study.analysis.method != Method::state_space || unknowns <= most_full_unknowns) return;
   throw InputError(

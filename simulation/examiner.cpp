@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/host.hpp"
+
 namespace viaduct {
 
 double to_si(const Dynamics& bridge, Effect effect) {
@@ -11,13 +13,14 @@ double to_si(const Dynamics& bridge, Effect effect) {
 }
 
 Examiner::Examiner(const Study& study, SharedModel model, const Train& train)
-    : model_(std::move(model)), train_(&train) {
+    : study_(&study), model_(std::move(model)), train_(&train), profiles_(study) {
   const int crawling = static_cast<int>(
       std::ceil(rung_height(model_->resolution.half_wave / StepRule::per_half_wave)));
-  for (const auto [track, backwards] : study.routes()) {
-    Way& way = ways_.emplace_back(Way{Passage(model_->tracks[track], backwards), {}, {}, {}});
-    const auto add = [&, track = track](Effect effect, const Gauges& gauges) {
-      way.channels.push_back({effect, &gauges, {*model_, gauges, track, way.passage, train}});
+  for (const Route route : study.routes()) {
+    Way& way = ways_.emplace_back(
+        Way{route, Passage(model_->tracks[route.track], route.backwards), {}, {}, {}});
+    const auto add = [&](Effect effect, const Gauges& gauges) {
+      way.channels.push_back({effect, &gauges, {*model_, gauges, route.track, way.passage, train}});
     };
     add(Effect::displacement, model_->points);
     add(Effect::acceleration, model_->points);
@@ -36,7 +39,7 @@ std::vector<Extreme> Examiner::examine(const Dynamics& bridge, const Crossing& c
   const double speed = crossing.speed_kmh * kmh;
   std::vector<Extreme> extremes(ways_.front().channels.size());
   for (Way& way : ways_) {
-    move(bridge, way, Ladder(bridge.step_rule()).rung(speed), speed);
+    move(bridge, crossing, way, Ladder(bridge.step_rule()).rung(speed));
     for (auto kept = extremes.begin(); auto& [effect, gauges, reader] : way.channels) {
       const double to_bridge = factor(bridge, effect);
       std::span<Range> ranges;
@@ -68,24 +71,20 @@ History Examiner::history(const Dynamics& bridge, const Crossing& crossing,
     ++rung;
 
   const auto acceleration = [&](Way& way) {
-    move(bridge, way, rung, speed);
-    return way.channels[1].reader.largest(motion_.accelerations, motion_.grid).size;
+    move(bridge, crossing, way, rung);
+    auto& reader = std::ranges::find(way.channels, Effect::acceleration, &Channel::effect)->reader;
+    return reader.largest(motion_.accelerations, motion_.grid).size;
   };
   std::vector<float> peaks(ways_.size());
   std::ranges::transform(ways_, peaks.begin(), acceleration);
   Way& way = ways_[std::ranges::max_element(peaks) - peaks.begin()];
-  move(bridge, way, rung, speed);
+  if (&way != &ways_.back()) move(bridge, crossing, way, rung);
 
-  History history{crossing, motion_.time_step, {}};
+  History history{crossing, motion_.time_step, {}, series_};
   for (auto& [effect, gauges, reader] : way.channels) {
     const std::vector<Spot>& spots = gauges->spots;
     std::size_t gauge = reader.largest(rows_of(effect), motion_.grid).gauge;
-    if (x) {
-      const auto distance = [&, line = spots[gauge].offset](const Spot& spot) {
-        return std::pair(spot.offset != line, std::abs(spot.x - *x));
-      };
-      gauge = std::ranges::min_element(spots, {}, distance) - spots.begin();
-    }
+    if (x) gauge = nearest_on_line(spots, gauge, *x);
     auto values = reader.history(rows_of(effect), motion_.grid, gauge, motion_.displacements.rows);
     values.erase(values.begin());
     const double scale = factor(bridge, effect);
@@ -103,8 +102,27 @@ const ForceTable& Examiner::forces(Way& way, int rung) const {
   return way.forces;
 }
 
-void Examiner::move(const Dynamics& bridge, Way& way, int rung, double speed) {
-  trace(bridge, forces(way, rung), rung_distance(rung), speed, motion_);
+void Examiner::move(const Dynamics& bridge, const Crossing& crossing, Way& way, int rung) {
+  if (train_->rides()) return ride(bridge, crossing, way.route);
+  trace(bridge, forces(way, rung), rung_distance(rung), crossing.speed_kmh * kmh, motion_);
+}
+
+void Examiner::ride(const Dynamics& bridge, const Crossing& crossing, Route route) {
+  const Riding riding(*study_, bridge, *train_);
+  RideBuilder builder(*study_, *model_, *train_, route);
+  builder.add_sample(bridge, riding, profiles_.of(crossing.sample));
+  const RideLane& lane =
+      builder.ride.lanes.emplace_back(builder.lane(bridge, riding, crossing.speed_kmh * kmh));
+  const std::vector<float> record = record_ride(builder.ride);
+  const std::size_t width = 2 * builder.ride.plan.modes + 2;
+  motion_.grid = {lane.step};
+  motion_.time_step = lane.time_step;
+  replay(record, width, model_->modes(), bridge.stiffness() / bridge.load_factor, motion_);
+  series_ = {{vehicle_acceleration_column, {}}, {wheel_unloading_column, {}}};
+  for (std::size_t end = width; end <= record.size(); end += width) {
+    series_[0].values.push_back(record[end - 2]);
+    series_[1].values.push_back(record[end - 1]);
+  }
 }
 
 const ModalRows& Examiner::rows_of(Effect effect) const {

@@ -7,26 +7,16 @@
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
 #include "simulation/gauge_reader.hpp"
+#include "simulation/history.hpp"
 #include "simulation/motion.hpp"
+#include "simulation/ride_builder.hpp"
 
 namespace viaduct {
-
-struct Signal {
-  Effect effect{};
-  Spot spot;
-  std::vector<float> values;  ///< in SI, from the first axle's entry
-};
-
-struct History {
-  Crossing crossing;
-  double time_step = 0;
-  std::vector<Signal> signals;  ///< in the order of their effects
-};
 
 /// From a normalised structure's value of an effect to the bridge's, under the same loads.
 double to_si(const Dynamics& bridge, Effect effect);
 
-/// For one train, and the bridges that have one model. The train must outlive it.
+/// For one train, and the bridges that have one model. The study and the train must outlive it.
 class Examiner {
  public:
   Examiner(const Study& study, SharedModel model, const Train& train);
@@ -49,6 +39,7 @@ class Examiner {
     GaugeReader reader;
   };
   struct Way {
+    Route route;
     Passage passage;
     std::vector<Channel> channels;
     std::optional<int> rung;  // of the forces
@@ -56,15 +47,20 @@ class Examiner {
   };
 
   const ForceTable& forces(Way& way, int rung) const;
-  void move(const Dynamics& bridge, Way& way, int rung, double speed);
+  /// Vehicles have a step of their own.
+  void move(const Dynamics& bridge, const Crossing& crossing, Way& way, int rung);
+  void ride(const Dynamics& bridge, const Crossing& crossing, Route route);
   [[nodiscard]] const ModalRows& rows_of(Effect effect) const;
   [[nodiscard]] double factor(const Dynamics& bridge, Effect effect) const;
 
+  const Study* study_;
   SharedModel model_;
   const Train* train_;
   std::vector<Way> ways_;
   double static_sag_ = 0;
   Motion motion_;
+  ProfileSource profiles_;
+  std::vector<Series> series_;  // of the last ride
 };
 
 }  // namespace viaduct

@@ -64,6 +64,26 @@ std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid,
   return table;
 }
 
+Sweep oscillators_of(const ModalModel& model, std::size_t width,
+                     std::span<const double> amplitudes) {
+  const std::size_t modes = model.modes();
+  Sweep sweep;
+  sweep.frequency_ratios.assign(width, 1);
+  sweep.extra_damping.resize(width);
+  for (std::size_t m = 0; m < modes; ++m) {
+    sweep.frequency_ratios[m] = static_cast<float>(model.frequencies[m] / model.frequencies[0]);
+    sweep.extra_damping[m] = static_cast<float>(model.extra_damping[m]);
+  }
+  const std::vector<double>& shapes = model.points.modal;
+  std::vector<float> rows(shapes.size() / modes * width);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i] == 0) continue;
+    rows[i / modes * width + i % modes] = static_cast<float>(shapes[i] / amplitudes[i % modes]);
+  }
+  sweep.set_shapes(rows);
+  return sweep;
+}
+
 ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
                            const Train& train, double step) {
   const Grid grid{step};

@@ -41,6 +41,10 @@ std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid,
 ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
                            const Train& train, double step);
 
+/// A sweep with no lanes, of so many modes, whose shapes are each over its amplitude.
+Sweep oscillators_of(const ModalModel& model, std::size_t width,
+                     std::span<const double> amplitudes);
+
 /// Calls `take(distance, load)` for each axle that is on a deck of this length.
 template <class Take>
 void for_axles_on(double length, const Train& train, double travelled, const Take& take) {

@@ -54,25 +54,14 @@ struct ModalSolver::Group {
   Group(SharedModel shared, std::span<const Route> routes)
       : model(std::move(shared)), amplitudes(model->modes()) {
     const std::size_t modes = model->modes();
-    const std::size_t width = kernel_width(static_cast<int>(modes));
+
     for (const auto [track, backwards] : routes)
       passages.emplace_back(model->tracks[track], backwards);
-    sweep.frequency_ratios.assign(width, 1);
-    sweep.extra_damping.resize(width);
-    for (std::size_t m = 0; m < modes; ++m) {
-      sweep.frequency_ratios[m] = static_cast<float>(model->frequencies[m] / model->frequencies[0]);
-      sweep.extra_damping[m] = static_cast<float>(model->extra_damping[m]);
-    }
     const std::vector<double>& shapes = model->points.modal;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       amplitudes[i % modes] = std::max(amplitudes[i % modes], std::abs(shapes[i]));
     }
-    std::vector<float> rows(shapes.size() / modes * width);
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      if (shapes[i] == 0) continue;
-      rows[i / modes * width + i % modes] = static_cast<float>(shapes[i] / amplitudes[i % modes]);
-    }
-    sweep.set_shapes(rows);
+    sweep = oscillators_of(*model, kernel_width(static_cast<int>(modes)), amplitudes);
   }
 
   void add_lane(const Dynamics& sample, double time_step, std::uint32_t index) {

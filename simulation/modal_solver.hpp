@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <map>
 #include <memory>
 #include <span>
@@ -12,18 +12,10 @@
 #include "compute/sweep.hpp"
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
+#include "simulation/kernels.hpp"
 #include "simulation/peaks.hpp"
 
 namespace viaduct {
-
-/// Runs a sweep, here or on a server.
-using Sweeper = std::function<void(const Sweep&, std::span<float> peaks)>;
-
-/// One bridge at one speed, and the place of its peaks under the first train.
-struct Lane {
-  std::uint32_t sample, index;
-  double speed_kmh;
-};
 
 /// The study must outlive it.
 class ModalSolver {

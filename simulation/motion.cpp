@@ -109,6 +109,25 @@ void trace(const Dynamics& bridge, const ForceTable& forces, double step, double
   }
 }
 
+// A record starts at the entry, one step after the grid does.
+void replay(std::span<const float> record, std::size_t row_width, std::size_t modes, double factor,
+            Motion& motion) {
+  for (ModalRows* rows : {&motion.displacements, &motion.accelerations}) {
+    const std::size_t first = rows == &motion.displacements ? 0 : row_width / 2 - 1;
+    rows->resize(record.size() / row_width + 1, modes);
+    for (std::size_t mode = 0; mode < rows->width; mode += 4) {
+      const auto recorded = [&](std::size_t row) {
+        const float* from = &record[(std::max<std::size_t>(row, 1) - 1) * row_width + first];
+        Four four{};
+        for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m) four[m - mode] = from[m];
+        return static_cast<float>(factor) * four;
+      };
+      for (std::size_t block = 0; block < rows->blocks(); ++block)
+        fill_block(*rows, block, mode, recorded);
+    }
+  }
+}
+
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step) {
   const std::size_t given = kernel_width(static_cast<int>(model.modes()));
   Motion motion;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "compute/sweep.hpp"
@@ -37,7 +38,11 @@ struct Motion {
 void trace(const Dynamics& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
 
-/// The same at a crawl, which leaves no accelerations.
+/// From the record of a ride, whose rows are so wide. The factor normalises its movements.
+void replay(std::span<const float> record, std::size_t row_width, std::size_t modes, double factor,
+            Motion& motion);
+
+/// The first at a crawl, which leaves no accelerations.
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step);
 
 }  // namespace viaduct

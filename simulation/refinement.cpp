@@ -77,7 +77,7 @@ double resonance_width(double damping_ratio, double frequency, double speed, con
   return damping_ratio + 0.38 * wavelength / std::max(train.length(), wavelength);
 }
 
-void refine(const Study& study, ModalSolver& solver, std::span<const Dynamics> samples,
+void refine(const Study& study, const LaneSolver& solve, std::span<const Dynamics> samples,
             const Train& train, std::span<SpeedCurve> curves) {
   Peaks peaks;
   for (int round = 0; round <= halvings; ++round) {
@@ -90,7 +90,7 @@ void refine(const Study& study, ModalSolver& solver, std::span<const Dynamics> s
     }
     std::ranges::stable_sort(lanes, {}, &Lane::speed_kmh);
     peaks.resize(1, lanes.size());
-    solver.solve(samples, train, lanes, peaks);
+    solve(lanes, peaks);
     for (const auto [sample, index, speed_kmh] : lanes) {
       curves[sample].push_back({speed_kmh, peaks.displacements[index], peaks.accelerations[index]});
     }

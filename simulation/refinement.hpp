@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
-#include "simulation/modal_solver.hpp"
+#include "simulation/kernels.hpp"
+#include "simulation/peaks.hpp"
 
 namespace viaduct {
 
@@ -23,9 +25,11 @@ struct CurvePoint {
 /// One bridge's peaks under one train, by rising speed.
 using SpeedCurve = std::vector<CurvePoint>;
 
+using LaneSolver = std::function<void(std::span<const Lane> lanes, Peaks& peaks)>;
+
 /// Adds speeds to each sample's curve until no resonance can hide, and then closes in on those
 /// that matter, and on the speed at which the limit is first passed.
-void refine(const Study& study, ModalSolver& solver, std::span<const Dynamics> samples,
+void refine(const Study& study, const LaneSolver& solve, std::span<const Dynamics> samples,
             const Train& train, std::span<SpeedCurve> curves);
 
 /// The crests of acceleration that reach half of the highest, and the highest of displacement.

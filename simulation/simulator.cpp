@@ -7,17 +7,22 @@
 
 #include "base/error.hpp"
 #include "simulation/assessment.hpp"
+#include "simulation/direct_solver.hpp"
 #include "simulation/refinement.hpp"
 #include "simulation/state_space.hpp"
+#include "simulation/statistics.hpp"
 
 namespace viaduct {
 
-Simulator::Simulator(const Study& study, Sweeper sweeper, SharedModel mean)
+Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mean)
     : study_(&study),
       examines_(mean != nullptr),
       deck_(study, std::move(mean), examines_ && study.examines_samples()),
-      modal_(study, std::move(sweeper)),
-      envelope_(study.crossings_per_sample()) {}
+      modal_(study, kernels.sweep),
+      rides_(study, kernels.ride),
+      envelope_(study.crossings_per_sample()) {
+  if (study.solver) routine_.emplace(study);
+}
 
 TaskResult Simulator::run(const Task& task) {
   const bool of_mean = task.first_sample == mean_sample;
@@ -26,7 +31,7 @@ TaskResult Simulator::run(const Task& task) {
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   if (!of_mean || refines) sweep(task, samples);
-  if (!of_mean) reduce(task, result);
+  if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
   // Bridges of one structure are refined together, while their tables last.
   for (auto first = samples.begin(); refines && first != samples.end();) {
     const auto last = std::find_if(first, samples.end(), [&](const Dynamics& sample) {
@@ -60,6 +65,7 @@ std::vector<Dynamics> Simulator::draw(const Task& task, TaskResult& result) {
     } catch (const InputError& error) {
       throw InputError("{} (in sample {})", error.what(), sample);
     }
+    samples.back().sample = sample;
     result.samples[i].first_frequency_hz =
         properties[Property::first_frequency].value_or(samples.back().first_frequency() / hertz);
   }
@@ -69,10 +75,15 @@ std::vector<Dynamics> Simulator::draw(const Task& task, TaskResult& result) {
 void Simulator::sweep(const Task& task, std::span<const Dynamics> samples) {
   const auto trains = std::span(study_->trains).subspan(task.first_train, task.trains);
   peaks_.resize(trains.size() * study_->speeds_kmh.size(), samples.size());
-  if (study_->analysis.method == Method::modal) {
-    modal_.solve(samples, trains, peaks_);
-  } else {
+  if (study_->analysis.method == Method::state_space) {
     solve_state_space(*study_, samples, trains, peaks_);
+  } else {
+    modal_.solve(samples, trains, peaks_);
+  }
+  if (study_->has_plain_peaks()) peaks_.add_details();
+  if (!study_->is_linear()) solve_in_full(task, samples);
+  for (std::size_t i = 0; study_->is_linear() && i < trains.size(); ++i) {
+    if (trains[i].rides()) ride(samples, trains[i], i * study_->speeds_kmh.size());
   }
   for (const auto* values : {&peaks_.displacements, &peaks_.accelerations}) {
     const auto wild = std::ranges::find_if_not(*values, [](float x) { return x < Tally::ceiling; });
@@ -83,20 +94,27 @@ void Simulator::sweep(const Task& task, std::span<const Dynamics> samples) {
   }
 }
 
-void Simulator::reduce(const Task& task, TaskResult& result) {
-  const double limit = study_->limits.acceleration;
-  for (std::size_t own = 0; own < peaks_.cells; ++own) {
-    const auto cell =
-        static_cast<std::uint32_t>(task.first_train * study_->speeds_kmh.size() + own);
-    const std::span displacements(&peaks_.displacements[peaks_.index(own, 0)], peaks_.samples);
-    const std::span accelerations(&peaks_.accelerations[peaks_.index(own, 0)], peaks_.samples);
-    envelope_[cell].displacement.add(displacements);
-    envelope_[cell].acceleration.add(accelerations);
-    envelope_[cell].over_limit +=
-        std::ranges::count_if(accelerations, [limit](float peak) { return peak > limit; });
-    for (std::size_t i = 0; i < peaks_.samples; ++i) {
-      result.samples[i].displacement.offer({displacements[i], cell});
-      result.samples[i].acceleration.offer({accelerations[i], cell});
+void Simulator::ride(std::span<const Dynamics> samples, const Train& train,
+                     std::size_t first_cell) {
+  std::vector<Lane> lanes;
+  for (std::uint32_t sample = 0; sample < samples.size(); ++sample) {
+    for (std::size_t cell = first_cell; const double speed_kmh : study_->speeds_kmh) {
+      lanes.push_back(
+          {sample, static_cast<std::uint32_t>(peaks_.index(cell++, sample)), speed_kmh});
+    }
+  }
+  rides_.solve(samples, train, std::move(lanes), peaks_);
+}
+
+void Simulator::solve_in_full(const Task& task, std::span<const Dynamics> samples) {
+  for (std::size_t column = 0; column < samples.size(); ++column) {
+    std::optional<DirectSolver> direct;
+    if (!routine_) direct.emplace(*study_, samples[column]);
+    for (int own = 0; own < task.trains; ++own) {
+      const int train = task.first_train + own;
+      const std::size_t cell = own * study_->speeds_kmh.size();
+      direct ? direct->solve(study_->trains[train], cell, column, peaks_)
+             : routine_->solve(samples[column], train, cell, column, peaks_);
     }
   }
 }
@@ -114,7 +132,13 @@ void Simulator::refine_speeds(const Task& task, std::span<const Dynamics> sample
             {speeds_kmh[speed], peaks_.displacements[at], peaks_.accelerations[at]});
       }
     }
-    refine(*study_, modal_, samples, study_->trains[train], curves);
+    const Train& stock = study_->trains[train];
+    const auto solve = [&](std::span<const Lane> lanes, Peaks& peaks) {
+      if (!stock.rides()) return modal_.solve(samples, stock, lanes, peaks);
+      peaks.add_details();
+      rides_.solve(samples, stock, {lanes.begin(), lanes.end()}, peaks);
+    };
+    refine(*study_, solve, samples, stock, curves);
     const auto cell = static_cast<std::uint32_t>(train * speeds_kmh.size());
     for (std::size_t i = first; const SpeedCurve& curve : curves) {
       result.refined_crossings += std::ssize(curve) - std::ssize(speeds_kmh);

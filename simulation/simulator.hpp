@@ -10,6 +10,8 @@
 #include "simulation/deck.hpp"
 #include "simulation/modal_solver.hpp"
 #include "simulation/peaks.hpp"
+#include "simulation/ride_solver.hpp"
+#include "simulation/user_routine.hpp"
 
 namespace viaduct {
 
@@ -17,7 +19,7 @@ namespace viaduct {
 class Simulator {
  public:
   /// `mean` is the mean bridge's model, with its effects. Without it no crossing is examined.
-  Simulator(const Study& study, Sweeper sweeper, SharedModel mean = nullptr);
+  explicit Simulator(const Study& study, const Kernels& kernels = {}, SharedModel mean = nullptr);
 
   TaskResult run(const Task& task);
 
@@ -29,7 +31,10 @@ class Simulator {
  private:
   std::vector<Dynamics> draw(const Task& task, TaskResult& result);
   void sweep(const Task& task, std::span<const Dynamics> samples);
-  void reduce(const Task& task, TaskResult& result);
+  /// Replaces the plain peaks under one of the study's trains, which start at this cell.
+  void ride(std::span<const Dynamics> samples, const Train& train, std::size_t first_cell);
+  void solve_in_full(const Task& task, std::span<const Dynamics> samples);
+
   void refine_speeds(const Task& task, std::span<const Dynamics> samples, std::size_t first,
                      TaskResult& result);
   void examine(const Task& task, std::span<const Dynamics> samples, TaskResult& result) const;
@@ -38,6 +43,8 @@ class Simulator {
   bool examines_;
   Deck deck_;
   ModalSolver modal_;
+  RideSolver rides_;
+  std::optional<UserRoutine> routine_;
   Peaks peaks_;
   Envelope envelope_;
 };

@@ -22,9 +22,10 @@ struct StepRule {
                               resolution.steps_per_highest_period * highest_frequency)),
         longest_distance(resolution.half_wave / per_half_wave) {}
 
-  /// The state_space method advances all crossings together, so its highest speed sets their step.
+  /// The methods on the full model advance crossings together, so the highest speed sets the step.
   [[nodiscard]] double time(const Study& study, double speed) const {
-    if (study.analysis.method != Method::modal) speed = study.speeds_kmh.back() * kmh;
+    if (study.analysis.method == Method::state_space || study.analysis.method == Method::direct)
+      speed = study.speeds_kmh.back() * kmh;
     return std::min(longest_time, longest_distance / speed);
   }
 

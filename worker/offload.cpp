@@ -45,6 +45,18 @@ Offload::Offload(ServerClient& server, Thresholds thresholds) : server_(&server)
   hook_.release = [](void* context, Handle handle) {
     return guarded(context, [&](Offload& self) { self.server_->release(handle); });
   };
+  hook_.factorise = [](void* context, Handle handle, int order, bool upper, int* pivots) {
+    return guarded(context, [&](Offload& self) {
+      self.server_->factorise(handle, upper, std::span(pivots, order + 1));
+      ++self.factorisations_;
+    });
+  };
+  hook_.invert = [](void* context, Handle handle, int order) {
+    return guarded(context, [&](Offload& self) {
+      self.server_->invert(handle, order);
+      ++self.factorisations_;
+    });
+  };
   viaduct_set_offload(&hook_);
 }
 

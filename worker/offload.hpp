@@ -19,6 +19,7 @@ class Offload {
   ~Offload();
 
   [[nodiscard]] std::int64_t products() const { return products_; }
+  [[nodiscard]] std::int64_t factorisations() const { return factorisations_; }
 
   /// No exception may pass through Fortran, so the first one is kept for this.
   void rethrow_failure() const;
@@ -29,7 +30,7 @@ class Offload {
 
   ServerClient* server_;
   viaduct_offload hook_;
-  std::int64_t products_ = 0;
+  std::int64_t products_ = 0, factorisations_ = 0;
   std::exception_ptr failure_;
 };
 

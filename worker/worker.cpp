@@ -35,8 +35,10 @@ void calibrate(const Link& link, ServerClient& server) {
   link.send(master, Calibration{find_thresholds(time, request.largest_order)});
 }
 
-Sweeper sweeper(bool on_server, std::optional<ServerClient>& server) {
-  return on_server ? Sweeper(std::bind_front(&ServerClient::sweep, server.value())) : host_sweep;
+Kernels kernels(bool on_server, std::optional<ServerClient>& server) {
+  if (!on_server) return {};
+  return {std::bind_front(&ServerClient::sweep, server.value()),
+          std::bind_front(&ServerClient::ride, server.value())};
 }
 
 void appraise_bridge(const Link& link, std::optional<ServerClient>& server) {
@@ -44,7 +46,7 @@ void appraise_bridge(const Link& link, std::optional<ServerClient>& server) {
   set_blas_threads(1);
   try {
     link.send(master,
-              Appraised{appraise(request.study, sweeper(request.sweep_on_servers, server))});
+              Appraised{appraise(request.study, kernels(request.sweep_on_servers, server))});
   } catch (const InputError& error) {
     throw in_row(error, request.place);
   }
@@ -55,7 +57,7 @@ void run_study(const Link& link, std::optional<ServerClient>& server) {
   set_blas_threads(placement.blas_threads);
   std::optional<Offload> offload;
   if (placement.offload) offload.emplace(server.value(), *placement.offload);
-  Simulator simulator(study, sweeper(placement.sweep_on_servers, server),
+  Simulator simulator(study, kernels(placement.sweep_on_servers, server),
                       std::make_shared<const ModalModel>(std::move(mean)));
   while (link.wait(master).tag != FinishStudy::tag) {
     const Task task = link.receive<TaskOrder>(master).task;
@@ -66,13 +68,15 @@ void run_study(const Link& link, std::optional<ServerClient>& server) {
       offload->rethrow_failure();
       throw;
     }
+    if (offload) offload->rethrow_failure();  // of which a user's routine saw only NaN
     if (wants_rows && task.first_sample != mean_sample) {
       done.result.crossing_rows = crossing_rows(study, task, simulator.peaks());
     }
     link.send(master, done);
   }
   link.await<FinishStudy>(master);
-  link.send(master, StudyDone{simulator.envelope(), offload ? offload->products() : 0});
+  link.send(master, StudyDone{simulator.envelope(), offload ? offload->products() : 0,
+                              offload ? offload->factorisations() : 0});
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
-// NVIDIA GPUs as devices, through the CUDA runtime and cuBLAS. Loaded at run time.
+// NVIDIA GPUs as devices, through the CUDA runtime, cuBLAS and cuSOLVER. Loaded at run time.
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <cusolverDn.h>
 
 #include <cstdint>
 #include <stdexcept>
 
 #include "compute/device.hpp"
-#include "compute/modules/cuda_sweep.hpp"
+#include "compute/modules/cuda_kernels.hpp"
 
 namespace viaduct {
 namespace {
@@ -21,6 +22,11 @@ void check(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
   }
+}
+
+void check(cusolverStatus_t status) {
+  if (status != CUSOLVER_STATUS_SUCCESS)
+    throw std::runtime_error("cuSOLVER gave error " + std::to_string(status));
 }
 
 /// Device memory whose every use is ordered by the calling thread's stream.
@@ -72,7 +78,7 @@ class CudaDevice final : public Device {
     check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));  // waiting threads leave their cores
     // Freed memory stays in the pool, so that a stream of requests never waits for the driver.
     cudaMemPool_t pool = nullptr;
-    std::uint64_t kept_bytes = std::uint64_t{1} << 30U;
+    std::uint64_t kept_bytes = std::uint64_t{4} << 30U;
     check(cudaDeviceGetDefaultMemPool(&pool, index));
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
   }
@@ -92,6 +98,41 @@ class CudaDevice final : public Device {
                       &beta, address(c), m));
   }
 
+  std::vector<int> factorise(int order, bool upper, Buffer& a) override {
+    int size = 0;
+    check(cusolverDnDsytrf_bufferSize(solver(), order, address(a), order, &size));
+    const Array<double> work(size);
+    std::vector<int> result(order + 1);
+    const Array pivots(result);
+    check(cusolverDnDsytrf(solver(), upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, order,
+                           address(a), order, pivots.data(), work.data(), size,
+                           pivots.data() + order));
+    pivots.download(result);
+    return result;
+  }
+
+  // By L U, which a GPU finds sooner than the symmetric factors.
+  bool invert(int order, Buffer& a) override {
+    const std::size_t n = order;
+    const Array<double> factors(n * n);
+    a.download({factors.data(), n * n});
+    int size = 0;
+    check(cusolverDnDgetrf_bufferSize(solver(), order, order, factors.data(), order, &size));
+    const Array<double> work(size);
+    const Array<int> pivots(n);
+    const Array<int> status(1);
+    check(cusolverDnDgetrf(solver(), order, order, factors.data(), order, work.data(),
+                           pivots.data(), status.data()));
+    int singular = 0;
+    status.download({&singular, 1});
+    const Array ones(std::vector(n, 1.0));
+    check(cudaMemsetAsync(address(a), 0, n * n * sizeof(double), cudaStreamPerThread));
+    check(cublasDcopy(blas(), order, ones.data(), 1, address(a), order + 1));
+    check(cusolverDnDgetrs(solver(), CUBLAS_OP_N, order, order, factors.data(), order,
+                           pivots.data(), address(a), order, status.data()));
+    return singular == 0;
+  }
+
   void sweep(const Sweep& sweep, std::span<float> peaks) override {
     check(cudaSetDevice(index_));
     const GpuLayout layout(sweep);
@@ -99,13 +140,40 @@ class CudaDevice final : public Device {
     const Array inputs(layout.inputs);
     const Array<float> result(peaks.size());
     launch_cuda_sweep(sweep, layout.groups, runs.data(), inputs.data(), result.data());
+    collect(result, peaks);
+  }
+
+  void ride(const Ride& ride, std::span<float> peaks) override {
+    check(cudaSetDevice(index_));
+    const Array shared(ride.shared);
+    const Array samples(ride.samples);
+    const Array profiles(ride.profiles);
+    const Array lanes(ride.lanes);
+    const Array<float> states(tiled_size(ride.lanes.size(), ride.plan.state_rows));
+    const Array<float> result(peaks.size());
+    launch_cuda_ride(ride, shared.data(), samples.data(), profiles.data(), lanes.data(),
+                     states.data(), result.data());
+    collect(result, peaks);
+  }
+
+ private:
+  static void collect(const Array<float>& result, std::span<float> peaks) {
     check(cudaGetLastError());
     // Waiting here, not in the copy, leaves the driver free for another thread's copies.
     check(cudaStreamSynchronize(cudaStreamPerThread));
     result.download(peaks);
   }
 
- private:
+  cusolverDnHandle_t solver() {
+    if (!solver_) {
+      cusolverDnHandle_t handle = nullptr;
+      check(cusolverDnCreate(&handle));
+      solver_.reset(handle);
+      check(cusolverDnSetStream(handle, cudaStreamPerThread));
+    }
+    return solver_.get();
+  }
+
   // Started on first use, which a sweep never makes.
   cublasHandle_t blas() {
     if (!blas_) {
@@ -119,6 +187,8 @@ class CudaDevice final : public Device {
 
   int index_;
   std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas_{nullptr, cublasDestroy};
+  std::unique_ptr<cusolverDnContext, decltype(&cusolverDnDestroy)> solver_{nullptr,
+                                                                           cusolverDnDestroy};
 };
 
 std::vector<DeviceInfo> list() {

@@ -1,5 +1,5 @@
 // The CUDA sweep kernel.
-#include "compute/modules/cuda_sweep.hpp"
+#include "compute/modules/cuda_kernels.hpp"
 
 namespace viaduct {
 namespace {
@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(GpuLayout::group_size)
 void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, const float* inputs,
                        float* peaks) {
   const dim3 grid(groups, sweep.runs.size());
-  with_kernel_width(sweep.width(), [&]<int MODES>() {
+  with_width<kernel_widths>(sweep.width(), [&]<int MODES>() {
     sweep_kernel<MODES><<<grid, GpuLayout::group_size, 0, cudaStreamPerThread>>>(
         runs, inputs, sweep.points(), static_cast<int>(sweep.phase_steps.size()), peaks);
   });

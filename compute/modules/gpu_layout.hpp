@@ -16,6 +16,7 @@ struct RunLayout {
 
 struct GpuLayout {
   static constexpr int group_size = 128;
+  static constexpr int groups_for(int lanes) { return (lanes + group_size - 1) / group_size; }
 
   std::vector<float> inputs;  ///< the sweep's arrays in their order, then its tables
   std::vector<RunLayout> runs;
@@ -33,7 +34,7 @@ struct GpuLayout {
       parts.push_back(&run.forces->values);
       size += run.forces->values.size();
       first_peak += 2 * run.lanes;
-      groups = std::max(groups, (run.lanes + group_size - 1) / group_size);
+      groups = std::max(groups, groups_for(run.lanes));
     }
     inputs.reserve(size);
     for (const auto* part : parts) inputs.insert(inputs.end(), part->begin(), part->end());

@@ -1,4 +1,4 @@
-// The operations of sweep_kernel.inc on one float, for CUDA and OpenCL.
+// The operations of the kernels on one float, for CUDA and OpenCL.
 
 typedef float Real;
 
@@ -9,3 +9,8 @@ ROUTINE Real magnitude(Real x) { return fabs(x); }
 ROUTINE Real larger(Real a, Real b) { return fmax(a, b); }
 ROUTINE bool any_above(Real a, Real b) { return a > b; }
 ROUTINE Real where_above(Real a, Real b, Real yes, Real no) { return a > b ? yes : no; }
+
+#define APART ROUTINE
+#define STRIDE 32  // a tile's
+ROUTINE Real fetch(GLOBAL const float* rows, int row) { return rows[row * STRIDE]; }
+ROUTINE void put(GLOBAL float* rows, int row, Real x) { rows[row * STRIDE] = x; }

@@ -12,6 +12,7 @@
 
 #include "compute/device.hpp"
 #include "compute/modules/gpu_layout.hpp"
+#include "compute/symmetric.hpp"
 #include "opencl_source.hpp"
 
 namespace viaduct {
@@ -23,7 +24,7 @@ auto explained(const Job& job) {
   try {
     return job();
   } catch (const cl::BuildError& error) {
-    throw std::runtime_error("OpenCL could not build the sweep: " +
+    throw std::runtime_error("OpenCL could not build a kernel: " +
                              error.getBuildLog().at(0).second);
   } catch (const cl::Error& error) {
     throw std::runtime_error("OpenCL: " + std::string(error.what()) + " gave error " +
@@ -96,15 +97,30 @@ class OpenClDevice final : public Device {
     explained([&] { queue_.flush(); });
   }
 
+  // CLBlast has no factorisations, so they visit the server's host.
+  std::vector<int> factorise(int order, bool upper, Buffer& a) override {
+    std::vector<double> values = fetched(order, a);
+    std::vector<int> pivots = host_factorise(order, upper, values);
+    a.upload(values);
+    return pivots;
+  }
+
+  bool invert(int order, Buffer& a) override {
+    std::vector<double> values = fetched(order, a);
+    const bool regular = host_invert(order, values);
+    a.upload(values);
+    return regular;
+  }
+
   void sweep(const Sweep& sweep, std::span<float> peaks) override {
     explained([&] {
-      GpuLayout layout(sweep);
+      const GpuLayout layout(sweep);
       cl::CommandQueue queue(context_);
       const cl::Buffer result(context_, CL_MEM_WRITE_ONLY, peaks.size_bytes());
       const cl::NDRange threads(std::size_t{GpuLayout::group_size} * layout.groups,
                                 layout.runs.size());
-      cl::KernelFunctor<cl::Buffer, cl::Buffer, int, int, cl::Buffer> kernel(program(sweep.width()),
-                                                                             "sweep");
+      cl::KernelFunctor<cl::Buffer, cl::Buffer, int, int, cl::Buffer> kernel(
+          program(opencl_sweep_source, sweep.width()), "sweep");
       kernel(cl::EnqueueArgs(queue, threads, cl::NDRange(GpuLayout::group_size, 1)),
              copied(layout.runs), copied(layout.inputs), sweep.points(),
              static_cast<int>(sweep.phase_steps.size()), result);
@@ -112,27 +128,52 @@ class OpenClDevice final : public Device {
     });
   }
 
- private:
-  template <class T>
-  cl::Buffer copied(std::vector<T>& values) const {
-    return {context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T),
-            values.data()};
+  void ride(const Ride& ride, std::span<float> peaks) override {
+    explained([&] {
+      cl::CommandQueue queue(context_);
+      const auto lanes = static_cast<int>(ride.lanes.size());
+      const cl::Buffer states(context_, CL_MEM_READ_WRITE,
+                              tiled_size(lanes, ride.plan.state_rows) * sizeof(float));
+      const cl::Buffer result(context_, CL_MEM_WRITE_ONLY, peaks.size_bytes());
+      cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer, int, cl::Buffer,
+                        cl::Buffer>
+          kernel(program(opencl_ride_source, ride_width(ride.plan.modes)), "ride");
+      const cl::NDRange threads(std::size_t{GpuLayout::group_size} * GpuLayout::groups_for(lanes));
+      kernel(cl::EnqueueArgs(queue, threads, cl::NDRange(GpuLayout::group_size)), ride.plan,
+             copied(ride.shared), copied(ride.samples), copied(ride.profiles), copied(ride.lanes),
+             lanes, states, result);
+      queue.enqueueReadBuffer(result, CL_TRUE, 0, peaks.size_bytes(), peaks.data());
+    });
   }
 
-  cl::Program program(int width) {
+ private:
+  static std::vector<double> fetched(std::size_t order, const Buffer& square) {
+    std::vector<double> values(order * order);
+    square.download(values);
+    return values;
+  }
+
+  template <class T>
+  [[nodiscard]] cl::Buffer copied(const std::vector<T>& values) const {
+    if (values.empty()) return {};
+    return {context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T),
+            const_cast<T*>(values.data())};  // NOLINT(*-const-cast): it is only read
+  }
+
+  cl::Program program(const char* source, int width) {
     const std::scoped_lock lock(mutex_);
-    if (!programs_.contains(width)) {
-      const cl::Program program(context_, opencl_sweep_source);
+    if (!programs_.contains({source, width})) {
+      const cl::Program program(context_, std::string(opencl_prelude) + source);
       program.build(("-w -DMODES=" + std::to_string(width)).c_str());
-      programs_.emplace(width, program);
+      programs_[{source, width}] = program;
     }
-    return programs_.at(width);
+    return programs_.at({source, width});
   }
 
   cl::Context context_;
   cl::CommandQueue queue_;
   std::mutex mutex_;
-  std::map<int, cl::Program> programs_;
+  std::map<std::pair<const char*, int>, cl::Program> programs_;
 };
 
 std::vector<DeviceInfo> list() {

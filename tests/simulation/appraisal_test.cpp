@@ -176,10 +176,10 @@ TEST_CASE("twist is held to the limit of each speed") {
 TEST_CASE("a study in one process is checked at its worst samples") {
   Study study = random_study(30);
   const std::vector<float> peaks = simulate(study).accelerations;
-  const Appraisal of_mean = appraise(study, host_sweep);
+  const Appraisal of_mean = appraise(study);
   CHECK(value_of(of_mean, Rule::acceleration) == std::ranges::max(peaks));
   study.analysis.examined = Examined::all;
-  const Appraisal of_all = appraise(study, host_sweep);
+  const Appraisal of_all = appraise(study);
   CHECK(value_of(of_all, Rule::deflection) == Approx(value_of(of_mean, Rule::deflection)));
   CHECK(value_of(of_all, Rule::lm71_deflection) >= value_of(of_mean, Rule::lm71_deflection));
 }

@@ -26,7 +26,7 @@ std::vector<double> frequencies_of(const BridgeCase& input) {
 
 Appraisal appraisal_of(const BridgeCase& input) {
   const Study& study = input.study;
-  Simulator simulator(study, host_sweep, input.mean_bridge.model);
+  Simulator simulator(study, {}, input.mean_bridge.model);
   const Task task{0, 1, 0, static_cast<int>(study.trains.size()), {}};
   Findings findings;
   findings.add(study, task, simulator.run(task));

@@ -40,7 +40,7 @@ Study random_study(int samples) {
 }
 
 Peaks simulate(const Study& study, const Sweeper& sweeper) {
-  Simulator simulator(study, sweeper);
+  Simulator simulator(study, {sweeper});
   simulator.run({0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}});
   return simulator.peaks();
 }

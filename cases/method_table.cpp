@@ -1,0 +1,108 @@
+// Which method a case uses.
+#include "cases/method_table.hpp"
+
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "cases/properties.hpp"
+#include "cases/sample_file.hpp"
+#include "simulation/user_routine.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr std::size_t most_parameters = 1000;
+
+/// Each becomes a column of samples.csv, beside the case's own keys.
+void read_parameters(const CaseValue& value, Study& study) {
+  std::vector<std::string_view> taken{"sample"};
+  for (const PropertyKey& key : property_keys) {
+    if (key.models != 0) taken.push_back(key.name);
+  }
+  taken.insert(taken.end(), sample_result_columns.begin(), sample_result_columns.end());
+  const std::vector<std::string_view> names = value.keys();
+  if (names.size() > most_parameters)
+    value.reject("has {} keys, and the limit is {}", names.size(), most_parameters);
+  const CaseTable table = value.table(names);
+  for (const std::string_view name : names) {
+    const CaseValue own = *table.find(name);
+    if (find_name(name, taken)) own.reject("has the name of another key or column; rename it");
+    study.solver->parameters.emplace_back(name);
+    read_parameter(own,
+                   {Property::solver_parameter, static_cast<int>(study.solver->parameters.size())},
+                   study);
+  }
+}
+
+void check_choice(const CaseValue& method, const Study& study) {
+  const Analysis& analysis = study.analysis;
+  if ((analysis.method == Method::user) != study.solver.has_value()) {
+    method.reject("is {}, but the case has {} [solver]; remove one or the other",
+                  quote(method.text()), study.solver ? "a" : "no");
+  }
+  if (!study.attachments.empty() && analysis.method != Method::direct) {
+    method.reject("is {}, but bearings and dampers need \"direct\"; change it, or remove it",
+                  quote(method.text()));
+  }
+  if (analysis.method == Method::state_space &&
+      (study.layout.model != Model::beam || study.routes().size() > 1 ||
+       !analysis.offsets.empty() || analysis.refine_speeds || study.has_vehicles())) {
+    method.reject(
+        "is state_space, which takes constant loads on a beam with one track and one direction, "
+        "and "
+        "no offsets_m or refine_speeds; use \"modal\"");
+  }
+}
+
+}  // namespace
+
+void read_solver(const CaseTable& root, BridgeCase& result) {
+  const auto value = root.find("solver");
+  if (!value) return;
+  Study& study = result.study;
+  const CaseTable table = value->table({"library", "routine", "parameters"});
+  const CaseValue library = table.at("library", "\"solver.so\"");
+  const auto& file = result.files.emplace_back(library.file(result.folder()));
+  study.solver = {std::filesystem::absolute(file).lexically_normal(),
+                  table.at("routine", "\"crossing\"").text(),
+                  {}};
+  study.origins.solver = library.place();
+  std::ignore = UserRoutine(study);
+  if (const auto parameters = table.find("parameters")) read_parameters(*parameters, study);
+  if (!study.attachments.empty())
+    value->reject("is given, so bearings and dampers would be left out; remove them");
+  if (root.find("track")) value->reject("is given, so [track] would be left out; remove it");
+}
+
+void read_method(const CaseTable& analysis, Study& study) {
+  Method& method = study.analysis.method;
+  if (!study.attachments.empty()) method = Method::direct;
+  if (study.solver) method = Method::user;
+  if (const auto given = analysis.find("method")) {
+    method = given->choice<Method>(method_names);
+    check_choice(*given, study);
+  }
+  const auto refuse = [&](bool is_on, std::string_view key, std::string_view why) {
+    if (is_on) analysis.find(key)->reject("{}", why);
+  };
+  refuse(study.analysis.refine_speeds && !study.is_linear(), "refine_speeds",
+         "needs the modal method; remove it, and take close speeds");
+  refuse(study.analysis.additional_damping && study.has_vehicles(), "additional_damping",
+         "stands in for vehicles, and would count them twice; remove it");
+  refuse(study.analysis.additional_damping && study.solver, "additional_damping",
+         "does not reach a routine of your own; add it to damping_percent");
+  refuse(study.analysis.track_defects && study.has_vehicles(), "track_defects",
+         "is for constant loads; give vehicles an irregularity in [track]");
+  if (const auto step = analysis.find("time_step_s")) {
+    refuse(method != Method::direct && (method != Method::modal || !study.has_vehicles()),
+           "time_step_s", "applies to vehicles and to the direct method; remove it");
+    study.analysis.time_step = step->number_within(0, 0.1);
+  }
+  if (const auto iterations = analysis.find("newton_iterations")) {
+    refuse(method != Method::direct, "newton_iterations",
+           "applies to the direct method; remove it");
+    study.analysis.newton_iterations = static_cast<int>(iterations->integer(1, 10'000));
+  }
+}
+
+}  // namespace viaduct

@@ -1,0 +1,24 @@
+// A train from a list of [[vehicles]].
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "cases/case_table.hpp"
+#include "railway/study.hpp"
+
+namespace viaduct {
+
+struct VehicleFile {
+  std::string_view name, text;
+};
+extern const std::array<VehicleFile, 2> built_in_vehicles;
+
+/// Each adds the vehicles' numbers to the study, as the parts after those that it has.
+Train read_vehicles(const CaseValue& list, std::string name, Study& study);
+/// The train takes the file's name, less its extension.
+Train read_vehicle_file(std::string_view text, const std::filesystem::path& file, Study& study);
+
+}  // namespace viaduct

@@ -1,0 +1,45 @@
+// The CUDA ride kernel.
+#include "compute/modules/cuda_kernels.hpp"
+
+namespace viaduct {
+namespace {
+
+#define ROUTINE static __device__ __forceinline__
+#define GLOBAL
+#define FULLY_UNROLLED _Pragma("unroll")
+#define UNROLLED _Pragma("unroll (MODES <= 3 ? MODES : 1)")
+#include "compute/modules/gpu_operations.inc"
+#include "compute/vehicle_kernel.inc"
+
+template <int MODES>
+struct Kernel {
+#include "compute/sweep_kernel.inc"
+
+#include "compute/ride_kernel.inc"
+
+#include "compute/modules/gpu_ride.inc"
+};
+
+template <int MODES>
+__global__ void __launch_bounds__(GpuLayout::group_size, 4)
+    ride_kernel(RidePlan plan, const float* __restrict__ shared, const float* __restrict__ samples,
+                const float* __restrict__ profiles, const RideLane* __restrict__ lanes, int count,
+                float* __restrict__ states, float* __restrict__ peaks) {
+  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= count) return;
+  Kernel<MODES>::ride_lane(index, plan, shared, samples, profiles, lanes, states, peaks);
+}
+
+}  // namespace
+
+void launch_cuda_ride(const Ride& ride, const float* shared, const float* samples,
+                      const float* profiles, const RideLane* lanes, float* states, float* peaks) {
+  const auto count = static_cast<int>(ride.lanes.size());
+  with_width<ride_widths>(ride_width(ride.plan.modes), [&]<int MODES>() {
+    ride_kernel<MODES>
+        <<<GpuLayout::groups_for(count), GpuLayout::group_size, 0, cudaStreamPerThread>>>(
+            ride.plan, shared, samples, profiles, lanes, count, states, peaks);
+  });
+}
+
+}  // namespace viaduct

@@ -1,0 +1,26 @@
+// The ride with one lane to a thread, for CUDA and OpenCL. It follows ride_kernel.inc.
+
+// As in ride.hpp.
+ROUTINE size_t start_of(int column, int rows) {
+  return (size_t)(column / TILE) * TILE * rows + column % TILE;
+}
+
+ROUTINE void ride_lane(int index, RidePlan plan, GLOBAL const float* shared,
+                       GLOBAL const float* samples, GLOBAL const float* profiles,
+                       GLOBAL const RideLane* lanes, GLOBAL float* states, GLOBAL float* peaks) {
+  const RideLane lane = lanes[index];
+  Scene s;
+  s.plan = plan;
+  s.shared = shared;
+  s.sample = samples + start_of(lane.sample, plan.sample_rows);
+  s.profile = profiles + (plan.shares_profile != 0 ? 0 : start_of(lane.sample, plan.cells + 2));
+  s.state = states + start_of(index, plan.state_rows);
+  s.step = lane.step;
+  s.speed = lane.speed;
+  s.time_step = lane.time_step;
+  s.first_row = lane.first_row;
+  s.last_row = lane.last_row;
+  float found[RIDE_PEAKS];
+  ride_crossing(&s, lane.per_step, (int)lane.first_row, (int)lane.last_row, 0, found);
+  for (int i = 0; i < RIDE_PEAKS; ++i) peaks[(size_t)index * RIDE_PEAKS + i] = found[i];
+}

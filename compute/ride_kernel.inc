@@ -1,0 +1,185 @@
+// One crossing of a modal deck by vehicles, in the language that C++, CUDA and OpenCL C share.
+// It follows ride_layout.inc, vehicle_kernel.inc and sweep_kernel.inc, whose oscillators it drives.
+// Here their motion has its gain and is in metres, though time is still counted in steps.
+
+// Vehicles away from the deck take so many steps at a time.
+#define BLOCK 32
+// Few modes are padded with idle ones, which lets them stay in registers.
+#define EACH_MODE(s) UNROLLED for (int m = 0; m < (MODES <= 3 ? MODES : (s)->plan.modes); ++m)
+
+// Finds the axles on the deck. One within half a step of an end counts in part.
+ROUTINE void find_axles(Scene* s, int row) {
+  const float start = s->shared[s->plan.breaks] - 0.5F * s->step;
+  const float end = s->shared[s->plan.breaks + s->plan.pieces] + 0.5F * s->step;
+  while (s->last_on < s->plan.axles && distance_of(s, s->last_on, row) > start) ++s->last_on;
+  while (s->first_on < s->last_on && distance_of(s, s->first_on, row) >= end) ++s->first_on;
+}
+
+// Notes the shapes under an axle, and how the deck moves there as the wheel sees it. Of the
+// acceleration, that is all but the modes' own. `per_step` and `per_row` are 1 over the step in
+// metres and in seconds.
+ROUTINE void look_under(const Scene* s, const Oscillators* deck, int axle, int row, float per_step,
+                        Real per_row) {
+  GLOBAL const float* breaks = s->shared + s->plan.breaks;
+  const int last = s->plan.pieces - 1;
+  const float distance = distance_of(s, axle, row);
+  const float inside = fmin(distance - breaks[0], breaks[last + 1] - distance);
+  const float share = fmin(1.0F, 0.5F + inside * per_step);
+  const float x = fmin(fmax(distance, breaks[0]), breaks[last + 1]);
+  int piece = (int)fmin((x - breaks[0]) * breaks[last + 2], (float)last);
+  while (x < breaks[piece]) --piece;
+  while (piece < last && x >= breaks[piece + 1]) ++piece;
+
+  GLOBAL const float* c = s->shared + s->plan.cubics + 4 * piece * s->plan.modes;
+  GLOBAL float* state = state_of(s, axle);
+  const Real t = splat(x - breaks[piece]);
+  Real sinking = splat(0.0F);
+  Real rate = splat(0.0F);
+  Real slope = splat(0.0F);
+  Real turning = splat(0.0F);
+  Real half_curvature = splat(0.0F);
+  EACH_MODE(s) {
+    // Horner's scheme, thrice over.
+    const Real cube = splat(c[4 * m + 3]);
+    const Real first = add_product(cube, t, splat(c[4 * m + 2]));
+    const Real second = add_product(first, t, splat(c[4 * m + 1]));
+    const Real shape = add_product(second, t, splat(c[4 * m])) * splat(share);
+    const Real again = add_product(cube, t, first);
+    const Real rise = add_product(again, t, second);
+    const Real v = add_product(splat(0.5F), deck->a[m], deck->v[m]);
+    put(state, UNDER + m, shape);
+    sinking = add_product(shape, deck->q[m], sinking);
+    rate = add_product(shape, v, rate);
+    slope = add_product(rise, deck->q[m], slope);
+    turning = add_product(rise, v, turning);
+    half_curvature = add_product(add_product(cube, t, again), deck->q[m], half_curvature);
+  }
+  const Real speed = s->speed * splat(share);
+  put(state, DECK_SINKING, sinking);
+  put(state, DECK_RATE, add_product(rate, per_row, speed * slope));
+  put(state, DECK_ACCELERATION,
+      (speed + speed) * add_product(turning, per_row, s->speed * half_curvature));
+}
+
+ROUTINE void push_deck(const Scene* s, Oscillators* deck, int axle, Real force) {
+  GLOBAL const float* state = state_of(s, axle);
+  EACH_MODE(s) {
+    deck->a[m] = add_product(deck->gain[m] * fetch(state, UNDER + m), force, deck->a[m]);
+  }
+}
+
+// A wheel on a bare deck accelerates with it. Sweeps of Gauss and Seidel find the force that this
+// takes, starting from the last step's. A lane that has converged is left alone.
+ROUTINE void carry_wheels(const Scene* s, const Block* block, Oscillators* deck, Real per_row) {
+  const Real tolerance = splat(3e-4F);  // of the axle's load, in the last change
+  Real going = splat(1.0F);
+  for (int sweep = 0; sweep < 100 && any_above(going, tolerance); ++sweep) {
+    Real most = splat(0.0F);
+    int vehicle = block->first_near;
+    int next = block->first_axle + axles_of(s, vehicle);
+    for (int axle = s->first_on; axle < s->last_on; ++axle) {
+      while (axle >= next) next += axles_of(s, ++vehicle);
+      GLOBAL float* state = state_of(s, axle);
+      Real a = splat(0.0F);
+      EACH_MODE(s) a = add_product(fetch(state, UNDER + m), deck->a[m], a);
+      const Real inertia = fetch(state, WHEEL_INERTIA);
+      const Real mass = vehicle_number(s, vehicle, WHEELSET_MASS) * per_row * per_row;
+      const Real excess = subtract_product(mass, a, inertia) * axle_number(s, axle, RELAXATION);
+      const Real change = where_above(going, tolerance, excess, splat(0.0F));
+      put(state, WHEEL_INERTIA, inertia - change);
+      push_deck(s, deck, axle, change);
+      most = larger(most, magnitude(change) * axle_number(s, axle, PER_AXLE_LOAD));
+    }
+    going = most;
+  }
+}
+
+// Leaves the modes' accelerations in this row.
+ROUTINE void load_deck(Scene* s, const Block* block, Oscillators* deck, Real counts, Real per_row) {
+  EACH_MODE(s) {
+    deck->a[m] = splat(0.0F) - add_product(deck->spring[m], deck->q[m], deck->drag[m] * deck->v[m]);
+  }
+  for (int axle = s->first_on; axle < s->last_on; ++axle) {
+    GLOBAL const float* state = state_of(s, axle);
+    const Real dynamic = fetch(state, DECK_FORCE) - fetch(state, WHEEL_INERTIA);
+    push_deck(s, deck, axle, axle_number(s, axle, AXLE_LOAD) + dynamic);
+  }
+  if (s->plan.has_layer != 0 || s->first_on == s->last_on) return;
+  carry_wheels(s, block, deck, per_row);
+  for (int axle = s->first_on; axle < s->last_on; ++axle) {
+    GLOBAL const float* state = state_of(s, axle);
+    const Real lift = fetch(state, WHEEL_INERTIA) - fetch(state, DECK_FORCE);
+    s->unloading = larger(s->unloading, lift * axle_number(s, axle, PER_AXLE_LOAD) * counts);
+  }
+}
+
+// A row of the record: each mode's displacement, each one's acceleration, and the vehicles' peaks
+// in that step alone.
+ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float* record) {
+  const int modes = s->plan.modes;
+  if (row >= 0) {
+    GLOBAL float* to = record + (size_t)row * (2 * modes + 2) * STRIDE;
+    EACH_MODE(s) {
+      put(to, m, deck->q[m]);
+      put(to, modes + m, deck->a[m]);
+    }
+    put(to, 2 * modes, s->body_acceleration);
+    put(to, 2 * modes + 1, s->unloading);
+  }
+  s->body_acceleration = s->unloading = splat(0.0F);
+}
+
+// The rows reach over those of every lane. Given a record, this fills that in and finds no peaks.
+ROUTINE void ride_crossing(Scene* s, float per_step, int first_row, int last_row,
+                           GLOBAL float* record, Real* peaks) {
+  const Real per_row = s->speed * splat(per_step);
+  Oscillators deck;
+  start(&deck, fetch(s->sample, FIRST_FREQUENCY) * s->time_step, fetch(s->sample, DAMPING_RATIO),
+        s->shared + s->plan.frequency_ratios, s->shared + s->plan.extra_damping);
+  Real whole[MODES];
+  for (int m = 0; m < MODES; ++m) {
+    deck.gain[m] = deck.gain[m] * fetch(s->sample, PER_DECK_MASS) * s->time_step * s->time_step;
+    whole[m] = splat(1.0F);
+  }
+  for (int row = 0; row < s->plan.state_rows; ++row) put(s->state, row, splat(0.0F));
+  s->bed_stiffness = fetch(s->sample, BED_STIFFNESS);
+  s->bed_damping = fetch(s->sample, BED_DAMPING);
+  s->body_acceleration = s->unloading = splat(0.0F);
+  s->first_on = s->last_on = 0;
+  Real top_q = splat(0.0F);
+  Real top_a = splat(0.0F);
+
+  GLOBAL const float* shapes = s->shared + s->plan.shapes;
+  const int rows = record ? 1 : BLOCK;
+  Block block;
+  for (block.from = first_row & -rows; block.from <= last_row; block.from = block.to) {
+    block.to = block.from + rows;
+    run_far_vehicles(s, &block);
+    if (block.last_near == 0 && block.to <= 0) continue;
+    for (int row = block.from; row < block.to; ++row) {
+      find_axles(s, row);
+      for (int axle = s->first_on; axle < s->last_on; ++axle) {
+        look_under(s, &deck, axle, row, per_step, per_row);
+      }
+      step_near_vehicles(s, &block, row);
+      const Real counts = counts_at(s, row);
+      load_deck(s, &block, &deck, counts, per_row);
+      if (record) {
+        record_row(s, &deck, row, record);
+      } else {
+        const Real q = keep_row(top_q, deck.q, whole, shapes, s->plan.points);
+        const Real a = keep_row(top_a, deck.a, whole, shapes, s->plan.points);
+        top_q = where_above(counts, splat(0.0F), q, top_q);
+        top_a = where_above(counts, splat(0.0F), a, top_a);
+      }
+      EACH_MODE(s) {
+        deck.v[m] = deck.v[m] + deck.a[m];
+        deck.q[m] = deck.q[m] + deck.v[m];
+      }
+    }
+  }
+  peaks[DISPLACEMENT] = top_q;
+  peaks[ACCELERATION] = top_a * per_row * per_row;
+  peaks[BODY_ACCELERATION] = s->body_acceleration;
+  peaks[UNLOADING] = s->unloading;
+}

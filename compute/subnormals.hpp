@@ -1,0 +1,24 @@
+// High modes die away into subnormal numbers, which x86 handles a hundred times slower.
+#pragma once
+
+#if defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
+namespace viaduct {
+
+/// While it lives, this thread rounds them to zero.
+class NoSubnormals {
+#if defined(__SSE__)
+ public:
+  NoSubnormals() { _mm_setcsr(settings_ | _MM_FLUSH_ZERO_ON); }
+  NoSubnormals(const NoSubnormals&) = delete;
+  NoSubnormals& operator=(const NoSubnormals&) = delete;
+  ~NoSubnormals() { _mm_setcsr(settings_); }
+
+ private:
+  unsigned settings_ = _mm_getcsr();
+#endif
+};
+
+}  // namespace viaduct

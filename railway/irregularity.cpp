@@ -1,0 +1,151 @@
+// The unevenness of a track.
+#include "railway/irregularity.hpp"
+
+#include <boost/math/quadrature/gauss.hpp>
+#include <kissfft/kissfft.hh>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <map>
+#include <numbers>
+#include <numeric>
+
+#include "railway/distribution.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+constexpr double usual_spacing = 0.25;
+constexpr std::uint32_t phase_stream = 0xFFFFFFFF;  // no property's
+
+double spacing_of(std::span<const double> x) {
+  constexpr double finest = 0.05;
+  constexpr double widest = 2;
+  const double mean = (x.back() - x.front()) / static_cast<double>(x.size() - 1);
+  const auto uneven = [mean](double a, double b) { return std::abs(b - a - mean) > 0.02 * mean; };
+  if (mean > widest || std::ranges::adjacent_find(x, uneven) != x.end()) {
+    return std::clamp(mean, finest, usual_spacing);
+  }
+  return mean * std::ceil(0.999 * finest / mean);
+}
+
+/// Undoes the weights 1/6, 4/6, 1/6, which a spline's coefficients have in its mean over a cell.
+void sharpen(std::span<double> values) {
+  const double pole = std::numbers::sqrt3 - 2;
+  for (int pass = 0; pass < 2; ++pass) {
+    for (double last = values.front(); double& value : values) {
+      last = value = (1 - pole) * value + pole * last;
+    }
+    std::ranges::reverse(values);
+  }
+}
+
+/// Its twiddle factors cost more than a transform.
+const kissfft<float>& transform_of(std::size_t size) {
+  thread_local std::map<std::size_t, kissfft<float>> transforms;
+  return transforms.try_emplace(size, size, false).first->second;
+}
+
+}  // namespace
+
+std::vector<double> Profile::levels(std::int64_t first, std::size_t count) const {
+  std::vector<double> heights(count);
+  for (std::size_t i = 1; i < count; ++i) {
+    const float* c = &slopes[(first + i - 1) % cells()];
+    heights[i] = heights[i - 1] - spacing * (c[0] + 4.0 * c[1] + c[2]) / 6;
+  }
+  const double mean = std::reduce(heights.begin(), heights.end()) / static_cast<double>(count);
+  for (double& height : heights) height -= mean;
+  return heights;
+}
+
+Profile profile_through(std::span<const double> x, std::span<const double> levels) {
+  const double spacing = spacing_of(x);
+  const auto level_at = [&](std::size_t knot) {
+    const double at = x.front() + static_cast<double>(knot) * spacing;
+    const auto i = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
+    return std::lerp(levels[i - 1], levels[i], (at - x[i - 1]) / (x[i] - x[i - 1]));
+  };
+  // The last slope goes on for a little, since a crossing's last step may pass the last point.
+  constexpr std::size_t beyond = 8;
+  std::vector<double> means(std::llround((x.back() - x.front()) / spacing) + beyond);
+  for (std::size_t i = 0; i < means.size(); ++i) {
+    means[i] = (level_at(i) - level_at(i + 1)) / spacing;
+  }
+  means.insert(means.begin(), beyond + 1, means.front());
+  sharpen(means);
+  Profile profile{x.front() - beyond * spacing, spacing, {means.begin(), means.end()}};
+  profile.slopes.resize(std::bit_ceil(means.size()) + 2);
+  return profile;
+}
+
+double Irregularity::density(double wave_number) const {
+  constexpr std::array german{4.032e-7, 1.08e-6};
+  constexpr std::array american_cm2{1.2107, 1.0181, 0.6816, 0.5376, 0.2095, 0.0339};
+  const double square = wave_number * wave_number;
+  const auto form = [square](double low, double high) {
+    return high * high / ((square + low * low) * (square + high * high));
+  };
+  return spectrum < 2 ? german.at(spectrum) * form(0.0206, 0.8246)
+                      : 0.25e-4 * american_cm2.at(spectrum - 2) * form(0, 0.8245);
+}
+
+// Six cells or more to the shortest wave.
+double Irregularity::spacing() const {
+  double length = usual_spacing;
+  while (6 * length > shortest) length /= 2;
+  return length;
+}
+
+// Each harmonic has the variance of the part of the band that lies nearest to it.
+ProfileDrawer::ProfileDrawer(const Irregularity& irregularity)
+    : spacing_(irregularity.spacing()),
+      cells_(std::bit_ceil(
+          static_cast<std::size_t>(std::max(1000.0, 3 * irregularity.longest) / spacing_))) {
+  const double step = turn / (static_cast<double>(cells_) * spacing_);
+  const auto density = [&](double wave_number) { return irregularity.density(wave_number); };
+  amplitudes_.resize(std::llround(turn / irregularity.shortest / step) + 1);
+  for (std::size_t harmonic = 1; harmonic < amplitudes_.size(); ++harmonic) {
+    const double wave_number = step * static_cast<double>(harmonic);
+    const double low = std::max(wave_number - step / 2, turn / irregularity.longest);
+    const double high = std::min(wave_number + step / 2, turn / irregularity.shortest);
+    if (high <= low) continue;
+    const double variance =
+        boost::math::quadrature::gauss<double, 7>::integrate(density, low, high);
+    const double half_cell = wave_number * spacing_ / 2;
+    const double spline_gain = std::pow(std::sin(half_cell) / half_cell, 3);
+    amplitudes_[harmonic] = static_cast<float>(std::sqrt(2 * variance) * wave_number / spline_gain);
+  }
+}
+
+// By Hartley's transform: the cosines are the even part of its input, and the sines the odd.
+Profile ProfileDrawer::draw(std::uint64_t seed, std::int64_t sample) const {
+  std::vector<float> waves(cells_);
+  std::array<std::uint32_t, 4> bits{};
+  for (std::uint32_t harmonic = 1; harmonic < amplitudes_.size(); ++harmonic) {
+    if (harmonic % 4 == 1) bits = random_bits(seed, sample, phase_stream, harmonic / 4);
+    const auto wave = std::polar(amplitudes_[harmonic] / std::numbers::sqrt2_v<float>,
+                                 static_cast<float>(turn * 0x1p-32 * bits.at(harmonic % 4)));
+    waves[harmonic] = wave.real();
+    waves[cells_ - harmonic] = wave.imag();
+  }
+  const std::size_t half = cells_ / 2;
+  std::vector<std::complex<float>> sums(half);
+  transform_of(half).transform_real(waves.data(), sums.data());
+
+  Profile profile{0, spacing_, std::move(waves)};
+  std::vector<float>& slopes = profile.slopes;
+  slopes[0] = sums[0].real();
+  slopes[half] = sums[0].imag();
+  for (std::size_t i = 1; i < half; ++i) {
+    slopes[i] = sums[i].real() + sums[i].imag();
+    slopes[cells_ - i] = sums[i].real() - sums[i].imag();
+  }
+  slopes.insert(slopes.end(), {slopes[0], slopes[1]});
+  return profile;
+}
+
+}  // namespace viaduct

@@ -1,0 +1,38 @@
+// One crossing, step by step.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "railway/effect.hpp"
+
+namespace viaduct {
+
+/// Values are in SI, from the first axle's entry.
+struct Signal {
+  Effect effect{};
+  Spot spot;
+  std::vector<float> values;
+};
+
+/// A signal that belongs to no place on the deck, such as a vehicle's.
+struct Series {
+  std::string column;  ///< with its unit
+  std::vector<float> values;
+};
+
+constexpr const char* vehicle_acceleration_column = "vehicle_acceleration_ms2";
+constexpr const char* wheel_unloading_column = "wheel_unloading";
+
+struct History {
+  Crossing crossing;
+  double time_step = 0;
+  std::vector<Signal> signals;  ///< in the order of their effects; a user's solver gives none
+  std::vector<Series> series;
+
+  [[nodiscard]] const Signal& of(Effect effect) const {
+    return *std::ranges::find(signals, effect, &Signal::effect);
+  }
+};
+
+}  // namespace viaduct

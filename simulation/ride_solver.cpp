@@ -1,0 +1,76 @@
+// The modal method for vehicles.
+#include "simulation/ride_solver.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace viaduct {
+namespace {
+
+// In floats: 32 MB of samples and profiles in a ride, and 512 MB of state on a GPU.
+constexpr std::size_t input_budget = std::size_t{8} << 20U;
+constexpr std::size_t state_budget = std::size_t{128} << 20U;
+
+}  // namespace
+
+void RideSolver::solve(std::span<const Dynamics> samples, const Train& train,
+                       std::vector<Lane> lanes, Peaks& peaks) {
+  std::ranges::stable_sort(lanes, {}, &Lane::sample);
+  for (const Lane& lane : lanes) peaks.clear(lane.index);
+  for (const Route route : study_->routes()) solve_route(samples, train, route, lanes, peaks);
+}
+
+// Bridges with one model share a builder. Those of one structure differ in model only by the number
+// of their modes, so few builders are open at a time.
+void RideSolver::solve_route(std::span<const Dynamics> samples, const Train& train, Route route,
+                             std::span<const Lane> lanes, Peaks& peaks) {
+  struct Group {
+    RideBuilder builder;
+    std::vector<Pending> pending;
+  };
+  std::map<const ModalModel*, Group> groups;
+  const Structure* structure = nullptr;
+  const auto run_all = [&] {
+    for (auto& [model, group] : groups) run(group.builder, group.pending, peaks);
+    groups.clear();
+  };
+  for (auto lane = lanes.begin(); lane != lanes.end();) {
+    const Dynamics& bridge = samples[lane->sample];
+    if (std::exchange(structure, bridge.structure.get()) != bridge.structure.get()) run_all();
+    if (!groups.contains(bridge.model.get())) {
+      groups.emplace(bridge.model.get(), Group{{*study_, *bridge.model, train, route}, {}});
+    }
+    auto& [builder, pending] = groups.at(bridge.model.get());
+    const Ride& ride = builder.ride;
+    if (ride.samples.size() + ride.profiles.size() > input_budget ||
+        pending.size() * ride.plan.state_rows > state_budget) {
+      run(builder, pending, peaks);
+    }
+    const Riding riding(*study_, bridge, train);
+    builder.add_sample(bridge, riding, profiles_.of(bridge.sample));
+    for (const auto sample = lane->sample; lane != lanes.end() && lane->sample == sample; ++lane) {
+      pending.push_back({builder.lane(bridge, riding, lane->speed_kmh * kmh), lane->index});
+    }
+  }
+  run_all();
+}
+
+// Short steps come first, so that a GPU's last threads have short crossings. Lanes of one step and
+// speed then start and end together.
+void RideSolver::run(RideBuilder& builder, std::vector<Pending>& pending, Peaks& peaks) const {
+  std::ranges::stable_sort(
+      pending, {}, [](const Pending& one) { return std::pair(one.lane.step, one.lane.speed); });
+  for (const Pending& one : pending) builder.ride.lanes.push_back(one.lane);
+  std::vector<float> found(RIDE_PEAKS * pending.size());
+  rider_(builder.ride, found);
+  const auto scale = static_cast<float>(builder.largest_shape);
+  for (const float* own = found.data(); const Pending& one : pending) {
+    peaks.raise(one.index, {scale * own[DISPLACEMENT], scale * own[ACCELERATION],
+                            own[BODY_ACCELERATION], own[UNLOADING]});
+    own += RIDE_PEAKS;
+  }
+  pending.clear();
+  builder.clear();
+}
+
+}  // namespace viaduct

@@ -1,0 +1,37 @@
+// The modal method for vehicles: sorts crossings into rides, and has them run.
+#pragma once
+
+#include <span>
+
+#include "simulation/kernels.hpp"
+#include "simulation/peaks.hpp"
+#include "simulation/ride_builder.hpp"
+
+namespace viaduct {
+
+/// The study must outlive it.
+class RideSolver {
+ public:
+  RideSolver(const Study& study, Rider rider)
+      : study_(&study), rider_(std::move(rider)), profiles_(study) {}
+
+  /// The peaks must have room for those of vehicles.
+  void solve(std::span<const Dynamics> samples, const Train& train, std::vector<Lane> lanes,
+             Peaks& peaks);
+
+ private:
+  struct Pending {
+    RideLane lane;
+    std::uint32_t index;
+  };
+
+  void solve_route(std::span<const Dynamics> samples, const Train& train, Route route,
+                   std::span<const Lane> lanes, Peaks& peaks);
+  void run(RideBuilder& builder, std::vector<Pending>& pending, Peaks& peaks) const;
+
+  const Study* study_;
+  Rider rider_;
+  ProfileSource profiles_;
+};
+
+}  // namespace viaduct

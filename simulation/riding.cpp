@@ -1,0 +1,122 @@
+// What one train of vehicles asks of a crossing of one bridge.
+#include "simulation/riding.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "simulation/effort.hpp"
+
+namespace viaduct {
+namespace {
+
+/// A step in which a mass on this spring turns by a 40th of a period, and loses under a tenth of
+/// its speed. The mobility is 1 over the mass.
+double step_for(Spring spring, double mobility) {
+  return 1 / std::max(40 / hertz * std::sqrt(spring.stiffness * mobility),
+                      10 * spring.damping * mobility);
+}
+
+/// `under` is the mobility of what the wheels stand on.
+double step_for(const Suspension& own, double under) {
+  if (own.vehicle.coaches == 0) return step_for(own.primary, 1 / own.body_mass + under);
+  const auto at_end = [](double mass, double inertia, double length) {
+    return std::max(2 / mass, length * length / (2 * inertia));
+  };
+  const double bogie = at_end(own.bogie_mass, own.bogie_inertia, own.vehicle.wheelbase);
+  const double body = at_end(own.body_mass, own.body_inertia, own.vehicle.bogie_centres);
+  return std::min(step_for(own.primary, bogie + under),
+                  step_for(own.secondary, body + 2 / own.bogie_mass));
+}
+
+}  // namespace
+
+std::vector<LoadShare> load_shares(const Study& study) {
+  return study.way.layer ? TrackLayer(study.mean).spread() : std::vector<LoadShare>(1);
+}
+
+ProfileSource::ProfileSource(const Study& study) : study_(&study) {
+  if (study.way.irregularity) drawer_.emplace(*study.way.irregularity);
+}
+
+const Profile& ProfileSource::of(std::int64_t sample) {
+  if (!drawer_) return study_->way.measured;
+  drawn_ = drawer_->draw(study_->seed, sample);
+  return drawn_;
+}
+
+Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
+    : suspensions(suspensions_of(train.vehicles, *bridge.properties, bridge.load_factor)),
+      rule(bridge.step_rule()),
+      study_(&study),
+      bridge_(&bridge),
+      train_(&train) {
+  const PermanentWay& way = study.way;
+  if (way.layer) {
+    layer.emplace(*bridge.properties);
+    reach_ = 6 / TrackLayer(study.mean).wave_number;
+  }
+  const double deck = bridge.model->mobility / bridge.mass;
+  double& time = rule.longest_time;
+  for (const Suspension& own : suspensions) {
+    const double wheel = layer ? 1 / (own.wheelset_mass + layer->mass) : deck;
+    time = std::min(time, step_for(own, wheel));
+    // A wheel on its bed is well damped, and so needs fewer steps in a period.
+    if (layer) time = std::min(time, 1.5 * step_for(layer->bed, wheel + deck));
+    if (!way.is_smooth()) settling_seconds_ = std::max(settling_seconds_, own.settling_seconds());
+  }
+  if (study.analysis.method == Method::modal)
+    time = std::min(time, study.analysis.time_step.value_or(time));
+  if (!way.is_smooth()) {
+    const double cell = way.irregularity ? way.irregularity->spacing() : way.measured.spacing;
+    rule.longest_distance = std::min(rule.longest_distance, cell / 2);
+  }
+  if (study.analysis.method == Method::modal) {
+    const double slowest = study.speeds_kmh.front() * kmh;
+    check_step(study, train, bridge.crossing_seconds(train, slowest) + settling_seconds_,
+               rule.time(study, slowest));
+  }
+  if (!way.measured.slopes.empty()) check_profile();
+}
+
+double Riding::approach(Route route, double speed) const {
+  double length = settling_seconds_ * speed;
+  if (!study_->way.measured.slopes.empty()) {
+    length = std::min(length, room(route, false) - train_->length());
+  }
+  return std::max(length, reach_);
+}
+
+double Riding::missing_approach() const {
+  const double speed = study_->speeds_kmh.back() * kmh;
+  double missing = 0;
+  for (const Route route : study_->routes()) {
+    missing = std::max(missing, settling_seconds_ * speed - approach(route, speed));
+  }
+  return missing;
+}
+
+double Riding::room(Route route, bool beyond) const {
+  const Curves& shapes = bridge_->model->tracks[route.track].shapes;
+  return route.backwards == beyond ? shapes.start() - study_->way.measured_from
+                                   : study_->way.measured_to - shapes.end();
+}
+
+void Riding::check_profile() const {
+  const double before = train_->length() + reach_;
+  const double beyond =
+      train_->length() + study_->speeds_kmh.back() * kmh * bridge_->free_seconds();
+  for (const Route route : study_->routes()) {
+    if (room(route, false) > before - 1e-6 && room(route, true) > beyond) continue;
+    const Curves& shapes = bridge_->model->tracks[route.track].shapes;
+    throw InputError(
+        "{}: the profile runs from x_m = {:g} to {:g}, but the axles of {} run from {:g} to {:g} "
+        "in "
+        "a crossing at {:g} km/h; lengthen it, with x_m from the deck's start",
+        study_->origins.profile, study_->way.measured_from, study_->way.measured_to, train_->name,
+        std::floor(shapes.start() - (route.backwards ? beyond : before)),
+        std::ceil(shapes.end() + (route.backwards ? before : beyond)), study_->speeds_kmh.back());
+  }
+}
+
+}  // namespace viaduct

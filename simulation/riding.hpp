@@ -1,0 +1,56 @@
+// What one train of vehicles asks of a crossing of one bridge: its step, and its approach.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "railway/study.hpp"
+#include "railway/track_layer.hpp"
+#include "simulation/deck.hpp"
+
+namespace viaduct {
+
+/// How an axle's load reaches the deck. The mean layer spreads it in every sample.
+std::vector<LoadShare> load_shares(const Study& study);
+
+/// The profile of each sample. The study must outlive it.
+class ProfileSource {
+ public:
+  explicit ProfileSource(const Study& study);
+
+  /// It holds until the next call.
+  const Profile& of(std::int64_t sample);
+
+ private:
+  const Study* study_;
+  std::optional<ProfileDrawer> drawer_;
+  Profile drawn_;
+};
+
+/// Its arguments must outlive it.
+class Riding {
+ public:
+  /// Too many steps, or too short a profile, is an InputError.
+  Riding(const Study& study, const Dynamics& bridge, const Train& train);
+
+  /// How far before the deck the first axle starts, in equilibrium on the profile.
+  [[nodiscard]] double approach(Route route, double speed) const;
+  /// What a measured profile lacks of the length in which the vehicles would settle.
+  [[nodiscard]] double missing_approach() const;
+
+  std::vector<Suspension> suspensions;  ///< with the load factor
+  std::optional<TrackLayer> layer;
+  StepRule rule;
+
+ private:
+  /// How far a measured profile reaches before the deck on this route, or beyond it.
+  [[nodiscard]] double room(Route route, bool beyond) const;
+  void check_profile() const;
+
+  const Study* study_;
+  const Dynamics* bridge_;
+  const Train* train_;
+  double settling_seconds_ = 0, reach_ = 0;
+};
+
+}  // namespace viaduct

@@ -1,0 +1,30 @@
+// A user's own solver: a Fortran routine in a shared library (docs/own-solver.md).
+#pragma once
+
+#include <cstddef>
+
+#include "railway/study.hpp"
+#include "simulation/deck.hpp"
+#include "simulation/peaks.hpp"
+
+namespace viaduct {
+
+/// The study must outlive it.
+class UserRoutine {
+ public:
+  /// A library that cannot be loaded, or lacks the routine, is an InputError.
+  explicit UserRoutine(const Study& study);
+
+  /// At every speed of the study, from this cell on, in the sample's column of the peaks.
+  void solve(const Dynamics& bridge, int train, std::size_t first_cell, std::size_t column,
+             Peaks& peaks) const;
+
+ private:
+  using Routine = void (*)(int* sample, int* train, int* axles, double* positions, double* loads,
+                           double* speed, double* peaks, int* status, double* time);
+
+  const Study* study_;
+  Routine routine_;
+};
+
+}  // namespace viaduct
