@@ -44,7 +44,7 @@ using Rows = decltype(hwy::AllocateAligned<float>(0));
 
 Rows make_rows(std::size_t rows) { return hwy::AllocateAligned<float>(rows * STRIDE); }
 
-/// Up to a vector of lanes with one step. The spare ones repeat the last.
+/// Up to a vector of lanes with one step and stride. The spare ones repeat the last.
 struct Group {
   std::span<const RideLane> lanes;
 
@@ -79,7 +79,7 @@ HWY_NOINLINE void ride_group(Scene& scene, Group group, float* record, Real* pea
   scene.last_row = group.each(&RideLane::last_row);
   const float first = std::ranges::min(group.lanes, {}, &RideLane::first_row).first_row;
   const float last = std::ranges::max(group.lanes, {}, &RideLane::last_row).last_row;
-  Kernel<MODES>::ride_crossing(&scene, group[0].per_step, static_cast<int>(first),
+  Kernel<MODES>::ride_crossing(&scene, group[0].per_step, group[0].stride, static_cast<int>(first),
                                static_cast<int>(last), record, peaks);
 }
 
@@ -98,7 +98,8 @@ void ride_all(const Ride& ride, bool recording, std::span<float> result) {
   scene.state = state.get();
   for (std::span<const RideLane> rest = ride.lanes; !rest.empty();) {
     std::size_t count = 1;
-    while (count < std::min<std::size_t>(STRIDE, rest.size()) && rest[count].step == rest[0].step)
+    while (count < std::min<std::size_t>(STRIDE, rest.size()) && rest[count].step == rest[0].step &&
+           rest[count].stride == rest[0].stride)
       ++count;
     const Group group{rest.first(count)};
     group.gather(ride.samples, plan.sample_rows, false, sample.get());

@@ -34,21 +34,21 @@ struct Ride {
   std::vector<float> shared;
   std::vector<float> samples;   ///< in tiles
   std::vector<float> profiles;  ///< in tiles: a Profile's slopes in each column
-  std::vector<RideLane> lanes;  ///< those with one step lie together
+  std::vector<RideLane> lanes;  ///< those with one step and stride lie together
 
   void serialize(auto& archive) { archive(plan, shared, samples, profiles, lanes); }
 };
 
 void serialize(auto& archive, RidePlan& plan) {
-  auto& [ratios, damping, shapes, breaks, cubics, positions, coaches, modes, points, pieces, axles,
-         vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre] = plan;
-  archive(ratios, damping, shapes, breaks, cubics, positions, coaches, modes, points, pieces, axles,
-          vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre);
+  auto& [ratios, damping, shapes, breaks, cubics, positions, behind, coaches, modes, points, pieces,
+         axles, vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre] = plan;
+  archive(ratios, damping, shapes, breaks, cubics, positions, behind, coaches, modes, points,
+          pieces, axles, vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre);
 }
 
 void serialize(auto& archive, RideLane& lane) {
-  archive(lane.sample, lane.step, lane.per_step, lane.speed, lane.time_step, lane.first_row,
-          lane.last_row);
+  archive(lane.sample, lane.stride, lane.step, lane.per_step, lane.speed, lane.time_step,
+          lane.first_row, lane.last_row);
 }
 
 }  // namespace viaduct

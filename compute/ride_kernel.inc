@@ -88,7 +88,7 @@ ROUTINE void carry_wheels(const Scene* s, const Block* block, Oscillators* deck,
       const Real change = where_above(going, tolerance, excess, splat(0.0F));
       put(state, WHEEL_INERTIA, inertia - change);
       push_deck(s, deck, axle, change);
-      most = larger(most, magnitude(change) * axle_number(s, axle, PER_AXLE_LOAD));
+      most = larger(most, magnitude(change * axle_number(s, axle, PER_LOST_LOAD)));
     }
     going = most;
   }
@@ -108,8 +108,8 @@ ROUTINE void load_deck(Scene* s, const Block* block, Oscillators* deck, Real cou
   carry_wheels(s, block, deck, per_row);
   for (int axle = s->first_on; axle < s->last_on; ++axle) {
     GLOBAL const float* state = state_of(s, axle);
-    const Real lift = fetch(state, WHEEL_INERTIA) - fetch(state, DECK_FORCE);
-    s->unloading = larger(s->unloading, lift * axle_number(s, axle, PER_AXLE_LOAD) * counts);
+    const Real contact = fetch(state, DECK_FORCE) - fetch(state, WHEEL_INERTIA);
+    s->unloading = larger(s->unloading, contact * (axle_number(s, axle, PER_LOST_LOAD) * counts));
   }
 }
 
@@ -130,7 +130,7 @@ ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float
 }
 
 // The rows reach over those of every lane. Given a record, this fills that in and finds no peaks.
-ROUTINE void ride_crossing(Scene* s, float per_step, int first_row, int last_row,
+ROUTINE void ride_crossing(Scene* s, float per_step, int stride, int first_row, int last_row,
                            GLOBAL float* record, Real* peaks) {
   const Real per_row = s->speed * splat(per_step);
   Oscillators deck;
@@ -149,6 +149,10 @@ ROUTINE void ride_crossing(Scene* s, float per_step, int first_row, int last_row
   Real top_q = splat(0.0F);
   Real top_a = splat(0.0F);
 
+  if (stride > 1 && first_row < NEAR_APPROACH) {
+    approach(s, first_row, stride);
+    first_row = NEAR_APPROACH;
+  }
   GLOBAL const float* shapes = s->shared + s->plan.shapes;
   const int rows = record ? 1 : BLOCK;
   Block block;

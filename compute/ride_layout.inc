@@ -4,11 +4,12 @@
 // What all crossings share. An offset leads into one array of floats, which holds counts too.
 typedef struct {
   int frequency_ratios, extra_damping, shapes;  // offsets: as a Sweep has them
-  int breaks;     // offset: the pieces' ends, and then their number per metre
-  int cubics;     // offset: by piece, mode and rising power of the distance into the piece
-  int positions;  // offset: of each axle
-  int coaches;    // offset: of each vehicle
-  int modes;      // three or more, of which some may be idle
+  int breaks;        // offset: the pieces' ends, and then their number per metre
+  int cubics;        // offset: by piece, mode and rising power of the distance into the piece
+  int positions;     // offset: of each axle
+  int cells_behind;  // offset: the same, in cells of the profile
+  int coaches;       // offset: of each vehicle
+  int modes;         // three or more, of which some may be idle
   int points, pieces, axles, vehicles;
   int sample_rows, state_rows;
   int has_layer;
@@ -21,17 +22,18 @@ typedef struct {
 // One crossing. Row 0 is the first axle's entry, and peaks count from there to the last row.
 typedef struct {
   int sample;
+  int stride;            // 1, 2 or 4: the rows in one step of the far approach
   float step, per_step;  // in metres, and 1 over that
   float speed, time_step, first_row, last_row;
 } RideLane;
 
 // A sample's rows: these, then those of each axle, then those of each vehicle.
 enum { FIRST_FREQUENCY, DAMPING_RATIO, PER_DECK_MASS, BED_STIFFNESS, BED_DAMPING, BRIDGE_ROWS };
-// The moving mass is the wheelset's and the layer's. RELAXATION is at most 1 / (1 + m / 2), where
-// m is the wheelset's mass over the least that the deck has under it.
-enum { AXLE_LOAD, PER_AXLE_LOAD, RELAXATION, AXLE_ROWS };
-// A body or a bogie is given by its two ends: how each accelerates under a unit force at the near
-// end, and under one at the far end.
+// PER_LOST_LOAD is -1 over the load. RELAXATION is 1 / (1 + m / 2), where m is the wheelset's mass
+// over the least that the deck has under it.
+enum { AXLE_LOAD, PER_LOST_LOAD, RELAXATION, AXLE_ROWS };
+// The moving mass is the wheelset's and the layer's. A body or a bogie is given by its two ends:
+// how each accelerates under a unit of upward force at the near end, and under one at the far end.
 enum {
   WHEELSET_MASS,
   PER_MOVING_MASS,

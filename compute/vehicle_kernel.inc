@@ -116,6 +116,18 @@ ROUTINE Real thrust(Real stiffness, Real damping, Point upper, Real x, Real v) {
   return add_product(stiffness, upper.x - x, damping * (upper.v - v));
 }
 
+// How fast the profile takes a wheel down, and how that speed changes.
+ROUTINE Real descent(const Scene* s, Moment now, int axle, Real* acceleration) {
+  const float cell = now.cell - s->shared[s->plan.cells_behind + axle];
+  const float whole = floor(cell);
+  GLOBAL const float* slopes = s->profile + ((int)whole & (s->plan.cells - 1)) * STRIDE;
+  const Real t = splat(cell - whole);
+  const Real rise = fetch(slopes, 1) - fetch(slopes, 0);
+  const Real change = add_product(t, fetch(slopes, 2) - fetch(slopes, 1) - rise, rise);
+  *acceleration = now.change * change;
+  return now.rate * add_product(splat(0.5F), add_product(t, change + rise, rise), fetch(slopes, 0));
+}
+
 // Leads a wheel along the rail, and gives the thrust of the spring above it. Only a wheel that is
 // `near` the deck can be on it.
 ROUTINE Real roll(Scene* s, const Numbers* n, Moment now, int number, Axle* axle, bool layer,
@@ -124,14 +136,7 @@ ROUTINE Real roll(Scene* s, const Numbers* n, Moment now, int number, Axle* axle
   Real v = splat(0.0F);
   Real a = splat(0.0F);
   if (s->plan.cells > 0) {
-    const float cell = now.cell - s->shared[s->plan.positions + number] * s->plan.cells_per_metre;
-    const float whole = floor(cell);
-    GLOBAL const float* slopes = s->profile + ((int)whole & (s->plan.cells - 1)) * STRIDE;
-    const Real t = splat(cell - whole);
-    const Real rise = fetch(slopes, 1) - fetch(slopes, 0);
-    const Real change = add_product(t, fetch(slopes, 2) - fetch(slopes, 1) - rise, rise);
-    v = now.rate * add_product(splat(0.5F), add_product(t, change + rise, rise), fetch(slopes, 0));
-    a = now.change * change;
+    v = descent(s, now, number, &a);
     x = add_product(v, splat(0.5F) * s->time_step, axle->level);
     axle->level = add_product(v, s->time_step, axle->level);
   }
@@ -148,29 +153,30 @@ ROUTINE Real roll(Scene* s, const Numbers* n, Moment now, int number, Axle* axle
     a = a + fetch(state, DECK_ACCELERATION);
   }
   const Real spring = thrust(n->of[PRIMARY_STIFFNESS], n->of[PRIMARY_DAMPING], axle->above, x, v);
-  Real lift = add_product(n->of[WHEELSET_MASS], a, splat(0.0F) - spring);
+  Real contact = subtract_product(n->of[WHEELSET_MASS], a, spring);
   if (layer) {
     const Real bed = thrust(s->bed_stiffness, s->bed_damping, axle->rail, sinking, rate);
-    const Real rising = (lift + bed) * n->of[PER_MOVING_MASS];
-    move(s, &axle->rail, splat(0.0F) - rising);
-    lift = subtract_product(n->of[WHEELSET_MASS], rising, lift);
+    const Real falling = (contact - bed) * n->of[PER_MOVING_MASS];
+    move(s, &axle->rail, falling);
+    contact = subtract_product(n->of[WHEELSET_MASS], falling, contact);
     if (on_deck) put(state, DECK_FORCE, bed);
   } else if (on_deck) {
     // The deck's own acceleration is still to be found, and the wheel's unloading with it.
-    put(state, DECK_FORCE, splat(0.0F) - lift);
+    put(state, DECK_FORCE, contact);
     return spring;
   }
-  s->unloading = larger(s->unloading, lift * axle_number(s, number, PER_AXLE_LOAD) * now.counts);
+  s->unloading =
+      larger(s->unloading, contact * (axle_number(s, number, PER_LOST_LOAD) * now.counts));
   return spring;
 }
 
 ROUTINE Real secondary_thrust(const Numbers* n, Point end, const Axle* axles) {
-  return thrust(n->of[SECONDARY_STIFFNESS], n->of[SECONDARY_DAMPING], end,
-                splat(0.5F) * (axles[0].above.x + axles[1].above.x),
-                splat(0.5F) * (axles[0].above.v + axles[1].above.v));
+  const Real x = subtract_product(splat(0.5F), axles[0].above.x + axles[1].above.x, end.x);
+  const Real v = subtract_product(splat(0.5F), axles[0].above.v + axles[1].above.v, end.v);
+  return add_product(n->of[SECONDARY_STIFFNESS], x, n->of[SECONDARY_DAMPING] * v);
 }
 
-// Moves the ends of a body or a bogie, which these forces push down. Gives the larger acceleration.
+// Moves the ends of a body or a bogie under these forces. Gives the larger acceleration.
 ROUTINE Real move_ends(const Scene* s, Real near, Real far, Point* front, Real on_front,
                        Point* rear, Real on_rear) {
   const Real of_front = add_product(near, on_front, far * on_rear);
@@ -182,17 +188,18 @@ ROUTINE Real move_ends(const Scene* s, Real near, Real far, Point* front, Real o
 
 ROUTINE void move_bogie(Scene* s, const Numbers* n, Moment now, int number, Axle* axles,
                         Real from_bodies, bool layer, bool near) {
-  const Real half = splat(0.5F) * from_bodies;
-  const Real on_front = half - roll(s, n, now, number, &axles[0], layer, near);
-  const Real on_rear = half - roll(s, n, now, number + 1, &axles[1], layer, near);
+  const Real on_front =
+      subtract_product(splat(0.5F), from_bodies, roll(s, n, now, number, &axles[0], layer, near));
+  const Real on_rear = subtract_product(splat(0.5F), from_bodies,
+                                        roll(s, n, now, number + 1, &axles[1], layer, near));
   move_ends(s, n->of[BOGIE_NEAR], n->of[BOGIE_FAR], &axles[0].above, on_front, &axles[1].above,
             on_rear);
 }
 
 ROUTINE void move_body(Scene* s, const Numbers* n, Moment now, Point* ends, Real under_front,
                        Real under_rear) {
-  const Real most = move_ends(s, n->of[BODY_NEAR], n->of[BODY_FAR], &ends[0],
-                              splat(0.0F) - under_front, &ends[1], splat(0.0F) - under_rear);
+  const Real most =
+      move_ends(s, n->of[BODY_NEAR], n->of[BODY_FAR], &ends[0], under_front, &ends[1], under_rear);
   s->body_acceleration = larger(s->body_acceleration, most * now.counts);
 }
 
@@ -204,9 +211,9 @@ ROUTINE void step_vehicle(Scene* s, int vehicle, int number, Moment now) {
   Axle axles[4];
   axles[2] = fetch_axle(s, number, layer);
   if (coaches == 0) {
-    const Real rising = n.of[BODY_NEAR] * roll(s, &n, now, number, &axles[2], layer, true);
-    move(s, &axles[2].above, splat(0.0F) - rising);
-    s->body_acceleration = larger(s->body_acceleration, magnitude(rising) * now.counts);
+    const Real falling = n.of[BODY_NEAR] * roll(s, &n, now, number, &axles[2], layer, true);
+    move(s, &axles[2].above, falling);
+    s->body_acceleration = larger(s->body_acceleration, magnitude(falling) * now.counts);
     put_axle(s, number, &axles[2], layer);
     return;
   }
@@ -300,6 +307,33 @@ APART void run_far_vehicles(Scene* scene, Block* block) {
   }
   scene->body_acceleration = s.body_acceleration;
   scene->unloading = s.unloading;
+}
+
+// The far part of the approach has only to settle the bodies, which longer steps do as well. They
+// end at this row, and the motion is then restated for the true step.
+#define NEAR_APPROACH (-256)
+
+ROUTINE void approach(Scene* s, int first_row, int stride) {
+  Scene coarse = *s;
+  coarse.step = s->step * (float)stride;
+  coarse.time_step = s->time_step * splat((float)stride);
+  const Real share = splat(stride == 2 ? 0.5F : 0.25F);
+  coarse.first_row = s->first_row * share;
+  Block block = {first_row / stride, NEAR_APPROACH / stride, 0, 0, 0};
+  run_far_vehicles(&coarse, &block);
+
+  const Moment now = moment_at(s, NEAR_APPROACH);
+  for (int axle = 0; axle < s->plan.axles; ++axle) {
+    for (int row = ABOVE; row <= BODY_END; row += POINT_ROWS) {
+      Point p = fetch_point(s, axle, row);
+      p.w = subtract_product(share, p.v - p.w, p.v);
+      put_point(s, axle, row, p);
+    }
+    Real acceleration;
+    const Real rate = descent(s, now, axle, &acceleration);
+    const Real later = splat(0.5F) * (coarse.time_step - s->time_step);
+    put(state_of(s, axle), LEVEL, add_product(rate, later, fetch(state_of(s, axle), LEVEL)));
+  }
 }
 
 APART void step_near_vehicles(Scene* s, const Block* block, int row) {

@@ -86,6 +86,15 @@ def difference(values: list[float], others: list[float]) -> float:
     return 100 * max(abs(value / other - 1) for value, other in zip(values, others, strict=False))
 
 
+def growth(few: Run, many: Run) -> Iterator[Figure]:
+    samples = " and ".join(f"{r.summary['inputs']['sampling']['samples']:,}" for r in (few, many))
+    for role in "master", "worker":
+        before, after = few.megabytes[role], many.megabytes[role]
+        flat = after < min(500, 1.25 * before + 20)
+        measured = f"{before:.0f} MB, {after:.0f} MB"
+        yield Figure(f"{role} at {samples} samples", measured, "500 MB, flat", flat)
+
+
 @dataclass
 class Bench:
     program: Path
@@ -163,13 +172,10 @@ class Bench:
     def memory(self) -> Iterator[Figure]:
         options = ["--servers=0", "--set=output.crossings=true"]
         few, many = (
-            self.run("benchmark", *options, f"--set=sampling.samples={samples}").megabytes
+            self.run("benchmark", *options, f"--set=sampling.samples={samples}")
             for samples in (4000, 40_000)
         )
-        for role in few:
-            flat = many[role] < min(500, 1.25 * few[role] + 20)
-            measured = f"{few[role]:.0f} MB, {many[role]:.0f} MB"
-            yield Figure(f"{role} at 4,000 and 40,000 samples", measured, "500 MB, flat", flat)
+        yield from growth(few, many)
 
     def gpu(self, device: str) -> Iterator[Figure]:
         host = self.run("benchmark", "--servers=0")
@@ -181,6 +187,29 @@ class Bench:
         for role in "master", "worker":
             used = run.megabytes[role]
             yield Figure(f"its {role}'s memory", f"{used:.0f} MB", "500 MB", used < 500)
+
+    def vehicles(self) -> Iterator[Figure]:
+        few, many = (
+            self.run("interaction_benchmark", "--servers=0", f"--set=sampling.samples={samples}")
+            for samples in (200 * CORES, 2000 * CORES)
+        )
+        rate = many.rate / many.summary["workers"]
+        name = f"an ICE 3 on uneven track, on each of {CORES} cores"
+        yield Figure(name, f"{rate:,.0f} crossings/s", "2,000", rate >= 2000)
+        yield from growth(few, many)
+
+    def gpu_vehicles(self, device: str) -> Iterator[Figure]:
+        options = [f"--device={device}", "--set=output.crossings=false"]
+        few, many = (
+            self.run("interaction_benchmark", *options, f"--set=sampling.samples={samples}")
+            for samples in (50_000, 200_000)
+        )
+        name = f"an ICE 3 on uneven track, {device} on {many.summary['servers'][0]['name']}"
+        yield Figure(name, f"{many.rate:,.0f} crossings/s", "500,000", many.rate >= 5e5)
+        host = self.run("interaction_benchmark", "--servers=0")
+        apart = difference(*(r.column("samples.csv", "max_acceleration_ms2") for r in (many, host)))
+        yield Figure("its peaks against the CPU's", f"{apart:.2g} %", "0.1 %", apart <= 0.1)
+        yield from growth(few, many)
 
     def state_space(self) -> Iterator[Figure]:
         modal = self.run("long_viaduct", "--set=analysis.method=modal", "--set=analysis.modes=100")
@@ -205,15 +234,18 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "plate": Bench.plate,
     "line": Bench.line,
     "memory": Bench.memory,
+    "vehicles": Bench.vehicles,
     "cuda": lambda bench: bench.gpu("cuda"),
     "opencl": lambda bench: bench.gpu("opencl"),
+    "cuda-vehicles": lambda bench: bench.gpu_vehicles("cuda"),
+    "opencl-vehicles": lambda bench: bench.gpu_vehicles("opencl"),
     "state-space": Bench.state_space,
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=list(PARTS), help="the last three need a GPU")
+    parser.add_argument("parts", nargs="+", choices=list(PARTS), help="the last five need a GPU")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
     parser.add_argument(
         "--peer", help="a command that sweeps on one core and prints its crossings/s"

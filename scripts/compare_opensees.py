@@ -161,11 +161,16 @@ def skew_slab(case: Case) -> Model:
     return Model(lines, 3, 6, read, (0, 1))
 
 
+def axles_of(case: Case) -> list[float]:
+    train = case["traffic"]["trains"][0]
+    bogies = [i * train["coach_length_m"] for i in range(train["coaches"] + 1)]
+    return [x + behind for x in bogies for behind in (0, train["wheelbase_m"])]
+
+
 def add_loads(case: Case, model: Model, step: float, after: float) -> int:
     """Gives each node of a rail its load at every step, and returns the number of steps."""
     train = case["traffic"]["trains"][0]
-    bogies = [i * train["coach_length_m"] for i in range(train["coaches"] + 1)]
-    axles = [x + behind for x in bogies for behind in (0, train["wheelbase_m"])]
+    axles = axles_of(case)
     speed = case["traffic"]["speeds_kmh"] / 3.6
     start = min(rail.xs[0] for rail in model.rails)
     end = max(rail.xs[-1] for rail in model.rails)

@@ -25,14 +25,14 @@ std::array<double, VEHICLE_ROWS> numbers_of(const Suspension& own, double layer_
   rows[PRIMARY_DAMPING] = own.primary.damping;
   rows[SECONDARY_STIFFNESS] = own.secondary.stiffness;
   rows[SECONDARY_DAMPING] = own.secondary.damping;
-  rows[BODY_NEAR] = 1 / own.body_mass;
+  rows[BODY_NEAR] = -1 / own.body_mass;
   if (own.vehicle.coaches == 0) return rows;
   const double body = std::pow(own.vehicle.bogie_centres / 2, 2) / own.body_inertia;
   const double bogie = std::pow(own.vehicle.wheelbase / 2, 2) / own.bogie_inertia;
-  rows[BODY_NEAR] = 1 / own.body_mass + body;
-  rows[BODY_FAR] = 1 / own.body_mass - body;
-  rows[BOGIE_NEAR] = 1 / own.bogie_mass + bogie;
-  rows[BOGIE_FAR] = 1 / own.bogie_mass - bogie;
+  rows[BODY_NEAR] = -1 / own.body_mass - body;
+  rows[BODY_FAR] = -1 / own.body_mass + body;
+  rows[BOGIE_NEAR] = -1 / own.bogie_mass - bogie;
+  rows[BOGIE_FAR] = -1 / own.bogie_mass + bogie;
   return rows;
 }
 
@@ -55,6 +55,7 @@ RideBuilder::RideBuilder(const Study& study, const ModalModel& model, const Trai
   add_pieces(study.way.layer ? spread_out(passage.shapes, load_shares(study)) : passage.shapes);
   plan.axles = static_cast<int>(train.positions.size());
   plan.positions = append(train.positions);
+  plan.cells_behind = append(train.positions);
   plan.vehicles = static_cast<int>(train.vehicles.size());
   std::vector<int> coaches(train.vehicles.size());
   std::ranges::transform(train.vehicles, coaches.begin(), &Vehicle::coaches);
@@ -100,7 +101,7 @@ void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, const
   for (const Suspension& own : riding.suspensions) {
     const double relaxation = 1 / (1 + own.wheelset_mass * mobility_ / bridge.mass / 2);
     for (int axle = 0; axle < own.vehicle.axles(); ++axle) {
-      rows.insert(rows.end(), {own.load_of(axle), 1 / own.load_of(axle), relaxation});
+      rows.insert(rows.end(), {own.load_of(axle), -1 / own.load_of(axle), relaxation});
     }
   }
   for (const Suspension& own : riding.suspensions) {
@@ -115,6 +116,9 @@ void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, const
     plan.cells = static_cast<int>(profile.cells());
     plan.entry_cell = static_cast<float>((entry_ - profile.origin) / profile.spacing);
     plan.cells_per_metre = static_cast<float>((route_.backwards ? -1 : 1) / profile.spacing);
+    for (int axle = 0; axle < plan.axles; ++axle)
+      ride.shared[plan.cells_behind + axle] =
+          ride.shared[plan.positions + axle] * plan.cells_per_metre;
   }
   ++samples_;
 }
@@ -123,6 +127,7 @@ RideLane RideBuilder::lane(const Dynamics& bridge, const Riding& riding, double 
   const auto step = static_cast<float>(rung_distance(Ladder(riding.rule).rung(speed)));
   const double rows = bridge.crossing_seconds(*train_, speed) * speed / step;
   return {.sample = samples_ - 1,
+          .stride = riding.stride(step, speed),
           .step = step,
           .per_step = 1 / step,
           .speed = static_cast<float>(speed),

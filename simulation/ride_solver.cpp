@@ -58,8 +58,9 @@ void RideSolver::solve_route(std::span<const Dynamics> samples, const Train& tra
 // Short steps come first, so that a GPU's last threads have short crossings. Lanes of one step and
 // speed then start and end together.
 void RideSolver::run(RideBuilder& builder, std::vector<Pending>& pending, Peaks& peaks) const {
-  std::ranges::stable_sort(
-      pending, {}, [](const Pending& one) { return std::pair(one.lane.step, one.lane.speed); });
+  std::ranges::stable_sort(pending, {}, [](const Pending& one) {
+    return std::tuple(one.lane.step, one.lane.stride, one.lane.speed);
+  });
   for (const Pending& one : pending) builder.ride.lanes.push_back(one.lane);
   std::vector<float> found(RIDE_PEAKS * pending.size());
   rider_(builder.ride, found);

@@ -61,6 +61,7 @@ Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
   for (const Suspension& own : suspensions) {
     const double wheel = layer ? 1 / (own.wheelset_mass + layer->mass) : deck;
     time = std::min(time, step_for(own, wheel));
+    longest_stride_seconds_ = std::min(longest_stride_seconds_, 3 * step_for(own, 0));
     // A wheel on its bed is well damped, and so needs fewer steps in a period.
     if (layer) time = std::min(time, 1.5 * step_for(layer->bed, wheel + deck));
     if (!way.is_smooth()) settling_seconds_ = std::max(settling_seconds_, own.settling_seconds());
@@ -68,8 +69,8 @@ Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
   if (study.analysis.method == Method::modal)
     time = std::min(time, study.analysis.time_step.value_or(time));
   if (!way.is_smooth()) {
-    const double cell = way.irregularity ? way.irregularity->spacing() : way.measured.spacing;
-    rule.longest_distance = std::min(rule.longest_distance, cell / 2);
+    cell_ = way.irregularity ? way.irregularity->spacing() : way.measured.spacing;
+    rule.longest_distance = std::min(rule.longest_distance, cell_ / 2);
   }
   if (study.analysis.method == Method::modal) {
     const double slowest = study.speeds_kmh.front() * kmh;
@@ -85,6 +86,14 @@ double Riding::approach(Route route, double speed) const {
     length = std::min(length, room(route, false) - train_->length());
   }
   return std::max(length, reach_);
+}
+
+// A step that is given is kept throughout, and a layer is too stiff for any longer one.
+int Riding::stride(double step, double speed) const {
+  if (layer || study_->analysis.time_step) return 1;
+  const double longest = std::min(1.5 * cell_, longest_stride_seconds_ * speed);
+  if (4 * step <= longest) return 4;
+  return 2 * step <= longest ? 2 : 1;
 }
 
 double Riding::missing_approach() const {

@@ -35,6 +35,8 @@ class Riding {
 
   /// How far before the deck the first axle starts, in equilibrium on the profile.
   [[nodiscard]] double approach(Route route, double speed) const;
+  /// How many steps of this length the far part of the approach may take as one.
+  [[nodiscard]] int stride(double step, double speed) const;
   /// What a measured profile lacks of the length in which the vehicles would settle.
   [[nodiscard]] double missing_approach() const;
 
@@ -51,6 +53,7 @@ class Riding {
   const Dynamics* bridge_;
   const Train* train_;
   double settling_seconds_ = 0, reach_ = 0;
+  double longest_stride_seconds_ = 1, cell_ = 0;
 };
 
 }  // namespace viaduct

@@ -3,7 +3,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 set(skipped 77)
 
 add_library(test_support OBJECT support/main.cpp support/studies.cpp support/cases.cpp
-            support/exact_span.cpp support/fine_steps.cpp
+            support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp
             fortran_bridge/matmul_calls.f90)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 cases reports worker gpuserver)
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <future>
 
+#include "tests/support/cases.hpp"
 #include "tests/support/products.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/studies.hpp"
@@ -85,6 +86,49 @@ TEST_CASE("a device gives each mode its own damping", "[device]") {
   };
   CHECK_THAT(with_extra(on_device, 0, 0.02F),
              Catch::Matchers::Approx(with_extra(host_sweep, 0.02F, 0)).epsilon(1e-4));
+}
+
+TEST_CASE("a device's ride agrees with the host's", "[device]") {
+  const std::string train =
+      "traffic.trains=['Manchester', {vehicles=["
+      "{type='sprung_mass',mass_kg={distribution='normal',mean=9e3,cov=0.1},stiffness_N_per_m=1e6,"
+      "damping_Ns_per_m=3e4},"
+      "{type='articulated',position_m=5,coaches=2,bogie_centres_m=18,wheelbase_m=3,body_mass_kg="
+      "3e4,body_pitch_inertia_kgm2=1e6,"
+      "bogie_mass_kg=3e3,bogie_pitch_inertia_kgm2=2e3,wheelset_mass_kg=2e3,primary_stiffness_N_per_"
+      "m=2e6,primary_damping_Ns_per_m=2e4,"
+      "secondary_stiffness_N_per_m=4e5,secondary_damping_Ns_per_m=4e4}]}]";
+  const std::string change = GENERATE("track={}", "track.irregularity=FRA6",
+                                      "track={irregularity='german_low',layer=true}",
+                                      "track.profile=p.csv", "analysis.modes=5");
+  const BridgeCase input =
+      case_of(span_keys,
+              {train, change, "sampling.samples=35", "traffic.speeds_kmh=[300,400]",
+               "traffic.both_directions=true", "output.effects=governing"},
+              {{"p.csv", "x_m,level_mm\n-200,0\n3,5\n12,-5\n200,0"}});
+  const Peaks host = peaks_of(input);
+  const Peaks device = peaks_of(input, {.ride = std::bind_front(&Device::ride, &test_device())});
+  CHECK_THAT(device.displacements, Catch::Matchers::Approx(host.displacements).epsilon(1e-4));
+  CHECK_THAT(device.accelerations, Catch::Matchers::Approx(host.accelerations).epsilon(1e-3));
+  for (const auto peak : {&Details::vehicle_acceleration, &Details::wheel_unloading}) {
+    CHECK(device.details.back().*peak == Approx(host.details.back().*peak).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("a device inverts a symmetric matrix, and knows a singular one", "[device]") {
+  constexpr int order = 70;
+  const std::vector<double> a = symmetric_numbers(order);
+  std::vector<double> inverse(a.size());
+  const auto buffer = test_device().allocate(a.size());
+  buffer->upload(inverse);
+  CHECK_FALSE(test_device().invert(order, *buffer));
+  buffer->upload(a);
+  CHECK(test_device().invert(order, *buffer));
+  buffer->download(inverse);
+  std::vector<double> identity(a.size());
+  for (std::size_t i = 0; i < order; ++i) identity[i * (order + 1)] = 1;
+  CHECK_THAT(plain_product({order, order, order}, a, inverse),
+             Catch::Matchers::Approx(identity).margin(1e-9));
 }
 
 TEST_CASE("sweeps from several threads do not disturb each other", "[device]") {

@@ -1,11 +1,12 @@
 ! Lets the C++ tests call the generic matmul in each of its forms.
 module matmul_calls
-  use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_int
-  use viaduct_matmul, only: matmul
+  use, intrinsic :: iso_c_binding, only: c_bool, c_char, c_double, c_int
+  use viaduct, only: dsysv, matmul
+  use viaduct_lapack, only: dsytrs
   use viaduct_offload, only: offloaded
   implicit none (type, external)
   private
-  public :: call_matmul, call_offloaded
+  public :: call_dsysv, call_matmul, call_offloaded
 
 contains
 
@@ -31,4 +32,18 @@ contains
 
     call_offloaded = offloaded(m, n, k)
   end function call_offloaded
+
+  ! Solves for b by dsysv, and for `again` by LAPACK from the factors that it leaves.
+  integer(c_int) function call_dsysv(triangle, n, a, b, again) result(info) bind(c)
+    character(kind=c_char), value, intent(in) :: triangle
+    integer(c_int), value, intent(in) :: n
+    real(c_double), intent(inout) :: a(n, n), b(n), again(n)
+    real(c_double) :: work(n)
+    character :: uplo
+    integer :: pivots(n)
+
+    uplo = triangle
+    call dsysv(uplo, n, 1, a, n, pivots, b, n, work, n, info)
+    if (info == 0) call dsytrs(uplo, n, 1, a, n, pivots, again, n, info)
+  end function call_dsysv
 end module matmul_calls

@@ -11,6 +11,7 @@ using namespace viaduct;
 extern "C" {
 void call_matmul(int m, int n, int k, const double* a, const double* b, double* c);
 bool call_offloaded(int m, int n, int k);
+int call_dsysv(char triangle, int n, double* a, double* b, double* again);
 }
 
 namespace {
@@ -64,4 +65,23 @@ TEST_CASE("state_space gives the same answer with its products local or offloade
   CHECK(offload.products() > 1000);
   CHECK_THAT(offloaded.displacements, Catch::Matchers::Approx(local.displacements).epsilon(1e-6));
   CHECK_THAT(offloaded.accelerations, Catch::Matchers::Approx(local.accelerations).epsilon(1e-6));
+}
+
+TEST_CASE("dsysv has a server factorise from the threshold, and leaves LAPACK's factors", "[mpi]") {
+  constexpr int order = 150;
+  const auto [threshold, triangle] =
+      GENERATE_COPY(table<int, char>({{order, 'L'}, {order, 'u'}, {order + 1, 'L'}}));
+  ServerClient server(test_link(), test_server);
+  const Offload offload(server, {threshold, threshold});
+  std::vector<double> a = symmetric_numbers(order);
+  const std::vector<double> x = whole_numbers(order, 1);
+  std::vector<double> b = plain_product({order, 1, order}, a, x);
+  std::vector<double> again = b;
+  CHECK(call_dsysv(triangle, order, a.data(), b.data(), again.data()) == 0);
+  CHECK_THAT(b, Catch::Matchers::Approx(x).margin(1e-8));
+  CHECK_THAT(again, Catch::Matchers::Approx(x).margin(1e-8));
+  CHECK(offload.factorisations() == (threshold == order ? 1 : 0));
+
+  a.assign(a.size(), 0);
+  CHECK(call_dsysv(triangle, order, a.data(), b.data(), again.data()) > 0);
 }

@@ -6,6 +6,7 @@
 
 #include "protocol/server_client.hpp"
 #include "simulation/state_space.hpp"
+#include "tests/support/cases.hpp"
 #include "tests/support/products.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/studies.hpp"
@@ -41,6 +42,16 @@ TEST_CASE("a server sweeps as a worker does", "[mpi]") {
   const Peaks served = simulate(study, std::bind_front(&ServerClient::sweep, server));
   CHECK_THAT(served.accelerations,
              Catch::Matchers::Approx(simulate(study).accelerations).epsilon(1e-4));
+}
+
+TEST_CASE("a server rides as a worker does", "[mpi]") {
+  const ServerClient server(test_link(), test_server);
+  const BridgeCase input =
+      case_of(span_keys, {"traffic.trains=Manchester",
+                          GENERATE("track={}", "track.irregularity=FRA6"), "sampling.samples=40"});
+  const Peaks served = peaks_of(input, {.ride = std::bind_front(&ServerClient::ride, server)});
+  CHECK_THAT(served.accelerations,
+             Catch::Matchers::Approx(peaks_of(input).accelerations).epsilon(1e-3));
 }
 
 TEST_CASE("a request that fails is answered with the cause, and the server goes on", "[mpi]") {

@@ -1,7 +1,8 @@
 // Cases from a few lines of text.
 #include "tests/support/cases.hpp"
 
-#include "compute/host.hpp"
+#include <cmath>
+
 #include "simulation/appraisal.hpp"
 #include "simulation/simulator.hpp"
 #include "tests/support/scratch.hpp"
@@ -22,6 +23,30 @@ std::vector<double> frequencies_of(const BridgeCase& input) {
   std::vector<double> hz = input.mean_bridge.model->frequencies;
   for (double& frequency : hz) frequency *= input.mean_bridge.scale / hertz;
   return hz;
+}
+
+Peaks peaks_of(const BridgeCase& input, const Kernels& kernels) {
+  const Study& study = input.study;
+  Simulator simulator(study, kernels, input.mean_bridge.model);
+  simulator.run({0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}});
+  return simulator.peaks();
+}
+
+RoutePeaks first_peaks(const BridgeCase& input) {
+  const Peaks peaks = peaks_of(input);
+  return {peaks.displacements[0], peaks.accelerations[0], peaks.details.at(0).vehicle_acceleration,
+          peaks.details[0].wheel_unloading};
+}
+
+double order_of(const std::vector<float>& coarse, const std::vector<float>& middle,
+                const std::vector<float>& fine, std::size_t rows) {
+  double first = 0;
+  double second = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    first += std::pow(coarse.at(row) - middle.at(2 * row), 2);
+    second += std::pow(middle[2 * row] - fine.at(4 * row), 2);
+  }
+  return std::log2(first / second) / 2;
 }
 
 Appraisal appraisal_of(const BridgeCase& input) {

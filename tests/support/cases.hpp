@@ -8,6 +8,8 @@
 
 #include "cases/bridge_case.hpp"
 #include "railway/appraisal.hpp"
+#include "simulation/kernels.hpp"
+#include "simulation/peaks.hpp"
 
 namespace viaduct {
 
@@ -26,6 +28,12 @@ BridgeCase case_of(const std::string& bridge, const std::vector<std::string>& ch
                    const Files& files = {});
 
 std::vector<double> frequencies_of(const BridgeCase& input);
+Peaks peaks_of(const BridgeCase& input, const Kernels& kernels = {});
+/// Of the first crossing of a case that has plain peaks.
+RoutePeaks first_peaks(const BridgeCase& input);
+/// From the first rows of three histories, each with half the step of the last.
+double order_of(const std::vector<float>& coarse, const std::vector<float>& middle,
+                const std::vector<float>& fine, std::size_t rows);
 /// Of a case with nothing random.
 Appraisal appraisal_of(const BridgeCase& input);
 

@@ -1,0 +1,82 @@
+// Track profiles, drawn and measured.
+#include <catch2/catch.hpp>
+
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "railway/irregularity.hpp"
+
+using namespace viaduct;
+
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+
+/// The integral of high^2 / ((w^2 + low^2) (w^2 + high^2)) from w on.
+double tail(double w, double low, double high) {
+  const double first = low > 0 ? std::atan(low / w) / low : 1 / w;
+  return high * high / (high * high - low * low) * (first - std::atan(high / w) / high);
+}
+
+}  // namespace
+
+TEST_CASE("a drawn profile has its spectrum's variance in each octave, and none outside the band") {
+  const auto [spectrum, scale, low] =
+      GENERATE(table<int, double, double>({{0, 4.032e-7, 0.0206},
+                                           {1, 1.08e-6, 0.0206},
+                                           {2, 0.25 * 1.2107e-4, 0},
+                                           {7, 0.25 * 0.0339e-4, 0}}));
+  const Profile profile = ProfileDrawer({spectrum, 2, 150}).draw(5, 3);
+  const std::vector<double> levels = profile.levels(0, profile.cells());
+  const double period = profile.spacing * static_cast<double>(levels.size());
+  const auto variance = [&](int first, int last) {
+    double sum = 0;
+    for (int harmonic = first; harmonic < last; ++harmonic) {
+      const auto turning = std::polar(1.0, turn * harmonic / static_cast<double>(levels.size()));
+      std::complex<double> part;
+      for (const double level : levels) part = part * turning + level;
+      sum += 2 * std::norm(part / static_cast<double>(levels.size()));
+    }
+    return sum;
+  };
+  for (int first = 8; first < 512; first *= 2) {
+    const auto from = [&, low = low](int harmonic) {
+      return tail(turn * (harmonic - 0.5) / period, low, 0.8246);
+    };
+    CHECK(variance(first, 2 * first) ==
+          Approx(scale * (from(first) - from(2 * first))).epsilon(0.002));
+  }
+  CHECK(variance(1, 6) + variance(514, 560) < 1e-9 * variance(8, 16));
+}
+
+TEST_CASE("a profile depends on its seed and sample alone, and has no favourite place") {
+  const ProfileDrawer drawer({});
+  CHECK(drawer.draw(1, 7).slopes == drawer.draw(1, 7).slopes);
+  CHECK(drawer.draw(1, 7).slopes != drawer.draw(2, 7).slopes);
+  constexpr int samples = 400;
+  double at_start = 0;
+  double anywhere = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    const Profile profile = drawer.draw(1, sample);
+    const std::vector<double> levels = profile.levels(0, profile.cells());
+    at_start += levels[0] * levels[0];
+    anywhere += levels[10 * sample] * levels[10 * sample];
+  }
+  CHECK(at_start == Approx(anywhere).epsilon(0.3));  // three standard errors
+}
+
+TEST_CASE("a measured profile passes through its points") {
+  const double step = GENERATE(0.05, 0.25, 1.0);
+  std::vector<double> x;
+  std::vector<double> levels;
+  for (int i = 0; i < 200; ++i) {
+    x.push_back(-30 + i * step);
+    levels.push_back(100 + 0.002 * std::sin(i * i / 200.0));
+  }
+  const Profile profile = profile_through(x, levels);
+  const std::vector<double> found =
+      profile.levels(std::llround((x[0] - profile.origin) / step), x.size());
+  for (std::size_t i = 0; i < x.size(); ++i)
+    CHECK(found[i] - found[0] == Approx(levels[i] - levels[0]).margin(1e-7));
+}
