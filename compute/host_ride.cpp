@@ -30,6 +30,15 @@ HWY_INLINE Real fetch(const float* rows, int row) {
 }
 HWY_INLINE void put(float* rows, int row, Real x) { hn::Store(x, Vector(), rows + row * STRIDE); }
 
+using Phases = const std::uint8_t* const*;
+HWY_INLINE Real pick(const float* table, Phases phases, int byte) {
+  std::array<float, STRIDE> values{};
+  for (std::size_t lane = 0; lane < STRIDE; ++lane) values.at(lane) = table[phases[lane][byte]];
+  return hn::LoadU(Vector(), values.data());
+}
+
+#include "compute/profile_kernel.inc"
+
 #define APART static HWY_NOINLINE
 #include "compute/vehicle_kernel.inc"
 
@@ -58,15 +67,22 @@ struct Group {
     return hn::LoadU(Vector(), values.data());
   }
 
-  void gather(const std::vector<float>& tiles, int rows, bool shared, float* to) const {
-    HWY_ALIGN std::array<int, STRIDE> starts{};
-    for (std::size_t lane = 0; !shared && lane < STRIDE; ++lane) {
-      starts.at(lane) = static_cast<int>(column_start((*this)[lane].sample, rows));
+  void gather(const Ride& ride, float* rows) const {
+    for (std::size_t lane = 0; lane < STRIDE; ++lane) {
+      const float* column =
+          &ride.samples[column_start((*this)[lane].sample, ride.plan.sample_rows)];
+      for (std::ptrdiff_t row = 0; row < ride.plan.sample_rows; ++row)
+        rows[row * STRIDE + lane] = column[row * TILE];
     }
-    const auto columns = hn::Load(hn::RebindToSigned<Vector>(), starts.data());
-    for (int row = 0; row < rows; ++row) {
-      put(to, row, hn::GatherIndex(Vector(), &tiles[std::size_t{TILE} * row], columns));
+  }
+
+  [[nodiscard]] std::array<const std::uint8_t*, STRIDE> phases(const Ride& ride) const {
+    std::array<const std::uint8_t*, STRIDE> starts{};
+    for (std::size_t lane = 0; lane < STRIDE; ++lane) {
+      starts.at(lane) =
+          ride.phases.data() + std::ptrdiff_t{ride.plan.harmonics} * (*this)[lane].sample;
     }
+    return starts;
   }
 };
 
@@ -96,16 +112,17 @@ void ride_all(const Ride& ride, bool recording, std::span<float> result) {
   scene.sample = sample.get();
   scene.profile = profile.get();
   scene.state = state.get();
+  if (plan.cells > 0 && plan.harmonics == 0)
+    lay_profile(plan, scene.shared, nullptr, profile.get());
   for (std::span<const RideLane> rest = ride.lanes; !rest.empty();) {
     std::size_t count = 1;
     while (count < std::min<std::size_t>(STRIDE, rest.size()) && rest[count].step == rest[0].step &&
            rest[count].stride == rest[0].stride)
       ++count;
     const Group group{rest.first(count)};
-    group.gather(ride.samples, plan.sample_rows, false, sample.get());
-    if (plan.cells > 0) {
-      group.gather(ride.profiles, plan.cells + 2, plan.shares_profile != 0, profile.get());
-    }
+    group.gather(ride, sample.get());
+    if (plan.harmonics > 0)
+      lay_profile(plan, scene.shared, group.phases(ride).data(), profile.get());
     std::array<Real, RIDE_PEAKS> peaks{};
     with_width<ride_widths>(ride_width(plan.modes), [&]<int MODES>() {
       ride_group<MODES>(scene, group, recording ? output.get() : nullptr, peaks.data());

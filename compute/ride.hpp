@@ -5,7 +5,7 @@
 #include <array>
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
 #include <vector>
 
 #include "compute/sweep.hpp"
@@ -32,18 +32,24 @@ constexpr std::size_t tiled_size(std::size_t columns, std::size_t rows) {
 struct Ride {
   RidePlan plan{};
   std::vector<float> shared;
-  std::vector<float> samples;   ///< in tiles
-  std::vector<float> profiles;  ///< in tiles: a Profile's slopes in each column
-  std::vector<RideLane> lanes;  ///< those with one step and stride lie together
+  std::vector<float> samples;        ///< in tiles
+  std::vector<std::uint8_t> phases;  ///< by sample and harmonic
+  std::vector<RideLane> lanes;       ///< those with one step and stride lie together
 
-  void serialize(auto& archive) { archive(plan, shared, samples, profiles, lanes); }
+  [[nodiscard]] int profiles() const {
+    return plan.harmonics > 0 ? static_cast<int>(phases.size()) / plan.harmonics : 1;
+  }
+
+  void serialize(auto& archive) { archive(plan, shared, samples, phases, lanes); }
 };
 
 void serialize(auto& archive, RidePlan& plan) {
   auto& [ratios, damping, shapes, breaks, cubics, positions, behind, coaches, modes, points, pieces,
-         axles, vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre] = plan;
+         axles, vehicles, sample_rows, state_rows, layer, cells, harmonics, profile, entry,
+         per_metre] = plan;
   archive(ratios, damping, shapes, breaks, cubics, positions, behind, coaches, modes, points,
-          pieces, axles, vehicles, sample_rows, state_rows, layer, cells, shares, entry, per_metre);
+          pieces, axles, vehicles, sample_rows, state_rows, layer, cells, harmonics, profile, entry,
+          per_metre);
 }
 
 void serialize(auto& archive, RideLane& lane) {

@@ -13,8 +13,11 @@ typedef struct {
   int points, pieces, axles, vehicles;
   int sample_rows, state_rows;
   int has_layer;
-  int cells;              // of the profile, a power of two; 0 on a smooth track
-  int shares_profile;     // else each sample has its own
+  int cells;      // of the profile, a power of two; 0 on a smooth track
+  int harmonics;  // that each sample has phases for; 0 if all share a measured profile
+  // Offset: the measured slopes. Or the harmonics' amplitudes, CIRCLE sines in steps of a 256th of
+  // a turn, and the cosines of a quarter turn in steps of one turn over the cells.
+  int profile;
   float entry_cell;       // where the deck starts in the profile
   float cells_per_metre;  // negative if the train runs against the profile
 } RidePlan;
@@ -68,3 +71,4 @@ enum { DISPLACEMENT, ACCELERATION, BODY_ACCELERATION, UNLOADING, RIDE_PEAKS };
 
 // Rows of values by sample, and on a GPU by lane, lie in tiles of so many columns.
 enum { TILE = 32 };
+enum { CIRCLE = 256 + 64 };

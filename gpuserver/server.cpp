@@ -39,9 +39,9 @@ class Cargo {
 class Server {
  public:
   // Algebra must keep its order, so it has one thread. A GPU takes sweeps from several, so that
-  // it never waits for a copy.
+  // it never waits for a copy, and small ones together fill it.
   Server(const Link& link, Device& device, bool is_gpu)
-      : link_(link), device_(&device), sweepers_(is_gpu ? 3 : 1) {
+      : link_(link), device_(&device), sweepers_(is_gpu ? 6 : 1) {
     threads_.emplace_back([this] {
       work(algebra_);
       residents_.clear();
@@ -199,15 +199,12 @@ class Server {
   }
 
   void accept_ride(int client) {
-    const auto request = std::make_shared<RideRequest>(link_.receive<RideRequest>(client));
-    request->ride.profiles.resize(request->profile_values);
-    link_.send(client, Acknowledge{});
-    link_.receive_array(client, Tag::a, std::span(request->ride.profiles));
-    queue(sweeps_, client, Client::waits, [this, client, request] {
-      const Cargo<float> peaks(RIDE_PEAKS * request->ride.lanes.size());
-      device_->ride(request->ride, peaks.span());
-      return result(client, peaks);
-    });
+    queue(sweeps_, client, Client::waits,
+          [this, client, request = link_.receive<RideRequest>(client)] {
+            const Cargo<float> peaks(RIDE_PEAKS * request.ride.lanes.size());
+            device_->ride(request.ride, peaks.span());
+            return result(client, peaks);
+          });
   }
 
   void accept_sweep(int client) {

@@ -52,10 +52,7 @@ void ServerClient::sweep(const Sweep& sweep, std::span<float> peaks) const {
 }
 
 void ServerClient::ride(const Ride& ride, std::span<float> peaks) const {
-  link_.send(server_, RideRequest{{ride.plan, ride.shared, ride.samples, {}, ride.lanes},
-                                  ride.profiles.size()});
-  link_.await<Acknowledge>(server_);
-  link_.send_array(server_, Tag::a, std::span(ride.profiles));
+  link_.send(server_, RideRequest{ride});
   link_.receive_array(server_, Tag::result, peaks);
 }
 

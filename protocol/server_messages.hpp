@@ -84,13 +84,11 @@ struct Invert {
   void serialize(auto& archive) { archive(handle, order); }
 };
 
-/// The profiles follow uncopied, once the server has room for them.
 struct RideRequest {
   static constexpr Tag tag = Tag::ride;
   Ride ride;
-  std::size_t profile_values = 0;
 
-  void serialize(auto& archive) { archive(ride, profile_values); }
+  void serialize(auto& archive) { archive(ride); }
 };
 
 struct SweepRequest {

@@ -8,7 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <complex>
-#include <map>
+
 #include <numbers>
 #include <numeric>
 
@@ -43,12 +43,6 @@ void sharpen(std::span<double> values) {
   }
 }
 
-/// Its twiddle factors cost more than a transform.
-const kissfft<float>& transform_of(std::size_t size) {
-  thread_local std::map<std::size_t, kissfft<float>> transforms;
-  return transforms.try_emplace(size, size, false).first->second;
-}
-
 }  // namespace
 
 std::vector<double> Profile::levels(std::int64_t first, std::size_t count) const {
@@ -76,7 +70,8 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
     means[i] = (level_at(i) - level_at(i + 1)) / spacing;
   }
   means.insert(means.begin(), beyond + 1, means.front());
-  sharpen(means);
+  // Between far points it would make the corners ring.
+  if (means.size() < 2 * (x.size() + beyond)) sharpen(means);
   Profile profile{x.front() - beyond * spacing, spacing, {means.begin(), means.end()}};
   profile.slopes.resize(std::bit_ceil(means.size()) + 2);
   return profile;
@@ -117,32 +112,42 @@ ProfileDrawer::ProfileDrawer(const Irregularity& irregularity)
         boost::math::quadrature::gauss<double, 7>::integrate(density, low, high);
     const double half_cell = wave_number * spacing_ / 2;
     const double spline_gain = std::pow(std::sin(half_cell) / half_cell, 3);
-    amplitudes_[harmonic] = static_cast<float>(std::sqrt(2 * variance) * wave_number / spline_gain);
+    amplitudes_[harmonic] = static_cast<float>(std::sqrt(variance) * wave_number / spline_gain);
   }
 }
 
-// By Hartley's transform: the cosines are the even part of its input, and the sines the odd.
+std::vector<std::uint8_t> ProfileDrawer::phases(std::uint64_t seed, std::int64_t sample) const {
+  std::vector<std::uint8_t> bytes;
+  for (std::uint32_t block = 0; bytes.size() < amplitudes_.size(); ++block) {
+    for (const std::uint32_t word : random_bits(seed, sample, phase_stream, block)) {
+      for (const unsigned shift : {0U, 8U, 16U, 24U}) bytes.push_back(word >> shift);
+    }
+  }
+  bytes.resize(amplitudes_.size());
+  return bytes;
+}
+
+// Hartley's transform of a harmonic and its mirror is a cosine of any phase.
 Profile ProfileDrawer::draw(std::uint64_t seed, std::int64_t sample) const {
   std::vector<float> waves(cells_);
-  std::array<std::uint32_t, 4> bits{};
-  for (std::uint32_t harmonic = 1; harmonic < amplitudes_.size(); ++harmonic) {
-    if (harmonic % 4 == 1) bits = random_bits(seed, sample, phase_stream, harmonic / 4);
-    const auto wave = std::polar(amplitudes_[harmonic] / std::numbers::sqrt2_v<float>,
-                                 static_cast<float>(turn * 0x1p-32 * bits.at(harmonic % 4)));
+  const std::vector<std::uint8_t> bytes = phases(seed, sample);
+  for (std::size_t harmonic = 1; harmonic < amplitudes_.size(); ++harmonic) {
+    const auto wave =
+        std::polar(amplitudes_[harmonic], static_cast<float>(turn / 256 * bytes[harmonic]));
     waves[harmonic] = wave.real();
     waves[cells_ - harmonic] = wave.imag();
   }
   const std::size_t half = cells_ / 2;
   std::vector<std::complex<float>> sums(half);
-  transform_of(half).transform_real(waves.data(), sums.data());
+  kissfft<float>(half, false).transform_real(waves.data(), sums.data());
 
   Profile profile{0, spacing_, std::move(waves)};
   std::vector<float>& slopes = profile.slopes;
   slopes[0] = sums[0].real();
   slopes[half] = sums[0].imag();
   for (std::size_t i = 1; i < half; ++i) {
-    slopes[i] = sums[i].real() + sums[i].imag();
-    slopes[cells_ - i] = sums[i].real() - sums[i].imag();
+    slopes[i] = sums[i].real() - sums[i].imag();
+    slopes[cells_ - i] = sums[i].real() + sums[i].imag();
   }
   slopes.insert(slopes.end(), {slopes[0], slopes[1]});
   return profile;

@@ -47,13 +47,17 @@ class ProfileDrawer {
  public:
   explicit ProfileDrawer(const Irregularity& irregularity);
 
-  /// A function of its arguments alone.
+  [[nodiscard]] std::size_t cells() const { return cells_; }
+  /// Of a profile's coefficients, in each harmonic from 0, over the root of 2.
+  [[nodiscard]] const std::vector<float>& amplitudes() const { return amplitudes_; }
+  /// One for each, in 256ths of a turn. These and the profile depend on their arguments alone.
+  [[nodiscard]] std::vector<std::uint8_t> phases(std::uint64_t seed, std::int64_t sample) const;
   [[nodiscard]] Profile draw(std::uint64_t seed, std::int64_t sample) const;
 
  private:
   double spacing_;
   std::size_t cells_;
-  std::vector<float> amplitudes_;  // of the coefficients, in each harmonic from 0
+  std::vector<float> amplitudes_;
 };
 
 }  // namespace viaduct

@@ -170,8 +170,7 @@ void BridgeTables::finish(const BridgeOutcome& outcome) {
 
 // Far enough each way for another case to read it back, and repeat the governing crossing.
 void BridgeTables::write_track(const BridgeOutcome& outcome) const {
-  ProfileSource source(*study_);
-  const Profile& profile = source.of(outcome.history.crossing.sample);
+  const Profile profile = profile_of(*study_, outcome.history.crossing.sample);
   const double reach = std::ranges::max_element(study_->trains, {}, &Train::length)->length() +
                        study_->speeds_kmh.back() * kmh *
                            std::max(Suspension::longest_settling, 2 * mean_->free_seconds());

@@ -80,7 +80,7 @@ DirectSolver::DirectSolver(const Study& study, const Dynamics& bridge)
     : study_(&study),
       bridge_(&bridge),
       time_step_(direct_time_step(study, bridge)),
-      profile_(ProfileSource(study).of(bridge.sample)) {
+      profile_(profile_of(study, bridge.sample)) {
   const ModalModel& model = *bridge.model;
   const FullModel& full = *model.full;
   const std::vector<double> stiffness = times(bridge.stiffness(), full.stiffness.values);

@@ -13,7 +13,7 @@ double to_si(const Dynamics& bridge, Effect effect) {
 }
 
 Examiner::Examiner(const Study& study, SharedModel model, const Train& train)
-    : study_(&study), model_(std::move(model)), train_(&train), profiles_(study) {
+    : study_(&study), model_(std::move(model)), train_(&train) {
   const int crawling = static_cast<int>(
       std::ceil(rung_height(model_->resolution.half_wave / StepRule::per_half_wave)));
   for (const Route route : study.routes()) {
@@ -110,7 +110,7 @@ void Examiner::move(const Dynamics& bridge, const Crossing& crossing, Way& way, 
 void Examiner::ride(const Dynamics& bridge, const Crossing& crossing, Route route) {
   const Riding riding(*study_, bridge, *train_);
   RideBuilder builder(*study_, *model_, *train_, route);
-  builder.add_sample(bridge, riding, profiles_.of(crossing.sample));
+  builder.add_sample(bridge, riding, crossing.sample);
   const RideLane& lane =
       builder.ride.lanes.emplace_back(builder.lane(bridge, riding, crossing.speed_kmh * kmh));
   const std::vector<float> record = record_ride(builder.ride);

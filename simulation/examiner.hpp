@@ -59,7 +59,7 @@ class Examiner {
   std::vector<Way> ways_;
   double static_sag_ = 0;
   Motion motion_;
-  ProfileSource profiles_;
+
   std::vector<Series> series_;  // of the last ride
 };
 

@@ -9,14 +9,6 @@
 namespace viaduct {
 namespace {
 
-/// Writes the next column of some tiles.
-void add_column(std::vector<float>& tiles, std::size_t column, const auto& values) {
-  tiles.resize(tiled_size(column + 1, values.size()));
-  float* to = &tiles[column_start(column, values.size())];
-  for (std::size_t row = 0; row < values.size(); ++row)
-    to[row * TILE] = static_cast<float>(values[row]);
-}
-
 std::array<double, VEHICLE_ROWS> numbers_of(const Suspension& own, double layer_mass) {
   std::array<double, VEHICLE_ROWS> rows{};
   rows[WHEELSET_MASS] = own.wheelset_mass;
@@ -46,16 +38,16 @@ int RideBuilder::append(const auto& values) {
 
 RideBuilder::RideBuilder(const Study& study, const ModalModel& model, const Train& train,
                          Route route)
-    : train_(&train), route_(route), mobility_(model.mobility) {
+    : train_(&train), route_(route), mobility_(model.mobility), seed_(study.seed) {
   const Passage passage(model.tracks[route.track], route.backwards);
-  entry_ = passage.entry;
+
   RidePlan& plan = ride.plan;
   plan.modes = std::max(ride_widths.front(), static_cast<int>(model.modes()));
   add_modes(model);
   add_pieces(study.way.layer ? spread_out(passage.shapes, load_shares(study)) : passage.shapes);
   plan.axles = static_cast<int>(train.positions.size());
   plan.positions = append(train.positions);
-  plan.cells_behind = append(train.positions);
+
   plan.vehicles = static_cast<int>(train.vehicles.size());
   std::vector<int> coaches(train.vehicles.size());
   std::ranges::transform(train.vehicles, coaches.begin(), &Vehicle::coaches);
@@ -63,7 +55,30 @@ RideBuilder::RideBuilder(const Study& study, const ModalModel& model, const Trai
   plan.sample_rows = BRIDGE_ROWS + plan.axles * AXLE_ROWS + plan.vehicles * VEHICLE_ROWS;
   plan.state_rows = plan.axles * (UNDER + plan.modes);
   plan.has_layer = study.way.layer ? 1 : 0;
-  plan.shares_profile = study.way.irregularity ? 0 : 1;
+  if (!study.way.is_smooth()) add_profile(study.way, passage.entry);
+}
+
+void RideBuilder::add_profile(const PermanentWay& way, double entry) {
+  RidePlan& plan = ride.plan;
+  double spacing = way.measured.spacing;
+  if (way.irregularity) {
+    spacing = way.irregularity->spacing();
+    drawer_.emplace(*way.irregularity);
+    plan.cells = static_cast<int>(drawer_->cells());
+    plan.harmonics = static_cast<int>(drawer_->amplitudes().size());
+    plan.profile = append(drawer_->amplitudes());
+    for (int i = 0; i < CIRCLE; ++i) append(std::array{std::sin(hertz * i / 256)});
+    for (int i = 0; i <= plan.cells / 4; ++i) append(std::array{std::cos(hertz * i / plan.cells)});
+  } else {
+    plan.cells = static_cast<int>(way.measured.cells());
+    plan.profile = append(way.measured.slopes);
+  }
+  const double per_metre = (route_.backwards ? -1 : 1) / spacing;
+  plan.entry_cell = static_cast<float>((entry - way.measured.origin) / spacing);
+  plan.cells_per_metre = static_cast<float>(per_metre);
+  std::vector<double> behind = train_->positions;
+  for (double& cells : behind) cells *= per_metre;
+  plan.cells_behind = append(behind);
 }
 
 void RideBuilder::add_modes(const ModalModel& model) {
@@ -94,7 +109,7 @@ void RideBuilder::add_pieces(const Curves& shapes) {
   plan.cubics = append(cubics);
 }
 
-void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, const Profile& profile) {
+void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, std::int64_t sample) {
   const Spring bed = riding.layer ? riding.layer->bed : Spring{};
   std::vector<double> rows{bridge.frequency(0), bridge.damping_ratio, 1 / bridge.mass,
                            bed.stiffness, bed.damping};
@@ -108,18 +123,11 @@ void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, const
     const auto numbers = numbers_of(own, riding.layer ? riding.layer->mass : 0);
     rows.insert(rows.end(), numbers.begin(), numbers.end());
   }
-  add_column(ride.samples, samples_, rows);
-
-  RidePlan& plan = ride.plan;
-  if (!profile.slopes.empty() && (samples_ == 0 || plan.shares_profile == 0)) {
-    add_column(ride.profiles, samples_, profile.slopes);
-    plan.cells = static_cast<int>(profile.cells());
-    plan.entry_cell = static_cast<float>((entry_ - profile.origin) / profile.spacing);
-    plan.cells_per_metre = static_cast<float>((route_.backwards ? -1 : 1) / profile.spacing);
-    for (int axle = 0; axle < plan.axles; ++axle)
-      ride.shared[plan.cells_behind + axle] =
-          ride.shared[plan.positions + axle] * plan.cells_per_metre;
-  }
+  ride.samples.resize(tiled_size(samples_ + 1, rows.size()));
+  float* column = &ride.samples[column_start(samples_, rows.size())];
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    column[row * TILE] = static_cast<float>(rows[row]);
+  if (drawer_) std::ranges::copy(drawer_->phases(seed_, sample), std::back_inserter(ride.phases));
   ++samples_;
 }
 
@@ -138,7 +146,7 @@ RideLane RideBuilder::lane(const Dynamics& bridge, const Riding& riding, double 
 
 void RideBuilder::clear() {
   ride.samples.clear();
-  ride.profiles.clear();
+  ride.phases.clear();
   ride.lanes.clear();
   samples_ = 0;
 }

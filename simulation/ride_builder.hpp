@@ -12,7 +12,7 @@ class RideBuilder {
  public:
   RideBuilder(const Study& study, const ModalModel& model, const Train& train, Route route);
 
-  void add_sample(const Dynamics& bridge, const Riding& riding, const Profile& profile);
+  void add_sample(const Dynamics& bridge, const Riding& riding, std::int64_t sample);
   /// A crossing of the last sample.
   [[nodiscard]] RideLane lane(const Dynamics& bridge, const Riding& riding, double speed) const;
   /// Keeps the deck and the train.
@@ -26,10 +26,13 @@ class RideBuilder {
   int append(const auto& values);
   void add_modes(const ModalModel& model);
   void add_pieces(const Curves& shapes);
+  void add_profile(const PermanentWay& way, double entry);
 
   const Train* train_;
   Route route_;
-  double entry_, mobility_;
+  double mobility_;
+  std::uint64_t seed_;
+  std::optional<ProfileDrawer> drawer_;
   int samples_ = 0;
 };
 

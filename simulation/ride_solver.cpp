@@ -7,9 +7,9 @@
 namespace viaduct {
 namespace {
 
-// In floats: 32 MB of samples and profiles in a ride, and 512 MB of state on a GPU.
-constexpr std::size_t input_budget = std::size_t{8} << 20U;
-constexpr std::size_t state_budget = std::size_t{128} << 20U;
+// In floats: at most 128 MB of samples in a ride, and 384 MB of profiles and state on a GPU.
+constexpr std::size_t input_budget = std::size_t{32} << 20U;
+constexpr std::size_t device_budget = std::size_t{96} << 20U;
 
 }  // namespace
 
@@ -42,12 +42,13 @@ void RideSolver::solve_route(std::span<const Dynamics> samples, const Train& tra
     }
     auto& [builder, pending] = groups.at(bridge.model.get());
     const Ride& ride = builder.ride;
-    if (ride.samples.size() + ride.profiles.size() > input_budget ||
-        pending.size() * ride.plan.state_rows > state_budget) {
+    const std::size_t on_device =
+        pending.size() * ride.plan.state_rows + tiled_size(ride.profiles(), ride.plan.cells);
+    if (ride.samples.size() + ride.phases.size() > input_budget || on_device > device_budget) {
       run(builder, pending, peaks);
     }
     const Riding riding(*study_, bridge, train);
-    builder.add_sample(bridge, riding, profiles_.of(bridge.sample));
+    builder.add_sample(bridge, riding, bridge.sample);
     for (const auto sample = lane->sample; lane != lanes.end() && lane->sample == sample; ++lane) {
       pending.push_back({builder.lane(bridge, riding, lane->speed_kmh * kmh), lane->index});
     }

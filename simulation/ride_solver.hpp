@@ -12,8 +12,7 @@ namespace viaduct {
 /// The study must outlive it.
 class RideSolver {
  public:
-  RideSolver(const Study& study, Rider rider)
-      : study_(&study), rider_(std::move(rider)), profiles_(study) {}
+  RideSolver(const Study& study, Rider rider) : study_(&study), rider_(std::move(rider)) {}
 
   /// The peaks must have room for those of vehicles.
   void solve(std::span<const Dynamics> samples, const Train& train, std::vector<Lane> lanes,
@@ -31,7 +30,6 @@ class RideSolver {
 
   const Study* study_;
   Rider rider_;
-  ProfileSource profiles_;
 };
 
 }  // namespace viaduct

@@ -35,14 +35,9 @@ std::vector<LoadShare> load_shares(const Study& study) {
   return study.way.layer ? TrackLayer(study.mean).spread() : std::vector<LoadShare>(1);
 }
 
-ProfileSource::ProfileSource(const Study& study) : study_(&study) {
-  if (study.way.irregularity) drawer_.emplace(*study.way.irregularity);
-}
-
-const Profile& ProfileSource::of(std::int64_t sample) {
-  if (!drawer_) return study_->way.measured;
-  drawn_ = drawer_->draw(study_->seed, sample);
-  return drawn_;
+Profile profile_of(const Study& study, std::int64_t sample) {
+  return study.way.irregularity ? ProfileDrawer(*study.way.irregularity).draw(study.seed, sample)
+                                : study.way.measured;
 }
 
 Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)

@@ -13,19 +13,7 @@ namespace viaduct {
 /// How an axle's load reaches the deck. The mean layer spreads it in every sample.
 std::vector<LoadShare> load_shares(const Study& study);
 
-/// The profile of each sample. The study must outlive it.
-class ProfileSource {
- public:
-  explicit ProfileSource(const Study& study);
-
-  /// It holds until the next call.
-  const Profile& of(std::int64_t sample);
-
- private:
-  const Study* study_;
-  std::optional<ProfileDrawer> drawer_;
-  Profile drawn_;
-};
+Profile profile_of(const Study& study, std::int64_t sample);
 
 /// Its arguments must outlive it.
 class Riding {

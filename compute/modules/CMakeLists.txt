@@ -5,8 +5,8 @@ pkg_check_modules(CLBlast QUIET IMPORTED_TARGET clblast)
 if(OpenCL_FOUND AND CLBlast_FOUND)
   viaduct_embed(prelude_source compute/modules/gpu_operations.inc compute/sweep_kernel.inc)
   viaduct_embed(sweep_source compute/modules/gpu_sweep.inc)
-  viaduct_embed(ride_source compute/ride_layout.inc compute/vehicle_kernel.inc
-                compute/ride_kernel.inc compute/modules/gpu_ride.inc)
+  viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
+                compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
   configure_file(opencl_source.hpp.in ${PROJECT_BINARY_DIR}/generated/opencl_source.hpp @ONLY)
   add_library(viaduct_opencl MODULE opencl.cpp)
   target_link_libraries(viaduct_opencl PRIVATE OpenCL::OpenCL PkgConfig::CLBlast PkgConfig::OpenBLAS)

@@ -147,12 +147,13 @@ class CudaDevice final : public Device {
     check(cudaSetDevice(index_));
     const Array shared(ride.shared);
     const Array samples(ride.samples);
-    const Array profiles(ride.profiles);
+    const Array phases(ride.phases);
     const Array lanes(ride.lanes);
+    const Array<float> profiles(tiled_size(ride.profiles(), ride.plan.cells + 2));
     const Array<float> states(tiled_size(ride.lanes.size(), ride.plan.state_rows));
     const Array<float> result(peaks.size());
-    launch_cuda_ride(ride, shared.data(), samples.data(), profiles.data(), lanes.data(),
-                     states.data(), result.data());
+    launch_cuda_ride(ride, shared.data(), samples.data(), phases.data(), lanes.data(),
+                     profiles.data(), states.data(), result.data());
     collect(result, peaks);
   }
 

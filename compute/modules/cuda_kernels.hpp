@@ -10,6 +10,7 @@ namespace viaduct {
 void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, const float* inputs,
                        float* peaks);
 void launch_cuda_ride(const Ride& ride, const float* shared, const float* samples,
-                      const float* profiles, const RideLane* lanes, float* states, float* peaks);
+                      const std::uint8_t* phases, const RideLane* lanes, float* profiles,
+                      float* states, float* peaks);
 
 }  // namespace viaduct

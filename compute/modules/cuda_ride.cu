@@ -9,6 +9,7 @@ namespace {
 #define FULLY_UNROLLED _Pragma("unroll")
 #define UNROLLED _Pragma("unroll (MODES <= 3 ? MODES : 1)")
 #include "compute/modules/gpu_operations.inc"
+#include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
 
 template <int MODES>
@@ -19,6 +20,13 @@ struct Kernel {
 
 #include "compute/modules/gpu_ride.inc"
 };
+
+__global__ void profile_kernel(RidePlan plan, const float* __restrict__ shared,
+                               Phases __restrict__ phases, int count,
+                               float* __restrict__ profiles) {
+  const int sample = blockIdx.x * blockDim.x + threadIdx.x;
+  if (sample < count) Kernel<1>::lay_column(sample, plan, shared, phases, profiles);
+}
 
 template <int MODES>
 __global__ void __launch_bounds__(GpuLayout::group_size, 4)
@@ -33,7 +41,12 @@ __global__ void __launch_bounds__(GpuLayout::group_size, 4)
 }  // namespace
 
 void launch_cuda_ride(const Ride& ride, const float* shared, const float* samples,
-                      const float* profiles, const RideLane* lanes, float* states, float* peaks) {
+                      const std::uint8_t* phases, const RideLane* lanes, float* profiles,
+                      float* states, float* peaks) {
+  if (ride.plan.cells > 0) {
+    profile_kernel<<<GpuLayout::groups_for(ride.profiles()), GpuLayout::group_size, 0,
+                     cudaStreamPerThread>>>(ride.plan, shared, phases, ride.profiles(), profiles);
+  }
   const auto count = static_cast<int>(ride.lanes.size());
   with_width<ride_widths>(ride_width(ride.plan.modes), [&]<int MODES>() {
     ride_kernel<MODES>

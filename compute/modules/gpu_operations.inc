@@ -14,3 +14,8 @@ ROUTINE Real where_above(Real a, Real b, Real yes, Real no) { return a > b ? yes
 #define STRIDE 32  // a tile's
 ROUTINE Real fetch(GLOBAL const float* rows, int row) { return rows[row * STRIDE]; }
 ROUTINE void put(GLOBAL float* rows, int row, Real x) { rows[row * STRIDE] = x; }
+
+typedef GLOBAL const unsigned char* Phases;
+ROUTINE Real pick(GLOBAL const float* table, Phases phases, int byte) {
+  return table[phases[byte]];
+}

@@ -1,8 +1,14 @@
-// The ride with one lane to a thread, for CUDA and OpenCL. It follows ride_kernel.inc.
+// The ride with one lane to a thread, for CUDA and OpenCL. It follows the other kernels.
 
 // As in ride.hpp.
 ROUTINE size_t start_of(int column, int rows) {
   return (size_t)(column / TILE) * TILE * rows + column % TILE;
+}
+
+ROUTINE void lay_column(int sample, RidePlan plan, GLOBAL const float* shared, Phases phases,
+                        GLOBAL float* profiles) {
+  lay_profile(plan, shared, phases + (size_t)sample * plan.harmonics,
+              profiles + start_of(sample, plan.cells + 2));
 }
 
 ROUTINE void ride_lane(int index, RidePlan plan, GLOBAL const float* shared,
@@ -13,7 +19,7 @@ ROUTINE void ride_lane(int index, RidePlan plan, GLOBAL const float* shared,
   s.plan = plan;
   s.shared = shared;
   s.sample = samples + start_of(lane.sample, plan.sample_rows);
-  s.profile = profiles + (plan.shares_profile != 0 ? 0 : start_of(lane.sample, plan.cells + 2));
+  s.profile = profiles + (plan.harmonics == 0 ? 0 : start_of(lane.sample, plan.cells + 2));
   s.state = states + start_of(index, plan.state_rows);
   s.step = lane.step;
   s.speed = lane.speed;

@@ -131,17 +131,29 @@ class OpenClDevice final : public Device {
   void ride(const Ride& ride, std::span<float> peaks) override {
     explained([&] {
       cl::CommandQueue queue(context_);
+      const auto threads = [&](int count) {
+        return cl::EnqueueArgs(
+            queue, cl::NDRange(std::size_t{GpuLayout::group_size} * GpuLayout::groups_for(count)),
+            cl::NDRange(GpuLayout::group_size));
+      };
+      const auto tiles = [&](int columns, int rows) {
+        return cl::Buffer(context_, CL_MEM_READ_WRITE, tiled_size(columns, rows) * sizeof(float));
+      };
+      const RidePlan& plan = ride.plan;
+      const cl::Program kernels = program(opencl_ride_source, ride_width(plan.modes));
+      const cl::Buffer shared = copied(ride.shared);
+      const cl::Buffer profiles = tiles(ride.profiles(), plan.cells + 2);
+      if (plan.cells > 0) {
+        cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, int, cl::Buffer> lay(kernels, "lay");
+        lay(threads(ride.profiles()), plan, shared, copied(ride.phases), ride.profiles(), profiles);
+      }
       const auto lanes = static_cast<int>(ride.lanes.size());
-      const cl::Buffer states(context_, CL_MEM_READ_WRITE,
-                              tiled_size(lanes, ride.plan.state_rows) * sizeof(float));
       const cl::Buffer result(context_, CL_MEM_WRITE_ONLY, peaks.size_bytes());
       cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer, int, cl::Buffer,
                         cl::Buffer>
-          kernel(program(opencl_ride_source, ride_width(ride.plan.modes)), "ride");
-      const cl::NDRange threads(std::size_t{GpuLayout::group_size} * GpuLayout::groups_for(lanes));
-      kernel(cl::EnqueueArgs(queue, threads, cl::NDRange(GpuLayout::group_size)), ride.plan,
-             copied(ride.shared), copied(ride.samples), copied(ride.profiles), copied(ride.lanes),
-             lanes, states, result);
+          cross(kernels, "ride");
+      cross(threads(lanes), plan, shared, copied(ride.samples), profiles, copied(ride.lanes), lanes,
+            tiles(lanes, plan.state_rows), result);
       queue.enqueueReadBuffer(result, CL_TRUE, 0, peaks.size_bytes(), peaks.data());
     });
   }
