@@ -50,12 +50,15 @@ def build(case: Case) -> tuple[list[float], float]:
     bearings = {bearing["type"]: bearing for bearing in bridge.get("bearings", [])}
     for node in supports if spring else []:
         own = bearings["bilinear"]
-        ground(node, 2, "Steel01", own["yield_force_N"], spring, own["stiffness_ratio"], damped=True)
+        ground(
+            node, 2, "Steel01", own["yield_force_N"], spring, own["stiffness_ratio"], damped=True
+        )
     frequency = math.sqrt(ops.eigen(1)[0])
     ops.rayleigh(0.0, 0.0, 2 * bridge["damping_percent"] / 100 / frequency, 0.0)
     for node in supports if "friction" in bearings else []:
         force, lever, k = (
-            bearings["friction"][key] for key in ("friction_force_N", "lever_m", "stiffness_N_per_m")
+            bearings["friction"][key]
+            for key in ("friction_force_N", "lever_m", "stiffness_N_per_m")
         )
         ground(node, 3, "ElasticPP", k * lever**2, force / k / lever)
     for damper in bridge.get("dampers", []):
