@@ -66,7 +66,7 @@ Irregularity read_irregularity(const CaseValue& name, const std::optional<CaseVa
   return irregularity;
 }
 
-// Both rails together: UIC 60 on the pads, sleepers and ballast of Zhai, Wang and Lin (2004).
+// Both rails together: the track of Zhai, Wang and Lin (2004).
 void read_layer(const CaseValue& value, Study& study) {
   using enum Property;
   static const std::vector<PartKey> keys{

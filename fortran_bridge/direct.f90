@@ -243,10 +243,11 @@ contains
     call now%rides(1)%load(loads(1, :))
     call self%energy%add_step(deck, now%x(1:1, :), now%v(1:1, :), loads, now%forces(1, :))
     if (step < 0) return
-    self%rows(:, step + 1) = [x(self%displacement_point), a(self%acceleration_point), &
-                              now%rides(1)%body_acceleration(stock), now%rides(1)%unloading(stock), &
-                              self%energy%work, self%energy%energy, self%energy%absorbed, &
-                              (now%links(i, 1)%stroke, now%links(i, 1)%whole_force, &
-                               i=1, deck%strokes%count)]
+    associate (riding => now%rides(1), links => now%links(:, 1))
+      self%rows(:, step + 1) = [x(self%displacement_point), a(self%acceleration_point), &
+                                riding%body_acceleration(stock), riding%unloading(stock), &
+                                self%energy%work, self%energy%energy, self%energy%absorbed, &
+                                (links(i)%stroke, links(i)%whole_force, i=1, size(links))]
+    end associate
   end subroutine add_row
 end module viaduct_direct

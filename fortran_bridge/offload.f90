@@ -177,9 +177,8 @@ contains
     procedure(factorise_call), pointer :: factorise
 
     call c_f_procpointer(hook%factorise, factorise)
-    if (.not. factorise(hook%context, handle, size(pivots) - 1, logical(upper, c_bool), pivots)) then
-      failed = .true.
-    end if
+    if (factorise(hook%context, handle, size(pivots) - 1, logical(upper, c_bool), pivots)) return
+    failed = .true.
   end subroutine server_factorise
 
   subroutine server_invert(handle, order)
