@@ -1,6 +1,8 @@
 // Reading a case file, whatever it holds.
 #include "cases/case.hpp"
 
+#include <algorithm>
+
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
 #include "cases/bridge_document.hpp"
@@ -16,6 +18,13 @@ namespace {
 void check_crossings(BridgeCase& input) {
   const Study& study = input.study;
   if (study.analysis.method == Method::direct) direct_time_step(study, input.mean_bridge);
+  const bool steps_down = std::ranges::any_of(input.mean_bridge.model->tracks, &Track::ends_move);
+  if (study.analysis.method == Method::direct && study.has_vehicles() && steps_down &&
+      !study.way.layer) {
+    input.warnings.emplace_back(
+        "wheels drop onto the deck's moving ends with no rail to lead them, which overstates their "
+        "unloading; set layer = true in [track]");
+  }
   for (const Train& train : study.trains) {
     if (!train.rides() || study.solver) continue;
     const double missing = Riding(study, input.mean_bridge, train).missing_approach();

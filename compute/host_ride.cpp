@@ -89,13 +89,14 @@ struct Group {
 template <int MODES>
 HWY_NOINLINE void ride_group(Scene& scene, Group group, float* record, Real* peaks) {
   scene.step = group[0].step;
+  scene.per_step = group[0].per_step;
   scene.speed = group.each(&RideLane::speed);
   scene.time_step = group.each(&RideLane::time_step);
   scene.first_row = group.each(&RideLane::first_row);
   scene.last_row = group.each(&RideLane::last_row);
   const float first = std::ranges::min(group.lanes, {}, &RideLane::first_row).first_row;
   const float last = std::ranges::max(group.lanes, {}, &RideLane::last_row).last_row;
-  Kernel<MODES>::ride_crossing(&scene, group[0].per_step, group[0].stride, static_cast<int>(first),
+  Kernel<MODES>::ride_crossing(&scene, group[0].stride, static_cast<int>(first),
                                static_cast<int>(last), record, peaks);
 }
 

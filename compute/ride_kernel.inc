@@ -15,24 +15,38 @@ ROUTINE void find_axles(Scene* s, int row) {
   while (s->first_on < s->last_on && distance_of(s, s->first_on, row) >= end) ++s->first_on;
 }
 
-// Notes the shapes under an axle, and how the deck moves there as the wheel sees it. Of the
-// acceleration, that is all but the modes' own. `per_step` and `per_row` are 1 over the step in
-// metres and in seconds.
-ROUTINE void look_under(const Scene* s, const Oscillators* deck, int axle, int row, float per_step,
-                        Real per_row) {
+// A place on the deck: the modes' cubics there, how far into them it lies, and the share of an axle
+// there that counts.
+typedef struct {
+  GLOBAL const float* cubics;
+  float t, share;
+} Place;
+
+ROUTINE Place place_at(const Scene* s, float distance) {
   GLOBAL const float* breaks = s->shared + s->plan.breaks;
   const int last = s->plan.pieces - 1;
-  const float distance = distance_of(s, axle, row);
   const float inside = fmin(distance - breaks[0], breaks[last + 1] - distance);
-  const float share = fmin(1.0F, 0.5F + inside * per_step);
   const float x = fmin(fmax(distance, breaks[0]), breaks[last + 1]);
   int piece = (int)fmin((x - breaks[0]) * breaks[last + 2], (float)last);
   while (x < breaks[piece]) --piece;
   while (piece < last && x >= breaks[piece + 1]) ++piece;
+  const Place place = {s->shared + s->plan.cubics + 4 * piece * s->plan.modes, x - breaks[piece],
+                       fmax(0.0F, fmin(1.0F, 0.5F + inside * s->per_step))};
+  return place;
+}
 
-  GLOBAL const float* c = s->shared + s->plan.cubics + 4 * piece * s->plan.modes;
+ROUTINE float shape_at(Place place, int mode) {
+  GLOBAL const float* c = place.cubics + 4 * mode;
+  return c[0] + place.t * (c[1] + place.t * (c[2] + place.t * c[3]));
+}
+
+// Notes the shapes under an axle, and how the deck moves there as the wheel sees it. Of the
+// acceleration, that is all but the modes' own. `per_row` is 1 over the time step.
+ROUTINE void look_under(const Scene* s, const Oscillators* deck, int axle, int row, Real per_row) {
+  const Place place = place_at(s, distance_of(s, axle, row));
+  GLOBAL const float* c = place.cubics;
   GLOBAL float* state = state_of(s, axle);
-  const Real t = splat(x - breaks[piece]);
+  const Real t = splat(place.t);
   Real sinking = splat(0.0F);
   Real rate = splat(0.0F);
   Real slope = splat(0.0F);
@@ -43,7 +57,7 @@ ROUTINE void look_under(const Scene* s, const Oscillators* deck, int axle, int r
     const Real cube = splat(c[4 * m + 3]);
     const Real first = add_product(cube, t, splat(c[4 * m + 2]));
     const Real second = add_product(first, t, splat(c[4 * m + 1]));
-    const Real shape = add_product(second, t, splat(c[4 * m])) * splat(share);
+    const Real shape = add_product(second, t, splat(c[4 * m])) * splat(place.share);
     const Real again = add_product(cube, t, first);
     const Real rise = add_product(again, t, second);
     const Real v = add_product(splat(0.5F), deck->a[m], deck->v[m]);
@@ -54,7 +68,7 @@ ROUTINE void look_under(const Scene* s, const Oscillators* deck, int axle, int r
     turning = add_product(rise, v, turning);
     half_curvature = add_product(add_product(cube, t, again), deck->q[m], half_curvature);
   }
-  const Real speed = s->speed * splat(share);
+  const Real speed = s->speed * splat(place.share);
   put(state, DECK_SINKING, sinking);
   put(state, DECK_RATE, add_product(rate, per_row, speed * slope));
   put(state, DECK_ACCELERATION,
@@ -113,6 +127,71 @@ ROUTINE void load_deck(Scene* s, const Block* block, Oscillators* deck, Real cou
   }
 }
 
+// Adds what the chord between two rows misses of an axle's static force, `back` steps before the
+// later one. There the axle is on the deck, or is not.
+ROUTINE void add_missed(const Scene* s, const Oscillators* deck, int axle, int row, float back,
+                        bool on_deck, Real* a) {
+  const float distance = distance_of(s, axle, row);
+  const Place now = place_at(s, distance);
+  const Place before = place_at(s, distance - s->step);
+  const Place between = place_at(s, distance - back * s->step);
+  const Real load = axle_number(s, axle, AXLE_LOAD);
+  EACH_MODE(s) {
+    const float chord =
+        (1 - back) * now.share * shape_at(now, m) + back * before.share * shape_at(before, m);
+    const float missed = (on_deck ? shape_at(between, m) : 0.0F) - chord;
+    a[m] = add_product(deck->gain[m] * load, splat(missed), a[m]);
+  }
+}
+
+// The search for the deck's peaks.
+typedef struct {
+  Real displacement, acceleration;
+  Real last_a[MODES];
+  Real gain[MODES];   // all 1, since the motion has its own
+  int entered, left;  // axles
+} Search;
+
+// The deck's acceleration has a corner or a jump as an axle passes one of its ends, and often peaks
+// there, between two rows. All but the axles' static forces is smooth, and is taken from the chord.
+ROUTINE Real keep_corner(const Scene* s, const Oscillators* deck, const Search* search, int row,
+                         float back, Real peak) {
+  const float end = s->shared[s->plan.breaks + s->plan.pieces];
+  for (int side = -1; side <= 1; side += 2) {
+    Real a[MODES];
+    UNROLLED for (int m = 0; m < MODES; ++m) a[m] = splat(0.0F);
+    EACH_MODE(s) a[m] = add_product(splat(back), search->last_a[m] - deck->a[m], deck->a[m]);
+    int axle = s->first_on;
+    while (axle > 0 && distance_of(s, axle - 1, row - 2) < end) --axle;
+    for (; axle < s->last_on; ++axle) {
+      const float x = distance_of(s, axle, row) - (back + 0.02F * (float)side) * s->step;
+      add_missed(s, deck, axle, row, back, x > 0 && x < end, a);
+    }
+    peak = keep_row(peak, a, search->gain, s->shared + s->plan.shapes, s->plan.points);
+  }
+  return peak;
+}
+
+// A layer leads each axle on smoothly, and so leaves no corners.
+ROUTINE void search_row(const Scene* s, const Oscillators* deck, int row, Search* search) {
+  GLOBAL const float* shapes = s->shared + s->plan.shapes;
+  const Real q = keep_row(search->displacement, deck->q, search->gain, shapes, s->plan.points);
+  Real a = keep_row(search->acceleration, deck->a, search->gain, shapes, s->plan.points);
+  const float end = s->shared[s->plan.breaks + s->plan.pieces];
+  while (search->left < s->plan.axles && s->plan.has_layer == 0) {
+    const float since_entry =
+        search->entered < s->plan.axles ? distance_of(s, search->entered, row) : -1.0F;
+    const float since_exit = distance_of(s, search->left, row) - end;
+    if (since_entry < 0 && since_exit < 0) break;
+    a = keep_corner(s, deck, search, row, fmax(since_entry, since_exit) * s->per_step, a);
+    since_entry > since_exit ? ++search->entered : ++search->left;
+  }
+  const Real counts = counts_at(s, row);
+  search->displacement = where_above(counts, splat(0.0F), q, search->displacement);
+  search->acceleration = where_above(counts, splat(0.0F), a, search->acceleration);
+  EACH_MODE(s) search->last_a[m] = deck->a[m];
+}
+
 // A row of the record: each mode's displacement, each one's acceleration, and the vehicles' peaks
 // in that step alone.
 ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float* record) {
@@ -129,31 +208,34 @@ ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float
   s->body_acceleration = s->unloading = splat(0.0F);
 }
 
-// The rows reach over those of every lane. Given a record, this fills that in and finds no peaks.
-ROUTINE void ride_crossing(Scene* s, float per_step, int stride, int first_row, int last_row,
-                           GLOBAL float* record, Real* peaks) {
-  const Real per_row = s->speed * splat(per_step);
-  Oscillators deck;
-  start(&deck, fetch(s->sample, FIRST_FREQUENCY) * s->time_step, fetch(s->sample, DAMPING_RATIO),
+ROUTINE void start_ride(Scene* s, Oscillators* deck, Search* search) {
+  start(deck, fetch(s->sample, FIRST_FREQUENCY) * s->time_step, fetch(s->sample, DAMPING_RATIO),
         s->shared + s->plan.frequency_ratios, s->shared + s->plan.extra_damping);
-  Real whole[MODES];
   for (int m = 0; m < MODES; ++m) {
-    deck.gain[m] = deck.gain[m] * fetch(s->sample, PER_DECK_MASS) * s->time_step * s->time_step;
-    whole[m] = splat(1.0F);
+    deck->gain[m] = deck->gain[m] * fetch(s->sample, PER_DECK_MASS) * s->time_step * s->time_step;
+    search->gain[m] = splat(1.0F);
+    search->last_a[m] = splat(0.0F);
   }
+  search->displacement = search->acceleration = splat(0.0F);
+  search->entered = search->left = 0;
   for (int row = 0; row < s->plan.state_rows; ++row) put(s->state, row, splat(0.0F));
   s->bed_stiffness = fetch(s->sample, BED_STIFFNESS);
   s->bed_damping = fetch(s->sample, BED_DAMPING);
   s->body_acceleration = s->unloading = splat(0.0F);
   s->first_on = s->last_on = 0;
-  Real top_q = splat(0.0F);
-  Real top_a = splat(0.0F);
+}
 
+// The rows reach over those of every lane. Given a record, this fills that in and finds no peaks.
+ROUTINE void ride_crossing(Scene* s, int stride, int first_row, int last_row, GLOBAL float* record,
+                           Real* peaks) {
+  Oscillators deck;
+  Search search;
+  start_ride(s, &deck, &search);
   if (stride > 1 && first_row < NEAR_APPROACH) {
     approach(s, first_row, stride);
     first_row = NEAR_APPROACH;
   }
-  GLOBAL const float* shapes = s->shared + s->plan.shapes;
+  const Real per_row = s->speed * splat(s->per_step);
   const int rows = record ? 1 : BLOCK;
   Block block;
   for (block.from = first_row & -rows; block.from <= last_row; block.from = block.to) {
@@ -162,28 +244,19 @@ ROUTINE void ride_crossing(Scene* s, float per_step, int stride, int first_row, 
     if (block.last_near == 0 && block.to <= 0) continue;
     for (int row = block.from; row < block.to; ++row) {
       find_axles(s, row);
-      for (int axle = s->first_on; axle < s->last_on; ++axle) {
-        look_under(s, &deck, axle, row, per_step, per_row);
-      }
+      for (int axle = s->first_on; axle < s->last_on; ++axle)
+        look_under(s, &deck, axle, row, per_row);
       step_near_vehicles(s, &block, row);
-      const Real counts = counts_at(s, row);
-      load_deck(s, &block, &deck, counts, per_row);
-      if (record) {
-        record_row(s, &deck, row, record);
-      } else {
-        const Real q = keep_row(top_q, deck.q, whole, shapes, s->plan.points);
-        const Real a = keep_row(top_a, deck.a, whole, shapes, s->plan.points);
-        top_q = where_above(counts, splat(0.0F), q, top_q);
-        top_a = where_above(counts, splat(0.0F), a, top_a);
-      }
+      load_deck(s, &block, &deck, counts_at(s, row), per_row);
+      record ? record_row(s, &deck, row, record) : search_row(s, &deck, row, &search);
       EACH_MODE(s) {
         deck.v[m] = deck.v[m] + deck.a[m];
         deck.q[m] = deck.q[m] + deck.v[m];
       }
     }
   }
-  peaks[DISPLACEMENT] = top_q;
-  peaks[ACCELERATION] = top_a * per_row * per_row;
+  peaks[DISPLACEMENT] = search.displacement;
+  peaks[ACCELERATION] = search.acceleration * per_row * per_row;
   peaks[BODY_ACCELERATION] = s->body_acceleration;
   peaks[UNLOADING] = s->unloading;
 }

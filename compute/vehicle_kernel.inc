@@ -30,7 +30,7 @@ typedef struct {
   GLOBAL const float* sample;
   GLOBAL const float* profile;
   GLOBAL float* state;
-  float step;
+  float step, per_step;
   Real speed, time_step, first_row, last_row;
   Real bed_stiffness, bed_damping;
   Real body_acceleration, unloading;  // the peaks so far

@@ -1,5 +1,6 @@
 ! A matmul that sends large products to a server and gives the rest to BLAS.
 ! Using this module extends the intrinsic, so double-precision calls need no other change.
+! Users' libraries call its four procedures by name, so those names must stay.
 module viaduct_matmul
   use, intrinsic :: iso_c_binding, only: c_loc
   use, intrinsic :: iso_fortran_env, only: dp => real64

@@ -114,6 +114,13 @@ void run_tasks(const BridgeCase& input, const Crew& crew, bool for_gpus, BridgeT
   }
 }
 
+void replay_on_worker(const Study& study, const Crew& crew, BridgeOutcome& outcome) {
+  const auto& [worst, sample, values] = outcome.findings.acceleration;
+  crew.send(Roles::worker_rank(0),
+            Replay{crossing_of(study, sample, worst), with_values(study, values)});
+  outcome.history = crew.receive<Replayed>().second.history;
+}
+
 void gather_envelope(const Crew& crew, BridgeOutcome& outcome) {
   crew.send_to_workers(FinishStudy{});
   for (int i = 0; i < crew.roles().workers; ++i) {
@@ -137,7 +144,7 @@ void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
 
   const Crossing crossing = outcome.appraisal.extremes.at(Effect::acceleration).crossing;
   const Dynamics bridge = deck.analyse(with_values(study, outcome.findings.acceleration.values));
-  outcome.history = history_of(study, bridge, crossing);
+  if (outcome.history.signals.empty()) outcome.history = history_of(study, bridge, crossing);
   for (std::size_t m = 0; m < bridge.model->modes(); ++m)
     outcome.history_hz.push_back(bridge.frequency(m) / hertz);
 }
@@ -160,6 +167,7 @@ void run_case(const BridgeCase& input, const std::filesystem::path& folder, cons
       StartStudy{input.study, *input.mean_bridge.model, placement, input.write_crossings});
   const bool for_gpus = placement.sweep_on_servers && crew.has_gpus() && suits_a_gpu(input);
   run_tasks(input, crew, for_gpus, tables, outcome.findings, console);
+  if (input.study.analysis.method == Method::direct) replay_on_worker(input.study, crew, outcome);
   gather_envelope(crew, outcome);
   appraise_findings(input, outcome);
 

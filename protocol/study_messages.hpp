@@ -10,6 +10,7 @@
 #include "protocol/tags.hpp"
 #include "railway/appraisal.hpp"
 #include "railway/envelope.hpp"
+#include "railway/history.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
 #include "railway/task.hpp"
@@ -90,6 +91,22 @@ struct TaskDone {
   TaskResult result;
 
   void serialize(auto& archive) { archive(result); }
+};
+
+/// Asks for a crossing's history by the direct method, which may need a worker's server.
+struct Replay {
+  static constexpr Tag tag = Tag::replay;
+  Crossing crossing;
+  Properties properties;
+
+  void serialize(auto& archive) { archive(crossing, properties); }
+};
+
+struct Replayed {
+  static constexpr Tag tag = Tag::replayed;
+  History history;
+
+  void serialize(auto& archive) { archive(history); }
 };
 
 struct FinishStudy {

@@ -34,10 +34,12 @@ enum class Tag {
   study_done = 23,
   appraise = 24,
   appraised = 25,
-  // More requests to a server.
+  // More of both kinds.
   ride = 26,
   factorise = 27,
   invert = 28,
+  replay = 29,
+  replayed = 30,
 };
 
 }  // namespace viaduct

@@ -61,7 +61,11 @@ std::vector<Suspension> suspensions_of(const std::vector<Vehicle>& vehicles,
                                        const Properties& properties, double factor) {
   std::vector<Suspension> all;
   all.reserve(vehicles.size());
-  for (const Vehicle& vehicle : vehicles) all.emplace_back(vehicle, properties, factor);
+  for (const Vehicle& vehicle : vehicles) {
+    const bool like_last = !all.empty() && all.back().vehicle.part == vehicle.part;
+    all.emplace_back(like_last ? all.back() : Suspension(vehicle, properties, factor)).vehicle =
+        vehicle;
+  }
   return all;
 }
 

@@ -42,6 +42,7 @@ Cells train_row(const Study& study, std::size_t train, const Envelope& envelope)
 
 void add_failures(const Study& study, const BridgeOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
+  rows.reserve(outcome.findings.first_failures.size());
   for (const auto& [crossing, time] : outcome.findings.first_failures) {
     rows.push_back({number(std::to_string(crossing.sample)),
                     {study.trains[crossing.train].name, "name"},

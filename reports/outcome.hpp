@@ -12,7 +12,7 @@
 #include "railway/appraisal.hpp"
 #include "railway/exceedance.hpp"
 #include "railway/findings.hpp"
-#include "simulation/history.hpp"
+#include "railway/history.hpp"
 
 namespace viaduct {
 

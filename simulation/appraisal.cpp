@@ -152,6 +152,9 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
   double passing_kmh = std::min({findings.passing_kmh, study.speeds_kmh.back(),
                                  appraise_failures(study, findings, envelope, appraisal)});
   appraise_rides(study, findings, envelope, appraisal);
+  if (!study.is_linear() && study.twists())
+    appraisal.warnings.emplace_back(
+        "twist under the trains is not checked, since only the modal method finds it");
   const auto stay_under = [&](float CurvePoint::*peak, double limit) {
     for (std::size_t train = 0; train < study.trains.size(); ++train) {
       passing_kmh =

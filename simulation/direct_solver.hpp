@@ -8,7 +8,7 @@
 
 #include "decks/sparse_system.hpp"
 #include "fortran_bridge/direct.h"
-#include "simulation/history.hpp"
+#include "railway/history.hpp"
 #include "simulation/peaks.hpp"
 #include "simulation/riding.hpp"
 

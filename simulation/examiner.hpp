@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "railway/history.hpp"
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
 #include "simulation/gauge_reader.hpp"
-#include "simulation/history.hpp"
 #include "simulation/motion.hpp"
 #include "simulation/ride_builder.hpp"
 

@@ -75,10 +75,12 @@ Sweep oscillators_of(const ModalModel& model, std::size_t width,
     sweep.extra_damping[m] = static_cast<float>(model.extra_damping[m]);
   }
   const std::vector<double>& shapes = model.points.modal;
-  std::vector<float> rows(shapes.size() / modes * width);
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    if (shapes[i] == 0) continue;
-    rows[i / modes * width + i % modes] = static_cast<float>(shapes[i] / amplitudes[i % modes]);
+  std::vector<float> rows(model.points.spots.size() * width);
+  for (std::size_t point = 0; point < model.points.spots.size(); ++point) {
+    for (std::size_t m = 0; m < modes; ++m) {
+      const double shape = shapes[point * modes + m];
+      if (shape != 0) rows[point * width + m] = static_cast<float>(shape / amplitudes[m]);
+    }
   }
   sweep.set_shapes(rows);
   return sweep;

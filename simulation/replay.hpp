@@ -3,13 +3,13 @@
 
 #include <optional>
 
+#include "railway/history.hpp"
 #include "simulation/deck.hpp"
-#include "simulation/history.hpp"
 
 namespace viaduct {
 
 /// On the route with the largest acceleration: each effect near x, or else where it peaks.
-/// The bridge's model has its effects.
+/// The modal method gives the effects that the bridge's model has.
 History history_of(const Study& study, Dynamics bridge, const Crossing& crossing,
                    std::optional<double> x = {});
 

@@ -10,6 +10,7 @@
 #include "protocol/server_client.hpp"
 #include "protocol/study_messages.hpp"
 #include "simulation/appraisal.hpp"
+#include "simulation/replay.hpp"
 #include "simulation/simulator.hpp"
 #include "simulation/state_space.hpp"
 #include "worker/crossing_rows.hpp"
@@ -57,22 +58,29 @@ void run_study(const Link& link, std::optional<ServerClient>& server) {
   set_blas_threads(placement.blas_threads);
   std::optional<Offload> offload;
   if (placement.offload) offload.emplace(server.value(), *placement.offload);
-  Simulator simulator(study, kernels(placement.sweep_on_servers, server),
-                      std::make_shared<const ModalModel>(std::move(mean)));
-  while (link.wait(master).tag != FinishStudy::tag) {
+  const auto model = std::make_shared<const ModalModel>(std::move(mean));
+  Simulator simulator(study, kernels(placement.sweep_on_servers, server), model);
+  const auto do_task = [&, &study = study, wants_rows = wants_rows] {
     const Task task = link.receive<TaskOrder>(master).task;
-    TaskDone done;
-    try {
-      done.result = simulator.run(task);
-    } catch (const OffloadFailure&) {
-      offload->rethrow_failure();
-      throw;
-    }
+    TaskDone done{simulator.run(task)};
     if (offload) offload->rethrow_failure();  // of which a user's routine saw only NaN
     if (wants_rows && task.first_sample != mean_sample) {
       done.result.crossing_rows = crossing_rows(study, task, simulator.peaks());
     }
     link.send(master, done);
+  };
+  const auto replay = [&, &study = study] {
+    const auto [crossing, properties] = link.receive<Replay>(master);
+    link.send(master,
+              Replayed{history_of(study, Deck(study, model).analyse(properties), crossing)});
+  };
+  for (Tag tag{}; (tag = link.wait(master).tag) != FinishStudy::tag;) {
+    try {
+      tag == Replay::tag ? replay() : do_task();
+    } catch (const OffloadFailure&) {
+      offload->rethrow_failure();
+      throw;
+    }
   }
   link.await<FinishStudy>(master);
   link.send(master, StudyDone{simulator.envelope(), offload ? offload->products() : 0,

@@ -22,11 +22,12 @@ ROUTINE void ride_lane(int index, RidePlan plan, GLOBAL const float* shared,
   s.profile = profiles + (plan.harmonics == 0 ? 0 : start_of(lane.sample, plan.cells + 2));
   s.state = states + start_of(index, plan.state_rows);
   s.step = lane.step;
+  s.per_step = lane.per_step;
   s.speed = lane.speed;
   s.time_step = lane.time_step;
   s.first_row = lane.first_row;
   s.last_row = lane.last_row;
   float found[RIDE_PEAKS];
-  ride_crossing(&s, lane.per_step, lane.stride, (int)lane.first_row, (int)lane.last_row, 0, found);
+  ride_crossing(&s, lane.stride, (int)lane.first_row, (int)lane.last_row, 0, found);
   for (int i = 0; i < RIDE_PEAKS; ++i) peaks[(size_t)index * RIDE_PEAKS + i] = found[i];
 }

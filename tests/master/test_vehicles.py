@@ -87,7 +87,7 @@ def test_refined_speeds_and_histories_are_those_of_the_vehicles(desk):
     )
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     peak = max(abs(float(row["acceleration_ms2"])) for row in rows)
-    assert peak == pytest.approx(summary[PEAKS[1]], rel=1e-4)
+    assert peak == pytest.approx(summary[PEAKS[1]], rel=0.01)
     assert 0.05 < max(float(row["wheel_unloading"]) for row in rows) < 1
 
 

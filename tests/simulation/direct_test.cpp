@@ -169,13 +169,14 @@ TEST_CASE("bearings keep to their laws, and at their limits are linear") {
 }
 
 TEST_CASE("a wheel leaves a crest that it cannot follow, and falls freely") {
+  const std::string stiff_mass =
+      "traffic.trains={vehicles=[{type='sprung_mass',mass_kg=1000,stiffness_N_per_m=1e9,"
+      "damping_Ns_per_m=1e6,wheelset_mass_kg=100}]}";
   // A level track, and then a slope of 1 in 20: the mass flies for 2 v / (20 g), and then bounces.
   const BridgeCase input =
       case_of(span_keys,
               {"analysis.method=direct", "traffic.speeds_kmh=72", "track.profile=drop.csv",
-               "bridge.EI_Nm2=2e11", "analysis.modes=1",
-               "traffic.trains={vehicles=[{type='sprung_mass',mass_kg=1000,stiffness_N_per_m=1e9,"
-               "damping_Ns_per_m=1e6,wheelset_mass_kg=100}]}"},
+               "bridge.EI_Nm2=2e11", "analysis.modes=1", stiff_mass},
               {{"drop.csv", "x_m,level_mm\n0,0\n5,0\n45,-2000"}});
   const History history = history_of(input);
   const std::vector<float>& unloading = series(history, "wheel_unloading");

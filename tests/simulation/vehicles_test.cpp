@@ -1,9 +1,10 @@
 // Vehicles on a deck, by the modal method and by the direct one.
 #include <catch2/catch.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <random>
 
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
@@ -23,10 +24,10 @@ std::string train_of(const std::string& keys) {
   return "traffic.trains={vehicles=[{" + keys + "}]}";
 }
 
-std::string masses(int count, double mass, double stiffness, double damping) {
+std::string masses(int count, double mass, double stiffness, double damping, double pitch = 18) {
   return train_of(fmt::format(
-      "type='sprung_mass',count={},pitch_m=18,mass_kg={},stiffness_N_per_m={},damping_Ns_per_m={}",
-      count, mass, stiffness, damping));
+      "type='sprung_mass',count={},pitch_m={},mass_kg={},stiffness_N_per_m={},damping_Ns_per_m={}",
+      count, pitch, mass, stiffness, damping));
 }
 
 std::string coaches(int count) {
@@ -43,6 +44,38 @@ void check_close(const RoutePeaks& found, const RoutePeaks& expected, double unl
   CHECK(found.acceleration == Approx(expected.acceleration).epsilon(0.015));
   CHECK(found.vehicle_acceleration == Approx(expected.vehicle_acceleration).epsilon(0.005));
   CHECK(found.wheel_unloading == Approx(expected.wheel_unloading).epsilon(unloading));
+}
+
+/// The worst differences from moving loads, in displacement and in acceleration, of very soft
+/// vehicles on so many drawn decks.
+std::array<double, 2> soft_errors(unsigned decks) {
+  std::array<double, 2> worst{};
+  for (unsigned seed = 0; seed < decks; ++seed) {
+    std::mt19937 random(seed);
+    const auto between = [&](double low, double high) {
+      return std::lerp(low, high, static_cast<double>(random()) / std::mt19937::max());
+    };
+    const double span = between(5, 40);
+    const double hz = between(lowest_usual_frequency_hz(span), highest_usual_frequency_hz(span));
+    const double stiffness = 1e4 * std::pow(2 * hz * span * span / std::numbers::pi, 2);
+    const unsigned spans = seed % 5 < 2 ? 2 : 1;
+    std::string deck = fmt::format("spans_m = [{}]\nmass_kg_per_m = 1e4\nEI_Nm2 = {}\n",
+                                   fmt::join(std::vector(spans, span), ","), stiffness);
+    if (seed % 4 == 0)
+      deck += fmt::format("support_stiffness_N_per_m = {}",
+                          between(300, 3000) * stiffness / std::pow(span, 3));
+    const Peaks peaks = peaks_of(case_of(
+        deck, {masses(10, 17'000, 1, 0, between(3, 27)),
+               fmt::format("analysis.modes={}", spans * (1 + seed % 3)),
+               "traffic.speeds_kmh={from=144,to=420,count=24}", "output.effects=governing"}));
+    for (std::size_t i = 0; i < peaks.cells; ++i) {
+      worst[0] = std::max(
+          worst[0], std::abs(peaks.displacements[i] / peaks.details[i].plain_displacement - 1.0));
+      worst[1] = std::max(
+          worst[1], std::abs(peaks.accelerations[i] / peaks.details[i].plain_acceleration - 1.0));
+    }
+  }
+  return worst;
 }
 
 }  // namespace
@@ -100,8 +133,20 @@ TEST_CASE("very soft suspension gives the answer of moving loads, on every kind 
   for (std::size_t i = 0; i < peaks.cells; ++i) {
     CAPTURE(deck, i);
     CHECK(peaks.displacements[i] == Approx(peaks.details[i].plain_displacement).epsilon(0.001));
-    CHECK(peaks.accelerations[i] == Approx(peaks.details[i].plain_acceleration).epsilon(0.015));
+    CHECK(peaks.accelerations[i] == Approx(peaks.details[i].plain_acceleration).epsilon(0.01));
   }
+}
+
+TEST_CASE("very soft suspension gives the answer of moving loads, on any span at any speed") {
+  const auto [displacement, acceleration] = soft_errors(30);
+  CHECK(displacement < 0.001);
+  CHECK(acceleration < 0.01);
+}
+
+TEST_CASE("the worst errors of very soft suspension", "[.][survey]") {
+  const auto [displacement, acceleration] = soft_errors(1000);
+  fmt::print("vehicles: {:.2f} % and {:.2f} %\n", 100 * displacement, 100 * acceleration);
+  CHECK(acceleration < 0.015);
 }
 
 TEST_CASE("both methods agree on uneven track, with a layer or without, in both directions") {

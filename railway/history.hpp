@@ -1,6 +1,7 @@
 // One crossing, step by step.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,16 @@ struct Signal {
   Effect effect{};
   Spot spot;
   std::vector<float> values;
+
+  void serialize(auto& archive) { archive(effect, spot, values); }
 };
 
 /// A signal that belongs to no place on the deck, such as a vehicle's.
 struct Series {
   std::string column;  ///< with its unit
   std::vector<float> values;
+
+  void serialize(auto& archive) { archive(column, values); }
 };
 
 constexpr const char* vehicle_acceleration_column = "vehicle_acceleration_ms2";
@@ -33,6 +38,8 @@ struct History {
   [[nodiscard]] const Signal& of(Effect effect) const {
     return *std::ranges::find(signals, effect, &Signal::effect);
   }
+
+  void serialize(auto& archive) { archive(crossing, time_step, signals, series); }
 };
 
 }  // namespace viaduct
