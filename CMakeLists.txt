@@ -55,6 +55,8 @@ configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
 set_source_files_properties(master/options.cpp reports/summary.cpp railway/exceedance.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
+# This kernel spells out its own unrolling, so more optimising only lengthens the build.
+set_source_files_properties(compute/host_ride.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_executable(viaduct main.cpp)
 # A user's solver finds the routines of `use viaduct` in the program that loads it.

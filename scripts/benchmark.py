@@ -3,7 +3,9 @@
 
 import argparse
 import csv
+import itertools
 import json
+import math
 import os
 import random
 import statistics
@@ -35,6 +37,47 @@ speeds_kmh = { from = 144, to = 420, count = 60 }
 modes = 30
 elements_per_span = 158
 """
+
+
+DENSE_NODES = 3000
+DENSE = """\
+[bridge]
+model = "matrices"
+stiffness = "k.mtx"
+mass = "m.mtx"
+track = "track.csv"
+damping_percent = 1
+dampers = [{ type = "viscous", x_m = 8, damping_Ns_per_m = 2e5, exponent = 0.5 }]
+[traffic]
+trains = [{ type = "HSLM-B", axles = 5, spacing_m = 18 }]
+speeds_kmh = { from = 240, to = 420, count = 32 }
+[analysis]
+method = "direct"
+modes = 3
+"""
+
+
+def write_dense_deck(folder: Path) -> None:
+    """The 20 m span as a sum over its sine modes, none stiffer than the 100th."""
+    n, h = DENSE_NODES, 20 / (DENSE_NODES + 1)
+    sums = [
+        sum(
+            min(mode, 100) ** 4 * math.cos(math.pi * mode * gap / (n + 1))
+            for mode in range(1, n + 1)
+        )
+        for gap in range(2 * n + 1)
+    ]
+    factor = 2.075e10 * (math.pi / 20) ** 4 * h / (n + 1)
+    head = f"%%MatrixMarket matrix coordinate real symmetric\n{n} {n} "
+    with (folder / "k.mtx").open("w") as file:
+        print(f"{head}{n * (n + 1) // 2}", file=file)
+        for j, i in itertools.combinations_with_replacement(range(1, n + 1), 2):
+            print(i, j, factor * (sums[i - j] - sums[i + j]), file=file)
+    masses = "".join(f"{i} {i} {20000 * h}\n" for i in range(1, n + 1))
+    (folder / "m.mtx").write_text(f"{head}{n}\n{masses}")
+    rows = "".join(f"{i * h},{i % (n + 1)}\n" for i in range(n + 2))
+    (folder / "track.csv").write_text(f"x_m,dof\n{rows}")
+    (folder / "dense.toml").write_text(DENSE)
 
 
 @dataclass
@@ -202,7 +245,7 @@ class Bench:
         options = [f"--device={device}", "--set=output.crossings=false"]
         few, many = (
             self.run("interaction_benchmark", *options, f"--set=sampling.samples={samples}")
-            for samples in (50_000, 200_000)
+            for samples in (150_000, 450_000)
         )
         name = f"an ICE 3 on uneven track, {device} on {many.summary['servers'][0]['name']}"
         yield Figure(name, f"{many.rate:,.0f} crossings/s", "500,000", many.rate >= 5e5)
@@ -210,6 +253,19 @@ class Bench:
         apart = difference(*(r.column("samples.csv", "max_acceleration_ms2") for r in (many, host)))
         yield Figure("its peaks against the CPU's", f"{apart:.2g} %", "0.1 %", apart <= 0.1)
         yield from growth(few, many)
+
+    def dense(self) -> Iterator[Figure]:
+        write_dense_deck(self.scratch)
+        served, alone = self.run("dense.toml"), self.run("dense.toml", "--servers=0")
+        name = f"direct, {DENSE_NODES:,} dense unknowns, with a server"
+        yield Figure(name, f"{served.seconds:.1f} s")
+        yield Figure(f"the same on {CORES} cores alone", f"{alone.seconds:.1f} s")
+        apart = difference(
+            *(r.column("crossings.csv", "max_displacement_m") for r in (served, alone))
+        )
+        yield Figure(
+            "its displacements against the CPU's", f"{apart:.2g} %", "0.01 %", apart <= 0.01
+        )
 
     def state_space(self) -> Iterator[Figure]:
         modal = self.run("long_viaduct", "--set=analysis.method=modal", "--set=analysis.modes=100")
@@ -239,13 +295,14 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "opencl": lambda bench: bench.gpu("opencl"),
     "cuda-vehicles": lambda bench: bench.gpu_vehicles("cuda"),
     "opencl-vehicles": lambda bench: bench.gpu_vehicles("opencl"),
+    "dense": Bench.dense,
     "state-space": Bench.state_space,
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=list(PARTS), help="the last five need a GPU")
+    parser.add_argument("parts", nargs="+", choices=list(PARTS), help="the last six need a GPU")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
     parser.add_argument(
         "--peer", help="a command that sweeps on one core and prints its crossings/s"
@@ -259,7 +316,7 @@ def main() -> int:
             for figure in PARTS[part](bench):
                 verdict = f"{'met' if figure.met else 'MISSED'} ({figure.target})"
                 print(
-                    f"{figure.name:<56}{figure.measured:<26}{verdict if figure.target else ''}",
+                    f"{figure.name:<60}{figure.measured:<26}{verdict if figure.target else ''}",
                     flush=True,
                 )
                 missed |= not figure.met
