@@ -29,8 +29,7 @@ void adopt_sample_file(const SampleSource& source, const std::optional<CaseValue
                        Study& study) {
   SampleFile file(source);
   for (const Parameter parameter : file.parameters()) {
-    if (parameter.item + parameter.segment == 0 &&
-        study.mean.all().contains({parameter.property, 1})) {
+    if (parameter.item + parameter.segment == 0 && study.mean.has({parameter.property, 1})) {
       throw InputError(
           "{0}: the case has a list of {1}, so name each column {1}_1, {1}_2 and so on",
           file.place(), parameter.name());

@@ -24,6 +24,11 @@ struct Appraisal {
 
   [[nodiscard]] bool passed() const { return checks.governing().passed() && failed_crossings == 0; }
 
+  /// Whether failed crossings are all that keeps it from passing.
+  [[nodiscard]] bool is_open() const {
+    return failed_crossings > 0 && checks.governing().utilisation() <= 1;
+  }
+
   void serialize(auto& archive) {
     archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,
             warnings);

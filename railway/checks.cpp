@@ -23,6 +23,12 @@ void Checks::merge(const Checks& other) {
   for (const Check& check : other.checks_) offer(check);
 }
 
+void Checks::leave_open() {
+  constexpr std::array rules{Rule::acceleration, Rule::deflection, Rule::track_defects,
+                             Rule::comfort, Rule::wheel_unloading};
+  for (Check& check : checks_) check.open = std::ranges::count(rules, check.rule) > 0;
+}
+
 std::optional<Check> Checks::find(Rule rule) const {
   const auto found = std::ranges::find(checks_, rule, &Check::rule);
   return found == checks_.end() ? std::nullopt : std::optional(*found);

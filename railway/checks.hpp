@@ -60,12 +60,13 @@ struct Check {
   double value = 0, limit = 0;
   Crossing crossing;  ///< its speed is 0 if the check is of the bridge alone
   std::optional<Spot> spot;
+  bool open = false;  ///< some crossings failed, and so its value may be too low
 
   [[nodiscard]] double utilisation() const;
-  [[nodiscard]] bool passed() const { return utilisation() <= 1; }
+  [[nodiscard]] bool passed() const { return !open && utilisation() <= 1; }
   [[nodiscard]] bool fails_the_bridge() const { return name_of(rule).required && !passed(); }
 
-  void serialize(auto& archive) { archive(rule, value, limit, crossing, spot); }
+  void serialize(auto& archive) { archive(rule, value, limit, crossing, spot, open); }
 };
 
 /// For each rule, in their order, the check with the highest utilisation.
@@ -74,6 +75,8 @@ class Checks {
   /// Of equals, the first stays.
   void offer(const Check& check);
   void merge(const Checks& other);
+  /// Opens those that depend on the crossings.
+  void leave_open();
 
   [[nodiscard]] const std::vector<Check>& all() const { return checks_; }
   [[nodiscard]] std::optional<Check> find(Rule rule) const;

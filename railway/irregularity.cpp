@@ -117,10 +117,11 @@ ProfileDrawer::ProfileDrawer(const Irregularity& irregularity)
 }
 
 std::vector<std::uint8_t> ProfileDrawer::phases(std::uint64_t seed, std::int64_t sample) const {
-  std::vector<std::uint8_t> bytes;
-  for (std::uint32_t block = 0; bytes.size() < amplitudes_.size(); ++block) {
+  std::vector<std::uint8_t> bytes((amplitudes_.size() + 15) / 16 * 16);
+  std::uint8_t* next = bytes.data();
+  for (std::uint32_t block = 0; block < bytes.size() / 16; ++block) {
     for (const std::uint32_t word : random_bits(seed, sample, phase_stream, block)) {
-      for (const unsigned shift : {0U, 8U, 16U, 24U}) bytes.push_back(word >> shift);
+      for (const unsigned shift : {0U, 8U, 16U, 24U}) *next++ = word >> shift;
     }
   }
   bytes.resize(amplitudes_.size());

@@ -2,14 +2,15 @@
 // random.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace viaduct {
@@ -217,21 +218,35 @@ struct Parameter {
   void serialize(auto& archive) { archive(property, item, segment); }
 };
 
-/// A value for each parameter that is given.
+/// A value for each parameter that is given. Each sample copies one, so it is a sorted vector.
 template <class T>
 class ByParameter {
  public:
-  void set(Parameter parameter, T value) { values_[parameter] = std::move(value); }
-  void erase(Parameter parameter) { values_.erase(parameter); }
+  using Entry = std::pair<Parameter, T>;
+
+  void set(Parameter parameter, T value) {
+    const auto place = values_.begin() + (first_from(parameter) - values_.cbegin());
+    if (has(parameter)) {
+      place->second = std::move(value);
+    } else {
+      values_.emplace(place, parameter, std::move(value));
+    }
+  }
+  void erase(Parameter parameter) {
+    if (has(parameter)) values_.erase(first_from(parameter));
+  }
+
+  /// Whether it has a value of its own.
+  [[nodiscard]] bool has(Parameter parameter) const { return own(parameter) != nullptr; }
 
   /// The segment's own value, else the item's, else the whole bridge's. It is const so that
   /// assigning to it, which would change nothing, does not compile.
   const std::optional<T> operator[](Parameter wanted) const {
     const auto [property, item, segment] = wanted;
-    auto found = segment > 0 ? values_.find({property, 0, segment}) : values_.end();
-    if (found == values_.end() && item > 0) found = values_.find({property, item});
-    if (found == values_.end()) found = values_.find(property);
-    return found == values_.end() ? std::nullopt : std::optional(found->second);
+    const T* found = segment > 0 ? own({property, 0, segment}) : nullptr;
+    if (found == nullptr && item > 0) found = own({property, item});
+    if (found == nullptr) found = own(property);
+    return found == nullptr ? std::nullopt : std::optional(*found);
   }
 
   /// The first value that this property has anywhere.
@@ -242,12 +257,21 @@ class ByParameter {
     return std::nullopt;
   }
 
-  [[nodiscard]] const std::map<Parameter, T>& all() const { return values_; }
+  [[nodiscard]] const std::vector<Entry>& all() const { return values_; }
 
   void serialize(auto& archive) { archive(values_); }
 
  private:
-  std::map<Parameter, T> values_;
+  [[nodiscard]] auto first_from(Parameter parameter) const {
+    return std::ranges::lower_bound(values_, parameter.stream(), {},
+                                    [](const Entry& entry) { return entry.first.stream(); });
+  }
+  [[nodiscard]] const T* own(Parameter parameter) const {
+    const auto found = first_from(parameter);
+    return found != values_.end() && found->first == parameter ? &found->second : nullptr;
+  }
+
+  std::vector<Entry> values_;
 };
 
 using Properties = ByParameter<double>;

@@ -23,9 +23,8 @@ std::string occasion_text(const Study& study, const Crossing& crossing,
 
 void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
   const Check governing = appraisal.checks.governing();
-  const std::string occasion = governing.passed() && !appraisal.passed()
-                                   ? "see below"
-                                   : occasion_text(study, governing.crossing, governing.spot);
+  const std::string occasion =
+      appraisal.is_open() ? "see below" : occasion_text(study, governing.crossing, governing.spot);
   page.open(appraisal.passed() ? "section.verdict passes" : "section.verdict fails");
   page.add("h2", appraisal.passed() ? "The bridge passes" : "The bridge fails");
   page.add("p", fmt::format("{}: {}. All required checks are met {}.",
@@ -141,9 +140,10 @@ Cells check_row(const Study& study, const Check& check) {
     if (rule.unit == "m") return number(figure(1000 * value) + " mm");
     return number(fmt::format("{} {}", figure(value), rule.unit == "m/s2" ? "m/s²" : rule.unit));
   };
-  const Cell result = check.passed()  ? Cell(rule.required ? "met" : "within", "met")
-                      : rule.required ? Cell("fails", "failed")
-                                      : Cell("beyond", "beyond");
+  const Cell result = check.open && check.utilisation() <= 1 ? Cell("not shown", "failed")
+                      : check.passed() ? Cell(rule.required ? "met" : "within", "met")
+                      : rule.required  ? Cell("fails", "failed")
+                                       : Cell("beyond", "beyond");
   return {capitalised(title_of(check.rule)),
           amount(check.value),
           amount(check.limit),

@@ -285,32 +285,36 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   }
   const Exceedance exceedance = exceedance_of(study, appraisal);
   const CodeFactors code = code_factors(study, input.mean_bridge);
+  const auto peak = [&](Effect effect) {
+    return appraisal.failed_crossings == study.crossings()
+               ? Json()
+               : Json(as_written(appraisal.extremes.at(effect).value));
+  };
   Json summary = run_json(outcome.run);
-  summary.update(
-      {{"crossings", study.crossings()},
-       {"refined_crossings", outcome.findings.refined_crossings},
-       {"failed_crossings", appraisal.failed_crossings},
-       {"failures", failures_json(study, outcome.findings)},
-       {"passed", appraisal.passed()},
-       {"highest_passing_speed_kmh", or_null(appraisal.passing_kmh)},
-       {"warnings", appraisal.warnings},
-       {"max_displacement_m", as_written(appraisal.extremes.at(Effect::displacement).value)},
-       {"max_acceleration_ms2", as_written(governing.value)},
-       {"governing", occasion_json(study, governing.crossing, governing.spot)},
-       {"checks", checks_json(study, appraisal.checks)},
-       {"exceedance",
-        {{"probability", exceedance.probability},
-         {"low", exceedance.low},
-         {"high", exceedance.high},
-         {"reliability_index", or_null(exceedance.reliability_index)},
-         {"evaluations", study.samples}}},
-       {"effects", effects},
-       {"factors",
-        {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},
-         {"lm71", code.lm71},
-         {"track_defects", code.track_defects},
-         {"additional_damping_percent", code.additional_damping_percent}}},
-       {"history", history}});
+  summary.update({{"crossings", study.crossings()},
+                  {"refined_crossings", outcome.findings.refined_crossings},
+                  {"failed_crossings", appraisal.failed_crossings},
+                  {"failures", failures_json(study, outcome.findings)},
+                  {"passed", appraisal.passed()},
+                  {"highest_passing_speed_kmh", or_null(appraisal.passing_kmh)},
+                  {"warnings", appraisal.warnings},
+                  {"max_displacement_m", peak(Effect::displacement)},
+                  {"max_acceleration_ms2", peak(Effect::acceleration)},
+                  {"governing", occasion_json(study, governing.crossing, governing.spot)},
+                  {"checks", checks_json(study, appraisal.checks)},
+                  {"exceedance",
+                   {{"probability", exceedance.probability},
+                    {"low", exceedance.low},
+                    {"high", exceedance.high},
+                    {"reliability_index", or_null(exceedance.reliability_index)},
+                    {"evaluations", study.samples}}},
+                  {"effects", effects},
+                  {"factors",
+                   {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},
+                    {"lm71", code.lm71},
+                    {"track_defects", code.track_defects},
+                    {"additional_damping_percent", code.additional_damping_percent}}},
+                  {"history", history}});
   if (study.has_plain_peaks()) add_comparison(study, outcome, summary);
   summary["inputs"] = inputs_json(input);
   return text_of(summary) + "\n";

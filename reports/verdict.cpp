@@ -66,7 +66,7 @@ std::string folder_text(const std::filesystem::path& folder) {
 // Rounded away from 100, which would leave the verdict in doubt.
 std::string reason_text(const Appraisal& appraisal) {
   const Check check = appraisal.checks.governing();
-  if (check.passed() && !appraisal.passed())
+  if (appraisal.is_open())
     return counted(appraisal.failed_crossings, "crossing") + " did not converge";
   const double percent = std::round(100 * check.utilisation());
   return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
@@ -94,8 +94,10 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   text +=
       labelled("verdict", (appraisal.passed() ? "passes: " : "fails: ") + reason_text(appraisal));
   text += labelled("checks met", passing_text(study, appraisal.passing_kmh));
-  text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
-  text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
+  if (appraisal.failed_crossings < study.crossings()) {
+    text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
+    text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
+  }
   if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
   text += labelled("limit", limit_text(study, appraisal));
   if (study.is_random()) {

@@ -174,6 +174,7 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
       appraisal.warnings.push_back(*warning);
     }
   }
+  if (appraisal.failed_crossings > 0) appraisal.checks.leave_open();
   if (passing_kmh > 0) appraisal.passing_kmh = passing_kmh;
   return appraisal;
 }

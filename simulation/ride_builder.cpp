@@ -113,6 +113,7 @@ void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, std::
   const Spring bed = riding.layer ? riding.layer->bed : Spring{};
   std::vector<double> rows{bridge.frequency(0), bridge.damping_ratio, 1 / bridge.mass,
                            bed.stiffness, bed.damping};
+  rows.reserve(ride.plan.sample_rows);
   for (const Suspension& own : riding.suspensions) {
     const double relaxation = 1 / (1 + own.wheelset_mass * mobility_ / bridge.mass / 2);
     for (int axle = 0; axle < own.vehicle.axles(); ++axle) {
@@ -127,7 +128,10 @@ void RideBuilder::add_sample(const Dynamics& bridge, const Riding& riding, std::
   float* column = &ride.samples[column_start(samples_, rows.size())];
   for (std::size_t row = 0; row < rows.size(); ++row)
     column[row * TILE] = static_cast<float>(rows[row]);
-  if (drawer_) std::ranges::copy(drawer_->phases(seed_, sample), std::back_inserter(ride.phases));
+  if (drawer_) {
+    const std::vector<std::uint8_t> phases = drawer_->phases(seed_, sample);
+    ride.phases.insert(ride.phases.end(), phases.begin(), phases.end());
+  }
   ++samples_;
 }
 

@@ -98,6 +98,7 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
     assert "did not converge for sample 0 under Manchester at 200 km/h, at 0.0" in done.stdout
     summary = desk.summary()
     assert (summary["passed"], summary["failed_crossings"]) == (False, 4)
+    assert not any(c["passed"] for c in summary["checks"] if c["name"] == "acceleration")
     assert summary["highest_passing_speed_kmh"] is None
     assert summary["exceedance"]["probability"] == 1
     assert [(f["sample"], f["speed_kmh"]) for f in summary["failures"]] == [
@@ -110,5 +111,6 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
 
     desk.run(*options, "--set=traffic.trains=Manchester")
     assert desk.summary()["failed_crossings"] == desk.summary()["crossings"]
+    assert desk.summary()[PEAKS[1]] is None
     desk.run(DIRECT, *SHORT, "--set=sampling.samples=1")
     assert "failures.csv" not in desk.files()
