@@ -3,7 +3,7 @@ module viaduct_deck
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none (type, external)
   private
-  public :: deck_model, add_point_load
+  public :: deck_model, add_point_load, interval_at
 
   type :: deck_model
     real(dp), allocatable :: stiffness(:, :), mass(:, :)  ! band matrices
@@ -23,23 +23,31 @@ contains
     real(dp), intent(in) :: x, load
     real(dp), intent(inout) :: forces(:)
     real(dp) :: s
-    integer :: left, right, middle, term
+    integer :: left, term
 
-    left = 1
-    right = size(deck%nodes)
-    do while (right - left > 1)
-      middle = (left + right)/2
-      if (x < deck%nodes(middle)) then
-        right = middle
-      else
-        left = middle
-      end if
-    end do
-    s = (x - deck%nodes(left))/(deck%nodes(right) - deck%nodes(left))
+    left = interval_at(deck%nodes, x)
+    s = (x - deck%nodes(left))/(deck%nodes(left + 1) - deck%nodes(left))
     do term = 1, size(deck%unknowns, 1)
       associate (i => deck%unknowns(term, left), c => deck%cubics(:, term, left))
         if (i > 0) forces(i) = forces(i) + load*(c(1) + s*(c(2) + s*(c(3) + s*c(4))))
       end associate
     end do
   end subroutine add_point_load
+
+  ! The number of the interval between rising ends that holds x, or of the nearest.
+  pure integer function interval_at(ends, x) result(left)
+    real(dp), intent(in) :: ends(:), x
+    integer :: right, middle
+
+    left = 1
+    right = size(ends)
+    do while (right - left > 1)
+      middle = (left + right)/2
+      if (x < ends(middle)) then
+        right = middle
+      else
+        left = middle
+      end if
+    end do
+  end function interval_at
 end module viaduct_deck

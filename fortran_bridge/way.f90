@@ -2,6 +2,7 @@
 module viaduct_way
   use, intrinsic :: iso_c_binding, only: c_double, c_f_pointer, c_int, c_ptr
   use, intrinsic :: iso_fortran_env, only: dp => real64
+  use viaduct_deck, only: interval_at
   use viaduct_views, only: c_integers, c_reals, copy_of
   implicit none (type, external)
   private
@@ -105,19 +106,10 @@ contains
     real(dp), intent(in) :: x, direction, share
     type(footprint), intent(inout) :: found
     real(dp) :: per_length, s
-    integer :: left, right, middle, term
+    integer :: left, term
 
-    left = 1
-    right = size(line%breaks)
-    do while (right - left > 1)
-      middle = (left + right)/2
-      if (x < line%breaks(middle)) then
-        right = middle
-      else
-        left = middle
-      end if
-    end do
-    per_length = 1/(line%breaks(right) - line%breaks(left))
+    left = interval_at(line%breaks, x)
+    per_length = 1/(line%breaks(left + 1) - line%breaks(left))
     s = min(max((x - line%breaks(left))*per_length, 0.0_dp), 1.0_dp)
     do term = 1, size(line%unknowns, 1)
       if (line%unknowns(term, left) == 0) cycle

@@ -26,9 +26,9 @@ double spacing_of(std::span<const double> x) {
   constexpr double widest = 2;
   const double mean = (x.back() - x.front()) / static_cast<double>(x.size() - 1);
   const auto uneven = [mean](double a, double b) { return std::abs(b - a - mean) > 0.02 * mean; };
-  if (mean > widest || std::ranges::adjacent_find(x, uneven) != x.end()) {
+  if (mean > widest) return 2 * finest;  // a drawing, whose corners are meant
+  if (std::ranges::adjacent_find(x, uneven) != x.end())
     return std::clamp(mean, finest, usual_spacing);
-  }
   return mean * std::ceil(0.999 * finest / mean);
 }
 

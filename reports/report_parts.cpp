@@ -96,11 +96,12 @@ std::vector<std::string> assumptions_of(const Study& study) {
       "A crossing lasts until three of the deck's longest periods after the last axle leaves. A "
       "peak is the largest absolute value in that time.");
   all.push_back(modes_assumption(study));
-  all.push_back(fmt::format("Track defects are {}, and additional damping is {}.",
-                            analysis.track_defects
-                                ? "included in every effect"
-                                : "left out, except in the checks that name them or LM71's factor",
-                            analysis.additional_damping ? "included" : "left out"));
+  all.push_back(fmt::format(
+      "{} {}, and additional damping is {}.",
+      study.way.is_smooth() ? "Track defects are" : "For constant loads, track defects are",
+      analysis.track_defects ? "included in every effect"
+                             : "left out, except in the checks that name them or LM71's factor",
+      analysis.additional_damping ? "included" : "left out"));
   if (study.is_random()) {
     all.emplace_back(
         "The random inputs are independent. The bridge passes only if every sample does.");

@@ -4,7 +4,6 @@ Both have the same elements, consistent masses and loads, damping, rule and step
 tests/peers/direct. OpenSees takes all its steps in one call, and only that call is timed.
 """
 
-import argparse
 import csv
 import itertools
 import json
@@ -16,7 +15,17 @@ import time
 import tomllib
 from pathlib import Path
 
-from compare_opensees import PEERS, ROOT, Case, add_member, axles_of, cut, index_of, ops
+from compare_opensees import (
+    PEERS,
+    ROOT,
+    Case,
+    add_member,
+    axles_of,
+    cut,
+    index_of,
+    ops,
+    wants_saving,
+)
 
 DIFFERENCE, GAIN = 0.02, 10
 SWEPT_SPEEDS = 16
@@ -121,9 +130,7 @@ def by_viaduct(file: Path, speeds: list[float], out: Path) -> tuple[float, float
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--save", action="store_true", help="renew the answers that tests keep")
-    save = parser.parse_args().save
+    save = wants_saving(__doc__)
     answers = {}
     missed = False
     print(f"{'':10}{'peak displacement, mm':>33}{'seconds a crossing':>42}")

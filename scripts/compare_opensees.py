@@ -233,10 +233,14 @@ def by_viaduct(file: Path) -> Figures:
     return figures | {name: effect["max"] for name, effect in effects.items()}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def wants_saving(description: str) -> bool:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--save", action="store_true", help="renew the answers that tests keep")
-    save = parser.parse_args().save
+    return bool(parser.parse_args().save)
+
+
+def main() -> int:
+    save = wants_saving(__doc__)
     answers = {}
     missed = False
     print(f"OpenSees {ops.version()}\n{'':28}{'viaduct':>12}{'OpenSees':>12}{'difference':>12}")

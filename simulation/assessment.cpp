@@ -14,9 +14,10 @@ class Inspector {
   Inspector(const Study& study, const Dynamics& bridge)
       : study_(&study), bridge_(&bridge), code_(code_factors(study, bridge)) {}
 
-  /// The factor for track defects, unless the loads have it already.
-  [[nodiscard]] double defects() const {
-    return study_->analysis.track_defects ? 1 : code_.track_defects;
+  /// The factor for track defects, unless the loads have it already, or the train has felt them.
+  [[nodiscard]] double defects(const Crossing& crossing) const {
+    const bool felt = study_->trains[crossing.train].rides() && !study_->way.is_smooth();
+    return felt || study_->analysis.track_defects ? 1 : code_.track_defects;
   }
 
   [[nodiscard]] std::vector<Check> check_bridge(std::int64_t sample) const {
@@ -104,7 +105,7 @@ class Inspector {
   [[nodiscard]] Check against_lm71(Rule rule, const Extreme& most) const {
     const double lm71 =
         classified(most.effect) * bridge_->model->gauges_of(most.effect)->lm71.on_one_track;
-    return {rule, most.value * defects() / lm71, code_.lm71, most.crossing, most.spot};
+    return {rule, most.value * defects(most.crossing) / lm71, code_.lm71, most.crossing, most.spot};
   }
 
   const Study* study_;
@@ -156,8 +157,8 @@ Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extr
   const double limit = study.limits.acceleration;
   Checks checks;
   checks.offer({Rule::acceleration, peak.value, limit, peak.crossing, peak.spot});
-  checks.offer({Rule::track_defects, peak.value * Inspector(study, bridge).defects(), limit,
-                peak.crossing, peak.spot});
+  checks.offer({Rule::track_defects, peak.value * Inspector(study, bridge).defects(peak.crossing),
+                limit, peak.crossing, peak.spot});
   return checks;
 }
 

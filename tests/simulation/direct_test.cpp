@@ -183,7 +183,7 @@ TEST_CASE("a wheel leaves a crest that it cannot follow, and falls freely") {
   const auto off = std::ranges::find(unloading, 1.0F);
   const auto flying = std::find_if(off, unloading.end(), [](float lost) { return lost < 1; }) - off;
   CHECK(static_cast<double>(flying) * history.time_step ==
-        Approx(2 * 20 * 0.05 / 9.81).epsilon(0.08));  // the crest is rounded
+        Approx(2 * 20 * 0.05 / 9.81).epsilon(0.05));  // the crest is rounded
   CHECK_THAT(appraisal_of(input).warnings.front(),
              Catch::Contains("a wheel loses contact in 1 crossing"));
 }

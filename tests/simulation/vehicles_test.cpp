@@ -254,6 +254,8 @@ TEST_CASE("examining a crossing by vehicles gives its peaks, and the forces of i
   }
   const BridgeCase input = case_of(light_span, {coaches(2), "track.irregularity=FRA5",
                                                 "track.layer=true", "sampling.samples=1"});
+  const Checks checks = appraisal_of(input).checks;
+  CHECK(checks.find(Rule::track_defects)->value == checks.find(Rule::acceleration)->value);
   const History history = history_of(input.study, input.mean_bridge, {0, 0, 259.2});
   const auto [low, high] = std::ranges::minmax(history.of(Effect::acceleration).values);
   CHECK(std::max(-low, high) == Approx(first_peaks(input).acceleration).epsilon(1e-4));
