@@ -6,6 +6,7 @@
 
 #include "cases/properties.hpp"
 #include "formats/table_reader.hpp"
+#include "railway/track_layer.hpp"
 
 namespace viaduct {
 namespace {
@@ -76,6 +77,13 @@ void read_layer(const CaseValue& value, Study& study) {
   study.way.layer = value.is_table() || value.boolean();
   if (value.is_table()) {
     read_part(value, keys, {}, 0, study);
+    if (const double length = 1 / TrackLayer(study.mean).wave_number;
+        !(length > 0.1 && length < 10)) {
+      value.reject(
+          "has rails that bend over a length of {:.3g} m, where 0.8 m is usual; check the units of "
+          "its stiffnesses",
+          length);
+    }
   } else if (study.way.layer) {
     for (const PartKey& key : keys) study.mean.set(key.property, *key.usual);
   }

@@ -30,6 +30,8 @@ HWY_INLINE Real fetch(const float* rows, int row) {
 }
 HWY_INLINE void put(float* rows, int row, Real x) { hn::Store(x, Vector(), rows + row * STRIDE); }
 
+HWY_INLINE float first_lane(Real x) { return hn::GetLane(x); }
+
 using Phases = const std::uint8_t* const*;
 HWY_INLINE Real pick(const float* table, Phases phases, int byte) {
   std::array<float, STRIDE> values{};
@@ -106,7 +108,7 @@ void ride_all(const Ride& ride, bool recording, std::span<float> result) {
   const Rows sample = make_rows(plan.sample_rows);
   const Rows profile = make_rows(plan.cells + 2);
   const Rows state = make_rows(plan.state_rows);
-  const Rows output = make_rows(recording ? result.size() : std::size_t{RIDE_PEAKS});
+  const Rows output = make_rows(RIDE_PEAKS);
   Scene scene{};
   scene.plan = plan;
   scene.shared = ride.shared.data();
@@ -126,12 +128,9 @@ void ride_all(const Ride& ride, bool recording, std::span<float> result) {
       lay_profile(plan, scene.shared, group.phases(ride).data(), profile.get());
     std::array<Real, RIDE_PEAKS> peaks{};
     with_width<ride_widths>(ride_width(plan.modes), [&]<int MODES>() {
-      ride_group<MODES>(scene, group, recording ? output.get() : nullptr, peaks.data());
+      ride_group<MODES>(scene, group, recording ? result.data() : nullptr, peaks.data());
     });
-    if (recording) {
-      for (std::size_t i = 0; i < result.size(); ++i) result[i] = output[i * STRIDE];
-      return;
-    }
+    if (recording) return;
     for (int peak = 0; peak < RIDE_PEAKS; ++peak) put(output.get(), peak, peaks.at(peak));
     for (std::size_t i = 0; i < count * RIDE_PEAKS; ++i) {
       result[i] = output[i % RIDE_PEAKS * STRIDE + i / RIDE_PEAKS];

@@ -1,5 +1,6 @@
 // One crossing of a modal deck by vehicles, in the language that C++, CUDA and OpenCL C share.
 // It follows ride_layout.inc, vehicle_kernel.inc and sweep_kernel.inc, whose oscillators it drives.
+// The includer defines `first_lane`, which gives that one's float.
 // Here their motion has its gain and is in metres, though time is still counted in steps.
 
 // Vehicles away from the deck take so many steps at a time.
@@ -192,18 +193,18 @@ ROUTINE void search_row(const Scene* s, const Oscillators* deck, int row, Search
   EACH_MODE(s) search->last_a[m] = deck->a[m];
 }
 
-// A row of the record: each mode's displacement, each one's acceleration, and the vehicles' peaks
-// in that step alone.
+// A row of the first lane's record: each mode's displacement, each one's acceleration, and the
+// vehicles' peaks in that step alone.
 ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float* record) {
   const int modes = s->plan.modes;
   if (row >= 0) {
-    GLOBAL float* to = record + (size_t)row * (2 * modes + 2) * STRIDE;
+    GLOBAL float* to = record + (size_t)row * (2 * modes + 2);
     EACH_MODE(s) {
-      put(to, m, deck->q[m]);
-      put(to, modes + m, deck->a[m]);
+      to[m] = first_lane(deck->q[m]);
+      to[modes + m] = first_lane(deck->a[m]);
     }
-    put(to, 2 * modes, s->body_acceleration);
-    put(to, 2 * modes + 1, s->unloading);
+    to[2 * modes] = first_lane(s->body_acceleration);
+    to[2 * modes + 1] = first_lane(s->unloading);
   }
   s->body_acceleration = s->unloading = splat(0.0F);
 }

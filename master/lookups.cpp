@@ -115,6 +115,13 @@ void history_command(const Options& options) {
                labelled(name_of(signal.effect).name, "at " + spot_text(study, signal.spot)));
   }
   fmt::print("{}", history_table(history));
+  const double seconds =
+      history.time_step * static_cast<double>(history.signals.front().values.size());
+  if (study.analysis.method == Method::direct &&
+      seconds < bridge.crossing_seconds(study.trains[crossing.train], crossing.speed_kmh * kmh)) {
+    throw std::runtime_error(
+        fmt::format("the crossing did not converge, so its history ends at {:.4g} s", seconds));
+  }
 }
 
 }  // namespace viaduct

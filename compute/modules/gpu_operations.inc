@@ -13,6 +13,7 @@ ROUTINE Real where_above(Real a, Real b, Real yes, Real no) { return a > b ? yes
 #define APART ROUTINE
 #define STRIDE 32  // a tile's
 ROUTINE Real fetch(GLOBAL const float* rows, int row) { return rows[row * STRIDE]; }
+ROUTINE float first_lane(Real x) { return x; }
 ROUTINE void put(GLOBAL float* rows, int row, Real x) { rows[row * STRIDE] = x; }
 
 typedef GLOBAL const unsigned char* Phases;

@@ -88,6 +88,7 @@ TEST_CASE("keys that do not go together are refused") {
       {{riding, "track.wavelengths_m=[3,25]"}, "needs irregularity"},
       {{riding, "track={irregularity='FRA6',wavelengths_m=[25,3]}"},
        "the shortest and then the longest"},
+      {{riding, "track.layer={rail_EI_Nm2=13.2}"}, "check the units of its stiffnesses"},
       {{riding, "analysis.additional_damping=true"}, "would count them twice"},
       {{riding, "analysis.track_defects=true"}, "is for constant loads"},
       {{riding, "analysis.method=state_space"}, "takes constant loads"},

@@ -109,6 +109,10 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
     assert desk.column("envelope.csv", "share_over_limit") == [0, 0, 1, 1]
     assert "Crossings that did not converge" in browse(desk)["text"]
 
+    history = ["history", "span.toml", "--speed-kmh=200", *options]
+    assert "did not converge" in desk.call(*history, "--train=Manchester", status=1).stderr
+    assert "absorbed_J" in desk.call(*history, "--train=ICE3").stdout
+
     desk.run(*options, "--set=traffic.trains=Manchester")
     assert desk.summary()["failed_crossings"] == desk.summary()["crossings"]
     assert desk.summary()[PEAKS[1]] is None
