@@ -35,7 +35,7 @@ TEST_CASE("a deck that makes no sense names its line and the cause") {
       {plate_keys + "track_offsets_m = [2.5, 7.5]", 9, "counts from the centre line"},
       {plate_keys + "ballast_depth_m = 0.5\nballast_width_m = 12", 10, "more than width_m"},
       {plate_keys + "transverse_E_Pa = 1e12", 9, "too high for E_Pa"},
-      {plate_keys + "[analysis]\nmethod = 'state_space'", 10, "takes a beam"},
+      {plate_keys + "[analysis]\nmethod = 'state_space'", 10, "takes constant loads on a beam"},
       {plate_keys + "[analysis]\nelements_per_span = 500\nelements_across = 500", 11,
        "the limit is 500000"},
       {plate_keys + "[analysis]\noffsets_m = 6", 10, "off the deck"},

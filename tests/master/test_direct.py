@@ -76,7 +76,7 @@ def test_a_dense_deck_stays_on_a_server_and_a_band_never_goes(desk):
     deck = f"--set=bridge={{model='matrices', {files}, damping_percent=1}}"
     desk.run(*options, deck, "--servers=0", out="here")
     desk.run(*options, deck, *served, out="served")
-    assert desk.summary("served")["offloaded_factorisations"] == 1
+    assert desk.summary("served")["offloaded_factorisations"] == 2  # the second for its history
     assert desk.summary("served")["offloaded_products"] > 1000
     for key in PEAKS:
         band, here, there = (

@@ -62,7 +62,7 @@ TEST_CASE("the reference resonance fails by its acceleration and its deflection"
   const Appraisal appraisal = of_span({});
   CHECK_FALSE(appraisal.passed());
   CHECK_FALSE(appraisal.passing_kmh);
-  CHECK(appraisal.checks.all().size() == rule_names.size());
+  CHECK(appraisal.checks.all().size() == rule_names.size() - 2);  // all but those of vehicles
   CHECK(appraisal.checks.governing().utilisation() == Approx(20.1216 / 3.5).epsilon(0.01));
   CHECK(appraisal.checks.find(Rule::deflection)->utilisation() ==
         Approx(0.0356 * 30).epsilon(0.002));
