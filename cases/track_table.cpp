@@ -77,8 +77,7 @@ void read_layer(const CaseValue& value, Study& study) {
   study.way.layer = value.is_table() || value.boolean();
   if (value.is_table()) {
     read_part(value, keys, {}, 0, study);
-    if (const double length = 1 / TrackLayer(study.mean).wave_number;
-        !(length > 0.1 && length < 10)) {
+    if (const double length = 1 / TrackLayer(study.mean).wave_number; length < 0.1 || length > 10) {
       value.reject(
           "has rails that bend over a length of {:.3g} m, where 0.8 m is usual; check the units of "
           "its stiffnesses",
