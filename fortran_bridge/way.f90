@@ -75,15 +75,18 @@ contains
   end function way_of
 
   ! Within half a stride of a rail's end an axle counts in part, which keeps its impulse right.
+  ! Each share of a spread load stands for a length of it, and comes on over that length.
   pure subroutine find_footprint(self, distance, stride, found)
     class(way), intent(in) :: self
     real(dp), intent(in) :: distance, stride
     type(footprint), intent(inout) :: found
-    real(dp) :: x, inside
+    real(dp) :: x, inside, length
     integer :: r, i, room
 
     found%terms = 0
-    if (distance < self%first - stride .or. distance > self%last + stride) return
+    length = stride
+    if (size(self%shifts) > 1) length = max(stride, self%shifts(2) - self%shifts(1))
+    if (distance < self%first - length .or. distance > self%last + length) return
     if (.not. allocated(found%unknowns)) then
       room = size(self%rails)*size(self%shifts)*size(self%rails(1)%unknowns, 1)
       allocate (found%unknowns(room), found%weights(0:2, room))
@@ -93,9 +96,9 @@ contains
         do i = 1, size(self%shifts)
           x = self%given%entry + direction*(distance + self%shifts(i))
           inside = min(x - breaks(1), breaks(size(breaks)) - x)
-          if (inside <= -stride/2) cycle
+          if (inside <= -length/2) cycle
           call add_terms(self%rails(r), x, direction, &
-                         self%shares(i)*min(1.0_dp, 0.5_dp + inside/stride), found)
+                         self%shares(i)*min(1.0_dp, 0.5_dp + inside/length), found)
         end do
       end associate
     end do

@@ -160,6 +160,17 @@ TEST_CASE("both methods agree on uneven track, with a layer or without, in both 
   check_close(peaks_by("analysis.method=modal"), peaks_by("analysis.method=direct"));
 }
 
+TEST_CASE("a layer leads a load smoothly onto an end that moves, by both methods") {
+  const auto acceleration = [](const char* method) {
+    return first_peaks(
+               case_of(light_span, {method, coaches(1), "track.layer=true", "analysis.modes=8",
+                                    "bridge.support_stiffness_N_per_m=1e9"}))
+        .acceleration;
+  };
+  CHECK(acceleration("analysis.method=direct") ==
+        Approx(acceleration("analysis.method=modal")).epsilon(0.02));
+}
+
 TEST_CASE("a layer is as stiff as its rails on two hundred sleepers") {
   const BridgeCase input = case_of(span_keys, {coaches(1), "track.layer=true"});
   const double sleeper = 1 / (1 / 1.3e8 + 1 / 2.755e8);
