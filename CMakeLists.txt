@@ -26,19 +26,24 @@ include(cmake/parts.cmake)
 
 viaduct_part(base LIBRARIES fmt::fmt)
 viaduct_part(railway USES base LIBRARIES Boost::headers)
-viaduct_part(formats USES base LIBRARIES csv)
+viaduct_part(formats USES base LIBRARIES csv PkgConfig::XxHash)
+viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
 viaduct_part(simulation USES base railway fortran_bridge compute decks)
 viaduct_part(cases USES base railway formats compute decks simulation LIBRARIES PkgConfig::Toml)
-viaduct_part(protocol USES base railway compute LIBRARIES mpich cereal::cereal)
-viaduct_part(gpuserver USES base compute protocol LIBRARIES Threads::Threads)
-viaduct_part(worker USES base railway formats fortran_bridge compute simulation protocol
+viaduct_part(rows USES railway formats simulation)
+viaduct_part(protocol USES base railway compute cluster
+             LIBRARIES mpich cereal::cereal Threads::Threads)
+viaduct_part(gpuserver USES base compute protocol)
+viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base railway formats decks simulation cases
+viaduct_part(reports USES base railway formats decks simulation cases rows
              LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(master USES base railway formats compute decks simulation cases protocol reports
+viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
+viaduct_part(master USES base railway formats compute decks simulation cases cluster protocol
+                         reports service
              LIBRARIES spdlog::spdlog CLI11::CLI11)
 
 viaduct_embed(ice3_vehicles configs/data/ice3.toml)
@@ -64,6 +69,7 @@ target_link_options(fortran_bridge INTERFACE
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
 target_link_libraries(viaduct PRIVATE master worker gpuserver)
+configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
 
 add_subdirectory(compute/modules)
 

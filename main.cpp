@@ -1,13 +1,10 @@
 // The program. It alone sees all three roles.
 #include <malloc.h>
 #include <spdlog/spdlog.h>
-#include <unistd.h>
-
-#include <array>
-#include <climits>
-#include <span>
 
 #include "base/error.hpp"
+#include "base/stop.hpp"
+#include "cluster/allocation.hpp"
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "gpuserver/server.hpp"
@@ -15,55 +12,49 @@
 #include "master/console.hpp"
 #include "master/launcher.hpp"
 #include "master/master.hpp"
-#include "master/process.hpp"
-#include "protocol/study_messages.hpp"
+#include "master/recruit.hpp"
+#include "master/survey.hpp"
 #include "worker/worker.hpp"
 
 namespace viaduct {
 namespace {
 
-std::string host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
-
 void be_server(const Link& link, const Assignment& assignment) {
-  const Roles& roles = assignment.roles;
-  const std::vector<DeviceInfo> devices = find_devices(assignment.device);
-  const DeviceInfo& info = devices[(link.rank() - roles.server_rank(0)) % devices.size()];
-  const auto device = open_device(info);
-  if (info.kind == "cpu") set_blas_threads(std::max(1, available_cores() / roles.servers));
-  spdlog::info("ready on {} with {} ({})", host_name(), info.name, info.kind);
-  link.send(Roles::master, Hello{host_name(), info});
-  serve(link, *device, info.is_gpu, roles.clients_of(link.rank()) + 1);
-}
-
-void be_worker(const Link& link, const Roles& roles) {
-  spdlog::info("ready on {} with {}", host_name(), host_vector_instructions());
-  link.send(Roles::master, Hello{host_name(), {}});
-  work(link, roles);
-}
-
-void follow(const Link& link) {
-  const auto assignment = link.receive<Assignment>(Roles::master);
-  const std::string name = assignment.roles.name(link.rank());
-  start_logging(name, assignment.verbose);
+  const Post& post = assignment.post;
+  DeviceInfo info;
+  std::unique_ptr<Device> device;
+  const auto open = [&](std::string_view kind) {
+    const std::vector<DeviceInfo> devices = find_devices(kind);
+    info = devices[post.device % devices.size()];
+    device = open_device(info);
+  };
   try {
-    assignment.roles.is_server(link.rank()) ? be_server(link, assignment)
-                                            : be_worker(link, assignment.roles);
-    return;
-  } catch (const InputError& error) {
-    link.send_failure(Roles::master, error);
-  } catch (const std::bad_alloc&) {
-    link.send_failure(Roles::master, std::runtime_error(name + ": out of memory"));
+    open(assignment.device);
   } catch (const std::exception& error) {
-    link.send_failure(Roles::master, std::runtime_error(name + ": " + error.what()));
+    spdlog::warn("its device does not open ({}), so it uses the host's cores", error.what());
+    open("cpu");
   }
-  // The master reports the failure, tidies its folder and ends the job, long before this passes.
-  constexpr unsigned patience_seconds = 30;
-  sleep(patience_seconds);
-  World::abort(1);
+  catch_stop_signals();
+  if (info.kind == "cpu") set_blas_threads(post.threads);
+  spdlog::info("ready on {} with {} ({})", post.host, info.name, info.kind);
+  link.send(master_rank, Ready{info});
+  serve(link, *device, info.is_gpu, post.clients + 1);
+}
+
+void be_worker(const Link& link, const Assignment& assignment) {
+  spdlog::info("ready on {} with {}", assignment.post.host, host_vector_instructions());
+  link.send(master_rank, Ready{});
+  work(link, assignment);
+}
+
+void follow(const World& world) {
+  const Assignment assignment = enlist(world.link());
+  const Heartbeat heartbeat = watch_neighbour(world, assignment);
+  try {
+    (assignment.post.role == Role::server ? be_server : be_worker)(world.link(), assignment);
+  } catch (const std::exception& error) {
+    give_up(fmt::format("{} failed ({})", assignment.post.name(), error.what()));
+  }
 }
 
 /// Each task allocates and frees the same few large arrays. Returned to the system, they would be
@@ -73,26 +64,41 @@ void keep_freed_memory() {
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
-void join_job(const Options& options) {
+int join_job(const Options& options) {
   keep_freed_memory();
   catch_stop_signals();  // in every role: a rank that died of one would take the master with it
   World world;
-  if (world.link().rank() != Roles::master) return follow(world.link());
+  catch_stop_signals();
+  if (world.link().rank() != master_rank) {
+    follow(world);
+    return 0;
+  }
   if (options.command == Options::Command::rank) {
     throw InputError("workers and servers are started by the master; use viaduct run");
   }
-  lead(world, options);
+  return lead(world, options);
 }
 
-int execute(std::span<char* const> arguments) {
-  const Options options = parse_command_line(static_cast<int>(arguments.size()), arguments.data());
+int execute(const Options& options) {
+  hide_foreign_gpus();
   switch (options.command) {
     using enum Options::Command;
     case run:
-      if (!started_by_mpi()) return launch(options, arguments.subspan(1));
-      [[fallthrough]];
+    case serve:
+      return is_launcher(options) ? launch(options) : join_job(options);
     case rank:
-      join_job(options);
+      return join_job(options);
+    case submit:
+      return submit_command(options);
+    case status:
+      return status_command(options);
+    case cancel:
+      return cancel_command(options);
+    case survey:
+      survey_command(options);
+      break;
+    case batch:
+      batch_command(options);
       break;
     case check:
       check_command(options);
@@ -124,7 +130,7 @@ int execute(std::span<char* const> arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return viaduct::execute({argv, static_cast<std::size_t>(argc)});
+    return viaduct::execute(viaduct::parse_command_line(argc, argv));
   } catch (const std::exception& error) {
     viaduct::print_error(error.what());
     return viaduct::exit_status(error);

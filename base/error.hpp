@@ -1,4 +1,4 @@
-// The one failure that is the user's to mend.
+// The ways in which a command ends early, and their exit statuses.
 #pragma once
 
 #include <fmt/core.h>
@@ -10,7 +10,15 @@
 
 namespace viaduct {
 
-/// Bad input or usage: exit status 2. Every other exception is a failure of the run: status 1.
+constexpr int failed_status = 1, bad_input_status = 2, stopped_status = 75;
+
+/// A signal has ended the run, which can be resumed.
+class Stopped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Bad input or usage, which is the user's to mend.
 class InputError : public std::runtime_error {
  public:
   template <class... Args>
@@ -25,7 +33,8 @@ inline InputError in_row(const InputError& error, const std::string& place) {
 }
 
 inline int exit_status(const std::exception& error) {
-  return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+  if (dynamic_cast<const Stopped*>(&error) != nullptr) return stopped_status;
+  return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input_status : failed_status;
 }
 
 }  // namespace viaduct

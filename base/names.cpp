@@ -63,11 +63,19 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
   return fmt::format("use one of: {}", fmt::join(known, ", "));
 }
 
+std::string printable(std::string_view text, std::string_view kept) {
+  std::string shown(text);
+  const auto is_control = [&](char c) {
+    return std::iscntrl(static_cast<unsigned char>(c)) != 0 &&
+           kept.find(c) == std::string_view::npos;
+  };
+  std::ranges::replace_if(shown, is_control, '?');
+  return shown;
+}
+
 std::string quote(std::string_view text) {
-  std::string shown(text.substr(0, longest_shown));
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
-  return fmt::format("\"{}{}\"", shown, text.size() > longest_shown ? "..." : "");
+  return fmt::format("\"{}{}\"", printable(text.substr(0, longest_shown)),
+                     text.size() > longest_shown ? "..." : "");
 }
 
 }  // namespace viaduct

@@ -22,6 +22,9 @@ std::optional<std::string_view> nearest_name(std::string_view name,
 /// `did you mean "x"?` when a known name is near, else the list of them.
 std::string suggestion(std::string_view name, std::span<const std::string_view> known);
 
+/// With a question mark for each control character that is not to be kept.
+std::string printable(std::string_view text, std::string_view kept = {});
+
 /// Users' text for a message: in quotes, cut short, and with no control characters.
 std::string quote(std::string_view text);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,15 @@
 
 namespace viaduct {
 
+/// How a case comes by the files that it names. Without one, their paths start at the case file.
+struct Finder {
+  std::function<std::filesystem::path(const std::string& name)> file;
+  /// The library to load in place of the case's own, or none if the routine may not run.
+  std::function<std::optional<std::filesystem::path>(const std::filesystem::path& library,
+                                                     const std::string& routine)>
+      solver;
+};
+
 /// What every kind of case has.
 struct CaseSource {
   std::string name;
@@ -21,9 +31,13 @@ struct CaseSource {
   std::string text;                          ///< the case file's
   std::vector<std::string> changes;          ///< the command line's "table.key=value"
   std::vector<std::string> warnings;
+  Finder finder;
 
-  /// Where its paths start.
-  [[nodiscard]] std::filesystem::path folder() const { return files.front().parent_path(); }
+  /// Every path that a case's text gives must pass through here.
+  [[nodiscard]] std::filesystem::path locate(const std::string& written) const {
+    if (finder.file) return finder.file(written);
+    return files.empty() ? std::filesystem::path(written) : files.front().parent_path() / written;
+  }
 };
 
 struct BridgeCase : CaseSource {

@@ -38,8 +38,10 @@ void check_crossings(BridgeCase& input) {
 
 }  // namespace
 
-Case read_case(const std::filesystem::path& file, std::span<const std::string> changes) {
-  CaseSource source{file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {}};
+Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
+               Finder finder) {
+  CaseSource source{file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {},
+                    std::move(finder)};
   if (const std::string kind = folded(file.extension().string()); kind == "csv" || kind == "tsv") {
     return read_line(source, file);
   }
@@ -52,7 +54,7 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
   const auto line = find_key(document, "line");
   if (line == document.end()) return read_bridge_document(document, source);
   const CaseTable table = CaseValue(line->second, "line").table({"bridges"});
-  source.files.push_back(table.at("bridges", "\"bridges.csv\"").file(source.folder()));
+  source.files.push_back(table.at("bridges", "\"bridges.csv\"").file(source));
   return read_line(source, source.files.back());
 }
 

@@ -25,7 +25,8 @@ struct LineCase : CaseSource {
 using Case = std::variant<BridgeCase, LineCase>;
 
 /// Solves nothing. A table in place of a case file is a line. Any fault is an InputError.
-Case read_case(const std::filesystem::path& file, std::span<const std::string> changes);
+Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
+               Finder finder = {});
 
 const CaseSource& source_of(const Case& any);
 

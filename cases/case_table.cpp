@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "cases/bridge_case.hpp"
 
 namespace viaduct {
 namespace {
@@ -55,8 +56,8 @@ std::string CaseValue::text() const {
   return node_->as_string()->get();
 }
 
-std::filesystem::path CaseValue::file(const std::filesystem::path& folder) const {
-  std::filesystem::path path = folder / text();
+std::filesystem::path CaseValue::file(const CaseSource& source) const {
+  std::filesystem::path path = source.locate(text());
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
     reject("names {}, which does not exist; paths start at the case file", path.string());
   }

@@ -18,6 +18,7 @@
 namespace viaduct {
 
 class CaseTable;
+struct CaseSource;
 
 /// A key's value, or one item of it. The document must outlive it.
 class CaseValue {
@@ -31,8 +32,8 @@ class CaseValue {
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
-  /// An existing file, whose path starts at `folder`.
-  [[nodiscard]] std::filesystem::path file(const std::filesystem::path& folder) const;
+  /// An existing file.
+  [[nodiscard]] std::filesystem::path file(const CaseSource& source) const;
   /// One to `most` items. A lone value counts as a list of one.
   [[nodiscard]] std::vector<CaseValue> items(std::size_t most) const;
   /// A table's, in the order of the alphabet.

@@ -102,7 +102,7 @@ void read_portal(const CaseValue& value, Study& study) {
 void read_imported(const CaseTable& bridge, BridgeCase& result) {
   Study& study = result.study;
   const auto file = [&](const CaseValue& value) {
-    return result.files.emplace_back(value.file(result.folder()));
+    return result.files.emplace_back(value.file(result));
   };
   const bool of_modes = study.layout.model == Model::modes;
   ImportedFiles& files = result.imported.emplace();

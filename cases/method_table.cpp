@@ -62,10 +62,13 @@ void read_solver(const CaseTable& root, BridgeCase& result) {
   Study& study = result.study;
   const CaseTable table = value->table({"library", "routine", "parameters"});
   const CaseValue library = table.at("library", "\"solver.so\"");
-  const auto& file = result.files.emplace_back(library.file(result.folder()));
-  study.solver = {std::filesystem::absolute(file).lexically_normal(),
-                  table.at("routine", "\"crossing\"").text(),
-                  {}};
+  std::optional file = result.files.emplace_back(library.file(result));
+  const std::string routine = table.at("routine", "\"crossing\"").text();
+  if (result.finder.solver) file = result.finder.solver(*file, routine);
+  if (!file) {
+    library.reject("is not one that this service runs; its owner can allow it with --allow-solver");
+  }
+  study.solver = {std::filesystem::absolute(*file).lexically_normal(), routine, {}};
   study.origins.solver = library.place();
   std::ignore = UserRoutine(study);
   if (const auto parameters = table.find("parameters")) read_parameters(*parameters, study);

@@ -69,7 +69,7 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
     std::ignore = method->choice<int>(std::array<std::string_view, 1>{"monte_carlo"});
   }
   if (const auto file = table.find("file")) {
-    result.sample_source = {result.files.emplace_back(file->file(result.folder())),
+    result.sample_source = {result.files.emplace_back(file->file(result)),
                             candidates(study),
                             {},
                             study.mean[Property::first_frequency].has_value()};

@@ -100,7 +100,7 @@ void read_track(const CaseTable& root, BridgeCase& result) {
   if (spectrum) study.way.irregularity = read_irregularity(*spectrum, band);
   if (const auto profile = table.find("profile")) {
     if (spectrum) profile->reject("and irregularity are both given; remove one");
-    const auto [x, levels] = read_rows(result.files.emplace_back(profile->file(result.folder())));
+    const auto [x, levels] = read_rows(result.files.emplace_back(profile->file(result)));
     result.profile_file = result.files.back();
     study.origins.profile = result.files.back().string();
     study.way.measured = profile_through(x, levels);

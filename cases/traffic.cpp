@@ -124,14 +124,14 @@ std::vector<Train> read_item(const CaseValue& item, BridgeCase& result) {
   }
   if (item.is_table()) return {read_described(item)};
   const std::string name = item.text();
-  if (auto named = trains_named(name, result.folder(), result); !named.empty()) return named;
+  if (auto named = trains_named(name, result); !named.empty()) return named;
   if (folded(name) == "hslmb") {
     item.reject(
         "has HSLM-B, whose axles depend on the span (EN 1991-2, figure 6.14); write it as "
         "{{ type = \"HSLM-B\", axles = 10, spacing_m = 3.0 }}");
   }
   item.reject("has {}, which is neither a built-in train nor a file ({}); {}", quote(name),
-              (result.folder() / name).string(), suggestion(name, known_train_names()));
+              result.locate(name).string(), suggestion(name, known_train_names()));
 }
 
 void read_trains(const CaseValue& list, BridgeCase& result) {
@@ -147,13 +147,12 @@ void read_trains(const CaseValue& list, BridgeCase& result) {
 
 }  // namespace
 
-std::vector<Train> trains_named(const std::string& name, const std::filesystem::path& folder,
-                                BridgeCase& result) {
+std::vector<Train> trains_named(const std::string& name, BridgeCase& result) {
   if (std::vector<Train> named = built_in_trains(name); !named.empty()) return named;
   for (const auto& [known, text] : built_in_vehicles) {
     if (folded(name) == folded(known)) return {read_vehicle_file(text, known, result.study)};
   }
-  const std::filesystem::path file = folder / name;
+  const std::filesystem::path file = result.locate(name);
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return {};
   result.files.push_back(file);
   if (folded(file.extension().string()) != "toml") return {read_train(file)};

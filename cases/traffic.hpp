@@ -6,10 +6,9 @@
 
 namespace viaduct {
 
-/// A built-in name, or a file whose path starts at `folder`: a table of axles, or vehicles in TOML.
+/// A built-in name, or a file: a table of axles, or vehicles in TOML.
 /// Any other name gives none. The case gains the file, and the vehicles' numbers.
-std::vector<Train> trains_named(const std::string& name, const std::filesystem::path& folder,
-                                BridgeCase& result);
+std::vector<Train> trains_named(const std::string& name, BridgeCase& result);
 std::vector<std::string_view> known_train_names();
 
 void read_traffic(const CaseTable& root, BridgeCase& result);

@@ -12,6 +12,7 @@ pkg_check_modules(Arpack REQUIRED IMPORTED_TARGET arpack)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 find_path(cholmod_headers cholmod.h PATH_SUFFIXES suitesparse REQUIRED)
 include_directories(SYSTEM ${cholmod_headers})
 find_file(VIADUCT_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED

@@ -2,10 +2,8 @@
 #include "compute/host.hpp"
 
 #include <cblas.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "compute/symmetric.hpp"
 
@@ -66,11 +64,5 @@ void host_multiply(ProductShape shape, const double* a, const double* b, double*
 }
 
 void set_blas_threads(int threads) { openblas_set_num_threads(threads); }
-
-int available_cores() {
-  cpu_set_t cores;
-  const bool known = sched_getaffinity(0, sizeof(cores), &cores) == 0;
-  return known ? CPU_COUNT(&cores) : static_cast<int>(std::thread::hardware_concurrency());
-}
 
 }  // namespace viaduct

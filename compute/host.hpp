@@ -22,7 +22,4 @@ std::string host_vector_instructions();
 void host_multiply(ProductShape shape, const double* a, const double* b, double* c, double beta);
 void set_blas_threads(int threads);
 
-/// The cores that this process may run on.
-int available_cores();
-
 }  // namespace viaduct

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "base/error.hpp"
 
@@ -19,6 +20,13 @@ inline std::ifstream open_input(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError("cannot read {}: {}", path.string(), std::strerror(errno));
   return file;
+}
+
+/// Of a file that is known to be small.
+inline std::string read_whole(const std::filesystem::path& path) {
+  std::ostringstream bytes;
+  bytes << open_input(path).rdbuf();
+  return std::move(bytes).str();
 }
 
 }  // namespace viaduct

@@ -1,49 +1,76 @@
 // A folder of results that is replaced only when the new ones are whole.
 #pragma once
 
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "formats/digest.hpp"
+#include "formats/file_lock.hpp"
+#include "formats/output_file.hpp"
 
 namespace viaduct {
 
-/// Every failure to write throws, and names the file.
-class OutputFile {
- public:
-  explicit OutputFile(std::filesystem::path path);
+/// How far a table had grown.
+struct TableMark {
+  std::string name;
+  std::uint64_t bytes = 0, digest = 0;
 
-  void write(std::string_view text);
-  void close();
-
- private:
-  [[noreturn]] void fail() const;
-
-  std::filesystem::path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  void serialize(auto& archive) { archive(name, bytes, digest); }
 };
 
-/// New files wait in a hidden subfolder until `commit`. Without one, they are removed.
+/// New files wait in a hidden subfolder until `commit`. Without one they are removed, unless a
+/// checkpoint lies among them.
 class OutputFolder {
  public:
-  /// A folder that cannot be written, or that another run is writing, is an InputError.
-  explicit OutputFolder(std::filesystem::path path);
+  /// A folder that cannot be written, or that another run is still writing after that long, is an
+  /// InputError. A commit that was cut short is completed.
+  explicit OutputFolder(std::filesystem::path path, double patience_seconds = 0);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
-  [[nodiscard]] OutputFile create(std::string_view name) const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path checkpoint() const { return staging_ / "checkpoint"; }
+  [[nodiscard]] std::filesystem::path checkpoint_set_aside() const {
+    return path_ / ".partial.old" / "checkpoint";
+  }
+  [[nodiscard]] bool has_checkpoint() const;
+
+  /// Moves a checkpoint and its tables out of the way, if there is one, and says where to.
+  std::optional<std::filesystem::path> set_checkpoint_aside();
+
   void write(std::string_view name, std::string_view text) const;
+  /// To a table that grows as the run goes on.
+  void append(const std::string& name, std::string_view rows);
+
+  /// Of every such table, whose rows are then with the system.
+  std::vector<TableMark> marks();
+  /// Cuts the tables back to these marks. If one does not fit its mark, changes nothing and
+  /// returns its name.
+  std::optional<std::string> rewind(std::span<const TableMark> marks);
 
   /// Replaces the named files, and removes those not written again. The last name goes first and
   /// comes back last, so whenever it is present the others belong to it.
-  void commit(std::span<const std::string_view> names) const;
+  void commit(std::span<const std::string_view> names, Outlasts outlasts);
 
  private:
+  struct Table {
+    OutputFile file;
+    Digest digest;
+  };
+
+  void complete_commit() const;
+
   std::filesystem::path path_, staging_;
   bool created_ = false;
-  int lock_ = -1;
+  std::optional<FileLock> lock_;
+  std::map<std::string, Table> tables_;
 };
 
 }  // namespace viaduct

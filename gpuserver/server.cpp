@@ -7,8 +7,10 @@
 #include <thread>
 #include <vector>
 
+#include "gpuserver/busy_clock.hpp"
 #include "gpuserver/mailbox.hpp"
 #include "gpuserver/residents.hpp"
+#include "protocol/crew_messages.hpp"
 #include "protocol/server_messages.hpp"
 
 namespace viaduct {
@@ -22,12 +24,17 @@ using Job = std::function<Reply()>;
 /// Whether the client waits for a job's reply.
 enum class Client { waits, goes_on };
 
+/// Unlike a want of memory for a message itself, this leaves the conversation in step.
+struct NoRoom : std::bad_alloc {};
+
 /// Memory for an array in transit, which nobody pays to clear.
 template <class T>
 class Cargo {
  public:
   Cargo() = default;
-  explicit Cargo(std::size_t count) : count_(count), values_(new T[count]) {}
+  explicit Cargo(std::size_t count) : count_(count), values_(new (std::nothrow) T[count]) {
+    if (!values_) throw NoRoom();
+  }
 
   [[nodiscard]] std::span<T> span() const { return {values_.get(), count_}; }
 
@@ -76,8 +83,18 @@ class Server {
  private:
   void work(Mailbox<Job>& jobs) {
     while (const Job job = jobs.take()) {
-      if (Reply reply = job()) replies_.post(std::move(reply));
+      busy_.enter();
+      Reply reply = job();
+      busy_.leave();
+      if (reply) replies_.post(std::move(reply));
     }
+  }
+
+  // What this thread has not spent on messages is the device's work, or else waiting.
+  Timings take_timings() {
+    const auto [other, waiting, moving] = Timesheet::own().take();
+    const double computing = busy_.take();
+    return {computing, std::max(0.0, other + waiting - computing), moving};
   }
 
   void accept(const Arrival& arrival) {
@@ -86,6 +103,13 @@ class Server {
       switch (arrival.tag) {
         case ProductRequest::tag:
           return accept_product(client);
+        case OpenCase::tag:
+          link_.await<OpenCase>(client);
+          std::ignore = take_timings();
+          return;
+        case CloseCase::tag:
+          link_.await<CloseCase>(client);
+          return link_.send(client, Account{take_timings()});
         case Reserve::tag:
           return accept_reserve(client);
         case Store::tag:
@@ -107,7 +131,7 @@ class Server {
         default:
           break;
       }
-    } catch (const std::bad_alloc& error) {
+    } catch (const NoRoom& error) {
       return failure(client, error, Client::waits)();
     }
     link_.reject(arrival);
@@ -171,8 +195,12 @@ class Server {
   void accept_release(int client) {
     queue(algebra_, client, Client::goes_on,
           [this, client, request = link_.receive<Release>(client)] {
-            residents(client).release(request.handle);
-            return Reply();
+            if (request.handle != travelling) {
+              residents(client).release(request.handle);
+              return Reply();
+            }
+            residents_.erase(client);
+            return Reply([this, client] { failures_.erase(client); });
           });
   }
 
@@ -257,6 +285,7 @@ class Server {
   int sweepers_;
   std::map<int, Residents> residents_;   // the algebra thread's
   std::map<int, std::string> failures_;  // the MPI thread's
+  BusyClock busy_;
   Mailbox<Job> algebra_, sweeps_;
   Mailbox<Reply> replies_;
   std::vector<std::jthread> threads_;

@@ -7,9 +7,9 @@
 
 #include "base/error.hpp"
 #include "cases/case.hpp"
+#include "compute/cores.hpp"
 #include "compute/discovery.hpp"
-#include "compute/host.hpp"
-#include "formats/output_folder.hpp"
+#include "formats/output_file.hpp"
 #include "master/build_info.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
@@ -111,9 +111,7 @@ void init_command(const Options& options) {
   if (std::filesystem::exists(*options.out)) {
     throw InputError("{} exists already; choose another name", options.out->string());
   }
-  OutputFile file(*options.out);
-  file.write(starter_case);
-  file.close();
+  write_file(*options.out, starter_case);
   fmt::print("wrote {0}; edit it, then: viaduct run {0}\n", options.out->string());
 }
 

@@ -11,5 +11,11 @@ void trains_command(const Options& options);
 void history_command(const Options& options);
 void devices_command();
 void bench_command(const Options& options);
+void batch_command(const Options& options);
+
+/// These return the exit status, which may be that of a job.
+int submit_command(const Options& options);
+int status_command(const Options& options);
+int cancel_command(const Options& options);
 
 }  // namespace viaduct

@@ -1,63 +1,74 @@
-// How the master reaches the user.
+// How a rank reaches the user.
 #include "master/console.hpp"
 
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <sstream>
 
-#include "master/progress_bar.hpp"
+#include "base/environment.hpp"
+#include "base/names.hpp"
 
 namespace viaduct {
+
 namespace {
 
-void send(LineKind kind, std::string_view text) {
-  std::istringstream lines{std::string(text)};
-  for (std::string line; std::getline(lines, line);) {
-    fmt::print(stderr, "{}{}{}\n", line_mark, static_cast<char>(kind), line);
+/// A log line may hold a submitter's text, which must not pass for a marked line.
+class PrintableMessage : public spdlog::custom_flag_formatter {
+ public:
+  void format(const spdlog::details::log_msg& message, const std::tm& /*time*/,
+              spdlog::memory_buf_t& line) override {
+    line.append(printable({message.payload.data(), message.payload.size()}));
   }
-}
+  [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override {
+    return std::make_unique<PrintableMessage>();
+  }
+};
 
 }  // namespace
 
 void start_logging(const std::string& rank_name, bool verbose) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt(rank_name));
-  spdlog::set_pattern("%H:%M:%S.%e [%n] %v");
+  auto formatter = std::make_unique<spdlog::pattern_formatter>();
+  formatter->add_flag<PrintableMessage>('v').set_pattern("%H:%M:%S.%e [%n] %v");
+  spdlog::set_formatter(std::move(formatter));
   spdlog::set_level(verbose ? spdlog::level::info : spdlog::level::warn);
 }
 
 void print_error(std::string_view message) { fmt::print(stderr, "viaduct: {}\n", message); }
 
-Console::Console() {
-  const char* supervisor = std::getenv(supervisor_variable);
-  supervised_ = supervisor != nullptr;
-  on_terminal_ = supervised_ && std::string_view(supervisor) == "terminal";
-}
+Console::Console()
+    : supervised_(environment(supervisor_variable)),
+      on_terminal_(environment(supervisor_variable) == "terminal") {}
 
-void Console::progress(std::int64_t done, std::int64_t total, double seconds) {
+void Console::progress(const Progress& progress) {
   if (since_progress_.seconds() < (on_terminal_ ? 0.1 : 5)) return;
   since_progress_ = {};
   if (on_terminal_) {
-    send(LineKind::progress, fmt::format("{} {} {}", done, total, seconds));
+    const auto [done, total, seconds, resumed] = progress;
+    tell(LineKind::progress, fmt::format("{} {} {} {}", done, total, seconds, resumed));
   } else {
-    spdlog::info(describe({done, total, seconds}));
+    spdlog::info(describe(progress));
   }
 }
 
 void Console::result(std::string_view text) const {
-  if (supervised_) return send(LineKind::result, text);
+  if (supervised_) return tell(LineKind::result, text);
   fmt::print("{}", text);
   std::fflush(stdout);
 }
 
 void Console::error(std::string_view message) const {
-  supervised_ ? send(LineKind::error, message) : print_error(message);
+  supervised_ ? tell(LineKind::error, message) : print_error(message);
 }
 
-void Console::exit(int status) const {
-  if (supervised_) send(LineKind::exit, std::to_string(status));
+void Console::tell(LineKind kind, std::string_view text) const {
+  std::istringstream lines{std::string(text)};
+  for (std::string line; supervised_ && std::getline(lines, line);) {
+    fmt::print(stderr, "{}{}{}\n", line_mark, static_cast<char>(kind), line);
+  }
 }
 
 }  // namespace viaduct

@@ -1,48 +1,141 @@
 // The master's view of the other ranks.
 #include "master/crew.hpp"
 
-#include <algorithm>
-#include <thread>
+#include <spdlog/spdlog.h>
 
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/stop.hpp"
 #include "master/build_info.hpp"
-#include "master/process.hpp"
+#include "master/recruit.hpp"
 #include "protocol/server_messages.hpp"
+#include "reports/wording.hpp"
 
 namespace viaduct {
+namespace {
 
-Crew::Crew(Link link, const Assignment& assignment, bool spawned)
-    : link_(link), roles_(assignment.roles), spawned_(spawned), servers_(roles_.servers) {
-  for (int rank = 1; rank < roles_.ranks(); ++rank) send(rank, assignment);
-  for (int ready = 1; ready < roles_.ranks(); ++ready) {
-    const auto [rank, hello] = receive<Hello>();
-    if (roles_.is_server(rank)) servers_[rank - roles_.server_rank(0)] = hello;
-  }
+constexpr int fan_out = 8;  // of the tree of workers
+constexpr double moment_seconds = 0.02;
+
+}  // namespace
+
+Crew::Crew(const World& world, Roster roster, const Options& options, bool spawned)
+    : link_(world.link()), roster_(std::move(roster)), spawned_(spawned) {
+  for (int rank = 1; rank < std::ssize(roster_); ++rank)
+    (roster_[rank].role == Role::worker ? workers_ : servers_).push_back(rank);
+  spdlog::info("{} {} and {}", spawned ? "spawned" : "started with",
+               counted(std::ssize(workers_), "worker"), counted(std::ssize(servers_), "server"));
+  for (int rank = 1; rank < std::ssize(roster_); ++rank) send(rank, assignment_of(rank, options));
+  heartbeat_ = watch_neighbour(world, assignment_of(master_rank, options));
+  for (const int rank : workers_) std::ignore = link_.receive<Ready>(rank);
+  for (const int rank : servers_) devices_.push_back(link_.receive<Ready>(rank).device);
 }
 
 bool Crew::has_gpus() const {
-  return !servers_.empty() && std::ranges::all_of(servers_, &DeviceInfo::is_gpu, &Hello::device);
+  return !devices_.empty() && std::ranges::all_of(devices_, &DeviceInfo::is_gpu);
 }
+
+int Crew::branches() const { return std::min(fan_out, static_cast<int>(workers_.size())); }
 
 RunFacts Crew::facts() const {
   RunFacts facts;
   facts.version = version;
   facts.spawned = spawned_;
-  facts.workers = roles_.workers;
-  for (const auto& [host, device] : servers_)
-    facts.servers.push_back({host, device.kind, device.name});
+  facts.workers = static_cast<int>(workers_.size());
+  for (auto device = devices_.begin(); const int rank : servers_) {
+    facts.servers.push_back({roster_[rank].host, device->kind, device->name});
+    ++device;
+  }
   return facts;
 }
 
-void Crew::dismiss() const {
-  for (int rank = 1; rank < roles_.ranks(); ++rank) send(rank, Close{});
+std::optional<Arrival> Crew::listen() {
+  const auto arrival = link_.wait(Link::anyone, backoff_, moment_seconds);
+  if (arrival) backoff_ = {};
+  return arrival;
 }
 
-int Crew::wait(const std::function<void()>& meanwhile) const {
-  for (const Backoff backoff;; std::this_thread::sleep_for(backoff.pause())) {
-    if (stop_requested()) throw std::runtime_error("interrupted; earlier results are untouched");
-    if (meanwhile) meanwhile();
-    if (const auto arrival = link_.look(Link::anyone)) return arrival->from;
+void Crew::open_case() {
+  std::ignore = Timesheet::own().take();
+  backoff_ = {};
+  case_is_open_ = true;
+  send(servers_, OpenCase{});
+  send(workers_, OpenCase{});
+}
+
+void Crew::close_case(RunFacts& facts) {
+  const std::vector<Account> accounts = *gather_accounts(std::numeric_limits<double>::infinity());
+  for (auto post = roster_.begin(); const Account& account : accounts) {
+    const auto [computing, waiting, moving] = account.timings;
+    facts.ranks.push_back({post->name(), post->host, post->pinned,
+                           post->server ? roster_[*post->server].name() : "", account.tasks,
+                           computing, waiting, moving});
+    facts.ranks.front().tasks += account.tasks;
+    facts.offloaded_products += account.products;
+    facts.offloaded_factorisations += account.factorisations;
+    facts.handed_back += account.handed_back;
+    ++post;
   }
+}
+
+bool Crew::abandon_case(double patience_seconds) {
+  return !case_is_open_ || gather_accounts(patience_seconds);
+}
+
+void Crew::dismiss() const {
+  send(workers_, Close{});
+  send(servers_, Close{});
+}
+
+Assignment Crew::assignment_of(int rank, const Options& options) const {
+  const Post& post = roster_[rank];
+  const Post& before = roster_[(rank + roster_.size() - 1) % roster_.size()];
+  Assignment assignment{.post = post,
+                        .device = options.device,
+                        .folder = std::filesystem::current_path(),
+                        .children = {},
+                        .watched = fmt::format("{} on {}", before.name(), before.host),
+                        .patience_seconds = options.rank_timeout_seconds,
+                        .verbose = spdlog::should_log(spdlog::level::info)};
+  if (post.role != Role::worker) return assignment;
+  if (post.number >= fan_out) assignment.parent = workers_[post.number / fan_out - 1];
+  const auto at = [&](int number) {
+    return workers_.begin() + std::min<std::ptrdiff_t>(number, std::ssize(workers_));
+  };
+  assignment.children.assign(at((post.number + 1) * fan_out), at((post.number + 2) * fan_out));
+  return assignment;
+}
+
+Arrival Crew::wait() {
+  while (!stop_requested()) {
+    if (const auto arrival = listen()) return *arrival;
+  }
+  throw Stopped("stopped; go on with --resume");
+}
+
+// Workers go first, since a server works for them to the end. What they still had to say is
+// dropped.
+std::optional<std::vector<Account>> Crew::gather_accounts(double patience_seconds) {
+  std::vector<Account> accounts(roster_.size());
+  accounts.front().timings = Timesheet::own().take();
+  const Stopwatch waited;
+  backoff_ = {};
+  for (const std::vector<int>& ranks : {workers_, servers_}) {
+    send(ranks, CloseCase{});
+    for (std::size_t owed = ranks.size(); owed > 0;) {
+      if (waited.seconds() > patience_seconds) return std::nullopt;
+      const auto arrival = listen();
+      if (arrival && arrival->tag == Account::tag) {
+        accounts[arrival->from] = read<Account>(*arrival);
+        --owed;
+      } else if (arrival) {
+        link_.discard(*arrival);
+      }
+    }
+  }
+  case_is_open_ = false;
+  return accounts;
 }
 
 }  // namespace viaduct

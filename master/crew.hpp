@@ -1,13 +1,14 @@
 // The master's view of the other ranks.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <utility>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "protocol/link.hpp"
-#include "protocol/study_messages.hpp"
+#include "master/options.hpp"
+#include "protocol/crew_messages.hpp"
+#include "protocol/heartbeat.hpp"
+#include "protocol/world.hpp"
 #include "reports/outcome.hpp"
 
 namespace viaduct {
@@ -15,41 +16,58 @@ namespace viaduct {
 class Crew {
  public:
   /// Gives each rank its role, and waits until all are ready.
-  Crew(Link link, const Assignment& assignment, bool spawned);
+  Crew(const World& world, Roster roster, const Options& options, bool spawned);
 
-  [[nodiscard]] const Roles& roles() const { return roles_; }
-
-  [[nodiscard]] const std::vector<Hello>& servers() const { return servers_; }
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+  [[nodiscard]] const std::vector<int>& workers() const { return workers_; }
   [[nodiscard]] bool has_gpus() const;
-  /// What a summary says of the ranks.
+  /// How many workers send their shares to the master. The others' are summed on the way.
+  [[nodiscard]] int branches() const;
+  /// What a summary says of the ranks before they have worked.
   [[nodiscard]] RunFacts facts() const;
 
+  /// To a rank, or to a list of them.
   template <class Message>
-  void send(int rank, const Message& message) const {
-    link_.send(rank, message);
+  void send(const auto& ranks, const Message& message) const {
+    link_.send(ranks, message);
   }
 
+  /// Waits a moment for a message from any rank.
+  [[nodiscard]] std::optional<Arrival> listen();
+
+  /// Throws if the rank has sent a failure in its place.
   template <class Message>
-  void send_to_workers(const Message& message) const {
-    for (int i = 0; i < roles_.workers; ++i) send(Roles::worker_rank(i), message);
+  [[nodiscard]] Message read(const Arrival& arrival) const {
+    return link_.read<Message>(arrival);
   }
 
-  /// The next message and its sender. Throws if any rank fails, or the user interrupts.
+  /// For when one rank alone has been asked. A signal ends the wait, as Stopped.
   template <class Message>
-  [[nodiscard]] std::pair<int, Message> receive(const std::function<void()>& meanwhile = {}) const {
-    const int from = wait(meanwhile);
-    return {from, link_.receive<Message>(from)};
+  [[nodiscard]] Message receive() {
+    return read<Message>(wait());
   }
 
+  void open_case();
+  /// Adds the ranks' accounts to the facts.
+  void close_case(RunFacts& facts);
+  /// Drops a case that is not done. False if some rank is still busy after that long.
+  [[nodiscard]] bool abandon_case(double patience_seconds);
+
+  /// With no case open.
   void dismiss() const;
 
  private:
-  [[nodiscard]] int wait(const std::function<void()>& meanwhile) const;
+  [[nodiscard]] Assignment assignment_of(int rank, const Options& options) const;
+  [[nodiscard]] Arrival wait();
+  [[nodiscard]] std::optional<std::vector<Account>> gather_accounts(double patience_seconds);
 
   Link link_;
-  Roles roles_;
-  bool spawned_;
-  std::vector<Hello> servers_;
+  Roster roster_;
+  std::vector<int> workers_, servers_;
+  std::vector<DeviceInfo> devices_;  // the servers'
+  bool spawned_, case_is_open_ = false;
+  Backoff backoff_;
+  std::optional<Heartbeat> heartbeat_;
 };
 
 }  // namespace viaduct

@@ -1,110 +1,123 @@
-// `viaduct run` started alone.
+// `run` or `serve` started alone.
 #include "master/launcher.hpp"
 
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include <cstdio>
-#include <cstdlib>
-#include <sstream>
-
-#include "compute/discovery.hpp"
+#include "base/environment.hpp"
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "cluster/child_process.hpp"
 #include "master/build_info.hpp"
-#include "master/child_process.hpp"
 #include "master/console.hpp"
+#include "master/mpiexec.hpp"
 #include "master/plan.hpp"
-#include "master/process.hpp"
-#include "master/progress_bar.hpp"
+#include "master/recruit.hpp"
+#include "master/relay.hpp"
+#include "master/service.hpp"
+#include "master/survey.hpp"
+#include "reports/wording.hpp"
 
 namespace viaduct {
 namespace {
 
-// How long a job that has been told to end, or has said that it will, may take to do so.
-constexpr double grace_seconds = 3;
+constexpr double saving_seconds = 10;  // that a job gets once it is told to stop
+constexpr double ending_seconds = 3;   // and once it has said that it ends
 
-std::vector<std::string> mpiexec_command(const Roles& roles, std::span<char* const> arguments) {
-  std::vector<std::string> command{
-      mpiexec_path, "-n", std::to_string(mpi_can_spawn ? 1 : roles.ranks()), own_executable()};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  command.insert(std::ranges::find(command, "--"), {"--workers=" + std::to_string(roles.workers),
-                                                    "--servers=" + std::to_string(roles.servers)});
-  return command;
+/// Ranks must not take an mpiexec that started us for their own.
+void forget_outer_mpi() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    for (const char* start :
+         {"PMI_", "PMIX_", "HYDI_", "MPI_LOCAL", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"}) {
+      if (text.starts_with(start)) names.emplace_back(text.substr(0, text.find('=')));
+    }
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
 }
 
-/// Shows the user what the job writes.
-class Relay {
- public:
-  void take(std::string_view line) {
-    // Once the master has ended the job, mpiexec has only the killing of the rest to report.
-    if (status_) return;
-    if (line.size() < 2 || line[0] != line_mark) {
-      bar_.clear();
-      fmt::print(stderr, "{}\n", line);
-      return;
+bool spawns(const Options& options) {
+  if (options.launch == Options::Launch::together) return false;
+  if (mpi_can_spawn) return true;
+  if (options.launch == Options::Launch::spawned)
+    throw InputError("this MPI cannot spawn; use --launch static");
+  spdlog::warn("this MPI cannot spawn, so all ranks start together");
+  return false;
+}
+
+Ending supervise(const std::vector<std::string>& command) {
+  Relay relay;
+  ChildProcess job(command);
+  std::optional<Stopwatch> stopping;
+  for (Stopwatch ending; job.relay_lines([&](std::string_view line) { relay.take(line); });) {
+    if (!relay.ending().announced()) ending = {};
+    if (!stopping && stop_requested()) {
+      stopping.emplace();
+      job.ask_to_stop();
     }
-    std::istringstream text{std::string(line.substr(2))};
-    const auto kind = static_cast<LineKind>(line[1]);
-    if (kind != LineKind::progress) bar_.clear();
-    switch (kind) {
-      case LineKind::progress: {
-        Progress progress;
-        if (text >> progress.done >> progress.total >> progress.seconds) bar_.draw(progress);
-        break;
-      }
-      case LineKind::result:
-        fmt::print("{}\n", text.view());
-        std::fflush(stdout);
-        break;
-      case LineKind::error:
-        print_error(text.view());
-        break;
-      case LineKind::exit:
-        text >> status_.emplace();
-        break;
-    }
+    if (ending.seconds() > ending_seconds || (stopping && stopping->seconds() > saving_seconds))
+      break;
   }
-
-  [[nodiscard]] bool ended() const { return status_.has_value(); }
-
-  int finish() {
-    bar_.clear();
-    if (status_) return *status_;
-    print_error(stop_requested()
-                    ? "interrupted; earlier results are untouched"
-                    : "a rank died, and the job with it; earlier results are untouched");
-    return 1;
-  }
-
- private:
-  ProgressBar bar_;
-  std::optional<int> status_;
-};
+  return relay.finish();
+}
 
 }  // namespace
 
-int launch(const Options& options, std::span<char* const> arguments) {
+// A lone rank that spawns across a scheduler's hosts crashes under that scheduler's own launcher.
+bool is_launcher(const Options& options) {
+  if (Console().supervised()) return false;
+  if (!started_by_mpi()) return true;
+  const bool is_placed = options.host_file || options.launch == Options::Launch::together ||
+                         environment("SLURM_JOB_NODELIST") || environment("PBS_NODEFILE");
+  return is_placed && environment("PMI_SIZE") == "1";
+}
+
+int launch(Options options) {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   start_logging("launcher", !terminal);
-  const Roles roles = plan_roles(options, plan_cases(options), std::nullopt);
-  if (options.servers && options.device != "auto") find_devices(options.device);
-  if (!mpi_can_spawn) spdlog::warn("this MPI cannot spawn, so all ranks start together");
-
-  setenv(supervisor_variable, terminal ? "terminal" : "log", 1);
-  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
   catch_stop_signals();
-  Relay relay;
+  forget_outer_mpi();
+  const bool serves = options.command == Options::Command::serve;
+  const bool spawned = spawns(options);
+  const Allocation allocation = find_allocation(options.host_file);
+  if (serves) prepare_service(options);
+  std::int64_t workers = 0;
+  const auto seat = [&](Silence silence) {
+    Seating sites = survey(allocation, options, silence);
+    deal_ranks(options, workers, sites);
+    return sites;
+  };
+  Seating sites;
   {
-    ChildProcess job(mpiexec_command(roles, arguments));
-    std::optional<Stopwatch> ending;
-    while (job.relay_lines([&](std::string_view line) { relay.take(line); })) {
-      if (!ending && (relay.ended() || stop_requested())) {
-        ending.emplace();
-        if (!relay.ended()) job.ask_to_stop();
-      }
-      if (ending && ending->seconds() > grace_seconds) break;
-    }
+    const std::vector<PlannedCase> cases = plan_cases(options);
+    workers = useful_workers(cases);
+    sites = seat(Silence::is_an_error);
+    prepare_folders(cases, options);
   }
-  return relay.finish();
+  setenv(supervisor_variable, terminal && !serves ? "terminal" : "log", 1);
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
+
+  for (int restarts = 0; !stop_requested(); sites = seat(Silence::is_left_out)) {
+    Mpiexec mpiexec(allocation, sites);
+    const std::vector<std::string> master = command_line(options);
+    const Ending ending =
+        supervise(spawned ? mpiexec.master_alone(master) : mpiexec.all_ranks(master));
+    if (ending.status) return *ending.status;
+    if (stop_requested()) break;
+    if (ending.served) restarts = 0;
+    if (ending.renew) continue;
+    const std::string loss = ending.loss.empty() ? "a rank died" : ending.loss;
+    if (restarts == options.restarts) {
+      throw std::runtime_error(fmt::format("{}, and the job with it, after {}; {}", loss,
+                                           counted(restarts, "restart"),
+                                           serves ? "the queue is kept" : "go on with --resume"));
+    }
+    spdlog::warn("{}; restart {} of {}, from the last checkpoint", loss, ++restarts,
+                 options.restarts);
+    options.resume = true;
+  }
+  throw Stopped(serves ? "stopped; the queue is kept" : "stopped; go on with --resume");
 }
 
 }  // namespace viaduct

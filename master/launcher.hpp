@@ -1,13 +1,14 @@
-// `viaduct run` started alone: checks the cases, starts mpiexec, and keeps the terminal.
+// `run` or `serve` started alone: places the ranks, starts mpiexec, and again if a rank dies.
 #pragma once
-
-#include <span>
 
 #include "master/options.hpp"
 
 namespace viaduct {
 
-/// `arguments` follow the program's name. Returns the exit status once no process is left.
-int launch(const Options& options, std::span<char* const> arguments);
+/// Whether this process is to launch the job, and not to be one of its ranks.
+bool is_launcher(const Options& options);
+
+/// Returns the exit status once no process is left.
+int launch(Options options);
 
 }  // namespace viaduct

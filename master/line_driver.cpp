@@ -1,56 +1,80 @@
 // Runs the bridges of a line on the crew.
 #include "master/line_driver.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <map>
 
-#include "formats/output_folder.hpp"
+#include "base/stop.hpp"
+#include "protocol/study_messages.hpp"
 #include "reports/report.hpp"
 #include "reports/summary.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 
 namespace viaduct {
+namespace {
 
-void run_case(const LineCase& input, const std::filesystem::path& folder, const Options& options,
-              const Crew& crew, Console& console) {
-  const Stopwatch watch;
-  spdlog::info("{}: {}", input.name, counted(std::ssize(input.bridges), "bridge"));
-  const OutputFolder output(folder);
-  LineOutcome outcome{crew.facts(), {}};
-  outcome.run.sweep_on_servers = options.sweep_on == Options::SweepOn::servers;
-  for (const LineBridge& bridge : input.bridges) outcome.ranking.push_back({&bridge, {}});
+/// Of the bridges that are done, by their rows. A checkpoint stores it.
+using Appraisals = std::map<std::uint64_t, Appraisal>;
 
-  auto next = outcome.ranking.begin();
-  std::map<int, RankedBridge*> busy;
+void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
+  const std::vector<LineBridge>& bridges = input.bridges;
+  Progress progress{.total = 0};
+  for (const LineBridge& bridge : bridges) progress.total += bridge.study.crossings();
+  for (const auto& [row, appraisal] : done) progress.done += bridges.at(row).study.crossings();
+  run.facts.resumed_crossings = progress.resumed = progress.done;
+  run.announce(input, counted(std::ssize(bridges), "bridge"));
+
+  std::size_t next = 0;
+  std::map<int, std::size_t> row_of;
   const auto hand_to = [&](int worker) {
-    if (next == outcome.ranking.end()) return;
-    crew.send(worker,
-              Appraise{next->bridge->study, next->bridge->place, outcome.run.sweep_on_servers});
-    busy[worker] = &*next++;
+    while (done.contains(next)) ++next;
+    if (next == bridges.size() || stop_requested()) return;
+    run.crew.send(worker,
+                  Appraise{bridges[next].study, bridges[next].place, run.facts.sweep_on_servers});
+    row_of[worker] = next++;
   };
-  for (int i = 0; i < crew.roles().workers; ++i) hand_to(Roles::worker_rank(i));
-  const std::int64_t total = outcome.crossings();
-  for (std::int64_t done = 0; !busy.empty();) {
-    auto [worker, message] =
-        crew.receive<Appraised>([&] { console.progress(done, total, watch.seconds()); });
-    RankedBridge& finished = *busy.extract(worker).mapped();
-    hand_to(worker);
-    finished.appraisal = std::move(message.appraisal);
-    done += finished.bridge->study.crossings();
+  for (const int worker : run.crew.workers()) hand_to(worker);
+  const Stopwatch watch;
+  for (Stopwatch stopping; !row_of.empty() && stopping.seconds() < stopping_seconds;
+       run.show(progress)) {
+    if (!stop_requested()) stopping = {};
+    progress.seconds = watch.seconds();
+    const auto arrival = run.crew.listen();
+    if (!arrival) continue;
+    Appraisal appraisal = run.crew.read<Appraised>(*arrival).appraisal;
+    const std::size_t row = row_of.extract(arrival->from).mapped();
+    hand_to(arrival->from);
+    done[row] = std::move(appraisal);
+    progress.done += bridges[row].study.crossings();
+    if (run.checkpoints.due()) run.checkpoints.save(done, {});
   }
+  if (done.size() == bridges.size()) return;
+  run.checkpoints.save(done, {});
+  run.stop(progress);
+}
 
+}  // namespace
+
+std::string drive(const LineCase& input, CaseRun& run) {
+  const Stopwatch watch;
+
+  run.facts.sweep_on_servers = run.options.sweep_on == Options::SweepOn::servers;
+  Appraisals appraisals = run.checkpoints.load<Appraisals>().value_or(Appraisals());
+  run.share_solver(input.bridges.front().study);
+  appraise_the_rest(input, appraisals, run);
+
+  LineOutcome outcome{run.facts, {}};
+  for (auto& [row, appraisal] : appraisals)
+    outcome.ranking.push_back({&input.bridges[row], std::move(appraisal)});
   std::ranges::stable_sort(outcome.ranking, std::greater(), [](const RankedBridge& ranked) {
     return ranked.appraisal.checks.governing().utilisation();
   });
-  output.write("ranking.csv", ranking_table(outcome));
-  output.write("report.html", report_html(input, outcome));
-  outcome.run.seconds = watch.seconds();
-  output.write("summary.json", summary_json(input, outcome));
-  output.commit(result_files);
-  console.result(verdict_text(input, outcome) + folder_text(folder));
+  run.folder.write("ranking.csv", ranking_table(outcome));
+  run.folder.write("report.html", report_html(input, outcome));
+  outcome.run = run.close(watch.seconds());
+  run.folder.write("summary.json", summary_json(input, outcome));
+  return verdict_text(input, outcome);
 }
 
 }  // namespace viaduct

@@ -1,22 +1,52 @@
 // The master.
 #include "master/master.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <csignal>
 
 #include "base/error.hpp"
-#include "compute/discovery.hpp"
 #include "compute/host.hpp"
-#include "master/bridge_driver.hpp"
-#include "master/line_driver.hpp"
+#include "master/case_run.hpp"
+#include "master/console.hpp"
+#include "master/muster.hpp"
 #include "master/plan.hpp"
-#include "master/process.hpp"
-#include "reports/wording.hpp"
+#include "master/service.hpp"
+#include "reports/verdict.hpp"
 
 namespace viaduct {
+namespace {
 
-void lead(World& world, const Options& options) {
+void run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
+               Console& console) {
+  const auto show = [&](const Progress& progress) { console.progress(progress); };
+  for (const auto& [input, folder] : cases)
+    console.result(run_case(input, folder, options, crew, show) + folder_text(folder));
+}
+
+[[nodiscard]] int report(const std::exception& error, const Console& console) {
+  console.error(error.what());
+  console.tell(LineKind::exit, std::to_string(exit_status(error)));
+  return exit_status(error);
+}
+
+int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& options,
+            Console& console) {
+  constexpr double patience_seconds = 0.5;
+  int status = 0;
+  try {
+    options.command == Options::Command::serve ? serve_jobs(options, crew, console)
+                                               : run_cases(cases, options, crew, console);
+    console.tell(LineKind::exit, "0");
+  } catch (const std::exception& error) {
+    status = report(error, console);
+    if (!crew.abandon_case(patience_seconds)) World::abort(status);
+  }
+  crew.dismiss();
+  return status;
+}
+
+}  // namespace
+
+int lead(World& world, const Options& options) {
   Console console;
   std::signal(SIGXFSZ, SIG_IGN);  // a file that may not grow is then an error like a full disk
   start_logging("master", !console.on_terminal());
@@ -26,25 +56,12 @@ void lead(World& world, const Options& options) {
     for (PlannedCase& planned : cases) {
       if (auto* bridge = std::get_if<BridgeCase>(&planned.input)) solve_mean_bridge(*bridge);
     }
-    const int ranks = world.link().size();
-    const bool alone = ranks == 1;
-    const Roles roles = plan_roles(options, cases, alone ? std::nullopt : std::optional(ranks));
-    if (!console.supervised() && options.device != "auto") find_devices(options.device);
-    if (alone) world.spawn(own_executable(), roles);
-    spdlog::info("{} {} and {}", alone ? "spawned" : "started with",
-                 counted(roles.workers, "worker"), counted(roles.servers, "server"));
-    const Crew crew(world.link(), {roles, options.device, !console.on_terminal()}, alone);
-    for (const PlannedCase& planned : cases) {
-      std::visit(
-          [&](const auto& input) { run_case(input, planned.folder, options, crew, console); },
-          planned.input);
-    }
-    crew.dismiss();
-    console.exit(0);
+    prepare_folders(cases, options);
+    const bool alone = world.link().size() == 1;
+    Crew crew(world, muster(world, options, useful_workers(cases)), options, alone);
+    return command(crew, cases, options, console);
   } catch (const std::exception& error) {
-    console.error(error.what());
-    console.exit(exit_status(error));
-    World::abort(exit_status(error));
+    World::abort(report(error, console));
   }
 }
 

@@ -1,4 +1,4 @@
-// The master: makes the other ranks, runs each case on them, and ends the job.
+// The master: makes the other ranks, runs cases on them, and ends the job.
 #pragma once
 
 #include "master/options.hpp"
@@ -6,7 +6,7 @@
 
 namespace viaduct {
 
-/// Returns only when every case is done. A failure on any rank ends all of them.
-void lead(World& world, const Options& options);
+/// Returns the exit status, unless a rank is so busy that the job must be aborted with it.
+int lead(World& world, const Options& options);
 
 }  // namespace viaduct

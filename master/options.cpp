@@ -1,8 +1,10 @@
 // The command line, by CLI11.
 #include "master/options.hpp"
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "master/build_info.hpp"
@@ -11,6 +13,9 @@ namespace viaduct {
 namespace {
 
 constexpr int most_ranks = 100'000;
+constexpr std::array<std::string_view, 3> sweeper_names{"auto", "workers", "servers"};
+constexpr std::array<std::string_view, 3> launch_names{"auto", "spawn", "static"};
+constexpr std::array<std::string_view, 2> scheduler_names{"slurm", "torque"};
 
 /// Unlike CLI11's own range, it refuses "nan".
 CLI::Validator within(double least, double most) {
@@ -39,35 +44,110 @@ void add_device(CLI::App& command, Options& options, const std::string& help) {
           CLI::IsMember({"auto", "cuda", "opencl", "cpu"}, CLI::ignore_case).description(""));
 }
 
-void add_run_options(CLI::App& run, Options& options) {
-  add_cases(run, options);
-  run.add_option("--out", options.out, "Folder for the results [results/<case name>]")
-      ->type_name("DIR");
-  run.add_option("--workers", options.workers, "Worker ranks [one for each core]")
+/// The names are in the order of the enumeration.
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& option, Enum& choice,
+                std::span<const std::string_view> names, const std::string& help) {
+  const auto take = [&choice, names](const std::string& name) {
+    choice = static_cast<Enum>(find_name(name, names).value());
+  };
+  command.add_option_function<std::string>(option, take, help)
+      ->type_name(fmt::to_string(fmt::join(names, "|")))
+      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case)
+                  .description(""));
+}
+
+template <class Count>
+void add_count(CLI::App& command, const std::string& option, Count& count, int least,
+               const std::string& help) {
+  command.add_option(option, count, help)
       ->type_name("N")
-      ->check(CLI::Range(1, most_ranks).description(""));
-  run.add_option("--servers", options.servers, "Server ranks [one for each GPU]")
-      ->type_name("M")
-      ->check(CLI::Range(0, most_ranks).description(""));
-  add_device(run, options, "The servers' device [auto]");
-  run.add_option_function<std::string>(
-         "--sweep-on",
-         [&](const std::string& who) {
-           using enum Options::SweepOn;
-           options.sweep_on = who == "auto" ? automatic : who == "workers" ? workers : servers;
-         },
-         "Who runs modal sweeps [auto: GPU servers, if the study is large]")
-      ->type_name("auto|workers|servers")
-      ->transform(CLI::IsMember({"auto", "workers", "servers"}, CLI::ignore_case).description(""));
-  run.add_option_function<std::string>(
-         "--offload-threshold",
-         [&](const std::string& order) {
-           if (order != "auto") options.offload_threshold = std::stoll(order);
-         },
-         "Products with m*n*k >= N^3 go to a server [auto: measured]")
+      ->check(CLI::Range(least, most_ranks).description(""));
+}
+
+void add_rank_options(CLI::App& command, Options& options) {
+  add_count(command, "--workers", options.workers, 1, "Worker ranks [one for each core]");
+  add_count(command, "--servers", options.servers, 0, "Server ranks [one for each GPU]");
+  add_device(command, options, "The servers' device [auto]");
+  add_choice(command, "--sweep-on", options.sweep_on, sweeper_names,
+             "Who runs modal sweeps [auto: GPU servers, if the study is large]");
+  command
+      .add_option_function<std::string>(
+          "--offload-threshold",
+          [&](const std::string& order) {
+            if (order != "auto") options.offload_threshold = std::stoll(order);
+          },
+          "Products with m*n*k >= N^3 go to a server [auto: measured]")
       ->type_name("N|auto")
       ->check((CLI::Range(std::int64_t{0}, std::int64_t{1} << 60U) | CLI::IsMember({"auto"}))
                   .description(""));
+  command
+      .add_option("--hostfile", options.host_file, "Hosts to use [the scheduler's, else this one]")
+      ->type_name("FILE");
+  add_choice(command, "--launch", options.launch, launch_names,
+             "How ranks are made [auto: spawned, if MPI can]");
+  add_count(command, "--restarts", options.restarts, 0,
+            "How often to start again after a rank dies [3]");
+  command
+      .add_option("--checkpoint-every-s", options.checkpoint_seconds,
+                  "Seconds between checkpoints [3]")
+      ->type_name("S")
+      ->check(within(0, 1e9));
+  command
+      .add_option("--rank-timeout-s", options.rank_timeout_seconds,
+                  "A rank that is silent this long is lost [30]")
+      ->type_name("S")
+      ->check(within(1, 1e9));
+}
+
+void add_run_options(CLI::App& command, Options& options) {
+  add_cases(command, options);
+  command.add_option("--out", options.out, "Folder for the results [results/<case name>]")
+      ->type_name("DIR");
+  command.add_flag("--resume", options.resume, "Go on from the checkpoint in that folder");
+  add_rank_options(command, options);
+}
+
+void add_batch_options(CLI::App& batch, Options& options) {
+  JobRequest& request = options.request;
+  add_choice(batch, "--scheduler", request.scheduler, scheduler_names,
+             "Whom the script is for [slurm]");
+  add_count(batch, "--nodes", request.nodes, 1, "Nodes to ask for [1]");
+  add_count(batch, "--cores-per-node", request.cores_per_node, 1,
+            "Cores of each [all; TORQUE needs a number]");
+  add_count(batch, "--gpus-per-node", request.gpus_per_node, 0, "GPUs of each [0]");
+  batch
+      .add_option_function<std::string>(
+          "--time", [&](const std::string& text) { request.seconds = parse_time_limit(text); },
+          "The time limit of each round [1:00:00]")
+      ->type_name("H:MM:SS");
+  add_count(batch, "--requeues", request.requeues, 0,
+            "How often to queue again at that limit [20]");
+  batch.add_option("--queue,--partition", request.queue, "[the site's default]")->type_name("NAME");
+  batch.add_option("--account", request.account, "[the site's default]")->type_name("NAME");
+  batch.add_option("--script", options.script, "Where to write it [standard output]")
+      ->type_name("FILE");
+  batch.add_flag("--submit", options.submit, "Hand it to sbatch or qsub");
+  batch.option_defaults()->group("Options of the run");
+  add_run_options(batch, options);
+}
+
+CLI::App& with_spool(CLI::App& command, Options& options) {
+  command.add_option("DIR", options.spool, "The service's spool folder")->required()->type_name("");
+  return command;
+}
+
+void add_serve_options(CLI::App& serve, Options& options) {
+  serve.add_option("--allow-solver", options.solvers, "A user's solver that cases may name")
+      ->type_name("ROUTINE=LIBRARY")
+      ->allow_extra_args(false)
+      ->take_all();
+  add_rank_options(serve, options);
+}
+
+void add_submit_options(CLI::App& submit, Options& options) {
+  add_cases(submit, options);
+  submit.add_flag("--wait", options.wait, "Wait for the results, and print them");
 }
 
 void add_history_options(CLI::App& history, Options& options) {
@@ -119,10 +199,30 @@ Options parse_command_line(int argc, const char* const* argv) {
   add("devices", devices, "List the devices that a server could use");
   add_device(add("bench", bench, "Time sweeps and matrix products on this machine"), options,
              "Time only this device beside the host [auto]");
+  add_batch_options(add("batch", batch, "Write a SLURM or TORQUE script, and submit it if asked"),
+                    options);
+  add_serve_options(
+      with_spool(add("serve", serve, "Keep ranks warm, and run the cases submitted to a folder"),
+                 options),
+      options);
+  add_submit_options(with_spool(add("submit", submit, "Hand cases to a service"), options),
+                     options);
+  with_spool(add("status", status, "List a service's jobs, or say how some have fared"), options)
+      .add_option("JOB", options.jobs, "As submit printed them [all]")
+      ->type_name("")
+      ->take_all();
+  with_spool(add("cancel", cancel, "Withdraw jobs from a service"), options)
+      .add_option("JOB", options.jobs, "As submit printed them")
+      ->required()
+      ->type_name("")
+      ->take_all();
   for (const char* role : {"worker", "server"}) add(role, rank, "").group("");
+  add_device(*add("survey", survey, "").group(""), options, "");
 
-  const std::array<std::string_view, 7> commands{"run",     "check",   "init", "trains",
-                                                 "history", "devices", "bench"};
+  std::vector<std::string_view> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) commands.emplace_back(command->get_name());
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -136,6 +236,34 @@ Options parse_command_line(int argc, const char* const* argv) {
   }
   if (options.command == none) throw InputError("a command is needed\n\n{}", app.help());
   return options;
+}
+
+std::vector<std::string> command_line(const Options& options) {
+  const bool serves = options.command == Options::Command::serve;
+  std::vector<std::string> words{own_executable(), serves ? "serve" : "run"};
+  for (const auto& path : serves ? std::vector{options.spool} : options.cases)
+    words.push_back(path.string().starts_with('-') || path == ":" ? "." / path : path);
+  const auto add = [&](std::string_view option, const auto& value) {
+    words.push_back(fmt::format("--{}={}", option, value));
+  };
+  const auto add_if_changed = [&](std::string_view option, auto member) {
+    if (options.*member != Options().*member) add(option, options.*member);
+  };
+  for (const std::string& change : options.changes) add("set", change);
+  for (const std::string& solver : options.solvers) add("allow-solver", solver);
+  if (options.out) add("out", options.out->string());
+  if (options.workers) add("workers", *options.workers);
+  if (options.servers) add("servers", *options.servers);
+  add_if_changed("device", &Options::device);
+  if (const auto who = static_cast<int>(options.sweep_on)) add("sweep-on", sweeper_names.at(who));
+  if (options.offload_threshold) add("offload-threshold", *options.offload_threshold);
+  if (options.host_file) add("hostfile", options.host_file->string());
+  if (const auto how = static_cast<int>(options.launch)) add("launch", launch_names.at(how));
+  add_if_changed("restarts", &Options::restarts);
+  add_if_changed("checkpoint-every-s", &Options::checkpoint_seconds);
+  add_if_changed("rank-timeout-s", &Options::rank_timeout_seconds);
+  if (options.resume && !serves) words.emplace_back("--resume");
+  return words;
 }
 
 }  // namespace viaduct

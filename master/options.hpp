@@ -7,20 +7,57 @@
 #include <string>
 #include <vector>
 
+#include "cluster/job_script.hpp"
+
 namespace viaduct {
 
 struct Options {
-  enum class Command { none, run, check, init, trains, history, devices, bench, rank };
+  enum class Command {
+    none,
+    run,
+    check,
+    init,
+    trains,
+    history,
+    devices,
+    bench,
+    batch,
+    serve,
+    submit,
+    status,
+    cancel,
+    rank,
+    survey
+  };
   enum class SweepOn { automatic, workers, servers };
+  enum class Launch { automatic, spawned, together };
 
   Command command = Command::none;  ///< none: help or the version was asked for, and is printed
   std::vector<std::filesystem::path> cases;
   std::vector<std::string> changes;
   std::optional<std::filesystem::path> out;
+  bool resume = false;
+
+  // Of the ranks:
   std::optional<int> workers, servers;
   std::string device = "auto";
   SweepOn sweep_on = SweepOn::automatic;
   std::optional<std::int64_t> offload_threshold;  ///< absent: measured
+  std::optional<std::filesystem::path> host_file;
+  Launch launch = Launch::automatic;
+  int restarts = 3;
+  double checkpoint_seconds = 3, rank_timeout_seconds = 30;
+
+  // Of batch:
+  JobRequest request;
+  std::optional<std::filesystem::path> script;
+  bool submit = false;
+
+  // Of the service and its clients:
+  std::filesystem::path spool;
+  std::vector<std::string> solvers;  ///< each "routine=library"
+  std::vector<std::string> jobs;
+  bool wait = false;
 
   // Of trains and history:
   std::string train;
@@ -32,5 +69,8 @@ struct Options {
 
 /// Bad usage is an InputError.
 Options parse_command_line(int argc, const char* const* argv);
+
+/// This program and the arguments with which it would serve, or else run, by these options.
+std::vector<std::string> command_line(const Options& options);
 
 }  // namespace viaduct

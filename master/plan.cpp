@@ -1,12 +1,13 @@
 // What a run will do.
 #include "master/plan.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "compute/discovery.hpp"
-#include "compute/host.hpp"
 #include "formats/output_folder.hpp"
+#include "master/checkpoints.hpp"
 #include "master/task_cutter.hpp"
 #include "reports/outcome.hpp"
 
@@ -27,44 +28,21 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
 }
 
 /// One for each GPU, and at least one if the options ask for what only a server does.
-int default_servers(const Options& options) {
-  const std::vector<DeviceInfo> devices = find_devices(options.device);
-  if (devices.front().is_gpu) return static_cast<int>(devices.size());
+int default_servers(const Options& options, const Seating& sites) {
   const bool wanted = options.device == "opencl" || options.offload_threshold ||
                       options.sweep_on == Options::SweepOn::servers;
-  return wanted ? 1 : 0;
+  return std::max(total(sites, &Site::gpus), wanted ? 1 : 0);
 }
 
-/// A core for each, but no more than can be kept busy.
-int default_workers(const std::vector<PlannedCase>& cases, int servers) {
-  std::int64_t tasks = 1;
-  for (const PlannedCase& planned : cases) {
-    if (const auto* line = std::get_if<LineCase>(&planned.input)) {
-      tasks = std::max(tasks, std::ssize(line->bridges));
-      continue;
-    }
-    tasks = std::max(tasks, most_tasks(std::get<BridgeCase>(planned.input).study));
+void check_servers(const Options& options, const Seating& sites) {
+  const bool none_has_it = std::ranges::none_of(sites, &std::string::empty, &Site::absence);
+  for (const Site& site : sites) {
+    if (site.absence.empty() || (site.servers == 0 && !none_has_it)) continue;
+    throw InputError("{}{}", sites.size() > 1 ? site.name + ": " : "", site.absence);
   }
-  return static_cast<int>(std::clamp<std::int64_t>(available_cores() - servers, 1, tasks));
-}
-
-Roles divide_ranks(const Options& options, int ranks) {
-  const int others = ranks - 1;
-  Roles roles;
-  if (options.servers) {
-    roles.servers = *options.servers;
-  } else {
-    roles.servers = options.workers ? others - *options.workers
-                                    : std::min(default_servers(options), others - 1);
+  if (total(sites, &Site::servers) == 0 && options.sweep_on == Options::SweepOn::servers) {
+    throw InputError("--sweep-on servers needs a server; set --servers to 1 or more");
   }
-  roles.workers = options.workers.value_or(others - roles.servers);
-  if (roles.workers < 1 || roles.servers < 0 || roles.ranks() != ranks) {
-    throw InputError(
-        "{} ranks were started, but the master, --workers and --servers need {}; start that many, "
-        "or change the options",
-        ranks, 1 + options.workers.value_or(1) + options.servers.value_or(0));
-  }
-  return roles;
 }
 
 }  // namespace
@@ -82,26 +60,53 @@ std::vector<PlannedCase> plan_cases(const Options& options) {
     }
     cases.push_back({std::move(input), std::move(folder)});
   }
-  for (const PlannedCase& planned : cases) {
-    protect_inputs(cases, planned.folder);
-    const OutputFolder writable(planned.folder);
-  }
+  for (const PlannedCase& planned : cases) protect_inputs(cases, planned.folder);
   return cases;
 }
 
-Roles plan_roles(const Options& options, const std::vector<PlannedCase>& cases,
-                 std::optional<int> ranks) {
-  Roles roles;
-  if (ranks) {
-    roles = divide_ranks(options, *ranks);
-  } else {
-    roles.servers = options.servers ? *options.servers : default_servers(options);
-    roles.workers = options.workers.value_or(default_workers(cases, roles.servers));
+void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options) {
+  for (const PlannedCase& planned : cases) {
+    OutputFolder folder(planned.folder, lock_patience(options.resume));
+    if (options.resume) continue;
+    if (const auto aside = folder.set_checkpoint_aside()) {
+      spdlog::warn(
+          "a stopped run's checkpoint is now in {}; to go on with that run instead, stop this "
+          "one, put that folder in the place of .partial, and add --resume",
+          aside->string());
+    }
   }
-  if (roles.servers == 0 && options.sweep_on == Options::SweepOn::servers) {
-    throw InputError("--sweep-on servers needs a server; set --servers to 1 or more");
+}
+
+std::int64_t useful_workers(const std::vector<PlannedCase>& cases) {
+  std::int64_t most = cases.empty() ? std::numeric_limits<int>::max() : 1;
+  for (const PlannedCase& planned : cases) {
+    const auto* line = std::get_if<LineCase>(&planned.input);
+    most = std::max(most, line != nullptr ? std::ssize(line->bridges)
+                                          : most_tasks(std::get<BridgeCase>(planned.input).study));
   }
-  return roles;
+  return most;
+}
+
+void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
+  deal_servers(options.servers.value_or(default_servers(options, sites)), sites);
+  deal_workers(options.workers.value_or(default_workers(sites, useful_workers)), sites);
+  check_servers(options, sites);
+}
+
+void divide_ranks(const Options& options, Seating& sites) {
+  const int others = total(sites, &Site::cores);
+  const int servers = options.servers.value_or(
+      options.workers ? others - *options.workers
+                      : std::min(default_servers(options, sites), others - 1));
+  const int workers = options.workers.value_or(others - servers);
+  if (workers < 1 || servers < 0 || workers + servers != others) {
+    throw InputError(
+        "{} ranks were started, but the master, --workers and --servers need {}; start that many, "
+        "or change the options",
+        1 + others, 1 + options.workers.value_or(1) + options.servers.value_or(0));
+  }
+  deal_servers(servers, sites, true);
+  check_servers(options, sites);
 }
 
 }  // namespace viaduct

@@ -1,13 +1,13 @@
 // What a run will do, settled and checked before any rank is made.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "cases/case.hpp"
+#include "cluster/seating.hpp"
 #include "master/options.hpp"
-#include "protocol/roles.hpp"
 
 namespace viaduct {
 
@@ -16,10 +16,18 @@ struct PlannedCase {
   std::filesystem::path folder;
 };
 
+/// A service has none.
 std::vector<PlannedCase> plan_cases(const Options& options);
 
-/// `ranks` is how many there are already, when they were started statically.
-Roles plan_roles(const Options& options, const std::vector<PlannedCase>& cases,
-                 std::optional<int> ranks);
+/// Makes sure that each can be written, and unless the run resumes, that no checkpoint is in it.
+void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options);
+
+/// The most that could be kept busy; with no cases, any number.
+std::int64_t useful_workers(const std::vector<PlannedCase>& cases);
+
+/// For ranks that are yet to be made.
+void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites);
+/// For ranks that have been started, of which each site has as many as it has cores.
+void divide_ranks(const Options& options, Seating& sites);
 
 }  // namespace viaduct

@@ -23,10 +23,11 @@ int terminal_columns() {
 }  // namespace
 
 std::string describe(const Progress& progress) {
-  if (progress.done == 0) return fmt::format("  0 %, {} so far", duration(progress.seconds));
-  const double rate = static_cast<double>(progress.done) / progress.seconds;
-  return fmt::format("{:3} %, {} crossings/s, {} left", 100 * progress.done / progress.total,
-                     rounded(rate),
+  const std::int64_t percent = 100 * progress.done / progress.total;
+  if (progress.done == progress.resumed)
+    return fmt::format("{:3} %, {} so far", percent, duration(progress.seconds));
+  const double rate = static_cast<double>(progress.done - progress.resumed) / progress.seconds;
+  return fmt::format("{:3} %, {} crossings/s, {} left", percent, rounded(rate),
                      duration(static_cast<double>(progress.total - progress.done) / rate));
 }
 

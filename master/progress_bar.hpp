@@ -9,6 +9,7 @@ namespace viaduct {
 struct Progress {
   std::int64_t done = 0, total = 1;  ///< crossings
   double seconds = 0;
+  std::int64_t resumed = 0;  ///< those that were done before the seconds began
 };
 
 /// The share done, the rate and the time left.

@@ -9,6 +9,8 @@ namespace viaduct {
 namespace {
 
 constexpr double least_task_seconds = 0.25;
+constexpr double most_task_seconds = 2;           // a checkpoint waits for the tasks that are out
+constexpr double master_seconds_per_task = 2e-4;  // several times what one costs it
 constexpr double overheads_per_task = 8;
 constexpr double fastest_growth = 8;
 constexpr double most_crossings = 2e6;   // fills a GPU several times, in 16 MB of peaks
@@ -25,10 +27,11 @@ std::int64_t most_tasks(const Study& study) {
          (study.analysis.method == Method::state_space ? 1 : std::ssize(study.trains));
 }
 
-TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus)
+TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start)
     : study_(&input.study),
       workers_(workers),
-      by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers) {
+      by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers),
+      position_(start) {
   double crossings =
       input.write_crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
   if (study_->analysis.refine_speeds) crossings = std::min(crossings, most_refined_crossings);
@@ -38,34 +41,41 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus)
       std::min(most_samples, crossings / static_cast<double>(study_->crossings_per_sample()));
   if (for_gpus) samples_per_task_ = most_samples_;  // only a large task fills one
   if (input.sample_source) file_.emplace(*input.sample_source);
-  last_.trains = static_cast<int>(study_->trains.size());
+  for (std::int64_t rows = start.sample + (start.train > 0 ? 1 : 0); file_ && rows > 0; --rows)
+    read_given(1);
 }
 
 std::optional<Task> TaskCutter::next() {
   const auto trains = static_cast<int>(study_->trains.size());
-  if (study_->examines_mean() && mean_trains_ < trains)
-    return Task{mean_sample, 1, mean_trains_++, 1, {}};
-  if (last_.first_train + last_.trains < trains) {
-    ++last_.first_train;
-    return last_;
-  }
-  last_ = {.first_sample = last_.first_sample + last_.samples, .trains = trains, .given = {}};
-  if (last_.first_sample == study_->samples) return std::nullopt;
-  last_.samples = by_train_ || study_->analysis.method == Method::state_space ? 1 : next_size();
-  last_.trains = by_train_ ? 1 : trains;
-  for (int i = 0; file_ && i < last_.samples; ++i) {
-    if (!file_->read_row(last_.given)) {
+  auto& [mean_trains, sample, train] = position_;
+  if (study_->examines_mean() && mean_trains < trains)
+    return Task{mean_sample, 1, mean_trains++, 1, {}};
+  if (sample == study_->samples) return std::nullopt;
+  const bool in_parts = by_train_ || train > 0;
+  const int samples = in_parts || study_->analysis.method == Method::state_space ? 1 : next_size();
+  if (train == 0) read_given(samples);
+  const Task task{sample, samples, train, in_parts ? 1 : trains, given_};
+  train = (train + task.trains) % trains;
+  if (train == 0) sample += samples;
+  return task;
+}
+
+void TaskCutter::read_given(int samples) {
+  given_.clear();
+  for (int i = 0; file_ && i < samples; ++i) {
+    if (!file_->read_row(given_)) {
       throw InputError("{}: the file has lost rows since the run began", file_->place());
     }
   }
-  return last_;
 }
 
 // The first task, of one sample, is mostly what any task costs: tables and messages. Later ones
 // grow until that is a small share, and a slow one never makes them smaller.
 void TaskCutter::learn(const Task& task, double seconds) {
   if (!target_seconds_) {
-    target_seconds_ = std::max(least_task_seconds, overheads_per_task * seconds);
+    target_seconds_ =
+        std::max(master_seconds_per_task * workers_,
+                 std::clamp(overheads_per_task * seconds, least_task_seconds, most_task_seconds));
   }
   const double growth = std::min(fastest_growth, *target_seconds_ / seconds);
   samples_per_task_ = std::max(samples_per_task_, task.samples * growth);
@@ -74,7 +84,7 @@ void TaskCutter::learn(const Task& task, double seconds) {
 // Tasks shrink towards the end, so that all workers finish together, though not so far that
 // vector lanes and GPU threads stand empty.
 int TaskCutter::next_size() const {
-  const auto left = static_cast<double>(study_->samples - last_.first_sample);
+  const auto left = static_cast<double>(study_->samples - position_.sample);
   const double full = std::min(samples_per_task_, most_samples_);
   const double size = std::clamp(left / (2 * workers_), full / 6, full);
   return static_cast<int>(std::clamp(size, 1.0, left));

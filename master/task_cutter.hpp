@@ -13,20 +13,35 @@ namespace viaduct {
 /// That the samples can be cut into.
 std::int64_t most_tasks(const Study& study);
 
+/// Where the next task starts.
+struct Position {
+  int mean_trains = 0;  ///< that the mean bridge has been given, before any sample
+  std::int64_t sample = 0;
+  int train = 0;
+
+  [[nodiscard]] std::int64_t crossings(const Study& study) const {
+    return (sample * std::ssize(study.trains) + train) * std::ssize(study.speeds_kmh);
+  }
+
+  void serialize(auto& archive) { archive(mean_trains, sample, train); }
+};
+
 /// The case must outlive it.
 class TaskCutter {
  public:
-  TaskCutter(const BridgeCase& input, int workers, bool for_gpus);
+  TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start);
 
   /// How many tasks may be out, or done and waiting for their turn to be written.
   [[nodiscard]] std::size_t window() const { return 2 * static_cast<std::size_t>(workers_) + 2; }
 
+  [[nodiscard]] const Position& position() const { return position_; }
   std::optional<Task> next();
   /// Lets later tasks grow, by how long this one took.
   void learn(const Task& task, double seconds);
 
  private:
   [[nodiscard]] int next_size() const;
+  void read_given(int samples);
 
   const Study* study_;
   int workers_;
@@ -35,8 +50,8 @@ class TaskCutter {
   double samples_per_task_ = 1;
   std::optional<double> target_seconds_;
   std::optional<SampleFile> file_;
-  int mean_trains_ = 0;  // that the mean bridge has been given, before any sample
-  Task last_;
+  Position position_;
+  std::vector<double> given_;  // of the last task's samples
 };
 
 }  // namespace viaduct

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <thread>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -22,8 +24,9 @@ struct Failure {
 
 std::chrono::microseconds Backoff::pause() const {
   constexpr double spin = 200;  // a sleep takes longer than this is worth
-  constexpr double longest = 1000;
+  constexpr double idle = 2e6;  // as in a service with nothing to do
   const double waited = 1e6 * waited_.seconds();
+  const double longest = waited < idle ? 1000 : 5000;
   return std::chrono::microseconds(waited < spin ? 0 : std::lround(std::min(waited / 8, longest)));
 }
 
@@ -54,14 +57,20 @@ std::optional<Arrival> Link::look(int from) const {
 }
 
 Arrival Link::wait(int from) const {
-  for (const Backoff backoff;; std::this_thread::sleep_for(backoff.pause())) {
-    if (const auto arrival = look(from)) return *arrival;
+  return *wait(from, Backoff(), std::numeric_limits<double>::infinity());
+}
+
+std::optional<Arrival> Link::wait(int from, const Backoff& backoff, double seconds) const {
+  const Timesheet::Entry waiting(&Timings::waiting);
+  for (const Stopwatch waited;; std::this_thread::sleep_for(backoff.pause())) {
+    const auto arrival = look(from);
+    if (arrival || waited.seconds() > seconds) return arrival;
     std::this_thread::yield();
   }
 }
 
 void Link::send_failure(int to, const std::exception& error) const {
-  send(to, Failure{exit_status(error) == 2, error.what()});
+  send(to, Failure{exit_status(error) == bad_input_status, error.what()});
 }
 
 void Link::reject(const Arrival& arrival) const {
@@ -71,7 +80,7 @@ void Link::reject(const Arrival& arrival) const {
   }
   const auto failure = read<Failure>(arrival);
   if (failure.bad_input) throw InputError("{}", failure.message);
-  throw std::runtime_error(failure.message);
+  throw RankFailure(failure.message);
 }
 
 Arrival Link::expect(int from, Tag tag) const {
@@ -80,8 +89,24 @@ Arrival Link::expect(int from, Tag tag) const {
   return arrival;
 }
 
-void Link::send_bytes(int to, Tag tag, std::span<const std::byte> bytes) const {
-  MPI_Send_c(bytes.data(), std::ssize(bytes), MPI_BYTE, to, static_cast<int>(tag), communicator_);
+std::string Link::read_text(const Arrival& arrival) const {
+  std::string text(arrival.bytes, '\0');
+  receive_bytes(arrival, std::as_writable_bytes(std::span(text)));
+  return text;
+}
+
+void Link::send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const {
+  std::vector<MPI_Request> requests(ranks.size());
+  for (auto request = requests.begin(); const int to : ranks) {
+    MPI_Isend_c(bytes.data(), std::ssize(bytes), MPI_BYTE, to, static_cast<int>(tag), communicator_,
+                &*request++);
+  }
+  // A large message needs our help until it has left, so no sleep here; but its receiver may need
+  // this core.
+  for (MPI_Request& request : requests) {
+    for (int sent = 0; MPI_Test(&request, &sent, MPI_STATUS_IGNORE) == MPI_SUCCESS && sent == 0;)
+      std::this_thread::yield();
+  }
 }
 
 void Link::receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) const {

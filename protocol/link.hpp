@@ -22,6 +22,7 @@
 
 #include "base/stopwatch.hpp"
 #include "protocol/tags.hpp"
+#include "protocol/timesheet.hpp"
 
 namespace viaduct {
 
@@ -42,8 +43,14 @@ class Backoff {
   Stopwatch waited_;
 };
 
+/// What another rank has reported in place of its answer, unless that was bad input.
+class RankFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// A message is a struct with a static `tag` and a `serialize`. Any receive throws when the rank
-/// that it waits for reports a failure instead: an InputError if that was one.
+/// that it waits for reports a failure instead: a RankFailure, or an InputError.
 class Link {
  public:
   static constexpr int anyone = MPI_ANY_SOURCE;
@@ -55,19 +62,39 @@ class Link {
 
   [[nodiscard]] std::optional<Arrival> look(int from) const;
   [[nodiscard]] Arrival wait(int from) const;
+  /// Gives up after that long. The backoff may have begun earlier.
+  [[nodiscard]] std::optional<Arrival> wait(int from, const Backoff& backoff, double seconds) const;
 
   template <class Message>
   void send(int to, const Message& message) const {
+    send(std::span(&to, 1), message);
+  }
+
+  /// To all of them at once.
+  template <class Message>
+  void send(std::span<const int> ranks, const Message& message) const {
+    const Timesheet::Entry moving(&Timings::moving);
     std::ostringstream bytes;
     if constexpr (!std::is_empty_v<Message>) cereal::BinaryOutputArchive{bytes}(message);
-    send_bytes(to, Message::tag, std::as_bytes(std::span(bytes.view())));
+    send_bytes(ranks, Message::tag, std::as_bytes(std::span(bytes.view())));
   }
 
   template <class Message>
   [[nodiscard]] Message receive(int from) const {
-    const Arrival arrival = expect(from, Message::tag);
-    return read<Message>(arrival);
+    return read<Message>(wait(from));
   }
+
+  template <class Message>
+  [[nodiscard]] Message read(const Arrival& arrival) const {
+    if (arrival.tag != Message::tag) reject(arrival);
+    const Timesheet::Entry moving(&Timings::moving);
+    std::istringstream bytes(read_text(arrival));
+    Message message;
+    cereal::BinaryInputArchive{bytes}(message);
+    return message;
+  }
+
+  void discard(const Arrival& arrival) const { std::ignore = read_text(arrival); }
 
   /// Receives a message that holds nothing.
   template <class Message>
@@ -78,12 +105,15 @@ class Link {
   /// Arrays travel uncopied. The receiver knows their size from an earlier message.
   template <class T>
   void send_array(int to, Tag tag, std::span<T> values) const {
-    send_bytes(to, tag, std::as_bytes(values));
+    const Timesheet::Entry moving(&Timings::moving);
+    send_bytes({&to, 1}, tag, std::as_bytes(values));
   }
 
   template <class T>
   void receive_array(int from, Tag tag, std::span<T> values) const {
-    receive_bytes(expect(from, tag), std::as_writable_bytes(values));
+    const Arrival arrival = expect(from, tag);
+    const Timesheet::Entry moving(&Timings::moving);
+    receive_bytes(arrival, std::as_writable_bytes(values));
   }
 
   void send_failure(int to, const std::exception& error) const;
@@ -91,18 +121,9 @@ class Link {
   [[noreturn]] void reject(const Arrival& arrival) const;
 
  private:
-  template <class Message>
-  [[nodiscard]] Message read(const Arrival& arrival) const {
-    std::string text(arrival.bytes, '\0');
-    receive_bytes(arrival, std::as_writable_bytes(std::span(text)));
-    std::istringstream bytes(std::move(text));
-    Message message;
-    cereal::BinaryInputArchive{bytes}(message);
-    return message;
-  }
-
+  [[nodiscard]] std::string read_text(const Arrival& arrival) const;
   [[nodiscard]] Arrival expect(int from, Tag tag) const;
-  void send_bytes(int to, Tag tag, std::span<const std::byte> bytes) const;
+  void send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const;
   void receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) const;
 
   MPI_Comm communicator_;

@@ -27,6 +27,8 @@ class ServerClient {
   void fetch(Handle handle, std::span<double> values) const;
   void copy(Handle from, Handle to, std::int64_t count) const;
   void release(Handle handle) const;
+  /// Also clears a failure that has not been reported yet.
+  void release_all() const { release(travelling); }
   /// There is room for the status after the pivots.
   void factorise(Handle handle, bool upper, std::span<int> pivots) const;
   void invert(Handle handle, int order) const;

@@ -13,7 +13,7 @@ namespace viaduct {
 using Handle = std::int64_t;
 constexpr Handle travelling = 0;
 
-/// The server is ready for the arrays that the client announced.
+/// The sender is ready for what the other has to send.
 struct Acknowledge {
   static constexpr Tag tag = Tag::acknowledge;
 };
@@ -55,7 +55,7 @@ struct Resident {
 using Reserve = Resident<Tag::reserve>;
 using Store = Resident<Tag::store>;
 using Fetch = Resident<Tag::fetch>;
-using Release = Resident<Tag::release>;
+using Release = Resident<Tag::release>;  ///< of `travelling`: all of the client's
 
 struct Copy {
   static constexpr Tag tag = Tag::copy;

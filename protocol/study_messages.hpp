@@ -1,38 +1,26 @@
-// What the master and the other ranks say to each other.
+// What the master and the workers say of bridges.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
 
-#include "compute/device.hpp"
-#include "protocol/roles.hpp"
 #include "protocol/tags.hpp"
 #include "railway/appraisal.hpp"
 #include "railway/envelope.hpp"
 #include "railway/history.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
-#include "railway/task.hpp"
+#include "railway/task_report.hpp"
 
 namespace viaduct {
 
-/// The first message that a rank gets. It answers with a Hello.
-struct Assignment {
-  static constexpr Tag tag = Tag::assignment;
-  Roles roles;
-  std::string device;  ///< the kind that servers open
-  bool verbose = true;
+/// A user's solver, for a worker on another host.
+struct Library {
+  static constexpr Tag tag = Tag::library;
+  std::string path, bytes;
 
-  void serialize(auto& archive) { archive(roles, device, verbose); }
-};
-
-struct Hello {
-  static constexpr Tag tag = Tag::hello;
-  std::string host;
-  DeviceInfo device;  ///< a server's
-
-  void serialize(auto& archive) { archive(host, device); }
+  void serialize(auto& archive) { archive(path, bytes); }
 };
 
 /// Products with m n k >= threshold^3 go to a server. Those whose matrices can stay there pay
@@ -88,9 +76,9 @@ struct TaskOrder {
 /// Also the worker's request for its next task.
 struct TaskDone {
   static constexpr Tag tag = Tag::task_done;
-  TaskResult result;
+  TaskReport report;
 
-  void serialize(auto& archive) { archive(result); }
+  void serialize(auto& archive) { archive(report); }
 };
 
 /// Asks for a crossing's history by the direct method, which may need a worker's server.
@@ -109,16 +97,17 @@ struct Replayed {
   void serialize(auto& archive) { archive(history); }
 };
 
-struct FinishStudy {
-  static constexpr Tag tag = Tag::finish_study;
+/// Asks for the envelope of the tasks that were sent before it. A worker then starts a new one.
+struct Collect {
+  static constexpr Tag tag = Tag::collect;
 };
 
-struct StudyDone {
-  static constexpr Tag tag = Tag::study_done;
+/// Of a worker and all below it in the tree, to its parent.
+struct Share {
+  static constexpr Tag tag = Tag::share;
   Envelope envelope;
-  std::int64_t offloaded_products = 0, offloaded_factorisations = 0;
 
-  void serialize(auto& archive) { archive(envelope, offloaded_products, offloaded_factorisations); }
+  void serialize(auto& archive) { archive(envelope); }
 };
 
 /// One bridge of a line, for one worker from start to end.

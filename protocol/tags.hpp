@@ -1,4 +1,4 @@
-// Every message tag. Numbers are fixed: a new message takes the next one.
+// Every message tag. Those of the matmul conversation are fixed; a new message takes the next one.
 #pragma once
 
 namespace viaduct {
@@ -22,24 +22,32 @@ enum class Tag {
   copy = 12,
   release = 13,
   sweep = 14,
-  // Between the master and the others.
-  assignment = 15,
-  hello = 16,
-  calibrate = 17,
-  calibration = 18,
-  start_study = 19,
-  task = 20,
-  task_done = 21,
-  finish_study = 22,
-  study_done = 23,
-  appraise = 24,
-  appraised = 25,
-  // More of both kinds.
-  ride = 26,
-  factorise = 27,
-  invert = 28,
-  replay = 29,
-  replayed = 30,
+  ride = 15,
+  factorise = 16,
+  invert = 17,
+  // Between the master and the others, for any case.
+  hello = 18,
+  survey = 19,
+  surveyed = 20,
+  assignment = 21,
+  ready = 22,
+  open_case = 23,
+  close_case = 24,
+  account = 25,
+  pulse = 26,
+  // For bridges.
+  library = 27,
+  calibrate = 28,
+  calibration = 29,
+  start_study = 30,
+  task = 31,
+  task_done = 32,
+  collect = 33,
+  share = 34,
+  replay = 35,
+  replayed = 36,
+  appraise = 37,
+  appraised = 38,
 };
 
 }  // namespace viaduct

@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <vector>
 
 namespace viaduct {
 namespace {
@@ -38,7 +39,9 @@ World::World() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // a killed Hydra proxy would leave its ranks running
   setenv("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1", 0);
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+  if (provided < MPI_THREAD_MULTIPLE)
+    throw std::runtime_error("this MPI lacks MPI_THREAD_MULTIPLE");
   MPI_Comm parent = MPI_COMM_NULL;
   MPI_Comm_get_parent(&parent);
   if (parent != MPI_COMM_NULL) merge(parent, true);
@@ -46,26 +49,45 @@ World::World() {
 
 World::~World() { MPI_Finalize(); }
 
-void World::spawn(const std::filesystem::path& program, const Roles& roles) {
+Link World::second_link() const {
+  MPI_Comm second = MPI_COMM_NULL;
+  MPI_Comm_dup(communicator_, &second);
+  return Link(second);
+}
+
+void World::spawn(const std::filesystem::path& program, const Seating& sites,
+                  const std::optional<std::string>& host_file) {
   std::string path = program;
   if (access(path.c_str(), X_OK) != 0) throw std::runtime_error("cannot run " + path);
-  std::string worker = "worker";
-  std::string server = "server";
-  std::array<char*, 2> worker_arguments{worker.data(), nullptr};
-  std::array<char*, 2> server_arguments{server.data(), nullptr};
-  std::array commands{path.data(), path.data()};
-  std::array arguments{worker_arguments.data(), server_arguments.data()};
-  const std::array counts{roles.workers, roles.servers};
-  const std::array<MPI_Info, 2> hints{MPI_INFO_NULL, MPI_INFO_NULL};
+  auto runs = runs_of_roles(sites);
+  std::vector<std::array<char*, 2>> words;
+  std::vector<char**> arguments;
+  std::vector<int> counts;
+  words.reserve(runs.size());
+  for (auto& [role, count] : runs) {
+    arguments.push_back(words.emplace_back(std::array<char*, 2>{role.data(), nullptr}).data());
+    counts.push_back(count);
+  }
+  std::vector commands(counts.size(), path.data());
+  std::vector<MPI_Info> hints(counts.size(), MPI_INFO_NULL);
+  for (std::size_t i = 0; host_file && i < hints.size(); ++i) {
+    MPI_Info_create(&hints[i]);
+    MPI_Info_set(hints[i], "wdir", "/");  // another host may not have ours
+    if (i == 0) MPI_Info_set(hints[i], "hostfile", host_file->c_str());
+  }
 
   const SpawnWatchdog watchdog;
   MPI_Comm children = MPI_COMM_NULL;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-  if (MPI_Comm_spawn_multiple(roles.servers > 0 ? 2 : 1, commands.data(), arguments.data(),
-                              counts.data(), hints.data(), Roles::master, MPI_COMM_WORLD, &children,
+  if (MPI_Comm_spawn_multiple(static_cast<int>(counts.size()), commands.data(), arguments.data(),
+                              counts.data(), hints.data(), 0, MPI_COMM_WORLD, &children,
                               MPI_ERRCODES_IGNORE) != MPI_SUCCESS) {
+    const int ranks = 1 + total(sites, &Site::workers) + total(sites, &Site::servers);
     throw std::runtime_error("this MPI cannot spawn ranks; start them all with mpiexec -n " +
-                             std::to_string(roles.ranks()) + ", or run viaduct without mpiexec");
+                             std::to_string(ranks) + ", or run viaduct without mpiexec");
+  }
+  for (MPI_Info& hint : hints) {
+    if (hint != MPI_INFO_NULL) MPI_Info_free(&hint);
   }
   merge(children, false);
 }

@@ -4,9 +4,11 @@
 #include <mpi.h>
 
 #include <filesystem>
+#include <optional>
+#include <string>
 
+#include "cluster/seating.hpp"
 #include "protocol/link.hpp"
-#include "protocol/roles.hpp"
 
 namespace viaduct {
 
@@ -20,8 +22,13 @@ class World {
 
   [[nodiscard]] Link link() const { return Link(communicator_); }
 
-  /// Makes the other ranks, as `program worker` and `program server`. For a master that is alone.
-  void spawn(const std::filesystem::path& program, const Roles& roles);
+  /// Another among the same ranks, whose messages never meet the first's. Every rank must ask.
+  [[nodiscard]] Link second_link() const;
+
+  /// Makes the other ranks site by site, as `program worker` and `program server`. For a master
+  /// that is alone. Without a file of mpiexec's that lists those sites, mpiexec places them.
+  void spawn(const std::filesystem::path& program, const Seating& sites,
+             const std::optional<std::string>& host_file);
 
   /// Ends every rank at once.
   [[noreturn]] static void abort(int status);

@@ -39,6 +39,12 @@ struct EnvelopeCell {
 /// Cells are numbered train * speeds + speed.
 using Envelope = std::vector<EnvelopeCell>;
 
+/// Either may have no cells.
+inline void merge(const Envelope& share, Envelope& whole) {
+  if (whole.empty()) whole.resize(share.size());
+  for (std::size_t cell = 0; cell < share.size(); ++cell) whole[cell].merge(share[cell]);
+}
+
 /// The largest of some peaks, and its cell. Of equals, the first offered stays.
 struct Worst {
   float value = -1;

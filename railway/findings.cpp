@@ -21,53 +21,93 @@ Crossing crossing_of(const Study& study, std::int64_t sample, const Worst& worst
           worst.refined_kmh > 0 ? worst.refined_kmh : study.speed_kmh_of(worst.cell)};
 }
 
-void Findings::add(const Study& study, const Task& task, const TaskResult& result,
-                   const SampleTaker& take) {
+void Findings::add(const Study& study, const Task& task, const TaskResult& result) {
+  add_crossings(study, task, result);
+  if (task.first_sample != mean_sample) add_samples(study, task, result.values, result.samples);
+}
+
+void Findings::add_crossings(const Study& study, const Task& task, const TaskResult& result) {
   add(result.examination);
   if (task.first_sample == mean_sample) return;
   refined_crossings += result.refined_crossings;
   passing_kmh = std::min(passing_kmh, result.passing_kmh);
   for (const Resonance& found : result.resonances) {
     const auto above = std::ranges::lower_bound(study.speeds_kmh, found.crossing.speed_kmh);
-    Resonance& kept = resonances[{found.crossing.train, above - study.speeds_kmh.begin()}];
-    if (found.acceleration >= kept.acceleration) kept = found;
+    keep({found.crossing.train, above - study.speeds_kmh.begin()}, found);
   }
-  for (const Failure& failure : result.failures) {
-    if (first_failures.size() < most_kept_failures) first_failures.push_back(failure);
-  }
+  keep(result.failures);
+}
+
+void Findings::add_samples(const Study& study, const Task& task, std::span<const double> values,
+                           std::span<const SampleResult> samples, const SampleTaker& take) {
   const std::size_t variables = study.variables.size();
   for (int i = 0; i < task.samples; ++i) {
     if (task.first_train == 0) {
-      current_ = result.samples[i];
+      current_ = samples[i];
     } else {
-      current_.merge(result.samples[i]);
+      current_.merge(samples[i]);
     }
     if (task.first_train + task.trains < std::ssize(study.trains)) continue;
     const std::int64_t sample = task.first_sample + i;
-    const auto values = std::span(result.values).subspan(i * variables, variables);
-    offer(displacement, current_.displacement, sample, values);
-    offer(acceleration, current_.acceleration, sample, values);
-    offer(vehicle_acceleration, current_.vehicle_acceleration, sample, values);
-    offer(wheel_unloading, current_.wheel_unloading, sample, values);
+    const auto own = values.subspan(i * variables, variables);
+    offer(displacement, current_.displacement, sample, own);
+    offer(acceleration, current_.acceleration, sample, own);
+    offer(vehicle_acceleration, current_.vehicle_acceleration, sample, own);
+    offer(wheel_unloading, current_.wheel_unloading, sample, own);
     if (current_.acceleration.value > 0) worst_accelerations.add({&current_.acceleration.value, 1});
     if (current_.acceleration.value > study.limits.acceleration || current_.failed > 0) ++exceeding;
     if (current_.plain_acceleration.value > study.limits.acceleration) ++plainly_exceeding;
-    if (take) take(sample, values, current_);
+    if (take) take(sample, own, current_);
   }
 }
 
 void Findings::add(const Examination& examination) {
-  for (const Extreme& extreme : examination.extremes) {
-    Extreme& kept = extremes.try_emplace(extreme.effect, extreme).first->second;
-    if (extreme.value > kept.value) kept = extreme;
-  }
-  for (const auto& [effect, ranges] : examination.profiles) {
-    std::vector<Range>& kept = profiles[effect];
-    kept.resize(ranges.size());
-    for (std::size_t i = 0; i < ranges.size(); ++i) kept[i].widen(ranges[i]);
-  }
+  for (const Extreme& extreme : examination.extremes) keep(extreme);
+  keep(examination.profiles);
   checks.merge(examination.checks);
   passing_kmh = std::min(passing_kmh, examination.passing_kmh);
+}
+
+void Findings::merge(const Findings& later) {
+  for (const auto peak : {&Findings::displacement, &Findings::acceleration,
+                          &Findings::vehicle_acceleration, &Findings::wheel_unloading}) {
+    const auto& [worst, sample, values] = later.*peak;
+    offer(this->*peak, worst, sample, values);
+  }
+  worst_accelerations.merge(later.worst_accelerations);
+  exceeding += later.exceeding;
+  plainly_exceeding += later.plainly_exceeding;
+  refined_crossings += later.refined_crossings;
+  keep(later.first_failures);
+  for (const auto& [place, found] : later.resonances) keep(place, found);
+  for (const auto& [effect, extreme] : later.extremes) keep(extreme);
+  keep(later.profiles);
+  checks.merge(later.checks);
+  passing_kmh = std::min(passing_kmh, later.passing_kmh);
+}
+
+void Findings::keep(const Extreme& extreme) {
+  Extreme& kept = extremes.try_emplace(extreme.effect, extreme).first->second;
+  if (extreme.value > kept.value) kept = extreme;
+}
+
+void Findings::keep(const Profiles& ranges) {
+  for (const auto& [effect, own] : ranges) {
+    std::vector<Range>& kept = profiles[effect];
+    kept.resize(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) kept[i].widen(own[i]);
+  }
+}
+
+void Findings::keep(std::span<const Failure> failures) {
+  for (const Failure& failure : failures) {
+    if (first_failures.size() < most_kept_failures) first_failures.push_back(failure);
+  }
+}
+
+void Findings::keep(std::pair<int, std::size_t> place, const Resonance& found) {
+  Resonance& kept = resonances[place];
+  if (found.acceleration >= kept.acceleration) kept = found;
 }
 
 }  // namespace viaduct

@@ -21,6 +21,8 @@ struct Governing {
   Worst worst;
   std::int64_t sample = 0;
   std::vector<double> values;  ///< of the variables
+
+  void serialize(auto& archive) { archive(worst, sample, values); }
 };
 
 class Findings {
@@ -28,9 +30,14 @@ class Findings {
   using SampleTaker =
       std::function<void(std::int64_t sample, std::span<const double> values, const SampleResult&)>;
 
-  /// Tasks come in the order of their samples and trains. `take` gets each sample once it is whole.
-  void add(const Study& study, const Task& task, const TaskResult& result,
-           const SampleTaker& take = {});
+  /// Tasks come in the order of their samples and trains. This is the next two together.
+  void add(const Study& study, const Task& task, const TaskResult& result);
+  void add_crossings(const Study& study, const Task& task, const TaskResult& result);
+  /// `take` gets each sample once it is whole.
+  void add_samples(const Study& study, const Task& task, std::span<const double> values,
+                   std::span<const SampleResult> samples, const SampleTaker& take = {});
+  /// With those of later tasks, which comes to the same as adding these.
+  void merge(const Findings& later);
   /// Keeps the largest of each effect, and the worst of each check.
   void add(const Examination& examination);
 
@@ -47,7 +54,18 @@ class Findings {
   Checks checks;
   double passing_kmh = any_speed;
 
+  void serialize(auto& archive) {
+    archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, worst_accelerations,
+            exceeding, plainly_exceeding, first_failures, refined_crossings, resonances, extremes,
+            profiles, checks, passing_kmh, current_);
+  }
+
  private:
+  void keep(const Extreme& extreme);
+  void keep(const Profiles& ranges);
+  void keep(std::span<const Failure> failures);
+  void keep(std::pair<int, std::size_t> place, const Resonance& found);
+
   SampleResult current_;  // gathers a sample whose trains come in several tasks
 };
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <string>
 #include <vector>
 
 #include "railway/checks.hpp"
@@ -61,25 +60,17 @@ struct Examination {
   Checks checks;                  ///< all but those of acceleration
   double passing_kmh = any_speed;
   Profiles profiles;  ///< of the mean bridge
-
-  void serialize(auto& archive) { archive(extremes, checks, passing_kmh, profiles); }
 };
 
 struct TaskResult {
   std::vector<double> values;  ///< sample by sample, each variable's
   std::vector<SampleResult> samples;
-  std::string crossing_rows;  ///< ready for crossings.csv, if that is wanted
   Examination examination;
   std::vector<Failure> failures;
   // If speeds are refined:
   std::vector<Resonance> resonances;
   std::int64_t refined_crossings = 0;
   double passing_kmh = any_speed;  ///< by acceleration
-
-  void serialize(auto& archive) {
-    archive(values, samples, crossing_rows, examination, failures, resonances, refined_crossings,
-            passing_kmh);
-  }
 };
 
 }  // namespace viaduct

@@ -45,36 +45,32 @@ std::vector<EnvelopeColumns> envelope_columns(const Study& study) {
 
 }  // namespace
 
-BridgeTables::BridgeTables(const BridgeCase& input, const OutputFolder& folder)
-    : study_(&input.study),
+BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
+    : input_(&input),
+      study_(&input.study),
       mean_(&input.mean_bridge),
       folder_(&folder),
-      frequency_is_variable_(std::ranges::count(study_->variables,
-                                                Parameter(Property::first_frequency),
-                                                &Variable::parameter) > 0),
-      has_offsets_(input.study.twists()),
-      samples_(folder.create("samples.csv")) {
-  for (const Train& train : study_->trains)
-    trains_.push_back(CsvWriter().text(train.name).take_cells());
+      rows_(input.study, *input.mean_bridge.model, input.write_crossings) {}
+
+void BridgeTables::write_headers() {
   const std::string_view of_vehicles =
       study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
-  if (input.write_crossings)
-    crossings_.emplace(folder.create("crossings.csv"))
-        .write(fmt::format("{}{}\n", peak_columns, of_vehicles));
+  if (input_->write_crossings)
+    folder_->append("crossings.csv", fmt::format("{}{}\n", peak_columns, of_vehicles));
   if (study_->analysis.refine_speeds)
-    resonances_.emplace(folder.create("resonances.csv")).write(fmt::format("{}\n", peak_columns));
+    folder_->append("resonances.csv", fmt::format("{}\n", peak_columns));
 
   CsvWriter header;
   header.text("sample");
   for (const Variable& variable : study_->variables)
     header.text(study_->name_of(variable.parameter));
-  if (!frequency_is_variable_) header.text(key_of(Property::first_frequency).name);
+  if (!rows_.frequency_is_variable()) header.text(key_of(Property::first_frequency).name);
   for (const std::string_view name :
        std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
     header.text(name);
   if (study_->has_vehicles()) header.cells(of_vehicles.substr(1));
   if (!study_->is_linear()) header.text(sample_result_columns.back());
-  samples_.write(header.end_row().take_rows());
+  folder_->append("samples.csv", header.end_row().take_rows());
 
   if (study_->analysis.examined == Examined::governing) return;
   std::vector effects{Effect::displacement, Effect::acceleration};
@@ -83,83 +79,21 @@ BridgeTables::BridgeTables(const BridgeCase& input, const OutputFolder& folder)
   for (const Effect effect : effects) {
     const auto [name, column] = name_of(effect);
     header.text(fmt::format("max_{}", column)).text(fmt::format("{}_x_m", name));
-    if (has_offsets_ && !is_force(effect)) header.text(fmt::format("{}_offset_m", name));
+    if (study_->twists() && !is_force(effect)) header.text(fmt::format("{}_offset_m", name));
   }
-  effects_.emplace(folder.create("effects.csv")).write(header.end_row().take_rows());
+  folder_->append("effects.csv", header.end_row().take_rows());
 }
 
-void BridgeTables::add(const Task& task, const TaskResult& result, Findings& findings) {
-  if (crossings_) crossings_->write(result.crossing_rows);
-  if (effects_) add_effects(result.examination.extremes);
-  if (!result.failures.empty()) add_failures(result.failures);
-  CsvWriter csv;
-  for (const auto& [crossing, displacement, acceleration] : result.resonances) {
-    add_crossing(crossing, csv);
-    csv.number(displacement).number(acceleration).end_row();
-  }
-  if (resonances_) resonances_->write(csv.take_rows());
-
-  findings.add(*study_, task, result,
-               [&](std::int64_t sample, auto values, const SampleResult& found) {
-                 csv.number(sample);
-                 for (const double value : values) csv.number(value);
-                 if (!frequency_is_variable_)
-                   csv.number(static_cast<float>(found.first_frequency_hz));
-                 for (const Worst& worst : {found.displacement, found.acceleration}) {
-                   const Crossing crossing = crossing_of(*study_, sample, worst);
-                   found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
-                   csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
-                 }
-                 add_details(found, csv);
-                 csv.end_row();
-               });
-  samples_.write(csv.take_rows());
+void BridgeTables::add(const Task& task, const TaskReport& report, Findings& findings) {
+  if (findings.first_failures.empty() && !report.findings.first_failures.empty())
+    folder_->append("failures.csv", "sample,train,speed_kmh,time_s\n");
+  for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
+  findings.merge(report.findings);
+  if (!report.parts.empty())
+    folder_->append("samples.csv", rows_.sample_rows(task, report.values, report.parts, findings));
 }
 
-void BridgeTables::add_crossing(const Crossing& crossing, CsvWriter& csv) const {
-  crossing.sample == mean_sample ? csv.text("mean") : csv.number(crossing.sample);
-  csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
-}
-
-void BridgeTables::add_details(const SampleResult& found, CsvWriter& csv) const {
-  if (study_->has_plain_peaks()) csv.number(found.plain_acceleration.value);
-  for (const Worst& worst : {found.vehicle_acceleration, found.wheel_unloading}) {
-    if (study_->has_vehicles()) found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
-  }
-  if (!study_->is_linear()) csv.number(found.failed);
-}
-
-void BridgeTables::add_failures(std::span<const Failure> failures) {
-  if (!failures_)
-    failures_.emplace(folder_->create("failures.csv")).write("sample,train,speed_kmh,time_s\n");
-  CsvWriter csv;
-  for (const auto& [crossing, time] : failures) {
-    add_crossing(crossing, csv);
-    csv.number(static_cast<float>(time)).end_row();
-  }
-  failures_->write(csv.take_rows());
-}
-
-void BridgeTables::add_effects(std::span<const Extreme> extremes) {
-  const std::size_t per_row = 2 + mean_->model->effects.size();
-  CsvWriter csv;
-  for (; !extremes.empty(); extremes = extremes.subspan(per_row)) {
-    add_crossing(extremes.front().crossing, csv);
-    for (const Extreme& most : extremes.first(per_row)) {
-      csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.spot.x));
-      if (has_offsets_ && !is_force(most.effect)) csv.number(static_cast<float>(most.spot.offset));
-    }
-    csv.end_row();
-  }
-  effects_->write(csv.take_rows());
-}
-
-void BridgeTables::finish(const BridgeOutcome& outcome) {
-  if (crossings_) crossings_->close();
-  if (resonances_) resonances_->close();
-  samples_.close();
-  if (effects_) effects_->close();
-  if (failures_) failures_->close();
+void BridgeTables::finish(const BridgeOutcome& outcome) const {
   write_envelope(outcome.envelope);
   if (!outcome.findings.profiles.empty()) write_profiles(outcome.findings.profiles);
   write_mode_tables(*mean_, *folder_);
@@ -200,7 +134,7 @@ void BridgeTables::write_envelope(const Envelope& envelope) const {
   if (!study_->is_linear()) csv.text("failed_crossings");
   csv.end_row();
   for (std::size_t number = 0; const EnvelopeCell& cell : envelope) {
-    csv.cells(trains_[number / study_->speeds_kmh.size()]).number(study_->speed_kmh_of(number));
+    csv.text(study_->train_of(number).name).number(study_->speed_kmh_of(number));
     ++number;
     for (const auto& [tally, name] : columns) add_statistics(cell.*tally, csv);
     csv.number(static_cast<double>(cell.over_limit) / static_cast<double>(study_->samples));

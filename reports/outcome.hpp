@@ -27,13 +27,24 @@ struct RunFacts {
     std::string host, device, name;
   };
 
+  struct Rank {
+    std::string name, host;
+    std::vector<int> cores;
+    std::string server;  ///< a worker's, if it has one
+    std::int64_t tasks = 0;
+    double computing = 0, waiting = 0, moving = 0;
+  };
+
   std::string_view version;
+  std::string fingerprint;
   bool spawned = false, sweep_on_servers = false;
   int workers = 0;
   std::vector<Server> servers;
   std::optional<std::int64_t> offload_threshold;
   std::int64_t offloaded_products = 0, offloaded_factorisations = 0;
+  std::int64_t handed_back = 0, resumed_crossings = 0, checkpoints = 0;
   double seconds = 0;
+  std::vector<Rank> ranks;
 };
 
 struct BridgeOutcome {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <fstream>
 
 #include "simulation/direct_solver.hpp"
 
@@ -234,6 +235,7 @@ Json run_json(const RunFacts& run) {
   return {{"format", summary_format},
           {"kind", "bridge"},
           {"version", run.version},
+          {"fingerprint", run.fingerprint},
           {"launch", run.spawned ? "spawn" : "static"},
           {"workers", run.workers},
           {"servers", servers},
@@ -241,7 +243,26 @@ Json run_json(const RunFacts& run) {
           {"offload_threshold", or_null(run.offload_threshold)},
           {"offloaded_products", run.offloaded_products},
           {"offloaded_factorisations", run.offloaded_factorisations},
+          {"handed_back", run.handed_back},
+          {"resumed_crossings", run.resumed_crossings},
+          {"checkpoints", run.checkpoints},
           {"seconds", run.seconds}};
+}
+
+Json ranks_json(const RunFacts& run) {
+  const auto to_microseconds = [](double seconds) { return std::round(1e6 * seconds) / 1e6; };
+  Json all = Json::array();
+  for (const RunFacts::Rank& rank : run.ranks) {
+    all.push_back({{"name", rank.name},
+                   {"host", rank.host},
+                   {"cores", fmt::to_string(fmt::join(rank.cores, ","))},
+                   {"server", rank.server.empty() ? Json() : Json(rank.server)},
+                   {"tasks", rank.tasks},
+                   {"computing_seconds", to_microseconds(rank.computing)},
+                   {"waiting_seconds", to_microseconds(rank.waiting)},
+                   {"moving_seconds", to_microseconds(rank.moving)}});
+  }
+  return all;
 }
 
 std::string text_of(const Json& json, int indent = 2) {
@@ -317,6 +338,7 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
                   {"history", history}});
   if (study.has_plain_peaks()) add_comparison(study, outcome, summary);
   summary["inputs"] = inputs_json(input);
+  summary["ranks"] = ranks_json(outcome.run);
   return text_of(summary) + "\n";
 }
 
@@ -336,7 +358,16 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
   }
   for (const auto& file : input.files) summary["inputs"]["files"].push_back(file.string());
   summary["inputs"].update({{"text", input.text}, {"changes", input.changes}});
+  summary["ranks"] = ranks_json(outcome.run);
   return text_of(summary) + "\n";
+}
+
+bool holds_results_of(const std::filesystem::path& folder, const RunFacts& run) {
+  const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
+  const auto says = [&](const char* key, std::string_view value) {
+    return summary.contains(key) && summary[key] == value;
+  };
+  return says("fingerprint", run.fingerprint) && says("version", run.version);
 }
 
 std::vector<std::pair<std::string, std::string>> resolved_inputs(const BridgeCase& input) {

@@ -2,24 +2,20 @@
 """Measures whole runs of the built program against its targets. Exits 1 if one is missed."""
 
 import argparse
-import csv
 import itertools
-import json
 import math
-import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-CORES = len(os.sched_getaffinity(0))
+import cluster_figures
+from measuring import CORES, ROOT, Figure, Run, Runner
+
 PLATE = """\
 [bridge]
 model = "plate"
@@ -80,50 +76,6 @@ def write_dense_deck(folder: Path) -> None:
     (folder / "dense.toml").write_text(DENSE)
 
 
-@dataclass
-class Figure:
-    name: str
-    measured: str
-    target: str = ""
-    met: bool = True
-
-
-@dataclass
-class Run:
-    folder: Path
-    seconds: float = 0
-    megabytes: dict[str, float] = field(default_factory=dict)  # each role's highest
-
-    @property
-    def summary(self) -> Any:
-        return json.loads((self.folder / "summary.json").read_text())
-
-    @property
-    def rate(self) -> float:
-        return float(self.summary["crossings"]) / self.seconds
-
-    def column(self, table: str, key: str) -> list[float]:
-        with (self.folder / table).open(newline="") as file:
-            return [float(row[key]) for row in csv.DictReader(file)]
-
-
-def note_memory(pid: int, megabytes: dict[str, float], depth: int = 0) -> None:
-    """Records the peak resident memory of the ranks among a process's descendants."""
-    process = Path("/proc", str(pid))
-    try:
-        command = (process / "cmdline").read_text().split("\0")
-        status = (process / "status").read_text().split()
-        children = (process / "task" / str(pid) / "children").read_text().split()
-    except OSError:
-        return
-    if depth > 0 and command[0].endswith("viaduct") and "VmHWM:" in status:
-        role = "master" if command[1] == "run" else command[1]
-        peak = int(status[status.index("VmHWM:") + 1]) / 1000
-        megabytes[role] = max(megabytes.get(role, 0), peak)
-    for child in children:
-        note_memory(int(child), megabytes, depth + 1)
-
-
 def difference(values: list[float], others: list[float]) -> float:
     """The largest, in percent."""
     return 100 * max(abs(value / other - 1) for value, other in zip(values, others, strict=False))
@@ -139,30 +91,9 @@ def growth(few: Run, many: Run) -> Iterator[Figure]:
 
 
 @dataclass
-class Bench:
-    program: Path
+class Bench(Runner):
     peer: str | None
     earlier: Path | None
-    scratch: Path
-
-    def run(self, case: str, *options: str) -> Run:
-        """The case is a file in the scratch folder, or else one of the examples."""
-        file = self.scratch / case if "." in case else ROOT / "configs" / f"{case}.toml"
-        run = Run(Path(tempfile.mkdtemp(dir=self.scratch)))
-        command = [self.program, "run", file, "--out", run.folder]
-        with (run.folder / "log").open("w") as log:
-            start = time.perf_counter()
-            process = subprocess.Popen([*map(str, command), *options], stdout=log, stderr=log)
-            while process.poll() is None:
-                note_memory(process.pid, run.megabytes)
-                time.sleep(0.02)
-            run.seconds = time.perf_counter() - start
-        if process.returncode != 0:
-            sys.exit((run.folder / "log").read_text())
-        return run
-
-    def median_run(self, case: str, *options: str) -> Run:
-        return sorted((self.run(case, *options) for _ in range(3)), key=lambda run: run.seconds)[1]
 
     def peer_rate(self, command: str) -> float:
         copies = [
@@ -291,6 +222,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "line": Bench.line,
     "memory": Bench.memory,
     "vehicles": Bench.vehicles,
+    "scaling": cluster_figures.scaling,
+    "master": cluster_figures.master,
+    "checkpoints": cluster_figures.checkpoints,
+    "service": cluster_figures.service,
     "cuda": lambda bench: bench.gpu("cuda"),
     "opencl": lambda bench: bench.gpu("opencl"),
     "cuda-vehicles": lambda bench: bench.gpu_vehicles("cuda"),
@@ -312,7 +247,7 @@ def main() -> int:
     missed = False
     for part in arguments.parts:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(arguments.program, arguments.peer, arguments.earlier, Path(scratch))
+            bench = Bench(arguments.program, Path(scratch), arguments.peer, arguments.earlier)
             for figure in PARTS[part](bench):
                 verdict = f"{'met' if figure.met else 'MISSED'} ({figure.target})"
                 print(

@@ -194,7 +194,7 @@ Appraisal appraise(const Study& study, const Kernels& kernels) {
     run(first, std::min(size, study.samples - first));
   }
   Deck deck(study, mean, true);
-  return conclude(study, deck, std::move(findings), simulator.envelope());
+  return conclude(study, deck, std::move(findings), simulator.take_envelope());
 }
 
 }  // namespace viaduct

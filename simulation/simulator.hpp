@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "railway/envelope.hpp"
@@ -25,8 +26,8 @@ class Simulator {
 
   /// Of the last task.
   [[nodiscard]] const Peaks& peaks() const { return peaks_; }
-  /// Of all tasks so far.
-  [[nodiscard]] const Envelope& envelope() const { return envelope_; }
+  /// Of all tasks since it was last taken.
+  Envelope take_envelope() { return std::exchange(envelope_, Envelope(envelope_.size())); }
 
  private:
   std::vector<Dynamics> draw(const Task& task, TaskResult& result);

@@ -6,7 +6,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <map>
+#include <sstream>
 
+#include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "fortran_bridge/fortran_bridge.h"
@@ -61,12 +65,26 @@ Values values_of(const Study& study, const Dynamics& bridge) {
   return values;
 }
 
+std::map<std::string, Descriptor>& library_copies() {
+  static std::map<std::string, Descriptor> copies;
+  return copies;
+}
+
 }  // namespace
+
+// The file is preferred, since a library may find others by its own folder.
+void provide_library(const std::string& path, std::string_view bytes) {
+  std::ostringstream own;
+  own << std::ifstream(path, std::ios::binary).rdbuf();
+  if (own.view() != bytes) library_copies().try_emplace(path, memory_file(bytes));
+}
 
 // The library stays loaded, with whatever its routine has saved between calls.
 UserRoutine::UserRoutine(const Study& study) : study_(&study) {
   const auto& [library, name, parameters] = *study.solver;
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto copy = library_copies().find(library);
+  const std::string path = copy == library_copies().end() ? library : copy->second.path();
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) {
     throw InputError("{}: cannot load the library ({}); build it as docs/own-solver.md shows",
                      study.origins.solver, dlerror());

@@ -2,12 +2,18 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <string_view>
 
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
 #include "simulation/peaks.hpp"
 
 namespace viaduct {
+
+/// For a host that may not share the library's folder. Unless the file at that path holds these
+/// bytes, they are loaded in its place.
+void provide_library(const std::string& path, std::string_view bytes);
 
 /// The study must outlive it.
 class UserRoutine {

@@ -14,6 +14,10 @@ add_dependencies(viaduct_tests viaduct)
 # The tests' own code does no heavy arithmetic, so it is built for a quick compile.
 set_source_files_properties(${sources} support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_library(frail_device MODULE support/frail_device.cpp)
+set_target_properties(frail_device PROPERTIES OUTPUT_NAME viaduct_opencl
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/frail)
+
 add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[large]~[.])
 add_test(NAME large_message COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> [large])
 foreach(device cpu opencl cuda)
@@ -21,10 +25,13 @@ foreach(device cpu opencl cuda)
   add_test(NAME server_${device}
            COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> --device ${device} [mpi])
 endforeach()
-add_test(NAME program COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/master)
+set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/master)
+add_test(NAME program COMMAND ${pytest} -k "not two_nodes")
+add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts
 
 set_tests_properties(device_cuda server_cuda PROPERTIES SKIP_RETURN_CODE ${skipped})
-set_tests_properties(program PROPERTIES ENVIRONMENT
+set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+set_tests_properties(program two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
 
 # Never built; it puts the probe among the compile commands, where clang-tidy looks.

@@ -3,106 +3,151 @@
 
 #include <spdlog/spdlog.h>
 
-#include <optional>
+#include <future>
 
 #include "base/error.hpp"
-#include "compute/host.hpp"
-#include "protocol/server_client.hpp"
-#include "protocol/study_messages.hpp"
+#include "compute/cores.hpp"
 #include "simulation/appraisal.hpp"
-#include "simulation/replay.hpp"
-#include "simulation/simulator.hpp"
-#include "simulation/state_space.hpp"
-#include "worker/crossing_rows.hpp"
-#include "worker/offload.hpp"
+#include "worker/session.hpp"
 #include "worker/threshold.hpp"
 
 namespace viaduct {
 namespace {
 
-constexpr int master = Roles::master;
-
-void calibrate(const Link& link, ServerClient& server) {
-  const auto request = link.receive<Calibrate>(master);
-  set_blas_threads(request.blas_threads);
-  const auto time = [&](int order) {
-    const ProductTimes times = time_product(server, order);
-    spdlog::info(
-        "a product of order {} takes {:.2f} ms here, {:.2f} sent to the server and {:.2f} resident "
-        "there",
-        order, 1e3 * times.local, 1e3 * times.travelling, 1e3 * times.resident);
-    return times;
-  };
-  link.send(master, Calibration{find_thresholds(time, request.largest_order)});
-}
-
-Kernels kernels(bool on_server, std::optional<ServerClient>& server) {
-  if (!on_server) return {};
-  return {std::bind_front(&ServerClient::sweep, server.value()),
-          std::bind_front(&ServerClient::ride, server.value())};
-}
-
-void appraise_bridge(const Link& link, std::optional<ServerClient>& server) {
-  const auto request = link.receive<Appraise>(master);
-  set_blas_threads(1);
-  try {
-    link.send(master,
-              Appraised{appraise(request.study, kernels(request.sweep_on_servers, server))});
-  } catch (const InputError& error) {
-    throw in_row(error, request.place);
+class Worker {
+ public:
+  Worker(const Link& link, const Assignment& assignment) : link_(link), assignment_(&assignment) {
+    if (assignment.post.server) server_.emplace(link, *assignment.post.server);
   }
-}
 
-void run_study(const Link& link, std::optional<ServerClient>& server) {
-  auto [study, mean, placement, wants_rows] = link.receive<StartStudy>(master);
-  set_blas_threads(placement.blas_threads);
-  std::optional<Offload> offload;
-  if (placement.offload) offload.emplace(server.value(), *placement.offload);
-  const auto model = std::make_shared<const ModalModel>(std::move(mean));
-  Simulator simulator(study, kernels(placement.sweep_on_servers, server), model);
-  const auto do_task = [&, &study = study, wants_rows = wants_rows] {
-    const Task task = link.receive<TaskOrder>(master).task;
-    TaskDone done{simulator.run(task)};
-    if (offload) offload->rethrow_failure();  // of which a user's routine saw only NaN
-    if (wants_rows && task.first_sample != mean_sample) {
-      done.result.crossing_rows = crossing_rows(study, task, simulator.peaks());
+  void run() {
+    const std::string name = assignment_->post.name();
+    for (Arrival order; (order = link_.wait(master_rank)).tag != Close::tag;) {
+      try {
+        obey(order);
+      } catch (const InputError& error) {
+        link_.send_failure(master_rank, error);
+      } catch (const std::bad_alloc&) {
+        link_.send_failure(master_rank, std::runtime_error(name + ": out of memory"));
+      } catch (const std::exception& error) {
+        link_.send_failure(master_rank, std::runtime_error(name + ": " + error.what()));
+      }
     }
-    link.send(master, done);
-  };
-  const auto replay = [&, &study = study] {
-    const auto [crossing, properties] = link.receive<Replay>(master);
-    link.send(master,
-              Replayed{history_of(study, Deck(study, model).analyse(properties), crossing)});
-  };
-  for (Tag tag{}; (tag = link.wait(master).tag) != FinishStudy::tag;) {
+    link_.discard(link_.wait(master_rank));
+    if (server_) server_->close();
+  }
+
+ private:
+  void obey(const Arrival& order) {
+    switch (order.tag) {
+      case OpenCase::tag:
+        link_.discard(order);
+        std::ignore = Timesheet::own().take();
+        return;
+      case Library::tag: {
+        const auto [path, bytes] = link_.read<Library>(order);
+        return provide_library(path, bytes);
+      }
+      case Calibrate::tag:
+        return calibrate(link_.read<Calibrate>(order));
+      case StartStudy::tag:
+        return start(link_.read<StartStudy>(order));
+      case TaskOrder::tag: {
+        const Task task = link_.read<TaskOrder>(order).task;
+        ++account_.tasks;
+        return link_.send(master_rank, TaskDone{session_.value().run(task)});
+      }
+      case Collect::tag:
+        link_.discard(order);
+        return pass_share_up();
+      case Replay::tag: {
+        const auto request = link_.read<Replay>(order);
+        return link_.send(master_rank, Replayed{session_.value().replay(request)});
+      }
+      case Appraise::tag:
+        return appraise_bridge(link_.read<Appraise>(order));
+      case CloseCase::tag:
+        link_.discard(order);
+        return close_case();
+      default:
+        link_.reject(order);
+    }
+  }
+
+  /// Threads that outnumber its own cores are given because other workers have no task.
+  void use_threads(int threads) const {
+    const Post& post = assignment_->post;
+    pin_to(threads > std::ssize(post.pinned) ? post.allowed : post.pinned);
+    set_blas_threads(threads);
+  }
+
+  void calibrate(const Calibrate& request) {
+    use_threads(request.blas_threads);
+    const auto time = [&](int order) {
+      const ProductTimes times = time_product(*server_, order);
+      spdlog::info(
+          "a product of order {} takes {:.2f} ms here, {:.2f} sent to the server and {:.2f} "
+          "resident there",
+          order, 1e3 * times.local, 1e3 * times.travelling, 1e3 * times.resident);
+      return times;
+    };
+    Calibration found;
     try {
-      tag == Replay::tag ? replay() : do_task();
-    } catch (const OffloadFailure&) {
-      offload->rethrow_failure();
-      throw;
+      found.thresholds = find_thresholds(time, request.largest_order);
+    } catch (const RankFailure& failure) {
+      spdlog::warn("{}, so no product goes there", failure.what());
+      server_->release_all();
+    }
+    link_.send(master_rank, found);
+  }
+
+  void start(StartStudy order) {
+    use_threads(order.placement.blas_threads);
+    session_.emplace(std::move(order), server_ ? &*server_ : nullptr, account_);
+  }
+
+  // On a thread of its own, since the others may be a task behind. A child waits to be asked,
+  // because a send that is not being received spins.
+  void pass_share_up() {
+    Share share{session_ ? session_->take_envelope() : Envelope()};
+    if (passing_.valid()) passing_.get();
+    passing_ = std::async(std::launch::async, [this, share = std::move(share)]() mutable noexcept {
+      for (const int child : assignment_->children) {
+        link_.send(child, Acknowledge{});
+        merge(link_.receive<Share>(child).envelope, share.envelope);
+      }
+      if (assignment_->parent != master_rank) link_.await<Acknowledge>(assignment_->parent);
+      link_.send(assignment_->parent, share);
+    });
+  }
+
+  void appraise_bridge(const Appraise& request) {
+    if (account_.tasks++ == 0) use_threads(1);
+    const Kernels kernels = kernels_on(request.sweep_on_servers ? &*server_ : nullptr, account_);
+    try {
+      link_.send(master_rank, Appraised{appraise(request.study, kernels)});
+    } catch (const InputError& error) {
+      throw in_row(error, request.place);
     }
   }
-  link.await<FinishStudy>(master);
-  link.send(master, StudyDone{simulator.envelope(), offload ? offload->products() : 0,
-                              offload ? offload->factorisations() : 0});
-}
+
+  void close_case() {
+    if (passing_.valid()) passing_.get();
+    session_.reset();
+    account_.timings = Timesheet::own().take();
+    link_.send(master_rank, std::exchange(account_, {}));
+  }
+
+  Link link_;
+  const Assignment* assignment_;
+  std::optional<ServerClient> server_;
+  Account account_;
+  std::optional<Session> session_;
+  std::future<void> passing_;
+};
 
 }  // namespace
 
-void work(const Link& link, const Roles& roles) {
-  std::optional<ServerClient> server;
-  if (roles.servers > 0) server.emplace(link, roles.server_of(link.rank()));
-  for (Tag tag{}; (tag = link.wait(master).tag) != Close::tag;) {
-    if (tag == Calibrate::tag) {
-      calibrate(link, server.value());
-    } else if (tag == Appraise::tag) {
-      appraise_bridge(link, server);
-    } else {
-      run_study(link, server);
-    }
-  }
-  link.await<Close>(master);
-  if (server) server->close();
-}
+void work(const Link& link, const Assignment& assignment) { Worker(link, assignment).run(); }
 
 }  // namespace viaduct

@@ -57,7 +57,7 @@ class Desk:
 
     def finish(self, process, status):
         try:
-            out, err = process.communicate(timeout=200)
+            out, err = process.communicate(timeout=100)
         finally:
             process.kill()
         assert process.returncode == status, err
@@ -93,9 +93,42 @@ class Desk:
                 continue
         return found
 
+    def ranks(self, role):
+        return [pid for pid, words in self.processes().items() if words[1:2] == [role]]
+
+    def checkpoint(self, out="out"):
+        return self.folder / out / ".partial" / "checkpoint"
+
+    def await_saved_samples(self, out="out"):
+        """The first checkpoints may hold the mean bridge alone."""
+        checkpoint = self.checkpoint(out)
+        rows = checkpoint.with_name("samples.csv")
+        self.wait_until(lambda: checkpoint.exists() and b"\n0," in rows.read_bytes())
+        earlier = checkpoint.read_bytes()
+        self.wait_until(lambda: checkpoint.read_bytes() != earlier)
+
+    def write_program(self, name, text):
+        """A shell script, which then comes first on PATH."""
+        path = self.folder / "bin" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        self.environment["PATH"] = f"{path.parent}:{os.environ['PATH']}"
+        return path
+
+    def have_frail_gpus(self, visible):
+        """For --device=opencl; see tests/support/frail_device.cpp."""
+        module = Path(self.program).parents[1] / "lib" / "frail"
+        self.environment["LD_LIBRARY_PATH"] = f"{module}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+        self.environment["CUDA_VISIBLE_DEVICES"] = visible
+
     @staticmethod
-    def wait_until(condition):
-        deadline = time.monotonic() + 30
+    def read_until(process, words):
+        assert any(words in line for line in process.stderr)
+
+    @staticmethod
+    def wait_until(condition, seconds=30):
+        deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline
             time.sleep(0.02)

@@ -47,7 +47,7 @@ def test_a_terminal_gets_a_bar_with_rate_and_time_left_and_no_log(desk):
     while b" left" not in shown:
         shown += os.read(screen, 4096)
     process.send_signal(signal.SIGINT)
-    desk.finish(process, 1)
+    desk.finish(process, 75)
     os.close(screen)
     assert re.search(rb"\r.* crossings/s, .* left", shown)
     assert b"[master]" not in shown

@@ -3,10 +3,16 @@
 import os
 import resource
 import signal
+import time
 
 import pytest
 
 ENDLESS = ["run", "span.toml", "--out=out", "--set=sampling.samples=1e9", "--workers=2"]
+STATE_SPACE = [
+    "--set=analysis.method=state_space",
+    "--set=sampling.samples=3",
+    "--offload-threshold=16",
+]
 
 
 @pytest.fixture
@@ -86,20 +92,20 @@ def test_a_file_that_cannot_grow_ends_the_job_with_its_name(desk):
 
 
 @pytest.mark.usefixtures("earlier")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_tidies_up(desk, stop):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+def test_a_signal_saves_the_run_and_leaves_earlier_results(desk, stop):
     process = start_endless(desk)
     assert "another run is writing" in desk.run(status=2).stderr
     process.send_signal(stop)
-    assert "interrupted" in desk.finish(process, 1).stderr
+    assert "saved in out; go on with --resume" in desk.finish(process, 75).stderr
     assert not desk.processes()
-    assert not (desk.folder / "out" / ".partial").exists()
+    assert desk.checkpoint().exists()
 
 
 @pytest.mark.usefixtures("earlier")
 @pytest.mark.parametrize("victim", range(7))
 def test_killing_any_one_process_ends_them_all(desk, victim):
-    process = start_endless(desk, "--servers=1", "--device=cpu", "--sweep-on=servers")
+    process = start_endless(desk, "--servers=1", "--device=cpu", "--restarts=0")
     # The launcher, mpiexec, its proxies, the master, two workers and a server.
     pids = sorted(desk.processes())
     pid = pids[victim - 3]
@@ -108,3 +114,45 @@ def test_killing_any_one_process_ends_them_all(desk, victim):
         desk.finish(process, -signal.SIGKILL)
     else:
         assert "died" in desk.finish(process, 1).stderr
+
+
+def test_a_rank_that_stops_answering_is_named_and_restarts_are_bounded(desk):
+    process = start_endless(desk, "--rank-timeout-s=1", "--restarts=1")
+    frozen = desk.ranks("worker")[0]
+    os.kill(frozen, signal.SIGSTOP)
+    desk.read_until(process, "has not answered for 1 s; restart 1 of 1")
+    desk.read_until(process, "[master] span:")
+    assert frozen not in desk.processes()
+    os.kill(desk.ranks("worker")[0], signal.SIGKILL)
+    assert "after 1 restart; go on with --resume" in desk.finish(process, 1).stderr
+
+
+def test_a_job_that_is_suspended_as_a_whole_goes_on(desk):
+    process = start_endless(desk, "--rank-timeout-s=1", "--restarts=0")
+    for sent in signal.SIGSTOP, signal.SIGCONT:
+        for pid in desk.processes():
+            os.kill(pid, sent)
+        time.sleep(1.5)
+    process.terminate()
+    desk.finish(process, 75)
+
+
+@pytest.mark.parametrize(
+    ("case", "gpu", "words"),
+    [
+        (["--sweep-on=servers"], "0", "its server failed: out of memory"),
+        (STATE_SPACE, "0", "its server failed: the GPU has fallen off the bus"),
+        (["--sweep-on=servers"], "dead", "its device does not open"),
+    ],
+    ids=["full", "fails in a task", "never opens"],
+)
+def test_a_server_whose_gpu_fails_hands_its_work_back(desk, case, gpu, words):
+    desk.run(*case[:-1], "--servers=0", out="alone")
+    desk.have_frail_gpus(gpu)
+    assert words in desk.run(*case, "--device=opencl", "--workers=2").stderr
+    assert (desk.summary()["handed_back"] > 0) == (gpu != "dead")
+    for table in "crossings.csv", "envelope.csv":
+        expected = desk.column(table, "max_displacement_m", "alone")
+        assert desk.column(table, "max_displacement_m") == pytest.approx(expected, rel=1e-6)
+    means = [desk.column("envelope.csv", "mean_displacement_m", out) for out in ("out", "alone")]
+    assert means[0] == pytest.approx(means[1], rel=1e-6)

@@ -101,6 +101,20 @@ def test_servers_shared_by_several_workers_agree_with_the_workers_alone(desk, de
             assert desk.column("crossings.csv", peak) == pytest.approx(local, rel=1e-4)
 
 
+def test_the_summary_accounts_for_the_time_of_each_rank(desk):
+    served = ["--workers=2", "--servers=1", "--device=cpu", "--sweep-on=servers"]
+    desk.run("--set=sampling.samples=20000", *served)
+    summary = desk.summary()
+    master, *workers, server = ranks = summary["ranks"]
+    assert [rank["name"] for rank in ranks] == ["master", "worker 0", "worker 1", "server 0"]
+    assert master["tasks"] == sum(worker["tasks"] for worker in workers) > 2
+    assert [worker["server"] for worker in workers] == ["server 0"] * 2
+    for rank in ranks:
+        parts = [rank[f"{part}_seconds"] for part in ("computing", "waiting", "moving")]
+        assert min(parts) > 0
+        assert sum(parts) == pytest.approx(summary["seconds"], rel=0.5)
+
+
 def test_the_automatic_threshold_is_measured_and_keeps_small_products_local(desk):
     done = desk.run(*STATE_SPACE, "--servers=1", "--device=cpu")
     assert "a product of order 64 takes" in done.stderr

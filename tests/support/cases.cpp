@@ -56,7 +56,7 @@ Appraisal appraisal_of(const BridgeCase& input) {
   Findings findings;
   findings.add(study, task, simulator.run(task));
   Deck deck(study, input.mean_bridge.model, true);
-  return conclude(study, deck, findings, simulator.envelope());
+  return conclude(study, deck, findings, simulator.take_envelope());
 }
 
 }  // namespace viaduct

@@ -1,0 +1,169 @@
+// The script of a batch job.
+#include "cluster/job_script.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/names.hpp"
+#include "cluster/child_process.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr std::string_view slurm_script = R"(#!/bin/bash
+#SBATCH --job-name={name}
+{resources}#SBATCH --time={time}
+#SBATCH --signal=B:USR1@{margin}
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+cd {folder} || exit
+
+# SLURM warns this script before the limit, and viaduct then saves its work and exits 75.
+time_is_up=false
+trap 'time_is_up=true; kill -USR1 "$run"' USR1
+{command} &
+run=$!
+wait "$run"
+status=$?
+if $time_is_up; then
+  wait "$run" # the signal cut the first wait short
+  status=$?
+  if ((status == 75 && ${{SLURM_RESTART_COUNT:-0}} < {requeues})); then
+    scontrol requeue "$SLURM_JOB_ID"
+  fi
+fi
+exit "$status"
+)";
+
+constexpr std::string_view torque_script = R"script(#!/bin/bash
+#PBS -N {name}
+{resources}#PBS -l walltime={time}
+#PBS -S /bin/bash
+#PBS -j oe
+
+script=$(cat "$0")
+cd {folder} || exit
+
+# TORQUE gives no warning, so timeout does, and viaduct then saves its work and exits 75.
+timeout --foreground --preserve-status --signal=USR1 {working} \
+  {command}
+status=$?
+round=${{VIADUCT_ROUND:-0}}
+if ((status == 75 && SECONDS >= {working} && round < {requeues})); then
+  qsub -v "VIADUCT_ROUND=$((round + 1))" <<<"$script"
+fi
+exit "$status"
+)script";
+
+const auto is_plain = boost::is_from_range('a', 'z') || boost::is_from_range('A', 'Z') ||
+                      boost::is_digit() || boost::is_any_of("_-.");
+
+// sbatch refuses a script that holds a carriage return.
+std::string shell_word(std::string text) {
+  if (!text.empty() && boost::all(text, is_plain || boost::is_any_of("/=,:+@"))) return text;
+  boost::replace_all(text, "'", R"('\'')");
+  boost::replace_all(text, "\r", R"('$'\r'')");
+  return "'" + text + "'";
+}
+
+std::string command_text(const std::vector<std::string>& command) {
+  constexpr std::size_t width = 90;
+  std::string text;
+  for (std::size_t line_start = 0; const std::string& word : command) {
+    const bool fits = text.size() + word.size() < line_start + width;
+    if (!fits) line_start = text.size();
+    if (!text.empty()) text += fits ? " " : " \\\n  ";
+    text += shell_word(word);
+  }
+  return text;
+}
+
+/// A directive has no quoting. TORQUE takes 15 characters, of which the first is a letter.
+std::string job_name(std::string name) {
+  std::ranges::replace_if(name, !is_plain, '_');
+  if (std::isalpha(name[0]) == 0) name.insert(0, "viaduct_");
+  return name.substr(0, 15);
+}
+
+std::string directive(std::string_view start, std::string_view option, const std::string& value) {
+  if (!boost::all(value, is_plain || boost::is_any_of("@,:+/")) || value.starts_with('-'))
+    throw InputError("{} {} is not a name that a scheduler takes", option, quote(value));
+  return value.empty() ? "" : fmt::format("{}{}\n", start, value);
+}
+
+std::string slurm_resources(const JobRequest& request) {
+  std::string text =
+      fmt::format("#SBATCH --nodes={}\n#SBATCH --ntasks-per-node=1\n", request.nodes);
+  text += request.cores_per_node
+              ? fmt::format("#SBATCH --cpus-per-task={}\n", *request.cores_per_node)
+              : "#SBATCH --exclusive\n";
+  if (request.gpus_per_node > 0)
+    text += fmt::format("#SBATCH --gres=gpu:{}\n", request.gpus_per_node);
+  return text + directive("#SBATCH --partition=", "--queue", request.queue) +
+         directive("#SBATCH --account=", "--account", request.account);
+}
+
+std::string torque_resources(const JobRequest& request) {
+  const std::string gpus =
+      request.gpus_per_node > 0 ? fmt::format(":gpus={}", request.gpus_per_node) : "";
+  return fmt::format("#PBS -l nodes={}:ppn={}{}\n", request.nodes, request.cores_per_node.value(),
+                     gpus) +
+         directive("#PBS -q ", "--queue", request.queue) +
+         directive("#PBS -A ", "--account", request.account);
+}
+
+}  // namespace
+
+int parse_time_limit(const std::string& text) {
+  constexpr int least = 10;
+  constexpr std::int64_t most = 366 * 86'400;
+  // Two numbers are minutes and seconds to a scheduler, and hours and minutes to most people.
+  const std::map<std::string, std::vector<int>> units{
+      {"", {60}}, {"::", {3600, 60, 1}}, {"-::", {86'400, 3600, 60, 1}}};
+  std::string marks = text;
+  std::erase_if(marks, boost::is_digit());
+  std::vector<std::string> parts;
+  boost::split(parts, text, !boost::is_digit());
+  std::int64_t seconds = 0;
+  if (units.contains(marks) &&
+      std::ranges::all_of(parts, [](auto& part) { return !part.empty() && part.size() < 9; })) {
+    for (auto part = parts.begin(); const int unit : units.at(marks))
+      seconds += std::stoll(*part++) * unit;
+  }
+  if (seconds < least || seconds > most) {
+    throw InputError("--time is {}; write minutes, H:MM:SS or D-HH:MM:SS, from 10 s to a year",
+                     quote(text));
+  }
+  return static_cast<int>(seconds);
+}
+
+std::string job_script(const JobRequest& request, std::string_view name,
+                       const std::filesystem::path& folder,
+                       const std::vector<std::string>& command) {
+  using namespace fmt::literals;
+  const bool slurm = request.scheduler == Scheduler::slurm;
+  const int seconds = request.seconds;
+  const int margin = std::min({120, seconds / 2, std::max(15, seconds / 10)});
+  return fmt::format(
+      fmt::runtime(slurm ? slurm_script : torque_script), "name"_a = job_name(std::string(name)),
+      "resources"_a = slurm ? slurm_resources(request) : torque_resources(request),
+      "time"_a = fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+      "margin"_a = margin, "working"_a = seconds - margin, "requeues"_a = request.requeues,
+      "folder"_a = shell_word(folder), "command"_a = command_text(command));
+}
+
+std::string submit_job(Scheduler scheduler, std::string_view script) {
+  const char* program = scheduler == Scheduler::slurm ? "sbatch" : "qsub";
+  const Finished answer = run_command({program}, script);
+  if (answer.status != 0)
+    throw std::runtime_error(fmt::format("the job was not submitted: {}", answer.output));
+  return answer.output;
+}
+
+}  // namespace viaduct

@@ -1,0 +1,123 @@
+// The table of roles.
+#include "cluster/roster.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace viaduct {
+namespace {
+
+/// The ranks that `key` gives a value for, by that value, in the order of each group's first.
+template <class Key>
+std::vector<std::vector<int>> grouped_by(const Roster& roster, const Key& key) {
+  std::map<decltype(key(roster[0])), std::size_t> numbers;
+  std::vector<std::vector<int>> groups;
+  for (int rank = 1; rank < std::ssize(roster); ++rank) {
+    const std::size_t number = numbers.try_emplace(key(roster[rank]), groups.size()).first->second;
+    if (number == groups.size()) groups.emplace_back();
+    groups[number].push_back(rank);
+  }
+  return groups;
+}
+
+std::vector<int> those_of(Role role, std::vector<int> ranks, const Roster& roster) {
+  std::erase_if(ranks, [&](int rank) { return roster[rank].role != role; });
+  return ranks;
+}
+
+// The workers of a host share out its cores, and so do its servers, which work while their clients
+// wait. No core is left out, so two small jobs on one machine do not crowd the same few.
+void pin(Roster& roster) {
+  const auto peers = [](const Post& post) {
+    return std::tuple(post.host, post.allowed, post.role);
+  };
+  for (const std::vector<int>& ranks : grouped_by(roster, peers)) {
+    for (std::size_t i = 0; i < ranks.size(); ++i) {
+      Post& post = roster[ranks[i]];
+      const auto start = [&](std::size_t share) {
+        return post.allowed.begin() + share * post.allowed.size() / ranks.size();
+      };
+      post.pinned =
+          ranks.size() > post.allowed.size() ? post.allowed : std::vector(start(i), start(i + 1));
+      post.threads = std::max(1, post.given / static_cast<int>(ranks.size()));
+    }
+  }
+}
+
+// On a host with servers, each takes the run of workers whose cores it shares. Other workers then
+// go one by one to the server with the fewest.
+void pair_up(Roster& roster) {
+  const auto join = [&](int worker, int server) {
+    roster[worker].server = server;
+    ++roster[server].clients;
+  };
+  std::vector<int> all_servers;
+  std::vector<int> strangers;
+  for (const auto& ranks : grouped_by(roster, [](const Post& post) { return post.host; })) {
+    const std::vector<int> workers = those_of(Role::worker, ranks, roster);
+    const std::vector<int> servers = those_of(Role::server, ranks, roster);
+    all_servers.insert(all_servers.end(), servers.begin(), servers.end());
+    for (std::size_t i = 0; i < workers.size(); ++i) {
+      servers.empty() ? strangers.push_back(workers[i])
+                      : join(workers[i], servers[i * servers.size() / workers.size()]);
+    }
+  }
+  if (all_servers.empty()) return;
+  for (const int worker : strangers)
+    join(worker, std::ranges::min(all_servers, {}, [&](int rank) { return roster[rank].clients; }));
+}
+
+void seat(const Site& site, std::span<const int> ranks, Roster& roster) {
+  for (int device = site.servers - static_cast<int>(ranks.size()); const int rank : ranks) {
+    Post& post = roster[rank];
+    post.role = device < 0 ? Role::worker : Role::server;
+    post.device = std::max(0, site.gpus > 0 ? device % site.gpus : device);
+    ++device;
+    post.visible_gpus = site.visible_gpus;
+  }
+}
+
+void complete(Roster& roster) {
+  std::map<Role, int> counts;
+  for (Post& post : roster) post.number = counts[post.role]++;
+  roster.front().pinned = roster.front().allowed;
+  pin(roster);
+  pair_up(roster);
+}
+
+}  // namespace
+
+std::string Post::name() const {
+  if (role == Role::master) return "master";
+  return fmt::format("{} {}", role == Role::worker ? "worker" : "server", number);
+}
+
+void seat_in_order(const Seating& sites, Roster& roster) {
+  roster.front().host = sites.front().name;
+  for (int next = 1; const Site& site : sites) {
+    std::vector<int> ranks;
+    for (; std::ssize(ranks) < site.workers + site.servers; ++next) {
+      ranks.push_back(next);
+      roster.at(next).host = site.name;
+      roster[next].given = std::min(roster[next].given, site.cores);
+    }
+    seat(site, ranks, roster);
+  }
+  complete(roster);
+}
+
+std::vector<std::vector<int>> neighbourhoods(const Roster& roster) {
+  return grouped_by(roster,
+                    [](const Post& post) { return std::pair(post.host, post.visible_gpus); });
+}
+
+void seat_where_they_are(const Seating& sites, Roster& roster) {
+  for (auto site = sites.begin(); const std::vector<int>& ranks : neighbourhoods(roster))
+    seat(*site++, ranks, roster);
+  complete(roster);
+}
+
+}  // namespace viaduct

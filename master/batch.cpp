@@ -1,0 +1,34 @@
+// The command batch.
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "formats/input_file.hpp"
+#include "formats/output_file.hpp"
+#include "master/commands.hpp"
+#include "master/plan.hpp"
+
+namespace viaduct {
+
+void batch_command(const Options& options) {
+  namespace fs = std::filesystem;
+  const JobRequest& request = options.request;
+  if (request.scheduler == Scheduler::torque && !request.cores_per_node)
+    throw InputError("TORQUE must be told how many cores to give; add --cores-per-node");
+  const std::vector<PlannedCase> cases = plan_cases(options);  // now, not after a wait in the queue
+
+  Options run = options;
+  run.resume = true;
+  const std::string script = job_script(request, source_of(cases.front().input).name,
+                                        fs::current_path(), command_line(run));
+  if (const auto& file = options.script) {
+    if (fs::exists(*file) && read_whole(*file) != script)
+      throw InputError("{} exists already; remove it, or choose another name", file->string());
+    write_file(*file, script);
+    fs::permissions(*file, fs::perms::owner_exec, fs::perm_options::add);
+  } else if (!options.submit) {
+    fmt::print("{}", script);
+  }
+  if (options.submit) fmt::print("{}\n", submit_job(request.scheduler, script));
+}
+
+}  // namespace viaduct

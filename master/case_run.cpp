@@ -1,0 +1,64 @@
+// One case on the crew, whatever its kind.
+#include "master/case_run.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "base/error.hpp"
+#include "cases/fingerprint.hpp"
+#include "formats/input_file.hpp"
+#include "master/bridge_driver.hpp"
+#include "master/line_driver.hpp"
+#include "protocol/study_messages.hpp"
+#include "reports/summary.hpp"
+#include "reports/wording.hpp"
+
+namespace viaduct {
+
+void CaseRun::announce(const CaseSource& source, std::string_view work) const {
+  const std::int64_t resumed = facts.resumed_crossings;
+  spdlog::info("{}: {}{}", source.name, work,
+               resumed > 0 ? ", resumed after " + counted(resumed, "crossing") : "");
+}
+
+void CaseRun::share_solver(const Study& study) const {
+  std::vector<int> strangers = crew.workers();
+  std::erase_if(strangers,
+                [&](int rank) { return crew.roster()[rank].host == crew.roster().front().host; });
+  if (study.solver && !strangers.empty())
+    crew.send(strangers, Library{study.solver->library, read_whole(study.solver->library)});
+}
+
+RunFacts CaseRun::close(double seconds) {
+  checkpoints.settle();
+  crew.close_case(facts);
+  facts.checkpoints = checkpoints.count();
+  facts.seconds = seconds;
+  return facts;
+}
+
+void CaseRun::stop(const Progress& saved) const {
+  checkpoints.settle();
+  throw Stopped(fmt::format("stopped with {} % of the work saved in {}; go on with --resume",
+                            100 * saved.done / saved.total, folder.path().string()));
+}
+
+std::string run_case(const Case& input, const std::filesystem::path& path, const Options& options,
+                     Crew& crew, const ShowProgress& show) {
+  const CaseSource& source = source_of(input);
+  OutputFolder folder(path, lock_patience(options.resume));
+  RunFacts facts = crew.facts();
+  facts.fingerprint = fingerprint_of(source);
+  if (options.resume && !folder.has_checkpoint() && holds_results_of(path, facts))
+    return fmt::format("{}: finished already\n", source.name);
+
+  Checkpoints checkpoints(folder, source.name, facts.fingerprint, options.checkpoint_seconds);
+  CaseRun run{options, crew, folder, checkpoints, show, std::move(facts)};
+  crew.open_case();
+  std::string verdict = std::visit([&](const auto& own) { return drive(own, run); }, input);
+  // A run that was too short for a checkpoint does not wait for the disk.
+  folder.commit(result_files, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
+  checkpoints.remove_outdated();
+  return verdict;
+}
+
+}  // namespace viaduct

@@ -1,0 +1,45 @@
+// One case on the crew, whatever its kind: from claiming its folder to committing its results.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "cases/case.hpp"
+#include "master/checkpoints.hpp"
+#include "master/crew.hpp"
+#include "master/progress_bar.hpp"
+
+namespace viaduct {
+
+/// Called often while the work goes on. What it throws ends the run.
+using ShowProgress = std::function<void(const Progress&)>;
+
+/// What a driver works with. It writes the folder's files, closes the case before it writes the
+/// summary, and returns the verdict.
+struct CaseRun {
+  const Options& options;
+  Crew& crew;
+  OutputFolder& folder;
+  Checkpoints& checkpoints;
+  const ShowProgress& show;
+  RunFacts facts;
+
+  /// Logs the start of the work, once the facts say how much of it was done before.
+  void announce(const CaseSource& source, std::string_view work) const;
+  /// Gives a study's solver, if it has one, to the workers on other hosts.
+  void share_solver(const Study& study) const;
+  /// Completes the facts. `seconds` leave out what was done before the run was resumed.
+  RunFacts close(double seconds);
+  /// For when a signal has come, and what could be saved has been.
+  [[noreturn]] void stop(const Progress& saved) const;
+};
+
+/// How long the work in hand is waited for once a signal has come.
+constexpr double stopping_seconds = 4;
+
+/// Returns the verdict. A bridge's mean has been solved.
+std::string run_case(const Case& input, const std::filesystem::path& folder, const Options& options,
+                     Crew& crew, const ShowProgress& show);
+
+}  // namespace viaduct

@@ -1,0 +1,73 @@
+// The command lines of our own mpiexec, which is MPICH's Hydra.
+#include "master/mpiexec.hpp"
+
+#include <fmt/core.h>
+
+#include "base/environment.hpp"
+#include "master/build_info.hpp"
+
+namespace viaduct {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace
+
+Mpiexec::Mpiexec(const Allocation& allocation, Seating sites)
+    : is_local_(allocation.is_local()), scheduler_(allocation.scheduler), sites_(std::move(sites)) {
+  setenv(seating_variable, seating_text(sites_).c_str(), 1);
+  unsetenv(spawn_hosts_variable);
+}
+
+// Another host may not have our working folder, which only the master needs.
+Words Mpiexec::once_on_each(const Words& program) {
+  return start(std::vector(sites_.size(), 1)) +
+         Words{"-wdir", "/", "-n", std::to_string(sites_.size())} + program;
+}
+
+Words Mpiexec::master_alone(const Words& master) {
+  if (!is_local_) setenv(spawn_hosts_variable, host_file(crew_sizes()).c_str(), 1);
+  return start({1}) + Words{"-n", "1"} + master;
+}
+
+Words Mpiexec::all_ranks(const Words& master) {
+  std::vector<int> ranks = crew_sizes();
+  ++ranks.front();
+  Words words = start(ranks) + Words{"-n", "1"} + master;
+  for (const auto& [role, count] : runs_of_roles(sites_))
+    words = std::move(words) +
+            Words{":", "-wdir", "/", "-n", std::to_string(count), master.front(), role};
+  return words;
+}
+
+std::string Mpiexec::host_file(const std::vector<int>& ranks) {
+  std::string text;
+  for (auto site = sites_.begin(); const int count : ranks) {
+    if (count > 0) text += fmt::format("{}:{}\n", site->name, count);
+    ++site;
+  }
+  return files_.emplace_back(memory_file(text)).path();
+}
+
+std::vector<int> Mpiexec::crew_sizes() const {
+  std::vector<int> sizes;
+  sizes.reserve(sites_.size());
+  for (const Site& site : sites_) sizes.push_back(site.workers + site.servers);
+  return sizes;
+}
+
+Words Mpiexec::start(const std::vector<int>& ranks) {
+  if (is_local_) return {mpiexec_path, "-launcher", "fork", "-hosts", "localhost"};
+  const Words words{mpiexec_path, "-f", host_file(ranks)};
+  if (scheduler_ != Scheduler::slurm) return words;
+  // srun passes our variables on, but for those that SLURM sets for each node, such as its GPUs.
+  return words + Words{"-genvnone", "-launcher", "rsh", "-launcher-exec",
+                       own_executable().parent_path() / "viaduct-srun"};
+}
+
+}  // namespace viaduct

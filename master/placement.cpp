@@ -1,0 +1,100 @@
+// Where a study's work is done.
+#include "master/placement.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <map>
+
+#include "master/task_cutter.hpp"
+#include "protocol/study_messages.hpp"
+#include "simulation/direct_solver.hpp"
+#include "simulation/state_space.hpp"
+
+namespace viaduct {
+namespace {
+
+/// A GPU runs a quarter of a million crossings at once, each far slower than a core would. The
+/// sweep of a bridge with shapes of its own is too small, and its tables cost more to send than
+/// use.
+bool suits_a_gpu(const BridgeCase& input) {
+  const std::int64_t least_crossings = input.study.has_vehicles() ? 50'000 : 500'000;
+  return input.study.crossings() >= least_crossings && Deck(input.study).samples_share_shapes();
+}
+
+/// Of the dense matrices that the study multiplies, if it has any.
+std::optional<int> largest_order(const BridgeCase& input) {
+  constexpr int any_order = 8192;
+  const ModalModel& model = *input.mean_bridge.model;
+  if (input.study.solver) return any_order;
+  if (input.study.analysis.method == Method::state_space)
+    return state_space_order(input.mean_bridge);
+  if (model.full && storage_of(*model.full) == viaduct_storage::dense)
+    return model.full->mass.order;
+  return std::nullopt;
+}
+
+/// Few tasks share out a host's cores. The number of workers has no say, since BLAS may round
+/// differently on another number of threads.
+int blas_threads(const Study& study, const Crew& crew) {
+  const auto given = [&](int rank) { return crew.roster()[rank].given; };
+  const int cores = given(std::ranges::min(crew.workers(), {}, given));
+  return static_cast<int>(std::max<std::int64_t>(1, cores / most_tasks(study)));
+}
+
+enum class Reach { no_server, same_host, another_host };
+
+std::map<Reach, std::vector<int>> workers_by_reach(const Crew& crew) {
+  std::map<Reach, std::vector<int>> groups;
+  for (const int rank : crew.workers()) {
+    const Post& post = crew.roster()[rank];
+    const bool near = post.server && crew.roster()[*post.server].host == post.host;
+    groups[near          ? Reach::same_host
+           : post.server ? Reach::another_host
+                         : Reach::no_server]
+        .push_back(rank);
+  }
+  return groups;
+}
+
+std::optional<Thresholds> thresholds_of(int worker, const Calibrate& request, CaseRun& run) {
+  if (const auto given = run.options.offload_threshold) return Thresholds{*given, *given};
+  run.crew.send(worker, request);
+  return run.crew.receive<Calibration>().thresholds;
+}
+
+}  // namespace
+
+bool start_study(const BridgeCase& input, CaseRun& run) {
+  const Study& study = input.study;
+  const bool modal = study.analysis.method == Method::modal;
+  const bool for_gpus = modal && run.options.sweep_on != Options::SweepOn::workers &&
+                        run.crew.has_gpus() && suits_a_gpu(input);
+  StartStudy order{study, *input.mean_bridge.model, {}, input.write_crossings};
+  Placement& placement = order.placement;
+  placement.sweep_on_servers =
+      for_gpus || (modal && run.options.sweep_on == Options::SweepOn::servers);
+  run.facts.sweep_on_servers = placement.sweep_on_servers;
+  const std::optional<int> dense_order = largest_order(input);
+  if (dense_order) placement.blas_threads = blas_threads(study, run.crew);
+  run.share_solver(study);
+
+  for (const auto& [reach, workers] : workers_by_reach(run.crew)) {
+    if (dense_order && reach != Reach::no_server)
+      placement.offload =
+          thresholds_of(workers.front(), {*dense_order, placement.blas_threads}, run);
+    if (const auto& offload = placement.offload) {
+      spdlog::info(
+          "products go to a server on {} host from order {}, or from {} if their matrices stay "
+          "there",
+          reach == Reach::same_host ? "the same" : "another", offload->travelling,
+          offload->resident);
+      run.facts.offload_threshold =
+          std::max(offload->travelling, run.facts.offload_threshold.value_or(0));
+    }
+    run.crew.send(workers, order);
+  }
+  return for_gpus;
+}
+
+}  // namespace viaduct

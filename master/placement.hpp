@@ -1,0 +1,12 @@
+// Where a study's work is done: on the workers, or on their servers.
+#pragma once
+
+#include "master/case_run.hpp"
+
+namespace viaduct {
+
+/// Sends each worker the study and its placement, and notes that in the run's facts. Returns
+/// whether the tasks are to be large enough to fill a GPU.
+bool start_study(const BridgeCase& input, CaseRun& run);
+
+}  // namespace viaduct

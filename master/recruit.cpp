@@ -1,0 +1,87 @@
+// What every rank does before it has its role.
+#include "master/recruit.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/environment.hpp"
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "compute/cores.hpp"
+#include "compute/discovery.hpp"
+#include "master/console.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr const char* visible_variable = "CUDA_VISIBLE_DEVICES";
+
+void see_only(const std::optional<std::string>& gpus) {
+  if (gpus) setenv(visible_variable, gpus->c_str(), 1);
+}
+
+int count_in(const char* variable) {
+  return static_cast<int>(std::strtol(environment(variable).value_or("").c_str(), nullptr, 10));
+}
+
+}  // namespace
+
+bool started_by_mpi() {
+  constexpr std::array signs{"PMI_RANK", "PMI_ID", "PMIX_RANK"};
+  if (std::ranges::any_of(signs, [](const char* name) { return environment(name).has_value(); }))
+    return true;
+  if (const int tasks = count_in("SLURM_STEP_NUM_TASKS"); tasks > 1)
+    throw InputError("srun started {} separate copies, not one job; add --mpi=pmi2 to it", tasks);
+  return false;
+}
+
+Post own_post() {
+  Post post;
+  post.host = environment("SLURMD_NODENAME").value_or(host_name());
+  post.allowed = allowed_cores();
+  post.given = static_cast<int>(post.allowed.size());
+  if (const int given = count_in("SLURM_CPUS_ON_NODE"); given > 0)
+    post.given = std::min(post.given, given);
+  post.visible_gpus = environment(visible_variable);
+  return post;
+}
+
+Surveyed survey_here(const Survey& request) {
+  see_only(request.visible_gpus);
+  Surveyed found;
+  try {
+    found.gpus =
+        static_cast<int>(std::ranges::count_if(find_devices(request.device), &DeviceInfo::is_gpu));
+  } catch (const InputError& absence) {
+    found.absence = absence.what();
+  }
+  catch_stop_signals();
+  return found;
+}
+
+Assignment enlist(const Link& link) {
+  link.send(master_rank, Hello{own_post()});
+  if (link.wait(master_rank).tag == Survey::tag)
+    link.send(master_rank, survey_here(link.receive<Survey>(master_rank)));
+  auto assignment = link.receive<Assignment>(master_rank);
+  start_logging(assignment.post.name(), assignment.verbose);
+  std::ignore = chdir(assignment.folder.c_str());  // for a user's solver, if this host has it
+  see_only(assignment.post.visible_gpus);
+  pin_to(assignment.post.pinned);
+  return assignment;
+}
+
+Heartbeat watch_neighbour(const World& world, const Assignment& assignment) {
+  const std::string news = fmt::format("{} has not answered for {:g} s", assignment.watched,
+                                       assignment.patience_seconds);
+  return {world.second_link(), assignment.patience_seconds, [news] { give_up(news); }};
+}
+
+void give_up(const std::string& reason) {
+  const Console console;
+  console.supervised() ? console.tell(LineKind::lost, reason)
+                       : print_error(reason + "; go on with --resume");
+  World::abort(failed_status);
+}
+
+}  // namespace viaduct

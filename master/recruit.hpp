@@ -1,0 +1,28 @@
+// What every rank does before it has its role.
+#pragma once
+
+#include "protocol/crew_messages.hpp"
+#include "protocol/heartbeat.hpp"
+#include "protocol/world.hpp"
+
+namespace viaduct {
+
+/// Whether mpiexec or srun started this process as a rank.
+bool started_by_mpi();
+
+/// Where this process finds itself.
+Post own_post();
+
+/// This host's devices of a kind.
+Surveyed survey_here(const Survey& request);
+
+/// Greets the master, answers its questions, and settles where it is told to.
+Assignment enlist(const Link& link);
+
+/// Ends the job if the rank before this one falls silent. Every rank must ask.
+Heartbeat watch_neighbour(const World& world, const Assignment& assignment);
+
+/// Ends the job, which the launcher may then start again.
+[[noreturn]] void give_up(const std::string& reason);
+
+}  // namespace viaduct

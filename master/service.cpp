@@ -1,0 +1,144 @@
+// The command serve.
+#include "master/service.hpp"
+
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "master/case_run.hpp"
+#include "service/admission.hpp"
+#include "service/spool.hpp"
+
+namespace viaduct {
+namespace {
+
+using State = Record::State;
+
+constexpr int most_attempts = 3;
+constexpr std::chrono::milliseconds between_looks(10);  // a shared file system gives no notice
+
+/// The job has been withdrawn.
+struct Cancelled : std::exception {};
+
+/// What one service holds while it lives.
+struct Premises {
+  explicit Premises(const Options& options)
+      : admission(options.solvers),
+        spool(Spool::own(options.spool)),
+        lock(spool.lock_file(), lock_patience(true)) {
+    if (!lock.granted())
+      throw InputError("another service is running on {}; submit to it, or choose another folder",
+                       options.spool.string());
+  }
+
+  Admission admission;
+  Spool spool;
+  FileLock lock;
+};
+
+class Service {
+ public:
+  Service(const Options& options, Crew& crew, const Console& console)
+      : options_(options),
+        premises_(options),
+        spool_(&premises_.spool),
+        crew_(&crew),
+        console_(&console) {
+    options_.resume = true;
+  }
+
+  void run() {
+    spdlog::info("serving {}", options_.spool.string());
+    for (; !stop_requested(); std::this_thread::sleep_for(between_looks)) {
+      for (const Record& listed : spool_->queue()) {
+        if (stop_requested()) break;
+        if (auto record = spool_->find(listed.id)) see_to(*record);
+      }
+    }
+    if (!spool_->queue().empty()) throw Stopped("stopped; the queue is kept");
+  }
+
+ private:
+  void see_to(Record& record) {
+    bool ranks_are_sound = true;
+    try {
+      if (!record.has_ended()) run_job(record);
+    } catch (const Stopped&) {
+      record.state = State::waiting;
+      --record.attempts;
+      spool_->note(record);
+      throw Stopped("stopped; the queue is kept");
+    } catch (const std::exception& error) {
+      record.state = spool_->is_queued(record.id) ? State::failed : State::cancelled;
+      record.exit_status = exit_status(error);
+      if (record.state == State::failed) record.message = error.what();
+      ranks_are_sound = dynamic_cast<const RankFailure*>(&error) == nullptr;
+    }
+    spool_->retire(record);
+    spdlog::info("{} of {}: {}{}", record.id, record.user, record.state_name(),
+                 record.state == State::failed ? ": " + record.message : "");
+    console_->tell(LineKind::served);
+    free_ranks(ranks_are_sound);
+  }
+
+  void run_job(Record& record) {
+    if (record.attempts++ >= most_attempts)
+      throw std::runtime_error(fmt::format(
+          "the service's ranks died in each of {} attempts at this job; try it with viaduct run",
+          most_attempts));
+    record.state = State::running;
+    spool_->note(record);
+    Case input = premises_.admission.read(spool_->unpack(record.id));
+    if (auto* bridge = std::get_if<BridgeCase>(&input)) solve_mean_bridge(*bridge);
+    Stopwatch since_look;
+    record.message = run_case(input, spool_->results(record.id), options_, *crew_,
+                              [&](const Progress& progress) {
+                                if (since_look.seconds() < 0.25) return;
+                                since_look = {};
+                                follow(progress, record);
+                              });
+    record.state = State::done;
+    record.percent = 100;
+  }
+
+  void follow(const Progress& progress, Record& record) const {
+    if (!spool_->is_queued(record.id)) throw Cancelled();
+    const auto percent = static_cast<int>(100 * progress.done / progress.total);
+    const bool further = progress.resumed > record.resumed_crossings;
+    if (percent == record.percent && !further) return;
+    record.percent = percent;
+    record.resumed_crossings = progress.resumed;
+    if (further) record.attempts = 1;
+    spool_->note(record);
+  }
+
+  /// Of a job that was not finished. New ranks are quicker than a long task, if there is a
+  /// launcher.
+  void free_ranks(bool are_sound) const {
+    const double patience_seconds =
+        console_->supervised() ? 2 : std::numeric_limits<double>::infinity();
+    if ((are_sound || !console_->supervised()) && crew_->abandon_case(patience_seconds)) return;
+    console_->tell(LineKind::renew);
+    World::abort(failed_status);
+  }
+
+  Options options_;
+  Premises premises_;
+  const Spool* spool_;
+  Crew* crew_;
+  const Console* console_;
+};
+
+}  // namespace
+
+void prepare_service(const Options& options) { const Premises trial(options); }
+
+void serve_jobs(const Options& options, Crew& crew, const Console& console) {
+  umask(S_IWGRP | S_IWOTH);  // submitters may read what the service writes, and not change it
+  Service(options, crew, console).run();
+}
+
+}  // namespace viaduct

@@ -1,0 +1,136 @@
+// Finding out what each host has to offer.
+#include "master/survey.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <numeric>
+#include <sstream>
+
+#include "base/environment.hpp"
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "cluster/child_process.hpp"
+#include "master/console.hpp"
+#include "master/mpiexec.hpp"
+#include "master/recruit.hpp"
+
+namespace viaduct {
+namespace {
+
+Site unseen_site(const Host& host) {
+  Site site;
+  site.name = host.name;
+  site.visible_gpus = host.gpus == 0 ? "" : host.visible_gpus;
+  return site;
+}
+
+Site seen_site(const Host& host, int cores, const Surveyed& found) {
+  Site site = unseen_site(host);
+  site.cores = std::min(cores, host.cores.value_or(cores));
+  site.gpus = std::min(found.gpus, host.gpus.value_or(found.gpus));
+  site.absence = found.absence;
+  return site;
+}
+
+class Canvass {
+ public:
+  Canvass(const Allocation& allocation, const Options& options, Silence silence)
+      : allocation_(&allocation),
+        options_(&options),
+        silence_(silence),
+        sites_(allocation.hosts.size()) {}
+
+  Seating run() {
+    std::vector<std::size_t> all(sites_.size());
+    std::iota(all.begin(), all.end(), 0);
+    ask(all);
+    Seating answered;
+    for (const auto& site : sites_) {
+      if (site) answered.push_back(*site);
+    }
+    if (answered.empty())
+      throw std::runtime_error("no host answers; go on with --resume once they do");
+    return answered;
+  }
+
+ private:
+  // One bad host ends mpiexec before all the others have answered, so it is sought by halving.
+  void ask(std::vector<std::size_t> hosts) {
+    if (hosts.empty()) return;
+    const std::string complaint = ask_once(hosts);
+    if (stop_requested()) throw Stopped("stopped before any work began");
+    if (hosts.size() == 1 && !sites_[hosts.front()])
+      return give_up(allocation_->hosts[hosts.front()], complaint);
+    std::erase_if(hosts, [&](std::size_t host) { return sites_[host].has_value(); });
+    const auto middle = hosts.begin() + std::ssize(hosts) / 2;
+    ask({hosts.begin(), middle});
+    ask({middle, hosts.end()});
+  }
+
+  /// Returns the first line that is not an answer.
+  std::string ask_once(const std::vector<std::size_t>& hosts) {
+    Seating asked;
+    for (const std::size_t host : hosts) asked.push_back(unseen_site(allocation_->hosts[host]));
+    Mpiexec mpiexec(*allocation_, asked);
+    const auto command =
+        mpiexec.once_on_each({own_executable(), "survey", "--device", surveyed_kind(*options_)});
+    std::istringstream lines(
+        run_command(command, {}, std::max(10.0, options_->rank_timeout_seconds)).output);
+    std::string complaint;
+    for (std::string line; std::getline(lines, line);) {
+      std::istringstream words(line);
+      std::size_t number = 0;
+      int cores = 0;
+      Surveyed found;
+      if (words.get() == line_mark && words >> number >> cores >> found.gpus) {
+        std::getline(words >> std::ws, found.absence);
+        sites_[hosts.at(number)] = seen_site(allocation_->hosts[hosts[number]], cores, found);
+      } else if (complaint.empty()) {
+        complaint = line.substr(0, line.find('\r'));
+      }
+    }
+    return complaint;
+  }
+
+  void give_up(const Host& host, const std::string& complaint) const {
+    if (silence_ == Silence::is_left_out)
+      return spdlog::warn("going on without {} ({})", host.name, complaint);
+    throw InputError(
+        "{}: cannot start viaduct on the host {} ({}); check its name, that it lets you in "
+        "without a password, and that it has {}",
+        host.place, host.name, complaint, own_executable().string());
+  }
+
+  const Allocation* allocation_;
+  const Options* options_;
+  Silence silence_;
+  std::vector<std::optional<Site>> sites_;
+};
+
+}  // namespace
+
+Seating survey(const Allocation& allocation, const Options& options, Silence silence) {
+  if (!allocation.is_local()) return Canvass(allocation, options, silence).run();
+  const Post here = own_post();
+  Host host = allocation.hosts.empty() ? Host() : allocation.hosts.front();
+  host.name = here.host;
+  return {seen_site(host, here.given,
+                    survey_here({surveyed_kind(options), unseen_site(host).visible_gpus}))};
+}
+
+// Waking a GPU's driver takes a second, which a run with no server is spared.
+std::string surveyed_kind(const Options& options) {
+  return options.servers == 0 && options.device == "auto" ? "cpu" : options.device;
+}
+
+void survey_command(const Options& options) {
+  const int number = std::stoi(environment("PMI_RANK").value_or("0"));
+  const Seating sites = read_seating(environment(seating_variable).value_or(""));
+  if (number >= std::ssize(sites))
+    throw InputError("hosts are surveyed by the launcher; use viaduct devices");
+  const auto [gpus, absence] = survey_here({options.device, sites[number].visible_gpus});
+  fmt::print("{}{} {} {} {}\n", line_mark, number, own_post().given, gpus, absence);
+}
+
+}  // namespace viaduct

@@ -1,0 +1,23 @@
+// Hands out a study's tasks, writes their results in order, and saves checkpoints on the way.
+#pragma once
+
+#include "master/case_run.hpp"
+#include "master/task_cutter.hpp"
+#include "reports/bridge_tables.hpp"
+
+namespace viaduct {
+
+/// What all tasks before a position come to. A checkpoint stores it.
+struct StudyState {
+  Position position;
+  Findings findings;
+  Envelope envelope;
+
+  void serialize(auto& archive) { archive(position, findings, envelope); }
+};
+
+/// Takes the state to the study's end. After a signal it saves what it can, and throws Stopped.
+void run_tasks(const BridgeCase& input, bool for_gpus, BridgeTables& tables, StudyState& state,
+               CaseRun& run);
+
+}  // namespace viaduct

@@ -1,0 +1,123 @@
+// A task's rows of the tables that grow.
+#include "rows/task_rows.hpp"
+
+#include <algorithm>
+
+namespace viaduct {
+
+TaskRows::TaskRows(const Study& study, const ModalModel& mean, bool with_crossings)
+    : study_(&study),
+      effects_(2 + mean.effects.size()),
+      with_crossings_(with_crossings),
+      frequency_is_variable_(std::ranges::count(study.variables,
+                                                Parameter(Property::first_frequency),
+                                                &Variable::parameter) > 0) {
+  for (const Train& train : study.trains)
+    trains_.push_back(CsvWriter().text(train.name).take_cells());
+}
+
+TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& peaks) const {
+  TaskReport report;
+  report.findings.add_crossings(*study_, task, result);
+  if (study_->analysis.examined != Examined::governing)
+    report.rows["effects.csv"] = effect_rows(result.examination.extremes);
+  CsvWriter csv;
+  for (const auto& [crossing, displacement, acceleration] : result.resonances)
+    start_row(crossing, csv).number(displacement).number(acceleration).end_row();
+  report.rows["resonances.csv"] = csv.take_rows();
+  for (const auto& [crossing, time] : result.failures)
+    start_row(crossing, csv).number(static_cast<float>(time)).end_row();
+  report.rows["failures.csv"] = csv.take_rows();
+
+  if (task.first_sample != mean_sample) {
+    if (with_crossings_) report.rows["crossings.csv"] = crossing_rows(task, peaks);
+    if (task.trains == std::ssize(trains_)) {
+      report.rows["samples.csv"] =
+          sample_rows(task, result.values, result.samples, report.findings);
+    } else {
+      report.parts = std::move(result.samples);
+      report.values = std::move(result.values);
+    }
+  }
+  std::erase_if(report.rows, [](const auto& table) { return table.second.empty(); });
+  return report;
+}
+
+std::string TaskRows::sample_rows(const Task& task, std::span<const double> values,
+                                  std::span<const SampleResult> samples, Findings& findings) const {
+  CsvWriter csv;
+  const auto add_row = [&](std::int64_t sample, auto own_values, const SampleResult& found) {
+    csv.number(sample);
+    for (const double value : own_values) csv.number(value);
+    if (!frequency_is_variable_) csv.number(static_cast<float>(found.first_frequency_hz));
+    for (const Worst& worst : {found.displacement, found.acceleration}) {
+      const Crossing crossing = crossing_of(*study_, sample, worst);
+      found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+      csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+    }
+    add_details(found, csv);
+    csv.end_row();
+  };
+  findings.add_samples(*study_, task, values, samples, add_row);
+  return csv.take_rows();
+}
+
+std::string TaskRows::crossing_rows(const Task& task, const Peaks& peaks) const {
+  const Study& study = *study_;
+  std::vector<std::string> labels;
+  for (const Train& train : std::span(study.trains).subspan(task.first_train, task.trains)) {
+    for (const double speed : study.speeds_kmh) {
+      labels.push_back(CsvWriter().text(train.name).number(speed).take_cells());
+    }
+  }
+  const bool has_vehicles = study.has_vehicles();
+  const std::size_t first_cell = task.first_train * study.speeds_kmh.size();
+  CsvWriter csv;
+  for (int sample = 0; sample < task.samples; ++sample) {
+    for (std::size_t cell = 0; cell < peaks.cells; ++cell) {
+      const std::size_t index = peaks.index(cell, sample);
+      csv.number(task.first_sample + sample).cells(labels[cell]);
+      const bool failed = peaks.failed(index);
+      const auto add = [&](float peak) { failed ? csv.cells("nan") : csv.number(peak); };
+      add(peaks.displacements[index]);
+      add(peaks.accelerations[index]);
+      if (has_vehicles && study.train_of(first_cell + cell).rides()) {
+        add(peaks.details[index].vehicle_acceleration);
+        add(peaks.details[index].wheel_unloading);
+      } else if (has_vehicles) {
+        csv.cells(",");
+      }
+      csv.end_row();
+    }
+  }
+  return csv.take_rows();
+}
+
+std::string TaskRows::effect_rows(std::span<const Extreme> extremes) const {
+  const bool has_offsets = study_->twists();
+  CsvWriter csv;
+  for (; !extremes.empty(); extremes = extremes.subspan(effects_)) {
+    start_row(extremes.front().crossing, csv);
+    for (const Extreme& most : extremes.first(effects_)) {
+      csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.spot.x));
+      if (has_offsets && !is_force(most.effect)) csv.number(static_cast<float>(most.spot.offset));
+    }
+    csv.end_row();
+  }
+  return csv.take_rows();
+}
+
+CsvWriter& TaskRows::start_row(const Crossing& crossing, CsvWriter& csv) const {
+  crossing.sample == mean_sample ? csv.text("mean") : csv.number(crossing.sample);
+  return csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+}
+
+void TaskRows::add_details(const SampleResult& found, CsvWriter& csv) const {
+  if (study_->has_plain_peaks()) csv.number(found.plain_acceleration.value);
+  for (const Worst& worst : {found.vehicle_acceleration, found.wheel_unloading}) {
+    if (study_->has_vehicles()) found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+  }
+  if (!study_->is_linear()) csv.number(found.failed);
+}
+
+}  // namespace viaduct

@@ -1,0 +1,107 @@
+"""The parts of benchmark.py that measure scaling, checkpoints and the service."""
+
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from measuring import CORES, ROOT, Figure, Run, Runner, note_memory
+
+NEVER = "--checkpoint-every-s=1e9"
+
+
+def sweep(runner: Runner, samples: int, *options: str) -> Run:
+    sized = f"--set=sampling.samples={samples}", "--set=output.crossings=false"
+    return runner.run("benchmark", "--servers=0", *sized, *options)
+
+
+def scaling(runner: Runner) -> Iterator[Figure]:
+    """One study, whole process, on one worker and on one for each core but the master's."""
+    workers = max(2, CORES - 1)
+    one = sweep(runner, 2500 * workers, "--workers=1")
+    many = [sweep(runner, 2500 * workers, f"--workers={workers}") for _ in range(3)]
+    seconds = statistics.median(run.seconds for run in many)
+    yield Figure(f"1 worker and {workers}", f"{one.seconds:.1f} s, {seconds:.1f} s")
+    share = 100 * one.seconds / seconds / workers
+    yield Figure("efficiency, launch included", f"{share:.1f} %", "85 %", share >= 85)
+
+
+def master(runner: Runner) -> Iterator[Figure]:
+    """Its cost is so much a task and so much a sample. Two studies tell the two apart."""
+
+    def added(samples: int, *options: str) -> tuple[float, float, float]:
+        """The master's seconds, the tasks and the workers' seconds of that many more samples."""
+        short, long = (
+            sweep(runner, n, NEVER, *options).summary
+            for n in (samples // 4, samples // 4 + samples)
+        )
+        busy = [
+            b["computing_seconds"]
+            + b["moving_seconds"]
+            - a["computing_seconds"]
+            - a["moving_seconds"]
+            for a, b in zip(short["ranks"], long["ranks"], strict=True)
+        ]
+        return busy[0], long["ranks"][0]["tasks"] - short["ranks"][0]["tasks"], sum(busy[1:])
+
+    samples, light = 6000 * CORES, 4_000_000
+    cost, tasks, working = added(samples)
+    light_cost, light_tasks, _ = added(
+        light, "--set=traffic.trains=HSLM-A1", "--set=traffic.speeds_kmh=400"
+    )
+    per_task = (cost * light - light_cost * samples) / (tasks * light - light_tasks * samples)
+    per_sample = (cost - per_task * tasks) / samples
+    measured = f"{1e6 * per_task:.0f} µs, {1e6 * per_sample:.2f} µs"
+    yield Figure("the master's cost for a task, and for each of its samples", measured)
+    fed = 1 / (per_task / 2 + per_sample * samples / working)
+    yield Figure(
+        "workers that it could feed with tasks of 2 s", f"{fed:,.0f}", "10,000", fed >= 1e4
+    )
+
+
+def checkpoints(runner: Runner) -> Iterator[Figure]:
+    pairs = [(sweep(runner, 5000 * CORES), sweep(runner, 5000 * CORES, NEVER)) for _ in range(5)]
+    costs = sorted(100 * (saving.seconds / bare.seconds - 1) for saving, bare in pairs)
+    name = f"{pairs[0][0].summary['checkpoints']} checkpoints in {pairs[0][0].seconds:.0f} s, against none"
+    measured = f"{costs[2]:.1f} % ({costs[0]:.1f} to {costs[-1]:.1f})"
+    yield Figure(name, measured, "2 %", costs[2] < 2)
+
+
+def service(runner: Runner) -> Iterator[Figure]:
+    """The small case is one bridge under HSLM-A at 60 speeds, with its report."""
+    spool = runner.scratch / "spool"
+    case = [str(ROOT / "configs" / "benchmark.toml"), "--set=sampling.samples=1"]
+
+    def ask(_: int) -> float:
+        start = time.perf_counter()
+        subprocess.run(
+            [runner.program, "submit", spool, *case, "--wait"], check=True, capture_output=True
+        )
+        return time.perf_counter() - start
+
+    log = runner.scratch / "log"
+    with log.open("w") as file:
+        server = subprocess.Popen([runner.program, "serve", spool], stderr=file)
+    try:
+        ask(0)
+        times = sorted(map(ask, range(21)))
+        measured = f"{times[10]:.3f} s, at most {times[-1]:.3f}"
+        yield Figure("a small case, from submit to its answer", measured, "0.2 s", times[10] <= 0.2)
+        memory: list[dict[str, float]] = [{}, {}]
+        with ThreadPoolExecutor(8) as clients:
+            for count, megabytes in zip((100, 900), memory, strict=True):
+                list(clients.map(ask, range(count)))
+                note_memory(server.pid, megabytes)
+    finally:
+        server.terminate()
+        server.wait()
+    records = [json.loads(path.read_text()) for path in spool.glob("jobs/*/job.json")]
+    once = sum(record["state"] == "done" and record["attempts"] == 1 for record in records) - 22
+    met = once == log.read_text().count("benchmark: 600 crossings") - 22 == 1000
+    yield Figure("of 1,000 jobs from 8 clients, those run exactly once", f"{once:,}", "1,000", met)
+    for role in "master", "worker":
+        before, after = memory[0][role], memory[1][role]
+        measured = f"{before:.0f} MB, {after:.0f} MB"
+        yield Figure(f"its {role} after 100 and 1,000", measured, "flat", after < 1.1 * before)

@@ -1,0 +1,28 @@
+// A submission: one file that holds a case and all that it reads.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.hpp"
+
+namespace viaduct {
+
+struct Submission {
+  std::filesystem::path case_file;
+  std::vector<std::string> changes;
+  std::map<std::string, std::filesystem::path> inputs;  ///< by the path that the case gives
+};
+
+/// Reads the case to learn its inputs. Any fault in it is an InputError.
+Submission gather(const std::filesystem::path& case_file, std::span<const std::string> changes);
+
+void pack(const Submission& submission, const std::filesystem::path& job_file);
+
+/// Trusts nothing in the job file, and writes only below the folder. Any fault is an InputError.
+Submission unpack(const Descriptor& job_file, const std::filesystem::path& folder);
+
+}  // namespace viaduct

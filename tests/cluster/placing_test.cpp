@@ -1,0 +1,107 @@
+// Which hosts a job takes, and where its ranks go.
+#include <fmt/core.h>
+#include <catch2/catch.hpp>
+
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "cluster/host_file.hpp"
+#include "cluster/job_script.hpp"
+#include "cluster/roster.hpp"
+#include "tests/support/scratch.hpp"
+
+using namespace viaduct;
+using Catch::Matchers::Contains;
+
+namespace {
+
+std::string hosts_in(const std::string& text) {
+  Scratch scratch;
+  std::string found;
+  for (const Host& host : read_host_file(scratch.write("hosts", text)))
+    found += fmt::format("{} {} {}; ", host.name, host.cores.value_or(-1), host.gpus.value_or(-1));
+  return found;
+}
+
+Site site(const std::string& name, int cores, int gpus) { return {name, cores, gpus, "", {}}; }
+
+/// With the default number of workers.
+Roster roster_of(Seating& sites, int servers) {
+  deal_servers(servers, sites);
+  deal_workers(default_workers(sites, 1'000'000), sites);
+  Roster roster(1);
+  for (const Site& own : sites) {
+    Post post;
+    post.allowed.resize(post.given = own.cores);
+    std::iota(post.allowed.begin(), post.allowed.end(), 0);
+    roster.insert(roster.end(), own.workers + own.servers, post);
+  }
+  seat_in_order(read_seating(seating_text(sites)), roster);
+  return roster;
+}
+
+}  // namespace
+
+TEST_CASE("a host file reads the same in each of the usual spellings") {
+  const std::string text =
+      GENERATE(as<std::string>(), "a:2\nb:3 gpus=1\n", "a slots=2\nb slots=3 max_slots=9 gpus=1",
+               "\uFEFF# ours\r\n\r\na 2\r\nb\tSLOTS = 3, GPUs = 1 # the new one\r\n",
+               "a\nb\nb gpus=1\nA\nb\n", "a;2\rb;3;gpus=1\r");
+  CHECK(hosts_in(text) == "a 2 -1; b 3 1; ");
+  CHECK(hosts_in("a\n") == "a -1 -1; ");
+}
+
+TEST_CASE("a fault in a host file names its line") {
+  const std::string line = GENERATE(as<std::string>(), "b:0", "b:two", "b 2 3", "b gpus=-1",
+                                    "-oProxyCommand=x", "$(b)", "b:99999999999");
+  CHECK_THROWS_WITH(hosts_in("a\n" + line), Contains("hosts:2: ") && Contains("node7:16"));
+  CHECK_THROWS_WITH(hosts_in("# none\n"), Contains("names no host"));
+}
+
+TEST_CASE("SLURM's counts and time limits are read as its manual has them") {
+  CHECK(expand_counts("72(x2),36") == std::vector{72, 72, 36});
+  CHECK_THROWS_WITH(expand_counts("many"), Contains("SLURM_JOB_CPUS_PER_NODE"));
+  CHECK(parse_time_limit("90") == 5400);
+  CHECK(parse_time_limit("1:30:05") == 5405);
+  CHECK(parse_time_limit("2-01:00:00") == 176'400);
+  for (const char* text : {"1:30", "", "1h", "0", "1::", "99999999999"})
+    CHECK_THROWS_WITH(parse_time_limit(text), Contains("H:MM:SS"));
+}
+
+TEST_CASE("servers go where the GPUs are, and a host without one shares the least loaded") {
+  Seating sites{site("plain", 8, 0), site("two", 6, 2), site("one", 7, 1)};
+  const Roster roster = roster_of(sites, 3);
+  CHECK(seating_text(sites) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
+  std::string servers;
+  for (const Post& post : roster) {
+    if (post.role == Role::server)
+      servers += fmt::format("{} {} {}; ", post.host, post.device, post.clients);
+  }
+  CHECK(servers == "two 0 6; two 1 6; one 0 6; ");
+}
+
+TEST_CASE("on any hosts, workers have cores of their own and the nearest server") {
+  std::mt19937 random(GENERATE(range(0, 100)));
+  const auto draw = [&](int least, int most) {
+    return least + static_cast<int>(random() % (most - least + 1));
+  };
+  Seating sites;
+  for (int i = draw(1, 6); i > 0; --i)
+    sites.push_back(site(fmt::format("host{}", i), draw(4, 24), draw(0, 1) * draw(1, 3)));
+  const int gpus = total(sites, &Site::gpus);
+  const Roster roster = roster_of(sites, gpus);
+  for (const Site& own : sites) {
+    CHECK(own.servers == own.gpus);
+    CHECK(own.workers + own.servers <= own.cores);
+    std::multiset<int> cores;
+    for (const Post& post : roster) {
+      if (post.role != Role::worker || post.host != own.name) continue;
+      cores.insert(post.pinned.begin(), post.pinned.end());
+      REQUIRE(post.server.has_value() == (gpus > 0));
+      if (own.gpus > 0) CHECK(roster[*post.server].host == own.name);
+    }
+    CHECK(std::ssize(cores) == own.cores);
+    CHECK(std::ssize(std::set(cores.begin(), cores.end())) == own.cores);
+  }
+}

@@ -1,0 +1,130 @@
+"""Two hosts in network namespaces, under a real SLURM. scripts/two-nodes provides them."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif("TWO_NODES" not in os.environ, reason="run scripts/two-nodes")
+
+CLUSTER = Path(os.environ.get("TWO_NODES", ""))
+CONFIGS = Path(__file__).parents[2] / "configs"
+STUDY = ["--set=traffic.speeds_kmh={from=150, to=400, count=200}", "--set=output.crossings=false"]
+
+
+def shell(desk, *command):
+    return subprocess.check_output(command, cwd=desk.folder, env=desk.environment, text=True)
+
+
+def busy_hosts(desk):
+    return {rank["host"] for rank in desk.summary()["ranks"][1:] if rank["tasks"] > 0}
+
+
+def await_empty_queue(desk):
+    desk.wait_until(lambda: not shell(desk, "sh", "-c", "sleep 0.5; squeue --noheader"), 600)
+
+
+@pytest.fixture
+def hosts(desk):
+    desk.environment |= {"HYDRA_LAUNCHER": "rsh", "HYDRA_LAUNCHER_EXEC": str(CLUSTER / "on")}
+    (desk.folder / "hosts").write_text("node1:1\nnode2:1\n")
+    return f"--hostfile={desk.folder}/hosts"
+
+
+@pytest.mark.parametrize("launch", ["spawn", "static"])
+def test_a_second_host_gives_the_same_bytes_without_the_files(desk, hosts, launch):
+    desk.folder = shutil.copytree(CONFIGS, CLUSTER / "private" / launch)
+    shutil.copy(Path(desk.program).parents[1] / "lib" / "own_solver.so", desk.folder)
+    few = ["--set=traffic.speeds_kmh=[250, 300]", "--set=sampling.samples=8"]
+    for case in (
+        ["high_speed_span.toml"],
+        ["line.toml"],
+        ["imported_matrices.toml"],
+        ["own_solver.toml", "--set=solver.library=own_solver.so", *few],
+    ):
+        desk.call("run", *case, "--out=one")
+        desk.call("run", *case, "--out=out", hosts, f"--launch={launch}")
+        assert busy_hosts(desk) == {"node1", "node2"}
+        assert desk.files() == desk.files("one")
+
+
+def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):
+    def threshold():
+        """The worker is given an old processor's BLAS, so that the server has something to win."""
+        master = ["run", CONFIGS / "own_solver.toml", "--out=out", "--servers=1", "--device=cpu"]
+        master += ["--set=traffic.speeds_kmh=[300]", "--set=sampling.samples=1"]
+        server = [":", "-n", "1", desk.program, "server"]
+        worker = [":", "-n", "1", "-env", "OPENBLAS_CORETYPE", "Prescott", desk.program, "worker"]
+        shell(
+            desk,
+            desk.mpiexec,
+            "-hosts",
+            "node1,node2",
+            "-n",
+            "1",
+            desk.program,
+            *master,
+            *server,
+            *worker,
+        )
+        assert [rank["host"] for rank in desk.summary()["ranks"]] == ["node1", "node2", "node1"]
+        return desk.summary()["offload_threshold"]
+
+    fast = threshold()
+    brake = ["dev", "wire", "root", "tbf", "rate", "1gbit", "burst", "64kb", "latency", "50ms"]
+    shell(desk, "tc", "qdisc", "add", *brake)
+    try:
+        slow = threshold()
+    finally:
+        shell(desk, "tc", "qdisc", "delete", *brake[:3])
+    print(f"threshold {fast} on the bare link, and {slow} at 1 Gbit/s")
+    assert slow > 2 * fast
+
+
+def test_a_host_that_drops_off_the_network_is_left_behind(desk, hosts):
+    case = [*STUDY, "--set=sampling.samples=6000"]
+    desk.run(*case, out="one")
+    process = desk.start("run", "span.toml", *case, "--out=out", hosts, "--rank-timeout-s=2")
+    desk.wait_until(desk.checkpoint().exists)
+    shell(desk, "ip", "link", "set", "wire", "down")
+    try:
+        assert "going on without node2" in desk.finish(process, 0).stderr
+    finally:
+        shell(desk, "ip", "link", "set", "wire", "up")
+    assert desk.summary()["resumed_crossings"] > 0
+    assert desk.files() == desk.files("one")
+
+
+@pytest.mark.parametrize("launch", ["spawn", "static"])
+def test_a_submitted_script_uses_both_nodes(desk, launch):
+    case = [*STUDY, "--set=sampling.samples=500"]
+    desk.run(*case, out="one")
+    options = ["--out=out", "--nodes=2", f"--launch={launch}", "--submit"]
+    assert "Submitted batch job" in desk.call("batch", "span.toml", *case, *options).stdout
+    await_empty_queue(desk)
+    assert (desk.summary()["launch"], desk.summary()["workers"]) == (launch, 4)
+    assert busy_hosts(desk) == {"node1", "node2"}
+    assert desk.files() == desk.files("one")
+
+
+@pytest.mark.parametrize(
+    "start", ["srun --mpi=pmi2", "srun --mpi=pmi2 -N1 -n1", "{mpiexec}", "{mpiexec} -n 1"]
+)
+def test_a_script_of_ones_own_uses_both_nodes(desk, start):
+    command = f"{start.format(mpiexec=desk.mpiexec)} {desk.program} run span.toml --out=out"
+    shell(desk, "sbatch", "--nodes=2", "--ntasks-per-node=2", f"--wrap={command}")
+    await_empty_queue(desk)
+    assert busy_hosts(desk) == {"node1", "node2"}
+
+
+def test_a_job_that_reaches_its_limit_finishes_after_its_requeue(desk):
+    desk.run(*STUDY, "--set=sampling.samples=3000", out="one")
+    case = [*STUDY, f"--set=sampling.samples={int(3000 * 90 / desk.summary('one')['seconds'])}"]
+    desk.run(*case, out="one")
+    desk.call("batch", "span.toml", *case, "--out=out", "--nodes=2", "--time=2", "--submit")
+    await_empty_queue(desk)
+    assert "% of the work saved" in next(desk.folder.glob("slurm-*.out")).read_text()
+    assert desk.summary()["resumed_crossings"] > 0
+    assert desk.files() == desk.files("one")

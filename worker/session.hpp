@@ -1,0 +1,47 @@
+// One study on a worker, which goes on alone if its server fails.
+#pragma once
+
+#include <optional>
+
+#include "protocol/crew_messages.hpp"
+#include "protocol/server_client.hpp"
+#include "protocol/study_messages.hpp"
+#include "rows/task_rows.hpp"
+#include "simulation/simulator.hpp"
+#include "worker/offload.hpp"
+
+namespace viaduct {
+
+/// Kernels that ask the server, if there is one, and run here whatever it hands back. The
+/// account counts those, and must outlive them.
+Kernels kernels_on(const ServerClient* server, Account& account);
+
+/// The server, which may be null, and the account must outlive it.
+class Session {
+ public:
+  Session(StartStudy order, ServerClient* server, Account& account);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { end_offload(); }
+
+  TaskReport run(const Task& task);
+  History replay(const Replay& request);
+  /// Of the tasks since it was last taken.
+  Envelope take_envelope();
+
+ private:
+  template <class Job>
+  auto with_or_without_server(const Job& job);
+  void end_offload();
+
+  Study study_;
+  SharedModel mean_;
+  ServerClient* server_;
+  Account* account_;
+  std::optional<Offload> offload_;
+  Simulator simulator_;
+  TaskRows rows_;
+  Envelope envelope_;  // of the tasks that are known to be sound
+};
+
+}  // namespace viaduct
