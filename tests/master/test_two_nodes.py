@@ -84,15 +84,15 @@ def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):
 
 
 def test_a_host_that_drops_off_the_network_is_left_behind(desk, hosts):
-    case = [*STUDY, "--set=sampling.samples=6000"]
+    case = [*STUDY, "--set=sampling.samples=12000"]
     desk.run(*case, out="one")
     process = desk.start("run", "span.toml", *case, "--out=out", hosts, "--rank-timeout-s=2")
     desk.wait_until(desk.checkpoint().exists)
-    shell(desk, "ip", "link", "set", "wire", "down")
+    shell(desk, CLUSTER / "on", "node2", "ip address delete 192.0.2.2/24 dev wire")
     try:
         assert "going on without node2" in desk.finish(process, 0).stderr
     finally:
-        shell(desk, "ip", "link", "set", "wire", "up")
+        shell(desk, CLUSTER / "on", "node2", "ip address add 192.0.2.2/24 dev wire")
     assert desk.summary()["resumed_crossings"] > 0
     assert desk.files() == desk.files("one")
 
@@ -119,11 +119,24 @@ def test_a_script_of_ones_own_uses_both_nodes(desk, start):
     assert busy_hosts(desk) == {"node1", "node2"}
 
 
+def test_a_job_takes_the_gpus_that_each_node_gives_it(desk):
+    desk.have_frail_gpus("")
+    del desk.environment["CUDA_VISIBLE_DEVICES"]
+    rival = ["--nodelist=node2", "--gres=gpu:1", "--wrap=touch started; sleep 5"]
+    shell(desk, "sbatch", *rival)
+    desk.wait_until((desk.folder / "started").exists)
+    request = ["--nodes=2", "--cores-per-node=1", "--gpus-per-node=1", "--submit"]
+    desk.call("batch", "span.toml", "--out=out", "--device=opencl", *request)
+    await_empty_queue(desk)
+    servers = [(server["host"], server["name"]) for server in desk.summary()["servers"]]
+    assert servers == [("node1", "0"), ("node2", "1")]
+
+
 def test_a_job_that_reaches_its_limit_finishes_after_its_requeue(desk):
     desk.run(*STUDY, "--set=sampling.samples=3000", out="one")
-    case = [*STUDY, f"--set=sampling.samples={int(3000 * 90 / desk.summary('one')['seconds'])}"]
+    case = [*STUDY, f"--set=sampling.samples={int(3000 * 55 / desk.summary('one')['seconds'])}"]
     desk.run(*case, out="one")
-    desk.call("batch", "span.toml", *case, "--out=out", "--nodes=2", "--time=2", "--submit")
+    desk.call("batch", "span.toml", *case, "--out=out", "--nodes=2", "--time=1", "--submit")
     await_empty_queue(desk)
     assert "% of the work saved" in next(desk.folder.glob("slurm-*.out")).read_text()
     assert desk.summary()["resumed_crossings"] > 0
