@@ -60,6 +60,9 @@ configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
 set_source_files_properties(master/options.cpp reports/summary.cpp railway/exceedance.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
+# Highway includes these again for each instruction set.
+set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # This kernel spells out its own unrolling, so more optimising only lengthens the build.
 set_source_files_properties(compute/host_ride.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
@@ -69,7 +72,7 @@ target_link_options(fortran_bridge INTERFACE
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
 target_link_libraries(viaduct PRIVATE master worker gpuserver)
-configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
+configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/viaduct-srun COPYONLY)
 
 add_subdirectory(compute/modules)
 

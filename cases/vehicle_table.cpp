@@ -15,11 +15,11 @@ using enum Property;
 constexpr int most_parts = 2000;
 constexpr int most_riding_axles = 2000;
 
-enum class Kind { sprung_mass, car, articulated };
-constexpr std::array<std::string_view, 3> kind_names{"sprung_mass", "car", "articulated"};
+enum class VehicleKind { sprung_mass, car, articulated };
+constexpr std::array<std::string_view, 3> vehicle_kind_names{"sprung_mass", "car", "articulated"};
 
-std::vector<PartKey> numbers_of(Kind kind) {
-  if (kind == Kind::sprung_mass) {
+std::vector<PartKey> numbers_of(VehicleKind kind) {
+  if (kind == VehicleKind::sprung_mass) {
     return {{sprung_mass, "5750"},
             {sprung_stiffness, "1.6e6"},
             {sprung_damping, {}, 0},
@@ -30,10 +30,10 @@ std::vector<PartKey> numbers_of(Kind kind) {
           {primary_damping, "20e3"}, {secondary_stiffness, "0.7e6"}, {secondary_damping, "40e3"}};
 }
 
-std::vector<std::string_view> other_keys(Kind kind) {
+std::vector<std::string_view> other_keys(VehicleKind kind) {
   std::vector<std::string_view> keys{"type", "position_m", "count", "pitch_m"};
-  if (kind != Kind::sprung_mass) keys.insert(keys.end(), {"bogie_centres_m", "wheelbase_m"});
-  if (kind == Kind::articulated) keys.emplace_back("coaches");
+  if (kind != VehicleKind::sprung_mass) keys.insert(keys.end(), {"bogie_centres_m", "wheelbase_m"});
+  if (kind == VehicleKind::articulated) keys.emplace_back("coaches");
   return keys;
 }
 
@@ -48,17 +48,17 @@ struct Entry {
 };
 
 Entry read_entry(const CaseValue& value, bool is_first, int part, Study& study) {
-  const Kind kind = value.table(keys_of("vehicles", other_keys(Kind::articulated)))
-                        .at("type", "\"car\"")
-                        .choice<Kind>(kind_names);
+  const VehicleKind kind = value.table(keys_of("vehicles", other_keys(VehicleKind::articulated)))
+                               .at("type", "\"car\"")
+                               .choice<VehicleKind>(vehicle_kind_names);
   const CaseTable table = read_part(value, numbers_of(kind), other_keys(kind), part, study);
   Entry entry{value, {.part = part}};
   Vehicle& vehicle = entry.vehicle;
   if (!is_first || table.find("position_m"))
     vehicle.position = table.at("position_m", "25.0").number();
-  if (kind != Kind::sprung_mass) {
+  if (kind != VehicleKind::sprung_mass) {
     vehicle.coaches =
-        kind == Kind::car
+        kind == VehicleKind::car
             ? 1
             : static_cast<int>(table.at("coaches", "8").integer(1, most_riding_axles / 2));
     vehicle.bogie_centres = table.at("bogie_centres_m", "17.375").number_within(0, 100);

@@ -8,7 +8,7 @@
 #include "compute/host.hpp"
 #include "compute/subnormals.hpp"
 
-#define HWY_DISABLED_TARGETS HWY_SSSE3  // gains little on the baseline, for a longer build
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4)  // little gain for a longer build
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/host_ride.cpp"
 #include <hwy/foreach_target.h>

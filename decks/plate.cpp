@@ -12,19 +12,19 @@ namespace viaduct {
 namespace {
 
 // A square plate's highest frequency is then within 1e-4.
-constexpr double elements_per_half_wave = 5;
+constexpr double plate_elements_per_half_wave = 5;
 constexpr double least_per_span = 24;
 constexpr int least_across = 4;
 
 /// The unknowns on one line across the plate: at each edge of an element, the value and the slope
 /// across, of the deflection and of its slope along the deck.
-struct Line {
+struct NodeLine {
   std::vector<Dof> deflection, slope;
 };
 
-Line next_line(const Support* support, Mesh& mesh) {
+NodeLine next_line(const Support* support, Mesh& mesh) {
   const auto unknown_unless = [&](bool held) { return held ? Dof{} : mesh.new_unknown(); };
-  Line line;
+  NodeLine line;
   for (std::size_t i = 0; i < 2 * mesh.edges.size(); ++i) {
     line.deflection.push_back(unknown_unless(support != nullptr && support->vertical == rigid));
     line.slope.push_back(unknown_unless(support != nullptr && support->rotational == rigid));
@@ -33,7 +33,7 @@ Line next_line(const Support* support, Mesh& mesh) {
 }
 
 /// A support's stiffness is spread evenly along its line.
-void add_springs(const Support& support, const Line& line, Mesh& mesh) {
+void add_springs(const Support& support, const NodeLine& line, Mesh& mesh) {
   const double h = mesh.edges[1] - mesh.edges[0];
   const double share = h / (mesh.edges.back() - mesh.edges.front()) / 420;
   const std::vector<double> overlaps{156,     22 * h,     54,      -13 * h,     //
@@ -86,7 +86,7 @@ PlateDivision divide_plate(const Structure& structure, double frequency,
   for (const auto& [start, end, section] : structure.stretches) {
     const double inertia = (section.mass + section.strip_mass) * frequency * frequency;
     const auto size_for = [=](double rigidity) {
-      return std::numbers::pi * std::pow(rigidity / inertia, 0.25) / elements_per_half_wave;
+      return std::numbers::pi * std::pow(rigidity / inertia, 0.25) / plate_elements_per_half_wave;
     };
     const double span = structure.span_at(start);
     const double longest =
@@ -112,14 +112,14 @@ Mesh mesh_plate(const Structure& structure, const PlateDivision& division) {
   }
   place_nodes(structure, division.slices, mesh);
 
-  std::vector<Line> lines;
+  std::vector<NodeLine> lines;
   for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
     const auto at = std::ranges::find(mesh.supports, node);
     lines.push_back(next_line(
         at == mesh.supports.end() ? nullptr : &structure.supports[at - mesh.supports.begin()],
         mesh));
   }
-  const Line* line = lines.data();
+  const NodeLine* line = lines.data();
   for (auto count = division.slices.begin();
        const auto& [start, end, section] : structure.stretches) {
     const auto types = element_types(structure, section, (end - start) / *count, mesh.edges);

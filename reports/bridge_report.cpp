@@ -12,8 +12,6 @@
 namespace viaduct {
 namespace {
 
-Cell number(std::string text) { return {std::move(text), "number"}; }
-
 std::string occasion_text(const Study& study, const Crossing& crossing,
                           const std::optional<Spot>& spot) {
   const std::string when = crossing_text(study, crossing);

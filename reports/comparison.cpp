@@ -11,8 +11,6 @@ namespace {
 
 using Peak = Tally EnvelopeCell::*;
 
-Cell number(std::string text) { return {std::move(text), "number"}; }
-
 Cells train_row(const Study& study, std::size_t train, const Envelope& envelope) {
   const auto cells =
       std::span(envelope).subspan(train * study.speeds_kmh.size(), study.speeds_kmh.size());

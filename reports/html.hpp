@@ -18,6 +18,8 @@ struct Cell {
 };
 using Cells = std::vector<Cell>;
 
+inline Cell number(std::string text) { return {std::move(text), "number"}; }
+
 class Page {
  public:
   /// A tag may have a class or an id, as in "p.note" or "div#charts".

@@ -12,7 +12,7 @@ namespace viaduct {
 namespace fs = std::filesystem;
 namespace {
 
-using Json = nlohmann::json;
+using nlohmann::json;
 
 constexpr std::string_view title = "viaduct job 1";
 constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
@@ -73,10 +73,10 @@ void pack(const Submission& submission, const fs::path& job_file) {
   for (const auto& [written, path] : files)
     entries.push_back({written, path.filename(), file_size(path)});
   check(entries);
-  const Json list{{"changes", submission.changes}, {"files", entries}};
+  const json list{{"changes", submission.changes}, {"files", entries}};
   OutputFile file(job_file, "wbx");
   file.write(
-      fmt::format("{}\n{}\n", title, list.dump(-1, ' ', false, Json::error_handler_t::replace)));
+      fmt::format("{}\n{}\n", title, list.dump(-1, ' ', false, json::error_handler_t::replace)));
   for (auto entry = entries.begin(); const auto& [written, path] : files) {
     std::ifstream bytes = open_input(path);
     copy(bytes, *entry++, file);
@@ -92,10 +92,10 @@ Submission unpack(const Descriptor& job_file, const fs::path& folder) {
   Submission submission;
   std::vector<Entry> entries;
   try {
-    const Json list = Json::parse(read_line(bytes, most_list_bytes));
+    const json list = json::parse(read_line(bytes, most_list_bytes));
     list.at("changes").get_to(submission.changes);
     list.at("files").get_to(entries);
-  } catch (const Json::exception&) {
+  } catch (const json::exception&) {
     throw InputError("the job's list of files is damaged, or over 1 MiB; submit the case again");
   }
   check(entries);

@@ -12,7 +12,10 @@ add_executable(viaduct_tests ${sources})
 target_link_libraries(viaduct_tests PRIVATE test_support)
 add_dependencies(viaduct_tests viaduct)
 # The tests' own code does no heavy arithmetic, so it is built for a quick compile.
-set_source_files_properties(${sources} support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(viaduct_tests PRIVATE -O0)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+viaduct_unify(test_support)
+viaduct_unify(viaduct_tests)
 
 add_library(frail_device MODULE support/frail_device.cpp)
 set_target_properties(frail_device PROPERTIES OUTPUT_NAME viaduct_opencl
