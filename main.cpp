@@ -12,12 +12,15 @@
 #include "master/console.hpp"
 #include "master/launcher.hpp"
 #include "master/master.hpp"
+#include "master/quick_start.hpp"
 #include "master/recruit.hpp"
 #include "master/survey.hpp"
 #include "worker/worker.hpp"
 
 namespace viaduct {
 namespace {
+
+[[gnu::used, gnu::section(".preinit_array")]] const auto before_the_libraries = start_quickly;
 
 void be_server(const Link& link, const Assignment& assignment) {
   const Post& post = assignment.post;

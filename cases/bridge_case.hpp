@@ -11,6 +11,7 @@
 #include "cases/imported_files.hpp"
 #include "cases/sample_file.hpp"
 #include "railway/study.hpp"
+#include "railway/task_report.hpp"
 #include "simulation/deck.hpp"
 
 namespace viaduct {
@@ -48,7 +49,7 @@ struct BridgeCase : CaseSource {
   std::optional<ImportedFiles> imported;
   std::optional<std::filesystem::path> profile_file;
   std::optional<SampleSource> sample_source;
-  bool write_crossings = true;
+  WantedRows rows;
   Dynamics mean_bridge;  ///< with every property at its mean, once it has been solved
   double solving_seconds = 0;
 };

@@ -108,9 +108,10 @@ void read_limits(const CaseTable& root, Limits& limits) {
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = root.table("output", {"crossings", "effects"});
+  const CaseTable table = root.table("output", {"crossings", "samples", "effects"});
   const auto crossings = table.find("crossings");
-  result.write_crossings =
+  if (const auto samples = table.find("samples")) result.rows.samples = samples->boolean();
+  result.rows.crossings =
       crossings ? crossings->boolean() : result.study.crossings() <= most_default_rows;
   if (const auto effects = table.find("effects")) {
     result.study.analysis.examined = effects->choice<Examined>(examined_names);

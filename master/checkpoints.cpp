@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view title = "viaduct checkpoint ";
 constexpr int format = 1;
-constexpr double most_share = 0.01;  // of the time; checkpoints that cost more come less often
+constexpr double most_share = 0.05;  // of the master's time; dearer checkpoints come less often
 constexpr std::string_view remedy = "run without --resume to start again, which sets it aside";
 
 struct Contents {

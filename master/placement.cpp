@@ -70,7 +70,7 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
   const bool modal = study.analysis.method == Method::modal;
   const bool for_gpus = modal && run.options.sweep_on != Options::SweepOn::workers &&
                         run.crew.has_gpus() && suits_a_gpu(input);
-  StartStudy order{study, *input.mean_bridge.model, {}, input.write_crossings};
+  StartStudy order{study, *input.mean_bridge.model, {}, input.rows};
   Placement& placement = order.placement;
   placement.sweep_on_servers =
       for_gpus || (modal && run.options.sweep_on == Options::SweepOn::servers);

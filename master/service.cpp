@@ -18,7 +18,7 @@ namespace {
 using State = Record::State;
 
 constexpr int most_attempts = 3;
-constexpr std::chrono::milliseconds between_looks(10);  // a shared file system gives no notice
+constexpr std::chrono::milliseconds between_looks(5);  // a shared file system gives no notice
 
 /// The job has been withdrawn.
 struct Cancelled : std::exception {};

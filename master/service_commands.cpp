@@ -47,7 +47,7 @@ Record await_end(const Spool& spool, const std::string& id) {
     if (record && record->has_ended()) return *record;
     if (record) unseen = {};
     std::this_thread::sleep_for(
-        std::chrono::duration<double>(std::clamp(waited.seconds() / 20, 0.002, 0.5)));
+        std::chrono::duration<double>(std::clamp(waited.seconds() / 50, 0.002, 0.5)));
   }
   return known_job(spool, id);
 }

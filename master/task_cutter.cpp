@@ -33,7 +33,7 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
       by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers),
       position_(start) {
   double crossings =
-      input.write_crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
+      input.rows.crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
   if (study_->analysis.refine_speeds) crossings = std::min(crossings, most_refined_crossings);
   if (study_->has_plain_peaks()) crossings = std::min(crossings, most_riding_crossings);
   if (study_->examines_samples()) crossings = std::min(crossings, most_examined_crossings);

@@ -61,9 +61,9 @@ struct StartStudy {
   Study study;
   ModalModel mean;  ///< so that no worker solves it again, or needs its files
   Placement placement;
-  bool crossing_rows = true;
+  WantedRows rows;
 
-  void serialize(auto& archive) { archive(study, mean, placement, crossing_rows); }
+  void serialize(auto& archive) { archive(study, mean, placement, rows); }
 };
 
 struct TaskOrder {

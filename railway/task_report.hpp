@@ -9,6 +9,13 @@
 
 namespace viaduct {
 
+/// The tables that a case may do without.
+struct WantedRows {
+  bool crossings = true, samples = true;
+
+  void serialize(auto& archive) { archive(crossings, samples); }
+};
+
 struct TaskReport {
   Findings findings;
   std::map<std::string, std::string> rows;  ///< by the name of their table

@@ -50,12 +50,12 @@ BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
       study_(&input.study),
       mean_(&input.mean_bridge),
       folder_(&folder),
-      rows_(input.study, *input.mean_bridge.model, input.write_crossings) {}
+      rows_(input.study, *input.mean_bridge.model, input.rows) {}
 
 void BridgeTables::write_headers() {
   const std::string_view of_vehicles =
       study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
-  if (input_->write_crossings)
+  if (input_->rows.crossings)
     folder_->append("crossings.csv", fmt::format("{}{}\n", peak_columns, of_vehicles));
   if (study_->analysis.refine_speeds)
     folder_->append("resonances.csv", fmt::format("{}\n", peak_columns));
@@ -70,7 +70,8 @@ void BridgeTables::write_headers() {
     header.text(name);
   if (study_->has_vehicles()) header.cells(of_vehicles.substr(1));
   if (!study_->is_linear()) header.text(sample_result_columns.back());
-  folder_->append("samples.csv", header.end_row().take_rows());
+  const std::string sample_columns = header.end_row().take_rows();
+  if (input_->rows.samples) folder_->append("samples.csv", sample_columns);
 
   if (study_->analysis.examined == Examined::governing) return;
   std::vector effects{Effect::displacement, Effect::acceleration};
@@ -89,8 +90,9 @@ void BridgeTables::add(const Task& task, const TaskReport& report, Findings& fin
     folder_->append("failures.csv", "sample,train,speed_kmh,time_s\n");
   for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
   findings.merge(report.findings);
-  if (!report.parts.empty())
-    folder_->append("samples.csv", rows_.sample_rows(task, report.values, report.parts, findings));
+  if (report.parts.empty()) return;
+  const std::string rows = rows_.sample_rows(task, report.values, report.parts, findings);
+  if (!rows.empty()) folder_->append("samples.csv", rows);
 }
 
 void BridgeTables::finish(const BridgeOutcome& outcome) const {

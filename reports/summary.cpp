@@ -172,7 +172,8 @@ Json inputs_json(const BridgeCase& input) {
   if (study.has_vehicles())
     inputs["limits"].update(
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
-  inputs["output"] = {{"crossings", input.write_crossings},
+  inputs["output"] = {{"crossings", input.rows.crossings},
+                      {"samples", input.rows.samples},
                       {"effects", name_of(analysis.examined, examined_names)}};
   return inputs;
 }

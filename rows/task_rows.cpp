@@ -5,10 +5,10 @@
 
 namespace viaduct {
 
-TaskRows::TaskRows(const Study& study, const ModalModel& mean, bool with_crossings)
+TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted)
     : study_(&study),
       effects_(2 + mean.effects.size()),
-      with_crossings_(with_crossings),
+      wanted_(wanted),
       frequency_is_variable_(std::ranges::count(study.variables,
                                                 Parameter(Property::first_frequency),
                                                 &Variable::parameter) > 0) {
@@ -30,7 +30,7 @@ TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& pe
   report.rows["failures.csv"] = csv.take_rows();
 
   if (task.first_sample != mean_sample) {
-    if (with_crossings_) report.rows["crossings.csv"] = crossing_rows(task, peaks);
+    if (wanted_.crossings) report.rows["crossings.csv"] = crossing_rows(task, peaks);
     if (task.trains == std::ssize(trains_)) {
       report.rows["samples.csv"] =
           sample_rows(task, result.values, result.samples, report.findings);
@@ -58,7 +58,8 @@ std::string TaskRows::sample_rows(const Task& task, std::span<const double> valu
     add_details(found, csv);
     csv.end_row();
   };
-  findings.add_samples(*study_, task, values, samples, add_row);
+  findings.add_samples(*study_, task, values, samples,
+                       wanted_.samples ? Findings::SampleTaker(add_row) : nullptr);
   return csv.take_rows();
 }
 

@@ -15,7 +15,7 @@ namespace viaduct {
 /// The study must outlive it.
 class TaskRows {
  public:
-  TaskRows(const Study& study, const ModalModel& mean, bool with_crossings);
+  TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted);
 
   [[nodiscard]] TaskReport report(const Task& task, TaskResult result, const Peaks& peaks) const;
   /// Adds samples to the findings, and gives the rows of samples.csv of those that are then whole.
@@ -33,7 +33,8 @@ class TaskRows {
 
   const Study* study_;
   std::size_t effects_;
-  bool with_crossings_, frequency_is_variable_;
+  WantedRows wanted_;
+  bool frequency_is_variable_;
   std::vector<std::string> trains_;  // their names, as cells
 };
 

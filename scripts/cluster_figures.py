@@ -29,42 +29,35 @@ def scaling(runner: Runner) -> Iterator[Figure]:
 
 
 def master(runner: Runner) -> Iterator[Figure]:
-    """Its cost is so much a task and so much a sample. Two studies tell the two apart."""
+    """What a task and a row cost it, from studies of little else, on one worker."""
 
-    def added(samples: int, *options: str) -> tuple[float, float, float]:
-        """The master's seconds, the tasks and the workers' seconds of that many more samples."""
-        short, long = (
-            sweep(runner, n, NEVER, *options).summary
-            for n in (samples // 4, samples // 4 + samples)
-        )
-        busy = [
-            b["computing_seconds"]
-            + b["moving_seconds"]
-            - a["computing_seconds"]
-            - a["moving_seconds"]
-            for a, b in zip(short["ranks"], long["ranks"], strict=True)
+    def cost(samples: int, *options: str) -> tuple[float, int]:
+        """The master's busy seconds, and its tasks."""
+        brief = [
+            "--set=traffic.trains=[{type='HSLM-B', axles=2, spacing_m=3}]",
+            "--set=traffic.speeds_kmh=400",
+            "--set=analysis.modes=1",
         ]
-        return busy[0], long["ranks"][0]["tasks"] - short["ranks"][0]["tasks"], sum(busy[1:])
+        own = sweep(runner, samples, "--workers=1", NEVER, *brief, *options).summary["ranks"][0]
+        return own["computing_seconds"] + own["moving_seconds"], own["tasks"]
 
-    samples, light = 6000 * CORES, 4_000_000
-    cost, tasks, working = added(samples)
-    light_cost, light_tasks, _ = added(
-        light, "--set=traffic.trains=HSLM-A1", "--set=traffic.speeds_kmh=400"
-    )
-    per_task = (cost * light - light_cost * samples) / (tasks * light - light_tasks * samples)
-    per_sample = (cost - per_task * tasks) / samples
-    measured = f"{1e6 * per_task:.0f} µs, {1e6 * per_sample:.2f} µs"
-    yield Figure("the master's cost for a task, and for each of its samples", measured)
-    fed = 1 / (per_task / 2 + per_sample * samples / working)
-    yield Figure(
-        "workers that it could feed with tasks of 2 s", f"{fed:,.0f}", "10,000", fed >= 1e4
-    )
+    one_each = "--set=analysis.method=state_space", "--set=analysis.elements_per_span=2"
+    seconds, tasks = cost(40_000, *one_each)
+    per_task, per_row = seconds / tasks, cost(3_000_000)[0] / 3e6
+    measured = f"{1e6 * per_task:.0f} µs, {1e6 * per_row:.2f} µs"
+    yield Figure("the master's cost for a task, and for a row of samples.csv", measured)
+    rate = 2000 / sweep(runner, 2000, "--workers=1").summary["seconds"]
+    for name, rows in ("without", 0), ("with", rate):
+        fed = 1 / (per_task / 2 + per_row * rows)
+        title = f"workers fed with tasks of 2 s, {name} samples.csv"
+        yield Figure(title, f"{fed:,.0f}", "10,000", fed >= 1e4)
 
 
 def checkpoints(runner: Runner) -> Iterator[Figure]:
-    pairs = [(sweep(runner, 5000 * CORES), sweep(runner, 5000 * CORES, NEVER)) for _ in range(5)]
+    pairs = [(sweep(runner, 7000 * CORES), sweep(runner, 7000 * CORES, NEVER)) for _ in range(5)]
     costs = sorted(100 * (saving.seconds / bare.seconds - 1) for saving, bare in pairs)
-    name = f"{pairs[0][0].summary['checkpoints']} checkpoints in {pairs[0][0].seconds:.0f} s, against none"
+    first = pairs[0][0]
+    name = f"{first.summary['checkpoints']} checkpoints in {first.seconds:.0f} s, against none"
     measured = f"{costs[2]:.1f} % ({costs[0]:.1f} to {costs[-1]:.1f})"
     yield Figure(name, measured, "2 %", costs[2] < 2)
 

@@ -119,7 +119,8 @@ class Soak:
 
     def compare(self) -> None:
         ours, theirs = self.scratch / "disturbed", self.scratch / "undisturbed"
-        self.expect(sorted(os.listdir(ours)) == sorted(os.listdir(theirs)), "other files are there")
+        names = [{path.name for path in folder.iterdir()} for folder in (ours, theirs)]
+        self.expect(names[0] == names[1], "other files are there")
         for table in theirs.glob("*.csv"):
             same = filecmp.cmp(table, ours / table.name, shallow=False)
             self.expect(same, f"{table.name} differs")

@@ -37,7 +37,7 @@ Session::Session(StartStudy order, ServerClient* server, Account& account)
       account_(&account),
       simulator_(study_, kernels_on(order.placement.sweep_on_servers ? server : nullptr, account),
                  mean_),
-      rows_(study_, *mean_, order.crossing_rows) {
+      rows_(study_, *mean_, order.rows) {
   if (order.placement.offload) offload_.emplace(*server, *order.placement.offload);
 }
 

@@ -38,7 +38,8 @@ def assert_resumed(desk):
     summary = desk.summary()
     assert 0 < summary["resumed_crossings"] < summary["crossings"]
     assert desk.files() == desk.files("whole")
-    assert sorted(os.listdir(desk.folder / "out")) == sorted(os.listdir(desk.folder / "whole"))
+    names = [{path.name for path in (desk.folder / out).iterdir()} for out in ("out", "whole")]
+    assert names[0] == names[1]
     for key in summary.keys() & {"checks", "effects", "exceedance", "highest_passing_speed_kmh"}:
         assert summary[key] == desk.summary("whole")[key]
 

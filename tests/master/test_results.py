@@ -105,7 +105,7 @@ def test_the_summary_accounts_for_the_time_of_each_rank(desk):
     served = ["--workers=2", "--servers=1", "--device=cpu", "--sweep-on=servers"]
     desk.run("--set=sampling.samples=20000", *served)
     summary = desk.summary()
-    master, *workers, server = ranks = summary["ranks"]
+    master, *workers, _ = ranks = summary["ranks"]
     assert [rank["name"] for rank in ranks] == ["master", "worker 0", "worker 1", "server 0"]
     assert master["tasks"] == sum(worker["tasks"] for worker in workers) > 2
     assert [worker["server"] for worker in workers] == ["server 0"] * 2
@@ -135,11 +135,14 @@ def test_several_cases_get_a_folder_each(desk):
     assert desk.summary("results/starter")["crossings"] == 1100
 
 
-def test_crossings_left_out_do_not_linger_from_an_earlier_run(desk):
-    desk.run()
-    before = desk.files()
-    desk.run("--set=output.crossings=false")
-    del before["crossings.csv"]
+@pytest.mark.parametrize("samples", [3, 40])
+def test_tables_left_out_do_not_linger_from_an_earlier_run(desk, samples):
+    case = [f"--set=sampling.samples={samples}", "--workers=2"]
+    desk.run(*case)
+    before, exceedance = desk.files(), desk.summary()["exceedance"]
+    desk.run(*case, "--set=output.crossings=false", "--set=output.samples=false")
+    del before["crossings.csv"], before["samples.csv"]
+    assert desk.summary()["exceedance"] == exceedance
     assert desk.files() == before
 
 
