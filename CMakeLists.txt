@@ -30,21 +30,25 @@ viaduct_part(formats USES base LIBRARIES csv PkgConfig::XxHash)
 viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
+viaduct_part(algebra USES base compute LIBRARIES cereal::cereal Threads::Threads)
 viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
-viaduct_part(simulation USES base railway fortran_bridge compute decks)
-viaduct_part(cases USES base railway formats compute decks simulation LIBRARIES PkgConfig::Toml)
+viaduct_part(simulation USES base railway fortran_bridge compute algebra decks)
+viaduct_part(cases USES base railway formats compute algebra decks simulation
+             LIBRARIES PkgConfig::Toml)
 viaduct_part(rows USES railway formats simulation)
-viaduct_part(protocol USES base railway compute cluster
+viaduct_part(protocol USES base railway compute algebra cluster
              LIBRARIES mpich cereal::cereal Threads::Threads)
-viaduct_part(gpuserver USES base compute protocol)
+viaduct_part(gpuserver USES base compute algebra protocol)
 viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base railway formats decks simulation cases rows
+viaduct_part(reports USES base railway formats algebra decks simulation cases rows
              LIBRARIES nlohmann_json::nlohmann_json)
 viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(master USES base railway formats compute decks simulation cases cluster protocol
-                         reports service
+viaduct_part(master USES base railway formats compute algebra decks simulation cases cluster
+                         protocol reports service
              LIBRARIES spdlog::spdlog CLI11::CLI11)
+# These also go into libraries that are loaded at run time.
+set_target_properties(base compute algebra PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 viaduct_embed(ice3_vehicles configs/data/ice3.toml)
 viaduct_embed(manchester_vehicle configs/data/manchester.toml)
@@ -75,6 +79,7 @@ target_link_libraries(viaduct PRIVATE master worker gpuserver)
 configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/viaduct-srun COPYONLY)
 
 add_subdirectory(compute/modules)
+add_subdirectory(client)
 
 # The example of a user's solver. Every routine gets the same arguments, needed or not.
 add_library(own_solver MODULE configs/data/own_solver.f)

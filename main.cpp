@@ -88,6 +88,7 @@ int execute(const Options& options) {
     using enum Options::Command;
     case run:
     case serve:
+    case algebra:
       return is_launcher(options) ? launch(options) : join_job(options);
     case rank:
       return join_job(options);

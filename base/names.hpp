@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
+
 namespace viaduct {
 
 /// Letters and digits alone, in lower case, so that "Load [kN]" and "load_kN" are one name.
@@ -27,5 +29,12 @@ std::string printable(std::string_view text, std::string_view kept = {});
 
 /// Users' text for a message: in quotes, cut short, and with no control characters.
 std::string quote(std::string_view text);
+
+/// The names are in the order of the enumeration. An unknown one is an InputError.
+template <class Enum>
+Enum named(std::string_view name, std::span<const std::string_view> names, std::string_view what) {
+  if (const auto index = find_name(name, names)) return static_cast<Enum>(*index);
+  throw InputError("unknown {} {}; {}", what, quote(name), suggestion(name, names));
+}
 
 }  // namespace viaduct

@@ -8,6 +8,7 @@
 #include "cases/bridge_document.hpp"
 #include "cases/document.hpp"
 #include "cases/line_table.hpp"
+#include "cases/matrix_case.hpp"
 #include "simulation/direct_solver.hpp"
 #include "simulation/riding.hpp"
 
@@ -48,8 +49,9 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
   source.text = read_case_text(file);
   const toml::table document = parse_document(source.text, file, changes);
   if (const auto kind = find_key(document, "kind"); kind != document.end()) {
-    std::ignore =
-        CaseValue(kind->second, "kind").choice<int>(std::array<std::string_view, 1>{"bridge"});
+    constexpr std::array<std::string_view, 2> kinds{"bridge", "matrix"};
+    if (CaseValue(kind->second, "kind").choice<int>(kinds) == 1)
+      return read_matrix_document(document, source);
   }
   const auto line = find_key(document, "line");
   if (line == document.end()) return read_bridge_document(document, source);
@@ -80,7 +82,8 @@ BridgeCase read_bridge_case(const std::filesystem::path& file,
   Case any = read_case(file, changes);
   auto* bridge_case = std::get_if<BridgeCase>(&any);
   if (bridge_case == nullptr) {
-    throw InputError("{}: this is a line; name the case of one bridge", file.string());
+    throw InputError("{}: this is a {}; name the case of one bridge", file.string(),
+                     std::holds_alternative<LineCase>(any) ? "line" : "matrix case");
   }
   solve_mean_bridge(*bridge_case);
   return std::move(*bridge_case);

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "algebra/command.hpp"
 #include "cases/bridge_case.hpp"
 
 namespace viaduct {
@@ -22,7 +23,16 @@ struct LineCase : CaseSource {
   std::vector<LineBridge> bridges;
 };
 
-using Case = std::variant<BridgeCase, LineCase>;
+struct MatrixCase : CaseSource {
+  std::string_view operation;
+  Command command;
+  std::vector<Source> operands;
+  Shape shape;           ///< of the result; empty if that is a number
+  bool is_flat = false;  ///< the result has one dimension
+  std::optional<bool> stream;
+};
+
+using Case = std::variant<BridgeCase, LineCase, MatrixCase>;
 
 /// Solves nothing. A table in place of a case file is a line. Any fault is an InputError.
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,

@@ -38,7 +38,7 @@ int default_workers(const Seating& sites, std::int64_t tasks) {
   int free = 0;
   for (const Site& site : sites) free += std::max(0, site.cores - site.servers);
   if (free > most_beside_the_master) --free;
-  return static_cast<int>(std::clamp<std::int64_t>(free, 1, tasks));
+  return static_cast<int>(std::min<std::int64_t>(std::max(free, 1), tasks));
 }
 
 std::vector<std::pair<std::string, int>> runs_of_roles(const Seating& sites) {

@@ -1,4 +1,4 @@
-// What a processor must do to serve: hold arrays, do algebra on them, and run crossings.
+// What a processor must do to serve: dense algebra, and crossings.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compute/ride.hpp"
+#include "compute/stream.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct {
@@ -27,29 +28,12 @@ struct ProductShape {
   std::int64_t m = 0, n = 0, k = 0;
 };
 
-/// Doubles in a device's memory. Only the device that made a buffer may be given it.
-class Buffer {
- public:
-  virtual ~Buffer() = default;
-  /// Each starts at the first element, after any product that is still running.
-  virtual void upload(std::span<const double> values) = 0;
-  virtual void download(std::span<double> values) const = 0;
-  virtual void copy(const Buffer& from, std::size_t count) = 0;
-};
-
 class Device {
  public:
   virtual ~Device() = default;
 
-  /// Buffers and products belong to one thread at a time.
-  virtual std::unique_ptr<Buffer> allocate(std::size_t count) = 0;
-  /// c = a b + beta c, where a beta of 0 leaves c unread. It may still be running on return.
-  virtual void multiply(ProductShape shape, const Buffer& a, const Buffer& b, Buffer& c,
-                        double beta) = 0;
-
-  /// As `host_factorise` and `host_invert`, of a symmetric matrix in its place.
-  virtual std::vector<int> factorise(int order, bool upper, Buffer& a) = 0;
-  virtual bool invert(int order, Buffer& a) = 0;
+  /// It must outlive its streams.
+  virtual std::unique_ptr<Stream> stream() = 0;
 
   /// Several threads may run these at once, which lets one's transfers hide behind another's
   /// kernel.

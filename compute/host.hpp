@@ -18,8 +18,6 @@ void host_ride(const Ride& ride, std::span<float> peaks);
 std::vector<float> record_ride(const Ride& ride);
 std::string host_vector_instructions();
 
-/// c = a b + beta c, by BLAS.
-void host_multiply(ProductShape shape, const double* a, const double* b, double* c, double beta);
 void set_blas_threads(int threads);
 
 }  // namespace viaduct

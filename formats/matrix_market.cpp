@@ -1,143 +1,24 @@
-// Symmetric matrices in the Matrix Market exchange format.
+// Sparse symmetric matrices, and dense ones of any kind, from Matrix Market files.
 #include "formats/matrix_market.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <string>
 #include <vector>
 
-#include "base/names.hpp"
-#include "formats/input_file.hpp"
-#include "formats/number.hpp"
+#include "base/error.hpp"
+#include "formats/market_entries.hpp"
+#include "formats/matrix_file.hpp"
 
 namespace viaduct {
 namespace {
 
-constexpr double most_rows = 2e6;
-constexpr double most_entries = 2e8;
-
-/// The words of a text file, a line at a time.
-class Lines {
- public:
-  explicit Lines(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {}
-
-  /// Skips empty lines, and comments too after the first line.
-  bool next() {
-    for (words_.clear(); words_.empty();) {
-      ++number_;
-      if (!file_.getline(buffer_.data(), std::ssize(buffer_))) {
-        if (file_.eof()) return false;
-        fail("a line is too long; save the matrix as plain text, with LF or CR LF line ends");
-      }
-      std::string_view rest(buffer_.data());
-      if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-      for (std::size_t at = 0; (at = rest.find_first_not_of(blanks)) != std::string_view::npos;) {
-        words_.push_back(rest.substr(at, rest.find_first_of(blanks, at) - at));
-        rest.remove_prefix(at + words_.back().size());
-      }
-      if (started_ && !words_.empty() && words_.front().starts_with('%')) words_.clear();
-    }
-    started_ = true;
-    return true;
-  }
-
-  [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
-
-  void expect(std::size_t count, std::string_view what) const {
-    if (words_.size() != count)
-      fail(fmt::format("this line should hold {}, with blanks between", what));
-  }
-
-  /// Fortran's exponent D is read too.
-  [[nodiscard]] double number(std::size_t word) const {
-    std::string text(words_[word]);
-    std::ranges::replace_if(
-        text, [](char c) { return c == 'D' || c == 'd'; }, 'e');
-    const bool with_comma = text.find(',') != std::string::npos;
-    const auto value = parse_number(text, with_comma ? ',' : '.');
-    if (!value) fail(fmt::format("{} is not a number", quote(words_[word])));
-    return *value;
-  }
-
-  [[nodiscard]] double whole(std::size_t word, double least, double most,
-                             std::string_view what) const {
-    const double value = number(word);
-    if (value != std::floor(value) || value < least || value > most) {
-      fail(fmt::format("{} is {}, but must be from {} to {}", what, value, least, most));
-    }
-    return value;
-  }
-
-  [[noreturn]] void fail(std::string_view why) const {
-    throw InputError("{}:{}: {}", path_.string(), number_, why);
-  }
-
- private:
-  static constexpr const char* blanks = " \t\r";
-
-  std::filesystem::path path_;
-  std::ifstream file_;
-  std::vector<char> buffer_ = std::vector<char>(1 << 16);
-  std::vector<std::string_view> words_;
-  long number_ = 0;
-  bool started_ = false;
-};
-
-struct Form {
-  bool coordinate, symmetric;
-};
-
-Form read_banner(Lines& lines) {
-  std::vector<std::string> words;
-  if (lines.next()) std::ranges::transform(lines.words(), std::back_inserter(words), folded);
-  if (words.size() != 5 || words[0] != "matrixmarket" || words[1] != "matrix") {
-    lines.fail(
-        "a Matrix Market file starts as in: %%MatrixMarket matrix coordinate real symmetric");
-  }
-  const auto either = [&](std::size_t word, std::string_view yes, std::string_view no) {
-    if (words[word] != yes && words[word] != no) {
-      lines.fail(fmt::format("the matrix is {}, but must be {} or {}", quote(lines.words()[word]),
-                             yes, no));
-    }
-    return words[word] == yes;
-  };
-  if (words[3] != "double") either(3, "real", "integer");
-  return {either(2, "coordinate", "array"), either(4, "symmetric", "general")};
-}
+constexpr double largest_order = 2e6;
 
 /// By its place in the lower triangle: what was given there, and in its mirror image.
 struct Entry {
   int row, column;
   double below, above;
 };
-
-std::vector<Entry> read_entries(Lines& lines, Form form, int order, double count) {
-  std::vector<Entry> entries;
-  int row = 0;
-  int column = 0;
-  for (long read = 0; static_cast<double>(read) < count; ++read) {
-    if (!lines.next())
-      lines.fail(fmt::format("the file ends after {} of its {} entries", read, count));
-    lines.expect(form.coordinate ? 3 : 1,
-                 form.coordinate ? "a row, a column and a value" : "one value");
-    if (form.coordinate) {
-      row = static_cast<int>(lines.whole(0, 1, order, "the row")) - 1;
-      column = static_cast<int>(lines.whole(1, 1, order, "the column")) - 1;
-    }
-    if (const double value = lines.number(lines.words().size() - 1); value != 0) {
-      entries.push_back(row >= column ? Entry{row, column, value, 0}
-                                      : Entry{column, row, 0, value});
-    }
-    if (!form.coordinate && ++row == order) {
-      ++column;
-      row = form.symmetric ? column : 0;
-    }
-  }
-  if (lines.next())
-    lines.fail(fmt::format("the size line announces {} entries, and here is one more", count));
-  return entries;
-}
 
 void add_up_repeats(std::vector<Entry>& entries) {
   const auto place = [](const Entry& entry) { return std::pair(entry.column, entry.row); };
@@ -176,20 +57,19 @@ void check_symmetry(const std::filesystem::path& file, const std::vector<Entry>&
 }  // namespace
 
 SparseMatrix read_symmetric_matrix(const std::filesystem::path& file) {
-  Lines lines(file);
-  const Form form = read_banner(lines);
-  lines.next();
-  lines.expect(form.coordinate ? 3 : 2, form.coordinate ? "the numbers of rows, columns and entries"
-                                                        : "the numbers of rows and columns");
-  const double rows = lines.whole(0, 1, most_rows, "the number of rows");
-  if (lines.number(1) != rows) {
-    lines.fail(fmt::format("the matrix is {} by {}, but must be square", rows, lines.number(1)));
-  }
-  const double count = form.coordinate ? lines.whole(2, 0, most_entries, "the number of entries")
-                                       : rows * (form.symmetric ? (rows + 1) / 2 : rows);
+  const MarketEntries given = read_market_entries(file, largest_order * largest_order);
+  if (given.rows != given.columns)
+    throw InputError("{}:{}: the matrix is {} by {}, but must be square", file.string(),
+                     given.size_line, given.rows, given.columns);
+  if (given.is_pattern || given.symmetry == MarketEntries::Symmetry::skew)
+    throw InputError("{}:1: the matrix must be real or integer, and symmetric or general",
+                     file.string());
   SparseMatrix matrix;
-  matrix.order = static_cast<int>(rows);
-  std::vector<Entry> entries = read_entries(lines, form, matrix.order, count);
+  matrix.order = given.rows;
+  std::vector<Entry> entries;
+  entries.reserve(given.entries.size());
+  for (const auto [row, column, value] : given.entries)
+    entries.push_back(row >= column ? Entry{row, column, value, 0} : Entry{column, row, 0, value});
   add_up_repeats(entries);
 
   const auto in_triangle = [&](double Entry::*side) {
@@ -197,10 +77,35 @@ SparseMatrix read_symmetric_matrix(const std::filesystem::path& file) {
                                [=](const Entry& e) { return e.row != e.column && e.*side != 0; });
   };
   const bool one_triangle = !in_triangle(&Entry::below) || !in_triangle(&Entry::above);
-  const bool mirrored = form.symmetric && one_triangle;
+  const bool mirrored = given.symmetry == MarketEntries::Symmetry::symmetric && one_triangle;
   if (!mirrored) check_symmetry(file, entries, matrix.order, one_triangle);
   for (const auto [row, column, below, above] : entries) {
     matrix.add(row, column, mirrored || row == column ? below + above : (below + above) / 2);
+  }
+  return matrix;
+}
+
+// Some programs write both triangles under a symmetric banner. They must then agree.
+WholeMatrix read_matrix_market(const std::filesystem::path& file) {
+  const MarketEntries given = read_market_entries(file, most_text_entries);
+  const std::int64_t rows = given.rows;
+  WholeMatrix matrix{{{rows, given.columns}}, std::vector<double>(rows * given.columns)};
+  const auto at = [&](int row, int column) -> double& {
+    return matrix.entries[row + column * rows];
+  };
+  for (const auto [row, column, value] : given.entries)
+    at(row, column) = given.is_pattern ? 1 : at(row, column) + value;
+  if (given.symmetry == MarketEntries::Symmetry::general) return matrix;
+  const double sign = given.symmetry == MarketEntries::Symmetry::skew ? -1 : 1;
+  for (const auto [row, column, value] : given.entries) {
+    double& mirror = at(column, row);
+    if (mirror != 0 && mirror != sign * at(row, column)) {
+      throw InputError(
+          "{}: entry ({}, {}) is {:g}, and its mirror image is {:g}; give one triangle, or end the "
+          "first line with general",
+          file.string(), row + 1, column + 1, at(row, column), mirror);
+    }
+    mirror = sign * at(row, column);
   }
   return matrix;
 }

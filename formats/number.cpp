@@ -50,4 +50,10 @@ std::optional<double> parse_number(std::string_view text, char mark) {
   return value;
 }
 
+std::optional<char> proven_mark(std::string_view cell) {
+  const bool with_point = parse_number(cell, '.').has_value();
+  if (with_point == parse_number(cell, ',').has_value()) return std::nullopt;
+  return with_point ? '.' : ',';
+}
+
 }  // namespace viaduct

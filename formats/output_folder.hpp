@@ -45,6 +45,10 @@ class OutputFolder {
   /// Moves a checkpoint and its tables out of the way, if there is one, and says where to.
   std::optional<std::filesystem::path> set_checkpoint_aside();
 
+  /// Where a new file waits.
+  [[nodiscard]] std::filesystem::path staged(std::string_view name) const {
+    return staging_ / name;
+  }
   void write(std::string_view name, std::string_view text) const;
   /// To a table that grows as the run goes on.
   void append(const std::string& name, std::string_view rows);

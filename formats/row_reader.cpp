@@ -9,13 +9,12 @@
 namespace viaduct {
 namespace {
 
-constexpr std::size_t longest_row = 1 << 16;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-RowReader::RowReader(const std::filesystem::path& path, char separator)
-    : path_(path), file_(open_input(path)), separator_(separator) {
+RowReader::RowReader(const std::filesystem::path& path, char separator, std::size_t longest_row)
+    : path_(path), file_(open_input(path)), separator_(separator), longest_row_(longest_row) {
   csv_init(&parser_, CSV_REPALL_NL);
   csv_set_delim(&parser_, separator);
 }
@@ -48,9 +47,9 @@ void RowReader::read_more() {
                      path_.string(), row_.line);
   }
   row_bytes_ += text.size();
-  if (row_bytes_ > longest_row + bytes.size()) {
+  if (row_bytes_ > longest_row_ + bytes.size()) {
     throw InputError("{}:{}: a row is over {} bytes long; look for a quote that is never closed",
-                     path_.string(), row_.line, longest_row);
+                     path_.string(), row_.line, longest_row_);
   }
   csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
   if (!file_) csv_fini(&parser_, on_cell, on_row, this);

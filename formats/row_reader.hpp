@@ -20,7 +20,7 @@ struct Row {
 class RowReader {
  public:
   /// A space as the separator stands for any run of blanks.
-  RowReader(const std::filesystem::path& path, char separator);
+  RowReader(const std::filesystem::path& path, char separator, std::size_t longest_row = 1 << 16);
   RowReader(const RowReader&) = delete;
   RowReader& operator=(const RowReader&) = delete;
   ~RowReader();
@@ -36,6 +36,7 @@ class RowReader {
   std::filesystem::path path_;
   std::ifstream file_;
   char separator_;
+  std::size_t longest_row_;
   csv_parser parser_{};
   Row row_{1, {}};
   int last_terminator_ = 0;

@@ -23,13 +23,6 @@ bool is_comment(const Row& row) {
   return word == "#" || word == "%";
 }
 
-/// The decimal mark, if the cell is a number with one and not with the other.
-std::optional<char> proven_mark(std::string_view cell) {
-  const bool with_point = parse_number(cell, '.').has_value();
-  if (with_point == parse_number(cell, ',').has_value()) return std::nullopt;
-  return with_point ? '.' : ',';
-}
-
 }  // namespace
 
 TableReader::TableReader(std::filesystem::path path, std::span<const std::string_view> known)

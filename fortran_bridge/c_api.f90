@@ -1,10 +1,12 @@
 ! The routines of fortran_bridge.h: C structures in, Fortran arrays on.
 module viaduct_c_api
-  use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_f_pointer, c_int, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_f_pointer, c_f_procpointer, &
+                                         c_funptr, c_int, c_ptr
   use viaduct_band, only: band_solve
   use viaduct_deck, only: deck_model
   use viaduct_modes, only: eigenvalue, lowest_modes
   use viaduct_offload, only: offload_failed
+  use viaduct_resident, only: host_exponential
   use viaduct_state_space, only: crossing, state_space_peaks
   implicit none (type, external)
   private
@@ -32,6 +34,7 @@ module viaduct_c_api
     real(c_double) :: time_step, damping_ratio
     integer(c_int) :: modes, points
     type(c_ptr) :: point_positions
+    type(c_funptr) :: exponential
   end type c_integration
 
 contains
@@ -67,8 +70,10 @@ contains
     type(c_crossing), intent(in) :: given(count)
     real(c_double), intent(out) :: displacements(count), accelerations(count)
     type(crossing), allocatable :: crossings(:)
+    procedure(host_exponential), pointer :: exponential
     integer :: j
 
+    call c_f_procpointer(integration%exponential, exponential)
     allocate (crossings(count))
     do j = 1, count
       crossings(j)%positions = reals(given(j)%positions, given(j)%axles)
@@ -78,7 +83,8 @@ contains
     end do
     call state_space_peaks(deck_of(deck), integration%damping_ratio, integration%modes, &
                            reals(integration%point_positions, integration%points), &
-                           integration%time_step, crossings, displacements, accelerations)
+                           integration%time_step, exponential, crossings, displacements, &
+                           accelerations)
     state_space = .not. offload_failed()
   end function state_space
 

@@ -7,10 +7,9 @@ module viaduct_discrete_system
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use viaduct_band, only: band_solve, band_times, band_to_dense
   use viaduct_deck, only: add_point_load, deck_model
-  use viaduct_exponential, only: exponentiate
   use viaduct_matmul, only: matmul
   use viaduct_modes, only: lowest_modes, stiffness_damping
-  use viaduct_resident, only: resident_matrix
+  use viaduct_resident, only: host_exponential, resident_matrix
   implicit none (type, external)
   private
   public :: discrete_system, discretise
@@ -33,11 +32,12 @@ contains
   ! The state is x = [u; beta u'], whose halves are of like size, and x' = A x + B f.
   ! With x = P f + Q f' the response to a steady ramp, and H = (I - transition) Q / dt,
   ! the shifted state w = x - (P + H) f needs no force but the present one.
-  subroutine discretise(deck, damping_ratio, mode_count, points, dt, on_server, system)
+  subroutine discretise(deck, damping_ratio, mode_count, points, dt, on_server, exponential, system)
     type(deck_model), intent(in) :: deck
     real(dp), intent(in) :: damping_ratio, points(:), dt
     integer, intent(in) :: mode_count
     logical, intent(in) :: on_server
+    procedure(host_exponential) :: exponential
     type(discrete_system), intent(inout) :: system
     type(kept_modes) :: modes
     real(dp), allocatable :: a(:, :), flexibility(:, :), h(:, :), output(:, :), direct(:, :)
@@ -46,7 +46,9 @@ contains
     n = size(deck%mass, 2)
     call find_modes(deck, mode_count, damping_ratio, modes)
     call form_dynamics(deck, modes, dt, a)
-    call exponentiate(a, on_server, system%transition)
+    call system%transition%hold(a, on_server)
+    deallocate (a)
+    call system%transition%exponentiate(exponential)
 
     allocate (flexibility(n, n), source=0.0_dp)
     do i = 1, n

@@ -67,6 +67,7 @@ struct viaduct_integration {
   int modes;  ///< that have this damping, and whose acceleration is reported
   int points;
   const double* point_positions;
+  void (*exponentiate)(int order, double* matrix);  ///< in its place, where no server does
 };
 
 /// The peaks of each crossing, from all degrees of freedom. Crossings come longest first.
@@ -101,6 +102,7 @@ struct viaduct_offload {
   bool (*release)(void* context, std::int64_t handle);
   bool (*factorise)(void* context, std::int64_t handle, int order, bool upper, int* pivots);
   bool (*invert)(void* context, std::int64_t handle, int order);
+  bool (*exponentiate)(void* context, std::int64_t handle, int order);
 };
 
 /// Sends this process's large products through `offload`; null keeps them all local.

@@ -7,7 +7,7 @@ module viaduct_offload
   private
   public :: operand, product_request, offloaded, offloaded_if_resident, offload_failed, set_offload
   public :: server_multiply, server_reserve, server_store, server_fetch, server_copy, server_release
-  public :: server_factorise, server_invert
+  public :: server_factorise, server_invert, server_exponentiate
 
   ! These three mirror fortran_bridge.h.
   type, bind(c) :: operand
@@ -25,6 +25,7 @@ module viaduct_offload
     type(c_ptr) :: context
     integer(c_int64_t) :: threshold, resident_threshold
     type(c_funptr) :: multiply, reserve, store, fetch, copy, release, factorise, invert
+    type(c_funptr) :: exponentiate
   end type offload_hook
 
   abstract interface
@@ -73,13 +74,13 @@ module viaduct_offload
       integer(c_int), intent(out) :: pivots(order + 1)
     end function factorise_call
 
-    logical(c_bool) function invert_call(context, handle, order) bind(c)
+    logical(c_bool) function replace_call(context, handle, order) bind(c)
       import :: c_bool, c_int, c_int64_t, c_ptr
       implicit none (type, external)
       type(c_ptr), value, intent(in) :: context
       integer(c_int64_t), value, intent(in) :: handle
       integer(c_int), value, intent(in) :: order
-    end function invert_call
+    end function replace_call
   end interface
 
   ! This is state because a drop-in matmul has no argument that could carry it.
@@ -184,11 +185,26 @@ contains
   subroutine server_invert(handle, order)
     integer(c_int64_t), intent(in) :: handle
     integer, intent(in) :: order
-    procedure(invert_call), pointer :: invert
 
-    call c_f_procpointer(hook%invert, invert)
-    if (.not. invert(hook%context, handle, order)) failed = .true.
+    call replace_matrix(hook%invert, handle, order)
   end subroutine server_invert
+
+  subroutine server_exponentiate(handle, order)
+    integer(c_int64_t), intent(in) :: handle
+    integer, intent(in) :: order
+
+    call replace_matrix(hook%exponentiate, handle, order)
+  end subroutine server_exponentiate
+
+  subroutine replace_matrix(how, handle, order)
+    type(c_funptr), intent(in) :: how
+    integer(c_int64_t), intent(in) :: handle
+    integer, intent(in) :: order
+    procedure(replace_call), pointer :: replace
+
+    call c_f_procpointer(how, replace)
+    if (.not. replace(hook%context, handle, order)) failed = .true.
+  end subroutine replace_matrix
 
   subroutine transfer_values(direction, matrix, count)
     type(c_funptr), intent(in) :: direction

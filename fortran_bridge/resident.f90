@@ -1,14 +1,24 @@
 ! Matrices that stay where they are multiplied, here or on a server, so that a loop moves only
 ! what changes. All matrices of one product must be in the same place.
 module viaduct_resident
-  use, intrinsic :: iso_c_binding, only: c_loc
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_loc
   use, intrinsic :: iso_fortran_env, only: dp => real64, int64
   use viaduct_lapack, only: dgemm, dsysv
-  use viaduct_offload, only: operand, product_request, server_copy, server_fetch, server_invert, &
-                             server_multiply, server_release, server_reserve, server_store
+  use viaduct_offload, only: operand, product_request, server_copy, server_exponentiate, &
+                             server_fetch, server_invert, server_multiply, server_release, &
+                             server_reserve, server_store
   implicit none (type, external)
   private
-  public :: resident_matrix
+  public :: resident_matrix, host_exponential
+
+  abstract interface
+    subroutine host_exponential(order, matrix) bind(c)
+      import :: c_double, c_int
+      implicit none (type, external)
+      integer(c_int), value, intent(in) :: order
+      real(c_double), intent(inout) :: matrix(order, order)
+    end subroutine host_exponential
+  end interface
 
   type :: resident_matrix
     private
@@ -16,7 +26,7 @@ module viaduct_resident
     integer(int64) :: handle = 0
     real(dp), allocatable :: values(:, :)  ! unless it is on the server
   contains
-    procedure :: reserve, hold, store, fetch, copy, multiply, times, invert, swap
+    procedure :: reserve, hold, store, fetch, copy, multiply, times, invert, exponentiate, swap
     final :: release
   end type resident_matrix
 
@@ -141,6 +151,17 @@ contains
     call dsysv("L", n, n, factors, n, pivots, self%values, n, work, size(work), info)
     regular = info == 0
   end subroutine invert
+
+  subroutine exponentiate(self, on_host)
+    class(resident_matrix), intent(inout) :: self
+    procedure(host_exponential) :: on_host
+
+    if (allocated(self%values)) then
+      call on_host(self%rows, self%values)
+    else
+      call server_exponentiate(self%handle, self%rows)
+    end if
+  end subroutine exponentiate
 
   ! Exchanges the contents of two matrices of one shape, without copying.
   subroutine swap(self, other)

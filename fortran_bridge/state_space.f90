@@ -4,7 +4,7 @@ module viaduct_state_space
   use viaduct_deck, only: add_point_load, deck_model
   use viaduct_discrete_system, only: discrete_system, discretise
   use viaduct_offload, only: offload_failed, offloaded, offloaded_if_resident
-  use viaduct_resident, only: resident_matrix
+  use viaduct_resident, only: host_exponential, resident_matrix
   implicit none (type, external)
   private
   public :: crossing, state_space_peaks
@@ -21,11 +21,12 @@ module viaduct_state_space
 contains
 
   ! Crossings come longest first, so that those still running are the leading columns.
-  subroutine state_space_peaks(deck, damping_ratio, modes, points, dt, crossings, &
+  subroutine state_space_peaks(deck, damping_ratio, modes, points, dt, exponential, crossings, &
                                displacements, accelerations)
     type(deck_model), intent(in) :: deck
     real(dp), intent(in) :: damping_ratio, points(:), dt
     integer, intent(in) :: modes
+    procedure(host_exponential) :: exponential
     type(crossing), intent(in) :: crossings(:)
     real(dp), intent(out) :: displacements(:), accelerations(:)
     type(discrete_system) :: system
@@ -36,7 +37,7 @@ contains
     states = 2*size(deck%mass, 2)
     on_server = offloaded(states, states, states) .or. &
                 offloaded_if_resident(states, min(size(crossings), block_size), states)
-    call discretise(deck, damping_ratio, modes, points, dt, on_server, system)
+    call discretise(deck, damping_ratio, modes, points, dt, on_server, exponential, system)
     do first = 1, size(crossings), block_size
       last = min(first + block_size - 1, size(crossings))
       call advance(deck, system, size(points), dt, on_server, crossings(first:last), &

@@ -1,37 +1,35 @@
-// One client's matrices on a device, and the products between them.
+// One client's matrices on a device, and the work on them.
 #pragma once
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <span>
 
-#include "compute/device.hpp"
+#include "algebra/distributed.hpp"
 #include "protocol/server_messages.hpp"
 
 namespace viaduct {
 
-/// The device must outlive it. A handle that is unknown, or too small, throws.
+/// The grid is of this server alone, and must outlive it. A handle that is unknown, or too small,
+/// throws.
 class Residents {
  public:
-  explicit Residents(Device& device) : device_(&device) {}
+  explicit Residents(ServerGrid& grid) : grid_(&grid) {}
 
   void reserve(Handle handle, std::int64_t count);
   void release(Handle handle) { matrices_.erase(handle); }
-  Buffer& at(Handle handle, std::int64_t count);
+  /// Its first entries, as a matrix of that shape.
+  Slab at(Handle handle, std::int64_t rows, std::int64_t columns = 1);
 
   /// The spans are those of the operands that travel.
   void multiply(ProductShape shape, const Matrices& where, std::span<const double> a,
                 std::span<const double> b, std::span<double> c);
+  void invert(Handle handle, int order);
+  void exponentiate(Handle handle, int order);
 
  private:
-  struct Matrix {
-    std::unique_ptr<Buffer> buffer;
-    std::int64_t count = 0;
-  };
-
-  Device* device_;
-  std::map<Handle, Matrix> matrices_;
+  ServerGrid* grid_;
+  std::map<Handle, Slab> matrices_;
 };
 
 }  // namespace viaduct

@@ -10,45 +10,26 @@
 #include "gpuserver/busy_clock.hpp"
 #include "gpuserver/mailbox.hpp"
 #include "gpuserver/residents.hpp"
+#include "gpuserver/team_work.hpp"
 #include "protocol/crew_messages.hpp"
 #include "protocol/server_messages.hpp"
 
 namespace viaduct {
 namespace {
 
-/// Runs on the MPI thread. Empty when the client waits for nothing.
-using Reply = std::function<void()>;
-/// Runs on a device thread. Empty to end that thread.
-using Job = std::function<Reply()>;
-
 /// Whether the client waits for a job's reply.
 enum class Client { waits, goes_on };
-
-/// Unlike a want of memory for a message itself, this leaves the conversation in step.
-struct NoRoom : std::bad_alloc {};
-
-/// Memory for an array in transit, which nobody pays to clear.
-template <class T>
-class Cargo {
- public:
-  Cargo() = default;
-  explicit Cargo(std::size_t count) : count_(count), values_(new (std::nothrow) T[count]) {
-    if (!values_) throw NoRoom();
-  }
-
-  [[nodiscard]] std::span<T> span() const { return {values_.get(), count_}; }
-
- private:
-  std::size_t count_ = 0;
-  std::shared_ptr<T[]> values_;  // NOLINT(modernize-avoid-c-arrays)
-};
 
 class Server {
  public:
   // Algebra must keep its order, so it has one thread. A GPU takes sweeps from several, so that
   // it never waits for a copy, and small ones together fill it.
   Server(const Link& link, Device& device, bool is_gpu)
-      : link_(link), device_(&device), sweepers_(is_gpu ? 6 : 1) {
+      : link_(link),
+        device_(&device),
+        alone_(device),
+        team_work_(link, device),
+        sweepers_(is_gpu ? 6 : 1) {
     threads_.emplace_back([this] {
       work(algebra_);
       residents_.clear();
@@ -99,6 +80,7 @@ class Server {
 
   void accept(const Arrival& arrival) {
     const int client = arrival.from;
+    if (Job job = team_work_.accept(arrival)) return algebra_.post(std::move(job));
     try {
       switch (arrival.tag) {
         case ProductRequest::tag:
@@ -109,6 +91,7 @@ class Server {
           return;
         case CloseCase::tag:
           link_.await<CloseCase>(client);
+          algebra_.post(team_work_.adjourn());
           return link_.send(client, Account{take_timings()});
         case Reserve::tag:
           return accept_reserve(client);
@@ -123,7 +106,9 @@ class Server {
         case Factorise::tag:
           return accept_factorise(client);
         case Invert::tag:
-          return accept_invert(client);
+          return accept_replace<Invert>(client, &Residents::invert);
+        case Exponentiate::tag:
+          return accept_replace<Exponentiate>(client, &Residents::exponentiate);
         case RideRequest::tag:
           return accept_ride(client);
         case SweepRequest::tag:
@@ -170,16 +155,17 @@ class Server {
     link_.send(client, Acknowledge{});
     link_.receive_array(client, Tag::a, values.span());
     queue(algebra_, client, Client::goes_on, [=, this] {
-      residents(client).at(request.handle, request.count).upload(values.span());
+      put(*alone_.stream, values.span().data(),
+          residents(client).at(request.handle, request.count));
       return Reply();
     });
   }
 
   void accept_fetch(int client) {
     queue(algebra_, client, Client::waits, [this, client, request = link_.receive<Fetch>(client)] {
-      const Buffer& matrix = residents(client).at(request.handle, request.count);
+      const Slab matrix = residents(client).at(request.handle, request.count);
       const Cargo<double> values(request.count);
-      matrix.download(values.span());
+      get(*alone_.stream, matrix, values.span().data());
       return result(client, values);
     });
   }
@@ -187,7 +173,7 @@ class Server {
   void accept_copy(int client) {
     queue(algebra_, client, Client::goes_on, [this, client, request = link_.receive<Copy>(client)] {
       Residents& own = residents(client);
-      own.at(request.to, request.count).copy(own.at(request.from, request.count), request.count);
+      copy(*alone_.stream, own.at(request.from, request.count), own.at(request.to, request.count));
       return Reply();
     });
   }
@@ -208,22 +194,19 @@ class Server {
     queue(algebra_, client, Client::waits,
           [this, client, request = link_.receive<Factorise>(client)] {
             const auto [handle, order, upper] = request;
-            Buffer& matrix = residents(client).at(handle, std::int64_t{order} * order);
+            const Slab matrix = residents(client).at(handle, order, order);
             const Cargo<int> pivots(order + 1);
-            std::ranges::copy(device_->factorise(order, upper, matrix), pivots.span().begin());
+            std::ranges::copy(alone_.stream->ldl(matrix, upper), pivots.span().begin());
             return result(client, pivots);
           });
   }
 
-  void accept_invert(int client) {
-    queue(
-        algebra_, client, Client::goes_on, [this, client, request = link_.receive<Invert>(client)] {
-          const auto [handle, order] = request;
-          if (!device_->invert(order, residents(client).at(handle, std::int64_t{order} * order))) {
-            throw std::runtime_error("a matrix is singular");
-          }
-          return Reply();
-        });
+  template <class Request>
+  void accept_replace(int client, void (Residents::*replace)(Handle, int)) {
+    queue(algebra_, client, Client::goes_on, [=, this, request = link_.receive<Request>(client)] {
+      (residents(client).*replace)(request.handle, request.order);
+      return Reply();
+    });
   }
 
   void accept_ride(int client) {
@@ -276,12 +259,12 @@ class Server {
     return !kept.empty();
   }
 
-  Residents& residents(int client) {
-    return residents_.try_emplace(client, *device_).first->second;
-  }
+  Residents& residents(int client) { return residents_.try_emplace(client, alone_).first->second; }
 
   Link link_;
   Device* device_;
+  ServerGrid alone_;
+  TeamWork team_work_;
   int sweepers_;
   std::map<int, Residents> residents_;   // the algebra thread's
   std::map<int, std::string> failures_;  // the MPI thread's

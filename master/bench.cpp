@@ -1,14 +1,13 @@
-// The command bench: sweeps and products on this machine's devices, each checked and then timed.
+// The command bench: sweeps and algebra on this machine's devices, each checked and then timed.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "compute/discovery.hpp"
-#include "compute/host.hpp"
+#include "master/bench_algebra.hpp"
 #include "master/commands.hpp"
 #include "reports/wording.hpp"
 #include "simulation/simulator.hpp"
@@ -59,42 +58,33 @@ std::string sweep_rate(Device& device) {
   return rounded(static_cast<double>(samples * study.crossings_per_sample()) / seconds);
 }
 
-/// Of resident matrices, at the first order that takes long enough to time.
-std::string product_rate(Device& device) {
-  constexpr std::int64_t largest_order = 8192;
-  for (std::int64_t n = 256;; n *= 2) {
-    std::vector<double> a(n * n);
-    std::iota(a.begin(), a.end(), 1);
-    const auto factor = device.allocate(a.size());
-    const auto product = device.allocate(a.size());
-    factor->upload(a);
-    double corner = 0;
-    const double seconds = best_seconds(2, [&] {
-      device.multiply({n, n, n}, *factor, *factor, *product, 0);
-      product->download({&corner, 1});
-    });
-    double expected = 0;
-    for (std::int64_t i = 0; i < n; ++i) expected += a[i * n] * a[i];
-    expect_close(corner, expected, 1e-12, "a product");
-    if (seconds > enough_seconds || n == largest_order) {
-      return fmt::format("{:.0f} (n = {})", 2e-9 * std::pow(n, 3) / seconds, n);
+/// The first of the kind that was asked for, and the host. For "auto", the first GPU of each kind.
+std::vector<DeviceInfo> devices_to_time(const std::string& wanted) {
+  std::vector<DeviceInfo> devices;
+  for (const char* kind : {"cuda", "opencl"}) {
+    if (wanted != kind && wanted != "auto") continue;
+    try {
+      const DeviceInfo first = find_devices(kind).front();
+      if (first.is_gpu || wanted == kind) devices.push_back(first);
+    } catch (const InputError&) {
+      if (wanted == kind) throw;
     }
   }
+  devices.push_back(find_devices("cpu").front());
+  return devices;
 }
 
 }  // namespace
 
 void bench_command(const Options& options) {
-  std::vector<DeviceInfo> devices = find_devices(options.device);
-  if (devices.front().kind != "cpu") devices.push_back(find_devices("cpu").front());
-  set_blas_threads(1);
-  const auto print_row = [](auto... cells) { fmt::print("{:<8}{:<16}{:<22}{}\n", cells...); };
-  print_row("device", "crossings/s", "product GFLOP/s", "name");
-  for (const DeviceInfo& info : devices) {
-    const auto device = open_device(info);
-    print_row(info.kind, sweep_rate(*device), product_rate(*device),
+  const std::vector<DeviceInfo> devices = devices_to_time(options.device);
+  const auto print_row = [](auto... cells) { fmt::print("{:<8}{:<16}{}\n", cells...); };
+  print_row("device", "crossings/s", "name");
+  for (const DeviceInfo& info : devices)
+    print_row(info.kind, sweep_rate(*open_device(info)),
               info.name + (info.kind == "cpu" ? ", one core" : ""));
-  }
+  bench_products(devices);
+  bench_pipeline(devices.front());
 }
 
 }  // namespace viaduct

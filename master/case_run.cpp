@@ -8,6 +8,7 @@
 #include "formats/input_file.hpp"
 #include "master/bridge_driver.hpp"
 #include "master/line_driver.hpp"
+#include "master/matrix_driver.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/summary.hpp"
 #include "reports/wording.hpp"

@@ -11,6 +11,7 @@
 #include "compute/discovery.hpp"
 #include "formats/output_file.hpp"
 #include "master/build_info.hpp"
+#include "reports/matrix_report.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
 
@@ -93,6 +94,8 @@ std::string description(const LineCase& input) {
                      counted(std::ssize(input.bridges), "bridge")) +
          labelled("work", fmt::format("about {} time steps", rounded(steps)));
 }
+
+std::string description(const MatrixCase& input) { return work_text(input) + "\n"; }
 
 }  // namespace
 

@@ -20,6 +20,8 @@ class Crew {
 
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const std::vector<int>& workers() const { return workers_; }
+  [[nodiscard]] const std::vector<int>& servers() const { return servers_; }
+  [[nodiscard]] const Link& link() const { return link_; }
   [[nodiscard]] bool has_gpus() const;
   /// How many workers send their shares to the master. The others' are summed on the way.
   [[nodiscard]] int branches() const;

@@ -67,7 +67,7 @@ Ending supervise(const std::vector<std::string>& command) {
 // A lone rank that spawns across a scheduler's hosts crashes under that scheduler's own launcher.
 bool is_launcher(const Options& options) {
   if (Console().supervised()) return false;
-  if (!started_by_mpi()) return true;
+  if (options.command == Options::Command::algebra || !started_by_mpi()) return true;
   const bool is_placed = options.host_file || options.launch == Options::Launch::together ||
                          environment("SLURM_JOB_NODELIST") || environment("PBS_NODEFILE");
   return is_placed && environment("PMI_SIZE") == "1";
@@ -91,7 +91,7 @@ int launch(Options options) {
   Seating sites;
   {
     const std::vector<PlannedCase> cases = plan_cases(options);
-    workers = useful_workers(cases);
+    workers = useful_workers(cases, options);
     sites = seat(Silence::is_an_error);
     prepare_folders(cases, options);
   }

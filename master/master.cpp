@@ -7,6 +7,7 @@
 #include "compute/host.hpp"
 #include "master/case_run.hpp"
 #include "master/console.hpp"
+#include "master/matrix_driver.hpp"
 #include "master/muster.hpp"
 #include "master/plan.hpp"
 #include "master/service.hpp"
@@ -33,8 +34,9 @@ int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& op
   constexpr double patience_seconds = 0.5;
   int status = 0;
   try {
-    options.command == Options::Command::serve ? serve_jobs(options, crew, console)
-                                               : run_cases(cases, options, crew, console);
+    if (options.command == Options::Command::serve) serve_jobs(options, crew, console);
+    if (options.command == Options::Command::algebra) serve_client(options, crew);
+    run_cases(cases, options, crew, console);
     console.tell(LineKind::exit, "0");
   } catch (const std::exception& error) {
     status = report(error, console);
@@ -58,7 +60,7 @@ int lead(World& world, const Options& options) {
     }
     prepare_folders(cases, options);
     const bool alone = world.link().size() == 1;
-    Crew crew(world, muster(world, options, useful_workers(cases)), options, alone);
+    Crew crew(world, muster(world, options, useful_workers(cases, options)), options, alone);
     return command(crew, cases, options, console);
   } catch (const std::exception& error) {
     World::abort(report(error, console));

@@ -63,7 +63,7 @@ Roster muster(World& world, const Options& options, std::int64_t useful_workers)
   }
   Roster roster = call_roll(world.link());
   Seating sites = survey_ranks(world.link(), roster, settled);
-  divide_ranks(settled, sites);
+  divide_ranks(settled, useful_workers, sites);
   seat_where_they_are(sites, roster);
   return roster;
 }

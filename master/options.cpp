@@ -66,7 +66,7 @@ void add_count(CLI::App& command, const std::string& option, Count& count, int l
 }
 
 void add_rank_options(CLI::App& command, Options& options) {
-  add_count(command, "--workers", options.workers, 1, "Worker ranks [one for each core]");
+  add_count(command, "--workers", options.workers, 0, "Worker ranks [one for each core]");
   add_count(command, "--servers", options.servers, 0, "Server ranks [one for each GPU]");
   add_device(command, options, "The servers' device [auto]");
   add_choice(command, "--sweep-on", options.sweep_on, sweeper_names,
@@ -197,7 +197,7 @@ Options parse_command_line(int argc, const char* const* argv) {
   lister.add_flag("--signature", options.signature, "Print its signature by wavelength instead");
   add_history_options(add("history", history, "Print the time history of one crossing"), options);
   add("devices", devices, "List the devices that a server could use");
-  add_device(add("bench", bench, "Time sweeps and matrix products on this machine"), options,
+  add_device(add("bench", bench, "Time sweeps, products and streaming on this machine"), options,
              "Time only this device beside the host [auto]");
   add_batch_options(add("batch", batch, "Write a SLURM or TORQUE script, and submit it if asked"),
                     options);
@@ -217,6 +217,9 @@ Options parse_command_line(int argc, const char* const* argv) {
       ->type_name("")
       ->take_all();
   for (const char* role : {"worker", "server"}) add(role, rank, "").group("");
+  CLI::App& for_client = *add("algebra", algebra, "").group("");
+  for_client.add_option("--client", options.client)->required();
+  add_rank_options(for_client, options);
   add_device(*add("survey", survey, "").group(""), options, "");
 
   std::vector<std::string_view> commands;
@@ -240,7 +243,9 @@ Options parse_command_line(int argc, const char* const* argv) {
 
 std::vector<std::string> command_line(const Options& options) {
   const bool serves = options.command == Options::Command::serve;
-  std::vector<std::string> words{own_executable(), serves ? "serve" : "run"};
+  std::vector<std::string> words{own_executable(), serves                   ? "serve"
+                                                   : options.client.empty() ? "run"
+                                                                            : "algebra"};
   for (const auto& path : serves ? std::vector{options.spool} : options.cases)
     words.push_back(path.string().starts_with('-') || path == ":" ? "." / path : path);
   const auto add = [&](std::string_view option, const auto& value) {
@@ -251,6 +256,7 @@ std::vector<std::string> command_line(const Options& options) {
   };
   for (const std::string& change : options.changes) add("set", change);
   for (const std::string& solver : options.solvers) add("allow-solver", solver);
+  add_if_changed("client", &Options::client);
   if (options.out) add("out", options.out->string());
   if (options.workers) add("workers", *options.workers);
   if (options.servers) add("servers", *options.servers);

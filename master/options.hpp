@@ -27,6 +27,7 @@ struct Options {
     status,
     cancel,
     rank,
+    algebra,
     survey
   };
   enum class SweepOn { automatic, workers, servers };
@@ -59,6 +60,8 @@ struct Options {
   std::vector<std::string> jobs;
   bool wait = false;
 
+  std::string client;  ///< of algebra: the socket of the library that started it
+
   // Of trains and history:
   std::string train;
   bool signature = false;
@@ -70,7 +73,7 @@ struct Options {
 /// Bad usage is an InputError.
 Options parse_command_line(int argc, const char* const* argv);
 
-/// This program and the arguments with which it would serve, or else run, by these options.
+/// This program and the arguments with which it would serve, or run, by these options.
 std::vector<std::string> command_line(const Options& options);
 
 }  // namespace viaduct

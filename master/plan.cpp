@@ -27,8 +27,14 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
   }
 }
 
-/// One for each GPU, and at least one if the options ask for what only a server does.
-int default_servers(const Options& options, const Seating& sites) {
+/// One for each GPU, and at least one if the options ask for what only a server does. For matrices
+/// alone, the master does the work of one server itself, and a host without a GPU counts as one.
+int default_servers(const Options& options, std::int64_t useful_workers, const Seating& sites) {
+  if (useful_workers == 0) {
+    const int gpus = total(sites, &Site::gpus);
+    const int devices = gpus > 0 ? gpus : static_cast<int>(sites.size());
+    return sites.size() > 1 || devices > 1 ? devices : 0;
+  }
   const bool wanted = options.device == "opencl" || options.offload_threshold ||
                       options.sweep_on == Options::SweepOn::servers;
   return std::max(total(sites, &Site::gpus), wanted ? 1 : 0);
@@ -77,33 +83,39 @@ void prepare_folders(const std::vector<PlannedCase>& cases, const Options& optio
   }
 }
 
-std::int64_t useful_workers(const std::vector<PlannedCase>& cases) {
-  std::int64_t most = cases.empty() ? std::numeric_limits<int>::max() : 1;
+std::int64_t useful_workers(const std::vector<PlannedCase>& cases, const Options& options) {
+  std::int64_t most =
+      options.command == Options::Command::serve ? std::numeric_limits<int>::max() : 0;
   for (const PlannedCase& planned : cases) {
-    const auto* line = std::get_if<LineCase>(&planned.input);
-    most = std::max(most, line != nullptr ? std::ssize(line->bridges)
-                                          : most_tasks(std::get<BridgeCase>(planned.input).study));
+    if (const auto* line = std::get_if<LineCase>(&planned.input))
+      most = std::max(most, std::ssize(line->bridges));
+    if (const auto* bridge = std::get_if<BridgeCase>(&planned.input))
+      most = std::max(most, most_tasks(bridge->study));
   }
+  if (most > 0 && options.workers == 0)
+    throw InputError("bridges need a worker; set --workers to 1 or more");
   return most;
 }
 
 void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
-  deal_servers(options.servers.value_or(default_servers(options, sites)), sites);
+  deal_servers(options.servers.value_or(default_servers(options, useful_workers, sites)), sites);
   deal_workers(options.workers.value_or(default_workers(sites, useful_workers)), sites);
   check_servers(options, sites);
 }
 
-void divide_ranks(const Options& options, Seating& sites) {
+void divide_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
   const int others = total(sites, &Site::cores);
   const int servers = options.servers.value_or(
-      options.workers ? others - *options.workers
-                      : std::min(default_servers(options, sites), others - 1));
+      options.workers || useful_workers == 0
+          ? others - options.workers.value_or(0)
+          : std::min(default_servers(options, useful_workers, sites), others - 1));
   const int workers = options.workers.value_or(others - servers);
-  if (workers < 1 || servers < 0 || workers + servers != others) {
+  const int least_workers = useful_workers > 0 ? 1 : 0;
+  if (workers < least_workers || servers < 0 || workers + servers != others) {
     throw InputError(
         "{} ranks were started, but the master, --workers and --servers need {}; start that many, "
         "or change the options",
-        1 + others, 1 + options.workers.value_or(1) + options.servers.value_or(0));
+        1 + others, 1 + options.workers.value_or(least_workers) + options.servers.value_or(0));
   }
   deal_servers(servers, sites, true);
   check_servers(options, sites);

@@ -22,12 +22,12 @@ std::vector<PlannedCase> plan_cases(const Options& options);
 /// Makes sure that each can be written, and unless the run resumes, that no checkpoint is in it.
 void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options);
 
-/// The most that could be kept busy; with no cases, any number.
-std::int64_t useful_workers(const std::vector<PlannedCase>& cases);
+/// The most that could be kept busy; for a service, any number, and for matrices none.
+std::int64_t useful_workers(const std::vector<PlannedCase>& cases, const Options& options);
 
 /// For ranks that are yet to be made.
 void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites);
 /// For ranks that have been started, of which each site has as many as it has cores.
-void divide_ranks(const Options& options, Seating& sites);
+void divide_ranks(const Options& options, std::int64_t useful_workers, Seating& sites);
 
 }  // namespace viaduct

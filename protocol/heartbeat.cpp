@@ -78,7 +78,7 @@ class Ring {
 
 Heartbeat::Heartbeat(Link link, double patience_seconds, std::function<void()> on_silence)
     : thread_([=, on_silence = std::move(on_silence)](const std::stop_token& ending) {
-        if (!Ring(link, patience_seconds).run(ending)) on_silence();
+        if (link.size() > 1 && !Ring(link, patience_seconds).run(ending)) on_silence();
       }) {}
 
 }  // namespace viaduct

@@ -57,6 +57,7 @@ class Link {
 
   explicit Link(MPI_Comm communicator) : communicator_(communicator) {}
 
+  [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
   [[nodiscard]] int rank() const;
   [[nodiscard]] int size() const;
 

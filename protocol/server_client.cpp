@@ -46,6 +46,10 @@ void ServerClient::invert(Handle handle, int order) const {
   link_.send(server_, Invert{handle, order});
 }
 
+void ServerClient::exponentiate(Handle handle, int order) const {
+  link_.send(server_, Exponentiate{handle, order});
+}
+
 void ServerClient::sweep(const Sweep& sweep, std::span<float> peaks) const {
   link_.send(server_, SweepRequest{sweep});
   link_.receive_array(server_, Tag::result, peaks);

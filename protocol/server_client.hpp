@@ -32,6 +32,7 @@ class ServerClient {
   /// There is room for the status after the pivots.
   void factorise(Handle handle, bool upper, std::span<int> pivots) const;
   void invert(Handle handle, int order) const;
+  void exponentiate(Handle handle, int order) const;
   void sweep(const Sweep& sweep, std::span<float> peaks) const;
   void ride(const Ride& ride, std::span<float> peaks) const;
   void close() const;

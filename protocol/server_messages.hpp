@@ -75,14 +75,17 @@ struct Factorise {
   void serialize(auto& archive) { archive(handle, order, upper); }
 };
 
-/// Replaces a resident symmetric matrix with its inverse. One that is singular is a failure.
-struct Invert {
-  static constexpr Tag tag = Tag::invert;
+/// Replaces a resident square matrix with a function of it.
+template <Tag What>
+struct Replace {
+  static constexpr Tag tag = What;
   Handle handle = 0;
   int order = 0;
 
   void serialize(auto& archive) { archive(handle, order); }
 };
+using Invert = Replace<Tag::invert>;  ///< one that is singular is a failure
+using Exponentiate = Replace<Tag::exponentiate>;
 
 struct RideRequest {
   static constexpr Tag tag = Tag::ride;

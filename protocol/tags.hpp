@@ -48,6 +48,14 @@ enum class Tag {
   replayed = 36,
   appraise = 37,
   appraised = 38,
+  // Another request to one server.
+  exponentiate = 39,
+  // For the matrices that servers hold together.
+  convene = 40,
+  perform = 41,
+  performed = 42,
+  store_block = 43,
+  fetch_block = 44,
 };
 
 }  // namespace viaduct

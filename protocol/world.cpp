@@ -60,6 +60,7 @@ void World::spawn(const std::filesystem::path& program, const Seating& sites,
   std::string path = program;
   if (access(path.c_str(), X_OK) != 0) throw std::runtime_error("cannot run " + path);
   auto runs = runs_of_roles(sites);
+  if (runs.empty()) return;
   std::vector<std::array<char*, 2>> words;
   std::vector<char**> arguments;
   std::vector<int> counts;

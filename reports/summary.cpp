@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "reports/matrix_report.hpp"
 #include "simulation/direct_solver.hpp"
 
 namespace viaduct {
@@ -360,6 +361,42 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
   for (const auto& file : input.files) summary["inputs"]["files"].push_back(file.string());
   summary["inputs"].update({{"text", input.text}, {"changes", input.changes}});
   summary["ranks"] = ranks_json(outcome.run);
+  return text_of(summary) + "\n";
+}
+
+std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) {
+  const OnceAnswer& answer = outcome.answer;
+  const Command& command = input.command;
+  const auto shape_json = [](const Shape& shape) {
+    return Json::array({shape.rows, shape.columns});
+  };
+  Json summary = run_json(outcome.run);
+  for (const char* of_bridges : {"sweep_on", "offload_threshold", "offloaded_factorisations",
+                                 "handed_back", "resumed_crossings", "checkpoints"})
+    summary.erase(of_bridges);
+  summary.update(
+      {{"kind", "matrix"},
+       {"operation", input.operation},
+       {"precision",
+        input.operands[0].shape.precision == Precision::float64 ? "float64" : "float32"},
+       {"device", outcome.own_device ? outcome.own_device->kind : outcome.run.servers[0].device},
+       {"streamed", answer.streamed},
+       {"transport", answer.transport.empty() ? Json() : Json(answer.transport)},
+       {"products", answer.products}});
+  summary.update(input.shape.empty() ? Json{{"value", answer.value}}
+                                     : Json{{"shape", shape_json(input.shape)}});
+  Json inputs{{"operation", input.operation}};
+  for (std::size_t i = 0; i < input.operands.size(); ++i)
+    inputs[i == 0 ? "a" : "b"] = input.files[i + 1].string();
+  if (command.operation == Operation::function) {
+    summary.update({{"degree", answer.degree}, {"halvings", answer.halvings}});
+    inputs["series"] = name_of(command.series, series_names);
+  }
+  if (command.operation == Operation::polynomial) inputs["coefficients"] = command.numbers;
+  if (command.operation == Operation::solve || command.operation == Operation::inverse)
+    inputs["form"] = name_of(command.form, form_names);
+  summary.update(
+      {{"warnings", input.warnings}, {"inputs", inputs}, {"ranks", ranks_json(outcome.run)}});
   return text_of(summary) + "\n";
 }
 

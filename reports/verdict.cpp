@@ -59,8 +59,9 @@ std::string warning_lines(const std::vector<std::string>& warnings) {
 }  // namespace
 
 std::string folder_text(const std::filesystem::path& folder) {
+  const std::filesystem::path report = folder / "report.html";
   return labelled("results", folder.string()) +
-         labelled("report", (folder / "report.html").string());
+         (exists(report) ? labelled("report", report.string()) : "");
 }
 
 // Rounded away from 100, which would leave the verdict in doubt.

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cluster_figures
-from measuring import CORES, ROOT, Figure, Run, Runner
+from measuring import CORES, ROOT, Figure, Run, Runner, show
 
 PLATE = """\
 [bridge]
@@ -248,13 +248,7 @@ def main() -> int:
     for part in arguments.parts:
         with tempfile.TemporaryDirectory() as scratch:
             bench = Bench(arguments.program, Path(scratch), arguments.peer, arguments.earlier)
-            for figure in PARTS[part](bench):
-                verdict = f"{'met' if figure.met else 'MISSED'} ({figure.target})"
-                print(
-                    f"{figure.name:<60}{figure.measured:<26}{verdict if figure.target else ''}",
-                    flush=True,
-                )
-                missed |= not figure.met
+            missed |= not show(PARTS[part](bench))
     return int(missed)
 
 

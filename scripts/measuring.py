@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,16 @@ class Figure:
     measured: str
     target: str = ""
     met: bool = True
+
+
+def show(figures: Iterable[Figure]) -> bool:
+    """Whether all met their targets."""
+    met = True
+    for figure in figures:
+        verdict = f"{'met' if figure.met else 'MISSED'} ({figure.target})" if figure.target else ""
+        print(f"{figure.name:<60}{figure.measured:<30}{verdict}", flush=True)
+        met &= figure.met
+    return met
 
 
 @dataclass

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <vector>
 
+#include "algebra/functions.hpp"
+#include "compute/host.hpp"
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
 
@@ -26,6 +28,19 @@ struct TrackTerms {
   std::vector<int> unknowns;
   std::vector<double> cubics;
 };
+
+thread_local std::exception_ptr exponential_failure;  // which may not pass through Fortran
+
+void exponentiate(int order, double* matrix) noexcept try {
+  const auto host = host_backend.open(0);
+  ServerGrid grid(*host);
+  Slab borrowed(Memory(Memory(), matrix), {order, order});
+  const Distributed value =
+      function_of({grid, std::move(borrowed)}, Function::exp, Expansion::taylor).matrix;
+  get(*grid.stream, value.share(), matrix);
+} catch (...) {
+  exponential_failure = std::current_exception();
+}
 
 void solve_sample(const Study& study, const Dynamics& sample, std::span<const Train> trains,
                   std::size_t column, Peaks& peaks) {
@@ -59,8 +74,9 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
   std::vector<double> points;
   points.reserve(model.points.spots.size());
   for (const Spot& spot : model.points.spots) points.push_back(spot.x);
-  const viaduct_integration integration{time_step, sample.damping_ratio, modes,
-                                        static_cast<int>(points.size()), points.data()};
+  const viaduct_integration integration{time_step,     sample.damping_ratio,
+                                        modes,         static_cast<int>(points.size()),
+                                        points.data(), exponentiate};
   std::vector<double> displacements(cells.size());
   std::vector<double> accelerations(cells.size());
   if (!viaduct_solve_state_space(&deck, &integration, static_cast<int>(cells.size()),
@@ -68,6 +84,7 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
                                  accelerations.data())) {
     throw OffloadFailure();
   }
+  if (exponential_failure) std::rethrow_exception(std::exchange(exponential_failure, {}));
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::size_t index = peaks.index(cells[i], column);
     peaks.displacements[index] = static_cast<float>(displacements[i] * sample.load_factor);

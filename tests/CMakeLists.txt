@@ -3,7 +3,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 set(skipped 77)
 
 add_library(test_support OBJECT support/main.cpp support/studies.cpp support/cases.cpp
-            support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp
+            support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp support/grids.cpp
             fortran_bridge/matmul_calls.f90)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 cases reports worker gpuserver)
 
@@ -18,21 +18,28 @@ viaduct_unify(test_support)
 viaduct_unify(viaduct_tests)
 
 add_library(frail_device MODULE support/frail_device.cpp)
+target_link_libraries(frail_device PRIVATE compute)
 set_target_properties(frail_device PROPERTIES OUTPUT_NAME viaduct_opencl
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/frail)
 
-add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[large]~[.])
+add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[team]~[large]~[.])
 add_test(NAME large_message COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> [large])
 foreach(device cpu opencl cuda)
   add_test(NAME device_${device} COMMAND viaduct_tests --device ${device} [device])
   add_test(NAME server_${device}
            COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> --device ${device} [mpi])
+  add_test(NAME team_${device} COMMAND ${MPIEXEC_EXECUTABLE} -n 6 $<TARGET_FILE:viaduct_tests>
+                                       --device ${device} --team [team])
+  # They share the kernels that PoCL has compiled.
+  set_tests_properties(device_${device} server_${device} team_${device} PROPERTIES
+                       RESOURCE_LOCK ${device} TIMEOUT 600 ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endforeach()
-set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/master)
+set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
+set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME program COMMAND ${pytest} -k "not two_nodes")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts
 
-set_tests_properties(device_cuda server_cuda PROPERTIES SKIP_RETURN_CODE ${skipped})
+set_tests_properties(device_cuda server_cuda team_cuda PROPERTIES SKIP_RETURN_CODE ${skipped})
 set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 set_tests_properties(program two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")

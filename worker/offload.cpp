@@ -57,6 +57,9 @@ Offload::Offload(ServerClient& server, Thresholds thresholds) : server_(&server)
       ++self.factorisations_;
     });
   };
+  hook_.exponentiate = [](void* context, Handle handle, int order) {
+    return guarded(context, [&](Offload& self) { self.server_->exponentiate(handle, order); });
+  };
   viaduct_set_offload(&hook_);
 }
 

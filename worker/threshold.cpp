@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/stopwatch.hpp"
-#include "compute/host.hpp"
+#include "compute/host_stream.hpp"
 
 namespace viaduct {
 namespace {
@@ -24,7 +24,10 @@ ProductTimes time_product(ServerClient& server, int order) {
   std::vector<double> a(shape.m * shape.k, 1);
   std::vector<double> c(a.size());
   ProductTimes times;
-  times.local = best_seconds(tries, [&] { host_multiply(shape, a.data(), a.data(), c.data(), 0); });
+  const View own(a.data(), {order, order});
+  times.local = best_seconds(tries, [&] {
+    HostStream().multiply(1, own, own, 0, {c.data(), own});
+  });
 
   const Operand sent{travelling, a.data()};
   times.travelling = best_seconds(tries, [&] {

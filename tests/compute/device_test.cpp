@@ -1,11 +1,9 @@
 // One set of tests that every device must pass.
 #include <catch2/catch.hpp>
 
-#include <cmath>
 #include <future>
 
 #include "tests/support/cases.hpp"
-#include "tests/support/products.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/studies.hpp"
 
@@ -18,34 +16,6 @@ Peaks simulate_on_device(const Study& study) {
 }
 
 }  // namespace
-
-TEST_CASE("a product overwrites, or adds to a copy, whatever its shape", "[device]") {
-  const auto shape = GENERATE(ProductShape{1, 1, 1}, ProductShape{37, 1, 53},
-                              ProductShape{1, 29, 7}, ProductShape{130, 67, 41});
-  const auto a = whole_numbers(shape.m * shape.k, 1);
-  const auto b = whole_numbers(shape.k * shape.n, 2);
-  std::vector c(shape.m * shape.n, std::nan(""));
-  const auto resident = [](const std::vector<double>& values) {
-    auto buffer = test_device().allocate(values.size());
-    buffer->upload(values);
-    return buffer;
-  };
-  const auto left = resident(a);
-  const auto right = resident(b);
-  const auto product = resident(c);
-  auto expected = plain_product(shape, a, b);
-
-  test_device().multiply(shape, *left, *right, *product, 0);
-  product->download(c);
-  CHECK(c == expected);
-
-  const auto copy = test_device().allocate(c.size());
-  copy->copy(*product, c.size());
-  test_device().multiply(shape, *left, *right, *copy, 2);
-  copy->download(c);
-  for (double& value : expected) value *= 3;
-  CHECK(c == expected);
-}
 
 TEST_CASE("a device's sweep gives a reference row", "[device]") {
   const Peaks peaks = simulate_on_device(crossing_study({20}, 3, {5, 10, 15}, "AVE", 300));
@@ -113,22 +83,6 @@ TEST_CASE("a device's ride agrees with the host's", "[device]") {
   for (const auto peak : {&Details::vehicle_acceleration, &Details::wheel_unloading}) {
     CHECK(device.details.back().*peak == Approx(host.details.back().*peak).epsilon(1e-3));
   }
-}
-
-TEST_CASE("a device inverts a symmetric matrix, and knows a singular one", "[device]") {
-  constexpr int order = 70;
-  const std::vector<double> a = symmetric_numbers(order);
-  std::vector<double> inverse(a.size());
-  const auto buffer = test_device().allocate(a.size());
-  buffer->upload(inverse);
-  CHECK_FALSE(test_device().invert(order, *buffer));
-  buffer->upload(a);
-  CHECK(test_device().invert(order, *buffer));
-  buffer->download(inverse);
-  std::vector<double> identity(a.size());
-  for (std::size_t i = 0; i < order; ++i) identity[i * (order + 1)] = 1;
-  CHECK_THAT(plain_product({order, order, order}, a, inverse),
-             Catch::Matchers::Approx(identity).margin(1e-9));
 }
 
 TEST_CASE("sweeps from several threads do not disturb each other", "[device]") {

@@ -36,7 +36,11 @@ def test_auto_prefers_the_host_to_opencl_on_the_same_processor(desk):
 
 
 def test_bench_times_the_host(desk):
-    assert re.search(r"cpu +[\d.]+ \w+ +\d+ \(n = \d+\)", desk.call("bench", "--device=cpu").stdout)
+    shown = desk.call("bench", "--device=cpu").stdout
+    assert re.search(r"cpu +[\d.]+ (thousand|million)", shown)
+    for kernel in "naive", "tiled", "OpenBLAS":
+        assert re.search(rf"cpu +{kernel} +[\d.]+ \([\d.]+\)", shown)
+    assert re.search(r"2 streams( +[\d.]+){4}", shown)
 
 
 def test_a_terminal_gets_a_bar_with_rate_and_time_left_and_no_log(desk):

@@ -12,6 +12,7 @@ OWN_SHAPES = ["--set=bridge.support_stiffness_N_per_m=4e9"]
 IN_FULL = ["--set=analysis.refine_speeds=true", "--set=output.effects=all"]
 ACCELERATION = "max_acceleration_ms2"
 CONFIGS = Path(__file__).parents[2] / "configs"
+BRIDGE_EXAMPLES = [path for path in sorted(CONFIGS.glob("*.toml")) if "matrix_" not in path.name]
 
 
 def test_one_bridge_gives_the_reference_peak_and_says_what_governs(desk):
@@ -152,7 +153,7 @@ def test_a_train_named_like_a_formula_stays_text(desk):
     assert desk.table("crossings.csv", "a folder's $(name)")[0]["train"] == "'=sum(1,2)"
 
 
-@pytest.mark.parametrize("case", sorted(CONFIGS.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("case", BRIDGE_EXAMPLES, ids=lambda path: path.stem)
 def test_every_example_runs(desk, case):
     small = ["--set=sampling.samples=2", "--set=traffic.speeds_kmh=[400]"]
     if case.stem == "long_viaduct":

@@ -1,60 +1,58 @@
 // Stands in for the OpenCL module: GPUs that multiply for a while and then fail, and never have
 // room for a sweep. There is one for each entry of CUDA_VISIBLE_DEVICES, which is its name; one
-// named "dead" does not open.
+// named "dead" does not open, and one named "small" holds no matrix over 4 MiB.
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
 #include "base/environment.hpp"
 #include "compute/device.hpp"
+#include "compute/host_stream.hpp"
 
 namespace viaduct {
 namespace {
 
-struct Array : Buffer {
-  explicit Array(std::size_t count) : values(count) {}
+[[noreturn]] void fail() { throw std::runtime_error("the GPU has fallen off the bus"); }
 
-  void upload(std::span<const double> from) override { std::ranges::copy(from, values.begin()); }
-  void download(std::span<double> to) const override {
-    std::copy_n(values.begin(), to.size(), to.begin());
-  }
-  void copy(const Buffer& from, std::size_t count) override {
-    from.download({values.data(), count});
-  }
+class FrailStream : public HostStream {
+ public:
+  explicit FrailStream(bool is_small) : is_small_(is_small) {}
 
-  std::vector<double> values;
+  Memory allocate(std::size_t bytes) override {
+    if (is_small_ && bytes > (4 << 20)) throw std::bad_alloc();
+    return HostStream().allocate(bytes);
+  }
+  [[nodiscard]] std::size_t free_bytes() const override {
+    return is_small_ ? 4 << 20 : HostStream::free_bytes();
+  }
+  void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
+    if (++products_ > 30) fail();
+    HostStream::multiply(alpha, a, b, beta, c);
+  }
+  std::vector<int> lu(const View& /*a*/) override { fail(); }
+  std::vector<int> ldl(const View& /*a*/, bool /*upper*/) override { fail(); }
+
+ private:
+  bool is_small_;
+  int products_ = 0;
 };
 
 class FrailDevice : public Device {
  public:
-  std::unique_ptr<Buffer> allocate(std::size_t count) override {
-    return std::make_unique<Array>(count);
+  explicit FrailDevice(std::string name) : name_(std::move(name)) {
+    if (name_ == "dead") fail();
   }
 
-  void multiply(ProductShape shape, const Buffer& a, const Buffer& b, Buffer& c,
-                double beta) override {
-    if (++products_ > 30) fail();
-    const auto& left = dynamic_cast<const Array&>(a).values;
-    const auto& right = dynamic_cast<const Array&>(b).values;
-    const auto [m, n, k] = shape;
-    for (std::int64_t at = 0; at < m * n; ++at) {
-      double& sum = dynamic_cast<Array&>(c).values[at];
-      sum = beta == 0 ? 0 : beta * sum;
-      for (std::int64_t i = 0; i < k; ++i) sum += left[at % m + i * m] * right[i + at / m * k];
-    }
+  std::unique_ptr<Stream> stream() override {
+    return std::make_unique<FrailStream>(name_ == "small");
   }
-
-  std::vector<int> factorise(int /*order*/, bool /*upper*/, Buffer& /*a*/) override { fail(); }
-  bool invert(int /*order*/, Buffer& /*a*/) override { fail(); }
   void sweep(const Sweep& /*sweep*/, std::span<float> /*peaks*/) override {
     throw std::bad_alloc();
   }
   void ride(const Ride& /*ride*/, std::span<float> /*peaks*/) override { throw std::bad_alloc(); }
 
-  [[noreturn]] static void fail() { throw std::runtime_error("the GPU has fallen off the bus"); }
-
  private:
-  int products_ = 0;
+  std::string name_;
 };
 
 std::vector<DeviceInfo> list() {
@@ -66,8 +64,7 @@ std::vector<DeviceInfo> list() {
 }
 
 std::unique_ptr<Device> open(int index) {
-  if (list().at(index).name == "dead") FrailDevice::fail();
-  return std::make_unique<FrailDevice>();
+  return std::make_unique<FrailDevice>(list().at(index).name);
 }
 
 }  // namespace

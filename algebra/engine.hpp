@@ -1,0 +1,24 @@
+// One server's matrices, and the commands that it carries out in step with the others.
+#pragma once
+
+#include <map>
+
+#include "algebra/command.hpp"
+#include "algebra/distributed.hpp"
+
+namespace viaduct {
+
+/// The grid must outlive it.
+class Engine {
+ public:
+  explicit Engine(ServerGrid& grid) : grid_(&grid) {}
+
+  Answer perform(const Command& command);
+  [[nodiscard]] const Distributed& at(MatrixId matrix) const { return matrices_.at(matrix); }
+
+ private:
+  ServerGrid* grid_;
+  std::map<MatrixId, Distributed> matrices_;
+};
+
+}  // namespace viaduct

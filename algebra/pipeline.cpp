@@ -1,0 +1,83 @@
+// The streaming pipeline.
+#include "algebra/pipeline.hpp"
+
+#include <atomic>
+#include <future>
+
+#include "compute/cores.hpp"
+
+namespace viaduct {
+namespace {
+
+/// Where a chunk of a block lies in the view that holds the block.
+View part_for(const View& view, Block block, Block chunk) {
+  return view.part({chunk.row - block.row, chunk.column - block.column, chunk.rows, chunk.columns});
+}
+
+}  // namespace
+
+void Conveyor::load(const Source& source, Block block, const View& to) {
+  const Tiling chunks = source.chunks(block, chunk_bytes_);
+  for (std::int64_t i = 0; i < chunks.count(); ++i) {
+    source.read(chunks[i], pinned());
+    put(*stream_, pinned(), part_for(to, block, chunks[i]), source.by_rows);
+  }
+}
+
+Slab Conveyor::load(const Source& source, Block block) {
+  Slab slab(*stream_, source.shape.of(block));
+  load(source, block, slab);
+  return slab;
+}
+
+void Conveyor::save(const View& from, const Sink& sink, Block block) {
+  const Tiling chunks = sink.chunks(block, chunk_bytes_);
+  for (std::int64_t i = 0; i < chunks.count(); ++i) {
+    get(*stream_, part_for(from, block, chunks[i]), pinned(), sink.by_rows);
+    sink.write(chunks[i], pinned());
+  }
+}
+
+// Pinning takes time, so a conveyor that is never needed does without.
+std::byte* Conveyor::pinned() {
+  if (!pinned_) pinned_ = stream_->allocate_pinned(chunk_bytes_);
+  return static_cast<std::byte*>(pinned_.get());
+}
+
+int Pipeline::usual_streams() { return std::clamp(available_cores(), 2, 12); }
+
+Pipeline::Pipeline(std::span<Device* const> devices, int streams, std::size_t chunk_bytes)
+    : streams_(streams), chunk_bytes_(chunk_bytes) {
+  for (int i = 0; i < streams; ++i) {
+    for (Device* device : devices) conveyors_.emplace_back(*device, chunk_bytes);
+  }
+}
+
+std::size_t Pipeline::conveyor_bytes() const {
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  for (const Conveyor& conveyor : conveyors_)
+    least = std::min(least, conveyor.stream().free_bytes());
+  return least / 2 / streams_;
+}
+
+void Pipeline::run(const Tiling& tiles,
+                   const std::function<void(Conveyor&, Block, std::int64_t)>& job) {
+  const std::int64_t count = tiles.count();
+  std::atomic<std::int64_t> next = 0;
+  const auto drive = [&](Conveyor& conveyor) {
+    try {
+      for (std::int64_t i = next++; i < count; i = next++) job(conveyor, tiles[i], i);
+      conveyor.stream().wait();
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (std::int64_t i = 1; i < std::min(count, std::ssize(conveyors_)); ++i)
+    others.push_back(std::async(std::launch::async, drive, std::ref(conveyors_[i])));
+  drive(conveyors_.front());
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace viaduct

@@ -1,0 +1,249 @@
+// Blocked factorisations and substitutions. Here each server has whole columns: one of them
+// factorises a panel, and all use it on their own. For a lone server the panel is the matrix.
+#include "algebra/solvers.hpp"
+
+#include <cmath>
+#include <random>
+
+namespace viaduct {
+namespace {
+
+struct Panel {
+  std::int64_t first, end;  // of its columns
+  int holder;
+
+  [[nodiscard]] std::int64_t width() const { return end - first; }
+};
+
+std::vector<Panel> panels_of(const Distributed& a) {
+  const auto [order, columns, precision] = a.shape();
+  const std::int64_t width = std::min(a.partition().tile(), order);
+  reserve_panels(a.grid(), a.grid().to_all, {order, width, precision});
+  std::vector<Panel> panels;
+  for (std::int64_t first = 0; first < order; first += width)
+    panels.push_back(
+        {first, std::min(first + width, order), a.partition().columns.holder_of(first)});
+  return panels;
+}
+
+/// Some rows of a panel. On any server but its holder, only the shape is right.
+View rows_of(const Distributed& a, const Panel& panel, std::int64_t first, std::int64_t end) {
+  return a.share().part(
+      {first, a.partition().columns.own_below(panel.first), end - first, panel.width()});
+}
+
+View broadcast(const Distributed& a, const Panel& panel, const View& rows) {
+  a.stream().wait();
+  return a.grid().to_all.deliver(rows, panel.holder);
+}
+
+/// `panel` and `b` both start at the row of the panel's diagonal.
+void eliminate(Stream& stream, Triangle triangle, const View& panel, const View& b) {
+  if (b.empty()) return;
+  const std::int64_t width = panel.columns;
+  stream.solve(triangle, panel.row_range(0, width), b.row_range(0, width));
+  multiply(stream, -1, panel.row_range(width, panel.rows), b.row_range(0, width), 1,
+           b.row_range(width, b.rows));
+}
+
+void substitute_forward(const Distributed& lower, Triangle triangle, Distributed& b) {
+  const std::int64_t order = lower.shape().rows;
+  for (const Panel& panel : panels_of(lower)) {
+    const View columns = broadcast(lower, panel, rows_of(lower, panel, panel.first, order));
+    eliminate(b.stream(), triangle, columns, b.share().row_range(panel.first, order));
+  }
+}
+
+void substitute_back(const Distributed& upper, Distributed& b) {
+  std::vector<Panel> panels = panels_of(upper);
+  std::ranges::reverse(panels);
+  for (const Panel& panel : panels) {
+    const View columns = broadcast(upper, panel, rows_of(upper, panel, 0, panel.end));
+    if (b.share().empty()) continue;
+    const View x = b.share().row_range(panel.first, panel.end);
+    b.stream().solve(Triangle::upper, columns.row_range(panel.first, panel.end), x);
+    multiply(b.stream(), -1, columns.row_range(0, panel.first), x, 1,
+             b.share().row_range(0, panel.first));
+  }
+}
+
+void substitute_back_transposed(const Distributed& lower, Distributed& b) {
+  const std::int64_t order = lower.shape().rows;
+  std::vector<Panel> panels = panels_of(lower);
+  std::ranges::reverse(panels);
+  for (const Panel& panel : panels) {
+    const View rows =
+        broadcast(lower, panel, rows_of(lower, panel, panel.first, order)).transposed();
+    if (b.share().empty()) continue;
+    const View x = b.share().row_range(panel.first, panel.end);
+    multiply(b.stream(), -1, rows.column_range(panel.width(), rows.columns),
+             b.share().row_range(panel.end, order), 1, x);
+    b.stream().solve(Triangle::upper, rows.column_range(0, panel.width()), x);
+  }
+}
+
+std::vector<int> factorise_lu(Distributed& a) {
+  const std::int64_t order = a.shape().rows;
+  const Team& team = *a.grid().team;
+  std::vector<int> all_pivots;
+  for (const Panel& panel : panels_of(a)) {
+    const View own = rows_of(a, panel, panel.first, order);
+    std::vector<int> pivots =
+        team.rank() == panel.holder ? a.stream().lu(own) : std::vector<int>(panel.width());
+    team.broadcast(std::as_writable_bytes(std::span(pivots)), panel.holder);
+    const View factors = broadcast(a, panel, own);
+    const View left = a.own({panel.first, 0, own.rows, panel.first});
+    const View right = a.own({panel.first, panel.end, own.rows, order - panel.end});
+    for (const View& side : {left, right}) {
+      if (!side.empty()) a.stream().swap_rows(side, pivots);
+    }
+    eliminate(a.stream(), Triangle::unit_lower, factors, right);
+    for (const int pivot : pivots) all_pivots.push_back(pivot + panel.first);
+  }
+  return all_pivots;
+}
+
+/// False if the matrix is not positive definite.
+bool factorise_cholesky(Distributed& a) {
+  const std::int64_t order = a.shape().rows;
+  const Team& team = *a.grid().team;
+  Stream& stream = a.stream();
+  const std::vector<Panel> panels = panels_of(a);
+  for (const Panel& panel : panels) {
+    const View corner = rows_of(a, panel, panel.first, panel.end);
+    const View below = rows_of(a, panel, panel.end, order);
+    const bool holds = team.rank() == panel.holder;
+    if (!team.all(!holds || stream.cholesky(corner))) return false;
+    if (holds && !below.empty()) {
+      const Slab turned(stream, below.transposed());
+      copy(stream, below.transposed(), turned);
+      stream.solve(Triangle::lower, corner, turned);
+      copy(stream, turned.transposed(), below);
+    }
+    const View factors = broadcast(a, panel, below);
+    for (const Panel& later : panels) {
+      if (later.first < panel.end || later.holder != team.rank()) continue;
+      const View rest = factors.row_range(later.first - panel.end, factors.rows);
+      multiply(stream, -1, rest, rest.row_range(0, later.width()).transposed(), 1,
+               rows_of(a, later, later.first, order));
+    }
+  }
+  return true;
+}
+
+Distributed in_columns(const Distributed& a) {
+  return repartitioned(copy_of(a), a.partition().in_one_row());
+}
+
+void require_finite(double norm, std::string_view name) {
+  if (!std::isfinite(norm)) throw InputError("{} holds NaN or infinity", name);
+}
+
+void require_symmetry(const Distributed& a, double norm) {
+  Distributed difference = transposed(a);
+  assign(difference, {{1, &difference}, {-1, &a}});
+  const double share = norm1(difference) / norm;
+  if (share > 100 * epsilon_of(a.shape().precision)) {
+    throw InputError(
+        "the matrix is not symmetric: it differs from its transpose by {:.2g} of its norm; solve "
+        "it "
+        "as a general one",
+        share);
+  }
+}
+
+/// By Cholesky's method where that works, and otherwise by LU with partial pivoting.
+class Factors {
+ public:
+  Factors(const Distributed& a, Form form) : form_(form), packed_(in_columns(a)) {
+    if (form == Form::general || form == Form::symmetric) factorise(a);
+    const std::vector<double> diagonal = diagonal_of(packed_);
+    if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end())
+      throw InputError("the matrix is singular: pivot {} is zero", zero - diagonal.begin() + 1);
+    if (form == Form::general || form == Form::symmetric) require_regular(a);
+  }
+
+  /// Of a matrix in whole columns.
+  void substitute(Distributed& b) const {
+    if (!pivots_.empty() && !b.share().empty()) b.stream().swap_rows(b.share(), pivots_);
+    if (form_ != Form::upper)
+      substitute_forward(packed_, pivots_.empty() ? Triangle::lower : Triangle::unit_lower, b);
+    if (form_ == Form::symmetric) substitute_back_transposed(packed_, b);
+    if (form_ == Form::general || form_ == Form::upper) substitute_back(packed_, b);
+  }
+
+  LuFactors release() && {
+    const Partition usual = packed_.grid().partition;
+    return {repartitioned(std::move(packed_), usual), std::move(pivots_)};
+  }
+
+ private:
+  void factorise(const Distributed& a) {
+    const double norm = norm1(a);
+    require_finite(norm, "the matrix");
+    if (form_ == Form::symmetric) {
+      require_symmetry(a, norm);
+      if (factorise_cholesky(packed_)) return;
+      packed_ = in_columns(a);
+      form_ = Form::general;
+    }
+    pivots_ = factorise_lu(packed_);
+  }
+
+  // Rounding seldom leaves a singular matrix a pivot of zero. It shows when a x = b, for random b,
+  // needs an x so large that b is lost in the rounding of |a| |x|. Each entry of b is as large as
+  // its row, so that the units of the rows and columns have no say.
+  void require_regular(const Distributed& a) const {
+    constexpr int probes = 4;
+    const auto [order, columns, precision] = a.shape();
+    const std::vector<double> row_sizes = magnitudes_times(a, std::vector(order, 1.0));
+    const double largest = largest_of(row_sizes);
+    std::minstd_rand random;  // NOLINT(*-random-generator-seed): every run must decide alike
+    std::vector<double> b(probes * order);
+    for (std::size_t i = 0; i < b.size(); ++i)
+      b[i] = std::uniform_real_distribution(-1.0, 1.0)(random) * row_sizes[i % order] / largest;
+    Distributed x(a.grid(), {order, probes, precision}, packed_.partition());
+    const bool holds = x.share().columns == probes;  // a tile is at least that wide
+    if (holds)
+      copy(x.stream(), {put_column(x.stream(), b, precision).memory, x.shape()}, x.share());
+    substitute(x);
+    const auto x_sizes = magnitudes_times(x, std::vector(probes, 1.0 / probes));
+    std::vector<double> growth = magnitudes_times(a, x_sizes);
+    for (std::int64_t i = 0; i < order; ++i) growth[i] *= largest / row_sizes[i];
+    if (largest_of(growth) * epsilon_of(a.shape().precision) < singular_growth) return;
+    throw InputError("the matrix is singular to working precision{}",
+                     precision == Precision::float32 ? "; try double precision" : "");
+  }
+
+  static constexpr double singular_growth = 0.125;
+
+  Form form_;
+  Distributed packed_;
+  std::vector<int> pivots_;
+};
+
+Distributed solution(const Factors& factors, Distributed b) {
+  factors.substitute(b);
+  if (!std::isfinite(norm1(b)))
+    throw InputError("the solution overflows, or the matrix holds NaN or infinity");
+  const Partition usual = b.grid().partition;
+  return repartitioned(std::move(b), usual);
+}
+
+}  // namespace
+
+LuFactors lu(const Distributed& a) { return Factors(a, Form::general).release(); }
+
+Distributed solve(const Distributed& a, const Distributed& b, Form form) {
+  require_finite(norm1(b), "the right-hand side");
+  return solution(Factors(a, form), in_columns(b));
+}
+
+Distributed inverse(const Distributed& a, Form form) {
+  const Factors factors(a, form);
+  Distributed identity(a.grid(), a.shape(), a.partition().in_one_row());
+  assign(identity, {}, 1);
+  return solution(factors, std::move(identity));
+}
+
+}  // namespace viaduct

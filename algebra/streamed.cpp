@@ -1,0 +1,123 @@
+// Algebra on matrices that only pass through the devices.
+#include "algebra/streamed.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "algebra/distributed.hpp"
+
+namespace viaduct {
+namespace {
+
+Tiling squares(const Shape& shape, std::size_t bytes) {
+  const auto side = static_cast<std::int64_t>(std::sqrt(bytes / size_of(shape.precision)));
+  return {shape.whole(), side, side};
+}
+
+/// The longest runs where all lie in one order, and otherwise squares, which are fair to both.
+Tiling shared_chunks(const Pipeline& pipeline, const Storage& a, const Storage& b) {
+  const bool alike = a.by_rows == b.by_rows || std::min(a.shape.rows, a.shape.columns) == 1;
+  return alike ? a.chunks(a.shape.whole(), pipeline.chunk_bytes())
+               : squares(a.shape, pipeline.chunk_bytes());
+}
+
+double streamed_dot(Pipeline& pipeline, const Source& a, const Source& b) {
+  if (a.by_rows) return streamed_dot(pipeline, a.transposed(), b.transposed());
+  const Tiling chunks = shared_chunks(pipeline, a, b);
+  std::vector<double> parts(chunks.count());  // summed in order, whichever conveyor is first
+  pipeline.run(chunks, [&](Conveyor& conveyor, Block chunk, std::int64_t index) {
+    const Slab left = conveyor.load(a, chunk);
+    const Slab right = conveyor.load(b, chunk);
+    const Shape column{left.entries(), 1, left.precision};
+    parts[index] = conveyor.stream()
+                       .column_sums({PRODUCT, {{{left.memory, column}}, {{right.memory, column}}}})
+                       .front();
+  });
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
+// A conveyor takes whole columns, so that each is summed in one order.
+double streamed_norm1(Pipeline& pipeline, const Source& a) {
+  const Tiling chunks = a.chunks(a.shape.whole(), pipeline.chunk_bytes());
+  const std::int64_t width =
+      a.by_rows ? squares(a.shape, pipeline.chunk_bytes()).columns : chunks.columns;
+  const Tiling strips{a.shape.whole(), a.shape.rows, width};
+  std::vector<double> largest(strips.count());
+  pipeline.run(strips, [&](Conveyor& conveyor, Block strip, std::int64_t index) {
+    const Tiling pieces = a.chunks(strip, pipeline.chunk_bytes());
+    const Slab ones =
+        put_column(conveyor.stream(), std::vector(pieces[0].rows, 1.0), a.shape.precision);
+    std::vector<double> sums(strip.columns);
+    for (std::int64_t i = 0; i < pieces.count(); ++i) {
+      const Slab piece = conveyor.load(a, pieces[i]);
+      const auto more =
+          conveyor.stream().column_sums({MAGNITUDE, {{piece}, {ones.repeated(width)}}});
+      std::ranges::transform(sums, more, sums.begin(), std::plus());
+    }
+    largest[index] = largest_of(sums);
+  });
+  return largest_of(largest);
+}
+
+void streamed_sum(Pipeline& pipeline, std::span<const Source> terms,
+                  std::span<const double> factors, const Sink& result) {
+  const auto odd = std::ranges::find(terms, !result.by_rows, &Source::by_rows);
+  const Tiling chunks = shared_chunks(pipeline, result, odd == terms.end() ? terms.front() : *odd);
+  pipeline.run(chunks, [&](Conveyor& conveyor, Block chunk, std::int64_t /*index*/) {
+    std::vector<Slab> loaded;
+    Expression sum;
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      sum.terms.push_back({loaded.emplace_back(conveyor.load(terms[i], chunk)), factors[i]});
+    conveyor.stream().assign(loaded.front(), sum);
+    conveyor.save(loaded.front(), result, chunk);
+  });
+}
+
+// Each conveyor holds a tile of each matrix. The larger they are, the less often a and b travel.
+void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, const Sink& c) {
+  const std::size_t most_bytes = 32 * pipeline.chunk_bytes();
+  const Tiling tiles = squares(
+      c.shape, std::clamp(pipeline.conveyor_bytes() / 3, pipeline.chunk_bytes(), most_bytes));
+  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t /*index*/) {
+    const Slab sum(conveyor.stream(), c.shape.of(tile));
+    for (std::int64_t k = 0; k < a.shape.columns; k += tiles.columns) {
+      const std::int64_t count = std::min(tiles.columns, a.shape.columns - k);
+      conveyor.stream().multiply(1, conveyor.load(a, {tile.row, k, tile.rows, count}),
+                                 conveyor.load(b, {k, tile.column, count, tile.columns}),
+                                 k == 0 ? 0 : 1, sum);
+    }
+    conveyor.save(sum, c, tile);
+  });
+}
+
+}  // namespace
+
+bool can_stream(const Command& command) {
+  using enum Operation;
+  const Operation operation = command.operation;
+  if (operation == combine) return command.numbers.size() <= 3 && command.numbers.back() == 0;
+  return operation == multiply || operation == transpose || operation == norm1 || operation == dot;
+}
+
+Answer stream_through(Pipeline& pipeline, const Command& command, std::span<const Source> operands,
+                      const Sink& result) {
+  std::vector<Shape> shapes;
+  for (const Source& operand : operands) shapes.push_back(operand.shape);
+  Answer answer;
+  answer.shape = result_shape(command, shapes);
+  if (command.operation == Operation::dot) {
+    answer.value = streamed_dot(pipeline, operands[0], operands[1]);
+  } else if (command.operation == Operation::norm1) {
+    answer.value = streamed_norm1(pipeline, operands[0]);
+  } else if (command.operation == Operation::multiply) {
+    streamed_product(pipeline, operands[0], operands[1], result);
+    answer.products = 1;
+  } else if (command.operation == Operation::transpose) {
+    streamed_sum(pipeline, std::array{operands[0].transposed()}, std::array{1.0}, result);
+  } else {
+    streamed_sum(pipeline, operands, command.numbers, result);
+  }
+  return answer;
+}
+
+}  // namespace viaduct

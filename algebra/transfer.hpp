@@ -1,0 +1,41 @@
+// Moving entries into, out of and within a device, whatever the view, even an empty one.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/error.hpp"
+#include "compute/stream.hpp"
+
+namespace viaduct {
+
+/// A matrix does not fit. All members of a team throw it together.
+class OutOfMemory : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// A packed matrix that owns its memory.
+struct Slab : View {
+  Slab() = default;
+  Slab(Memory its_memory, Shape shape)
+      : View(its_memory.get(), shape), owned(std::move(its_memory)) {}
+  Slab(Stream& stream, Shape shape) : Slab(stream.allocate(shape.bytes()), shape) {}
+
+  Memory owned;
+};
+
+void copy(Stream& stream, const View& from, const View& to);
+/// c = alpha a b + beta c, where k is not 0 if c has any entries.
+void multiply(Stream& stream, double alpha, const View& a, const View& b, double beta,
+              const View& c);
+
+/// The host's side is packed, by columns or by rows.
+void put(Stream& stream, const void* from, const View& to, bool by_rows = false);
+void get(Stream& stream, const View& from, void* to, bool by_rows = false);
+
+Slab put_column(Stream& stream, std::span<const double> values, Precision precision);
+/// By columns.
+std::vector<double> get_numbers(Stream& stream, const View& from);
+
+}  // namespace viaduct

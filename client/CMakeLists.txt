@@ -1,0 +1,31 @@
+# The clients of the servers' algebra: libviaduct.so, and C++, Python and MATLAB above it.
+
+add_library(client SHARED calls.cpp spawned.cpp)
+set_target_properties(client PROPERTIES OUTPUT_NAME viaduct CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(client PRIVATE algebra)
+target_link_options(client PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_include_directories(client INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+add_dependencies(client viaduct) # whose servers it starts
+viaduct_unify(client)
+
+add_executable(matrix_example example.cpp)
+target_link_libraries(matrix_example PRIVATE client)
+
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.typed *.m)
+foreach(script IN LISTS scripts)
+  configure_file(${script} ${PROJECT_BINARY_DIR}/${script} COPYONLY)
+endforeach()
+
+add_custom_target(clients DEPENDS client matrix_example)
+
+# Octave's gateway takes its symbols from the interpreter. MATLAB's is built by its own mex.
+pkg_check_modules(Octave QUIET octave)
+if(Octave_FOUND)
+  find_path(octave_headers mex.h HINTS ${Octave_INCLUDE_DIRS} PATH_SUFFIXES octave REQUIRED)
+  add_library(gateway MODULE matlab/gateway.cpp)
+  set_target_properties(gateway PROPERTIES OUTPUT_NAME viaduct_gateway PREFIX "" SUFFIX .mex
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/matlab)
+  target_include_directories(gateway SYSTEM PRIVATE ${octave_headers})
+  target_link_libraries(gateway PRIVATE client)
+  add_dependencies(clients gateway)
+endif()

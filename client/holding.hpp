@@ -1,0 +1,53 @@
+// The devices of one client, in its own process or on servers.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "algebra/local.hpp"
+#include "base/names.hpp"
+#include "client/spawned.hpp"
+
+namespace viaduct {
+
+/// The client's threads take turns.
+class Holding {
+ public:
+  Holding(std::string_view device, int servers) {
+    constexpr std::array<std::string_view, 4> kinds{"auto", "cuda", "opencl", "cpu"};
+    device_ = kinds.at(named<std::size_t>(device, kinds, "device"));
+    if (servers < 0) throw InputError("there cannot be {} servers; 0 is for none", servers);
+    if (servers > 0) servers_.emplace(device_, servers);
+    std::ignore = algebra();
+  }
+
+  [[nodiscard]] std::unique_lock<std::mutex> turn() {
+    if (getpid() != owner_) throw InputError("these devices are the parent process's; open others");
+    return std::unique_lock(mutex_);
+  }
+  MatrixId new_id() { return ++last_id_; }
+  [[nodiscard]] bool has_servers() const { return servers_.has_value(); }
+  Algebra& algebra() { return servers_ ? servers_->algebra() : local(); }
+
+  LocalAlgebra& local() {
+    if (closed_) throw InputError("the devices have been closed, and their matrices are gone");
+    return local_ ? *local_ : local_.emplace(device_);
+  }
+
+  void close() {
+    closed_ = true;
+    servers_.reset();
+    local_.reset();
+  }
+
+ private:
+  std::string device_;
+  pid_t owner_ = getpid();
+  std::mutex mutex_;
+  MatrixId last_id_ = 0;
+  bool closed_ = false;
+  std::optional<LocalAlgebra> local_;
+  std::optional<SpawnedServers> servers_;
+};
+
+}  // namespace viaduct

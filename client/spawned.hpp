@@ -1,0 +1,32 @@
+// Servers that a program has started for its own matrices.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+#include "algebra/remote.hpp"
+
+namespace viaduct {
+
+/// They are a job of the program `viaduct`, which lies beside this library. It ends when this does,
+/// or this process.
+class SpawnedServers {
+ public:
+  SpawnedServers(const std::string& device, int servers);
+  SpawnedServers(const SpawnedServers&) = delete;
+  SpawnedServers& operator=(const SpawnedServers&) = delete;
+  ~SpawnedServers();
+
+  Algebra& algebra() { return *algebra_; }
+
+ private:
+  [[noreturn]] void explain(int wait_status) const;
+
+  Descriptor log_;
+  pid_t launcher_ = 0;
+  std::optional<RemoteAlgebra> algebra_;
+};
+
+}  // namespace viaduct

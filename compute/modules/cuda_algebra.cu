@@ -1,0 +1,55 @@
+// Our own CUDA kernels of dense algebra.
+#include "compute/modules/cuda_algebra.hpp"
+#include "compute/modules/gpu_groups.hpp"
+
+namespace viaduct {
+namespace {
+
+#define GENERIC template <class Number>
+#define PLAN EntryPlan<Number>
+#define KERNEL __global__ void
+#define GLOBAL
+#define SHARED __shared__
+#define BARRIER __syncthreads()
+#define GROUP static_cast<long>(blockIdx.x)
+#define THREAD static_cast<int>(threadIdx.x)
+#include "compute/modules/gpu_algebra.inc"
+
+}  // namespace
+
+void launch_assign(cudaStream_t stream, const View& result, const Expression& expression) {
+  with_number(result.precision, [&]<class Number>() {
+    const auto in = expression.memories<const Number*>();
+    assign_kernel<<<groups_for_runs(result), GROUP_SIZE, 0, stream>>>(
+        expression.plan<Number>(result), in[0], in[1], in[2], in[3],
+        static_cast<Number*>(result.memory));
+  });
+}
+
+void launch_sums(cudaStream_t stream, const Expression& expression, void* parts) {
+  const View& shape = expression.terms.front().matrix;
+  with_number(shape.precision, [&]<class Number>() {
+    const auto in = expression.memories<const Number*>();
+    sum_kernel<<<groups_for_runs(shape), GROUP_SIZE, 0, stream>>>(
+        expression.plan<Number>(shape), in[0], in[1], in[2], in[3], static_cast<Number*>(parts));
+  });
+}
+
+void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count) {
+  with_number(a.precision, [&]<class Number>() {
+    swap_kernel<<<groups_for_threads(a.columns), GROUP_SIZE, 0, stream>>>(
+        a.first<Number>(), Steps{0, 1, a.across}, a.columns, pivots, count);
+  });
+}
+
+void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, const View& b,
+                    const View& c) {
+  with_number(c.precision, [&]<class Number>() {
+    const auto chosen =
+        kernel == ProductKernel::naive ? naive_kernel<Number> : tiled_kernel<Number>;
+    chosen<<<groups_for_product(kernel, c), GROUP_SIZE, 0, stream>>>(
+        c.rows, c.columns, a.columns, a.first<Number>(), b.first<Number>(), c.first<Number>());
+  });
+}
+
+}  // namespace viaduct

@@ -1,0 +1,34 @@
+// What the CUDA module's dense algebra is made of.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <new>
+#include <stdexcept>
+
+#include "compute/stream.hpp"
+
+namespace viaduct {
+
+inline void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  std::ignore = cudaGetLastError();  // or the next launch would be blamed
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+std::unique_ptr<Stream> open_cuda_stream(int device);
+
+void launch_assign(cudaStream_t stream, const View& result, const Expression& expression);
+/// `parts` has room for a number from each group.
+void launch_sums(cudaStream_t stream, const Expression& expression, void* parts);
+void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count);
+void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, const View& b,
+                    const View& c);
+
+// As a Stream has them, by NCCL.
+bool has_nccl();
+std::string nccl_ticket();
+RingBroadcast join_nccl(const std::string& ticket, int rank, int size, cudaStream_t stream);
+
+}  // namespace viaduct

@@ -1,0 +1,28 @@
+// The entries of a file in the Matrix Market exchange format. Any fault is an InputError.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace viaduct {
+
+/// As the file gives them, but for its zeros. Rows and columns count from 0.
+struct MarketEntries {
+  enum class Symmetry { general, symmetric, skew };
+
+  struct Entry {
+    int row, column;
+    double value;
+  };
+
+  int rows = 0, columns = 0;
+  long size_line = 0;
+  Symmetry symmetry{};
+  bool is_pattern = false;  ///< each value is then 1
+  std::vector<Entry> entries;
+};
+
+/// A matrix with more places than `most_places` is refused before its entries are read.
+MarketEntries read_market_entries(const std::filesystem::path& file, double most_places);
+
+}  // namespace viaduct

@@ -1,0 +1,27 @@
+// A dense matrix from any kind of file that we read. Any fault is an InputError.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "formats/npy.hpp"
+
+namespace viaduct {
+
+/// A text file's matrix is held whole, so it may have no more entries than this.
+constexpr std::int64_t most_text_entries = 400'000'000;
+
+/// By its name's ending: .npy, .mtx, or else a table.
+MatrixFile read_matrix(const std::filesystem::path& file, std::vector<std::string>& warnings);
+
+struct WholeMatrix : Storage {
+  std::vector<double> entries;
+};
+
+WholeMatrix read_matrix_market(const std::filesystem::path& file);
+/// Rows of numbers, however a spreadsheet, a program or a person saved them.
+WholeMatrix read_matrix_table(const std::filesystem::path& file,
+                              std::vector<std::string>& warnings);
+
+}  // namespace viaduct

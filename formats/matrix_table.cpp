@@ -1,0 +1,164 @@
+// A matrix as rows of numbers in a text file.
+#include <algorithm>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/names.hpp"
+#include "formats/matrix_file.hpp"
+#include "formats/number.hpp"
+#include "formats/row_reader.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr std::size_t longest_matrix_row = 32 << 20;
+constexpr int rows_sampled = 120, most_rows_above_numbers = 100;
+
+bool is_number(const std::string& cell) {
+  return parse_number(cell, '.') || parse_number(cell, ',');
+}
+
+bool is_remark(const Row& row) {
+  const std::string& first = row.cells.front();
+  return first.starts_with('%') ||
+         (first.starts_with('#') && !first.ends_with('!') && first != "#N/A");
+}
+
+/// Whether the cells from that one on are 0, 1, 2 and so on, as pandas names columns.
+bool counts_up(const std::vector<std::string>& cells, std::size_t first) {
+  for (std::size_t i = first; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i - first)) return false;
+  }
+  return true;
+}
+
+/// The one that makes the most numbers of the first rows. A row with any other cell but its first
+/// counts for nothing, since a wrong separator leaves such scraps.
+char find_separator(const std::filesystem::path& file) {
+  char best = ',';
+  std::ptrdiff_t most = 0;
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    RowReader rows(file, separator, longest_matrix_row);
+    std::ptrdiff_t numbers = 0;
+    std::optional<Row> row;
+    for (int i = 0; i < rows_sampled && (row = rows.next()); ++i) {
+      const std::ptrdiff_t own = std::ranges::count_if(row->cells, is_number);
+      if (own + 1 >= std::ssize(row->cells)) numbers += own;
+    }
+    if (numbers > most) std::tie(best, most) = std::pair(separator, numbers);
+  }
+  return best;
+}
+
+/// The rows of the matrix, without what stands above them or the labels beside them.
+class MatrixRows {
+ public:
+  MatrixRows(const std::filesystem::path& file, char separator)
+      : rows_(file, separator, longest_matrix_row), first_(next_row()) {
+    for (int skipped = 0; first_ && skipped < most_rows_above_numbers; ++skipped) {
+      std::optional<Row> second = next_row();
+      if (!is_heading(*first_, second)) {
+        second_ = std::move(second);
+        break;
+      }
+      labelled_ = first_->cells.front().empty();
+      first_ = std::move(second);
+    }
+  }
+
+  std::optional<Row> next() {
+    std::optional<Row> row =
+        first_ ? std::exchange(first_, std::exchange(second_, {})) : next_row();
+    if (row && labelled_) row->cells.erase(row->cells.begin());
+    return row;
+  }
+
+ private:
+  // A row that looks like the next but for one cell is a row of the matrix with a slip in it. An
+  // empty corner is how a table with labels starts.
+  [[nodiscard]] bool is_heading(const Row& row, const std::optional<Row>& below) const {
+    const bool has_numbers = std::ranges::any_of(row.cells, is_number);
+    if (labelled_ || is_number(row.cells.front())) return false;
+    if (row.cells.front().empty()) return !has_numbers || counts_up(row.cells, 1);
+    if (!has_numbers)
+      return folded(row.cells.front()) != "nan" && folded(row.cells.front()) != "inf";
+    return below && below->cells.size() != row.cells.size();
+  }
+
+  std::optional<Row> next_row() {
+    std::optional<Row> row = rows_.next();
+    while (row && is_remark(*row)) row = rows_.next();
+    return row;
+  }
+
+  RowReader rows_;
+  std::optional<Row> first_, second_;
+  bool labelled_ = false;
+};
+
+/// That of the first cell that is a number with one mark and not with the other.
+std::optional<char> find_mark(const std::filesystem::path& file, char separator) {
+  MatrixRows rows(file, separator);
+  while (const auto row = rows.next()) {
+    for (const std::string& cell : row->cells) {
+      if (cell.find_first_of(".,") == std::string::npos) continue;
+      if (const auto mark = proven_mark(cell)) return mark;
+    }
+  }
+  return std::nullopt;
+}
+
+struct CellReader {
+  std::string file;
+  std::optional<char> proven;
+  char usual;
+
+  [[nodiscard]] double number(const Row& row, std::size_t column) const {
+    const std::string& cell = row.cells[column];
+    const char mark = proven.value_or(usual);
+    const auto value = parse_number(cell, mark);
+    if (value && (proven || cell.find(other_mark(mark)) == std::string::npos)) return *value;
+    const char* fault = !is_number(cell) ? "which is not a finite number; write the number alone"
+                        : value
+                            ? "which may be a fraction or thousands; write it with no thousands "
+                              "separator, or with a fourth decimal"
+                            : "but the numbers before it have the other decimal mark; keep to one";
+    throw InputError("{}:{}: entry {} of the row is {}, {}", file, row.line, column + 1,
+                     quote(cell), fault);
+  }
+};
+
+}  // namespace
+
+WholeMatrix read_matrix_table(const std::filesystem::path& file,
+                              std::vector<std::string>& warnings) {
+  const char separator = find_separator(file);
+  const CellReader cells{file.string(), find_mark(file, separator), separator == ';' ? ',' : '.'};
+  WholeMatrix matrix{{{}, true}, {}};
+  auto& [rows, columns, precision] = matrix.shape;
+  MatrixRows lines(file, separator);
+  for (std::optional<Row> row; (row = lines.next()); ++rows) {
+    if (rows == 0) columns = std::ssize(row->cells);
+    if (rows == 0 && columns > 2 && counts_up(row->cells, 0)) {
+      warnings.push_back(fmt::format(
+          "{}:{}: 0, 1, 2… is read as a row of the matrix; remove it if it names the columns",
+          file.string(), row->line));
+    }
+    if (std::ssize(row->cells) != columns || columns == 0) {
+      throw InputError(
+          "{}:{}: this row has {} entries and the first has {}; {}", file.string(), row->line,
+          row->cells.size(), columns,
+          separator == ','
+              ? "fill it in or, with decimal commas, separate the entries by semicolons"
+              : "fill in every entry");
+    }
+    if ((rows + 1) * columns > most_text_entries)
+      throw InputError("{}: it has over {} entries; save it as .npy", file.string(),
+                       most_text_entries);
+    for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
+  }
+  if (rows == 0) throw InputError("{}: it holds no row of numbers", file.string());
+  return matrix;
+}
+
+}  // namespace viaduct

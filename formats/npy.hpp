@@ -1,0 +1,23 @@
+// NumPy's .npy files, a block at a time, so that no reader or writer holds a whole array.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "base/dense.hpp"
+
+namespace viaduct {
+
+/// An array of one dimension is a column that is flat.
+struct MatrixFile : Source {
+  bool is_flat = false;
+};
+
+/// float32 stays so, and any other real type reads as float64. Any fault is an InputError.
+MatrixFile read_npy(const std::filesystem::path& file);
+
+/// By rows. The file is whole once every block has been written.
+Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat);
+void write_npy(const std::filesystem::path& file, std::span<const int> numbers);
+
+}  // namespace viaduct

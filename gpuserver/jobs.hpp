@@ -1,0 +1,35 @@
+// What a server's threads hand to each other.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <new>
+#include <span>
+
+namespace viaduct {
+
+/// Runs on the MPI thread. Empty when the client waits for nothing.
+using Reply = std::function<void()>;
+/// Runs on a device thread. Empty to end that thread.
+using Job = std::function<Reply()>;
+
+/// Unlike a want of memory for a message itself, this leaves the conversation in step.
+struct NoRoom : std::bad_alloc {};
+
+/// Memory for an array in transit, which nobody pays to clear.
+template <class T>
+class Cargo {
+ public:
+  Cargo() = default;
+  explicit Cargo(std::size_t count) : count_(count), values_(new (std::nothrow) T[count]) {
+    if (!values_) throw NoRoom();
+  }
+
+  [[nodiscard]] std::span<T> span() const { return {values_.get(), count_}; }
+
+ private:
+  std::size_t count_ = 0;
+  std::shared_ptr<T[]> values_;  // NOLINT(modernize-avoid-c-arrays)
+};
+
+}  // namespace viaduct

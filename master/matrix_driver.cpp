@@ -1,0 +1,99 @@
+// Dense algebra on the crew's servers or in the master.
+#include "master/matrix_driver.hpp"
+
+#include "algebra/local.hpp"
+#include "algebra/once.hpp"
+#include "algebra/remote.hpp"
+#include "base/environment.hpp"
+#include "base/names.hpp"
+#include "base/stop.hpp"
+#include "compute/host.hpp"
+#include "formats/npy.hpp"
+#include "protocol/server_algebra.hpp"
+#include "reports/matrix_report.hpp"
+
+namespace viaduct {
+namespace {
+
+// A tile is as wide as a product needs to run at full rate. Wider ones would share less evenly.
+ServerAlgebra on_servers(const Crew& crew) {
+  const auto shortest = named<Transport>(environment("VIADUCT_TRANSPORT").value_or("nccl"),
+                                         transport_names, "VIADUCT_TRANSPORT");
+  return {crew.link(), {crew.servers(), crew.has_gpus() ? 1024 : 256, shortest}};
+}
+
+/// The master's own devices, opened when first needed, and all of its cores while they are open.
+class OwnDevices {
+ public:
+  explicit OwnDevices(const CaseRun& run) : run_(&run) {}
+  OwnDevices(const OwnDevices&) = delete;
+  OwnDevices& operator=(const OwnDevices&) = delete;
+  ~OwnDevices() { set_blas_threads(1); }
+
+  LocalAlgebra& get() {
+    if (!algebra_) {
+      algebra_.emplace(run_->options.device);
+      catch_stop_signals();
+      set_blas_threads(run_->crew.roster().front().given);
+    }
+    return *algebra_;
+  }
+
+  [[nodiscard]] std::optional<DeviceInfo> used() const {
+    return algebra_ ? std::optional(algebra_->device()) : std::nullopt;
+  }
+
+ private:
+  const CaseRun* run_;
+  std::optional<LocalAlgebra> algebra_;
+};
+
+std::vector<Source> heeding_signals(std::vector<Source> sources) {
+  for (Source& source : sources) {
+    source.read = [read = source.read](Block block, std::byte* to) {
+      if (stop_requested()) throw Stopped("stopped; a matrix case starts again from its beginning");
+      read(block, to);
+    };
+  }
+  return sources;
+}
+
+}  // namespace
+
+std::string drive(const MatrixCase& input, CaseRun& run) {
+  const Stopwatch watch;
+  run.announce(input, work_text(input));
+  OwnDevices own(run);
+  std::optional<ServerAlgebra> servers;
+  if (!run.crew.servers().empty()) servers.emplace(on_servers(run.crew));
+  Algebra& algebra = servers ? static_cast<Algebra&>(*servers) : own.get();
+  const bool stream = input.stream.value_or(!servers && input.command.operation == Operation::dot);
+  const Sink result = input.shape.empty()
+                          ? Sink()
+                          : write_npy(run.folder.staged("result.npy"), input.shape, input.is_flat);
+  MatrixOutcome outcome;
+  try {
+    outcome.answer = perform_once(
+        algebra, [&]() -> Pipeline& { return own.get().all_devices(); }, stream, input.command,
+        heeding_signals(input.operands), result);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", input.files.front().string(), error.what());
+  }
+  if (input.command.operation == Operation::lu)
+    write_npy(run.folder.staged("pivots.npy"), outcome.answer.pivots);
+  outcome.own_device = own.used();
+  if (!outcome.own_device) run.facts.offloaded_products = outcome.answer.products;
+  outcome.run = run.close(watch.seconds());
+  run.folder.write("summary.json", summary_json(input, outcome));
+  return verdict_text(input, outcome);
+}
+
+void serve_client(const Options& options, Crew& crew) {
+  crew.open_case();
+  ServerAlgebra servers = on_servers(crew);
+  answer_remote(connect_to(options.client), servers);
+  RunFacts unread;
+  crew.close_case(unread);
+}
+
+}  // namespace viaduct

@@ -1,0 +1,36 @@
+// The master's side of the matrices that servers hold together.
+#pragma once
+
+#include <vector>
+
+#include "algebra/partition.hpp"
+#include "protocol/algebra_messages.hpp"
+#include "protocol/link.hpp"
+
+namespace viaduct {
+
+/// It holds one chunk of a matrix at a time. A signal ends its waits, as Stopped.
+class ServerAlgebra final : public Algebra {
+ public:
+  ServerAlgebra(Link link, Convene grid);
+
+  Answer perform(const Command& command) override;
+  void store(MatrixId matrix, const Source& source) override;
+  void fetch(MatrixId matrix, const Sink& sink) override;
+
+ private:
+  struct Holder {
+    int rank;
+    Partition partition;
+  };
+
+  /// Those that have entries of the block.
+  [[nodiscard]] std::vector<Holder> holders_of(Block block) const;
+  /// Waits for so many, which all say the same.
+  Answer collect(std::size_t answers) const;
+
+  Link link_;
+  Convene grid_;
+};
+
+}  // namespace viaduct

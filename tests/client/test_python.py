@@ -1,0 +1,128 @@
+"""The Python module, against NumPy and against answers of 100 digits."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+BUILD = Path(os.environ["VIADUCT"]).parents[1]
+sys.path.insert(0, str(BUILD / "python"))
+import viaduct  # noqa: E402
+
+HARD = json.loads((Path(__file__).parents[1] / "peers" / "matrix_functions.json").read_text())
+random = np.random.default_rng(2)
+
+
+def error_of(found, expected):
+    return np.linalg.norm(found - expected, 1) / np.linalg.norm(expected, 1)
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_functions_of_hard_matrices_are_as_close_as_their_condition_allows(name):
+    a = np.array(HARD[name]["a"])
+    for function, exact in HARD[name]["functions"].items():
+        condition = max(1, exact["condition"])
+        if function in ("cos", "sin"):  # whose doublings lose as much at a crest as on a slope
+            condition = max(condition, abs(np.linalg.eigvals(a)).max() / 10)
+        for series in "taylor", "bernoulli", "hermite":
+            error = error_of(getattr(viaduct, f"{function}m")(a, series), np.array(exact["value"]))
+            assert error <= 20 * np.finfo(float).eps * condition, (function, series)
+            assert function != "exp" or error <= 1e-11, series
+
+
+def test_the_smallest_matrices_and_the_zero_matrix_work():
+    for name in "exp", "cos", "sin", "cosh", "sinh":
+        ours, scalar = getattr(viaduct, f"{name}m"), getattr(np, name)
+        assert np.array_equal(ours(np.zeros((3, 3))), scalar(0) * np.eye(3))
+        for x in -30.0, -1e-200, 0.7, 100.0:
+            assert ours([[x]])[0, 0] == pytest.approx(scalar(x), rel=1e-13, abs=0)
+
+
+def test_each_entry_of_a_decaying_diagonal_keeps_its_digits():
+    rates = np.array([-1e200, -600, -40, -1, 1e-9])
+    assert np.diag(viaduct.expm(np.diag(rates))) == pytest.approx(np.exp(rates), rel=1e-12, abs=0)
+
+
+def test_singular_matrices_are_refused_and_badly_scaled_ones_are_not():
+    for order in 3, 4, 10, 60, 200:
+        for _ in range(10):
+            factors = random.integers(-9, 10, (2, order, order - 1))
+            with pytest.raises(ValueError, match="singular"):
+                viaduct.inverse(factors[0] @ factors[1].T)
+    a, units = random.normal(size=(20, 20)), np.logspace(-30, 30, 20)
+    assert error_of(viaduct.inverse(a * units) * units[:, None], np.linalg.inv(a)) < 1e-11
+    assert viaduct.solve([[1, 1], [0, 1e-20]], [2, 1e-20]).tolist() == [1, 1]
+    hilbert = 1 / (1 + np.add.outer(np.arange(10), np.arange(10)))
+    assert viaduct.solve(hilbert, hilbert.sum(1), "symmetric") == pytest.approx(
+        np.ones(10), rel=1e-2
+    )
+
+
+def test_arrays_of_any_layout_and_type_give_arrays():
+    a, x = random.normal(size=(9, 12)), random.normal(size=6)
+    for left in a[:, :6], a[::-1, ::2], np.asfortranarray(a[:, 6:]), a[:, :6].astype(">f8"), x:
+        assert np.allclose(viaduct.multiply(left, x), left @ x)
+        assert viaduct.multiply(left, x).shape == (left @ x).shape
+    single = a.astype(np.float32)
+    assert viaduct.axpy(2, single, single).dtype == np.float32
+    assert np.array_equal(viaduct.axpy(2, single, a), 2 * single.astype(float) + a)
+    assert viaduct.dot(a, a) == pytest.approx((a * a).sum())
+    assert viaduct.norm1([[1, -2], [3, 4]]) == 6
+    packed, pivots = viaduct.lu([[1, 2], [4, 4]])
+    assert (packed.tolist(), pivots.tolist()) == ([[4, 4], [0.25, 1]], [1, 1])
+
+
+@pytest.mark.parametrize("servers", [0, 3])
+def test_matrices_stay_on_their_devices_and_errors_leave_them_there(servers):
+    a, b = random.normal(size=(2, 300, 300))
+    with viaduct.Devices("cpu", servers) as devices:
+        left, right = devices.matrix(a), devices.matrix(b)
+        with pytest.raises(ValueError, match="300 by 300 and 2 by 2"):
+            left @ np.eye(2)
+        with pytest.raises(ValueError, match="single precision"):
+            left + devices.matrix(b, np.float32)
+        with pytest.raises(ValueError, match="different devices"):
+            left + viaduct.Devices("cpu").matrix(b)
+        with pytest.raises(ValueError, match='did you mean "hermite"'):
+            viaduct.expm(left, "hermit")
+        with pytest.raises(ValueError, match="overflows"):
+            viaduct.expm(left * 100)
+        with pytest.raises(MemoryError, match="no room"):
+            devices.matrix(np.ones(10**6)) @ devices.matrix(np.ones((1, 10**6)))
+        with pytest.raises(TypeError, match="complex"):
+            devices.matrix(1j * a)
+
+        found = viaduct.add_identity(-(left @ right).T / 2 + np.float64(3) * left - b, 4)
+        assert np.allclose(found, -(a @ b).T / 2 + 3 * a - b + 4 * np.eye(300))
+        assert np.allclose(a @ viaduct.solve(left, right), b)
+        assert viaduct.dot(left, right) == pytest.approx(viaduct.dot(a, b, on=devices))
+        with ThreadPoolExecutor(3) as threads:
+            norms = list(threads.map(lambda k: viaduct.norm1(left * k), range(6)))
+        assert norms == pytest.approx([k * np.linalg.norm(a, 1) for k in range(6)])
+    with pytest.raises(ValueError, match="closed"):
+        left.numpy()
+
+
+def test_servers_that_cannot_start_or_that_die_are_an_exception(desk, monkeypatch):
+    monkeypatch.setenv("VIADUCT_TEST_MARK", desk.mark)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    for servers in 0, 2:
+        with pytest.raises(ValueError, match=r"^no cuda device"):
+            viaduct.Devices("cuda", servers)
+    matrix = viaduct.Devices("cpu", 2).matrix(np.eye(300))
+    os.kill(desk.ranks("server")[0], signal.SIGKILL)
+    with pytest.raises(RuntimeError, match="servers have died"):
+        matrix @ matrix
+
+
+def test_servers_end_with_an_interpreter_that_is_killed(desk):
+    script = "import os, viaduct; d = viaduct.Devices('cpu', 2); os.kill(os.getpid(), 9)"
+    environment = {**desk.environment, "PYTHONPATH": str(BUILD / "python")}
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == -9
+    desk.wait_until(lambda: not desk.processes())
