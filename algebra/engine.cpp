@@ -70,6 +70,7 @@ Answer Engine::perform(const Command& command) {
   }
   std::vector<const Distributed*> operands;
   std::vector<Shape> shapes;
+  shapes.reserve(command.operands.size());
   for (const MatrixId matrix : command.operands)
     shapes.push_back(operands.emplace_back(&at(matrix))->shape());
   answer.shape = result_shape(command, shapes);

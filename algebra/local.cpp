@@ -10,7 +10,7 @@ LocalAlgebra::LocalAlgebra(std::string_view kind)
       first_(open_device(found_.front())),
       grid_(*first_),
       engine_(grid_),
-      own_(std::array{first_.get()}) {}
+      own_(std::array{first_.get()}, Pipeline::usual_chunk_bytes(found_.front())) {}
 
 Pipeline& LocalAlgebra::all_devices() {
   if (found_.size() == 1) return own_;
@@ -18,7 +18,7 @@ Pipeline& LocalAlgebra::all_devices() {
     std::vector devices{first_.get()};
     for (const DeviceInfo& other : std::span(found_).subspan(1))
       devices.push_back(others_.emplace_back(open_device(other)).get());
-    shared_ = std::make_unique<Pipeline>(devices);
+    shared_ = std::make_unique<Pipeline>(devices, own_.chunk_bytes());
   }
   return *shared_;
 }

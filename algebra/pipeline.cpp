@@ -17,10 +17,14 @@ View part_for(const View& view, Block block, Block chunk) {
 }  // namespace
 
 void Conveyor::load(const Source& source, Block block, const View& to) {
+  if (const std::byte* run = source.run_of(block); run != nullptr && stream_->is_pinned(run))
+    return start_put(*stream_, run, to, source.by_rows);
   const Tiling chunks = source.chunks(block, chunk_bytes_);
   for (std::int64_t i = 0; i < chunks.count(); ++i) {
-    source.read(chunks[i], pinned());
-    put(*stream_, pinned(), part_for(to, block, chunks[i]), source.by_rows);
+    std::byte* buffer = next_buffer();
+    source.read(chunks[i], buffer);
+    stream_->wait();  // for the chunk before, whose buffer is the next to be filled
+    start_put(*stream_, buffer, part_for(to, block, chunks[i]), source.by_rows);
   }
 }
 
@@ -33,20 +37,22 @@ Slab Conveyor::load(const Source& source, Block block) {
 void Conveyor::save(const View& from, const Sink& sink, Block block) {
   const Tiling chunks = sink.chunks(block, chunk_bytes_);
   for (std::int64_t i = 0; i < chunks.count(); ++i) {
-    get(*stream_, part_for(from, block, chunks[i]), pinned(), sink.by_rows);
-    sink.write(chunks[i], pinned());
+    std::byte* buffer = next_buffer();
+    get(*stream_, part_for(from, block, chunks[i]), buffer, sink.by_rows);
+    sink.write(chunks[i], buffer);
   }
 }
 
 // Pinning takes time, so a conveyor that is never needed does without.
-std::byte* Conveyor::pinned() {
-  if (!pinned_) pinned_ = stream_->allocate_pinned(chunk_bytes_);
-  return static_cast<std::byte*>(pinned_.get());
+std::byte* Conveyor::next_buffer() {
+  std::swap(buffers_[0], buffers_[1]);
+  if (!buffers_[0]) buffers_[0] = stream_->allocate_pinned(chunk_bytes_);
+  return static_cast<std::byte*>(buffers_[0].get());
 }
 
-int Pipeline::usual_streams() { return std::clamp(available_cores(), 2, 12); }
+int Pipeline::usual_streams() { return std::clamp(available_cores(), 2, 16); }
 
-Pipeline::Pipeline(std::span<Device* const> devices, int streams, std::size_t chunk_bytes)
+Pipeline::Pipeline(std::span<Device* const> devices, std::size_t chunk_bytes, int streams)
     : streams_(streams), chunk_bytes_(chunk_bytes) {
   for (int i = 0; i < streams; ++i) {
     for (Device* device : devices) conveyors_.emplace_back(*device, chunk_bytes);

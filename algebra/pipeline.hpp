@@ -1,6 +1,7 @@
 // The streaming pipeline: chunks over streams over devices.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <vector>
@@ -10,8 +11,7 @@
 
 namespace viaduct {
 
-/// A stream with a pinned buffer. A thread drives it, so while one conveyor reads its source,
-/// another's chunk travels and a third's is computed.
+/// A stream with two pinned buffers, and a thread that fills one while the other travels.
 class Conveyor {
  public:
   Conveyor(Device& device, std::size_t chunk_bytes)
@@ -19,29 +19,32 @@ class Conveyor {
 
   [[nodiscard]] Stream& stream() const { return *stream_; }
 
-  /// A block of any size travels a chunk at a time.
+  /// A block of any size travels a chunk at a time, unless its own memory is pinned.
   void load(const Source& source, Block block, const View& to);
   [[nodiscard]] Slab load(const Source& source, Block block);
   void save(const View& from, const Sink& sink, Block block);
 
  private:
-  std::byte* pinned();
+  std::byte* next_buffer();
 
   std::unique_ptr<Stream> stream_;
   std::size_t chunk_bytes_;
-  Memory pinned_;
+  std::array<Memory, 2> buffers_;
 };
 
 /// The devices must outlive it.
 class Pipeline {
  public:
-  static constexpr std::size_t usual_chunk_bytes = 4 << 20;
+  /// Long enough for a GPU's bus to run at full rate, or short enough for a core's cache.
+  static std::size_t usual_chunk_bytes(const DeviceInfo& device) {
+    return device.is_gpu ? 8 << 20 : 1 << 18;
+  }
   /// As many as there are cores to fill their buffers, up to what a bus can carry.
   static int usual_streams();
 
   /// That many streams on each device.
-  explicit Pipeline(std::span<Device* const> devices, int streams = usual_streams(),
-                    std::size_t chunk_bytes = usual_chunk_bytes);
+  Pipeline(std::span<Device* const> devices, std::size_t chunk_bytes,
+           int streams = usual_streams());
 
   [[nodiscard]] std::size_t chunk_bytes() const { return chunk_bytes_; }
   /// The device memory that each conveyor may count on.

@@ -9,6 +9,7 @@ namespace {
 
 void combine(Distributed& result, double constant, std::span<const double> factors, Powers powers) {
   std::vector<Scaled> terms;
+  terms.reserve(factors.size());
   for (std::size_t i = 0; i < factors.size(); ++i) terms.push_back({factors[i], powers[i]});
   assign(result, terms, constant);
 }

@@ -145,6 +145,11 @@ Descriptor connect_to(const std::string& name) {
   return socket;
 }
 
+// Closing the socket would not be noticed while a forked child has it too.
+RemoteAlgebra::~RemoteAlgebra() {
+  if (getpid() == owner_) shutdown(socket_.number(), SHUT_RDWR);
+}
+
 Answer RemoteAlgebra::perform(const Command& command) {
   return converse(socket_, {Request::Kind::perform, command, {}});
 }

@@ -32,6 +32,9 @@ Descriptor connect_to(const std::string& name);
 class RemoteAlgebra final : public Algebra {
  public:
   explicit RemoteAlgebra(Descriptor socket) : socket_(std::move(socket)) {}
+  RemoteAlgebra(const RemoteAlgebra&) = delete;
+  RemoteAlgebra& operator=(const RemoteAlgebra&) = delete;
+  ~RemoteAlgebra() override;
 
   Answer perform(const Command& command) override;
   void store(MatrixId matrix, const Source& source) override;
@@ -39,6 +42,7 @@ class RemoteAlgebra final : public Algebra {
 
  private:
   Descriptor socket_;
+  pid_t owner_ = getpid();
 };
 
 /// Answers a RemoteAlgebra until it has gone, or a signal comes. The algebra must ask for one block

@@ -15,19 +15,20 @@ Tiling squares(const Shape& shape, std::size_t bytes) {
 }
 
 /// The longest runs where all lie in one order, and otherwise squares, which are fair to both.
-Tiling shared_chunks(const Pipeline& pipeline, const Storage& a, const Storage& b) {
+/// Each is of several chunks, since a conveyor stands still while it waits for a tile's result.
+Tiling shared_tiles(const Pipeline& pipeline, const Storage& a, const Storage& b) {
+  const std::size_t bytes = 4 * pipeline.chunk_bytes();
   const bool alike = a.by_rows == b.by_rows || std::min(a.shape.rows, a.shape.columns) == 1;
-  return alike ? a.chunks(a.shape.whole(), pipeline.chunk_bytes())
-               : squares(a.shape, pipeline.chunk_bytes());
+  return alike ? a.chunks(a.shape.whole(), bytes) : squares(a.shape, bytes);
 }
 
 double streamed_dot(Pipeline& pipeline, const Source& a, const Source& b) {
   if (a.by_rows) return streamed_dot(pipeline, a.transposed(), b.transposed());
-  const Tiling chunks = shared_chunks(pipeline, a, b);
-  std::vector<double> parts(chunks.count());  // summed in order, whichever conveyor is first
-  pipeline.run(chunks, [&](Conveyor& conveyor, Block chunk, std::int64_t index) {
-    const Slab left = conveyor.load(a, chunk);
-    const Slab right = conveyor.load(b, chunk);
+  const Tiling tiles = shared_tiles(pipeline, a, b);
+  std::vector<double> parts(tiles.count());  // summed in order, whichever conveyor is first
+  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t index) {
+    const Slab left = conveyor.load(a, tile);
+    const Slab right = conveyor.load(b, tile);
     const Shape column{left.entries(), 1, left.precision};
     parts[index] = conveyor.stream()
                        .column_sums({PRODUCT, {{{left.memory, column}}, {{right.memory, column}}}})
@@ -62,20 +63,20 @@ double streamed_norm1(Pipeline& pipeline, const Source& a) {
 void streamed_sum(Pipeline& pipeline, std::span<const Source> terms,
                   std::span<const double> factors, const Sink& result) {
   const auto odd = std::ranges::find(terms, !result.by_rows, &Source::by_rows);
-  const Tiling chunks = shared_chunks(pipeline, result, odd == terms.end() ? terms.front() : *odd);
-  pipeline.run(chunks, [&](Conveyor& conveyor, Block chunk, std::int64_t /*index*/) {
+  const Tiling tiles = shared_tiles(pipeline, result, odd == terms.end() ? terms.front() : *odd);
+  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t /*index*/) {
     std::vector<Slab> loaded;
     Expression sum;
     for (std::size_t i = 0; i < terms.size(); ++i)
-      sum.terms.push_back({loaded.emplace_back(conveyor.load(terms[i], chunk)), factors[i]});
+      sum.terms.push_back({loaded.emplace_back(conveyor.load(terms[i], tile)), factors[i]});
     conveyor.stream().assign(loaded.front(), sum);
-    conveyor.save(loaded.front(), result, chunk);
+    conveyor.save(loaded.front(), result, tile);
   });
 }
 
 // Each conveyor holds a tile of each matrix. The larger they are, the less often a and b travel.
 void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, const Sink& c) {
-  const std::size_t most_bytes = 32 * pipeline.chunk_bytes();
+  const std::size_t most_bytes = std::min<std::size_t>(128 << 20, 128 * pipeline.chunk_bytes());
   const Tiling tiles = squares(
       c.shape, std::clamp(pipeline.conveyor_bytes() / 3, pipeline.chunk_bytes(), most_bytes));
   pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t /*index*/) {

@@ -13,6 +13,11 @@ void multiply(Stream& stream, double alpha, const View& a, const View& b, double
 }
 
 void put(Stream& stream, const void* from, const View& to, bool by_rows) {
+  start_put(stream, from, to, by_rows);
+  stream.wait();
+}
+
+void start_put(Stream& stream, const void* from, const View& to, bool by_rows) {
   if (to.empty()) return;
   const View ordered = by_rows ? to.transposed() : to;
   if (ordered.is_packed()) return stream.upload(from, ordered);

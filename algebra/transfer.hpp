@@ -32,6 +32,8 @@ void multiply(Stream& stream, double alpha, const View& a, const View& b, double
 
 /// The host's side is packed, by columns or by rows.
 void put(Stream& stream, const void* from, const View& to, bool by_rows = false);
+/// The same, but it may read its source until the stream's next wait.
+void start_put(Stream& stream, const void* from, const View& to, bool by_rows);
 void get(Stream& stream, const View& from, void* to, bool by_rows = false);
 
 Slab put_column(Stream& stream, std::span<const double> values, Precision precision);

@@ -104,10 +104,20 @@ struct Storage {
 /// Several threads may read blocks at once.
 struct Source : Storage {
   std::function<void(Block, std::byte*)> read;
+  const std::byte* values = nullptr;  ///< if they lie in this process's memory
+
+  /// Where a block lies in memory, if it does so in one run.
+  [[nodiscard]] const std::byte* run_of(Block block) const {
+    const std::int64_t length = by_rows ? shape.columns : shape.rows;
+    const auto [start, first, count, runs] = by_rows ? block.transposed() : block;
+    if (values == nullptr || (runs > 1 && count < length)) return nullptr;
+    return values + (first * length + start) * size_of(shape.precision);
+  }
 
   [[nodiscard]] Source transposed() const {
     return {{{shape.columns, shape.rows, shape.precision}, !by_rows},
-            [inner = read](Block block, std::byte* to) { inner(block.transposed(), to); }};
+            [inner = read](Block block, std::byte* to) { inner(block.transposed(), to); },
+            values};
   }
 };
 
@@ -118,12 +128,14 @@ struct Sink : Storage {
 
 /// The values must outlive it.
 inline Source source_at(const void* values, Storage storage) {
-  return {storage, [=, size = size_of(storage.shape.precision)](Block block, std::byte* to) {
+  return {storage,
+          [=, size = size_of(storage.shape.precision)](Block block, std::byte* to) {
             storage.for_each_run(block, [&](std::int64_t at, std::int64_t in_block, auto count) {
               std::memcpy(to + in_block * size, static_cast<const std::byte*>(values) + at * size,
                           count * size);
             });
-          }};
+          },
+          static_cast<const std::byte*>(values)};
 }
 
 inline Sink sink_at(void* values, Storage storage) {

@@ -75,12 +75,12 @@ void take_operands(std::span<const MatrixFile> files, MatrixCase& result) {
   const bool has_doubles = std::ranges::any_of(
       files, [](const MatrixFile& file) { return file.shape.precision == Precision::float64; });
   for (const MatrixFile& file : files) {
-    Source source =
+    const Source source =
         has_doubles && file.shape.precision == Precision::float32 ? in_doubles(file) : Source(file);
     const bool turns = operation == Operation::dot ? file.shape.rows == 1
                                                    : operation == Operation::multiply &&
                                                          file.is_flat && &file == files.data();
-    result.operands.push_back(turns ? source.transposed() : std::move(source));
+    result.operands.push_back(turns ? source.transposed() : source);
     result.is_flat = result.is_flat || file.is_flat;
   }
 }
@@ -107,6 +107,7 @@ MatrixCase read_matrix_document(const toml::table& document, CaseSource source) 
   }
   take_operands(files, result);
   std::vector<Shape> shapes;
+  shapes.reserve(files.size());
   for (const Source& operand : result.operands) shapes.push_back(operand.shape);
   try {
     result.shape = result_shape(result.command, shapes);

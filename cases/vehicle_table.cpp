@@ -48,9 +48,9 @@ struct Entry {
 };
 
 Entry read_entry(const CaseValue& value, bool is_first, int part, Study& study) {
-  const VehicleKind kind = value.table(keys_of("vehicles", other_keys(VehicleKind::articulated)))
-                               .at("type", "\"car\"")
-                               .choice<VehicleKind>(vehicle_kind_names);
+  const auto kind = value.table(keys_of("vehicles", other_keys(VehicleKind::articulated)))
+                        .at("type", "\"car\"")
+                        .choice<VehicleKind>(vehicle_kind_names);
   const CaseTable table = read_part(value, numbers_of(kind), other_keys(kind), part, study);
   Entry entry{value, {.part = part}};
   Vehicle& vehicle = entry.vehicle;

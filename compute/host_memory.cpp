@@ -26,16 +26,22 @@ Memory map_file(Descriptor file, std::size_t bytes) {
 
 }  // namespace
 
-// Linux promises more memory than it has, and kills whoever takes it at its word.
+// Linux promises more memory than it has, and kills whoever takes it at its word. So a good part of
+// what is free is taken at once, in steps, while other servers on this host may be doing the same.
 Memory HostStream::allocate(std::size_t bytes) {
+  constexpr std::size_t page = 4096, step = 64 * huge_page;
   const bool large = bytes >= 2 * huge_page;
+  const std::size_t room = large ? free_bytes() : std::numeric_limits<std::size_t>::max();
   void* address = nullptr;
-  if ((large && bytes > free_bytes()) ||
-      posix_memalign(&address, large ? huge_page : cache_line, bytes) != 0) {
+  if (bytes > room || posix_memalign(&address, large ? huge_page : cache_line, bytes) != 0)
     throw std::bad_alloc();
-  }
+  Memory memory(address, std::free);
   if (large) madvise(address, bytes, MADV_HUGEPAGE);
-  return {address, std::free};
+  for (std::size_t at = 0; bytes > room / 32 && at < bytes; at += page) {
+    if (at % step == 0 && free_bytes() < bytes - at + 4 * step) throw std::bad_alloc();
+    static_cast<volatile char*>(address)[at] = 0;
+  }
+  return memory;
 }
 
 std::size_t HostStream::free_bytes() const {

@@ -38,9 +38,10 @@ class Stream {
   /// These throw std::bad_alloc. Pinned memory is the host's, and travels fastest.
   virtual Memory allocate(std::size_t bytes) = 0;
   virtual Memory allocate_pinned(std::size_t bytes) = 0;
+  [[nodiscard]] virtual bool is_pinned(const void* /*address*/) const { return false; }
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
 
-  /// Of a packed view. They are done on return.
+  /// Of a packed view. An upload may read its source until the next wait.
   virtual void upload(const void* from, const View& to) = 0;
   virtual void download(const View& from, void* to) = 0;
   virtual void wait() = 0;

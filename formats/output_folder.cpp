@@ -50,7 +50,7 @@ bool OutputFolder::has_checkpoint() const { return is_there(checkpoint()); }
 
 std::optional<fs::path> OutputFolder::set_checkpoint_aside() {
   if (!has_checkpoint()) return std::nullopt;
-  const fs::path aside = checkpoint_set_aside().parent_path();
+  fs::path aside = checkpoint_set_aside().parent_path();
   fs::remove_all(aside);
   fs::rename(staging_, aside);
   fs::create_directory(staging_);

@@ -75,7 +75,7 @@ void bench_products(std::span<const DeviceInfo> devices) {
   for (const DeviceInfo& info : devices) {
     const auto device = open_device(info);
     const auto stream = device->stream();
-    Pipeline pipeline(std::array{device.get()});
+    Pipeline pipeline(std::array{device.get()}, Pipeline::usual_chunk_bytes(info));
     for (const auto& [kernel, name] :
          {std::pair<ProductKernel, std::string_view>{ProductKernel::naive, "naive"},
           {ProductKernel::tiled, "tiled"},
@@ -96,10 +96,10 @@ void bench_products(std::span<const DeviceInfo> devices) {
 }
 
 void bench_pipeline(const DeviceInfo& info) {
-  constexpr std::array chunk_mebibytes{1, 2, 4, 16};
+  constexpr std::array chunk_mebibytes{1, 2, 8, 16};
   const Storage vector{{info.is_gpu ? 1 << 27 : 1 << 23, 1}};
   const std::vector<double> x = bench_numbers(vector.shape.rows);
-  const std::vector<double> y = x;
+  const std::vector<double> y = bench_numbers(vector.shape.rows);
   const std::array operands{source_at(x.data(), vector), source_at(y.data(), vector)};
   double expected = 0;
   for (const double value : x) expected += value * value;
@@ -112,12 +112,12 @@ void bench_pipeline(const DeviceInfo& info) {
   const Slab target(*stream, vector.shape);
   fmt::print(
       "\nA dot product streamed to {}: GB/s, where one bare copy from pinned memory makes {:.1f}\n",
-      info.kind, gigabytes / best_seconds(3, [&] { stream->upload(pinned.get(), target); }));
+      info.kind, gigabytes / best_seconds(3, [&] { put(*stream, pinned.get(), target); }));
   fmt::print("{:<18}{:>8}\n", "chunks of, MiB", fmt::join(chunk_mebibytes, ""));
   for (int streams = 1;; streams = std::min(2 * streams, Pipeline::usual_streams())) {
     fmt::print("{:<18}", fmt::format("{} stream{}", streams, streams > 1 ? "s" : ""));
     for (const std::size_t mebibytes : chunk_mebibytes) {
-      Pipeline pipeline(std::array{device.get()}, streams, mebibytes << 20U);
+      Pipeline pipeline(std::array{device.get()}, mebibytes << 20U, streams);
       const double seconds = best_seconds(2, [&] {
         expect_exactly(stream_through(pipeline, {Operation::dot}, operands, {}).value, expected);
       });

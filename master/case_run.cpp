@@ -40,7 +40,8 @@ RunFacts CaseRun::close(double seconds) {
 void CaseRun::stop(const Progress& saved) const {
   checkpoints.settle();
   throw Stopped(fmt::format("stopped with {} % of the work saved in {}; go on with --resume",
-                            100 * saved.done / saved.total, folder.path().string()));
+                            100 * saved.done / std::max<std::int64_t>(saved.total, 1),
+                            folder.path().string()));
 }
 
 std::string run_case(const Case& input, const std::filesystem::path& path, const Options& options,

@@ -63,7 +63,7 @@ std::vector<int> Mpiexec::crew_sizes() const {
 
 Words Mpiexec::start(const std::vector<int>& ranks) {
   if (is_local_) return {mpiexec_path, "-launcher", "fork", "-hosts", "localhost"};
-  const Words words{mpiexec_path, "-f", host_file(ranks)};
+  Words words{mpiexec_path, "-f", host_file(ranks)};
   if (scheduler_ != Scheduler::slurm) return words;
   // srun passes our variables on, but for those that SLURM sets for each node, such as its GPUs.
   return words + Words{"-genvnone", "-launcher", "rsh", "-launcher-exec",

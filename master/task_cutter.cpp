@@ -54,7 +54,7 @@ std::optional<Task> TaskCutter::next() {
   const bool in_parts = by_train_ || train > 0;
   const int samples = in_parts || study_->analysis.method == Method::state_space ? 1 : next_size();
   if (train == 0) read_given(samples);
-  const Task task{sample, samples, train, in_parts ? 1 : trains, given_};
+  Task task{sample, samples, train, in_parts ? 1 : trains, given_};
   train = (train + task.trains) % trains;
   if (train == 0) sample += samples;
   return task;

@@ -93,7 +93,8 @@ class TaskLoop {
     hand_out();  // before the writing, which the worker need not wait for
     for (; !slots_.empty() && slots_.front().report; slots_.pop_front()) {
       tables_->add(slots_.front().task, *slots_.front().report, findings_);
-      if (cut_ && cut_->tasks > 0 && --cut_->tasks == 0) reach_cut();
+      if (!cut_ || cut_->tasks == 0) continue;
+      if (--cut_->tasks == 0) reach_cut();
     }
   }
 

@@ -15,12 +15,15 @@ constexpr std::size_t scattered_bytes = 8 << 20;
 
 ServerAlgebra::ServerAlgebra(Link link, Convene grid) : link_(link), grid_(std::move(grid)) {
   link_.send(grid_.ranks, grid_);
-  collect(grid_.ranks.size());
+  owed_ = grid_.ranks.size();
+  collect();
 }
 
 Answer ServerAlgebra::perform(const Command& command) {
+  collect();  // of a store whose source failed
   link_.send(grid_.ranks, Perform{command});
-  return collect(grid_.ranks.size());
+  owed_ = grid_.ranks.size();
+  return collect();
 }
 
 // The next chunk is read while the servers put the last one away.
@@ -29,10 +32,9 @@ void ServerAlgebra::store(MatrixId matrix, const Source& source) {
   const std::size_t size = size_of(source.shape.precision);
   std::vector<std::byte> chunk(source.shape.of(chunks[0]).bytes());
   std::vector<std::byte> part(chunk.size());
-  std::size_t owed = 0;
   for (std::int64_t i = 0; i < chunks.count(); ++i) {
     source.read(chunks[i], chunk.data());
-    collect(std::exchange(owed, 0));
+    collect();
     for (const auto& [rank, partition] : holders_of(chunks[i])) {
       partition.for_each_run(
           chunks[i], source.by_rows, [&](auto in_chunk, auto in_part, auto count) {
@@ -41,10 +43,10 @@ void ServerAlgebra::store(MatrixId matrix, const Source& source) {
       link_.send(rank, StoreBlock{matrix, chunks[i], source.by_rows});
       link_.send_array(rank, Tag::a,
                        std::span(part).first(source.shape.of(partition.own(chunks[i])).bytes()));
-      ++owed;
+      ++owed_;
     }
   }
-  collect(owed);
+  collect();
 }
 
 void ServerAlgebra::fetch(MatrixId matrix, const Sink& sink) {
@@ -78,14 +80,14 @@ std::vector<ServerAlgebra::Holder> ServerAlgebra::holders_of(Block block) const 
   return holders;
 }
 
-Answer ServerAlgebra::collect(std::size_t answers) const {
+Answer ServerAlgebra::collect() {
   constexpr double moment_seconds = 0.05;
   Outcome outcome;
-  for (const Backoff backoff; answers > 0;) {
+  for (const Backoff backoff; owed_ > 0;) {
     if (stop_requested()) throw Stopped("stopped; a matrix case starts again from its beginning");
     if (const auto arrival = link_.wait(Link::anyone, backoff, moment_seconds)) {
       outcome = link_.read<Performed>(*arrival).outcome;
-      --answers;
+      --owed_;
     }
   }
   return outcome.get();

@@ -26,11 +26,13 @@ class ServerAlgebra final : public Algebra {
 
   /// Those that have entries of the block.
   [[nodiscard]] std::vector<Holder> holders_of(Block block) const;
-  /// Waits for so many, which all say the same.
-  Answer collect(std::size_t answers) const;
+  /// Waits for the answers that are owed, and gives the last. Those to one command are all the
+  /// same.
+  Answer collect();
 
   Link link_;
   Convene grid_;
+  std::size_t owed_ = 0;
 };
 
 }  // namespace viaduct

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Times the dense algebra beside its peers, in one run. Exits 1 if a target is missed.
 
-The parts need: cpu, SciPy; scalapack, Debian's libscalapack-mpich-dev and mpich; gpu, PyTorch.
+The parts need: cpu, SciPy; scalapack, Debian's libscalapack-mpich-dev and mpich; the last two,
+PyTorch and a GPU.
 """
 
 import argparse
+import functools
 import importlib
 import os
 import subprocess
@@ -12,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +57,8 @@ def cpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
     for radius in 1, 45:
         a = gaussian(2000, radius)
         agree(viaduct.expm(a, on=devices), linalg.expm(a))
-        ours = best(lambda a=a: viaduct.expm(a, on=devices))  # type: ignore[misc]
-        theirs = best(lambda a=a: linalg.expm(a))  # type: ignore[misc]
+        ours = best(functools.partial(viaduct.expm, a, on=devices))
+        theirs = best(functools.partial(linalg.expm, a))
         yield race(f"expm, n = 2,000, radius {radius}: ours, SciPy's", ours, theirs)
 
 
@@ -71,6 +74,17 @@ def scalapack(viaduct: Any, _: Runner) -> Iterator[Figure]:
         agree(left @ right @ x, a @ (a @ x))
         ours = best(lambda: left @ right)
     yield race(f"product on two ranks, n = {order:,}: ours, pdgemm", ours, theirs)
+
+
+def sharing(viaduct: Any, a: Any, bare: float) -> Iterator[Figure]:
+    """Where the time of four servers on one GPU goes: its products alone."""
+    for name, servers in ("in one process", 0), ("in four processes", 1):
+        owners = [viaduct.Devices("cuda", servers) for _ in range(4 if servers else 1)]
+        pairs = [(own.matrix(a[:4096]), own.matrix(a[:, :4096])) for own in owners]
+        with ThreadPoolExecutor(len(owners)) as threads:
+            quarters = pairs * (4 // len(pairs))
+            seconds = best(lambda: list(threads.map(lambda pair: pair[0] @ pair[1], quarters)))  # noqa: B023
+        yield race(f"its four quarters, with no broadcast, {name}", seconds, bare, None)
 
 
 def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
@@ -97,8 +111,9 @@ def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
         with viaduct.Devices("cuda", servers) as shared:
             spread = shared.matrix(a)
             agree(spread @ spread, square)
-            seconds = best(lambda spread=spread: spread @ spread)  # type: ignore[misc]
+            seconds = best(functools.partial(viaduct.multiply, spread, spread))
         yield race(f"the same on {servers} of our servers", seconds, bare, None)
+    yield from sharing(viaduct, a, bare)
     solved = best(lambda: viaduct.inverse(ours)), on_gpu(lambda: theirs.inverse())
     agree(ours @ viaduct.inverse(ours), np.eye(8192), 1e-6)
     yield race("inverse: ours, PyTorch's", *solved, None)
@@ -106,20 +121,18 @@ def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
     yield exponentials(a * 90, "n = 8,192, radius 90", 1)
     yield exponentials(gaussian(14_000), "n = 14,000, radius 1", None)
 
-    x, y = random.random((2, 1 << 28))
-    pinned, target = (
-        torch.from_numpy(x).pin_memory(),
-        torch.empty(len(x), dtype=torch.float64).cuda(),
-    )
-    copy = on_gpu(lambda: target.copy_(pinned, non_blocking=True))
-    agree([viaduct.dot(x, y, on=devices)], [x @ y])
-    yield Figure("a copy from pinned memory", f"{1e-9 * x.nbytes / copy:.1f} GB/s")
-    yield race(
-        "dot of 2 x 2 GiB, and two copies",
-        best(lambda: viaduct.dot(x, y, on=devices)),
-        2 * copy,
-        0.8,
-    )
+
+def streaming(viaduct: Any, _: Runner) -> Iterator[Figure]:
+    torch, devices = importlib.import_module("torch"), viaduct.Devices("cuda")
+    ordinary = random.random((2, 1 << 28))
+    pinned = torch.from_numpy(ordinary).pin_memory()
+    target = torch.empty_like(pinned, device="cuda")
+    copy = best(lambda: (target.copy_(pinned, non_blocking=True), torch.cuda.synchronize()))
+    yield Figure("a copy of 4 GiB from pinned memory", f"{1e-9 * ordinary.nbytes / copy:.1f} GB/s")
+    for name, (x, y) in ("pinned", pinned.numpy()), ("ordinary", ordinary):
+        agree([viaduct.dot(x, y, on=devices)], [x @ y])
+        seconds = best(functools.partial(viaduct.dot, x, y, on=devices))
+        yield race(f"dot product from {name} memory, and that copy", seconds, copy, 0.8)
 
 
 def memory(_: Any, runner: Runner) -> Iterator[Figure]:
@@ -141,7 +154,7 @@ def memory(_: Any, runner: Runner) -> Iterator[Figure]:
         )
 
 
-PARTS = {"cpu": cpu, "scalapack": scalapack, "memory": memory, "gpu": gpu}
+PARTS = {"cpu": cpu, "scalapack": scalapack, "memory": memory, "gpu": gpu, "streaming": streaming}
 
 
 def main() -> int:

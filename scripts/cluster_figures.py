@@ -18,14 +18,24 @@ def sweep(runner: Runner, samples: int, *options: str) -> Run:
 
 
 def scaling(runner: Runner) -> Iterator[Figure]:
-    """One study, whole process, on one worker and on one for each core but the master's."""
-    workers = max(2, CORES - 1)
-    one = sweep(runner, 2500 * workers, "--workers=1")
-    many = [sweep(runner, 2500 * workers, f"--workers={workers}") for _ in range(3)]
-    seconds = statistics.median(run.seconds for run in many)
-    yield Figure(f"1 worker and {workers}", f"{one.seconds:.1f} s, {seconds:.1f} s")
-    share = 100 * one.seconds / seconds / workers
+    """The rate of a whole process with a worker on each core but the master's, against that of one
+    worker without its launch. Separate jobs on all those cores show what the machine allows."""
+    workers, samples = max(2, CORES - 1), 7000
+
+    def alone(_: int) -> float:
+        return float(sweep(runner, samples, "--workers=1").summary["seconds"])
+
+    one = alone(0)
+    many = sweep(runner, samples * workers, f"--workers={workers}")
+    with ThreadPoolExecutor(workers) as jobs:
+        separate = statistics.harmonic_mean(list(jobs.map(alone, range(workers))))
+    name = f"{samples:,} samples each: 1 worker, {workers}, and {workers} jobs"
+    yield Figure(name, f"{one:.1f} s, {many.seconds:.1f} s, {separate:.1f} s")
+    share = 100 * one / many.seconds
     yield Figure("efficiency, launch included", f"{share:.1f} %", "85 %", share >= 85)
+    yield Figure("against the separate jobs", f"{100 * separate / many.seconds:.1f} %")
+    busy = statistics.mean(rank["computing_seconds"] for rank in many.summary["ranks"][1:])
+    yield Figure("the workers compute for", f"{100 * busy / many.seconds:.1f} %")
 
 
 def master(runner: Runner) -> Iterator[Figure]:

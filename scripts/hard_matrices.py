@@ -6,7 +6,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-import mpmath
+import mpmath  # type: ignore[import-not-found]
 
 mpmath.mp.dps = 100
 Rows = list[list[float]]
@@ -55,7 +55,7 @@ def answers(rows: Rows) -> dict[str, Any]:
     """The condition is to changes in the entries, each in proportion to its own size."""
     a, step = mpmath.matrix(rows), mpmath.mpf(10) ** -40
     values = functions_of(a)
-    moves = {name: 0 * a for name in values}
+    moves = {name: 0 * value for name, value in values.items()}
     for i in range(a.rows):
         for j in range(a.cols):
             moved = a.copy()

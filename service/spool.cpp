@@ -89,7 +89,7 @@ Spool Spool::own(const fs::path& folder) {
 
 Spool Spool::visit(const fs::path& folder) {
   constexpr double patience_seconds = 2;  // for a service that has only just been started
-  const Spool spool(folder);
+  Spool spool(folder);
   std::error_code cause;
   if (is_our_folder(folder / ".") && is_empty(folder, cause)) return own(folder);
   for (const Stopwatch waited; !is_directory(spool.jobs_, cause);

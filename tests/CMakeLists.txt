@@ -28,7 +28,8 @@ foreach(device cpu opencl cuda)
   add_test(NAME device_${device} COMMAND viaduct_tests --device ${device} [device])
   add_test(NAME server_${device}
            COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> --device ${device} [mpi])
-  add_test(NAME team_${device} COMMAND ${MPIEXEC_EXECUTABLE} -n 6 $<TARGET_FILE:viaduct_tests>
+  set(team $<IF:$<STREQUAL:${device},opencl>,2,6>) # each rank of PoCL's compiles for itself
+  add_test(NAME team_${device} COMMAND ${MPIEXEC_EXECUTABLE} -n ${team} $<TARGET_FILE:viaduct_tests>
                                        --device ${device} --team [team])
   # They share the kernels that PoCL has compiled.
   set_tests_properties(device_${device} server_${device} team_${device} PROPERTIES
@@ -40,6 +41,7 @@ add_test(NAME program COMMAND ${pytest} -k "not two_nodes")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts
 
 set_tests_properties(device_cuda server_cuda team_cuda PROPERTIES SKIP_RETURN_CODE ${skipped})
+set_tests_properties(program PROPERTIES COST 100) # the longest starts first
 set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 set_tests_properties(program two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")

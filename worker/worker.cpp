@@ -111,6 +111,7 @@ class Worker {
   void pass_share_up() {
     Share share{session_ ? session_->take_envelope() : Envelope()};
     if (passing_.valid()) passing_.get();
+    // NOLINTNEXTLINE(*-exception-escape): others wait for it, so its failure must end the rank
     passing_ = std::async(std::launch::async, [this, share = std::move(share)]() mutable noexcept {
       for (const int child : assignment_->children) {
         link_.send(child, Acknowledge{});

@@ -15,8 +15,7 @@
 
 #include "calls.h"
 
-namespace viaduct {
-inline namespace v1 {
+namespace viaduct::inline v1 {
 
 template <class Number>
 class Matrix;
@@ -72,7 +71,7 @@ class Devices {
     handle_.reset(opened, viaduct_forget);
   }
 
-  /// Of vectors that only pass through the devices, and so may be of any length.
+  /// Of vectors that only pass through the devices, and so need not fit on them.
   [[nodiscard]] double dot(std::span<const double> x, std::span<const double> y) const {
     return streamed_dot(x, y);
   }
@@ -226,5 +225,4 @@ Matrix<Number> sinhm(const Matrix<Number>& a, const std::string& series = "taylo
   return detail::Call<Number>{"sinh", {&a}, {}, series}.matrix();
 }
 
-}  // namespace v1
-}  // namespace viaduct
+}  // namespace viaduct::inline v1

@@ -28,6 +28,17 @@ cudaDataType type_of(const View& a) {
   return a.precision == Precision::float64 ? CUDA_R_64F : CUDA_R_32F;
 }
 
+/// Of long columns to another place. The copy engines make it, beside any product that is running.
+bool is_plain_copy(const View& result, const Expression& expression) {
+  const auto suits = [](const View& a) {
+    return !a.is_by_rows() && a.rows >= 256 && a.across < (1 << 27);
+  };
+  if (expression.formula != LINEAR || expression.terms.size() != 1) return false;
+  const auto& [from, factor] = expression.terms.front();
+  return factor == 1 && expression.constant == 0 && from.memory != result.memory && suits(from) &&
+         suits(result);
+}
+
 class CudaStream final : public Stream {
  public:
   explicit CudaStream(int device) : device_(device) {
@@ -50,6 +61,12 @@ class CudaStream final : public Stream {
     return {address, cudaFreeHost};
   }
 
+  [[nodiscard]] bool is_pinned(const void* address) const override {
+    cudaPointerAttributes found{};
+    select();
+    return succeeds(cudaPointerGetAttributes(&found, address)) && found.type == cudaMemoryTypeHost;
+  }
+
   // The driver takes what lies idle in our pool to be in use.
   [[nodiscard]] std::size_t free_bytes() const override {
     std::size_t free = 0;
@@ -65,11 +82,20 @@ class CudaStream final : public Stream {
     return free + reserved - used;
   }
 
-  void upload(const void* from, const View& to) override { copy(to.address(), from, to.bytes()); }
+  void upload(const void* from, const View& to) override {
+    check(cudaMemcpyAsync(to.address(), from, to.bytes(), cudaMemcpyDefault, queue()));
+  }
   void download(const View& from, void* to) override { copy(to, from.address(), from.bytes()); }
   void wait() override { check(cudaStreamSynchronize(queue())); }
 
   void assign(const View& result, const Expression& expression) override {
+    if (is_plain_copy(result, expression)) {
+      const View& from = expression.terms.front().matrix;
+      const std::size_t size = size_of(result.precision);
+      return check(cudaMemcpy2DAsync(result.address(), result.across * size, from.address(),
+                                     from.across * size, result.rows * size, result.columns,
+                                     cudaMemcpyDefault, queue()));
+    }
     launch_assign(queue(), result, expression);
     check(cudaGetLastError());
   }

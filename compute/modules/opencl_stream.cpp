@@ -45,7 +45,7 @@ class OpenClStream final : public Stream {
 
   Memory allocate(std::size_t bytes) override {
     if (bytes > free_bytes()) throw std::bad_alloc();
-    const auto buffer = explained(
+    auto buffer = explained(
         [&] { return cl::Buffer(*context_, CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 1)); });
     context_->held_bytes += bytes;
     return {buffer(),
@@ -54,7 +54,7 @@ class OpenClStream final : public Stream {
 
   Memory allocate_pinned(std::size_t bytes) override {
     return explained([&] {
-      const cl::Buffer buffer(*context_, CL_MEM_ALLOC_HOST_PTR, bytes);
+      cl::Buffer buffer(*context_, CL_MEM_ALLOC_HOST_PTR, bytes);
       return Memory(queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes),
                     [buffer, queue = queue_](void* address) {
                       clEnqueueUnmapMemObject(queue(), buffer(), address, 0, nullptr, nullptr);
@@ -70,8 +70,8 @@ class OpenClStream final : public Stream {
     explained([&] {
       queue_.enqueueWriteBuffer(buffer_of(to.memory), CL_FALSE, to.offset * size_of(to.precision),
                                 to.bytes(), from);
+      queue_.flush();
     });
-    wait();
   }
 
   void download(const View& from, void* to) override {

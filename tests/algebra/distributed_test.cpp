@@ -118,7 +118,8 @@ TEST_CASE("each solver leaves a residual of the size of the rounding", "[team]")
         const Whole b = drawn_matrix(order, 17, 4);
         const Distributed x = solve(given, scattered(grid, b, precision), form);
         const Distributed inverted = inverse(given, form);
-        const double rounding = 2 * epsilon_of(precision) * norm1(scattered(grid, a, precision));
+        // Even of order 1, Cholesky's root and two reciprocals round six times.
+        const double rounding = 4 * epsilon_of(precision) * norm1(scattered(grid, a, precision));
         CHECK(distance(a * gathered(x), b) <= rounding * norm1(x));
         CHECK(distance(a * gathered(inverted), identity_matrix(order)) <=
               rounding * norm1(inverted));

@@ -12,8 +12,8 @@ using namespace viaduct;
 TEST_CASE("streamed results do not depend on the chunks, the streams or the order", "[device]") {
   const bool a_by_rows = GENERATE(false, true);
   const bool b_by_rows = GENERATE(false, true);
-  const std::size_t chunk_bytes = GENERATE(200, 1 << 20);
-  Pipeline pipeline(std::array{&test_device(), &test_device()}, 2, chunk_bytes);
+  const std::size_t chunk_bytes = GENERATE(48, 1 << 20);
+  Pipeline pipeline(std::array{&test_device(), &test_device()}, chunk_bytes, 2);
   const Whole a = drawn_matrix(37, 41, 1);
   const Whole b = drawn_matrix(37, 41, 2);
   const Whole a_stored = a_by_rows ? turned(a) : a;
@@ -48,10 +48,13 @@ TEST_CASE("streamed results do not depend on the chunks, the streams or the orde
 TEST_CASE("a dot product counts every entry of a long column, and of a ragged last chunk",
           "[device]") {
   constexpr std::int64_t length = 300'007;
-  std::vector<double> x(length);
-  std::iota(x.begin(), x.end(), 1);
-  const Source source = source_at(x.data(), {{length, 1}});
-  Pipeline pipeline(std::array{&test_device()}, 3, 1 << 19);
+  const auto stream = test_device().stream();
+  std::vector<double> ordinary(length);
+  const Memory pinned = stream->allocate_pinned(length * sizeof(double));
+  double* x = GENERATE(false, true) ? static_cast<double*>(pinned.get()) : ordinary.data();
+  std::iota(x, x + length, 1);
+  const Source source = source_at(x, {{length, 1}});
+  Pipeline pipeline(std::array{&test_device()}, 1 << 17, 3);
   constexpr std::int64_t squares = length * (length + 1) * (2 * length + 1) / 6;
   CHECK(stream_through(pipeline, {Operation::dot}, std::array{source, source}, {}).value ==
         squares);
@@ -59,10 +62,10 @@ TEST_CASE("a dot product counts every entry of a long column, and of a ragged la
 
 TEST_CASE("a source that fails ends the pipeline with its own error", "[device]") {
   const Source broken{{{1000, 1}}, [](Block block, std::byte* to) {
-                        if (block.row == 500) throw InputError("the disk has gone");
+                        if (block.row == 520) throw InputError("the disk has gone");
                         std::fill_n(to, block.rows * sizeof(double), std::byte());
                       }};
-  Pipeline pipeline(std::array{&test_device()}, 3, 80);
+  Pipeline pipeline(std::array{&test_device()}, 80, 3);
   CHECK_THROWS_WITH(stream_through(pipeline, {Operation::dot}, std::array{broken, broken}, {}),
                     "the disk has gone");
 }

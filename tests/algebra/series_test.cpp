@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include <cmath>
+#include <numbers>
 
 #include "algebra/series.hpp"
 
@@ -9,7 +10,7 @@ using namespace viaduct;
 
 TEST_CASE("the Bernoulli and Hermite series are those of the textbook's polynomials") {
   // (e - 1) (B0 + B1 + B2 / 2), where B1 = x - 1/2 and B2 = x² - x + 1/6.
-  const double e = std::exp(1.0);
+  const double e = std::numbers::e;
   CHECK_THAT(approximant(Function::exp, Expansion::bernoulli, 2).coefficients,
              Catch::Matchers::Approx(std::vector{(e - 1) * 7 / 12, (e - 1) / 2, (e - 1) / 2})
                  .epsilon(1e-14));

@@ -1,6 +1,7 @@
 """The Python module, against NumPy and against answers of 100 digits."""
 
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -119,6 +120,24 @@ def test_servers_that_cannot_start_or_that_die_are_an_exception(desk, monkeypatc
     os.kill(desk.ranks("server")[0], signal.SIGKILL)
     with pytest.raises(RuntimeError, match="servers have died"):
         matrix @ matrix
+
+
+def test_a_forked_child_neither_uses_the_servers_nor_keeps_them_open():
+    devices = viaduct.Devices("cpu", 1)
+    matrix, (ours, theirs) = devices.matrix([[2.0]]), multiprocessing.Pipe()
+
+    def try_and_wait():
+        with pytest.raises(ValueError, match="parent process"):
+            matrix.numpy()
+        theirs.recv()
+
+    child = multiprocessing.get_context("fork").Process(target=try_and_wait)
+    child.start()
+    assert viaduct.norm1(matrix) == 2
+    devices.close()
+    ours.send("closed")
+    child.join()
+    assert child.exitcode == 0
 
 
 def test_servers_end_with_an_interpreter_that_is_killed(desk):

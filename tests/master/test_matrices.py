@@ -110,7 +110,7 @@ def test_any_real_array_that_numpy_saves_is_read(desk):
 
 
 def test_what_does_not_fit_on_the_device_is_streamed_or_refused(desk):
-    a = random.normal(size=(800, 800))
+    a = random.normal(size=(1500, 1500))
     desk.have_frail_gpus("small")
     write_case(desk, "multiply", a=a, b=a)
     run_case(desk, "--device=opencl")

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 pytestmark = pytest.mark.skipif("TWO_NODES" not in os.environ, reason="run scripts/two-nodes")
@@ -48,6 +49,16 @@ def test_a_second_host_gives_the_same_bytes_without_the_files(desk, hosts, launc
         desk.call("run", *case, "--out=out", hosts, f"--launch={launch}")
         assert busy_hosts(desk) == {"node1", "node2"}
         assert desk.files() == desk.files("one")
+
+
+def test_a_matrix_is_shared_between_the_hosts(desk, hosts):
+    a = np.random.default_rng(1).normal(size=(600, 600))
+    np.save(desk.folder / "a.npy", a)
+    (desk.folder / "m.toml").write_text("kind = 'matrix'\noperation = 'multiply'\na = 'a.npy'")
+    desk.call("run", "m.toml", "--set=b=a.npy", "--out=out", hosts)
+    assert [server["host"] for server in desk.summary()["servers"]] == ["node1", "node2"]
+    assert desk.summary()["transport"] == "mpi"
+    assert np.allclose(np.load(desk.folder / "out" / "result.npy"), a @ a)
 
 
 def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):

@@ -1,6 +1,6 @@
 // Stands in for the OpenCL module: GPUs that multiply for a while and then fail, and never have
 // room for a sweep. There is one for each entry of CUDA_VISIBLE_DEVICES, which is its name; one
-// named "dead" does not open, and one named "small" holds no matrix over 4 MiB.
+// named "dead" does not open, and one named "small" holds no matrix over 16 MiB.
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
@@ -19,11 +19,11 @@ class FrailStream : public HostStream {
   explicit FrailStream(bool is_small) : is_small_(is_small) {}
 
   Memory allocate(std::size_t bytes) override {
-    if (is_small_ && bytes > (4 << 20)) throw std::bad_alloc();
+    if (is_small_ && bytes > (16 << 20)) throw std::bad_alloc();
     return HostStream().allocate(bytes);
   }
   [[nodiscard]] std::size_t free_bytes() const override {
-    return is_small_ ? 4 << 20 : HostStream::free_bytes();
+    return is_small_ ? 16 << 20 : HostStream::free_bytes();
   }
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     if (++products_ > 30) fail();

@@ -22,8 +22,8 @@ def as_floats(values: ArrayLike, dtype: DTypeLike | None = None) -> Floats:
     if array.ndim > 2:
         raise ValueError(f"the array has {array.ndim} dimensions, and a matrix has two")
     is_single = np.dtype(array.dtype if dtype is None else dtype).type is np.float32
-    order = "F" if array.flags.f_contiguous else "C"
-    return np.require(array, np.float32 if is_single else np.float64, [order, "A"])
+    kind = np.float32 if is_single else np.float64
+    return np.require(array, kind, ["F" if array.flags.f_contiguous else "C", "A"])
 
 
 def as_columns(array: Floats) -> Floats:
@@ -82,7 +82,7 @@ class Matrix:
         return self._dtype
 
     @property
-    def T(self) -> "Matrix":  # noqa: N802
+    def T(self) -> "Matrix":
         return make("transpose", [self])
 
     def numpy(self) -> Floats:
