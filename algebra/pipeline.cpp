@@ -5,6 +5,7 @@
 #include <future>
 
 #include "compute/cores.hpp"
+#include "compute/host_copy.hpp"
 
 namespace viaduct {
 namespace {
@@ -12,6 +13,14 @@ namespace {
 /// Where a chunk of a block lies in the view that holds the block.
 View part_for(const View& view, Block block, Block chunk) {
   return view.part({chunk.row - block.row, chunk.column - block.column, chunk.rows, chunk.columns});
+}
+
+void fill(std::byte* buffer, const Source& source, Block chunk) {
+  constexpr std::size_t beyond_a_cache = 1 << 20;
+  const std::size_t bytes = source.shape.of(chunk).bytes();
+  const std::byte* run = source.run_of(chunk);
+  run != nullptr&& bytes >= beyond_a_cache ? copy_past_cache(buffer, run, bytes)
+                                           : source.read(chunk, buffer);
 }
 
 }  // namespace
@@ -22,7 +31,7 @@ void Conveyor::load(const Source& source, Block block, const View& to) {
   const Tiling chunks = source.chunks(block, chunk_bytes_);
   for (std::int64_t i = 0; i < chunks.count(); ++i) {
     std::byte* buffer = next_buffer();
-    source.read(chunks[i], buffer);
+    fill(buffer, source, chunks[i]);
     stream_->wait();  // for the chunk before, whose buffer is the next to be filled
     start_put(*stream_, buffer, part_for(to, block, chunks[i]), source.by_rows);
   }

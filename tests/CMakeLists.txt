@@ -35,6 +35,7 @@ foreach(device cpu opencl cuda)
   set_tests_properties(device_${device} server_${device} team_${device} PROPERTIES
                        RESOURCE_LOCK ${device} TIMEOUT 600 ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endforeach()
+set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
 set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME program COMMAND ${pytest} -k "not two_nodes")

@@ -54,7 +54,7 @@ TEST_CASE("a dot product counts every entry of a long column, and of a ragged la
   double* x = GENERATE(false, true) ? static_cast<double*>(pinned.get()) : ordinary.data();
   std::iota(x, x + length, 1);
   const Source source = source_at(x, {{length, 1}});
-  Pipeline pipeline(std::array{&test_device()}, 1 << 17, 3);
+  Pipeline pipeline(std::array{&test_device()}, GENERATE(1 << 17, (1 << 20) + 8), 3);
   constexpr std::int64_t squares = length * (length + 1) * (2 * length + 1) / 6;
   CHECK(stream_through(pipeline, {Operation::dot}, std::array{source, source}, {}).value ==
         squares);

@@ -92,7 +92,8 @@ def test_servers_shared_by_several_workers_agree_with_the_workers_alone(desk, de
     if f"no {device} device" in desk.call("devices").stdout:
         pytest.skip(f"this machine has no {device} device")
     served = ["--workers=3", "--servers=2", f"--device={device}"]
-    for case, option in ([], "--sweep-on=servers"), (STATE_SPACE, "--offload-threshold=16"):
+    short = [*STATE_SPACE, "--set=traffic.trains=[{type='HSLM-B', axles=4, spacing_m=3}]"]
+    for case, option in ([], "--sweep-on=servers"), (short, "--offload-threshold=16"):
         desk.run(*case, "--servers=0", out="local")
         desk.run(*case, *served, option)
         summary = desk.summary()
