@@ -22,6 +22,11 @@ target_link_libraries(frail_device PRIVATE compute)
 set_target_properties(frail_device PROPERTIES OUTPUT_NAME viaduct_opencl
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/frail)
 
+add_executable(check_class client/check_class.cpp)
+target_link_libraries(check_class PRIVATE client)
+target_compile_options(check_class PRIVATE -O0)
+
+add_test(NAME cpp_client COMMAND check_class)
 add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[team]~[large]~[.])
 add_test(NAME large_message COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> [large])
 foreach(device cpu opencl cuda)
