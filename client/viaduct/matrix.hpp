@@ -15,7 +15,8 @@
 
 #include "calls.h"
 
-namespace viaduct::inline v1 {
+namespace viaduct {  // NOLINT(*-concat-nested-namespaces): clang-format cannot read that form
+inline namespace v1 {
 
 template <class Number>
 class Matrix;
@@ -225,4 +226,5 @@ Matrix<Number> sinhm(const Matrix<Number>& a, const std::string& series = "taylo
   return detail::Call<Number>{"sinh", {&a}, {}, series}.matrix();
 }
 
-}  // namespace viaduct::inline v1
+}  // namespace v1
+}  // namespace viaduct
