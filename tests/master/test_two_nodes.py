@@ -84,13 +84,13 @@ def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):
         return desk.summary()["offload_threshold"]
 
     fast = threshold()
-    brake = ["dev", "wire", "root", "tbf", "rate", "1gbit", "burst", "64kb", "latency", "50ms"]
+    brake = ["dev", "wire", "root", "tbf", "rate", "200mbit", "burst", "64kb", "latency", "50ms"]
     shell(desk, "tc", "qdisc", "add", *brake)
     try:
         slow = threshold()
     finally:
         shell(desk, "tc", "qdisc", "delete", *brake[:3])
-    print(f"threshold {fast} on the bare link, and {slow} at 1 Gbit/s")
+    print(f"threshold {fast} on the bare link, and {slow} at 200 Mbit/s")
     assert slow > 2 * fast
 
 
