@@ -98,7 +98,6 @@ struct viaduct_offload {
   std::int64_t (*reserve)(void* context, std::int64_t count);
   bool (*store)(void* context, std::int64_t handle, const double* values, std::int64_t count);
   bool (*fetch)(void* context, std::int64_t handle, double* values, std::int64_t count);
-  bool (*copy)(void* context, std::int64_t from, std::int64_t to, std::int64_t count);
   bool (*release)(void* context, std::int64_t handle);
   bool (*factorise)(void* context, std::int64_t handle, int order, bool upper, int* pivots);
   bool (*invert)(void* context, std::int64_t handle, int order);

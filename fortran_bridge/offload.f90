@@ -6,7 +6,7 @@ module viaduct_offload
   implicit none (type, external)
   private
   public :: operand, product_request, offloaded, offloaded_if_resident, offload_failed, set_offload
-  public :: server_multiply, server_reserve, server_store, server_fetch, server_copy, server_release
+  public :: server_multiply, server_reserve, server_store, server_fetch, server_release
   public :: server_factorise, server_invert, server_exponentiate
 
   ! These three mirror fortran_bridge.h.
@@ -24,8 +24,7 @@ module viaduct_offload
   type, bind(c) :: offload_hook
     type(c_ptr) :: context
     integer(c_int64_t) :: threshold, resident_threshold
-    type(c_funptr) :: multiply, reserve, store, fetch, copy, release, factorise, invert
-    type(c_funptr) :: exponentiate
+    type(c_funptr) :: multiply, reserve, store, fetch, release, factorise, invert, exponentiate
   end type offload_hook
 
   abstract interface
@@ -49,13 +48,6 @@ module viaduct_offload
       type(c_ptr), value, intent(in) :: context, values
       integer(c_int64_t), value, intent(in) :: handle, count
     end function transfer_call
-
-    logical(c_bool) function copy_call(context, from, to, count) bind(c)
-      import :: c_bool, c_int64_t, c_ptr
-      implicit none (type, external)
-      type(c_ptr), value, intent(in) :: context
-      integer(c_int64_t), value, intent(in) :: from, to, count
-    end function copy_call
 
     logical(c_bool) function release_call(context, handle) bind(c)
       import :: c_bool, c_int64_t, c_ptr
@@ -153,14 +145,6 @@ contains
 
     call transfer_values(hook%fetch, matrix, count)
   end subroutine server_fetch
-
-  subroutine server_copy(from, to, count)
-    integer(c_int64_t), intent(in) :: from, to, count
-    procedure(copy_call), pointer :: copy
-
-    call c_f_procpointer(hook%copy, copy)
-    if (.not. copy(hook%context, from, to, count)) failed = .true.
-  end subroutine server_copy
 
   subroutine server_release(handle)
     integer(c_int64_t), intent(in) :: handle

@@ -4,7 +4,7 @@ module viaduct_resident
   use, intrinsic :: iso_c_binding, only: c_double, c_int, c_loc
   use, intrinsic :: iso_fortran_env, only: dp => real64, int64
   use viaduct_lapack, only: dgemm, dsysv
-  use viaduct_offload, only: operand, product_request, server_copy, server_exponentiate, &
+  use viaduct_offload, only: operand, product_request, server_exponentiate, &
                              server_fetch, server_invert, server_multiply, server_release, &
                              server_reserve, server_store
   implicit none (type, external)
@@ -26,7 +26,7 @@ module viaduct_resident
     integer(int64) :: handle = 0
     real(dp), allocatable :: values(:, :)  ! unless it is on the server
   contains
-    procedure :: reserve, hold, store, fetch, copy, multiply, times, invert, exponentiate, swap
+    procedure :: reserve, hold, store, fetch, multiply, times, invert, exponentiate, swap
     final :: release
   end type resident_matrix
 
@@ -80,18 +80,6 @@ contains
       call server_fetch(operand(self%handle, c_loc(values)), size(values, kind=int64))
     end if
   end subroutine fetch
-
-  ! Takes the entries of a matrix of the same shape.
-  subroutine copy(self, other)
-    class(resident_matrix), intent(inout) :: self
-    type(resident_matrix), intent(in) :: other
-
-    if (allocated(self%values)) then
-      self%values(:, :) = other%values
-    else
-      call server_copy(other%handle, self%handle, int(self%rows, int64)*self%columns)
-    end if
-  end subroutine copy
 
   ! self = a b + beta self, in the leading columns. Without beta, self is not read.
   subroutine multiply(self, a, b, columns, beta)

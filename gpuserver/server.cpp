@@ -99,8 +99,6 @@ class Server {
           return accept_store(client);
         case Fetch::tag:
           return accept_fetch(client);
-        case Copy::tag:
-          return accept_copy(client);
         case Release::tag:
           return accept_release(client);
         case Factorise::tag:
@@ -167,14 +165,6 @@ class Server {
       const Cargo<double> values(request.count);
       get(*alone_.stream, matrix, values.span().data());
       return result(client, values);
-    });
-  }
-
-  void accept_copy(int client) {
-    queue(algebra_, client, Client::goes_on, [this, client, request = link_.receive<Copy>(client)] {
-      Residents& own = residents(client);
-      copy(*alone_.stream, own.at(request.from, request.count), own.at(request.to, request.count));
-      return Reply();
     });
   }
 

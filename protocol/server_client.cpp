@@ -31,10 +31,6 @@ void ServerClient::fetch(Handle handle, std::span<double> values) const {
   link_.receive_array(server_, Tag::result, values);
 }
 
-void ServerClient::copy(Handle from, Handle to, std::int64_t count) const {
-  link_.send(server_, Copy{from, to, count});
-}
-
 void ServerClient::release(Handle handle) const { link_.send(server_, Release{handle, 0}); }
 
 void ServerClient::factorise(Handle handle, bool upper, std::span<int> pivots) const {

@@ -25,7 +25,6 @@ class ServerClient {
   Handle reserve(std::int64_t count);
   void store(Handle handle, std::span<const double> values) const;
   void fetch(Handle handle, std::span<double> values) const;
-  void copy(Handle from, Handle to, std::int64_t count) const;
   void release(Handle handle) const;
   /// Also clears a failure that has not been reported yet.
   void release_all() const { release(travelling); }

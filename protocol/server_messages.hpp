@@ -57,14 +57,6 @@ using Store = Resident<Tag::store>;
 using Fetch = Resident<Tag::fetch>;
 using Release = Resident<Tag::release>;  ///< of `travelling`: all of the client's
 
-struct Copy {
-  static constexpr Tag tag = Tag::copy;
-  Handle from = 0, to = 0;
-  std::int64_t count = 0;
-
-  void serialize(auto& archive) { archive(from, to, count); }
-};
-
 /// Replaces a resident symmetric matrix with its factors. The pivots and the status come back.
 struct Factorise {
   static constexpr Tag tag = Tag::factorise;

@@ -19,7 +19,7 @@ enum class Tag {
   reserve = 9,
   store = 10,
   fetch = 11,
-  copy = 12,
+  exponentiate = 12,
   release = 13,
   sweep = 14,
   ride = 15,
@@ -48,14 +48,12 @@ enum class Tag {
   replayed = 36,
   appraise = 37,
   appraised = 38,
-  // Another request to one server.
-  exponentiate = 39,
   // For the matrices that servers hold together.
-  convene = 40,
-  perform = 41,
-  performed = 42,
-  store_block = 43,
-  fetch_block = 44,
+  convene = 39,
+  perform = 40,
+  performed = 41,
+  store_block = 42,
+  fetch_block = 43,
 };
 
 }  // namespace viaduct

@@ -39,9 +39,6 @@ Offload::Offload(ServerClient& server, Thresholds thresholds) : server_(&server)
     return guarded(context,
                    [&](Offload& self) { self.server_->fetch(handle, std::span(values, count)); });
   };
-  hook_.copy = [](void* context, Handle from, Handle to, std::int64_t count) {
-    return guarded(context, [&](Offload& self) { self.server_->copy(from, to, count); });
-  };
   hook_.release = [](void* context, Handle handle) {
     return guarded(context, [&](Offload& self) { self.server_->release(handle); });
   };

@@ -36,20 +36,18 @@ TEST_CASE("each operand of a product may travel or stay resident", "[mpi]") {
   CHECK(c == plain_product(shape, a, b));
 }
 
-TEST_CASE("a server inverts a copy of a resident matrix, and knows a singular one", "[mpi]") {
+TEST_CASE("a server inverts a resident matrix, and knows a singular one", "[mpi]") {
   constexpr int order = 70;
   const std::vector<double> a = symmetric_numbers(order);
   std::vector<double> inverse(a.size());
   ServerClient server(test_link(), test_server);
-  const Handle original = server.reserve(std::ssize(a));
-  const Handle copy = server.reserve(std::ssize(a));
-  server.store(copy, inverse);
-  server.invert(copy, order);
-  CHECK_THROWS_WITH(server.fetch(copy, inverse), Contains("singular"));
-  server.store(original, a);
-  server.copy(original, copy, std::ssize(a));
-  server.invert(copy, order);
-  server.fetch(copy, inverse);
+  const Handle matrix = server.reserve(std::ssize(a));
+  server.store(matrix, inverse);
+  server.invert(matrix, order);
+  CHECK_THROWS_WITH(server.fetch(matrix, inverse), Contains("singular"));
+  server.store(matrix, a);
+  server.invert(matrix, order);
+  server.fetch(matrix, inverse);
   std::vector<double> identity(a.size());
   for (std::size_t i = 0; i < order; ++i) identity[i * (order + 1)] = 1;
   CHECK_THAT(plain_product({order, order, order}, a, inverse),
