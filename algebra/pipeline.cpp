@@ -19,8 +19,8 @@ void fill(std::byte* buffer, const Source& source, Block chunk) {
   constexpr std::size_t beyond_a_cache = 1 << 20;
   const std::size_t bytes = source.shape.of(chunk).bytes();
   const std::byte* run = source.run_of(chunk);
-  run != nullptr&& bytes >= beyond_a_cache ? copy_past_cache(buffer, run, bytes)
-                                           : source.read(chunk, buffer);
+  if (run == nullptr || bytes < beyond_a_cache) return source.read(chunk, buffer);
+  copy_past_cache(buffer, run, bytes);
 }
 
 }  // namespace

@@ -30,6 +30,11 @@ std::chrono::microseconds Backoff::pause() const {
   return std::chrono::microseconds(waited < spin ? 0 : std::lround(std::min(waited / 8, longest)));
 }
 
+void help_until_done(MPI_Request request) {
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;)
+    std::this_thread::yield();
+}
+
 int Link::rank() const {
   int rank = 0;
   MPI_Comm_rank(communicator_, &rank);
@@ -101,12 +106,7 @@ void Link::send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::
     MPI_Isend_c(bytes.data(), std::ssize(bytes), MPI_BYTE, to, static_cast<int>(tag), communicator_,
                 &*request++);
   }
-  // A large message needs our help until it has left, so no sleep here; but its receiver may need
-  // this core.
-  for (MPI_Request& request : requests) {
-    for (int sent = 0; MPI_Test(&request, &sent, MPI_STATUS_IGNORE) == MPI_SUCCESS && sent == 0;)
-      std::this_thread::yield();
-  }
+  for (MPI_Request request : requests) help_until_done(request);
 }
 
 void Link::receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) const {

@@ -43,6 +43,10 @@ class Backoff {
   Stopwatch waited_;
 };
 
+/// A large message needs our help until it has left, so this does not sleep; but it yields, since
+/// the other side may need this core.
+void help_until_done(MPI_Request request);
+
 /// What another rank has reported in place of its answer, unless that was bad input.
 class RankFailure : public std::runtime_error {
  public:

@@ -16,11 +16,6 @@ void doze_until_done(MPI_Request request) {
   }
 }
 
-void help_until_done(MPI_Request request) {
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;)
-    std::this_thread::yield();
-}
-
 class MpiTeam final : public Team {
  public:
   explicit MpiTeam(MPI_Comm owned) : link_(owned) {}
