@@ -110,7 +110,10 @@ class OpenClStream final : public Stream {
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     // Unlike BLAS, CLBlast may read c even to multiply it by zero, and c may hold a NaN.
     if (beta == 0) assign(c, {});
+    // It fills its tables on first use, with no lock of its own. A call only queues work.
+    static std::mutex one_caller;
     const CLBlastStatusCode status = with_number(c.precision, [&]<class Number>() {
+      const std::scoped_lock lock(one_caller);
       return for_number<Number>(CLBlastSgemm, CLBlastDgemm)(
           CLBlastLayoutColMajor, turn_of(a), turn_of(b), c.rows, c.columns, a.columns, alpha,
           static_cast<cl_mem>(a.memory), a.offset, a.leading(), static_cast<cl_mem>(b.memory),
