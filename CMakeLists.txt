@@ -26,27 +26,30 @@ include(cmake/parts.cmake)
 
 viaduct_part(base LIBRARIES fmt::fmt)
 viaduct_part(railway USES base LIBRARIES Boost::headers)
-viaduct_part(formats USES base LIBRARIES csv PkgConfig::XxHash)
+viaduct_part(formats USES base LIBRARIES csv PkgConfig::XxHash z nlohmann_json::nlohmann_json)
 viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 viaduct_part(algebra USES base compute LIBRARIES cereal::cereal Threads::Threads)
+viaduct_part(network USES base compute algebra)
 viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
 viaduct_part(simulation USES base railway fortran_bridge compute algebra decks)
-viaduct_part(cases USES base railway formats compute algebra decks simulation
+viaduct_part(cases USES base railway formats compute algebra network decks simulation
              LIBRARIES PkgConfig::Toml)
 viaduct_part(rows USES railway formats simulation)
-viaduct_part(protocol USES base railway compute algebra cluster
+viaduct_part(protocol USES base railway compute algebra network cluster
              LIBRARIES mpich cereal::cereal Threads::Threads)
-viaduct_part(gpuserver USES base compute algebra protocol)
+viaduct_part(gpuserver USES base compute algebra network protocol)
 viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base railway formats algebra decks simulation cases rows
+viaduct_part(reports USES base railway formats algebra network decks simulation cases rows
              LIBRARIES nlohmann_json::nlohmann_json)
 viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(master USES base railway formats compute algebra decks simulation cases cluster
-                         protocol reports service
+viaduct_part(master USES base railway formats compute algebra network decks simulation cases
+                         cluster protocol reports service
              LIBRARIES spdlog::spdlog CLI11::CLI11)
+# A kernel's call is a struct of C, in which what is not named is zero.
+target_compile_options(network PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 # These also go into libraries that are loaded at run time.
 set_target_properties(base compute algebra PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
@@ -62,9 +65,9 @@ configure_file(reports/assets.cpp.in generated/reports/assets.cpp @ONLY)
 target_sources(reports PRIVATE ${PROJECT_BINARY_DIR}/generated/reports/assets.cpp)
 configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
-set_source_files_properties(master/options.cpp reports/summary.cpp railway/exceedance.cpp
+set_source_files_properties(master/options.cpp railway/exceedance.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
-foreach(part cases cluster reports service)
+foreach(part cases cluster network reports service)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # Highway includes these again for each instruction set.

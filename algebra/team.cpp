@@ -11,6 +11,7 @@ class TeamOfOne final : public Team {
   [[nodiscard]] std::unique_ptr<Team> split(int /*colour*/) const override { return team_of_one(); }
   void meet() const override {}
   void sum(std::span<double> /*values*/) const override {}
+  void sum(std::span<float> /*values*/) const override {}
   void broadcast(std::span<std::byte> /*bytes*/, int /*root*/) const override {}
   void send(std::span<const std::byte> /*bytes*/, int /*to*/) const override {}
   void receive(std::span<std::byte> /*bytes*/, int /*from*/) const override {}

@@ -23,6 +23,7 @@ class Team {
   virtual void meet() const = 0;
   /// Each value becomes the sum of all members'.
   virtual void sum(std::span<double> values) const = 0;
+  virtual void sum(std::span<float> values) const = 0;
   virtual void broadcast(std::span<std::byte> bytes, int root) const = 0;
   virtual void send(std::span<const std::byte> bytes, int to) const = 0;
   virtual void receive(std::span<std::byte> bytes, int from) const = 0;

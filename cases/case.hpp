@@ -9,6 +9,7 @@
 
 #include "algebra/command.hpp"
 #include "cases/bridge_case.hpp"
+#include "cases/data_file.hpp"
 
 namespace viaduct {
 
@@ -32,7 +33,16 @@ struct MatrixCase : CaseSource {
   std::optional<bool> stream;
 };
 
-using Case = std::variant<BridgeCase, LineCase, MatrixCase>;
+struct NetworkCase : CaseSource {
+  Lesson lesson;
+  std::string layers_text;                ///< the key `layers`, as TOML
+  std::vector<DataFile> inputs, targets;  ///< those of `train_x` or `train_y`, and then the test's
+  std::vector<float> model;               ///< to start from; empty if it is to be drawn
+  bool has_test_targets = false, has_accuracy = false;
+  std::vector<int> test_classes;  ///< if each example has one
+};
+
+using Case = std::variant<BridgeCase, LineCase, MatrixCase, NetworkCase>;
 
 /// Solves nothing. A table in place of a case file is a line. Any fault is an InputError.
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,

@@ -37,6 +37,13 @@ double CaseValue::number_within(double above, double at_most) const {
   return value;
 }
 
+double CaseValue::fraction() const {
+  const double value = number();
+  if (value < 0 || static_cast<float>(value) >= 1)
+    reject("is {:g}, but must be a fraction, from 0 to below 1", value);
+  return value;
+}
+
 std::int64_t CaseValue::integer(std::int64_t least, std::int64_t most) const {
   const double written = number();
   const auto value = node_->value<std::int64_t>();  // also from 1e6

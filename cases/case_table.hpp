@@ -29,6 +29,8 @@ class CaseValue {
   [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] double number() const;
   [[nodiscard]] double number_within(double above, double at_most) const;
+  /// From 0 up to 1, without 1.
+  [[nodiscard]] double fraction() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;

@@ -86,6 +86,11 @@ std::string read_case_text(const std::filesystem::path& file) {
   std::string text(most_bytes + 1, '\0');
   std::ifstream stream = open_input(file);
   text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  check_case_text(text, file);
+  return text;
+}
+
+void check_case_text(std::string_view text, const std::filesystem::path& file) {
   if (text.size() > most_bytes || std::ranges::count(text, '.') > most_dots) {
     throw InputError("{}: a case holds at most 1 MiB and {} dots; is this the right file?",
                      file.string(), most_dots);
@@ -93,7 +98,6 @@ std::string read_case_text(const std::filesystem::path& file) {
   if (text.find('\0') != std::string::npos) {
     throw InputError("{}:1: this is not UTF-8 text; save the case in UTF-8", file.string());
   }
-  return text;
 }
 
 toml::table parse_document(std::string_view text, const std::filesystem::path& file,

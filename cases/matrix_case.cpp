@@ -79,9 +79,9 @@ void take_operands(std::span<const MatrixFile> files, MatrixCase& result) {
         has_doubles && file.shape.precision == Precision::float32 ? in_doubles(file) : Source(file);
     const bool turns = operation == Operation::dot ? file.shape.rows == 1
                                                    : operation == Operation::multiply &&
-                                                         file.is_flat && &file == files.data();
+                                                         file.is_flat() && &file == files.data();
     result.operands.push_back(turns ? source.transposed() : source);
-    result.is_flat = result.is_flat || file.is_flat;
+    result.is_flat = result.is_flat || file.is_flat();
   }
 }
 

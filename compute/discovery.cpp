@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "base/error.hpp"
+#include "base/names.hpp"
 #include "compute/host.hpp"
 
 namespace viaduct {
@@ -59,6 +59,20 @@ std::vector<DeviceInfo> find_devices(std::string_view kind) {
 
 std::unique_ptr<Device> open_device(const DeviceInfo& device) {
   return backend(device.kind).open(device.index);
+}
+
+std::unique_ptr<TensorDevice> open_tensor_device(const DeviceInfo& device) {
+  const char* library = device.kind == "cpu"    ? "oneDNN"
+                        : device.kind == "cuda" ? "cuDNN"
+                                                : "OpenCL";
+  void* module = dlopen(fmt::format("libviaduct_{}.so", folded(library)).c_str(), RTLD_LAZY);
+  if (module == nullptr) {
+    throw InputError(
+        "networks on the device {} need {} ({}); install it and build again, or choose another "
+        "--device",
+        device.kind, library, dlerror());
+  }
+  return (*static_cast<const OpenTensorDevice*>(dlsym(module, "viaduct_tensors")))(device.index);
 }
 
 }  // namespace viaduct

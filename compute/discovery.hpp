@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/device.hpp"
+#include "compute/tensor_device.hpp"
 
 namespace viaduct {
 
@@ -14,5 +15,7 @@ namespace viaduct {
 std::vector<DeviceInfo> find_devices(std::string_view kind);
 
 std::unique_ptr<Device> open_device(const DeviceInfo& device);
+/// For networks. An InputError if this build has no module for them on that kind of device.
+std::unique_ptr<TensorDevice> open_tensor_device(const DeviceInfo& device);
 
 }  // namespace viaduct

@@ -13,6 +13,8 @@ namespace viaduct {
 constexpr std::int64_t most_text_entries = 400'000'000;
 
 /// By its name's ending: .npy, .mtx, or else a table.
+MatrixFile read_array(const std::filesystem::path& file, std::vector<std::string>& warnings);
+/// An array of two dimensions at most.
 MatrixFile read_matrix(const std::filesystem::path& file, std::vector<std::string>& warnings);
 
 struct WholeMatrix : Storage {

@@ -3,6 +3,7 @@
 #include "formats/npy.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>
@@ -92,12 +93,12 @@ class NpyHeader {
       rest = {stop, rest.end()};
       rest.remove_prefix(std::min(rest.find_first_not_of("L,"), rest.size()));
     }
-    if (sizes.size() > 2)
-      fail(fmt::format("it has {} dimensions, and a matrix has two", sizes.size()));
     for (const std::int64_t size : sizes) {
       if (size < 1 || size > longest_side)
         fail(fmt::format("it has a side of {}, but each must be from 1 to {}", size, longest_side));
     }
+    if (sizes.size() > 2 && rough_product_of(std::span(sizes).subspan(1)) > longest_side)
+      fail(fmt::format("each of its rows has over {} entries", longest_side));
     return sizes;
   }
 
@@ -162,9 +163,10 @@ MatrixFile read_npy(const std::filesystem::path& file) {
   const NpyHeader header(file);
   const EntryType type = header.type();
   const std::vector<std::int64_t> sides = header.dimensions();
-  const Storage storage{{sides.empty() ? 1 : sides[0], sides.size() < 2 ? 1 : sides[1],
-                         type.code == "f4" ? Precision::float32 : Precision::float64},
-                        header.by_rows()};
+  const Storage storage{
+      {sides.empty() ? 1 : sides[0], sides.empty() ? 1 : product_of(std::span(sides).subspan(1)),
+       type.code == "f4" ? Precision::float32 : Precision::float64},
+      header.by_rows()};
   const std::size_t present = (std::filesystem::file_size(file) - header.end()) / type.size;
   if (std::cmp_less(present, storage.shape.entries())) {
     header.fail(fmt::format(
@@ -179,14 +181,14 @@ MatrixFile read_npy(const std::filesystem::path& file) {
       body->read(first, count, to + in_block * size_of(storage.shape.precision));
     });
   };
-  return {{storage, read}, sides.size() < 2};
+  return {{storage, read}, sides, type.code == "u1"};
 }
 
-Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat) {
-  const EntryType type = entry_types[shape.precision == Precision::float64 ? 0 : 1];
-  const std::string header =
-      npy_header(type.code, is_flat ? fmt::format("{},", shape.entries())
-                                    : fmt::format("{}, {}", shape.rows, shape.columns));
+Sink write_npy(const std::filesystem::path& file, const Sides& sides, Precision precision) {
+  const Shape shape{sides[0], product_of(sides) / sides[0], precision};
+  const EntryType type = entry_types[precision == Precision::float64 ? 0 : 1];
+  const std::string header = npy_header(
+      type.code, fmt::format("{}{}", fmt::join(sides, ", "), sides.size() == 1 ? "," : ""));
   write_file(file, header);
   const auto body = std::make_shared<const NpyBody>(
       NpyBody{file, Descriptor(open(file.c_str(), O_WRONLY | O_CLOEXEC)), header.size(), type});
@@ -197,6 +199,14 @@ Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_fl
                   body->write(first, count, from + in_block * type.size);
                 });
           }};
+}
+
+Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat) {
+  if (!is_flat) return write_npy(file, {shape.rows, shape.columns}, shape.precision);
+  Sink column = write_npy(file, Sides{shape.entries()}, shape.precision);
+  if (shape.columns == 1) return column;
+  return {{shape, true},
+          [column](Block block, const std::byte* from) { column.write(block.transposed(), from); }};
 }
 
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers) {

@@ -5,18 +5,23 @@
 #include <span>
 
 #include "base/dense.hpp"
+#include "base/tensor.hpp"
 
 namespace viaduct {
 
-/// An array of one dimension is a column that is flat.
+/// An array as a matrix, with a row for each index of its first side.
 struct MatrixFile : Source {
-  bool is_flat = false;
+  Sides sides;
+  bool is_of_bytes = false;
+
+  [[nodiscard]] bool is_flat() const { return sides.size() < 2; }
 };
 
 /// float32 stays so, and any other real type reads as float64. Any fault is an InputError.
 MatrixFile read_npy(const std::filesystem::path& file);
 
 /// By rows. The file is whole once every block has been written.
+Sink write_npy(const std::filesystem::path& file, const Sides& sides, Precision precision);
 Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat);
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers);
 

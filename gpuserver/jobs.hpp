@@ -13,6 +13,17 @@ using Reply = std::function<void()>;
 /// Runs on a device thread. Empty to end that thread.
 using Job = std::function<Reply()>;
 
+/// For work that other servers may be waiting for, whose failure must end the whole job.
+inline Job vital(Job job) {
+  return [job = std::move(job)]() -> Reply {
+    try {
+      return job();
+    } catch (...) {
+      return [failure = std::current_exception()] { std::rethrow_exception(failure); };
+    }
+  };
+}
+
 /// Unlike a want of memory for a message itself, this leaves the conversation in step.
 struct NoRoom : std::bad_alloc {};
 

@@ -9,6 +9,7 @@
 
 #include "gpuserver/busy_clock.hpp"
 #include "gpuserver/mailbox.hpp"
+#include "gpuserver/network_work.hpp"
 #include "gpuserver/residents.hpp"
 #include "gpuserver/team_work.hpp"
 #include "protocol/crew_messages.hpp"
@@ -29,6 +30,7 @@ class Server {
         device_(&device),
         alone_(device),
         team_work_(link, device),
+        network_work_(link),
         sweepers_(is_gpu ? 6 : 1) {
     threads_.emplace_back([this] {
       work(algebra_);
@@ -81,6 +83,7 @@ class Server {
   void accept(const Arrival& arrival) {
     const int client = arrival.from;
     if (Job job = team_work_.accept(arrival)) return algebra_.post(std::move(job));
+    if (Job job = network_work_.accept(arrival)) return algebra_.post(std::move(job));
     try {
       switch (arrival.tag) {
         case ProductRequest::tag:
@@ -92,6 +95,7 @@ class Server {
         case CloseCase::tag:
           link_.await<CloseCase>(client);
           algebra_.post(team_work_.adjourn());
+          algebra_.post(network_work_.adjourn());
           return link_.send(client, Account{take_timings()});
         case Reserve::tag:
           return accept_reserve(client);
@@ -255,6 +259,7 @@ class Server {
   Device* device_;
   ServerGrid alone_;
   TeamWork team_work_;
+  NetworkWork network_work_;
   int sweepers_;
   std::map<int, Residents> residents_;   // the algebra thread's
   std::map<int, std::string> failures_;  // the MPI thread's

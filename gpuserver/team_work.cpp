@@ -6,17 +6,9 @@
 
 namespace viaduct {
 
-// The others may be waiting for this server, so a failure of its own must end the whole job.
 Job TeamWork::accept(const Arrival& arrival) {
   const Job job = job_for(arrival);
-  if (!job) return {};
-  return [job]() -> Reply {
-    try {
-      return job();
-    } catch (...) {
-      return [failure = std::current_exception()] { std::rethrow_exception(failure); };
-    }
-  };
+  return job ? vital(job) : Job();
 }
 
 Job TeamWork::adjourn() {

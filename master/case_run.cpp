@@ -9,6 +9,7 @@
 #include "master/bridge_driver.hpp"
 #include "master/line_driver.hpp"
 #include "master/matrix_driver.hpp"
+#include "master/network_driver.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/summary.hpp"
 #include "reports/wording.hpp"

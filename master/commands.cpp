@@ -12,6 +12,7 @@
 #include "formats/output_file.hpp"
 #include "master/build_info.hpp"
 #include "reports/matrix_report.hpp"
+#include "reports/network_report.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
 
@@ -96,6 +97,19 @@ std::string description(const LineCase& input) {
 }
 
 std::string description(const MatrixCase& input) { return work_text(input) + "\n"; }
+
+std::string description(const NetworkCase& input) {
+  for (const DataFile& file : input.inputs) file.scan([](std::span<const std::byte> /*sound*/) {});
+  std::string text =
+      work_text(input) + "\n" + labelled("input", text_of(input.lesson.layers.front().extent));
+  for (const NamedLayer& layer : named_layers(input.lesson)) {
+    text +=
+        labelled(layer.name,
+                 text_of(layer.extent) +
+                     (layer.parameters > 0 ? ", " + counted(layer.parameters, "parameter") : ""));
+  }
+  return text;
+}
 
 }  // namespace
 

@@ -47,8 +47,8 @@ void Console::progress(const Progress& progress) {
   if (since_progress_.seconds() < (on_terminal_ ? 0.1 : 5)) return;
   since_progress_ = {};
   if (on_terminal_) {
-    const auto [done, total, seconds, resumed] = progress;
-    tell(LineKind::progress, fmt::format("{} {} {} {}", done, total, seconds, resumed));
+    const auto& [done, total, seconds, resumed, note] = progress;
+    tell(LineKind::progress, fmt::format("{} {} {} {} {}", done, total, seconds, resumed, note));
   } else {
     spdlog::info(describe(progress));
   }

@@ -21,6 +21,8 @@ class Crew {
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const std::vector<int>& workers() const { return workers_; }
   [[nodiscard]] const std::vector<int>& servers() const { return servers_; }
+  /// The servers'.
+  [[nodiscard]] const std::vector<DeviceInfo>& devices() const { return devices_; }
   [[nodiscard]] const Link& link() const { return link_; }
   [[nodiscard]] bool has_gpus() const;
   /// How many workers send their shares to the master. The others' are summed on the way.
@@ -66,7 +68,7 @@ class Crew {
   Link link_;
   Roster roster_;
   std::vector<int> workers_, servers_;
-  std::vector<DeviceInfo> devices_;  // the servers'
+  std::vector<DeviceInfo> devices_;
   bool spawned_, case_is_open_ = false;
   Backoff backoff_;
   std::optional<Heartbeat> heartbeat_;

@@ -28,7 +28,8 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
 }
 
 /// One for each GPU, and at least one if the options ask for what only a server does. For matrices
-/// alone, the master does the work of one server itself, and a host without a GPU counts as one.
+/// and networks alone, the master does the work of one server itself, and a host without a GPU
+/// counts as one.
 int default_servers(const Options& options, std::int64_t useful_workers, const Seating& sites) {
   if (useful_workers == 0) {
     const int gpus = total(sites, &Site::gpus);

@@ -27,7 +27,8 @@ std::string describe(const Progress& progress) {
   if (progress.done == progress.resumed)
     return fmt::format("{:3} %, {} so far", percent, duration(progress.seconds));
   const double rate = static_cast<double>(progress.done - progress.resumed) / progress.seconds;
-  return fmt::format("{:3} %, {} crossings/s, {} left", percent, rounded(rate),
+  return fmt::format("{:3} %, {}, {} left", percent,
+                     progress.note.empty() ? rounded(rate) + " crossings/s" : progress.note,
                      duration(static_cast<double>(progress.total - progress.done) / rate));
 }
 

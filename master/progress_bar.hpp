@@ -7,9 +7,10 @@
 namespace viaduct {
 
 struct Progress {
-  std::int64_t done = 0, total = 1;  ///< crossings
+  std::int64_t done = 0, total = 1;  ///< crossings, or examples
   double seconds = 0;
   std::int64_t resumed = 0;  ///< those that were done before the seconds began
+  std::string note;          ///< shown in place of the rate of crossings
 };
 
 /// The share done, the rate and the time left.

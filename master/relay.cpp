@@ -26,8 +26,9 @@ void Relay::take(std::string_view line) {
   switch (kind) {
     case LineKind::progress: {
       Progress progress;
-      if (text >> progress.done >> progress.total >> progress.seconds >> progress.resumed)
-        bar_.draw(progress);
+      if (!(text >> progress.done >> progress.total >> progress.seconds >> progress.resumed)) break;
+      std::getline(text >> std::ws, progress.note);
+      bar_.draw(progress);
       break;
     }
     case LineKind::result:

@@ -42,12 +42,8 @@ class MpiTeam final : public Team {
     doze_until_done(request);
   }
 
-  void sum(std::span<double> values) const override {
-    exchange(values.size_bytes(), [&](MPI_Request* request) {
-      MPI_Iallreduce_c(MPI_IN_PLACE, values.data(), std::ssize(values), MPI_DOUBLE, MPI_SUM,
-                       link_.communicator(), request);
-    });
-  }
+  void sum(std::span<double> values) const override { sum_as(MPI_DOUBLE, values); }
+  void sum(std::span<float> values) const override { sum_as(MPI_FLOAT, values); }
 
   void broadcast(std::span<std::byte> bytes, int root) const override {
     exchange(bytes.size(), [&](MPI_Request* request) {
@@ -63,6 +59,14 @@ class MpiTeam final : public Team {
   }
 
  private:
+  template <class Number>
+  void sum_as(MPI_Datatype type, std::span<Number> values) const {
+    exchange(values.size_bytes(), [&](MPI_Request* request) {
+      MPI_Iallreduce_c(MPI_IN_PLACE, values.data(), std::ssize(values), type, MPI_SUM,
+                       link_.communicator(), request);
+    });
+  }
+
   template <class Start>
   void exchange(std::size_t bytes, const Start& start) const {
     const bool is_short = bytes <= 4096;  // it then leaves without more help

@@ -54,6 +54,10 @@ enum class Tag {
   performed = 41,
   store_block = 42,
   fetch_block = 43,
+  // For a network.
+  enrol = 44,
+  drill = 45,
+  drilled = 46,
 };
 
 }  // namespace viaduct

@@ -14,14 +14,14 @@ namespace viaduct {
 namespace {
 
 // With floats, numbers are written in few digits.
-using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
-                                  std::uint64_t, float>;
+using ChartJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                       std::uint64_t, float>;
 
 constexpr std::size_t most_intervals = 1500;
 constexpr std::size_t most_ranked = 30;
 
 /// Points of a curve with equal steps: in each interval, its lowest and its highest.
-Json thinned(std::span<const float> values, double step) {
+ChartJson thinned(std::span<const float> values, double step) {
   const std::size_t size = (values.size() + most_intervals - 1) / most_intervals;
   std::vector<float> x;
   std::vector<float> y;
@@ -36,21 +36,21 @@ Json thinned(std::span<const float> values, double step) {
   return {{"x", x}, {"y", y}};
 }
 
-Json deck_json(const BridgeCase& input) {
+ChartJson outline_json(const BridgeCase& input) {
   const Dynamics& mean = input.mean_bridge;
   const Structure& structure = *mean.structure;
-  Json deck{{"length", structure.length()},
-            {"skew", structure.skew},
-            {"width", structure.width},
-            {"tracks", structure.tracks},
-            {"imported", input.imported.has_value()}};
+  ChartJson deck{{"length", structure.length()},
+                 {"skew", structure.skew},
+                 {"width", structure.width},
+                 {"tracks", structure.tracks},
+                 {"imported", input.imported.has_value()}};
   for (const Support& support : structure.supports) {
     deck["supports"].push_back({{"x", support.x},
                                 {"leg", support.leg.height},
                                 {"sprung", support.vertical != rigid},
                                 {"held", support.rotational > 0}});
   }
-  deck["attachments"] = Json::array();
+  deck["attachments"] = ChartJson::array();
   for (const Attachment& part : input.study.attachments) {
     deck["attachments"].push_back({{"x", part.x}, {"y", structure.width > 0 ? part.offset : 0}});
   }
@@ -66,14 +66,14 @@ Json deck_json(const BridgeCase& input) {
   return deck;
 }
 
-Json trains_json(const Study& study, const BridgeOutcome& outcome) {
-  Json trains;
+ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
+  ChartJson trains;
   // A speed with no result leaves a gap.
   const auto most = [](const Tally& tally) {
-    return tally.empty() ? Json() : Json(tally.maximum());
+    return tally.empty() ? ChartJson() : ChartJson(tally.maximum());
   };
   for (auto cell = outcome.envelope.begin(); const Train& train : study.trains) {
-    Json json{{"name", train.name}, {"crests", Json::array()}};
+    ChartJson json{{"name", train.name}, {"crests", ChartJson::array()}};
     for (std::size_t i = 0; i < study.speeds_kmh.size(); ++i, ++cell) {
       json["acceleration"].push_back(most(cell->acceleration));
       json["displacement"].push_back(most(cell->displacement));
@@ -100,19 +100,19 @@ Json trains_json(const Study& study, const BridgeOutcome& outcome) {
 }
 
 /// A curve for each line along the deck.
-Json profiles_json(const BridgeCase& input, const Profiles& profiles) {
+ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
   const double lm71 =
       input.study.limits.lm71_factor * code_factors(input.study, input.mean_bridge).lm71;
-  Json all = Json::object();
+  ChartJson all = ChartJson::object();
   for (const Effect effect :
        {Effect::acceleration, Effect::displacement, Effect::moment, Effect::shear}) {
     if (!profiles.contains(effect)) continue;
     const Gauges& gauges = *input.mean_bridge.model->gauges_of(effect);
-    Json& lines = all[std::string(name_of(effect).name)];
+    ChartJson& lines = all[std::string(name_of(effect).name)];
     for (std::size_t i = 0; const auto [low, high] : profiles.at(effect)) {
       if (i == 0 || gauges.spots[i].offset != gauges.spots[i - 1].offset)
-        lines.push_back(Json::array());
-      Json& point = lines.back().emplace_back(Json{gauges.spots[i].x, low, high});
+        lines.push_back(ChartJson::array());
+      ChartJson& point = lines.back().emplace_back(ChartJson{gauges.spots[i].x, low, high});
       if (is_force(effect)) {
         point.insert(point.end(),
                      {lm71 * gauges.lm71.ranges[i].low, lm71 * gauges.lm71.ranges[i].high});
@@ -124,13 +124,13 @@ Json profiles_json(const BridgeCase& input, const Profiles& profiles) {
 }
 
 /// The limit lies on an edge, so that no bar is on both sides of it.
-Json histogram_json(const Tally& tally, const Study& study) {
+ChartJson histogram_json(const Tally& tally, const Study& study) {
   const double limit = study.limits.acceleration;
   const double bars = std::clamp(2 * std::sqrt(static_cast<double>(study.samples)), 8.0, 50.0);
   const double width =
       std::max<double>((tally.maximum() - tally.minimum()) / bars, 0.005 * tally.maximum() + 1e-9);
   const double first = limit + width * std::floor((tally.minimum() - limit) / width);
-  Json histogram{{"first", first}, {"width", width}};
+  ChartJson histogram{{"first", first}, {"width", width}};
   for (int i = 0; first + i * width <= tally.maximum(); ++i) {
     const auto below = [&](int edge) {
       return tally.count_below(static_cast<float>(first + edge * width));
@@ -141,18 +141,18 @@ Json histogram_json(const Tally& tally, const Study& study) {
 }
 
 /// Each attachment's stroke and force, through the part of the crossing around its largest stroke.
-Json loops_json(const History& history) {
+ChartJson loops_json(const History& history) {
   constexpr std::size_t most_loops = 9;
   constexpr std::ptrdiff_t steps_each_side = 1500;
   constexpr std::string_view suffix = "_stroke_m";
-  Json loops = Json::array();
+  ChartJson loops = ChartJson::array();
   for (auto series = history.series.begin();
        series != history.series.end() && loops.size() < most_loops; ++series) {
     const auto& [column, strokes] = *series;
     if (!column.ends_with(suffix)) continue;
     const auto crest = std::ranges::max_element(strokes, {}, [](float x) { return std::abs(x); }) -
                        strokes.begin();
-    Json loop{{"name", column.substr(0, column.size() - suffix.size())}};
+    ChartJson loop{{"name", column.substr(0, column.size() - suffix.size())}};
     for (auto i = std::max<std::ptrdiff_t>(0, crest - steps_each_side);
          i < std::min(std::ssize(strokes), crest + steps_each_side); i += 2) {
       loop["x"].push_back(strokes[i]);
@@ -163,7 +163,7 @@ Json loops_json(const History& history) {
   return loops;
 }
 
-void add_history(const BridgeOutcome& outcome, Json& data) {
+void add_history(const BridgeOutcome& outcome, ChartJson& data) {
   const History& history = outcome.history;
   const std::vector<float>& acceleration = history.of(Effect::acceleration).values;
   const Spectrum spectrum =
@@ -176,36 +176,36 @@ void add_history(const BridgeOutcome& outcome, Json& data) {
        {"loops", loops_json(history)}});
 }
 
-std::string text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string chart_text(const ChartJson& json) {
+  return json.dump(-1, ' ', false, ChartJson::error_handler_t::replace);
 }
 
 }  // namespace
 
 std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
-  Json data{{"limit", study.limits.acceleration},
-            {"comfort", study.limits.comfort},
-            {"unloading", study.limits.wheel_unloading},
-            {"compared", comparison_names(study)},
-            {"speeds", study.speeds_kmh},
-            {"deck", deck_json(input)},
-            {"trains", trains_json(study, outcome)},
-            {"profiles", profiles_json(input, outcome.findings.profiles)}};
+  ChartJson data{{"limit", study.limits.acceleration},
+                 {"comfort", study.limits.comfort},
+                 {"unloading", study.limits.wheel_unloading},
+                 {"compared", comparison_names(study)},
+                 {"speeds", study.speeds_kmh},
+                 {"deck", outline_json(input)},
+                 {"trains", trains_json(study, outcome)},
+                 {"profiles", profiles_json(input, outcome.findings.profiles)}};
   if (!outcome.history.signals.empty()) add_history(outcome, data);
   if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);
-  return text_of(data);
+  return chart_text(data);
 }
 
 std::string chart_data(const LineOutcome& outcome) {
-  Json data;
+  ChartJson data;
   for (const auto& [bridge, appraisal] :
        std::span(outcome.ranking).first(std::min(outcome.ranking.size(), most_ranked))) {
     data["ranking"].push_back(
         {{"name", bridge->name}, {"value", appraisal.checks.governing().utilisation()}});
   }
-  return text_of(data);
+  return chart_text(data);
 }
 
 }  // namespace viaduct

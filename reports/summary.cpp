@@ -2,33 +2,19 @@
 #include "reports/summary.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <fstream>
 
 #include "reports/matrix_report.hpp"
+#include "reports/summary_parts.hpp"
 #include "simulation/direct_solver.hpp"
 
 namespace viaduct {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int summary_format = 1;
-
 /// The double that reads as this value does in the tables.
 double as_written(double value) { return std::stod(fmt::format("{}", static_cast<float>(value))); }
-
-template <class Enum>
-std::string_view name_of(Enum value, std::span<const std::string_view> names) {
-  return names[static_cast<std::size_t>(value)];
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 Json parameter_json(const Study& study, Parameter parameter) {
   const auto variable = std::ranges::find(study.variables, parameter, &Variable::parameter);
@@ -229,46 +215,15 @@ void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summ
                                      static_cast<double>(study.samples)}};
 }
 
-Json run_json(const RunFacts& run) {
-  Json servers = Json::array();
-  for (const auto& [host, device, name] : run.servers) {
-    servers.push_back({{"host", host}, {"device", device}, {"name", name}});
-  }
-  return {{"format", summary_format},
-          {"kind", "bridge"},
-          {"version", run.version},
-          {"fingerprint", run.fingerprint},
-          {"launch", run.spawned ? "spawn" : "static"},
-          {"workers", run.workers},
-          {"servers", servers},
-          {"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
-          {"offload_threshold", or_null(run.offload_threshold)},
-          {"offloaded_products", run.offloaded_products},
-          {"offloaded_factorisations", run.offloaded_factorisations},
-          {"handed_back", run.handed_back},
-          {"resumed_crossings", run.resumed_crossings},
-          {"checkpoints", run.checkpoints},
-          {"seconds", run.seconds}};
-}
-
-Json ranks_json(const RunFacts& run) {
-  const auto to_microseconds = [](double seconds) { return std::round(1e6 * seconds) / 1e6; };
-  Json all = Json::array();
-  for (const RunFacts::Rank& rank : run.ranks) {
-    all.push_back({{"name", rank.name},
-                   {"host", rank.host},
-                   {"cores", fmt::to_string(fmt::join(rank.cores, ","))},
-                   {"server", rank.server.empty() ? Json() : Json(rank.server)},
-                   {"tasks", rank.tasks},
-                   {"computing_seconds", to_microseconds(rank.computing)},
-                   {"waiting_seconds", to_microseconds(rank.waiting)},
-                   {"moving_seconds", to_microseconds(rank.moving)}});
-  }
-  return all;
-}
-
-std::string text_of(const Json& json, int indent = 2) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+Json bridge_run_json(const RunFacts& run) {
+  Json keys = run_json("bridge", run);
+  keys.update({{"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
+               {"offload_threshold", or_null(run.offload_threshold)},
+               {"offloaded_factorisations", run.offloaded_factorisations},
+               {"handed_back", run.handed_back},
+               {"resumed_crossings", run.resumed_crossings},
+               {"checkpoints", run.checkpoints}});
+  return keys;
 }
 
 /// A long list of numbers is told by its ends.
@@ -313,7 +268,7 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
                ? Json()
                : Json(as_written(appraisal.extremes.at(effect).value));
   };
-  Json summary = run_json(outcome.run);
+  Json summary = bridge_run_json(outcome.run);
   summary.update({{"crossings", study.crossings()},
                   {"refined_crossings", outcome.findings.refined_crossings},
                   {"failed_crossings", appraisal.failed_crossings},
@@ -345,7 +300,7 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
 }
 
 std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
-  Json summary = run_json(outcome.run);
+  Json summary = bridge_run_json(outcome.run);
   summary.update({{"crossings", outcome.crossings()},
                   {"bridges", outcome.ranking.size()},
                   {"failing_bridges", outcome.failing()},
@@ -370,13 +325,9 @@ std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) 
   const auto shape_json = [](const Shape& shape) {
     return Json::array({shape.rows, shape.columns});
   };
-  Json summary = run_json(outcome.run);
-  for (const char* of_bridges : {"sweep_on", "offload_threshold", "offloaded_factorisations",
-                                 "handed_back", "resumed_crossings", "checkpoints"})
-    summary.erase(of_bridges);
+  Json summary = run_json("matrix", outcome.run);
   summary.update(
-      {{"kind", "matrix"},
-       {"operation", input.operation},
+      {{"operation", input.operation},
        {"precision",
         input.operands[0].shape.precision == Precision::float64 ? "float64" : "float32"},
        {"device", outcome.own_device ? outcome.own_device->kind : outcome.run.servers[0].device},

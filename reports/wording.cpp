@@ -112,7 +112,7 @@ std::string capitalised(std::string_view text) {
 }
 
 std::string labelled(std::string_view label, std::string_view text) {
-  return fmt::format("  {:<14}{}\n", label, text);
+  return fmt::format("  {:<13} {}\n", label, text);
 }
 
 }  // namespace viaduct

@@ -1,5 +1,19 @@
 # The device back ends that are loaded at run time. Each is built only where it can be.
 
+find_package(OpenMP QUIET COMPONENTS CXX)
+find_library(onednn_library NAMES libdnnl.so.2)
+if(OpenMP_FOUND AND onednn_library)
+  add_library(viaduct_onednn MODULE onednn.cpp host_tensors.cpp)
+  # Nothing reads errno or the exception flags, and heeding them would keep loops from vectors.
+  set_source_files_properties(host_tensors.cpp PROPERTIES COMPILE_OPTIONS
+                              "-fno-math-errno;-fno-trapping-math")
+  target_link_libraries(viaduct_onednn PRIVATE ${onednn_library} OpenMP::OpenMP_CXX compute)
+  target_link_options(viaduct_onednn PRIVATE LINKER:--exclude-libs,ALL)
+  add_dependencies(viaduct viaduct_onednn)
+else()
+  message(STATUS "No networks on the CPU: they need oneDNN 2 and OpenMP")
+endif()
+
 find_package(OpenCL QUIET)
 pkg_check_modules(CLBlast QUIET IMPORTED_TARGET clblast)
 if(OpenCL_FOUND AND CLBlast_FOUND)
@@ -8,9 +22,12 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
   viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
                 compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc)
+  viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_tensors.inc
+                compute/tensor_kernels.inc)
   configure_file(opencl_source.hpp.in ${PROJECT_BINARY_DIR}/generated/opencl_source.hpp @ONLY)
-  add_library(viaduct_opencl MODULE opencl.cpp opencl_stream.cpp)
+  add_library(viaduct_opencl MODULE opencl.cpp opencl_stream.cpp opencl_tensors.cpp)
   viaduct_unify(viaduct_opencl)
+  target_compile_options(viaduct_opencl PRIVATE -Wno-missing-field-initializers)
   target_link_libraries(viaduct_opencl PRIVATE OpenCL::OpenCL PkgConfig::CLBlast compute)
   target_link_options(viaduct_opencl PRIVATE LINKER:--exclude-libs,ALL)
   add_dependencies(viaduct viaduct_opencl)
@@ -39,6 +56,16 @@ if(VIADUCT_CUDA AND CUDAToolkit_FOUND)
   target_link_libraries(viaduct_cuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver
                                              ${CMAKE_DL_LIBS})
   add_dependencies(viaduct viaduct_cuda)
+
+  # cuDNN does not come with the toolkit, so it has a module of its own.
+  find_library(cudnn_library cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
+  if(cudnn_library)
+    add_library(viaduct_cudnn MODULE cudnn.cpp cuda_tensors.cu)
+    target_link_libraries(viaduct_cudnn PRIVATE CUDA::cudart_static CUDA::cublas ${cudnn_library})
+    add_dependencies(viaduct viaduct_cudnn)
+  else()
+    message(STATUS "No networks with CUDA: they need cuDNN")
+  endif()
 else()
   message(STATUS "No CUDA module: it needs CUDA Toolkit 12 or later, and VIADUCT_CUDA on")
 endif()

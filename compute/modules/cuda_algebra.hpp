@@ -1,6 +1,7 @@
 // What the CUDA module's dense algebra is made of.
 #pragma once
 
+#include <cublas_v2.h>
 #include <cuda_runtime.h>
 
 #include <new>
@@ -15,6 +16,11 @@ inline void check(cudaError_t status) {
   std::ignore = cudaGetLastError();  // or the next launch would be blamed
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
   throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+inline void check(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
 std::unique_ptr<Stream> open_cuda_stream(int device);

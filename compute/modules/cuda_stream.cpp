@@ -12,11 +12,6 @@ namespace {
 
 using viaduct::check;
 
-void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS)
-    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
-
 void check(cusolverStatus_t status) {
   if (status != CUSOLVER_STATUS_SUCCESS)
     throw std::runtime_error("cuSOLVER gave error " + std::to_string(status));

@@ -105,8 +105,14 @@ std::unique_ptr<Device> open(int index) {
   return explained([&] { return std::make_unique<OpenClDevice>(all_devices().at(index)); });
 }
 
+std::unique_ptr<TensorDevice> open_tensors(int index) {
+  return open_opencl_tensors(
+      explained([&] { return std::make_shared<OpenClContext>(all_devices().at(index)); }));
+}
+
 }  // namespace
 
 extern "C" const Backend viaduct_backend{list, open};
+extern "C" const OpenTensorDevice viaduct_tensors = open_tensors;
 
 }  // namespace viaduct

@@ -14,6 +14,7 @@
 #include <string>
 
 #include "compute/stream.hpp"
+#include "compute/tensor_device.hpp"
 
 namespace viaduct {
 
@@ -61,5 +62,10 @@ class OpenClContext : public cl::Context {
 };
 
 std::unique_ptr<Stream> open_opencl_stream(std::shared_ptr<OpenClContext> context);
+std::unique_ptr<TensorDevice> open_opencl_tensors(std::shared_ptr<OpenClContext> context);
+
+/// Queues c = alpha a b + beta c.
+void clblast_multiply(cl::CommandQueue& queue, double alpha, const View& a, const View& b,
+                      double beta, const View& c);
 
 }  // namespace viaduct

@@ -110,18 +110,7 @@ class OpenClStream final : public Stream {
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     // Unlike BLAS, CLBlast may read c even to multiply it by zero, and c may hold a NaN.
     if (beta == 0) assign(c, {});
-    // It fills its tables on first use, with no lock of its own. A call only queues work.
-    static std::mutex one_caller;
-    const CLBlastStatusCode status = with_number(c.precision, [&]<class Number>() {
-      const std::scoped_lock lock(one_caller);
-      return for_number<Number>(CLBlastSgemm, CLBlastDgemm)(
-          CLBlastLayoutColMajor, turn_of(a), turn_of(b), c.rows, c.columns, a.columns, alpha,
-          static_cast<cl_mem>(a.memory), a.offset, a.leading(), static_cast<cl_mem>(b.memory),
-          b.offset, b.leading(), beta, static_cast<cl_mem>(c.memory), c.offset, c.across, &queue_(),
-          nullptr);
-    });
-    if (status != CLBlastSuccess)
-      throw std::runtime_error("CLBlast gave error " + std::to_string(status));
+    clblast_multiply(queue_, alpha, a, b, beta, c);
     explained([&] { queue_.flush(); });
   }
 
@@ -175,6 +164,22 @@ class OpenClStream final : public Stream {
 };
 
 }  // namespace
+
+void clblast_multiply(cl::CommandQueue& queue, double alpha, const View& a, const View& b,
+                      double beta, const View& c) {
+  // It fills its tables on first use, with no lock of its own. A call only queues work.
+  static std::mutex one_caller;
+  const std::scoped_lock lock(one_caller);
+  const CLBlastStatusCode status = with_number(c.precision, [&]<class Number>() {
+    return for_number<Number>(CLBlastSgemm, CLBlastDgemm)(
+        CLBlastLayoutColMajor, turn_of(a), turn_of(b), c.rows, c.columns, a.columns, alpha,
+        static_cast<cl_mem>(a.memory), a.offset, a.leading(), static_cast<cl_mem>(b.memory),
+        b.offset, b.leading(), beta, static_cast<cl_mem>(c.memory), c.offset, c.across, &queue(),
+        nullptr);
+  });
+  if (status != CLBlastSuccess)
+    throw std::runtime_error("CLBlast gave error " + std::to_string(status));
+}
 
 std::unique_ptr<Stream> open_opencl_stream(std::shared_ptr<OpenClContext> context) {
   return explained([&] { return std::make_unique<OpenClStream>(std::move(context)); });

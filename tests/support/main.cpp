@@ -13,6 +13,7 @@ namespace {
 
 constexpr int skipped = 77;
 std::unique_ptr<viaduct::Device> device;
+viaduct::DeviceInfo info;
 
 int run_under_mpi(Catch::Session& session, bool is_gpu, bool as_team) {
   const viaduct::World world;
@@ -29,6 +30,7 @@ int run_under_mpi(Catch::Session& session, bool is_gpu, bool as_team) {
 }  // namespace
 
 viaduct::Device& viaduct::test_device() { return *device; }
+const viaduct::DeviceInfo& viaduct::test_device_info() { return info; }
 
 int main(int argc, char** argv) try {
   Catch::Session session;
@@ -37,7 +39,7 @@ int main(int argc, char** argv) try {
   session.cli(session.cli() | Catch::clara::Opt(kind, "kind")["--device"]("cpu, opencl or cuda") |
               Catch::clara::Opt(as_team)["--team"]("every rank runs the tests"));
   if (session.applyCommandLine(argc, argv) != 0) return 1;
-  const viaduct::DeviceInfo info = viaduct::find_devices(kind).front();
+  info = viaduct::find_devices(kind).front();
   device = viaduct::open_device(info);
   const bool under_mpi = std::getenv("PMI_RANK") != nullptr;
   const int failures = under_mpi ? run_under_mpi(session, info.is_gpu, as_team) : session.run();

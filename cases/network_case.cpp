@@ -1,0 +1,60 @@
+// A case file of kind "network".
+#include "cases/network_case.hpp"
+
+#include <sstream>
+
+#include "cases/data_table.hpp"
+#include "cases/layer_list.hpp"
+#include "cases/saved_model.hpp"
+#include "cases/training_table.hpp"
+#include "network/model.hpp"
+
+namespace viaduct {
+namespace {
+
+std::string layers_text_of(const toml::table& document) {
+  toml::table alone;
+  alone.insert("layers", find_key(document, "layers")->second);
+  std::ostringstream text;
+  text << alone;
+  return std::move(text).str();
+}
+
+}  // namespace
+
+NetworkCase read_network_document(const toml::table& document, CaseSource source) {
+  const CaseTable root =
+      CaseValue(document, "").table({"kind", "model", "layers", "data", "training"});
+  const CaseTable data = root.table("data", {"train_x", "train_y", "test_x", "test_y", "channels"});
+  const CaseTable training = training_table(root);
+  std::optional<SavedModel> saved;
+  if (const auto model = root.find("model")) {
+    saved.emplace(source.files.emplace_back(model->file(source)));
+  } else {
+    std::ignore = data.at("train_x", "\"train_x.npy\"");
+  }
+  DataReader examples(data, source);
+
+  NetworkCase result;
+  Lesson& lesson = result.lesson;
+  const bool takes_its_layers =
+      saved && !root.find("layers") && saved->description().contains("layers");
+  const toml::table& described = takes_its_layers ? saved->description() : document;
+  const CaseTable description =
+      takes_its_layers ? CaseValue(described, "").table({"layers", "loss"}) : root;
+  if (takes_its_layers) saved->check_input(examples.input());
+  lesson.layers = read_layers(description.at("layers", R"([{ type = "dense", units = 10 }])"),
+                              examples.input());
+  result.layers_text = layers_text_of(described);
+  read_loss(training.find("loss") ? training.find("loss") : description.find("loss"), lesson);
+  examples.fill(result);
+  read_training(training, lesson);
+  if (lesson.regimen.epochs > 0 && ModelLayout(lesson.layers).parameters() == 0)
+    throw InputError("{}: the layers have nothing to train; add a dense or a conv layer",
+                     root.place());
+  if (saved) result.model = saved->take_for(lesson.layers);
+  static_cast<CaseSource&>(result) = std::move(source);
+  return result;
+}
+
+}  // namespace viaduct

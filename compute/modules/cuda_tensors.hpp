@@ -1,0 +1,14 @@
+// A network's own kernels on an NVIDIA GPU.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "compute/tensor_device.hpp"
+
+namespace viaduct {
+
+/// A call has fewer than 2^31 entries.
+void launch_tensor_call(cudaStream_t stream, const TensorCall& call, float* arena,
+                        const unsigned char* examples);
+
+}  // namespace viaduct

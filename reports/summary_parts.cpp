@@ -1,0 +1,45 @@
+// What the summaries of all kinds of case are made of.
+#include "reports/summary_parts.hpp"
+
+#include <fmt/format.h>
+
+namespace viaduct {
+
+Json run_json(std::string_view kind, const RunFacts& run) {
+  constexpr int summary_format = 1;
+  Json servers = Json::array();
+  for (const auto& [host, device, name] : run.servers) {
+    servers.push_back({{"host", host}, {"device", device}, {"name", name}});
+  }
+  return {{"format", summary_format},
+          {"kind", kind},
+          {"version", run.version},
+          {"fingerprint", run.fingerprint},
+          {"launch", run.spawned ? "spawn" : "static"},
+          {"workers", run.workers},
+          {"servers", servers},
+          {"offloaded_products", run.offloaded_products},
+          {"seconds", run.seconds}};
+}
+
+Json ranks_json(const RunFacts& run) {
+  const auto to_microseconds = [](double seconds) { return std::round(1e6 * seconds) / 1e6; };
+  Json all = Json::array();
+  for (const RunFacts::Rank& rank : run.ranks) {
+    all.push_back({{"name", rank.name},
+                   {"host", rank.host},
+                   {"cores", fmt::to_string(fmt::join(rank.cores, ","))},
+                   {"server", rank.server.empty() ? Json() : Json(rank.server)},
+                   {"tasks", rank.tasks},
+                   {"computing_seconds", to_microseconds(rank.computing)},
+                   {"waiting_seconds", to_microseconds(rank.waiting)},
+                   {"moving_seconds", to_microseconds(rank.moving)}});
+  }
+  return all;
+}
+
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace viaduct

@@ -1,0 +1,27 @@
+// What the summaries of all kinds of case are made of.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "reports/outcome.hpp"
+
+namespace viaduct {
+
+using Json = nlohmann::ordered_json;
+
+template <class Enum>
+std::string_view name_of(Enum value, std::span<const std::string_view> names) {
+  return names[static_cast<std::size_t>(value)];
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// The keys that every summary starts with.
+Json run_json(std::string_view kind, const RunFacts& run);
+Json ranks_json(const RunFacts& run);
+std::string text_of(const Json& json, int indent = 2);
+
+}  // namespace viaduct
