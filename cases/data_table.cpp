@@ -139,8 +139,11 @@ std::vector<DataFile> DataReader::open_targets(std::string_view stem,
     if (is_label || file.extent == output ||
         (size_of(file.extent) == size_of(output) && is_plain(file.extent) && is_plain(output)))
       continue;
-    key.reject("does not fit: the last layer gives {}, but a target in {} is {}", text_of(output),
-               file.name, text_of(file.extent));
+    key.reject("does not fit: the last layer gives {}, but a target in {} is {}{}", text_of(output),
+               file.name, text_of(file.extent),
+               size_of(file.extent) == 2 * size_of(output)
+                   ? "; if it has decimal commas, write points"
+                   : "");
   }
   return files;
 }

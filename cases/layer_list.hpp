@@ -6,7 +6,7 @@
 
 namespace viaduct {
 
-/// No batch of one layer's results, and no layer's weights, may have more entries.
+/// No batch of one layer's results, and no model, may have more entries.
 constexpr std::int64_t most_layer_entries = (1U << 31U) - 1;
 
 /// Finds the shape of each. One that does not fit is an InputError with both shapes.

@@ -49,7 +49,11 @@ NetworkCase read_network_document(const toml::table& document, CaseSource source
   read_loss(training.find("loss") ? training.find("loss") : description.find("loss"), lesson);
   examples.fill(result);
   read_training(training, lesson);
-  if (lesson.regimen.epochs > 0 && ModelLayout(lesson.layers).parameters() == 0)
+  const std::int64_t parameters = ModelLayout(lesson.layers).parameters();
+  if (parameters > most_layer_entries)
+    throw InputError("{}: the layers have {} parameters, and the limit is {}", root.place(),
+                     parameters, most_layer_entries);
+  if (lesson.regimen.epochs > 0 && parameters == 0)
     throw InputError("{}: the layers have nothing to train; add a dense or a conv layer",
                      root.place());
   if (saved) result.model = saved->take_for(lesson.layers);

@@ -213,14 +213,21 @@ ROUTINE void place(LANES, struct Pixel p, struct Window w, struct Extent from, I
   }
 }
 
-/// Entries keep their order by channel, then row, then column, as PyTorch has them.
-ROUTINE void reshape(LANES, int row, struct Extent from, struct Extent to, IN x, OUT y) {
-  const int from_pixels = from.height * from.width;
-  const int to_pixels = to.height * to.width;
-  GLOBAL const float* example = x + (long)(row / to_pixels) * from_pixels * from.channels;
+/// Entries keep their order by channel, then row, then column, as PyTorch has them. Both ways go
+/// over the pixels of the layer's input, so that flattening needs no division for each entry.
+ROUTINE void reshape(LANES, int row, bool goes_back, struct Extent input, struct Extent result,
+                     OUT pixel, OUT results) {
+  const int pixels = input.height * input.width;
+  const int other_pixels = result.height * result.width;
+  GLOBAL float* other = results + (long)(row / pixels) * pixels * lanes;
   EACH(c) {
-    const int entry = c * to_pixels + row % to_pixels;
-    y[c] = example[entry % from_pixels * from.channels + entry / from_pixels];
+    int at = c * pixels + row % pixels;
+    if (other_pixels > 1) at = at % other_pixels * result.channels + at / other_pixels;
+    if (goes_back) {
+      pixel[c] = other[at];
+    } else {
+      other[at] = pixel[c];
+    }
   }
 }
 
@@ -427,7 +434,7 @@ ROUTINE void run_row(LANES, int kind, const struct TensorCall* call, int row, GL
       place(THESE_LANES, PIXEL, WHOLE(0), OWN_OF(1, call->to.channels));
       break;
     case RESHAPE:
-      reshape(THESE_LANES, row, call->from, call->to, WHOLE(0), OWN(1));
+      reshape(THESE_LANES, row, mode != 0, call->to, call->from, OWN(0), WHOLE(1));
       break;
     case UNFOLD:
       unfold(THESE_LANES, PIXEL, WHOLE(0),

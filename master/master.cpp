@@ -19,8 +19,10 @@ namespace {
 void run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
                Console& console) {
   const auto show = [&](const Progress& progress) { console.progress(progress); };
-  for (const auto& [input, folder] : cases)
-    console.result(run_case(input, folder, options, crew, show) + folder_text(folder));
+  for (const auto& [input, folder] : cases) {
+    const std::string verdict = run_case(input, folder, options, crew, show);
+    console.result(verdict + folder_text(folder));  // which looks for the report
+  }
 }
 
 [[nodiscard]] int report(const std::exception& error, const Console& console) {

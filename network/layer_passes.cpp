@@ -155,7 +155,7 @@ void write_forward(TapeWriter& tape, int layer, bool learns) {
       return tape.add_for(p.to, {.kind = SOFTMAX, .lanes = 1, .at = {p.x, p.y}, .from = p.from});
     case reshape:
     case flatten:
-      return p.ahead(RESHAPE);
+      return tape.add_for(p.from, {.kind = RESHAPE, .at = {p.x, p.y}, .from = p.to});
     case pad:
       return p.ahead(PLACE);
     case upsample:
@@ -215,7 +215,7 @@ void write_input_gradient(TapeWriter& tape, int layer, std::size_t which, Place 
           p.to, {.kind = SOFTMAX_BACK, .lanes = 1, .at = {p.y, p.dy, result}, .from = p.from});
     case reshape:
     case flatten:
-      return p.back(RESHAPE, result);
+      return tape.add_for(p.from, {.kind = RESHAPE, .at = {result, p.dy}, .mode = 1, .from = p.to});
     case pad:
     case concatenate:
       return tape.add_for(p.from,

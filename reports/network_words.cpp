@@ -10,9 +10,11 @@ namespace viaduct {
 std::string work_text(const NetworkCase& input) {
   const Lesson& lesson = input.lesson;
   const int epochs = lesson.regimen.epochs;
+  const bool may_end_early = lesson.regimen.tolerance || lesson.regimen.patience;
   return fmt::format("{} with {}; {} {}", counted(std::ssize(named_layers(lesson)), "layer"),
                      counted(ModelLayout(lesson.layers).parameters(), "parameter"),
-                     epochs > 0 ? counted(epochs, "epoch") + " on" : "predictions for",
+                     epochs > 0 ? (may_end_early ? "up to " : "") + counted(epochs, "epoch") + " on"
+                                : "predictions for",
                      counted(lesson.count(epochs > 0 ? Split::training : Split::test), "example"));
 }
 

@@ -43,13 +43,16 @@ endforeach()
 set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
 set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME program COMMAND ${pytest} -k "not two_nodes")
+# These parts run beside the rest, so that neither of two cores is left idle at the end.
+set(parts "test_report.py or test_matrices.py or client or network")
+add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")
+add_test(NAME program_parts COMMAND ${pytest} -k "not two_nodes and (${parts})")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts
 
 set_tests_properties(device_cuda server_cuda team_cuda PROPERTIES SKIP_RETURN_CODE ${skipped})
 set_tests_properties(program PROPERTIES COST 100) # the longest starts first
 set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
-set_tests_properties(program two_nodes PROPERTIES ENVIRONMENT
+set_tests_properties(program program_parts two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
 
 # Never built; it puts the probe among the compile commands, where clang-tidy looks.

@@ -6,7 +6,7 @@ if(OpenMP_FOUND AND onednn_library)
   add_library(viaduct_onednn MODULE onednn.cpp host_tensors.cpp)
   # Nothing reads errno or the exception flags, and heeding them would keep loops from vectors.
   set_source_files_properties(host_tensors.cpp PROPERTIES COMPILE_OPTIONS
-                              "-fno-math-errno;-fno-trapping-math")
+                              "-fno-math-errno;-fno-trapping-math;$<$<CONFIG:Release>:-O2>")
   target_link_libraries(viaduct_onednn PRIVATE ${onednn_library} OpenMP::OpenMP_CXX compute)
   target_link_options(viaduct_onednn PRIVATE LINKER:--exclude-libs,ALL)
   add_dependencies(viaduct viaduct_onednn)

@@ -33,16 +33,19 @@ Memory device_bytes(std::size_t count) {
 constexpr float one = 1, zero = 0;
 constexpr std::size_t blas_room = 32 << 20, convolution_room = 1 << 30;
 
-/// The library's first choice among those that give the same bits each time, in full precision.
-template <class Choice, class Rank, class... Operands>
-Choice first_choice(Rank rank, Operands... operands) {
+/// The library's first choice among those that give the same bits each time, in full precision, and
+/// the room that it needs.
+template <class Choice, class... Operands>
+auto first_choice(auto rank, auto measure, Operands... operands) {
   std::array<Choice, 16> choices{};
   int count = 0;
   check(rank(operands..., choices.size(), &count, choices.data()));
   for (const Choice& choice : std::span(choices).first(count)) {
+    std::size_t bytes = 0;
     if (choice.status == CUDNN_STATUS_SUCCESS && choice.determinism == CUDNN_DETERMINISTIC &&
-        choice.memory <= convolution_room)
-      return choice;
+        measure(operands..., choice.algo, &bytes) == CUDNN_STATUS_SUCCESS &&
+        bytes <= convolution_room)
+      return std::pair(choice.algo, bytes);
   }
   throw std::runtime_error("cuDNN has no way to do one of the convolutions");
 }
@@ -146,12 +149,10 @@ class CudnnDevice final : public TensorDevice {
     const auto action = [&]<class Choice>(auto rank, auto measure, auto run, auto first,
                                           Place first_at, auto second, Place second_at, auto result,
                                           Place result_at) -> Action {
-      const auto algorithm =
-          first_choice<Choice>(rank, dnn(), first.get(), second.get(), way.get(), result.get())
-              .algo;
-      std::size_t bytes = 0;
-      check(measure(dnn(), first.get(), second.get(), way.get(), result.get(), algorithm, &bytes));
-      return [=, this, room = room_for(bytes)] {
+      const auto choice = first_choice<Choice>(rank, measure, dnn(), first.get(), second.get(),
+                                               way.get(), result.get());
+      return [=, this, algorithm = choice.first, bytes = choice.second,
+              room = room_for(choice.second)] {
         check(run(dnn(), &one, first.get(), at(first_at), second.get(), at(second_at), way.get(),
                   algorithm, room.get(), bytes, &zero, result.get(), at(result_at)));
       };

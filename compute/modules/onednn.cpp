@@ -51,13 +51,27 @@ class OneDnnDevice final : public TensorDevice {
  private:
   [[nodiscard]] float* at(Place place) const { return static_cast<float*>(arena_.get()) + place; }
 
+  [[nodiscard]] Action action_for(const dnnl::primitive& work, const Arguments& arguments) const {
+    return [=, this] { work.execute(stream_, arguments); };
+  }
+
   void add(const TensorCall& call, std::vector<Action>& actions) const {
     actions.emplace_back([call, this] {
       run_on_cores(call, at(0), static_cast<const unsigned char*>(examples_.get()));
     });
   }
 
+  // sgemm is the faster, but for a turned b: with few rows, its copying of that costs as much as
+  // the product.
   void add(const TensorProduct& p, std::vector<Action>& actions) const {
+    if (p.turn_b && !p.turn_a) {
+      const dnnl::memory a(floats({p.m, p.k}, Order::ab), engine_, at(p.a));
+      const dnnl::memory b(floats({p.k, p.n}, Order::ba), engine_, at(p.b));
+      const dnnl::memory c(floats({p.m, p.n}, Order::ab), engine_, at(p.c));
+      const dnnl::matmul product({{a.get_desc(), b.get_desc(), c.get_desc()}, engine_});
+      return actions.push_back(
+          action_for(product, {{DNNL_ARG_SRC, a}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, c}}));
+    }
     actions.emplace_back([p, this] {
       dnnl::error::wrap_c_api(
           dnnl_sgemm(p.turn_a ? 'T' : 'N', p.turn_b ? 'T' : 'N', p.m, p.n, p.k, 1, at(p.a),
@@ -83,7 +97,7 @@ class OneDnnDevice final : public TensorDevice {
     const dnnl::memory y(image(c.to), engine_, at(c.y));
     const dnnl::memory filters(floats(sides, Order::ohwi), engine_, at(c.filters));
     const auto queue = [&](const dnnl::primitive& work, const Arguments& arguments) {
-      actions.emplace_back([=, this] { work.execute(stream_, arguments); });
+      actions.push_back(action_for(work, arguments));
     };
     const auto reorder = [&](const dnnl::memory& from, const dnnl::memory& to) {
       queue(dnnl::reorder(from, to), {{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}});

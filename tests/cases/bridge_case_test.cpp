@@ -136,8 +136,13 @@ TEST_CASE("a wrong case names its line, its key and the remedy") {
       {{{13, "file = 'absent.csv'"}}, 13, "does not exist"},
   }));
   CAPTURE(edits.back().text);
-  CHECK_THROWS_AS(read(edits), InputError);
-  CHECK_THROWS_WITH(read(edits), Contains(fmt::format("span.toml:{}:", line)) && Contains(words));
+  std::string message;
+  try {
+    std::ignore = read(edits);
+  } catch (const InputError& error) {
+    message = error.what();
+  }
+  CHECK_THAT(message, Contains(fmt::format("span.toml:{}:", line)) && Contains(words));
 }
 
 TEST_CASE("a case past the limits of size or nesting is refused, and one just within is read") {

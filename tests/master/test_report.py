@@ -135,3 +135,19 @@ def test_names_stay_text_in_the_page_and_in_a_spreadsheet(desk):
     assert seen["headings"][0] == "1 of 2 bridges fails"
     assert HOSTILE in seen["text"]
     assert [row["name"] for row in desk.table("ranking.csv")] == [HOSTILE, "'=cmd()"]
+
+
+def test_a_networks_report_draws_its_learning_curves(desk):
+    case = CONFIGS.parent / "tests" / "peers" / "networks" / "classifier.toml"
+    layers = f"--set=layers=[{{type='dense', units=4, name={json.dumps(HOSTILE)}}}]"
+    text = case.read_text().replace('model = "classifier.safetensors"', "")
+    (desk.folder / "net.toml").write_text(re.sub(r'"(\w+\.npy)', rf'"{case.parent}/\1', text))
+    desk.call("run", "net.toml", "--out=out", layers, "--set=training.validation=0.3")
+    seen = browse(desk)
+    assert seen["headings"][:3] == ["Trained", "Learning curves", "Confusion matrix"]
+    assert (seen["title"], seen["images"]) == ("net", 0)
+    assert HOSTILE in seen["text"]
+    loss, validation_loss, accuracy, _ = (values for _, values in curves(seen, "curves"))
+    assert loss == pytest.approx(desk.column("history.csv", "loss"))
+    assert validation_loss == pytest.approx(desk.column("history.csv", "validation_loss"))
+    assert accuracy == pytest.approx([100 * a for a in desk.column("history.csv", "accuracy")])

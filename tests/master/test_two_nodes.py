@@ -61,6 +61,14 @@ def test_a_matrix_is_shared_between_the_hosts(desk, hosts):
     assert np.allclose(np.load(desk.folder / "out" / "result.npy"), a @ a)
 
 
+def test_two_hosts_train_a_network_as_one_does(desk, hosts):
+    case = CONFIGS.parent / "tests" / "peers" / "networks" / "classifier.toml"
+    desk.call("run", case, "--out=out", hosts)
+    assert [server["host"] for server in desk.summary()["servers"]] == ["node1", "node2"]
+    predictions = np.load(desk.folder / "out" / "predictions.npy")
+    np.testing.assert_allclose(predictions, np.load(case.with_suffix(".npz"))["after"], atol=2e-5)
+
+
 def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):
     def threshold():
         """The worker is given an old processor's BLAS, so that the server has something to win."""

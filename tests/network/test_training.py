@@ -25,6 +25,7 @@ def test_the_results_agree_with_each_other(task, desk):
     timed = {(row["layer"], row["operation"]) for row in desk.table("timings.csv")}
     assert timed >= {("conv1", "forward"), ("dense1", "input gradient"), ("optimizer", "update")}
     assert "epoch 8 of 8" in done.stderr
+    assert "out/report.html" in done.stdout
 
     (task.folder / "predict.toml").write_text(PREDICT)
     task.run(case="predict.toml", out="again")

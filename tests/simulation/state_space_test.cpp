@@ -23,6 +23,7 @@ TEST_CASE("state_space agrees with the modal method") {
     set_spans(study, {20, 28, 20});
     study.analysis.points = {10, 27, 34, 58};
     study.analysis.modes = 9;
+    study.speeds_kmh = {420};
   }
   const Peaks modal = simulate(study);
   study.analysis.method = Method::state_space;

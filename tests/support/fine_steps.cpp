@@ -24,7 +24,14 @@ ExactPeaks finely_stepped_peaks(const Study& study) {
     points.push_back(i / 10.0);
   std::vector<std::vector<double>> shapes(points.size());
   std::ranges::transform(points, shapes.begin(), [&](double x) { return track.values(x); });
+  Vector reach(model.modes());
+  for (const auto& shape : shapes) {
+    for (std::size_t m = 0; m < reach.size(); ++m)
+      reach[m] = std::max(reach[m], std::abs(shape[m]));
+  }
+  // Most steps could not beat the peak so far even if all modes had their crests at one point.
   const auto keep = [&](double& peak, const Vector& modal) {
+    if ((reach * abs(modal)).sum() < peak) return;
     for (const auto& shape : shapes) {
       peak = std::max(peak,
                       std::abs(std::inner_product(shape.begin(), shape.end(), begin(modal), 0.0)));
