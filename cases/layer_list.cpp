@@ -138,6 +138,7 @@ class LayerReader {
     for (const CaseValue& input : inputs->items(joins ? most_layers : 1)) {
       if (!named_.contains(input.text())) {
         std::vector<std::string_view> names;
+        names.reserve(named_.size());
         for (const auto& [name, index] : named_) names.emplace_back(name);
         input.reject("names {}, which is no earlier layer; {}", quote(input.text()),
                      suggestion(input.text(), names));

@@ -161,20 +161,18 @@ ROUTINE void normalise_back(LANES, float n, IN x, IN moments, IN affine, IN dy, 
 // Images. Going back, each pixel collects from the windows over it, so windows may overlap and
 // no two threads write to one place.
 
-/// The first of equals is chosen, and its place in the window is kept.
+/// The first of equals is chosen, or else a NaN, and its place in the window is kept.
 ROUTINE void pool_largest(LANES, struct Pixel p, struct Window w, struct Extent from, IN x, OUT y,
                           OUT chosen) {
-  PIXELS_UNDER(p) {
-    GLOBAL const float* under = ROW(x, index_of(p.example, i, j, from));
-    if (k == 0) EACH(c) {
-        y[c] = under[c];
-        chosen[c] = 0;
-      }
-    if (k > 0) EACH(c) {
-        const bool wins = !(under[c] <= y[c]) && y[c] == y[c];
-        y[c] = wins ? under[c] : y[c];
-        chosen[c] = wins ? (float)k : chosen[c];
-      }
+  EACH(c) {
+    y[c] = -INFINITY;
+    chosen[c] = 0;
+  }
+  PIXELS_UNDER(p) EACH(c) {
+    const float under = ROW(x, index_of(p.example, i, j, from))[c];
+    const bool wins = under > y[c] || under != under;
+    y[c] = wins ? under : y[c];
+    chosen[c] = wins ? (float)k : chosen[c];
   }
 }
 

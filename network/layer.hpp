@@ -48,7 +48,7 @@ constexpr bool operator==(const Extent& a, const Extent& b) {
 
 /// "10", or "32 × 14 × 14" with the channels first.
 inline std::string text_of(const Extent& extent) {
-  const std::string channels = std::to_string(extent.channels);
+  std::string channels = std::to_string(extent.channels);
   if (pixels_of(extent) == 1) return channels;
   return channels + " × " + std::to_string(extent.height) + " × " + std::to_string(extent.width);
 }

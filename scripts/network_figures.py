@@ -42,7 +42,7 @@ def graphed(step: Callable[[Any], None], rows: Any) -> Callable[[Any], None]:
 
 
 def torch_rate(model: str, x: Any, y: Any, batch: int, device: str, way: str) -> float:
-    """Examples a second, which lie on the device. All but "eager" use what PyTorch has for speed."""
+    """Examples a second, which lie on the device. All but "eager" use PyTorch's faster ways."""
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cudnn.benchmark = True
     x, y = torch.from_numpy(x), torch.from_numpy(y)
@@ -50,7 +50,9 @@ def torch_rate(model: str, x: Any, y: Any, batch: int, device: str, way: str) ->
     order = torch.channels_last if way == "tuned" else torch.contiguous_format
     network.modules.to(device, memory_format=order)
     x, y = x.to(device, memory_format=order), y.to(device)
-    optimizer = network.optimizer(**{} if way == "eager" else {"fused": True, "capturable": way == "graphs"})
+    optimizer = network.optimizer(
+        **{} if way == "eager" else {"fused": True, "capturable": way == "graphs"}
+    )
 
     def step(rows: Any) -> None:
         optimizer.zero_grad()
@@ -76,8 +78,15 @@ def speeds(runner: Runner, device: str) -> Iterator[Figure]:
             np.save(runner.scratch / "x", x)
             np.save(runner.scratch / "y", y)
             files = f"data={{train_x='{runner.scratch}/x.npy', train_y='{runner.scratch}/y.npy'}}"
-            changes = [files, f"training.batch={batch}", f"training.epochs={EPOCHS}", "training.validation=0"]
-            run = runner.run(f"network_{model}", f"--device={device}", *(f"--set={c}" for c in changes))
+            changes = [
+                files,
+                f"training.batch={batch}",
+                f"training.epochs={EPOCHS}",
+                "training.validation=0",
+            ]
+            run = runner.run(
+                f"network_{model}", f"--device={device}", *(f"--set={c}" for c in changes)
+            )
             ours = run.summary["examples_per_second"]
             yield Figure(f"{model}, batch {batch}, {device}", f"{ours:,.0f} examples/s")
             for way in ("eager", "graphs" if on_gpu else "tuned"):
@@ -99,8 +108,12 @@ def accuracies(runner: Runner, device: str) -> Iterator[Figure]:
             images = np.frombuffer(file.read(), np.uint8, offset=16).reshape(-1, 1, 28, 28)
         x = torch.from_numpy(images[:1000] / np.float32(255))
         network = Network(keys_of(model), x[:2])
-        network.modules.eval().load_state_dict(safetensors.load_file(run.folder / "model.safetensors"))
-        gap = abs(network(x).detach().numpy() - np.load(run.folder / "predictions.npy")[:1000]).max()
+        network.modules.eval().load_state_dict(
+            safetensors.load_file(run.folder / "model.safetensors")
+        )
+        gap = abs(
+            network(x).detach().numpy() - np.load(run.folder / "predictions.npy")[:1000]
+        ).max()
         yield Figure("  its model in PyTorch", f"differs by {gap:.1e}", "1e-4", gap < 1e-4)
 
 

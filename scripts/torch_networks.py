@@ -6,6 +6,7 @@ import math
 import tomllib
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -70,20 +71,27 @@ def layer_for(keys: Keys, x: Any) -> tuple[Any, Step]:
         case "dropout":
             module = nn.Dropout(keys["rate"])
             return module, module
-    top, left = pair(keys["padding"]) if keys["type"] == "pad" else (0, 0)
-    steps: dict[str, Step] = {
-        "max_pool": lambda x: functional.max_pool2d(x, keys["size"], keys.get("stride")),
-        "average_pool": lambda x: functional.avg_pool2d(x, keys["size"], keys.get("stride")),
-        "activation": ACTIVATIONS["linear"],
-        "softmax": ACTIVATIONS["softmax"],
-        "reshape": lambda x: x.reshape(-1, *keys["shape"]),
-        "flatten": lambda x: x.flatten(1),
-        "pad": lambda x: functional.pad(x, [left, left, top, top]),
-        "upsample": lambda x: functional.interpolate(x, scale_factor=pair(keys["size"])),
-        "add": lambda *xs: sum(xs),
-        "concatenate": lambda *xs: torch.cat(xs, 1),
-    }
-    return None, steps[keys["type"]]
+    return None, partial(plain_layer, keys)
+
+
+def plain_layer(keys: Keys, x: Any, *others: Any) -> Any:
+    match keys["type"]:
+        case "max_pool":
+            return functional.max_pool2d(x, keys["size"], keys.get("stride"))
+        case "average_pool":
+            return functional.avg_pool2d(x, keys["size"], keys.get("stride"))
+        case "softmax":
+            return x.softmax(1)
+        case "reshape" | "flatten":
+            return x.reshape(len(x), *keys.get("shape", [-1]))
+        case "pad":
+            top, left = pair(keys["padding"])
+            return functional.pad(x, [left, left, top, top])
+        case "upsample":
+            return functional.interpolate(x, scale_factor=pair(keys["size"]))
+        case "concatenate":
+            return torch.cat([x, *others], 1)
+    return sum(others, x)  # an addition, or an activation alone
 
 
 class Network:

@@ -146,9 +146,9 @@ class CudnnDevice final : public TensorDevice {
     check(cudnnSetConvolutionMathType(way.get(), CUDNN_FMA_MATH));
 
     // The library's three routines take their operands in the same pattern.
-    const auto action = [&]<class Choice>(auto rank, auto measure, auto run, auto first,
-                                          Place first_at, auto second, Place second_at, auto result,
-                                          Place result_at) -> Action {
+    const auto action = [&]<class Choice>(auto rank, auto measure, auto run, const auto& first,
+                                          Place first_at, const auto& second, Place second_at,
+                                          const auto& result, Place result_at) -> Action {
       const auto choice = first_choice<Choice>(rank, measure, dnn(), first.get(), second.get(),
                                                way.get(), result.get());
       return [=, this, algorithm = choice.first, bytes = choice.second,

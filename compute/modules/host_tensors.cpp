@@ -12,12 +12,14 @@
 #define FOR_EACH_PROCESSOR [[gnu::target_clones("avx512f", "avx2", "default")]]
 // glibc has these for vectors, but says so only to those who give up NaNs with -ffast-math.
 // NOLINTBEGIN(readability-redundant-declaration)
+extern "C" {
 #pragma omp declare simd notinbranch
-extern "C" float expf(float) noexcept;
+float expf(float) noexcept;
 #pragma omp declare simd notinbranch
-extern "C" float expm1f(float) noexcept;
+float expm1f(float) noexcept;
 #pragma omp declare simd notinbranch
-extern "C" float tanhf(float) noexcept;
+float tanhf(float) noexcept;
+}
 // NOLINTEND(readability-redundant-declaration)
 #else
 #define FOR_EACH_PROCESSOR

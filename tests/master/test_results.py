@@ -12,7 +12,11 @@ OWN_SHAPES = ["--set=bridge.support_stiffness_N_per_m=4e9"]
 IN_FULL = ["--set=analysis.refine_speeds=true", "--set=output.effects=all"]
 ACCELERATION = "max_acceleration_ms2"
 CONFIGS = Path(__file__).parents[2] / "configs"
-BRIDGE_EXAMPLES = [path for path in sorted(CONFIGS.glob("*.toml")) if not path.name.startswith(("matrix_", "network_"))]
+BRIDGE_EXAMPLES = [
+    path
+    for path in sorted(CONFIGS.glob("*.toml"))
+    if not path.name.startswith(("matrix_", "network_"))
+]
 
 
 def test_one_bridge_gives_the_reference_peak_and_says_what_governs(desk):

@@ -16,7 +16,9 @@ def tensors_in(file):
     header = json.loads(content[8:body])
     del header["__metadata__"]
     return {
-        name: np.frombuffer(content[body:][slice(*entry["data_offsets"])], "<f4").reshape(entry["shape"])
+        name: np.frombuffer(content[body:][slice(*entry["data_offsets"])], "<f4").reshape(
+            entry["shape"]
+        )
         for name, entry in header.items()
     }
 

@@ -17,10 +17,14 @@ def test_the_results_agree_with_each_other(task, desk):
     guesses = predictions.argmax(1)
     assert summary["test_accuracy"] == pytest.approx((guesses == labels).mean())
     assert summary["test_accuracy"] > 0.9
-    assert summary["test_loss"] == pytest.approx(-np.log(predictions[range(50), labels]).mean(), rel=1e-5)
+    assert summary["test_loss"] == pytest.approx(
+        -np.log(predictions[range(50), labels]).mean(), rel=1e-5
+    )
     counts = np.loadtxt(task.folder / "out" / "confusion.csv", delimiter=",", skiprows=1)[:, 1:]
     assert (counts == np.bincount(4 * labels + guesses, minlength=16).reshape(4, 4)).all()
-    assert desk.column("history.csv", "validation_loss")[-1] == pytest.approx(summary["validation_loss"])
+    assert desk.column("history.csv", "validation_loss")[-1] == pytest.approx(
+        summary["validation_loss"]
+    )
     assert summary["inputs"]["data"]["validation_examples"] == 26
     timed = {(row["layer"], row["operation"]) for row in desk.table("timings.csv")}
     assert timed >= {("conv1", "forward"), ("dense1", "input gradient"), ("optimizer", "update")}
@@ -32,7 +36,9 @@ def test_the_results_agree_with_each_other(task, desk):
     np.testing.assert_allclose(task.predictions("again"), predictions, atol=1e-6)
     assert desk.summary("again")["test_loss"] is None
     task.save(small=task.x[:, :, :5])
-    assert "of 3 × 6 × 6, but these are 3 × 5 × 6" in task.refusal("data.test_x=small.npy", case="predict.toml")
+    assert "of 3 × 6 × 6, but these are 3 × 5 × 6" in task.refusal(
+        "data.test_x=small.npy", case="predict.toml"
+    )
 
 
 def test_the_seed_alone_decides_and_a_last_row_joins_the_batch_before(task, desk):
@@ -70,8 +76,13 @@ def test_stalled_validation_ends_training_and_the_best_model_is_kept(task, desk)
 
 def test_a_loss_that_becomes_nan_keeps_the_last_good_model(task, desk):
     task.save(x=np.full((4, 1), 3.0), y=np.ones(4))
-    line = ['layers=[{type="dense", units=1}]', "data.test_x=x.npy", "data.test_y=y.npy",
-            "training.optimizer=sgd", "training.learning_rate=100"]
+    line = [
+        'layers=[{type="dense", units=1}]',
+        "data.test_x=x.npy",
+        "data.test_y=y.npy",
+        "training.optimizer=sgd",
+        "training.learning_rate=100",
+    ]
     done = task.run(*line, "training.epochs=100", status=1)
     good = desk.summary()["model_epoch"]
     assert desk.summary()["ending"] == "diverged"
@@ -102,7 +113,9 @@ def test_a_model_and_a_checkpoint_of_format_1_still_open(desk):
     assert desk.summary("stopped")["resumed_steps"] > 0
     expected = np.load(desk.folder / "out" / "predictions.npy")
     for out in ("predicted", "stopped"):
-        np.testing.assert_allclose(np.load(desk.folder / out / "predictions.npy"), expected, atol=1e-4)
+        np.testing.assert_allclose(
+            np.load(desk.folder / out / "predictions.npy"), expected, atol=1e-4
+        )
 
 
 def test_xor_is_learnt_to_its_tolerance(desk):
@@ -110,13 +123,17 @@ def test_xor_is_learnt_to_its_tolerance(desk):
     *_, before, last = desk.column("history.csv", "loss")
     assert (desk.summary()["ending"], desk.summary()["test_accuracy"]) == ("tolerance", 1)
     assert last <= 1e-4 < before
-    np.testing.assert_allclose(np.load(desk.folder / "out" / "predictions.npy").T, [[0, 1, 1, 0]], atol=0.02)
+    np.testing.assert_allclose(
+        np.load(desk.folder / "out" / "predictions.npy").T, [[0, 1, 1, 0]], atol=0.02
+    )
 
 
 def test_the_other_examples_run_on_cifar_records(desk):
     records = np.random.default_rng(1).integers(10, size=(20, 3073), dtype=np.uint8)
     records.tofile(desk.folder / "batch.bin")
-    cases = sorted(set(ROOT.glob("configs/network_*.toml")) - {ROOT / "configs" / "network_xor.toml"})
+    cases = sorted(
+        set(ROOT.glob("configs/network_*.toml")) - {ROOT / "configs" / "network_xor.toml"}
+    )
     data = f"--set=data={{train_x='{desk.folder}/batch.bin'}}"
     desk.call("run", *cases, data, "--set=training.epochs=1", "--out=out")
     assert len(cases) == 6
