@@ -70,6 +70,7 @@ set_source_files_properties(master/options.cpp railway/exceedance.cpp
 foreach(part cases cluster master network reports service)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+target_compile_options(formats PRIVATE $<$<CONFIG:Release>:-O2>)
 # Highway includes these again for each instruction set.
 set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
