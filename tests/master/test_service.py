@@ -167,8 +167,8 @@ def test_cancelling_frees_the_service_for_the_next_job(desk, service):
     assert f"{running}: running, 0 %" in desk.call("status", "spool", running).stdout
     done = desk.call("cancel", "spool", waiting, "unknown", running, status=2)
     assert done.stdout == f"{waiting}: cancelled\n{running}: cancelled\n"
-    service.await_state(wanted, "done")
-    assert [service.record(job)["state"] for job in (running, waiting)] == ["cancelled"] * 2
+    for job, state in (wanted, "done"), (running, "cancelled"), (waiting, "cancelled"):
+        service.await_state(job, state)
     assert desk.call("cancel", "spool", wanted).stdout == f"{wanted}: done already\n"
 
 
