@@ -184,9 +184,8 @@ MatrixFile read_npy(const std::filesystem::path& file) {
   return {{storage, read}, sides, type.code == "u1"};
 }
 
-Sink write_npy(const std::filesystem::path& file, const Sides& sides, Precision precision) {
-  const Shape shape{sides[0], product_of(sides) / sides[0], precision};
-  const EntryType type = entry_types[precision == Precision::float64 ? 0 : 1];
+Sink write_npy(const std::filesystem::path& file, const Shape& shape, const Sides& sides) {
+  const EntryType type = entry_types[shape.precision == Precision::float64 ? 0 : 1];
   const std::string header = npy_header(
       type.code, fmt::format("{}{}", fmt::join(sides, ", "), sides.size() == 1 ? "," : ""));
   write_file(file, header);
@@ -199,14 +198,6 @@ Sink write_npy(const std::filesystem::path& file, const Sides& sides, Precision 
                   body->write(first, count, from + in_block * type.size);
                 });
           }};
-}
-
-Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat) {
-  if (!is_flat) return write_npy(file, {shape.rows, shape.columns}, shape.precision);
-  Sink column = write_npy(file, Sides{shape.entries()}, shape.precision);
-  if (shape.columns == 1) return column;
-  return {{shape, true},
-          [column](Block block, const std::byte* from) { column.write(block.transposed(), from); }};
 }
 
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers) {

@@ -20,9 +20,12 @@ struct MatrixFile : Source {
 /// float32 stays so, and any other real type reads as float64. Any fault is an InputError.
 MatrixFile read_npy(const std::filesystem::path& file);
 
-/// By rows. The file is whole once every block has been written.
-Sink write_npy(const std::filesystem::path& file, const Sides& sides, Precision precision);
-Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat);
+/// By rows, as an array with those sides. The file is whole once every block has been written.
+Sink write_npy(const std::filesystem::path& file, const Shape& shape, const Sides& sides);
+inline Sink write_npy(const std::filesystem::path& file, const Shape& shape, bool is_flat) {
+  return write_npy(file, shape,
+                   is_flat ? Sides{shape.entries()} : Sides{shape.rows, shape.columns});
+}
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers);
 
 }  // namespace viaduct

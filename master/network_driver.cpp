@@ -51,7 +51,7 @@ class NetworkDriver {
     if (trains) train();
     learner_->restore(transcript.model);
     if (lesson_->count(Split::test) > 0) predict();
-    if (trains) outcome_.times = learner_->time_step();
+    if (trains) outcome_.times = merged(learner_->time_step());
     write_results();
     if (transcript.ending != Conclusion::diverged) return verdict_text(*input_, outcome_);
     run_->folder.commit(result_files, Outlasts::host);
@@ -135,11 +135,10 @@ class NetworkDriver {
     const Extent& extent = lesson_->layers.back().extent;
     const std::int64_t count = lesson_->count(Split::test);
     const std::int64_t size = size_of(extent);
-    const Sink file = write_npy(run_->folder.staged("predictions.npy"),
-                                pixels_of(extent) == 1
-                                    ? Sides{count, size}
-                                    : Sides{count, extent.channels, extent.height, extent.width},
-                                Precision::float32);
+    const Sink file = write_npy(
+        run_->folder.staged("predictions.npy"), {count, size, Precision::float32},
+        pixels_of(extent) == 1 ? Sides{count, size}
+                               : Sides{count, extent.channels, extent.height, extent.width});
     std::int64_t first = 0;
     const Grade grade =
         course_.examine(Split::test, Stint::Aim::predict, [&](const StintDone& done) {

@@ -6,8 +6,11 @@
 
 namespace viaduct {
 
-Arena::Arena(const Lesson& lesson, int rows, bool convolves)
-    : model(lesson.layers), layers(lesson.layers.size()), size(model.size()) {
+Arena::Arena(const Lesson& lesson, int rows, bool device_convolves)
+    : convolves(device_convolves),
+      model(lesson.layers),
+      layers(lesson.layers.size()),
+      size(model.size()) {
   const auto take = [&](Place count) { return std::exchange(size, size + aligned(count)); };
   const bool trains = lesson.regimen.epochs > 0;
   const Place trained = trains ? model.trained() : 0;

@@ -14,8 +14,9 @@ struct Arena {
   };
 
   /// For a device that takes at most so many rows of a batch.
-  Arena(const Lesson& lesson, int rows, bool convolves);
+  Arena(const Lesson& lesson, int rows, bool device_convolves);
 
+  bool convolves;     ///< if not, there is room for patches
   ModelLayout model;  ///< at 0
   Place first_moments = 0, second_moments = 0;
   Place state_size = 0;  ///< of the model and the optimiser's moments, which follow it

@@ -75,8 +75,7 @@ void Course::end_epoch(Transcript& transcript) {
   transcript.bookmark = {.steps = transcript.bookmark.steps};
   transcript.seconds = 0;
   const int done = epoch_ + 1;
-  if (!regimen.patience || done == 1 ||
-      trial < transcript.epochs[transcript.model_epoch - 1].validation->loss) {
+  if (!regimen.patience || done == 1 || trial < transcript.kept()->validation->loss) {
     transcript.model = std::move(model);
     transcript.model_epoch = done;
   }

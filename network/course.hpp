@@ -37,6 +37,11 @@ struct Transcript {
   std::vector<float> model;
   int model_epoch = 0;  ///< counting from 1
 
+  /// Null while the model is the one that training began with.
+  [[nodiscard]] const EpochRecord* kept() const {
+    return model_epoch > 0 ? &epochs[model_epoch - 1] : nullptr;
+  }
+
   void serialize(auto& archive) { archive(epochs, bookmark, seconds, ending, model, model_epoch); }
 };
 

@@ -140,7 +140,7 @@ class DeviceLearner final : public Learner {
   }
 
   [[nodiscard]] Tape tape_for(int batch, bool learns) const {
-    return write_tape(lesson_, arena_, share_of(batch), learns, device_->convolves());
+    return write_tape(lesson_, arena_, share_of(batch), learns);
   }
 
   // All that lies between two poolings goes to the device as one piece.

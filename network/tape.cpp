@@ -90,9 +90,8 @@ void write_update(TapeWriter& tape) {
 
 }  // namespace
 
-Tape write_tape(const Lesson& lesson, const Arena& arena, BatchShare share, bool learns,
-                bool convolves) {
-  TapeWriter tape(lesson, arena, share, convolves);
+Tape write_tape(const Lesson& lesson, const Arena& arena, BatchShare share, bool learns) {
+  TapeWriter tape(lesson, arena, share);
   write_batch(tape);
   const int last = learns ? lesson.scored_layer() : static_cast<int>(lesson.layers.size()) - 1;
   for (int i = 1; i <= last; ++i) {

@@ -36,7 +36,6 @@ struct BatchShare {
 
 /// Takes the batch at the clock's position, marks the results, and moves the clock on. One that
 /// learns also goes back and updates the model. The lesson must outlive it.
-Tape write_tape(const Lesson& lesson, const Arena& arena, BatchShare share, bool learns,
-                bool convolves);
+Tape write_tape(const Lesson& lesson, const Arena& arena, BatchShare share, bool learns);
 
 }  // namespace viaduct

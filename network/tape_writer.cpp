@@ -27,7 +27,8 @@ void TapeWriter::add(const TensorProduct& product) {
 }
 
 void TapeWriter::add(const Convolution& convolution) {
-  convolves_&& convolution.examples > 0 ? append(convolution) : add_unfolded(convolution);
+  if (arena.convolves && convolution.examples > 0) return append(convolution);
+  add_unfolded(convolution);
 }
 
 void TapeWriter::add(const Pooling& pooling) {

@@ -7,8 +7,8 @@ namespace viaduct {
 
 class TapeWriter {
  public:
-  TapeWriter(const Lesson& its_lesson, const Arena& its_arena, BatchShare its_share, bool convolves)
-      : lesson(its_lesson), arena(its_arena), share(its_share), convolves_(convolves) {}
+  TapeWriter(const Lesson& its_lesson, const Arena& its_arena, BatchShare its_share)
+      : lesson(its_lesson), arena(its_arena), share(its_share) {}
 
   /// Of what follows.
   void label(std::string_view layer, std::string_view operation);
@@ -34,7 +34,6 @@ class TapeWriter {
   void append(const Instruction& instruction);
   void add_unfolded(const Convolution& convolution);
 
-  bool convolves_;
   std::string_view layer_, operation_;
   Tape tape_;
 };

@@ -53,8 +53,7 @@ void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
         fmt::format("{:.3g} to {:.3g} %, 95 % sure", 100 * exceedance.low, 100 * exceedance.high));
   }
   page.close();
-  for (const std::string& warning : appraisal.warnings)
-    page.add("p.warning", "Warning: " + warning + ".");
+  add_warnings(appraisal.warnings, page);
 }
 
 void add_deck(const BridgeCase& input, Page& page) {

@@ -79,8 +79,7 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
   page.add("p", fmt::format("The first in rank is {}, whose {}.", ranking[0].bridge->name,
                             reason_text(ranking[0].appraisal)));
   page.close();
-  for (const std::string& warning : input.warnings)
-    page.add("p.warning", "Warning: " + warning + ".");
+  add_warnings(input.warnings, page);
 
   page.add("h2", "Ranking");
   add_figure("ranking",

@@ -19,8 +19,8 @@ void add_network_tiles(const NetworkCase& input, const NetworkOutcome& outcome, 
   if (outcome.test && input.has_accuracy)
     tile("Test accuracy", fmt::format("{:.2f} %", 100 * outcome.test->accuracy));
   if (outcome.test) tile("Test loss", fmt::format("{:.4g}", outcome.test->loss));
-  if (const int kept = outcome.transcript.model_epoch; kept > 0)
-    tile("Training loss", fmt::format("{:.4g}", outcome.transcript.epochs[kept - 1].training.loss));
+  if (const EpochRecord* kept = outcome.transcript.kept())
+    tile("Training loss", fmt::format("{:.4g}", kept->training.loss));
   tile("Parameters", grouped(ModelLayout(input.lesson.layers).parameters()));
   if (const auto rate = examples_per_second(input.lesson, outcome.transcript))
     tile("Examples a second", grouped(std::llround(*rate)));
@@ -121,8 +121,7 @@ std::string report_html(const NetworkCase& input, const NetworkOutcome& outcome)
   page.add("p", fmt::format("{} It took {} on {}.", ending_text(input, outcome),
                             duration(outcome.run.seconds), devices_text(outcome)));
   page.close();
-  for (const std::string& warning : input.warnings)
-    page.add("p.warning", "Warning: " + warning + ".");
+  add_warnings(input.warnings, page);
   add_network_tiles(input, outcome, page);
   if (!transcript.epochs.empty()) {
     page.add("h2", "Learning curves");
@@ -133,7 +132,7 @@ std::string report_html(const NetworkCase& input, const NetworkOutcome& outcome)
   }
   if (outcome.confusion.classes > 0) add_confusion(outcome.confusion, page);
   add_layers(input.lesson, page);
-  if (!outcome.times.empty()) add_times(merged(outcome.times), page);
+  if (!outcome.times.empty()) add_times(outcome.times, page);
   page.add("h2", "Inputs");
   add_source(input, page);
   return page.finish(input.name, chart_data(input, outcome));

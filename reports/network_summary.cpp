@@ -68,8 +68,7 @@ std::string summary_json(const NetworkCase& input, const NetworkOutcome& outcome
     summary[split + "_loss"] = grade ? Json(grade->loss) : Json();
     summary[split + "_accuracy"] = grade && input.has_accuracy ? Json(grade->accuracy) : Json();
   };
-  const EpochRecord* kept =
-      transcript.model_epoch > 0 ? &transcript.epochs[transcript.model_epoch - 1] : nullptr;
+  const EpochRecord* kept = transcript.kept();
   add("train", kept != nullptr ? std::optional(kept->training) : std::nullopt);
   add("validation", kept != nullptr ? kept->validation : std::nullopt);
   add("test", outcome.test);

@@ -87,7 +87,7 @@ std::string history_table(const NetworkCase& input, const NetworkOutcome& outcom
 std::string timings_table(const NetworkOutcome& outcome) {
   CsvWriter csv;
   csv.cells("layer,operation,seconds_per_step").end_row();
-  for (const auto& [layer, operation, seconds] : merged(outcome.times))
+  for (const auto& [layer, operation, seconds] : outcome.times)
     csv.text(layer).text(operation).number(static_cast<float>(seconds)).end_row();
   return csv.take_rows();
 }

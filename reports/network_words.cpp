@@ -76,11 +76,10 @@ std::string verdict_text(const NetworkCase& input, const NetworkOutcome& outcome
       fmt::format("{}: {}, in {}\n", input.name, work_text(input), duration(outcome.run.seconds));
   text += labelled(
       "on", devices_text(outcome) + (rate ? fmt::format("; {} examples/s", rounded(*rate)) : ""));
-  if (transcript.model_epoch > 0) {
-    const EpochRecord& kept = transcript.epochs[transcript.model_epoch - 1];
+  if (const EpochRecord* kept = transcript.kept()) {
     text += labelled("ending", ending_text(input, outcome));
-    text += labelled("training", grade_text(input, kept.training));
-    if (kept.validation) text += labelled("validation", grade_text(input, *kept.validation));
+    text += labelled("training", grade_text(input, kept->training));
+    if (kept->validation) text += labelled("validation", grade_text(input, *kept->validation));
   }
   if (outcome.test) text += labelled("test", grade_text(input, *outcome.test));
   for (const std::string& warning : input.warnings) text += labelled("warning", warning);

@@ -19,11 +19,12 @@ std::string chart_data(const LineOutcome& outcome);
 /// For a study with plain peaks.
 void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page);
 
-/// Parts that both kinds of report have.
+/// Parts that the kinds of report share.
 void add_heading(const CaseSource& source, const RunFacts& run, std::string_view subject,
                  Page& page);
 /// report.js draws in the place with this id.
 void add_figure(std::string_view id, const std::string& caption, Page& page);
+void add_warnings(const std::vector<std::string>& warnings, Page& page);
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page);
 void add_source(const CaseSource& source, Page& page);
 std::vector<std::string> assumptions_of(const Study& study);

@@ -123,6 +123,10 @@ void add_figure(std::string_view id, const std::string& caption, Page& page) {
   page.open("figure").add(fmt::format("div#{}", id)).add("figcaption", caption).close();
 }
 
+void add_warnings(const std::vector<std::string>& warnings, Page& page) {
+  for (const std::string& warning : warnings) page.add("p.warning", "Warning: " + warning + ".");
+}
+
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page) {
   page.add("h3", "Assumptions").open("ul");
   for (const std::string& assumption : assumptions) page.add("li", assumption);
