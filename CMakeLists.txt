@@ -26,7 +26,9 @@ include(cmake/parts.cmake)
 
 viaduct_part(base LIBRARIES fmt::fmt)
 viaduct_part(railway USES base LIBRARIES Boost::headers)
-viaduct_part(formats USES base LIBRARIES csv PkgConfig::XxHash z nlohmann_json::nlohmann_json)
+viaduct_part(genome USES base LIBRARIES Boost::headers)
+viaduct_part(formats USES base genome
+             LIBRARIES csv PkgConfig::XxHash PkgConfig::Isal nlohmann_json::nlohmann_json)
 viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
@@ -34,19 +36,19 @@ viaduct_part(algebra USES base compute LIBRARIES cereal::cereal Threads::Threads
 viaduct_part(network USES base compute algebra)
 viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
 viaduct_part(simulation USES base railway fortran_bridge compute algebra decks)
-viaduct_part(cases USES base railway formats compute algebra network decks simulation
+viaduct_part(cases USES base railway genome formats compute algebra network decks simulation
              LIBRARIES PkgConfig::Toml)
 viaduct_part(rows USES railway formats simulation)
-viaduct_part(protocol USES base railway compute algebra network cluster
+viaduct_part(protocol USES base railway genome compute algebra network cluster
              LIBRARIES mpich cereal::cereal Threads::Threads)
-viaduct_part(gpuserver USES base compute algebra network protocol)
+viaduct_part(gpuserver USES base genome compute algebra network protocol)
 viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base railway formats algebra network decks simulation cases rows
+viaduct_part(reports USES base railway genome formats algebra network decks simulation cases rows
              LIBRARIES nlohmann_json::nlohmann_json)
 viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(master USES base railway formats compute algebra network decks simulation cases
-                         cluster protocol reports service
+viaduct_part(master USES base railway genome formats compute algebra network decks simulation
+                         cases cluster protocol reports service
              LIBRARIES spdlog::spdlog CLI11::CLI11)
 # A kernel's call is a struct of C, in which what is not named is zero.
 target_compile_options(network PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
@@ -59,7 +61,7 @@ configure_file(cases/built_in_vehicles.cpp.in generated/cases/built_in_vehicles.
 target_sources(cases PRIVATE ${PROJECT_BINARY_DIR}/generated/cases/built_in_vehicles.cpp)
 viaduct_embed(starter_case configs/starter.toml)
 viaduct_embed(report_style reports/report.css)
-viaduct_embed(report_script reports/report.js)
+viaduct_embed(report_script reports/report.js reports/genome.js reports/start.js)
 viaduct_embed(chart_library ${VIADUCT_CHART_JS})
 configure_file(reports/assets.cpp.in generated/reports/assets.cpp @ONLY)
 target_sources(reports PRIVATE ${PROJECT_BINARY_DIR}/generated/reports/assets.cpp)
@@ -70,7 +72,9 @@ set_source_files_properties(master/options.cpp railway/exceedance.cpp
 foreach(part cases cluster master network reports service)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-target_compile_options(formats PRIVATE $<$<CONFIG:Release>:-O2>)
+foreach(part formats genome)
+  target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
 # Highway includes these again for each instruction set.
 set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,7 +10,7 @@ LocalAlgebra::LocalAlgebra(std::string_view kind)
       first_(open_device(found_.front())),
       grid_(*first_),
       engine_(grid_),
-      own_(std::array{first_.get()}, Pipeline::usual_chunk_bytes(found_.front())) {}
+      own_(std::array{first_.get()}, Pipeline::usual_chunk_bytes(found_.front().is_gpu)) {}
 
 Pipeline& LocalAlgebra::all_devices() {
   if (found_.size() == 1) return own_;

@@ -36,9 +36,7 @@ class Conveyor {
 class Pipeline {
  public:
   /// Long enough for a GPU's bus to run at full rate, or short enough for a core's cache.
-  static std::size_t usual_chunk_bytes(const DeviceInfo& device) {
-    return device.is_gpu ? 8 << 20 : 1 << 18;
-  }
+  static std::size_t usual_chunk_bytes(bool is_gpu) { return is_gpu ? 8 << 20 : 1 << 18; }
   /// As many as there are cores to fill their buffers, up to what a bus can carry.
   static int usual_streams();
 

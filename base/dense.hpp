@@ -124,6 +124,12 @@ struct Source : Storage {
 /// Several threads may write blocks at once.
 struct Sink : Storage {
   std::function<void(Block, const std::byte*)> write;
+
+  [[nodiscard]] Sink transposed() const {
+    return {
+        {{shape.columns, shape.rows, shape.precision}, !by_rows},
+        [inner = write](Block block, const std::byte* from) { inner(block.transposed(), from); }};
+  }
 };
 
 /// The values must outlive it.

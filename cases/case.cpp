@@ -6,10 +6,12 @@
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
 #include "cases/bridge_document.hpp"
+#include "cases/dmr_case.hpp"
 #include "cases/document.hpp"
 #include "cases/line_table.hpp"
 #include "cases/matrix_case.hpp"
 #include "cases/network_case.hpp"
+#include "cases/wavelet_case.hpp"
 #include "simulation/direct_solver.hpp"
 #include "simulation/riding.hpp"
 
@@ -50,10 +52,13 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
   source.text = read_case_text(file);
   const toml::table document = parse_document(source.text, file, changes);
   if (const auto kind = find_key(document, "kind"); kind != document.end()) {
-    constexpr std::array<std::string_view, 3> kinds{"bridge", "matrix", "network"};
+    constexpr std::array<std::string_view, 5> kinds{"bridge", "matrix", "network", "wavelet",
+                                                    "dmr"};
     const auto chosen = CaseValue(kind->second, "kind").choice<int>(kinds);
     if (chosen == 1) return read_matrix_document(document, source);
     if (chosen == 2) return read_network_document(document, source);
+    if (chosen == 3) return read_wavelet_document(document, source);
+    if (chosen == 4) return read_dmr_document(document, source);
   }
   const auto line = find_key(document, "line");
   if (line == document.end()) return read_bridge_document(document, source);
@@ -84,10 +89,8 @@ BridgeCase read_bridge_case(const std::filesystem::path& file,
   Case any = read_case(file, changes);
   auto* bridge_case = std::get_if<BridgeCase>(&any);
   if (bridge_case == nullptr) {
-    throw InputError("{}: this is a {}; name the case of one bridge", file.string(),
-                     std::holds_alternative<LineCase>(any)     ? "line"
-                     : std::holds_alternative<MatrixCase>(any) ? "matrix case"
-                                                               : "network");
+    throw InputError("{}: this is {}; name the case of one bridge", file.string(),
+                     std::holds_alternative<LineCase>(any) ? "a line" : "another kind of case");
   }
   solve_mean_bridge(*bridge_case);
   return std::move(*bridge_case);

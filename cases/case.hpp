@@ -8,8 +8,11 @@
 #include <vector>
 
 #include "algebra/command.hpp"
+#include "algebra/haar.hpp"
 #include "cases/bridge_case.hpp"
 #include "cases/data_file.hpp"
+#include "formats/methylation_file.hpp"
+#include "genome/search.hpp"
 
 namespace viaduct {
 
@@ -42,7 +45,40 @@ struct NetworkCase : CaseSource {
   std::vector<int> test_classes;  ///< if each example has one
 };
 
-using Case = std::variant<BridgeCase, LineCase, MatrixCase, NetworkCase>;
+struct WaveletCase : CaseSource {
+  Haar haar;
+  std::vector<Source> inputs;
+  std::optional<std::string> column;
+  bool is_flat = false;  ///< the results have one dimension
+};
+
+struct DmrSample {
+  std::string name;
+  std::filesystem::path path;
+  RowChoice choice;
+  std::vector<MethylationFile> files;
+};
+
+struct DmrComparison {
+  std::string name;                  ///< empty in a case with no [[comparisons]]
+  std::vector<std::size_t> samples;  ///< the cases first
+  std::size_t cases = 0;
+};
+
+/// Whether jobs go to whoever is free, or are dealt out in turn beforehand.
+enum class JobSchedule { queue, dealt };
+constexpr std::array<std::string_view, 2> job_schedule_names{"queue", "static"};
+
+struct DmrCase : CaseSource {
+  DmrRules rules;
+  std::vector<DmrSample> samples;
+  std::vector<DmrComparison> comparisons;
+  std::vector<std::string> regions;  ///< as written
+  std::optional<std::filesystem::path> genes;
+  JobSchedule schedule{};
+};
+
+using Case = std::variant<BridgeCase, LineCase, MatrixCase, NetworkCase, WaveletCase, DmrCase>;
 
 /// Solves nothing. A table in place of a case file is a line. Any fault is an InputError.
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,

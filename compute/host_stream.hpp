@@ -18,6 +18,7 @@ class HostStream : public Stream {
   void assign(const View& result, const Expression& expression) override;
   std::vector<double> column_sums(const Expression& expression) override;
   void swap_rows(const View& a, std::span<const int> pivots) override;
+  void haar(HaarSteps steps, const View& signal, const View& coefficients) override;
 
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override;
   void multiply_with(ProductKernel kernel, const View& a, const View& b, const View& c) override;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compute/entrywise.hpp"
+#include "compute/haar.hpp"
 #include "compute/view.hpp"
 
 namespace viaduct {
@@ -51,6 +52,9 @@ class Stream {
   virtual std::vector<double> column_sums(const Expression& expression) = 0;
   /// Row i changes places with row `pivots[i]`, for each i in turn.
   virtual void swap_rows(const View& a, std::span<const int> pivots) = 0;
+
+  /// Each view is packed, and starts where its memory does.
+  virtual void haar(HaarSteps steps, const View& signal, const View& coefficients) = 0;
 
   /// c = alpha a b + beta c, where a beta of 0 leaves c unread.
   virtual void multiply(double alpha, const View& a, const View& b, double beta, const View& c) = 0;

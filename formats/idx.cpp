@@ -1,13 +1,11 @@
 // IDX files: two zeros, a type, a count of sides, the sides, and the entries, all big-endian.
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <memory>
 
+#include "base/error.hpp"
 #include "formats/example_file.hpp"
-#include "formats/input_file.hpp"
+#include "formats/packed_file.hpp"
 
 namespace viaduct {
 namespace {
@@ -37,12 +35,9 @@ constexpr std::array idx_types{idx_type<std::uint8_t>(8),  idx_type<std::int8_t>
 
 class IdxReader {
  public:
-  explicit IdxReader(const std::filesystem::path& path) : path_(path) {
-    open_input(path);
-    file_.reset(gzopen(path.c_str(), "rbe"));
-    gzbuffer(file_.get(), 1 << 17);
+  explicit IdxReader(const std::filesystem::path& path) : path_(path), file_(path) {
     std::array<std::uint8_t, 4> start{};
-    read_some(std::as_writable_bytes(std::span(start)));
+    file_.read(std::as_writable_bytes(std::span(start)));
     const auto* known = std::ranges::find(idx_types, start[2], &IdxType::code);
     if (start[0] != 0 || start[1] != 0 || known == idx_types.end() || start[3] == 0) return;
     type = known;
@@ -55,12 +50,12 @@ class IdxReader {
   }
 
   void read(std::span<std::byte> bytes) {
-    if (read_some(bytes) < bytes.size()) cut_short();
+    if (file_.read(bytes) < bytes.size()) file_.cut_short();
   }
 
   /// A packed file's checksum is at its end.
   void finish() {
-    if (std::array<std::byte, 1> more{}; read_some(more) > 0)
+    if (std::array<std::byte, 1> more{}; file_.read(more) > 0)
       throw InputError("{}: it has more entries than its header announces; fetch or save it again",
                        path_.string());
   }
@@ -68,31 +63,17 @@ class IdxReader {
   /// Before any memory is set aside on the header's word. Deflate packs 1,032 times at best.
   void check_size() const {
     const double most = static_cast<double>(file_size(path_)) * (is_packed() ? 1032 : 1);
-    if (rough_product_of(sides) * static_cast<double>(type->size) > most) cut_short();
+    if (rough_product_of(sides) * static_cast<double>(type->size) > most) file_.cut_short();
   }
 
-  [[nodiscard]] bool is_packed() const { return gzdirect(file_.get()) == 0; }
+  [[nodiscard]] bool is_packed() const { return file_.is_packed(); }
 
   const IdxType* type = nullptr;  ///< null if it is no IDX file
   Sides sides;
 
  private:
-  std::size_t read_some(std::span<std::byte> bytes) {
-    const std::size_t count = gzfread(bytes.data(), 1, bytes.size(), file_.get());
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (status == Z_BUF_ERROR) cut_short();
-    if (status != Z_OK)
-      throw InputError("{}: it is damaged, and cannot be unpacked; fetch it again", path_.string());
-    return count;
-  }
-
-  [[noreturn]] void cut_short() const {
-    throw InputError("{}: it is cut short; fetch or save it again", path_.string());
-  }
-
   std::filesystem::path path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
+  PackedFile file_;
 };
 
 }  // namespace

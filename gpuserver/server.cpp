@@ -11,6 +11,7 @@
 #include "gpuserver/mailbox.hpp"
 #include "gpuserver/network_work.hpp"
 #include "gpuserver/residents.hpp"
+#include "gpuserver/signal_work.hpp"
 #include "gpuserver/team_work.hpp"
 #include "protocol/crew_messages.hpp"
 #include "protocol/server_messages.hpp"
@@ -31,6 +32,7 @@ class Server {
         alone_(device),
         team_work_(link, device),
         network_work_(link),
+        signal_work_(link, device, is_gpu),
         sweepers_(is_gpu ? 6 : 1) {
     threads_.emplace_back([this] {
       work(algebra_);
@@ -84,6 +86,8 @@ class Server {
     const int client = arrival.from;
     if (Job job = team_work_.accept(arrival)) return algebra_.post(std::move(job));
     if (Job job = network_work_.accept(arrival)) return algebra_.post(std::move(job));
+    if (Job job = signal_work_.accept(arrival))
+      return queue(algebra_, client, Client::waits, std::move(job));
     try {
       switch (arrival.tag) {
         case ProductRequest::tag:
@@ -260,6 +264,7 @@ class Server {
   ServerGrid alone_;
   TeamWork team_work_;
   NetworkWork network_work_;
+  SignalWork signal_work_;
   int sweepers_;
   std::map<int, Residents> residents_;   // the algebra thread's
   std::map<int, std::string> failures_;  // the MPI thread's

@@ -84,6 +84,7 @@ void bench_command(const Options& options) {
     print_row(info.kind, sweep_rate(*open_device(info)),
               info.name + (info.kind == "cpu" ? ", one core" : ""));
   bench_products(devices);
+  bench_haar(devices);
   bench_pipeline(devices.front());
 }
 

@@ -75,7 +75,7 @@ void bench_products(std::span<const DeviceInfo> devices) {
   for (const DeviceInfo& info : devices) {
     const auto device = open_device(info);
     const auto stream = device->stream();
-    Pipeline pipeline(std::array{device.get()}, Pipeline::usual_chunk_bytes(info));
+    Pipeline pipeline(std::array{device.get()}, Pipeline::usual_chunk_bytes(info.is_gpu));
     for (const auto& [kernel, name] :
          {std::pair<ProductKernel, std::string_view>{ProductKernel::naive, "naive"},
           {ProductKernel::tiled, "tiled"},
@@ -91,6 +91,49 @@ void bench_products(std::span<const DeviceInfo> devices) {
         if (resident > longest_product_seconds) break;
       }
       fmt::print("\n");
+    }
+  }
+}
+
+void bench_haar(std::span<const DeviceInfo> devices) {
+  constexpr int levels = 6;
+  fmt::print(
+      "\nHaar's transform to level {}, resident: GB/s read and written, on the host by one core\n",
+      levels);
+  const auto print_row = [](auto... cells) {
+    fmt::print("{:<8}{:<10}{:>15}{:>15}{:>15}{:>15}\n", cells...);
+  };
+  print_row("device", "precision", "copy", "approximation", "with details", "inverse");
+  for (const DeviceInfo& info : devices) {
+    const auto device = open_device(info);
+    const auto stream = device->stream();
+    for (const Precision precision : {Precision::float32, Precision::float64}) {
+      const std::int64_t length = (info.is_gpu ? 1 << 30 : 1 << 27) / size_of(precision);
+      const Slab signal(*stream, {length, 1, precision});
+      const Slab coefficients(*stream, signal);
+      const auto rate = [&](double share, const auto& job) {
+        const double seconds = best_seconds(4, [&] {
+          job();
+          stream->wait();
+        });
+        return fmt::format("{:.1f}", 1e-9 * share * static_cast<double>(signal.bytes()) / seconds);
+      };
+      const auto haar_rate = [&](bool inverse, bool details) {
+        std::string text = rate(details ? 2 : 1 + std::exp2(-levels), [&] {
+          stream->haar({levels, inverse, details}, signal, coefficients);
+        });
+        const View last =
+            inverse ? signal.row_range(length - 1, length) : coefficients.row_range(0, 1);
+        expect_exactly(std::round(1000 * get_numbers(*stream, last)[0]), inverse ? 1000 : 8000);
+        return text;
+      };
+      stream->assign(signal, {LINEAR, {}, 1});
+      const std::string copying = rate(2, [&] { copy(*stream, signal, coefficients); });
+      const std::string sums = haar_rate(false, false);
+      const std::string all = haar_rate(false, true);
+      stream->assign(signal, {});
+      print_row(info.kind, precision == Precision::float64 ? "double" : "single", copying, sums,
+                all, haar_rate(true, true));
     }
   }
 }

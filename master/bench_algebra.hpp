@@ -8,6 +8,7 @@
 namespace viaduct {
 
 void bench_products(std::span<const DeviceInfo> devices);
+void bench_haar(std::span<const DeviceInfo> devices);
 void bench_pipeline(const DeviceInfo& info);
 
 }  // namespace viaduct

@@ -9,10 +9,13 @@
 #include "cases/case.hpp"
 #include "compute/cores.hpp"
 #include "compute/discovery.hpp"
+#include "formats/feature_file.hpp"
 #include "formats/output_file.hpp"
 #include "master/build_info.hpp"
+#include "reports/dmr_report.hpp"
 #include "reports/matrix_report.hpp"
 #include "reports/network_report.hpp"
+#include "reports/wavelet_report.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
 
@@ -97,6 +100,21 @@ std::string description(const LineCase& input) {
 }
 
 std::string description(const MatrixCase& input) { return work_text(input) + "\n"; }
+
+std::string description(const WaveletCase& input) { return work_text(input) + "\n"; }
+
+std::string description(DmrCase& input) {
+  std::string text = work_text(input) + "\n";
+  if (input.genes) read_features(*input.genes);
+  for (const DmrSample& sample : input.samples) {
+    const Methylome read = read_sample(
+        sample.files, sample.choice, [](auto /*bytes*/) {}, input.warnings);
+    text += labelled("sample", fmt::format("{}: {}, {}", sample.name,
+                                           caller_names[static_cast<int>(sample.files[0].caller)],
+                                           counted(std::ssize(read), "chromosome")));
+  }
+  return text;
+}
 
 std::string description(const NetworkCase& input) {
   for (const DataFile& file : input.inputs) file.scan([](std::span<const std::byte> /*sound*/) {});

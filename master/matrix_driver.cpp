@@ -1,14 +1,12 @@
 // Dense algebra on the crew's servers or in the master.
 #include "master/matrix_driver.hpp"
 
-#include "algebra/local.hpp"
 #include "algebra/once.hpp"
 #include "algebra/remote.hpp"
 #include "base/environment.hpp"
 #include "base/names.hpp"
-#include "base/stop.hpp"
-#include "compute/host.hpp"
 #include "formats/npy.hpp"
+#include "master/own_devices.hpp"
 #include "protocol/server_algebra.hpp"
 #include "reports/matrix_report.hpp"
 
@@ -20,42 +18,6 @@ ServerAlgebra on_servers(const Crew& crew) {
   const auto shortest = named<Transport>(environment("VIADUCT_TRANSPORT").value_or("nccl"),
                                          transport_names, "VIADUCT_TRANSPORT");
   return {crew.link(), {crew.servers(), crew.has_gpus() ? 1024 : 256, shortest}};
-}
-
-/// The master's own devices, opened when first needed, and all of its cores while they are open.
-class OwnDevices {
- public:
-  explicit OwnDevices(const CaseRun& run) : run_(&run) {}
-  OwnDevices(const OwnDevices&) = delete;
-  OwnDevices& operator=(const OwnDevices&) = delete;
-  ~OwnDevices() { set_blas_threads(1); }
-
-  LocalAlgebra& get() {
-    if (!algebra_) {
-      algebra_.emplace(run_->options.device);
-      catch_stop_signals();
-      set_blas_threads(run_->crew.roster().front().given);
-    }
-    return *algebra_;
-  }
-
-  [[nodiscard]] std::optional<DeviceInfo> used() const {
-    return algebra_ ? std::optional(algebra_->device()) : std::nullopt;
-  }
-
- private:
-  const CaseRun* run_;
-  std::optional<LocalAlgebra> algebra_;
-};
-
-std::vector<Source> heeding_signals(std::vector<Source> sources) {
-  for (Source& source : sources) {
-    source.read = [read = source.read](Block block, std::byte* to) {
-      if (stop_requested()) throw Stopped("stopped; a matrix case starts again from its beginning");
-      read(block, to);
-    };
-  }
-  return sources;
 }
 
 }  // namespace

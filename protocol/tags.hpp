@@ -58,6 +58,10 @@ enum class Tag {
   enrol = 44,
   drill = 45,
   drilled = 46,
+  // For wavelets and methylation.
+  transform_tile = 47,
+  search_chromosome = 48,
+  chromosome_searched = 49,
 };
 
 }  // namespace viaduct

@@ -36,7 +36,7 @@ class Page {
   std::vector<std::string> open_;
 };
 
-/// The texts of reports/report.css, reports/report.js and Chart.js.
+/// The texts of reports/report.css, reports/*.js and Chart.js.
 extern const std::string_view report_style, report_script, chart_library;
 
 }  // namespace viaduct

@@ -17,12 +17,14 @@
 namespace viaduct {
 
 /// All that a case may write, with the summary last.
-constexpr std::array<std::string_view, 21> result_files{
-    "crossings.csv",     "samples.csv",     "envelope.csv",  "effects.csv", "along_deck.csv",
-    "resonances.csv",    "history.csv",     "modes.csv",     "shapes.csv",  "shapes_2.csv",
-    "profile.csv",       "failures.csv",    "ranking.csv",   "result.npy",  "pivots.npy",
-    "model.safetensors", "predictions.npy", "confusion.csv", "timings.csv", "report.html",
-    "summary.json"};
+constexpr auto result_files = std::to_array<std::string_view>(
+    {"crossings.csv",     "samples.csv",     "envelope.csv",  "effects.csv",
+     "along_deck.csv",    "resonances.csv",  "history.csv",   "modes.csv",
+     "shapes.csv",        "shapes_2.csv",    "profile.csv",   "failures.csv",
+     "ranking.csv",       "result.npy",      "pivots.npy",    "details.npy",
+     "model.safetensors", "predictions.npy", "confusion.csv", "timings.csv",
+     "dmrs.csv",          "dmr_samples.csv", "dmrs.bed",      "difference.bedGraph",
+     "report.html",       "summary.json"});
 
 struct RunFacts {
   struct Server {

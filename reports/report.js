@@ -43,7 +43,7 @@ function draw(id, description, [width, height], datasets, options, plugins = [])
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", description);
   document.getElementById(id).append(canvas);
-  new Chart(canvas, { type: "scatter", data: { datasets }, options, plugins });
+  return new Chart(canvas, { type: "scatter", data: { datasets }, options, plugins });
 }
 
 /** Writes each of `notes`, a place in the data's units and a text. */
@@ -284,28 +284,3 @@ function drawCurves({ epochs, kept, loss, accuracy }) {
     });
   }
 }
-
-if (data.curves) {
-  drawCurves(data.curves);
-} else if (data.ranking) {
-  drawBars("ranking", "utilisation", data.ranking, 1);
-} else {
-  const trains = shownTrains();
-  drawDeck(data.deck);
-  drawModes(data.deck);
-  drawPeaks(trains);
-  drawComparison(trains);
-  if (data.spectrum) {
-    drawHistory();
-    drawLoops(data.loops);
-  }
-  drawProfiles(data.profiles);
-  if (trains[0].median) drawBands(trains);
-  if (data.histogram) {
-    drawHistogram(data.histogram);
-  } else {
-    drawBars("distribution", "largest acceleration, m/s²",
-             trains.map((train) => ({ name: train.name, value: worstOf(train) })), data.limit);
-  }
-}
-document.body.dataset.drawn = "true";

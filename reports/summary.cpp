@@ -328,8 +328,7 @@ std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) 
   Json summary = run_json("matrix", outcome.run);
   summary.update(
       {{"operation", input.operation},
-       {"precision",
-        input.operands[0].shape.precision == Precision::float64 ? "float64" : "float32"},
+       {"precision", precision_name(input.operands[0].shape.precision)},
        {"device", outcome.own_device ? outcome.own_device->kind : outcome.run.servers[0].device},
        {"streamed", answer.streamed},
        {"transport", answer.transport.empty() ? Json() : Json(answer.transport)},

@@ -19,6 +19,10 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+inline std::string_view precision_name(Precision precision) {
+  return precision == Precision::float64 ? "float64" : "float32";
+}
+
 /// The keys that every summary starts with.
 Json run_json(std::string_view kind, const RunFacts& run);
 Json ranks_json(const RunFacts& run);

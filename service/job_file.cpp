@@ -59,7 +59,11 @@ std::string read_line(std::istream& from, std::size_t most) {
 Submission gather(const fs::path& case_file, std::span<const std::string> changes) {
   Submission submission{case_file, {changes.begin(), changes.end()}, {}};
   const auto note = [&](const std::string& written) {
-    return submission.inputs[written] = case_file.parent_path() / written;
+    const fs::path path = case_file.parent_path() / written;
+    if (is_directory(path))
+      throw InputError("{} is a folder, and a job holds only files; use viaduct run",
+                       path.string());
+    return submission.inputs[written] = path;
   };
   std::ignore = read_case(case_file, changes, {note, {}});
   return submission;

@@ -21,7 +21,8 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
   viaduct_embed(sweep_source compute/modules/gpu_sweep.inc)
   viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
                 compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
-  viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc)
+  viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc
+                compute/modules/gpu_haar.inc)
   viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_tensors.inc
                 compute/tensor_kernels.inc)
   configure_file(opencl_source.hpp.in ${PROJECT_BINARY_DIR}/generated/opencl_source.hpp @ONLY)

@@ -14,6 +14,7 @@ namespace {
 #define GROUP static_cast<long>(blockIdx.x)
 #define THREAD static_cast<int>(threadIdx.x)
 #include "compute/modules/gpu_algebra.inc"
+#include "compute/modules/gpu_haar.inc"
 
 }  // namespace
 
@@ -39,6 +40,18 @@ void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int cou
   with_number(a.precision, [&]<class Number>() {
     swap_kernel<<<groups_for_threads(a.columns), GROUP_SIZE, 0, stream>>>(
         a.first<Number>(), Steps{0, 1, a.across}, a.columns, pivots, count);
+  });
+}
+
+void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
+                 const View& coefficients) {
+  with_number(signal.precision, [&]<class Number>() {
+    const auto launch = [&](auto kernel) {
+      kernel<<<groups_for_haar(signal), GROUP_SIZE, 0, stream>>>(
+          signal.entries(), steps.levels, steps.has_details, static_cast<Number>(HaarSteps::scale),
+          signal.first<Number>(), coefficients.first<Number>());
+    };
+    steps.inverse ? launch(merge_kernel<Number>) : launch(split_kernel<Number>);
   });
 }
 

@@ -29,6 +29,8 @@ void launch_assign(cudaStream_t stream, const View& result, const Expression& ex
 /// `parts` has room for a number from each group.
 void launch_sums(cudaStream_t stream, const Expression& expression, void* parts);
 void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count);
+void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
+                 const View& coefficients);
 void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, const View& b,
                     const View& c);
 

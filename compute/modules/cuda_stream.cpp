@@ -113,6 +113,11 @@ class CudaStream final : public Stream {
     check(cudaGetLastError());
   }
 
+  void haar(HaarSteps steps, const View& signal, const View& coefficients) override {
+    launch_haar(queue(), steps, signal, coefficients);
+    check(cudaGetLastError());
+  }
+
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     with_number(c.precision, [&]<class Number>() {
       const auto scale = static_cast<Number>(alpha);

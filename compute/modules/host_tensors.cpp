@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/clones.hpp"
 #include "compute/subnormals.hpp"
 
 #if defined(__x86_64__) && __GLIBC_PREREQ(2, 35)
-#define FOR_EACH_PROCESSOR [[gnu::target_clones("avx512f", "avx2", "default")]]
 // glibc has these for vectors, but says so only to those who give up NaNs with -ffast-math.
 // NOLINTBEGIN(readability-redundant-declaration)
 extern "C" {
@@ -21,8 +21,6 @@ float expm1f(float) noexcept;
 float tanhf(float) noexcept;
 }
 // NOLINTEND(readability-redundant-declaration)
-#else
-#define FOR_EACH_PROCESSOR
 #endif
 
 namespace viaduct {

@@ -107,6 +107,15 @@ class OpenClStream final : public Stream {
            Steps{a.offset, 1, a.across}, a.columns, resident, static_cast<int>(pivots.size()));
   }
 
+  void haar(HaarSteps steps, const View& signal, const View& coefficients) override {
+    with_number(signal.precision, [&]<class Number>() {
+      launch(steps.inverse ? "merge_kernel" : "split_kernel", signal.precision,
+             groups_for_haar(signal), signal.entries(), steps.levels, int{steps.has_details},
+             static_cast<Number>(HaarSteps::scale), buffer_of(signal.memory),
+             buffer_of(coefficients.memory));
+    });
+  }
+
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     // Unlike BLAS, CLBlast may read c even to multiply it by zero, and c may hold a NaN.
     if (beta == 0) assign(c, {});

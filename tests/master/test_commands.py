@@ -40,6 +40,7 @@ def test_bench_times_the_host(desk):
     assert re.search(r"cpu +[\d.]+ (thousand|million)", shown)
     for kernel in "naive", "tiled", "OpenBLAS":
         assert re.search(rf"cpu +{kernel} +[\d.]+ \([\d.]+\)", shown)
+    assert re.search(r"cpu +single( +[\d.]+){4}", shown)
     assert re.search(r"2 streams( +[\d.]+){4}", shown)
 
 

@@ -1,0 +1,103 @@
+// Genes or other features from a GTF or BED file.
+#include "formats/feature_file.hpp"
+
+#include "base/names.hpp"
+#include "formats/text_rows.hpp"
+
+namespace viaduct {
+namespace {
+
+/// Where a row's start and end stand. A GTF row's source may be several words.
+std::size_t start_column(const TextRows& rows) {
+  const std::size_t width = rows.cells().size();
+  const bool is_gtf = rows.text().find("gene_id ") != std::string_view::npos;
+  for (std::size_t column = is_gtf ? 3 : 1; column + 1 < width; ++column) {
+    if (rows.whole(column) >= 0 && rows.whole(column + 1) >= 0) return column;
+    if (!is_gtf) break;
+  }
+  return 0;
+}
+
+/// Of `key "value";` in a row of a GTF file.
+std::string_view attribute_of(std::string_view row, std::string_view key) {
+  const std::size_t at = row.find(key);
+  if (at == std::string_view::npos) return {};
+  row.remove_prefix(std::min(row.find_first_not_of(" \"", at + key.size()), row.size()));
+  return row.substr(0, row.find_first_of("\";"));
+}
+
+class FeatureReader {
+ public:
+  explicit FeatureReader(const std::filesystem::path& file) : rows_(file) {}
+
+  FeatureLists read(long most_rows) {
+    constexpr int most_rows_above = 100;
+    for (long taken = 0, above = 0; taken < most_rows && rows_.next();) {
+      if (rows_.is_remark()) continue;
+      const std::size_t column = taken > 0 ? start_column(rows_) : find_separator();
+      if (column > 0) {
+        take(column);
+        ++taken;
+      } else if (taken > 0 || ++above > most_rows_above) {
+        reject();
+      }
+    }
+    if (lists_.empty()) reject();
+    return std::move(lists_);
+  }
+
+ private:
+  std::size_t find_separator() {
+    for (const char separator : {'\t', ';', ','}) {
+      rows_.separate_by(separator);
+      if (const std::size_t column = start_column(rows_)) return column;
+    }
+    rows_.separate_by('\t');
+    return 0;
+  }
+
+  [[noreturn]] void reject() const {
+    throw InputError(
+        "{}: a row must be BED's (chromosome, start, end and perhaps a name) or GTF's (with a "
+        "gene_id), and end after its start",
+        rows_.place());
+  }
+
+  void take(std::size_t column) {
+    const bool is_gtf = column > 1;
+    const std::int64_t start = rows_.whole(column) - (is_gtf ? 1 : 0);
+    const std::int64_t end = rows_.whole(column + 1);
+    if (start < 0 || end < start || end >= beyond_any_locus) reject();
+    const Interval interval{static_cast<Locus>(start), static_cast<Locus>(end)};
+    const std::span cells = rows_.cells();
+    const std::string key = chromosome_key(cells[0]);
+    std::vector<Feature>& list = lists_[key];
+    if (!is_gtf) {
+      list.push_back({interval, printable(cells.size() > 3 ? std::string(cells[3])
+                                                           : fmt::format("{}:{}-{}", cells[0],
+                                                                         start + 1, end))});
+      return;
+    }
+    const std::string_view id = attribute_of(rows_.text(), "gene_id ");
+    const auto [known, is_new] = genes_.try_emplace({key, std::string(id)}, list.size());
+    if (is_new) {
+      const std::string_view name = attribute_of(rows_.text(), "gene_name ");
+      list.push_back({interval, printable(name.empty() ? id : name)});
+    }
+    Feature& gene = list[known->second];
+    gene.start = std::min(gene.start, interval.start);
+    gene.end = std::max(gene.end, interval.end);
+  }
+
+  TextRows rows_;
+  FeatureLists lists_;
+  std::map<std::pair<std::string, std::string>, std::size_t> genes_;  // by chromosome and id
+};
+
+}  // namespace
+
+FeatureLists read_features(const std::filesystem::path& file, long most_rows) {
+  return FeatureReader(file).read(most_rows);
+}
+
+}  // namespace viaduct

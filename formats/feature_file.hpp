@@ -1,0 +1,15 @@
+// Genes or other features from a GTF or BED file, plain or gzipped.
+#pragma once
+
+#include <filesystem>
+#include <limits>
+
+#include "genome/chromosome.hpp"
+
+namespace viaduct {
+
+/// A gene of a GTF file reaches over all its rows. Any fault is an InputError.
+FeatureLists read_features(const std::filesystem::path& file,
+                           long most_rows = std::numeric_limits<long>::max());
+
+}  // namespace viaduct

@@ -1,0 +1,258 @@
+// Telling from its first rows which program wrote a file of reads by site.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/names.hpp"
+#include "formats/methylation_file.hpp"
+#include "formats/text_rows.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr int most_rows_above_sites = 100, rows_inspected = 20;
+
+/// A letter for each cell: w is a whole number, s a strand, and a dot anything.
+constexpr std::array<std::pair<Caller, std::string_view>, 9> row_patterns{{
+    {Caller::bismark, ".ww.ww"},
+    {Caller::methyldackel, ".ww.ww"},
+    {Caller::cytosine_report, ".wsww.."},
+    {Caller::cytosine_report, ".wsww."},
+    {Caller::cytosine_report, ".wsww"},
+    {Caller::modkit, ".ww.wsww.w.wwwwwww"},
+    {Caller::dss, ".www"},
+    {Caller::methylkit, "..wsw.."},
+    {Caller::hmapper, "wwwwwww"},
+}};
+
+bool fits_pattern(const TextRows& rows, std::size_t shift, std::string_view pattern) {
+  if (rows.cells().size() != shift + pattern.size()) return false;
+  for (std::size_t column = shift; const char kind : pattern) {
+    const std::string_view cell = rows.cells()[column];
+    if (kind == 'w' && rows.whole(column) < 0) return false;
+    if (kind == 's' && (cell.size() != 1 || cell.find_first_of("+-.FRfr") != 0)) return false;
+    ++column;
+  }
+  return true;
+}
+
+bool is_mostly_numbers(const TextRows& rows) {
+  std::size_t numbers = 0;
+  for (std::size_t i = 0; i < rows.cells().size(); ++i)
+    numbers += std::isnan(rows.number(i)) ? 0 : 1;
+  return numbers > 1 && 2 * numbers >= rows.cells().size() - 1;
+}
+
+class FormatInspector {
+ public:
+  FormatInspector(const std::filesystem::path& path, std::optional<Caller> stated)
+      : rows_(path), stated_(stated) {
+    file_.path = path;
+  }
+
+  /// Empty if it has no rows.
+  std::optional<MethylationFile> inspect(std::vector<std::string>& warnings) {
+    if (!find_first_site()) return std::nullopt;
+    const bool is_bed = file_.caller == Caller::bismark || file_.caller == Caller::methyldackel;
+    if (is_bed && !stated_) file_.caller = author_of_bed();
+    if (is_bed) check_percentages(warnings);
+    if (file_.caller == Caller::dss) check_four_columns();
+    return file_;
+  }
+
+ private:
+  // A row of numbers that fits nothing is left to the reader, which can say what is wrong with it.
+  bool find_first_site() {
+    std::string misfit;
+    for (int count = 0; count < most_rows_above_sites && rows_.next();) {
+      has_track_ = has_track_ || folded(rows_.cells().front()) == "track";
+      if (rows_.is_remark()) continue;
+      ++count;
+      bool is_data = false;
+      for (const char separator : {'\t', ';', ',', '|'}) {
+        rows_.separate_by(separator);
+        if (rows_.cells().empty()) break;
+        if (recognise(separator)) return true;
+        is_data = is_data || is_mostly_numbers(rows_);
+        if (!is_data) headers_[separator].assign(rows_.cells().begin(), rows_.cells().end());
+      }
+      if (is_data && file_.first_line == 0) file_.first_line = rows_.line();
+      if (is_data && misfit.empty())
+        misfit = fmt::format("{}: {}", rows_.place(), quote(rows_.text()));
+      rows_.separate_by('\t');
+    }
+    if (misfit.empty()) return false;
+    if (stated_) {
+      throw InputError("{} is no row of the format {}; correct or remove the key format", misfit,
+                       caller_names[static_cast<int>(*stated_)]);
+    }
+    throw InputError(
+        "{} is in no format that is known; give Bismark's coverage or cytosine report, "
+        "MethylDackel's bedGraph, modkit's bedMethyl, a table for DSS or methylKit, or a folder of "
+        "HPG-HMapper's",
+        misfit);
+  }
+
+  // R and pandas number their rows, in a column that has no name.
+  bool recognise(char separator) {
+    const std::vector<std::string>& header = headers_[separator];
+    const bool may_be_numbered = header.size() + 1 == rows_.cells().size() && rows_.whole(0) >= 0;
+    for (const auto& [caller, pattern] : row_patterns) {
+      if (stated_ ? caller != stated_ : caller == Caller::hmapper) continue;
+      for (std::size_t shift = 0; shift <= (may_be_numbered ? 1 : 0); ++shift) {
+        if (!fits_pattern(rows_, shift, pattern)) continue;
+        file_ = {file_.path,
+                 caller,
+                 separator,
+                 file_.first_line > 0 ? file_.first_line : rows_.line(),
+                 rows_.cells().size(),
+                 shift,
+                 false,
+                 header,
+                 {}};
+        return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::int64_t whole(std::size_t column) const {
+    return rows_.whole(file_.shift + column);
+  }
+  [[nodiscard]] bool is_bedgraph() const {
+    const std::string name = folded(file_.path.filename().string());
+    return has_track_ || name.ends_with("bedgraph") || name.ends_with("bedgraphgz");
+  }
+
+  /// Calls `look` with this row and the next few, while it returns true.
+  bool all_first_rows(const std::function<bool()>& look) {
+    for (int count = 1; rows_.cells().size() != file_.width || rows_.is_remark() || look();
+         ++count) {
+      if (count == rows_inspected || !rows_.next()) return true;
+    }
+    return false;
+  }
+
+  // Bismark's site ends where it starts, unless it has merged the two strands.
+  [[nodiscard]] Caller author_of_bed() const {
+    const std::int64_t length = whole(2) - whole(1);
+    if (length == 0) return Caller::bismark;
+    if (length == 2 || is_bedgraph()) return Caller::methyldackel;
+    throw InputError(
+        "{}: with no track line, it cannot be told whether positions count from 0 or from 1; add "
+        "format = \"methyldackel\" for 0, or format = \"bismark\" for 1",
+        rows_.place());
+  }
+
+  void check_percentages(std::vector<std::string>& warnings) {
+    const bool agree = all_first_rows([&] {
+      const auto reads = static_cast<double>(whole(4) + whole(5));
+      const double share = static_cast<double>(whole(4)) / reads;
+      const double stated = rows_.number(file_.shift + 3);
+      return !(std::abs(stated - 100 * share) > 1 && std::abs(stated - share) > 0.01);
+    });
+    if (agree) return;
+    warnings.push_back(fmt::format(
+        "{}: the percentage does not fit the two counts after it, which are taken to be "
+        "the methylated and the unmethylated reads",
+        rows_.place()));
+  }
+
+  void check_four_columns() {
+    const std::string place = rows_.place();
+    const bool is_named = file_.header.size() == 4;
+    const std::string names = is_named ? folded(file_.header[2] + file_.header[3]) : "";
+    file_.has_x_before_n = names == "xn";
+    if (stated_ || names == "nx" || names == "xn") return;
+    if (is_bedgraph() || all_first_rows([&] { return whole(2) - whole(1) == 1; })) {
+      throw InputError(
+          "{}: this is a bedGraph of levels, with no counts of reads; give Bismark's coverage "
+          "file, "
+          "or add format = \"dss\" if its columns are chr, pos, N and X",
+          place);
+    }
+    if (is_named && folded(file_.header[0]).starts_with("chr")) {
+      throw InputError(
+          "{}: it cannot be told what {} and {} count; add format = \"dss\" if they are all reads "
+          "and the methylated ones",
+          place, quote(file_.header[2]), quote(file_.header[3]));
+    }
+  }
+
+  TextRows rows_;
+  std::optional<Caller> stated_;
+  MethylationFile file_;
+  bool has_track_ = false;
+  std::map<char, std::vector<std::string>> headers_;  // the last row of words, by each separator
+};
+
+/// For both strands, a chromosome's mixed map if it has one.
+std::multimap<std::string, std::filesystem::path> maps_in(const std::filesystem::path& folder,
+                                                          DnaStrand strand) {
+  constexpr std::array<std::string_view, 3> kinds{"mix", "forward", "reverse"};
+  std::map<std::string, std::array<std::filesystem::path, 3>> found;
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+    std::filesystem::path name = entry.path().filename();
+    if (name.extension() == ".gz") name = name.stem();
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+      const std::string start = fmt::format("methylation_map_{}_", kinds[kind]);
+      if (name.string().starts_with(start) && folded(name.extension().string()) == "csv")
+        found[name.stem().string().substr(start.size())][kind] = entry.path();
+    }
+  }
+  std::multimap<std::string, std::filesystem::path> maps;
+  for (const auto& [number, paths] : found) {
+    const bool adds_strands = strand == DnaStrand::both && paths[0].empty();
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+      if (!paths[kind].empty() && (adds_strands || static_cast<DnaStrand>(kind) == strand))
+        maps.emplace("chr" + number, paths[kind]);
+    }
+  }
+  if (maps.empty()) {
+    throw InputError("{}: the folder has no methylation_map_{}_N.csv; name a sample's file instead",
+                     folder.string(), kinds[std::max(static_cast<int>(strand), 1)]);
+  }
+  return maps;
+}
+
+void check_choice(const MethylationFile& file, const RowChoice& choice) {
+  const auto require = [&](bool is_chosen, std::string_view key, std::vector<Caller> callers) {
+    if (!is_chosen || std::ranges::count(callers, file.caller) > 0) return;
+    throw InputError("{0}:{1}: the format {2} does not tell the {3}; remove the key {3}",
+                     file.path.string(), file.first_line,
+                     caller_names[static_cast<int>(file.caller)], key);
+  };
+  using enum Caller;
+  require(choice.modification != Modification::methyl, "modification", {modkit, hmapper});
+  require(choice.strand != DnaStrand::both, "strand",
+          {cytosine_report, modkit, methylkit, hmapper});
+  require(choice.context != Context::cg, "context", {cytosine_report});
+}
+
+}  // namespace
+
+std::vector<MethylationFile> inspect_sample(const std::filesystem::path& path,
+                                            std::optional<Caller> stated, const RowChoice& choice,
+                                            std::vector<std::string>& warnings) {
+  std::vector<MethylationFile> files;
+  if (is_directory(path)) {
+    for (const auto& [chromosome, map] : maps_in(path, choice.strand)) {
+      if (const auto file = FormatInspector(map, Caller::hmapper).inspect(warnings))
+        files.emplace_back(*file).chromosome = chromosome;
+    }
+  } else if (stated == Caller::hmapper ||
+             path.filename().string().starts_with("methylation_map_")) {
+    throw InputError("{}: a sample of HPG-HMapper's is a folder; name that", path.string());
+  } else if (const auto file = FormatInspector(path, stated).inspect(warnings)) {
+    files.push_back(*file);
+  }
+  if (files.empty())
+    throw InputError("{}:1: it holds no row of reads; name a methylation caller's output",
+                     path.string());
+  check_choice(files.front(), choice);
+  return files;
+}
+
+}  // namespace viaduct

@@ -1,0 +1,27 @@
+// Numbered jobs that need nothing of each other, shared among threads or servers.
+#pragma once
+
+#include <functional>
+
+#include "master/crew.hpp"
+
+namespace viaduct {
+
+/// They start in their order. After a signal or a failure no more start, and those in hand are
+/// waited for. `meanwhile` is called often, on the caller's thread.
+struct Errands {
+  std::size_t count = 0;
+  JobSchedule schedule = JobSchedule::queue;
+  std::function<void()> meanwhile = [] {};
+};
+
+/// Of several failures, that of the first job is thrown.
+void run_on_threads(const Errands& errands, int threads,
+                    const std::function<void(std::size_t job)>& work);
+
+/// A server has one at a time, and answers it with one message.
+void run_on_servers(const Errands& errands, Crew& crew,
+                    const std::function<void(std::size_t job, int rank)>& send,
+                    const std::function<void(std::size_t job, const Arrival&)>& receive);
+
+}  // namespace viaduct

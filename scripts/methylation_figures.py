@@ -1,0 +1,205 @@
+#!/usr/bin/env python3
+"""Measures wavelets and the search for regions beside their peers.
+
+Needs Debian's python3-pywt, r-bioc-dss and isal.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from measuring import CORES, ROOT, Figure, Runner, show
+from methylomes import Design, Marks, case_text, coverage_rows, draw, mark, regions_in, write_case
+
+# Of the human chromosomes 1 to 22, X and Y.
+MEGABASES = [249, 242, 198, 190, 182, 171, 159, 145, 138, 134, 135, 133]
+MEGABASES += [114, 107, 102, 90, 83, 80, 59, 64, 47, 51, 156, 57]
+DESIGNS = {
+    "four against four": Design(),
+    "two against two": Design(replicates=2),
+    "differences of 0.3, dispersion 0.1": Design(differences=(0.3, 0.3), dispersion=0.1),
+    "replicates that drift": Design(drift=0.5),
+    "two against two that drift": Design(replicates=2, drift=0.5),
+}
+
+
+def haar(runner: Runner) -> Iterator[Figure]:
+    import pywt  # type: ignore[import-not-found]
+
+    bench = subprocess.run([runner.program, "bench"], capture_output=True, text=True, check=True)
+    table = bench.stdout.split("Haar's")[1].split("\n\n")[0].splitlines()[2:]
+    for device, precision, *rates in map(str.split, table):
+        copy, *ours = map(float, rates)
+        name = f"Haar on {device}, {precision}, resident"
+        if device != "cpu":
+            shares = ", ".join(f"{100 * rate / copy:.0f}" for rate in ours)
+            yield Figure(name, f"{shares} % of {copy:.0f} GB/s", "70 %", min(ours) >= 0.7 * copy)
+            continue
+        signal = np.ones(1 << 24, np.dtype(precision))
+        forward = partial(pywt.wavedec, signal, "haar", "zero", 6)
+        inverse = partial(pywt.waverec, forward(), "haar", "zero")
+        for way, peer, rate in (("forward", forward, ours[1]), ("inverse", inverse, ours[2])):
+            theirs = 2e-9 * signal.nbytes / min(timeit.repeat(peer, number=1, repeat=5))
+            measured = f"{rate:.1f} GB/s, PyWavelets {theirs:.1f}"
+            yield Figure(f"{name}, {way}", measured, "3 times", rate >= 3 * theirs)
+
+
+def run_dss(folder: Path, files: list[Path]) -> float:
+    """Its seconds, without R's start. The folder gets its regions."""
+    folder.mkdir(exist_ok=True)
+    command = ["Rscript", ROOT / "scripts" / "dss.R", folder, *files]
+    return float(subprocess.check_output(list(map(str, command))).split()[-1])
+
+
+def f_measure(marks: Marks) -> float:
+    return 2 * marks.recall * marks.precision / max(marks.recall + marks.precision, 1e-9)
+
+
+def accuracy(runner: Runner) -> Iterator[Figure]:
+    """DSS is given the best of 12 settings, which a user who lacks the truth could not choose."""
+    for name, design in DESIGNS.items():
+        folder = Path(tempfile.mkdtemp(dir=runner.scratch))
+        chromosome = draw(design, seed=100)
+        run = runner.run(str(write_case(folder, [chromosome])))
+        ours = mark(chromosome, regions_in(run.folder / "dmrs.csv"))
+        run_dss(folder / "dss", sorted(folder.glob("*.cov")))
+        theirs = {file.stem: mark(chromosome, regions_in(file)) for file in folder.glob("dss/*")}
+        best = max(theirs, key=lambda setting: f_measure(theirs[setting]))
+        met = min(ours.recall, ours.precision) > 0.9 and f_measure(ours) >= f_measure(theirs[best])
+        measured = f"{ours.recall:.3f}, {ours.precision:.3f}"
+        yield Figure(
+            f"{name}: recall, precision", measured, "" if design.drift else "0.9, DSS", met
+        )
+        for setting in ("p 1e-05, delta 0", best):
+            marks = theirs[setting]
+            yield Figure(f"  DSS, {setting}", f"{marks.recall:.3f}, {marks.precision:.3f}")
+
+
+def false_discoveries(runner: Runner) -> Iterator[Figure]:
+    """With no threshold on the difference, which would hide false regions."""
+    seeds = 100
+    sparse = {"depth 4": Design(depth=4), "ten against ten": Design(replicates=10, drift=0.5)}
+    for name, design in {**DESIGNS, **sparse}.items():
+        rates = []
+        for regions, count in ((0, seeds), (50, seeds // 5)):
+            shares = []
+            for seed in range(count):
+                chromosome = draw(replace(design, sites=50_000, regions=regions), seed)
+                case = write_case(runner.scratch, [chromosome])
+                run = runner.run(case.name, "--set=threshold=0", "--set=min_coverage=1")
+                marks = mark(chromosome, regions_in(run.folder / "dmrs.csv"))
+                shares.append(marks.false_regions / max(marks.regions, 1))
+                shutil.rmtree(run.folder)
+            rates.append(100 * float(np.mean(shares)))
+        measured = f"{rates[0]:.0f} % unplanted, {rates[1]:.1f} % planted"
+        yield Figure(f"false discoveries, {name}", measured, "5 %", max(rates) <= 5)
+
+
+def write_chromosome(folder: Path, index: int) -> None:
+    sites = 28_000_000 * MEGABASES[index] // sum(MEGABASES)
+    name = f"chr{[*range(1, 23), 'X', 'Y'][index]}"
+    chromosome = draw(Design(sites, sites // 5000, replicates=3), index, name)
+    for sample in range(6):
+        (folder / f"{sample}.{index}.cov").write_bytes(coverage_rows(chromosome, sample))
+
+
+def pack_sample(folder: Path, sample: int) -> None:
+    parts = [folder / f"{sample}.{index}.cov" for index in range(len(MEGABASES))]
+    with (
+        (folder / f"{sample}.cov.gz").open("wb") as packed,
+        subprocess.Popen(["cat", *map(str, parts)], stdout=subprocess.PIPE) as rows,
+    ):
+        subprocess.run(["gzip"], stdin=rows.stdout, stdout=packed, check=True)
+    for part in parts[:20] + parts[21:]:  # chromosome 21 stays, for DSS
+        part.unlink()
+
+
+def genome_in(folder: Path) -> list[Path]:
+    files = [folder / f"{sample}.cov.gz" for sample in range(6)]
+    if not (folder / "genome.toml").exists():
+        with ProcessPoolExecutor(min(CORES, 6)) as pool:
+            list(pool.map(partial(write_chromosome, folder), range(len(MEGABASES))))
+            list(pool.map(partial(pack_sample, folder), range(6)))
+        (folder / "genome.toml").write_text(case_text([file.name for file in files]))
+    return files
+
+
+def unpacking_seconds(program: str, files: list[Path]) -> float:
+    def unpack(file: Path) -> None:
+        subprocess.run([program, "-dc", file], stdout=subprocess.DEVNULL, check=True)
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(unpack, files))
+    return time.perf_counter() - start
+
+
+def genome(runner: Runner) -> Iterator[Figure]:
+    files = genome_in(runner.scratch)
+    run = runner.median_run("genome.toml")
+    parts = f"{run.summary['reading_seconds']:.1f} + {run.summary['searching_seconds']:.1f}"
+    yield Figure(
+        "28 million sites, six samples (reading + searching)", f"{run.seconds:.1f} s ({parts})"
+    )
+    megabytes = run.megabytes["master"]
+    yield Figure("  memory", f"{megabytes:.0f} MB", "2 GB", megabytes < 2000)
+    for program in ("gzip", "igzip"):
+        seconds = unpacking_seconds(program, files)
+        measured = f"{seconds:.1f} s; we take {run.seconds / seconds:.2f} times"
+        yield Figure(f"  {program} -dc", measured, "2 times", run.seconds <= 2 * seconds)
+
+
+def beside_dss(runner: Runner) -> Iterator[Figure]:
+    genome_in(runner.scratch)
+    files = sorted(runner.scratch.glob("?.20.cov"))
+    (runner.scratch / "chr21.toml").write_text(case_text([file.name for file in files]))
+    ours, theirs = runner.median_run("chr21.toml").seconds, run_dss(runner.scratch / "dss", files)
+    yield Figure(
+        "chromosome 21", f"{ours:.2f} s, DSS {theirs:.0f}", "20 times", theirs >= 20 * ours
+    )
+
+
+def schedules(runner: Runner) -> Iterator[Figure]:
+    """Also with a stranger that keeps one of the servers' cores busy."""
+    genome_in(runner.scratch)
+    core = str(min(os.sched_getaffinity(0)))
+    for name, stranger in (("idle", ["true"]), ("busy", ["taskset", "-c", core, "yes"])):
+        with subprocess.Popen(stranger, stdout=subprocess.DEVNULL) as process:
+            try:
+                for schedule in ("queue", "static"):
+                    options = f"--servers={CORES}", f"--set=schedule={schedule}"
+                    runs = [runner.run("genome.toml", *options) for _ in range(3)]
+                    seconds = min(run.summary["searching_seconds"] for run in runs)
+                    yield Figure(
+                        f"search on {CORES} servers, {name}, {schedule}", f"{seconds:.2f} s"
+                    )
+            finally:
+                process.kill()
+
+
+def main() -> None:
+    parts = haar, accuracy, false_discoveries, genome, beside_dss, schedules
+    measures = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", nargs="+", choices=measures)
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
+    parser.add_argument("--scratch", type=Path, help="a folder that keeps the genome; needs 8 GB")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        runner = Runner(options.program, (options.scratch or Path(scratch)).resolve())
+        sys.exit(not show(figure for what in options.what for figure in measures[what](runner)))
+
+
+if __name__ == "__main__":
+    main()
