@@ -63,6 +63,9 @@ struct DmrComparison {
   std::string name;                  ///< empty in a case with no [[comparisons]]
   std::vector<std::size_t> samples;  ///< the cases first
   std::size_t cases = 0;
+
+  /// For a sentence about it.
+  [[nodiscard]] std::string prefix() const { return name.empty() ? "" : name + ": "; }
 };
 
 /// Whether jobs go to whoever is free, or are dealt out in turn beforehand.

@@ -1,6 +1,8 @@
 // Genes or other features from a GTF or BED file.
 #include "formats/feature_file.hpp"
 
+#include <cmath>
+
 #include "base/names.hpp"
 #include "formats/text_rows.hpp"
 
@@ -38,7 +40,7 @@ class FeatureReader {
       if (column > 0) {
         take(column);
         ++taken;
-      } else if (taken > 0 || ++above > most_rows_above) {
+      } else if (taken > 0 || has_a_start() || ++above > most_rows_above) {
         reject();
       }
     }
@@ -56,10 +58,14 @@ class FeatureReader {
     return 0;
   }
 
+  [[nodiscard]] bool has_a_start() const {
+    return rows_.cells().size() > 2 && !std::isnan(rows_.number(1) + rows_.number(2));
+  }
+
   [[noreturn]] void reject() const {
     throw InputError(
         "{}: a row must be BED's (chromosome, start, end and perhaps a name) or GTF's (with a "
-        "gene_id), and end after its start",
+        "gene_id), with whole numbers that have no separators",
         rows_.place());
   }
 

@@ -20,9 +20,7 @@ class SiteReader {
         choice_(&choice),
         methylome_(&methylome),
         rows_(file.path, file.separator),
-        position_column_(file.shift + (file.caller == Caller::hmapper     ? 0
-                                       : file.caller == Caller::methylkit ? 2
-                                                                          : 1)) {}
+        position_column_(file.columns[file.caller == Caller::hmapper ? 0 : 1]) {}
 
   void read(const std::function<void(std::int64_t)>& heed) {
     std::int64_t told = 0;
@@ -45,7 +43,7 @@ class SiteReader {
 
  private:
   [[nodiscard]] std::string_view cell(std::size_t column) const {
-    return rows_.cells()[file_->shift + column];
+    return rows_.cells()[file_->columns[column]];
   }
 
   void take_row() {
@@ -54,17 +52,16 @@ class SiteReader {
       case Caller::methyldackel:
         return take_pair(cell(0), position(file_->caller == Caller::bismark ? 1 : 0), 4, 5);
       case Caller::cytosine_report:
-        if (!is_on_strand(2) || (file_->width > file_->shift + 5 && !is_in_context(5))) return;
+        if (!is_on_strand(2) || (file_->columns.size() > 5 && !is_in_context(5))) return;
         return take_pair(cell(0), position(1), 3, 4);
       case Caller::modkit:
         if (!is_modification(3) || !is_on_strand(5)) return;
         return take(cell(0), position(0), count(11), count(9));
       case Caller::dss:
-        return take(cell(0), position(1), count(file_->has_x_before_n ? 2 : 3),
-                    count(file_->has_x_before_n ? 3 : 2));
+        return take(cell(0), position(1), count(3), count(2));
       case Caller::methylkit:
-        if (!is_on_strand(3)) return;
-        return take(cell(1), position(1), percentage_of(count(4), 5), count(4));
+        if (!is_on_strand(2)) return;
+        return take(cell(0), position(1), percentage_of(count(3), 4), count(3));
       case Caller::hmapper: {
         const std::size_t plain = choice_->modification == Modification::methyl ? 1 : 4;
         return take_pair(file_->chromosome, position(0), plain + 2, plain);
@@ -84,19 +81,19 @@ class SiteReader {
   }
 
   [[nodiscard, gnu::always_inline]] std::uint32_t count(std::size_t column) const {
-    const std::int64_t value = rows_.whole(file_->shift + column);
+    const std::int64_t value = rows_.whole(file_->columns[column]);
     if (value < 0 || value > most_reads) [[unlikely]]
-      reject(file_->shift + column, "a count of reads");
+      reject(file_->columns[column], "a count of reads");
     return value;
   }
 
   [[nodiscard]] std::uint32_t percentage_of(std::uint32_t reads, std::size_t column) const {
     if (reads == 0) return 0;
-    const double percent = rows_.number(file_->shift + column);
-    const double both = percent + rows_.number(file_->shift + column + 1);
+    const double percent = rows_.number(file_->columns[column]);
+    const double both = percent + rows_.number(file_->columns[column + 1]);
     if (!(percent >= 0 && percent <= 100))
-      reject(file_->shift + column, "the percentage of reads that are methylated");
-    if (!(both > 1.5)) reject(file_->shift + column + 1, "the percentage of unmethylated reads");
+      reject(file_->columns[column], "the percentage of reads that are methylated");
+    if (!(both > 1.5)) reject(file_->columns[column + 1], "the percentage of unmethylated reads");
     return std::lround(reads * percent / 100);
   }
 
@@ -104,15 +101,19 @@ class SiteReader {
     if (choice_->strand == DnaStrand::both) return true;
     const bool is_forward = cell(column).find_first_of("+Ff") == 0;
     if (!is_forward && cell(column).find_first_of("-Rr") != 0)
-      reject(file_->shift + column, "+ or -, since the case chooses a strand,");
+      reject(file_->columns[column], "+ or -, since the case chooses a strand,");
     return is_forward == (choice_->strand == DnaStrand::forward);
   }
 
   [[nodiscard]] bool is_in_context(std::size_t column) const {
-    const std::string_view wanted = context_names[static_cast<int>(choice_->context)];
-    if (cell(column) == wanted) return true;
-    if (cell(column) == "CHH" || cell(column) == "CHG" || cell(column) == "CG") return false;
-    return find_name(folded(cell(column)) == "cpg" ? "CG" : cell(column), {&wanted, 1}).has_value();
+    std::string_view name = cell(column);
+    if (name == "CpG") name = "CG";
+    const auto* exact = std::ranges::find(context_names, name);  // which spares most rows the rest
+    const std::optional<std::size_t> context = exact != context_names.end()
+                                                   ? exact - context_names.begin()
+                                                   : find_name(name, context_names);
+    if (!context) reject(file_->columns[column], "CG, CHG or CHH");
+    return static_cast<Context>(*context) == choice_->context;
   }
 
   // A code of SAM's or of ChEBI's, perhaps with a motif after it. C is any change to a cytosine.

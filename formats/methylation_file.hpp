@@ -37,9 +37,8 @@ struct MethylationFile {
   Caller caller{};
   char separator = '\t';
   long first_line = 0;
-  std::size_t width = 0;  ///< of a row, in cells
-  std::size_t shift = 0;  ///< 1 if the rows are numbered
-  bool has_x_before_n = false;
+  std::size_t width = 0;             ///< of a row, in cells
+  std::vector<std::size_t> columns;  ///< where each of its format's own stands
   std::vector<std::string> header;
   std::string chromosome;  ///< of a map of HPG-HMapper's
 };

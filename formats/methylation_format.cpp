@@ -13,28 +13,55 @@ namespace {
 
 constexpr int most_rows_above_sites = 100, rows_inspected = 20;
 
-/// A letter for each cell: w is a whole number, s a strand, and a dot anything.
-constexpr std::array<std::pair<Caller, std::string_view>, 9> row_patterns{{
-    {Caller::bismark, ".ww.ww"},
-    {Caller::methyldackel, ".ww.ww"},
-    {Caller::cytosine_report, ".wsww.."},
-    {Caller::cytosine_report, ".wsww."},
-    {Caller::cytosine_report, ".wsww"},
-    {Caller::modkit, ".ww.wsww.w.wwwwwww"},
-    {Caller::dss, ".www"},
-    {Caller::methylkit, "..wsw.."},
-    {Caller::hmapper, "wwwwwww"},
-}};
+struct RowForm {
+  Caller caller;
+  /// A letter for each cell: w is a whole number, s a strand, a dot anything, and a dash not used.
+  std::string_view pattern;
+  /// Of the cells used, if a header may give them in any order and among others.
+  std::vector<std::string_view> names{};
+};
 
-bool fits_pattern(const TextRows& rows, std::size_t shift, std::string_view pattern) {
-  if (rows.cells().size() != shift + pattern.size()) return false;
-  for (std::size_t column = shift; const char kind : pattern) {
-    const std::string_view cell = rows.cells()[column];
-    if (kind == 'w' && rows.whole(column) < 0) return false;
-    if (kind == 's' && (cell.size() != 1 || cell.find_first_of("+-.FRfr") != 0)) return false;
-    ++column;
+const std::vector<RowForm>& row_forms() {
+  static const std::vector<RowForm> all{
+      {Caller::bismark, ".ww.ww"},
+      {Caller::methyldackel, ".ww.ww"},
+      {Caller::dss, ".www", {"chr", "pos", "N", "X"}},
+      {Caller::methylkit, "-.wsw..", {"chr", "base", "strand", "coverage", "freqC", "freqT"}},
+      {Caller::cytosine_report, ".wsww.-"},
+      {Caller::cytosine_report, ".wsww."},
+      {Caller::cytosine_report, ".wsww"},
+      {Caller::modkit, ".ww.wsww.w.wwwwwww"},
+      {Caller::hmapper, "wwwwwww"}};
+  return all;
+}
+
+/// Empty unless the header has them all.
+std::vector<std::size_t> named_columns(const RowForm& form, std::span<const std::string> header) {
+  const std::vector<std::string_view> known(header.begin(), header.end());
+  std::vector<std::size_t> columns;
+  for (const std::string_view name : form.names) {
+    if (const auto column = find_name(name, known)) columns.push_back(*column);
   }
-  return true;
+  columns.resize(columns.size() == form.names.size() ? columns.size() : 0);
+  return columns;
+}
+
+/// Where the form's cells stand in the row, after `shift` others. Empty if they are not there.
+std::vector<std::size_t> columns_in(const TextRows& rows, const RowForm& form, std::size_t shift,
+                                    std::span<const std::string> header) {
+  std::vector<std::size_t> columns = named_columns(form, header);
+  const bool is_named = !columns.empty();
+  if (rows.cells().size() != shift + (is_named ? header.size() : form.pattern.size())) return {};
+  for (std::size_t at = 0, used = 0; at < form.pattern.size(); ++at) {
+    const char kind = form.pattern[at];
+    if (kind == '-') continue;
+    if (!is_named) columns.push_back(at);
+    const std::size_t column = columns[used++] += shift;
+    const std::string_view cell = rows.cells()[column];
+    if (kind == 'w' && rows.whole(column) < 0) return {};
+    if (kind == 's' && (cell.size() != 1 || cell.find_first_of("+-.FRfr") != 0)) return {};
+  }
+  return columns;
 }
 
 bool is_mostly_numbers(const TextRows& rows) {
@@ -55,9 +82,9 @@ class FormatInspector {
   std::optional<MethylationFile> inspect(std::vector<std::string>& warnings) {
     if (!find_first_site()) return std::nullopt;
     const bool is_bed = file_.caller == Caller::bismark || file_.caller == Caller::methyldackel;
-    if (is_bed && !stated_) file_.caller = author_of_bed();
+    if (is_bed && !is_certain_) file_.caller = author_of_bed();
     if (is_bed) check_percentages(warnings);
-    if (file_.caller == Caller::dss) check_four_columns();
+    if (file_.caller == Caller::dss && !is_certain_) check_four_columns();
     return file_;
   }
 
@@ -97,28 +124,28 @@ class FormatInspector {
   // R and pandas number their rows, in a column that has no name.
   bool recognise(char separator) {
     const std::vector<std::string>& header = headers_[separator];
-    const bool may_be_numbered = header.size() + 1 == rows_.cells().size() && rows_.whole(0) >= 0;
-    for (const auto& [caller, pattern] : row_patterns) {
-      if (stated_ ? caller != stated_ : caller == Caller::hmapper) continue;
-      for (std::size_t shift = 0; shift <= (may_be_numbered ? 1 : 0); ++shift) {
-        if (!fits_pattern(rows_, shift, pattern)) continue;
-        file_ = {file_.path,
-                 caller,
-                 separator,
-                 file_.first_line > 0 ? file_.first_line : rows_.line(),
-                 rows_.cells().size(),
-                 shift,
-                 false,
-                 header,
-                 {}};
-        return true;
-      }
+    const std::span cells = rows_.cells();
+    if (cells.front().find_last_of(",;|") == cells.front().size() - 1) return false;
+    const bool may_be_numbered = header.size() + 1 == cells.size() && rows_.whole(0) >= 0;
+    for (const RowForm& form : row_forms()) {
+      if (stated_ ? form.caller != stated_ : form.caller == Caller::hmapper) continue;
+      file_.columns = columns_in(rows_, form, 0, header);
+      if (file_.columns.empty() && may_be_numbered)
+        file_.columns = columns_in(rows_, form, 1, header);
+      if (file_.columns.empty()) continue;
+      file_.caller = form.caller;
+      file_.separator = separator;
+      file_.width = cells.size();
+      file_.header = header;
+      if (file_.first_line == 0) file_.first_line = rows_.line();
+      is_certain_ = stated_ || !named_columns(form, header).empty();
+      return true;
     }
     return false;
   }
 
   [[nodiscard]] std::int64_t whole(std::size_t column) const {
-    return rows_.whole(file_.shift + column);
+    return rows_.whole(file_.columns[column]);
   }
   [[nodiscard]] bool is_bedgraph() const {
     const std::string name = folded(file_.path.filename().string());
@@ -149,7 +176,7 @@ class FormatInspector {
     const bool agree = all_first_rows([&] {
       const auto reads = static_cast<double>(whole(4) + whole(5));
       const double share = static_cast<double>(whole(4)) / reads;
-      const double stated = rows_.number(file_.shift + 3);
+      const double stated = rows_.number(file_.columns[3]);
       return !(std::abs(stated - 100 * share) > 1 && std::abs(stated - share) > 0.01);
     });
     if (agree) return;
@@ -161,18 +188,13 @@ class FormatInspector {
 
   void check_four_columns() {
     const std::string place = rows_.place();
-    const bool is_named = file_.header.size() == 4;
-    const std::string names = is_named ? folded(file_.header[2] + file_.header[3]) : "";
-    file_.has_x_before_n = names == "xn";
-    if (stated_ || names == "nx" || names == "xn") return;
     if (is_bedgraph() || all_first_rows([&] { return whole(2) - whole(1) == 1; })) {
       throw InputError(
           "{}: this is a bedGraph of levels, with no counts of reads; give Bismark's coverage "
-          "file, "
-          "or add format = \"dss\" if its columns are chr, pos, N and X",
+          "file, or add format = \"dss\" if its columns are chr, pos, N and X",
           place);
     }
-    if (is_named && folded(file_.header[0]).starts_with("chr")) {
+    if (file_.header.size() == 4 && folded(file_.header[0]).starts_with("chr")) {
       throw InputError(
           "{}: it cannot be told what {} and {} count; add format = \"dss\" if they are all reads "
           "and the methylated ones",
@@ -183,7 +205,7 @@ class FormatInspector {
   TextRows rows_;
   std::optional<Caller> stated_;
   MethylationFile file_;
-  bool has_track_ = false;
+  bool has_track_ = false, is_certain_ = false;
   std::map<char, std::vector<std::string>> headers_;  // the last row of words, by each separator
 };
 

@@ -39,7 +39,9 @@ double TextRows::number(std::size_t column) const {
   return parse_number(cell, proven_mark(cell).value_or(',')).value_or(NAN);
 }
 
-std::string TextRows::place() const { return fmt::format("{}:{}", path_.string(), line_); }
+std::string TextRows::place() const {
+  return fmt::format("{}:{}", path_.string(), std::max(line_, 1L));
+}
 
 void TextRows::split_quoted() {
   count_ = 0;

@@ -36,8 +36,10 @@ void add_base_windows(const Cohort& cohort, const DmrRules& rules, DmrFinds& fin
   SiteWalk walk(cohort, rules);
   for (bool more = walk.next(); more;) {
     const Locus start = walk.position() - (walk.position() - origin) % bases;
+    Locus last = start;
     std::ranges::fill(windows, BaseWindow());
     for (; more && walk.position() - start < bases; more = walk.next(), ++finds.sites) {
+      last = walk.position();
       for (auto window = windows.begin(); const Cytosine& site : walk.samples()) {
         if (site.reads > 0) *window = {window->sites + 1, window->sum + site.level()};
         ++window;
@@ -45,8 +47,9 @@ void add_base_windows(const Cohort& cohort, const DmrRules& rules, DmrFinds& fin
     }
     const double difference = mean_approximation(std::span(windows).first(cohort.cases), rules) -
                               mean_approximation(std::span(windows).subspan(cohort.cases), rules);
+    const Locus end = more ? start + bases : last + 1;  // which is surely on the chromosome
     if (!std::isnan(difference))
-      finds.steps.push_back({{start, start + bases}, static_cast<float>(difference)});
+      finds.steps.push_back({{start, end}, static_cast<float>(difference)});
   }
   finds.windows = std::ssize(finds.steps);
 }

@@ -33,7 +33,7 @@ DmrFinds find_regions(const DmrSearch& search) {
 // A region bears the p-value of one window, which no other region bears. So of the regions with
 // p ≤ t, no more than t times the number of windows are expected to be false (Siegmund, Zhang and
 // Yakir, Biometrika 98, 2011).
-void control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr) {
+std::int64_t control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr) {
   std::vector<Dmr*> ranked;
   double windows = 0;
   for (DmrFinds& finds : chromosomes) {
@@ -46,8 +46,11 @@ void control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr) {
     Dmr& region = *ranked[rank - 1];
     least = region.q_value = std::min(least, region.p_value * windows / static_cast<double>(rank));
   }
+  std::int64_t dropped = 0;
   for (DmrFinds& finds : chromosomes)
-    std::erase_if(finds.regions, [=](const Dmr& region) { return region.q_value > fdr; });
+    dropped +=
+        std::erase_if(finds.regions, [=](const Dmr& region) { return region.q_value > fdr; });
+  return dropped;
 }
 
 }  // namespace viaduct

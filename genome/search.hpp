@@ -109,7 +109,8 @@ Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& r
 
 DmrFinds find_regions(const DmrSearch& search);
 
-/// Gives the regions of all chromosomes their q-values, and drops those above the rate.
-void control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr);
+/// Gives the regions of all chromosomes their q-values, and drops those above the rate. Says how
+/// many it dropped.
+std::int64_t control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr);
 
 }  // namespace viaduct

@@ -1,6 +1,8 @@
 // Reads the samples of a methylation case, has its chromosomes searched, and writes the regions.
 #include "master/dmr_driver.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
 #include <mutex>
 
@@ -104,6 +106,25 @@ class DmrDriver {
     }
     if (const auto stranger = find_stranger(own.cohorts, comparison.samples.size()))
       reject_stranger(comparison, *stranger);
+    warn_of_lone_chromosomes(comparison, own.cohorts);
+  }
+
+  void warn_of_lone_chromosomes(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string_view> names;
+    for (auto cohort = cohorts.begin();
+         const DmrOutcome::Chromosome& chromosome : outcome_.chromosomes) {
+      const auto has_it = [&](std::size_t sample) {
+        return methylomes_[sample].contains(chromosome.key);
+      };
+      if (cohort++->samples.empty() && std::ranges::any_of(comparison.samples, has_it))
+        names.push_back(chromosome.name);
+    }
+    if (names.empty()) return;
+    outcome_.warnings.push_back(fmt::format(
+        "{}left out, since only one group has reads there: {}{}", comparison.prefix(),
+        fmt::join(std::span(names).first(std::min(names.size(), most_named)), ", "),
+        names.size() > most_named ? fmt::format(" and {} more", names.size() - most_named) : ""));
   }
 
   void learn() {
@@ -187,12 +208,13 @@ class DmrDriver {
     const DmrRules& rules = input_->rules;
     for (auto comparison = input_->comparisons.begin();
          DmrOutcome::Comparison & own : outcome_.comparisons) {
-      if (rules.method == DmrMethod::coverage) control_false_discoveries(own.finds, rules.fdr);
-      const std::string& name = comparison++->name;
+      if (rules.method == DmrMethod::coverage)
+        own.unsure = control_false_discoveries(own.finds, rules.fdr);
+      const std::string prefix = comparison++->prefix();
       if (own.total(&DmrFinds::windows) > 0) continue;
       outcome_.warnings.push_back(fmt::format(
-          "{}no window could be compared; lower min_coverage, which is {}, or {}",
-          name.empty() ? "" : name + ": ", rules.min_coverage,
+          "{}no window could be compared; lower min_coverage, which is {}, or {}", prefix,
+          rules.min_coverage,
           rules.method == DmrMethod::coverage ? "raise max_gap_bp" : "min_density_percent"));
     }
     const auto has_genes = [&](const auto& chromosome) {

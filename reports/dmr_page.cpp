@@ -64,8 +64,7 @@ Json close_up_json(const DmrCase& input, const DmrOutcome& outcome,
                        {"isCase", is_case},
                        {"levels", levels[i]}});
   }
-  const std::string name =
-      (comparison.name.empty() ? "" : comparison.name + ", ") + place_text(outcome, listed);
+  const std::string name = comparison.prefix() + place_text(outcome, listed);
   return {{"name", name},
           {"start", region.start + 1},
           {"end", region.end},
@@ -133,8 +132,8 @@ std::string report_html(const DmrCase& input, const DmrOutcome& outcome) {
       .add("h2", regions > 0 ? counted(regions, "region") : "No region");
   for (std::size_t i = 0; i < input.comparisons.size(); ++i) {
     const DmrComparison& own = input.comparisons[i];
-    page.add("p", fmt::format("{}{} give {}.", own.name.empty() ? "" : own.name + ": ",
-                              groups_text(own), finds_text(outcome.comparisons[i])));
+    page.add("p", fmt::format("{}{} give {}.", own.prefix(), groups_text(own),
+                              finds_text(outcome.comparisons[i])));
   }
   page.add("p.note", rules_text(input.rules)).close();
   add_warnings(outcome.warnings, page);

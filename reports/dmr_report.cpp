@@ -94,7 +94,12 @@ std::string work_text(const DmrCase& input) {
 std::string finds_text(const DmrOutcome::Comparison& comparison) {
   const auto [higher, lower] = region_counts(comparison);
   const std::string sites = counted(comparison.total(&DmrFinds::sites), "site");
-  if (higher + lower == 0) return "no region among " + sites;
+  if (higher + lower == 0) {
+    return "no region among " + sites +
+           (comparison.unsure > 0 ? fmt::format("; fdr = 1 would list {} that may be chance",
+                                                grouped(comparison.unsure))
+                                  : "");
+  }
   return fmt::format("{} among {}: {} higher in the cases and {} lower",
                      counted(higher + lower, "region"), sites, grouped(higher), grouped(lower));
 }
@@ -108,11 +113,8 @@ std::string verdict_text(const DmrCase& input, const DmrOutcome& outcome) {
   std::string text = fmt::format("{}: {} on {}, in {}\n", input.name, work_text(input),
                                  counted(std::ssize(outcome.chromosomes), "chromosome"),
                                  duration(outcome.run.seconds));
-  for (std::size_t i = 0; i < input.comparisons.size(); ++i) {
-    const std::string& name = input.comparisons[i].name;
-    text +=
-        labelled("found", (name.empty() ? "" : name + ": ") + finds_text(outcome.comparisons[i]));
-  }
+  for (std::size_t i = 0; i < input.comparisons.size(); ++i)
+    text += labelled("found", input.comparisons[i].prefix() + finds_text(outcome.comparisons[i]));
   for (const DmrOutcome::Listed& listed : strongest(outcome, 1)) {
     const Dmr& region = *listed.region;
     text += labelled(

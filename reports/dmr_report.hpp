@@ -14,6 +14,7 @@ struct DmrOutcome {
     Variability variability;
     std::vector<Cohort> cohorts;  ///< by chromosome; with no samples where a group lacks it
     std::vector<DmrFinds> finds;  ///< by chromosome
+    std::int64_t unsure = 0;      ///< regions with too large a q-value
 
     [[nodiscard]] std::int64_t total(std::int64_t DmrFinds::*figure) const;
   };
@@ -39,7 +40,7 @@ struct DmrOutcome {
 /// "4 cases against 4 controls"
 std::string work_text(const DmrCase& input);
 std::string groups_text(const DmrComparison& comparison);
-/// "120 regions, 70 higher and 50 lower in the cases, among 28,000,000 sites"
+/// "120 regions among 28,000,000 sites: 70 higher in the cases and 50 lower"
 std::string finds_text(const DmrOutcome::Comparison& comparison);
 /// "chr1:1,001-2,000", as a genome browser takes it.
 std::string place_text(const DmrOutcome& outcome, const DmrOutcome::Listed& listed);

@@ -66,7 +66,7 @@ def coverage_rows(chromosome: Chromosome, sample: int) -> bytes:
     """As Bismark writes them. Each is padded with zero bytes until all are joined."""
     covered = chromosome.reads[sample] > 0
     methylated, reads = chromosome.methylated[sample, covered], chromosome.reads[sample, covered]
-    side = int(reads.max()) + 1
+    side = int(reads.max(initial=0)) + 1
     counts = [(some, n) for n in range(side) for some in range(side)]
     tails = np.array([f"{100 * m / max(n, 1):.15g}\t{m}\t{n - m}\n" for m, n in counts], "S")
     leading = (chromosome.positions[covered, None] + 1) // 10 ** np.arange(8, -1, -1)

@@ -74,7 +74,7 @@ TEST_CASE("a q-value is the windows expected to be as sure, over the regions tha
   std::array<DmrFinds, 2> chromosomes{DmrFinds{0, 600, {}, {}}, DmrFinds{0, 400, {}, {}}};
   for (int i = 0; const double p : {1e-6, 9e-5, 8e-5, 1e-3})
     chromosomes[i++ % 2].regions.emplace_back().p_value = p;
-  control_false_discoveries(chromosomes, 0.05);
+  CHECK(control_false_discoveries(chromosomes, 0.05) == 1);
   REQUIRE(chromosomes[1].regions.size() == 1);
   CHECK(chromosomes[0].regions[0].q_value == Approx(1e-3));
   CHECK(chromosomes[0].regions[1].q_value == Approx(0.03));

@@ -90,7 +90,14 @@ FORMS = {
     ),
     "dss": DSS,
     "dss_joined": lambda sites: DSS(sites[:400]) + DSS(sites[400:]),
-    "dss_turned": lines(lambda c, at, m, n: f"{c},{at + 1},{m},{n}", "Chr,Pos,x,n\n"),
+    "dss_turned": lines(
+        lambda c, at, m, n: f"{m}, {n}, ok, {at + 1}, {c}", "x, n, note, Pos, Chr\n"
+    ),
+    "dss_spaced": lambda sites: DSS(sites).replace("\t", ", "),
+    "methylkit_short": lines(
+        lambda *site: methylkit_row(*site).split("\t", 1)[1],
+        "chr base strand coverage freqC freqT\n",
+    ),
     "dss_from_r": lines(
         lambda c, at, m, n: f'"{at}","{c}",{at + 1:.8e},{n}.0,{m}', '"","chr","pos","N","X"\n'
     ),

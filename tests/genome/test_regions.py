@@ -114,6 +114,8 @@ def test_each_filter_leaves_what_it_says(desk):
             ).max()
             <= 200
         )
+    chromosomes[1].reads[:4] = 0
+    assert "only one group has reads there: chr2" in search(desk, chromosomes)[1]
     assert "lower min_coverage" in search(desk, chromosomes, "--set=min_coverage=99")[1]
 
 
