@@ -1,4 +1,4 @@
-// The method of HPG-Dhunter (Fernández and others, BMC Bioinformatics 21, 2020).
+// The method of HPG-Dhunter, for comparison with earlier work.
 #pragma once
 
 #include "genome/search.hpp"

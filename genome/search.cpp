@@ -31,8 +31,7 @@ DmrFinds find_regions(const DmrSearch& search) {
 }
 
 // A region bears the p-value of one window, which no other region bears. So of the regions with
-// p ≤ t, no more than t times the number of windows are expected to be false (Siegmund, Zhang and
-// Yakir, Biometrika 98, 2011).
+// p ≤ t, no more than t times the number of windows are expected to be false.
 std::int64_t control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr) {
   std::vector<Dmr*> ranked;
   double windows = 0;

@@ -16,7 +16,7 @@ constexpr std::int64_t sites_to_learn_from = 1 << 19;
 constexpr double far_deviate = 3.09;  // passed once in a thousand times
 constexpr double least_freedom = 3, most_freedom = 1000;
 
-/// The normal deviate of a ratio that has Fisher's distribution (Paulson, 1942).
+/// The normal deviate of a ratio that has Fisher's distribution, by Paulson's approximation.
 double deviate_of_ratio(double ratio, double upper_freedom, double lower_freedom) {
   const double upper = 2 / (9 * upper_freedom);
   const double lower = 2 / (9 * lower_freedom);
@@ -142,7 +142,7 @@ ModeratedTest::ModeratedTest(const SiteWindow& window, const Variability& variab
   t = std::abs(window.score) / std::sqrt(variance);
 }
 
-// Wallace, 1959.
+// Wallace's approximation.
 double ModeratedTest::deviate() const {
   return (8 * freedom + 1) / (8 * freedom + 3) * std::sqrt(freedom * std::log1p(t * t / freedom));
 }

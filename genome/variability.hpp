@@ -5,8 +5,8 @@
 
 namespace viaduct {
 
-/// Student's t, with the window's own variance drawn towards that of all windows of its level
-/// (Smyth, Statistical Applications in Genetics and Molecular Biology 3, 2004).
+/// Student's t, with the window's own variance drawn towards that of all windows of its level, as
+/// in limma.
 struct ModeratedTest {
   ModeratedTest(const SiteWindow& window, const Variability& variability);
 

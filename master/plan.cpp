@@ -27,8 +27,8 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
   }
 }
 
-/// One for each GPU, and at least one if the options ask for what only a server does. For matrices
-/// and networks alone, the master does the work of one server itself, and a host without a GPU
+/// One for each GPU, and at least one if the options ask for what only a server does. With no
+/// bridge, the master does the work of one server itself, and a host without a GPU
 /// counts as one.
 int default_servers(const Options& options, std::int64_t useful_workers, const Seating& sites) {
   if (useful_workers == 0) {

@@ -7,7 +7,7 @@
 namespace viaduct {
 
 struct Progress {
-  std::int64_t done = 0, total = 1;  ///< crossings, or examples
+  std::int64_t done = 0, total = 1;  ///< crossings, or the kind's own unit
   double seconds = 0;
   std::int64_t resumed = 0;  ///< those that were done before the seconds began
   std::string note;          ///< shown in place of the rate of crossings

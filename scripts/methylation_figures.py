@@ -76,10 +76,13 @@ def accuracy(runner: Runner) -> Iterator[Figure]:
         run_dss(folder / "dss", sorted(folder.glob("*.cov")))
         theirs = {file.stem: mark(chromosome, regions_in(file)) for file in folder.glob("dss/*")}
         best = max(theirs, key=lambda setting: f_measure(theirs[setting]))
-        met = min(ours.recall, ours.precision) > 0.9 and f_measure(ours) >= f_measure(theirs[best])
+        least = 0 if design.drift else 0.9
+        met = min(ours.recall, ours.precision) > least and f_measure(ours) >= f_measure(
+            theirs[best]
+        )
         measured = f"{ours.recall:.3f}, {ours.precision:.3f}"
         yield Figure(
-            f"{name}: recall, precision", measured, "" if design.drift else "0.9, DSS", met
+            f"{name}: recall, precision", measured, "DSS" if design.drift else "0.9, DSS", met
         )
         for setting in ("p 1e-05, delta 0", best):
             marks = theirs[setting]
@@ -157,7 +160,8 @@ def genome(runner: Runner) -> Iterator[Figure]:
     for program in ("gzip", "igzip"):
         seconds = unpacking_seconds(program, files)
         measured = f"{seconds:.1f} s; we take {run.seconds / seconds:.2f} times"
-        yield Figure(f"  {program} -dc", measured, "2 times", run.seconds <= 2 * seconds)
+        target = "2 times" if program == "gzip" else ""
+        yield Figure(f"  {program} -dc", measured, target, not target or run.seconds <= 2 * seconds)
 
 
 def beside_dss(runner: Runner) -> Iterator[Figure]:

@@ -34,7 +34,8 @@ def bed_row(c, at, m, n, start=1, end=1):
 
 
 def modkit_row(c, at, m, n, code="m", strand="+"):
-    return f"{c}\t{at}\t{at + 1}\t{code}\t{n}\t{strand}\t{at}\t{at + 1}\t255,0,0\t{n} {100 * m / n:.2f} {m} {n - m} 0 0 1 0 2"
+    bed = f"{c}\t{at}\t{at + 1}\t{code}\t{n}\t{strand}\t{at}\t{at + 1}\t255,0,0"
+    return f"{bed}\t{n} {100 * m / n:.2f} {m} {n - m} 0 0 1 0 2"
 
 
 def methylkit_row(c, at, m, n, strand="F"):
@@ -79,7 +80,8 @@ FORMS = {
     "merged_methyldackel": lines(lambda *site: bed_row(*site, start=0, end=2)),
     "cytosine_report": lines(
         lambda c, at, m, n: (
-            f"{c}\t{at + 1}\t+\t{m}\t{n - m}\tCG\tCGA\n{c}\t{at + 2}\t-\t0\t0\tCG\tCGT\n{c}\t{at + 1}\t+\t0\t9\tCHH\tCAA"
+            f"{c}\t{at + 1}\t+\t{m}\t{n - m}\tCG\tCGA\n"
+            f"{c}\t{at + 2}\t-\t0\t0\tCG\tCGT\n{c}\t{at + 1}\t+\t0\t9\tCHH\tCAA"
         )
     ),
     "modkit": lines(

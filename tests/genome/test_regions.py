@@ -207,7 +207,8 @@ def test_the_example_names_the_nearest_genes_from_bed_or_gtf(desk):
         )
         assert (row["gene"], int(row["gene_distance_bp"])) == (name, distance)
     exons = [
-        f'{chromosome[3:]}\tCurated Genomic\texon\t{first}\t{first + 9}\t.\t+\t.\tgene_id "G{name}"; gene_name "{name}";\n'
+        f"{chromosome[3:]}\tCurated Genomic\texon\t{first}\t{first + 9}\t.\t+\t.\t"
+        f'gene_id "G{name}"; gene_name "{name}";\n'
         for chromosome, start, end, name in genes
         for first in (int(end) - 9, int(start) + 1)
     ]

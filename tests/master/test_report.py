@@ -157,7 +157,8 @@ def test_a_methylation_report_draws_the_genome_and_each_sample_at_the_level_pick
     (desk.folder / "genes.bed").write_text(f'chr1\t1\t9\t"={HOSTILE}"\n')
     genes = f"--set=genes={desk.folder / 'genes.bed'}"
     desk.call("run", CONFIGS / "dmr_planted.toml", genes, "--out=out")
-    pick = "const p = document.querySelector('select'); p.value = 6; p.dispatchEvent(new Event('change'))"
+    pick = "const p = document.querySelector('select'); p.value = 6;"
+    pick += "p.dispatchEvent(new Event('change'))"
     with (desk.folder / "out" / "report.html").open("a") as page:
         page.write(f"<script>{pick}</script>")
     seen = browse(desk)
