@@ -51,7 +51,7 @@ void add_listed_region(const CaseValue& item, FeatureLists& regions) {
     const char* dash = std::from_chars(text.data() + colon + 1, end, interval.start).ptr;
     if (*dash != '-' || std::from_chars(dash + 1, end, interval.end).ptr != end ||
         interval.start == 0 || interval.end < interval.start)
-      item.reject("has {}; write it as \"chr2\" or \"chr2:1001-2000\"", quote(item.text()));
+      item.reject(R"(has {}; write it as "chr2" or "chr2:1001-2000")", quote(item.text()));
     --interval.start;
   }
   regions[chromosome_key(text.substr(0, colon))].push_back({interval, {}});

@@ -73,7 +73,7 @@ class FeatureReader {
     const bool is_gtf = column > 1;
     const std::int64_t start = rows_.whole(column) - (is_gtf ? 1 : 0);
     const std::int64_t end = rows_.whole(column + 1);
-    if (start < 0 || end < start || end >= beyond_any_locus) reject();
+    if (start < 0 || end < start || std::cmp_greater_equal(end, beyond_any_locus)) reject();
     const Interval interval{static_cast<Locus>(start), static_cast<Locus>(end)};
     const std::span cells = rows_.cells();
     const std::string key = chromosome_key(cells[0]);

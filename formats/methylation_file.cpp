@@ -82,7 +82,7 @@ class SiteReader {
 
   [[nodiscard, gnu::always_inline]] std::uint32_t count(std::size_t column) const {
     const std::int64_t value = rows_.whole(file_->columns[column]);
-    if (value < 0 || value > most_reads) [[unlikely]]
+    if (value < 0 || std::cmp_greater(value, most_reads)) [[unlikely]]
       reject(file_->columns[column], "a count of reads");
     return value;
   }
@@ -91,7 +91,7 @@ class SiteReader {
     if (reads == 0) return 0;
     const double percent = rows_.number(file_->columns[column]);
     const double both = percent + rows_.number(file_->columns[column + 1]);
-    if (!(percent >= 0 && percent <= 100))
+    if (std::isnan(percent) || percent < 0 || percent > 100)
       reject(file_->columns[column], "the percentage of reads that are methylated");
     if (!(both > 1.5)) reject(file_->columns[column + 1], "the percentage of unmethylated reads");
     return std::lround(reads * percent / 100);

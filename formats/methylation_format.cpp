@@ -177,7 +177,8 @@ class FormatInspector {
       const auto reads = static_cast<double>(whole(4) + whole(5));
       const double share = static_cast<double>(whole(4)) / reads;
       const double stated = rows_.number(file_.columns[3]);
-      return !(std::abs(stated - 100 * share) > 1 && std::abs(stated - share) > 0.01);
+      const bool differs = std::abs(stated - 100 * share) > 1 && std::abs(stated - share) > 0.01;
+      return !differs;
     });
     if (agree) return;
     warnings.push_back(fmt::format(

@@ -78,7 +78,7 @@ bool TextRows::fill() {
   if (text.empty()) return false;
   const auto line_end = static_cast<char>(line_ends_[0]);
   if (end < start + text_bytes && text.back() != line_end) *end++ = line_end;
-  text = {text.data(), end};
+  text = {std::to_address(text.begin()), end};
   next_ = text.data();
   whole_end_ = next_ + (text.rfind(line_end) + 1);
   end_ = end;
