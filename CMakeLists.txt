@@ -25,7 +25,8 @@ include(cmake/dependencies.cmake)
 include(cmake/parts.cmake)
 
 viaduct_part(base LIBRARIES fmt::fmt)
-viaduct_part(railway USES base LIBRARIES Boost::headers)
+viaduct_part(reliability LIBRARIES Boost::headers)
+viaduct_part(railway USES base reliability LIBRARIES Boost::headers)
 viaduct_part(genome USES base LIBRARIES Boost::headers)
 viaduct_part(formats USES base genome
              LIBRARIES csv PkgConfig::XxHash PkgConfig::Isal nlohmann_json::nlohmann_json)
@@ -35,8 +36,9 @@ viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS 
 viaduct_part(algebra USES base compute LIBRARIES cereal::cereal Threads::Threads)
 viaduct_part(network USES base compute algebra)
 viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
-viaduct_part(simulation USES base railway fortran_bridge compute algebra decks)
-viaduct_part(cases USES base railway genome formats compute algebra network decks simulation
+viaduct_part(simulation USES base reliability railway fortran_bridge compute algebra decks)
+viaduct_part(cases USES base reliability railway genome formats compute algebra network decks
+                        simulation
              LIBRARIES PkgConfig::Toml)
 viaduct_part(rows USES railway formats simulation)
 viaduct_part(protocol USES base railway genome compute algebra network cluster
@@ -44,7 +46,8 @@ viaduct_part(protocol USES base railway genome compute algebra network cluster
 viaduct_part(gpuserver USES base genome compute algebra network protocol)
 viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base railway genome formats algebra network decks simulation cases rows
+viaduct_part(reports USES base reliability railway genome formats algebra network decks simulation
+                          cases rows
              LIBRARIES nlohmann_json::nlohmann_json)
 viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
 viaduct_part(master USES base railway genome formats compute algebra network decks simulation
@@ -61,23 +64,26 @@ configure_file(cases/built_in_vehicles.cpp.in generated/cases/built_in_vehicles.
 target_sources(cases PRIVATE ${PROJECT_BINARY_DIR}/generated/cases/built_in_vehicles.cpp)
 viaduct_embed(starter_case configs/starter.toml)
 viaduct_embed(report_style reports/report.css)
-viaduct_embed(report_script reports/report.js reports/genome.js reports/start.js)
+viaduct_embed(report_script reports/report.js reports/reliability.js reports/genome.js
+              reports/start.js)
 viaduct_embed(chart_library ${VIADUCT_CHART_JS})
 configure_file(reports/assets.cpp.in generated/reports/assets.cpp @ONLY)
 target_sources(reports PRIVATE ${PROJECT_BINARY_DIR}/generated/reports/assets.cpp)
 configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
-set_source_files_properties(master/options.cpp railway/exceedance.cpp
+set_source_files_properties(master/options.cpp reliability/estimate.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 foreach(part cases cluster master network reports service)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-foreach(part formats genome)
+foreach(part formats genome reliability)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O2>)
 endforeach()
 # Highway includes these again for each instruction set.
 set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A surrogate is applied a million times.
+set_source_files_properties(network/regression.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # This kernel spells out its own unrolling, so more optimising only lengthens the build.
 set_source_files_properties(compute/host_ride.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 

@@ -12,6 +12,7 @@
 #include "cases/sample_file.hpp"
 #include "railway/study.hpp"
 #include "railway/task_report.hpp"
+#include "reliability/updating.hpp"
 #include "simulation/deck.hpp"
 
 namespace viaduct {
@@ -41,6 +42,21 @@ struct CaseSource {
   }
 };
 
+struct Measured {
+  Property property{};
+  Measurement reading;
+  std::string place;
+};
+
+struct Spread {
+  double mean = 0, sd = 0;
+};
+
+struct UpdatedInput {
+  std::string name;
+  Spread before, after;
+};
+
 struct BridgeCase : CaseSource {
   Study study;
   std::optional<DeckType> type;
@@ -49,6 +65,9 @@ struct BridgeCase : CaseSource {
   std::optional<ImportedFiles> imported;
   std::optional<std::filesystem::path> profile_file;
   std::optional<SampleSource> sample_source;
+  std::vector<std::pair<std::array<std::string, 2>, double>> correlations;  ///< as given
+  std::vector<Measured> measured;
+  std::vector<UpdatedInput> updated;  ///< by those, once the mean bridge has been solved
   WantedRows rows;
   Dynamics mean_bridge;  ///< with every property at its mean, once it has been solved
   double solving_seconds = 0;

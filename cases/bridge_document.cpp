@@ -6,6 +6,8 @@
 
 #include "cases/attachment_table.hpp"
 #include "cases/deck_table.hpp"
+#include "cases/inquiry_table.hpp"
+#include "cases/measurements.hpp"
 #include "cases/method_table.hpp"
 #include "cases/properties.hpp"
 #include "cases/sampling.hpp"
@@ -21,7 +23,7 @@ constexpr std::size_t most_offsets = 20;
 // Rounding grows as the fourth power of this, and would reach 1e-5 of the first frequency.
 constexpr int most_elements_per_span = 500;
 constexpr int most_elements = 10'000;
-constexpr std::int64_t most_default_rows = 10'000'000;
+constexpr std::uint64_t most_default_rows = 10'000'000;
 
 std::vector<double> read_points(const CaseValue& list, const Study& study) {
   constexpr double hair = 1e-9;
@@ -87,32 +89,25 @@ void read_analysis(const CaseTable& root, Study& study) {
   read_method(table, study);
 }
 
-void read_limits(const CaseTable& root, Limits& limits) {
-  const CaseTable table = root.table(
-      "limits", {"acceleration_ms2", "span_over_deflection", "twist_mm", "determinant_length_m",
-                 "lm71_alpha", "comfort_ms2", "wheel_unloading"});
-  if (const auto value = table.find("acceleration_ms2"))
-    limits.acceleration = value->number_within(0, 1e6);
-  if (const auto value = table.find("span_over_deflection")) {
-    limits.span_over_deflection = value->number_within(1, 1e6);
-  }
-  if (const auto value = table.find("twist_mm"))
-    limits.twist = value->number_within(0, 1000) / 1000;
-  if (const auto value = table.find("determinant_length_m")) {
-    limits.determinant_length = value->number_within(0.1, 2000);
-  }
-  if (const auto value = table.find("lm71_alpha")) limits.lm71_factor = value->number_within(0, 10);
-  if (const auto value = table.find("comfort_ms2")) limits.comfort = value->number_within(0, 100);
-  if (const auto value = table.find("wheel_unloading"))
-    limits.wheel_unloading = value->number_within(0, 1);
+void read_limits(const CaseTable& root, Study& study) {
+  const CaseTable table =
+      root.table("limits", keys_of("limits", {"determinant_length_m", "lm71_alpha"}));
+  read_properties(table, "limits", study);
+  if (const auto value = table.find("determinant_length_m"))
+    study.limits.determinant_length = value->number_within(0.1, 2000);
+  if (const auto value = table.find("lm71_alpha"))
+    study.limits.lm71_factor = value->number_within(0, 10);
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = root.table("output", {"crossings", "samples", "effects"});
   const auto crossings = table.find("crossings");
   if (const auto samples = table.find("samples")) result.rows.samples = samples->boolean();
-  result.rows.crossings =
-      crossings ? crossings->boolean() : result.study.crossings() <= most_default_rows;
+  const Study& study = result.study;
+  const bool may_grow = study.inquiry.precision && !study.inquiry.seeks_rare_failures();
+  const auto rows =
+      (may_grow ? study.inquiry.most_samples : study.samples) * study.crossings_per_sample();
+  result.rows.crossings = crossings ? crossings->boolean() : rows <= most_default_rows;
   if (const auto effects = table.find("effects")) {
     result.study.analysis.examined = effects->choice<Examined>(examined_names);
     if (!result.study.is_linear())
@@ -126,9 +121,10 @@ void read_output(const CaseTable& root, BridgeCase& result) {
 }  // namespace
 
 BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source) {
-  const CaseTable root = CaseValue(document, "")
-                             .table({"kind", "bridge", "traffic", "track", "solver", "analysis",
-                                     "sampling", "limits", "output", "line"});
+  const CaseTable root =
+      CaseValue(document, "")
+          .table({"kind", "bridge", "traffic", "track", "solver", "analysis", "sampling",
+                  "reliability", "measured", "limits", "output", "line"});
   BridgeCase result;
   static_cast<CaseSource&>(result) = source;
   const CaseTable bridge = read_deck(root, result);
@@ -136,11 +132,14 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_traffic(root, result);
   read_track(root, result);
   read_solver(root, result);
+  read_limits(root, result.study);
   read_sampling(root, result);
+  result.study.limits = limits_of(result.study, result.study.mean);
   complete_deck(bridge, result);
   place_attachments(bridge, result.study);
   read_analysis(root, result.study);
-  read_limits(root, result.study.limits);
+  read_inquiry(root, result);
+  read_measurements(root, result);
   read_output(root, result);
   preview_samples(result);
   return result;

@@ -10,6 +10,7 @@
 #include "cases/document.hpp"
 #include "cases/line_table.hpp"
 #include "cases/matrix_case.hpp"
+#include "cases/measurements.hpp"
 #include "cases/network_case.hpp"
 #include "cases/wavelet_case.hpp"
 #include "simulation/direct_solver.hpp"
@@ -79,6 +80,7 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
     imported = std::make_shared<const ModalModel>(
         import_model(*bridge_case.imported, study, bridge_case.warnings));
   }
+  apply_measurements(bridge_case, imported);
   bridge_case.mean_bridge = Deck(study, imported, true).analyse(study.mean);
   check_crossings(bridge_case);
   bridge_case.solving_seconds = watch.seconds();

@@ -26,8 +26,7 @@ struct Key {
 std::vector<Key> line_keys() {
   std::vector<Key> keys{{"bridge", "model", true},         {"bridge", "type", true},
                         {"bridge.section", "shape", true}, {"bridge.portal", "feet", true},
-                        {"traffic", "line_speed_kmh"},     {"analysis", "modes"},
-                        {"limits", "acceleration_ms2"}};
+                        {"traffic", "line_speed_kmh"},     {"analysis", "modes"}};
   for (const PropertyKey& key : property_keys) {
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
       keys.push_back({key.table, key.name});
@@ -67,6 +66,19 @@ template <class T>
 void add_new(const std::vector<T>& values, std::vector<T>& known) {
   for (const T& value : values) {
     if (std::ranges::count(known, value) == 0) known.push_back(value);
+  }
+}
+
+void refuse_inquiry(const toml::table& document, const Study& study) {
+  const auto is_a_limit = [](const Variable& variable) {
+    return key_of(variable.parameter.property).table == "limits";
+  };
+  if (find_key(document, "reliability") != document.end() ||
+      find_key(document, "measured") != document.end() || study.inquiry.precision ||
+      study.inquiry.seeks_rare_failures() || std::ranges::any_of(study.variables, is_a_limit)) {
+    throw InputError(
+        "a line takes no [reliability], [measured], precision, random limit or method for rare "
+        "failures; run this bridge as a case of its own");
   }
 }
 
@@ -171,6 +183,7 @@ class LineReader {
     lay_over(row, document);
     try {
       BridgeCase result = read_bridge_document(document, *source_);
+      refuse_inquiry(document, result.study);
       if (!result.imported && !result.sample_source) return result;
     } catch (const InputError& error) {
       throw in_row(error, table_.place());

@@ -18,20 +18,39 @@ double possible(const CaseValue& value, Property property) {
   return value.number();
 }
 
+Distribution read_bounded(const CaseValue& value, Distribution::Kind kind, Property property) {
+  const bool is_flat = kind == Distribution::Kind::uniform;
+  const CaseTable table = is_flat ? value.table({"distribution", "low", "high"})
+                                  : value.table({"distribution", "low", "mode", "high"});
+  const double low = possible(table.at("low", "1.0"), property);
+  const double high = possible(table.at("high", "2.0"), property);
+  if (high < low) value.reject("has low above high; exchange them");
+  if (is_flat) return Distribution::uniform(low, high);
+  const CaseValue mode = table.at("mode", "1.5");
+  if (mode.number() < low || mode.number() > high)
+    mode.reject("is {:g}, but must lie from low to high", mode.number());
+  return Distribution::triangular(low, mode.number(), high);
+}
+
+Distribution cut_off(const CaseValue& value, const CaseTable& table, Distribution whole) {
+  constexpr double least_kept = 1e-6;
+  if (const auto low = table.find("low")) whole.low = low->number();
+  if (const auto high = table.find("high")) whole.high = high->number();
+  if (whole.high < whole.low) value.reject("has low above high; exchange them");
+  const auto cut =
+      Distribution::with_moments(whole.kind, whole.mean, whole.sd, whole.low, whole.high);
+  if (cut.below + cut.above > 1 - least_kept)
+    value.reject("has next to nothing between low and high; move them towards the mean");
+  return cut;
+}
+
 Distribution read_distribution(const CaseValue& value, Property property) {
   Distribution result;
-  result.kind = value.table({"distribution", "mean", "cov", "sd", "low", "high"})
+  result.kind = value.table({"distribution", "mean", "cov", "sd", "low", "mode", "high"})
                     .at("distribution", "\"lognormal\"")
                     .choice<Distribution::Kind>(distribution_names);
-  if (result.kind == Distribution::Kind::uniform) {
-    const CaseTable table = value.table({"distribution", "low", "high"});
-    result.low = possible(table.at("low", "1.0"), property);
-    result.high = possible(table.at("high", "2.0"), property);
-    if (result.high < result.low) value.reject("has low above high; exchange them");
-    result.mean = (result.low + result.high) / 2;
-    return result;
-  }
-  const CaseTable table = value.table({"distribution", "mean", "cov", "sd"});
+  if (!result.has_moments()) return read_bounded(value, result.kind, property);
+  const CaseTable table = value.table({"distribution", "mean", "cov", "sd", "low", "high"});
   const CaseValue mean = table.at("mean", "1.0");
   result.mean = possible(mean, property);
   const auto cov = table.find("cov");
@@ -39,8 +58,9 @@ Distribution read_distribution(const CaseValue& value, Property property) {
   if (result.mean == 0 && !may_be_negative) {
     mean.reject("is 0, so every spread would draw negative values");
   }
-  if (result.mean <= 0 && (cov || result.kind == Distribution::Kind::lognormal)) {
-    mean.reject("is {:g}, but cov and lognormal need a positive one; use normal with sd",
+  if (result.mean <= 0 && (cov || result.kind == Distribution::Kind::lognormal ||
+                           result.kind == Distribution::Kind::weibull)) {
+    mean.reject("is {:g}, but cov, lognormal and weibull need a positive one; use normal with sd",
                 result.mean);
   }
   const auto sd = table.find("sd");
@@ -51,7 +71,7 @@ Distribution read_distribution(const CaseValue& value, Property property) {
     cov->reject("is {:g}; it is a ratio, so write 5 % as 0.05, or give sd", cov->number());
   }
   result.sd = spread.number() * (cov ? result.mean : 1);
-  return result;
+  return cut_off(value, table, result);
 }
 
 void refuse_other_models(const CaseTable& table, std::string_view name, Model model) {
@@ -84,7 +104,7 @@ void read_parameter(const CaseValue& value, Parameter parameter, Study& study) {
   if (value.is_table()) {
     const Distribution distribution = read_distribution(value, property);
     study.variables.push_back({parameter, distribution});
-    study.mean.set(parameter, distribution.mean);
+    study.mean.set(parameter, distribution.expectation());
   } else if (of_a_spring && value.is_text() && folded(value.text()) == "rigid") {
     study.mean.set(parameter, rigid);
   } else {

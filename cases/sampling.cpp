@@ -5,11 +5,14 @@
 #include <limits>
 #include <set>
 
+#include "cases/correlations.hpp"
+
 namespace viaduct {
 namespace {
 
-constexpr std::int64_t most_samples = 1'000'000'000;
-constexpr std::int64_t default_samples = 100;
+constexpr std::int64_t usual_most_samples = 1'000'000;
+constexpr std::int64_t most_held_values = 20'000'000;  // of a level, or of a surrogate's training
+constexpr std::int64_t most_surveyed = 100;
 constexpr std::int64_t previewed_samples = 100'000;
 
 /// Any property of the whole bridge, and any item or segment of one that the case gives.
@@ -55,18 +58,71 @@ void adopt_sample_file(const SampleSource& source, const std::optional<CaseValue
   }
 }
 
+void check_round(const CaseValue& count, BridgeCase& result) {
+  constexpr std::int64_t least = 100;
+  constexpr std::int64_t honest_level = 500;
+  const Study& study = result.study;
+  const Inquiry& inquiry = study.inquiry;
+  const auto scheme = static_cast<std::size_t>(inquiry.scheme);
+  const bool in_levels = inquiry.scheme == Scheme::subset;
+  if (inquiry.samples < least) {
+    count.reject(
+        "is {}, which is too few for {}; give at least {}, or remove it for {}", inquiry.samples,
+        in_levels ? "a subset level, of which a tenth go on to the next" : scheme_names.at(scheme),
+        least, usual_samples.at(scheme));
+  }
+  const std::int64_t most = most_held_values / (std::ssize(study.variables) + 20);
+  if (inquiry.scheme != Scheme::importance && inquiry.samples > most)
+    count.reject("is {}, and so many are held at once; give at most {}, and ask for a precision",
+                 inquiry.samples, most);
+  if (in_levels && inquiry.samples < honest_level) {
+    result.warnings.push_back(fmt::format(
+        "with under {} samples in a level, the interval may be too narrow", honest_level));
+  }
+}
+
+void read_precision(const CaseTable& table, Study& study) {
+  Inquiry& inquiry = study.inquiry;
+  const auto precision = table.find("precision");
+  const auto most = table.find("max_samples");
+  if (most && !precision) most->reject("applies only with a precision; add one, or use samples");
+  if (!precision) return;
+  need_chance(*precision, study);
+  if (table.find("file")) precision->reject("cannot add samples to a file; remove one of the two");
+  if (precision->number() >= 1)
+    precision->reject("is {:g}; it is a ratio, so write 10 % as 0.1", precision->number());
+  inquiry.precision = precision->number_within(1e-4, 1);
+  inquiry.most_samples = most ? most->integer(inquiry.samples, most_samples)
+                              : std::max(inquiry.samples, usual_most_samples);
+}
+
 }  // namespace
 
+void need_chance(const CaseValue& key, const Study& study) {
+  if (!study.is_random()) key.reject("needs something random; give an input a distribution");
+}
+
+void need_distributions(const CaseValue& key, const Study& study) {
+  constexpr std::size_t most = most_sobol_dimensions / 2;
+  if (study.variables.empty()) key.reject("needs a random input; give one a distribution");
+  if (!std::ranges::all_of(study.variables,
+                           [](const Variable& v) { return v.distribution.has_value(); }))
+    key.reject("needs distributions, and not a file of samples; remove one of the two");
+  if (study.variables.size() > most) key.reject("takes at most {} random inputs", most);
+}
+
 void read_sampling(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = root.table("sampling", {"samples", "seed", "method", "file"});
+  const CaseTable table = root.table("sampling", {"samples", "seed", "method", "file", "precision",
+                                                  "max_samples", "correlations"});
   Study& study = result.study;
+  Inquiry& inquiry = study.inquiry;
+  const auto method = table.find("method");
+  if (method) inquiry.scheme = method->choice<Scheme>(scheme_names);
   const auto count = table.find("samples");
-  study.samples = count ? count->integer(1, most_samples) : default_samples;
+  study.samples = count ? count->integer(1, most_samples)
+                        : usual_samples.at(static_cast<std::size_t>(inquiry.scheme));
   if (const auto seed = table.find("seed")) {
     study.seed = seed->integer(0, std::numeric_limits<std::int64_t>::max());
-  }
-  if (const auto method = table.find("method")) {
-    std::ignore = method->choice<int>(std::array<std::string_view, 1>{"monte_carlo"});
   }
   if (const auto file = table.find("file")) {
     result.sample_source = {result.files.emplace_back(file->file(result)),
@@ -79,6 +135,16 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   }
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;
+  inquiry.samples = study.samples;
+  if (inquiry.seeks_rare_failures() ||
+      (inquiry.scheme != Scheme::monte_carlo && !study.variables.empty()))
+    need_distributions(*method, study);
+  if (inquiry.seeks_rare_failures()) {
+    check_round(count.value_or(*method), result);
+    study.samples = std::min(inquiry.samples / 20, most_surveyed);
+  }
+  read_precision(table, study);
+  if (const auto pairs = table.find("correlations")) read_correlations(*pairs, result);
 }
 
 void preview_samples(const BridgeCase& bridge_case) {

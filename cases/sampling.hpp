@@ -8,8 +8,14 @@
 
 namespace viaduct {
 
+constexpr std::int64_t most_samples = 1'000'000'000;
+
 /// A file's columns replace the properties that have been read so far.
 void read_sampling(const CaseTable& root, BridgeCase& result);
+
+/// Reject the key unless something is random, and unless all that is has a distribution.
+void need_chance(const CaseValue& key, const Study& study);
+void need_distributions(const CaseValue& key, const Study& study);
 
 /// Draws the first samples, so that most faults show before any rank starts.
 void preview_samples(const BridgeCase& bridge_case);

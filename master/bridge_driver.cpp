@@ -3,9 +3,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include "master/inquiry_driver.hpp"
 #include "master/placement.hpp"
 #include "master/task_loop.hpp"
 #include "protocol/study_messages.hpp"
+#include "reports/reliability.hpp"
 #include "reports/report.hpp"
 #include "reports/summary.hpp"
 #include "reports/verdict.hpp"
@@ -29,6 +31,7 @@ void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
   outcome.appraisal = conclude(study, deck, outcome.findings, outcome.envelope);
   auto& warnings = outcome.appraisal.warnings;
   warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());
+  std::ranges::copy(warnings_of(study, outcome.reliability), std::back_inserter(warnings));
   for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
 
   const Crossing crossing = outcome.appraisal.extremes.at(Effect::acceleration).crossing;
@@ -40,25 +43,32 @@ void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
 
 }  // namespace
 
-std::string drive(const BridgeCase& input, CaseRun& run) {
+std::string drive(const BridgeCase& given, CaseRun& run) {
   const Stopwatch watch;
-  const Study& study = input.study;
+  BridgeCase input = given;
+  Study& study = input.study;  // whose samples may grow
 
   BridgeTables tables(input, run.folder);
   std::optional<StudyState> state = run.checkpoints.load<StudyState>();
   if (state) {
     run.facts.resumed_crossings = state->position.crossings(study);
-
   } else {
     tables.write_headers();
-    state.emplace();
+    state.emplace().samples = study.samples;
   }
-  run.announce(input, crossings_text(study));
+  run.announce(input, plan_text(study));
   const bool for_gpus = start_study(input, run);
-  run_tasks(input, for_gpus, tables, *state, run);
+  do {
+    study.samples = state->samples;
+    run_tasks(input, for_gpus, tables, *state, run);
+    if (!study.inquiry.seeks_rare_failures())
+      state->samples =
+          study.inquiry.next_goal(study.samples, state->findings.fragility(study).back());
+  } while (state->samples > study.samples);
+  Reliability reliability = inquire(input, for_gpus, *state, run);
 
   BridgeOutcome outcome{run.facts, std::move(state->findings), std::move(state->envelope), {}, {},
-                        {}};
+                        {},        std::move(reliability)};
   if (study.analysis.method == Method::direct)
     outcome.history = replay_on_worker(study, outcome.findings.acceleration, run.crew);
   appraise_findings(input, outcome);

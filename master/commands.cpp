@@ -15,6 +15,7 @@
 #include "reports/dmr_report.hpp"
 #include "reports/matrix_report.hpp"
 #include "reports/network_report.hpp"
+#include "reports/reliability.hpp"
 #include "reports/wavelet_report.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
@@ -28,7 +29,7 @@ double time_steps(const Study& study, const Dynamics& mean) {
       study.analysis.method == Method::direct ? direct_time_step(study, mean) : 0;
   double steps = 0;
   for (std::size_t cell = 0; cell < study.crossings_per_sample(); ++cell) {
-    const double speed = study.speed_kmh_of(cell) * kmh;
+    const double speed = mean.speed(study.speed_kmh_of(cell));
     const Train& train = study.train_of(cell);
     double seconds = mean.crossing_seconds(train, speed);
     StepRule rule = mean.step_rule();
@@ -39,7 +40,7 @@ double time_steps(const Study& study, const Dynamics& mean) {
     }
     steps += seconds / (direct_step > 0 ? direct_step : rule.time(study, speed));
   }
-  return steps * static_cast<double>(study.samples * std::ssize(study.routes()));
+  return steps * static_cast<double>(study.expected_bridges() * std::ssize(study.routes()));
 }
 
 std::string deck_text(const Study& study, const Dynamics& mean) {
@@ -60,12 +61,9 @@ std::string description(BridgeCase& input) {
   const Study& study = input.study;
   const Dynamics& mean = input.mean_bridge;
   const ModalModel& model = *mean.model;
-  std::vector<std::string> random;
-  random.reserve(study.variables.size());
-  for (const Variable& variable : study.variables)
-    random.push_back(study.name_of(variable.parameter));
+  std::vector<std::string> random = study.variable_names();
   if (study.way.irregularity) random.emplace_back("the track's profile");
-  return crossings_text(study) + "\n" +
+  return plan_text(study) + "\n" +
          labelled(study.variables.empty() ? "bridge" : "mean bridge", deck_text(study, mean)) +
          (model.unknowns > 0
               ? labelled("model",
@@ -75,6 +73,7 @@ std::string description(BridgeCase& input) {
                                        mean.frequency(0) / hertz, mean.highest_frequency() / hertz,
                                        counted(std::ssize(model.points.spots), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
+         updating_lines(input) +
          labelled("work",
                   study.solver
                       ? fmt::format("one call of {} for each", study.solver->routine)

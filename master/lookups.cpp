@@ -92,9 +92,10 @@ void history_command(const Options& options) {
   Study& study = input.study;
   const Crossing crossing{options.sample.value_or(mean_sample), train_number(study, options.train),
                           options.speed_kmh};
-  if (crossing.sample >= study.samples) {
+  const std::int64_t samples = std::max(study.samples, study.inquiry.most_samples);
+  if (crossing.sample >= samples) {
     throw InputError("--sample is {}, but the case's count from 0 to {}", crossing.sample,
-                     study.samples - 1);
+                     samples - 1);
   }
   if (study.solver)
     throw InputError("{}: a routine of your own gives peaks, and no history", study.origins.solver);

@@ -5,12 +5,9 @@
 
 #include "base/stop.hpp"
 #include "cases/saved_model.hpp"
-#include "compute/discovery.hpp"
-#include "compute/host.hpp"
 #include "formats/npy.hpp"
-#include "network/device_learner.hpp"
+#include "master/learners.hpp"
 #include "network/model.hpp"
-#include "protocol/server_learner.hpp"
 #include "reports/network_report.hpp"
 
 namespace viaduct {
@@ -29,7 +26,7 @@ class NetworkDriver {
       : input_(&input),
         lesson_(&input.lesson),
         run_(&run),
-        learner_(open_learner()),
+        learner_(take_learner()),
         course_(*lesson_, *learner_) {}
 
   std::string finish() {
@@ -61,18 +58,10 @@ class NetworkDriver {
   }
 
  private:
-  std::unique_ptr<Learner> open_learner() {
-    const Crew& crew = run_->crew;
-    if (!crew.servers().empty()) {
-      outcome_.device = crew.devices().front();
-      return learner_on_servers(crew.link(), {crew.servers(), crew.devices(), *lesson_});
-    }
-    outcome_.device = find_devices(run_->options.device).front();
-    set_blas_threads(crew.roster().front().given);
-    std::unique_ptr<TensorDevice> device = open_tensor_device(outcome_.device);
-    set_blas_threads(1);
-    catch_stop_signals();
-    return learner_on(std::move(device), *lesson_);
+  std::unique_ptr<Learner> take_learner() {
+    PlacedLearner placed = open_learner(*lesson_, *run_, Hands::all);
+    outcome_.device = placed.device;
+    return std::move(placed.learner);
   }
 
   void store(std::span<const DataFile> files, std::size_t first_byte) const {

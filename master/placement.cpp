@@ -19,7 +19,10 @@ namespace {
 /// use.
 bool suits_a_gpu(const BridgeCase& input) {
   const std::int64_t least_crossings = input.study.has_vehicles() ? 50'000 : 500'000;
-  return input.study.crossings() >= least_crossings && Deck(input.study).samples_share_shapes();
+  const Study& study = input.study;
+  const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
+  const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.most_samples);
+  return bridges * each >= least_crossings && Deck(study).samples_share_shapes();
 }
 
 /// Of the dense matrices that the study multiplies, if it has any.

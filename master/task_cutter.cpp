@@ -14,7 +14,7 @@ constexpr double master_seconds_per_task = 2e-4;  // several times what one cost
 constexpr double overheads_per_task = 8;
 constexpr double fastest_growth = 8;
 constexpr double most_crossings = 2e6;   // fills a GPU several times, in 16 MB of peaks
-constexpr double most_samples = 20'000;  // what a worker holds for each counts too
+constexpr double most_in_task = 20'000;  // what a worker holds for each counts too
 constexpr double most_refined_crossings = 5e5;
 constexpr double most_riding_crossings = 2e5;    // fills a GPU twice
 constexpr double most_examined_crossings = 2e4;  // each leaves half a kilobyte
@@ -23,7 +23,7 @@ constexpr double most_waiting_rows = 2e6;        // 100 MB of crossings.csv in t
 }  // namespace
 
 std::int64_t most_tasks(const Study& study) {
-  return study.samples *
+  return study.expected_bridges() *
          (study.analysis.method == Method::state_space ? 1 : std::ssize(study.trains));
 }
 
@@ -36,9 +36,10 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
       input.rows.crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
   if (study_->analysis.refine_speeds) crossings = std::min(crossings, most_refined_crossings);
   if (study_->has_plain_peaks()) crossings = std::min(crossings, most_riding_crossings);
-  if (study_->examines_samples()) crossings = std::min(crossings, most_examined_crossings);
+  if (study_->examines_samples() || study_->limit_state_needs_examining())
+    crossings = std::min(crossings, most_examined_crossings);
   most_samples_ =
-      std::min(most_samples, crossings / static_cast<double>(study_->crossings_per_sample()));
+      std::min(most_in_task, crossings / static_cast<double>(study_->crossings_per_sample()));
   if (for_gpus) samples_per_task_ = most_samples_;  // only a large task fills one
   if (input.sample_source) file_.emplace(*input.sample_source);
   for (std::int64_t rows = start.sample + (start.train > 0 ? 1 : 0); file_ && rows > 0; --rows)

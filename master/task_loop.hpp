@@ -9,11 +9,12 @@ namespace viaduct {
 
 /// What all tasks before a position come to. A checkpoint stores it.
 struct StudyState {
+  std::int64_t samples = 0;  ///< that are wanted so far
   Position position;
   Findings findings;
   Envelope envelope;
 
-  void serialize(auto& archive) { archive(position, findings, envelope); }
+  void serialize(auto& archive) { archive(samples, position, findings, envelope); }
 };
 
 /// Takes the state to the study's end. After a signal it saves what it can, and throws Stopped.

@@ -81,6 +81,18 @@ struct TaskDone {
   void serialize(auto& archive) { archive(report); }
 };
 
+struct Try {
+  static constexpr Tag tag = Tag::try_out;
+  std::vector<Trial> trials;
+  std::optional<Retrofit> retrofit;
+
+  void serialize(auto& archive) { archive(trials, retrofit); }
+};
+
+struct Tried : TrialResults {
+  static constexpr Tag tag = Tag::tried;
+};
+
 /// Asks for a crossing's history by the direct method, which may need a worker's server.
 struct Replay {
   static constexpr Tag tag = Tag::replay;

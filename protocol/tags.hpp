@@ -62,6 +62,9 @@ enum class Tag {
   transform_tile = 47,
   search_chromosome = 48,
   chromosome_searched = 49,
+  // For reliability.
+  try_out = 50,
+  tried = 51,
 };
 
 }  // namespace viaduct

@@ -9,6 +9,7 @@
 
 #include "railway/code_rules.hpp"
 #include "railway/effect.hpp"
+#include "railway/property.hpp"
 
 namespace viaduct {
 
@@ -29,26 +30,36 @@ enum class Rule {
   wheel_unloading,
 };
 
+/// What a check's value comes from: a sweep's peaks, the deck's effects under LM71 or at rest, or a
+/// crossing that is examined for all its effects.
+enum class Evidence { peaks, deck, examination };
+
 struct RuleName {
   std::string_view name, unit, clause;
   bool required;  ///< else it tells the engineer something, and the bridge does not fail by it
+  Evidence source;
+  std::optional<Property> limit{};
 };
 
 constexpr std::array<RuleName, 14> rule_names{{
-    {"acceleration", "m/s2", "EN 1990 A2.4.4.2.1", true},
-    {"deflection", "m", "EN 1990 A2.4.4.2.3", true},
-    {"lm71_deflection", "m", "EN 1990 A2.4.4.2.3", true},
-    {"twist", "m", "EN 1990 A2.4.4.2.2", true},
-    {"lm71_twist", "m", "EN 1990 A2.4.4.2.2", true},
-    {"track_defects", "m/s2", "EN 1991-2 6.4.6.4", false},
-    {"dynamic_factor", "", "EN 1991-2 6.4.6.5", false},
-    {"dynamic_factor_shear", "", "EN 1991-2 6.4.6.5", false},
-    {"dynamic_increment", "", "EN 1991-2 Annex C", false},
-    {"frequency_band_lower", "Hz", "EN 1991-2 6.4.4", false},
-    {"frequency_band_upper", "Hz", "EN 1991-2 6.4.4", false},
-    {"additional_damping", "%", "EN 1991-2 6.4.6.4", false},
-    {"comfort", "m/s2", "EN 1990 A2.4.4.3.1", false},
-    {"wheel_unloading", "", "", false},
+    {"acceleration", "m/s2", "EN 1990 A2.4.4.2.1", true, Evidence::peaks,
+     Property::acceleration_limit},
+    {"deflection", "m", "EN 1990 A2.4.4.2.3", true, Evidence::examination,
+     Property::span_over_deflection},
+    {"lm71_deflection", "m", "EN 1990 A2.4.4.2.3", true, Evidence::deck,
+     Property::span_over_deflection},
+    {"twist", "m", "EN 1990 A2.4.4.2.2", true, Evidence::examination, Property::twist_limit},
+    {"lm71_twist", "m", "EN 1990 A2.4.4.2.2", true, Evidence::deck, Property::twist_limit},
+    {"track_defects", "m/s2", "EN 1991-2 6.4.6.4", false, Evidence::peaks,
+     Property::acceleration_limit},
+    {"dynamic_factor", "", "EN 1991-2 6.4.6.5", false, Evidence::examination},
+    {"dynamic_factor_shear", "", "EN 1991-2 6.4.6.5", false, Evidence::examination},
+    {"dynamic_increment", "", "EN 1991-2 Annex C", false, Evidence::examination},
+    {"frequency_band_lower", "Hz", "EN 1991-2 6.4.4", false, Evidence::deck},
+    {"frequency_band_upper", "Hz", "EN 1991-2 6.4.4", false, Evidence::deck},
+    {"additional_damping", "%", "EN 1991-2 6.4.6.4", false, Evidence::deck},
+    {"comfort", "m/s2", "EN 1990 A2.4.4.3.1", false, Evidence::peaks, Property::comfort_limit},
+    {"wheel_unloading", "", "", false, Evidence::peaks, Property::unloading_limit},
 }};
 
 constexpr const RuleName& name_of(Rule rule) {

@@ -2,6 +2,7 @@
 #include "railway/findings.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace viaduct {
 namespace {
@@ -57,6 +58,8 @@ void Findings::add_samples(const Study& study, const Task& task, std::span<const
     if (current_.acceleration.value > 0) worst_accelerations.add({&current_.acceleration.value, 1});
     if (current_.acceleration.value > study.limits.acceleration || current_.failed > 0) ++exceeding;
     if (current_.plain_acceleration.value > study.limits.acceleration) ++plainly_exceeding;
+    if (current_.onset < std::ssize(study.speeds_kmh))
+      ++onsets[{current_.onset, sample % scrambles}];
     if (take) take(sample, own, current_);
   }
 }
@@ -77,6 +80,7 @@ void Findings::merge(const Findings& later) {
   worst_accelerations.merge(later.worst_accelerations);
   exceeding += later.exceeding;
   plainly_exceeding += later.plainly_exceeding;
+  for (const auto& [place, count] : later.onsets) onsets[place] += count;
   refined_crossings += later.refined_crossings;
   keep(later.first_failures);
   for (const auto& [place, found] : later.resonances) keep(place, found);
@@ -84,6 +88,21 @@ void Findings::merge(const Findings& later) {
   keep(later.profiles);
   checks.merge(later.checks);
   passing_kmh = std::min(passing_kmh, later.passing_kmh);
+}
+
+Fragility Findings::fragility(const Study& study) const {
+  Fragility found;
+  std::array<std::int64_t, scrambles> failing{};
+  auto next = onsets.begin();
+  for (int speed = 0; speed < std::ssize(study.speeds_kmh); ++speed) {
+    for (; next != onsets.end() && next->first.first == speed; ++next)
+      failing.at(next->first.second) += next->second;
+    found.push_back(
+        study.inquiry.scheme == Scheme::sobol
+            ? Estimate::scrambled(failing, study.samples)
+            : Estimate::counted(std::reduce(failing.begin(), failing.end()), study.samples));
+  }
+  return found;
 }
 
 void Findings::keep(const Extreme& extreme) {

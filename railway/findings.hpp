@@ -41,10 +41,15 @@ class Findings {
   /// Keeps the largest of each effect, and the worst of each check.
   void add(const Examination& examination);
 
+  /// Of the study's samples, once all are in.
+  [[nodiscard]] Fragility fragility(const Study& study) const;
+
   Governing displacement, acceleration, vehicle_acceleration, wheel_unloading;
   Tally worst_accelerations;   ///< one from each sample
   std::int64_t exceeding = 0;  ///< samples that are over the limit, or have a failed crossing
   std::int64_t plainly_exceeding = 0;  ///< those over it by their plain peaks
+  /// The samples that fail the limit state, by their first speed that does and by their scramble.
+  std::map<std::pair<int, int>, std::int64_t> onsets;
   std::vector<Failure> first_failures;
   std::int64_t refined_crossings = 0;
   /// By train and by the first of the study's speeds that is not below it, the highest.
@@ -56,8 +61,8 @@ class Findings {
 
   void serialize(auto& archive) {
     archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, worst_accelerations,
-            exceeding, plainly_exceeding, first_failures, refined_crossings, resonances, extremes,
-            profiles, checks, passing_kmh, current_);
+            exceeding, plainly_exceeding, onsets, first_failures, refined_crossings, resonances,
+            extremes, profiles, checks, passing_kmh, current_);
   }
 
  private:

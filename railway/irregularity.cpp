@@ -12,7 +12,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "railway/distribution.hpp"
+#include "reliability/random.hpp"
 
 namespace viaduct {
 namespace {

@@ -90,6 +90,12 @@ enum class Property {
   tuned_frequency,
   tuned_damping,
   solver_parameter,
+  speed_factor,
+  acceleration_limit,
+  span_over_deflection,
+  twist_limit,
+  comfort_limit,
+  unloading_limit,
 };
 
 /// What a list of values has one for. What may vary by span may vary by segment too.
@@ -185,6 +191,12 @@ constexpr auto property_keys = [] {
       {"bridge.dampers", "frequency_hz", positive, 1e3, part, 0},
       {"bridge.dampers", "damping_percent", not_negative, 1e3, part, 0},
       {"solver.parameters", "a parameter", any, 1e300, part, 0},
+      {"traffic", "speed_factor", positive, 10, deck, all},
+      {"limits", "acceleration_ms2", positive, 1.5e6, deck, all},
+      {"limits", "span_over_deflection", positive, 1.5e6, deck, all},
+      {"limits", "twist_mm", positive, 1500, deck, all},
+      {"limits", "comfort_ms2", positive, 150, deck, all},
+      {"limits", "wheel_unloading", positive, 2, deck, all},
   });
 }();
 

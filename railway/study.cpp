@@ -6,6 +6,21 @@
 #include "base/error.hpp"
 
 namespace viaduct {
+namespace {
+
+double drawn_share(const Study& study, std::int64_t sample, std::size_t variable) {
+  const std::uint32_t stream = study.variables[variable].parameter.stream();
+  switch (study.inquiry.scheme) {
+    case Scheme::latin_hypercube:
+      return latin_draw(study.seed, sample, stream, study.inquiry.samples);
+    case Scheme::sobol:
+      return sobol_draw(study.seed, sample, variable);
+    default:
+      return uniform_draw(study.seed, sample, stream);
+  }
+}
+
+}  // namespace
 
 std::vector<Route> Study::routes() const {
   std::vector<Route> all;
@@ -21,25 +36,61 @@ std::string Study::name_of(Parameter parameter) const {
                                                           : parameter.name();
 }
 
-Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given) {
+std::vector<std::string> Study::variable_names() const {
+  std::vector<std::string> names;
+  names.reserve(variables.size());
+  for (const Variable& variable : variables) names.push_back(name_of(variable.parameter));
+  return names;
+}
+
+bool Study::rests_on(Evidence source) const {
+  return std::ranges::any_of(limit_state,
+                             [&](Rule rule) { return viaduct::name_of(rule).source == source; });
+}
+
+Properties properties_at(const Study& study, Normals normals, std::span<const double> given) {
+  study.dependence.apply(normals);
   Properties properties = study.mean;
   auto next_given = given.begin();
-  for (const auto& [parameter, distribution] : study.variables) {
-    const double value =
-        distribution ? distribution->quantile(uniform_draw(study.seed, sample, parameter.stream()))
-                     : *next_given++;
-    if (const auto reason = impossibility(parameter.property, value)) {
-      throw InputError("{}: in sample {}, {}; use less spread{}",
-                       *study.origins.properties[parameter], sample, *reason,
-                       value > 0 ? "" : ", or a lognormal distribution");
-    }
-    properties.set(parameter, value);
-  }
-  if (const auto misfit = find_misfit(study.layout, properties)) {
-    throw InputError("{}: in sample {}, {}; use less spread",
-                     *study.origins.properties[misfit->parameter], sample, misfit->reason);
+  for (auto normal = normals.begin(); const auto& [parameter, distribution] : study.variables) {
+    properties.set(parameter, distribution ? distribution->at(*normal) : *next_given++);
+    ++normal;
   }
   return properties;
+}
+
+std::optional<Misfit> find_flaw(const Study& study, const Properties& properties) {
+  for (const auto& [parameter, distribution] : study.variables) {
+    if (auto reason = impossibility(parameter.property, *properties[parameter]))
+      return Misfit{parameter, std::move(*reason)};
+  }
+  return find_misfit(study.layout, properties);
+}
+
+Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given) {
+  Normals normals(study.variables.size());
+  for (std::size_t i = 0; i < normals.size(); ++i)
+    normals[i] = normal_quantile(drawn_share(study, sample, i));
+  Properties properties = properties_at(study, std::move(normals), given);
+  if (const auto flaw = find_flaw(study, properties)) {
+    throw InputError("{}: in sample {}, {}; use less spread{}",
+                     *study.origins.properties[flaw->parameter], sample, flaw->reason,
+                     properties[flaw->parameter] > 0
+                         ? ""
+                         : ", or a lognormal distribution, or cut it off with low");
+  }
+  return properties;
+}
+
+Limits limits_of(const Study& study, const Properties& properties) {
+  Limits own = study.limits;
+  own.acceleration = properties[Property::acceleration_limit].value_or(own.acceleration);
+  own.span_over_deflection =
+      properties[Property::span_over_deflection].value_or(own.span_over_deflection);
+  if (const auto twist_mm = properties[Property::twist_limit]) own.twist = *twist_mm / 1000;
+  own.comfort = properties[Property::comfort_limit].value_or(own.comfort);
+  own.wheel_unloading = properties[Property::unloading_limit].value_or(own.wheel_unloading);
+  return own;
 }
 
 Properties with_values(const Study& study, std::span<const double> values) {

@@ -15,10 +15,11 @@
 #include "railway/bridge.hpp"
 #include "railway/checks.hpp"
 #include "railway/code_rules.hpp"
-#include "railway/distribution.hpp"
 #include "railway/irregularity.hpp"
 #include "railway/property.hpp"
 #include "railway/train.hpp"
+#include "reliability/dependence.hpp"
+#include "reliability/inquiry.hpp"
 
 namespace viaduct {
 
@@ -99,6 +100,7 @@ struct Study {
   Layout layout;
   Properties mean;
   std::vector<Variable> variables;
+  Dependence dependence;
   std::vector<Train> trains;
   std::vector<double> speeds_kmh;
   PermanentWay way;
@@ -110,12 +112,15 @@ struct Study {
   Analysis analysis;
   std::int64_t samples = 1;
   std::uint64_t seed = 1;
-  Limits limits;
+  Limits limits;                                      ///< with any that is random at its mean
+  std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
+  Inquiry inquiry;
   Origins origins;
 
   [[nodiscard]] std::vector<Route> routes() const;
   /// As a column.
   [[nodiscard]] std::string name_of(Parameter parameter) const;
+  [[nodiscard]] std::vector<std::string> variable_names() const;
   [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
   [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
   /// Whether the deck moves in its modes, which then give every effect.
@@ -137,6 +142,21 @@ struct Study {
     return layout.model == Model::plate || mean.anywhere(Property::torsion_stiffness);
   }
 
+  [[nodiscard]] bool limit_state_has(Rule rule) const {
+    return std::ranges::count(limit_state, rule) > 0;
+  }
+  [[nodiscard]] bool limit_state_needs_effects() const {
+    return rests_on(Evidence::deck) || rests_on(Evidence::examination);
+  }
+  [[nodiscard]] bool limit_state_needs_examining() const {
+    return is_linear() && rests_on(Evidence::examination);
+  }
+  [[nodiscard]] bool rests_on(Evidence source) const;
+  /// With a guess at the trials that follow the samples.
+  [[nodiscard]] std::int64_t expected_bridges() const {
+    return samples + inquiry.expected_trials(variables.size());
+  }
+
   [[nodiscard]] std::size_t crossings_per_sample() const {
     return trains.size() * speeds_kmh.size();
   }
@@ -153,14 +173,20 @@ struct Study {
   }
 
   void serialize(auto& archive) {
-    archive(layout, mean, variables, trains, speeds_kmh, way, attachments, solver, both_directions,
-            maintenance, analysis, samples, seed, limits, origins);
+    archive(layout, mean, variables, dependence, trains, speeds_kmh, way, attachments, solver,
+            both_directions, maintenance, analysis, samples, seed, limits, limit_state, inquiry,
+            origins);
   }
 };
 
-/// The properties of one sample. `given` holds the values of the variables that have no
-/// distribution, in their order. A value that no bridge can have is an InputError.
+/// From an independent standard normal for each variable. `given` holds the values of those that
+/// have no distribution, in their order.
+Properties properties_at(const Study& study, Normals normals, std::span<const double> given);
+/// Why no bridge can have these properties, if none can.
+std::optional<Misfit> find_flaw(const Study& study, const Properties& properties);
+/// The properties of one sample. A flaw is an InputError.
 Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given);
+Limits limits_of(const Study& study, const Properties& properties);
 /// The mean properties, with these values of all the variables.
 Properties with_values(const Study& study, std::span<const double> values);
 

@@ -1,13 +1,16 @@
 // A piece of a study, and what comes of it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <vector>
 
 #include "railway/checks.hpp"
 #include "railway/effect.hpp"
 #include "railway/envelope.hpp"
+#include "reliability/limit_state.hpp"
 
 namespace viaduct {
 
@@ -26,6 +29,7 @@ struct SampleResult {
   Worst displacement, acceleration, vehicle_acceleration, wheel_unloading;
   Worst plain_acceleration;
   int failed = 0;  ///< crossings
+  int onset = 0;   ///< the first speed at which it fails the limit state, or their number
 
   /// With the same sample's under later trains.
   void merge(const SampleResult& other) {
@@ -35,11 +39,12 @@ struct SampleResult {
     wheel_unloading.offer(other.wheel_unloading);
     plain_acceleration.offer(other.plain_acceleration);
     failed += other.failed;
+    onset = std::min(onset, other.onset);
   }
 
   void serialize(auto& archive) {
     archive(first_frequency_hz, displacement, acceleration, vehicle_acceleration, wheel_unloading,
-            plain_acceleration, failed);
+            plain_acceleration, failed, onset);
   }
 };
 
@@ -71,6 +76,15 @@ struct TaskResult {
   std::vector<Resonance> resonances;
   std::int64_t refined_crossings = 0;
   double passing_kmh = any_speed;  ///< by acceleration
+};
+
+/// What comes of some trials.
+struct TrialResults {
+  std::vector<Response> responses;
+  std::string flaw;          ///< of the first that no bridge can be
+  bool has_failure = false;  ///< some crossing did not converge
+
+  void serialize(auto& archive) { archive(responses, flaw, has_failure); }
 };
 
 }  // namespace viaduct

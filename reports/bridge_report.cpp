@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reports/reliability.hpp"
 #include "reports/report.hpp"
 #include "reports/summary.hpp"
 #include "reports/verdict.hpp"
@@ -19,12 +20,15 @@ std::string occasion_text(const Study& study, const Crossing& crossing,
                                   : when;
 }
 
-void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
+void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
+  const Appraisal& appraisal = outcome.appraisal;
   const Check governing = appraisal.checks.governing();
   const std::string occasion =
       appraisal.is_open() ? "see below" : occasion_text(study, governing.crossing, governing.spot);
-  page.open(appraisal.passed() ? "section.verdict passes" : "section.verdict fails");
-  page.add("h2", appraisal.passed() ? "The bridge passes" : "The bridge fails");
+  page.open(outcome.passed(study) ? "section.verdict passes" : "section.verdict fails");
+  page.add("h2", outcome.passed(study) ? "The bridge passes" : "The bridge fails");
+  if (study.inquiry.target_index)
+    page.add("p", capitalised(target_text(study, outcome.reliability)) + ".");
   page.add("p", fmt::format("{}: {}. All required checks are met {}.",
                             capitalised(reason_text(appraisal)), occasion,
                             passing_text(study, appraisal.passing_kmh)));
@@ -47,10 +51,11 @@ void add_verdict(const Study& study, const Appraisal& appraisal, Page& page) {
     add_tile("Peak displacement",
              figure(1000 * appraisal.extremes.at(Effect::displacement).value) + " mm", "");
   } else {
-    const Exceedance exceedance = exceedance_of(study, appraisal);
+    const auto [probability, low, high, index] = exceedance_of(study, outcome.reliability);
     add_tile(
-        "Bridges over the limit", fmt::format("{:.3g} %", 100 * exceedance.probability),
-        fmt::format("{:.3g} to {:.3g} %, 95 % sure", 100 * exceedance.low, 100 * exceedance.high));
+        "Probability of failure",
+        probability > 0 ? fmt::format("{:.2g}", probability) : fmt::format("under {:.2g}", high),
+        fmt::format("{:.2g} to {:.2g}, 95 % sure", low, high));
   }
   page.close();
   add_warnings(appraisal.warnings, page);
@@ -122,10 +127,8 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
   page.add("h2", "The worst peak");
   add_figure(
       "distribution",
-      sampled ? fmt::format(
-                    "Each sample's largest acceleration, under any train at any speed. The share "
-                    "over the limit is {}.",
-                    probability_text(exceedance_of(study, outcome.appraisal)))
+      sampled ? fmt::format("The largest acceleration of each of {}, under any train at any speed.",
+                            counted(study.samples, "sample"))
               : "There is one bridge, and so no spread. This is its largest acceleration under "
                 "each train.",
       page);
@@ -229,7 +232,8 @@ std::string report_html(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
   Page page;
   add_heading(input, outcome.run, "Dynamic analysis of " + crossings_text(study), page);
-  add_verdict(study, outcome.appraisal, page);
+  add_verdict(study, outcome, page);
+  if (study.is_random()) add_reliability(input, outcome.reliability, page);
   add_deck(input, page);
   add_charts(study, outcome, page);
   add_checks(input, outcome.appraisal, page);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "reports/mode_tables.hpp"
+#include "reports/reliability.hpp"
 #include "simulation/riding.hpp"
 
 namespace viaduct {
@@ -98,6 +99,7 @@ void BridgeTables::add(const Task& task, const TaskReport& report, Findings& fin
 void BridgeTables::finish(const BridgeOutcome& outcome) const {
   write_envelope(outcome.envelope);
   if (!outcome.findings.profiles.empty()) write_profiles(outcome.findings.profiles);
+  if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
   if (!outcome.history.signals.empty())
     folder_->write("history.csv", history_table(outcome.history));

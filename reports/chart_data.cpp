@@ -6,6 +6,7 @@
 #include <set>
 
 #include "decks/readings.hpp"
+#include "reports/reliability_json.hpp"
 #include "reports/report.hpp"
 #include "reports/spectrum.hpp"
 #include "reports/wording.hpp"
@@ -192,6 +193,9 @@ std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
                  {"deck", outline_json(input)},
                  {"trains", trains_json(study, outcome)},
                  {"profiles", profiles_json(input, outcome.findings.profiles)}};
+  if (study.is_random())
+    data["reliability"] =
+        ChartJson::parse(text_of(reliability_charts(study, outcome.reliability), -1));
   if (!outcome.history.signals.empty()) add_history(outcome, data);
   if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);

@@ -30,8 +30,19 @@ Plain plain_peaks(const Envelope& envelope) {
   return most;
 }
 
-Exceedance exceedance_of(const Study& study, const Appraisal& appraisal) {
-  Exceedance exceedance = estimate_exceedance(appraisal.exceeding, study.samples);
+bool Reliability::meets_target(const Study& study) const {
+  return !study.inquiry.target_index || study.inquiry.is_met_by(failures.fragility.back());
+}
+
+std::optional<double> Reliability::target_kmh(const Study& study) const {
+  for (std::size_t speed = failures.fragility.size(); speed-- > 0;) {
+    if (study.inquiry.is_met_by(failures.fragility[speed])) return study.speeds_kmh[speed];
+  }
+  return std::nullopt;
+}
+
+Exceedance exceedance_of(const Study& study, const Reliability& found) {
+  Exceedance exceedance = found.failures.fragility.back().interval();
   if (!study.is_random()) exceedance.low = exceedance.high = exceedance.probability;
   return exceedance;
 }

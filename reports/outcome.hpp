@@ -10,7 +10,6 @@
 
 #include "cases/case.hpp"
 #include "railway/appraisal.hpp"
-#include "railway/exceedance.hpp"
 #include "railway/findings.hpp"
 #include "railway/history.hpp"
 
@@ -24,7 +23,8 @@ constexpr auto result_files = std::to_array<std::string_view>(
      "ranking.csv",       "result.npy",      "pivots.npy",    "details.npy",
      "model.safetensors", "predictions.npy", "confusion.csv", "timings.csv",
      "dmrs.csv",          "dmr_samples.csv", "dmrs.bed",      "difference.bedGraph",
-     "report.html",       "summary.json"});
+     "reliability.csv",   "sensitivity.csv", "remedies.csv",  "report.html",
+     "summary.json"});
 
 struct RunFacts {
   struct Server {
@@ -51,6 +51,20 @@ struct RunFacts {
   std::vector<Rank> ranks;
 };
 
+struct Reliability {
+  RareFailures failures;              ///< by any scheme
+  std::int64_t evaluations = 0;       ///< the bridges that were simulated for those
+  std::vector<Influence> influences;  ///< the largest first
+  std::vector<RemedySearch> remedies;
+  std::int64_t trials = 0;  ///< for all of this, beside the study's samples
+  std::vector<std::string> warnings;
+
+  /// Also if there is none.
+  [[nodiscard]] bool meets_target(const Study& study) const;
+  /// The highest of the study's speeds that does.
+  [[nodiscard]] std::optional<double> target_kmh(const Study& study) const;
+};
+
 struct BridgeOutcome {
   RunFacts run;
   Findings findings;
@@ -58,6 +72,11 @@ struct BridgeOutcome {
   Appraisal appraisal;
   History history;                 ///< of the crossing with the largest acceleration
   std::vector<double> history_hz;  ///< the frequencies of that bridge
+  Reliability reliability;
+
+  [[nodiscard]] bool passed(const Study& study) const {
+    return appraisal.passed() && reliability.meets_target(study);
+  }
 };
 
 struct RankedBridge {
@@ -82,6 +101,6 @@ struct Plain {
 Plain plain_peaks(const Envelope& envelope);
 
 /// With nothing random the one bridge is the whole truth, and the interval is a point.
-Exceedance exceedance_of(const Study& study, const Appraisal& appraisal);
+Exceedance exceedance_of(const Study& study, const Reliability& found);
 
 }  // namespace viaduct

@@ -247,20 +247,19 @@ function drawHistogram({ first, width, shares }) {
                                y: axis("share of the samples, %", { min: 0, max: top, ticks: { includeBounds: false } }) } });
 }
 
+const nameAxis = (items) => axis("", {
+  min: -0.7, max: items.length - 0.3, reverse: true, grid: { display: false },
+  afterBuildTicks: (scale) => { scale.ticks = items.map((_, value) => ({ value })); },
+  ticks: { autoSkip: false, callback: (i) => short(items[i].name) },
+});
+
 /** A bar for each named value, which is red beyond the limit. */
 function drawBars(id, text, items, limit) {
-  const names = items.map(({ name }) => short(name));
   const bars = items.map(({ value }, i) =>
     rule([0, i], [value, i], value > limit ? RED : BLUE, { borderDash: [], borderWidth: 13 }));
-  const [min, max] = [-0.7, items.length - 0.3];
-  draw(id, text, [WIDTH, 65 + 20 * items.length], [rule([limit, min], [limit, max], INK), ...bars], {
-    scales: {
-      x: axis(text, { min: 0, grace: "3%" }),
-      y: axis("", { min, max, reverse: true, grid: { display: false },
-                    afterBuildTicks: (scale) => { scale.ticks = names.map((_, value) => ({ value })); },
-                    ticks: { autoSkip: false, callback: (i) => names[i] } }),
-    },
-  });
+  const y = nameAxis(items);
+  draw(id, text, [WIDTH, 65 + 20 * items.length], [rule([limit, y.min], [limit, y.max], INK), ...bars],
+       { scales: { x: axis(text, { min: 0, grace: "3%" }), y } });
 }
 
 function drawCurves({ epochs, kept, loss, accuracy }) {

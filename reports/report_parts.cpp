@@ -103,8 +103,14 @@ std::vector<std::string> assumptions_of(const Study& study) {
                              : "left out, except in the checks that name them or LM71's factor",
       analysis.additional_damping ? "included" : "left out"));
   if (study.is_random()) {
-    all.emplace_back(
-        "The random inputs are independent. The bridge passes only if every sample does.");
+    all.push_back(fmt::format(
+        "The random inputs are independent{}. The bridge passes only if every sample does{}. The "
+        "checks hold each to the mean limits, and the probability to its own.",
+        study.dependence.groups(study.variables.size()).size() < study.variables.size()
+            ? ", but for the correlations and measurements given"
+            : "",
+        study.inquiry.target_index ? ", and the whole interval of the probability meets the target"
+                                   : ""));
   }
   if (!study.is_linear()) {
     all.emplace_back(

@@ -8,6 +8,7 @@ if (data.genome) {
   drawBars("ranking", "utilisation", data.ranking, 1);
 } else {
   const trains = shownTrains();
+  if (data.reliability) drawReliability(data.reliability);
   drawDeck(data.deck);
   drawModes(data.deck);
   drawPeaks(trains);

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "reports/matrix_report.hpp"
+#include "reports/reliability_json.hpp"
 #include "reports/summary_parts.hpp"
 #include "simulation/direct_solver.hpp"
 
@@ -22,11 +23,12 @@ Json parameter_json(const Study& study, Parameter parameter) {
   if (variable == study.variables.end()) return mean == rigid ? Json("rigid") : Json(mean);
   if (!variable->distribution) return {{"distribution", "file"}, {"mean", mean}};
   const Distribution& given = *variable->distribution;
-  const std::string_view name = name_of(given.kind, distribution_names);
-  if (given.kind == Distribution::Kind::uniform) {
-    return {{"distribution", name}, {"low", given.low}, {"high", given.high}};
-  }
-  return {{"distribution", name}, {"mean", mean}, {"sd", given.sd}};
+  Json json{{"distribution", name_of(given.kind, distribution_names)}};
+  if (given.has_moments()) json.update({{"mean", given.mean}, {"sd", given.sd}});
+  if (std::isfinite(given.low)) json["low"] = given.low;
+  if (given.kind == Distribution::Kind::triangular) json["mode"] = given.mode;
+  if (std::isfinite(given.high)) json["high"] = given.high;
+  return json;
 }
 
 void add_properties(const Study& study, Json& inputs) {
@@ -119,6 +121,7 @@ Json inputs_json(const BridgeCase& input) {
   inputs["traffic"].update({{"speeds_kmh", study.speeds_kmh},
                             {"line_speed_kmh", or_null(input.line_speed_kmh)},
                             {"load_factor", 1.0},
+                            {"speed_factor", 1.0},
                             {"sleeper_spacing_m", or_null(input.sleeper_spacing)},
                             {"both_directions", study.both_directions},
                             {"maintenance", name_of(study.maintenance, maintenance_names)}});
@@ -126,7 +129,6 @@ Json inputs_json(const BridgeCase& input) {
   add_vehicles(input, inputs);
   if (study.solver)
     inputs["solver"] = {{"library", study.solver->library}, {"routine", study.solver->routine}};
-  add_properties(study, inputs);
   std::vector<double> points;
   for (const Spot& spot : model.points.spots) {
     if (spot.offset == model.points.spots.front().offset) points.push_back(spot.x);
@@ -146,9 +148,7 @@ Json inputs_json(const BridgeCase& input) {
     inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},
                                {"newton_iterations", analysis.newton_iterations}});
   }
-  inputs["sampling"] = {
-      {"method", "monte_carlo"}, {"samples", study.samples}, {"seed", study.seed}};
-  if (input.sample_source) inputs["sampling"]["file"] = input.sample_source->file.string();
+  add_inquiry(input, inputs);
   const Limits& limits = study.limits;
   inputs["limits"] = {
       {"acceleration_ms2", limits.acceleration},
@@ -159,6 +159,7 @@ Json inputs_json(const BridgeCase& input) {
   if (study.has_vehicles())
     inputs["limits"].update(
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
+  add_properties(study, inputs);
   inputs["output"] = {{"crossings", input.rows.crossings},
                       {"samples", input.rows.samples},
                       {"effects", name_of(analysis.examined, examined_names)}};
@@ -261,7 +262,6 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   for (const Signal& signal : outcome.history.signals) {
     history["x_m"][std::string(viaduct::name_of(signal.effect).column)] = as_written(signal.spot.x);
   }
-  const Exceedance exceedance = exceedance_of(study, appraisal);
   const CodeFactors code = code_factors(study, input.mean_bridge);
   const auto peak = [&](Effect effect) {
     return appraisal.failed_crossings == study.crossings()
@@ -273,19 +273,15 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
                   {"refined_crossings", outcome.findings.refined_crossings},
                   {"failed_crossings", appraisal.failed_crossings},
                   {"failures", failures_json(study, outcome.findings)},
-                  {"passed", appraisal.passed()},
+                  {"passed", outcome.passed(study)},
                   {"highest_passing_speed_kmh", or_null(appraisal.passing_kmh)},
                   {"warnings", appraisal.warnings},
                   {"max_displacement_m", peak(Effect::displacement)},
                   {"max_acceleration_ms2", peak(Effect::acceleration)},
                   {"governing", occasion_json(study, governing.crossing, governing.spot)},
                   {"checks", checks_json(study, appraisal.checks)},
-                  {"exceedance",
-                   {{"probability", exceedance.probability},
-                    {"low", exceedance.low},
-                    {"high", exceedance.high},
-                    {"reliability_index", or_null(exceedance.reliability_index)},
-                    {"evaluations", study.samples}}},
+                  {"exceedance", exceedance_json(study, outcome.reliability)},
+                  {"reliability", reliability_json(input, outcome.reliability)},
                   {"effects", effects},
                   {"factors",
                    {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "reports/reliability.hpp"
 #include "reports/wording.hpp"
 
 namespace viaduct {
@@ -17,7 +18,11 @@ constexpr std::size_t bridges_shown = 5;
 std::string limit_text(const Study& study, const Appraisal& appraisal) {
   const std::string limit = fmt::format("{:g} m/s²", study.limits.acceleration);
   const bool many = study.samples > 1;
-  if (appraisal.exceeding == 0) return limit + (many ? " is met by every bridge" : " is met");
+  if (appraisal.exceeding == 0)
+    return limit + (!many ? " is met"
+                    : study.inquiry.seeks_rare_failures()
+                        ? " is met by the first " + counted(study.samples, "bridge")
+                        : " is met by every bridge");
   const std::string by =
       fmt::format(" by {} of {}", grouped(appraisal.exceeding), counted(study.samples, "bridge"));
   return fmt::format("{} is exceeded{}{}", limit,
@@ -90,10 +95,14 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
                        crossing_text(study, peak.crossing),
                        peak.spot.is_known() ? ", at " + spot_text(study, peak.spot) : "");
   };
-  std::string text = fmt::format("{}: {} in {}\n", input.name, crossings_text(study),
+  const std::int64_t trials = outcome.reliability.trials;
+  std::string text = fmt::format("{}: {}{} in {}\n", input.name, crossings_text(study),
+                                 trials > 0 ? " and " + counted(trials, "more bridge") : "",
                                  duration(outcome.run.seconds));
-  text +=
-      labelled("verdict", (appraisal.passed() ? "passes: " : "fails: ") + reason_text(appraisal));
+  text += labelled("verdict", (outcome.passed(study) ? "passes: " : "fails: ") +
+                                  (outcome.passed(study) == appraisal.passed()
+                                       ? reason_text(appraisal)
+                                       : target_text(study, outcome.reliability)));
   text += labelled("checks met", passing_text(study, appraisal.passing_kmh));
   if (appraisal.failed_crossings < study.crossings()) {
     text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
@@ -101,9 +110,7 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   }
   if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
   text += labelled("limit", limit_text(study, appraisal));
-  if (study.is_random()) {
-    text += labelled("probability", probability_text(exceedance_of(study, appraisal)));
-  }
+  if (study.is_random()) text += reliability_lines(input, outcome.reliability);
   return text + warning_lines(appraisal.warnings);
 }
 

@@ -99,6 +99,12 @@ std::string_view title_of(Rule rule) {
   return titles.at(static_cast<std::size_t>(rule));
 }
 
+std::string limit_state_text(const Study& study) {
+  std::vector<std::string_view> titles(study.limit_state.size());
+  std::ranges::transform(study.limit_state, titles.begin(), title_of);
+  return fmt::to_string(fmt::join(titles, " or "));
+}
+
 std::pair<std::string, std::string> comparison_names(const Study& study) {
   if (study.solver) return {"the modal method", "your routine"};
   if (!study.attachments.empty()) return {"the bare deck", "the fitted deck"};

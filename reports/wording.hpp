@@ -6,7 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "railway/exceedance.hpp"
 #include "railway/study.hpp"
 
 namespace viaduct {
@@ -31,6 +30,8 @@ std::string spot_text(const Study& study, const Spot& spot);
 std::string probability_text(const Exceedance& exceedance);
 /// "deflection under LM71"
 std::string_view title_of(Rule rule);
+/// "deck acceleration or passenger comfort"
+std::string limit_state_text(const Study& study);
 /// "moving loads" and "interaction": the plain peaks, and the study's own.
 std::pair<std::string, std::string> comparison_names(const Study& study);
 std::string capitalised(std::string_view text);

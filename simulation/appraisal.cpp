@@ -42,7 +42,7 @@ std::optional<std::string> missed_resonance(const Study& study, const Dynamics& 
       const double step =
           std::max(above.speed_kmh - point.speed_kmh, point.speed_kmh - below.speed_kmh);
       const double width = resonance_width(bridge.damping_ratio, bridge.first_frequency(),
-                                           point.speed_kmh * kmh, study.trains[train]);
+                                           bridge.speed(point.speed_kmh), study.trains[train]);
       const double seen = std::max(0.1, std::exp(-std::pow(step / point.speed_kmh / width, 2) / 8));
       const bool crest = point.acceleration > std::max(below.acceleration, above.acceleration);
       if ((!crest && seen > unseen) || point.acceleration / seen <= in_doubt) continue;

@@ -14,12 +14,6 @@ class Inspector {
   Inspector(const Study& study, const Dynamics& bridge)
       : study_(&study), bridge_(&bridge), code_(code_factors(study, bridge)) {}
 
-  /// The factor for track defects, unless the loads have it already, or the train has felt them.
-  [[nodiscard]] double defects(const Crossing& crossing) const {
-    const bool felt = study_->trains[crossing.train].rides() && !study_->way.is_smooth();
-    return felt || study_->analysis.track_defects ? 1 : code_.track_defects;
-  }
-
   [[nodiscard]] std::vector<Check> check_bridge(std::int64_t sample) const {
     const Crossing alone{sample};
     const double hz = bridge_->first_frequency() / hertz;
@@ -44,8 +38,9 @@ class Inspector {
     };
     const Extreme sag = *find(Effect::sag);
     const Crossing& crossing = sag.crossing;
-    const double by_annex = dynamic_increment(crossing.speed_kmh * kmh, code_.determinant_length,
-                                              bridge_->first_frequency() / hertz);
+    const double by_annex =
+        dynamic_increment(bridge_->speed(crossing.speed_kmh), code_.determinant_length,
+                          bridge_->first_frequency() / hertz);
     std::vector<Check> checks{
         deflection(Rule::deflection, sag),
         against_lm71(Rule::dynamic_factor, find(Effect::moment).value_or(sag)),
@@ -105,7 +100,8 @@ class Inspector {
   [[nodiscard]] Check against_lm71(Rule rule, const Extreme& most) const {
     const double lm71 =
         classified(most.effect) * bridge_->model->gauges_of(most.effect)->lm71.on_one_track;
-    return {rule, most.value * defects(most.crossing) / lm71, code_.lm71, most.crossing, most.spot};
+    return {rule, most.value * defect_factor(*study_, *bridge_, most.crossing.train) / lm71,
+            code_.lm71, most.crossing, most.spot};
   }
 
   const Study* study_;
@@ -114,6 +110,11 @@ class Inspector {
 };
 
 }  // namespace
+
+double defect_factor(const Study& study, const Dynamics& bridge, int train) {
+  const bool felt = study.trains[train].rides() && !study.way.is_smooth();
+  return felt || study.analysis.track_defects ? 1 : code_factors(study, bridge).track_defects;
+}
 
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,
             std::span<const double> speeds_kmh, Examination& examination) {
@@ -157,7 +158,7 @@ Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extr
   const double limit = study.limits.acceleration;
   Checks checks;
   checks.offer({Rule::acceleration, peak.value, limit, peak.crossing, peak.spot});
-  checks.offer({Rule::track_defects, peak.value * Inspector(study, bridge).defects(peak.crossing),
+  checks.offer({Rule::track_defects, peak.value * defect_factor(study, bridge, peak.crossing.train),
                 limit, peak.crossing, peak.spot});
   return checks;
 }

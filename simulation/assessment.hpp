@@ -11,6 +11,9 @@
 
 namespace viaduct {
 
+/// The factor for track defects, unless the loads have it already, or the train has felt them.
+double defect_factor(const Study& study, const Dynamics& bridge, int train);
+
 /// Examines one bridge under one train at some rising speeds, and adds what that shows.
 /// `crossing` names the sample and the train.
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,

@@ -79,6 +79,37 @@ void check_supports(const Study& study, const Structure& structure, double stiff
   }
 }
 
+struct Addition {
+  double damping_percent = 0, mass_factor = 1, stiffness_factor = 1;
+};
+
+Addition addition_of(std::optional<Retrofit> retrofit) {
+  if (!retrofit) return {};
+  const auto [remedy, percent] = *retrofit;
+  if (remedy == Remedy::damping) return {.damping_percent = percent};
+  if (remedy == Remedy::mass) return {.mass_factor = 1 + percent / 100};
+  return {.stiffness_factor = 1 + percent / 100};
+}
+
+/// For a user's solver, which reads the properties themselves.
+Properties with_addition(const Properties& properties, const Addition& added) {
+  Properties changed = properties;
+  for (const auto& [parameter, value] : properties.all()) {
+    using enum Property;
+    const auto is_among = [own = parameter.property](std::initializer_list<Property> some) {
+      return std::ranges::count(some, own) > 0;
+    };
+    if (is_among({damping})) changed.set(parameter, value + added.damping_percent);
+    if (is_among({mass, density, added_mass, ballast_density, mass_factor}))
+      changed.set(parameter, value * added.mass_factor);
+    if (is_among({stiffness, modulus, support_stiffness, stiffness_factor}))
+      changed.set(parameter, value * added.stiffness_factor);
+    if (is_among({first_frequency}))
+      changed.set(parameter, value * std::sqrt(added.stiffness_factor / added.mass_factor));
+  }
+  return changed;
+}
+
 }  // namespace
 
 CodeFactors code_factors(const Study& study, const Dynamics& bridge) {
@@ -107,15 +138,20 @@ Deck::Deck(const Study& study, SharedModel mean, bool with_effects)
   mean_.models[static_cast<int>(mean_model_->modes())] = mean_model_;
 }
 
-Dynamics Deck::analyse(const Properties& properties) {
+Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> retrofit) {
   const Analysis& analysis = study_->analysis;
-  const auto [known, factors] = recall(properties);
+  const Addition added = addition_of(retrofit);
+  auto [known, factors] = recall(properties);
+  factors.mass *= added.mass_factor;
+  factors.stiffness *= added.stiffness_factor;
   Dynamics bridge{.structure = known->structure,
                   .model = nullptr,
                   .mass = factors.mass,
                   .scale = std::sqrt(factors.stiffness / factors.mass),
-                  .damping_ratio = *properties[Property::damping] / 100,
-                  .load_factor = properties[Property::load_factor].value_or(1)};
+                  .damping_ratio = (*properties[Property::damping] + added.damping_percent) / 100,
+                  .load_factor = properties[Property::load_factor].value_or(1),
+                  .speed_factor = properties[Property::speed_factor].value_or(1),
+                  .limits = limits_of(*study_, properties)};
   // Only a beam's modes are cheap enough to count for each sample.
   std::optional<int> modes = analysis.modes;
   if (study_->layout.model == Model::beam) {
@@ -128,7 +164,8 @@ Dynamics Deck::analyse(const Properties& properties) {
     model = std::make_shared<const ModalModel>(solve(*known->structure, modes, bridge.scale));
   }
   bridge.model = model;
-  if (study_->has_plain_peaks()) bridge.properties = std::make_shared<const Properties>(properties);
+  if (study_->has_plain_peaks())
+    bridge.properties = std::make_shared<const Properties>(with_addition(properties, added));
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;

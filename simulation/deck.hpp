@@ -26,8 +26,12 @@ struct Dynamics {
   double load_factor = 1;                          ///< with track defects, if they count
   std::shared_ptr<const Properties> properties{};  ///< if the study has plain peaks
   std::int64_t sample = mean_sample;
+  double speed_factor = 1;
+  Limits limits{};  ///< its own
 
   [[nodiscard]] double stiffness() const { return mass * scale * scale; }
+  /// At which its trains really run.
+  [[nodiscard]] double speed(double speed_kmh) const { return speed_factor * speed_kmh * kmh; }
   /// Circular.
   [[nodiscard]] double frequency(std::size_t mode) const {
     return scale * model->frequencies[mode];
@@ -41,7 +45,7 @@ struct Dynamics {
     return (train.length() + model->track_length()) / speed + free_seconds();
   }
   [[nodiscard]] StepRule step_rule() const {
-    return {first_frequency(), highest_frequency(), model->resolution};
+    return {first_frequency(), highest_frequency(), model->resolution, speed_factor};
   }
 };
 
@@ -66,7 +70,7 @@ class Deck {
 
   /// Depends on the properties alone, not on earlier calls. A bridge that cannot stand, or whose
   /// crossings would never end, is an InputError.
-  Dynamics analyse(const Properties& properties);
+  Dynamics analyse(const Properties& properties, std::optional<Retrofit> retrofit = {});
 
   /// Whether no variable changes the shapes of the modes.
   bool samples_share_shapes();

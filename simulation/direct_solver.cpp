@@ -41,7 +41,7 @@ std::vector<std::string> columns_of(const Study& study) {
 }  // namespace
 
 double direct_time_step(const Study& study, const Dynamics& bridge) {
-  const double fastest = study.speeds_kmh.back() * kmh;
+  const double fastest = bridge.speed(study.speeds_kmh.back());
   double step = std::min({bridge.step_rule().time(study, fastest),
                           hertz / (steps_per_first_period * bridge.first_frequency()),
                           hertz / (steps_per_highest_period * bridge.highest_frequency())});
@@ -56,8 +56,8 @@ double direct_time_step(const Study& study, const Dynamics& bridge) {
   }
   step = study.analysis.time_step.value_or(step);
   const Train& longest = *std::ranges::max_element(study.trains, {}, &Train::length);
-  check_step(study, longest, bridge.crossing_seconds(longest, study.speeds_kmh.front() * kmh),
-             step);
+  check_step(study, longest,
+             bridge.crossing_seconds(longest, bridge.speed(study.speeds_kmh.front())), step);
   return step;
 }
 
@@ -149,7 +149,7 @@ std::vector<viaduct_journey> DirectSolver::cross(const Train& train, Route route
   const viaduct_train given = stock.view();
   std::vector<viaduct_journey> journeys(speeds_kmh.size());
   for (auto speed_kmh = speeds_kmh.begin(); viaduct_journey & journey : journeys) {
-    journey.speed = *speed_kmh++ * kmh;
+    journey.speed = bridge_->speed(*speed_kmh++);
     const double approach = riding ? riding->approach(route, journey.speed) : 0;
     journey.first_step = -static_cast<int>(approach / (journey.speed * time_step_));
     journey.last_step = last_step(train, journey.speed);

@@ -36,7 +36,7 @@ Examiner::Examiner(const Study& study, SharedModel model, const Train& train)
 
 std::vector<Extreme> Examiner::examine(const Dynamics& bridge, const Crossing& crossing,
                                        Profiles* profiles) {
-  const double speed = crossing.speed_kmh * kmh;
+  const double speed = bridge.speed(crossing.speed_kmh);
   std::vector<Extreme> extremes(ways_.front().channels.size());
   for (Way& way : ways_) {
     move(bridge, crossing, way, Ladder(bridge.step_rule()).rung(speed));
@@ -64,7 +64,7 @@ double Examiner::static_sag(const Dynamics& bridge) const {
 History Examiner::history(const Dynamics& bridge, const Crossing& crossing,
                           std::optional<double> x) {
   constexpr double enough_rows = 12'000;
-  const double speed = crossing.speed_kmh * kmh;
+  const double speed = bridge.speed(crossing.speed_kmh);
   const double travel = speed * bridge.crossing_seconds(*train_, speed);
   int rung = Ladder(bridge.step_rule()).rung(speed);
   for (int i = 0; i < 2 * rungs_per_halving && travel / rung_distance(rung) < enough_rows; ++i)
@@ -104,15 +104,15 @@ const ForceTable& Examiner::forces(Way& way, int rung) const {
 
 void Examiner::move(const Dynamics& bridge, const Crossing& crossing, Way& way, int rung) {
   if (train_->rides()) return ride(bridge, crossing, way.route);
-  trace(bridge, forces(way, rung), rung_distance(rung), crossing.speed_kmh * kmh, motion_);
+  trace(bridge, forces(way, rung), rung_distance(rung), bridge.speed(crossing.speed_kmh), motion_);
 }
 
 void Examiner::ride(const Dynamics& bridge, const Crossing& crossing, Route route) {
   const Riding riding(*study_, bridge, *train_);
   RideBuilder builder(*study_, *model_, *train_, route);
   builder.add_sample(bridge, riding, crossing.sample);
-  const RideLane& lane =
-      builder.ride.lanes.emplace_back(builder.lane(bridge, riding, crossing.speed_kmh * kmh));
+  const RideLane& lane = builder.ride.lanes.emplace_back(
+      builder.lane(bridge, riding, bridge.speed(crossing.speed_kmh)));
   const std::vector<float> record = record_ride(builder.ride);
   const std::size_t width = 2 * builder.ride.plan.modes + 2;
   motion_.grid = {lane.step};

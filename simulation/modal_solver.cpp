@@ -28,8 +28,10 @@ std::map<int, std::vector<Lane>> sort_into_rungs(std::span<const Dynamics> sampl
     const double speed_height = rung_height(speeds_kmh[speed] * kmh);
     for (std::size_t i = 0; i < members.size(); ++i) {
       const auto index = static_cast<std::uint32_t>(peaks.index(speed, members[i]));
-      rungs[ladders[i].rung_at_height(speed_height)].push_back(
-          {members[i], index, speeds_kmh[speed]});
+      const Dynamics& sample = samples[members[i]];
+      const int rung = sample.speed_factor == 1 ? ladders[i].rung_at_height(speed_height)
+                                                : ladders[i].rung(sample.speed(speeds_kmh[speed]));
+      rungs[rung].push_back({members[i], index, speeds_kmh[speed]});
     }
   }
   return rungs;
@@ -95,8 +97,8 @@ void ModalSolver::solve(std::span<const Dynamics> samples, const Train& train,
   std::map<const ModalModel*, Rungs> groups;
   for (const Lane& lane : lanes) {
     const Dynamics& sample = samples[lane.sample];
-    groups[sample.model.get()][Ladder(sample.step_rule()).rung(lane.speed_kmh * kmh)].push_back(
-        lane);
+    groups[sample.model.get()][Ladder(sample.step_rule()).rung(sample.speed(lane.speed_kmh))]
+        .push_back(lane);
   }
   for (const auto& [model, rungs] : groups) solve_group(samples, rungs, {&train, 1}, peaks);
 }
@@ -114,7 +116,7 @@ void ModalSolver::solve_group(std::span<const Dynamics> samples, const Rungs& ru
     const auto first_lane = static_cast<int>(group.destinations.size());
     const double distance = rung_distance(rung);
     for (const auto [sample, index, speed_kmh] : lanes) {
-      group.add_lane(samples[sample], distance / (speed_kmh * kmh), index);
+      group.add_lane(samples[sample], distance / samples[sample].speed(speed_kmh), index);
     }
     for (std::size_t train = 0; train < trains.size(); ++train) {
       for (std::size_t route = 0; route < group.passages.size(); ++route) {

@@ -34,9 +34,9 @@ std::set<double> fill_gaps(const Dynamics& bridge, const Train& train, const Spe
   for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
     const double low = curve[i].speed_kmh;
     const double ratio = curve[i + 1].speed_kmh / low;
-    const double width = std::max(
-        narrowest,
-        resonance_width(bridge.damping_ratio, bridge.highest_frequency(), low * kmh, train));
+    const double width =
+        std::max(narrowest, resonance_width(bridge.damping_ratio, bridge.highest_frequency(),
+                                            bridge.speed(low), train));
     const double parts = std::ceil(std::log(ratio) / width);
     for (int part = 1; part < parts; ++part)
       speeds.insert(rounded(low * std::pow(ratio, part / parts)));

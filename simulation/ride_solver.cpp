@@ -50,7 +50,7 @@ void RideSolver::solve_route(std::span<const Dynamics> samples, const Train& tra
     const Riding riding(*study_, bridge, train);
     builder.add_sample(bridge, riding, bridge.sample);
     for (const auto sample = lane->sample; lane != lanes.end() && lane->sample == sample; ++lane) {
-      pending.push_back({builder.lane(bridge, riding, lane->speed_kmh * kmh), lane->index});
+      pending.push_back({builder.lane(bridge, riding, bridge.speed(lane->speed_kmh)), lane->index});
     }
   }
   run_all();

@@ -68,7 +68,7 @@ Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
     rule.longest_distance = std::min(rule.longest_distance, cell_ / 2);
   }
   if (study.analysis.method == Method::modal) {
-    const double slowest = study.speeds_kmh.front() * kmh;
+    const double slowest = bridge.speed(study.speeds_kmh.front());
     check_step(study, train, bridge.crossing_seconds(train, slowest) + settling_seconds_,
                rule.time(study, slowest));
   }
@@ -92,7 +92,7 @@ int Riding::stride(double step, double speed) const {
 }
 
 double Riding::missing_approach() const {
-  const double speed = study_->speeds_kmh.back() * kmh;
+  const double speed = bridge_->speed(study_->speeds_kmh.back());
   double missing = 0;
   for (const Route route : study_->routes()) {
     missing = std::max(missing, settling_seconds_ * speed - approach(route, speed));
@@ -109,7 +109,7 @@ double Riding::room(Route route, bool beyond) const {
 void Riding::check_profile() const {
   const double before = train_->length() + reach_;
   const double beyond =
-      train_->length() + study_->speeds_kmh.back() * kmh * bridge_->free_seconds();
+      train_->length() + bridge_->speed(study_->speeds_kmh.back()) * bridge_->free_seconds();
   for (const Route route : study_->routes()) {
     if (room(route, false) > before - 1e-6 && room(route, true) > beyond) continue;
     const Curves& shapes = bridge_->model->tracks[route.track].shapes;

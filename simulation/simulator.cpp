@@ -9,6 +9,7 @@
 #include "simulation/assessment.hpp"
 #include "simulation/direct_solver.hpp"
 #include "simulation/refinement.hpp"
+#include "simulation/responses.hpp"
 #include "simulation/state_space.hpp"
 #include "simulation/statistics.hpp"
 
@@ -17,7 +18,8 @@ namespace viaduct {
 Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mean)
     : study_(&study),
       examines_(mean != nullptr),
-      deck_(study, std::move(mean), examines_ && study.examines_samples()),
+      deck_(study, std::move(mean),
+            (examines_ && study.examines_samples()) || study.limit_state_needs_effects()),
       modal_(study, kernels.sweep),
       rides_(study, kernels.ride),
       envelope_(study.crossings_per_sample()) {
@@ -32,22 +34,50 @@ TaskResult Simulator::run(const Task& task) {
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   if (!of_mean || refines) sweep(task, samples);
   if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
-  // Bridges of one structure are refined together, while their tables last.
-  for (auto first = samples.begin(); refines && first != samples.end();) {
-    const auto last = std::find_if(first, samples.end(), [&](const Dynamics& sample) {
-      return sample.structure != first->structure;
-    });
-    refine_speeds(task, {first, last}, first - samples.begin(), result);
-    first = last;
+  if (refines) refine_speeds(task, samples, result);
+  if (!of_mean) {
+    for (auto own = result.samples.begin();
+         const Response& response : responses_of(*study_, task, samples, peaks_, result.resonances))
+      own++->onset = response.onset;
   }
-  std::ranges::stable_sort(result.resonances, {},
-                           [](const Resonance& found) { return found.crossing.sample; });
   if (examines_ && (of_mean || study_->examines_samples())) examine(task, samples, result);
   if (of_mean && study_->examines_samples()) {
     // The samples alone are judged, and the mean bridge only gives the ranges along the deck.
     result.examination = {{}, {}, any_speed, std::move(result.examination.profiles)};
   }
   return result;
+}
+
+TrialResults Simulator::run(std::span<const Trial> trials, std::optional<Retrofit> retrofit) {
+  TrialResults found{
+      std::vector(trials.size(), Response{.onset = static_cast<int>(study_->speeds_kmh.size())}),
+      {},
+      false};
+  std::vector<Dynamics> samples;
+  std::vector<Response*> places;
+  for (auto place = found.responses.begin(); const auto& [normals, noise] : trials) {
+    const Properties properties = properties_at(*study_, normals, {});
+    if (const auto flaw = find_flaw(*study_, properties)) {
+      if (found.flaw.empty()) found.flaw = flaw->reason;
+    } else {
+      samples.emplace_back(deck_.analyse(properties, retrofit)).sample = noise;
+      places.push_back(&*place);
+    }
+    ++place;
+  }
+  if (samples.empty()) return found;
+  const Task task{
+      0, static_cast<int>(samples.size()), 0, static_cast<int>(study_->trains.size()), {}};
+  sweep(task, samples);
+  TaskResult refined;
+  refined.samples.resize(samples.size());
+  if (study_->analysis.refine_speeds) refine_speeds(task, samples, refined);
+  for (auto place = places.begin();
+       const Response& response : responses_of(*study_, task, samples, peaks_, refined.resonances))
+    **place++ = response;
+  found.has_failure = std::ranges::any_of(
+      peaks_.details, [](const Details& own) { return own.failed_at.has_value(); });
+  return found;
 }
 
 std::vector<Dynamics> Simulator::draw(const Task& task, TaskResult& result) {
@@ -119,8 +149,22 @@ void Simulator::solve_in_full(const Task& task, std::span<const Dynamics> sample
   }
 }
 
+// Bridges of one structure are refined together, while their tables last.
 void Simulator::refine_speeds(const Task& task, std::span<const Dynamics> samples,
-                              std::size_t first, TaskResult& result) {
+                              TaskResult& result) {
+  for (auto first = samples.begin(); first != samples.end();) {
+    const auto last = std::find_if(first, samples.end(), [&](const Dynamics& sample) {
+      return sample.structure != first->structure;
+    });
+    refine_alike(task, {first, last}, first - samples.begin(), result);
+    first = last;
+  }
+  std::ranges::stable_sort(result.resonances, {},
+                           [](const Resonance& found) { return found.crossing.sample; });
+}
+
+void Simulator::refine_alike(const Task& task, std::span<const Dynamics> samples, std::size_t first,
+                             TaskResult& result) {
   const std::vector<double>& speeds_kmh = study_->speeds_kmh;
   for (int own = 0; own < task.trains; ++own) {
     const int train = task.first_train + own;

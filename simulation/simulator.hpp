@@ -23,6 +23,8 @@ class Simulator {
   explicit Simulator(const Study& study, const Kernels& kernels = {}, SharedModel mean = nullptr);
 
   TaskResult run(const Task& task);
+  /// Under all trains. They add nothing to the envelope.
+  TrialResults run(std::span<const Trial> trials, std::optional<Retrofit> retrofit);
 
   /// Of the last task.
   [[nodiscard]] const Peaks& peaks() const { return peaks_; }
@@ -36,8 +38,9 @@ class Simulator {
   void ride(std::span<const Dynamics> samples, const Train& train, std::size_t first_cell);
   void solve_in_full(const Task& task, std::span<const Dynamics> samples);
 
-  void refine_speeds(const Task& task, std::span<const Dynamics> samples, std::size_t first,
-                     TaskResult& result);
+  void refine_speeds(const Task& task, std::span<const Dynamics> samples, TaskResult& result);
+  void refine_alike(const Task& task, std::span<const Dynamics> samples, std::size_t first,
+                    TaskResult& result);
   void examine(const Task& task, std::span<const Dynamics> samples, TaskResult& result) const;
 
   const Study* study_;

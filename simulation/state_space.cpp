@@ -45,11 +45,11 @@ void exponentiate(int order, double* matrix) noexcept try {
 void solve_sample(const Study& study, const Dynamics& sample, std::span<const Train> trains,
                   std::size_t column, Peaks& peaks) {
   const ModalModel& model = *sample.model;
-  const double time_step = sample.step_rule().time(study, study.speeds_kmh.front() * kmh);
+  const double time_step = sample.step_rule().time(study, sample.speed(study.speeds_kmh.front()));
   std::vector<viaduct_crossing> by_cell;
   for (const Train& train : trains) {
     for (const double speed_kmh : study.speeds_kmh) {
-      const double speed = speed_kmh * kmh;
+      const double speed = sample.speed(speed_kmh);
       const double duration = sample.crossing_seconds(train, speed);
       by_cell.push_back({static_cast<int>(train.loads.size()), train.positions.data(),
                          train.loads.data(), speed, static_cast<int>(duration / time_step)});

@@ -16,20 +16,22 @@ struct StepRule {
   static constexpr double per_first_period = 80;
   static constexpr double per_half_wave = 32;
 
-  StepRule(double first_frequency, double highest_frequency, Resolution resolution)
+  StepRule(double first_frequency, double highest_frequency, Resolution resolution,
+           double its_speed_factor = 1)
       : longest_time(2 * std::numbers::pi /
                      std::max(per_first_period * first_frequency,
                               resolution.steps_per_highest_period * highest_frequency)),
-        longest_distance(resolution.half_wave / per_half_wave) {}
+        longest_distance(resolution.half_wave / per_half_wave),
+        speed_factor(its_speed_factor) {}
 
   /// The methods on the full model advance crossings together, so the highest speed sets the step.
   [[nodiscard]] double time(const Study& study, double speed) const {
     if (study.analysis.method == Method::state_space || study.analysis.method == Method::direct)
-      speed = study.speeds_kmh.back() * kmh;
+      speed = speed_factor * study.speeds_kmh.back() * kmh;
     return std::min(longest_time, longest_distance / speed);
   }
 
-  double longest_time, longest_distance;
+  double longest_time, longest_distance, speed_factor;
 };
 
 /// Sweeps step by distances from one fixed ladder, so that many bridges and speeds share each

@@ -114,7 +114,7 @@ void UserRoutine::solve(const Dynamics& bridge, int train, std::size_t first_cel
     std::vector<double> positions = own.positions;
     std::vector<double> loads = own.loads;
     std::array numbers{static_cast<int>(bridge.sample), train + 1, static_cast<int>(loads.size())};
-    double speed = speed_kmh * kmh;
+    double speed = bridge.speed(speed_kmh);
     std::array found{std::nan(""), std::nan(""), 0.0, 0.0};
     int status = 0;
     double time = 0;

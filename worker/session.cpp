@@ -68,6 +68,10 @@ TaskReport Session::run(const Task& task) {
   return rows_.report(task, std::move(result), simulator_.peaks());
 }
 
+TrialResults Session::run(const Try& request) {
+  return with_or_without_server([&] { return simulator_.run(request.trials, request.retrofit); });
+}
+
 History Session::replay(const Replay& request) {
   return with_or_without_server([&] {
     return history_of(study_, Deck(study_, mean_).analyse(request.properties), request.crossing);

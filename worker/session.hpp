@@ -25,6 +25,7 @@ class Session {
   ~Session() { end_offload(); }
 
   TaskReport run(const Task& task);
+  TrialResults run(const Try& request);
   History replay(const Replay& request);
   /// Of the tasks since it was last taken.
   Envelope take_envelope();

@@ -57,6 +57,11 @@ class Worker {
         ++account_.tasks;
         return link_.send(master_rank, TaskDone{session_.value().run(task)});
       }
+      case Try::tag: {
+        const auto request = link_.read<Try>(order);
+        ++account_.tasks;
+        return link_.send(master_rank, Tried{session_.value().run(request)});
+      }
       case Collect::tag:
         link_.discard(order);
         return pass_share_up();

@@ -13,13 +13,6 @@ TEST_CASE("draws come from Philox 4x32-10, so a seed means the same in every rel
   CHECK(uniform_draw(0, 0, 0) == (0x6627e8d5e169cp0 + 0.5) * 0x1p-52);
 }
 
-TEST_CASE("quantiles are SciPy's") {
-  CHECK(Distribution{Kind::normal, 10, 2}.quantile(0.975) == Approx(13.919927969).epsilon(1e-9));
-  CHECK(Distribution{Kind::lognormal, 10, 2}.quantile(0.975) == Approx(14.456300159).epsilon(1e-9));
-  CHECK(Distribution{Kind::gumbel, 10, 2}.quantile(0.975) == Approx(14.83261004).epsilon(1e-9));
-  CHECK(Distribution{Kind::uniform, 0, 0, 2, 6}.quantile(0.25) == 3);
-}
-
 TEST_CASE("samples have the mean and spread asked for, and properties are independent") {
   constexpr int samples = 40'000;
   Study study = random_study(samples);

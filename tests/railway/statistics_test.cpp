@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "railway/distribution.hpp"
-#include "railway/exceedance.hpp"
 #include "railway/tally.hpp"
+#include "reliability/estimate.hpp"
+#include "reliability/random.hpp"
 
 using namespace viaduct;
 
@@ -56,7 +56,7 @@ TEST_CASE("tallies merge to the same bits however the values were shared out") {
 }
 
 TEST_CASE("the exceedance interval is Clopper and Pearson's") {
-  const Exceedance some = estimate_exceedance(12, 100);
+  const Exceedance some = Estimate::counted(12, 100).interval();
   CHECK(some.probability == 0.12);
   CHECK(some.low == Approx(0.063568902561).epsilon(1e-7));
   CHECK(some.high == Approx(0.20023568362).epsilon(1e-7));
@@ -64,9 +64,9 @@ TEST_CASE("the exceedance interval is Clopper and Pearson's") {
 }
 
 TEST_CASE("no exceedance, or nothing else, gives a bound and no index") {
-  const Exceedance none = estimate_exceedance(0, 1000);
+  const Exceedance none = Estimate::counted(0, 1000).interval();
   CHECK(none.low == 0);
   CHECK(none.high == Approx(1 - std::pow(0.025, 1e-3)));
   CHECK_FALSE(none.reliability_index);
-  CHECK(estimate_exceedance(1000, 1000).low == Approx(std::pow(0.025, 1e-3)));
+  CHECK(Estimate::counted(1000, 1000).interval().low == Approx(std::pow(0.025, 1e-3)));
 }

@@ -1,0 +1,81 @@
+// The [reliability] table of a case.
+#include "cases/inquiry_table.hpp"
+
+#include <algorithm>
+
+#include "cases/sampling.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr double highest_index = 6.5;
+constexpr std::int64_t least_sensitivity_samples = 4 * scrambles;
+
+void check_rule(const CaseValue& item, Rule rule, const Study& study) {
+  using enum Rule;
+  const auto refuse = [&](bool is_wrong, std::string_view why) {
+    if (is_wrong) item.reject("is {}, which {}", name_of(rule).name, why);
+  };
+  refuse(rule == additional_damping, "is a setting and no limit; choose another");
+  refuse((rule == comfort || rule == wheel_unloading) && !study.has_vehicles(),
+         "needs a train of vehicles, such as \"ICE3-vehicles\"");
+  refuse((rule == twist || rule == lm71_twist) && !study.twists(),
+         "needs a deck that twists: a plate, or a beam with GJ_Nm2");
+  refuse(rule == dynamic_factor_shear && study.layout.is_imported(),
+         "an imported deck does not give; choose another");
+  refuse(rule != deflection && name_of(rule).source == Evidence::examination && !study.is_linear(),
+         "only the modal method finds; choose another");
+}
+
+void read_limit_state(const CaseValue& list, Study& study) {
+  std::vector<std::string_view> names(rule_names.size());
+  std::ranges::transform(rule_names, names.begin(), &RuleName::name);
+  study.limit_state.clear();
+  for (const CaseValue& item : list.items(names.size())) {
+    const auto rule = item.choice<Rule>(names);
+    check_rule(item, rule, study);
+    if (!study.limit_state_has(rule)) study.limit_state.push_back(rule);
+  }
+}
+
+void warn_of_idle_limits(BridgeCase& result) {
+  const Study& study = result.study;
+  for (const Variable& variable : study.variables) {
+    const Property property = variable.parameter.property;
+    const auto is_held_to_it = [&](Rule rule) { return name_of(rule).limit == property; };
+    if (key_of(property).table != "limits" || std::ranges::any_of(study.limit_state, is_held_to_it))
+      continue;
+    result.warnings.push_back(fmt::format(
+        "{} is random, but only its mean counts, since check in [reliability] does not use it",
+        key_of(property).name));
+  }
+}
+
+}  // namespace
+
+void read_inquiry(const CaseTable& root, BridgeCase& result) {
+  const CaseTable table =
+      root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
+  Study& study = result.study;
+  Inquiry& inquiry = study.inquiry;
+  if (const auto checks = table.find("check")) read_limit_state(*checks, study);
+  warn_of_idle_limits(result);
+  if (const auto index = table.find("target_index")) {
+    need_chance(*index, study);
+    inquiry.target_index = index->number_within(0, highest_index);
+  }
+  if (const auto count = table.find("sensitivity_samples")) {
+    need_distributions(*count, study);
+    inquiry.sensitivity_samples = count->integer(least_sensitivity_samples, most_samples);
+  }
+  const auto remedies = table.find("remedies");
+  if (!remedies) return;
+  need_distributions(*remedies, study);
+  if (!inquiry.target_index) remedies->reject("needs a target; add one, as in target_index = 3.8");
+  for (const CaseValue& item : remedies->items(remedy_names.size())) {
+    const auto remedy = item.choice<Remedy>(remedy_names);
+    if (std::ranges::count(inquiry.remedies, remedy) == 0) inquiry.remedies.push_back(remedy);
+  }
+}
+
+}  // namespace viaduct

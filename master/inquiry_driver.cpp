@@ -1,0 +1,44 @@
+// Answers what a case asks of its bridge's reliability.
+#include "master/inquiry_driver.hpp"
+
+#include "master/trials.hpp"
+
+namespace viaduct {
+
+Reliability inquire(const BridgeCase& input, bool for_gpus, const StudyState& state, CaseRun& run) {
+  const Study& study = input.study;
+  const Inquiry& inquiry = study.inquiry;
+  Trials trials(input, for_gpus, state, run);
+  Reliability found;
+  if (inquiry.seeks_rare_failures()) {
+    trials.begin("seeking rare failures");
+    found.failures =
+        seek_failures(inquiry, trials.limit_state(), trials.fitter(), subseed(study.seed, 1));
+  } else {
+    found.failures.fragility = state.findings.fragility(study);
+  }
+  found.evaluations = study.samples + trials.count();
+
+  if (inquiry.sensitivity_samples > 0) {
+    trials.begin("Sobol's indices");
+    found.influences =
+        sobol_indices(trials.limit_state(), study.dependence.groups(study.variables.size()),
+                      inquiry.sensitivity_samples, subseed(study.seed, 2));
+    std::ranges::stable_sort(found.influences, std::greater(),
+                             [](const Influence& own) { return own.total.value; });
+  }
+  for (const Remedy remedy : inquiry.remedies) {
+    const auto treated = [&](Retrofit retrofit) {
+      trials.begin(fmt::format("{:g} % more {}", retrofit.percent,
+                               remedy_names.at(static_cast<std::size_t>(remedy))));
+      return trials.limit_state(retrofit);
+    };
+    found.remedies.push_back(search_remedy(inquiry, remedy, found.failures.fragility.back(),
+                                           treated, trials.fitter(), subseed(study.seed, 3)));
+  }
+  found.trials = trials.count();
+  found.warnings = trials.warnings();
+  return found;
+}
+
+}  // namespace viaduct

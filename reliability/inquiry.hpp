@@ -1,0 +1,81 @@
+// What a case asks of its reliability, and the answers.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "reliability/form.hpp"
+#include "reliability/sensitivity.hpp"
+#include "reliability/subset.hpp"
+#include "reliability/surrogate.hpp"
+
+namespace viaduct {
+
+/// The first three count failures among a study's own samples. The others seek rare ones by trials.
+enum class Scheme { monte_carlo, latin_hypercube, sobol, subset, importance, surrogate };
+constexpr std::array<std::string_view, 6> scheme_names{
+    "monte_carlo", "latin_hypercube", "sobol", "subset", "importance", "surrogate"};
+constexpr std::array<std::int64_t, 6> usual_samples{100, 100, 128, 4000, 2000, 500};
+
+enum class Remedy { damping, mass, stiffness };
+constexpr std::array<std::string_view, 3> remedy_names{"damping", "mass", "stiffness"};
+
+/// Damping is added in percent of the critical, and the others in percent of what the bridge has.
+struct Retrofit {
+  Remedy remedy{};
+  double percent = 0;
+
+  void serialize(auto& archive) { archive(remedy, percent); }
+};
+
+struct Inquiry {
+  Scheme scheme = Scheme::monte_carlo;
+  std::int64_t samples = 1;  ///< in a round, or in each of its levels
+  /// More rounds follow until the interval is as narrow as this, or `most_samples` are spent.
+  std::optional<double> precision;
+  std::int64_t most_samples = 0;
+  std::optional<double> target_index;
+  std::int64_t sensitivity_samples = 0;
+  std::vector<Remedy> remedies;
+
+  [[nodiscard]] bool seeks_rare_failures() const { return scheme >= Scheme::subset; }
+  [[nodiscard]] double target() const { return normal_cdf(-target_index.value()); }
+  /// With all of its interval.
+  [[nodiscard]] bool is_met_by(const Estimate& estimate) const {
+    return estimate.interval().high <= target();
+  }
+  /// Of a scheme that counts: how many samples to go on to. No more, if these will do.
+  [[nodiscard]] std::int64_t next_goal(std::int64_t samples_done, const Estimate& estimate) const;
+  /// A rough guess.
+  [[nodiscard]] std::int64_t expected_trials(std::size_t dimensions) const;
+
+  void serialize(auto& archive) {
+    archive(scheme, samples, precision, most_samples, target_index, sensitivity_samples, remedies);
+  }
+};
+
+struct RareFailures {
+  Fragility fragility;
+  std::vector<SubsetLevel> levels;  ///< of the first round
+  std::vector<DesignPoint> design_points;
+  std::optional<SurrogateRecord> surrogate;
+};
+
+/// By the inquiry's scheme. The fitter is called only for a surrogate.
+RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
+                           std::uint64_t seed);
+
+struct RemedySearch {
+  Remedy remedy{};
+  std::vector<std::pair<double, Estimate>> tried;  ///< by rising percent
+  std::optional<double> least_percent;             ///< of those that meet the target
+};
+
+/// Doubles the amount until it meets the target, and then halves the last step four times.
+/// `untreated` is the probability with none.
+RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate& untreated,
+                           const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
+                           std::uint64_t seed);
+
+}  // namespace viaduct

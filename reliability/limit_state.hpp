@@ -1,0 +1,65 @@
+// A model as the methods of reliability see it: from independent standard normals to how near it
+// comes to failing.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+
+#include "reliability/random.hpp"
+#include "reliability/vectors.hpp"
+
+namespace viaduct {
+
+struct Trial {
+  Normals normals;
+  /// Picks what is random beside the inputs, such as the track's profile. It has no neighbours: any
+  /// other number gives a fresh draw.
+  std::int64_t noise = 0;
+
+  void serialize(auto& archive) { archive(normals, noise); }
+};
+
+/// To some rising speeds. A trial that cannot be has no utilisation.
+struct Response {
+  float utilisation = 0;  ///< the highest, where above 1 fails
+  int onset = 0;          ///< the first speed that fails, or their number if none does
+  float margin = 0;       ///< the highest utilisation at the speeds before that
+
+  [[nodiscard]] double log_utilisation() const { return std::log(std::max(utilisation, 1e-9F)); }
+
+  void serialize(auto& archive) { archive(utilisation, onset, margin); }
+};
+
+struct LimitState {
+  std::size_t dimensions = 0;
+  int speeds = 1;
+  bool is_noisy = false;
+  /// The more trials it is given at once, the faster it takes each.
+  std::function<std::vector<Response>(std::span<const Trial>)> respond;
+};
+
+inline std::int64_t drawn_noise(std::uint64_t seed, std::int64_t number) {
+  return random_bits(seed, number, 0, 1)[0] >> 1U;
+}
+
+inline Trial drawn_trial(std::size_t dimensions, std::uint64_t seed, std::int64_t number) {
+  Trial trial{Normals(dimensions), drawn_noise(seed, number)};
+  for (std::uint32_t i = 0; i < dimensions; ++i)
+    trial.normals[i] = normal_quantile(uniform_draw(seed, number, i));
+  return trial;
+}
+
+inline Normals sobol_normals(std::size_t dimensions, std::uint64_t seed, std::int64_t number) {
+  Normals normals(dimensions);
+  for (std::size_t i = 0; i < dimensions; ++i)
+    normals[i] = normal_quantile(sobol_draw(seed, number, i));
+  return normals;
+}
+
+/// How many trials are held at once by a method that need not keep them.
+inline std::int64_t batch_of(const LimitState& state) {
+  return std::min<std::int64_t>(32'768, 4'000'000 / std::max<std::size_t>(state.dimensions, 1));
+}
+
+}  // namespace viaduct

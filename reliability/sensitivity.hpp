@@ -1,0 +1,23 @@
+// Sobol's indices: the share of the utilisation's variance that each input causes.
+#pragma once
+
+#include "reliability/limit_state.hpp"
+
+namespace viaduct {
+
+struct SobolIndex {
+  double value = 0, low = 0, high = 0;  ///< with its 95 % interval
+};
+
+struct Influence {
+  std::vector<std::size_t> inputs;  ///< none for the noise
+  SobolIndex first, total;          ///< alone, and with all that it does together with others
+};
+
+/// One for each group of dimensions, and then one for any noise. Each takes `samples` trials, and
+/// all share twice as many more. Empty if the utilisation does not vary.
+std::vector<Influence> sobol_indices(const LimitState& state,
+                                     std::vector<std::vector<std::size_t>> groups,
+                                     std::int64_t samples, std::uint64_t seed);
+
+}  // namespace viaduct

@@ -1,0 +1,60 @@
+// A cheap stand-in for a slow model, which says where to simulate and never what was found.
+#pragma once
+
+#include "reliability/estimate.hpp"
+#include "reliability/limit_state.hpp"
+
+namespace viaduct {
+
+using Predictor = std::function<double(std::span<const double>)>;
+using Fitter = std::function<Predictor(const std::vector<Normals>& points,
+                                       const std::vector<double>& values, std::uint64_t seed)>;
+
+struct SurrogateRecord {
+  struct Comparison {
+    float predicted, simulated;
+  };
+  static constexpr std::size_t most_comparisons = 1000;
+
+  std::int64_t training_samples = 0, unseen_samples = 0;
+  double squared_errors = 0;            ///< of the logarithm of the utilisation, over the unseen
+  std::vector<Comparison> comparisons;  ///< the first of those utilisations
+
+  /// Relative, as a root mean square.
+  [[nodiscard]] double error() const {
+    return std::sqrt(squared_errors /
+                     static_cast<double>(std::max<std::int64_t>(unseen_samples, 1)));
+  }
+};
+
+/// The limit state must outlive it.
+class Surrogate {
+ public:
+  /// Trains on so many simulations: half over the whole space, and the rest near the limit.
+  Surrogate(const LimitState& state, const Fitter& fit, std::int64_t samples, std::uint64_t seed);
+
+  /// From so many more simulations, of trials that are likely to fail (Dubourg, Sudret and
+  /// Deheeger, 2013). The surrogate's errors widen the interval, and do not move it.
+  Fragility estimate(std::int64_t samples, std::uint64_t seed);
+
+  [[nodiscard]] const SurrogateRecord& record() const { return record_; }
+
+ private:
+  struct Suspects {
+    Estimate probability;
+    std::vector<Trial> trials;
+  };
+
+  [[nodiscard]] Suspects find_suspects(std::int64_t count, std::int64_t per_level,
+                                       std::uint64_t seed) const;
+  void learn(std::span<const Trial> trials);
+
+  const LimitState* state_;
+  std::vector<Normals> points_;
+  std::vector<double> heights_;
+  Predictor predict_;
+  double doubt_ = 0.05;  // in a prediction's logarithm
+  SurrogateRecord record_;
+};
+
+}  // namespace viaduct

@@ -1,0 +1,37 @@
+// What is told of a bridge's reliability: in words, in tables, in the summary and on the page.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/output_folder.hpp"
+#include "reports/html.hpp"
+#include "reports/outcome.hpp"
+
+namespace viaduct {
+
+/// The crossings, and a guess at the trials that follow them.
+std::string plan_text(const Study& study);
+/// "by subset simulation in 6 levels, from 23,700 bridges"
+std::string scheme_text(const Study& study, const Reliability& found);
+/// "the reliability index is 3.12, under its target of 3.8"
+std::string target_text(const Study& study, const Reliability& found);
+/// "up to 312 km/h, for a line speed of 260"
+std::string target_speed_text(const Study& study, const Reliability& found);
+/// "0.44 % more damping"
+std::string remedy_text(const RemedySearch& search);
+/// "mass_kg_per_m + EI_Nm2"
+std::string influence_name(const Study& study, const Influence& influence);
+/// By variable.
+std::vector<double> values_at(const Study& study, const DesignPoint& point);
+std::vector<std::string> warnings_of(const Study& study, const Reliability& found);
+
+/// Labelled lines of a short report.
+std::string updating_lines(const BridgeCase& input);
+std::string reliability_lines(const BridgeCase& input, const Reliability& found);
+
+void write_reliability_tables(const Study& study, const Reliability& found,
+                              const OutputFolder& folder);
+void add_reliability(const BridgeCase& input, const Reliability& found, Page& page);
+
+}  // namespace viaduct

@@ -1,0 +1,180 @@
+// A bridge's reliability in words.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reports/reliability.hpp"
+#include "reports/summary_parts.hpp"
+#include "reports/wording.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr std::size_t inputs_shown = 4;
+
+std::string design_point_text(const Study& study, const DesignPoint& point) {
+  const std::vector<double> values = values_at(study, point);
+  Normals own = point.normals;
+  study.dependence.apply(own);
+  std::vector<std::pair<double, std::string>> parts;
+  for (std::size_t i = 0; const std::string& name : study.variable_names()) {
+    parts.emplace_back(std::abs(own[i]), fmt::format("{} {:.4g}", name, values[i]));
+    ++i;
+  }
+  std::ranges::sort(parts, std::greater());
+  parts.resize(std::min(parts.size(), inputs_shown));
+  std::string text = fmt::format("index {:.2f} by FORM, at", point.index);
+  for (const auto& [size, part] : parts) text += (text.ends_with(" at") ? " " : ", ") + part;
+  return text;
+}
+
+std::string influences_text(const Study& study, const std::vector<Influence>& influences) {
+  std::vector<std::string> parts;
+  for (const Influence& influence : influences) {
+    if (parts.size() == inputs_shown) break;
+    parts.push_back(
+        fmt::format("{} {:.0f} %", influence_name(study, influence), 100 * influence.total.value));
+  }
+  return fmt::format("{} (total Sobol indices)", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string plan_text(const Study& study) {
+  const std::int64_t trials = study.expected_bridges() - study.samples;
+  std::string text = crossings_text(study);
+  if (trials > 0) text += fmt::format(", then about {} more bridges", rounded(trials));
+  if (study.inquiry.precision)
+    text += fmt::format(", and on to ±{:g} %", 100 * *study.inquiry.precision);
+  return text;
+}
+
+std::string scheme_text(const Study& study, const Reliability& found) {
+  constexpr std::array<std::string_view, scheme_names.size()> titles{
+      "Monte Carlo",       "Latin hypercube",     "scrambled Sobol sampling",
+      "subset simulation", "importance sampling", "simulations that a surrogate chose"};
+  const std::vector<SubsetLevel>& levels = found.failures.levels;
+  return fmt::format("by {}{}, from {}", name_of(study.inquiry.scheme, titles),
+                     levels.empty() ? "" : " in " + counted(std::ssize(levels), "level"),
+                     counted(found.evaluations, "bridge"));
+}
+
+std::string target_text(const Study& study, const Reliability& found) {
+  const Inquiry& inquiry = study.inquiry;
+  const Exceedance exceedance = exceedance_of(study, found);
+  const double least = -normal_quantile(std::min(exceedance.high, 1 - 1e-9));
+  if (found.meets_target(study)) {
+    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
+                       std::floor(100 * least) / 100, *inquiry.target_index);
+  }
+  if (exceedance.low <= inquiry.target()) {
+    return fmt::format("the reliability index may be as low as {:.2f}, under its target of {:g}",
+                       std::floor(100 * least) / 100, *inquiry.target_index);
+  }
+  return fmt::format("the reliability index is {}under its target of {:g}",
+                     exceedance.reliability_index
+                         ? fmt::format("{:.2f}, ", *exceedance.reliability_index)
+                         : "far ",
+                     *inquiry.target_index);
+}
+
+std::string target_speed_text(const Study& study, const Reliability& found) {
+  const auto speed = found.target_kmh(study);
+  if (!speed) return "at no speed that was studied";
+  return fmt::format("up to {:g} km/h, for a line speed of {:g}",
+                     std::floor(10 * *speed + 1e-6) / 10,
+                     std::floor(*speed / design_speed_factor + 1e-6));
+}
+
+std::string remedy_text(const RemedySearch& search) {
+  const std::string_view name = name_of(search.remedy, remedy_names);
+  const std::string_view unit = search.remedy == Remedy::damping ? "% of critical" : "%";
+  if (!search.least_percent)
+    return fmt::format("no {} up to {:g} {} more is enough", name, search.tried.back().first, unit);
+  if (search.least_percent == 0) return fmt::format("no more {} is needed", name);
+  return fmt::format("{} raised by {:g} {} meets the target", name, *search.least_percent, unit);
+}
+
+std::string influence_name(const Study& study, const Influence& influence) {
+  std::vector<std::string> names;
+  names.reserve(influence.inputs.size());
+  for (const std::size_t i : influence.inputs)
+    names.push_back(study.name_of(study.variables[i].parameter));
+  return names.empty() ? "irregularity" : fmt::to_string(fmt::join(names, " + "));
+}
+
+std::vector<double> values_at(const Study& study, const DesignPoint& point) {
+  const Properties properties = properties_at(study, point.normals, {});
+  std::vector<double> values;
+  values.reserve(study.variables.size());
+  for (const Variable& variable : study.variables)
+    values.push_back(*properties[variable.parameter]);
+  return values;
+}
+
+std::vector<std::string> warnings_of(const Study& study, const Reliability& found) {
+  const Inquiry& inquiry = study.inquiry;
+  const Exceedance exceedance = exceedance_of(study, found);
+  std::vector<std::string> all = found.warnings;
+  if (const auto count = std::ssize(found.failures.design_points); count > 1) {
+    all.push_back(fmt::format(
+        "the limit has {} design points, as separate resonances give; FORM's index counts only the "
+        "nearest, and the probability all that were found, so confirm it with method = \"subset\"",
+        count));
+  } else if (count == 0 && inquiry.scheme == Scheme::importance) {
+    all.emplace_back("FORM found no design point within an index of 8, so the sampling was plain");
+  }
+  if (inquiry.precision && exceedance.probability == 0) {
+    all.push_back(fmt::format("no bridge failed, so there is a bound and no precision{}",
+                              inquiry.seeks_rare_failures() ? "" : "; try method = \"subset\""));
+  } else if (inquiry.precision && exceedance.precision() > *inquiry.precision) {
+    all.push_back(
+        fmt::format("the precision is ±{:.3g} %, short of the {:g} % asked for; raise max_samples",
+                    100 * exceedance.precision(), 100 * *inquiry.precision));
+  }
+  if (!found.meets_target(study) && exceedance.low <= inquiry.target()) {
+    all.push_back(fmt::format("the interval spans the target; {}",
+                              inquiry.seeks_rare_failures() ? "more samples would narrow it"
+                                                            : "try method = \"subset\""));
+  }
+  if (inquiry.sensitivity_samples > 0 && found.influences.empty())
+    all.emplace_back("no random input changes the check, so there are no Sobol indices");
+  return all;
+}
+
+std::string updating_lines(const BridgeCase& input) {
+  std::string text;
+  for (const auto& [name, before, after] : input.updated) {
+    text += labelled("updated", fmt::format("{} from {:.4g} ± {:.3g} to {:.4g} ± {:.3g}", name,
+                                            before.mean, before.sd, after.mean, after.sd));
+  }
+  return text;
+}
+
+std::string reliability_lines(const BridgeCase& input, const Reliability& found) {
+  const Study& study = input.study;
+  std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
+  if (study.limit_state != std::vector{Rule::acceleration})
+    text += labelled("of failing", limit_state_text(study));
+  if (study.inquiry.scheme != Scheme::monte_carlo)
+    text += labelled("found", scheme_text(study, found));
+  for (const DesignPoint& point : found.failures.design_points)
+    text += labelled("design point", design_point_text(study, point));
+  if (const auto& record = found.failures.surrogate; record && record->unseen_samples > 0) {
+    text += labelled("surrogate",
+                     fmt::format("off by {:.2g} % on {} that it had not seen",
+                                 100 * record->error(), counted(record->unseen_samples, "bridge")));
+  }
+  if (study.inquiry.target_index) {
+    text +=
+        labelled("target", fmt::format("an index of {:g} is met {}", *study.inquiry.target_index,
+                                       target_speed_text(study, found)));
+  }
+  if (!found.influences.empty())
+    text += labelled("driven by", influences_text(study, found.influences));
+  for (const RemedySearch& search : found.remedies) text += labelled("remedy", remedy_text(search));
+  return text + updating_lines(input);
+}
+
+}  // namespace viaduct

@@ -1,0 +1,163 @@
+// How near each bridge comes to failing the checks that make up the study's limit state.
+#include "simulation/responses.hpp"
+
+#include <algorithm>
+
+#include "simulation/assessment.hpp"
+
+namespace viaduct {
+namespace {
+
+constexpr double unconverged_utilisation = 2;
+
+/// A bridge's own limit over the study's.
+double leeway(Rule rule, const Limits& own, const Limits& mean) {
+  switch (rule) {
+    case Rule::deflection:
+    case Rule::lm71_deflection:
+      return mean.span_over_deflection / own.span_over_deflection;
+    case Rule::twist:
+    case Rule::lm71_twist:
+      return own.twist.value_or(1) / mean.twist.value_or(1);
+    default:
+      return 1;
+  }
+}
+
+/// The highest of each bridge at each speed. A crest counts at the next speed up.
+class Utilisations {
+ public:
+  Utilisations(const Study& study, const Task& task, std::span<const Dynamics> samples,
+               const Peaks& peaks, std::span<const Resonance> crests)
+      : study_(&study),
+        task_(&task),
+        samples_(samples),
+        peaks_(&peaks),
+        crests_(crests),
+        speeds_(study.speeds_kmh.size()),
+        highest_(speeds_ * samples.size()) {}
+
+  void add_accelerations(Rule rule, int train) {
+    std::vector<double> limits;
+    for (const Dynamics& bridge : samples_) {
+      limits.push_back(bridge.limits.acceleration /
+                       (rule == Rule::track_defects ? defect_factor(*study_, bridge, train) : 1));
+    }
+    for (std::size_t speed = 0; speed < speeds_; ++speed) {
+      const float* peaks = &peaks_->accelerations[index(train, speed, 0)];
+      for (std::size_t i = 0; i < samples_.size(); ++i) raise(speed, i, peaks[i] / limits[i]);
+    }
+    for (const Resonance& crest : crests_) {
+      const std::size_t i = crest.crossing.sample - task_->first_sample;
+      if (crest.crossing.train == train)
+        raise(speed_from(crest.crossing), i, crest.acceleration / limits[i]);
+    }
+  }
+
+  void add_details(int train) {
+    const bool of_comfort = study_->limit_state_has(Rule::comfort);
+    const bool of_wheels = study_->limit_state_has(Rule::wheel_unloading);
+    for (std::size_t speed = 0; speed < speeds_; ++speed) {
+      for (std::size_t i = 0; i < samples_.size(); ++i) {
+        const Details& own = peaks_->details[index(train, speed, i)];
+        const Limits& limits = samples_[i].limits;
+        if (own.failed_at) raise(speed, i, unconverged_utilisation);
+        if (of_comfort) raise(speed, i, own.vehicle_acceleration / limits.comfort);
+        if (of_wheels) raise(speed, i, own.wheel_unloading / limits.wheel_unloading);
+      }
+    }
+  }
+
+  void add_other_checks(int train) {
+    std::optional<Examiner> examiner;
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      if (study_->limit_state_needs_examining() &&
+          (!examiner || examiner->model() != samples_[i].model))
+        examiner.emplace(*study_, samples_[i].model, study_->trains[train]);
+      for (std::size_t speed = 0; speed < speeds_; ++speed) {
+        add_checks(i, {samples_[i].sample, train, study_->speeds_kmh[speed]},
+                   peaks_->displacements[index(train, speed, i)], examiner);
+      }
+      for (const auto& [crossing, displacement, acceleration] : crests_) {
+        if (crossing.train == train && std::cmp_equal(crossing.sample - task_->first_sample, i))
+          add_checks(i, {samples_[i].sample, train, crossing.speed_kmh}, displacement, examiner);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Response> responses() const {
+    const auto none = static_cast<int>(speeds_);
+    std::vector<Response> all(samples_.size(), {0, none, 0});
+    for (auto own = highest_.begin(); own != highest_.end();) {
+      const auto speed = static_cast<int>((own - highest_.begin()) / std::ssize(all));
+      for (Response& response : all) {
+        const double utilisation = *own++;
+        if (utilisation > 1) response.onset = std::min(response.onset, speed);
+        response.utilisation = std::max(response.utilisation, static_cast<float>(utilisation));
+        if (response.onset == none) response.margin = response.utilisation;
+      }
+    }
+    return all;
+  }
+
+ private:
+  [[nodiscard]] std::size_t index(int train, std::size_t speed, std::size_t sample) const {
+    return peaks_->index((train - task_->first_train) * speeds_ + speed, sample);
+  }
+  [[nodiscard]] std::size_t speed_from(const Crossing& crossing) const {
+    const std::vector<double>& all = study_->speeds_kmh;
+    return std::lower_bound(all.begin(), all.end() - 1, crossing.speed_kmh) - all.begin();
+  }
+
+  void raise(std::size_t speed, std::size_t sample, double utilisation) {
+    double& own = highest_[speed * samples_.size() + sample];
+    own = std::max(own, utilisation);
+  }
+
+  void add_checks(std::size_t i, const Crossing& crossing, float displacement,
+                  std::optional<Examiner>& examiner) {
+    const Dynamics& bridge = samples_[i];
+    const std::size_t speed = speed_from(crossing);
+    Examination found;
+    if (examiner) {
+      assess(*study_, bridge, *examiner, crossing, {&crossing.speed_kmh, 1}, found);
+    } else {
+      const std::size_t at = index(crossing.train, speed, i);
+      const Spot spot = study_->analysis.method == Method::direct
+                            ? bridge.model->points.spots[peaks_->details[at].displacement_point]
+                            : Spot::unknown();
+      found = assess_displacement(*study_, bridge,
+                                  {Effect::displacement, displacement, spot, crossing});
+    }
+    for (const Rule rule : study_->limit_state) {
+      if (const auto check = found.checks.find(rule))
+        raise(speed, i, check->utilisation() / leeway(rule, bridge.limits, study_->limits));
+    }
+  }
+
+  const Study* study_;
+  const Task* task_;
+  std::span<const Dynamics> samples_;
+  const Peaks* peaks_;
+  std::span<const Resonance> crests_;
+  std::size_t speeds_;
+  std::vector<double> highest_;
+};
+
+}  // namespace
+
+std::vector<Response> responses_of(const Study& study, const Task& task,
+                                   std::span<const Dynamics> samples, const Peaks& peaks,
+                                   std::span<const Resonance> crests) {
+  Utilisations utilisations(study, task, samples, peaks, crests);
+  for (int train = task.first_train; train < task.first_train + task.trains; ++train) {
+    for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {
+      if (study.limit_state_has(rule)) utilisations.add_accelerations(rule, train);
+    }
+    if (study.limit_state_needs_effects()) utilisations.add_other_checks(train);
+    if (!peaks.details.empty()) utilisations.add_details(train);
+  }
+  return utilisations.responses();
+}
+
+}  // namespace viaduct
