@@ -12,12 +12,11 @@ namespace viaduct {
 namespace {
 
 constexpr int hidden_layers = 3, hidden_units = 32;
+/// An epoch costs a server several messages, so few examples are repeated to fill one.
+constexpr int least_epoch = 6400;
 
 /// ELUs go on in straight lines beyond the examples, where a tanh would level off.
 Lesson regression_lesson(int inputs, int examples, std::uint64_t seed) {
-  constexpr int batch = 128;
-  constexpr int steps = 3000;
-  constexpr int least_epochs = 30;
   Lesson lesson{.layers = {{.name = "input", .extent = {inputs, 1, 1}}},
                 .counts = {examples, 0, 0},
                 .targets = AS_FLOATS};
@@ -29,11 +28,10 @@ Lesson regression_lesson(int inputs, int examples, std::uint64_t seed) {
                              .extent = {is_last ? 1 : hidden_units, 1, 1},
                              .activation = is_last ? IDENTITY : ELU});
   }
-  const int batches = (examples + batch - 1) / batch;
   lesson.regimen = {.learning_rate = 0.01,
                     .schedule = RateSchedule::cosine,
-                    .batch = (examples + batches - 1) / batches,
-                    .epochs = std::max(least_epochs, steps / batches),
+                    .batch = 64,
+                    .epochs = 40,
                     .seed = seed};
   return lesson;
 }
@@ -48,12 +46,14 @@ Regression::Regression(const std::vector<std::vector<double>>& points,
   double squares = 0;
   for (const double value : values) squares += (value - mean_) * (value - mean_);
   spread_ = std::sqrt(squares / count);
+  const int filled = (least_epoch + count - 1) / count * count;
   std::vector<float> examples;
-  for (const auto& point : points) examples.insert(examples.end(), point.begin(), point.end());
-  for (const double value : values)
-    examples.push_back(spread_ > 0 ? static_cast<float>((value - mean_) / spread_) : 0);
+  for (int i = 0; i < filled; ++i)
+    examples.insert(examples.end(), points[i % count].begin(), points[i % count].end());
+  for (int i = 0; i < filled; ++i)
+    examples.push_back(spread_ > 0 ? static_cast<float>((values[i % count] - mean_) / spread_) : 0);
 
-  const Lesson lesson = regression_lesson(static_cast<int>(points.front().size()), count, seed);
+  const Lesson lesson = regression_lesson(static_cast<int>(points.front().size()), filled, seed);
   const ModelLayout layout(lesson.layers);
   const std::unique_ptr<Learner> learner = open(lesson);
   Transcript transcript{.model = layout.drawn(seed)};

@@ -124,9 +124,12 @@ std::vector<DesignPoint> find_design_points(const LimitState& state, std::uint64
     if (starts.size() < most_starts && std::ranges::all_of(starts, is_apart))
       starts.push_back(crossing);
   }
+  // A search that starts on an axis of symmetry may end at a saddle.
+  const Normals nudge = scaled(direction_of(drawn_trial(state.dimensions, seed, 0).normals), 0.2);
   std::vector<Normals> ends;
-  if (const auto end = search_from(state, origin)) ends.push_back(*end);
-  for (const Normals& start : starts) ends.push_back(search_from(state, start).value_or(start));
+  if (const auto end = search_from(state, nudge)) ends.push_back(*end);
+  for (const Normals& start : starts)
+    ends.push_back(search_from(state, shifted(start, 1, nudge)).value_or(start));
   std::ranges::stable_sort(ends, {}, length_of);
 
   std::vector<DesignPoint> kept;

@@ -93,7 +93,9 @@ Fragility Surrogate::estimate(std::int64_t samples, std::uint64_t seed) {
     if (record_.comparisons.size() < SurrogateRecord::most_comparisons)
       record_.comparisons.push_back({static_cast<float>(std::exp(height)), response.utilisation});
   }
-  return failures.fragility((1 - share) / (share * worth));
+  Fragility found = failures.fragility((1 - share) / (share * worth));
+  // If no suspect fails, nothing is known of the others but by plain sampling.
+  return found.back().probability > 0 ? found : sample_by_importance(*state_, {}, samples, seed);
 }
 
 }  // namespace viaduct

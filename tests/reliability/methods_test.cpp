@@ -1,0 +1,219 @@
+// The methods of reliability, on limit states whose answers are known.
+#include <catch2/catch.hpp>
+
+#include <numbers>
+
+#include "reliability/inquiry.hpp"
+
+using namespace viaduct;
+
+namespace {
+
+using Surface = std::function<double(std::span<const double>)>;
+
+/// It fails at the highest speed where the surface is above 0, at the one before above 0.5, and so
+/// on.
+LimitState state_of(std::size_t dimensions, const Surface& surface, int speeds = 1,
+                    std::int64_t* spent = nullptr) {
+  return {dimensions, speeds, false, [=](std::span<const Trial> trials) {
+            if (spent != nullptr) *spent += std::ssize(trials);
+            std::vector<Response> all;
+            for (const Trial& trial : trials) {
+              const double height = surface(trial.normals);
+              const auto at = [&](int speed) {
+                return static_cast<float>(std::exp(0.1 * (height - 0.5 * (speeds - 1 - speed))));
+              };
+              int onset = 0;
+              while (onset < speeds && at(onset) <= 1) ++onset;
+              all.push_back({at(speeds - 1), onset, onset > 0 ? at(onset - 1) : 0});
+            }
+            return all;
+          }};
+}
+
+Surface plane_at(double index) {
+  return [=](auto u) { return 0.6 * u[0] - 0.8 * u[1] - index; };
+}
+
+Inquiry inquiry_by(Scheme scheme, std::int64_t samples) {
+  Inquiry inquiry;
+  inquiry.scheme = scheme;
+  inquiry.samples = samples;
+  return inquiry;
+}
+
+bool holds(const Estimate& estimate, double truth) {
+  const Exceedance own = estimate.interval();
+  return own.low <= truth && truth <= own.high;
+}
+
+/// A surrogate that takes the plane's limit to be this much farther than it is.
+Fitter fitter_of(const Surface& surface, double bias) {
+  return [=](const auto&, const auto&, auto) -> Predictor {
+    return [=](auto u) { return 0.1 * (surface(u) - bias); };
+  };
+}
+
+}  // namespace
+
+TEST_CASE("over 200 seeds, the intervals of the methods for rare failures hold the truth") {
+  const auto [scheme, samples] =
+      GENERATE(table<Scheme, int>({{Scheme::subset, 1000}, {Scheme::importance, 300}}));
+  const Surface two_planes = [](auto u) { return std::max(u[0] - 3.2, -u[1] - 3.4); };
+  int held = 0;
+  for (int seed = 0; seed < 200; ++seed) {
+    const auto found =
+        seek_failures(inquiry_by(scheme, samples), state_of(2, two_planes), {}, seed);
+    held += holds(found.fragility.back(), 1 - normal_cdf(3.2) * normal_cdf(3.4)) ? 1 : 0;
+  }
+  CHECK(held >= 180);
+}
+
+TEST_CASE("over 200 seeds, Sobol's interval holds the truth, and is narrower than Monte Carlo's") {
+  constexpr int samples = 1024;
+  // In the first, most seeds give every scramble the same count.
+  const double truth = GENERATE(0.251, 0.1, 0.004);
+  int held = 0;
+  double worth = 0;
+  for (int seed = 0; seed < 200; ++seed) {
+    std::array<std::int64_t, scrambles> failing{};
+    for (int i = 0; i < samples; ++i)
+      failing.at(i % scrambles) += sobol_draw(seed, i, 2) < truth ? 1 : 0;
+    const Estimate estimate = Estimate::scrambled(failing, samples);
+    held += holds(estimate, truth) ? 1 : 0;
+    worth += estimate.worth / 200;
+  }
+  CHECK(held >= 180);
+  CHECK(worth >= (truth > 0.01 ? 5 : 0.99) * samples);
+}
+
+TEST_CASE(
+    "subset simulation finds one in a million within a factor of 2, from under 30,000 trials") {
+  std::int64_t spent = 0;
+  const auto found = seek_failures(inquiry_by(Scheme::subset, 4000),
+                                   state_of(6, plane_at(-normal_quantile(1e-6)), 1, &spent), {},
+                                   GENERATE(1, 2, 3));
+  CHECK(std::abs(std::log2(found.fragility.back().probability / 1e-6)) < 1);
+  CHECK(spent < 29'900);
+}
+
+TEST_CASE("with a target, subset simulation goes on down the speeds until one meets it") {
+  Inquiry inquiry = inquiry_by(Scheme::subset, 4000);
+  inquiry.target_index = 3.75;
+  const Fragility curve = seek_failures(inquiry, state_of(2, plane_at(0.5), 10), {}, 1).fragility;
+  for (int below = 0; below < 8; ++below) {
+    const Estimate& own = curve[9 - below];
+    CHECK(own.probability ==
+          Approx(normal_cdf(-0.5 - 0.5 * below)).epsilon(own.interval().precision() * 1.5));
+    CHECK(inquiry.is_met_by(own) == (below == 7));
+  }
+}
+
+TEST_CASE("FORM finds the design point of a curved limit, and one for each of two") {
+  // The nearest point of u0 = 4 - u1^2 / 4 has u0 = 2, on either side.
+  const auto points =
+      find_design_points(state_of(3, [](auto u) { return u[0] + u[1] * u[1] / 4 - 4; }), 1);
+  REQUIRE(points.size() == 2);
+  for (const auto& [normals, index] : points) {
+    CHECK(index == Approx(std::sqrt(12)).epsilon(1e-3));
+    CHECK(normals[0] == Approx(2).margin(0.05));
+  }
+  CHECK(points[0].normals[1] * points[1].normals[1] < 0);
+  CHECK(find_design_points(state_of(40, plane_at(4.5)), 1).at(0).index ==
+        Approx(4.5).epsilon(1e-3));
+  CHECK(find_design_points(state_of(2, plane_at(-1.5)), 1).at(0).index ==
+        Approx(-1.5).epsilon(1e-3));
+}
+
+TEST_CASE("a surrogate that is wrong by a factor of three still leads to the true probability") {
+  const auto found = seek_failures(inquiry_by(Scheme::surrogate, 4000), state_of(2, plane_at(3)),
+                                   fitter_of(plane_at(3), GENERATE(-0.35, 0.35)), 1);
+  CHECK(found.fragility.back().probability == Approx(normal_cdf(-3)).epsilon(0.15));
+  CHECK(found.surrogate->error() == Approx(0.035).epsilon(1e-3));
+}
+
+TEST_CASE("a limit that is never reached, or always passed, ends promptly with a bound") {
+  const Scheme scheme = GENERATE(Scheme::subset, Scheme::importance, Scheme::surrogate);
+  const double offset = GENERATE(-50, 50);
+  const double slope = GENERATE(0, 1);
+  const Surface bounded = [=](auto u) { return offset + slope * std::tanh(u[0]); };
+  Inquiry inquiry = inquiry_by(scheme, 500);
+  inquiry.precision = 0.1;
+  inquiry.most_samples = 1'000'000;
+  std::int64_t spent = 0;
+  const Exceedance found =
+      seek_failures(inquiry, state_of(1, bounded, 1, &spent), fitter_of(bounded, 0), 1)
+          .fragility.back()
+          .interval();
+  CHECK(found.probability == (offset > 0 ? 1 : 0));
+  CHECK(found.high - found.low > 0);
+  CHECK(found.high - found.low < 0.02);
+  CHECK(spent < 2500);
+}
+
+TEST_CASE("rounds go on until the precision is reached, or the samples are spent") {
+  Inquiry inquiry = inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
+  inquiry.precision = 0.1;
+  inquiry.most_samples = GENERATE(1700, 1'000'000);
+  std::int64_t spent = 0;
+  const Exceedance found = seek_failures(inquiry, state_of(2, plane_at(2.5), 1, &spent), {}, 1)
+                               .fragility.back()
+                               .interval();
+  CHECK(spent <= inquiry.most_samples);
+  CHECK((found.precision() <= 0.1) == (inquiry.most_samples > 1700));
+  CHECK(found.probability == Approx(normal_cdf(-2.5)).margin(found.high - found.low));
+}
+
+TEST_CASE("Sobol's indices of Ishigami's function lie within their intervals") {
+  const auto ishigami = [](std::span<const Trial> trials) {
+    std::vector<Response> all;
+    for (const Trial& trial : trials) {
+      const auto x = [&](int i) {
+        return std::numbers::pi * (2 * normal_cdf(trial.normals[i]) - 1);
+      };
+      const double y =
+          std::sin(x(0)) * (1 + 0.1 * std::pow(x(2), 4)) + 7 * std::pow(std::sin(x(1)), 2);
+      all.push_back({static_cast<float>(20 + y)});
+    }
+    return all;
+  };
+  constexpr std::array first{0.313905, 0.442411, 0.0};
+  constexpr std::array total{0.557589, 0.442411, 0.243684};
+  int held = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    const auto found = sobol_indices({3, 1, false, ishigami}, {{0}, {1}, {2}}, 2048, seed);
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (const auto& [index, exact] :
+           {std::pair(found[i].first, first.at(i)), {found[i].total, total.at(i)}}) {
+        held += index.low <= exact && exact <= index.high ? 1 : 0;
+        CHECK(index.high - index.low < 0.2);
+      }
+    }
+  }
+  CHECK(held >= 0.9 * 120);
+}
+
+TEST_CASE("noise has a Sobol index of its own, and subset simulation allows for it") {
+  const LimitState plain = state_of(2, plane_at(3));
+  const LimitState noisy{1, 1, true, [&](std::span<const Trial> trials) {
+                           std::vector<Trial> whole(trials.begin(), trials.end());
+                           for (Trial& own : whole)
+                             own.normals.push_back(normal_quantile(uniform_draw(0, own.noise, 0)));
+                           return plain.respond(whole);
+                         }};
+  CHECK(sobol_indices(noisy, {{0}}, 4096, 1).at(1).total.value == Approx(0.64).margin(0.04));
+  CHECK(holds(seek_failures(inquiry_by(Scheme::subset, 4000), noisy, {}, 1).fragility.back(),
+              normal_cdf(-3)));
+}
+
+TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
+  Inquiry inquiry = inquiry_by(GENERATE(Scheme::monte_carlo, Scheme::importance), 1000);
+  inquiry.target_index = 3.5;
+  const auto treated = [](Retrofit added) { return state_of(2, plane_at(2 + added.percent / 20)); };
+  const Estimate untreated = Estimate::counted(23, 1000);
+  const auto least = search_remedy(inquiry, Remedy::mass, untreated, treated, {}, 1).least_percent;
+  CHECK(least >= 30);
+  CHECK(least <= 35);
+  const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
+  CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
+}

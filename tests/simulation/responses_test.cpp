@@ -1,0 +1,82 @@
+// Trials of real bridges: what each check, factor and remedy makes of them.
+#include <catch2/catch.hpp>
+
+#include "simulation/simulator.hpp"
+#include "tests/support/cases.hpp"
+
+using namespace viaduct;
+
+namespace {
+
+const std::vector<std::string> methods_of_a_span{"analysis.method=modal", "analysis.method=direct",
+                                                 "analysis.method=state_space",
+                                                 "traffic.trains=Manchester"};
+
+Response response_of(const BridgeCase& input, const Normals& normals = {},
+                     std::optional<Retrofit> retrofit = {}) {
+  Simulator simulator(input.study, {}, input.mean_bridge.model);
+  return simulator.run(std::vector{Trial{normals}}, retrofit).responses.front();
+}
+
+}  // namespace
+
+TEST_CASE("a speed factor gives the peaks of the faster train, by every method") {
+  const std::string method = GENERATE(from_range(methods_of_a_span));
+  const Peaks factored =
+      peaks_of(case_of(span_keys, {method, "traffic.speeds_kmh=200", "traffic.speed_factor=1.25"}));
+  const Peaks faster = peaks_of(case_of(span_keys, {method, "traffic.speeds_kmh=250"}));
+  CHECK(factored.accelerations[0] == Approx(faster.accelerations[0]));
+  CHECK(factored.displacements[0] == Approx(faster.displacements[0]));
+}
+
+TEST_CASE("a remedy gives the response of the bridge that has it, by every method") {
+  const std::string method = GENERATE(from_range(methods_of_a_span));
+  const auto [retrofit, change] = GENERATE(
+      table<Retrofit, std::string>({{{Remedy::damping, 0.5}, "bridge.damping_percent=1.5"},
+                                    {{Remedy::mass, 10}, "bridge.mass_kg_per_m=22000"},
+                                    {{Remedy::stiffness, 100}, "bridge.EI_Nm2=4.150115682e10"}}));
+  const std::string coarse = "analysis.elements_per_span=8";
+  CHECK(
+      response_of(case_of(span_keys, {method, coarse}), {}, retrofit).utilisation ==
+      Approx(response_of(case_of(span_keys, {method, coarse, change})).utilisation).epsilon(1e-4));
+}
+
+TEST_CASE("any check may be the limit state, and has the utilisation that the report gives it") {
+  const std::string box =
+      span_keys + "GJ_Nm2 = 2e10\npolar_inertia_kgm2_per_m = 2e5\ntrack_offsets_m = 2\n";
+  const std::vector<std::string> traffic{"traffic.trains=['HSLM-A1', 'Manchester']",
+                                         "traffic.speeds_kmh=[200, 259.2]", "analysis.modes=3"};
+  const Appraisal appraisal = appraisal_of(case_of(box, traffic));
+  REQUIRE(appraisal.checks.all().size() == rule_names.size());
+  for (const Check& check : appraisal.checks.all()) {
+    if (check.rule == Rule::additional_damping) continue;
+    std::vector<std::string> changes = traffic;
+    changes.push_back("reliability.check=" + std::string(name_of(check.rule).name));
+    CAPTURE(changes.back());
+    const Response response = response_of(case_of(box, changes));
+    CHECK(response.utilisation == Approx(check.utilisation()));
+    CHECK((response.onset < 2) == !check.passed());
+  }
+}
+
+TEST_CASE("each bridge is held to its own limit") {
+  const auto [check, key, factor] = GENERATE(
+      table<std::string, std::string, double>({{"acceleration", "acceleration_ms2", 1 / 1.2},
+                                               {"deflection", "span_over_deflection", 1.2},
+                                               {"comfort", "comfort_ms2", 1 / 1.2}}));
+  const BridgeCase input =
+      case_of(span_keys, {"traffic.trains=Manchester", "reliability.check=" + check,
+                          "limits." + key + "={distribution='normal', mean=50, cov=0.1}"});
+  CHECK(response_of(input, {2}).utilisation ==
+        Approx(factor * response_of(input, {0}).utilisation));
+}
+
+TEST_CASE("a crest between two speeds fails the bridge from the higher one") {
+  const std::vector<std::string> changes{"traffic.speeds_kmh=[200, 230, 290, 300]",
+                                         "limits.acceleration_ms2=8"};
+  CHECK(response_of(case_of(span_keys, changes)).onset == 4);
+  const Response refined =
+      response_of(case_of(span_keys + "[analysis]\nrefine_speeds = true\n", changes));
+  CHECK(refined.onset == 2);
+  CHECK(refined.margin < 0.5);
+}
