@@ -50,10 +50,11 @@ void apply(const Measured& measured, const SharedModel& imported, BridgeCase& in
       "{} is measured as {:g} ± {:g}, and 95 % of the case's bridges have {:.4g} to {:.4g}", name,
       measured.reading.value, measured.reading.sd, found->low, found->high);
   if (!(found->chance > unexplained)) {
-    throw InputError(
-        "{}: the model cannot explain this: {}; check the units, the supports and the ballast, or "
-        "widen the distributions",
-        measured.place, contrast);
+    throw InputError("{}: the model cannot explain this: {}; check {}, or widen the distributions",
+                     measured.place, contrast,
+                     measured.property == Property::damping
+                         ? "that both are in percent"
+                         : "the units, the supports and the ballast");
   }
   if (found->chance < surprising)
     input.warnings.push_back(fmt::format("the model hardly explains a measurement: {}", contrast));

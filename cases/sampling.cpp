@@ -140,6 +140,9 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
       (inquiry.scheme != Scheme::monte_carlo && !study.variables.empty()))
     need_distributions(*method, study);
   if (inquiry.seeks_rare_failures()) {
+    if (inquiry.scheme == Scheme::importance && study.way.irregularity)
+      method->reject(
+          R"(is importance, whose design point cannot allow for a drawn track profile; use "subset")");
     check_round(count.value_or(*method), result);
     study.samples = std::min(inquiry.samples / 20, most_surveyed);
   }

@@ -38,6 +38,13 @@ Reliability inquire(const BridgeCase& input, bool for_gpus, const StudyState& st
   }
   found.trials = trials.count();
   found.warnings = trials.warnings();
+  const Estimate counted = state.findings.fragility(study).back();
+  if (counted.interval().low > 10 * found.failures.fragility.back().interval().high) {
+    found.warnings.emplace_back(
+        "more of the study's own samples fail than the probability allows, so the search has "
+        "missed "
+        "a way of failing; use method = \"subset\" with more samples");
+  }
   return found;
 }
 

@@ -11,7 +11,7 @@ struct DesignPoint {
 };
 
 /// The nearest first. Those that add under a hundredth to its probability are left out, and there
-/// is none if the limit lies beyond a distance of 8. The noise is held still.
+/// is none if the limit lies beyond a distance of 8. It knows nothing of noise.
 std::vector<DesignPoint> find_design_points(const LimitState& state, std::uint64_t seed);
 
 }  // namespace viaduct

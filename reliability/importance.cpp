@@ -5,12 +5,12 @@ namespace viaduct {
 namespace {
 
 /// Normal distributions around the design points. A wider one around each bounds the weights where
-/// the limit curves back towards the origin.
+/// the limit curves back, and one around the origin may come upon failures that FORM has missed.
 class Mixture {
  public:
   Mixture(std::span<const DesignPoint> points, std::size_t dimensions) {
     constexpr double least_index = 0.5;
-    constexpr double wide_share = 0.3;
+    constexpr double near_share = 0.7, wide_share = 0.2;
     if (points.empty() || points.front().index < least_index) {
       parts_.push_back({Normals(dimensions), 1, 1});
       return;
@@ -21,9 +21,10 @@ class Mixture {
     for (const DesignPoint& point : points) total += claim(point);
     const double wide = 1 + std::min(1.0, std::sqrt(3.0 / static_cast<double>(dimensions)));
     for (const DesignPoint& point : points) {
-      parts_.push_back({point.normals, 1, (1 - wide_share) * claim(point) / total});
+      parts_.push_back({point.normals, 1, near_share * claim(point) / total});
       parts_.push_back({point.normals, wide, wide_share * claim(point) / total});
     }
+    parts_.push_back({Normals(dimensions), wide, 1 - near_share - wide_share});
   }
 
   [[nodiscard]] Normals place(const Normals& drawn, double choice) const {

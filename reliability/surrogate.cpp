@@ -32,6 +32,7 @@ Surrogate::Surrogate(const LimitState& state, const Fitter& fit, std::int64_t sa
   record_.training_samples = std::ssize(points_);
 }
 
+// The logistic error is 1.8 times as wide as the misfit. Half of that gave intervals too narrow.
 void Surrogate::learn(std::span<const Trial> trials) {
   constexpr double least_doubt = 1e-3;
   double squares = 0;

@@ -29,9 +29,13 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   page.add("h2", outcome.passed(study) ? "The bridge passes" : "The bridge fails");
   if (study.inquiry.target_index)
     page.add("p", capitalised(target_text(study, outcome.reliability)) + ".");
-  page.add("p", fmt::format("{}: {}. All required checks are met {}.",
-                            capitalised(reason_text(appraisal)), occasion,
-                            passing_text(study, appraisal.passing_kmh)));
+  page.add("p",
+           fmt::format("{}: {}. {} required checks are met {}.",
+                       capitalised(reason_text(appraisal)), occasion,
+                       study.inquiry.seeks_rare_failures()
+                           ? fmt::format("In the first {}, all", counted(study.samples, "sample"))
+                           : "All",
+                       passing_text(study, appraisal.passing_kmh)));
   page.close().open("div.tiles");
   const auto add_tile = [&](std::string_view label, const std::string& value,
                             const std::string& note) {
@@ -39,7 +43,8 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   };
   add_tile("Peak acceleration", figure(appraisal.extremes.at(Effect::acceleration).value) + " m/s²",
            fmt::format("the limit is {:g} m/s²", study.limits.acceleration));
-  const auto speed = appraisal.passing_kmh;
+  auto speed = appraisal.passing_kmh;
+  if (study.inquiry.target_index) speed = std::min(speed, outcome.reliability.target_kmh(study));
   add_tile("Highest passing speed",
            speed ? fmt::format("{:.0f} km/h", std::floor(*speed + 1e-6)) : "none",
            speed ? fmt::format("a line speed of {:.0f} km/h",
@@ -231,7 +236,8 @@ void add_trains(const std::vector<Train>& trains, Page& page) {
 std::string report_html(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
   Page page;
-  add_heading(input, outcome.run, "Dynamic analysis of " + crossings_text(study), page);
+  add_heading(input, outcome.run, "Dynamic analysis of " + work_text(study, outcome.reliability),
+              page);
   add_verdict(study, outcome, page);
   if (study.is_random()) add_reliability(input, outcome.reliability, page);
   add_deck(input, page);

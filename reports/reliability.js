@@ -2,7 +2,7 @@
 
 /** The reliability index of each power of ten, from 1e-1. */
 const INDICES = [1.28, 2.33, 3.09, 3.72, 4.26, 4.75, 5.2, 5.61, 6, 6.36, 6.71, 7.03];
-const LEGEND = { display: true, labels: { boxHeight: 8, boxWidth: 22, filter: ({ text }) => text } };
+const LEGEND = { display: true, labels: { boxHeight: 2, boxWidth: 22, filter: ({ text }) => text } };
 
 /** Whole decades down past the least of the values, and the same as indices on the right. */
 function chanceAxes(values, titled = true) {
@@ -32,7 +32,7 @@ function drawFragility({ fragility, target }) {
     ...targetLine(target, data.speeds[0] - lone.length, data.speeds.at(-1) + lone.length),
     ...lone.map(([x, , low, high]) => whisker([x, low || scales.y.min], [x, high], BLUE)),
     curve(line(2, scales.y.min), "transparent"),
-    curve(line(3), "transparent", { label: "95 % interval", fill: "-1", backgroundColor: "#1f5fa830" }),
+    curve(line(3), "transparent", { fill: "-1", backgroundColor: "#1f5fa830" }),
   ], { plugins: { legend: LEGEND }, scales: {
     ...scales, x: speedAxis("highest speed of the trains, km/h"),
     ...(!lone.length && { line: axis("line speed, km/h", { position: "top", grid: { display: false },

@@ -74,10 +74,11 @@ void add_reliability(const BridgeCase& input, const Reliability& found, Page& pa
                         target_speed_text(study, found));
   }
   page.add("p", text);
-  add_figure("fragility",
-             "The probability of failing at a speed or at any lower one, with its 95 % interval. "
-             "Where no bridge failed, only the interval's top is known.",
-             page);
+  add_figure(
+      "fragility",
+      "The probability of failing at a speed or at any lower one, with its 95 % interval shaded. "
+      "Where no bridge failed, only the interval's top is known.",
+      page);
   if (!found.failures.levels.empty()) {
     add_figure("levels",
                "The probability of passing each utilisation, the highest of a bridge's crossings. "

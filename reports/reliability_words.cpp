@@ -44,10 +44,18 @@ std::string influences_text(const Study& study, const std::vector<Influence>& in
 std::string plan_text(const Study& study) {
   const std::int64_t trials = study.expected_bridges() - study.samples;
   std::string text = crossings_text(study);
-  if (trials > 0) text += fmt::format(", then about {} more bridges", rounded(trials));
+  if (trials > 0) {
+    const auto unit = std::llround(std::pow(10, std::floor(std::log10(trials)) - 1));
+    text += fmt::format(", then about {} more bridges", grouped(trials / unit * unit));
+  }
   if (study.inquiry.precision)
     text += fmt::format(", and on to ±{:g} %", 100 * *study.inquiry.precision);
   return text;
+}
+
+std::string work_text(const Study& study, const Reliability& found) {
+  return crossings_text(study) +
+         (found.trials > 0 ? " and " + counted(found.trials, "more bridge") : "");
 }
 
 std::string scheme_text(const Study& study, const Reliability& found) {

@@ -16,7 +16,12 @@ namespace {
 constexpr std::size_t bridges_shown = 5;
 
 std::string limit_text(const Study& study, const Appraisal& appraisal) {
-  const std::string limit = fmt::format("{:g} m/s²", study.limits.acceleration);
+  const std::string limit =
+      fmt::format("{:g} m/s²{}", study.limits.acceleration,
+                  std::ranges::count(study.variables, Parameter(Property::acceleration_limit),
+                                     &Variable::parameter) > 0
+                      ? ", its mean,"
+                      : "");
   const bool many = study.samples > 1;
   if (appraisal.exceeding == 0)
     return limit + (!many ? " is met"
@@ -95,10 +100,9 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
                        crossing_text(study, peak.crossing),
                        peak.spot.is_known() ? ", at " + spot_text(study, peak.spot) : "");
   };
-  const std::int64_t trials = outcome.reliability.trials;
-  std::string text = fmt::format("{}: {}{} in {}\n", input.name, crossings_text(study),
-                                 trials > 0 ? " and " + counted(trials, "more bridge") : "",
-                                 duration(outcome.run.seconds));
+  std::string text =
+      fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
+                  duration(outcome.run.seconds));
   text += labelled("verdict", (outcome.passed(study) ? "passes: " : "fails: ") +
                                   (outcome.passed(study) == appraisal.passed()
                                        ? reason_text(appraisal)

@@ -136,10 +136,10 @@ def surrogate(runner: Runner, _: argparse.Namespace) -> Iterator[Figure]:
     (runner.scratch / "slow.toml").write_text(SLOW)
     runs = [
         runner.run("slow.toml", *sampling(**keys))
-        for keys in ({"samples": 10_000}, {"method": "surrogate"})
+        for keys in ({"samples": 5250}, {"method": "surrogate"})
     ]
     plain, ours = (run.summary["exceedance"] for run in runs)
-    yield Figure(f"direct method, 10,000 bridges in {runs[0].seconds:.0f} s", told(plain))
+    yield Figure(f"direct method, 5,250 bridges in {runs[0].seconds:.0f} s", told(plain))
     narrower = ours["high"] - ours["low"] <= plain["high"] - plain["low"]
     yield Figure(
         f"with a surrogate, {ours['evaluations']} in {runs[1].seconds:.0f} s",

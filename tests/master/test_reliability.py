@@ -226,6 +226,14 @@ def test_a_routine_of_ones_own_is_the_limit_state_and_feels_the_remedy(desk):
             {"sampling": {"correlations": pairs(("mas_kg_per_m", "EI_Nm2", 0.1))}},
             'did you mean "mass_kg_per_m"',
         ),
+        (
+            {
+                "traffic": {"trains": "Manchester"},
+                "track": {"irregularity": "german_low"},
+                "sampling": {"method": "importance"},
+            },
+            "cannot allow for a drawn track profile",
+        ),
         ({"sampling": {"precision": 10}}, "write 10 % as 0.1"),
         ({"reliability": {"remedies": "mass"}}, "needs a target"),
         ({"reliability": {"check": "comfort"}}, "needs a train of vehicles"),
