@@ -53,7 +53,7 @@ speeds_kmh = { from = 240, to = 275, count = 8 }
 modes = 1
 elements_per_span = 8
 [limits]
-acceleration_ms2 = 5.6
+acceleration_ms2 = 9.4
 """
 PEER_CASE = ROOT / "tests" / "peers" / "openturns.toml"
 # Limits that the benchmark's bridges pass with about these probabilities.

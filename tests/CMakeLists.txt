@@ -44,7 +44,7 @@ set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
 set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 # These parts run beside the rest, so that neither of two cores is left idle at the end.
-set(parts "test_report.py or test_matrices.py or client or network or reliability")
+set(parts "test_report.py or test_matrices.py or client or network")
 add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")
 add_test(NAME program_parts COMMAND ${pytest} -k "not two_nodes and (${parts})")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts

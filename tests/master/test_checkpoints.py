@@ -145,3 +145,12 @@ def test_a_checkpoint_of_format_1_still_opens(desk, case):
         expected = desk.column(table, "max_acceleration_ms2", "whole")
         assert desk.column(table, "max_acceleration_ms2") == pytest.approx(expected, rel=0.01)
     assert summary["max_displacement_m"] == pytest.approx(whole["max_displacement_m"], rel=0.002)
+
+
+def test_a_logbook_of_trials_of_format_1_still_opens(desk):
+    with tarfile.open(ROOT / "tests" / "stored" / "checkpoints-1.tar.xz") as stored:
+        stored.extractall(desk.folder)
+    desk.call("run", "subset.toml", "--out=subset", "--resume")
+    summary = desk.summary("subset")
+    assert summary["resumed_crossings"] > summary["crossings"]
+    assert summary["exceedance"]["evaluations"] == 105

@@ -70,6 +70,7 @@ def test_the_report_gives_the_verdict_first_and_draws_the_results(desk):
     seen = browse(desk)
     assert seen["headings"] == [
         "The bridge fails",
+        "Reliability",
         "The deck and its modes",
         "Peaks against speed",
         "The governing crossing",
