@@ -73,7 +73,7 @@ configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
 set_source_files_properties(master/options.cpp reliability/estimate.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
-foreach(part cases cluster master network reports service)
+foreach(part cases cluster master network reports service worker)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 foreach(part formats genome reliability)

@@ -64,7 +64,7 @@ Fitter Trials::fitter() {
     const std::uint64_t question =
         Digest().add(fmt::format("{} {}", seed, fmt::join(values, " "))).value();
     if (auto known = recall<Regression>(question)) return *known;
-    const Regression fitted(points, values, seed, [this](const Lesson& lesson) {
+    Regression fitted(points, values, seed, [this](const Lesson& lesson) {
       return open_learner(lesson, *run_, Hands::one).learner;
     });
     note(question, fitted);
@@ -157,7 +157,7 @@ void Trials::simulate(std::span<const Trial> trials, std::optional<Retrofit> ret
       left = left.subspan(own.size());
     }
     if (const auto arrival = run_->crew.listen()) {
-      Tried tried = run_->crew.read<Tried>(*arrival);
+      auto tried = run_->crew.read<Tried>(*arrival);
       Piece& piece = *std::ranges::find_if(
           pieces, [&](const Piece& one) { return one.worker == arrival->from && !one.answer; });
       const double growth = std::min(8.0, piece_seconds / piece.age.seconds());

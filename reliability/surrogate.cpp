@@ -19,6 +19,7 @@ Surrogate::Surrogate(const LimitState& state, const Fitter& fit, std::int64_t sa
   constexpr std::int64_t per_level = 5000;
   const std::int64_t each = samples / (2 * refinements);
   std::vector<Trial> design;
+  design.reserve(samples);
   for (std::int64_t i = 0; i < samples - refinements * each; ++i) {
     design.push_back({scaled(sobol_normals(state.dimensions, seed, i * scrambles), spread),
                       drawn_noise(seed, i)});

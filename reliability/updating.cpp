@@ -76,7 +76,7 @@ struct Posterior {
     const auto counts = [](double density) { return density > 1e-22; };
     const double first = std::ranges::find_if(densities, counts) - densities.begin();
     const double end =
-        densities.rend() - std::find_if(densities.rbegin(), densities.rend(), counts);
+        densities.rend() - std::ranges::find_if(densities.rbegin(), densities.rend(), counts);
     return {ridge, measured, std::max(ridge.from, middle(first - 1)),
             std::min(ridge.to, middle(end))};
   }

@@ -6,6 +6,7 @@ add_library(test_support OBJECT support/main.cpp support/studies.cpp support/cas
             support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp support/grids.cpp
             fortran_bridge/matmul_calls.f90)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 cases reports worker gpuserver)
+target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(viaduct_tests ${sources})
