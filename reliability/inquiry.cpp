@@ -111,7 +111,7 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
                            std::uint64_t seed) {
   constexpr int doublings = 6;
   constexpr int halvings = 4;
-  RemedySearch search{remedy, {{0, untreated}}, {}};
+  RemedySearch search{remedy, {}, {}};
   Inquiry own = inquiry;
   own.precision.reset();
   if (!own.seeks_rare_failures()) {
@@ -120,16 +120,18 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
   }
   const Depth depth{.top = 1, .sure = inquiry.target() / 3};
   double too_little = 0;
-  const auto attempt = [&](double percent) {
-    const Estimate estimate =
-        seek_to(depth, own, treated({remedy, percent}), fit, seed).fragility.back();
+  const auto record = [&](double percent, const Estimate& estimate) {
     search.tried.emplace_back(percent, estimate);
     inquiry.is_met_by(estimate) ? search.least_percent = percent : too_little = percent;
   };
-  if (inquiry.is_met_by(untreated)) return {remedy, search.tried, 0};
+  const auto attempt = [&](double percent) {
+    record(percent, seek_to(depth, own, treated({remedy, percent}), fit, seed).fragility.back());
+  };
+  // A count with no failure may be too short to show that the target is met already.
+  own.scheme != inquiry.scheme&& untreated.probability == 0 ? attempt(0) : record(0, untreated);
   for (int i = 0; i < doublings && !search.least_percent; ++i)
     attempt(std::ldexp(remedy == Remedy::damping ? 0.5 : 10, i));
-  for (int i = 0; i < halvings && search.least_percent; ++i) {
+  for (int i = 0; i < halvings && search.least_percent > 0; ++i) {
     const double middle = to_two_digits((too_little + *search.least_percent) / 2);
     if (middle > too_little && middle < *search.least_percent) attempt(middle);
   }

@@ -214,6 +214,11 @@ TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
   const auto least = search_remedy(inquiry, Remedy::mass, untreated, treated, {}, 1).least_percent;
   CHECK(least >= 30);
   CHECK(least <= 35);
+  if (inquiry.scheme == Scheme::monte_carlo) {
+    const auto safe = [](Retrofit) { return state_of(2, plane_at(4.5)); };
+    CHECK(search_remedy(inquiry, Remedy::mass, Estimate::counted(0, 100), safe, {}, 1)
+              .least_percent == 0);
+  }
   const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
   CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
 }
