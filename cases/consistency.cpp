@@ -24,9 +24,7 @@ struct Given {
   /// Whether any bridge of the study has a value other than zero.
   [[nodiscard]] bool matters(Property property) const {
     return std::ranges::any_of(study.mean.all(), [&](const auto& entry) {
-      return entry.first.property == property &&
-             (entry.second != 0 ||
-              std::ranges::count(study.variables, entry.first, &Variable::parameter) > 0);
+      return entry.first.property == property && (entry.second != 0 || study.varies(entry.first));
     });
   }
 

@@ -9,13 +9,14 @@ Reliability inquire(const BridgeCase& input, bool for_gpus, const StudyState& st
   const Study& study = input.study;
   const Inquiry& inquiry = study.inquiry;
   Trials trials(input, for_gpus, state, run);
+  const Fragility counted = state.findings.fragility(study);
   Reliability found;
   if (inquiry.seeks_rare_failures()) {
     trials.begin("seeking rare failures");
     found.failures =
         seek_failures(inquiry, trials.limit_state(), trials.fitter(), subseed(study.seed, 1));
   } else {
-    found.failures.fragility = state.findings.fragility(study);
+    found.failures.fragility = counted;
   }
   found.evaluations = study.samples + trials.count();
 
@@ -38,12 +39,10 @@ Reliability inquire(const BridgeCase& input, bool for_gpus, const StudyState& st
   }
   found.trials = trials.count();
   found.warnings = trials.warnings();
-  const Estimate counted = state.findings.fragility(study).back();
-  if (counted.interval().low > 10 * found.failures.fragility.back().interval().high) {
+  if (counted.back().interval().low > 10 * found.failures.fragility.back().interval().high) {
     found.warnings.emplace_back(
         "more of the study's own samples fail than the probability allows, so the search has "
-        "missed "
-        "a way of failing; use method = \"subset\" with more samples");
+        "missed a way of failing; use method = \"subset\" with more samples");
   }
   return found;
 }

@@ -101,4 +101,9 @@ Properties with_values(const Study& study, std::span<const double> values) {
   return properties;
 }
 
+void append_values(const Study& study, const Properties& properties, std::vector<double>& values) {
+  for (const Variable& variable : study.variables)
+    values.push_back(*properties[variable.parameter]);
+}
+
 }  // namespace viaduct

@@ -121,6 +121,9 @@ struct Study {
   /// As a column.
   [[nodiscard]] std::string name_of(Parameter parameter) const;
   [[nodiscard]] std::vector<std::string> variable_names() const;
+  [[nodiscard]] bool varies(Parameter parameter) const {
+    return std::ranges::count(variables, parameter, &Variable::parameter) > 0;
+  }
   [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
   [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
   /// Whether the deck moves in its modes, which then give every effect.
@@ -189,5 +192,7 @@ Properties draw_sample(const Study& study, std::int64_t sample, std::span<const 
 Limits limits_of(const Study& study, const Properties& properties);
 /// The mean properties, with these values of all the variables.
 Properties with_values(const Study& study, std::span<const double> values);
+/// Its inverse: adds the value of each variable.
+void append_values(const Study& study, const Properties& properties, std::vector<double>& values);
 
 }  // namespace viaduct

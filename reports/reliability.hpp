@@ -20,7 +20,7 @@ std::string scheme_text(const Study& study, const Reliability& found);
 std::string target_text(const Study& study, const Reliability& found);
 /// "up to 312 km/h, for a line speed of 260"
 std::string target_speed_text(const Study& study, const Reliability& found);
-/// "0.44 % more damping"
+/// "mass raised by 19 % meets the target"
 std::string remedy_text(const RemedySearch& search);
 /// "mass_kg_per_m + EI_Nm2"
 std::string influence_name(const Study& study, const Influence& influence);

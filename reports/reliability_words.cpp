@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "reports/reliability.hpp"
 #include "reports/summary_parts.hpp"
@@ -24,9 +25,8 @@ std::string design_point_text(const Study& study, const DesignPoint& point) {
   }
   std::ranges::sort(parts, std::greater());
   parts.resize(std::min(parts.size(), inputs_shown));
-  std::string text = fmt::format("index {:.2f} by FORM, at", point.index);
-  for (const auto& [size, part] : parts) text += (text.ends_with(" at") ? " " : ", ") + part;
-  return text;
+  return fmt::format("index {:.2f} by FORM, at {}", point.index,
+                     fmt::join(std::views::values(parts), ", "));
 }
 
 std::string influences_text(const Study& study, const std::vector<Influence>& influences) {
@@ -90,9 +90,7 @@ std::string target_text(const Study& study, const Reliability& found) {
 std::string target_speed_text(const Study& study, const Reliability& found) {
   const auto speed = found.target_kmh(study);
   if (!speed) return "at no speed that was studied";
-  return fmt::format("up to {:g} km/h, for a line speed of {:g}",
-                     std::floor(10 * *speed + 1e-6) / 10,
-                     std::floor(*speed / design_speed_factor + 1e-6));
+  return fmt::format("{}, for a line speed of {:g}", up_to(*speed), line_speed_for(*speed));
 }
 
 std::string remedy_text(const RemedySearch& search) {
@@ -113,11 +111,8 @@ std::string influence_name(const Study& study, const Influence& influence) {
 }
 
 std::vector<double> values_at(const Study& study, const DesignPoint& point) {
-  const Properties properties = properties_at(study, point.normals, {});
   std::vector<double> values;
-  values.reserve(study.variables.size());
-  for (const Variable& variable : study.variables)
-    values.push_back(*properties[variable.parameter]);
+  append_values(study, properties_at(study, point.normals, {}), values);
   return values;
 }
 

@@ -18,10 +18,7 @@ constexpr std::size_t bridges_shown = 5;
 std::string limit_text(const Study& study, const Appraisal& appraisal) {
   const std::string limit =
       fmt::format("{:g} m/s²{}", study.limits.acceleration,
-                  std::ranges::count(study.variables, Parameter(Property::acceleration_limit),
-                                     &Variable::parameter) > 0
-                      ? ", its mean,"
-                      : "");
+                  study.varies(Property::acceleration_limit) ? ", its mean," : "");
   const bool many = study.samples > 1;
   if (appraisal.exceeding == 0)
     return limit + (!many ? " is met"
@@ -87,8 +84,8 @@ std::string reason_text(const Appraisal& appraisal) {
 std::string passing_text(const Study& study, std::optional<double> passing_kmh) {
   if (!passing_kmh)
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
-  return fmt::format("up to {:g} km/h{}", std::floor(10 * *passing_kmh + 1e-6) / 10,
-                     passing_kmh == study.speeds_kmh.back() ? ", the highest studied" : "");
+  return up_to(*passing_kmh) +
+         (passing_kmh == study.speeds_kmh.back() ? ", the highest studied" : "");
 }
 
 std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) {

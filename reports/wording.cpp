@@ -44,6 +44,14 @@ std::string figure(double value) {
                      std::max(0, 2 - static_cast<int>(std::floor(std::log10(std::abs(value))))));
 }
 
+std::string up_to(double speed_kmh) {
+  return fmt::format("up to {:g} km/h", std::floor(10 * speed_kmh + 1e-6) / 10);
+}
+
+double line_speed_for(double speed_kmh) {
+  return std::floor(speed_kmh / design_speed_factor + 1e-6);
+}
+
 std::string crossing_text(const Study& study, const Crossing& crossing) {
   std::string bridge;
   if (study.is_random()) {

@@ -9,9 +9,7 @@ TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted
     : study_(&study),
       effects_(2 + mean.effects.size()),
       wanted_(wanted),
-      frequency_is_variable_(std::ranges::count(study.variables,
-                                                Parameter(Property::first_frequency),
-                                                &Variable::parameter) > 0) {
+      frequency_is_variable_(study.varies(Property::first_frequency)) {
   for (const Train& train : study.trains)
     trains_.push_back(CsvWriter().text(train.name).take_cells());
 }

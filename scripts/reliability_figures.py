@@ -16,24 +16,8 @@ from typing import Any
 
 from measuring import ROOT, Figure, Run, Runner, show
 
-KNOWN = """\
-[bridge]
-spans_m = [20.0]
-mass_kg_per_m = 20000
-EI_Nm2 = 2.075e10
-damping_percent = 1.0
-[traffic]
-trains = ["HSLM-A1"]
-speeds_kmh = [259.2]
-load_factor = { distribution = "lognormal", mean = 1, cov = 0.1 }
-[analysis]
-modes = 1
-points_m = [10]
-[output]
-effects = "governing"
-crossings = false
-samples = false
-"""
+PEERS = ROOT / "tests" / "peers"
+KNOWN = (PEERS / "known.toml").read_text() + "crossings = false\nsamples = false\n"
 SLOW = """\
 [bridge]
 spans_m = [20.0]
@@ -55,7 +39,7 @@ elements_per_span = 8
 [limits]
 acceleration_ms2 = 9.4
 """
-PEER_CASE = ROOT / "tests" / "peers" / "openturns.toml"
+PEER_CASE = PEERS / "openturns.toml"
 # Limits that the benchmark's bridges pass with about these probabilities.
 BENCHMARK_LIMITS = {"1e-4": 42.0, "1e-5": 43.5, "1e-6": 44.9}
 

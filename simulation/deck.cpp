@@ -165,7 +165,8 @@ Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> ret
   }
   bridge.model = model;
   if (study_->has_plain_peaks())
-    bridge.properties = std::make_shared<const Properties>(with_addition(properties, added));
+    bridge.properties = std::make_shared<const Properties>(
+        retrofit ? with_addition(properties, added) : properties);
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;

@@ -78,8 +78,11 @@ class Utilisations {
         add_checks(i, {samples_[i].sample, train, study_->speeds_kmh[speed]},
                    peaks_->displacements[index(train, speed, i)], examiner);
       }
-      for (const auto& [crossing, displacement, acceleration] : crests_) {
-        if (crossing.train == train && std::cmp_equal(crossing.sample - task_->first_sample, i))
+      const auto own =
+          std::ranges::equal_range(crests_, task_->first_sample + static_cast<std::int64_t>(i), {},
+                                   [](const Resonance& crest) { return crest.crossing.sample; });
+      for (const auto& [crossing, displacement, acceleration] : own) {
+        if (crossing.train == train)
           add_checks(i, {samples_[i].sample, train, crossing.speed_kmh}, displacement, examiner);
       }
     }

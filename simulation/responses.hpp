@@ -11,8 +11,8 @@
 
 namespace viaduct {
 
-/// Under the task's trains, and with any crests that were found between the speeds. Each bridge is
-/// held to its own limits.
+/// Under the task's trains, and with any crests that were found between the speeds, in the order of
+/// their samples. Each bridge is held to its own limits.
 std::vector<Response> responses_of(const Study& study, const Task& task,
                                    std::span<const Dynamics> samples, const Peaks& peaks,
                                    std::span<const Resonance> crests);

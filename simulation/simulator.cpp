@@ -87,9 +87,7 @@ std::vector<Dynamics> Simulator::draw(const Task& task, TaskResult& result) {
     const std::int64_t sample = task.first_sample + i;
     const Properties properties =
         draw_sample(*study_, sample, std::span(task.given).subspan(i * given, given));
-    for (const Variable& variable : study_->variables) {
-      result.values.push_back(*properties[variable.parameter]);
-    }
+    append_values(*study_, properties, result.values);
     try {
       samples.push_back(deck_.analyse(properties));
     } catch (const InputError& error) {

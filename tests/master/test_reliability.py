@@ -15,22 +15,7 @@ from test_report import browse
 PEERS = Path(__file__).parents[1] / "peers"
 NORMAL = statistics.NormalDist()
 SPREAD = math.sqrt(math.log(1.01))  # of the load factor's logarithm
-KNOWN = """\
-[bridge]
-spans_m = [20.0]
-mass_kg_per_m = 20000
-EI_Nm2 = 2.075e10
-damping_percent = 1.0
-[traffic]
-trains = ["HSLM-A1"]
-speeds_kmh = [259.2]
-load_factor = { distribution = "lognormal", mean = 1, cov = 0.1 }
-[analysis]
-modes = 1
-points_m = [10]
-[output]
-effects = "governing"
-"""
+KNOWN = (PEERS / "known.toml").read_text()
 MASS_AND_EI = ["mass_kg_per_m", "EI_Nm2"]
 
 
