@@ -7,11 +7,13 @@
 #include <stdexcept>
 #include <string>
 
-#include "base/names.hpp"
+#include "base/error.hpp"
 #include "compute/host.hpp"
 
 namespace viaduct {
 namespace {
+
+std::string module_name(std::string_view kind) { return fmt::format("libviaduct_{}.so", kind); }
 
 // Libraries stay loaded: drivers do not survive being unloaded.
 void* load(const std::string& library, std::string_view missing) {
@@ -24,7 +26,7 @@ const Backend& backend(std::string_view kind) {
   if (kind == "cpu") return host_backend;
   // Asking for the driver first spares a machine without one the loading of cuBLAS.
   if (kind == "cuda") load("libcuda.so.1", "the NVIDIA driver is not installed");
-  void* module = load(fmt::format("libviaduct_{}.so", kind), "its module is not available");
+  void* module = load(module_name(kind), "its module is not available");
   return *static_cast<const Backend*>(dlsym(module, "viaduct_backend"));
 }
 
@@ -62,15 +64,13 @@ std::unique_ptr<Device> open_device(const DeviceInfo& device) {
 }
 
 std::unique_ptr<TensorDevice> open_tensor_device(const DeviceInfo& device) {
-  const char* library = device.kind == "cpu"    ? "oneDNN"
-                        : device.kind == "cuda" ? "cuDNN"
-                                                : "OpenCL";
-  void* module = dlopen(fmt::format("libviaduct_{}.so", folded(library)).c_str(), RTLD_LAZY);
+  void* module =
+      dlopen(module_name(device.kind == "cpu" ? "onednn" : device.kind).c_str(), RTLD_LAZY);
   if (module == nullptr) {
     throw InputError(
-        "networks on the device {} need {} ({}); install it and build again, or choose another "
+        "networks on the processor need oneDNN ({}); install it and build again, or choose another "
         "--device",
-        device.kind, library, dlerror());
+        dlerror());
   }
   return (*static_cast<const OpenTensorDevice*>(dlsym(module, "viaduct_tensors")))(device.index);
 }

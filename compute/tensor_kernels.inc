@@ -2,13 +2,18 @@
 //
 // Each makes one row of its result. EACH(c) runs a statement for the row's lanes: as a loop in
 // vector registers on the host, and for the thread's own lane on a GPU. No lane reads what another
-// has written.
+// has written. A sum over rows is kept at SUM(name): in the result on the host, and on a GPU in a
+// register.
 
 #define IN GLOBAL const float* RESTRICT
 #define OUT GLOBAL float* RESTRICT
 #define ROW(matrix, index) ((matrix) + (long)(index)*lanes)
-#define ROWS_OF_SUM(i) \
-  for (long i = (long)row * ROWS_IN_A_SUM; i < count && i < (row + 1L) * ROWS_IN_A_SUM; ++i)
+#define ROWS_OF_SUM(i) for (long i = rows.first; i < rows.end; i += rows.step)
+
+struct Rows {
+  long first, end;
+  int step;
+};
 
 struct Pixel {
   int example, y, x;
@@ -83,17 +88,15 @@ ROUTINE void activate_back(LANES, int activation, IN y, OUT dy) {
   if (activation == TANH) EACH(c) dy[c] *= 1 - y[c] * y[c];
 }
 
-ROUTINE void sum_activated_back(LANES, int row, long count, int activation, IN y, OUT dy, OUT sum) {
-  EACH(c) sum[c] = 0;
+ROUTINE void sum_activated_back(LANES, struct Rows rows, int activation, IN y, OUT dy, SUMS sum) {
   ROWS_OF_SUM(i) {
     activate_back(THESE_LANES, activation, ROW(y, i), ROW(dy, i));
-    EACH(c) sum[c] += ROW(dy, i)[c];
+    EACH(c) SUM(sum) += ROW(dy, i)[c];
   }
 }
 
-ROUTINE void sum_rows(LANES, int row, long count, IN x, OUT sum) {
-  EACH(c) sum[c] = 0;
-  ROWS_OF_SUM(i) EACH(c) sum[c] += ROW(x, i)[c];
+ROUTINE void sum_rows(LANES, struct Rows rows, IN x, SUMS sum) {
+  ROWS_OF_SUM(i) EACH(c) SUM(sum) += ROW(x, i)[c];
 }
 
 // Batch normalisation (Ioffe and Szegedy, 2015). The variance is that of the deviations from a
@@ -101,13 +104,13 @@ ROUTINE void sum_rows(LANES, int row, long count, IN x, OUT sum) {
 // the spread is small beside the mean. Pairs of rows: sums of deviations and of their squares;
 // mean and inverse spread; running mean and variance; shift and scale.
 
-ROUTINE void sum_deviations(LANES, int row, long count, float n, IN x, IN total, OUT sums) {
+ROUTINE void sum_deviations(LANES, struct Rows rows, float n, IN x, IN total, SUMS sum,
+                            SUMS squares) {
   const float share = 1 / n;
-  EACH(c) sums[c] = sums[lanes + c] = 0;
   ROWS_OF_SUM(i) EACH(c) {
     const float deviation = ROW(x, i)[c] - total[c] * share;
-    sums[c] += deviation;
-    sums[lanes + c] += deviation * deviation;
+    SUM(sum) += deviation;
+    SUM(squares) += deviation * deviation;
   }
 }
 
@@ -138,14 +141,13 @@ ROUTINE void normalise(LANES, int activation, IN x, IN moments, IN affine, OUT y
 }
 
 /// The gradients of the shift and the scale.
-ROUTINE void sum_normalised(LANES, int row, long count, int activation, IN x, IN moments, IN y,
-                            OUT dy, OUT sums) {
-  EACH(c) sums[c] = sums[lanes + c] = 0;
+ROUTINE void sum_normalised(LANES, struct Rows rows, int activation, IN x, IN moments, IN y, OUT dy,
+                            SUMS shift, SUMS scale) {
   ROWS_OF_SUM(i) {
     activate_back(THESE_LANES, activation, ROW(y, i), ROW(dy, i));
     EACH(c) {
-      sums[c] += ROW(dy, i)[c];
-      sums[lanes + c] += ROW(dy, i)[c] * NORMALISED(ROW(x, i)[c]);
+      SUM(shift) += ROW(dy, i)[c];
+      SUM(scale) += ROW(dy, i)[c] * NORMALISED(ROW(x, i)[c]);
     }
   }
 }
@@ -368,7 +370,25 @@ ROUTINE void adam(LANES, struct StepClock clock, float l1, float l2, float first
 #define CLOCK(i) ((GLOBAL struct StepClock*)WHOLE(i))
 #define PIXEL pixel_at(row, call->to), call->window, call->from
 
-/// The kernel is `call->kind`, which is given apart so that it can be a constant.
+// The kernel is `call->kind`, which is given apart so that it can be a constant.
+
+/// Of the rows that make one row of sums, adds every so many from the `slice`th.
+ROUTINE void add_to_sums(LANES, int kind, const struct TensorCall* call, int row, int slice,
+                         int slices, GLOBAL float* arena, SUMS first, SUMS second) {
+  const long end = (row + 1L) * ROWS_IN_A_SUM;
+  const struct Rows rows = {end - ROWS_IN_A_SUM + slice, end < call->count ? end : call->count,
+                            slices};
+  if (kind == SUM_ROWS) sum_rows(THESE_LANES, rows, WHOLE(1), first);
+  if (kind == ACTIVATE_BACK)
+    sum_activated_back(THESE_LANES, rows, call->mode, WHOLE(1), WHOLE(2), first);
+  if (kind == SUM_DEVIATIONS)
+    sum_deviations(THESE_LANES, rows, call->number[0], WHOLE(1), WHOLE(2), first, second);
+  if (kind == SUM_NORMALISED) {
+    sum_normalised(THESE_LANES, rows, call->mode, WHOLE(1), WHOLE(2), WHOLE(3), WHOLE(4), first,
+                   second);
+  }
+}
+
 ROUTINE void run_row(LANES, int kind, const struct TensorCall* call, int row, GLOBAL float* arena,
                      GLOBAL const unsigned char* examples) {
   const int mode = call->mode;
@@ -390,15 +410,6 @@ ROUTINE void run_row(LANES, int kind, const struct TensorCall* call, int row, GL
       EACH(c) OWN(2)[c] = OWN(0)[c] + WHOLE(1)[c];
       activate(THESE_LANES, mode, OWN(2));
       break;
-    case ACTIVATE_BACK:
-      sum_activated_back(THESE_LANES, row, count, mode, WHOLE(1), WHOLE(2), OWN(0));
-      break;
-    case SUM_ROWS:
-      sum_rows(THESE_LANES, row, count, WHOLE(1), OWN(0));
-      break;
-    case SUM_DEVIATIONS:
-      sum_deviations(THESE_LANES, row, count, number[0], WHOLE(1), WHOLE(2), OWN_OF(0, 2 * lanes));
-      break;
     case SETTLE_MOMENTS:
       settle_moments(THESE_LANES, number[0], number[1], number[2], WHOLE(0), WHOLE(1), WHOLE(2),
                      WHOLE(3));
@@ -408,10 +419,6 @@ ROUTINE void run_row(LANES, int kind, const struct TensorCall* call, int row, GL
       break;
     case NORMALISE:
       normalise(THESE_LANES, mode, OWN(0), WHOLE(1), WHOLE(2), OWN(3));
-      break;
-    case SUM_NORMALISED:
-      sum_normalised(THESE_LANES, row, count, mode, WHOLE(1), WHOLE(2), WHOLE(3), WHOLE(4),
-                     OWN_OF(0, 2 * lanes));
       break;
     case NORMALISE_BACK:
       normalise_back(THESE_LANES, number[0], OWN(0), WHOLE(1), WHOLE(2), OWN(3), WHOLE(4), OWN(5));

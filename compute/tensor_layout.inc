@@ -26,17 +26,17 @@ struct StepClock {
 };
 
 enum TensorKernel {
+  SUM_ROWS,
+  ACTIVATE_BACK,
+  SUM_DEVIATIONS,
+  SUM_NORMALISED,
   GATHER,
   COPY,
   ADD,
   ACTIVATE,
-  ACTIVATE_BACK,
-  SUM_ROWS,
-  SUM_DEVIATIONS,
   SETTLE_MOMENTS,
   RECALL_MOMENTS,
   NORMALISE,
-  SUM_NORMALISED,
   NORMALISE_BACK,
   POOL_LARGEST,
   POOL_LARGEST_BACK,
@@ -56,11 +56,15 @@ enum TensorKernel {
   TENSOR_KERNELS
 };
 
+/// The first kernels sum over rows, and make one or two sums for each lane. The others make none.
+#define SUMS_OF(kind) ((kind) < SUM_DEVIATIONS ? 1 : (kind) < GATHER ? 2 : 0)
+
 /// Sums are taken over so many rows at a time, and then over those sums. The order is fixed, and
 /// the error grows only with the logarithm of the count.
-enum { ROWS_IN_A_SUM = 64 };
+enum { ROWS_IN_A_SUM = 256 };
 
-/// One kernel over `rows` by `lanes` entries. `run_row` shows what each makes of the other fields.
+/// One kernel over `rows` by `lanes` entries. tensor_kernels.inc ends with what each makes
+/// of the other fields.
 struct TensorCall {
   int kind, rows, lanes;
   long at[7];  // NOLINT(modernize-avoid-c-arrays): places in the arena

@@ -23,8 +23,8 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
                 compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc
                 compute/modules/gpu_haar.inc)
-  viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_tensors.inc
-                compute/tensor_kernels.inc)
+  viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_lanes.inc
+                compute/tensor_kernels.inc compute/modules/gpu_tensors.inc)
   configure_file(opencl_source.hpp.in ${PROJECT_BINARY_DIR}/generated/opencl_source.hpp @ONLY)
   add_library(viaduct_opencl MODULE opencl.cpp opencl_stream.cpp opencl_tensors.cpp)
   viaduct_unify(viaduct_opencl)
@@ -50,23 +50,13 @@ if(VIADUCT_CUDA AND CUDAToolkit_FOUND)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # which CMake knows from 3.25.2
-  add_library(viaduct_cuda MODULE cuda.cpp cuda_ring.cpp cuda_stream.cpp cuda_algebra.cu
-                                  cuda_ride.cu cuda_sweep.cu)
+  add_library(viaduct_cuda MODULE cuda.cpp cuda_ring.cpp cuda_stream.cpp cuda_tensors.cpp
+              cuda_algebra.cu cuda_convolution.cu cuda_layers.cu cuda_ride.cu cuda_sweep.cu)
   target_compile_options(viaduct_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0>")
   set_source_files_properties(cuda_ride.cu cuda_sweep.cu PROPERTIES COMPILE_OPTIONS --ftz=true)
   target_link_libraries(viaduct_cuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver
                                              ${CMAKE_DL_LIBS})
   add_dependencies(viaduct viaduct_cuda)
-
-  # cuDNN does not come with the toolkit, so it has a module of its own.
-  find_library(cudnn_library cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
-  if(cudnn_library)
-    add_library(viaduct_cudnn MODULE cudnn.cpp cuda_tensors.cu)
-    target_link_libraries(viaduct_cudnn PRIVATE CUDA::cudart_static CUDA::cublas ${cudnn_library})
-    add_dependencies(viaduct viaduct_cudnn)
-  else()
-    message(STATUS "No networks with CUDA: they need cuDNN")
-  endif()
 else()
   message(STATUS "No CUDA module: it needs CUDA Toolkit 12 or later, and VIADUCT_CUDA on")
 endif()

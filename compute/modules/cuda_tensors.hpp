@@ -11,4 +11,8 @@ namespace viaduct {
 void launch_tensor_call(cudaStream_t stream, const TensorCall& call, float* arena,
                         const unsigned char* examples);
 
+/// In floats, at `room` in the arena.
+constexpr Place convolution_room = 9 << 20;
+void launch_convolution(cudaStream_t stream, const Convolution& c, float* arena, Place room);
+
 }  // namespace viaduct

@@ -33,13 +33,23 @@ namespace {
 #define THESE_LANES lanes
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define EACH(c) _Pragma("omp simd") for (int c = 0; c < lanes; ++c)
+#define SUMS float* RESTRICT
+#define SUM(name) (name)[c]
 #include "compute/tensor_kernels.inc"
 
 // The call is a copy, which no store to the arena can be feared to change.
 FOR_EACH_PROCESSOR void run_rows(const TensorCall call, int first, int end, float* arena,
                                  const unsigned char* examples) {
-  for (int row = first; row < end; ++row)
-    run_row(call.lanes, call.kind, &call, row, arena, examples);
+  const long sums = static_cast<long>(SUMS_OF(call.kind)) * call.lanes;
+  for (int row = first; row < end; ++row) {
+    if (sums == 0) {
+      run_row(call.lanes, call.kind, &call, row, arena, examples);
+    } else {
+      float* own = arena + call.at[0] + row * sums;
+      std::fill_n(own, sums, 0);
+      add_to_sums(call.lanes, call.kind, &call, row, 0, 1, arena, own, own + call.lanes);
+    }
+  }
 }
 
 }  // namespace

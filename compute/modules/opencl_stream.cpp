@@ -164,7 +164,7 @@ class OpenClStream final : public Stream {
       const cl::Program program =
           context_->program("", opencl_algebra_source, doubles ? "Number=double" : "Number=float");
       cl::KernelFunctor<Arguments...>(program, name)(
-          cl::EnqueueArgs(queue_, groups * algebra_group_size, algebra_group_size), arguments...);
+          cl::EnqueueArgs(queue_, groups * gpu_group_size, gpu_group_size), arguments...);
     });
   }
 

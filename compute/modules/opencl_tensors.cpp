@@ -1,4 +1,5 @@
 // Networks on an OpenCL device, by CLBlast and our own kernels.
+#include "compute/modules/gpu_groups.hpp"
 #include "compute/modules/opencl_context.hpp"
 #include "opencl_source.hpp"
 
@@ -55,15 +56,14 @@ class OpenClTensors final : public TensorDevice {
 
  private:
   void add(const TensorCall& call, std::vector<std::function<void()>>& actions) {
-    constexpr std::size_t group = 64;
-    const std::size_t groups =
-        (static_cast<std::size_t>(call.rows) * call.lanes + group - 1) / group;
-    cl::Kernel kernel(context_->program("", opencl_tensor_source, "TENSORS"), "run");
+    const bool sums = SUMS_OF(call.kind) > 0;
+    cl::Kernel kernel(context_->program("", opencl_tensor_source, "TENSORS"), sums ? "sum" : "run");
     kernel.setArg(0, call);
     kernel.setArg(1, arena_);
-    kernel.setArg(2, examples_);
-    actions.emplace_back(
-        [=, this] { queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group, group); });
+    sums ? kernel.setArg(2, slices_for(call)) : kernel.setArg(2, examples_);
+    actions.emplace_back([kernel, threads = groups_for_call(call) * gpu_group_size, this] {
+      queue_.enqueueNDRangeKernel(kernel, cl::NullRange, threads, gpu_group_size);
+    });
   }
 
   // A matrix that is stored by rows is its transpose stored by columns.

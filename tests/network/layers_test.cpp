@@ -176,7 +176,7 @@ TEST_CASE("a pool leaves out what does not fill a window", "[device]") {
 }
 
 TEST_CASE("normalisation finds a spread of 1 about a mean of 10,000, over many rows", "[device]") {
-  constexpr int rows = 50'000;  // three rounds of partial sums
+  constexpr int rows = 70'000;  // three rounds of partial sums
   OneBatch batch("{ type = 'batch_norm', momentum = 1 }", {1, 1, 1}, rows);
   const std::vector<float> x = batch.drawn(rows, 1e4F - 1.75F, 1e4F + 1.75F);
   batch.store(x, x);

@@ -3,24 +3,32 @@
 #include <utility>
 
 #include "compute/modules/cuda_tensors.hpp"
+#include "compute/modules/gpu_groups.hpp"
 
 namespace viaduct {
 namespace {
 
 #define ROUTINE __device__ __forceinline__
 #define GLOBAL
+#define LOCAL
+#define BARRIER __syncthreads()
+#define GROUP blockIdx.x
+#define THREAD static_cast<int>(threadIdx.x)
 #define RESTRICT __restrict__
-#include "compute/modules/gpu_tensors.inc"
+#include "compute/modules/gpu_lanes.inc"
 #include "compute/tensor_kernels.inc"
 
-constexpr unsigned tensor_group = 128;
+#include "compute/modules/gpu_tensors.inc"
 
 template <int Kernel>
-__global__ void run(const TensorCall call, float* arena, const unsigned char* examples) {
-  const unsigned thread = blockIdx.x * tensor_group + threadIdx.x;
-  const unsigned row = thread / call.lanes;
-  if (row < call.rows)
-    run_row(call.lanes, thread % call.lanes, Kernel, &call, row, arena, examples);
+__global__ void run(const TensorCall call, int slices, float* arena,
+                    const unsigned char* examples) {
+  if constexpr (SUMS_OF(Kernel) > 0) {
+    __shared__ float parts[2 * TENSOR_GROUP];
+    sum_in_group(Kernel, &call, slices, arena, parts);
+  } else {
+    run_thread(Kernel, &call, arena, examples);
+  }
 }
 
 template <int... Kernel>
@@ -32,10 +40,9 @@ auto kernel_numbered(int number, std::integer_sequence<int, Kernel...> /*all*/) 
 
 void launch_tensor_call(cudaStream_t stream, const TensorCall& call, float* arena,
                         const unsigned char* examples) {
-  const unsigned threads = static_cast<unsigned>(call.rows) * call.lanes;
   const auto kernel = kernel_numbered(call.kind, std::make_integer_sequence<int, TENSOR_KERNELS>());
-  kernel<<<(threads + tensor_group - 1) / tensor_group, tensor_group, 0, stream>>>(call, arena,
-                                                                                   examples);
+  kernel<<<groups_for_call(call), TENSOR_GROUP, 0, stream>>>(call, slices_for(call), arena,
+                                                             examples);
 }
 
 }  // namespace viaduct
