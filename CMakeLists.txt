@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(viaduct VERSION 0.1.0 LANGUAGES CXX Fortran)
+project(viaduct VERSION 0.1.0 LANGUAGES CXX Fortran
+        DESCRIPTION "Railway bridges under high-speed trains, with their uncertainty")
 
 option(VIADUCT_TESTS "Build the tests" OFF)
 
@@ -11,6 +12,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
 set(CMAKE_BUILD_RPATH $ORIGIN/../lib) # where the device modules are sought
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # a site's MPI and CUDA stay where they are
+set(python_folder lib/python3/dist-packages) # as deep as pip's
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 # No product and sum are fused unless the source says so: results then match across processors.
@@ -103,6 +106,9 @@ add_library(own_solver MODULE configs/data/own_solver.f)
 set_target_properties(own_solver PROPERTIES PREFIX "")
 target_compile_options(own_solver PRIVATE -std=legacy -Wno-unused-dummy-argument)
 add_dependencies(own_solver fortran_bridge)
+
+include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
 if(VIADUCT_TESTS)
   enable_testing()

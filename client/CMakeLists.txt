@@ -4,7 +4,8 @@ add_library(client SHARED calls.cpp spawned.cpp)
 set_target_properties(client PROPERTIES OUTPUT_NAME viaduct CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(client PRIVATE algebra)
 target_link_options(client PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-target_include_directories(client INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(client INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(client INTERFACE cxx_std_20)
 add_dependencies(client viaduct) # whose servers it starts
 viaduct_unify(client)
 
@@ -13,7 +14,8 @@ target_link_libraries(matrix_example PRIVATE client)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.typed *.m)
 foreach(script IN LISTS scripts)
-  configure_file(${script} ${PROJECT_BINARY_DIR}/${script} COPYONLY)
+  string(REGEX REPLACE "^python" ${python_folder} copy ${script})
+  configure_file(${script} ${PROJECT_BINARY_DIR}/${copy} COPYONLY)
 endforeach()
 
 add_custom_target(clients DEPENDS client matrix_example)

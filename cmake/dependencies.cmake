@@ -16,12 +16,17 @@ pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 find_path(cholmod_headers cholmod.h PATH_SUFFIXES suitesparse REQUIRED)
 include_directories(SYSTEM ${cholmod_headers})
-find_file(VIADUCT_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
-          DOC "Chart.js 3, which goes into each report")
+option(VIADUCT_FETCH "Download Chart.js, KISS FFT, libcsv and Random123" OFF)
+if(VIADUCT_FETCH)
+  include(${CMAKE_CURRENT_LIST_DIR}/fetched.cmake)
+else()
+  find_file(VIADUCT_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
+            DOC "Chart.js 3, which goes into each report")
+endif()
 
 # An MPICH is named by the folder that holds its bin/, include/ and lib/. It is used without its
 # compiler wrappers, which in a conda environment call compilers that are not installed.
-set(VIADUCT_MPI_HOME "" CACHE PATH "The MPICH to use; empty for the system's")
+set(VIADUCT_MPI_HOME "$ENV{VIADUCT_MPI_HOME}" CACHE PATH "The MPICH to use; empty for the system's")
 if(VIADUCT_MPI_HOME)
   find_path(mpi_headers mpi.h PATHS ${VIADUCT_MPI_HOME}/include NO_DEFAULT_PATH NO_CACHE REQUIRED)
   find_library(mpi_library NAMES mpi mpich PATHS ${VIADUCT_MPI_HOME} PATH_SUFFIXES lib lib64

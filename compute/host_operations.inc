@@ -9,6 +9,7 @@ HWY_INLINE Real splat(float x) { return hn::Set(Vector(), x); }
 HWY_INLINE Real add_product(Real a, Real b, Real c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Real subtract_product(Real a, Real b, Real c) { return hn::NegMulAdd(a, b, c); }
 HWY_INLINE Real magnitude(Real x) { return hn::Abs(x); }
+HWY_INLINE Real root(Real x) { return hn::Sqrt(x); }
 HWY_INLINE Real larger(Real a, Real b) { return hn::Max(a, b); }
 HWY_INLINE bool any_above(Real a, Real b) { return !hn::AllFalse(Vector(), hn::Gt(a, b)); }
 HWY_INLINE Real where_above(Real a, Real b, Real yes, Real no) {
@@ -17,5 +18,7 @@ HWY_INLINE Real where_above(Real a, Real b, Real yes, Real no) {
 
 #define ROUTINE static HWY_INLINE
 #define GLOBAL
+#define BATCH 4
+#define ALIGNED(row) (row)
 #define FULLY_UNROLLED _Pragma("GCC unroll 16")
 #define UNROLLED _Pragma("GCC unroll 4")

@@ -1,8 +1,9 @@
 // One crossing of a modal deck, in the language that C++, CUDA and OpenCL C share.
 //
-// The includer defines MODES, the qualifiers ROUTINE and GLOBAL, the loop hints UNROLLED and
-// FULLY_UNROLLED, the type Real (a float, or a vector of them) and its operations. Every rounding
-// is spelt out, so devices with a fused multiply-add agree to the bit.
+// The includer defines MODES, the qualifiers ROUTINE and GLOBAL, the hints UNROLLED, FULLY_UNROLLED
+// and ALIGNED, the type Real (a float, or a vector of them) and its operations. Every rounding is
+// spelt out, so devices with a fused multiply-add agree to the bit. It also defines BATCH: so many
+// steps share one test for a peak and one reading of the shapes, which changes no result.
 //
 // With time in steps, a mode obeys q'' + 2 zeta theta q' + theta^2 q = f. It advances by central
 // differences whose coefficients are fitted to have the exact frequency, decay and static
@@ -13,8 +14,6 @@
 // The motion is this one times a gain of at most 1, which is applied only where a peak may be.
 // Keeping the difference v, not the previous q, is what makes single precision enough.
 
-// Steps are searched for a peak in batches, which share one test and one reading of the shapes.
-#define BATCH 4
 // As Sweep::points_per_bay.
 #define BAY 4
 
@@ -59,6 +58,7 @@ ROUTINE Real bound(const Real* modal) {
 }
 
 ROUTINE Real size_at(GLOBAL const float* shape, const Real* modal, int count) {
+  shape = ALIGNED(shape);
   Real sums[BATCH];
   FULLY_UNROLLED for (int i = 0; i < count; ++i) sums[i] = splat(shape[0]) * modal[i * MODES];
   UNROLLED for (int m = 1; m < MODES; ++m) {
@@ -116,13 +116,15 @@ ROUTINE Real keep_row(Real peak, const Real* row, const Real* gain, GLOBAL const
   return keep_peak(peak, bound(row), row, 1, gain, shapes, points);
 }
 
+ROUTINE void advance_mode(Oscillators* s, int m, float force) {
+  const Real driven = subtract_product(s->drag[m], s->v[m], splat(force));
+  s->a[m] = subtract_product(s->spring[m], s->q[m], driven);
+  s->v[m] = s->v[m] + s->a[m];
+  s->q[m] = s->q[m] + s->v[m];
+}
+
 ROUTINE void advance(Oscillators* s, GLOBAL const float* force) {
-  UNROLLED for (int m = 0; m < MODES; ++m) {
-    const Real driven = subtract_product(s->drag[m], s->v[m], splat(force[m]));
-    s->a[m] = subtract_product(s->spring[m], s->q[m], driven);
-    s->v[m] = s->v[m] + s->a[m];
-    s->q[m] = s->q[m] + s->v[m];
-  }
+  UNROLLED for (int m = 0; m < MODES; ++m) advance_mode(s, m, ALIGNED(force)[m]);
 }
 
 // The acceleration has a corner where an axle enters or leaves, and often peaks there, between
@@ -135,6 +137,27 @@ ROUTINE void accelerate_at_corner(const Oscillators* s, GLOBAL const float* corn
     const Real driven = subtract_product(s->drag[m], v, splat(corner[2 + m]));
     a[m] = subtract_product(s->spring[m], q, driven);
   }
+}
+
+// Above zero if free vibration may yet pass either peak. Without a force, each step takes the share
+// `drag` from spring q^2 + (drag - spring) q v + (1 - drag) v^2, which so bounds all later motion.
+ROUTINE Real headroom(const Oscillators* s, Real top_q, Real top_a) {
+  const Real one = splat(1.0F);
+  Real most_q = splat(0.0F);
+  Real most_a = splat(0.0F);
+  for (int m = 0; m < MODES; ++m) {
+    const Real kept = one - s->drag[m];
+    const Real tilt = splat(0.5F) * (s->drag[m] - s->spring[m]);
+    const Real speed = add_product(tilt, s->q[m], kept * s->v[m]);
+    const Real stiffness = subtract_product(tilt, tilt, kept * s->spring[m]);
+    // A mode that is idle or overdamped has no stiffness here. One that moves is then unbounded.
+    const Real swing = speed * speed / larger(stiffness, splat(1e-36F));
+    const Real size = root(add_product(s->q[m], s->q[m], swing));
+    most_q = most_q + size;
+    most_a = most_a + size * s->spring[m] / kept;
+  }
+  const Real rounding = splat(1.01F);
+  return larger(most_q * rounding - top_q, most_a * rounding - top_a);
 }
 
 ROUTINE void run_crossing(Real phase_step, Real damping, GLOBAL const float* ratios,
@@ -155,13 +178,14 @@ ROUTINE void run_crossing(Real phase_step, Real damping, GLOBAL const float* rat
     for (; row + BATCH <= next; row += BATCH) {
       Real q[BATCH * MODES];
       Real a[BATCH * MODES];
-      FULLY_UNROLLED for (int i = 0; i < BATCH; ++i, force += MODES) {
-        advance(&s, force);
-        UNROLLED for (int m = 0; m < MODES; ++m) {
+      UNROLLED for (int m = 0; m < MODES; ++m) {
+        FULLY_UNROLLED for (int i = 0; i < BATCH; ++i) {
+          advance_mode(&s, m, ALIGNED(force)[i * MODES + m]);
           q[i * MODES + m] = s.q[m];
           a[i * MODES + m] = s.a[m];
         }
       }
+      force += (size_t)BATCH * MODES;
       Real most_a = bound(a);
       FULLY_UNROLLED for (int i = 1; i < BATCH; ++i) most_a = larger(most_a, bound(&a[i * MODES]));
       // Between its ends, a displacement leaves their chord by no more than its acceleration lets
@@ -188,6 +212,7 @@ ROUTINE void run_crossing(Real phase_step, Real damping, GLOBAL const float* rat
   const Real three_periods = splat(18.849556F);
   Real phase = splat(0.0F);
   for (int free_step = 1; any_above(three_periods, phase); ++free_step) {
+    if (free_step == 2 && !any_above(headroom(&s, top_q, top_a), splat(0.0F))) break;
     advance(&s, force);
     top_q = where_above(three_periods, phase, keep_row(top_q, s.q, s.gain, shapes, points), top_q);
     top_a = where_above(three_periods, phase, keep_row(top_a, s.a, s.gain, shapes, points), top_a);

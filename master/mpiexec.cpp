@@ -16,6 +16,12 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
+/// An installed tree may have brought its own.
+std::string mpiexec_program() {
+  const auto carried = own_executable().parent_path().parent_path() / "lib/viaduct/mpiexec";
+  return exists(carried) ? carried : mpiexec_path;
+}
+
 }  // namespace
 
 Mpiexec::Mpiexec(const Allocation& allocation, Seating sites)
@@ -62,8 +68,8 @@ std::vector<int> Mpiexec::crew_sizes() const {
 }
 
 Words Mpiexec::start(const std::vector<int>& ranks) {
-  if (is_local_) return {mpiexec_path, "-launcher", "fork", "-hosts", "localhost"};
-  Words words{mpiexec_path, "-f", host_file(ranks)};
+  if (is_local_) return {mpiexec_program(), "-launcher", "fork", "-hosts", "localhost"};
+  Words words{mpiexec_program(), "-f", host_file(ranks)};
   if (scheduler_ != Scheduler::slurm) return words;
   // srun passes our variables on, but for those that SLURM sets for each node, such as its GPUs.
   return words + Words{"-genvnone", "-launcher", "rsh", "-launcher-exec",

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "master/build_info.hpp"
+#include "master/usage.hpp"
 
 namespace viaduct {
 namespace {
@@ -169,6 +170,23 @@ void add_history_options(CLI::App& history, Options& options) {
       ->check(within(0, 1e6));
 }
 
+/// Of the commands that are not hidden.
+std::vector<CommandUsage> usage_of(const CLI::App& app) {
+  std::vector<CommandUsage> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (command->get_group().empty()) continue;
+    commands.push_back({command->get_name(), command->get_description(), {}});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      CommandUsage::Argument argument{{}, option->get_name(true), option->get_description()};
+      for (const std::string& name : option->get_lnames()) argument.options.push_back("--" + name);
+      if (option->nonpositional()) argument.value = option->get_type_name();
+      commands.back().arguments.push_back(argument);
+    }
+  }
+  return commands;
+}
+
 }  // namespace
 
 Options parse_command_line(int argc, const char* const* argv) {
@@ -216,16 +234,16 @@ Options parse_command_line(int argc, const char* const* argv) {
       ->required()
       ->type_name("")
       ->take_all();
+  const CLI::App& completion =
+      add("completion", none, "Print a script that completes these in bash");
+  const CLI::App& manual = *add("manual", none, "").group("");
   for (const char* role : {"worker", "server"}) add(role, rank, "").group("");
   CLI::App& for_client = *add("algebra", algebra, "").group("");
   for_client.add_option("--client", options.client)->required();
   add_rank_options(for_client, options);
   add_device(*add("survey", survey, "").group(""), options, "");
 
-  std::vector<std::string_view> commands;
-  for (const CLI::App* command : app.get_subcommands({})) {
-    if (!command->get_group().empty()) commands.emplace_back(command->get_name());
-  }
+  const std::vector<CommandUsage> usage = usage_of(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -233,11 +251,15 @@ Options parse_command_line(int argc, const char* const* argv) {
     return {};
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty() && argv[1][0] != '-') {
+      std::vector<std::string_view> commands(usage.size());
+      std::ranges::transform(usage, commands.begin(), &CommandUsage::name);
       throw InputError("unknown command {}; {}", quote(argv[1]), suggestion(argv[1], commands));
     }
     throw InputError("{}; see --help", error.what());
   }
-  if (options.command == none) throw InputError("a command is needed\n\n{}", app.help());
+  if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n{}", app.help());
+  if (completion) fmt::print("{}", completion_script(usage));
+  if (manual) fmt::print("{}", man_page(usage));
   return options;
 }
 

@@ -33,7 +33,7 @@ struct Options {
   enum class SweepOn { automatic, workers, servers };
   enum class Launch { automatic, spawned, together };
 
-  Command command = Command::none;  ///< none: help or the version was asked for, and is printed
+  Command command = Command::none;  ///< none: some form of help was asked for, and is printed
   std::vector<std::filesystem::path> cases;
   std::vector<std::string> changes;
   std::optional<std::filesystem::path> out;

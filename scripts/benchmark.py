@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cluster_figures
+from kernel_figures import kernels
 from measuring import CORES, ROOT, Figure, Run, Runner, show
 
 PLATE = """\
@@ -104,6 +105,8 @@ class Bench(Runner):
     def first_run(self) -> Iterator[Figure]:
         seconds = self.median_run("high_speed_span", "--servers=0").seconds
         yield Figure("100-sample study, launch included", f"{seconds:.2f} s", "2 s", seconds <= 2)
+        seconds = self.median_run("benchmark", "--set=sampling.samples=1").seconds
+        yield Figure("one bridge, 600 crossings, its report", f"{seconds:.2f} s", "1 s", seconds < 1)
 
     def cpu(self) -> Iterator[Figure]:
         rate = self.median_run("benchmark", "--servers=0").rate
@@ -111,7 +114,7 @@ class Bench(Runner):
         if self.peer:
             peer = statistics.median(self.peer_rate(self.peer) for _ in range(3))
             yield Figure("the peer on every core", f"{peer:,.0f} crossings/s")
-            yield Figure("ours over the peer's", f"{rate / peer:.2f}", "0.6", rate >= 0.6 * peer)
+            yield Figure("ours over the peer's", f"{rate / peer:.2f}", "2", rate >= 2 * peer)
         if self.earlier:
             both = self, replace(self, program=self.earlier)
             pairs = [[b.run("benchmark", "--servers=0").rate for b in both] for _ in range(9)]
@@ -151,16 +154,19 @@ class Bench(Runner):
         )
         yield from growth(few, many)
 
-    def gpu(self, device: str) -> Iterator[Figure]:
+    def gpu(self) -> Iterator[Figure]:
         host = self.run("benchmark", "--servers=0")
-        run = self.median_run("benchmark", f"--device={device}", "--set=sampling.samples=1e6")
-        name = f"1,000,000 samples, {device} on {run.summary['servers'][0]['name']}"
-        yield Figure(name, f"{run.rate:,.0f} crossings/s", "20,000,000", run.rate >= 2e7)
-        apart = difference(*(r.column("samples.csv", "max_acceleration_ms2") for r in (run, host)))
-        yield Figure("its peaks against the CPU's", f"{apart:.2g} %", "0.1 %", apart <= 0.1)
-        for role in "master", "worker":
-            used = run.megabytes[role]
-            yield Figure(f"its {role}'s memory", f"{used:.0f} MB", "500 MB", used < 500)
+        least = 1e8
+        for device in "cuda", "opencl":
+            run = self.median_run("benchmark", f"--device={device}", "--set=sampling.samples=1e6")
+            name = f"1,000,000 samples, {device} on {run.summary['servers'][0]['name']}"
+            yield Figure(name, f"{run.rate:,.0f} crossings/s", f"{least:,.0f}", run.rate >= least)
+            least = 0.7 * run.rate
+            apart = difference(*(r.column("samples.csv", "max_acceleration_ms2") for r in (run, host)))
+            yield Figure("its peaks against the CPU's", f"{apart:.2g} %", "0.1 %", apart <= 0.1)
+            for role in "master", "worker":
+                used = run.megabytes[role]
+                yield Figure(f"its {role}'s memory", f"{used:.0f} MB", "500 MB", used < 500)
 
     def vehicles(self) -> Iterator[Figure]:
         few, many = (
@@ -226,8 +232,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "master": cluster_figures.master,
     "checkpoints": cluster_figures.checkpoints,
     "service": cluster_figures.service,
-    "cuda": lambda bench: bench.gpu("cuda"),
-    "opencl": lambda bench: bench.gpu("opencl"),
+    "kernels": lambda bench: kernels(bench, "cpu"),
+    "gpu": Bench.gpu,
+    "cuda-kernels": lambda bench: kernels(bench, "cuda"),
     "cuda-vehicles": lambda bench: bench.gpu_vehicles("cuda"),
     "opencl-vehicles": lambda bench: bench.gpu_vehicles("opencl"),
     "dense": Bench.dense,

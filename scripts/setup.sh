@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  g++ gfortran cmake ninja-build pkg-config
+  g++ gfortran cmake ninja-build patchelf pkg-config
   libboost-dev libcereal-dev libcli11-dev libcsv-dev libhwy-dev libopenblas-dev
   librandom123-dev libspdlog-dev libtomlplusplus-dev nlohmann-json3-dev
   libarpack2-dev libsuitesparse-dev libjs-chart.js libkissfft-dev libxxhash-dev

@@ -27,6 +27,13 @@ add_executable(check_class client/check_class.cpp)
 target_link_libraries(check_class PRIVATE client)
 target_compile_options(check_class PRIVATE -O0)
 
+add_executable(kernel_rates EXCLUDE_FROM_ALL speed/kernel_rates.cpp speed/counted_kernels.cpp)
+target_link_libraries(kernel_rates PRIVATE cases)
+viaduct_unify(kernel_rates)
+
+add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE cluster service -fsanitize=fuzzer)
+
 add_test(NAME cpp_client COMMAND check_class)
 add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[team]~[large]~[.])
 add_test(NAME large_message COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:viaduct_tests> [large])
@@ -45,7 +52,7 @@ set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
 set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 # These parts run beside the rest, so that neither of two cores is left idle at the end.
-set(parts "test_report.py or test_matrices.py or client or network")
+set(parts "test_report.py or test_matrices.py or client or network or install")
 add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")
 add_test(NAME program_parts COMMAND ${pytest} -k "not two_nodes and (${parts})")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts
@@ -55,6 +62,8 @@ set_tests_properties(program PROPERTIES COST 100) # the longest starts first
 set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 set_tests_properties(program program_parts two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
+set_property(TEST program program_parts two_nodes APPEND PROPERTY ENVIRONMENT
+             PYTHONPATH=${PROJECT_BINARY_DIR}/${python_folder})
 
 # Never built; it puts the probe among the compile commands, where clang-tidy looks.
 add_library(spawn_probe OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/cmake/spawn_probe.cpp)

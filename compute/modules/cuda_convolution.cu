@@ -93,31 +93,34 @@ struct TurnedFilters {
   int taps, channels;
 };
 
-/// A group of threads makes a tile of the result, and each thread `OwnRows` by `OwnColumns` of it.
-template <int Rows, int Columns, int OwnRows, int OwnColumns, int Depth, int Stages, int Groups>
-struct Tiles {
-  static constexpr int rows = Rows, columns = Columns, own_rows = OwnRows, own_columns = OwnColumns;
-  static constexpr int depth = Depth, stages = Stages, groups = Groups;
+/// A group of threads makes a tile of the result, and each thread `own_rows` by `own_columns` of
+/// it.
+struct Tile {
+  static constexpr int rows = 128, columns = 32, own_rows = 8, own_columns = 4;
+  static constexpr int depth = 16;    ///< terms that are loaded at once
+  static constexpr int stages = 3;    ///< such loads under way
+  static constexpr int groups = 528;  ///< that fill an H100
   static constexpr int threads = rows / own_rows * columns / own_columns;
 };
+static_assert(Tile::groups * Tile::rows * Tile::columns <= convolution_room);
 
 /// `Size` lines of an operand by some of the terms of their sums, in shared memory and laid out as
 /// in the operand. A thread has `Own` of the lines.
-template <class T, int Size, int Own, bool TermsAreColumns>
+template <int Size, int Own, bool TermsAreColumns>
 struct alignas(16) Panel {
-  static constexpr int rows = TermsAreColumns ? Size : T::depth;
-  static constexpr int columns = TermsAreColumns ? T::depth : Size;
+  static constexpr int rows = TermsAreColumns ? Size : Tile::depth;
+  static constexpr int columns = TermsAreColumns ? Tile::depth : Size;
 
   /// Starts copies of `Run` floats each.
   template <int Run>
   __device__ void load(const auto& operand, int first_line, int first_term) {
     constexpr unsigned runs = columns / Run;
-    __builtin_assume(threadIdx.x < T::threads);
+    __builtin_assume(threadIdx.x < Tile::threads);
 #pragma unroll
-    for (unsigned first = 0; first < rows * runs; first += T::threads) {
+    for (unsigned first = 0; first < rows * runs; first += Tile::threads) {
       const int i = (first + threadIdx.x) / runs;
       const int j = (first + threadIdx.x) % runs * Run;
-      if (rows * runs % T::threads != 0 && i >= rows) break;
+      if (rows * runs % Tile::threads != 0 && i >= rows) break;
       const float* from = TermsAreColumns ? operand(first_line + i, first_term + j)
                                           : operand(first_term + i, first_line + j);
       if (from != nullptr) {
@@ -158,41 +161,43 @@ struct Sums {
   int slice = 0;
 };
 
-template <class T, Convolution::Find Find, int Run, class A, class B>
-__global__ void __launch_bounds__(T::threads) convolve(A a, B b, Sums sums, float* result) {
+template <Convolution::Find Find, int Run, class A, class B>
+__global__ void __launch_bounds__(Tile::threads) convolve(A a, B b, Sums sums, float* result) {
   using enum Convolution::Find;
-  using Left = Panel<T, T::rows, T::own_rows, Find != filters>;
-  using Right = Panel<T, T::columns, T::own_columns, Find == y>;
-  __shared__ Left left[T::stages];
-  __shared__ Right right[T::stages];
-  const int tiles_across = (sums.n + T::columns - 1) / T::columns;
-  const int first_row = blockIdx.x / tiles_across * T::rows;
-  const int first_column = blockIdx.x % tiles_across * T::columns;
+  using Left = Panel<Tile::rows, Tile::own_rows, Find != filters>;
+  using Right = Panel<Tile::columns, Tile::own_columns, Find == y>;
+  __shared__ Left left[Tile::stages];
+  __shared__ Right right[Tile::stages];
+  const int tiles_across = (sums.n + Tile::columns - 1) / Tile::columns;
+  const int first_row = blockIdx.x / tiles_across * Tile::rows;
+  const int first_column = blockIdx.x % tiles_across * Tile::columns;
   const int first_term = blockIdx.y * sums.slice;
-  const int steps = (min(sums.slice, sums.k - first_term) + T::depth - 1) / T::depth;
-  const int down = threadIdx.x / (T::columns / T::own_columns);
-  const int across = threadIdx.x % (T::columns / T::own_columns);
+  const int steps = (min(sums.slice, sums.k - first_term) + Tile::depth - 1) / Tile::depth;
+  const int down = threadIdx.x / (Tile::columns / Tile::own_columns);
+  const int across = threadIdx.x % (Tile::columns / Tile::own_columns);
 
-  float own[T::own_rows][T::own_columns] = {};
-  for (int step = 1 - T::stages; step < steps; ++step) {
-    __pipeline_wait_prior(T::stages - 2);
+  float own[Tile::own_rows][Tile::own_columns] = {};
+  for (int step = 1 - Tile::stages; step < steps; ++step) {
+    __pipeline_wait_prior(Tile::stages - 2);
     __syncthreads();
-    if (const int coming = step + T::stages - 1; coming < steps) {
-      left[coming % T::stages].template load<Run>(a, first_row, first_term + coming * T::depth);
-      right[coming % T::stages].template load<Run>(b, first_column, first_term + coming * T::depth);
+    if (const int coming = step + Tile::stages - 1; coming < steps) {
+      left[coming % Tile::stages].template load<Run>(a, first_row,
+                                                     first_term + coming * Tile::depth);
+      right[coming % Tile::stages].template load<Run>(b, first_column,
+                                                      first_term + coming * Tile::depth);
     }
     __pipeline_commit();
     if (step < 0) continue;
 #pragma unroll
-    for (int term = 0; term < T::depth; term += 4) {
-      float of_a[4][T::own_rows];
-      float of_b[4][T::own_columns];
-      left[step % T::stages].read(down, term, of_a);
-      right[step % T::stages].read(across, term, of_b);
+    for (int term = 0; term < Tile::depth; term += 4) {
+      float of_a[4][Tile::own_rows];
+      float of_b[4][Tile::own_columns];
+      left[step % Tile::stages].read(down, term, of_a);
+      right[step % Tile::stages].read(across, term, of_b);
 #pragma unroll
       for (int k = 0; k < 4; ++k) {
-        for (int i = 0; i < T::own_rows; ++i) {
-          for (int j = 0; j < T::own_columns; ++j)
+        for (int i = 0; i < Tile::own_rows; ++i) {
+          for (int j = 0; j < Tile::own_columns; ++j)
             own[i][j] = fmaf(of_a[k][i], of_b[k][j], own[i][j]);
         }
       }
@@ -201,10 +206,10 @@ __global__ void __launch_bounds__(T::threads) convolve(A a, B b, Sums sums, floa
 
   result += blockIdx.y * sums.m * sums.n;
 #pragma unroll
-  for (int i = 0; i < T::own_rows; ++i) {
+  for (int i = 0; i < Tile::own_rows; ++i) {
     const int row = first_row + Left::line(down, i);
 #pragma unroll
-    for (int j = 0; j < T::own_columns; ++j) {
+    for (int j = 0; j < Tile::own_columns; ++j) {
       const int column = first_column + Right::line(across, j);
       if (row < sums.m && column < sums.n)
         result[Find == filters ? column * sums.m + row : row * sums.n + column] = own[i][j];
@@ -214,52 +219,46 @@ __global__ void __launch_bounds__(T::threads) convolve(A a, B b, Sums sums, floa
 
 // A result of few tiles has its terms sliced until the GPU is full. The slices are then summed in
 // order, so the bits are the same each time and on every card.
-template <class T, Convolution::Find Find>
+template <Convolution::Find Find>
 void launch(cudaStream_t stream, const auto& a, const auto& b, Sums sums, bool in_fours,
             float* arena, Place result, Place room) {
-  constexpr int least_steps = 128 / T::depth;
+  constexpr int least_steps = 128 / Tile::depth;
   const auto parts = [](int whole, int part) { return (whole - 1) / part + 1; };
-  const int tiles = parts(sums.m, T::rows) * parts(sums.n, T::columns);
-  const int steps = parts(sums.k, T::depth);
+  const int tiles = parts(sums.m, Tile::rows) * parts(sums.n, Tile::columns);
+  const int steps = parts(sums.k, Tile::depth);
   const int wanted =
-      std::clamp<int>(std::min(T::groups / tiles, steps / least_steps), 1, ROWS_IN_A_SUM);
-  sums.slice = parts(steps, wanted) * T::depth;
+      std::clamp<int>(std::min(Tile::groups / tiles, steps / least_steps), 1, ROWS_IN_A_SUM);
+  sums.slice = parts(steps, wanted) * Tile::depth;
   const int slices = parts(sums.k, sums.slice);
   using A = std::decay_t<decltype(a)>;
   using B = std::decay_t<decltype(b)>;
-  const auto kernel = in_fours ? convolve<T, Find, 4, A, B> : convolve<T, Find, 1, A, B>;
-  kernel<<<dim3(tiles, slices), T::threads, 0, stream>>>(a, b, sums,
-                                                         arena + (slices > 1 ? room : result));
+  const auto kernel = in_fours ? convolve<Find, 4, A, B> : convolve<Find, 1, A, B>;
+  kernel<<<dim3(tiles, slices), Tile::threads, 0, stream>>>(a, b, sums,
+                                                            arena + (slices > 1 ? room : result));
   if (slices == 1) return;
   launch_tensor_call(stream, {SUM_ROWS, 1, sums.m * sums.n, {result, room}, 0, slices}, arena,
                      nullptr);
 }
 
-template <class T>
-void launch_with(cudaStream_t stream, const Convolution& c, float* arena, Place room) {
+}  // namespace
+
+void launch_convolution(cudaStream_t stream, const Convolution& c, float* arena, Place room) {
   using enum Convolution::Find;
   const bool in_fours = c.from.channels % 4 == 0 && c.to.channels % 4 == 0;
   const Patches<false> under(arena + c.x, c);
   if (c.find == y) {
-    launch<T, y>(stream, under, Stored{arena + c.filters, c.to.channels, under.columns},
-                 {under.rows, c.to.channels, under.columns}, in_fours, arena, c.y, room);
+    launch<y>(stream, under, Stored{arena + c.filters, c.to.channels, under.columns},
+              {under.rows, c.to.channels, under.columns}, in_fours, arena, c.y, room);
   } else if (c.find == filters) {
-    launch<T, filters>(stream, under, Stored{arena + c.y, under.rows, c.to.channels},
-                       {under.columns, c.to.channels, under.rows}, in_fours, arena, c.filters,
-                       room);
+    launch<filters>(stream, under, Stored{arena + c.y, under.rows, c.to.channels},
+                    {under.columns, c.to.channels, under.rows}, in_fours, arena, c.filters, room);
   } else {
     const Patches<true> over(arena + c.y, c);
     const TurnedFilters turned{arena + c.filters, c.to.channels, c.window.height * c.window.width,
                                c.from.channels};
-    launch<T, x>(stream, over, turned, {over.rows, c.from.channels, over.columns}, in_fours, arena,
-                 c.x, room);
+    launch<x>(stream, over, turned, {over.rows, c.from.channels, over.columns}, in_fours, arena,
+              c.x, room);
   }
-}
-
-}  // namespace
-
-void launch_convolution(cudaStream_t stream, const Convolution& c, float* arena, Place room) {
-  launch_with<Tiles<128, 32, 8, 4, 16, 3, 528>>(stream, c, arena, room);
 }
 
 }  // namespace viaduct

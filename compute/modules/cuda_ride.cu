@@ -8,6 +8,7 @@ namespace {
 #define GLOBAL
 #define FULLY_UNROLLED _Pragma("unroll")
 #define UNROLLED _Pragma("unroll (MODES <= 3 ? MODES : 1)")
+#define ALIGNED(row) (row)
 #include "compute/modules/gpu_operations.inc"
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"

@@ -7,7 +7,9 @@ namespace {
 #define ROUTINE static __device__ __forceinline__
 #define GLOBAL
 #define FULLY_UNROLLED _Pragma("unroll")
-#define UNROLLED _Pragma("unroll (MODES <= 16 ? MODES : 4)")
+#define UNROLLED _Pragma("unroll (MODES <= 32 ? MODES : 4)")
+// Four floats are then one load. GpuLayout starts each table on such a boundary.
+#define ALIGNED(row) static_cast<const float*>(__builtin_assume_aligned(row, MODES % 4 ? 4 : 16))
 #include "compute/modules/gpu_operations.inc"
 
 template <int MODES>

@@ -12,7 +12,7 @@ void launch_tensor_call(cudaStream_t stream, const TensorCall& call, float* aren
                         const unsigned char* examples);
 
 /// In floats, at `room` in the arena.
-constexpr Place convolution_room = 9 << 20;
+constexpr Place convolution_room = 9 << 18;
 void launch_convolution(cudaStream_t stream, const Convolution& c, float* arena, Place room);
 
 }  // namespace viaduct

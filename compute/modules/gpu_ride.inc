@@ -27,7 +27,7 @@ ROUTINE void ride_lane(int index, RidePlan plan, GLOBAL const float* shared,
   s.time_step = lane.time_step;
   s.first_row = lane.first_row;
   s.last_row = lane.last_row;
-  float found[RIDE_PEAKS];
+  Real found[RIDE_PEAKS];
   ride_crossing(&s, lane.stride, (int)lane.first_row, (int)lane.last_row, 0, found);
-  for (int i = 0; i < RIDE_PEAKS; ++i) peaks[(size_t)index * RIDE_PEAKS + i] = found[i];
+  for (int i = 0; i < RIDE_PEAKS; ++i) peaks[(size_t)index * RIDE_PEAKS + i] = first_lane(found[i]);
 }

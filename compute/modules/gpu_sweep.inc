@@ -9,10 +9,10 @@ ROUTINE void sweep_lane(int lane, GLOBAL const int* run, GLOBAL const float* inp
   GLOBAL const float* shapes = inputs + 2 * MODES;
   GLOBAL const float* phase_steps = shapes + (size_t)(points + 1) * MODES;
   const int own = run[3] + lane;
-  float displacement;
-  float acceleration;
+  Real displacement;
+  Real acceleration;
   run_crossing(phase_steps[own], phase_steps[all_lanes + own], inputs, inputs + MODES, shapes,
                points, inputs + run[0], run[1], run[2], &displacement, &acceleration);
-  peaks[run[5] + lane] = displacement;
-  peaks[run[5] + lanes + lane] = acceleration;
+  peaks[run[5] + lane] = first_lane(displacement);
+  peaks[run[5] + lanes + lane] = first_lane(acceleration);
 }

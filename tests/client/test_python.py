@@ -11,10 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-BUILD = Path(os.environ["VIADUCT"]).parents[1]
-sys.path.insert(0, str(BUILD / "python"))
-import viaduct  # noqa: E402
+import viaduct
 
 HARD = json.loads((Path(__file__).parents[1] / "peers" / "matrix_functions.json").read_text())
 random = np.random.default_rng(2)
@@ -142,6 +139,5 @@ def test_a_forked_child_neither_uses_the_servers_nor_keeps_them_open():
 
 def test_servers_end_with_an_interpreter_that_is_killed(desk):
     script = "import os, viaduct; d = viaduct.Devices('cpu', 2); os.kill(os.getpid(), 9)"
-    environment = {**desk.environment, "PYTHONPATH": str(BUILD / "python")}
-    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == -9
+    assert subprocess.run([sys.executable, "-c", script], env=desk.environment).returncode == -9
     desk.wait_until(lambda: not desk.processes())

@@ -28,6 +28,11 @@ TEST_CASE("a device's sweep agrees with the host's", "[device]") {
   SECTION("over several groups of threads, the last one ragged") { study.samples = 150; }
   SECTION("with one mode") { study.analysis.modes = 1; }
   SECTION("on springs") { study.mean.set(Property::support_stiffness, 4e9); }
+  SECTION("with as many modes as a thread's registers hold") {
+    set_spans(study, std::vector(8, 25.0));
+    study.analysis.modes = 30;
+    study.speeds_kmh = {400};
+  }
   SECTION("with many modes, padded") {
     set_spans(study, std::vector(12, 25.0));
     study.analysis.modes = 35;

@@ -7,6 +7,22 @@
 
 using namespace viaduct;
 
+TEST_CASE("a peak that comes after the load has gone is found") {
+  // A unit impulse leaves the motion exp(-zeta theta t) sin(theta_d t) / theta_d. At 100 % damping
+  // that is t exp(-theta t). A second mode is idle, as padding is.
+  const float zeta = GENERATE(0.0F, 0.02F, 0.5F, 0.99F, 1.0F);
+  const float theta = 0.02F;
+  Sweep sweep{{1, 0}, {0, 0}, {}, {theta}, {zeta}, {}};
+  sweep.set_shapes(std::array{1.0F, 0.0F});
+  sweep.runs.push_back(
+      {std::make_shared<ForceTable>(ForceTable{2, 1, {1, 0, 0, 0, 1, 0, 0, 0}}), 0, 1});
+  std::array<float, 2> peaks{};
+  host_sweep(sweep, peaks);
+  const double root = std::sqrt(1.0 - zeta * zeta);
+  const double decay = zeta == 1 ? 1 : zeta * std::acos(zeta) / root;
+  CHECK(peaks[0] == Approx(std::exp(-decay) / theta).epsilon(1e-3));
+}
+
 TEST_CASE("every instruction set gives the same peaks, and those that fuse the same bits") {
   const Study study = random_study(19);
   const Peaks best = simulate(study);

@@ -42,7 +42,10 @@ class Answer(ctypes.Structure):
     ]
 
 
-library = ctypes.CDLL(str(Path(__file__).resolve().parents[2] / "lib" / "libviaduct.so"))
+# This package lies in PREFIX/lib/python*/*-packages, whether CMake or pip has put it there.
+PREFIX = Path(__file__).resolve().parents[4]
+
+library = ctypes.CDLL(str(PREFIX / "lib" / "libviaduct.so"))
 library.viaduct_error.restype = c_char_p
 
 

@@ -1,0 +1,34 @@
+# All that a build needs, for a user without root: see docs/installing.md.
+name: viaduct
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gcc=13
+  - gxx=13
+  - gfortran=13
+  - cmake>=3.25
+  - ninja
+  - pkg-config
+  - mpich>=5,<6
+  - ucx<1.21 # later versions add 0.4 s to the start of every process
+  - arpack=*=nompi*
+  - cereal
+  - cli11<2.4
+  - isa-l
+  - libboost-headers
+  - libhwy
+  - nlohmann_json
+  - openblas
+  - spdlog
+  - suitesparse
+  - tomlplusplus
+  - xxhash
+  # Networks on the processor
+  - onednn=2.*=omp*
+  # OpenCL
+  - clblast
+  - clhpp
+  - ocl-icd
+  # The Python module
+  - numpy

@@ -1,0 +1,30 @@
+"""The kernels alone, beside the arithmetic that their device can do. Parts of benchmark.py."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+
+from measuring import ROOT, Figure, Runner
+
+POINTS = json.dumps([round(0.39 * (i + 1), 2) for i in range(50)])
+# Each has the samples for one core. A GPU gets 300 times as many.
+JOBS = {
+    "3 modes, 3 points": ("benchmark", 128, []),
+    "30 modes, 50 points": ("benchmark", 2, ["analysis.modes=30", f"analysis.points_m={POINTS}"]),
+    "an ICE 3 on uneven track": ("interaction_benchmark", 32, []),
+}
+
+
+def kernels(runner: Runner, device: str) -> Iterator[Figure]:
+    """The program is built by `cmake --build build --target kernel_rates`, after scripts/test."""
+    for name, (case, samples, changes) in JOBS.items():
+        count = f"sampling.samples={samples * (1 if device == 'cpu' else 300)}"
+        program = runner.program.with_name("kernel_rates")
+        printed = subprocess.check_output(
+            [program, device, ROOT / "configs" / f"{case}.toml", count, *changes]
+        )
+        crossings, operations, of_product = map(float, printed.split())
+        yield Figure(f"{name}, {device}", f"{crossings:,.0f} crossings/s")
+        share = 100 * operations / of_product
+        rates = f"{share:.0f} % ({operations / 1e9:,.1f} of {of_product / 1e9:,.1f} G/s)"
+        yield Figure("its operations beside a matrix product's", rates, "60 %", share >= 60)

@@ -1,0 +1,59 @@
+"""Cases from Python."""
+
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import viaduct
+
+
+def test_a_run_gives_the_tables_of_the_command(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    results = viaduct.run("span.toml", workers=1)
+    desk.run()
+    assert results.folder == desk.folder / "results/span"
+    assert {f"{name}.csv" for name in results} == set(desk.files())
+    samples = results["samples"]
+    assert samples["sample"].dtype == int
+    assert samples["EI_Nm2"].tolist() == desk.column("samples.csv", "EI_Nm2")
+    assert samples["train"].tolist() == [row["train"] for row in desk.table("samples.csv")]
+    assert results.summary["fingerprint"] == desk.summary()["fingerprint"]
+    with pytest.raises(KeyError, match="envelope"):
+        results["envelop"]
+
+
+def test_changes_are_python_values_and_names_stay_text(desk):
+    trains = [desk.folder / "007.csv", desk.folder / '=a "b".csv']
+    for train in trains:
+        train.write_text("position_m,load_kN\n0,100\n")
+    changes = {
+        "traffic.trains": trains,
+        "traffic.speeds_kmh": np.array([200.5, 300]),
+        "bridge.damping_percent": {"distribution": "uniform", "low": 2, "high": np.float32(3)},
+        "sampling.samples": 3,
+        "output.crossings": True,
+    }
+    results = viaduct.run(desk.folder / "span.toml", changes, out=desk.folder / "out")
+    crossings = results["crossings"]
+    assert crossings["train"][:4].tolist() == ["007", "007", '=a "b"', '=a "b"']
+    assert crossings["speed_kmh"].tolist() == [200.5, 300] * 6
+    assert all(2 <= value <= 3 for value in results["samples"]["damping_percent"])
+
+
+def test_bad_input_raises_the_programs_message(desk):
+    with pytest.raises(ValueError, match=r'did you mean "damping_percent"\?$'):
+        viaduct.run(desk.folder / "span.toml", {"bridge.dampng_percent": 1})
+    with pytest.raises(TypeError, match="None"):
+        viaduct.run(desk.folder / "span.toml", {"bridge.damping_percent": None})
+
+
+def test_an_interrupt_leaves_a_checkpoint_and_no_process(desk):
+    program = "import viaduct; viaduct.run('span.toml', {'sampling.samples': 1e9}, out='out')"
+    python = subprocess.Popen([sys.executable, "-c", program], cwd=desk.folder, env=desk.environment)
+    desk.wait_until((desk.folder / "out/.partial/samples.csv").exists)
+    python.send_signal(signal.SIGINT)
+    assert python.wait(30) == -signal.SIGINT
+    assert desk.checkpoint().exists()
+    assert not desk.processes()

@@ -1,0 +1,94 @@
+"""The installed tree, after it has been moved to a path with spaces."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[2]
+BUILD = Path(os.environ["VIADUCT"]).parents[1]
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    output("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved tree")
+
+
+def test_the_program_gives_the_builds_results_and_brings_its_own_mpi(desk, tree):
+    desk.run(out="built")
+    desk.program = tree / "bin/viaduct"
+    desk.run("--servers=1", "--sweep-on=servers", "--device=cpu")
+    assert desk.files() == desk.files("built")
+    desk.call("run", tree / "share/viaduct/configs/network_xor.toml", "--device=cpu")
+
+    job = desk.start("run", "span.toml", "--set=sampling.samples=1e9")
+    desk.read_until(job, "ready on")
+    mapped = "".join(Path(f"/proc/{pid}/maps").read_text() for pid in desk.processes())
+    job.terminate()
+    desk.finish(job, 75)
+    assert str(desk.program) in mapped
+    # UCX also takes plugins from where it was first installed, so only our own are sought.
+    assert not re.findall(f" {re.escape(str(SOURCE))}/.*/(lib)?(mpi|hydra|viaduct)[^/]*\n", mapped)
+
+
+def test_cpp_and_fortran_users_find_the_package(desk, tree):
+    project = shutil.copytree(Path(__file__).with_name("consumer"), desk.folder / "project")
+    for file in "client/example.cpp", "configs/data/own_solver.f":
+        shutil.copy(SOURCE / file, project)
+    output("cmake", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={tree}", ".", cwd=project)
+    output("cmake", "--build", project)
+    assert output(project / "example", "1") == output(BUILD / "bin/matrix_example", "1")
+
+    case = SOURCE / "configs/own_solver.toml", "--set=sampling.samples=1"
+    desk.call("run", *case, "--out=built")
+    desk.program = tree / "bin/viaduct"
+    desk.call("run", *case, "--out=out", f"--set=solver.library={project}/libown_solver.so")
+    peaks = [desk.column("samples.csv", "max_acceleration_ms2", out) for out in ("out", "built")]
+    assert peaks[0] == pytest.approx(peaks[1], rel=1e-6)
+
+
+def test_python_and_octave_find_the_library(desk, tree):
+    desk.environment["PYTHONPATH"] = str(tree / "lib/python3/dist-packages")
+    program = "import viaduct as v; print(v.run('span.toml').summary['crossings'], v.norm1([[-3]]))"
+    assert output(sys.executable, "-c", program, cwd=desk.folder, env=desk.environment) == "240 3.0\n"
+    octave = "octave-cli", "--norc", f"--path={tree}/lib/viaduct/matlab"
+    assert output(*octave, "--eval=disp(gather(viaduct.Matrix(3) * viaduct.Matrix(2)))") == "6\n"
+
+
+def test_the_man_page_has_every_command_and_option(desk, tree):
+    page = (tree / "share/man/man1/viaduct.1").read_text().replace("\\-", "-")
+    for command in re.findall(r"(?m)^  ([a-z]+) ", desk.call("--help").stdout):
+        section = page.split(f".SS viaduct {command}\n")[1].split("\n.S")[0]
+        options = set(re.findall(r"--[a-z-]+", desk.call(command, "--help").stdout))
+        assert set(re.findall(r"--[a-z-]+", section)) == options - {"--help"}
+    assert "worker\n" not in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ba", "batch"),
+        ("run a.toml --res", "--resume --restarts"),
+        ("run --device c", "cuda cpu"),
+        ("batch --scheduler = t", "torque"),
+        ("run --launch =", "auto spawn static"),
+        ("run --device cpu --o", "--out --offload-threshold"),
+        ("run --device = cpu sp", ""),
+    ],
+)
+def test_bash_completes_commands_options_and_choices(tree, typed, offered):
+    script = (
+        'source "$0"; COMP_WORDS=(viaduct "$@"); COMP_CWORD=$#; _viaduct; echo "${COMPREPLY[*]}"'
+    )
+    file = tree / "share/bash-completion/completions/viaduct"
+    assert output("bash", "-c", script, file, *typed.split()) == offered + "\n"
