@@ -20,4 +20,8 @@ std::string host_vector_instructions();
 
 void set_blas_threads(int threads);
 
+/// OpenBLAS takes a processor newer than itself for one of 2004. This tells the processes that are
+/// started from here better.
+void name_blas_kernels();
+
 }  // namespace viaduct

@@ -19,6 +19,7 @@ HWY_INLINE Real where_above(Real a, Real b, Real yes, Real no) {
 #define ROUTINE static HWY_INLINE
 #define GLOBAL
 #define BATCH 4
+#define IN_REGISTERS
 #define ALIGNED(row) (row)
 #define FULLY_UNROLLED _Pragma("GCC unroll 16")
 #define UNROLLED _Pragma("GCC unroll 4")

@@ -1,9 +1,14 @@
 // One crossing of a modal deck, in the language that C++, CUDA and OpenCL C share.
 //
-// The includer defines MODES, the qualifiers ROUTINE and GLOBAL, the hints UNROLLED, FULLY_UNROLLED
-// and ALIGNED, the type Real (a float, or a vector of them) and its operations. Every rounding is
-// spelt out, so devices with a fused multiply-add agree to the bit. It also defines BATCH: so many
-// steps share one test for a peak and one reading of the shapes, which changes no result.
+// The includer defines MODES, the qualifiers ROUTINE and GLOBAL, the type Real (a float, or a
+// vector of them) and its operations. Every rounding is spelt out, so devices with a fused
+// multiply-add agree to the bit. It also defines these, which change no result:
+//
+//     BATCH                     steps that share one test for a peak and one reading of the shapes
+//     UNROLLED, FULLY_UNROLLED  hints for loops
+//     IN_REGISTERS              one for a loop that runs once, but whose index would keep a GPU's
+//                               arrays in memory
+//     ALIGNED(row)              a row of modes, with what is known of its address
 //
 // With time in steps, a mode obeys q'' + 2 zeta theta q' + theta^2 q = f. It advances by central
 // differences whose coefficients are fitted to have the exact frequency, decay and static
@@ -27,7 +32,7 @@ typedef struct {
 ROUTINE void start(Oscillators* s, Real phase_step, Real damping, GLOBAL const float* ratios,
                    GLOBAL const float* extra_damping) {
   const Real one = splat(1.0F);
-  for (int m = 0; m < MODES; ++m) {
+  IN_REGISTERS for (int m = 0; m < MODES; ++m) {
     const Real zeta = damping + splat(extra_damping[m]);
     const Real undamped_share = subtract_product(zeta, zeta, one);
     const Real theta = phase_step * splat(ratios[m]);
@@ -145,7 +150,7 @@ ROUTINE Real headroom(const Oscillators* s, Real top_q, Real top_a) {
   const Real one = splat(1.0F);
   Real most_q = splat(0.0F);
   Real most_a = splat(0.0F);
-  for (int m = 0; m < MODES; ++m) {
+  IN_REGISTERS for (int m = 0; m < MODES; ++m) {
     const Real kept = one - s->drag[m];
     const Real tilt = splat(0.5F) * (s->drag[m] - s->spring[m]);
     const Real speed = add_product(tilt, s->q[m], kept * s->v[m]);

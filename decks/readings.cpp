@@ -59,13 +59,17 @@ bool jumps(const Track& track, double least_jump) {
 }
 
 // With 24 steps a period, even a peak that the highest mode makes alone is within 1 %. A force that
-// jumps rings that mode harder. On a plain simple span its share falls as one over its number.
+// jumps rings that mode harder. On a plain simple span its share falls as one over its number, and
+// what is missed of that share as the square of the step. Beside a support it falls less, which
+// sets the floor.
 double steps_per_highest_period(const Structure& structure, const ModalModel& model) {
   constexpr double usual = 24;
   if (std::ranges::any_of(model.tracks, &Track::ends_move)) return 2 * usual;
   const auto modes = static_cast<double>(model.modes());
   const bool as_squares = model.frequencies.back() > 0.99 * modes * modes * model.frequencies[0];
-  return structure.spans() == 1 && as_squares ? std::clamp(6 * usual / modes, 10.0, usual) : usual;
+  return structure.spans() == 1 && as_squares
+             ? std::clamp(usual * std::sqrt(2 / modes), 14.0, usual)
+             : usual;
 }
 
 /// Each gauge's value in each mode, times `factor` over that mode's stiffness.

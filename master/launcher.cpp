@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "cluster/child_process.hpp"
+#include "compute/host.hpp"
 #include "master/build_info.hpp"
 #include "master/console.hpp"
 #include "master/mpiexec.hpp"
@@ -92,11 +93,13 @@ int launch(Options options) {
   {
     const std::vector<PlannedCase> cases = plan_cases(options);
     workers = useful_workers(cases, options);
+    if (allocation.is_local() && is_for_workers_alone(cases, options)) options.servers = 0;
     sites = seat(Silence::is_an_error);
     prepare_folders(cases, options);
   }
   setenv(supervisor_variable, terminal && !serves ? "terminal" : "log", 1);
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
+  if (allocation.is_local()) name_blas_kernels();
 
   for (int restarts = 0; !stop_requested(); sites = seat(Silence::is_left_out)) {
     Mpiexec mpiexec(allocation, sites);

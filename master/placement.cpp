@@ -14,17 +14,6 @@
 namespace viaduct {
 namespace {
 
-/// A GPU runs a quarter of a million crossings at once, each far slower than a core would. The
-/// sweep of a bridge with shapes of its own is too small, and its tables cost more to send than
-/// use.
-bool suits_a_gpu(const BridgeCase& input) {
-  const std::int64_t least_crossings = input.study.has_vehicles() ? 50'000 : 500'000;
-  const Study& study = input.study;
-  const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
-  const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.most_samples);
-  return bridges * each >= least_crossings && Deck(study).samples_share_shapes();
-}
-
 /// Of the dense matrices that the study multiplies, if it has any.
 std::optional<int> largest_order(const BridgeCase& input) {
   constexpr int any_order = 8192;
@@ -68,11 +57,20 @@ std::optional<Thresholds> thresholds_of(int worker, const Calibrate& request, Ca
 
 }  // namespace
 
+// A GPU runs a quarter of a million crossings at once, each far slower than a core would. The sweep
+// of a bridge with shapes of its own is too small, and its tables cost more to send than use.
+bool suits_a_gpu(const Study& study) {
+  const std::int64_t least_crossings = study.has_vehicles() ? 50'000 : 500'000;
+  const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
+  const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.most_samples);
+  return bridges * each >= least_crossings && Deck(study).samples_share_shapes();
+}
+
 bool start_study(const BridgeCase& input, CaseRun& run) {
   const Study& study = input.study;
   const bool modal = study.analysis.method == Method::modal;
   const bool for_gpus = modal && run.options.sweep_on != Options::SweepOn::workers &&
-                        run.crew.has_gpus() && suits_a_gpu(input);
+                        run.crew.has_gpus() && suits_a_gpu(study);
   StartStudy order{study, *input.mean_bridge.model, {}, input.rows};
   Placement& placement = order.placement;
   placement.sweep_on_servers =

@@ -5,6 +5,9 @@
 
 namespace viaduct {
 
+/// Whether its sweeps are faster there.
+bool suits_a_gpu(const Study& study);
+
 /// Sends each worker the study and its placement, and notes that in the run's facts. Returns
 /// whether the tasks are to be large enough to fill a GPU.
 bool start_study(const BridgeCase& input, CaseRun& run);

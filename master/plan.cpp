@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "formats/output_folder.hpp"
 #include "master/checkpoints.hpp"
+#include "master/placement.hpp"
 #include "master/task_cutter.hpp"
 #include "reports/outcome.hpp"
 
@@ -96,6 +97,19 @@ std::int64_t useful_workers(const std::vector<PlannedCase>& cases, const Options
   if (most > 0 && options.workers == 0)
     throw InputError("bridges need a worker; set --workers to 1 or more");
   return most;
+}
+
+bool is_for_workers_alone(const std::vector<PlannedCase>& cases, const Options& options) {
+  const auto is_small = [](const PlannedCase& planned) {
+    const auto* bridge = std::get_if<BridgeCase>(&planned.input);
+    if (bridge == nullptr) return false;
+    const Study& study = bridge->study;
+    return study.analysis.method == Method::modal && !study.solver && !suits_a_gpu(study) &&
+           study.inquiry.scheme != Scheme::surrogate;
+  };
+  return !cases.empty() && !options.servers && options.device == "auto" &&
+         options.sweep_on != Options::SweepOn::servers && !options.offload_threshold &&
+         std::ranges::all_of(cases, is_small);
 }
 
 void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {

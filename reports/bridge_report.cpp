@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reports/bridge_inputs.hpp"
 #include "reports/reliability.hpp"
 #include "reports/report.hpp"
-#include "reports/summary.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 

@@ -194,8 +194,7 @@ std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
                  {"trains", trains_json(study, outcome)},
                  {"profiles", profiles_json(input, outcome.findings.profiles)}};
   if (study.is_random())
-    data["reliability"] =
-        ChartJson::parse(text_of(reliability_charts(study, outcome.reliability), -1));
+    data["reliability"] = ChartJson(reliability_charts(study, outcome.reliability));
   if (!outcome.history.signals.empty()) add_history(outcome, data);
   if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);

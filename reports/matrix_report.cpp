@@ -1,8 +1,9 @@
-// A matrix case in words.
+// What a matrix case has to report.
 #include "reports/matrix_report.hpp"
 
 #include <fmt/format.h>
 
+#include "reports/summary_parts.hpp"
 #include "reports/wording.hpp"
 
 namespace viaduct {
@@ -32,6 +33,37 @@ std::string verdict_text(const MatrixCase& input, const MatrixOutcome& outcome) 
                               : labelled("result", input.shape.text() + ", in result.npy");
   for (const std::string& warning : input.warnings) text += labelled("warning", warning);
   return text;
+}
+
+std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) {
+  const OnceAnswer& answer = outcome.answer;
+  const Command& command = input.command;
+  const auto shape_json = [](const Shape& shape) {
+    return Json::array({shape.rows, shape.columns});
+  };
+  Json summary = run_json("matrix", outcome.run);
+  summary.update(
+      {{"operation", input.operation},
+       {"precision", precision_name(input.operands[0].shape.precision)},
+       {"device", outcome.own_device ? outcome.own_device->kind : outcome.run.servers[0].device},
+       {"streamed", answer.streamed},
+       {"transport", answer.transport.empty() ? Json() : Json(answer.transport)},
+       {"products", answer.products}});
+  summary.update(input.shape.empty() ? Json{{"value", answer.value}}
+                                     : Json{{"shape", shape_json(input.shape)}});
+  Json inputs{{"operation", input.operation}};
+  for (std::size_t i = 0; i < input.operands.size(); ++i)
+    inputs[i == 0 ? "a" : "b"] = input.files[i + 1].string();
+  if (command.operation == Operation::function) {
+    summary.update({{"degree", answer.degree}, {"halvings", answer.halvings}});
+    inputs["series"] = name_of(command.series, series_names);
+  }
+  if (command.operation == Operation::polynomial) inputs["coefficients"] = command.numbers;
+  if (command.operation == Operation::solve || command.operation == Operation::inverse)
+    inputs["form"] = name_of(command.form, form_names);
+  summary.update(
+      {{"warnings", input.warnings}, {"inputs", inputs}, {"ranks", ranks_json(outcome.run)}});
+  return text_of(summary) + "\n";
 }
 
 }  // namespace viaduct

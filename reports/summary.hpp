@@ -1,9 +1,7 @@
-// summary.json.
+// The summary.json of a bridge or a line.
 #pragma once
 
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "reports/outcome.hpp"
 
@@ -14,8 +12,5 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome);
 
 /// Whether its summary has this run's fingerprint and version.
 bool holds_results_of(const std::filesystem::path& folder, const RunFacts& run);
-
-/// The summary's inputs for a person: each "table.key" and its value.
-std::vector<std::pair<std::string, std::string>> resolved_inputs(const BridgeCase& input);
 
 }  // namespace viaduct

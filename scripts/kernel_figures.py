@@ -1,16 +1,19 @@
 """The kernels alone, beside the arithmetic that their device can do. Parts of benchmark.py."""
 
-import json
 import subprocess
 from collections.abc import Iterator
 
 from measuring import ROOT, Figure, Runner
 
-POINTS = json.dumps([round(0.39 * (i + 1), 2) for i in range(50)])
+TEN_SPANS = [
+    f"bridge.spans_m={[20] * 10}",
+    "analysis.modes=30",
+    f"analysis.points_m={list(range(2, 200, 4))}",
+]
 # Each has the samples for one core. A GPU gets 300 times as many.
 JOBS = {
     "3 modes, 3 points": ("benchmark", 128, []),
-    "30 modes, 50 points": ("benchmark", 2, ["analysis.modes=30", f"analysis.points_m={POINTS}"]),
+    "30 modes, 50 points": ("benchmark", 16, TEN_SPANS),
     "an ICE 3 on uneven track": ("interaction_benchmark", 32, []),
 }
 

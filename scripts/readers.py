@@ -23,7 +23,8 @@ SPAN = BRIDGE + TRAFFIC
 MODES = TRAFFIC + "[bridge]\nmodel = 'modes'\nspans_m = [18, 18]\ntype = 'steel'\n"
 MATRICES = TRAFFIC + "[bridge]\nmodel = 'matrices'\nspans_m = 40\ntype = 'steel'\n"
 ARRAY = "kind = 'matrix'\noperation = 'transpose'\na = FILE"
-NETWORK = "kind = 'network'\nlayers = [{type = 'dense', units = 10}]\ntraining.loss = 'mse'\n"
+NETWORK = "kind = 'network'\nlayers = [{type = 'dense', units = 10}]\n"
+TRAINING = NETWORK + "training = {loss = 'mse', epochs = 1}\n"
 DMR = "kind = 'dmr'\ncontrols = ['small1.cov', 'small2.cov']\n"
 READS = DMR + "cases = [FILE, 'small3.cov']"
 
@@ -34,7 +35,7 @@ class Reader:
     case: str  # with FILE for that name
     make: Callable[[int], bytes]  # of so many rows
     usual: int
-    too_many: int | None = None  # None: it streams, and its own fault is a row that does not end
+    too_many: int | None = None  # None where the limit is more than a trial can write
 
     def write(self, folder: Path, contents: bytes) -> Path:
         (folder / self.name).write_bytes(contents)
@@ -49,6 +50,13 @@ def rows(header: str, row: Callable[[int, int], str]) -> Callable[[int], bytes]:
 
 def sites(form: str, header: str = "") -> Callable[[int], bytes]:
     return rows(header, lambda i, _: form.replace(" ", "\t").format(9 * i + 1, 9 * i + 2))
+
+
+def shapes(modes: int) -> Callable[[int], bytes]:
+    return rows(
+        "x_m" + "".join(f",mode_{mode + 1}" for mode in range(modes)) + "\n",
+        lambda i, n: f"{36 * i / (n - 1)}" + f",{np.sin(2 * np.pi * i / (n - 1)):.6f}" * modes,
+    )
 
 
 def npy(n: int) -> bytes:
@@ -101,18 +109,15 @@ READERS = [
     ),
     Reader(
         "frequencies.csv",
-        MODES + "shapes = 'shapes.csv'\nfrequencies = FILE",
+        MODES + "shapes = 'wide.csv'\nfrequencies = FILE",
         rows("mode,frequency_hz,modal_mass_kg\n", lambda i, _: f"{i + 1},{8 + 9 * i},3e5"),
-        usual=50,
+        usual=25,
         too_many=1_000_000,
     ),
     Reader(
         "track_shapes.csv",
         MODES + "frequencies = 'modes.csv'\nshapes = FILE",
-        rows(
-            "x_m,mode_1,mode_2,mode_3,mode_4,mode_5\n",
-            lambda i, n: f"{36 * i / (n - 1)}" + f",{np.sin(2 * np.pi * i / (n - 1)):.6f}" * 5,
-        ),
+        shapes(5),
         usual=500,
         too_many=500_000,
     ),
@@ -134,19 +139,19 @@ READERS = [
     ),
     Reader(
         "images.gz",
-        NETWORK + "data = {train_x = FILE, train_y = FILE}",
+        TRAINING + "data = {train_x = FILE, train_y = FILE}",
         lambda n: gzip.compress(struct.pack(">III", 0x802, n, 10) + bytes(10 * n)),
         usual=60_000,
     ),
     Reader(
         "cifar.bin",
-        NETWORK + "data.train_x = FILE",
+        TRAINING + "data.train_x = FILE",
         lambda n: (b"\1" + bytes(3072)) * max(1, n // 10),
         usual=100_000,
     ),
     Reader(
         "model.safetensors",
-        NETWORK + "model = FILE\ndata = {train_x = 'small.npy', train_y = 'small.npy'}",
+        NETWORK + "model = FILE\ndata.test_x = 'small.npy'",
         safetensors,
         usual=1000,
         too_many=100_000_000,
@@ -166,7 +171,7 @@ READERS = [
     Reader(
         "genes.gtf",
         DMR + "cases = ['small3.cov', 'small4.cov']\ngenes = FILE",
-        rows("", lambda i, _: f'1\tx\texon\t{i + 1}\t{i + 9}\t.\t+\t.\tgene_name "g{i // 50}";'),
+        rows("", lambda i, _: f'1\tx\texon\t{i + 1}\t{i + 9}\t.\t+\t.\tgene_id "g{i // 50}";'),
         usual=300_000,
     ),
     Reader(
@@ -181,6 +186,7 @@ READERS = [
 def write_companions(folder: Path) -> None:
     """The other files that those cases read."""
     shutil.copytree(DATA, folder, dirs_exist_ok=True)
+    (folder / "wide.csv").write_bytes(shapes(250)(9))
     (folder / "small.npy").write_bytes(npy(8))
     for number in range(1, 5):
         (folder / f"small{number}.cov").write_bytes(BISMARK(8 + number))

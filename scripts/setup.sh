@@ -70,6 +70,7 @@ choose_mpi() {
 # build PRESET
 build() {
   local preset=$1 stamp=$root/build/configured
+  [[ $preset == release || $preset == test ]] || stamp=$root/build/$preset/configured
   install_packages "${build_packages[@]}"
   choose_mpi
   # The test preset is the release one and more, so it serves both.

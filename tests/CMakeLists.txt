@@ -33,6 +33,9 @@ viaduct_unify(kernel_rates)
 
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
 target_link_libraries(fuzz_readers PRIVATE cluster service -fsanitize=fuzzer)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer) # no reader runs a kernel, and they take long to instrument
+  target_compile_options(compute PRIVATE -fno-sanitize=all -DHWY_COMPILE_ONLY_SCALAR)
+endif()
 
 add_test(NAME cpp_client COMMAND check_class)
 add_test(NAME unit COMMAND viaduct_tests ~[device]~[mpi]~[team]~[large]~[.])

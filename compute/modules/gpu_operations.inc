@@ -4,6 +4,7 @@ typedef float Real;
 
 // Up to 32 modes fit a thread's registers, but for the rows that a batch keeps.
 #define BATCH (MODES > 8 && MODES <= 32 ? 1 : 4)
+#define IN_REGISTERS UNROLLED
 
 ROUTINE Real splat(float x) { return x; }
 ROUTINE Real add_product(Real a, Real b, Real c) { return fma(a, b, c); }

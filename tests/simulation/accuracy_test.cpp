@@ -37,7 +37,7 @@ Study drawn_span(int index, int modes) {
   return study;
 }
 
-enum Family { three_points, whole_span, sprung, continuous };
+enum Family { three_points, any_point, whole_span, sprung, continuous };
 
 struct Errors {
   double displacement = 0, acceleration = 0;
@@ -49,6 +49,7 @@ Errors worst_errors(Family family, int decks, int modes) {
     Study study = drawn_span(i, modes);
     const double span = study.layout.marks.back();
     const double share = uniform_draw(0, i, 0);
+    if (family == any_point) study.analysis.points = {span * std::lerp(0.02, 0.5, share)};
     if (family == whole_span || family == continuous) study.analysis.points.clear();
     if (family == continuous) {
       std::vector spans{span};
@@ -119,6 +120,8 @@ TEST_CASE("any deck matches the closed form or tiny steps, with one mode or many
                                                                         {three_points, 10, 7},
                                                                         {three_points, 2, 14},
                                                                         {three_points, 1, 30},
+                                                                        {any_point, 30, 3},
+                                                                        {any_point, 6, 6},
                                                                         {whole_span, 16, 3},
                                                                         {sprung, 30, 3},
                                                                         {continuous, 10, 4}}));
@@ -145,7 +148,7 @@ TEST_CASE("a crawling axle deflects a span by P L^3 / 48 E I") {
         Approx(1e5 * 8000 / (48 * reference_stiffness)).epsilon(0.002));
 }
 
-// The figures of docs/performance.md. Run it by its tag.
+// The figures of docs/performance.md. Run it by its tag, or one row by -c "any_point 15".
 TEST_CASE("the worst errors over many decks", "[.survey]") {
   const auto [family, decks, modes] = GENERATE(table<Family, int, int>({{three_points, 4000, 1},
                                                                         {three_points, 2000, 2},
@@ -154,16 +157,24 @@ TEST_CASE("the worst errors over many decks", "[.survey]") {
                                                                         {three_points, 100, 9},
                                                                         {three_points, 60, 15},
                                                                         {three_points, 10, 30},
+                                                                        {any_point, 2000, 2},
+                                                                        {any_point, 2000, 3},
+                                                                        {any_point, 500, 4},
+                                                                        {any_point, 200, 6},
+                                                                        {any_point, 100, 9},
+                                                                        {any_point, 60, 15},
+                                                                        {any_point, 10, 30},
                                                                         {whole_span, 300, 3},
                                                                         {sprung, 500, 1},
                                                                         {sprung, 500, 3},
                                                                         {continuous, 200, 3},
                                                                         {continuous, 100, 6}}));
-  const Errors worst = worst_errors(family, decks, modes);
-  const std::array names{"simple spans at 3 points", "whole simple spans", "spans on springs",
-                         "whole continuous decks"};
-  std::printf("%d %s, %d modes: displacement %.3f %%, acceleration %.2f %%\n", decks,
-              names.at(family), modes, 100 * worst.displacement, 100 * worst.acceleration);
-  CHECK(worst.displacement < 0.002);
-  CHECK(worst.acceleration < 0.01);
+  const std::array names{"three_points", "any_point", "whole_span", "sprung", "continuous"};
+  DYNAMIC_SECTION(names.at(family) << " " << modes) {
+    const Errors worst = worst_errors(family, decks, modes);
+    std::printf("%d of %s, %d modes: displacement %.3f %%, acceleration %.2f %%\n", decks,
+                names.at(family), modes, 100 * worst.displacement, 100 * worst.acceleration);
+    CHECK(worst.displacement < 0.002);
+    CHECK(worst.acceleration < 0.01);
+  }
 }

@@ -47,6 +47,7 @@ using std::floor, std::fmax, std::fmin;
 #define APART ROUTINE
 #define GLOBAL
 #define BATCH 4
+#define IN_REGISTERS
 #define ALIGNED(row) (row)
 #define UNROLLED
 #define FULLY_UNROLLED
