@@ -33,8 +33,12 @@ viaduct_unify(kernel_rates)
 
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
 target_link_libraries(fuzz_readers PRIVATE cluster service -fsanitize=fuzzer)
-if(CMAKE_CXX_FLAGS MATCHES fuzzer) # no reader runs a kernel, and they take long to instrument
+
+# Kernels take minutes to instrument for each instruction set, and no reader runs one.
+if(CMAKE_CXX_FLAGS MATCHES fuzzer)
   target_compile_options(compute PRIVATE -fno-sanitize=all -DHWY_COMPILE_ONLY_SCALAR)
+elseif(CMAKE_CXX_FLAGS MATCHES sanitize)
+  target_compile_options(compute PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
 endif()
 
 add_test(NAME cpp_client COMMAND check_class)

@@ -1,4 +1,5 @@
 // OpenCL devices, through the ICD loader. Loaded at run time.
+#include "base/environment.hpp"
 #include "compute/device.hpp"
 #include "compute/modules/gpu_layout.hpp"
 #include "compute/modules/opencl_context.hpp"
@@ -8,8 +9,13 @@ namespace viaduct {
 namespace {
 
 std::vector<cl::Device> all_devices() {
+  // The loader of CUDA's toolkit cuts this list short where it lies, and ranks would inherit that.
+  const auto drivers = environment("OCL_ICD_FILENAMES");
   cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+  if (drivers != environment("OCL_ICD_FILENAMES"))
+    setenv("OCL_ICD_FILENAMES", drivers.value_or("").c_str(), 1);
+  if (status != CL_SUCCESS || count == 0) return {};
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   std::vector<cl::Device> devices;
