@@ -162,7 +162,7 @@ def main() -> int:
     parser.add_argument("parts", nargs="+", choices=list(PARTS))
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     arguments = parser.parse_args()
-    sys.path.insert(0, str(arguments.build / "python"))
+    sys.path.insert(0, str(arguments.build / "lib/python3/dist-packages"))
     viaduct, met = importlib.import_module("viaduct"), True
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(arguments.build / "bin" / "viaduct", Path(scratch))

@@ -106,7 +106,9 @@ class Bench(Runner):
         seconds = self.median_run("high_speed_span", "--servers=0").seconds
         yield Figure("100-sample study, launch included", f"{seconds:.2f} s", "2 s", seconds <= 2)
         seconds = self.median_run("benchmark", "--set=sampling.samples=1").seconds
-        yield Figure("one bridge, 600 crossings, its report", f"{seconds:.2f} s", "1 s", seconds < 1)
+        yield Figure(
+            "one bridge, 600 crossings, its report", f"{seconds:.2f} s", "1 s", seconds < 1
+        )
 
     def cpu(self) -> Iterator[Figure]:
         rate = self.median_run("benchmark", "--servers=0").rate
@@ -162,7 +164,9 @@ class Bench(Runner):
             name = f"1,000,000 samples, {device} on {run.summary['servers'][0]['name']}"
             yield Figure(name, f"{run.rate:,.0f} crossings/s", f"{least:,.0f}", run.rate >= least)
             least = 0.7 * run.rate
-            apart = difference(*(r.column("samples.csv", "max_acceleration_ms2") for r in (run, host)))
+            apart = difference(
+                *(r.column("samples.csv", "max_acceleration_ms2") for r in (run, host))
+            )
             yield Figure("its peaks against the CPU's", f"{apart:.2g} %", "0.1 %", apart <= 0.1)
             for role in "master", "worker":
                 used = run.megabytes[role]

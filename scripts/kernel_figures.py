@@ -19,7 +19,7 @@ JOBS = {
 
 
 def kernels(runner: Runner, device: str) -> Iterator[Figure]:
-    """The program is built by `cmake --build build --target kernel_rates`, after scripts/test."""
+    """scripts/figures builds the program."""
     for name, (case, samples, changes) in JOBS.items():
         count = f"sampling.samples={samples * (1 if device == 'cpu' else 300)}"
         program = runner.program.with_name("kernel_rates")

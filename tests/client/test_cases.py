@@ -51,7 +51,9 @@ def test_bad_input_raises_the_programs_message(desk):
 
 def test_an_interrupt_leaves_a_checkpoint_and_no_process(desk):
     program = "import viaduct; viaduct.run('span.toml', {'sampling.samples': 1e9}, out='out')"
-    python = subprocess.Popen([sys.executable, "-c", program], cwd=desk.folder, env=desk.environment)
+    python = subprocess.Popen(
+        [sys.executable, "-c", program], cwd=desk.folder, env=desk.environment
+    )
     desk.wait_until((desk.folder / "out/.partial/samples.csv").exists)
     python.send_signal(signal.SIGINT)
     assert python.wait(30) == -signal.SIGINT

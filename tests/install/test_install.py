@@ -60,7 +60,9 @@ def test_cpp_and_fortran_users_find_the_package(desk, tree):
 def test_python_and_octave_find_the_library(desk, tree):
     desk.environment["PYTHONPATH"] = str(tree / "lib/python3/dist-packages")
     program = "import viaduct as v; print(v.run('span.toml').summary['crossings'], v.norm1([[-3]]))"
-    assert output(sys.executable, "-c", program, cwd=desk.folder, env=desk.environment) == "240 3.0\n"
+    assert (
+        output(sys.executable, "-c", program, cwd=desk.folder, env=desk.environment) == "240 3.0\n"
+    )
     octave = "octave-cli", "--norc", f"--path={tree}/lib/viaduct/matlab"
     assert output(*octave, "--eval=disp(gather(viaduct.Matrix(3) * viaduct.Matrix(2)))") == "6\n"
 

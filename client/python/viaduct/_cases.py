@@ -48,7 +48,9 @@ class Results(Mapping[str, Table]):
         with self._files[name].open(newline="", encoding="utf-8") as file:
             header, *rows = csv.reader(file)
         names = {*filter(NAMES.fullmatch, header), *(["sample"] if name == "dmr_samples" else [])}
-        return {key: _column([row[i] for row in rows], key in names) for i, key in enumerate(header)}
+        return {
+            key: _column([row[i] for row in rows], key in names) for i, key in enumerate(header)
+        }
 
     def __contains__(self, name: object) -> bool:
         return name in self._files
