@@ -63,7 +63,7 @@ bool jumps(const Track& track, double least_jump) {
 // what is missed of that share as the square of the step. Beside a support it falls less, which
 // sets the floor.
 double steps_per_highest_period(const Structure& structure, const ModalModel& model) {
-  constexpr double usual = 24;
+  constexpr double usual = Resolution::usual_steps;
   if (std::ranges::any_of(model.tracks, &Track::ends_move)) return 2 * usual;
   const auto modes = static_cast<double>(model.modes());
   const bool as_squares = model.frequencies.back() > 0.99 * modes * modes * model.frequencies[0];

@@ -15,6 +15,8 @@ namespace viaduct {
 
 /// How finely a deck's modes must be followed.
 struct Resolution {
+  static constexpr double usual_steps = 24;
+
   double half_wave = 0;  ///< no shape has a shorter one
   double steps_per_highest_period = 0;
 

@@ -47,6 +47,13 @@ struct Dynamics {
   [[nodiscard]] StepRule step_rule() const {
     return {first_frequency(), highest_frequency(), model->resolution, speed_factor};
   }
+  /// Only the sweep's peaks are known to bear the longer step of a simple span.
+  [[nodiscard]] StepRule strict_step_rule() const {
+    Resolution resolution = model->resolution;
+    resolution.steps_per_highest_period =
+        std::max(resolution.steps_per_highest_period, Resolution::usual_steps);
+    return {first_frequency(), highest_frequency(), resolution, speed_factor};
+  }
 };
 
 /// What the code makes of one bridge.
