@@ -16,7 +16,7 @@ dependencies:
   - cereal
   - cli11<2.4
   - isa-l
-  - libboost-headers
+  - libboost-devel
   - libhwy
   - nlohmann_json
   - openblas
