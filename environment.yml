@@ -15,6 +15,7 @@ dependencies:
   - arpack=*=nompi*
   - cereal
   - cli11<2.4
+  - fmt<11
   - isa-l
   - libboost-devel
   - libhwy

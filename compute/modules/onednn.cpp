@@ -21,10 +21,11 @@ dnnl::memory::desc floats(const dnnl::memory::dims& sides, Order order) {
 
 class OneDnnDevice final : public TensorDevice {
  public:
-  // The process has been given as many threads as its BLAS has.
-  OneDnnDevice() { omp_set_num_threads(openblas_get_num_threads()); }
-
   void reserve(Place arena_floats, std::size_t example_bytes) override {
+    // The process has been given as many threads as its BLAS has. Those of a tiny network would
+    // only wait for each other, and for long if a core is busy.
+    constexpr Place worth_threads = 1 << 17;
+    omp_set_num_threads(arena_floats < worth_threads ? 1 : openblas_get_num_threads());
     arena_ = HostStream().allocate(arena_floats * sizeof(float));
     std::memset(arena_.get(), 0, arena_floats * sizeof(float));
     examples_ = HostStream().allocate(example_bytes);

@@ -49,13 +49,16 @@ def test_bad_input_raises_the_programs_message(desk):
         viaduct.run(desk.folder / "span.toml", {"bridge.damping_percent": None})
 
 
-def test_an_interrupt_leaves_a_checkpoint_and_no_process(desk):
-    program = "import viaduct; viaduct.run('span.toml', {'sampling.samples': 1e9}, out='out')"
+def test_an_interrupt_stops_the_run_before_it_is_raised(desk):
+    program = (
+        "import signal, viaduct; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "viaduct.run('span.toml', {'sampling.samples': 1e9}, out='out')"
+    )
     python = subprocess.Popen(
         [sys.executable, "-c", program], cwd=desk.folder, env=desk.environment
     )
-    desk.wait_until((desk.folder / "out/.partial/samples.csv").exists)
+    desk.wait_until(desk.checkpoint().exists)
     python.send_signal(signal.SIGINT)
     assert python.wait(30) == -signal.SIGINT
     assert desk.checkpoint().exists()
-    assert not desk.processes()
+    assert not desk.ranks("run")
