@@ -81,12 +81,7 @@ class OpenClDevice final : public Device {
   }
 
  private:
-  template <class T>
-  [[nodiscard]] cl::Buffer copied(const std::vector<T>& values) const {
-    if (values.empty()) return {};
-    return {*context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T),
-            const_cast<T*>(values.data())};  // NOLINT(*-const-cast): it is only read
-  }
+  [[nodiscard]] cl::Buffer copied(const auto& values) const { return context_->copied(values); }
 
   cl::Program program(const char* source, int width) {
     return context_->program(opencl_prelude, source, "MODES=" + std::to_string(width));

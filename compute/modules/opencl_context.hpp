@@ -56,6 +56,14 @@ class OpenClContext : public cl::Context {
   const bool has_doubles;
   std::atomic<std::size_t> held_bytes;  ///< by streams; OpenCL does not say what is free
 
+  /// For a kernel to read.
+  [[nodiscard]] cl::Buffer copied(const auto& values) const {
+    const std::span bytes = std::as_bytes(std::span(values));
+    if (bytes.empty()) return {};
+    return {*this, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
+            const_cast<std::byte*>(bytes.data())};  // NOLINT(*-const-cast): it is only read
+  }
+
  private:
   std::mutex mutex_;
   std::map<std::pair<const char*, std::string>, cl::Program> programs_;

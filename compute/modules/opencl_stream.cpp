@@ -101,8 +101,7 @@ class OpenClStream final : public Stream {
   }
 
   void swap_rows(const View& a, std::span<const int> pivots) override {
-    const auto resident =
-        explained([&] { return cl::Buffer(*context_, pivots.begin(), pivots.end(), true); });
+    const auto resident = explained([&] { return context_->copied(pivots); });
     launch("swap_kernel", a.precision, groups_for_threads(a.columns), buffer_of(a.memory),
            Steps{a.offset, 1, a.across}, a.columns, resident, static_cast<int>(pivots.size()));
   }
