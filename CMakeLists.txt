@@ -13,7 +13,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
 set(CMAKE_BUILD_RPATH $ORIGIN/../lib) # where the device modules are sought
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # a site's MPI and CUDA stay where they are
-set(python_folder lib/python3/dist-packages) # as deep as pip's
+set(VIADUCT_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "In the tree, and three deep as pip has it")
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 # No product and sum are fused unless the source says so: results then match across processors.

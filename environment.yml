@@ -32,4 +32,5 @@ dependencies:
   - clhpp
   - ocl-icd
   # The Python module
+  - python=3.12 # as in CMakePresets.json
   - numpy

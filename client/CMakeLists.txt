@@ -14,7 +14,7 @@ target_link_libraries(matrix_example PRIVATE client)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.typed *.m)
 foreach(script IN LISTS scripts)
-  string(REGEX REPLACE "^python" ${python_folder} copy ${script})
+  string(REGEX REPLACE "^python" ${VIADUCT_PYTHON_FOLDER} copy ${script})
   configure_file(${script} ${PROJECT_BINARY_DIR}/${copy} COPYONLY)
 endforeach()
 

@@ -36,7 +36,7 @@ if(TARGET viaduct_cuda)
 endif()
 
 if(NOT SKBUILD) # a wheel has its own place for it
-  install(DIRECTORY client/python/viaduct DESTINATION ${python_folder} PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY client/python/viaduct DESTINATION ${VIADUCT_PYTHON_FOLDER} PATTERN __pycache__ EXCLUDE)
 endif()
 install(DIRECTORY client/matlab DESTINATION ${private})
 if(TARGET gateway)

@@ -70,7 +70,7 @@ set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 set_tests_properties(program program_parts two_nodes PROPERTIES ENVIRONMENT
   "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
 set_property(TEST program program_parts two_nodes APPEND PROPERTY ENVIRONMENT
-             PYTHONPATH=${PROJECT_BINARY_DIR}/${python_folder})
+             PYTHONPATH=${PROJECT_BINARY_DIR}/${VIADUCT_PYTHON_FOLDER})
 
 # Never built; it puts the probe among the compile commands, where clang-tidy looks.
 add_library(spawn_probe OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/cmake/spawn_probe.cpp)
