@@ -41,7 +41,8 @@ def trials(reader: Reader, folder: Path) -> Iterator[Figure]:
         if rows:
             case = reader.write(folder, reader.make(rows))
             yield check(f"{reader.name}, {rows:,} rows", case, status)
-    status = 0 if reader.name.endswith(".npy") else 2  # NumPy lets more follow an array
+    # These say where they end, and what follows is not read.
+    status = 0 if reader.name.endswith((".npy", ".safetensors")) else 2
     case = reader.write(folder, reader.make(9)[:-1] + b"1" * 200_000_000)
     yield check(f"{reader.name}, with 200 MB more in its last row", case, status)
     (folder / reader.name).unlink()
