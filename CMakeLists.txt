@@ -27,7 +27,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/parts.cmake)
 
-viaduct_part(base LIBRARIES fmt::fmt)
+viaduct_part(base LIBRARIES fmt::fmt Boost::headers)
 viaduct_part(reliability LIBRARIES Boost::headers)
 viaduct_part(railway USES base reliability LIBRARIES Boost::headers)
 viaduct_part(genome USES base LIBRARIES Boost::headers)
@@ -87,8 +87,9 @@ set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A surrogate is applied a million times.
 set_source_files_properties(network/regression.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-# This kernel spells out its own unrolling, so more optimising only lengthens the build.
-set_source_files_properties(compute/host_ride.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# These kernels spell out their own unrolling, so more optimising only lengthens the build.
+set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_executable(viaduct main.cpp)
 # A user's solver finds the routines of `use viaduct` in the program that loads it.

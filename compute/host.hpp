@@ -13,6 +13,8 @@ extern const Backend host_backend;
 
 /// One thread, in the widest vectors that this processor has.
 void host_sweep(const Sweep& sweep, std::span<float> peaks);
+/// The same in double precision, with no step or point skipped.
+void double_sweep(const Sweep& sweep, std::span<float> peaks);
 void host_ride(const Ride& ride, std::span<float> peaks);
 /// Of its first lane, from the first axle's entry, in the rows of ride_kernel.inc.
 std::vector<float> record_ride(const Ride& ride);

@@ -40,13 +40,12 @@ HWY_INLINE Real pick(const float* table, Phases phases, int byte) {
 }
 
 #include "compute/profile_kernel.inc"
-
-#define APART static HWY_NOINLINE
 #include "compute/vehicle_kernel.inc"
 
 template <int MODES>
 struct Kernel {
-#include "compute/sweep_kernel.inc"
+#include "compute/oscillators.inc"
+#include "compute/peak_search.inc"
 
 #include "compute/ride_kernel.inc"
 };

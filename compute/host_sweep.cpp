@@ -19,6 +19,9 @@ namespace {
 
 template <int MODES>
 struct Kernel {
+#include "compute/oscillators.inc"
+#include "compute/peak_search.inc"
+#include "compute/stretch_kernel.inc"
 #include "compute/sweep_kernel.inc"
 };
 

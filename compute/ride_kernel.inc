@@ -1,5 +1,5 @@
 // One crossing of a modal deck by vehicles, in the language that C++, CUDA and OpenCL C share.
-// It follows ride_layout.inc, vehicle_kernel.inc and sweep_kernel.inc, whose oscillators it drives.
+// It follows ride_layout.inc, vehicle_kernel.inc and peak_search.inc.
 // The includer defines `first_lane`, which gives that one's float.
 // Here their motion has its gain and is in metres, though time is still counted in steps.
 

@@ -1,8 +1,7 @@
 // Vehicles on their suspension, in the language that C++, CUDA and OpenCL C share.
 //
-// The includer defines what sweep_kernel.inc needs, less MODES; the qualifier APART, for a routine
-// that need not be inlined; and STRIDE, the distance between two rows of a lane's values, with
-// `fetch` and `put`, which reach them.
+// The includer defines what oscillators.inc needs, less MODES; and STRIDE, the distance between two
+// rows of a lane's values, with `fetch` and `put`, which reach them.
 //
 // Masses advance by Zhai's explicit method, which is of second order also with dampers
 // (docs/method.md). Movements count from the position at rest.

@@ -17,8 +17,10 @@ endif()
 find_package(OpenCL QUIET)
 pkg_check_modules(CLBlast QUIET IMPORTED_TARGET clblast)
 if(OpenCL_FOUND AND CLBlast_FOUND)
-  viaduct_embed(prelude_source compute/modules/gpu_operations.inc compute/sweep_kernel.inc)
-  viaduct_embed(sweep_source compute/modules/gpu_sweep.inc)
+  viaduct_embed(prelude_source compute/modules/gpu_operations.inc compute/oscillators.inc
+                compute/peak_search.inc)
+  viaduct_embed(sweep_source compute/stretch_kernel.inc compute/sweep_kernel.inc
+                compute/modules/gpu_sweep.inc)
   viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
                 compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc

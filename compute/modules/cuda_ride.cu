@@ -8,6 +8,7 @@ namespace {
 #define GLOBAL
 #define FULLY_UNROLLED _Pragma("unroll")
 #define UNROLLED _Pragma("unroll (MODES <= 3 ? MODES : 1)")
+#define IN_REGISTERS UNROLLED
 #define ALIGNED(row) (row)
 #include "compute/modules/gpu_operations.inc"
 #include "compute/profile_kernel.inc"
@@ -15,7 +16,8 @@ namespace {
 
 template <int MODES>
 struct Kernel {
-#include "compute/sweep_kernel.inc"
+#include "compute/oscillators.inc"
+#include "compute/peak_search.inc"
 
 #include "compute/ride_kernel.inc"
 

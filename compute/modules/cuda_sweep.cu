@@ -8,12 +8,16 @@ namespace {
 #define GLOBAL
 #define FULLY_UNROLLED _Pragma("unroll")
 #define UNROLLED _Pragma("unroll (MODES <= 32 ? MODES : 4)")
+#define IN_REGISTERS _Pragma("unroll (MODES <= 8 ? MODES : 1)")
 // Four floats are then one load. GpuLayout starts each table on such a boundary.
 #define ALIGNED(row) static_cast<const float*>(__builtin_assume_aligned(row, MODES % 4 ? 4 : 16))
 #include "compute/modules/gpu_operations.inc"
 
 template <int MODES>
 struct Kernel {
+#include "compute/oscillators.inc"
+#include "compute/peak_search.inc"
+#include "compute/stretch_kernel.inc"
 #include "compute/sweep_kernel.inc"
 
 #include "compute/modules/gpu_sweep.inc"

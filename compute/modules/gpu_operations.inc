@@ -2,9 +2,8 @@
 
 typedef float Real;
 
-// Up to 32 modes fit a thread's registers, but for the rows that a batch keeps.
-#define BATCH (MODES > 8 && MODES <= 32 ? 1 : 4)
-#define IN_REGISTERS UNROLLED
+#define EACH_STEP FULLY_UNROLLED
+#define ROLLED _Pragma("unroll 1")
 
 ROUTINE Real splat(float x) { return x; }
 ROUTINE Real add_product(Real a, Real b, Real c) { return fma(a, b, c); }
@@ -12,6 +11,7 @@ ROUTINE Real subtract_product(Real a, Real b, Real c) { return fma(-a, b, c); }
 ROUTINE Real magnitude(Real x) { return fabs(x); }
 ROUTINE Real root(Real x) { return sqrt(x); }
 ROUTINE Real larger(Real a, Real b) { return fmax(a, b); }
+ROUTINE Real smaller(Real a, Real b) { return fmin(a, b); }
 ROUTINE bool any_above(Real a, Real b) { return a > b; }
 ROUTINE Real where_above(Real a, Real b, Real yes, Real no) { return a > b ? yes : no; }
 

@@ -28,6 +28,7 @@ Real operator/(Real a, Real b) { return counted(a.value / b.value); }
 Real add_product(Real a, Real b, Real c) { return counted(std::fma(a.value, b.value, c.value)); }
 Real subtract_product(Real a, Real b, Real c) { return add_product(-a.value, b, c); }
 Real larger(Real a, Real b) { return counted(std::max(a.value, b.value)); }
+Real smaller(Real a, Real b) { return counted(std::min(a.value, b.value)); }
 bool any_above(Real a, Real b) { return counted(a.value > b.value); }
 Real where_above(Real a, Real b, Real yes, Real no) { return any_above(a, b) ? yes : no; }
 Real root(Real x) { return counted(std::sqrt(x.value)); }
@@ -46,7 +47,8 @@ using std::floor, std::fmax, std::fmin;
 #define ROUTINE static inline
 #define APART ROUTINE
 #define GLOBAL
-#define BATCH 4
+#define EACH_STEP
+#define ROLLED
 #define IN_REGISTERS
 #define ALIGNED(row) (row)
 #define UNROLLED
@@ -56,6 +58,9 @@ using std::floor, std::fmax, std::fmin;
 
 template <int MODES>
 struct Kernel {
+#include "compute/oscillators.inc"
+#include "compute/peak_search.inc"
+#include "compute/stretch_kernel.inc"
 #include "compute/sweep_kernel.inc"
 
 #include "compute/ride_kernel.inc"
