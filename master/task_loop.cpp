@@ -31,6 +31,7 @@ class TaskLoop {
   }
 
   void run() {
+    const Urgency urgency;
     const Stopwatch watch;
     for (Stopwatch stopping; !is_finished(); progress_.seconds = watch.seconds()) {
       if (!stop_requested()) stopping = {};

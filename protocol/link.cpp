@@ -20,7 +20,19 @@ struct Failure {
   void serialize(auto& archive) { archive(bad_input, message); }
 };
 
+thread_local bool is_urgent = false;
+
+void give_way() {
+  constexpr unsigned looks_between_naps = 1000;
+  thread_local unsigned looks = 0;
+  if (!is_urgent) return std::this_thread::yield();
+  if (++looks % looks_between_naps == 0) std::this_thread::sleep_for(std::chrono::microseconds(1));
+}
+
 }  // namespace
+
+Urgency::Urgency() { is_urgent = true; }
+Urgency::~Urgency() { is_urgent = false; }
 
 std::chrono::microseconds Backoff::pause() const {
   constexpr double spin = 200;  // a sleep takes longer than this is worth
@@ -32,7 +44,7 @@ std::chrono::microseconds Backoff::pause() const {
 
 void help_until_done(MPI_Request request) {
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;)
-    std::this_thread::yield();
+    give_way();
 }
 
 int Link::rank() const {
@@ -70,7 +82,7 @@ std::optional<Arrival> Link::wait(int from, const Backoff& backoff, double secon
   for (const Stopwatch waited;; std::this_thread::sleep_for(backoff.pause())) {
     const auto arrival = look(from);
     if (arrival || waited.seconds() > seconds) return arrival;
-    std::this_thread::yield();
+    give_way();
   }
 }
 
@@ -114,8 +126,10 @@ void Link::receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) con
     throw std::runtime_error(fmt::format("rank {} sent {} bytes where {} were expected",
                                          arrival.from, arrival.bytes, bytes.size()));
   }
-  MPI_Recv_c(bytes.data(), std::ssize(bytes), MPI_BYTE, arrival.from, static_cast<int>(arrival.tag),
-             communicator_, MPI_STATUS_IGNORE);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv_c(bytes.data(), std::ssize(bytes), MPI_BYTE, arrival.from,
+              static_cast<int>(arrival.tag), communicator_, &request);
+  help_until_done(request);
 }
 
 }  // namespace viaduct

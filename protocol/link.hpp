@@ -43,9 +43,18 @@ class Backoff {
   Stopwatch waited_;
 };
 
-/// A large message needs our help until it has left, so this does not sleep; but it yields, since
+/// A large message needs the help of both sides, so this does not sleep; but it yields, since
 /// the other side may need this core.
 void help_until_done(MPI_Request request);
+
+/// While one lives, its thread naps where it would yield. To yield to a busy worker costs a whole
+/// slice of time, for which all the others would wait.
+struct Urgency {
+  Urgency();
+  Urgency(const Urgency&) = delete;
+  Urgency& operator=(const Urgency&) = delete;
+  ~Urgency();
+};
 
 /// What another rank has reported in place of its answer, unless that was bad input.
 class RankFailure : public std::runtime_error {
