@@ -21,9 +21,16 @@ function check_class(a, b)
   near(gather(cosm(A)) + 1i * gather(sinm(A)), expm(1i * a));
   near(gather(coshm(A) - sinhm(A)), expm(-a));
   near(gather(polyvalm([3 0 -1 2], A)), 3 * a^3 - a + 2 * eye(270));
-  near([norm1(A), dot(A, a)], [norm(a, 1), a(:)' * a(:)]);
-  [Y, p] = lu(A);
-  near((tril(gather(Y), -1) + eye(270)) * triu(gather(Y)), a(p, :));
+  near([norm1(A), dot(A * b(:, 1), b(:, 2)')], [norm(a, 1), dot(a * b(:, 1), b(:, 2))]);
+  [L, U] = lu(A);
+  near(gather(L * U), a);
+  [L, U, P] = lu(A);
+  [l, u, p] = lu(a);
+  near([gather(L), gather(U), gather(P)], [l, u, p]);
+  near(gather(1 - (2 \ A) ^ 3 + 5), 6 - (a / 2) ^ 3);
+  one = viaduct.Matrix(3);
+  near(gather(one * a + A * one - a / one), 6 * a - a / 3);
+  assert([A(2, end), A(end), numel(A), length(A * b)], [a(2, end), a(end), 270 ^ 2, 270]);
   assert(gather(viaduct.Matrix(single([1 2])) * [3; 4]), single(11));
 end
 
@@ -52,6 +59,8 @@ end
 function check_errors(a)
   A = viaduct.Matrix(a);
   refuses(@() A * ones(2), '270 by 270 and 2 by 2');
+  refuses(@() vertcat(A, a), 'gather');
+  refuses(@() dot(A, A), 'two vectors');
   refuses(@() inv(viaduct.Matrix(ones(3))), 'singular');
   refuses(@() expm(viaduct.Matrix(NaN)), 'NaN');
   for bad = {1i, speye(2), ones(2, 2, 2), 'text', {}}

@@ -3,6 +3,8 @@
 import signal
 import subprocess
 import sys
+import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,3 +64,17 @@ def test_an_interrupt_stops_the_run_before_it_is_raised(desk):
     assert python.wait(30) == -signal.SIGINT
     assert desk.checkpoint().exists()
     assert not desk.ranks("run")
+
+
+def test_results_of_format_1_still_open_and_feed_a_new_run(desk):
+    with tarfile.open(Path(__file__).parents[1] / "stored" / "results-1.tar.xz") as stored:
+        stored.extractall(desk.folder)
+    old = viaduct.Results(desk.folder / "old")
+    changes = {"sampling.samples": 3, "sampling.file": old.folder / "samples.csv"}
+    new = viaduct.run(desk.folder / "old.toml", changes, out=desk.folder / "new")
+    assert old.summary.keys() <= new.summary.keys()
+    assert len(old) >= 8
+    for name, table in old.items():
+        assert table.keys() <= new[name].keys()
+    for column in "EI_Nm2", "max_acceleration_ms2":
+        assert new["samples"][column] == pytest.approx(old["samples"][column], rel=0.01)

@@ -98,6 +98,7 @@ def test_matrices_stay_on_their_devices_and_errors_leave_them_there(servers):
 
         found = viaduct.add_identity(-(left @ right).T / 2 + np.float64(3) * left - b, 4)
         assert np.allclose(found, -(a @ b).T / 2 + 3 * a - b + 4 * np.eye(300))
+        assert np.allclose(1 - left + 2, 3 - a)
         assert np.allclose(a @ viaduct.solve(left, right), b)
         assert viaduct.dot(left, right) == pytest.approx(viaduct.dot(a, b, on=devices))
         with ThreadPoolExecutor(3) as threads:

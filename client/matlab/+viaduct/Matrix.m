@@ -4,11 +4,20 @@ classdef Matrix < handle
   %   A = viaduct.Matrix(X) copies X to the devices that viaduct_gateway('open', ...) chose, and
   %   gather(A) brings it back. No operation changes a matrix.
   %
-  %   Operators: * + - \ ' and / by a number. An array beside a Matrix becomes one.
-  %   axpy, add_identity, norm1, dot, solve, inv, lu, polyvalm, expm, cosm, sinm, coshm, sinhm.
+  %   A * B, A + B, A - B, A \ B, A', A / x, A ^ k    an array beside a Matrix becomes one
+  %   axpy(x, A, B), add_identity(A, x)              x A + B, and A + x I
+  %   solve(A, B, FORM), inv(A, FORM)                'general', 'symmetric', 'lower' or 'upper'
+  %   expm(A, SERIES), cosm, sinm, coshm, sinhm      'taylor', 'bernoulli' or 'hermite'
+  %   polyvalm(p, A), [L, U, P] = lu(A), norm1(A), dot(u, v) of two vectors
+  %
+  %   FORM and SERIES may be left out. A(i, j) gives an array, and fetches all of A to do so.
+  %   For any other function, gather first.
 
   properties (SetAccess = private)
     id  % its handle in viaduct_gateway
+  end
+
+  properties (Access = private)
     sides
     is_single
   end
@@ -43,36 +52,76 @@ classdef Matrix < handle
       [varargout{1:max(nargout, 1)}] = size(sparse(A.sides(1), A.sides(2)), varargin{:});
     end
 
+    function n = numel(A, varargin)
+      n = prod(A.sides);
+    end
+
+    function n = length(A)
+      n = max(A.sides);
+    end
+
+    function last = end(A, position, count)
+      if count == 1
+        last = numel(A);
+      else
+        last = size(A, position);
+      end
+    end
+
+    function n = numArgumentsFromSubscript(varargin)
+      n = 1;
+    end
+
+    function varargout = subsref(A, index)
+      if strcmp(index(1).type, '.')
+        varargout = {builtin('subsref', A, index)};
+      else
+        varargout = {subsref(gather(A), index)};
+      end
+    end
+
+    function A = subsasgn(varargin)
+      error('viaduct:input', 'a Matrix cannot be changed; gather it first');
+    end
+
+    function C = horzcat(varargin)
+      error('viaduct:input', 'a Matrix cannot be joined to another; gather it first');
+    end
+
+    function C = vertcat(varargin)
+      C = horzcat(varargin{:});
+    end
+
     function disp(A)
       fprintf('  viaduct.Matrix, %d by %d\n', A.sides);
     end
 
     function C = mtimes(A, B)
-      if isnumeric(A) && isscalar(A)
-        C = make(B, 'combine', {B}, [A 0], '');
-      elseif isnumeric(B) && isscalar(B)
+      if numel(A) == 1
+        C = make(either(A, B), 'combine', {B}, [as_array(A) 0], '');
+      elseif numel(B) == 1
         C = B * A;
-      elseif isnumeric(A)
-        C = make(B, 'multiply', {A, B}, [], '');
       else
-        C = make(A, 'multiply', {A, B}, [], '');
+        C = make(either(A, B), 'multiply', {A, B}, [], '');
       end
+    end
+
+    function C = mpower(A, k)
+      if ~(isnumeric(k) && isscalar(k) && k >= 0 && k == fix(k))
+        error('viaduct:input', '^ takes a whole number from 0 up');
+      end
+      C = polyvalm([1 zeros(1, k)], A);
     end
 
     function C = mrdivide(A, divisor)
-      if ~(isnumeric(divisor) && isscalar(divisor))
+      if numel(divisor) ~= 1
         error('viaduct:input', '/ takes a number; for B / A, write (A'' \\ B'')''');
       end
-      C = (1 / divisor) * A;
+      C = beside(either(A, divisor), (1 / as_array(divisor)) * A);
     end
 
     function C = axpy(alpha, X, Y)
-      % alpha X + Y
-      if isnumeric(X)
-        C = make(Y, 'combine', {X, Y}, [alpha 1 0], '');
-      else
-        C = make(X, 'combine', {X, Y}, [alpha 1 0], '');
-      end
+      C = make(either(X, Y), 'combine', {spread(X, size(Y)), spread(Y, size(X))}, [alpha 1 0], '');
     end
 
     function C = plus(A, B)
@@ -88,7 +137,9 @@ classdef Matrix < handle
     end
 
     function C = add_identity(A, alpha)
-      % A + alpha I
+      if nargin < 2
+        alpha = 1;
+      end
       C = make(A, 'combine', {A}, [1 alpha], '');
     end
 
@@ -104,40 +155,54 @@ classdef Matrix < handle
       n = viaduct_gateway('norm1', A.id);
     end
 
-    function d = dot(A, B)
-      % The sum of the products of all entries.
-      if isnumeric(A)
-        d = dot(B, A);
-      else
-        B = beside(A, B);
-        d = viaduct_gateway('operate', 'dot', [A.id B.id], [], '');
+    function d = dot(u, v)
+      if min(size(u)) > 1 || min(size(v)) > 1
+        error('viaduct:input', 'dot takes two vectors; for matrices, gather first');
       end
+      if size(u, 1) ~= size(v, 1)
+        v = v';
+      end
+      first = beside(either(u, v), u);
+      second = beside(first, v);
+      d = viaduct_gateway('operate', 'dot', [first.id second.id], [], '');
     end
 
-    function X = solve(A, B, form)
-      % The form is 'general', 'symmetric', 'lower' or 'upper'.
-      if isnumeric(A)
-        X = make(B, 'solve', {A, B}, [], form);
-      else
-        X = make(A, 'solve', {A, B}, [], form);
-      end
+    function X = solve(A, B, varargin)
+      X = make(either(A, B), 'solve', {A, B}, [], [varargin, {'general'}]);
     end
 
     function X = mldivide(A, B)
-      X = solve(A, B, 'general');
+      if numel(A) == 1
+        X = B / A;
+      else
+        X = solve(A, B);
+      end
     end
 
     function X = inv(A, varargin)
       X = make(A, 'inverse', {A}, [], [varargin, {'general'}]);
     end
 
-    function [Y, p] = lu(A)
-      % Y holds L below its diagonal and U on and above it, where A(p, :) = L * U.
-      [Y, swaps] = make(A, 'lu', {A}, [], '');
+    function [L, U, P] = lu(A)
+      % As for an array. One output stays on the devices, and more are parted on the host.
+      [L, swaps] = make(A, 'lu', {A}, [], '');
+      if nargout < 2
+        return
+      end
       p = 1:numel(swaps);
       for i = 1:numel(swaps)
         p([i, swaps(i) + 1]) = p([swaps(i) + 1, i]);
       end
+      packed = gather(L);
+      identity = full(eye(numel(p)));
+      L = tril(packed, -1) + identity;
+      if nargout == 2
+        L(p, :) = L;
+      else
+        P = beside(A, identity(p, :));
+      end
+      L = beside(A, L);
+      U = beside(A, triu(packed));
     end
 
     function F = polyvalm(p, A)
@@ -146,7 +211,6 @@ classdef Matrix < handle
     end
 
     function F = expm(A, varargin)
-      % An argument after A names the series: 'taylor', 'bernoulli' or 'hermite'.
       F = make(A, 'exp', {A}, [], [varargin, {'taylor'}]);
     end
 
@@ -190,5 +254,25 @@ classdef Matrix < handle
           viaduct_gateway('operate', operation, ids, double(numbers), options{1});
       C = viaduct.Matrix(made, [rows columns], A.is_single);
     end
+  end
+end
+
+function A = either(A, B)
+  % The first that is a Matrix.
+  if ~isa(A, 'viaduct.Matrix')
+    A = B;
+  end
+end
+
+function X = as_array(X)
+  if isa(X, 'viaduct.Matrix')
+    X = gather(X);
+  end
+end
+
+function X = spread(X, sides)
+  % A number stands for a matrix that is full of it.
+  if numel(X) == 1
+    X = repmat(as_array(X), sides);
   end
 end

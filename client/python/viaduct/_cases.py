@@ -18,8 +18,9 @@ from ._calls import PREFIX
 Table = dict[str, NDArray[Any]]
 
 BAD_INPUT = 2
+FORMAT = 1
 # Columns of names, which stay text also where a name looks like a number.
-NAMES = re.compile(r"(.*_)?train|name|chromosome|gene|input|layer")
+NAMES = re.compile(r"(.*_)?train|name|chromosome|gene|input|layer|comparison")
 
 
 def _column(cells: list[str], are_names: bool) -> NDArray[Any]:
@@ -40,6 +41,8 @@ class Results(Mapping[str, Table]):
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder).absolute()
         self.summary: dict[str, Any] = json.loads((self.folder / "summary.json").read_bytes())
+        if self.summary.get("format") != FORMAT:
+            raise ValueError(f"{self.folder} holds no results that this viaduct can read")
         self._files = {path.stem: path for path in sorted(self.folder.glob("*.csv"))}
 
     def __getitem__(self, name: str) -> Table:

@@ -46,7 +46,7 @@ class Devices:
         """A copy on these devices. A vector becomes a column."""
         array, handle = as_columns(as_floats(values, dtype)), c_void_p()
         check(library.viaduct_store(self._handle, byref(describe(array)), byref(handle)))
-        return Matrix(self, handle, (array.shape[0], array.shape[1]), array.dtype)
+        return Matrix._held(self, handle, (array.shape[0], array.shape[1]), array.dtype)
 
     def close(self) -> None:
         """Frees all their matrices, and ends the servers."""
@@ -67,11 +67,26 @@ class Matrix:
 
     __array_ufunc__ = None  # NumPy's operators then leave the work to ours
 
-    def __init__(
-        self, devices: Devices, handle: c_void_p, shape: tuple[int, int], dtype: np.dtype[Any]
-    ) -> None:
-        self.devices, self._handle, self._shape, self._dtype = devices, handle, shape, dtype
-        weakref.finalize(self, library.viaduct_release, handle)
+    _devices: Devices
+    _handle: c_void_p
+    _shape: tuple[int, int]
+    _dtype: np.dtype[Any]
+
+    def __init__(self, *_: object) -> None:
+        raise TypeError("a Matrix lies on devices; write viaduct.Devices().matrix(array)")
+
+    @classmethod
+    def _held(
+        cls, devices: Devices, handle: c_void_p, shape: tuple[int, int], dtype: np.dtype[Any]
+    ) -> Self:
+        made = cls.__new__(cls)
+        made._devices, made._handle, made._shape, made._dtype = devices, handle, shape, dtype
+        weakref.finalize(made, library.viaduct_release, handle)
+        return made
+
+    def _term(self, other: "Matrix | ArrayLike") -> "Matrix":
+        """A number stands for a matrix that is full of it."""
+        return beside(self, np.full(self.shape, other) if np.isscalar(other) else other)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -100,15 +115,15 @@ class Matrix:
         return beside(self, np.atleast_2d(other)) @ self
 
     def __add__(self, other: "Matrix | ArrayLike") -> "Matrix":
-        return make("combine", [self, beside(self, other)], [1, 1, 0])
+        return make("combine", [self, self._term(other)], [1, 1, 0])
 
     __radd__ = __add__
 
     def __sub__(self, other: "Matrix | ArrayLike") -> "Matrix":
-        return make("combine", [self, beside(self, other)], [1, -1, 0])
+        return make("combine", [self, self._term(other)], [1, -1, 0])
 
     def __rsub__(self, other: ArrayLike) -> "Matrix":
-        return beside(self, other) - self
+        return self._term(other) - self
 
     def __mul__(self, alpha: float) -> "Matrix":
         if not isinstance(alpha, numbers.Real):
@@ -131,7 +146,7 @@ class Matrix:
 
 
 def beside(first: Matrix, other: Matrix | ArrayLike) -> Matrix:
-    return other if isinstance(other, Matrix) else first.devices.matrix(other, first.dtype)
+    return other if isinstance(other, Matrix) else first._devices.matrix(other, first.dtype)
 
 
 def perform(
@@ -156,6 +171,6 @@ def make(
     pivots: NDArray[np.intc] | None = None,
 ) -> Matrix:
     answer, first = perform(operation, operands, factors, option, pivots), operands[0]
-    return Matrix(
-        first.devices, c_void_p(answer.matrix), (answer.rows, answer.columns), first.dtype
+    return Matrix._held(
+        first._devices, c_void_p(answer.matrix), (answer.rows, answer.columns), first.dtype
     )
