@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algebra/transfer.hpp"
+#include "base/names.hpp"
 
 namespace viaduct {
 namespace {
@@ -83,7 +84,7 @@ bool has_its_parts(const Command& command, std::size_t operands) {
 Shape result_shape(const Command& command, std::span<const Shape> operands) {
   if (!has_its_parts(command, operands.size()))
     throw InputError("{} has the wrong number of arguments",
-                     operation_names.at(static_cast<int>(command.operation)));
+                     name_of(command.operation, operation_names));
   for (const Shape& other : operands) {
     if (new_shape(other).precision != operands.front().precision)
       throw InputError("one matrix has single precision and another double; convert one of them");
@@ -108,7 +109,7 @@ Shape result_shape(const Command& command, std::span<const Shape> operands) {
     case lu:
       return square(operands[0], "LU");
     case function:
-      return square(operands[0], function_names.at(static_cast<int>(command.function)));
+      return square(operands[0], name_of(command.function, function_names));
     case polynomial:
     case evaluate:
       return polynomial_shape(command.numbers, operands);

@@ -6,6 +6,7 @@
 #include "algebra/functions.hpp"
 #include "algebra/polynomial.hpp"
 #include "algebra/solvers.hpp"
+#include "base/names.hpp"
 
 namespace viaduct {
 namespace {
@@ -82,7 +83,7 @@ Answer Engine::perform(const Command& command) {
   if (result) matrices_.insert_or_assign(command.result, std::move(*result));
   answer.products = static_cast<int>(grid_->products - products_before);
   if (answer.products > 0 && grid_->team->size() > 1)
-    answer.transport = transport_names.at(static_cast<int>(grid_->along_column.transport()));
+    answer.transport = name_of(grid_->along_column.transport(), transport_names);
   return answer;
 }
 

@@ -10,6 +10,7 @@
 
 #include "algebra/polynomial.hpp"
 #include "algebra/series.hpp"
+#include "base/names.hpp"
 
 namespace viaduct {
 namespace {
@@ -184,8 +185,7 @@ FunctionValue function_of(Distributed a, Function function, Expansion series) {
                             : even_or_odd(std::move(a), function, series, halved);
   if (std::isfinite(norm1(value.matrix))) return value;
   throw InputError("{} of this matrix, whose 1-norm is {:.3g}, overflows {} precision",
-                   function_names.at(static_cast<int>(function)), norm,
-                   doubles ? "double" : "single");
+                   name_of(function, function_names), norm, doubles ? "double" : "single");
 }
 
 Distributed doubled(const Distributed& value, Function function, int count) {

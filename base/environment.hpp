@@ -12,6 +12,8 @@
 
 namespace viaduct {
 
+constexpr const char* visible_variable = "CUDA_VISIBLE_DEVICES";
+
 inline std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);

@@ -2,8 +2,10 @@
 #include "base/names.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
 #include <utility>
@@ -30,10 +32,17 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string folded(std::string_view name) {
-  std::string result;
-  for (const unsigned char c : name) {
-    if (std::isalnum(c) != 0) result += static_cast<char>(std::tolower(c));
-  }
+  constexpr std::array<std::array<const char*, 2>, 7> signs{{{"²", "2"},
+                                                             {"³", "3"},
+                                                             {"·", ""},
+                                                             {"\u00A0", ""},
+                                                             {"\uFEFF", ""},
+                                                             {"_per_", ""},
+                                                             {" per ", ""}}};
+  std::string result(name);
+  std::ranges::transform(name, result.begin(), [](unsigned char c) { return std::tolower(c); });
+  for (const auto [sign, plain] : signs) boost::replace_all(result, sign, plain);
+  std::erase_if(result, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,7 @@
 
 namespace viaduct {
 
-/// Letters and digits alone, in lower case, so that "Load [kN]" and "load_kN" are one name.
+/// Letters and digits alone, in lower case, so that "Mass [kg/m]" is "mass_kg_per_m".
 std::string folded(std::string_view name);
 
 std::optional<std::size_t> find_name(std::string_view name,
@@ -30,7 +31,15 @@ std::string printable(std::string_view text, std::string_view kept = {});
 /// Users' text for a message: in quotes, cut short, and with no control characters.
 std::string quote(std::string_view text);
 
-/// The names are in the order of the enumeration. An unknown one is an InputError.
+/// The names are in the order of the enumeration.
+template <class Enum>
+constexpr std::string_view name_of(Enum value, std::span<const std::string_view> names) {
+  const auto index = static_cast<std::size_t>(value);
+  if (index >= names.size()) throw std::out_of_range("a value has no name");
+  return names[index];
+}
+
+/// An unknown name is an InputError.
 template <class Enum>
 Enum named(std::string_view name, std::span<const std::string_view> names, std::string_view what) {
   if (const auto index = find_name(name, names)) return static_cast<Enum>(*index);

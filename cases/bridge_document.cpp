@@ -65,10 +65,10 @@ void read_mesh(const CaseTable& table, Study& study) {
 }
 
 void read_analysis(const CaseTable& root, Study& study) {
-  const CaseTable table =
-      root.table("analysis", {"method", "modes", "points_m", "offsets_m", "elements_per_span",
-                              "elements_across", "refine_speeds", "additional_damping",
-                              "track_defects", "time_step_s", "newton_iterations"});
+  const CaseTable table = root.table(
+      "analysis", {"method", "modes", "points_m", "offsets_m", "elements_per_span",
+                   "elements_across", "refine_speeds", "additional_damping", "track_defects",
+                   "time_step_s", "newton_iterations", "double_precision"});
   Analysis& analysis = study.analysis;
   if (const auto modes = table.find("modes")) {
     analysis.modes = modes->integer(1, most_modes);
@@ -86,6 +86,7 @@ void read_analysis(const CaseTable& root, Study& study) {
   analysis.refine_speeds = is_on("refine_speeds");
   analysis.additional_damping = is_on("additional_damping");
   analysis.track_defects = is_on("track_defects");
+  analysis.double_precision = is_on("double_precision");
   read_method(table, study);
 }
 

@@ -13,35 +13,9 @@
 #include "cases/measurements.hpp"
 #include "cases/network_case.hpp"
 #include "cases/wavelet_case.hpp"
-#include "simulation/direct_solver.hpp"
-#include "simulation/riding.hpp"
+#include "simulation/doubts.hpp"
 
 namespace viaduct {
-namespace {
-
-/// Finds the faults of the mean bridge's steps and profile before any rank does.
-void check_crossings(BridgeCase& input) {
-  const Study& study = input.study;
-  if (study.analysis.method == Method::direct) direct_time_step(study, input.mean_bridge);
-  const bool steps_down = std::ranges::any_of(input.mean_bridge.model->tracks, &Track::ends_move);
-  if (study.analysis.method == Method::direct && study.has_vehicles() && steps_down &&
-      !study.way.layer) {
-    input.warnings.emplace_back(
-        "wheels drop onto the deck's moving ends with no rail to lead them, which overstates their "
-        "unloading; set layer = true in [track]");
-  }
-  for (const Train& train : study.trains) {
-    if (!train.rides() || study.solver) continue;
-    const double missing = Riding(study, input.mean_bridge, train).missing_approach();
-    if (missing < 1) continue;
-    input.warnings.push_back(
-        fmt::format("the profile starts {:.0f} m too late for {} to settle, so it starts at rest "
-                    "on its first point",
-                    missing, train.name));
-  }
-}
-
-}  // namespace
 
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
                Finder finder) {
@@ -61,6 +35,8 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
     if (chosen == 3) return read_wavelet_document(document, source);
     if (chosen == 4) return read_dmr_document(document, source);
   }
+  if (const auto cases = find_key(document, "cases"); cases != document.end())
+    CaseValue(cases->second, "cases").reject(R"(are samples of methylation; write kind = "dmr")");
   const auto line = find_key(document, "line");
   if (line == document.end()) return read_bridge_document(document, source);
   const CaseTable table = CaseValue(line->second, "line").table({"bridges"});
@@ -82,7 +58,8 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
   }
   apply_measurements(bridge_case, imported);
   bridge_case.mean_bridge = Deck(study, imported, true).analyse(study.mean);
-  check_crossings(bridge_case);
+  std::ranges::move(doubts_about(study, bridge_case.mean_bridge),
+                    std::back_inserter(bridge_case.warnings));
   bridge_case.solving_seconds = watch.seconds();
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
-#include "cases/bridge_case.hpp"
+#include "cases/case_source.hpp"
 
 namespace viaduct {
 namespace {
@@ -66,7 +66,10 @@ std::string CaseValue::text() const {
 std::filesystem::path CaseValue::file(const CaseSource& source) const {
   std::filesystem::path path = source.locate(text());
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-    reject("names {}, which does not exist; paths start at the case file", path.string());
+    const bool for_a_shell = text().starts_with('~') || text().find('*') != std::string::npos;
+    reject(
+        "names {}, which does not exist; {}", path.string(),
+        for_a_shell ? "write each path in full, with no ~ or *" : "paths start at the case file");
   }
   return path;
 }

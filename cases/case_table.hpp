@@ -2,9 +2,8 @@
 #pragma once
 
 #include <toml++/toml.h>
+#include <boost/algorithm/string/predicate.hpp>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -84,9 +83,8 @@ class CaseTable {
 /// The entry of this name in any letter case, or the table's end.
 template <class Table>
 auto find_key(Table& table, std::string_view key) {
-  const auto same = [](unsigned char a, unsigned char b) { return tolower(a) == tolower(b); };
   auto entry = table.begin();
-  while (entry != table.end() && !std::ranges::equal(entry->first.str(), key, same)) ++entry;
+  while (entry != table.end() && !boost::iequals(entry->first.str(), key)) ++entry;
   return entry;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/names.hpp"
 #include "cases/consistency.hpp"
 #include "cases/properties.hpp"
 
@@ -39,7 +40,7 @@ CaseTable open_bridge(const CaseTable& root, Layout& layout) {
     } else if (const auto value = bridge.find(name);
                value && (value->is_text() || value->is_table())) {
       value->reject("applies to model = \"{}\"; set that, or remove it",
-                    model_names.at(static_cast<std::size_t>(models.front())));
+                    name_of(models.front(), model_names));
     }
   }
   return root.table("bridge", keys);

@@ -34,6 +34,9 @@ DmrRules read_dmr_rules(const CaseTable& root) {
     rules.threshold = is_dhunter ? value->number_within(0, 1024) : value->fraction();
   read_percent("min_density_percent", rules.min_density_percent);
   read_percent("min_samples_percent", rules.min_samples_percent);
+  if (const double share = rules.min_samples_percent; share > 0 && share < 1)
+    root.find("min_samples_percent")
+        ->reject("is {:g}; for that share write {:g}", share, 100 * share);
   if (const auto value = own("min_sites")) rules.min_sites = value->integer(1, 1'000'000);
   if (const auto value = own("max_gap_bp")) rules.max_gap = value->integer(1, 1'000'000'000);
   if (const auto value = own("fdr")) rules.fdr = value->number_within(0, 1);

@@ -58,6 +58,16 @@ void check_shapes(const ImportedFiles& files, const ModalModel& model) {
   }
 }
 
+void warn_of_few_rows(const ImportedFiles& files, const ModalModel& model,
+                      std::vector<std::string>& warnings) {
+  const Curves& shapes = model.tracks.front().shapes;
+  const double spacing = model.track_length() / static_cast<double>(shapes.pieces());
+  if (3 * spacing < model.resolution.half_wave) return;
+  warnings.push_back(fmt::format(
+      "the rows of {} are {:.2g} m apart, which is too coarse for the highest mode; export more",
+      files.tracks.front().filename().string(), spacing));
+}
+
 /// Of the first so many modes of the list, with unit modal mass.
 std::vector<Curves> read_shapes(const ImportedFiles& files, std::span<const ListedMode> modes,
                                 double length) {
@@ -190,6 +200,7 @@ ModalModel import_model(const ImportedFiles& files, const Study& study,
           ? imported_model(structure, read_modes(files, study, choice, warnings), readout)
           : solve_matrices(files, study, structure, choice, readout);
   check_shapes(files, model);
+  if (study.layout.model == Model::modes) warn_of_few_rows(files, model, warnings);
   return model;
 }
 

@@ -122,8 +122,7 @@ class LayerReader {
     const auto name = table.find("name");
     const int ordinal = ++ordinals_[layer_.type];
     layer_.name =
-        name ? name->text()
-             : fmt::format("{}{}", layer_type_names.at(static_cast<int>(layer_.type)), ordinal);
+        name ? name->text() : fmt::format("{}{}", name_of(layer_.type, layer_type_names), ordinal);
     if (name &&
         (layer_.name.empty() || layer_.name.size() > 200 || printable(layer_.name) != layer_.name))
       name->reject("must be 1 to 200 letters, digits or signs");

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -105,6 +106,10 @@ class LineReader {
       refuse_misspelt_columns();
       std::string name(name_ ? table_.text(*name_) : "");
       if (name.empty()) name = fmt::format("bridge {}", line.bridges.size() + 1);
+      if (const auto [first, is_new] = rows_.emplace(name, table_.place()); !is_new) {
+        line.warnings.push_back(fmt::format("{}: {} is also the name at {}", table_.place(),
+                                            quote(name), first->second));
+      }
       BridgeCase bridge = read_row();
       add_new(bridge.files, line.files);
       add_new(bridge.warnings, line.warnings);
@@ -128,12 +133,19 @@ class LineReader {
     return all;
   }
 
+  static std::optional<std::string_view> likely_key(std::string_view heading) {
+    const std::string name = folded(heading);
+    if (name == "speed" || name == "speedkmh") return "line_speed_kmh";
+    if (name == "zeta" || name == "dampingratio") return "damping_percent";
+    return nearest_name(heading, names());
+  }
+
   // A register has other numbers too, such as years, so only one near a key's name is refused.
   void refuse_misspelt_columns() {
     for (const std::size_t column : unknown_) {
       if (!table_.holds_number(column) || !cleared_.insert(column).second) continue;
       const std::string& name = table_.header()[column];
-      if (const auto near = nearest_name(name, names())) {
+      if (const auto near = likely_key(name)) {
         throw InputError("{}: the column {} holds a number, but is no key; did you mean \"{}\"?",
                          table_.place(), quote(name), *near);
       }
@@ -204,6 +216,7 @@ class LineReader {
   std::vector<std::pair<Key, std::size_t>> columns_;
   std::vector<std::size_t> unknown_;
   std::set<std::size_t> cleared_;
+  std::map<std::string, std::string> rows_;  // the first of each name
 };
 
 }  // namespace

@@ -96,6 +96,8 @@ void read_method(const CaseTable& analysis, Study& study) {
          "does not reach a routine of your own; add it to damping_percent");
   refuse(study.analysis.track_defects && study.has_vehicles(), "track_defects",
          "is for constant loads; give vehicles an irregularity in [track]");
+  refuse(study.analysis.double_precision && (method != Method::modal || study.has_vehicles()),
+         "double_precision", "applies to constant loads by the modal method; remove it");
   if (const auto step = analysis.find("time_step_s")) {
     refuse(method != Method::direct && (method != Method::modal || !study.has_vehicles()),
            "time_step_s", "applies to vehicles and to the direct method; remove it");

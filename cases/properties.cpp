@@ -82,7 +82,7 @@ void refuse_other_models(const CaseTable& table, std::string_view name, Model mo
     std::vector<std::string_view> own;
     for (const Property property : properties_of(model, name)) own.push_back(key_of(property).name);
     value->reject("does not apply to model = \"{}\", whose numbers are: {}",
-                  model_names.at(static_cast<std::size_t>(model)), fmt::join(own, ", "));
+                  name_of(model, model_names), fmt::join(own, ", "));
   }
 }
 

@@ -10,21 +10,9 @@
 
 #include "formats/table_reader.hpp"
 #include "railway/property.hpp"
+#include "railway/task_report.hpp"
 
 namespace viaduct {
-
-/// The columns that may follow the properties in samples.csv. Reading skips them, so that the
-/// samples of one run can feed another.
-constexpr std::array<std::string_view, 10> sample_result_columns{"max_displacement_m",
-                                                                 "displacement_train",
-                                                                 "displacement_speed_kmh",
-                                                                 "max_acceleration_ms2",
-                                                                 "train",
-                                                                 "speed_kmh",
-                                                                 "max_plain_acceleration_ms2",
-                                                                 "max_vehicle_acceleration_ms2",
-                                                                 "max_wheel_unloading",
-                                                                 "failed_crossings"};
 
 struct SampleSource {
   std::filesystem::path file;

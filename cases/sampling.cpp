@@ -132,6 +132,9 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
     for (const Parameter parameter : result.sample_source->candidates)
       result.sample_source->names.push_back(study.name_of(parameter));
     adopt_sample_file(*result.sample_source, count, study);
+    for (Train& train : study.trains) {
+      if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
+    }
   }
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;

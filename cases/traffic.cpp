@@ -195,6 +195,11 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
         fmt::format("speeds_kmh ends at {:g}, below the {:g} km/h that line_speed_kmh asks for",
                     study.speeds_kmh.back(), top));
   }
+  if (by_line && study.speeds_kmh.size() == 1) {
+    result.warnings.push_back(fmt::format(
+        "line_speed_kmh is {:g}, so only {:g} km/h is studied, as the code's range starts at {:g}",
+        *result.line_speed_kmh, study.speeds_kmh.back(), code_lowest_speed_kmh));
+  }
   study.origins.speeds = speeds.place();
   if (study.crossings_per_sample() > most_crossings_per_sample) {
     speeds.reject("and trains give {} crossings of each bridge, and the limit is {}; use fewer",

@@ -97,17 +97,13 @@ CaseTable training_table(const CaseTable& root) {
 }
 
 void read_loss(const std::optional<CaseValue>& given, Lesson& lesson) {
-  constexpr std::array<std::string_view, 8> names{
-      loss_names[0],        loss_names[1],         loss_names[2], loss_names[3],
-      "mean_squared_error", "mean_absolute_error", "bce",         "categorical_cross_entropy"};
   Layers& layers = lesson.layers;
   const Layer last = layers.back();
   const bool is_softmax = last.type == LayerType::softmax;
   const bool has_classes = pixels_of(last.extent) == 1 && last.extent.channels > 1;
-  const Loss loss = lesson.regimen.loss =
-      given                       ? static_cast<Loss>(given->choice<int>(names) % loss_names.size())
-      : is_softmax && has_classes ? CROSS_ENTROPY
-                                  : MEAN_SQUARED;
+  const Loss loss = lesson.regimen.loss = given ? given->choice<Loss>(loss_names)
+                                          : is_softmax && has_classes ? CROSS_ENTROPY
+                                                                      : MEAN_SQUARED;
   if (loss == CROSS_ENTROPY && !has_classes) {
     given->reject(
         "needs a row of two classes or more, but {} gives {}; for one answer use a sigmoid and "

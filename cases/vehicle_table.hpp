@@ -18,7 +18,7 @@ extern const std::array<VehicleFile, 2> built_in_vehicles;
 
 /// Each adds the vehicles' numbers to the study, as the parts after those that it has.
 Train read_vehicles(const CaseValue& list, std::string name, Study& study);
-/// The train takes the file's name, less its extension.
+/// Unless the file gives a name, the train takes the file's, less its extension.
 Train read_vehicle_file(std::string_view text, const std::filesystem::path& file, Study& study);
 
 }  // namespace viaduct

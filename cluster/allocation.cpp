@@ -16,8 +16,6 @@
 namespace viaduct {
 namespace {
 
-constexpr const char* visible_variable = "CUDA_VISIBLE_DEVICES";
-
 std::vector<Host> slurm_hosts() {
   const auto list = environment("SLURM_JOB_NODELIST");
   if (!list) return {};

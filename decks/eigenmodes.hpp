@@ -3,13 +3,12 @@
 
 #include <cstddef>
 #include <functional>
-#include <numbers>
 #include <span>
 #include <vector>
 
-namespace viaduct {
+#include "base/numerics.hpp"
 
-constexpr double hertz = 2 * std::numbers::pi;
+namespace viaduct {
 
 struct Eigenmodes {
   std::vector<double> frequencies;  ///< circular, rising

@@ -4,17 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numerics.hpp"
 #include "railway/code_rules.hpp"
 
 namespace viaduct {
-namespace {
-
-/// The interval that holds x, or the nearest.
-std::size_t interval_at(const std::vector<double>& ends, double x) {
-  return std::upper_bound(ends.begin() + 1, ends.end() - 1, x) - ends.begin() - 1;
-}
-
-}  // namespace
 
 std::vector<Rail> Mesh::rails(double offset) const {
   if (!is_plate) return {{offset, 0}};

@@ -112,7 +112,7 @@ class FormatInspector {
     if (misfit.empty()) return false;
     if (stated_) {
       throw InputError("{} is no row of the format {}; correct or remove the key format", misfit,
-                       caller_names[static_cast<int>(*stated_)]);
+                       name_of(*stated_, caller_names));
     }
     throw InputError(
         "{} is in no format that is known; give Bismark's coverage or cytosine report, "
@@ -244,8 +244,7 @@ void check_choice(const MethylationFile& file, const RowChoice& choice) {
   const auto require = [&](bool is_chosen, std::string_view key, std::vector<Caller> callers) {
     if (!is_chosen || std::ranges::count(callers, file.caller) > 0) return;
     throw InputError("{0}:{1}: the format {2} does not tell the {3}; remove the key {3}",
-                     file.path.string(), file.first_line,
-                     caller_names[static_cast<int>(file.caller)], key);
+                     file.path.string(), file.first_line, name_of(file.caller, caller_names), key);
   };
   using enum Caller;
   require(choice.modification != Modification::methyl, "modification", {modkit, hmapper});

@@ -1,6 +1,8 @@
 // Numbers as people and spreadsheets write them.
 #include "formats/number.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -10,12 +12,6 @@ namespace viaduct {
 namespace {
 
 constexpr const char* digits = "0123456789";
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
 
 /// Takes out each separator that stands between proper groups of thousands.
 void ungroup(std::string& text, char mark) {
@@ -35,8 +31,8 @@ void ungroup(std::string& text, char mark) {
 
 std::optional<double> parse_number(std::string_view text, char mark) {
   std::string plain(text.substr(text.starts_with('+') ? 1 : 0));
-  for (const char* space : {"\u00A0", "\u202F"}) replace_all(plain, space, " ");
-  replace_all(plain, "\u2212", "-");
+  for (const char* space : {"\u00A0", "\u202F"}) boost::replace_all(plain, space, " ");
+  boost::replace_all(plain, "\u2212", "-");
   plain.erase(0, plain.find_first_not_of(' '));
   plain.erase(plain.find_last_not_of(' ') + 1);
   ungroup(plain, mark);

@@ -9,7 +9,7 @@ module viaduct
                              server_release, server_reserve, server_store
   implicit none (type, external)
   private
-  public :: matmul, dsysv, viaduct_value, viaduct_set_values
+  public :: matmul, dsysv, viaduct_value
 
   abstract interface
     real(c_double) function value_call(name, length) bind(c)
@@ -31,6 +31,7 @@ contains
     viaduct_value = look_up(name, len_trim(name))
   end function viaduct_value
 
+  ! The program calls this by its name in C.
   subroutine viaduct_set_values(routine) bind(c, name="viaduct_set_values")
     type(c_funptr), value, intent(in) :: routine
 

@@ -53,4 +53,21 @@ std::optional<std::size_t> find_stranger(std::span<const Cohort> cohorts, std::s
   return std::nullopt;
 }
 
+std::vector<double> shares_of_sites(std::span<const Cohort> cohorts, const DmrRules& rules) {
+  constexpr int from_each = 5000;
+  std::vector<double> shares;
+  double sites = 0;
+  for (const Cohort& cohort : cohorts) {
+    if (cohort.samples.empty()) continue;
+    SiteWalk walk(cohort, rules);
+    for (int count = 0; count < from_each && walk.next(); ++count, ++sites) {
+      shares.resize(cohort.samples.size());
+      for (auto share = shares.begin(); const Cytosine& site : walk.samples())
+        *share++ += site.reads > 0 ? 1 : 0;
+    }
+  }
+  for (double& share : shares) share /= sites;
+  return shares;
+}
+
 }  // namespace viaduct

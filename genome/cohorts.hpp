@@ -17,4 +17,8 @@ Cohort cohort_on(const std::string& key, std::span<const Methylome> samples,
 /// The place in the cohorts of a sample that has no position in common with the other group.
 std::optional<std::size_t> find_stranger(std::span<const Cohort> cohorts, std::size_t samples);
 
+/// For each sample, the share of the compared sites at which it counts, judged by the first of each
+/// chromosome. It is empty if none is compared.
+std::vector<double> shares_of_sites(std::span<const Cohort> cohorts, const DmrRules& rules);
+
 }  // namespace viaduct

@@ -2,10 +2,11 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "cluster/allocation.hpp"
 #include "formats/input_file.hpp"
 #include "formats/output_file.hpp"
 #include "master/commands.hpp"
-#include "master/plan.hpp"
+#include "master/rank_counts.hpp"
 
 namespace viaduct {
 
@@ -14,7 +15,11 @@ void batch_command(const Options& options) {
   const JobRequest& request = options.request;
   if (request.scheduler == Scheduler::torque && !request.cores_per_node)
     throw InputError("TORQUE must be told how many cores to give; add --cores-per-node");
-  const std::vector<PlannedCase> cases = plan_cases(options);  // now, not after a wait in the queue
+  // Faults are found now, and not after a wait in the queue.
+  const std::vector<PlannedCase> cases = plan_cases(options);
+  useful_workers(cases, options);
+  if (options.host_file) find_allocation(options.host_file);
+  check_sweeps_have_a_server(options, options.servers.value_or(1));
 
   Options run = options;
   run.resume = true;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/names.hpp"
 #include "cases/case.hpp"
 #include "compute/cores.hpp"
 #include "compute/discovery.hpp"
@@ -16,9 +17,11 @@
 #include "reports/matrix_report.hpp"
 #include "reports/network_report.hpp"
 #include "reports/reliability.hpp"
+#include "reports/verdict.hpp"
 #include "reports/wavelet_report.hpp"
 #include "reports/wording.hpp"
 #include "simulation/direct_solver.hpp"
+#include "simulation/doubts.hpp"
 
 namespace viaduct {
 namespace {
@@ -43,19 +46,6 @@ double time_steps(const Study& study, const Dynamics& mean) {
   return steps * static_cast<double>(study.expected_bridges() * std::ssize(study.routes()));
 }
 
-std::string deck_text(const Study& study, const Dynamics& mean) {
-  std::string text =
-      fmt::format("{:g} m in {}", mean.structure->length(), counted(study.layout.spans, "span"));
-  if (study.layout.is_imported()) {
-    text += ", imported";
-  } else {
-    text += fmt::format(", {}{:.6g} kg/m, EI {:.4g} N·m²",
-                        mean.structure->stretches.size() > 1 ? "at most " : "", mean.mass,
-                        mean.stiffness());
-  }
-  return text + fmt::format(", {:.3g} % damping", 100 * mean.damping_ratio);
-}
-
 std::string description(BridgeCase& input) {
   solve_mean_bridge(input);
   const Study& study = input.study;
@@ -74,27 +64,32 @@ std::string description(BridgeCase& input) {
                                        counted(std::ssize(model.points.spots), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
          updating_lines(input) +
-         labelled("work",
-                  study.solver
-                      ? fmt::format("one call of {} for each", study.solver->routine)
-                      : fmt::format("about {} time steps, by the {} method",
-                                    rounded(time_steps(study, mean)),
-                                    method_names.at(static_cast<int>(study.analysis.method))));
+         labelled("work", study.solver
+                              ? fmt::format("one call of {} for each", study.solver->routine)
+                              : fmt::format("about {} time steps, by the {} method",
+                                            rounded(time_steps(study, mean)),
+                                            name_of(study.analysis.method, method_names)));
 }
 
-std::string description(const LineCase& input) {
+std::string description(LineCase& input) {
   double steps = 0;
   std::int64_t crossings = 0;
+  std::string bridges;
   for (const auto& [name, place, study] : input.bridges) {
     try {
-      steps += time_steps(study, Deck(study).analyse(study.mean));
+      const Dynamics mean = Deck(study).analyse(study.mean);
+      steps += time_steps(study, mean);
+      bridges += labelled("bridge", fmt::format("{}: {}, {}", quote(name), deck_text(study, mean),
+                                                up_to(study.speeds_kmh.back())));
+      for (const std::string& doubt : doubts_about(study, mean))
+        input.warnings.push_back(fmt::format("{}: {}", place, doubt));
     } catch (const InputError& error) {
       throw in_row(error, place);
     }
     crossings += study.crossings();
   }
-  return fmt::format("{} of {}\n", counted(crossings, "crossing"),
-                     counted(std::ssize(input.bridges), "bridge")) +
+  return fmt::format("{} of {}\n{}", counted(crossings, "crossing"),
+                     counted(std::ssize(input.bridges), "bridge"), bridges) +
          labelled("work", fmt::format("about {} time steps", rounded(steps)));
 }
 
@@ -109,7 +104,7 @@ std::string description(DmrCase& input) {
     const Methylome read = read_sample(
         sample.files, sample.choice, [](auto /*bytes*/) {}, input.warnings);
     text += labelled("sample", fmt::format("{}: {}, {}", sample.name,
-                                           caller_names[static_cast<int>(sample.files[0].caller)],
+                                           name_of(sample.files[0].caller, caller_names),
                                            counted(std::ssize(read), "chromosome")));
   }
   return text;
@@ -135,8 +130,7 @@ void check_command(const Options& options) {
     Case input = read_case(file, options.changes);
     fmt::print("{} is valid: {}", file.string(),
                std::visit([](auto& own) { return description(own); }, input));
-    for (const std::string& warning : source_of(input).warnings)
-      fmt::print("{}", labelled("warning", warning));
+    fmt::print("{}", warning_lines(source_of(input).warnings));
   }
 }
 

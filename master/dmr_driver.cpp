@@ -17,6 +17,8 @@
 namespace viaduct {
 namespace {
 
+constexpr std::int64_t few_sites = 10'000;
+
 /// A checkpoint, by comparison and chromosome. The reads are not in it, and are read again.
 using Searched = std::map<std::pair<std::uint64_t, std::uint64_t>, DmrFinds>;
 
@@ -27,6 +29,12 @@ std::string first_site_of(const Methylome& sample) {
     if (position != beyond_any_locus) return own.name + ":" + grouped(position + 1);
   }
   return {};
+}
+
+std::string some_of(std::span<const std::string_view> names) {
+  constexpr std::size_t most = 5;
+  return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), most)), ", "),
+                     names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
 }
 
 class DmrDriver {
@@ -43,6 +51,7 @@ class DmrDriver {
     outcome_.reading_seconds = watch_.seconds();
     for (auto& [key, name] : chromosome_names(methylomes_))
       outcome_.chromosomes.push_back({key, name});
+    warn_of_absent_chromosomes();
     for (const DmrComparison& comparison : input_->comparisons) gather(comparison);
     learn();
     search();
@@ -107,10 +116,34 @@ class DmrDriver {
     if (const auto stranger = find_stranger(own.cohorts, comparison.samples.size()))
       reject_stranger(comparison, *stranger);
     warn_of_lone_chromosomes(comparison, own.cohorts);
+    warn_of_sparse_samples(comparison, own.cohorts);
+  }
+
+  void warn_of_absent_chromosomes() {
+    const auto& regions = input_->samples.front().choice.regions;
+    if (!regions) return;
+    std::vector<std::string_view> names;
+    for (const std::string& written : input_->regions) {
+      const std::string key = chromosome_key(written.substr(0, written.rfind(':')));
+      const auto has_it = [&](const Methylome& sample) { return sample.contains(key); };
+      if (regions->contains(key) && std::ranges::none_of(methylomes_, has_it))
+        names.push_back(written);
+    }
+    if (!names.empty())
+      outcome_.warnings.push_back("no sample has the chromosome of " + some_of(names));
+  }
+
+  void warn_of_sparse_samples(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
+    const std::vector<double> shares = shares_of_sites(cohorts, input_->rules);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      if (shares[i] >= 0.1) continue;
+      outcome_.warnings.push_back(fmt::format(
+          "{}{} counts at only about {:.1f} % of the sites; check its assembly and its depth",
+          comparison.prefix(), input_->samples[comparison.samples[i]].name, 100 * shares[i]));
+    }
   }
 
   void warn_of_lone_chromosomes(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
-    constexpr std::size_t most_named = 5;
     std::vector<std::string_view> names;
     for (auto cohort = cohorts.begin();
          const DmrOutcome::Chromosome& chromosome : outcome_.chromosomes) {
@@ -121,10 +154,8 @@ class DmrDriver {
         names.push_back(chromosome.name);
     }
     if (names.empty()) return;
-    outcome_.warnings.push_back(fmt::format(
-        "{}left out, since only one group has reads there: {}{}", comparison.prefix(),
-        fmt::join(std::span(names).first(std::min(names.size(), most_named)), ", "),
-        names.size() > most_named ? fmt::format(" and {} more", names.size() - most_named) : ""));
+    outcome_.warnings.push_back(
+        comparison.prefix() + "left out, since only one group has reads there: " + some_of(names));
   }
 
   void learn() {
@@ -211,6 +242,13 @@ class DmrDriver {
       if (rules.method == DmrMethod::coverage)
         own.unsure = control_false_discoveries(own.finds, rules.fdr);
       const std::string prefix = comparison++->prefix();
+      const std::int64_t sites = own.total(&DmrFinds::sites);
+      if (rules.method == DmrMethod::coverage && !input_->regions.empty() && sites < few_sites) {
+        outcome_.warnings.push_back(fmt::format(
+            "{}how replicates vary is learnt from the regions' {} alone, which can hide a "
+            "difference; confirm it without regions",
+            prefix, counted(sites, "site")));
+      }
       if (own.total(&DmrFinds::windows) > 0) continue;
       outcome_.warnings.push_back(fmt::format(
           "{}no window could be compared; lower min_coverage, which is {}, or {}", prefix,

@@ -1,6 +1,7 @@
 // Answers what a case asks of its bridge's reliability.
 #include "master/inquiry_driver.hpp"
 
+#include "base/names.hpp"
 #include "master/trials.hpp"
 
 namespace viaduct {
@@ -30,8 +31,7 @@ Reliability inquire(const BridgeCase& input, bool for_gpus, const StudyState& st
   }
   for (const Remedy remedy : inquiry.remedies) {
     const auto treated = [&](Retrofit retrofit) {
-      trials.begin(fmt::format("{:g} % more {}", retrofit.percent,
-                               remedy_names.at(static_cast<std::size_t>(remedy))));
+      trials.begin(fmt::format("{:g} % more {}", retrofit.percent, name_of(remedy, remedy_names)));
       return trials.limit_state(retrofit);
     };
     found.remedies.push_back(search_remedy(inquiry, remedy, found.failures.fragility.back(),

@@ -12,7 +12,8 @@
 #include "master/build_info.hpp"
 #include "master/console.hpp"
 #include "master/mpiexec.hpp"
-#include "master/plan.hpp"
+#include "master/quick_start.hpp"
+#include "master/rank_counts.hpp"
 #include "master/recruit.hpp"
 #include "master/relay.hpp"
 #include "master/service.hpp"
@@ -45,6 +46,17 @@ bool spawns(const Options& options) {
     throw InputError("this MPI cannot spawn; use --launch static");
   spdlog::warn("this MPI cannot spawn, so all ranks start together");
   return false;
+}
+
+/// Through the variables that the ranks inherit.
+void tune_libraries(const Allocation& allocation, const Seating& sites) {
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
+  if (allocation.is_local()) name_blas_kernels();
+  if (allocation.is_local() && total(sites, &Site::servers) == 0) {
+    setenv("UCX_TLS", "sm,self", 0);  // else spawned ranks also talk through TCP
+  } else {
+    restore_memory_hooks();
+  }
 }
 
 Ending supervise(const std::vector<std::string>& command) {
@@ -98,8 +110,7 @@ int launch(Options options) {
     prepare_folders(cases, options);
   }
   setenv(supervisor_variable, terminal && !serves ? "terminal" : "log", 1);
-  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
-  if (allocation.is_local()) name_blas_kernels();
+  tune_libraries(allocation, sites);
 
   for (int restarts = 0; !stop_requested(); sites = seat(Silence::is_left_out)) {
     Mpiexec mpiexec(allocation, sites);

@@ -58,8 +58,8 @@ void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
 
 std::string drive(const LineCase& input, CaseRun& run) {
   const Stopwatch watch;
-
-  run.facts.sweep_on_servers = run.options.sweep_on == Options::SweepOn::servers;
+  run.facts.sweep_on_servers = run.options.sweep_on == Options::SweepOn::servers &&
+                               !input.bridges.front().study.analysis.double_precision;
   Appraisals appraisals = run.checkpoints.load<Appraisals>().value_or(Appraisals());
   run.share_solver(input.bridges.front().study);
   appraise_the_rest(input, appraisals, run);

@@ -119,7 +119,8 @@ void history_command(const Options& options) {
   const double seconds =
       history.time_step * static_cast<double>(history.signals.front().values.size());
   if (study.analysis.method == Method::direct &&
-      seconds < bridge.crossing_seconds(study.trains[crossing.train], crossing.speed_kmh * kmh)) {
+      seconds <
+          bridge.crossing_seconds(study.trains[crossing.train], bridge.speed(crossing.speed_kmh))) {
     throw std::runtime_error(
         fmt::format("the crossing did not converge, so its history ends at {:.4g} s", seconds));
   }

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "master/mpiexec.hpp"
 #include "master/plan.hpp"
+#include "master/rank_counts.hpp"
 #include "master/recruit.hpp"
 #include "master/survey.hpp"
 

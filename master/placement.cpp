@@ -63,12 +63,13 @@ bool suits_a_gpu(const Study& study) {
   const std::int64_t least_crossings = study.has_vehicles() ? 50'000 : 500'000;
   const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
   const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.most_samples);
-  return bridges * each >= least_crossings && Deck(study).samples_share_shapes();
+  return bridges * each >= least_crossings && !study.analysis.double_precision &&
+         Deck(study).samples_share_shapes();
 }
 
 bool start_study(const BridgeCase& input, CaseRun& run) {
   const Study& study = input.study;
-  const bool modal = study.analysis.method == Method::modal;
+  const bool modal = study.analysis.method == Method::modal && !study.analysis.double_precision;
   const bool for_gpus = modal && run.options.sweep_on != Options::SweepOn::workers &&
                         run.crew.has_gpus() && suits_a_gpu(study);
   StartStudy order{study, *input.mean_bridge.model, {}, input.rows};

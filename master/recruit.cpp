@@ -14,8 +14,6 @@
 namespace viaduct {
 namespace {
 
-constexpr const char* visible_variable = "CUDA_VISIBLE_DEVICES";
-
 void see_only(const std::optional<std::string>& gpus) {
   if (gpus) setenv(visible_variable, gpus->c_str(), 1);
 }

@@ -10,7 +10,7 @@
 
 namespace viaduct {
 
-/// That the samples can be cut into.
+/// The most that the samples can be cut into.
 std::int64_t most_tasks(const Study& study);
 
 /// Where the next task starts.

@@ -13,6 +13,7 @@
 
 namespace viaduct {
 
+/// Checkpoints store these by number, so a new one goes last.
 enum class Rule {
   acceleration,
   deflection,

@@ -6,6 +6,8 @@
 #include <iterator>
 #include <utility>
 
+#include "base/numerics.hpp"
+
 namespace viaduct {
 namespace {
 
@@ -45,9 +47,7 @@ double slope_of(const Cubic& cubic, double s) {
 Curves::Curves(std::size_t count, std::vector<double> breaks)
     : count_(count), breaks_(std::move(breaks)), terms_(4 * pieces() * stride()) {}
 
-std::size_t Curves::piece_at(double x) const {
-  return std::upper_bound(breaks_.begin() + 1, breaks_.end() - 1, x) - breaks_.begin() - 1;
-}
+std::size_t Curves::piece_at(double x) const { return interval_at(breaks_, x); }
 
 Cubic Curves::cubic(std::size_t piece, std::size_t curve) const {
   const std::size_t n = stride();

@@ -13,6 +13,7 @@
 namespace viaduct {
 
 /// The first two are those of the kept modes. The others include the static part of the rest.
+/// Checkpoints store these by number, so a new one goes last.
 enum class Effect { displacement, acceleration, sag, moment, shear, reaction, rotation, twist };
 
 struct EffectName {

@@ -12,6 +12,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/numerics.hpp"
 #include "reliability/random.hpp"
 
 namespace viaduct {
@@ -60,7 +61,7 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
   const double spacing = spacing_of(x);
   const auto level_at = [&](std::size_t knot) {
     const double at = x.front() + static_cast<double>(knot) * spacing;
-    const auto i = std::upper_bound(x.begin() + 1, x.end() - 1, at) - x.begin();
+    const std::size_t i = interval_at(x, at) + 1;
     return std::lerp(levels[i - 1], levels[i], (at - x[i - 1]) / (x[i] - x[i - 1]));
   };
   // The last slope goes on for a little, since a crossing's last step may pass the last point.

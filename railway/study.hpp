@@ -43,10 +43,12 @@ struct Analysis {
   Examined examined = Examined::mean;
   std::optional<double> time_step;  ///< of vehicles and of the direct method
   int newton_iterations = 50;
+  bool double_precision = false;  ///< of the sweeps
 
   void serialize(auto& archive) {
     archive(method, modes, elements_per_span, elements_across, points, offsets, refine_speeds,
-            additional_damping, track_defects, examined, time_step, newton_iterations);
+            additional_damping, track_defects, examined, time_step, newton_iterations,
+            double_precision);
   }
 };
 
@@ -125,6 +127,9 @@ struct Study {
     return std::ranges::count(variables, parameter, &Variable::parameter) > 0;
   }
   [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
+  [[nodiscard]] const Train& longest_train() const {
+    return *std::ranges::max_element(trains, {}, &Train::length);
+  }
   [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
   /// Whether the deck moves in its modes, which then give every effect.
   [[nodiscard]] bool is_linear() const {

@@ -9,6 +9,19 @@
 
 namespace viaduct {
 
+/// The columns that may follow the properties in samples.csv. Reading skips them, so that the
+/// samples of one run can feed another.
+constexpr std::array<std::string_view, 10> sample_result_columns{"max_displacement_m",
+                                                                 "displacement_train",
+                                                                 "displacement_speed_kmh",
+                                                                 "max_acceleration_ms2",
+                                                                 "train",
+                                                                 "speed_kmh",
+                                                                 "max_plain_acceleration_ms2",
+                                                                 "max_vehicle_acceleration_ms2",
+                                                                 "max_wheel_unloading",
+                                                                 "failed_crossings"};
+
 /// The tables that a case may do without.
 struct WantedRows {
   bool crossings = true, samples = true;

@@ -157,7 +157,8 @@ Json inputs_json(const BridgeCase& input) {
                                                                : analysis.offsets},
                         {"refine_speeds", analysis.refine_speeds},
                         {"additional_damping", analysis.additional_damping},
-                        {"track_defects", analysis.track_defects}};
+                        {"track_defects", analysis.track_defects},
+                        {"double_precision", analysis.double_precision}};
   if (analysis.time_step) inputs["analysis"]["time_step_s"] = *analysis.time_step;
   if (analysis.method == Method::direct) {
     inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},

@@ -45,8 +45,7 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
            fmt::format("the limit is {:g} m/s²", study.limits.acceleration));
   auto speed = appraisal.passing_kmh;
   if (study.inquiry.target_index) speed = std::min(speed, outcome.reliability.target_kmh(study));
-  add_tile("Highest passing speed",
-           speed ? fmt::format("{:.0f} km/h", std::floor(*speed + 1e-6)) : "none",
+  add_tile("Highest passing speed", speed ? fmt::format("{:.0f} km/h", whole_kmh(*speed)) : "none",
            speed ? fmt::format("a line speed of {:.0f} km/h", line_speed_for(*speed)) : "");
   add_tile("First frequency", figure(appraisal.first_frequency_hz) + " Hz",
            study.variables.empty() ? "" : "of the mean bridge");

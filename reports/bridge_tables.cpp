@@ -13,8 +13,6 @@ namespace viaduct {
 namespace {
 
 constexpr std::array percentiles{5, 50, 95, 99};
-constexpr std::string_view peak_columns =
-    "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2";
 
 struct EnvelopeColumns {
   Tally EnvelopeCell::*tally;
@@ -47,48 +45,18 @@ std::vector<EnvelopeColumns> envelope_columns(const Study& study) {
 }  // namespace
 
 BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
-    : input_(&input),
-      study_(&input.study),
+    : study_(&input.study),
       mean_(&input.mean_bridge),
       folder_(&folder),
       rows_(input.study, *input.mean_bridge.model, input.rows) {}
 
 void BridgeTables::write_headers() {
-  const std::string_view of_vehicles =
-      study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
-  if (input_->rows.crossings)
-    folder_->append("crossings.csv", fmt::format("{}{}\n", peak_columns, of_vehicles));
-  if (study_->analysis.refine_speeds)
-    folder_->append("resonances.csv", fmt::format("{}\n", peak_columns));
-
-  CsvWriter header;
-  header.text("sample");
-  for (const Variable& variable : study_->variables)
-    header.text(study_->name_of(variable.parameter));
-  if (!rows_.frequency_is_variable()) header.text(key_of(Property::first_frequency).name);
-  for (const std::string_view name :
-       std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
-    header.text(name);
-  if (study_->has_vehicles()) header.cells(of_vehicles.substr(1));
-  if (!study_->is_linear()) header.text(sample_result_columns.back());
-  const std::string sample_columns = header.end_row().take_rows();
-  if (input_->rows.samples) folder_->append("samples.csv", sample_columns);
-
-  if (study_->analysis.examined == Examined::governing) return;
-  std::vector effects{Effect::displacement, Effect::acceleration};
-  for (const Gauges& gauges : mean_->model->effects) effects.push_back(gauges.effect);
-  header.cells("sample,train,speed_kmh");
-  for (const Effect effect : effects) {
-    const auto [name, column] = name_of(effect);
-    header.text(fmt::format("max_{}", column)).text(fmt::format("{}_x_m", name));
-    if (study_->twists() && !is_force(effect)) header.text(fmt::format("{}_offset_m", name));
-  }
-  folder_->append("effects.csv", header.end_row().take_rows());
+  for (const auto& [name, header] : rows_.headers()) folder_->append(name, header);
 }
 
 void BridgeTables::add(const Task& task, const TaskReport& report, Findings& findings) {
   if (findings.first_failures.empty() && !report.findings.first_failures.empty())
-    folder_->append("failures.csv", "sample,train,speed_kmh,time_s\n");
+    folder_->append("failures.csv", TaskRows::failures_header);
   for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
   findings.merge(report.findings);
   if (report.parts.empty()) return;
@@ -109,8 +77,8 @@ void BridgeTables::finish(const BridgeOutcome& outcome) const {
 // Far enough each way for another case to read it back, and repeat the governing crossing.
 void BridgeTables::write_track(const BridgeOutcome& outcome) const {
   const Profile profile = profile_of(*study_, outcome.history.crossing.sample);
-  const double reach = std::ranges::max_element(study_->trains, {}, &Train::length)->length() +
-                       study_->speeds_kmh.back() * kmh *
+  const double reach = study_->longest_train().length() +
+                       mean_->speed(study_->speeds_kmh.back()) *
                            std::max(Suspension::longest_settling, 2 * mean_->free_seconds());
   const auto first = -static_cast<std::int64_t>(reach / profile.spacing + 1);
   const auto count =

@@ -26,7 +26,6 @@ class BridgeTables {
   void write_track(const BridgeOutcome& outcome) const;
   void write_profiles(const Profiles& profiles) const;
 
-  const BridgeCase* input_;
   const Study* study_;
   const Dynamics* mean_;
   OutputFolder* folder_;

@@ -124,8 +124,7 @@ std::string verdict_text(const DmrCase& input, const DmrOutcome& outcome) {
                     std::isnan(region.q_value) ? "" : fmt::format(", q = {:.2g}", region.q_value),
                     listed.gene.feature ? ", nearest to " + listed.gene.feature->name : ""));
   }
-  for (const std::string& warning : outcome.warnings) text += labelled("warning", warning);
-  return text;
+  return text + warning_lines(outcome.warnings);
 }
 
 std::string summary_json(const DmrCase& input, const DmrOutcome& outcome) {

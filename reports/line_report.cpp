@@ -31,7 +31,9 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
       {crossing_text(bridge->study, peak.crossing), "where"},
       {fmt::format("{:.2f}", check.utilisation()), check.passed() ? "number met" : "number failed"},
       {std::string(title_of(check.rule)), "where"},
-      {speed ? fmt::format("{:.0f}", std::floor(*speed + 1e-6)) : "none", "number"}};
+      {fmt::format("{} of {}", speed ? fmt::to_string(whole_kmh(*speed)) : "none",
+                   whole_kmh(bridge->study.speeds_kmh.back())),
+       "number"}};
 }
 
 }  // namespace
@@ -39,7 +41,8 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
 std::string ranking_table(const LineOutcome& outcome) {
   CsvWriter csv;
   csv.cells(
-      "rank,name,passed,utilisation,governing_check,highest_passing_speed_kmh,first_frequency_hz,"
+      "rank,name,passed,utilisation,governing_check,highest_passing_speed_kmh,"
+      "highest_studied_speed_kmh,first_frequency_hz,"
       "max_acceleration_ms2,train,speed_kmh,max_displacement_m,exceedance_probability");
   for (const RuleName& rule : rule_names) csv.text(fmt::format("{}_utilisation", rule.name));
   csv.text("warning").end_row();
@@ -50,6 +53,7 @@ std::string ranking_table(const LineOutcome& outcome) {
     csv.number(rank++).text(bridge->name).text(appraisal.passed() ? "true" : "false");
     csv.number(single(governing.utilisation())).text(name_of(governing.rule).name);
     appraisal.passing_kmh ? csv.number(*appraisal.passing_kmh) : csv.text("");
+    csv.number(bridge->study.speeds_kmh.back());
     csv.number(single(appraisal.first_frequency_hz)).number(single(peak.value));
     csv.text(bridge->study.trains[peak.crossing.train].name).number(peak.crossing.speed_kmh);
     csv.number(single(appraisal.extremes.at(Effect::displacement).value));
@@ -105,12 +109,10 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               {"Passes to, km/h", "number"}},
              rows);
   page.add("p.note",
-           "A star marks a bridge with a warning in ranking.csv, such as that the step in speed "
+           "The last column ends in the highest speed studied. A star marks a bridge with a "
+           "warning in ranking.csv, such as that the step in speed "
            "may understate its peak. For a bridge's full report, run it as a case of its own.");
   page.add("h2", "Inputs and assumptions");
-  assumptions.emplace_back(
-      "Unless the case or a row says otherwise, the traffic is HSLM-A at 60 speeds from 144 to 420 "
-      "km/h.");
   add_assumptions(assumptions, page);
   add_source(input, page);
   return page.finish(input.name, chart_data(outcome));

@@ -31,8 +31,7 @@ std::string verdict_text(const MatrixCase& input, const MatrixOutcome& outcome) 
   }
   text += input.shape.empty() ? labelled("value", fmt::to_string(answer.value))
                               : labelled("result", input.shape.text() + ", in result.npy");
-  for (const std::string& warning : input.warnings) text += labelled("warning", warning);
-  return text;
+  return text + warning_lines(input.warnings);
 }
 
 std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) {

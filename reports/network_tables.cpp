@@ -1,6 +1,7 @@
 // A network's figures, and its CSV files.
 #include <algorithm>
 
+#include "base/names.hpp"
 #include "formats/csv_writer.hpp"
 #include "network/model.hpp"
 #include "reports/network_report.hpp"
@@ -35,8 +36,7 @@ std::vector<NamedLayer> named_layers(const Lesson& lesson) {
     NamedLayer& own = is_new ? named.emplace_back(NamedLayer{layer.name}) : named.back();
     for (const int input : is_new ? layer.inputs : std::vector<int>())
       own.inputs.emplace_back(lesson.layers[input].name);
-    if (is_new || model[i].parameters > 0)
-      own.type = layer_type_names.at(static_cast<int>(layer.type));
+    if (is_new || model[i].parameters > 0) own.type = name_of(layer.type, layer_type_names);
     own.activation = !is_new && layer.type == LayerType::softmax
                          ? "softmax"
                          : activation_names.at(layer.activation);

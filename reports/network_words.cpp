@@ -82,8 +82,7 @@ std::string verdict_text(const NetworkCase& input, const NetworkOutcome& outcome
     if (kept->validation) text += labelled("validation", grade_text(input, *kept->validation));
   }
   if (outcome.test) text += labelled("test", grade_text(input, *outcome.test));
-  for (const std::string& warning : input.warnings) text += labelled("warning", warning);
-  return text;
+  return text + warning_lines(input.warnings);
 }
 
 }  // namespace viaduct

@@ -59,7 +59,7 @@ struct Reliability {
   std::int64_t trials = 0;  ///< for all of this, beside the study's samples
   std::vector<std::string> warnings;
 
-  /// Also if there is none.
+  /// True if the study has no target.
   [[nodiscard]] bool meets_target(const Study& study) const;
   /// The highest of the study's speeds that does.
   [[nodiscard]] std::optional<double> target_kmh(const Study& study) const;

@@ -12,7 +12,7 @@ namespace viaduct {
 
 /// The crossings, and a guess at the trials that follow them.
 std::string plan_text(const Study& study);
-/// The crossings, and the trials that did.
+/// The crossings, and the trials that followed them.
 std::string work_text(const Study& study, const Reliability& found);
 /// "by subset simulation in 6 levels, from 23,700 bridges"
 std::string scheme_text(const Study& study, const Reliability& found);

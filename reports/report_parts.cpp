@@ -1,4 +1,4 @@
-// Parts that the reports of a bridge and of a line share: what is needed to repeat the run.
+// Parts that all reports share.
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
@@ -8,70 +8,6 @@
 #include "reports/wording.hpp"
 
 namespace viaduct {
-namespace {
-
-std::string deck_assumption(const Study& study) {
-  const auto has = [&](Property property) { return study.mean.anywhere(property).has_value(); };
-  if (study.layout.model == Model::modes) {
-    return "The deck is given by imported modes. They give no forces and no twist, and deflections "
-           "under LM71 come from the kept modes alone.";
-  }
-  if (study.layout.model == Model::matrices) {
-    return "The deck is given by imported matrices, which give no forces and no twist.";
-  }
-  if (study.layout.model == Model::plate) {
-    return "The deck is a thin, linear elastic plate with free long edges. An axle acts on two "
-           "rails 1.435 m apart. Moments, shears and reactions are those of the whole width.";
-  }
-  return fmt::format("The deck is a linear elastic {}, {} shear deformation, and {}.",
-                     study.layout.portal ? "frame with no soil beside its legs" : "beam",
-                     has(Property::shear_stiffness) ? "with" : "without",
-                     has(Property::torsion_stiffness) ? "its supports hold it against twisting"
-                                                      : "it does not twist");
-}
-
-void add_vehicle_assumptions(const Study& study, std::vector<std::string>& all) {
-  const PermanentWay& way = study.way;
-  all.push_back(
-      fmt::format("Vehicles are rigid masses on linear springs and dampers, in the vertical plane. "
-                  "Their wheels {}, which {}.",
-                  study.is_linear() ? "never leave the rail" : "may leave the rail",
-                  way.layer ? "lies on pads, sleepers and ballast" : "is fixed to the deck"));
-  if (way.irregularity) {
-    all.push_back(
-        fmt::format("Each sample has a profile of its own, drawn from the spectrum {} between "
-                    "wavelengths of {:g} and {:g} m. So has the mean bridge.",
-                    spectrum_names.at(way.irregularity->spectrum), way.irregularity->shortest,
-                    way.irregularity->longest));
-  } else {
-    all.emplace_back(way.is_smooth() ? "The track is smooth."
-                                     : "The track has the measured profile.");
-  }
-}
-
-std::string modes_assumption(const Study& study) {
-  const std::string_view kept =
-      study.analysis.modes ? "as many as the case asks for"
-                           : "those up to 30 Hz, 1.5 times the first frequency, and the third mode";
-  if (study.solver) {
-    return fmt::format(
-        "The routine {} gives every peak. The deck described here serves for the checks under "
-        "LM71, the frequencies and the comparison.",
-        study.solver->routine);
-  }
-  if (study.is_linear()) {
-    return fmt::format(
-        "The modes kept are {}. Displacement and acceleration are theirs; the other effects add "
-        "the static part of the rest, where that is known.",
-        kept);
-  }
-  return fmt::format(
-      "Every degree of freedom is integrated. Acceleration is that of the modes kept, which are "
-      "{}. The frequencies and the checks under LM71 leave out friction, yielding and dampers.",
-      kept);
-}
-
-}  // namespace
 
 void add_heading(const CaseSource& source, const RunFacts& run, std::string_view subject,
                  Page& page) {
@@ -81,67 +17,12 @@ void add_heading(const CaseSource& source, const RunFacts& run, std::string_view
   page.close();
 }
 
-std::vector<std::string> assumptions_of(const Study& study) {
-  const Analysis& analysis = study.analysis;
-  std::vector<std::string> all{deck_assumption(study)};
-  all.push_back(fmt::format(
-      "Trains {}at constant speed{}. {}",
-      study.has_vehicles() ? "run " : "are constant loads, with no suspension, ",
-      study.layout.tracks > 1 ? ", on one track at a time" : "",
-      study.both_directions     ? "They run both ways."
-      : study.layout.tracks > 1 ? "They run along x on the first track, and back on the second."
-                                : "They run in the direction of x."));
-  if (study.has_vehicles() && !study.solver) add_vehicle_assumptions(study, all);
-  all.emplace_back(
-      "A crossing lasts until three of the deck's longest periods after the last axle leaves. A "
-      "peak is the largest absolute value in that time.");
-  all.push_back(modes_assumption(study));
-  all.push_back(fmt::format(
-      "{} {}, and additional damping is {}.",
-      study.way.is_smooth() ? "Track defects are" : "For constant loads, track defects are",
-      analysis.track_defects ? "included in every effect"
-                             : "left out, except in the checks that name them or LM71's factor",
-      analysis.additional_damping ? "included" : "left out"));
-  if (study.is_random()) {
-    all.push_back(fmt::format(
-        "The random inputs are independent{}. The bridge passes only if every sample does{}. The "
-        "checks hold each to the mean limits, and the probability to its own.",
-        study.dependence.groups(study.variables.size()).size() < study.variables.size()
-            ? ", but for the correlations and measurements given"
-            : "",
-        study.inquiry.target_index ? ", and the whole interval of the probability meets the target"
-                                   : ""));
-  }
-  if (!study.is_linear()) {
-    all.emplace_back(
-        "Deflection is checked by the largest displacement. Forces, and twist under the trains, "
-        "are not found.");
-  } else if (!study.examines_samples()) {
-    all.push_back(fmt::format(
-        "Acceleration is checked in every crossing. The other checks cover {}the two crossings "
-        "with the largest acceleration and displacement.",
-        study.examines_mean() ? "the mean bridge, and " : ""));
-  }
-  return all;
-}
-
 void add_figure(std::string_view id, const std::string& caption, Page& page) {
   page.open("figure").add(fmt::format("div#{}", id)).add("figcaption", caption).close();
 }
 
 void add_warnings(const std::vector<std::string>& warnings, Page& page) {
   for (const std::string& warning : warnings) page.add("p.warning", "Warning: " + warning + ".");
-}
-
-void add_assumptions(const std::vector<std::string>& assumptions, Page& page) {
-  page.add("h3", "Assumptions").open("ul");
-  for (const std::string& assumption : assumptions) page.add("li", assumption);
-  page.add(
-      "li",
-      "The rules follow EN 1991-2:2003 and EN 1990:2002 Annex A2, as public sources give them. "
-      "Check them against the standards and the national annex. Fatigue, strength, lateral "
-      "effects and the track's own stresses are not checked.");
-  page.close();
 }
 
 void add_source(const CaseSource& source, Page& page) {

@@ -66,8 +66,8 @@ void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summ
                                      static_cast<double>(study.samples)}};
 }
 
-Json bridge_run_json(const RunFacts& run) {
-  Json keys = run_json("bridge", run);
+Json bridge_run_json(std::string_view kind, const RunFacts& run) {
+  Json keys = run_json(kind, run);
   keys.update({{"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
                {"offload_threshold", or_null(run.offload_threshold)},
                {"offloaded_factorisations", run.offloaded_factorisations},
@@ -99,7 +99,7 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
                ? Json()
                : Json(as_written(appraisal.extremes.at(effect).value));
   };
-  Json summary = bridge_run_json(outcome.run);
+  Json summary = bridge_run_json("bridge", outcome.run);
   summary.update({{"crossings", study.crossings()},
                   {"refined_crossings", outcome.findings.refined_crossings},
                   {"failed_crossings", appraisal.failed_crossings},
@@ -127,7 +127,7 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
 }
 
 std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
-  Json summary = bridge_run_json(outcome.run);
+  Json summary = bridge_run_json("line", outcome.run);
   summary.update({{"crossings", outcome.crossings()},
                   {"bridges", outcome.ranking.size()},
                   {"failing_bridges", outcome.failing()},
@@ -151,7 +151,8 @@ bool holds_results_of(const std::filesystem::path& folder, const RunFacts& run) 
   const auto says = [&](const char* key, std::string_view value) {
     return summary.contains(key) && summary[key] == value;
   };
-  return says("fingerprint", run.fingerprint) && says("version", run.version);
+  return says("fingerprint", run.fingerprint) && says("version", run.version) &&
+         !says("ending", "diverged");
 }
 
 }  // namespace viaduct

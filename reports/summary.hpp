@@ -10,7 +10,7 @@ namespace viaduct {
 std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome);
 std::string summary_json(const LineCase& input, const LineOutcome& outcome);
 
-/// Whether its summary has this run's fingerprint and version.
+/// Whether its summary has this run's fingerprint and version, and tells of no failure.
 bool holds_results_of(const std::filesystem::path& folder, const RunFacts& run);
 
 }  // namespace viaduct

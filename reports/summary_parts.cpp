@@ -1,7 +1,7 @@
 // What the summaries of all kinds of case are made of.
 #include "reports/summary_parts.hpp"
 
-#include <fmt/format.h>
+#include <cmath>
 
 namespace viaduct {
 
@@ -28,7 +28,7 @@ Json ranks_json(const RunFacts& run) {
   for (const RunFacts::Rank& rank : run.ranks) {
     all.push_back({{"name", rank.name},
                    {"host", rank.host},
-                   {"cores", fmt::to_string(fmt::join(rank.cores, ","))},
+                   {"cores", rank.cores},
                    {"server", rank.server.empty() ? Json() : Json(rank.server)},
                    {"tasks", rank.tasks},
                    {"computing_seconds", to_microseconds(rank.computing)},

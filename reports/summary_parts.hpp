@@ -3,16 +3,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/names.hpp"
 #include "reports/outcome.hpp"
 
 namespace viaduct {
 
 using Json = nlohmann::ordered_json;
-
-template <class Enum>
-std::string_view name_of(Enum value, std::span<const std::string_view> names) {
-  return names[static_cast<std::size_t>(value)];
-}
 
 template <class T>
 Json or_null(const std::optional<T>& value) {

@@ -57,13 +57,21 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
   return text;
 }
 
-std::string warning_lines(const std::vector<std::string>& warnings) {
-  std::string text;
-  for (const std::string& warning : warnings) text += labelled("warning", warning);
-  return text;
-}
-
 }  // namespace
+
+std::string deck_text(const Study& study, const Dynamics& mean) {
+  std::string text =
+      fmt::format("{:g} m in {}", mean.structure->length(), counted(study.layout.spans, "span"));
+  if (study.layout.is_imported()) {
+    text += ", imported";
+  } else {
+    text += fmt::format(", {}{:.6g} kg/m, EI {:.4g} N·m²",
+                        mean.structure->stretches.size() > 1 ? "at most " : "", mean.mass,
+                        mean.stiffness());
+  }
+  return text + fmt::format(", {:.3g} Hz, {:.3g} % damping", mean.first_frequency() / hertz,
+                            100 * mean.damping_ratio);
+}
 
 std::string folder_text(const std::filesystem::path& folder) {
   const std::filesystem::path report = folder / "report.html";
@@ -100,6 +108,8 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   std::string text =
       fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
                   duration(outcome.run.seconds));
+  text += labelled(study.variables.empty() ? "bridge" : "mean bridge",
+                   deck_text(study, input.mean_bridge));
   text += labelled("verdict", (outcome.passed(study) ? "passes: " : "fails: ") +
                                   (outcome.passed(study) == appraisal.passed()
                                        ? reason_text(appraisal)

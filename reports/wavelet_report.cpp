@@ -25,8 +25,7 @@ std::string verdict_text(const WaveletCase& input, const WaveletOutcome& outcome
       labelled("on", (servers > 0 ? counted(servers, "server") + ", " : "") + outcome.device.name) +
       labelled(input.haar.inverse ? "signal" : "approximation", each(made[0], "result.npy"));
   if (made.size() > 1) text += labelled("details", each(made[1], "details.npy"));
-  for (const std::string& warning : input.warnings) text += labelled("warning", warning);
-  return text;
+  return text + warning_lines(input.warnings);
 }
 
 std::string summary_json(const WaveletCase& input, const WaveletOutcome& outcome) {
@@ -36,7 +35,7 @@ std::string summary_json(const WaveletCase& input, const WaveletOutcome& outcome
   Json inputs{{haar.inverse ? "approximation" : "signal", input.files[1].string()},
               {"levels", haar.levels}};
   if (!haar.inverse) inputs["details"] = haar.has_details;
-  if (haar.inverse && haar.has_details) inputs["details"] = input.files[2].string();
+  if (haar.inverse) inputs["details"] = haar.has_details ? Json(input.files[2].string()) : Json();
   if (input.column) inputs["column"] = *input.column;
   Json summary = run_json("wavelet", outcome.run);
   summary.update({{"device", outcome.device.kind},

@@ -48,9 +48,9 @@ std::string up_to(double speed_kmh) {
   return fmt::format("up to {:g} km/h", std::floor(10 * speed_kmh + 1e-6) / 10);
 }
 
-double line_speed_for(double speed_kmh) {
-  return std::floor(speed_kmh / design_speed_factor + 1e-6);
-}
+double whole_kmh(double speed_kmh) { return std::floor(speed_kmh + 1e-6); }
+
+double line_speed_for(double speed_kmh) { return whole_kmh(speed_kmh / design_speed_factor); }
 
 std::string crossing_text(const Study& study, const Crossing& crossing) {
   std::string bridge;
@@ -127,6 +127,12 @@ std::string capitalised(std::string_view text) {
 
 std::string labelled(std::string_view label, std::string_view text) {
   return fmt::format("  {:<13} {}\n", label, text);
+}
+
+std::string warning_lines(std::span<const std::string> warnings) {
+  std::string text;
+  for (const std::string& warning : warnings) text += labelled("warning", warning);
+  return text;
 }
 
 }  // namespace viaduct

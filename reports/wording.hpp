@@ -22,8 +22,9 @@ std::string duration(double seconds);
 std::string crossings_text(const Study& study);
 /// "20.3", "0.00125", "12,300": three significant digits, or every digit before the point.
 std::string figure(double value);
-/// Rounded down, as a speed that is allowed must be: "up to 368.5 km/h", and the line's to a whole.
+/// These round down, as a speed that is allowed must be. "up to 368.5 km/h"
 std::string up_to(double speed_kmh);
+double whole_kmh(double speed_kmh);
 double line_speed_for(double speed_kmh);
 /// "HSLM-A1 at 260 km/h (sample 3)"
 std::string crossing_text(const Study& study, const Crossing& crossing);
@@ -40,5 +41,6 @@ std::pair<std::string, std::string> comparison_names(const Study& study);
 std::string capitalised(std::string_view text);
 /// One indented line of a short report.
 std::string labelled(std::string_view label, std::string_view text);
+std::string warning_lines(std::span<const std::string> warnings);
 
 }  // namespace viaduct

@@ -1,17 +1,51 @@
 // A task's rows of the tables that grow.
 #include "rows/task_rows.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace viaduct {
 
 TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted)
     : study_(&study),
-      effects_(2 + mean.effects.size()),
       wanted_(wanted),
       frequency_is_variable_(study.varies(Property::first_frequency)) {
   for (const Train& train : study.trains)
     trains_.push_back(CsvWriter().text(train.name).take_cells());
+  for (const Gauges& gauges : mean.effects) effects_.push_back(gauges.effect);
+}
+
+std::map<std::string, std::string> TaskRows::headers() const {
+  const std::string of_peaks = "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2";
+  const std::string of_vehicles =
+      study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
+  std::map<std::string, std::string> all;
+  if (wanted_.crossings) all["crossings.csv"] = of_peaks + of_vehicles + "\n";
+  if (study_->analysis.refine_speeds) all["resonances.csv"] = of_peaks + "\n";
+
+  CsvWriter csv;
+  if (wanted_.samples) {
+    csv.text("sample");
+    for (const std::string& name : study_->variable_names()) csv.text(name);
+    if (!frequency_is_variable_) csv.text(key_of(Property::first_frequency).name);
+    for (const std::string_view name :
+         std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
+      csv.text(name);
+    if (study_->has_vehicles()) csv.cells(of_vehicles.substr(1));
+    if (!study_->is_linear()) csv.text(sample_result_columns.back());
+    all["samples.csv"] = csv.end_row().take_rows();
+  }
+
+  if (study_->analysis.examined == Examined::governing) return all;
+  csv.cells("sample,train,speed_kmh");
+  for (const Effect effect : effects_) {
+    const auto [name, column] = name_of(effect);
+    csv.text(fmt::format("max_{}", column)).text(fmt::format("{}_x_m", name));
+    if (study_->twists() && !is_force(effect)) csv.text(fmt::format("{}_offset_m", name));
+  }
+  all["effects.csv"] = csv.end_row().take_rows();
+  return all;
 }
 
 TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& peaks) const {
@@ -95,9 +129,9 @@ std::string TaskRows::crossing_rows(const Task& task, const Peaks& peaks) const 
 std::string TaskRows::effect_rows(std::span<const Extreme> extremes) const {
   const bool has_offsets = study_->twists();
   CsvWriter csv;
-  for (; !extremes.empty(); extremes = extremes.subspan(effects_)) {
+  for (; !extremes.empty(); extremes = extremes.subspan(effects_.size())) {
     start_row(extremes.front().crossing, csv);
-    for (const Extreme& most : extremes.first(effects_)) {
+    for (const Extreme& most : extremes.first(effects_.size())) {
       csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.spot.x));
       if (has_offsets && !is_force(most.effect)) csv.number(static_cast<float>(most.spot.offset));
     }

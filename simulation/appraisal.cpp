@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "simulation/assessment.hpp"
+#include "simulation/doubts.hpp"
 #include "simulation/refinement.hpp"
 #include "simulation/simulator.hpp"
 
@@ -67,7 +68,8 @@ Extreme examine_governing(const Study& study, const Dynamics& bridge, const Gove
     const Spot spot =
         study.solver ? Spot::unknown() : bridge.model->points.spots[governing.worst.point];
     const Extreme peak{effect, governing.worst.value, spot, crossing};
-    if (effect == Effect::displacement) findings.add(assess_displacement(study, bridge, peak));
+    if (effect == Effect::displacement)
+      findings.add(assess_displacement(study, bridge, peak, study.speeds_kmh.back()));
     return peak;
   }
   Examiner examiner(study, bridge.model, study.trains[crossing.train]);
@@ -181,7 +183,9 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
 
 Appraisal appraise(const Study& study, const Kernels& kernels) {
   constexpr std::int64_t crossings_per_task = 100'000;
-  const SharedModel mean = Deck(study, nullptr, true).analyse(study.mean).model;
+  const Dynamics mean_bridge = Deck(study, nullptr, true).analyse(study.mean);
+  const std::vector<std::string> doubts = doubts_about(study, mean_bridge);
+  const SharedModel mean = mean_bridge.model;
   Simulator simulator(study, kernels, mean);
   Findings findings;
   const auto run = [&](std::int64_t first, std::int64_t samples) {
@@ -194,7 +198,9 @@ Appraisal appraise(const Study& study, const Kernels& kernels) {
     run(first, std::min(size, study.samples - first));
   }
   Deck deck(study, mean, true);
-  return conclude(study, deck, std::move(findings), simulator.take_envelope());
+  Appraisal appraisal = conclude(study, deck, std::move(findings), simulator.take_envelope());
+  appraisal.warnings.insert(appraisal.warnings.begin(), doubts.begin(), doubts.end());
+  return appraisal;
 }
 
 }  // namespace viaduct

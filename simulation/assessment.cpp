@@ -48,16 +48,15 @@ class Inspector {
     if (const auto shear = find(Effect::shear)) {
       checks.push_back(against_lm71(Rule::dynamic_factor_shear, *shear));
     }
-    // Shapes along a track say nothing of its twist. A beam with no torsion has none.
-    if (!study_->layout.is_imported()) {
-      checks.push_back(twist(Rule::twist, find(Effect::twist), crossing));
-      checks.push_back(twist(Rule::lm71_twist, under_lm71(Effect::twist, crossing), crossing));
+    if (study_->twists()) {
+      checks.push_back(twist(Rule::twist, *find(Effect::twist)));
+      checks.push_back(twist(Rule::lm71_twist, *under_lm71(Effect::twist, crossing)));
     }
     return checks;
   }
 
   /// Where its place is not known, it may be in the shortest span.
-  [[nodiscard]] std::vector<Check> check_displacement(const Extreme& peak) const {
+  [[nodiscard]] std::vector<Check> check_displacement(const Extreme& peak, double top_kmh) const {
     const Structure& structure = *bridge_->structure;
     double span = structure.span_at(peak.spot.x);
     for (std::size_t i = 0; !peak.spot.is_known() && i < structure.spans(); ++i)
@@ -65,9 +64,9 @@ class Inspector {
     std::vector<Check> checks{{Rule::deflection, peak.value,
                                span / study_->limits.span_over_deflection, peak.crossing,
                                peak.spot}};
-    const Crossing fastest{peak.crossing.sample, peak.crossing.train, study_->speeds_kmh.back()};
-    if (!study_->layout.is_imported())
-      checks.push_back(twist(Rule::lm71_twist, under_lm71(Effect::twist, fastest), fastest));
+    const Crossing fastest{peak.crossing.sample, peak.crossing.train, top_kmh};
+    if (study_->twists())
+      checks.push_back(twist(Rule::lm71_twist, *under_lm71(Effect::twist, fastest)));
     return checks;
   }
 
@@ -89,12 +88,9 @@ class Inspector {
             sag.spot};
   }
 
-  [[nodiscard]] Check twist(Rule rule, const std::optional<Extreme>& most,
-                            const Crossing& crossing) const {
-    const double speed_kmh = most ? crossing.speed_kmh : study_->speeds_kmh.back();
-    const double limit = study_->limits.twist.value_or(twist_limit(speed_kmh));
-    if (!most) return {rule, 0, limit, {crossing.sample}, {}};
-    return {rule, most->value, limit, crossing, most->spot};
+  [[nodiscard]] Check twist(Rule rule, const Extreme& most) const {
+    const double limit = study_->limits.twist.value_or(twist_limit(most.crossing.speed_kmh));
+    return {rule, most.value, limit, most.crossing, most.spot};
   }
 
   [[nodiscard]] Check against_lm71(Rule rule, const Extreme& most) const {
@@ -141,11 +137,12 @@ void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Cros
   }
 }
 
-Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak) {
+Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak,
+                                double top_kmh) {
   const Inspector inspector(study, bridge);
   Examination examination;
-  for (const auto& checks :
-       {inspector.check_bridge(peak.crossing.sample), inspector.check_displacement(peak)}) {
+  for (const auto& checks : {inspector.check_bridge(peak.crossing.sample),
+                             inspector.check_displacement(peak, top_kmh)}) {
     for (const Check& check : checks) {
       examination.checks.offer(check);
       if (check.fails_the_bridge() && check.rule != Rule::deflection) examination.passing_kmh = 0;

@@ -20,7 +20,9 @@ void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Cros
             std::span<const double> speeds_kmh, Examination& examination);
 
 /// The checks that a crossing's peak displacement allows, where nothing else of it is known.
-Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak);
+/// Twist is held to the limit of that speed.
+Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak,
+                                double top_kmh);
 
 /// The checks of a crossing's peak acceleration.
 Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extreme& peak);

@@ -224,13 +224,20 @@ Deck::Known& Deck::adopt(Structure structure) {
 // Each frequency comes from a mesh of its own, so that none is finer than it need be.
 int Deck::count_beam_modes(Known& known, double scale) const {
   const Structure& structure = *known.structure;
-  const std::size_t fundamental = structure.axial > 0 ? 1 : 0;  // above a frame's sway
+  // A frame's sway, and any twisting below the first bending mode, do little to carry a train.
+  std::size_t fundamental = structure.axial > 0 ? 1 : 0;
+  if (structure.twists() && !known.square_frequency) {
+    Structure square = structure;
+    square.skew = 0;
+    known.square_frequency = vertical_frequency(square);
+  }
   std::vector<double> frequencies;
   for (int mode = 1; mode <= most_modes + 1; ++mode) {
     double& frequency = known.frequencies[mode];
     if (frequency == 0) frequency = beam_frequency(structure, mode);
     frequencies.push_back(frequency);
-    if (mode < code_least_modes) continue;
+    if (frequency < 0.95 * known.square_frequency.value_or(0)) fundamental = mode;
+    if (frequencies.size() < fundamental + code_least_modes) continue;
     if (const auto count = modes_by_code(frequencies, scale, fundamental)) return *count;
   }
   refuse_mode_count(*study_, scale * frequencies.front());

@@ -87,6 +87,7 @@ class Deck {
   struct Known {
     std::shared_ptr<const Structure> structure;
     std::optional<double> vertical_frequency;
+    std::optional<double> square_frequency;  // the same without its skew, if it twists
     std::map<int, double> frequencies;
     std::map<int, SharedModel> models;  // by their number of modes
   };

@@ -55,7 +55,7 @@ double direct_time_step(const Study& study, const Dynamics& bridge) {
     step = std::min(step, 1 / (steps_per_highest_period * hz));
   }
   step = study.analysis.time_step.value_or(step);
-  const Train& longest = *std::ranges::max_element(study.trains, {}, &Train::length);
+  const Train& longest = study.longest_train();
   check_step(study, longest,
              bridge.crossing_seconds(longest, bridge.speed(study.speeds_kmh.front())), step);
   return step;

@@ -20,12 +20,11 @@ void check_steps(const Study& study, const Dynamics& bridge) {
   const StepRule rule = bridge.step_rule();
   const auto modes = static_cast<int>(bridge.model->modes());
   const double first_frequency = bridge.frequency(0);
-  const double travel = bridge.model->track_length() +
-                        std::ranges::max_element(study.trains, {}, &Train::length)->length();
+  const double travel = bridge.model->track_length() + study.longest_train().length();
   const double slowest = bridge.speed(study.speeds_kmh.front());
   const double fastest = bridge.speed(study.speeds_kmh.back());
   const double steps = travel / slowest / rule.time(study, slowest) +
-                       3 * hertz / first_frequency / rule.time(study, fastest);
+                       bridge.free_seconds() / rule.time(study, fastest);
   const double limit = std::min(most_steps, most_mode_steps / kernel_width(modes));
   if (steps <= limit) return;
 

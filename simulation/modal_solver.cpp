@@ -140,7 +140,7 @@ void ModalSolver::run(Group& group, Peaks& peaks) {
   const float* unit = unit_peaks_.data();
   for (auto target = group.targets.begin(); const Run& run : group.sweep.runs) {
     const auto put = [occupied = target->occupied](float value, float& place) {
-      place = occupied ? std::max(value, place) : value;
+      if (!occupied || surpasses(value, place)) place = value;
     };
     for (int lane = 0; lane < run.lanes; ++lane) {
       const Group::Destination& to = group.destinations[run.first_lane + lane];

@@ -4,13 +4,12 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-
 #include <utility>
 
 namespace viaduct {
 namespace {
 
-/// Those of compute/sweep_kernel.inc, with a gain that gives the normalised displacement.
+/// Those of compute/oscillators.inc, with a gain that gives the normalised displacement.
 struct Coefficients {
   Coefficients(const Dynamics& bridge, double time_step, std::size_t width)
       : gain(width), drag(width), spring(width) {
@@ -67,7 +66,7 @@ void trace(const Dynamics& bridge, const ForceTable& forces, double step, double
   const std::size_t given = kernel_width(static_cast<int>(modes));
   motion.grid = {step};
   motion.time_step = step / speed;
-  const double free_steps = std::ceil(3 * hertz / bridge.frequency(0) / motion.time_step);
+  const double free_steps = std::ceil(bridge.free_seconds() / motion.time_step);
   const std::size_t steps = forces.steps - 1 + static_cast<std::size_t>(free_steps);
   ModalRows& displacements = motion.displacements;
   ModalRows& accelerations = motion.accelerations;

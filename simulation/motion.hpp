@@ -42,7 +42,7 @@ void trace(const Dynamics& bridge, const ForceTable& forces, double step, double
 void replay(std::span<const float> record, std::size_t row_width, std::size_t modes, double factor,
             Motion& motion);
 
-/// The first at a crawl, which leaves no accelerations.
+/// The motion under a train that crawls, which has no accelerations.
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step);
 
 }  // namespace viaduct

@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/numerics.hpp"
+
 namespace viaduct {
 
 /// What a study with plain peaks knows of a crossing beside its two peaks on the deck.
@@ -54,14 +56,14 @@ struct Peaks {
 
   void clear(std::size_t at) { displacements[at] = accelerations[at] = 0; }
 
-  /// Keeps the larger of each peak. A NaN counts as the larger, so that it cannot hide.
+  /// Keeps the larger of each peak.
   void raise(std::size_t at, const RoutePeaks& route) {
     Details& own = details[at];
-    if (!(route.displacement <= displacements[at])) {
+    if (surpasses(route.displacement, displacements[at])) {
       displacements[at] = route.displacement;
       own.displacement_point = route.displacement_point;
     }
-    if (!(route.acceleration <= accelerations[at])) {
+    if (surpasses(route.acceleration, accelerations[at])) {
       accelerations[at] = route.acceleration;
       own.acceleration_point = route.acceleration_point;
     }

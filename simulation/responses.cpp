@@ -129,8 +129,9 @@ class Utilisations {
       const Spot spot = study_->analysis.method == Method::direct
                             ? bridge.model->points.spots[peaks_->details[at].displacement_point]
                             : Spot::unknown();
-      found = assess_displacement(*study_, bridge,
-                                  {Effect::displacement, displacement, spot, crossing});
+      found =
+          assess_displacement(*study_, bridge, {Effect::displacement, displacement, spot, crossing},
+                              crossing.speed_kmh);
     }
     for (const Rule rule : study_->limit_state) {
       if (const auto check = found.checks.find(rule))

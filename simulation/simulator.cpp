@@ -20,7 +20,7 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
       examines_(mean != nullptr),
       deck_(study, std::move(mean),
             (examines_ && study.examines_samples()) || study.limit_state_needs_effects()),
-      modal_(study, kernels.sweep),
+      modal_(study, study.analysis.double_precision ? double_sweep : kernels.sweep),
       rides_(study, kernels.ride),
       envelope_(study.crossings_per_sample()) {
   if (study.solver) routine_.emplace(study);

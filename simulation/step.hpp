@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "base/numerics.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
 
@@ -18,9 +18,8 @@ struct StepRule {
 
   StepRule(double first_frequency, double highest_frequency, Resolution resolution,
            double its_speed_factor = 1)
-      : longest_time(2 * std::numbers::pi /
-                     std::max(per_first_period * first_frequency,
-                              resolution.steps_per_highest_period * highest_frequency)),
+      : longest_time(hertz / std::max(per_first_period * first_frequency,
+                                      resolution.steps_per_highest_period * highest_frequency)),
         longest_distance(resolution.half_wave / per_half_wave),
         speed_factor(its_speed_factor) {}
 

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,10 +41,8 @@ Values& present_values() {
 double look_up(const char* letters, int length) {
   Values& values = present_values();
   const std::string_view name(letters, length);
-  const auto same = [](unsigned char a, unsigned char b) { return tolower(a) == tolower(b); };
-  const auto found = std::ranges::find_if(values.names, [&](const std::string& known) {
-    return std::ranges::equal(known, name, same);
-  });
+  const auto found = std::ranges::find_if(
+      values.names, [&](const std::string& known) { return boost::iequals(known, name); });
   if (found != values.names.end()) return values.numbers[found - values.names.begin()];
   if (!values.unknown) values.unknown = name;
   return std::nan("");

@@ -58,6 +58,9 @@ endforeach()
 set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)
 set(pytest ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+if(CMAKE_CXX_FLAGS MATCHES sanitize) # Python and Octave cannot load an instrumented library
+  list(APPEND pytest --ignore=${CMAKE_CURRENT_SOURCE_DIR}/client --ignore=${CMAKE_CURRENT_SOURCE_DIR}/install)
+endif()
 # These parts run beside the rest, so that neither of two cores is left idle at the end.
 set(parts "test_report.py or test_matrices.py or client or network or install")
 add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")

@@ -1,6 +1,8 @@
 // Modes and matrices from another program, as people save them.
 #include <catch2/catch.hpp>
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numbers>
 
@@ -203,4 +205,15 @@ TEST_CASE("a faulty Matrix Market file names its line and the cause") {
   }));
   CHECK_THROWS_AS(matrix_of(text), InputError);
   CHECK_THROWS_WITH(matrix_of(text), Contains(words));
+}
+
+TEST_CASE("shapes on another scale than their masses, or with few rows, get a warning") {
+  const auto warnings = [](const std::string& frequencies, const std::string& shapes) {
+    const Files files{{"f.csv", "mode,frequency_hz,damping_percent,modal_mass_kg\n" + frequencies},
+                      {"s.csv", shapes}};
+    return fmt::to_string(fmt::join(case_of(of_modes, {"analysis.modes=1"}, files).warnings, ""));
+  };
+  CHECK(warnings("1,4,1,2e5", sines()).empty());
+  CHECK_THAT(warnings("1,4,1,1", sines()), Contains("as if the deck had 0.1 kg/m"));
+  CHECK_THAT(warnings("1,4,1,2e5", "x_m,mode_1\n0,0\n10,1\n20,0"), Contains("10 m apart"));
 }

@@ -33,6 +33,13 @@ TEST_CASE("vehicles may come in any order, from any origin, and with random numb
   CHECK(study.name_of(study.variables.at(0).parameter) == "vehicle_3_wheelset_mass_kg");
 }
 
+TEST_CASE("the mean loads follow a file of samples that gives a vehicle's mass") {
+  const Study study = case_of(span_keys, {"traffic.trains=mine.toml", "sampling.file=masses.csv"},
+                              {{"mine.toml", mass}, {"masses.csv", "vehicle_1_mass_kg\n2e4\n4e4"}})
+                          .study;
+  CHECK(study.trains[0].loads == std::vector{9.81 * 30'000});
+}
+
 TEST_CASE("a train that makes no sense names its line and the cause") {
   const auto [text, line, words] = GENERATE_COPY(table<std::string, int, std::string>({
       {"[[vehicles]]\ntype = 'sprung_mass'\nmass_kg = -9000", 3,

@@ -23,6 +23,22 @@ TEST_CASE("a peak that comes after the load has gone is found") {
   CHECK(peaks[0] == Approx(std::exp(-decay) / theta).epsilon(1e-3));
 }
 
+TEST_CASE("skipping and single precision leave the peaks of a full search in double precision") {
+  const int modes = GENERATE(1, 3, 5, 7, 30);
+  Study study = crossing_study({20, 24, 20}, modes, {}, "HSLM-A1", 200);
+  study.trains = {hslm_b("short", 5, 13)};
+  study.speeds_kmh = {400, 410, 420};
+  for (int x = 1; x < 64; x += 3) study.analysis.points.push_back(x);
+  if (GENERATE(false, true)) study.mean.set(Property::support_stiffness, 5e9);
+  const Peaks single = simulate(study);
+  study.analysis.double_precision = true;
+  const Peaks full = simulate(study);
+  CAPTURE(modes);
+  CHECK_THAT(single.displacements, Catch::Matchers::Approx(full.displacements).epsilon(5e-5));
+  CHECK_THAT(single.accelerations, Catch::Matchers::Approx(full.accelerations).epsilon(5e-5));
+  CHECK(single.accelerations != full.accelerations);
+}
+
 TEST_CASE("every instruction set gives the same peaks, and those that fuse the same bits") {
   const Study study = random_study(19);
   const Peaks best = simulate(study);

@@ -215,3 +215,12 @@ def test_the_example_names_the_nearest_genes_from_bed_or_gtf(desk):
     (desk.folder / "genes.gtf").write_text("#!genome-build made up\n" + "".join(exons))
     desk.call("run", example, "--out=gtf", f"--set=genes={desk.folder / 'genes.gtf'}")
     assert desk.table("dmrs.csv", "gtf") == rows
+
+
+def test_a_sparse_sample_and_narrow_or_absent_regions_get_warnings(desk):
+    chromosome = draw(SMALL, 2)
+    chromosome.reads[0, 30:] = chromosome.methylated[0, 30:] = 0
+    _, words = search(desk, [chromosome], f"--set=regions=['{chromosome.name}', 'chr99']")
+    assert words.count("counts at only about") == 1
+    assert "no sample has the chromosome of chr99" in words
+    assert "confirm it without regions" in words

@@ -77,3 +77,15 @@ def test_the_examples_are_what_batch_writes(desk, example, scheduler):
     script = script.replace(str(desk.folder), "/scratch/bridges").replace(desk.program, "viaduct")
     words = (SCRIPTS / f"example.{example}").read_text().replace("\\\n", "").split()
     assert script.replace("\\\n", "").split() == words
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--workers=0"], "need a worker"),
+        (["--servers=0", "--sweep-on=servers"], "needs a server"),
+        (["--hostfile=nowhere"], "nowhere"),
+    ],
+)
+def test_options_that_cannot_run_are_refused_before_the_queue(desk, options, words):
+    assert words in desk.call("batch", "span.toml", *options, status=2).stderr

@@ -118,3 +118,9 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
     assert desk.summary()[PEAKS[1]] is None
     desk.run(DIRECT, *SHORT, "--set=sampling.samples=1")
     assert "failures.csv" not in desk.files()
+
+
+def test_the_history_of_a_train_that_is_sped_up_is_whole(desk):
+    crossing = ["history", "span.toml", *SHORT, DIRECT, "--train=HSLM-B"]
+    sped = desk.call(*crossing, "--speed-kmh=300", "--set=traffic.speed_factor=1.25").stdout
+    assert len(sped.split()) == len(desk.call(*crossing, "--speed-kmh=375").stdout.split())

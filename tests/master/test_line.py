@@ -84,3 +84,14 @@ def test_the_case_fills_in_what_a_row_leaves_out(desk):
 def test_a_faulty_row_is_named(desk, old, new, words):
     assert words in run_line(desk, TABLE.replace(old, new), status=2).stderr
     assert not (desk.folder / "out").exists()
+
+
+def test_check_shows_each_row_as_it_was_read_and_its_doubts(desk):
+    table = TABLE.replace("mass_kg_per_m", "Mass [kg/m]").replace(",1.0,", ",0.01,")
+    (desk.folder / "bridges.csv").write_text(table + "stiff,30,25000,6e11,,2,\n")
+    words = desk.call("check", "bridges.csv").stdout
+    assert '"reference": 20 m in 1 span, 20000 kg/m, EI 2.075e+10 N·m², 4 Hz' in words
+    assert "bridges.csv:3: the damping is only 0.01 %" in words
+    assert '"stiff" is also the name at bridges.csv:2' in words
+    run_line(desk, table)
+    assert "the damping is only" in desk.table("ranking.csv")[0]["warning"]

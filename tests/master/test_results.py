@@ -117,7 +117,7 @@ def test_the_summary_accounts_for_the_time_of_each_rank(desk):
     assert [worker["server"] for worker in workers] == ["server 0"] * 2
     for rank in ranks:
         parts = [rank[f"{part}_seconds"] for part in ("computing", "waiting", "moving")]
-        assert min(parts) > 0
+        assert min(parts[::2] if rank["name"] == "server 0" else parts) > 0  # it may never wait
         assert sum(parts) == pytest.approx(summary["seconds"], rel=0.5)
 
 
@@ -165,3 +165,9 @@ def test_every_example_runs(desk, case):
         small += ["--set=analysis.elements_per_span=4", "--set=traffic.trains=ICE3"]
     desk.call("run", case, "--out=out", *small)
     assert 0.05 < desk.summary()[ACCELERATION] < 50
+
+
+def test_a_file_of_the_users_with_the_name_of_a_result_is_not_replaced(desk):
+    (desk.folder / "modes.csv").write_text("mine")
+    assert "modes.csv, which no run wrote" in desk.run(out=".", status=2).stderr
+    assert (desk.folder / "modes.csv").read_text() == "mine"

@@ -87,6 +87,8 @@ def test_a_loss_that_becomes_nan_keeps_the_last_good_model(task, desk):
     good = desk.summary()["model_epoch"]
     assert desk.summary()["ending"] == "diverged"
     assert f"NaN or infinite in epoch {good + 1}; lower the learning_rate" in done.stderr
+    again = [f"--set={change}" for change in (*line, "training.epochs=100")]
+    desk.call("run", "net.toml", "--out=out", "--resume", *again, status=1)
     task.run(*line, f"training.epochs={good}", out="short")
     assert good > 1
     assert task.model() == task.model("short")

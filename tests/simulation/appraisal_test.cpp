@@ -62,11 +62,10 @@ TEST_CASE("the reference resonance fails by its acceleration and its deflection"
   const Appraisal appraisal = of_span({});
   CHECK_FALSE(appraisal.passed());
   CHECK_FALSE(appraisal.passing_kmh);
-  CHECK(appraisal.checks.all().size() == rule_names.size() - 2);  // all but those of vehicles
+  CHECK(appraisal.checks.all().size() == rule_names.size() - 4);  // none of twist or vehicles
   CHECK(appraisal.checks.governing().utilisation() == Approx(20.1216 / 3.5).epsilon(0.01));
   CHECK(appraisal.checks.find(Rule::deflection)->utilisation() ==
         Approx(0.0356 * 30).epsilon(0.002));
-  CHECK(value_of(appraisal, Rule::twist) == 0);
   CHECK(appraisal.checks.find(Rule::frequency_band_lower)->utilisation() ==
         Approx(1).epsilon(1e-5));
   CHECK(value_of(appraisal, Rule::dynamic_factor) ==

@@ -80,3 +80,12 @@ TEST_CASE("a crest between two speeds fails the bridge from the higher one") {
   CHECK(refined.onset == 2);
   CHECK(refined.margin < 0.5);
 }
+
+TEST_CASE("twist under LM71 is held to the limit of each speed") {
+  const std::string beam = span_keys + "polar_inertia_kgm2_per_m = 1e5\ntrack_offsets_m = 2\n";
+  const std::vector<std::string> changes{"traffic.speeds_kmh=[150, 250]",
+                                         "reliability.check=lm71_twist"};
+  const Response found = response_of(case_of(beam + "GJ_Nm2 = 6e9", changes));
+  CHECK(found.onset == 1);
+  CHECK(found.margin == Approx(found.utilisation * 1.5 / 3.0));
+}

@@ -1,0 +1,96 @@
+// How many workers and servers a run has.
+#include "master/rank_counts.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "master/placement.hpp"
+#include "master/task_cutter.hpp"
+
+namespace viaduct {
+namespace {
+
+bool asks_for_a_server(const Options& options) {
+  return options.device == "opencl" || options.offload_threshold ||
+         options.sweep_on == Options::SweepOn::servers;
+}
+
+/// One for each GPU, and at least one if the options ask for what only a server does. With no
+/// bridge, the master does the work of one server itself, and a host without a GPU
+/// counts as one.
+int default_servers(const Options& options, std::int64_t useful_workers, const Seating& sites) {
+  if (useful_workers == 0) {
+    const int gpus = total(sites, &Site::gpus);
+    const int devices = gpus > 0 ? gpus : static_cast<int>(sites.size());
+    return sites.size() > 1 || devices > 1 ? devices : 0;
+  }
+  return std::max(total(sites, &Site::gpus), asks_for_a_server(options) ? 1 : 0);
+}
+
+void check_servers(const Options& options, const Seating& sites) {
+  const bool none_has_it = std::ranges::none_of(sites, &std::string::empty, &Site::absence);
+  for (const Site& site : sites) {
+    if (site.absence.empty() || (site.servers == 0 && !none_has_it)) continue;
+    throw InputError("{}{}", sites.size() > 1 ? site.name + ": " : "", site.absence);
+  }
+  check_sweeps_have_a_server(options, total(sites, &Site::servers));
+}
+
+}  // namespace
+
+void check_sweeps_have_a_server(const Options& options, int servers) {
+  if (servers == 0 && options.sweep_on == Options::SweepOn::servers)
+    throw InputError("--sweep-on servers needs a server; set --servers to 1 or more");
+}
+
+std::int64_t useful_workers(const std::vector<PlannedCase>& cases, const Options& options) {
+  std::int64_t most =
+      options.command == Options::Command::serve ? std::numeric_limits<int>::max() : 0;
+  for (const PlannedCase& planned : cases) {
+    if (const auto* line = std::get_if<LineCase>(&planned.input))
+      most = std::max(most, std::ssize(line->bridges));
+    if (const auto* bridge = std::get_if<BridgeCase>(&planned.input))
+      most = std::max(most, most_tasks(bridge->study));
+  }
+  if (most > 0 && options.workers == 0)
+    throw InputError("bridges need a worker; set --workers to 1 or more");
+  return most;
+}
+
+bool is_for_workers_alone(const std::vector<PlannedCase>& cases, const Options& options) {
+  const auto is_small = [](const PlannedCase& planned) {
+    const auto* bridge = std::get_if<BridgeCase>(&planned.input);
+    if (bridge == nullptr) return false;
+    const Study& study = bridge->study;
+    return study.analysis.method == Method::modal && !study.solver && !suits_a_gpu(study) &&
+           study.inquiry.scheme != Scheme::surrogate;
+  };
+  return !cases.empty() && !options.servers && options.device == "auto" &&
+         !asks_for_a_server(options) && std::ranges::all_of(cases, is_small);
+}
+
+void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
+  deal_servers(options.servers.value_or(default_servers(options, useful_workers, sites)), sites);
+  deal_workers(options.workers.value_or(default_workers(sites, useful_workers)), sites);
+  check_servers(options, sites);
+}
+
+void divide_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
+  const int others = total(sites, &Site::cores);
+  const int servers = options.servers.value_or(
+      options.workers || useful_workers == 0
+          ? others - options.workers.value_or(0)
+          : std::min(default_servers(options, useful_workers, sites), others - 1));
+  const int workers = options.workers.value_or(others - servers);
+  const int least_workers = useful_workers > 0 ? 1 : 0;
+  if (workers < least_workers || servers < 0 || workers + servers != others) {
+    throw InputError(
+        "{} ranks were started, but the master, --workers and --servers need {}; start that many, "
+        "or change the options",
+        1 + others, 1 + options.workers.value_or(least_workers) + options.servers.value_or(0));
+  }
+  deal_servers(servers, sites, true);
+  check_servers(options, sites);
+}
+
+}  // namespace viaduct
