@@ -111,8 +111,15 @@ class Bench(Runner):
         )
 
     def cpu(self) -> Iterator[Figure]:
-        rate = self.median_run("benchmark", "--servers=0").rate
+        run = self.median_run("benchmark", "--servers=0")
+        rate = run.rate
         yield Figure(f"4,000 samples on {CORES} cores", f"{rate:,.0f} crossings/s")
+        double = self.run("benchmark", "--servers=0", "--set=analysis.double_precision=true")
+        apart = difference(
+            *(r.column("crossings.csv", "max_acceleration_ms2") for r in (run, double))
+        )
+        yield Figure("the same in double precision", f"{double.rate:,.0f} crossings/s")
+        yield Figure("the peaks of the two", f"{apart:.2g} % apart")
         if self.peer:
             peer = statistics.median(self.peer_rate(self.peer) for _ in range(3))
             yield Figure("the peer on every core", f"{peer:,.0f} crossings/s")

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import select
 import subprocess
 import sys
 import tempfile
@@ -83,11 +84,11 @@ class Runner:
         with (run.folder / "log").open("w") as log:
             start = time.perf_counter()
             process = subprocess.Popen([*map(str, command), *options], stdout=log, stderr=log)
-            while process.poll() is None:
-                note_memory(process.pid, run.megabytes)
-                time.sleep(0.02)
+            with os.fdopen(os.pidfd_open(process.pid)) as ending:
+                while not select.select([ending], [], [], 0.05)[0]:
+                    note_memory(process.pid, run.megabytes)
             run.seconds = time.perf_counter() - start
-        if process.returncode != 0:
+        if process.wait() != 0:
             sys.exit((run.folder / "log").read_text())
         return run
 
