@@ -25,11 +25,27 @@ struct Kernel {
 #include "compute/sweep_kernel.inc"
 };
 
+/// A height that the next lanes' peaks are very likely to pass, given those of the last. It is
+/// lower the more these differ.
+Real floor_after(Real peaks) {
+  const Real least = hn::MinOfLanes(Vector(), peaks);
+  const Real height = splat(0.85F) * least * (least / hn::MaxOfLanes(Vector(), peaks));
+  return where_above(height, splat(0), height, splat(0));
+}
+
+bool any_stayed_on(Real floor, Real peaks) {
+  return any_above(where_above(peaks, floor, splat(0), floor), splat(0));
+}
+
+// Neighbours have like peaks, so the search skips all below a floor. Lanes of which one does not
+// pass it run again without, so the floor changes no result.
 template <int MODES>
 HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
   constexpr int lanes = hn::MaxLanes(Vector());
   std::array<float, lanes> staged{};
-  for (int first = 0; first < run.lanes; first += lanes) {
+  Real floor_q = splat(0);
+  Real floor_a = splat(0);
+  for (int first = 0; first < run.lanes;) {
     const int used = std::min(lanes, run.lanes - first);
     const auto load = [&](const std::vector<float>& values) HWY_ATTR {
       staged.fill(values[run.first_lane + first]);  // spare lanes repeat the first
@@ -40,14 +56,21 @@ HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
       hn::StoreU(values, Vector(), staged.data());
       std::copy_n(staged.begin(), used, to + first);
     };
-    Real displacement;
-    Real acceleration;
+    Real displacement = floor_q;
+    Real acceleration = floor_a;
     Kernel<MODES>::run_crossing(
         load(sweep.phase_steps), load(sweep.damping_ratios), sweep.frequency_ratios.data(),
         sweep.extra_damping.data(), sweep.shapes.data(), sweep.points(), run.forces->values.data(),
         run.forces->steps, run.forces->corners, &displacement, &acceleration);
+    if (any_stayed_on(floor_q, displacement) || any_stayed_on(floor_a, acceleration)) {
+      floor_q = floor_a = splat(0);
+      continue;
+    }
     store(displacement, peaks);
     store(acceleration, peaks + run.lanes);
+    floor_q = floor_after(displacement);
+    floor_a = floor_after(acceleration);
+    first += lanes;
   }
 }
 

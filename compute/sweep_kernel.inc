@@ -10,8 +10,8 @@ ROUTINE void run_batches(Oscillators* s, GLOBAL const float* force, int batches,
   for (; batches > 0; --batches, force += (size_t)BATCH * MODES) {
     Real q[BATCH * MODES];
     Real a[BATCH * MODES];
-    UNROLLED for (int m = 0; m < MODES; ++m) {
-      FULLY_UNROLLED for (int i = 0; i < BATCH; ++i) {
+    FULLY_UNROLLED for (int i = 0; i < BATCH; ++i) {
+      UNROLLED for (int m = 0; m < MODES; ++m) {
         advance_mode(s, m, ALIGNED(force)[i * MODES + m]);
         q[i * MODES + m] = s->q[m];
         a[i * MODES + m] = s->a[m];
@@ -65,14 +65,15 @@ ROUTINE void ring_out(Oscillators* s, Real phase_step, GLOBAL const float* force
   }
 }
 
+// Raises the two peaks to those of the crossing. The higher they start, the less is searched.
 ROUTINE void run_crossing(Real phase_step, Real damping, GLOBAL const float* ratios,
                           GLOBAL const float* extra_damping, GLOBAL const float* shapes, int points,
                           GLOBAL const float* table, int steps, int corners, Real* displacement,
                           Real* acceleration) {
   Oscillators s;
   start(&s, phase_step, damping, ratios, extra_damping);
-  Real top_q = splat(0.0F);
-  Real top_a = splat(0.0F);
+  Real top_q = *displacement;
+  Real top_a = *acceleration;
 
   GLOBAL const float* corner = table + (size_t)steps * MODES;
   int row = 0;

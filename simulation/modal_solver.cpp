@@ -15,8 +15,7 @@ constexpr std::size_t sweep_budget = std::size_t{8} << 20U;
 constexpr std::size_t store_budget = std::size_t{32} << 20U;
 constexpr std::size_t most_runs = 1024;
 
-/// Lanes by the rung of their step, and within a rung by speed, since neighbours of one speed
-/// have their peaks at like times and so let the kernel skip the same steps.
+/// Lanes by the rung of their step.
 std::map<int, std::vector<Lane>> sort_into_rungs(std::span<const Dynamics> samples,
                                                  std::span<const std::uint32_t> members,
                                                  std::span<const double> speeds_kmh,
@@ -35,6 +34,22 @@ std::map<int, std::vector<Lane>> sort_into_rungs(std::span<const Dynamics> sampl
     }
   }
   return rungs;
+}
+
+/// By the wavelength of their first mode. Neighbours then move alike, and so let the kernel skip
+/// the same steps.
+std::vector<Lane> in_tune(std::span<const Dynamics> samples, std::span<const Lane> lanes) {
+  std::vector<std::pair<float, std::uint32_t>> order;
+  order.reserve(lanes.size());
+  for (const Lane& lane : lanes) {
+    const Dynamics& sample = samples[lane.sample];
+    order.emplace_back(sample.speed(lane.speed_kmh) / sample.scale, order.size());
+  }
+  std::ranges::sort(order, {}, [](const auto& entry) { return entry.first; });
+  std::vector<Lane> sorted;
+  sorted.reserve(lanes.size());
+  for (const auto& [wavelength, place] : order) sorted.push_back(lanes[place]);
+  return sorted;
 }
 
 }  // namespace
@@ -115,7 +130,7 @@ void ModalSolver::solve_group(std::span<const Dynamics> samples, const Rungs& ru
   for (const auto& [rung, lanes] : rungs) {
     const auto first_lane = static_cast<int>(group.destinations.size());
     const double distance = rung_distance(rung);
-    for (const auto [sample, index, speed_kmh] : lanes) {
+    for (const auto [sample, index, speed_kmh] : in_tune(samples, lanes)) {
       group.add_lane(samples[sample], distance / samples[sample].speed(speed_kmh), index);
     }
     for (std::size_t train = 0; train < trains.size(); ++train) {

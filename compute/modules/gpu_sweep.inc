@@ -9,8 +9,8 @@ ROUTINE void sweep_lane(int lane, GLOBAL const int* run, GLOBAL const float* inp
   GLOBAL const float* shapes = inputs + 2 * MODES;
   GLOBAL const float* phase_steps = shapes + (size_t)(points + 1) * MODES;
   const int own = run[3] + lane;
-  Real displacement;
-  Real acceleration;
+  Real displacement = splat(0.0F);
+  Real acceleration = splat(0.0F);
   run_crossing(phase_steps[own], phase_steps[all_lanes + own], inputs, inputs + MODES, shapes,
                points, inputs + run[0], run[1], run[2], &displacement, &acceleration);
   peaks[run[5] + lane] = first_lane(displacement);

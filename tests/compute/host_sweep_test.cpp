@@ -23,6 +23,17 @@ TEST_CASE("a peak that comes after the load has gone is found") {
   CHECK(peaks[0] == Approx(std::exp(-decay) / theta).epsilon(1e-3));
 }
 
+TEST_CASE("peaks far below those of the lanes before are found") {
+  constexpr int lanes = 64;
+  Sweep sweep{{1}, {0}, {}, {}, std::vector(lanes, 0.0F), {}};
+  for (int i = 0; i < lanes; ++i) sweep.phase_steps.push_back(i / 16 == 2 ? 0.04F : 0.01F);
+  sweep.set_shapes(std::array{1.0F});
+  sweep.runs.push_back({std::make_shared<ForceTable>(ForceTable{2, 1, {1, 0, 1, 0, 0}}), 0, lanes});
+  std::vector<float> peaks(2UL * lanes);
+  host_sweep(sweep, peaks);
+  for (int i = 0; i < lanes; ++i) CHECK(peaks[i] * sweep.phase_steps[i] == Approx(1).epsilon(1e-3));
+}
+
 TEST_CASE("skipping and single precision leave the peaks of a full search in double precision") {
   const int modes = GENERATE(1, 3, 5, 7, 30);
   Study study = crossing_study({20, 24, 20}, modes, {}, "HSLM-A1", 200);
