@@ -24,6 +24,14 @@ class InputError : public std::runtime_error {
   template <class... Args>
   explicit InputError(fmt::format_string<Args...> format, Args&&... args)
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+
+  /// Of a message that reads "place: cause; remedy".
+  [[nodiscard]] std::string_view cause() const {
+    const std::string_view text =
+        std::string_view(what()).substr(0, std::string_view(what()).rfind("; "));
+    const std::size_t colon = text.rfind(": ");
+    return colon == std::string_view::npos ? text : text.substr(colon + 2);
+  }
 };
 
 /// The same error, made to name the row of a table that it came from.

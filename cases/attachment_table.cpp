@@ -15,7 +15,6 @@ using Kind = Attachment::Kind;
 
 constexpr std::size_t most_attachments = 250;
 constexpr double longest_lever = 50;
-constexpr double usual_sticking_slip = 1e-4;
 
 Kind kind_of(const CaseValue& value, std::string_view list, std::vector<std::string_view> keys,
              Kind first) {
@@ -48,12 +47,7 @@ void read_bearing(const CaseValue& value, int part, Study& study) {
                          {"type", "supports", "lever_m"}, part, study)
              : read_part(value, {{yield_force, "300e3"}, {stiffness_ratio, "0.2"}},
                          {"type", "supports"}, part, study);
-  if (slides) {
-    bearing.lever = table.at("lever_m", "1.0").number_within(0, longest_lever);
-    if (!study.mean[{sticking_stiffness, part}])
-      study.mean.set({sticking_stiffness, part},
-                     *study.mean[{friction_force, part}] / usual_sticking_slip);
-  }
+  if (slides) bearing.lever = table.at("lever_m", "1.0").number_within(0, longest_lever);
   for (const int support : supports_of(table, study.layout)) {
     if (!slides && study.mean[{support_stiffness, support}].value_or(rigid) == rigid) {
       value.reject(
@@ -87,7 +81,6 @@ void read_damper(const CaseValue& value, int part, Study& study) {
                                                                     {tuned_damping, "6"}},
                 keys, part, study);
   damper.x = table.at("x_m", "10").number();
-  damper.offset = study.mean[{track_offset, 1}].value_or(0);
   if (const auto offset = table.find("offset_m")) damper.offset = read_offset(*offset, study);
   if (const auto lever = table.find("lever_m"))
     damper.lever = lever->number_within(0, longest_lever);

@@ -34,7 +34,6 @@ struct UpdatedInput {
 
 struct BridgeCase : CaseSource {
   Study study;
-  std::optional<DeckType> type;
   std::vector<Train> trains;  ///< as given, before any spread over sleepers
   std::optional<double> sleeper_spacing, line_speed_kmh;
   std::optional<ImportedFiles> imported;

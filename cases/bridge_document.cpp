@@ -100,6 +100,15 @@ void read_limits(const CaseTable& root, Study& study) {
     study.limits.lm71_factor = value->number_within(0, 10);
 }
 
+/// Twist, and the deflection of a short span, may peak in quite another crossing.
+bool follows_displacement(const Study& study) {
+  const Structure mean = make_structure(study.layout, study.mean);
+  for (std::size_t i = 0; i < mean.spans(); ++i) {
+    if (mean.span(i) < 0.999 * mean.longest_span()) return false;
+  }
+  return !study.twists();
+}
+
 void read_output(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = root.table("output", {"crossings", "samples", "effects"});
   const auto crossings = table.find("crossings");
@@ -113,8 +122,7 @@ void read_output(const CaseTable& root, BridgeCase& result) {
     result.study.analysis.examined = effects->choice<Examined>(examined_names);
     if (!result.study.is_linear())
       effects->reject("needs the modal method, which alone gives forces; remove it");
-  } else if (!result.study.is_linear() || (root.find("line") && !result.study.twists())) {
-    // On a line, only twist may peak far from where displacement does.
+  } else if (!result.study.is_linear() || (root.find("line") && follows_displacement(study))) {
     result.study.analysis.examined = Examined::governing;
   }
 }

@@ -159,7 +159,7 @@ CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
     if (study.mean[Property::damping]) {
       type->reject("sets the code's damping, and damping_percent is given too; remove one");
     }
-    result.type = type->choice<DeckType>(deck_type_names);
+    study.type = type->choice<DeckType>(deck_type_names);
   }
   return bridge;
 }
@@ -170,13 +170,8 @@ void complete_deck(const CaseTable& bridge, BridgeCase& result) {
   if (result.imported) take_from_files(*result.imported, study);
   layout.marks = marks_of(layout, study.mean);
   if (const auto segments = bridge.find("segments")) check_segments(*segments, layout);
-  if (result.type && !study.origins.properties[Property::damping]) {
-    double longest = 0;
-    for (int i = 1; i <= layout.spans; ++i)
-      longest = std::max(longest, *study.mean[{Property::span, i}]);
-    study.mean.set(Property::damping, code_damping_percent(*result.type, longest));
-    if (result.imported) result.imported->damping_given = true;
-  }
+  derive_defaults(study, study.mean);
+  if (study.type && result.imported) result.imported->damping_given = true;
   check_consistency(study, bridge.place());
 }
 

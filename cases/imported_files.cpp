@@ -68,6 +68,25 @@ void warn_of_few_rows(const ImportedFiles& files, const ModalModel& model,
       files.tracks.front().filename().string(), spacing));
 }
 
+/// A skew deck's rails reach a little beyond its ends.
+void warn_of_rows_beyond(const ImportedFiles& files, const ModalModel& model, double length,
+                         std::vector<std::string>& warnings) {
+  constexpr double margin = 1;
+  constexpr double most_share = 0.1;
+  const Curves& shapes = model.tracks.front().shapes;
+  const std::vector<double> amplitudes = shapes.amplitudes();
+  const double most = most_share * amplitudes[model.fundamental];
+  const auto moves_off_the_deck = [&](double x) {
+    const auto is_large = [&](double value) { return std::abs(value) > most; };
+    return (x < -margin || x > length + margin) && std::ranges::any_of(shapes.values(x), is_large);
+  };
+  if (std::ranges::none_of(shapes.breaks(), moves_off_the_deck)) return;
+  warnings.push_back(fmt::format(
+      "{} moves from x = {:g} to {:g} m, but only the deck from 0 to {:g} is checked; add the rest "
+      "to spans_m or overhangs_m",
+      files.tracks.front().filename().string(), shapes.start(), shapes.end(), length));
+}
+
 /// Of the first so many modes of the list, with unit modal mass.
 std::vector<Curves> read_shapes(const ImportedFiles& files, std::span<const ListedMode> modes,
                                 double length) {
@@ -200,6 +219,7 @@ ModalModel import_model(const ImportedFiles& files, const Study& study,
           ? imported_model(structure, read_modes(files, study, choice, warnings), readout)
           : solve_matrices(files, study, structure, choice, readout);
   check_shapes(files, model);
+  warn_of_rows_beyond(files, model, structure.length(), warnings);
   if (study.layout.model == Model::modes) warn_of_few_rows(files, model, warnings);
   return model;
 }

@@ -37,7 +37,12 @@ void apply(const Measured& measured, const SharedModel& imported, BridgeCase& in
     const Properties properties = properties_at(study, normals, {});
     if (find_flaw(study, properties)) return std::nullopt;
     if (const auto given = properties[measured.property]) return given;
-    return deck.analyse(properties).first_frequency() / hertz;
+    try {
+      return deck.analyse(properties).first_frequency() / hertz;
+    } catch (const InputError&) {
+      if (length_of(normals) == 0) throw;
+      return std::nullopt;
+    }
   };
   const std::string_view name = key_of(measured.property).name;
   const auto found = update_from(measured.reading, quantity, study.variables.size());
@@ -94,6 +99,7 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
     input.updated.push_back({study.name_of(study.variables[i].parameter), before[i], after[i]});
     study.mean.set(study.variables[i].parameter, after[i].mean);
   }
+  derive_defaults(study, study.mean);
   study.limits = limits_of(study, study.mean);
   preview_samples(input);
 }

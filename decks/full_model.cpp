@@ -93,7 +93,7 @@ void complete_full_model(const Readout& readout, const std::function<Line(double
     full.points.end_sum();
   }
   for (const Attachment& part : readout.attachments) {
-    add_terms(line_at(part.offset), part.x, part.lever.value_or(1), part.lever.has_value(),
+    add_terms(line_at(*part.offset), part.x, part.lever.value_or(1), part.lever.has_value(),
               full.strokes);
     full.strokes.end_sum();
   }

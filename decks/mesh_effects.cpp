@@ -133,6 +133,11 @@ std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
         centres.insert({mark + rail.shift - twist_base / 2, mark + rail.shift + twist_base / 2});
       }
     }
+    // Where an end moves, the twist jumps as the base leaves it.
+    for (const Rail rail : rails) {
+      constexpr double nearly_half = twist_base / 2 - 1e-6;
+      centres.insert({rail.shift + nearly_half, mesh.nodes.back() + rail.shift - nearly_half});
+    }
     for (const double x : centres) {
       Probe& probe = probes.emplace_back(Spot{x, offset});
       for (const double end : {-1.0, 1.0}) {

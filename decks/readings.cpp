@@ -62,14 +62,14 @@ bool jumps(const Track& track, double least_jump) {
 // jumps rings that mode harder. On a plain simple span its share falls as one over its number, and
 // what is missed of that share as the square of the step. Beside a support it falls less, which
 // sets the floor.
-double steps_per_highest_period(const Structure& structure, const ModalModel& model) {
-  constexpr double usual = Resolution::usual_steps;
-  if (std::ranges::any_of(model.tracks, &Track::ends_move)) return 2 * usual;
+Resolution resolution_of(const Structure& structure, const ModalModel& model, double half_wave) {
+  constexpr double usual = 24;
+  if (std::ranges::any_of(model.tracks, &Track::ends_move))
+    return {half_wave, 2 * usual, 2 * usual};
   const auto modes = static_cast<double>(model.modes());
   const bool as_squares = model.frequencies.back() > 0.99 * modes * modes * model.frequencies[0];
-  return structure.spans() == 1 && as_squares
-             ? std::clamp(usual * std::sqrt(2 / modes), 14.0, usual)
-             : usual;
+  const bool fades = structure.spans() == 1 && as_squares;
+  return {half_wave, usual, fades ? std::clamp(usual * std::sqrt(2 / modes), 14.0, usual) : usual};
 }
 
 /// Each gauge's value in each mode, times `factor` over that mode's stiffness.
@@ -119,7 +119,7 @@ void survey(const Structure& structure, std::optional<double> half_wave, ModalMo
       ++mode;
     }
   }
-  model.resolution = {half_wave.value_or(measured), steps_per_highest_period(structure, model)};
+  model.resolution = resolution_of(structure, model, half_wave.value_or(measured));
 }
 
 void add_points(const Structure& structure, const Readout& readout, const Curves& line,

@@ -35,7 +35,7 @@ double time_steps(const Study& study, const Dynamics& mean) {
     const double speed = mean.speed(study.speed_kmh_of(cell));
     const Train& train = study.train_of(cell);
     double seconds = mean.crossing_seconds(train, speed);
-    StepRule rule = mean.step_rule();
+    StepRule rule = mean.rule_of(study.analysis.method);
     if (train.rides()) {
       const Riding riding(study, mean, train);
       seconds += riding.approach({}, speed) / speed;

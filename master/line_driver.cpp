@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/stop.hpp"
+#include "master/placement.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/report.hpp"
 #include "reports/summary.hpp"
@@ -58,8 +59,7 @@ void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
 
 std::string drive(const LineCase& input, CaseRun& run) {
   const Stopwatch watch;
-  run.facts.sweep_on_servers = run.options.sweep_on == Options::SweepOn::servers &&
-                               !input.bridges.front().study.analysis.double_precision;
+  run.facts.sweep_on_servers = is_sent_to_servers(input.bridges.front().study, run.options);
   Appraisals appraisals = run.checkpoints.load<Appraisals>().value_or(Appraisals());
   run.share_solver(input.bridges.front().study);
   appraise_the_rest(input, appraisals, run);

@@ -63,19 +63,21 @@ bool suits_a_gpu(const Study& study) {
   const std::int64_t least_crossings = study.has_vehicles() ? 50'000 : 500'000;
   const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
   const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.most_samples);
-  return bridges * each >= least_crossings && !study.analysis.double_precision &&
+  return study.analysis.may_sweep_on_servers() && bridges * each >= least_crossings &&
          Deck(study).samples_share_shapes();
+}
+
+bool is_sent_to_servers(const Study& study, const Options& options) {
+  return options.sweep_on == Options::SweepOn::servers && study.analysis.may_sweep_on_servers();
 }
 
 bool start_study(const BridgeCase& input, CaseRun& run) {
   const Study& study = input.study;
-  const bool modal = study.analysis.method == Method::modal && !study.analysis.double_precision;
-  const bool for_gpus = modal && run.options.sweep_on != Options::SweepOn::workers &&
-                        run.crew.has_gpus() && suits_a_gpu(study);
+  const bool for_gpus = run.options.sweep_on != Options::SweepOn::workers && run.crew.has_gpus() &&
+                        suits_a_gpu(study);
   StartStudy order{study, *input.mean_bridge.model, {}, input.rows};
   Placement& placement = order.placement;
-  placement.sweep_on_servers =
-      for_gpus || (modal && run.options.sweep_on == Options::SweepOn::servers);
+  placement.sweep_on_servers = for_gpus || is_sent_to_servers(study, run.options);
   run.facts.sweep_on_servers = placement.sweep_on_servers;
   const std::optional<int> dense_order = largest_order(input);
   if (dense_order) placement.blas_threads = blas_threads(study, run.crew);

@@ -7,6 +7,8 @@ namespace viaduct {
 
 /// Whether its sweeps are faster there.
 bool suits_a_gpu(const Study& study);
+/// Whether the options send its sweeps there, whatever their size.
+bool is_sent_to_servers(const Study& study, const Options& options);
 
 /// Sends each worker the study and its placement, and notes that in the run's facts. Returns
 /// whether the tasks are to be large enough to fill a GPU.

@@ -18,9 +18,10 @@ constexpr double piece_seconds = 1;
 constexpr double most_piece_crossings = 1e6;
 
 /// In single precision, which hides how another host's library rounds.
-std::uint64_t question_of(std::span<const Trial> trials, std::optional<Retrofit> retrofit) {
+std::uint64_t question_of(std::span<const Trial> trials, const Terms& terms) {
   Digest digest;
-  if (retrofit)
+  for (const double power : terms.powers) digest.add(fmt::format("^{:.3g}", power));
+  if (const auto& retrofit = terms.retrofit)
     digest.add(fmt::format("{} {}", static_cast<int>(retrofit->remedy), retrofit->percent));
   for (const auto& [normals, noise] : trials) {
     const std::vector<float> rounded(normals.begin(), normals.end());
@@ -53,10 +54,10 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
   progress_.total = study_->inquiry.expected_trials(study_->variables.size());
 }
 
-LimitState Trials::limit_state(std::optional<Retrofit> retrofit) {
+LimitState Trials::limit_state(const Terms& terms) {
   return {study_->variables.size(), static_cast<int>(study_->speeds_kmh.size()),
           study_->way.irregularity.has_value(),
-          [this, retrofit](std::span<const Trial> trials) { return respond(trials, retrofit); }};
+          [this, terms](std::span<const Trial> trials) { return respond(trials, terms); }};
 }
 
 Fitter Trials::fitter() {
@@ -121,9 +122,8 @@ void Trials::take(const Tried& tried, std::vector<Response>& responses) {
     warnings_.emplace_back("some rare bridges' crossings did not converge, and count as failures");
 }
 
-std::vector<Response> Trials::respond(std::span<const Trial> trials,
-                                      std::optional<Retrofit> retrofit) {
-  const std::uint64_t question = question_of(trials, retrofit);
+std::vector<Response> Trials::respond(std::span<const Trial> trials, const Terms& terms) {
+  const std::uint64_t question = question_of(trials, terms);
   std::vector<Response> responses;
   while (responses.size() < trials.size()) {
     const auto known = recall<Tried>(question + responses.size());
@@ -132,13 +132,13 @@ std::vector<Response> Trials::respond(std::span<const Trial> trials,
     progress_.resumed = count_;
     run_->facts.resumed_crossings += std::ssize(known->responses) * study_->crossings_per_sample();
   }
-  simulate(trials, retrofit, question, responses);
+  simulate(trials, terms, question, responses);
   return responses;
 }
 
 // Pieces are as large as lets every worker have one, and last about a second at most.
-void Trials::simulate(std::span<const Trial> trials, std::optional<Retrofit> retrofit,
-                      std::uint64_t question, std::vector<Response>& responses) {
+void Trials::simulate(std::span<const Trial> trials, const Terms& terms, std::uint64_t question,
+                      std::vector<Response>& responses) {
   struct Piece {
     int worker;
     Stopwatch age;
@@ -152,7 +152,7 @@ void Trials::simulate(std::span<const Trial> trials, std::optional<Retrofit> ret
     for (; !left.empty() && !idle.empty() && !stop_requested(); idle.pop_front()) {
       const auto own =
           left.first(std::min({left.size(), share, static_cast<std::size_t>(piece_size_)}));
-      run_->crew.send(idle.front(), Try{{own.begin(), own.end()}, retrofit});
+      run_->crew.send(idle.front(), Try{{own.begin(), own.end()}, terms});
       pieces.push_back({idle.front(), {}, {}});
       left = left.subspan(own.size());
     }

@@ -17,7 +17,7 @@ class Trials {
   /// The state is that of the study's own samples, which are done.
   Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, CaseRun& run);
 
-  LimitState limit_state(std::optional<Retrofit> retrofit = {});
+  LimitState limit_state(const Terms& terms = {});
   /// Trains on the first server, or else here.
   Fitter fitter();
 
@@ -32,9 +32,9 @@ class Trials {
   void note(std::uint64_t question, const auto& entry);
   void keep_up(bool is_waiting);
 
-  std::vector<Response> respond(std::span<const Trial> trials, std::optional<Retrofit> retrofit);
-  void simulate(std::span<const Trial> trials, std::optional<Retrofit> retrofit,
-                std::uint64_t question, std::vector<Response>& responses);
+  std::vector<Response> respond(std::span<const Trial> trials, const Terms& terms);
+  void simulate(std::span<const Trial> trials, const Terms& terms, std::uint64_t question,
+                std::vector<Response>& responses);
   void take(const Tried& tried, std::vector<Response>& responses);
 
   const Study* study_;

@@ -84,9 +84,9 @@ struct TaskDone {
 struct Try {
   static constexpr Tag tag = Tag::try_out;
   std::vector<Trial> trials;
-  std::optional<Retrofit> retrofit;
+  Terms terms;
 
-  void serialize(auto& archive) { archive(trials, retrofit); }
+  void serialize(auto& archive) { archive(trials, terms); }
 };
 
 struct Tried : TrialResults {

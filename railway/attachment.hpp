@@ -18,10 +18,16 @@ struct Attachment {
   Kind kind{};
   int part = 0;     ///< the item of its properties, among the bearings or among the dampers
   int support = 0;  ///< a bearing's, from 1
-  double x = 0, offset = 0;     ///< on the mean deck
+  double x = 0;     ///< on the mean deck
+  std::optional<double>
+      offset{};                 ///< absent: under the first track, or for a bearing at the centre
   std::optional<double> lever;  ///< it acts along the deck, so far from the axis of bending
 
   [[nodiscard]] bool is_bearing() const { return support > 0; }
+
+  [[nodiscard]] double y(double first_track) const {
+    return offset.value_or(is_bearing() ? 0 : first_track);
+  }
 
   void serialize(auto& archive) { archive(kind, part, support, x, offset, lever); }
 };

@@ -67,6 +67,8 @@ constexpr const RuleName& name_of(Rule rule) {
   return rule_names.at(static_cast<std::size_t>(rule));
 }
 
+constexpr bool is_of_twist(Rule rule) { return rule == Rule::twist || rule == Rule::lm71_twist; }
+
 struct Check {
   Rule rule{};
   double value = 0, limit = 0;

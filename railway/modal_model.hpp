@@ -15,12 +15,11 @@ namespace viaduct {
 
 /// How finely a deck's modes must be followed.
 struct Resolution {
-  static constexpr double usual_steps = 24;
+  double half_wave = 0;    ///< no shape has a shorter one
+  double steps = 0;        ///< in the shortest period
+  double sweep_steps = 0;  ///< the same for a sweep, whose peaks may bear fewer
 
-  double half_wave = 0;  ///< no shape has a shorter one
-  double steps_per_highest_period = 0;
-
-  void serialize(auto& archive) { archive(half_wave, steps_per_highest_period); }
+  void serialize(auto& archive) { archive(half_wave, steps, sweep_steps); }
 };
 
 struct Track {

@@ -48,6 +48,23 @@ bool Study::rests_on(Evidence source) const {
                              [&](Rule rule) { return viaduct::name_of(rule).source == source; });
 }
 
+void derive_defaults(const Study& study, Properties& properties) {
+  using enum Property;
+  constexpr double sticking_slip = 1e-4;
+  const auto is_given = [&](Parameter which) { return study.origins.properties.has(which); };
+  if (study.type && !is_given(damping)) {
+    double longest = 0;
+    for (int i = 1; i <= study.layout.spans; ++i)
+      longest = std::max(longest, *properties[{span, i}]);
+    properties.set(damping, code_damping_percent(*study.type, longest));
+  }
+  for (const Attachment& bearing : study.attachments) {
+    const Parameter own{sticking_stiffness, bearing.part};
+    if (bearing.kind == Attachment::Kind::friction && !is_given(own))
+      properties.set(own, *properties[{friction_force, bearing.part}] / sticking_slip);
+  }
+}
+
 Properties properties_at(const Study& study, Normals normals, std::span<const double> given) {
   study.dependence.apply(normals);
   Properties properties = study.mean;
@@ -56,6 +73,7 @@ Properties properties_at(const Study& study, Normals normals, std::span<const do
     properties.set(parameter, distribution ? distribution->at(*normal) : *next_given++);
     ++normal;
   }
+  derive_defaults(study, properties);
   return properties;
 }
 
@@ -98,6 +116,7 @@ Properties with_values(const Study& study, std::span<const double> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     properties.set(study.variables[i].parameter, values[i]);
   }
+  derive_defaults(study, properties);
   return properties;
 }
 

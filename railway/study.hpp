@@ -45,6 +45,10 @@ struct Analysis {
   int newton_iterations = 50;
   bool double_precision = false;  ///< of the sweeps
 
+  [[nodiscard]] bool may_sweep_on_servers() const {
+    return method == Method::modal && !double_precision;
+  }
+
   void serialize(auto& archive) {
     archive(method, modes, elements_per_span, elements_across, points, offsets, refine_speeds,
             additional_damping, track_defects, examined, time_step, newton_iterations,
@@ -100,6 +104,7 @@ struct Route {
 
 struct Study {
   Layout layout;
+  std::optional<DeckType> type;
   Properties mean;
   std::vector<Variable> variables;
   Dependence dependence;
@@ -181,12 +186,14 @@ struct Study {
   }
 
   void serialize(auto& archive) {
-    archive(layout, mean, variables, dependence, trains, speeds_kmh, way, attachments, solver,
+    archive(layout, type, mean, variables, dependence, trains, speeds_kmh, way, attachments, solver,
             both_directions, maintenance, analysis, samples, seed, limits, limit_state, inquiry,
             origins);
   }
 };
 
+/// Sets those that follow from others, unless the case or its file of samples gives them.
+void derive_defaults(const Study& study, Properties& properties);
 /// From an independent standard normal for each variable. `given` holds the values of those that
 /// have no distribution, in their order.
 Properties properties_at(const Study& study, Normals normals, std::span<const double> given);

@@ -10,7 +10,7 @@
 #include "railway/checks.hpp"
 #include "railway/effect.hpp"
 #include "railway/envelope.hpp"
-#include "reliability/limit_state.hpp"
+#include "reliability/inquiry.hpp"
 
 namespace viaduct {
 
@@ -79,6 +79,15 @@ struct TaskResult {
 };
 
 /// What comes of some trials.
+/// On which trials are judged.
+struct Terms {
+  std::optional<Retrofit> retrofit;
+  /// Of the utilisation by each check of the limit state, where 0 leaves it out. Empty: all are 1.
+  std::vector<double> powers;
+
+  void serialize(auto& archive) { archive(retrofit, powers); }
+};
+
 struct TrialResults {
   std::vector<Response> responses;
   std::string flaw;          ///< of the first that no bridge can be

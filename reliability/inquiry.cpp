@@ -1,13 +1,16 @@
 // What a case asks of its reliability, and the answers.
 #include "reliability/inquiry.hpp"
 
+#include <boost/math/statistics/univariate_statistics.hpp>
+
 #include "reliability/importance.hpp"
 
 namespace viaduct {
 namespace {
 
 constexpr std::int64_t remedy_samples = 2000;  // in a level, where the case's own scheme counts
-constexpr double correcting_share = 0.4;       // of a surrogate's simulations
+constexpr std::int64_t least_honest_level = 500;
+constexpr double correcting_share = 0.4;  // of a surrogate's simulations
 
 bool is_precise(const Inquiry& inquiry, const Estimate& estimate) {
   return !inquiry.precision || estimate.interval().precision() <= *inquiry.precision;
@@ -60,6 +63,13 @@ RareFailures seek_to(const Depth& depth, const Inquiry& inquiry, const LimitStat
     });
     found.surrogate = surrogate.record();
   }
+  const Estimate& bound = found.fragility.back();
+  if (inquiry.scheme != Scheme::subset && inquiry.target_index && bound.probability == 0 &&
+      !inquiry.is_met_by(bound)) {
+    const std::int64_t samples = std::max(inquiry.samples, least_honest_level);
+    Subsets subsets = simulate_subsets(state, samples, subseed(seed, 1), depth);
+    found = {std::move(subsets.fragility), std::move(subsets.levels), {}, {}};
+  }
   return found;
 }
 
@@ -98,6 +108,28 @@ std::int64_t Inquiry::expected_trials(std::size_t dimensions) const {
   return one + sensitivity_samples * (inputs + 2) + std::ssize(remedies) * usual_amounts * amount;
 }
 
+std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint64_t seed) {
+  constexpr int samples = 32;
+  constexpr double highest_power = 1e4;
+  std::vector<Trial> trials;
+  trials.reserve(samples);
+  for (int i = 0; i < samples; ++i)
+    trials.push_back(
+        {sobol_normals(ways[0].dimensions, seed, i * scrambles), drawn_noise(seed, i)});
+  std::vector<double> spreads;
+  for (const LimitState& way : ways) {
+    std::vector<double> heights;
+    for (const Response& response : way.respond(trials)) {
+      if (response.utilisation > 0) heights.push_back(response.log_utilisation());
+    }
+    spreads.push_back(heights.empty() ? 0 : std::sqrt(boost::math::statistics::variance(heights)));
+  }
+  const double widest = std::ranges::max(spreads);
+  for (double& own : spreads)
+    own = widest > 0 ? to_two_digits(std::min(widest / own, highest_power)) : 1;
+  return spreads;
+}
+
 RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
                            std::uint64_t seed) {
   Depth depth;
@@ -128,7 +160,11 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
     record(percent, seek_to(depth, own, treated({remedy, percent}), fit, seed).fragility.back());
   };
   // A count with no failure may be too short to show that the target is met already.
-  own.scheme != inquiry.scheme&& untreated.probability == 0 ? attempt(0) : record(0, untreated);
+  if (own.scheme != inquiry.scheme && untreated.probability == 0) {
+    attempt(0);
+  } else {
+    record(0, untreated);
+  }
   for (int i = 0; i < doublings && !search.least_percent; ++i)
     attempt(std::ldexp(remedy == Remedy::damping ? 0.5 : 10, i));
   for (int i = 0; i < halvings && search.least_percent > 0; ++i) {

@@ -62,7 +62,12 @@ struct RareFailures {
   std::optional<SurrogateRecord> surrogate;
 };
 
-/// By the inquiry's scheme. The fitter is called only for a surrogate.
+/// A way of failing that comes near its limit, but hardly varies, would hide another from a search.
+/// Raised to these powers, their utilisations all scatter alike, and fail where they did.
+std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint64_t seed);
+
+/// By the inquiry's scheme, or by subsets if that sees no failure and yet cannot show that the
+/// target is met. The fitter is called only for a surrogate.
 RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
                            std::uint64_t seed);
 

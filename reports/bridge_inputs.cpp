@@ -53,7 +53,7 @@ void add_properties(const Study& study, Json& inputs) {
 Json deck_json(const BridgeCase& input) {
   const Layout& layout = input.study.layout;
   Json deck{{"model", name_of(layout.model, model_names)}, {"spans_m", nullptr}};
-  if (input.type) deck["type"] = name_of(*input.type, deck_type_names);
+  if (const auto type = input.study.type) deck["type"] = name_of(*type, deck_type_names);
   if (layout.section) deck["section"]["shape"] = name_of(*layout.section, section_shape_names);
   if (layout.portal) {
     deck["portal"] = {{"feet", name_of(layout.portal->feet, feet_names)},
@@ -80,7 +80,8 @@ void add_attachments(const Study& study, Json& bridge) {
       json["supports"].push_back(part.support);
     } else {
       json["x_m"] = part.x;
-      if (study.twists()) json["offset_m"] = part.offset;
+      if (study.twists())
+        json["offset_m"] = part.y(study.mean[{Property::track_offset, 1}].value_or(0));
     }
     if (part.lever) json["lever_m"] = *part.lever;
   }

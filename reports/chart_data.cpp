@@ -53,7 +53,8 @@ ChartJson outline_json(const BridgeCase& input) {
   }
   deck["attachments"] = ChartJson::array();
   for (const Attachment& part : input.study.attachments) {
-    deck["attachments"].push_back({{"x", part.x}, {"y", structure.width > 0 ? part.offset : 0}});
+    deck["attachments"].push_back(
+        {{"x", part.x}, {"y", structure.width > 0 ? part.y(structure.tracks[0]) : 0}});
   }
   for (const auto& [start, end, section] : structure.stretches) {
     deck["stretches"].push_back({start, end, section.bending});

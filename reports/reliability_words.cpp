@@ -63,7 +63,8 @@ std::string scheme_text(const Study& study, const Reliability& found) {
       "Monte Carlo",       "Latin hypercube",     "scrambled Sobol sampling",
       "subset simulation", "importance sampling", "simulations that a surrogate chose"};
   const std::vector<SubsetLevel>& levels = found.failures.levels;
-  return fmt::format("by {}{}, from {}", name_of(study.inquiry.scheme, titles),
+  return fmt::format("by {}{}, from {}",
+                     name_of(levels.empty() ? study.inquiry.scheme : Scheme::subset, titles),
                      levels.empty() ? "" : " in " + counted(std::ssize(levels), "level"),
                      counted(found.evaluations, "bridge"));
 }
@@ -125,6 +126,9 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
         "the limit has {} design points, as separate resonances give; FORM's index counts only the "
         "nearest, and the probability all that were found, so confirm it with method = \"subset\"",
         count));
+  } else if (inquiry.scheme != Scheme::subset && !found.failures.levels.empty()) {
+    all.push_back(fmt::format("method = \"{}\" found no failure, so subset simulation took over",
+                              name_of(inquiry.scheme, scheme_names)));
   } else if (count == 0 && inquiry.scheme == Scheme::importance) {
     all.emplace_back("FORM found no design point within an index of 8, so the sampling was plain");
   }

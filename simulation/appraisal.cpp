@@ -68,8 +68,7 @@ Extreme examine_governing(const Study& study, const Dynamics& bridge, const Gove
     const Spot spot =
         study.solver ? Spot::unknown() : bridge.model->points.spots[governing.worst.point];
     const Extreme peak{effect, governing.worst.value, spot, crossing};
-    if (effect == Effect::displacement)
-      findings.add(assess_displacement(study, bridge, peak, study.speeds_kmh.back()));
+    if (effect == Effect::displacement) findings.add(assess_displacement(study, bridge, peak));
     return peak;
   }
   Examiner examiner(study, bridge.model, study.trains[crossing.train]);
@@ -166,9 +165,7 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
   // The displacement stands in for the deflection of crossings that were not examined.
   if (const Check sag = *appraisal.checks.find(Rule::deflection);
       !sag.passed() && !study.examines_samples()) {
-    stay_under(&CurvePoint::displacement, study.is_linear() ? softest.structure->longest_span() /
-                                                                  study.limits.span_over_deflection
-                                                            : sag.limit);
+    stay_under(&CurvePoint::displacement, sag.limit);
   }
   if (!study.analysis.refine_speeds) {
     stay_under(&CurvePoint::acceleration, study.limits.acceleration);

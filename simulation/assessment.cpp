@@ -20,14 +20,18 @@ class Inspector {
     const double length = code_.determinant_length;
     const double allowed = code_.additional_damping_percent;
     const Extreme sag = *under_lm71(Effect::sag, alone);
-    return {deflection(Rule::lm71_deflection, sag),
-            {Rule::frequency_band_lower, hz, lowest_usual_frequency_hz(length), alone, {}},
-            {Rule::frequency_band_upper, hz, highest_usual_frequency_hz(length), alone, {}},
-            {Rule::additional_damping,
-             study_->analysis.additional_damping ? allowed : 0,
-             allowed,
-             alone,
-             {}}};
+    std::vector<Check> checks{
+        deflection(Rule::lm71_deflection, sag),
+        {Rule::frequency_band_lower, hz, lowest_usual_frequency_hz(length), alone, {}},
+        {Rule::frequency_band_upper, hz, highest_usual_frequency_hz(length), alone, {}},
+        {Rule::additional_damping,
+         study_->analysis.additional_damping ? allowed : 0,
+         allowed,
+         alone,
+         {}}};
+    if (study_->twists())
+      checks.push_back(twist(Rule::lm71_twist, *under_lm71(Effect::twist, alone)));
+    return checks;
   }
 
   [[nodiscard]] std::vector<Check> check_crossing(std::span<const Extreme> extremes,
@@ -48,29 +52,40 @@ class Inspector {
     if (const auto shear = find(Effect::shear)) {
       checks.push_back(against_lm71(Rule::dynamic_factor_shear, *shear));
     }
-    if (study_->twists()) {
-      checks.push_back(twist(Rule::twist, *find(Effect::twist)));
-      checks.push_back(twist(Rule::lm71_twist, *under_lm71(Effect::twist, crossing)));
-    }
+    if (study_->twists()) checks.push_back(twist(Rule::twist, *find(Effect::twist)));
     return checks;
   }
 
   /// Where its place is not known, it may be in the shortest span.
-  [[nodiscard]] std::vector<Check> check_displacement(const Extreme& peak, double top_kmh) const {
+  [[nodiscard]] Check check_displacement(const Extreme& peak) const {
     const Structure& structure = *bridge_->structure;
     double span = structure.span_at(peak.spot.x);
     for (std::size_t i = 0; !peak.spot.is_known() && i < structure.spans(); ++i)
       span = std::min(span, structure.span(i));
-    std::vector<Check> checks{{Rule::deflection, peak.value,
-                               span / study_->limits.span_over_deflection, peak.crossing,
-                               peak.spot}};
-    const Crossing fastest{peak.crossing.sample, peak.crossing.train, top_kmh};
-    if (study_->twists())
-      checks.push_back(twist(Rule::lm71_twist, *under_lm71(Effect::twist, fastest)));
-    return checks;
+    return {Rule::deflection, peak.value, span / study_->limits.span_over_deflection, peak.crossing,
+            peak.spot};
+  }
+
+  /// Adds checks that apply from the speed after `passed_kmh` on.
+  void keep(const std::vector<Check>& checks, double passed_kmh, Examination& examination) const {
+    for (const Check& check : checks) {
+      examination.checks.offer(check);
+      if (!check.fails_the_bridge()) continue;
+      examination.passing_kmh =
+          std::min(examination.passing_kmh, std::max(passed_kmh, last_speed_allowing(check)));
+    }
   }
 
  private:
+  [[nodiscard]] double last_speed_allowing(const Check& check) const {
+    double last_kmh = 0;
+    if (!is_of_twist(check.rule)) return last_kmh;
+    for (const double speed_kmh : study_->speeds_kmh) {
+      if (check.value <= twist_allowed(study_->limits, *bridge_, speed_kmh)) last_kmh = speed_kmh;
+    }
+    return last_kmh;
+  }
+
   [[nodiscard]] double classified(Effect effect) const {
     return study_->limits.lm71_factor * to_si(*bridge_, effect);
   }
@@ -89,7 +104,7 @@ class Inspector {
   }
 
   [[nodiscard]] Check twist(Rule rule, const Extreme& most) const {
-    const double limit = study_->limits.twist.value_or(twist_limit(most.crossing.speed_kmh));
+    const double limit = twist_allowed(study_->limits, *bridge_, study_->speeds_kmh.back());
     return {rule, most.value, limit, most.crossing, most.spot};
   }
 
@@ -112,42 +127,33 @@ double defect_factor(const Study& study, const Dynamics& bridge, int train) {
   return felt || study.analysis.track_defects ? 1 : code_factors(study, bridge).track_defects;
 }
 
+double twist_allowed(const Limits& limits, const Dynamics& bridge, double speed_kmh) {
+  return limits.twist.value_or(twist_limit(bridge.speed_factor * speed_kmh));
+}
+
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,
             std::span<const double> speeds_kmh, Examination& examination) {
   const Inspector inspector(study, bridge);
   const bool profiled = study.analysis.examined != Examined::governing &&
                         (crossing.sample == mean_sample || !study.is_random());
   double passed_kmh = 0;
-  const auto keep = [&](const std::vector<Check>& checks) {
-    for (const Check& check : checks) {
-      examination.checks.offer(check);
-      if (check.fails_the_bridge()) {
-        examination.passing_kmh = std::min(examination.passing_kmh, passed_kmh);
-      }
-    }
-  };
-  keep(inspector.check_bridge(crossing.sample));
+  inspector.keep(inspector.check_bridge(crossing.sample), passed_kmh, examination);
   for (const double speed_kmh : speeds_kmh) {
     crossing.speed_kmh = speed_kmh;
     const std::vector<Extreme> extremes =
         examiner.examine(bridge, crossing, profiled ? &examination.profiles : nullptr);
-    keep(inspector.check_crossing(extremes, examiner.static_sag(bridge)));
+    inspector.keep(inspector.check_crossing(extremes, examiner.static_sag(bridge)), passed_kmh,
+                   examination);
     examination.extremes.insert(examination.extremes.end(), extremes.begin(), extremes.end());
     passed_kmh = speed_kmh;
   }
 }
 
-Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak,
-                                double top_kmh) {
+Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak) {
   const Inspector inspector(study, bridge);
   Examination examination;
-  for (const auto& checks : {inspector.check_bridge(peak.crossing.sample),
-                             inspector.check_displacement(peak, top_kmh)}) {
-    for (const Check& check : checks) {
-      examination.checks.offer(check);
-      if (check.fails_the_bridge() && check.rule != Rule::deflection) examination.passing_kmh = 0;
-    }
-  }
+  inspector.keep(inspector.check_bridge(peak.crossing.sample), 0, examination);
+  examination.checks.offer(inspector.check_displacement(peak));
   return examination;
 }
 

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
+#include "decks/bending.hpp"
 #include "decks/limits.hpp"
 #include "decks/reduction.hpp"
 #include "decks/sparse_modes.hpp"
@@ -23,32 +24,23 @@ std::pair<Structure, Scale> normalised(const Study& study, const Properties& pro
   return {std::move(structure), scale};
 }
 
-double beam_frequency(const Structure& structure, int mode) {
-  return Bands(mesh_beam(structure, mode, std::nullopt)).frequency(mode);
-}
-
-/// The lowest in vertical bending: with no sway, and no twist but what skew ties to it.
-double vertical_frequency(Structure structure) {
-  structure.axial = 0;
-  for (Stretch& stretch : structure.stretches) {
-    if (structure.skew == 0) stretch.section.torsion = 0;
-  }
-  return beam_frequency(structure, 1);
-}
-
 /// For a deck whose supports or segments have stiffnesses of their own.
 double stiffness_for_frequency(const Study& study, Properties properties, double guess) {
   const double wanted_hz = *properties[Property::first_frequency];
   const auto misfit = [&](double log_stiffness) {
     properties.set(Property::stiffness, std::exp(log_stiffness));
     const auto [structure, scale] = normalised(study, properties);
-    return std::log(std::sqrt(scale.stiffness / scale.mass) * vertical_frequency(structure) /
-                    hertz / wanted_hz);
+    return std::log(std::sqrt(scale.stiffness / scale.mass) * bending_frequency(structure) / hertz /
+                    wanted_hz);
   };
-  const double low = std::log(1e-3 * guess);
-  const double high = std::log(1e4 * guess);
-  const double at_low = misfit(low);
-  const double at_high = misfit(high);
+  constexpr double stride = 1.2;
+  constexpr int most_strides = 7;
+  double low = std::log(guess);
+  double high = low;
+  double at_low = misfit(low);
+  double at_high = at_low;
+  for (int i = 0; i < most_strides && at_low >= 0; ++i) at_low = misfit(low -= stride);
+  for (int i = 0; i < most_strides && at_high < 0; ++i) at_high = misfit(high += stride);
   if (at_low > 0 || at_high < 0) {
     const bool too_high = at_high < 0;
     throw InputError(
@@ -100,9 +92,12 @@ Properties with_addition(const Properties& properties, const Addition& added) {
       return std::ranges::count(some, own) > 0;
     };
     if (is_among({damping})) changed.set(parameter, value + added.damping_percent);
-    if (is_among({mass, density, added_mass, ballast_density, mass_factor}))
+    if (is_among(
+            {mass, density, added_mass, ballast_density, polar_inertia, leg_mass, mass_factor}))
       changed.set(parameter, value * added.mass_factor);
-    if (is_among({stiffness, modulus, support_stiffness, stiffness_factor}))
+    if (is_among({stiffness, modulus, transverse_modulus, shear_modulus, shear_stiffness,
+                  torsion_stiffness, axial_stiffness, support_stiffness, rotational_stiffness,
+                  leg_stiffness, leg_axial_stiffness, stiffness_factor}))
       changed.set(parameter, value * added.stiffness_factor);
     if (is_among({first_frequency}))
       changed.set(parameter, value * std::sqrt(added.stiffness_factor / added.mass_factor));
@@ -126,8 +121,10 @@ Readout readout_of(const Study& study, const Structure& structure, bool effects)
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
   readout.full = study.analysis.method == Method::direct;
   readout.attachments = study.attachments;
-  for (Attachment& part : readout.attachments)
+  for (Attachment& part : readout.attachments) {
     part.x = corresponding(part.x, study.layout.marks, marks);
+    part.offset = part.y(structure.tracks.front());
+  }
   return readout;
 }
 
@@ -161,7 +158,10 @@ Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> ret
   }
   SharedModel& model = known->models[modes.value_or(0)];
   if (!model || !modes) {
-    model = std::make_shared<const ModalModel>(solve(*known->structure, modes, bridge.scale));
+    ModalModel solved = solve(*known->structure, modes, bridge.scale);
+    if (study_->layout.model == Model::beam && known->twisting_modes() < solved.modes())
+      solved.fundamental = std::max(solved.fundamental, known->twisting_modes());
+    model = std::make_shared<const ModalModel>(std::move(solved));
   }
   bridge.model = model;
   if (study_->has_plain_peaks())
@@ -207,9 +207,14 @@ std::pair<Deck::Known*, Scale> Deck::recall(const Properties& properties) {
     return adopted(trial);
   }
   Known& known = adopt(std::move(structure));
-  if (!known.vertical_frequency) known.vertical_frequency = vertical_frequency(*known.structure);
-  scale.stiffness = scale.mass * std::pow(wanted / *known.vertical_frequency, 2);
+  if (!known.bending_frequency) known.bending_frequency = bending_frequency(*known.structure);
+  scale.stiffness = scale.mass * std::pow(wanted / *known.bending_frequency, 2);
   return {&known, scale};
+}
+
+std::size_t Deck::Known::twisting_modes() {
+  if (!below_bending) below_bending = structure->twists() ? modes_below_bending(*structure) : 0;
+  return *below_bending;
 }
 
 Deck::Known& Deck::adopt(Structure structure) {
@@ -221,22 +226,16 @@ Deck::Known& Deck::adopt(Structure structure) {
   return latest_;
 }
 
-// Each frequency comes from a mesh of its own, so that none is finer than it need be.
 int Deck::count_beam_modes(Known& known, double scale) const {
   const Structure& structure = *known.structure;
-  // A frame's sway, and any twisting below the first bending mode, do little to carry a train.
-  std::size_t fundamental = structure.axial > 0 ? 1 : 0;
-  if (structure.twists() && !known.square_frequency) {
-    Structure square = structure;
-    square.skew = 0;
-    known.square_frequency = vertical_frequency(square);
-  }
+  // A frame's sway, and any twisting below the first bending mode, do not count.
+  const std::size_t fundamental =
+      std::max<std::size_t>(structure.axial > 0 ? 1 : 0, known.twisting_modes());
   std::vector<double> frequencies;
   for (int mode = 1; mode <= most_modes + 1; ++mode) {
     double& frequency = known.frequencies[mode];
     if (frequency == 0) frequency = beam_frequency(structure, mode);
     frequencies.push_back(frequency);
-    if (frequency < 0.95 * known.square_frequency.value_or(0)) fundamental = mode;
     if (frequencies.size() < fundamental + code_least_modes) continue;
     if (const auto count = modes_by_code(frequencies, scale, fundamental)) return *count;
   }

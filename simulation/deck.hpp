@@ -44,15 +44,17 @@ struct Dynamics {
   [[nodiscard]] double crossing_seconds(const Train& train, double speed) const {
     return (train.length() + model->track_length()) / speed + free_seconds();
   }
-  [[nodiscard]] StepRule step_rule() const {
-    return {first_frequency(), highest_frequency(), model->resolution, speed_factor};
+  [[nodiscard]] StepRule step_rule() const { return rule_for(model->resolution.steps); }
+  [[nodiscard]] StepRule sweep_rule() const { return rule_for(model->resolution.sweep_steps); }
+  /// Of the method that gives the peaks of constant loads.
+  [[nodiscard]] StepRule rule_of(Method method) const {
+    return method == Method::modal ? sweep_rule() : step_rule();
   }
-  /// Only the sweep's peaks are known to bear the longer step of a simple span.
-  [[nodiscard]] StepRule strict_step_rule() const {
-    Resolution resolution = model->resolution;
-    resolution.steps_per_highest_period =
-        std::max(resolution.steps_per_highest_period, Resolution::usual_steps);
-    return {first_frequency(), highest_frequency(), resolution, speed_factor};
+
+ private:
+  [[nodiscard]] StepRule rule_for(double steps) const {
+    return {first_frequency(), steps * highest_frequency(), model->resolution.half_wave,
+            speed_factor};
   }
 };
 
@@ -86,10 +88,13 @@ class Deck {
   /// What is known of one normalised structure.
   struct Known {
     std::shared_ptr<const Structure> structure;
-    std::optional<double> vertical_frequency;
-    std::optional<double> square_frequency;  // the same without its skew, if it twists
+    std::optional<double> bending_frequency;
+    std::optional<std::size_t> below_bending;
     std::map<int, double> frequencies;
     std::map<int, SharedModel> models;  // by their number of modes
+
+    /// Below the first bending mode of a beam.
+    std::size_t twisting_modes();
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);

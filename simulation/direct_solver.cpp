@@ -42,7 +42,7 @@ std::vector<std::string> columns_of(const Study& study) {
 
 double direct_time_step(const Study& study, const Dynamics& bridge) {
   const double fastest = bridge.speed(study.speeds_kmh.back());
-  double step = std::min({bridge.strict_step_rule().time(study, fastest),
+  double step = std::min({bridge.step_rule().time(study, fastest),
                           hertz / (steps_per_first_period * bridge.first_frequency()),
                           hertz / (steps_per_highest_period * bridge.highest_frequency())});
   for (const Train& train : study.trains) {

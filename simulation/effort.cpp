@@ -17,7 +17,7 @@ constexpr double crawl_kmh = 20;
 }  // namespace
 
 void check_steps(const Study& study, const Dynamics& bridge) {
-  const StepRule rule = bridge.step_rule();
+  const StepRule rule = bridge.rule_of(study.analysis.method);
   const auto modes = static_cast<int>(bridge.model->modes());
   const double first_frequency = bridge.frequency(0);
   const double travel = bridge.model->track_length() + study.longest_train().length();

@@ -39,7 +39,7 @@ std::vector<Extreme> Examiner::examine(const Dynamics& bridge, const Crossing& c
   const double speed = bridge.speed(crossing.speed_kmh);
   std::vector<Extreme> extremes(ways_.front().channels.size());
   for (Way& way : ways_) {
-    move(bridge, crossing, way, Ladder(bridge.step_rule()).rung(speed));
+    move(bridge, crossing, way, Ladder(bridge.sweep_rule()).rung(speed));
     for (auto kept = extremes.begin(); auto& [effect, gauges, reader] : way.channels) {
       const double to_bridge = factor(bridge, effect);
       std::span<Range> ranges;
@@ -66,7 +66,7 @@ History Examiner::history(const Dynamics& bridge, const Crossing& crossing,
   constexpr double enough_rows = 12'000;
   const double speed = bridge.speed(crossing.speed_kmh);
   const double travel = speed * bridge.crossing_seconds(*train_, speed);
-  int rung = Ladder(bridge.step_rule()).rung(speed);
+  int rung = Ladder(bridge.sweep_rule()).rung(speed);
   for (int i = 0; i < 2 * rungs_per_halving && travel / rung_distance(rung) < enough_rows; ++i)
     ++rung;
 

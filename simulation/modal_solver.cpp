@@ -21,7 +21,7 @@ std::map<int, std::vector<Lane>> sort_into_rungs(std::span<const Dynamics> sampl
                                                  std::span<const double> speeds_kmh,
                                                  const Peaks& peaks) {
   std::vector<Ladder> ladders;
-  for (const auto member : members) ladders.emplace_back(samples[member].step_rule());
+  for (const auto member : members) ladders.emplace_back(samples[member].sweep_rule());
   std::map<int, std::vector<Lane>> rungs;
   for (std::size_t speed = 0; speed < speeds_kmh.size(); ++speed) {
     const double speed_height = rung_height(speeds_kmh[speed] * kmh);
@@ -112,7 +112,7 @@ void ModalSolver::solve(std::span<const Dynamics> samples, const Train& train,
   std::map<const ModalModel*, Rungs> groups;
   for (const Lane& lane : lanes) {
     const Dynamics& sample = samples[lane.sample];
-    groups[sample.model.get()][Ladder(sample.step_rule()).rung(sample.speed(lane.speed_kmh))]
+    groups[sample.model.get()][Ladder(sample.sweep_rule()).rung(sample.speed(lane.speed_kmh))]
         .push_back(lane);
   }
   for (const auto& [model, rungs] : groups) solve_group(samples, rungs, {&train, 1}, peaks);

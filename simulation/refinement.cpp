@@ -6,6 +6,7 @@
 #include <set>
 
 #include "railway/task.hpp"
+#include "simulation/assessment.hpp"
 
 namespace viaduct {
 namespace {
@@ -44,8 +45,7 @@ std::set<double> fill_gaps(const Dynamics& bridge, const Train& train, const Spe
   return speeds;
 }
 
-std::set<double> close_in(const SpeedCurve& curve, double limit) {
-  std::set<double> speeds;
+void close_in(const SpeedCurve& curve, double limit, std::set<double>& speeds) {
   const auto halve_before = [&](std::size_t i) {
     if (i == 0 || i >= curve.size() || curve[i].speed_kmh - curve[i - 1].speed_kmh < 0.002) return;
     speeds.insert(rounded((curve[i - 1].speed_kmh + curve[i].speed_kmh) / 2));
@@ -66,7 +66,14 @@ std::set<double> close_in(const SpeedCurve& curve, double limit) {
       halve_before(i + 1);
     }
   }
-  return speeds;
+}
+
+/// The checks hold a bridge to the mean limit, and the probability to its own.
+std::set<double> limits_of_acceleration(const Study& study, const Dynamics& bridge, int train) {
+  std::set limits{study.limits.acceleration, bridge.limits.acceleration};
+  if (study.limit_state_has(Rule::track_defects))
+    limits.insert(bridge.limits.acceleration / defect_factor(study, bridge, train));
+  return limits;
 }
 
 }  // namespace
@@ -78,13 +85,19 @@ double resonance_width(double damping_ratio, double frequency, double speed, con
 }
 
 void refine(const Study& study, const LaneSolver& solve, std::span<const Dynamics> samples,
-            const Train& train, std::span<SpeedCurve> curves) {
+            int train, std::span<SpeedCurve> curves) {
   Peaks peaks;
   for (int round = 0; round <= halvings; ++round) {
     std::vector<Lane> lanes;
     for (std::uint32_t i = 0; i < samples.size(); ++i) {
-      for (const double speed_kmh : round == 0 ? fill_gaps(samples[i], train, curves[i])
-                                               : close_in(curves[i], study.limits.acceleration)) {
+      std::set<double> speeds;
+      if (round == 0) {
+        speeds = fill_gaps(samples[i], study.trains[train], curves[i]);
+      } else {
+        for (const double limit : limits_of_acceleration(study, samples[i], train))
+          close_in(curves[i], limit, speeds);
+      }
+      for (const double speed_kmh : speeds) {
         lanes.push_back({i, static_cast<std::uint32_t>(lanes.size()), speed_kmh});
       }
     }
@@ -109,6 +122,20 @@ std::vector<CurvePoint> resonances_of(const SpeedCurve& curve) {
     }
   }
   return crests;
+}
+
+std::vector<CurvePoint> records_of(const SpeedCurve& curve) {
+  std::vector<CurvePoint> records;
+  CurvePoint most;
+  for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
+    bool is_record = false;
+    for (const Peak peak : {&CurvePoint::displacement, &CurvePoint::acceleration}) {
+      is_record = is_record || (curve[i].*peak > most.*peak && is_crest(curve, i, peak));
+      most.*peak = std::max(most.*peak, curve[i].*peak);
+    }
+    if (is_record && i > 0) records.push_back(curve[i]);
+  }
+  return records;
 }
 
 double passing_speed(const SpeedCurve& curve, Peak peak, double limit) {

@@ -30,10 +30,13 @@ using LaneSolver = std::function<void(std::span<const Lane> lanes, Peaks& peaks)
 /// Adds speeds to each sample's curve until no resonance can hide, and then closes in on those
 /// that matter, and on the speed at which the limit is first passed.
 void refine(const Study& study, const LaneSolver& solve, std::span<const Dynamics> samples,
-            const Train& train, std::span<SpeedCurve> curves);
+            int train, std::span<SpeedCurve> curves);
 
 /// The crests of acceleration that reach half of the highest, and the highest of displacement.
 std::vector<CurvePoint> resonances_of(const SpeedCurve& curve);
+
+/// The crests of either peak that are higher than all at lower speeds.
+std::vector<CurvePoint> records_of(const SpeedCurve& curve);
 
 /// The last speed before the limit is first passed: 0 if there is none, and infinite if it never
 /// is.

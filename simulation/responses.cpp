@@ -2,6 +2,7 @@
 #include "simulation/responses.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "simulation/assessment.hpp"
 
@@ -10,32 +11,32 @@ namespace {
 
 constexpr double unconverged_utilisation = 2;
 
-/// A bridge's own limit over the study's.
-double leeway(Rule rule, const Limits& own, const Limits& mean) {
-  switch (rule) {
-    case Rule::deflection:
-    case Rule::lm71_deflection:
-      return mean.span_over_deflection / own.span_over_deflection;
-    case Rule::twist:
-    case Rule::lm71_twist:
-      return own.twist.value_or(1) / mean.twist.value_or(1);
-    default:
-      return 1;
-  }
+/// Of a check that was held to the study's limits, by a bridge's own at a speed.
+double own_utilisation(const Check& check, const Study& study, const Dynamics& bridge,
+                       double speed_kmh) {
+  if (is_of_twist(check.rule)) return check.value / twist_allowed(bridge.limits, bridge, speed_kmh);
+  const bool is_of_span = name_of(check.rule).limit == Property::span_over_deflection;
+  return check.utilisation() *
+         (is_of_span ? bridge.limits.span_over_deflection / study.limits.span_over_deflection : 1);
 }
 
 /// The highest of each bridge at each speed. A crest counts at the next speed up.
 class Utilisations {
  public:
   Utilisations(const Study& study, const Task& task, std::span<const Dynamics> samples,
-               const Peaks& peaks, std::span<const Resonance> crests)
+               const Peaks& peaks, std::span<const Resonance> crests,
+               std::span<const double> powers)
       : study_(&study),
         task_(&task),
         samples_(samples),
         peaks_(&peaks),
         crests_(crests),
         speeds_(study.speeds_kmh.size()),
-        highest_(speeds_ * samples.size()) {}
+        highest_(speeds_ * samples.size()) {
+    powers_.fill(1);
+    for (std::size_t i = 0; i < powers.size(); ++i)
+      powers_.at(static_cast<std::size_t>(study.limit_state[i])) = powers[i];
+  }
 
   void add_accelerations(Rule rule, int train) {
     std::vector<double> limits;
@@ -45,12 +46,13 @@ class Utilisations {
     }
     for (std::size_t speed = 0; speed < speeds_; ++speed) {
       const float* peaks = &peaks_->accelerations[index(train, speed, 0)];
-      for (std::size_t i = 0; i < samples_.size(); ++i) raise(speed, i, peaks[i] / limits[i]);
+      for (std::size_t i = 0; i < samples_.size(); ++i)
+        raise(speed, i, weighed(rule, peaks[i] / limits[i]));
     }
     for (const Resonance& crest : crests_) {
       const std::size_t i = crest.crossing.sample - task_->first_sample;
       if (crest.crossing.train == train)
-        raise(speed_from(crest.crossing), i, crest.acceleration / limits[i]);
+        raise(speed_from(crest.crossing), i, weighed(rule, crest.acceleration / limits[i]));
     }
   }
 
@@ -62,8 +64,11 @@ class Utilisations {
         const Details& own = peaks_->details[index(train, speed, i)];
         const Limits& limits = samples_[i].limits;
         if (own.failed_at) raise(speed, i, unconverged_utilisation);
-        if (of_comfort) raise(speed, i, own.vehicle_acceleration / limits.comfort);
-        if (of_wheels) raise(speed, i, own.wheel_unloading / limits.wheel_unloading);
+        if (of_comfort)
+          raise(speed, i, weighed(Rule::comfort, own.vehicle_acceleration / limits.comfort));
+        if (of_wheels)
+          raise(speed, i,
+                weighed(Rule::wheel_unloading, own.wheel_unloading / limits.wheel_unloading));
       }
     }
   }
@@ -112,6 +117,13 @@ class Utilisations {
     return std::lower_bound(all.begin(), all.end() - 1, crossing.speed_kmh) - all.begin();
   }
 
+  [[nodiscard]] double weighed(Rule rule, double utilisation) const {
+    constexpr double ceiling = 1e9;
+    const double power = powers_[static_cast<std::size_t>(rule)];
+    if (power == 1) return utilisation;
+    return power == 0 ? 0 : std::min(std::pow(utilisation, power), ceiling);
+  }
+
   void raise(std::size_t speed, std::size_t sample, double utilisation) {
     double& own = highest_[speed * samples_.size() + sample];
     own = std::max(own, utilisation);
@@ -129,13 +141,17 @@ class Utilisations {
       const Spot spot = study_->analysis.method == Method::direct
                             ? bridge.model->points.spots[peaks_->details[at].displacement_point]
                             : Spot::unknown();
-      found =
-          assess_displacement(*study_, bridge, {Effect::displacement, displacement, spot, crossing},
-                              crossing.speed_kmh);
+      found = assess_displacement(*study_, bridge,
+                                  {Effect::displacement, displacement, spot, crossing});
     }
     for (const Rule rule : study_->limit_state) {
-      if (const auto check = found.checks.find(rule))
-        raise(speed, i, check->utilisation() / leeway(rule, bridge.limits, study_->limits));
+      const auto check = found.checks.find(rule);
+      // A faster line allows less twist, also under its slower trains.
+      const std::size_t end = rule == Rule::twist ? speeds_ : speed + 1;
+      for (std::size_t at = speed; check && at < end; ++at) {
+        raise(at, i,
+              weighed(rule, own_utilisation(*check, *study_, bridge, study_->speeds_kmh[at])));
+      }
     }
   }
 
@@ -146,14 +162,16 @@ class Utilisations {
   std::span<const Resonance> crests_;
   std::size_t speeds_;
   std::vector<double> highest_;
+  std::array<double, rule_names.size()> powers_{};
 };
 
 }  // namespace
 
 std::vector<Response> responses_of(const Study& study, const Task& task,
                                    std::span<const Dynamics> samples, const Peaks& peaks,
-                                   std::span<const Resonance> crests) {
-  Utilisations utilisations(study, task, samples, peaks, crests);
+                                   std::span<const Resonance> crests,
+                                   std::span<const double> powers) {
+  Utilisations utilisations(study, task, samples, peaks, crests, powers);
   for (int train = task.first_train; train < task.first_train + task.trains; ++train) {
     for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {
       if (study.limit_state_has(rule)) utilisations.add_accelerations(rule, train);

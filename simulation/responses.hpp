@@ -12,9 +12,10 @@
 namespace viaduct {
 
 /// Under the task's trains, and with any crests that were found between the speeds, in the order of
-/// their samples. Each bridge is held to its own limits.
+/// their samples. Each bridge is held to its own limits. The powers are those of `Terms`.
 std::vector<Response> responses_of(const Study& study, const Task& task,
                                    std::span<const Dynamics> samples, const Peaks& peaks,
-                                   std::span<const Resonance> crests);
+                                   std::span<const Resonance> crests,
+                                   std::span<const double> powers = {});
 
 }  // namespace viaduct

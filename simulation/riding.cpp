@@ -42,7 +42,7 @@ Profile profile_of(const Study& study, std::int64_t sample) {
 
 Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
     : suspensions(suspensions_of(train.vehicles, *bridge.properties, bridge.load_factor)),
-      rule(bridge.strict_step_rule()),
+      rule(bridge.step_rule()),
       study_(&study),
       bridge_(&bridge),
       train_(&train) {

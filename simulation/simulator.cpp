@@ -34,10 +34,10 @@ TaskResult Simulator::run(const Task& task) {
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   if (!of_mean || refines) sweep(task, samples);
   if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
-  if (refines) refine_speeds(task, samples, result);
+  const auto crests = refines ? refine_speeds(task, samples, result) : std::vector<Resonance>();
   if (!of_mean) {
     for (auto own = result.samples.begin();
-         const Response& response : responses_of(*study_, task, samples, peaks_, result.resonances))
+         const Response& response : responses_of(*study_, task, samples, peaks_, crests))
       own++->onset = response.onset;
   }
   if (examines_ && (of_mean || study_->examines_samples())) examine(task, samples, result);
@@ -48,7 +48,7 @@ TaskResult Simulator::run(const Task& task) {
   return result;
 }
 
-TrialResults Simulator::run(std::span<const Trial> trials, std::optional<Retrofit> retrofit) {
+TrialResults Simulator::run(std::span<const Trial> trials, const Terms& terms) {
   TrialResults found{
       std::vector(trials.size(), Response{.onset = static_cast<int>(study_->speeds_kmh.size())}),
       {},
@@ -57,12 +57,16 @@ TrialResults Simulator::run(std::span<const Trial> trials, std::optional<Retrofi
   std::vector<Response*> places;
   for (auto place = found.responses.begin(); const auto& [normals, noise] : trials) {
     const Properties properties = properties_at(*study_, normals, {});
-    if (const auto flaw = find_flaw(*study_, properties)) {
-      if (found.flaw.empty()) found.flaw = flaw->reason;
-    } else {
-      samples.emplace_back(deck_.analyse(properties, retrofit)).sample = noise;
-      places.push_back(&*place);
+    std::string flaw = find_flaw(*study_, properties).value_or(Misfit()).reason;
+    try {
+      if (flaw.empty()) {
+        samples.emplace_back(deck_.analyse(properties, terms.retrofit)).sample = noise;
+        places.push_back(&*place);
+      }
+    } catch (const InputError& error) {
+      flaw = error.cause();
     }
+    if (found.flaw.empty()) found.flaw = flaw;
     ++place;
   }
   if (samples.empty()) return found;
@@ -71,9 +75,10 @@ TrialResults Simulator::run(std::span<const Trial> trials, std::optional<Retrofi
   sweep(task, samples);
   TaskResult refined;
   refined.samples.resize(samples.size());
-  if (study_->analysis.refine_speeds) refine_speeds(task, samples, refined);
-  for (auto place = places.begin();
-       const Response& response : responses_of(*study_, task, samples, peaks_, refined.resonances))
+  const auto crests = study_->analysis.refine_speeds ? refine_speeds(task, samples, refined)
+                                                     : std::vector<Resonance>();
+  for (auto place = places.begin(); const Response& response : responses_of(
+                                        *study_, task, samples, peaks_, crests, terms.powers))
     **place++ = response;
   found.has_failure = std::ranges::any_of(
       peaks_.details, [](const Details& own) { return own.failed_at.has_value(); });
@@ -148,21 +153,24 @@ void Simulator::solve_in_full(const Task& task, std::span<const Dynamics> sample
 }
 
 // Bridges of one structure are refined together, while their tables last.
-void Simulator::refine_speeds(const Task& task, std::span<const Dynamics> samples,
-                              TaskResult& result) {
+std::vector<Resonance> Simulator::refine_speeds(const Task& task, std::span<const Dynamics> samples,
+                                                TaskResult& result) {
+  std::vector<Resonance> crests;
   for (auto first = samples.begin(); first != samples.end();) {
     const auto last = std::find_if(first, samples.end(), [&](const Dynamics& sample) {
       return sample.structure != first->structure;
     });
-    refine_alike(task, {first, last}, first - samples.begin(), result);
+    refine_alike(task, {first, last}, first - samples.begin(), result, crests);
     first = last;
   }
-  std::ranges::stable_sort(result.resonances, {},
-                           [](const Resonance& found) { return found.crossing.sample; });
+  for (auto* list : {&result.resonances, &crests})
+    std::ranges::stable_sort(*list, {},
+                             [](const Resonance& found) { return found.crossing.sample; });
+  return crests;
 }
 
 void Simulator::refine_alike(const Task& task, std::span<const Dynamics> samples, std::size_t first,
-                             TaskResult& result) {
+                             TaskResult& result, std::vector<Resonance>& crests) {
   const std::vector<double>& speeds_kmh = study_->speeds_kmh;
   for (int own = 0; own < task.trains; ++own) {
     const int train = task.first_train + own;
@@ -180,19 +188,22 @@ void Simulator::refine_alike(const Task& task, std::span<const Dynamics> samples
       peaks.add_details();
       rides_.solve(samples, stock, {lanes.begin(), lanes.end()}, peaks);
     };
-    refine(*study_, solve, samples, stock, curves);
+    refine(*study_, solve, samples, train, curves);
     const auto cell = static_cast<std::uint32_t>(train * speeds_kmh.size());
     for (std::size_t i = first; const SpeedCurve& curve : curves) {
       result.refined_crossings += std::ssize(curve) - std::ssize(speeds_kmh);
       result.passing_kmh =
           std::min(result.passing_kmh,
                    passing_speed(curve, &CurvePoint::acceleration, study_->limits.acceleration));
+      const std::int64_t sample = task.first_sample + static_cast<std::int64_t>(i);
       for (const auto [speed_kmh, displacement, acceleration] : resonances_of(curve)) {
-        const Crossing crossing{task.first_sample + static_cast<std::int64_t>(i), train, speed_kmh};
-        result.resonances.push_back({crossing, displacement, acceleration});
+        crests.push_back({{sample, train, speed_kmh}, displacement, acceleration});
+        result.resonances.push_back(crests.back());
         result.samples[i].displacement.offer({displacement, cell, speed_kmh});
         result.samples[i].acceleration.offer({acceleration, cell, speed_kmh});
       }
+      for (const auto [speed_kmh, displacement, acceleration] : records_of(curve))
+        crests.push_back({{sample, train, speed_kmh}, displacement, acceleration});
       ++i;
     }
   }

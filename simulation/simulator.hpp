@@ -24,7 +24,7 @@ class Simulator {
 
   TaskResult run(const Task& task);
   /// Under all trains. They add nothing to the envelope.
-  TrialResults run(std::span<const Trial> trials, std::optional<Retrofit> retrofit);
+  TrialResults run(std::span<const Trial> trials, const Terms& terms);
 
   /// Of the last task.
   [[nodiscard]] const Peaks& peaks() const { return peaks_; }
@@ -38,9 +38,11 @@ class Simulator {
   void ride(std::span<const Dynamics> samples, const Train& train, std::size_t first_cell);
   void solve_in_full(const Task& task, std::span<const Dynamics> samples);
 
-  void refine_speeds(const Task& task, std::span<const Dynamics> samples, TaskResult& result);
+  /// Gives the resonances, with all lesser crests at which a bridge might first fail.
+  std::vector<Resonance> refine_speeds(const Task& task, std::span<const Dynamics> samples,
+                                       TaskResult& result);
   void refine_alike(const Task& task, std::span<const Dynamics> samples, std::size_t first,
-                    TaskResult& result);
+                    TaskResult& result, std::vector<Resonance>& crests);
   void examine(const Task& task, std::span<const Dynamics> samples, TaskResult& result) const;
 
   const Study* study_;

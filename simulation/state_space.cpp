@@ -45,8 +45,7 @@ void exponentiate(int order, double* matrix) noexcept try {
 void solve_sample(const Study& study, const Dynamics& sample, std::span<const Train> trains,
                   std::size_t column, Peaks& peaks) {
   const ModalModel& model = *sample.model;
-  const double time_step =
-      sample.strict_step_rule().time(study, sample.speed(study.speeds_kmh.front()));
+  const double time_step = sample.step_rule().time(study, sample.speed(study.speeds_kmh.front()));
   std::vector<viaduct_crossing> by_cell;
   for (const Train& train : trains) {
     for (const double speed_kmh : study.speeds_kmh) {

@@ -16,11 +16,10 @@ struct StepRule {
   static constexpr double per_first_period = 80;
   static constexpr double per_half_wave = 32;
 
-  StepRule(double first_frequency, double highest_frequency, Resolution resolution,
-           double its_speed_factor = 1)
-      : longest_time(hertz / std::max(per_first_period * first_frequency,
-                                      resolution.steps_per_highest_period * highest_frequency)),
-        longest_distance(resolution.half_wave / per_half_wave),
+  /// The highest mode asks for so many steps in 2 pi seconds.
+  StepRule(double first_frequency, double highest_rate, double half_wave, double its_speed_factor)
+      : longest_time(hertz / std::max(per_first_period * first_frequency, highest_rate)),
+        longest_distance(half_wave / per_half_wave),
         speed_factor(its_speed_factor) {}
 
   /// The methods on the full model advance crossings together, so the highest speed sets the step.

@@ -69,7 +69,7 @@ TaskReport Session::run(const Task& task) {
 }
 
 TrialResults Session::run(const Try& request) {
-  return with_or_without_server([&] { return simulator_.run(request.trials, request.retrofit); });
+  return with_or_without_server([&] { return simulator_.run(request.trials, request.terms); });
 }
 
 History Session::replay(const Replay& request) {

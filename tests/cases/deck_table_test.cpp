@@ -96,3 +96,20 @@ TEST_CASE(
   CHECK(signature(train, 18) == Approx(1e6));
   CHECK(signature(train, 36) == Approx(1e5));
 }
+
+TEST_CASE("defaults follow each sample's own span, friction and track") {
+  const std::string steel =
+      "spans_m = 15\nmass_kg_per_m = 2e4\nEI_Nm2 = 2e10\ntype = 'steel'\nGJ_Nm2 = 1e10\n"
+      "polar_inertia_kgm2_per_m = 1e5\ntrack_offsets_m = -2\n"
+      "bearings = [{ type = 'friction', friction_force_N = 1e3, lever_m = 1 }]\n"
+      "dampers = [{ type = 'viscous', damping_Ns_per_m = 1e5, x_m = 5 }]\n";
+  const Files files{
+      {"s.csv", "spans_m,track_offsets_m,bearing_1_friction_force_N\n10,1,2e5\n30,2,3e5"}};
+  const Study study = case_of(steel, {"sampling.file=s.csv"}, files).study;
+  const Properties first = draw_sample(study, 0, std::array{10.0, 1.0, 2e5});
+  CHECK(*first[Property::damping] == Approx(1.75));
+  CHECK(*first[{Property::sticking_stiffness, 1}] == Approx(2e9));
+  CHECK(*with_values(study, std::array{30.0, 2.0, 3e5})[Property::damping] == Approx(0.5));
+  CHECK(readout_of(study, make_structure(study.layout, first), false).attachments.back().offset ==
+        1);
+}

@@ -217,3 +217,13 @@ TEST_CASE("shapes on another scale than their masses, or with few rows, get a wa
   CHECK_THAT(warnings("1,4,1,1", sines()), Contains("as if the deck had 0.1 kg/m"));
   CHECK_THAT(warnings("1,4,1,2e5", "x_m,mode_1\n0,0\n10,1\n20,0"), Contains("10 m apart"));
 }
+
+TEST_CASE("shapes that move beyond the spans get a warning") {
+  const Files files{{"f.csv", listed}, {"s.csv", sines(41)}};
+  const auto warnings = [&](const std::string& spans) {
+    return fmt::to_string(
+        fmt::join(case_of(of_modes, {"bridge.spans_m=" + spans}, files).warnings, ""));
+  };
+  CHECK_THAT(warnings("20"), Contains("only the deck from 0 to 20 is checked"));
+  CHECK_THAT(warnings("[20, 20]"), !Contains("is checked"));
+}

@@ -240,3 +240,12 @@ def test_a_routine_of_ones_own_is_the_limit_state_and_feels_the_remedy(desk):
 )
 def test_bad_input_is_refused_with_its_remedy(desk, tables, words):
     assert words in desk.call("check", "span.toml", *sets(**tables), status=2).stderr
+
+
+def test_a_steady_check_near_its_limit_hides_no_other(desk, limit_for):
+    limit = limit_for(1e-4)
+    sag = next(c for c in desk.summary("unit")["checks"] if c["name"] == "lm71_deflection")
+    limits = {"acceleration_ms2": limit, "span_over_deflection": 600 * 0.97 / sag["utilisation"]}
+    checks = {"check": ["acceleration", "lm71_deflection"]}
+    desk.run(*sets(sampling={"method": "subset", "samples": 2000}, limits=limits, reliability=checks))
+    assert 0.5e-4 < desk.summary()["exceedance"]["probability"] < 2e-4

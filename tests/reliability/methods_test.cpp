@@ -222,3 +222,21 @@ TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
   const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
   CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
 }
+
+TEST_CASE("a method that sees no failure leaves the target to subsets") {
+  Inquiry inquiry = inquiry_by(Scheme::importance, 200);
+  inquiry.target_index = 3.7;
+  const RareFailures found = seek_failures(inquiry, state_of(2, plane_at(30)), {}, 1);
+  CHECK_FALSE(found.levels.empty());
+  CHECK(inquiry.is_met_by(found.fragility.back()));
+}
+
+TEST_CASE("the powers of several ways of failing make them scatter alike") {
+  const std::array ways{state_of(2, [](auto u) { return u[0] - 4; }),
+                        state_of(2, [](auto u) { return u[1] / 20 - 1; }),
+                        state_of(2, [](auto /*u*/) { return -1.0; })};
+  const std::vector<double> powers = levelling_powers(ways, 1);
+  CHECK(powers[0] == 1);
+  CHECK(powers[1] == Approx(20).epsilon(0.2));
+  CHECK(powers[2] > 1000);
+}

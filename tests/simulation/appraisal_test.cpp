@@ -1,6 +1,8 @@
 // The code's checks, the passing speed and the refinement of speeds.
 #include <catch2/catch.hpp>
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "simulation/appraisal.hpp"
@@ -181,4 +183,59 @@ TEST_CASE("a study in one process is checked at its worst samples") {
   const Appraisal of_all = appraise(study);
   CHECK(value_of(of_all, Rule::deflection) == Approx(value_of(of_mean, Rule::deflection)));
   CHECK(value_of(of_all, Rule::lm71_deflection) >= value_of(of_mean, Rule::lm71_deflection));
+}
+
+TEST_CASE("all twist is held to the limit of the highest speed, whichever crossings are examined") {
+  const std::string box =
+      "spans_m = 30\nmass_kg_per_m = 30000\nEI_Nm2 = 7.2e10\nGJ_Nm2 = 8e9\n"
+      "polar_inertia_kgm2_per_m = 1e5\ntrack_offsets_m = 2\n";
+  const double factor = GENERATE(1.0, 1.25);
+  const Appraisal appraisal = appraisal_of(case_of(
+      box,
+      {"bridge.damping_percent=1.5",
+       GENERATE("output.effects=governing", "output.effects=all", "analysis.method=direct"),
+       fmt::format("traffic.speed_factor={}", factor),
+       fmt::format("traffic.speeds_kmh=[{}, {}, {}]", 175 / factor, 200 / factor, 250 / factor)}));
+  CHECK(value_of(appraisal, Rule::lm71_twist) == Approx(1.75e-3).epsilon(0.01));
+  for (const Check& check : appraisal.checks.all()) {
+    if (is_of_twist(check.rule)) CHECK(check.limit == 1.5e-3);
+  }
+  CHECK(appraisal.passing_kmh == 200 / factor);
+}
+
+TEST_CASE("a skew deck and its mirror image twist alike, as on a fine mesh") {
+  const std::string deck =
+      "mass_kg_per_m = 19000\nEI_Nm2 = 1e11\nGJ_Nm2 = 3e10\nskew_deg = 35\n"
+      "polar_inertia_kgm2_per_m = 1.2e5\n";
+  const auto twist = [&](const std::vector<std::string>& changes) {
+    return value_of(appraisal_of(case_of(deck, changes)), Rule::lm71_twist);
+  };
+  const double fine = twist({"bridge.spans_m=[21, 29]", "analysis.elements_per_span=200"});
+  CHECK(twist({"bridge.spans_m=[21, 29]"}) == Approx(fine).epsilon(0.02));
+  CHECK(twist({"bridge.spans_m=[29, 21]"}) == Approx(fine).epsilon(0.02));
+}
+
+TEST_CASE("a short span's deflection sets the passing speed, also from the governing crossings") {
+  const auto passing = [](const std::string& effects) {
+    return *appraisal_of(
+                case_of("spans_m = [16, 40]\nmass_kg_per_m = [9000, 25000]\nEI_Nm2 = [3e9, 2e11]\n",
+                        {"traffic.trains=HSLM-A10", "traffic.speeds_kmh={from=200, to=280, step=8}",
+                         "limits.acceleration_ms2=100", "output.effects=" + effects}))
+                .passing_kmh;
+  };
+  CHECK(passing("all") < 280);
+  CHECK(passing("governing") == passing("all"));
+}
+
+TEST_CASE("the first frequency is that of bending, also above twisting and with skew") {
+  const std::string skew = GENERATE("0", "0.01", "10");
+  const std::string torsion = GENERATE("2e9", "8.3e9");  // twisting at 2.9 Hz, and at 5.9
+  const BridgeCase input = case_of(beam_keys +
+                                       "first_frequency_hz = 6\ntrack_offsets_m = 1\n"
+                                       "polar_inertia_kgm2_per_m = 1.5e5\n",
+                                   {"bridge.skew_deg=" + skew, "bridge.GJ_Nm2=" + torsion});
+  CAPTURE(skew, torsion);
+  CHECK(input.mean_bridge.first_frequency() / hertz == Approx(6).epsilon(1e-3));
+  const double if_square = 20000 * std::pow(6 * 800 / std::numbers::pi, 2);
+  CHECK(input.mean_bridge.stiffness() == Approx(if_square).epsilon(skew == "10" ? 0.05 : 1e-3));
 }

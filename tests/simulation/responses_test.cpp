@@ -1,6 +1,8 @@
 // Trials of real bridges: what each check, factor and remedy makes of them.
 #include <catch2/catch.hpp>
 
+#include <fmt/core.h>
+
 #include "simulation/simulator.hpp"
 #include "tests/support/cases.hpp"
 
@@ -15,7 +17,7 @@ const std::vector<std::string> methods_of_a_span{"analysis.method=modal", "analy
 Response response_of(const BridgeCase& input, const Normals& normals = {},
                      std::optional<Retrofit> retrofit = {}) {
   Simulator simulator(input.study, {}, input.mean_bridge.model);
-  return simulator.run(std::vector{Trial{normals}}, retrofit).responses.front();
+  return simulator.run(std::vector{Trial{normals}}, {retrofit, {}}).responses.front();
 }
 
 }  // namespace
@@ -88,4 +90,56 @@ TEST_CASE("twist under LM71 is held to the limit of each speed") {
   const Response found = response_of(case_of(beam + "GJ_Nm2 = 6e9", changes));
   CHECK(found.onset == 1);
   CHECK(found.margin == Approx(found.utilisation * 1.5 / 3.0));
+}
+
+TEST_CASE("a lesser crest fails the bridge too, by the limit that is its own") {
+  // The second harmonic rings near 130 km/h, with a fifth of the peak at 260.
+  const std::string refined = span_keys + "[analysis]\nrefine_speeds = true\n";
+  const double crest =
+      response_of(case_of(refined, {"traffic.speeds_kmh=[124, 134]", "limits.acceleration_ms2=1"}))
+          .utilisation;
+  const BridgeCase input = case_of(
+      refined, {"traffic.speeds_kmh={from=104, to=280, step=10}",
+                fmt::format("limits.acceleration_ms2={{distribution='normal', mean={}, cov=0.1}}",
+                            2 * crest)});
+  CHECK(response_of(input, {-5.02}).onset == 3);
+  CHECK(response_of(input, {-4.98}).onset > 3);
+}
+
+TEST_CASE("a power leaves a check out, or stretches it") {
+  const BridgeCase input =
+      case_of(span_keys, {"reliability.check=['acceleration', 'lm71_deflection']"});
+  const auto under = [&](const std::vector<double>& powers) {
+    return Simulator(input.study).run(std::vector{Trial{}}, {{}, powers}).responses[0].utilisation;
+  };
+  const double sag = appraisal_of(input).checks.find(Rule::lm71_deflection)->utilisation();
+  CHECK(under({0, 3}) == Approx(std::pow(sag, 3)));
+  CHECK(under({1, 0}) == Approx(20.1216 / 3.5).epsilon(0.01));
+}
+
+TEST_CASE("a trial that no deck can be is left out, and named") {
+  const BridgeCase input =
+      case_of(beam_keys + "support_stiffness_N_per_m = 1e9\n",
+              {"bridge.first_frequency_hz={distribution='normal', mean=5, cov=0.25}"});
+  const TrialResults found = Simulator(input.study).run(std::vector{Trial{{0}}, Trial{{6}}}, {});
+  CHECK(found.responses[0].utilisation > 0);
+  CHECK(found.responses[1].utilisation == 0);
+  CHECK(found.flaw ==
+        "first_frequency_hz is 12.5, but on these supports even a rigid deck has only 11.25 Hz");
+}
+
+TEST_CASE("a remedy reaches every stiffness and mass that a user's solver may read") {
+  const BridgeCase input = case_of(span_keys +
+                                       "GJ_Nm2 = 1e10\npolar_inertia_kgm2_per_m = 1e5\n"
+                                       "rotational_stiffness_Nm_per_rad = 1e9\nGA_N = 1e10\n",
+                                   {"analysis.method=direct"});
+  const auto treated = [&](Remedy remedy, Property property) {
+    const Dynamics bridge = Deck(input.study).analyse(input.study.mean, Retrofit{remedy, 50});
+    return *(*bridge.properties)[property] / *input.study.mean[property];
+  };
+  using enum Property;
+  for (const Property property :
+       {stiffness, torsion_stiffness, rotational_stiffness, shear_stiffness})
+    CHECK(treated(Remedy::stiffness, property) == Approx(1.5));
+  CHECK(treated(Remedy::mass, polar_inertia) == Approx(1.5));
 }

@@ -14,7 +14,8 @@ BridgeCase case_of(const std::string& bridge, const std::vector<std::string>& ch
   Scratch scratch;
   for (const auto& [name, text] : files) scratch.write(name, text);
   std::vector<std::string> all{"traffic.trains=HSLM-A1", "traffic.speeds_kmh=259.2"};
-  if (bridge.find("'modes'") == std::string::npos) all.emplace_back("bridge.damping_percent=1");
+  if (bridge.find("'modes'") == std::string::npos && bridge.find("'steel'") == std::string::npos)
+    all.emplace_back("bridge.damping_percent=1");
   all.insert(all.end(), changes.begin(), changes.end());
   return read_bridge_case(scratch.write("deck.toml", "[bridge]\n" + bridge), all);
 }
