@@ -146,8 +146,7 @@ void require_symmetry(const Distributed& a, double norm) {
   if (share > 100 * epsilon_of(a.shape().precision)) {
     throw InputError(
         "the matrix is not symmetric: it differs from its transpose by {:.2g} of its norm; solve "
-        "it "
-        "as a general one",
+        "it as a general one",
         share);
   }
 }

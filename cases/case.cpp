@@ -21,9 +21,9 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
                Finder finder) {
   CaseSource source{file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {},
                     std::move(finder)};
-  if (const std::string kind = folded(file.extension().string()); kind == "csv" || kind == "tsv") {
-    return read_line(source, file);
-  }
+  // A workbook is refused there, as a table that must be saved as text.
+  constexpr std::array<std::string_view, 5> tables{"csv", "tsv", "xlsx", "xls", "ods"};
+  if (find_name(file.extension().string(), tables)) return read_line(source, file);
   source.text = read_case_text(file);
   const toml::table document = parse_document(source.text, file, changes);
   if (const auto kind = find_key(document, "kind"); kind != document.end()) {

@@ -64,7 +64,8 @@ std::shared_ptr<const Annotation> read_regions(const CaseValue& key, DmrCase& re
   FeatureLists regions;
   for (const CaseValue& item : key.items(most_regions_listed)) {
     const std::string name = folded(result.regions.emplace_back(item.text()));
-    if (!name.ends_with("bed") && !name.ends_with("gtf") && !name.ends_with("gz")) {
+    constexpr std::array endings{"bed", "gtf", "gff", "gff3", "gz"};
+    if (std::ranges::none_of(endings, [&](const char* end) { return name.ends_with(end); })) {
       add_listed_region(item, regions);
       continue;
     }

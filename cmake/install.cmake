@@ -66,6 +66,9 @@ viaduct_install_printed(completion viaduct share/bash-completion/completions)
 # An MPICH that the scripts put into the checkout goes into every tree, and the system's goes with
 # the other libraries. A site's stays where it is.
 cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${VIADUCT_MPI_HOME}" NORMALIZE mpi_is_ours)
+if(mpi_is_ours)
+  set(carried_mpi ${VIADUCT_MPI_HOME})
+endif()
 file(REAL_PATH ${MPIEXEC_EXECUTABLE} hydra)
 configure_file(cmake/carry.cmake.in generated/carry.cmake.in @ONLY)
 set(carry ${PROJECT_BINARY_DIR}/generated/carry.cmake)

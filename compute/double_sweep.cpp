@@ -1,9 +1,9 @@
 // The sweep in double precision, and as plain as can be: it sums every point at every step.
 #include <algorithm>
-#include <complex>
 #include <numbers>
 
 #include "compute/clones.hpp"
+#include "compute/fitted_step.hpp"
 #include "compute/host.hpp"
 
 namespace viaduct {
@@ -23,10 +23,9 @@ Swing swing_of(const Sweep& sweep, int mode, std::span<const int, abreast> lanes
   for (int i = 0; i < abreast; ++i) {
     const double zeta = double{sweep.damping_ratios[lanes[i]]} + sweep.extra_damping[mode];
     const double theta = double{sweep.phase_steps[lanes[i]]} * sweep.frequency_ratios[mode];
-    const double turning = std::sqrt(std::max(0.0, 1 - zeta * zeta));
-    const auto pole = std::exp(theta * std::complex(-zeta, turning));
-    swing.drag[i] = 1 - std::norm(pole);
-    swing.spring[i] = std::norm(1.0 - pole);
+    const auto [drag, spring] = fitted_step(zeta, theta);
+    swing.drag[i] = drag;
+    swing.spring[i] = spring;
     swing.gain[i] = theta > 0 ? swing.spring[i] / (theta * theta) : 0;
   }
   return swing;

@@ -1,4 +1,4 @@
-// Genes or other features from a GTF or BED file.
+// Genes or other features from a GTF, GFF3 or BED file.
 #include "formats/feature_file.hpp"
 
 #include <cmath>
@@ -10,9 +10,9 @@ namespace viaduct {
 namespace {
 
 /// Where a row's start and end stand. A GTF row's source may be several words.
-std::size_t start_column(const TextRows& rows) {
+std::size_t start_column(const TextRows& rows, bool is_gff = false) {
   const std::size_t width = rows.cells().size();
-  const bool is_gtf = rows.text().find("gene_id ") != std::string_view::npos;
+  const bool is_gtf = is_gff || rows.text().find("gene_id ") != std::string_view::npos;
   for (std::size_t column = is_gtf ? 3 : 1; column + 1 < width; ++column) {
     if (rows.whole(column) >= 0 && rows.whole(column + 1) >= 0) return column;
     if (!is_gtf) break;
@@ -20,12 +20,12 @@ std::size_t start_column(const TextRows& rows) {
   return 0;
 }
 
-/// Of `key "value";` in a row of a GTF file.
+/// Of `key "value";` or `key=value;` in a row.
 std::string_view attribute_of(std::string_view row, std::string_view key) {
   const std::size_t at = row.find(key);
   if (at == std::string_view::npos) return {};
   row.remove_prefix(std::min(row.find_first_not_of(" \"", at + key.size()), row.size()));
-  return row.substr(0, row.find_first_of("\";"));
+  return row.substr(0, row.find_first_of("\";\r"));
 }
 
 class FeatureReader {
@@ -35,9 +35,14 @@ class FeatureReader {
   FeatureLists read(long most_rows) {
     constexpr int most_rows_above = 100;
     for (long taken = 0, above = 0; taken < most_rows && rows_.next();) {
+      if (rows_.cells()[0] == "##FASTA") break;
+      is_gff_ =
+          is_gff_ || (rows_.cells()[0] == "##gff-version" && rows_.cells().back().starts_with('3'));
       if (rows_.is_remark()) continue;
-      const std::size_t column = taken > 0 ? start_column(rows_) : find_separator();
+      const std::size_t column =
+          taken > 0 || is_gff_ ? start_column(rows_, is_gff_) : find_separator();
       if (column > 0) {
+        if (is_gff_ && !rows_.cells()[column - 1].ends_with("gene")) continue;
         take(column);
         ++taken;
       } else if (taken > 0 || has_a_start() || ++above > most_rows_above) {
@@ -64,8 +69,9 @@ class FeatureReader {
 
   [[noreturn]] void reject() const {
     throw InputError(
-        "{}: a row must be BED's (chromosome, start, end and perhaps a name) or GTF's (with a "
-        "gene_id), with whole numbers that have no separators",
+        "{}: a row must be BED's (chromosome, start, end and perhaps a name), GTF's (with a "
+        "gene_id) or a GFF3 gene's (under ##gff-version 3), with whole numbers that have no "
+        "separators",
         rows_.place());
   }
 
@@ -84,6 +90,14 @@ class FeatureReader {
                                                                          start + 1, end))});
       return;
     }
+    if (is_gff_) {
+      std::string_view name;
+      for (const char* label : {"Name=", "gene_name=", "ID="}) {
+        if (name.empty()) name = attribute_of(rows_.text(), label);
+      }
+      list.push_back({interval, printable(name)});
+      return;
+    }
     const std::string_view id = attribute_of(rows_.text(), "gene_id ");
     const auto [known, is_new] = genes_.try_emplace({key, std::string(id)}, list.size());
     if (is_new) {
@@ -96,6 +110,7 @@ class FeatureReader {
   }
 
   TextRows rows_;
+  bool is_gff_ = false;
   FeatureLists lists_;
   std::map<std::pair<std::string, std::string>, std::size_t> genes_;  // by chromosome and id
 };

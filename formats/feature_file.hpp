@@ -1,4 +1,4 @@
-// Genes or other features from a GTF or BED file, plain or gzipped.
+// Genes or other features from a GTF, GFF3 or BED file, plain or gzipped.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,8 @@
 
 namespace viaduct {
 
-/// A gene of a GTF file reaches over all its rows. Any fault is an InputError.
+/// A gene of a GTF file reaches over all its rows, and GFF3 gives its genes alone. Any fault is an
+/// InputError.
 FeatureLists read_features(const std::filesystem::path& file,
                            long most_rows = std::numeric_limits<long>::max());
 

@@ -54,7 +54,7 @@ std::optional<std::size_t> find_stranger(std::span<const Cohort> cohorts, std::s
 }
 
 std::vector<double> shares_of_sites(std::span<const Cohort> cohorts, const DmrRules& rules) {
-  constexpr int from_each = 5000;
+  const auto from_each = 100 + 100'000 / std::max<std::ptrdiff_t>(std::ssize(cohorts), 1);
   std::vector<double> shares;
   double sites = 0;
   for (const Cohort& cohort : cohorts) {

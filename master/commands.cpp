@@ -13,7 +13,7 @@
 #include "formats/feature_file.hpp"
 #include "formats/output_file.hpp"
 #include "master/build_info.hpp"
-#include "reports/dmr_report.hpp"
+#include "master/dmr_cohorts.hpp"
 #include "reports/matrix_report.hpp"
 #include "reports/network_report.hpp"
 #include "reports/reliability.hpp"
@@ -53,8 +53,7 @@ std::string description(BridgeCase& input) {
   const ModalModel& model = *mean.model;
   std::vector<std::string> random = study.variable_names();
   if (study.way.irregularity) random.emplace_back("the track's profile");
-  return plan_text(study) + "\n" +
-         labelled(study.variables.empty() ? "bridge" : "mean bridge", deck_text(study, mean)) +
+  return plan_text(study) + "\n" + deck_line(study, mean) +
          (model.unknowns > 0
               ? labelled("model",
                          grouped(static_cast<std::int64_t>(model.unknowns)) + " degrees of freedom")
@@ -99,14 +98,18 @@ std::string description(const WaveletCase& input) { return work_text(input) + "\
 
 std::string description(DmrCase& input) {
   std::string text = work_text(input) + "\n";
-  if (input.genes) read_features(*input.genes);
+  DmrOutcome outcome;
+  if (input.genes) outcome.genes = indexed(read_features(*input.genes));
+  std::vector<Methylome> methylomes;
   for (const DmrSample& sample : input.samples) {
-    const Methylome read = read_sample(
-        sample.files, sample.choice, [](auto /*bytes*/) {}, input.warnings);
+    const Methylome& read = methylomes.emplace_back(read_sample(
+        sample.files, sample.choice, [](auto /*bytes*/) {}, input.warnings));
     text += labelled("sample", fmt::format("{}: {}, {}", sample.name,
                                            name_of(sample.files[0].caller, caller_names),
                                            counted(std::ssize(read), "chromosome")));
   }
+  gather_cohorts(input, methylomes, outcome);
+  std::ranges::move(outcome.warnings, std::back_inserter(input.warnings));
   return text;
 }
 

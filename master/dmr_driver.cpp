@@ -8,7 +8,7 @@
 
 #include "base/stop.hpp"
 #include "formats/feature_file.hpp"
-#include "genome/cohorts.hpp"
+#include "master/dmr_cohorts.hpp"
 #include "master/errands.hpp"
 #include "protocol/signal_messages.hpp"
 #include "reports/dmr_report.hpp"
@@ -22,21 +22,6 @@ constexpr std::int64_t few_sites = 10'000;
 /// A checkpoint, by comparison and chromosome. The reads are not in it, and are read again.
 using Searched = std::map<std::pair<std::uint64_t, std::uint64_t>, DmrFinds>;
 
-/// "chr1:10,469"
-std::string first_site_of(const Methylome& sample) {
-  for (const auto& [key, own] : sample) {
-    const Locus position = own.pileup->from(0)->position;
-    if (position != beyond_any_locus) return own.name + ":" + grouped(position + 1);
-  }
-  return {};
-}
-
-std::string some_of(std::span<const std::string_view> names) {
-  constexpr std::size_t most = 5;
-  return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), most)), ", "),
-                     names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
-}
-
 class DmrDriver {
  public:
   DmrDriver(const DmrCase& input, CaseRun& run)
@@ -49,10 +34,7 @@ class DmrDriver {
     run_->announce(*input_, work_text(*input_));
     read_files();
     outcome_.reading_seconds = watch_.seconds();
-    for (auto& [key, name] : chromosome_names(methylomes_))
-      outcome_.chromosomes.push_back({key, name});
-    warn_of_absent_chromosomes();
-    for (const DmrComparison& comparison : input_->comparisons) gather(comparison);
+    gather_cohorts(*input_, methylomes_, outcome_);
     learn();
     search();
     outcome_.searching_seconds = watch_.seconds() - outcome_.reading_seconds;
@@ -103,88 +85,11 @@ class DmrDriver {
     for (const auto& own : warnings) std::ranges::copy(own, std::back_inserter(outcome_.warnings));
   }
 
-  void gather(const DmrComparison& comparison) {
-    const std::size_t number = outcome_.comparisons.size();
-    DmrOutcome::Comparison& own = outcome_.comparisons.emplace_back();
-    for (const auto& [key, name] : outcome_.chromosomes) {
-      const Cohort& cohort = own.cohorts.emplace_back(
-          cohort_on(key, methylomes_, comparison.samples, comparison.cases));
-      const Searched::key_type place{number, own.cohorts.size() - 1};
-      if (!cohort.samples.empty() && !searched_.contains(place))
-        queue_.push_back({cohort.words(), place});
-    }
-    if (const auto stranger = find_stranger(own.cohorts, comparison.samples.size()))
-      reject_stranger(comparison, *stranger);
-    warn_of_lone_chromosomes(comparison, own.cohorts);
-    warn_of_sparse_samples(comparison, own.cohorts);
-  }
-
-  void warn_of_absent_chromosomes() {
-    const auto& regions = input_->samples.front().choice.regions;
-    if (!regions) return;
-    std::vector<std::string_view> names;
-    for (const std::string& written : input_->regions) {
-      const std::string key = chromosome_key(written.substr(0, written.rfind(':')));
-      const auto has_it = [&](const Methylome& sample) { return sample.contains(key); };
-      if (regions->contains(key) && std::ranges::none_of(methylomes_, has_it))
-        names.push_back(written);
-    }
-    if (!names.empty())
-      outcome_.warnings.push_back("no sample has the chromosome of " + some_of(names));
-  }
-
-  void warn_of_sparse_samples(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
-    const std::vector<double> shares = shares_of_sites(cohorts, input_->rules);
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-      if (shares[i] >= 0.1) continue;
-      outcome_.warnings.push_back(fmt::format(
-          "{}{} counts at only about {:.1f} % of the sites; check its assembly and its depth",
-          comparison.prefix(), input_->samples[comparison.samples[i]].name, 100 * shares[i]));
-    }
-  }
-
-  void warn_of_lone_chromosomes(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
-    std::vector<std::string_view> names;
-    for (auto cohort = cohorts.begin();
-         const DmrOutcome::Chromosome& chromosome : outcome_.chromosomes) {
-      const auto has_it = [&](std::size_t sample) {
-        return methylomes_[sample].contains(chromosome.key);
-      };
-      if (cohort++->samples.empty() && std::ranges::any_of(comparison.samples, has_it))
-        names.push_back(chromosome.name);
-    }
-    if (names.empty()) return;
-    outcome_.warnings.push_back(
-        comparison.prefix() + "left out, since only one group has reads there: " + some_of(names));
-  }
-
   void learn() {
     run_on_threads({outcome_.comparisons.size()}, threads_, [&](std::size_t job) {
       DmrOutcome::Comparison& own = outcome_.comparisons[job];
       own.variability = learn_variability(own.cohorts, input_->rules);
     });
-  }
-
-  [[noreturn]] void reject_stranger(const DmrComparison& comparison, std::size_t place) const {
-    const bool is_case = place < comparison.cases;
-    const std::array pair{comparison.samples[place],
-                          comparison.samples[is_case ? comparison.cases : 0]};
-    for (const std::size_t number : pair) {
-      if (!first_site_of(methylomes_[number]).empty()) continue;
-      const MethylationFile& file = input_->samples[number].files.front();
-      throw InputError(
-          "{}:{}: no row from here on has reads that the case chooses; check the keys regions, "
-          "modification, strand and context",
-          file.path.string(), file.first_line);
-    }
-    const MethylationFile& file = input_->samples[pair[0]].files.front();
-    throw InputError(
-        "{}:{}: this sample has no site in common with the {}: its first is at {}, and that of {} "
-        "at "
-        "{}; check that all have the same assembly and names of chromosomes",
-        file.path.string(), file.first_line, is_case ? "controls" : "cases",
-        first_site_of(methylomes_[pair[0]]), input_->samples[pair[1]].path.string(),
-        first_site_of(methylomes_[pair[1]]));
   }
 
   [[nodiscard]] DmrSearch search_of(std::size_t job) const {
@@ -194,12 +99,17 @@ class DmrDriver {
   }
 
   void search() {
-    std::ranges::stable_sort(queue_, std::greater(), &Search::words);
     const Stopwatch watch;
     Progress progress{0, 0, 0, 0, "searching"};
-    for (const DmrOutcome::Comparison& own : outcome_.comparisons) {
-      for (const Cohort& cohort : own.cohorts) progress.total += cohort.words();
+    for (std::size_t comparison = 0; comparison < outcome_.comparisons.size(); ++comparison) {
+      for (std::size_t i = 0; const Cohort& cohort : outcome_.comparisons[comparison].cohorts) {
+        const Searched::key_type place{comparison, i++};
+        progress.total += cohort.words();
+        if (!cohort.samples.empty() && !searched_.contains(place))
+          queue_.push_back({cohort.words(), place});
+      }
     }
+    std::ranges::stable_sort(queue_, std::greater(), &Search::words);
     progress.done = progress.total;
     for (const Search& job : queue_) progress.done -= job.words;
     progress.resumed = progress.done;
@@ -255,12 +165,6 @@ class DmrDriver {
           rules.min_coverage,
           rules.method == DmrMethod::coverage ? "raise max_gap_bp" : "min_density_percent"));
     }
-    const auto has_genes = [&](const auto& chromosome) {
-      return outcome_.genes.contains(chromosome.key);
-    };
-    if (input_->genes && std::ranges::none_of(outcome_.chromosomes, has_genes))
-      outcome_.warnings.push_back(input_->genes->string() +
-                                  " has none of the samples' chromosomes");
   }
 
   const DmrCase* input_;

@@ -73,6 +73,10 @@ std::string deck_text(const Study& study, const Dynamics& mean) {
                             100 * mean.damping_ratio);
 }
 
+std::string deck_line(const Study& study, const Dynamics& mean) {
+  return labelled(study.variables.empty() ? "bridge" : "mean bridge", deck_text(study, mean));
+}
+
 std::string folder_text(const std::filesystem::path& folder) {
   const std::filesystem::path report = folder / "report.html";
   return labelled("results", folder.string()) +
@@ -108,8 +112,7 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   std::string text =
       fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
                   duration(outcome.run.seconds));
-  text += labelled(study.variables.empty() ? "bridge" : "mean bridge",
-                   deck_text(study, input.mean_bridge));
+  text += deck_line(study, input.mean_bridge);
   text += labelled("verdict", (outcome.passed(study) ? "passes: " : "fails: ") +
                                   (outcome.passed(study) == appraisal.passed()
                                        ? reason_text(appraisal)

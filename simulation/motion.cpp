@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <utility>
+
+#include "compute/fitted_step.hpp"
 
 namespace viaduct {
 namespace {
@@ -15,11 +16,10 @@ struct Coefficients {
       : gain(width), drag(width), spring(width) {
     const ModalModel& model = *bridge.model;
     for (std::size_t m = 0; m < model.modes(); ++m) {
-      const double zeta = bridge.damping_ratio + model.extra_damping[m];
-      const double turning = std::sqrt(std::max(0.0, 1 - zeta * zeta));
-      const auto pole = std::exp(bridge.frequency(m) * time_step * std::complex(-zeta, turning));
-      drag[m] = static_cast<float>(1 - std::norm(pole));
-      spring[m] = static_cast<float>(std::norm(1.0 - pole));
+      const FittedStep fitted = fitted_step(bridge.damping_ratio + model.extra_damping[m],
+                                            bridge.frequency(m) * time_step);
+      drag[m] = static_cast<float>(fitted.drag);
+      spring[m] = static_cast<float>(fitted.spring);
       gain[m] = static_cast<float>(spring[m] / std::pow(model.frequencies[m], 2));
     }
   }

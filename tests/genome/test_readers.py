@@ -244,7 +244,7 @@ def test_a_fault_is_named_with_its_file_and_line(desk, form, keys, words):
     assert words in desk.call("check", write(desk, "bad", form, keys), status=2).stderr
 
 
-def test_a_run_names_a_late_fault_a_stranger_and_a_file_in_both_groups(desk):
+def test_run_and_check_name_a_late_fault_a_stranger_and_a_file_in_both_groups(desk):
     faults = {
         write(
             desk, "cut", lambda sites: gzip.compress(FORMS["aligned"](sites).encode())[:-20]
@@ -260,3 +260,4 @@ def test_a_run_names_a_late_fault_a_stranger_and_a_file_in_both_groups(desk):
     for case, words in faults.items():
         assert words in desk.call("run", case, "--out=out", status=2).stderr
         assert not (desk.folder / "out").exists()
+        assert words in desk.call("check", case, status=2).stderr

@@ -191,7 +191,7 @@ def test_a_checkpoint_of_format_1_still_opens(desk):
     assert desk.table("dmrs.csv", "stopped") == desk.table("dmrs.csv")
 
 
-def test_the_example_names_the_nearest_genes_from_bed_or_gtf(desk):
+def test_the_example_names_the_nearest_genes_from_bed_gtf_or_gff3(desk):
     example = ROOT / "configs" / "dmr_planted.toml"
     desk.call("run", example, "--out=out")
     genes = [
@@ -215,6 +215,14 @@ def test_the_example_names_the_nearest_genes_from_bed_or_gtf(desk):
     (desk.folder / "genes.gtf").write_text("#!genome-build made up\n" + "".join(exons))
     desk.call("run", example, "--out=gtf", f"--set=genes={desk.folder / 'genes.gtf'}")
     assert desk.table("dmrs.csv", "gtf") == rows
+    parts = [
+        f"{chromosome}\tRefSeq\t{kind}\t{first}\t{end}\t.\t+\t.\tID=x{kind};Name={label}\r\n"
+        for chromosome, start, end, name in genes
+        for kind, first, label in (("region", 1, "all"), ("gene", int(start) + 1, name))
+    ]
+    (desk.folder / "g.gff3").write_text(f"##gff-version 3\n{''.join(parts)}##FASTA\n>1\nACGT\n")
+    desk.call("run", example, "--out=gff", f"--set=genes={desk.folder / 'g.gff3'}")
+    assert desk.table("dmrs.csv", "gff") == rows
 
 
 def test_a_sparse_sample_and_narrow_or_absent_regions_get_warnings(desk):

@@ -20,6 +20,9 @@ def output(*command, **options):
 @pytest.fixture(scope="module")
 def tree(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
+    if (BUILD / "mpich").exists():  # what an older tree has there must give way
+        (folder / "first/lib/viaduct").mkdir(parents=True)
+        (folder / "first/lib/viaduct/mpiexec").write_text("of an older release")
     output("cmake", "--install", BUILD, "--prefix", folder / "first")
     return (folder / "first").rename(folder / "moved tree")
 
