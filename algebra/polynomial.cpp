@@ -32,6 +32,9 @@ Distributed evaluate(std::span<const double> coefficients, Powers powers) {
 }
 
 Distributed polynomial(std::span<const double> coefficients, const Distributed& x) {
+  // A power that is not needed might overflow.
+  while (coefficients.size() > 2 && coefficients.back() == 0)
+    coefficients = coefficients.first(coefficients.size() - 1);
   const auto count = static_cast<std::size_t>(std::lround(std::sqrt(coefficients.size() - 1)));
   std::vector<Distributed> higher;
   while (higher.size() + 1 < count) higher.push_back((higher.empty() ? x : higher.back()) * x);

@@ -139,13 +139,18 @@ void require_finite(double norm, std::string_view name) {
   if (!std::isfinite(norm)) throw InputError("{} holds NaN or infinity", name);
 }
 
-void require_symmetry(const Distributed& a, double norm) {
+// Each entry is set against its own row and column, so that one huge entry hides no other.
+void require_symmetry(const Distributed& a) {
   Distributed difference = transposed(a);
   assign(difference, {{1, &difference}, {-1, &a}});
-  const double share = norm1(difference) / norm;
+  std::vector<double> weights = magnitudes_times(a, std::vector(a.shape().rows, 1.0));
+  for (double& weight : weights) weight = weight > 0 ? 1 / std::sqrt(weight) : 0;
+  std::vector<double> shares = magnitudes_times(difference, weights);
+  std::ranges::transform(shares, weights, shares.begin(), std::multiplies());
+  const double share = largest_of(shares);
   if (share > 100 * epsilon_of(a.shape().precision)) {
     throw InputError(
-        "the matrix is not symmetric: it differs from its transpose by {:.2g} of its norm; solve "
+        "the matrix is not symmetric: it differs from its transpose by {:.2g} of a row; solve "
         "it as a general one",
         share);
   }
@@ -157,6 +162,7 @@ class Factors {
   Factors(const Distributed& a, Form form) : form_(form), packed_(in_columns(a)) {
     if (form == Form::general || form == Form::symmetric) factorise(a);
     const std::vector<double> diagonal = diagonal_of(packed_);
+    for (const double pivot : diagonal) require_finite(pivot, "the matrix");
     if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end())
       throw InputError("the matrix is singular: pivot {} is zero", zero - diagonal.begin() + 1);
     if (form == Form::general || form == Form::symmetric) require_regular(a);
@@ -178,10 +184,9 @@ class Factors {
 
  private:
   void factorise(const Distributed& a) {
-    const double norm = norm1(a);
-    require_finite(norm, "the matrix");
+    require_finite(norm1(a), "the matrix");
     if (form_ == Form::symmetric) {
-      require_symmetry(a, norm);
+      require_symmetry(a);
       if (factorise_cholesky(packed_)) return;
       packed_ = in_columns(a);
       form_ = Form::general;

@@ -30,15 +30,23 @@ class TargetCheck {
   void scan(DataFile file, std::vector<int>* classes) {
     const std::size_t size = size_of(file.extent);
     std::int64_t example = 0;
+    const bool is_image = file.is_bytes;
+    float largest = 0;
     file.keep_as_floats();
     file.scan([&](std::span<const std::byte> bytes) {
       const std::span values(reinterpret_cast<const float*>(bytes.data()),
                              bytes.size() / sizeof(float));
+      if (is_image) largest = std::max(largest, std::ranges::max(values));
       for (std::size_t first = 0; first < values.size(); first += size, ++example) {
         const int own = class_of(values.subspan(first, size), file, example);
         if (classes != nullptr) classes->push_back(own);
       }
     });
+    if (largest > 0 && 255 * largest < 1.5F) {
+      throw InputError(
+          "{}: its bytes are all 0 or 1, but 255 stands for 1 in an image; save the mask as bool",
+          file.name);
+    }
   }
 
   [[nodiscard]] bool has_accuracy() const {

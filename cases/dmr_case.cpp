@@ -135,6 +135,9 @@ class SampleRegister {
     std::vector<DmrSample>& samples = result_->samples;
     const auto [known, is_new] =
         numbers_.try_emplace({canonical(path), choice_.modification}, samples.size());
+    if (!is_new && name && printable(name->text()) != samples[known->second].name)
+      name->reject("is a second one for the sample {}; give it the same name everywhere",
+                   quote(samples[known->second].name));
     if (!is_new) return known->second;
     samples.push_back({printable(name.value_or(*file).text()), path, choice_,
                        inspect_sample(path, format, choice_, result_->warnings)});

@@ -105,7 +105,7 @@ bool is_cifar(const std::filesystem::path& file) {
 ExampleFile read_examples(const std::filesystem::path& file, bool wants_labels,
                           std::vector<std::string>& warnings) {
   if (is_cifar(file)) return read_cifar(file, wants_labels);
-  if (is_idx(file)) return read_idx(file);
+  if (is_idx(file)) return read_idx(file, wants_labels);
   return examples_of(file, read_array(file, warnings));
 }
 

@@ -38,6 +38,6 @@ ExampleFile examples_in(const std::filesystem::path& file, const Sides& all_side
 
 /// LeCun's format, plain or packed with gzip.
 bool is_idx(const std::filesystem::path& file);
-ExampleFile read_idx(const std::filesystem::path& file);
+ExampleFile read_idx(const std::filesystem::path& file, bool wants_labels);
 
 }  // namespace viaduct

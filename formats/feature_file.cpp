@@ -98,8 +98,10 @@ class FeatureReader {
       list.push_back({interval, printable(name)});
       return;
     }
+    // Each transcript stands alone, since copies of a gene may lie far apart under one id.
     const std::string_view id = attribute_of(rows_.text(), "gene_id ");
-    const auto [known, is_new] = genes_.try_emplace({key, std::string(id)}, list.size());
+    const auto [known, is_new] = genes_.try_emplace(
+        {key, fmt::format("{} {}", id, attribute_of(rows_.text(), "transcript_id "))}, list.size());
     if (is_new) {
       const std::string_view name = attribute_of(rows_.text(), "gene_name ");
       list.push_back({interval, printable(name.empty() ? id : name)});
@@ -112,7 +114,7 @@ class FeatureReader {
   TextRows rows_;
   bool is_gff_ = false;
   FeatureLists lists_;
-  std::map<std::pair<std::string, std::string>, std::size_t> genes_;  // by chromosome and id
+  std::map<std::pair<std::string, std::string>, std::size_t> genes_;  // by chromosome and ids
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 namespace viaduct {
 
-/// A gene of a GTF file reaches over all its rows, and GFF3 gives its genes alone. Any fault is an
-/// InputError.
+/// A transcript of a GTF file reaches over all its rows, and GFF3 gives its genes alone. Any fault
+/// is an InputError.
 FeatureLists read_features(const std::filesystem::path& file,
                            long most_rows = std::numeric_limits<long>::max());
 

@@ -85,11 +85,11 @@ bool is_idx(const std::filesystem::path& file) {
   return reader.type != nullptr;
 }
 
-ExampleFile read_idx(const std::filesystem::path& file) {
+ExampleFile read_idx(const std::filesystem::path& file, bool wants_labels) {
   const IdxReader header(file);
   header.check_size();
-  ExampleFile examples =
-      examples_in(file, header.sides, header.type->code == 8 && header.sides.size() > 1);
+  ExampleFile examples = examples_in(
+      file, header.sides, header.type->code == 8 && header.sides.size() > (wants_labels ? 2 : 1));
   examples.scan = [file, type = *header.type, form = examples](const ExampleFile::Take& take) {
     IdxReader reader(file);
     std::vector<std::byte> bytes;

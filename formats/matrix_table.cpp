@@ -21,7 +21,7 @@ bool is_number(const std::string& cell) {
 bool is_remark(const Row& row) {
   const std::string& first = row.cells.front();
   return first.starts_with('%') ||
-         (first.starts_with('#') && !first.ends_with('!') && first != "#N/A");
+         (first.starts_with('#') && !first.ends_with('!') && first != "#NAME?" && first != "#N/A");
 }
 
 /// Whether the cells from that one on are 0, 1, 2 and so on, as pandas names columns.
@@ -42,8 +42,8 @@ char find_separator(const std::filesystem::path& file) {
     std::ptrdiff_t numbers = 0;
     std::optional<Row> row;
     for (int i = 0; i < rows_sampled && (row = rows.next()); ++i) {
-      const std::ptrdiff_t own = std::ranges::count_if(row->cells, is_number);
-      if (own + 1 >= std::ssize(row->cells)) numbers += own;
+      if (std::all_of(row->cells.begin() + 1, row->cells.end(), is_number))
+        numbers += std::ranges::count_if(row->cells, is_number);
     }
     if (numbers > most) std::tie(best, most) = std::pair(separator, numbers);
   }
@@ -55,6 +55,7 @@ class MatrixRows {
  public:
   MatrixRows(const std::filesystem::path& file, char separator)
       : rows_(file, separator, longest_matrix_row), first_(next_row()) {
+    std::size_t names = 0;
     for (int skipped = 0; first_ && skipped < most_rows_above_numbers; ++skipped) {
       std::optional<Row> second = next_row();
       if (!is_heading(*first_, second)) {
@@ -62,7 +63,25 @@ class MatrixRows {
         break;
       }
       labelled_ = first_->cells.front().empty();
+      names = std::ranges::any_of(first_->cells, is_number) ? 0 : first_->cells.size();
       first_ = std::move(second);
+    }
+    // R numbers its rows in a column that its header leaves out.
+    if (names == 0 || labelled_ || !first_ || first_->cells.size() != names + 1) return;
+    labelled_ = first_->cells[0] == "1" && second_ && second_->cells[0] == "2";
+    if (labelled_) numbered_line_ = first_->line;
+  }
+
+  void add_warnings(const std::string& file, std::vector<std::string>& warnings) const {
+    if (numbered_line_) {
+      warnings.push_back(fmt::format(
+          "{}:{}: 1, 2, 3… has no name, and is taken for row numbers; name that column to keep it",
+          file, *numbered_line_));
+    }
+    if (empty_line_) {
+      warnings.push_back(
+          fmt::format("{}:{}: an empty row is left out; fill it in if its values are missing", file,
+                      *empty_line_));
     }
   }
 
@@ -80,18 +99,30 @@ class MatrixRows {
     const bool has_numbers = std::ranges::any_of(row.cells, is_number);
     if (labelled_ || is_number(row.cells.front())) return false;
     if (row.cells.front().empty()) return !has_numbers || counts_up(row.cells, 1);
+    constexpr std::array<std::string_view, 4> no_values{"nan", "inf", "na", "null"};
     if (!has_numbers)
-      return folded(row.cells.front()) != "nan" && folded(row.cells.front()) != "inf";
+      return !std::ranges::all_of(row.cells, [&](const std::string& cell) {
+        return find_name(cell, no_values).has_value();
+      });
     return below && below->cells.size() != row.cells.size();
   }
 
   std::optional<Row> next_row() {
-    std::optional<Row> row = rows_.next();
-    while (row && is_remark(*row)) row = rows_.next();
+    std::optional<Row> row;
+    do {
+      row = rows_.next();
+      if (!row) break;
+      const bool is_data = is_number(row->cells.front());
+      if (is_data && line_of_data_ > 0 && row->line > line_of_data_ + 1 && !empty_line_)
+        empty_line_ = line_of_data_ + 1;
+      line_of_data_ = is_data ? row->line : 0;
+    } while (is_remark(*row));
     return row;
   }
 
   RowReader rows_;
+  long line_of_data_ = 0;  // if the last row was one
+  std::optional<long> empty_line_, numbered_line_;
   std::optional<Row> first_, second_;
   bool labelled_ = false;
 };
@@ -158,6 +189,7 @@ WholeMatrix read_matrix_table(const std::filesystem::path& file,
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
   if (rows == 0) throw InputError("{}: it holds no row of numbers", file.string());
+  lines.add_warnings(file.string(), warnings);
   return matrix;
 }
 

@@ -55,7 +55,7 @@ class SiteReader {
         if (!is_on_strand(2) || (file_->columns.size() > 5 && !is_in_context(5))) return;
         return take_pair(cell(0), position(1), 3, 4);
       case Caller::modkit:
-        if (!is_modification(3) || !is_on_strand(5)) return;
+        if (!is_modification(3) || !has_motif(3) || !is_on_strand(5)) return;
         return take(cell(0), position(0), count(11), count(9));
       case Caller::dss:
         return take(cell(0), position(1), count(3), count(2));
@@ -93,7 +93,8 @@ class SiteReader {
     const double both = percent + rows_.number(file_->columns[column + 1]);
     if (std::isnan(percent) || percent < 0 || percent > 100)
       reject(file_->columns[column], "the percentage of reads that are methylated");
-    if (!(both > 1.5)) reject(file_->columns[column + 1], "the percentage of unmethylated reads");
+    if (!(both > 50 && both < 101))
+      reject(file_->columns[column + 1], "the percentage of unmethylated reads");
     return std::lround(reads * percent / 100);
   }
 
@@ -121,6 +122,16 @@ class SiteReader {
     const std::string_view code = cell(column).substr(0, cell(column).find(','));
     if (choice_->modification == Modification::hydroxymethyl) return code == "h" || code == "76792";
     return code == "m" || code == "C" || code == "27551";
+  }
+
+  // Rows with no motif, or with one of the user's own, are taken to be CG.
+  [[nodiscard]] bool has_motif(std::size_t column) const {
+    std::string_view motif = cell(column);
+    motif.remove_prefix(std::min(motif.find(',') + 1, motif.size()));
+    const auto* named = std::ranges::find(context_names, motif.substr(0, motif.find(',')));
+    return choice_->context == (named == context_names.end()
+                                    ? Context::cg
+                                    : static_cast<Context>(named - context_names.begin()));
   }
 
   void take_pair(std::string_view chromosome, Locus position, std::size_t modified_column,

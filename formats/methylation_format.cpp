@@ -85,6 +85,7 @@ class FormatInspector {
     if (is_bed && !is_certain_) file_.caller = author_of_bed();
     if (is_bed) check_percentages(warnings);
     if (file_.caller == Caller::dss && !is_certain_) check_four_columns();
+    if (!is_certain_) check_header();
     return file_;
   }
 
@@ -187,6 +188,24 @@ class FormatInspector {
         rows_.place()));
   }
 
+  // Tables of other programs have the shape of these two, and other counts in their columns.
+  void check_header() const {
+    const std::vector<std::string>& header = file_.header;
+    if (header.size() != file_.width) return;
+    const auto counts_all = [&](std::size_t column) {
+      const std::string name = folded(header[file_.columns[column]]);
+      return name == "n" || name.starts_with("cov") || name.starts_with("total") || name == "depth";
+    };
+    const bool is_report = file_.caller == Caller::cytosine_report;
+    if (is_report ? !counts_all(3) && !counts_all(4) : file_.caller != Caller::methylkit) return;
+    throw InputError(
+        R"({}: the header does not fit the format {}, which has {}; give those columns, or add format = "{}" if it has them)",
+        rows_.place(), name_of(file_.caller, caller_names),
+        is_report ? "the methylated and then the unmethylated reads"
+                  : "chr, base, strand, coverage, freqC and freqT",
+        name_of(file_.caller, caller_names));
+  }
+
   void check_four_columns() {
     const std::string place = rows_.place();
     if (is_bedgraph() || all_first_rows([&] { return whole(2) - whole(1) == 1; })) {
@@ -250,7 +269,7 @@ void check_choice(const MethylationFile& file, const RowChoice& choice) {
   require(choice.modification != Modification::methyl, "modification", {modkit, hmapper});
   require(choice.strand != DnaStrand::both, "strand",
           {cytosine_report, modkit, methylkit, hmapper});
-  require(choice.context != Context::cg, "context", {cytosine_report});
+  require(choice.context != Context::cg, "context", {cytosine_report, modkit});
 }
 
 }  // namespace

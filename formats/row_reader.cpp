@@ -51,8 +51,19 @@ void RowReader::read_more() {
     throw InputError("{}:{}: a row is over {} bytes long; look for a quote that is never closed",
                      path_.string(), row_.line, longest_row_);
   }
-  csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
-  if (!file_) csv_fini(&parser_, on_cell, on_row, this);
+  // Strict parsing stops at each quote that is out of place. Within a bare cell it is only a sign.
+  for (bool is_strict = true; !text.empty(); is_strict = !is_strict) {
+    csv_set_opts(&parser_, is_strict ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
+    if (!is_strict && parser_.quoted != 0) row_.has_stray_quote = true;
+    text.remove_prefix(
+        csv_parse(&parser_, text.data(), is_strict ? text.size() : 1, on_cell, on_row, this));
+  }
+  if (file_) return;
+  csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini(&parser_, on_cell, on_row, this) == 0) return;
+  row_.has_stray_quote = true;
+  csv_set_opts(&parser_, CSV_REPALL_NL);
+  csv_fini(&parser_, on_cell, on_row, this);
 }
 
 void RowReader::add_cell(std::string_view cell) {

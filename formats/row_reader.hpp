@@ -15,6 +15,7 @@ namespace viaduct {
 struct Row {
   long line = 0;
   std::vector<std::string> cells;  ///< trimmed, with no empty ones at the end
+  bool has_stray_quote = false;    ///< one that opened a cell did not end it
 };
 
 class RowReader {

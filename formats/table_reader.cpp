@@ -60,6 +60,17 @@ TableReader::TableReader(std::filesystem::path path, std::span<const std::string
                        known[*find_name(name, known)]);
     }
   }
+  RowReader above(path_, separator_);
+  for (std::optional<Row> last, row; (row = above.next()) && row->line < header_.line; last = row) {
+    const auto is_number = [](const std::string& cell) {
+      return parse_number(cell, '.') || parse_number(cell, ',');
+    };
+    if (last && std::ranges::count_if(last->cells, is_known) > 1 && !is_comment(*last) &&
+        std::ranges::count_if(row->cells, is_number) > 1) {
+      throw InputError("{}: this is a second header, after that of line {}; join the two tables",
+                       place(), last->line);
+    }
+  }
   rows_ = rows_after_header();
 }
 
@@ -73,10 +84,22 @@ std::size_t TableReader::required_column(std::string_view name, std::string_view
   throw InputError("{}: the column {} is missing; {}", place(), name, need);
 }
 
+// Two ditto marks quote all that lies between them, which then holds a whole row's separators.
+void TableReader::check_quotes(const Row& row) const {
+  const auto holds_a_row = [&](const std::string& cell) {
+    return cell.find_first_of("\r\n") != std::string::npos &&
+           std::ranges::count(cell, separator_) + 1 >= std::ssize(header_.cells);
+  };
+  if (!row.has_stray_quote && std::ranges::none_of(row.cells, holds_a_row)) return;
+  throw InputError("{}:{}: a cell starts with a quote, but does not end with it; remove the quote",
+                   path_.string(), row.line);
+}
+
 bool TableReader::next() {
   std::optional<Row> row;
   do {
     row = rows_->next();
+    if (row) check_quotes(*row);
   } while (row && (is_comment(*row) || row->cells == header_.cells));
   if (!row) return false;
   row_ = std::move(*row);

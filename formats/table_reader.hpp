@@ -42,6 +42,7 @@ class TableReader {
 
  private:
   double number_in(std::string_view cell, std::size_t column);
+  void check_quotes(const Row& row) const;
   [[nodiscard]] std::unique_ptr<RowReader> rows_after_header() const;
   [[nodiscard]] std::optional<char> find_decimal_mark(std::size_t column, char sign) const;
 

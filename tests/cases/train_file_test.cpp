@@ -20,6 +20,7 @@ TEST_CASE("a train reads the same however it was saved") {
       "Train 7, with position_m and load_kN\n\nPosition (m), Load [kN]\n0, 170\n,\n2.5, "
       "170.5\n\n20.525, 200,,\n",
       "sep=;\nAxle;LOAD_KN;POSITION_M;Note\n1;170;0;front\n2;170,5;2,5\n3;200;20,525;\"a; b\"\n",
+      "position_m,load_kN,note\n0,170,36\" wheel\n2.5,170.5,\"a \"\"b\"\",\nc\"\n20.525,200,\"d\"",
       "position_m,load_kN\n# power car\n10,170\n12.5,1.705e2\n30.525,200\n");
   CAPTURE(text);
   Scratch scratch;
@@ -46,6 +47,9 @@ TEST_CASE("a faulty train names its line and the cause") {
       {"position_m,load_kN\n0,170 kN\n", 2, "not a number"},
       {"position_m;load_kN\n0;170,5\n1.250;170\n", 3, "may mean 1.25 or 1250"},
       {"position_m\tload_kN\n0\t170\n1,250\t170\n", 3, "may mean 1250 or 1.25"},
+      {"position_m,load_kN,note\n0,170,\"loco\" front\n3,170,x\n", 2, "remove the quote"},
+      {"position_m,load_kN,note\n0,170,x\n3,170,\"open", 3, "remove the quote"},
+      {"position_m,load_kN,note\n0,170,x\n3,170,\"\n6,170,\"\n", 3, "remove the quote"},
       {std::string("\xFF\xFEp\0o\0", 6), 1, "UTF-8"},
       {"position_m,load_kN\n0,\"" + std::string(100'000, 'x'), 2, "never closed"},
   }));

@@ -62,6 +62,14 @@ def test_singular_matrices_are_refused_and_badly_scaled_ones_are_not():
     )
 
 
+def test_a_huge_entry_hides_no_fault_and_makes_none():
+    with pytest.raises(ValueError, match="not symmetric"):
+        viaduct.solve([[1e20, 0, 0], [0, 2, 1], [0, 0, 2]], np.ones(3), "symmetric")
+    with pytest.raises(ValueError, match="infinity"):
+        viaduct.solve([[np.inf, 0], [1, 1]], [1, 1], "lower")
+    assert viaduct.polynomial([1, 1] + [0] * 400, [[1e20]]) == 1e20
+
+
 def test_arrays_of_any_layout_and_type_give_arrays():
     a, x = random.normal(size=(9, 12)), random.normal(size=6)
     for left in a[:, :6], a[::-1, ::2], np.asfortranarray(a[:, 6:]), a[:, :6].astype(">f8"), x:

@@ -59,6 +59,7 @@ TEST_CASE("a table gives the same matrix however it was saved") {
       "1.5\t-2\t3\n\n4\t5000.25\t6", "  1.5e0  -2  3\n  4  5000.25  6\n", "1,5 -2 3\n4 5000,25 6\n",
       "1.5, -2, 3,\n4, 5000.25, 6,\n,,,\n", "\"1,5\",-2,3\n4,\"5000,25\",6\n",
       "Stiffness, 2024\n\nx,y,z\n1.5,-2,3\n4,5000.25,6\n",
+      "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 4 5000.25 6\n",
       "# saved by numpy\n1.5 -2 3\n4 5000.25 6\n", ",0,1,2\n0,1.5,-2,3\n1,4,5000.25,6\n",
       "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,5000.25,6\n");
   CAPTURE(text);
@@ -73,8 +74,26 @@ TEST_CASE("a table with a slip in it is refused, and no row is taken for a title
        {"1,2\n3,nan\n", "not a finite number"},
        {"nan,nan\n3,4\n", "not a finite number"},
        {"1,2\n#DIV/0!,4\n", "a.csv:2"},
+       {"1,2\n#NAME?,4\n", "a.csv:2"},
+       {"x\nNA\n1.5\n", "a.csv:2"},
        {"1.234;2\n3;4\n", "a fraction or thousands"},
        {"1.5;2\n3,5;4\n", "the other decimal mark"},
        {"only words\n", "no row of numbers"}}));
   CHECK_THROWS_WITH(matrix_in("a.csv", text), Catch::Matchers::Contains(cause));
+}
+
+TEST_CASE("two columns may all have decimal commas") {
+  CHECK(matrix_in("a.csv", "1,5;2,5\n3,5;4,5\n") == Rows{{1.5, 2.5}, {3.5, 4.5}});
+}
+
+TEST_CASE("what a table leaves out that might be data gets a warning") {
+  const auto [text, words] = GENERATE(
+      table<std::string, std::string>({{"x\n1\n\"\"\n3\n", "a.csv:3: an empty row"},
+                                       {"x\n1 5\n2 7\n", "a.csv:2: 1, 2, 3"},
+                                       {"Run, 7\n\n1,2,4\n# a remark\n2,4,6\n\n,,\n", ""}}));
+  Scratch scratch;
+  std::vector<std::string> warnings;
+  read_matrix(scratch.write("a.csv", text), warnings);
+  REQUIRE(warnings.size() == (words.empty() ? 0 : 1));
+  if (!words.empty()) CHECK_THAT(warnings[0], Catch::Matchers::Contains(words));
 }

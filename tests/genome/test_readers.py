@@ -88,7 +88,8 @@ FORMS = {
         lambda c, at, m, n: modkit_row(c, at, 0, n, "h") + "\n" + modkit_row(c, at, m, n)
     ),
     "modkit_header": lines(
-        lambda *site: modkit_row(*site, "m,CG,0"), MODKIT.replace(" ", "\t") + "\n"
+        lambda *site: modkit_row(*site, "m,CG,0") + "\n" + modkit_row(*site[:2], 0, 9, "m,CHH,0"),
+        MODKIT.replace(" ", "\t") + "\n"
     ),
     "dss": DSS,
     "dss_joined": lambda sites: DSS(sites[:400]) + DSS(sites[400:]),
@@ -214,6 +215,16 @@ FAULTS = [
     ),
     (with_line(DSS, 1, "chr pos meth unmeth"), "", 'bad.txt:2: it cannot be told what "meth" and'),
     (lines(lambda c, at, m, n: f"{c} {at} {m}"), "", "is in no format that is known"),
+    (
+        with_line(FORMS["methylkit"], 1, "chr start end strand coverage numCs numTs"),
+        "",
+        "the header does not fit the format methylkit",
+    ),
+    (
+        lines(lambda c, at, m, n: f"{c} {at} + {n} {m}", "chr pos strand coverage numCs\n"),
+        "",
+        "the header does not fit the format cytosine_report",
+    ),
     (BISMARK, 'format = "dss"', "is no row of the format dss"),
     (with_line(DSS, 700, "chr2 5 3 4"), "", "bad.txt:700: 4 of 3 reads are methylated"),
     (

@@ -212,6 +212,8 @@ def test_the_example_names_the_nearest_genes_from_bed_gtf_or_gff3(desk):
         for chromosome, start, end, name in genes
         for first in (int(end) - 9, int(start) + 1)
     ]
+    copy = '{}\tx\texon\t{}\t{}\t.\t+\t.\tgene_id "COPIED"; transcript_id "T{}";\n'
+    exons += [copy.format(rows[0]["chromosome"], at, at, at) for at in (1, 10**8)]
     (desk.folder / "genes.gtf").write_text("#!genome-build made up\n" + "".join(exons))
     desk.call("run", example, "--out=gtf", f"--set=genes={desk.folder / 'genes.gtf'}")
     assert desk.table("dmrs.csv", "gtf") == rows

@@ -95,3 +95,8 @@ def test_check_shows_each_row_as_it_was_read_and_its_doubts(desk):
     assert '"stiff" is also the name at bridges.csv:2' in words
     run_line(desk, table)
     assert "the damping is only" in desk.table("ranking.csv")[0]["warning"]
+
+
+def test_two_tables_in_one_file_are_refused(desk):
+    table = "name,spans_m,mass_kg_per_m\nfirst,20,20000\n" + TABLE
+    assert "bridges.csv:3: this is a second header" in run_line(desk, table, status=2).stderr

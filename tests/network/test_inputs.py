@@ -42,11 +42,13 @@ def test_every_way_to_save_images_and_labels_gives_one_model(task):
     (task.folder / "x.gz").write_bytes(gzip.compress(idx(last)))
     (task.folder / "x.idx").write_bytes(idx((x / np.float32(255)).astype(">f4"), 13))
     (task.folder / "y-ubyte").write_bytes(idx(y.astype(np.uint8)))
+    (task.folder / "hot-ubyte").write_bytes(idx(np.eye(4, dtype=np.uint8)[y]))
     (task.folder / "y.csv").write_text("Labels\r\n\r\nclass\r\n" + "".join(f"{v}\r\n" for v in y))
     (task.folder / "row.txt").write_text(" ".join(map(str, y)))
     pairs = [
         ("x.npy", "y.npy"),
         ("floats.npy", "one_hot.npy"),
+        ("x.npy", "hot-ubyte"),
         ("last.npy", "y.csv"),
         ("fortran.npy", "row.txt"),
         ("x.gz", "y-ubyte"),
@@ -182,3 +184,10 @@ def test_a_model_that_does_not_fit_is_named(task):
     ]:
         (task.folder / "m.safetensors").write_bytes(content)
         assert message in task.refusal("model=m.safetensors", layers)
+
+
+def test_a_mask_of_bytes_is_not_taken_for_a_dark_image(task):
+    task.save(mask=(task.x[:, 0] > 100).astype(np.uint8))
+    layers = '--set=layers=[{type="conv", filters=1, kernel=1, activation="sigmoid"}]'
+    write_case(task, "masked", {"train_x": "x.npy", "train_y": "mask.npy"})
+    assert "save the mask as bool" in task.desk.call("check", "masked.toml", layers, status=2).stderr
