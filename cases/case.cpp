@@ -57,7 +57,7 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
         import_model(*bridge_case.imported, study, bridge_case.warnings));
   }
   apply_measurements(bridge_case, imported);
-  bridge_case.mean_bridge = Deck(study, imported, true).analyse(study.mean);
+  bridge_case.mean_bridge = Deck(study, imported, Gauged::all).analyse(study.mean);
   std::ranges::move(doubts_about(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));
   bridge_case.solving_seconds = watch.seconds();

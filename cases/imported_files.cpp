@@ -213,7 +213,7 @@ ModalModel import_model(const ImportedFiles& files, const Study& study,
   Structure structure = make_structure(study.layout, study.mean);
   const Scale scale = normalise(structure);
   const ModeChoice choice{study.analysis.modes, std::sqrt(scale.stiffness / scale.mass)};
-  const Readout readout = readout_of(study, structure, true);
+  const Readout readout = readout_of(study, structure, Gauged::all);
   ModalModel model =
       study.layout.model == Model::modes
           ? imported_model(structure, read_modes(files, study, choice, warnings), readout)

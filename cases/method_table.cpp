@@ -46,11 +46,11 @@ void check_choice(const CaseValue& method, const Study& study) {
   }
   if (analysis.method == Method::state_space &&
       (study.layout.model != Model::beam || study.routes().size() > 1 ||
-       !analysis.offsets.empty() || analysis.refine_speeds || study.has_vehicles())) {
+       !analysis.offsets.empty() || analysis.refine_speeds || study.has_vehicles() ||
+       study.mean.anywhere(Property::shear_stiffness))) {
     method.reject(
         "is state_space, which takes constant loads on a beam with one track and one direction, "
-        "and "
-        "no offsets_m or refine_speeds; use \"modal\"");
+        "and no GA_N, offsets_m or refine_speeds; use \"modal\"");
   }
 }
 

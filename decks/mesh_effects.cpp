@@ -165,7 +165,7 @@ Curves influence_along(const Mesh& mesh, Rail rail, std::span<const Probe> probe
 }  // namespace
 
 void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
-                      const Deflector& deflect, ModalModel& model) {
+                      const Deflector& deflect, Gauged wanted, ModalModel& model) {
   const auto add = [&](Effect effect, const std::vector<Probe>& probes,
                        std::vector<double> kinks = {0}) {
     Gauges gauges;
@@ -202,10 +202,12 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
       });
   add(Effect::sag, sags(structure, mesh, many),
       only_bends ? std::vector<double>() : std::vector{0.0});
-  add(Effect::moment, section_forces(mesh, many, mesh.turn, 1));
-  add(Effect::shear, section_forces(mesh, few, mesh.lift, -1));
-  add(Effect::reaction, reactions(mesh));
-  add(Effect::rotation, end_rotations(structure, mesh), {});
+  if (wanted == Gauged::all) {
+    add(Effect::moment, section_forces(mesh, many, mesh.turn, 1));
+    add(Effect::shear, section_forces(mesh, few, mesh.lift, -1));
+    add(Effect::reaction, reactions(mesh));
+    add(Effect::rotation, end_rotations(structure, mesh), {});
+  }
   if (structure.twists()) {
     add(Effect::twist, twists(structure, mesh, many), {-twist_base / 2, twist_base / 2});
   }

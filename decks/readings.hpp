@@ -11,11 +11,14 @@
 
 namespace viaduct {
 
+/// Which effects a model can give.
+enum class Gauged { nothing, sag_and_twist, all };
+
 /// What is asked of a modal model.
 struct Readout {
   std::vector<double> points;   ///< empty: enough to find the deck's peak
   std::vector<double> offsets;  ///< of the lines that they lie on; empty: the tracks
-  bool effects = false;
+  Gauged effects = Gauged::nothing;
   bool full = false;  ///< whether it keeps its full model
   std::vector<Attachment> attachments{};
 };

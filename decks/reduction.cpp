@@ -148,10 +148,9 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
     add_points(structure, readout, model.tracks[i].shapes, structure.tracks[i], model);
   }
   if (readout.full) add_full_model(structure, mesh, modes, readout, model);
-  if (readout.effects) {
-    add_mesh_effects(structure, mesh, modes, deflect, model);
-    model.outlines = outlines_of(structure, mesh, modes);
-  }
+  if (readout.effects != Gauged::nothing)
+    add_mesh_effects(structure, mesh, modes, deflect, readout.effects, model);
+  if (readout.effects == Gauged::all) model.outlines = outlines_of(structure, mesh, modes);
   return model;
 }
 

@@ -23,6 +23,6 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
 
 /// Adds the deflections, forces, rotations and twists.
 void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
-                      const Deflector& deflect, ModalModel& model);
+                      const Deflector& deflect, Gauged wanted, ModalModel& model);
 
 }  // namespace viaduct

@@ -27,7 +27,7 @@ History replay_on_worker(const Study& study, const Governing& governing, Crew& c
 
 void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
   const Study& study = input.study;
-  Deck deck(study, input.mean_bridge.model, true);
+  Deck deck(study, input.mean_bridge.model, Gauged::all);
   outcome.appraisal = conclude(study, deck, outcome.findings, outcome.envelope);
   auto& warnings = outcome.appraisal.warnings;
   warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());

@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include "base/error.hpp"
-#include "cases/fingerprint.hpp"
 #include "formats/input_file.hpp"
 #include "master/bridge_driver.hpp"
 #include "master/dmr_driver.hpp"
@@ -47,12 +46,13 @@ void CaseRun::stop(const Progress& saved) const {
                             folder.path().string()));
 }
 
-std::string run_case(const Case& input, const std::filesystem::path& path, const Options& options,
-                     Crew& crew, const ShowProgress& show) {
+std::string run_case(const Case& input, const std::string& fingerprint,
+                     const std::filesystem::path& path, const Options& options, Crew& crew,
+                     const ShowProgress& show) {
   const CaseSource& source = source_of(input);
   OutputFolder folder(path, lock_patience(options.resume));
   RunFacts facts = crew.facts();
-  facts.fingerprint = fingerprint_of(source);
+  facts.fingerprint = fingerprint;
   if (options.resume && !folder.has_checkpoint() && holds_results_of(path, facts))
     return fmt::format("{}: finished already\n", source.name);
 

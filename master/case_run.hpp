@@ -39,7 +39,8 @@ struct CaseRun {
 constexpr double stopping_seconds = 4;
 
 /// Returns the verdict. A bridge's mean has been solved.
-std::string run_case(const Case& input, const std::filesystem::path& folder, const Options& options,
-                     Crew& crew, const ShowProgress& show);
+std::string run_case(const Case& input, const std::string& fingerprint,
+                     const std::filesystem::path& folder, const Options& options, Crew& crew,
+                     const ShowProgress& show);
 
 }  // namespace viaduct

@@ -103,7 +103,7 @@ void history_command(const Options& options) {
   const double highest = study.analysis.method == Method::direct ? study.speeds_kmh.back() : 0;
   study.speeds_kmh = {crossing.speed_kmh, std::max(crossing.speed_kmh, highest)};
   study.origins.speeds = "--speed-kmh";
-  const Dynamics bridge = Deck(study, input.mean_bridge.model, true)
+  const Dynamics bridge = Deck(study, input.mean_bridge.model, Gauged::all)
                               .analyse(properties_of_sample(input, crossing.sample));
   if (options.x_m > bridge.structure->length()) {
     throw InputError("--x-m is {:g}, but the deck ends at {:g}", *options.x_m,

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
+#include "cases/fingerprint.hpp"
 #include "compute/host.hpp"
 #include "master/case_run.hpp"
 #include "master/console.hpp"
@@ -19,8 +20,8 @@ namespace {
 void run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
                Console& console) {
   const auto show = [&](const Progress& progress) { console.progress(progress); };
-  for (const auto& [input, folder] : cases) {
-    const std::string verdict = run_case(input, folder, options, crew, show);
+  for (const auto& [input, folder, fingerprint] : cases) {
+    const std::string verdict = run_case(input, fingerprint, folder, options, crew, show);
     console.result(verdict + folder_text(folder));  // which looks for the report
   }
 }
@@ -58,6 +59,7 @@ int lead(World& world, const Options& options) {
     set_blas_threads(1);  // so that modes have the same bits however the job was started
     std::vector<PlannedCase> cases = plan_cases(options);
     for (PlannedCase& planned : cases) {
+      planned.fingerprint = fingerprint_of(source_of(planned.input));
       if (auto* bridge = std::get_if<BridgeCase>(&planned.input)) solve_mean_bridge(*bridge);
     }
     prepare_folders(cases, options);

@@ -13,6 +13,8 @@ namespace viaduct {
 struct PlannedCase {
   Case input;
   std::filesystem::path folder;
+  std::string
+      fingerprint{};  ///< which the master takes at once, as files may change before its turn
 };
 
 /// A service has none.

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/stop.hpp"
+#include "cases/fingerprint.hpp"
 #include "master/case_run.hpp"
 #include "service/admission.hpp"
 #include "service/spool.hpp"
@@ -94,8 +95,8 @@ class Service {
     Case input = premises_.admission.read(spool_->unpack(record.id));
     if (auto* bridge = std::get_if<BridgeCase>(&input)) solve_mean_bridge(*bridge);
     Stopwatch since_look;
-    record.message = run_case(input, spool_->results(record.id), options_, *crew_,
-                              [&](const Progress& progress) {
+    record.message = run_case(input, fingerprint_of(source_of(input)), spool_->results(record.id),
+                              options_, *crew_, [&](const Progress& progress) {
                                 if (since_look.seconds() < 0.25) return;
                                 since_look = {};
                                 follow(progress, record);

@@ -2,13 +2,13 @@
 #include "railway/irregularity.hpp"
 
 #include <boost/math/quadrature/gauss.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <kissfft/kissfft.hh>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <complex>
-
 #include <numbers>
 #include <numeric>
 
@@ -20,17 +20,32 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 constexpr double usual_spacing = 0.25;
+constexpr double longest_approach = 1000;
 constexpr std::uint32_t phase_stream = 0xFFFFFFFF;  // no property's
+
+/// If the points are in equal steps, but that a few may be missing.
+std::optional<double> even_step(std::span<const double> x) {
+  std::vector<double> steps(x.size() - 1);
+  std::ranges::transform(x.subspan(1), x, steps.begin(), std::minus());
+  std::ranges::sort(steps);
+  double count = 0;
+  for (const double step : steps) count += std::round(step / steps[steps.size() / 2]);
+  const double usual = (x.back() - x.front()) / count;
+  const auto is_whole = [usual](double step) {
+    return std::abs(step - std::max(1.0, std::round(step / usual)) * usual) <= 0.02 * usual;
+  };
+  const bool is_even =
+      count <= 1.25 * static_cast<double>(steps.size()) && std::ranges::all_of(steps, is_whole);
+  return is_even ? std::optional(usual) : std::nullopt;
+}
 
 double spacing_of(std::span<const double> x) {
   constexpr double finest = 0.05;
   constexpr double widest = 2;
-  const double mean = (x.back() - x.front()) / static_cast<double>(x.size() - 1);
-  const auto uneven = [mean](double a, double b) { return std::abs(b - a - mean) > 0.02 * mean; };
-  if (mean > widest) return 2 * finest;  // a drawing, whose corners are meant
-  if (std::ranges::adjacent_find(x, uneven) != x.end())
-    return std::clamp(mean, finest, usual_spacing);
-  return mean * std::ceil(0.999 * finest / mean);
+  const auto even = even_step(x);
+  const double step = even.value_or((x.back() - x.front()) / static_cast<double>(x.size() - 1));
+  if (step > widest) return 2 * finest;  // a drawing, whose corners are meant
+  return even ? step * std::ceil(0.999 * finest / step) : std::clamp(step, finest, usual_spacing);
 }
 
 /// Undoes the weights 1/6, 4/6, 1/6, which a spline's coefficients have in its mean over a cell.
@@ -59,8 +74,7 @@ std::vector<double> Profile::levels(std::int64_t first, std::size_t count) const
 
 Profile profile_through(std::span<const double> x, std::span<const double> levels) {
   const double spacing = spacing_of(x);
-  const auto level_at = [&](std::size_t knot) {
-    const double at = x.front() + static_cast<double>(knot) * spacing;
+  const auto level_at = [&](double at) {
     const std::size_t i = interval_at(x, at) + 1;
     return std::lerp(levels[i - 1], levels[i], (at - x[i - 1]) / (x[i] - x[i - 1]));
   };
@@ -68,8 +82,17 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
   constexpr std::size_t beyond = 8;
   std::vector<double> means(std::llround((x.back() - x.front()) / spacing) + beyond);
   for (std::size_t i = 0; i < means.size(); ++i) {
-    means[i] = (level_at(i) - level_at(i + 1)) / spacing;
+    const double at = x.front() + static_cast<double>(i) * spacing;
+    means[i] = (level_at(at) - level_at(at + spacing)) / spacing;
   }
+  // A gradient shakes no vehicle, but ours start level. So that of their approach is taken out.
+  const auto cell_at = [&](double at) {
+    return means.begin() + std::clamp<std::ptrdiff_t>(std::llround((at - x.front()) / spacing), 0,
+                                                      std::ssize(means));
+  };
+  std::vector<double> approach(cell_at(-longest_approach), cell_at(0));
+  const double gradient = approach.empty() ? 0 : boost::math::statistics::median(approach);
+  for (double& mean : means) mean -= gradient;
   means.insert(means.begin(), beyond + 1, means.front());
   // Between far points it would make the corners ring.
   if (means.size() < 2 * (x.size() + beyond)) sharpen(means);

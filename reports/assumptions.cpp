@@ -107,10 +107,11 @@ std::vector<std::string> assumptions_of(const Study& study) {
         "Deflection is checked by the largest displacement. Forces, and twist under the trains, "
         "are not found.");
   } else if (!study.examines_samples()) {
-    all.push_back(fmt::format(
-        "Acceleration is checked in every crossing. The other checks cover {}the two crossings "
-        "with the largest acceleration and displacement.",
-        study.examines_mean() ? "the mean bridge, and " : ""));
+    all.push_back(
+        fmt::format("Acceleration is checked in every crossing, and LM71 on every sample. The "
+                    "other checks cover {}the two crossings "
+                    "with the largest acceleration and displacement.",
+                    study.examines_mean() ? "the mean bridge, and " : ""));
   }
   return all;
 }

@@ -80,7 +80,9 @@ void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page
       rows.push_back(train_row(study, train, outcome.envelope));
   }
   page.table("table.comparison", head, rows);
-  if (study.samples > 1) {
+  if (study.analysis.refine_speeds) {
+    page.add("p.note", "Both are at the given speeds, without the crests between them.");
+  } else if (study.samples > 1) {
     page.add("p.note", fmt::format("Of {}, {} are over the limit with {}, and {} with {}.",
                                    counted(study.samples, "bridge"),
                                    grouped(outcome.findings.plainly_exceeding), plain,

@@ -42,9 +42,15 @@ std::string_view grade_of(double comfort) {
 
 std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
   const Plain plain = plain_peaks(outcome.envelope);
-  std::string text =
-      labelled("compared", fmt::format("{:.2f} m/s² and {:.2f} mm with {}", plain.acceleration,
-                                       1000 * plain.displacement, comparison_names(study).first));
+  std::string words = fmt::format("{:.2f} m/s² and {:.2f} mm with {}", plain.acceleration,
+                                  1000 * plain.displacement, comparison_names(study).first);
+  if (study.analysis.refine_speeds) {
+    double own = 0;
+    for (const EnvelopeCell& cell : outcome.envelope)
+      own = std::max<double>(own, cell.acceleration.maximum());
+    words += fmt::format(", at the given speeds alone, where vehicles give {:.2f} m/s²", own);
+  }
+  std::string text = labelled("compared", words);
   if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
     text += labelled("comfort", fmt::format("{}: {:.2f} m/s² in {}", grade_of(check->value),
                                             check->value, crossing_text(study, check->crossing)));

@@ -180,7 +180,7 @@ Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Enve
 
 Appraisal appraise(const Study& study, const Kernels& kernels) {
   constexpr std::int64_t crossings_per_task = 100'000;
-  const Dynamics mean_bridge = Deck(study, nullptr, true).analyse(study.mean);
+  const Dynamics mean_bridge = Deck(study, nullptr, Gauged::all).analyse(study.mean);
   const std::vector<std::string> doubts = doubts_about(study, mean_bridge);
   const SharedModel mean = mean_bridge.model;
   Simulator simulator(study, kernels, mean);
@@ -194,7 +194,7 @@ Appraisal appraise(const Study& study, const Kernels& kernels) {
   for (std::int64_t first = 0; first < study.samples; first += size) {
     run(first, std::min(size, study.samples - first));
   }
-  Deck deck(study, mean, true);
+  Deck deck(study, mean, Gauged::all);
   Appraisal appraisal = conclude(study, deck, std::move(findings), simulator.take_envelope());
   appraisal.warnings.insert(appraisal.warnings.begin(), doubts.begin(), doubts.end());
   return appraisal;

@@ -131,6 +131,11 @@ double twist_allowed(const Limits& limits, const Dynamics& bridge, double speed_
   return limits.twist.value_or(twist_limit(bridge.speed_factor * speed_kmh));
 }
 
+void assess_bridge(const Study& study, const Dynamics& bridge, Examination& examination) {
+  const Inspector inspector(study, bridge);
+  inspector.keep(inspector.check_bridge(bridge.sample), 0, examination);
+}
+
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,
             std::span<const double> speeds_kmh, Examination& examination) {
   const Inspector inspector(study, bridge);

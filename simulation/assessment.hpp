@@ -17,6 +17,9 @@ double defect_factor(const Study& study, const Dynamics& bridge, int train);
 /// On a line of this speed, under any train that is no faster.
 double twist_allowed(const Limits& limits, const Dynamics& bridge, double speed_kmh);
 
+/// Adds the checks that need no crossing.
+void assess_bridge(const Study& study, const Dynamics& bridge, Examination& examination);
+
 /// Examines one bridge under one train at some rising speeds, and adds what that shows.
 /// `crossing` names the sample and the train.
 void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,

@@ -115,7 +115,7 @@ CodeFactors code_factors(const Study& study, const Dynamics& bridge) {
           additional_damping_percent(bridge.structure->longest_span())};
 }
 
-Readout readout_of(const Study& study, const Structure& structure, bool effects) {
+Readout readout_of(const Study& study, const Structure& structure, Gauged effects) {
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
   const std::vector<double> marks = structure.marks();
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
@@ -128,8 +128,8 @@ Readout readout_of(const Study& study, const Structure& structure, bool effects)
   return readout;
 }
 
-Deck::Deck(const Study& study, SharedModel mean, bool with_effects)
-    : study_(&study), with_effects_(with_effects), mean_model_(std::move(mean)) {
+Deck::Deck(const Study& study, SharedModel mean, Gauged effects)
+    : study_(&study), effects_(effects), mean_model_(std::move(mean)) {
   if (!mean_model_) return;
   mean_ = *recall(study.mean).first;
   mean_.models[static_cast<int>(mean_model_->modes())] = mean_model_;
@@ -243,7 +243,7 @@ int Deck::count_beam_modes(Known& known, double scale) const {
 }
 
 ModalModel Deck::solve(const Structure& structure, std::optional<int> modes, double scale) const {
-  const Readout readout = readout_of(*study_, structure, with_effects_);
+  const Readout readout = readout_of(*study_, structure, effects_);
   if (study_->layout.model == Model::plate) {
     return plate_model(*study_, structure, {modes, scale}, readout);
   }

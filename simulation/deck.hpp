@@ -68,14 +68,14 @@ struct CodeFactors {
 CodeFactors code_factors(const Study& study, const Dynamics& bridge);
 
 /// The study's points and attachments, moved to their places on this structure.
-Readout readout_of(const Study& study, const Structure& structure, bool effects);
+Readout readout_of(const Study& study, const Structure& structure, Gauged effects);
 
 /// The study must outlive it.
 class Deck {
  public:
   /// `mean` is the mean bridge's model, which an imported deck cannot do without. Other models
-  /// have effects only if `with_effects`.
-  explicit Deck(const Study& study, SharedModel mean = nullptr, bool with_effects = false);
+  /// have these effects.
+  explicit Deck(const Study& study, SharedModel mean = nullptr, Gauged effects = Gauged::nothing);
 
   /// Depends on the properties alone, not on earlier calls. A bridge that cannot stand, or whose
   /// crossings would never end, is an InputError.
@@ -104,7 +104,7 @@ class Deck {
                                  double scale) const;
 
   const Study* study_;
-  bool with_effects_;
+  Gauged effects_;
   SharedModel mean_model_;
   Known mean_, latest_;
 };

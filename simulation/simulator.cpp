@@ -14,12 +14,26 @@
 #include "simulation/statistics.hpp"
 
 namespace viaduct {
+namespace {
+
+Gauged gauged_for_trials(const Study& study) {
+  if (study.limit_state_needs_examining()) return Gauged::all;
+  return study.limit_state_needs_effects() ? Gauged::sag_and_twist : Gauged::nothing;
+}
+
+Gauged gauged_for_checks(const Study& study) {
+  return study.examines_samples() ? Gauged::all : Gauged::sag_and_twist;
+}
+
+}  // namespace
 
 Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mean)
     : study_(&study),
       examines_(mean != nullptr),
-      deck_(study, std::move(mean),
-            (examines_ && study.examines_samples()) || study.limit_state_needs_effects()),
+      deck_(study, mean,
+            std::max(gauged_for_trials(study),
+                     examines_ ? gauged_for_checks(study) : Gauged::nothing)),
+      trial_deck_(study, std::move(mean), gauged_for_trials(study)),
       modal_(study, study.analysis.double_precision ? double_sweep : kernels.sweep),
       rides_(study, kernels.ride),
       envelope_(study.crossings_per_sample()) {
@@ -40,7 +54,11 @@ TaskResult Simulator::run(const Task& task) {
          const Response& response : responses_of(*study_, task, samples, peaks_, crests))
       own++->onset = response.onset;
   }
-  if (examines_ && (of_mean || study_->examines_samples())) examine(task, samples, result);
+  if (examines_ && (of_mean || study_->examines_samples())) {
+    examine(task, samples, result);
+  } else if (examines_) {
+    for (const Dynamics& sample : samples) assess_bridge(*study_, sample, result.examination);
+  }
   if (of_mean && study_->examines_samples()) {
     // The samples alone are judged, and the mean bridge only gives the ranges along the deck.
     result.examination = {{}, {}, any_speed, std::move(result.examination.profiles)};
@@ -60,7 +78,7 @@ TrialResults Simulator::run(std::span<const Trial> trials, const Terms& terms) {
     std::string flaw = find_flaw(*study_, properties).value_or(Misfit()).reason;
     try {
       if (flaw.empty()) {
-        samples.emplace_back(deck_.analyse(properties, terms.retrofit)).sample = noise;
+        samples.emplace_back(trial_deck_.analyse(properties, terms.retrofit)).sample = noise;
         places.push_back(&*place);
       }
     } catch (const InputError& error) {

@@ -19,7 +19,7 @@ namespace viaduct {
 /// The study must outlive it.
 class Simulator {
  public:
-  /// `mean` is the mean bridge's model, with its effects. Without it no crossing is examined.
+  /// `mean` is the mean bridge's model, with its effects. Without it nothing is checked.
   explicit Simulator(const Study& study, const Kernels& kernels = {}, SharedModel mean = nullptr);
 
   TaskResult run(const Task& task);
@@ -47,7 +47,7 @@ class Simulator {
 
   const Study* study_;
   bool examines_;
-  Deck deck_;
+  Deck deck_, trial_deck_;
   ModalSolver modal_;
   RideSolver rides_;
   std::optional<UserRoutine> routine_;

@@ -110,6 +110,5 @@ TEST_CASE("defaults follow each sample's own span, friction and track") {
   CHECK(*first[Property::damping] == Approx(1.75));
   CHECK(*first[{Property::sticking_stiffness, 1}] == Approx(2e9));
   CHECK(*with_values(study, std::array{30.0, 2.0, 3e5})[Property::damping] == Approx(0.5));
-  CHECK(readout_of(study, make_structure(study.layout, first), false).attachments.back().offset ==
-        1);
+  CHECK(readout_of(study, make_structure(study.layout, first), {}).attachments.back().offset == 1);
 }

@@ -1,6 +1,7 @@
 """A run that is stopped or killed goes on to the bytes of one that was not."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -154,3 +155,16 @@ def test_a_logbook_of_trials_of_format_1_still_opens(desk):
     summary = desk.summary("subset")
     assert summary["resumed_crossings"] > summary["crossings"]
     assert summary["exceedance"]["evaluations"] == 105
+
+
+def test_results_are_not_credited_to_a_file_that_changed_while_they_waited(desk):
+    train = desk.folder / "mine.csv"
+    train.write_text("position_m,load_kN\n0,100\n")
+    text = (desk.folder / "span.toml").read_text()
+    (desk.folder / "later.toml").write_text(re.sub("(?m)^trains.*", "trains = 'mine.csv'", text))
+    both = "run", "span.toml", "later.toml", "--out=out", "--set=sampling.samples=5000"
+    job = desk.start(*both)
+    desk.read_until(job, "ready on")
+    train.write_text("position_m,load_kN\n0,900\n")
+    desk.finish(job, 0)
+    assert "later: finished already" not in desk.call(*both, "--resume").stdout

@@ -77,6 +77,24 @@ TEST_CASE("a measured profile passes through its points") {
   const Profile profile = profile_through(x, levels);
   const std::vector<double> found =
       profile.levels(std::llround((x[0] - profile.origin) / step), x.size());
-  for (std::size_t i = 0; i < x.size(); ++i)
-    CHECK(found[i] - found[0] == Approx(levels[i] - levels[0]).margin(1e-7));
+  const double gradient = (levels.back() - found.back() - levels[0] + found[0]) / 199;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    CHECK(found[i] - found[0] + gradient * static_cast<double>(i) ==
+          Approx(levels[i] - levels[0]).margin(1e-7));
+  }
+}
+
+TEST_CASE("a gradient, or a missing point far away, leaves a measured profile as it is") {
+  const auto slopes = [](double gradient, int missing) {
+    std::vector<double> x;
+    std::vector<double> levels;
+    for (int i = -100; i < 100; ++i) {
+      if (i == missing) continue;
+      x.push_back(i);
+      levels.push_back(gradient * i + 0.002 * std::sin(i));
+    }
+    const std::vector<float> all = profile_through(x, levels).slopes;
+    return std::vector(all.begin() + 50, all.begin() + 200);
+  };
+  CHECK_THAT(slopes(0.025, -90), Catch::Matchers::Approx(slopes(0, 1000)).margin(1e-4));
 }

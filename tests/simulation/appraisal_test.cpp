@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "simulation/appraisal.hpp"
+#include "simulation/simulator.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/studies.hpp"
 
@@ -238,4 +239,22 @@ TEST_CASE("the first frequency is that of bending, also above twisting and with 
   CHECK(input.mean_bridge.first_frequency() / hertz == Approx(6).epsilon(1e-3));
   const double if_square = 20000 * std::pow(6 * 800 / std::numbers::pi, 2);
   CHECK(input.mean_bridge.stiffness() == Approx(if_square).epsilon(skew == "10" ? 0.05 : 1e-3));
+}
+
+TEST_CASE("every sample is checked under LM71, also one that no train governs") {
+  // At this speed only the second rings. The third has shapes of its own, if it is on springs.
+  const std::string support = GENERATE("1e20", "2e9");
+  const Files files{{"s.csv",
+                     "EI_Nm2,damping_percent,support_stiffness_N_per_m\n4e10,1,1e20\n2.075e10,1,"
+                     "1e20\n1.4e10,30," +
+                         support}};
+  const BridgeCase input =
+      case_of(span_keys + "support_stiffness_N_per_m = 1e20\n", {"sampling.file=s.csv"}, files);
+  const Task task{0, 3, 0, 1, {4e10, 1, 1e20, 2.075e10, 1, 1e20, 1.4e10, 30, std::stod(support)}};
+  const TaskResult result = Simulator(input.study, {}, input.mean_bridge.model).run(task);
+  const Check check = *result.examination.checks.find(Rule::lm71_deflection);
+  const Appraisal alone =
+      of_span({"bridge.EI_Nm2=1.4e10", "bridge.support_stiffness_N_per_m=" + support});
+  CHECK(check.crossing.sample == 2);
+  CHECK(check.value == Approx(value_of(alone, Rule::lm71_deflection)));
 }

@@ -56,7 +56,7 @@ Appraisal appraisal_of(const BridgeCase& input) {
   const Task task{0, 1, 0, static_cast<int>(study.trains.size()), {}};
   Findings findings;
   findings.add(study, task, simulator.run(task));
-  Deck deck(study, input.mean_bridge.model, true);
+  Deck deck(study, input.mean_bridge.model, Gauged::all);
   return conclude(study, deck, findings, simulator.take_envelope());
 }
 
