@@ -139,8 +139,9 @@ void require_finite(double norm, std::string_view name) {
   if (!std::isfinite(norm)) throw InputError("{} holds NaN or infinity", name);
 }
 
-// Each entry is set against its own row and column, so that one huge entry hides no other.
-void require_symmetry(const Distributed& a) {
+// Each entry is also set against its own row and column, so that one huge entry hides no other.
+// Those may have lost digits to cancellation.
+void require_symmetry(const Distributed& a, double norm) {
   Distributed difference = transposed(a);
   assign(difference, {{1, &difference}, {-1, &a}});
   std::vector<double> weights = magnitudes_times(a, std::vector(a.shape().rows, 1.0));
@@ -148,7 +149,8 @@ void require_symmetry(const Distributed& a) {
   std::vector<double> shares = magnitudes_times(difference, weights);
   std::ranges::transform(shares, weights, shares.begin(), std::multiplies());
   const double share = largest_of(shares);
-  if (share > 100 * epsilon_of(a.shape().precision)) {
+  const double epsilon = epsilon_of(a.shape().precision);
+  if (share > std::sqrt(epsilon) || norm1(difference) > 100 * epsilon * norm) {
     throw InputError(
         "the matrix is not symmetric: it differs from its transpose by {:.2g} of a row; solve "
         "it as a general one",
@@ -184,9 +186,10 @@ class Factors {
 
  private:
   void factorise(const Distributed& a) {
-    require_finite(norm1(a), "the matrix");
+    const double norm = norm1(a);
+    require_finite(norm, "the matrix");
     if (form_ == Form::symmetric) {
-      require_symmetry(a);
+      require_symmetry(a, norm);
       if (factorise_cholesky(packed_)) return;
       packed_ = in_columns(a);
       form_ = Form::general;

@@ -4,6 +4,7 @@
 #include "compute/sweep.hpp"
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
+#include "decks/readings.hpp"
 
 namespace viaduct {
 namespace {
@@ -20,21 +21,25 @@ double beam_frequency(const Structure& structure, int mode) {
   return Bands(mesh_beam(structure, mode, std::nullopt)).frequency(mode);
 }
 
-// Skew raises the bending's frequency, but for a little where a twisting mode lies just above it.
-std::size_t modes_below_bending(const Structure& structure) {
-  const double square = square_frequency(structure);
-  int mode = 1;
-  double frequency = beam_frequency(structure, mode);
-  while (frequency < 0.95 * square && mode < most_modes)
-    frequency = beam_frequency(structure, ++mode);
-  const bool next_is_nearer = frequency < 0.999 * square &&
-                              beam_frequency(structure, mode + 1) - square < square - frequency;
-  return next_is_nearer ? mode : mode - 1;
+std::size_t bending_mode(const Mesh& mesh, const Eigenmodes& modes) {
+  return fundamental_mode(modes.frequencies,
+                          deflections_along(mesh, {0}, modes.vectors).amplitudes());
+}
+
+Bending first_bending(const Structure& structure) {
+  constexpr double if_clamped = 2.3;  // the most that skew can raise it
+  const double highest = square_frequency(structure) * (structure.skew == 0 ? 1.01 : if_clamped);
+  int count = 2;
+  while (count < most_modes && beam_frequency(structure, count + 1) < highest) ++count;
+  const Mesh mesh = mesh_beam(structure, count, std::nullopt);
+  const Eigenmodes modes = Bands(mesh).lowest(count);
+  const std::size_t mode = bending_mode(mesh, modes);
+  return {mode, modes.frequencies[mode]};
 }
 
 double bending_frequency(const Structure& structure) {
-  if (structure.skew == 0) return square_frequency(structure);
-  return beam_frequency(structure, static_cast<int>(modes_below_bending(structure)) + 1);
+  return structure.skew == 0 && structure.axial == 0 ? square_frequency(structure)
+                                                     : first_bending(structure).frequency;
 }
 
 }  // namespace viaduct

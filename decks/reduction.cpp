@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "decks/bending.hpp"
 #include "decks/full_model.hpp"
 
 namespace viaduct {
@@ -141,6 +142,7 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
     if (mesh.skew != 0) track.rail_shifts = {rails.front().shift, rails.back().shift};
   }
   survey(structure, half_wave, model);
+  if (!mesh.is_plate && structure.twists()) model.fundamental = bending_mode(mesh, modes);
   for (const double y : readout.offsets) {
     add_points(structure, readout, deflections_along(mesh, {y}, modes.vectors), y, model);
   }

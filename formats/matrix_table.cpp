@@ -55,7 +55,7 @@ class MatrixRows {
  public:
   MatrixRows(const std::filesystem::path& file, char separator)
       : rows_(file, separator, longest_matrix_row), first_(next_row()) {
-    std::size_t names = 0;
+    std::vector<std::string> names;
     for (int skipped = 0; first_ && skipped < most_rows_above_numbers; ++skipped) {
       std::optional<Row> second = next_row();
       if (!is_heading(*first_, second)) {
@@ -63,20 +63,23 @@ class MatrixRows {
         break;
       }
       labelled_ = first_->cells.front().empty();
-      names = std::ranges::any_of(first_->cells, is_number) ? 0 : first_->cells.size();
+      names = std::move(first_->cells);
       first_ = std::move(second);
     }
     // R numbers its rows in a column that its header leaves out.
-    if (names == 0 || labelled_ || !first_ || first_->cells.size() != names + 1) return;
-    labelled_ = first_->cells[0] == "1" && second_ && second_->cells[0] == "2";
-    if (labelled_) numbered_line_ = first_->line;
+    may_be_numbered_ = !labelled_ && first_ && !names.empty() &&
+                       first_->cells.size() == names.size() + 1 &&
+                       std::ranges::none_of(names, is_number);
+    labelled_ = labelled_ || (may_be_numbered_ && names.front() == "V1");
   }
 
-  void add_warnings(const std::string& file, std::vector<std::string>& warnings) const {
-    if (numbered_line_) {
-      warnings.push_back(fmt::format(
-          "{}:{}: 1, 2, 3… has no name, and is taken for row numbers; name that column to keep it",
-          file, *numbered_line_));
+  /// Once all have been taken.
+  void conclude(const std::string& file, std::vector<std::string>& warnings) const {
+    if (may_be_numbered_ && !labelled_ && taken_ > 1) {
+      throw InputError(
+          "{}: the first column counts 1, 2, 3…, and may be row numbers that the line above does "
+          "not name; name every column, or remove that line or that column",
+          file);
     }
     if (empty_line_) {
       warnings.push_back(
@@ -88,6 +91,7 @@ class MatrixRows {
   std::optional<Row> next() {
     std::optional<Row> row =
         first_ ? std::exchange(first_, std::exchange(second_, {})) : next_row();
+    if (row && row->cells.front() != std::to_string(++taken_)) may_be_numbered_ = false;
     if (row && labelled_) row->cells.erase(row->cells.begin());
     return row;
   }
@@ -122,9 +126,10 @@ class MatrixRows {
 
   RowReader rows_;
   long line_of_data_ = 0;  // if the last row was one
-  std::optional<long> empty_line_, numbered_line_;
+  std::optional<long> empty_line_;
   std::optional<Row> first_, second_;
-  bool labelled_ = false;
+  bool labelled_ = false, may_be_numbered_ = false;
+  long taken_ = 0;
 };
 
 /// That of the first cell that is a number with one mark and not with the other.
@@ -189,7 +194,7 @@ WholeMatrix read_matrix_table(const std::filesystem::path& file,
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
   if (rows == 0) throw InputError("{}: it holds no row of numbers", file.string());
-  lines.add_warnings(file.string(), warnings);
+  lines.conclude(file.string(), warnings);
   return matrix;
 }
 

@@ -67,6 +67,12 @@ void RowReader::read_more() {
 }
 
 void RowReader::add_cell(std::string_view cell) {
+  // Two ditto marks quote all that lies between their cells.
+  const auto is_break = [](char letter) { return letter == '\r' || letter == '\n'; };
+  if (std::ranges::any_of(cell, is_break) &&
+      (cell.front() == separator_ ? cell.back() == separator_ || is_break(cell.back())
+                                  : is_break(cell.front()) && cell.back() == separator_))
+    row_.has_stray_quote = true;
   cell.remove_prefix(std::min(cell.find_first_not_of(" \t"), cell.size()));
   cell = cell.substr(0, cell.find_last_not_of(" \t") + 1);
   if (separator_ != ' ' || !cell.empty()) row_.cells.emplace_back(cell);

@@ -84,13 +84,11 @@ std::size_t TableReader::required_column(std::string_view name, std::string_view
   throw InputError("{}: the column {} is missing; {}", place(), name, need);
 }
 
-// Two ditto marks quote all that lies between them, which then holds a whole row's separators.
 void TableReader::check_quotes(const Row& row) const {
-  const auto holds_a_row = [&](const std::string& cell) {
-    return cell.find_first_of("\r\n") != std::string::npos &&
-           std::ranges::count(cell, separator_) + 1 >= std::ssize(header_.cells);
+  const auto runs_on = [](const std::string& cell) {
+    return cell.find_first_of("\r\n") != std::string::npos;
   };
-  if (!row.has_stray_quote && std::ranges::none_of(row.cells, holds_a_row)) return;
+  if (!row.has_stray_quote || (is_comment(row) && std::ranges::none_of(row.cells, runs_on))) return;
   throw InputError("{}:{}: a cell starts with a quote, but does not end with it; remove the quote",
                    path_.string(), row.line);
 }

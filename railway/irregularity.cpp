@@ -20,7 +20,7 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 constexpr double usual_spacing = 0.25;
-constexpr double longest_approach = 1000;
+constexpr double near_approach = 200;
 constexpr std::uint32_t phase_stream = 0xFFFFFFFF;  // no property's
 
 /// If the points are in equal steps, but that a few may be missing.
@@ -86,11 +86,12 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
     means[i] = (level_at(at) - level_at(at + spacing)) / spacing;
   }
   // A gradient shakes no vehicle, but ours start level. So that of their approach is taken out.
+  // A bend further back then shakes them no more than it really would.
   const auto cell_at = [&](double at) {
     return means.begin() + std::clamp<std::ptrdiff_t>(std::llround((at - x.front()) / spacing), 0,
                                                       std::ssize(means));
   };
-  std::vector<double> approach(cell_at(-longest_approach), cell_at(0));
+  std::vector<double> approach(cell_at(-near_approach), cell_at(0));
   const double gradient = approach.empty() ? 0 : boost::math::statistics::median(approach);
   for (double& mean : means) mean -= gradient;
   means.insert(means.begin(), beyond + 1, means.front());

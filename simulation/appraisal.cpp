@@ -74,7 +74,7 @@ Extreme examine_governing(const Study& study, const Dynamics& bridge, const Gove
   Examiner examiner(study, bridge.model, study.trains[crossing.train]);
   Examination examination;
   assess(study, bridge, examiner, crossing, {&crossing.speed_kmh, 1}, examination);
-  if (examination.passing_kmh == 0 && !study.examines_samples()) {
+  if (examination.passing_kmh < any_speed && !study.examines_samples()) {
     // It fails by more than its acceleration, so its lower speeds must be examined too.
     examination.passing_kmh = any_speed;
     std::vector<double> speeds(study.speeds_kmh.begin(),

@@ -53,7 +53,12 @@ double stiffness_for_frequency(const Study& study, Properties properties, double
   std::uintmax_t iterations = 100;
   const auto close = [](double a, double b) { return b - a < 1e-8; };
   using boost::math::tools::toms748_solve;
-  return std::exp(toms748_solve(misfit, low, high, at_low, at_high, close, iterations).first);
+  const double found = toms748_solve(misfit, low, high, at_low, at_high, close, iterations).first;
+  if (std::abs(misfit(found)) < 1e-3) return std::exp(found);
+  throw InputError(
+      "{}: first_frequency_hz is {:g}, but there two modes share the bending, one lower and one "
+      "higher; give EI_Nm2 in its place",
+      *study.origins.properties[Property::first_frequency], wanted_hz);
 }
 
 /// Softer supports would leave the deck's rigid motions to rounding.
@@ -158,10 +163,7 @@ Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> ret
   }
   SharedModel& model = known->models[modes.value_or(0)];
   if (!model || !modes) {
-    ModalModel solved = solve(*known->structure, modes, bridge.scale);
-    if (study_->layout.model == Model::beam && known->twisting_modes() < solved.modes())
-      solved.fundamental = std::max(solved.fundamental, known->twisting_modes());
-    model = std::make_shared<const ModalModel>(std::move(solved));
+    model = std::make_shared<const ModalModel>(solve(*known->structure, modes, bridge.scale));
   }
   bridge.model = model;
   if (study_->has_plain_peaks())
@@ -212,11 +214,6 @@ std::pair<Deck::Known*, Scale> Deck::recall(const Properties& properties) {
   return {&known, scale};
 }
 
-std::size_t Deck::Known::twisting_modes() {
-  if (!below_bending) below_bending = structure->twists() ? modes_below_bending(*structure) : 0;
-  return *below_bending;
-}
-
 Deck::Known& Deck::adopt(Structure structure) {
   for (Known* known : {&mean_, &latest_}) {
     if (known->structure && *known->structure == structure) return *known;
@@ -229,8 +226,10 @@ Deck::Known& Deck::adopt(Structure structure) {
 int Deck::count_beam_modes(Known& known, double scale) const {
   const Structure& structure = *known.structure;
   // A frame's sway, and any twisting below the first bending mode, do not count.
+  if (!known.below_bending)
+    known.below_bending = structure.twists() ? first_bending(structure).modes_below : 0;
   const std::size_t fundamental =
-      std::max<std::size_t>(structure.axial > 0 ? 1 : 0, known.twisting_modes());
+      std::max<std::size_t>(structure.axial > 0 ? 1 : 0, *known.below_bending);
   std::vector<double> frequencies;
   for (int mode = 1; mode <= most_modes + 1; ++mode) {
     double& frequency = known.frequencies[mode];

@@ -92,9 +92,6 @@ class Deck {
     std::optional<std::size_t> below_bending;
     std::map<int, double> frequencies;
     std::map<int, SharedModel> models;  // by their number of modes
-
-    /// Below the first bending mode of a beam.
-    std::size_t twisting_modes();
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);

@@ -72,6 +72,14 @@ void doubt_trains(const Study& study, const Structure& deck, Doubts& doubts) {
     doubts.emplace_back("the code takes HSLM-B for a simple span under 7 m; add it to the trains");
 }
 
+void doubt_method(const Study& study, const ModalModel& model, Doubts& doubts) {
+  if (study.analysis.method != Method::state_space || !model.tracks.front().ends_move) return;
+  doubts.emplace_back(
+      "the deck's ends move, so state_space may miss a tenth of the acceleration between its "
+      "steps; "
+      "confirm it with method = \"modal\"");
+}
+
 void doubt_rides(const Study& study, const Dynamics& mean, Doubts& doubts) {
   const bool steps_down = std::ranges::any_of(mean.model->tracks, &Track::ends_move);
   if (study.analysis.method == Method::direct && study.has_vehicles() && steps_down &&
@@ -101,6 +109,7 @@ std::vector<std::string> doubts_about(const Study& study, const Dynamics& mean) 
   doubt_damping(mean, doubts);
   doubt_points(study, *mean.model, doubts);
   doubt_trains(study, *mean.structure, doubts);
+  doubt_method(study, *mean.model, doubts);
   doubt_rides(study, mean, doubts);
   return doubts;
 }

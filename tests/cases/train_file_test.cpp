@@ -21,6 +21,7 @@ TEST_CASE("a train reads the same however it was saved") {
       "170.5\n\n20.525, 200,,\n",
       "sep=;\nAxle;LOAD_KN;POSITION_M;Note\n1;170;0;front\n2;170,5;2,5\n3;200;20,525;\"a; b\"\n",
       "position_m,load_kN,note\n0,170,36\" wheel\n2.5,170.5,\"a \"\"b\"\",\nc\"\n20.525,200,\"d\"",
+      "position_m,load_kN,note\n0,170,\"a, b, c\nd\"\n# not,\"e\" f,\"g\"\n2.5,170.5\n20.525,200",
       "position_m,load_kN\n# power car\n10,170\n12.5,1.705e2\n30.525,200\n");
   CAPTURE(text);
   Scratch scratch;

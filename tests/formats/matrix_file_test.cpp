@@ -60,7 +60,8 @@ TEST_CASE("a table gives the same matrix however it was saved") {
       "1.5, -2, 3,\n4, 5000.25, 6,\n,,,\n", "\"1,5\",-2,3\n4,\"5000,25\",6\n",
       "Stiffness, 2024\n\nx,y,z\n1.5,-2,3\n4,5000.25,6\n",
       "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 4 5000.25 6\n",
-      "# saved by numpy\n1.5 -2 3\n4 5000.25 6\n", ",0,1,2\n0,1.5,-2,3\n1,4,5000.25,6\n",
+      "My matrix\n1.5 -2 3\n4 5000.25 6\n", "# saved by numpy\n1.5 -2 3\n4 5000.25 6\n",
+      ",0,1,2\n0,1.5,-2,3\n1,4,5000.25,6\n",
       "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,5000.25,6\n");
   CAPTURE(text);
   CHECK(matrix_in("a.csv", text) == Rows{{1.5, -2, 3}, {4, 5000.25, 6}});
@@ -76,6 +77,7 @@ TEST_CASE("a table with a slip in it is refused, and no row is taken for a title
        {"1,2\n#DIV/0!,4\n", "a.csv:2"},
        {"1,2\n#NAME?,4\n", "a.csv:2"},
        {"x\nNA\n1.5\n", "a.csv:2"},
+       {"x\n1 5\n2 7\n", "may be row numbers"},
        {"1.234;2\n3;4\n", "a fraction or thousands"},
        {"1.5;2\n3,5;4\n", "the other decimal mark"},
        {"only words\n", "no row of numbers"}}));
@@ -89,7 +91,6 @@ TEST_CASE("two columns may all have decimal commas") {
 TEST_CASE("what a table leaves out that might be data gets a warning") {
   const auto [text, words] = GENERATE(
       table<std::string, std::string>({{"x\n1\n\"\"\n3\n", "a.csv:3: an empty row"},
-                                       {"x\n1 5\n2 7\n", "a.csv:2: 1, 2, 3"},
                                        {"Run, 7\n\n1,2,4\n# a remark\n2,4,6\n\n,,\n", ""}}));
   Scratch scratch;
   std::vector<std::string> warnings;

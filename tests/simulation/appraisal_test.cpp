@@ -231,10 +231,14 @@ TEST_CASE("a short span's deflection sets the passing speed, also from the gover
 TEST_CASE("the first frequency is that of bending, also above twisting and with skew") {
   const std::string skew = GENERATE("0", "0.01", "10");
   const std::string torsion = GENERATE("2e9", "8.3e9");  // twisting at 2.9 Hz, and at 5.9
-  const BridgeCase input = case_of(beam_keys +
-                                       "first_frequency_hz = 6\ntrack_offsets_m = 1\n"
-                                       "polar_inertia_kgm2_per_m = 1.5e5\n",
-                                   {"bridge.skew_deg=" + skew, "bridge.GJ_Nm2=" + torsion});
+  const std::string beam =
+      beam_keys + "first_frequency_hz = 6\ntrack_offsets_m = 1\npolar_inertia_kgm2_per_m = 1.5e5\n";
+  const std::vector changes{"bridge.skew_deg=" + skew, "bridge.GJ_Nm2=" + torsion};
+  if (skew == "10" && torsion == "8.3e9") {
+    CHECK_THROWS_WITH(case_of(beam, changes), Contains("two modes share the bending"));
+    return;
+  }
+  const BridgeCase input = case_of(beam, changes);
   CAPTURE(skew, torsion);
   CHECK(input.mean_bridge.first_frequency() / hertz == Approx(6).epsilon(1e-3));
   const double if_square = 20000 * std::pow(6 * 800 / std::numbers::pi, 2);
@@ -257,4 +261,31 @@ TEST_CASE("every sample is checked under LM71, also one that no train governs") 
       of_span({"bridge.EI_Nm2=1.4e10", "bridge.support_stiffness_N_per_m=" + support});
   CHECK(check.crossing.sample == 2);
   CHECK(check.value == Approx(value_of(alone, Rule::lm71_deflection)));
+}
+
+TEST_CASE(
+    "the first frequency is the one that was asked for, where sway or skew shares the bending") {
+  const std::string deck = "spans_m = 20\nmass_kg_per_m = 15000\nfirst_frequency_hz = 6\n";
+  const std::string twisting = "GJ_Nm2 = 3e9\npolar_inertia_kgm2_per_m = 1.5e5\n";
+  const std::string legs =
+      "[bridge.portal]\nleg_mass_kg_per_m = 8000\nleg_height_m = [4, 10]\nleg_EI_Nm2 = [2e10, "
+      "2e9]\n";
+  for (const std::string& more : {legs, twisting + legs, twisting + "skew_deg = 30\n"}) {
+    CAPTURE(more);
+    CHECK(case_of(deck + more).mean_bridge.first_frequency() / hertz == Approx(6).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("twist that fails in the governing crossing has its lower speeds examined") {
+  const auto passing = [](const std::string& effects) {
+    return appraisal_of(
+               case_of(
+                   "spans_m = 20\nmass_kg_per_m = 15000\nEI_Nm2 = 2e10\nGJ_Nm2 = 1.8e9\n"
+                   "polar_inertia_kgm2_per_m = 3e4\ntrack_offsets_m = 2.25\n",
+                   {"traffic.speeds_kmh=[150, 200, 260, 280, 300]", "limits.acceleration_ms2=50",
+                    "limits.lm71_alpha=0.3", "output.effects=" + effects}))
+        .passing_kmh;
+  };
+  CHECK(passing("all") == 150);
+  CHECK(passing("governing") == 150);
 }

@@ -14,6 +14,7 @@ TEST_CASE("each slip gets a warning that names it") {
       {{"bridge.damping_percent=0.015"}, "write 1.5"},
       {{"analysis.points_m=[0.5]"}, "see only 8 %"},
       {{"bridge.spans_m=6", "bridge.EI_Nm2=4e9"}, "HSLM-B"},
+      {{"bridge.support_stiffness_N_per_m=1e9", "analysis.method=state_space"}, "ends move"},
   }));
   const BridgeCase input = case_of(span_keys, changes);
   REQUIRE(input.warnings.size() == 1);
