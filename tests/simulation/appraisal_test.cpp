@@ -230,11 +230,11 @@ TEST_CASE("a short span's deflection sets the passing speed, also from the gover
 
 TEST_CASE("the first frequency is that of bending, also above twisting and with skew") {
   const std::string skew = GENERATE("0", "0.01", "10");
-  const std::string torsion = GENERATE("2e9", "8.3e9");  // twisting at 2.9 Hz, and at 5.9
+  const std::string torsion = GENERATE("2e9", "8.3e9");  // twisting at 2.9 and 5.8 Hz, or at 5.9
   const std::string beam =
       beam_keys + "first_frequency_hz = 6\ntrack_offsets_m = 1\npolar_inertia_kgm2_per_m = 1.5e5\n";
   const std::vector changes{"bridge.skew_deg=" + skew, "bridge.GJ_Nm2=" + torsion};
-  if (skew == "10" && torsion == "8.3e9") {
+  if (skew == "10" && torsion == "2e9") {
     CHECK_THROWS_WITH(case_of(beam, changes), Contains("two modes share the bending"));
     return;
   }
