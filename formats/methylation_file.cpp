@@ -93,7 +93,7 @@ class SiteReader {
     const double both = percent + rows_.number(file_->columns[column + 1]);
     if (std::isnan(percent) || percent < 0 || percent > 100)
       reject(file_->columns[column], "the percentage of reads that are methylated");
-    if (!(both > 50 && both < 101))
+    if (std::isnan(both) || both < 50 || both > 101)
       reject(file_->columns[column + 1], "the percentage of unmethylated reads");
     return std::lround(reads * percent / 100);
   }

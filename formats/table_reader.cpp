@@ -60,18 +60,23 @@ TableReader::TableReader(std::filesystem::path path, std::span<const std::string
                        known[*find_name(name, known)]);
     }
   }
-  RowReader above(path_, separator_);
-  for (std::optional<Row> last, row; (row = above.next()) && row->line < header_.line; last = row) {
-    const auto is_number = [](const std::string& cell) {
-      return parse_number(cell, '.') || parse_number(cell, ',');
-    };
+  refuse_earlier_table(is_known);
+  rows_ = rows_after_header();
+}
+
+void TableReader::refuse_earlier_table(
+    const std::function<bool(const std::string&)>& is_known) const {
+  const auto is_number = [](const std::string& cell) {
+    return parse_number(cell, '.') || parse_number(cell, ',');
+  };
+  RowReader rows(path_, separator_);
+  for (std::optional<Row> last, row; (row = rows.next()) && row->line < header_.line; last = row) {
     if (last && std::ranges::count_if(last->cells, is_known) > 1 && !is_comment(*last) &&
         std::ranges::count_if(row->cells, is_number) > 1) {
       throw InputError("{}: this is a second header, after that of line {}; join the two tables",
                        place(), last->line);
     }
   }
-  rows_ = rows_after_header();
 }
 
 std::optional<std::size_t> TableReader::column(std::string_view name) const {

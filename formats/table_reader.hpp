@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -42,6 +43,7 @@ class TableReader {
 
  private:
   double number_in(std::string_view cell, std::size_t column);
+  void refuse_earlier_table(const std::function<bool(const std::string&)>& is_known) const;
   void check_quotes(const Row& row) const;
   [[nodiscard]] std::unique_ptr<RowReader> rows_after_header() const;
   [[nodiscard]] std::optional<char> find_decimal_mark(std::size_t column, char sign) const;

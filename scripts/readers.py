@@ -175,6 +175,12 @@ READERS = [
         usual=300_000,
     ),
     Reader(
+        "genes.gff3",
+        DMR + "cases = ['small3.cov', 'small4.cov']\ngenes = FILE",
+        sites("1\tx\tgene\t{1}\t{1}\t.\t+\t.\tID=g{0};Name=G{0}", "##gff-version 3\n"),
+        usual=60_000,
+    ),
+    Reader(
         "genes.bed.gz",
         DMR + "cases = ['small3.cov', 'small4.cov']\ngenes = FILE",
         lambda n: gzip.compress(sites("chr1 {0} {1} g{0}")(n), 1),

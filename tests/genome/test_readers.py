@@ -89,7 +89,7 @@ FORMS = {
     ),
     "modkit_header": lines(
         lambda *site: modkit_row(*site, "m,CG,0") + "\n" + modkit_row(*site[:2], 0, 9, "m,CHH,0"),
-        MODKIT.replace(" ", "\t") + "\n"
+        MODKIT.replace(" ", "\t") + "\n",
     ),
     "dss": DSS,
     "dss_joined": lambda sites: DSS(sites[:400]) + DSS(sites[400:]),

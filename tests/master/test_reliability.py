@@ -247,5 +247,7 @@ def test_a_steady_check_near_its_limit_hides_no_other(desk, limit_for):
     sag = next(c for c in desk.summary("unit")["checks"] if c["name"] == "lm71_deflection")
     limits = {"acceleration_ms2": limit, "span_over_deflection": 600 * 0.97 / sag["utilisation"]}
     checks = {"check": ["acceleration", "lm71_deflection"]}
-    desk.run(*sets(sampling={"method": "subset", "samples": 2000}, limits=limits, reliability=checks))
+    desk.run(
+        *sets(sampling={"method": "subset", "samples": 2000}, limits=limits, reliability=checks)
+    )
     assert 0.5e-4 < desk.summary()["exceedance"]["probability"] < 2e-4

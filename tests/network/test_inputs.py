@@ -190,4 +190,6 @@ def test_a_mask_of_bytes_is_not_taken_for_a_dark_image(task):
     task.save(mask=(task.x[:, 0] > 100).astype(np.uint8))
     layers = '--set=layers=[{type="conv", filters=1, kernel=1, activation="sigmoid"}]'
     write_case(task, "masked", {"train_x": "x.npy", "train_y": "mask.npy"})
-    assert "save the mask as bool" in task.desk.call("check", "masked.toml", layers, status=2).stderr
+    assert (
+        "save the mask as bool" in task.desk.call("check", "masked.toml", layers, status=2).stderr
+    )
