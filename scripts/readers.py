@@ -49,7 +49,7 @@ def rows(header: str, row: Callable[[int, int], str]) -> Callable[[int], bytes]:
 
 
 def sites(form: str, header: str = "") -> Callable[[int], bytes]:
-    return rows(header, lambda i, _: form.replace(" ", "\t").format(9 * i + 1, 9 * i + 2))
+    return rows(header, lambda i, _: form.replace(" ", "\t").format(9 * i + 1, 9 * i))
 
 
 def shapes(modes: int) -> Callable[[int], bytes]:
@@ -159,8 +159,10 @@ READERS = [
     Reader("bismark.cov", READS, BISMARK, usual=400_000),
     Reader("bismark.cov.gz", READS, lambda n: gzip.compress(BISMARK(n), 1), usual=400_000),
     Reader("report.txt", READS, sites("chr1 {0} + 2 6 CG CGA"), usual=400_000),
-    Reader("dackel.bedGraph", READS, sites("chr1 {} {} 25 2 6", "track type=bedGraph\n"), 400_000),
-    Reader("modkit.bed", READS, sites("1 {0} {1} m 8 + {0} {1} 0 8 25 2 6 0 0 0 0 0"), 400_000),
+    Reader(
+        "dackel.bedGraph", READS, sites("chr1 {1} {0} 25 2 6", "track type=bedGraph\n"), 400_000
+    ),
+    Reader("modkit.bed", READS, sites("1 {1} {0} m 8 + {1} {0} 0 8 25 2 6 0 0 0 0 0"), 400_000),
     Reader("dss.txt", READS, sites("chr1 {0} 8 2", "chr\tpos\tN\tX\n"), usual=400_000),
     Reader(
         "methylkit.txt",
@@ -177,13 +179,13 @@ READERS = [
     Reader(
         "genes.gff3",
         DMR + "cases = ['small3.cov', 'small4.cov']\ngenes = FILE",
-        sites("1\tx\tgene\t{1}\t{1}\t.\t+\t.\tID=g{0};Name=G{0}", "##gff-version 3\n"),
+        sites("1\tx\tgene\t{0}\t{0}\t.\t+\t.\tID=g{0};Name=G{0}", "##gff-version 3\n"),
         usual=60_000,
     ),
     Reader(
         "genes.bed.gz",
         DMR + "cases = ['small3.cov', 'small4.cov']\ngenes = FILE",
-        lambda n: gzip.compress(sites("chr1 {0} {1} g{0}")(n), 1),
+        lambda n: gzip.compress(sites("chr1 {1} {0} g{0}")(n), 1),
         usual=60_000,
     ),
 ]
