@@ -1,4 +1,4 @@
-"""The installed tree, after it has been moved to a path with spaces."""
+"""The installed tree, after it has been moved to a path with spaces, and the Debian package."""
 
 import os
 import re
@@ -42,6 +42,17 @@ def test_the_program_gives_the_builds_results_and_brings_its_own_mpi(desk, tree)
     assert str(desk.program) in mapped
     # UCX also takes plugins from where it was first installed, so only our own are sought.
     assert not re.findall(f" {re.escape(str(SOURCE))}/.*/(lib)?(mpi|hydra|viaduct)[^/]*\n", mapped)
+
+
+def test_the_debian_package_names_its_needs_and_gives_the_builds_results(desk):
+    output("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", desk.folder)
+    [package] = desk.folder.glob("viaduct_*.deb")
+    assert "libcholmod" in output("dpkg-deb", "--field", package, "Depends")
+    output("dpkg-deb", "--extract", package, desk.folder / "root")
+    desk.run(out="built")
+    desk.program = desk.folder / "root/usr/bin/viaduct"
+    desk.run()
+    assert desk.files() == desk.files("built")
 
 
 def test_cpp_and_fortran_users_find_the_package(desk, tree):
