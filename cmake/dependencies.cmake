@@ -32,15 +32,22 @@ endif()
 # compiler wrappers, which in a conda environment call compilers that are not installed.
 set(VIADUCT_MPI_HOME "$ENV{VIADUCT_MPI_HOME}" CACHE PATH "The MPICH to use; empty for the system's")
 if(VIADUCT_MPI_HOME)
-  find_path(mpi_headers mpi.h PATHS ${VIADUCT_MPI_HOME}/include NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  if(NOT EXISTS "${VIADUCT_MPI_HOME}/include/mpi.h")
+    message(FATAL_ERROR "There is no include/mpi.h under ${VIADUCT_MPI_HOME}. Set VIADUCT_MPI_HOME "
+                        "to the folder that holds MPICH's bin/, include/ and lib/.")
+  endif()
   find_library(mpi_library NAMES mpi mpich PATHS ${VIADUCT_MPI_HOME} PATH_SUFFIXES lib lib64
                NO_DEFAULT_PATH NO_CACHE REQUIRED)
   add_library(mpich INTERFACE IMPORTED)
-  target_include_directories(mpich INTERFACE ${mpi_headers})
+  target_include_directories(mpich INTERFACE ${VIADUCT_MPI_HOME}/include)
   target_link_libraries(mpich INTERFACE ${mpi_library})
   set(MPIEXEC_EXECUTABLE ${VIADUCT_MPI_HOME}/bin/mpiexec)
 else()
-  pkg_check_modules(Mpich REQUIRED mpich>=4)
+  pkg_check_modules(Mpich mpich>=4)
+  if(NOT Mpich_FOUND)
+    message(FATAL_ERROR "The system has no MPICH 4 or later. Install one (on Debian: apt-get "
+                        "install mpich libmpich-dev), or set VIADUCT_MPI_HOME to the folder of one.")
+  endif()
   find_library(mpi_library NAMES mpich mpi HINTS ${Mpich_LIBRARY_DIRS} NO_CACHE REQUIRED)
   find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.mpich mpiexec.hydra mpiexec NO_CACHE REQUIRED
                HINTS ${Mpich_PREFIX}/bin)

@@ -55,6 +55,22 @@ def test_the_debian_package_names_its_needs_and_gives_the_builds_results(desk):
     assert desk.files() == desk.files("built")
 
 
+@pytest.mark.parametrize(
+    ("home", "remedy"), [("", "install mpich libmpich-dev"), ("/nowhere", "Set VIADUCT_MPI_HOME")]
+)
+def test_a_build_without_a_fit_mpich_names_the_remedy(tmp_path, home, remedy):
+    (tmp_path / "mpich.pc").write_text("Name: mpich\nDescription: too old\nVersion: 3.4\n")
+    configured = subprocess.run(
+        ["cmake", "-G", "Ninja", "-S", SOURCE, "-B", tmp_path / "build", "-DVIADUCT_CUDA=OFF"],
+        env=os.environ | {"PKG_CONFIG_PATH": str(tmp_path), "VIADUCT_MPI_HOME": home},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert configured.returncode != 0
+    assert remedy in " ".join(configured.stderr.split())
+
+
 def test_cpp_and_fortran_users_find_the_package(desk, tree):
     project = shutil.copytree(Path(__file__).with_name("consumer"), desk.folder / "project")
     for file in "client/example.cpp", "configs/data/own_solver.f":
