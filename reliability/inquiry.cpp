@@ -43,6 +43,7 @@ RareFailures seek_to(const Depth& depth, const Inquiry& inquiry, const LimitStat
     return model.respond(trials);
   };
   RareFailures found;
+  found.scheme = inquiry.scheme;
   if (inquiry.scheme == Scheme::subset) {
     found.fragility = in_rounds(inquiry, spent, [&](std::uint64_t round) {
       Subsets subsets = simulate_subsets(state, inquiry.samples, subseed(seed, round), depth);
@@ -68,7 +69,7 @@ RareFailures seek_to(const Depth& depth, const Inquiry& inquiry, const LimitStat
       !inquiry.is_met_by(bound)) {
     const std::int64_t samples = std::max(inquiry.samples, least_honest_level);
     Subsets subsets = simulate_subsets(state, samples, subseed(seed, 1), depth);
-    found = {std::move(subsets.fragility), std::move(subsets.levels), {}, {}};
+    found = {std::move(subsets.fragility), std::move(subsets.levels), {}, {}, Scheme::subset};
   }
   return found;
 }
@@ -79,6 +80,12 @@ double to_two_digits(double value) {
 }
 
 }  // namespace
+
+Settlement Inquiry::settlement(const Estimate& estimate) const {
+  const Exceedance found = estimate.interval();
+  if (found.high <= target()) return Settlement::met;
+  return found.low > target() ? Settlement::missed : Settlement::open;
+}
 
 // With no failure seen, it gives up once even the interval's top could not give the precision.
 std::int64_t Inquiry::next_goal(std::int64_t samples_done, const Estimate& estimate) const {
@@ -135,6 +142,14 @@ RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, cons
   Depth depth;
   if (inquiry.target_index) depth.speeds = inquiry.target() / 2;
   return seek_to(depth, inquiry, state, fit, seed);
+}
+
+RareFailures settle(const Inquiry& inquiry, const LimitState& state, std::int64_t most_trials,
+                    std::uint64_t seed) {
+  Inquiry own = inquiry;
+  own.scheme = Scheme::importance;
+  own.samples = std::min<std::int64_t>(most_trials / 2, 2000);
+  return seek_failures(own, state, {}, seed);
 }
 
 // Every amount has the same random numbers, so that the probability falls smoothly with it.

@@ -29,6 +29,10 @@ struct Retrofit {
   void serialize(auto& archive) { archive(remedy, percent); }
 };
 
+/// Where an interval lies: all at or under the target, all above it, or across it.
+enum class Settlement { met, missed, open };
+
+/// What a case asks of its reliability.
 struct Inquiry {
   Scheme scheme = Scheme::monte_carlo;
   std::int64_t samples = 1;  ///< in a round, or in each of its levels
@@ -38,12 +42,13 @@ struct Inquiry {
   std::optional<double> target_index;
   std::int64_t sensitivity_samples = 0;
   std::vector<Remedy> remedies;
+  bool settles = false;  ///< the case named no method and no number of samples
 
   [[nodiscard]] bool seeks_rare_failures() const { return scheme >= Scheme::subset; }
   [[nodiscard]] double target() const { return normal_cdf(-target_index.value()); }
-  /// With all of its interval.
+  [[nodiscard]] Settlement settlement(const Estimate& estimate) const;
   [[nodiscard]] bool is_met_by(const Estimate& estimate) const {
-    return estimate.interval().high <= target();
+    return settlement(estimate) == Settlement::met;
   }
   /// Of a scheme that counts: how many samples to go on to. No more, if these will do.
   [[nodiscard]] std::int64_t next_goal(std::int64_t samples_done, const Estimate& estimate) const;
@@ -51,15 +56,20 @@ struct Inquiry {
   [[nodiscard]] std::int64_t expected_trials(std::size_t dimensions) const;
 
   void serialize(auto& archive) {
-    archive(scheme, samples, precision, most_samples, target_index, sensitivity_samples, remedies);
+    archive(scheme, samples, precision, most_samples, target_index, sensitivity_samples, remedies,
+            settles);
   }
 };
 
+/// The probability of failure by speed, and what the method that found it has to show.
 struct RareFailures {
   Fragility fragility;
   std::vector<SubsetLevel> levels;  ///< of the first round
   std::vector<DesignPoint> design_points;
   std::optional<SurrogateRecord> surrogate;
+  /// The method that gave the probability at the top speed. It is `importance` after `settle`, and
+  /// where the cross-check overruled the method that was asked for.
+  Scheme scheme = Scheme::monte_carlo;
 };
 
 /// A way of failing that comes near its limit, but hardly varies, would hide another from a search.
@@ -71,6 +81,14 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
 RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
                            std::uint64_t seed);
 
+constexpr std::int64_t least_settling_trials = 1500;
+
+/// Goes on until the probability at the top speed is clear of the inquiry's target and the highest
+/// speed that meets the target is known, or until `most_trials` are spent.
+RareFailures settle(const Inquiry& inquiry, const LimitState& state, std::int64_t most_trials,
+                    std::uint64_t seed);
+
+/// The amounts of a remedy that were tried, and the least that was enough.
 struct RemedySearch {
   Remedy remedy{};
   std::vector<std::pair<double, Estimate>> tried;  ///< by rising percent
