@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(viaduct VERSION 0.1.0 LANGUAGES CXX Fortran
+project(viaduct VERSION 0.2.0 LANGUAGES CXX Fortran
         DESCRIPTION "Railway bridges under high-speed trains, with their uncertainty")
 
 option(VIADUCT_TESTS "Build the tests" OFF)

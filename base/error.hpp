@@ -10,7 +10,7 @@
 
 namespace viaduct {
 
-constexpr int failed_status = 1, bad_input_status = 2, stopped_status = 75;
+constexpr int failed_status = 1, bad_input_status = 2, no_pass_status = 3, stopped_status = 75;
 
 /// A signal has ended the run, which can be resumed.
 class Stopped : public std::runtime_error {

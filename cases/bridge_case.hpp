@@ -10,6 +10,7 @@
 #include "cases/case_source.hpp"
 #include "cases/imported_files.hpp"
 #include "cases/sample_file.hpp"
+#include "railway/appraisal.hpp"
 #include "railway/study.hpp"
 #include "railway/task_report.hpp"
 #include "reliability/updating.hpp"
@@ -35,7 +36,6 @@ struct UpdatedInput {
 struct BridgeCase : CaseSource {
   Study study;
   std::vector<Train> trains;  ///< as given, before any spread over sleepers
-  std::optional<double> sleeper_spacing, line_speed_kmh;
   std::optional<ImportedFiles> imported;
   std::optional<std::filesystem::path> profile_file;
   std::optional<SampleSource> sample_source;
@@ -44,6 +44,7 @@ struct BridgeCase : CaseSource {
   std::vector<UpdatedInput> updated;  ///< by those, once the mean bridge has been solved
   WantedRows rows;
   Dynamics mean_bridge;  ///< with every property at its mean, once it has been solved
+  Scope scope;           ///< as far as that shows it
   double solving_seconds = 0;
 };
 

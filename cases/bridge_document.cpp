@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/names.hpp"
 #include "cases/attachment_table.hpp"
 #include "cases/deck_table.hpp"
+#include "cases/format_1_settings.hpp"
 #include "cases/inquiry_table.hpp"
 #include "cases/measurements.hpp"
 #include "cases/method_table.hpp"
@@ -23,7 +25,6 @@ constexpr std::size_t most_offsets = 20;
 // Rounding grows as the fourth power of this, and would reach 1e-5 of the first frequency.
 constexpr int most_elements_per_span = 500;
 constexpr int most_elements = 10'000;
-constexpr std::uint64_t most_default_rows = 10'000'000;
 
 std::vector<double> read_points(const CaseValue& list, const Study& study) {
   constexpr double hair = 1e-9;
@@ -83,16 +84,28 @@ void read_analysis(const CaseTable& root, Study& study) {
   const auto is_on = [&](std::string_view key) {
     return table.find(key) && table.find(key)->boolean();
   };
-  analysis.refine_speeds = is_on("refine_speeds");
+  if (const auto refine = table.find("refine_speeds")) analysis.refine_speeds = refine->boolean();
   analysis.additional_damping = is_on("additional_damping");
   analysis.track_defects = is_on("track_defects");
   analysis.double_precision = is_on("double_precision");
   read_method(table, study);
 }
 
+void read_waivers(const CaseValue& list, Study& study) {
+  std::vector names{plausibility_name, hslm_b_name};
+  for (const RuleName& rule : rule_names) {
+    if (rule.required) names.push_back(rule.name);
+  }
+  for (const CaseValue& item : list.items(names.size())) {
+    const std::string_view name = names[item.choice<std::size_t>(names)];
+    if (!study.waives(name)) study.waived.emplace_back(name);
+  }
+}
+
 void read_limits(const CaseTable& root, Study& study) {
   const CaseTable table =
-      root.table("limits", keys_of("limits", {"determinant_length_m", "lm71_alpha"}));
+      root.table("limits", keys_of("limits", {"determinant_length_m", "lm71_alpha", "waive"}));
+  if (const auto list = table.find("waive")) read_waivers(*list, study);
   read_properties(table, "limits", study);
   if (const auto value = table.find("determinant_length_m"))
     study.limits.determinant_length = value->number_within(0.1, 2000);
@@ -100,29 +113,21 @@ void read_limits(const CaseTable& root, Study& study) {
     study.limits.lm71_factor = value->number_within(0, 10);
 }
 
-/// Twist, and the deflection of a short span, may peak in quite another crossing.
-bool follows_displacement(const Study& study) {
-  const Structure mean = make_structure(study.layout, study.mean);
-  for (std::size_t i = 0; i < mean.spans(); ++i) {
-    if (mean.span(i) < 0.999 * mean.longest_span()) return false;
-  }
-  return !study.twists();
-}
-
 void read_output(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = root.table("output", {"crossings", "samples", "effects"});
   const auto crossings = table.find("crossings");
   if (const auto samples = table.find("samples")) result.rows.samples = samples->boolean();
   const Study& study = result.study;
-  const bool may_grow = study.inquiry.precision && !study.inquiry.seeks_rare_failures();
-  const auto rows =
-      (may_grow ? study.inquiry.most_samples : study.samples) * study.crossings_per_sample();
-  result.rows.crossings = crossings ? crossings->boolean() : rows <= most_default_rows;
+  result.rows.crossings = crossings ? crossings->boolean() : writes_crossings_unasked(study);
+  const auto analysis = root.find("analysis");
+  const bool asks_for_crests = analysis && find_name("refine_speeds", analysis->keys());
+  result.rows.resonances =
+      study.analysis.refine_speeds && (result.rows.crossings || asks_for_crests);
   if (const auto effects = table.find("effects")) {
     result.study.analysis.examined = effects->choice<Examined>(examined_names);
-    if (!result.study.is_linear())
-      effects->reject("needs the modal method, which alone gives forces; remove it");
-  } else if (!result.study.is_linear() || (root.find("line") && follows_displacement(study))) {
+    if (study.solver)
+      effects->reject("needs forces, which a routine of your own does not give; remove it");
+  } else if (study.solver || root.find("line")) {
     result.study.analysis.examined = Examined::governing;
   }
 }
@@ -145,11 +150,13 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_sampling(root, result);
   result.study.limits = limits_of(result.study, result.study.mean);
   complete_deck(bridge, result);
+  complete_traffic(result);
   place_attachments(bridge, result.study);
   read_analysis(root, result.study);
   read_inquiry(root, result);
   read_measurements(root, result);
   read_output(root, result);
+  if (source.resumes_format_1) restore_format_1_settings(document, result);
   preview_samples(result);
   return result;
 }

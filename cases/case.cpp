@@ -13,19 +13,20 @@
 #include "cases/measurements.hpp"
 #include "cases/network_case.hpp"
 #include "cases/wavelet_case.hpp"
-#include "simulation/doubts.hpp"
+#include "simulation/plausibility.hpp"
+#include "simulation/scope.hpp"
 
 namespace viaduct {
 
-Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
-               Finder finder) {
-  CaseSource source{file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {},
-                    std::move(finder)};
+namespace {
+
+Case read_source(CaseSource source) {
+  const std::filesystem::path file = source.files.front();
   // A workbook is refused there, as a table that must be saved as text.
   constexpr std::array<std::string_view, 5> tables{"csv", "tsv", "xlsx", "xls", "ods"};
   if (find_name(file.extension().string(), tables)) return read_line(source, file);
   source.text = read_case_text(file);
-  const toml::table document = parse_document(source.text, file, changes);
+  const toml::table document = parse_document(source.text, file, source.changes);
   if (const auto kind = find_key(document, "kind"); kind != document.end()) {
     constexpr std::array<std::string_view, 5> kinds{"bridge", "matrix", "network", "wavelet",
                                                     "dmr"};
@@ -44,6 +45,21 @@ Case read_case(const std::filesystem::path& file, std::span<const std::string> c
   return read_line(source, source.files.back());
 }
 
+}  // namespace
+
+Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
+               Finder finder) {
+  return read_source(
+      {file.stem().string(), {file}, {}, {changes.begin(), changes.end()}, {}, std::move(finder)});
+}
+
+Case with_format_1_settings(const CaseSource& source) {
+  Case again = read_source(
+      {source.name, {source.files.front()}, {}, source.changes, {}, source.finder, true});
+  if (auto* bridge = std::get_if<BridgeCase>(&again)) solve_mean_bridge(*bridge);
+  return again;
+}
+
 const CaseSource& source_of(const Case& any) {
   return *std::visit([](const CaseSource& source) { return &source; }, any);
 }
@@ -54,11 +70,12 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
   SharedModel imported;
   if (bridge_case.imported) {
     imported = std::make_shared<const ModalModel>(
-        import_model(*bridge_case.imported, study, bridge_case.warnings));
+        import_model(*bridge_case.imported, study, bridge_case.scope));
   }
   apply_measurements(bridge_case, imported);
   bridge_case.mean_bridge = Deck(study, imported, Gauged::all).analyse(study.mean);
-  std::ranges::move(doubts_about(study, bridge_case.mean_bridge),
+  add_scope(study, bridge_case.mean_bridge, bridge_case.scope);
+  std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));
   bridge_case.solving_seconds = watch.seconds();
 }

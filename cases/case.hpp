@@ -87,6 +87,10 @@ using Case = std::variant<BridgeCase, LineCase, MatrixCase, NetworkCase, Wavelet
 Case read_case(const std::filesystem::path& file, std::span<const std::string> changes,
                Finder finder = {});
 
+/// A bridge or a line that has been read, again with the settings that viaduct 0.1 gave it. A
+/// bridge's mean is solved.
+Case with_format_1_settings(const CaseSource& source);
+
 const CaseSource& source_of(const Case& any);
 
 }  // namespace viaduct

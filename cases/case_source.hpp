@@ -26,6 +26,7 @@ struct CaseSource {
   std::vector<std::string> changes;          ///< the command line's "table.key=value"
   std::vector<std::string> warnings;
   Finder finder;
+  bool resumes_format_1 = false;  ///< so it is read with the settings of such a checkpoint
 
   /// Every path that a case's text gives must pass through here.
   [[nodiscard]] std::filesystem::path locate(const std::string& written) const {

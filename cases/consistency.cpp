@@ -82,6 +82,7 @@ void check_beam(const Given& given) {
   check_section(given);
   if (given.matters(ballast_depth)) given.need({ballast_width}, "ballast on a beam");
   if (given.matters(track_offset)) given.need({torsion_stiffness}, "a track off the centre line");
+  if (given.origin(bearing_spacing)) given.need({torsion_stiffness}, "a pair of bearings");
   if (given.matters(skew)) given.need({torsion_stiffness}, "a skew beam");
   if (given.origin(torsion_stiffness) || given.origin(polar_inertia)) {
     given.need({torsion_stiffness, polar_inertia}, "a beam that twists");

@@ -125,7 +125,10 @@ void take_from_files(ImportedFiles& files, Study& study) {
     if (const auto place = study.origins.properties.anywhere(Property::overhang)) {
       throw InputError("{}: overhangs_m needs spans_m; add it to [bridge]", *place);
     }
-    study.mean.set(Property::span, track_extent(files));
+    const std::vector<double> spans = spans_in(files);
+    study.layout.spans = static_cast<int>(spans.size());
+    for (int item = spans.size() > 1 ? 1 : 0; const double span : spans)
+      study.mean.set({Property::span, item++}, span);
   }
   files.damping_given = study.mean[Property::damping].has_value();
   if (!files.damping_given && study.layout.model == Model::modes) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "cases/mode_tables.hpp"
@@ -10,6 +11,7 @@
 #include "decks/limits.hpp"
 #include "formats/matrix_market.hpp"
 #include "simulation/deck.hpp"
+#include "simulation/scope.hpp"
 
 namespace viaduct {
 namespace {
@@ -58,19 +60,18 @@ void check_shapes(const ImportedFiles& files, const ModalModel& model) {
   }
 }
 
-void warn_of_few_rows(const ImportedFiles& files, const ModalModel& model,
-                      std::vector<std::string>& warnings) {
+std::optional<std::string> too_few_rows(const ImportedFiles& files, const ModalModel& model) {
   const Curves& shapes = model.tracks.front().shapes;
   const double spacing = model.track_length() / static_cast<double>(shapes.pieces());
-  if (3 * spacing < model.resolution.half_wave) return;
-  warnings.push_back(fmt::format(
+  if (3 * spacing < model.resolution.half_wave) return std::nullopt;
+  return fmt::format(
       "the rows of {} are {:.2g} m apart, which is too coarse for the highest mode; export more",
-      files.tracks.front().filename().string(), spacing));
+      files.tracks.front().filename().string(), spacing);
 }
 
 /// A skew deck's rails reach a little beyond its ends.
-void warn_of_rows_beyond(const ImportedFiles& files, const ModalModel& model, double length,
-                         std::vector<std::string>& warnings) {
+std::optional<std::string> rows_beyond(const ImportedFiles& files, const ModalModel& model,
+                                       double length) {
   constexpr double margin = 1;
   constexpr double most_share = 0.1;
   const Curves& shapes = model.tracks.front().shapes;
@@ -80,11 +81,24 @@ void warn_of_rows_beyond(const ImportedFiles& files, const ModalModel& model, do
     const auto is_large = [&](double value) { return std::abs(value) > most; };
     return (x < -margin || x > length + margin) && std::ranges::any_of(shapes.values(x), is_large);
   };
-  if (std::ranges::none_of(shapes.breaks(), moves_off_the_deck)) return;
-  warnings.push_back(fmt::format(
+  if (std::ranges::none_of(shapes.breaks(), moves_off_the_deck)) return std::nullopt;
+  return fmt::format(
       "{} moves from x = {:g} to {:g} m, but only the deck from 0 to {:g} is checked; add the rest "
       "to spans_m or overhangs_m",
-      files.tracks.front().filename().string(), shapes.start(), shapes.end(), length));
+      files.tracks.front().filename().string(), shapes.start(), shapes.end(), length);
+}
+
+/// A span that is taken too long is allowed too much deflection, and gets too low a factor Φ.
+std::optional<std::string> missing_support(const ImportedDeck& deck, const Structure& structure) {
+  for (const double x : inner_supports(deck.modes.frequencies, deck.tracks.front())) {
+    const auto is_near = [&](double mark) {
+      return std::abs(mark - x) < 0.1 * structure.span_at(x);
+    };
+    if (std::ranges::none_of(structure.marks(), is_near))
+      return fmt::format(
+          "the modes show a support at x = {:.3g} m, where spans_m has none; correct it", x);
+  }
+  return std::nullopt;
 }
 
 /// Of the first so many modes of the list, with unit modal mass.
@@ -103,37 +117,33 @@ std::vector<Curves> read_shapes(const ImportedFiles& files, std::span<const List
   return tracks;
 }
 
-ImportedModes read_modes(const ImportedFiles& files, const Study& study, ModeChoice choice,
-                         std::vector<std::string>& warnings) {
-  const double length = study.layout.marks.back();
+std::vector<double> circular_frequencies(std::span<const ListedMode> modes) {
+  std::vector<double> frequencies;
+  for (const ListedMode& mode : modes) frequencies.push_back(hertz * mode.frequency_hz);
+  return frequencies;
+}
+
+std::vector<ListedMode> lowest_listed(const ImportedFiles& files, std::size_t count) {
   std::vector<ListedMode> listed = read_mode_list(files.frequencies);
-  if (choice.count > std::ssize(listed)) {
-    throw InputError("{}: modes is {}, but {} has {}; lower it", study.origins.modes, *choice.count,
+  listed.resize(std::min(listed.size(), count));
+  return listed;
+}
+
+ImportedDeck read_modes(const ImportedFiles& files, const Study& study,
+                        const Structure& structure) {
+  const std::optional<int> asked = study.analysis.modes;
+  const std::vector<ListedMode> listed = lowest_listed(files, asked.value_or(most_modes + 1));
+  if (asked > std::ssize(listed)) {
+    throw InputError("{}: modes is {}, but {} has {}; lower it", study.origins.modes, *asked,
                      files.frequencies.string(), listed.size());
   }
-  listed.resize(std::min<std::size_t>(listed.size(), choice.count.value_or(most_modes + 1)));
-  ImportedModes modes;
-  for (const ListedMode& mode : listed) modes.frequencies.push_back(hertz * mode.frequency_hz);
-  modes.tracks = read_shapes(files, listed, length);
-  if (!choice.count) {
-    const std::size_t first = fundamental_mode(modes.frequencies, modes.tracks[0].amplitudes());
-    if (const auto wanted = modes_by_code(modes.frequencies, choice.scale, first)) {
-      listed.resize(*wanted);
-      modes.frequencies.resize(*wanted);
-      modes.tracks = read_shapes(files, listed, length);
-    } else if (listed.size() > most_modes) {
-      refuse_mode_count(study, choice.scale * modes.frequencies.front());
-    } else {
-      warnings.push_back(fmt::format(
-          "{} ends at mode {}, of {:.3g} Hz, so it may lack some that the code wants",
-          files.frequencies.filename().string(), listed.size(), listed.back().frequency_hz));
-    }
-  }
+  ImportedDeck deck = deck_of_modes(structure, circular_frequencies(listed),
+                                    read_shapes(files, listed, structure.length()));
   for (const ListedMode& mode : listed) {
-    modes.extra_damping.push_back(
+    deck.extra_damping.push_back(
         files.damping_given ? 0 : (*mode.damping_percent - *study.mean[Property::damping]) / 100);
   }
-  return modes;
+  return deck;
 }
 
 TrackNodes read_nodes(const ImportedFiles& files, const std::filesystem::path& file, double length,
@@ -161,8 +171,16 @@ void check_masses(const std::filesystem::path& file, const SparseMatrix& mass) {
   }
 }
 
-ModalModel solve_matrices(const ImportedFiles& files, const Study& study,
-                          const Structure& structure, ModeChoice choice, const Readout& readout) {
+/// An imported deck's matrices, read, checked and factorised.
+struct Matrices {
+  Matrices(const ImportedFiles& files, double length, bool keeps_full);
+
+  std::vector<TrackNodes> tracks;
+  std::optional<FullModel> full;
+  std::optional<SparseSystem> system;
+};
+
+Matrices::Matrices(const ImportedFiles& files, double length, bool keeps_full) {
   constexpr double least_hz = 0.05;
   SparseMatrix stiffness = read_symmetric_matrix(files.stiffness);
   SparseMatrix mass = read_symmetric_matrix(files.mass);
@@ -173,24 +191,29 @@ ModalModel solve_matrices(const ImportedFiles& files, const Study& study,
         files.mass.string(), mass.order, files.stiffness.string(), stiffness.order);
   }
   check_masses(files.mass, mass);
-  std::vector<TrackNodes> tracks;
   tracks.reserve(files.tracks.size());
   for (const auto& file : files.tracks)
-    tracks.push_back(read_nodes(files, file, structure.length(), mass.order));
-  std::optional<FullModel> full;
-  if (readout.full) full = {stiffness, mass, {}, {}, {}, {}};
-  SparseSystem system(std::move(stiffness), std::move(mass));
-  const Eigenmodes first = system.stands() ? system.lowest(1) : Eigenmodes{};
+    tracks.push_back(read_nodes(files, file, length, mass.order));
+  if (keeps_full) full = {stiffness, mass, {}, {}, {}, {}};
+  system.emplace(std::move(stiffness), std::move(mass));
+  const Eigenmodes first = system->stands() ? system->lowest(1) : Eigenmodes{};
   if (first.count() == 0 || first.frequencies[0] < hertz * least_hz) {
     throw InputError(
         "{}: the structure is free to move, or nearly; export the matrices with their "
         "supports, in N, m and kg, and check that stiffness and mass are not exchanged",
         files.stiffness.string());
   }
-  return matrix_model(study, structure, choice, system, tracks, readout, std::move(full));
 }
 
-}  // namespace
+/// The lowest factor on the frequencies that any sample, trial or remedy is likely to have.
+double least_scale(const Study& study, double mean_scale) {
+  constexpr double of_samples = 0.5;
+  constexpr double of_most_mass = 0.48;
+  const bool adds_mass = std::ranges::count(study.inquiry.remedies, Remedy::mass) > 0;
+  const bool varies =
+      study.varies(Property::mass_factor) || study.varies(Property::stiffness_factor);
+  return mean_scale * (varies ? of_samples : 1) * (adds_mass ? of_most_mass : 1);
+}
 
 double track_extent(const ImportedFiles& files) {
   const TrackTable table = read_track_table(files.tracks.front(), {});
@@ -203,24 +226,64 @@ double track_extent(const ImportedFiles& files) {
   return length;
 }
 
+}  // namespace
+
+// Matrices give as many modes as a long deck needs to move in each of its spans.
+std::vector<double> spans_in(const ImportedFiles& files) {
+  constexpr std::size_t telling_modes = 48;
+  const double length = track_extent(files);
+  std::vector<double> supports;
+  if (files.frequencies.empty()) {
+    Matrices matrices(files, length, false);
+    const Eigenmodes modes = matrices.system->lowest(telling_modes);
+    supports = inner_supports(
+        modes.frequencies, along(matrices.tracks.front(), modes.vectors, matrices.system->order()));
+  } else {
+    const std::vector<ListedMode> listed = lowest_listed(files, most_modes);
+    supports =
+        inner_supports(circular_frequencies(listed), read_shapes(files, listed, length).front());
+  }
+  supports.push_back(length);
+  std::adjacent_difference(supports.begin(), supports.end(), supports.begin());
+  return supports;
+}
+
 std::optional<double> least_damping_percent(const ImportedFiles& files) {
   return std::ranges::min(read_mode_list(files.frequencies), {}, &ListedMode::damping_percent)
       .damping_percent;
 }
 
-ModalModel import_model(const ImportedFiles& files, const Study& study,
-                        std::vector<std::string>& warnings) {
+ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& scope) {
   Structure structure = make_structure(study.layout, study.mean);
-  const Scale scale = normalise(structure);
-  const ModeChoice choice{study.analysis.modes, std::sqrt(scale.stiffness / scale.mass)};
+  const Scale factors = normalise(structure);
+  const double scale = std::sqrt(factors.stiffness / factors.mass);
   const Readout readout = readout_of(study, structure, Gauged::all);
-  ModalModel model =
-      study.layout.model == Model::modes
-          ? imported_model(structure, read_modes(files, study, choice, warnings), readout)
-          : solve_matrices(files, study, structure, choice, readout);
+  const auto deck = std::make_shared<ImportedDeck>();
+  if (study.layout.model == Model::modes) {
+    *deck = read_modes(files, study, structure);
+  } else {
+    Matrices matrices(files, structure.length(), readout.full);
+    *deck = deck_of_matrices(study, structure, least_scale(study, scale), *matrices.system,
+                             matrices.tracks, std::move(matrices.full));
+  }
+  const std::size_t known = deck->modes.frequencies.size();
+  const std::size_t count =
+      study.analysis.modes ? known : modes_by_code(deck->modes, scale).value_or(known);
+  if (count > most_modes) refuse_mode_count(study, scale * deck->modes.frequencies.front());
+  ModalModel model = imported_model(structure, deck, count, readout);
   check_shapes(files, model);
-  warn_of_rows_beyond(files, model, structure.length(), warnings);
-  if (study.layout.model == Model::modes) warn_of_few_rows(files, model, warnings);
+
+  for (const auto& odd :
+       {rows_beyond(files, model, structure.length()), missing_support(*deck, structure),
+        study.layout.model == Model::modes ? too_few_rows(files, model) : std::nullopt}) {
+    if (odd) omit(study, {std::string(plausibility_name), *odd}, scope);
+  }
+  if (!files.spans_given && structure.spans() > 1) {
+    const std::vector<double> marks = structure.marks();
+    scope.assumed.push_back(
+        fmt::format("with no spans_m, the supports are where the modes show them, at x = {:.4g} m",
+                    fmt::join(marks.begin() + 1, marks.end() - 1, ", ")));
+  }
   return model;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "railway/appraisal.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
 
@@ -15,16 +16,17 @@ struct ImportedFiles {
   std::filesystem::path frequencies;
   std::filesystem::path stiffness, mass;
   std::vector<std::filesystem::path> tracks;  ///< shapes, or the matrices' rows along each
-  bool spans_given = false;                   ///< else the deck is as long as the first track
+  bool spans_given = false;                   ///< else they are found in the files
   bool damping_given = false;                 ///< else each mode has that of its row
 };
 
-double track_extent(const ImportedFiles& files);
+/// The length of the first track's table, cut where the deck's modes show a support.
+std::vector<double> spans_in(const ImportedFiles& files);
 /// Absent if the frequencies come with none.
 std::optional<double> least_damping_percent(const ImportedFiles& files);
 
-/// Any fault is an InputError.
-ModalModel import_model(const ImportedFiles& files, const Study& study,
-                        std::vector<std::string>& warnings);
+/// That of the mean bridge. Any fault is an InputError, and the scope gains what the files leave
+/// unchecked.
+ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& scope);
 
 }  // namespace viaduct

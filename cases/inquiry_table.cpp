@@ -21,10 +21,8 @@ void check_rule(const CaseValue& item, Rule rule, const Study& study) {
          "needs a train of vehicles, such as \"ICE3-vehicles\"");
   refuse((rule == twist || rule == lm71_twist) && !study.twists(),
          "needs a deck that twists: a plate, or a beam with GJ_Nm2");
-  refuse(rule == dynamic_factor_shear && study.layout.is_imported(),
-         "an imported deck does not give; choose another");
-  refuse(rule != deflection && name_of(rule).source == Evidence::examination && !study.is_linear(),
-         "only the modal method finds; choose another");
+  refuse(rule == uplift && study.layout.portal, "a frame has no bearings for; choose another");
+  refuse(!study.can_check(rule), "an imported deck does not give; choose another");
 }
 
 void read_limit_state(const CaseValue& list, Study& study) {
@@ -46,8 +44,7 @@ void warn_of_idle_limits(BridgeCase& result) {
     if (key_of(property).table != "limits" || std::ranges::any_of(study.limit_state, is_held_to_it))
       continue;
     result.warnings.push_back(fmt::format(
-        "{} is random, but only its mean counts, since check in [reliability] does not use it",
-        key_of(property).name));
+        "{} is random, but no check that the probability covers uses it", key_of(property).name));
   }
 }
 
@@ -58,8 +55,14 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
       root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
   Study& study = result.study;
   Inquiry& inquiry = study.inquiry;
+  study.limit_state = study.verdict_rules();
+  if (study.limit_state.empty())
+    root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);
   warn_of_idle_limits(result);
+  const auto is_drawn = [](const Variable& variable) { return variable.distribution.has_value(); };
+  if (study.way.irregularity || std::ranges::any_of(study.variables, is_drawn))
+    inquiry.target_index = usual_target_index;
   if (const auto index = table.find("target_index")) {
     need_chance(*index, study);
     inquiry.target_index = index->number_within(0, highest_index);
@@ -71,7 +74,6 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
   const auto remedies = table.find("remedies");
   if (!remedies) return;
   need_distributions(*remedies, study);
-  if (!inquiry.target_index) remedies->reject("needs a target; add one, as in target_index = 3.8");
   for (const CaseValue& item : remedies->items(remedy_names.size())) {
     const auto remedy = item.choice<Remedy>(remedy_names);
     if (std::ranges::count(inquiry.remedies, remedy) == 0) inquiry.remedies.push_back(remedy);

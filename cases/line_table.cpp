@@ -11,6 +11,7 @@
 #include "base/names.hpp"
 #include "cases/bridge_document.hpp"
 #include "cases/document.hpp"
+#include "cases/format_1_settings.hpp"
 #include "formats/table_reader.hpp"
 
 namespace viaduct {
@@ -27,7 +28,8 @@ struct Key {
 std::vector<Key> line_keys() {
   std::vector<Key> keys{{"bridge", "model", true},         {"bridge", "type", true},
                         {"bridge.section", "shape", true}, {"bridge.portal", "feet", true},
-                        {"traffic", "line_speed_kmh"},     {"analysis", "modes"}};
+                        {"traffic", "line_speed_kmh"},     {"traffic", "lowest_speed_kmh"},
+                        {"traffic", "maintenance", true},  {"analysis", "modes"}};
   for (const PropertyKey& key : property_keys) {
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
       keys.push_back({key.table, key.name});
@@ -71,15 +73,13 @@ void add_new(const std::vector<T>& values, std::vector<T>& known) {
 }
 
 void refuse_inquiry(const toml::table& document, const Study& study) {
-  const auto is_a_limit = [](const Variable& variable) {
-    return key_of(variable.parameter.property).table == "limits";
-  };
-  if (find_key(document, "reliability") != document.end() ||
-      find_key(document, "measured") != document.end() || study.inquiry.precision ||
-      study.inquiry.seeks_rare_failures() || std::ranges::any_of(study.variables, is_a_limit)) {
+  const Inquiry& inquiry = study.inquiry;
+  if (find_key(document, "measured") != document.end() || inquiry.precision ||
+      inquiry.scheme == Scheme::surrogate || inquiry.sensitivity_samples > 0 ||
+      !inquiry.remedies.empty()) {
     throw InputError(
-        "a line takes no [reliability], [measured], precision, random limit or method for rare "
-        "failures; run this bridge as a case of its own");
+        "a line takes no [measured], precision, surrogate, sensitivity_samples or remedies; run "
+        "this bridge as a case of its own");
   }
 }
 
@@ -182,7 +182,8 @@ class LineReader {
   }
 
   BridgeCase read_row() {
-    toml::table document = toml::parse(defaults, table_.place() + ":");
+    toml::table document = toml::parse(
+        source_->resumes_format_1 ? format_1_line_defaults : defaults, table_.place() + ":");
     toml::table given = parse_document(source_->text, source_->files.front(), source_->changes);
     lay_over(given, document);
     const auto bridge = find_key(document, "bridge");
@@ -208,7 +209,7 @@ class LineReader {
 
   static constexpr std::string_view defaults =
       "line = {}\n"
-      "traffic = { trains = 'HSLM-A', speeds_kmh = { from = 144, to = 420, count = 60 } }";
+      "traffic = { trains = 'HSLM', speeds_kmh = { from = 80, to = 420, count = 60 } }";
 
   const CaseSource* source_;
   TableReader table_;

@@ -45,12 +45,10 @@ void check_choice(const CaseValue& method, const Study& study) {
                   quote(method.text()));
   }
   if (analysis.method == Method::state_space &&
-      (study.layout.model != Model::beam || study.routes().size() > 1 ||
-       !analysis.offsets.empty() || analysis.refine_speeds || study.has_vehicles() ||
-       study.mean.anywhere(Property::shear_stiffness))) {
+      (study.layout.model != Model::beam || study.has_vehicles() ||
+       study.mean.anywhere(Property::shear_stiffness).value_or(rigid) != rigid)) {
     method.reject(
-        "is state_space, which takes constant loads on a beam with one track and one direction, "
-        "and no GA_N, offsets_m or refine_speeds; use \"modal\"");
+        "is state_space, which takes constant loads on a beam with no GA_N; use \"modal\"");
   }
 }
 
@@ -88,8 +86,6 @@ void read_method(const CaseTable& analysis, Study& study) {
   const auto refuse = [&](bool is_on, std::string_view key, std::string_view why) {
     if (is_on) analysis.find(key)->reject("{}", why);
   };
-  refuse(study.analysis.refine_speeds && !study.is_linear(), "refine_speeds",
-         "needs the modal method; remove it, and take close speeds");
   refuse(study.analysis.additional_damping && study.has_vehicles(), "additional_damping",
          "stands in for vehicles, and would count them twice; remove it");
   refuse(study.analysis.additional_damping && study.solver, "additional_damping",

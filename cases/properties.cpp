@@ -99,13 +99,14 @@ std::vector<std::string_view> keys_of(std::string_view table,
 void read_parameter(const CaseValue& value, Parameter parameter, Study& study) {
   const Property property = parameter.property;
   study.origins.properties.set(parameter, value.place());
-  const bool of_a_spring =
-      property == Property::support_stiffness || property == Property::rotational_stiffness;
+  const bool may_be_rigid = property == Property::support_stiffness ||
+                            property == Property::rotational_stiffness ||
+                            property == Property::shear_stiffness;
   if (value.is_table()) {
     const Distribution distribution = read_distribution(value, property);
     study.variables.push_back({parameter, distribution});
     study.mean.set(parameter, distribution.expectation());
-  } else if (of_a_spring && value.is_text() && folded(value.text()) == "rigid") {
+  } else if (may_be_rigid && value.is_text() && folded(value.text()) == "rigid") {
     study.mean.set(parameter, rigid);
   } else {
     study.mean.set(parameter, possible(value, property));

@@ -132,13 +132,12 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
     for (const Parameter parameter : result.sample_source->candidates)
       result.sample_source->names.push_back(study.name_of(parameter));
     adopt_sample_file(*result.sample_source, count, study);
-    for (Train& train : study.trains) {
-      if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
-    }
   }
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;
   inquiry.samples = study.samples;
+  inquiry.settles = study.is_random() && !method && !count && !result.sample_source &&
+                    study.variables.size() <= most_sobol_dimensions / 2;
   if (inquiry.seeks_rare_failures() ||
       (inquiry.scheme != Scheme::monte_carlo && !study.variables.empty()))
     need_distributions(*method, study);
@@ -151,6 +150,13 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   }
   read_precision(table, study);
   if (const auto pairs = table.find("correlations")) read_correlations(*pairs, result);
+}
+
+bool writes_crossings_unasked(const Study& study) {
+  constexpr std::uint64_t most_rows = 10'000'000;
+  const bool may_grow = study.inquiry.precision && !study.inquiry.seeks_rare_failures();
+  return (may_grow ? study.inquiry.most_samples : study.samples) * study.crossings_per_sample() <=
+         most_rows;
 }
 
 void preview_samples(const BridgeCase& bridge_case) {

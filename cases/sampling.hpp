@@ -17,6 +17,9 @@ void read_sampling(const CaseTable& root, BridgeCase& result);
 void need_chance(const CaseValue& key, const Study& study);
 void need_distributions(const CaseValue& key, const Study& study);
 
+/// Whether crossings.csv is short enough, also if a precision makes the samples grow.
+bool writes_crossings_unasked(const Study& study);
+
 /// Draws the first samples, so that most faults show before any rank starts.
 void preview_samples(const BridgeCase& bridge_case);
 

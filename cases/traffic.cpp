@@ -18,6 +18,7 @@ constexpr std::int64_t most_speeds = 10'000;
 constexpr double highest_speed_kmh = 2000;
 constexpr std::size_t most_crossings_per_sample = 100'000;
 constexpr double line_speed_step_kmh = 2;
+constexpr std::string_view code_trains_name = "HSLM";
 
 double speed(const CaseValue& value) { return value.number_within(0, highest_speed_kmh); }
 
@@ -50,7 +51,9 @@ std::vector<double> speed_range(const CaseValue& value) {
     count = static_cast<double>(given_count->integer(to > from ? 2 : 1, most_speeds));
     step = (to - from) / std::max(1.0, count - 1);
   }
-  return evenly(from, step, count);
+  std::vector<double> speeds = evenly(from, step, count);
+  if (speeds.back() < to - 1e-6) speeds.push_back(to);
+  return speeds;
 }
 
 std::vector<double> read_speeds(const CaseValue& speeds) {
@@ -67,12 +70,49 @@ std::vector<double> read_speeds(const CaseValue& speeds) {
   return values;
 }
 
-/// In steps from the top, so that the highest is among them.
-std::vector<double> design_speeds(double line_speed_kmh) {
+/// In steps from the top, down to the lowest.
+std::vector<double> design_speeds(const CaseTable& traffic, double line_speed_kmh) {
   const double top = std::round(design_speed_factor * line_speed_kmh * 1e9) / 1e9;
-  const double steps =
-      std::max(0.0, std::ceil((top - code_lowest_speed_kmh) / line_speed_step_kmh));
-  return evenly(top - steps * line_speed_step_kmh, line_speed_step_kmh, steps + 1);
+  const auto given = traffic.find("lowest_speed_kmh");
+  const double lowest =
+      given ? given->number_within(0, top) : std::min(usual_lowest_speed_kmh, line_speed_kmh / 2);
+  const double steps = std::floor((top - lowest) / line_speed_step_kmh + 1e-9);
+  std::vector<double> speeds = evenly(std::round((top - steps * line_speed_step_kmh) * 1e9) / 1e9,
+                                      line_speed_step_kmh, steps + 1);
+  if (speeds.front() > lowest + 1e-6) speeds.insert(speeds.begin(), lowest);
+  return speeds;
+}
+
+/// EN 1991-2, table 6.4. A short span that is not plainly simple takes both families. A random span
+/// counts with all the lengths that it is likely to have.
+std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
+  constexpr double simple_skew_deg = 15;
+  constexpr double likely_within = 4;  // standard deviations
+  const auto length_at = [&](int span, double z) {
+    for (const auto& [parameter, distribution] : study.variables) {
+      if (parameter.property == Property::span && distribution &&
+          (parameter.item == 0 || parameter.item == span))
+        return distribution->at(z);
+    }
+    return *study.mean[{Property::span, span}];
+  };
+  std::vector<Train> short_spans;
+  for (int span = 1; span <= study.layout.spans; ++span) {
+    const double shortest = length_at(span, -likely_within);
+    if (shortest >= hslm_b_span && !only_hslm_b) continue;
+    for (Train& train : hslm_b_for(shortest, length_at(span, likely_within))) {
+      if (std::ranges::count(short_spans, train.name, &Train::name) == 0)
+        short_spans.push_back(std::move(train));
+    }
+  }
+  const bool is_simple = study.layout.spans == 1 && !study.layout.portal &&
+                         !study.layout.is_imported() &&
+                         !study.mean.anywhere(Property::rotational_stiffness) &&
+                         std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
+  if (only_hslm_b || (is_simple && length_at(1, likely_within) < hslm_b_span)) return short_spans;
+  std::vector<Train> trains = built_in_trains("HSLM-A");
+  trains.insert(trains.end(), short_spans.begin(), short_spans.end());
+  return trains;
 }
 
 Train read_hslm_b(const CaseValue& value) {
@@ -124,14 +164,15 @@ std::vector<Train> read_item(const CaseValue& item, BridgeCase& result) {
   }
   if (item.is_table()) return {read_described(item)};
   const std::string name = item.text();
-  if (auto named = trains_named(name, result); !named.empty()) return named;
-  if (folded(name) == "hslmb") {
-    item.reject(
-        "has HSLM-B, whose axles depend on the span (EN 1991-2, figure 6.14); write it as "
-        "{{ type = \"HSLM-B\", axles = 10, spacing_m = 3.0 }}");
+  for (const std::string_view family : {code_trains_name, hslm_b_name}) {
+    // A train with no axles stands for the family, until the spans are known.
+    if (folded(name) == folded(family)) return {Train{std::string(family), {}, {}}};
   }
+  if (auto named = trains_named(name, result); !named.empty()) return named;
+  std::vector<std::string_view> known = known_train_names();
+  known.insert(known.end(), {code_trains_name, hslm_b_name});
   item.reject("has {}, which is neither a built-in train nor a file ({}); {}", quote(name),
-              result.locate(name).string(), suggestion(name, known_train_names()));
+              result.locate(name).string(), suggestion(name, known));
 }
 
 void read_trains(const CaseValue& list, BridgeCase& result) {
@@ -167,19 +208,16 @@ std::vector<std::string_view> known_train_names() {
 
 void read_traffic(const CaseTable& root, BridgeCase& result) {
   const CaseTable traffic = root.table(
-      "traffic", keys_of("traffic", {"trains", "speeds_kmh", "line_speed_kmh", "sleeper_spacing_m",
-                                     "both_directions", "maintenance"}));
+      "traffic", keys_of("traffic", {"trains", "speeds_kmh", "line_speed_kmh", "lowest_speed_kmh",
+                                     "sleeper_spacing_m", "both_directions", "maintenance"}));
   Study& study = result.study;
-  const CaseValue trains = traffic.at("trains", "[\"HSLM-A\"]");
+  const CaseValue trains = traffic.at("trains", "[\"HSLM\"]");
   read_trains(trains, result);
   study.origins.trains = trains.place();
-  study.trains = result.trains;
+  std::ranges::copy_if(result.trains, std::back_inserter(study.trains), &Train::rides);
   if (const auto spacing = traffic.find("sleeper_spacing_m")) {
-    result.sleeper_spacing = spacing->number_within(0, 2);
-    for (Train& train : study.trains) {
-      if (!train.rides()) train = spread_over_sleepers(train, *result.sleeper_spacing);
-    }
-    if (std::ranges::all_of(study.trains, &Train::rides))
+    study.sleeper_spacing = spacing->number_within(0, 2);
+    if (std::ranges::all_of(result.trains, &Train::rides))
       spacing->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }
 
@@ -187,30 +225,43 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   const bool by_line = line_speed && !traffic.find("speeds_kmh");
   const CaseValue speeds =
       by_line ? *line_speed : traffic.at("speeds_kmh", "{ from = 144, to = 420, count = 60 }");
-  if (line_speed) result.line_speed_kmh = speed(*line_speed);
-  study.speeds_kmh = by_line ? design_speeds(*result.line_speed_kmh) : read_speeds(speeds);
-  if (const double top = design_speed_factor * result.line_speed_kmh.value_or(0);
-      study.speeds_kmh.back() < top - 1e-6) {
-    result.warnings.push_back(
-        fmt::format("speeds_kmh ends at {:g}, below the {:g} km/h that line_speed_kmh asks for",
-                    study.speeds_kmh.back(), top));
-  }
-  if (by_line && study.speeds_kmh.size() == 1) {
-    result.warnings.push_back(fmt::format(
-        "line_speed_kmh is {:g}, so only {:g} km/h is studied, as the code's range starts at {:g}",
-        *result.line_speed_kmh, study.speeds_kmh.back(), code_lowest_speed_kmh));
-  }
+  if (line_speed) study.line_speed_kmh = speed(*line_speed);
+  if (const auto lowest = traffic.find("lowest_speed_kmh"); lowest && !by_line)
+    lowest->reject("goes with line_speed_kmh, and not with speeds_kmh; remove one of the two");
+  study.speeds_kmh = by_line ? design_speeds(traffic, *study.line_speed_kmh) : read_speeds(speeds);
   study.origins.speeds = speeds.place();
-  if (study.crossings_per_sample() > most_crossings_per_sample) {
-    speeds.reject("and trains give {} crossings of each bridge, and the limit is {}; use fewer",
-                  study.crossings_per_sample(), most_crossings_per_sample);
-  }
-
   if (const auto both = traffic.find("both_directions")) study.both_directions = both->boolean();
   if (const auto kind = traffic.find("maintenance")) {
     study.maintenance = kind->choice<Maintenance>(maintenance_names);
   }
   read_properties(traffic, "traffic", study);
+}
+
+void complete_traffic(BridgeCase& result) {
+  Study& study = result.study;
+  const std::vector<Train> given = std::exchange(result.trains, {});
+  for (const Train& train : given) {
+    if (!train.loads.empty()) {
+      result.trains.push_back(train);
+      continue;
+    }
+    for (Train& picked : code_trains(study, train.name == hslm_b_name)) {
+      if (std::ranges::count(given, picked.name, &Train::name) == 0 &&
+          std::ranges::count(result.trains, picked.name, &Train::name) == 0)
+        result.trains.push_back(std::move(picked));
+    }
+  }
+  study.trains = result.trains;
+  for (Train& train : study.trains) {
+    // A file of samples may have changed the mean vehicles.
+    if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
+    if (!train.rides() && study.sleeper_spacing)
+      train = spread_over_sleepers(train, *study.sleeper_spacing);
+  }
+  if (study.crossings_per_sample() <= most_crossings_per_sample) return;
+  throw InputError(
+      "{}: speeds_kmh and trains give {} crossings of each bridge, and the limit is {}; use fewer",
+      study.origins.speeds, study.crossings_per_sample(), most_crossings_per_sample);
 }
 
 }  // namespace viaduct

@@ -11,6 +11,10 @@ namespace viaduct {
 std::vector<Train> trains_named(const std::string& name, BridgeCase& result);
 std::vector<std::string_view> known_train_names();
 
+/// The study has only the trains of vehicles until the traffic is complete.
 void read_traffic(const CaseTable& root, BridgeCase& result);
+
+/// Once the deck's spans are known: picks the code's trains, and spreads the axles.
+void complete_traffic(BridgeCase& result);
 
 }  // namespace viaduct

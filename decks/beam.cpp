@@ -77,18 +77,29 @@ class Builder {
     const auto at = std::ranges::find(mesh_->supports, node_++);
     if (at == mesh_->supports.end()) return free_node(structure_->twists(), structure_->axial > 0);
     const Support& support = structure_->supports[at - mesh_->supports.begin()];
-    return support.leg.height > 0 ? top_of_leg(support) : resting_node(support);
+    Node node = support.leg.height > 0 ? top_of_leg(support) : resting_node(support);
+    if (structure_->twists()) restrain_twist(support, node);
+    return node;
+  }
+
+  // The line through the bearings slopes by twist + skew turn. Rigid ones keep it level.
+  void restrain_twist(const Support& support, Node& node) {
+    const double skew = structure_->skew;
+    if (support.rocking() == rigid) {
+      if (skew != 0) node.twist = {node.turn.unknown, -skew};
+      return;
+    }
+    node.twist = mesh_->new_unknown();
+    mesh_->add_spring({node.turn, node.twist}, support.rocking(), {skew * skew, skew, skew, 1});
   }
 
   Node free_node(bool twists, bool shifts) {
     return {mesh_->new_unknown(), mesh_->new_unknown(), unknown_if(twists), unknown_if(shifts)};
   }
 
-  // The bearings keep their line level, and on a skew line that ties the twist to the turn.
   Node resting_node(const Support& support) {
     Node node{
         unknown_if(support.vertical != rigid), unknown_if(support.rotational != rigid), {}, {}};
-    if (structure_->skew != 0) node.twist = {node.turn.unknown, -structure_->skew};
     mesh_->add_spring({node.down}, support.vertical);
     mesh_->add_spring({node.turn}, support.rotational);
     return node;
@@ -164,8 +175,6 @@ Mesh mesh_beam(const Structure& structure, int modes, std::optional<int> element
     }
   }
   Mesh mesh;
-  mesh.lift = {{{0}, {6}}};
-  mesh.turn = {{{1}, {7}}};
   place_nodes(structure, slices, mesh);
   Builder(structure, phase, mesh).build(slices);
   return mesh;

@@ -2,6 +2,7 @@
 #include "decks/full_model.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace viaduct {
@@ -75,25 +76,20 @@ Line line_of(const Curves& shapes) {
   return line;
 }
 
-void complete_full_model(const Readout& readout, const std::function<Line(double)>& line_at,
-                         ModalModel& model) {
+void complete_full_model(const Readout& readout, const std::function<Line(double)>& point_line,
+                         const std::function<Line(double)>& attachment_line, ModalModel& model) {
   FullModel& full = *model.full;
   full.stiffness = gathered(full.stiffness);
   full.mass = gathered(full.mass);
 
-  std::vector<std::vector<Line>> offset_lines;
-  offset_lines.reserve(readout.offsets.size());
-  for (const double offset : readout.offsets) offset_lines.push_back({line_at(offset)});
-  const auto& lines = offset_lines.empty() ? full.tracks : offset_lines;
-  for (std::size_t i = 0; const Spot& spot : model.points.spots) {
-    const std::vector<Line>& rails = lines[i++ * lines.size() / model.points.spots.size()];
-    for (const Line& rail : rails) {
-      add_terms(rail, spot.x, 1 / static_cast<double>(rails.size()), false, full.points);
-    }
+  std::map<double, Line> lines;
+  for (const auto [x, offset] : model.points.spots) {
+    if (!lines.contains(offset)) lines.emplace(offset, point_line(offset));
+    add_terms(lines.at(offset), x, 1, false, full.points);
     full.points.end_sum();
   }
   for (const Attachment& part : readout.attachments) {
-    add_terms(line_at(*part.offset), part.x, part.lever.value_or(1), part.lever.has_value(),
+    add_terms(attachment_line(*part.offset), part.x, part.lever.value_or(1), part.lever.has_value(),
               full.strokes);
     full.strokes.end_sum();
   }

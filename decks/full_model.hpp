@@ -16,8 +16,8 @@ Line line_through(const std::vector<double>& x, const std::vector<int>& unknowns
 Line line_of(const Curves& shapes);
 
 /// Given the matrices, shapes and tracks, tidies the first and adds the points and the strokes.
-/// `line_at` gives the line at an offset.
-void complete_full_model(const Readout& readout, const std::function<Line(double)>& line_at,
-                         ModalModel& model);
+/// The two functions give the line at the offset of a point, and at that of an attachment.
+void complete_full_model(const Readout& readout, const std::function<Line(double)>& point_line,
+                         const std::function<Line(double)>& attachment_line, ModalModel& model);
 
 }  // namespace viaduct

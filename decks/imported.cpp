@@ -5,7 +5,10 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "compute/sweep.hpp"
 #include "decks/full_model.hpp"
+#include "decks/limits.hpp"
+#include "decks/points.hpp"
 #include "decks/reduction.hpp"
 
 namespace viaduct {
@@ -14,59 +17,80 @@ namespace {
 /// Where the tracks lie is not known, so each one's offset is its number.
 double offset_of(std::size_t track) { return static_cast<double>(track); }
 
-ModalModel surveyed(const Structure& structure, ImportedModes modes, const Readout& readout) {
+std::size_t track_at(double offset) { return static_cast<std::size_t>(offset); }
+
+/// With no more than its frequencies and its tracks.
+ModalModel lowest_modes(const ImportedDeck& deck, std::size_t count) {
   ModalModel model;
-  model.frequencies = std::move(modes.frequencies);
-  model.extra_damping = std::move(modes.extra_damping);
-  for (Curves& shapes : modes.tracks) model.tracks.emplace_back().shapes = std::move(shapes);
-  survey(structure, std::nullopt, model);
-  for (std::size_t track = 0; track < model.tracks.size(); ++track) {
-    add_points(structure, readout, model.tracks[track].shapes, offset_of(track), model);
-  }
+  model.frequencies = deck.modes.frequencies;
+  model.frequencies.resize(count);
+  for (const Curves& shapes : deck.tracks)
+    model.tracks.emplace_back().shapes = first_curves(shapes, count);
   return model;
 }
 
-/// `read(shapes, mode, x)` at each place that `places(track)` gives.
-template <class Places, class Read>
-Gauges gauges_of(Effect effect, const ModalModel& model, const Places& places, const Read& read) {
+ImportedDeck listed(std::vector<double> frequencies, std::vector<Curves> tracks) {
+  ImportedDeck deck;
+  deck.modes.frequencies = std::move(frequencies);
+  deck.tracks = std::move(tracks);
+  deck.modes.amplitudes = lowest_modes(deck, deck.modes.frequencies.size()).amplitudes();
+  deck.modes.fundamental = fundamental_mode(deck.modes.frequencies, deck.modes.amplitudes);
+  return deck;
+}
+
+/// `read(shapes, mode, x)` at each spot.
+template <class Read>
+Gauges gauges_at(Effect effect, const ModalModel& model, std::vector<Spot> spots,
+                 const Read& read) {
   Gauges gauges;
   gauges.effect = effect;
-  for (std::size_t track = 0; track < model.tracks.size(); ++track) {
-    for (const double x : places(track)) {
-      gauges.spots.push_back({x, offset_of(track)});
-      for (std::size_t mode = 0; mode < model.modes(); ++mode) {
-        gauges.modal.push_back(read(model.tracks[track].shapes, mode, x));
-      }
-    }
+  gauges.spots = std::move(spots);
+  for (const auto [x, offset] : gauges.spots) {
+    for (std::size_t mode = 0; mode < model.modes(); ++mode)
+      gauges.modal.push_back(read(model.tracks[track_at(offset)].shapes, mode, x));
   }
   return gauges;
 }
 
-template <class Places>
-Gauges sags(const Structure& structure, const ModalModel& model, const Places& places) {
-  return gauges_of(Effect::sag, model, places, [&](const Curves& shapes, auto mode, double x) {
+std::vector<Spot> on_each_track(std::size_t tracks, std::span<const double> places) {
+  std::vector<Spot> spots;
+  for (std::size_t track = 0; track < tracks; ++track) {
+    for (const double x : places) spots.push_back({x, offset_of(track)});
+  }
+  return spots;
+}
+
+Gauges sags(const Structure& structure, const ModalModel& model, const std::vector<Spot>& spots) {
+  return gauges_at(Effect::sag, model, spots, [&](const Curves& shapes, auto mode, double x) {
     return shapes.value(mode, x) / structure.span_at(x);
   });
 }
 
-void add_modal_effect(Gauges gauges, ModalModel& model) {
+std::vector<Curves> modal_influences(const ModalModel& model, const Gauges& gauges) {
   std::vector<Curves> influences;
   influences.reserve(model.tracks.size());
   for (const Track& track : model.tracks)
     influences.push_back(modal_influence(model, gauges, track));
-  add_effect(std::move(gauges), std::move(influences), model);
-  model.effects.back().corrections.clear();
+  return influences;
+}
+
+void add_imported_effect(const Structure& structure, Gauges gauges, std::span<const Curves> lines,
+                         ModalModel& model) {
+  std::vector<InfluenceLines> influences;
+  for (const Curves& own : lines) influences.push_back({own, {}});
+  add_effect(structure, std::move(gauges), std::move(influences), model);
 }
 
 void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
   const double length = structure.length();
-  const auto ends = [=](std::size_t /*track*/) { return std::array{0.0, length}; };
   const auto slope = [=](const Curves& shapes, std::size_t mode, double x) {
     const double step = 1e-4 * length;
     x = std::clamp(x, shapes.start(), shapes.end() - 1.001 * step);
     return (shapes.value(mode, x + step) - shapes.value(mode, x)) / step;
   };
-  add_modal_effect(gauges_of(Effect::rotation, model, ends, slope), model);
+  const Gauges rotations = gauges_at(
+      Effect::rotation, model, on_each_track(model.tracks.size(), std::array{0.0, length}), slope);
+  add_imported_effect(structure, rotations, modal_influences(model, rotations), model);
 
   constexpr float drawn_track_spacing = 4;
   for (float y = 0; const Track& track : model.tracks) {
@@ -81,46 +105,25 @@ void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
   }
 }
 
-Curves along(const TrackNodes& track, std::span<const double> vectors, std::size_t order) {
-  std::vector<double> values;
-  for (const int unknown : track.unknowns) {
-    for (std::size_t first = 0; first < vectors.size(); first += order) {
-      values.push_back(unknown < 0 ? 0 : vectors[first + unknown]);
-    }
-  }
-  return interpolate(track.x, values);
-}
-
 /// Read at nodes, where a unit load gives the influence line.
 void add_true_sags(const Structure& structure, SparseSystem& system,
-                   std::span<const TrackNodes> tracks, ModalModel& model) {
-  const std::size_t order = model.unknowns;
-  std::vector<std::vector<double>> places;
+                   std::span<const TrackNodes> tracks, ImportedDeck& deck) {
+  const std::size_t order = deck.unknowns;
   std::vector<double> loads;
   for (const TrackNodes& track : tracks) {
-    auto& own = places.emplace_back();
     for (const double x : stations(structure, 40, std::min<int>(1000, 20'000'000 / order))) {
       const auto node =
           std::ranges::min_element(track.x, {}, [x](double at) { return std::abs(at - x); });
-      if (!own.empty() && own.back() == *node) continue;
-      own.push_back(*node);
+      const Spot spot{*node, offset_of(&track - tracks.data())};
+      if (!deck.sag_spots.empty() && deck.sag_spots.back() == spot) continue;
+      deck.sag_spots.push_back(spot);
       loads.resize(loads.size() + order);
       const int unknown = track.unknowns[node - track.x.begin()];
       if (unknown >= 0) loads[loads.size() - order + unknown] = 1 / structure.span_at(*node);
     }
   }
   system.deflect(loads);
-  std::vector<Curves> influences;
-  for (const TrackNodes& track : tracks) influences.push_back(along(track, loads, order));
-  add_effect(sags(structure, model, [&](std::size_t track) { return places[track]; }),
-             std::move(influences), model);
-}
-
-/// Attachments lie under the first track.
-void complete(FullModel full, const Readout& readout, ModalModel& model) {
-  model.full = std::move(full);
-  complete_full_model(
-      readout, [&](double /*y*/) { return model.full->tracks[0][0]; }, model);
+  for (const TrackNodes& track : tracks) deck.sag_influences.push_back(along(track, loads, order));
 }
 
 /// Its unknowns are its modes.
@@ -139,40 +142,107 @@ FullModel of_modes(const ModalModel& model) {
 
 }  // namespace
 
-ModalModel imported_model(const Structure& structure, ImportedModes modes, const Readout& readout) {
-  ModalModel model = surveyed(structure, std::move(modes), readout);
-  const auto places = [&](std::size_t /*track*/) { return stations(structure, 200, 1000); };
-  add_modal_effect(sags(structure, model, places), model);
-  if (readout.full) complete(of_modes(model), readout, model);
-  add_rotations_and_outlines(structure, model);
-  return model;
+Curves along(const TrackNodes& track, std::span<const double> vectors, std::size_t order) {
+  std::vector<double> values;
+  for (const int unknown : track.unknowns) {
+    for (std::size_t first = 0; first < vectors.size(); first += order) {
+      values.push_back(unknown < 0 ? 0 : vectors[first + unknown]);
+    }
+  }
+  return interpolate(track.x, values);
 }
 
-ModalModel matrix_model(const Study& study, const Structure& structure, ModeChoice choice,
-                        SparseSystem& system, std::span<const TrackNodes> tracks,
-                        const Readout& readout, std::optional<FullModel> full) {
+ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
+                           std::vector<Curves> tracks) {
+  ImportedDeck deck = listed(std::move(frequencies), std::move(tracks));
+  const ModalModel all = lowest_modes(deck, deck.modes.frequencies.size());
+  deck.sag_spots = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
+  deck.sag_influences = modal_influences(all, sags(structure, all, deck.sag_spots));
+  return deck;
+}
+
+ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, double least_scale,
+                              SparseSystem& system, std::span<const TrackNodes> tracks,
+                              std::optional<FullModel> full) {
   const std::size_t order = system.order();
-  const auto on_first = [&](std::span<const double> vectors) {
-    return along(tracks[0], vectors, order);
-  };
-  Eigenmodes modes = choose_modes(study, choice, system, on_first);
-  if (std::ssize(modes.frequencies) < choice.count.value_or(1)) {
+  const std::optional<int> asked = study.analysis.modes;
+  ImportedDeck deck;
+  Eigenmodes modes;
+  for (int count = asked.value_or(next_mode_count(0));; count = next_mode_count(count)) {
+    modes = system.lowest(count);
+    orient(along(tracks[0], modes.vectors, order), modes);
+    std::vector<Curves> shapes;
+    for (const TrackNodes& track : tracks) shapes.push_back(along(track, modes.vectors, order));
+    deck = listed(modes.frequencies, std::move(shapes));
+    deck.modes.is_whole = std::ssize(modes.frequencies) < count;
+    if (asked || count > most_modes || modes_by_code(deck.modes, least_scale)) break;
+  }
+  if (asked && deck.modes.is_whole) {
     throw InputError("{}: the matrices have only {} modes; ask for fewer, or check the masses",
                      study.origins.modes, modes.count());
   }
-  orient(on_first(modes.vectors), modes);
-  ImportedModes found{modes.frequencies, {}, {}};
-  for (const TrackNodes& track : tracks) found.tracks.push_back(along(track, modes.vectors, order));
-  ModalModel model = surveyed(structure, std::move(found), readout);
-  model.unknowns = order;
+  deck.unknowns = order;
   if (full) {
-    full->shapes = modes.vectors;
+    full->shapes = std::move(modes.vectors);
     for (const auto& [x, unknowns] : tracks) full->tracks.push_back({line_through(x, unknowns)});
-    complete(std::move(*full), readout, model);
+    deck.full = std::move(full);
   }
-  add_true_sags(structure, system, tracks, model);
+  add_true_sags(structure, system, tracks, deck);
+  return deck;
+}
+
+// Attachments lie under the first track.
+ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDeck> deck,
+                          std::size_t count, const Readout& readout) {
+  ModalModel model = lowest_modes(*deck, count);
+  model.extra_damping = deck->extra_damping;
+  model.unknowns = deck->unknowns;
+  survey(structure, std::nullopt, model);
+  std::vector<double> offsets;
+  while (offsets.size() < model.tracks.size()) offsets.push_back(offset_of(offsets.size()));
+  add_points(
+      structure, readout, offsets, [&](double y) { return model.tracks[track_at(y)].shapes; },
+      model);
+  if (readout.full) {
+    FullModel& full = model.full.emplace(deck->full ? *deck->full : of_modes(model));
+    full.shapes.resize(count * full.mass.order);
+    complete_full_model(
+        readout, [&](double y) { return full.tracks[track_at(y)][0]; },
+        [&](double /*y*/) { return full.tracks[0][0]; }, model);
+  }
+  add_imported_effect(structure, sags(structure, model, deck->sag_spots), deck->sag_influences,
+                      model);
   add_rotations_and_outlines(structure, model);
+  model.known_modes = deck->modes;
+  model.imported = std::move(deck);
   return model;
+}
+
+// A point's flexibility is the sum of (shape / frequency)^2.
+std::vector<double> inner_supports(std::span<const double> frequencies, const Curves& shapes) {
+  constexpr double most_share = 0.2;
+  constexpr double least_span = 1;
+  const std::vector<double>& x = shapes.breaks();
+  std::vector<double> flexibility;
+  for (const double at : x) {
+    double& sum = flexibility.emplace_back();
+    for (std::size_t mode = 0; mode < frequencies.size(); ++mode)
+      sum += std::pow(shapes.value(mode, at) / frequencies[mode], 2);
+  }
+  const double noise = 1e-3 * std::ranges::max(flexibility);
+  std::vector<double> supports;
+  double softest = 0;        // since the last support
+  std::size_t stiffest = 0;  // since that
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (std::min(softest, flexibility[i]) > std::max(noise, flexibility[stiffest] / most_share) &&
+        x[stiffest] > (supports.empty() ? x.front() : supports.back()) + least_span) {
+      supports.push_back(x[stiffest]);
+      softest = 0;
+    }
+    if (flexibility[i] > softest || flexibility[i] < flexibility[stiffest]) stiffest = i;
+    softest = std::max(softest, flexibility[i]);
+  }
+  return supports;
 }
 
 }  // namespace viaduct

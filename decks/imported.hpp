@@ -1,6 +1,9 @@
 // The modal models of decks that another program has meshed.
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "decks/readings.hpp"
@@ -8,14 +11,10 @@
 
 namespace viaduct {
 
-struct ImportedModes {
-  std::vector<double> frequencies;    ///< circular, rising
-  std::vector<double> extra_damping;  ///< as in a ModalModel
-  std::vector<Curves> tracks;         ///< of unit modal mass
-};
-
-/// With no stiffness there are no forces, and no static correction.
-ModalModel imported_model(const Structure& structure, ImportedModes modes, const Readout& readout);
+/// Frequencies are circular and rising, and the shapes on each track have unit modal mass. With no
+/// stiffness there are no forces, and deflections come from these modes alone.
+ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
+                           std::vector<Curves> tracks);
 
 /// Three or more points of a track, in rising order, and the unknown that is each one's deflection.
 struct TrackNodes {
@@ -23,9 +22,22 @@ struct TrackNodes {
   std::vector<int> unknowns;  ///< -1 where it is held
 };
 
-/// The system must stand. `full` has its matrices, if a full model is wanted.
-ModalModel matrix_model(const Study& study, const Structure& structure, ModeChoice choice,
-                        SparseSystem& system, std::span<const TrackNodes> tracks,
-                        const Readout& readout, std::optional<FullModel> full);
+/// The deflection along a track under each of some vectors of this order, which lie end to end.
+Curves along(const TrackNodes& track, std::span<const double> vectors, std::size_t order);
+
+/// The system must stand. It gets the modes that the study asks for, or else all that the code
+/// wants of a bridge whose frequencies are `least_scale` times its own. `full` has its matrices, if
+/// a full model is wanted.
+ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, double least_scale,
+                              SparseSystem& system, std::span<const TrackNodes> tracks,
+                              std::optional<FullModel> full);
+
+/// Of the deck's lowest modes, with every effect that it gives.
+ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDeck> deck,
+                          std::size_t count, const Readout& readout);
+
+/// The places between the ends where the modes show a support: the track is far stiffer there than
+/// in the spans on both sides.
+std::vector<double> inner_supports(std::span<const double> frequencies, const Curves& shapes);
 
 }  // namespace viaduct

@@ -1,4 +1,4 @@
-// Load Model 71, placed where it does the most.
+// Load Models 71 and SW/0, placed where they do the most.
 #include "decks/load_model.hpp"
 
 #include <algorithm>
@@ -18,8 +18,8 @@ constexpr double places_per_half_wave = 32;
 using Extremes = std::array<double, 2>;
 
 /// The load moves along a grid through `anchor`, where the line may have a crest or a jump.
-void slide(const Curves& lines, std::size_t line, double anchor, double longest_step,
-           Extremes& extremes) {
+void slide_lm71(const Curves& lines, std::size_t line, double anchor, double longest_step,
+                Extremes& extremes) {
   using Load = LoadModel71;
   constexpr double hair = 1e-7;
   const int half = pieces(Load::spacing / 2, longest_step);  // steps in half a spacing
@@ -55,27 +55,50 @@ void slide(const Curves& lines, std::size_t line, double anchor, double longest_
   }
 }
 
+/// Each length's effect is the difference of the line's integral at its two ends.
+void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
+  using Load = LoadModelSw0;
+  constexpr double step = 0.1;  // of which both lengths are multiples
+  const auto length = std::lround(Load::length / step);
+  const auto pitch = std::lround((Load::length + Load::gap) / step);
+  const int count = pieces(lines.end() - lines.start(), step);
+  std::vector<double> areas{0};
+  for (int i = 0; i < count; ++i)
+    areas.push_back(areas.back() + step * lines.value(line, lines.start() + (i + 0.5) * step));
+  const auto under = [&](long front) {
+    return areas[std::clamp<long>(front, 0, count)] -
+           areas[std::clamp<long>(front - length, 0, count)];
+  };
+  for (long front = 0; front < count + pitch + length; ++front) {
+    const double effect = Load::load * (under(front) + under(front - pitch));
+    extremes = {std::max(extremes[0], effect), std::max(extremes[1], -effect)};
+  }
+}
+
 }  // namespace
 
-StaticExtreme under_load_model_71(const ModalModel& model, const Gauges& gauges,
-                                  std::span<const Curves> influences) {
+StaticExtreme under_load_models(const ModalModel& model, const Gauges& gauges,
+                                std::span<const InfluenceLines> influences, bool is_continuous) {
   const std::vector<Spot>& spots = gauges.spots;
   const double step = model.resolution.half_wave / places_per_half_wave;
   StaticExtreme most;
   for (std::size_t line = 0; line < spots.size(); ++line) {
     Extremes together{};
     Range& range = most.ranges.emplace_back();
-    for (auto lines = influences.begin(); const Track& track : model.tracks) {
+    for (auto influence = influences.begin(); const Track& track : model.tracks) {
       std::vector<double> anchors = track.passing(spots[line].x, gauges.kinks);
       if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
       if (anchors.empty()) anchors = {spots[line].x};
       Extremes alone{};
-      for (const double x : anchors)
-        slide(*lines, line, std::clamp(x, lines->start(), lines->end()), step, alone);
+      const auto& [central, eccentric] = *influence++;
+      for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
+        for (const double x : anchors)
+          slide_lm71(lines, line, std::clamp(x, lines.start(), lines.end()), step, alone);
+        if (is_continuous) slide_sw0(lines, line, alone);
+      }
       most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
       range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
       together = {together[0] + alone[0], together[1] + alone[1]};
-      ++lines;
     }
     if (const double both = std::ranges::max(together); both > most.on_all_tracks) {
       most.on_all_tracks = both;

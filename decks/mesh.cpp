@@ -26,6 +26,22 @@ void Mesh::add_spring(std::vector<Dof> dofs, double stiffness, std::vector<doubl
   elements.push_back({std::move(type), std::move(dofs)});
 }
 
+Weights moved_dofs(const Mesh& mesh, std::size_t place, int end, SectionMotion motion) {
+  const auto [lift, turn, roll] = motion;
+  Weights moved{{0, lift}, {1, turn}, {2, roll}};
+  if (mesh.is_plate) {
+    moved = {{0, lift + roll * mesh.edges[place]},
+             {1, roll},
+             {2, lift + roll * mesh.edges[place + 1]},
+             {3, roll},
+             {4, turn},
+             {6, turn}};
+  }
+  for (auto& [dof, size] : moved) dof += end * (mesh.is_plate ? 8 : 6);
+  std::erase_if(moved, [](const auto& entry) { return entry.second == 0; });
+  return moved;
+}
+
 Strand strand_of(const Mesh& mesh, std::size_t slice, double y) {
   const std::size_t i = interval_at(mesh.edges, y);
   const double t = (y - mesh.edges[i]) / (mesh.edges[i + 1] - mesh.edges[i]);

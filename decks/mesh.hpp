@@ -56,8 +56,6 @@ struct Mesh {
   bool is_plate = false;
   double skew = 0;                ///< of the slices
   std::vector<Element> elements;  ///< slice by slice, and then legs and springs
-  /// The degrees of freedom that a rigid lift, or turn, of a slice's start or end moves by 1.
-  std::array<std::vector<std::size_t>, 2> lift, turn;
   std::vector<std::vector<LegNode>> legs;
 
   [[nodiscard]] std::size_t slices() const { return nodes.size() - 1; }
@@ -71,6 +69,15 @@ struct Mesh {
   /// `pattern` times `stiffness`, unless that is zero or rigid.
   void add_spring(std::vector<Dof> dofs, double stiffness, std::vector<double> pattern = {1});
 };
+
+/// A movement of a whole cross-section: down, about the axis across, and by y times `roll`.
+struct SectionMotion {
+  double lift = 0, turn = 0, roll = 0;
+};
+
+/// What that motion of a slice's start (0) or end (1) makes of the degrees of freedom of the
+/// element at this place across it.
+Weights moved_dofs(const Mesh& mesh, std::size_t place, int end, SectionMotion motion);
 
 /// Where a rail crosses a slice: the element, and its deflection in each degree of freedom.
 struct Strand {

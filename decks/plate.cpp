@@ -1,4 +1,4 @@
-// Thin plates with free long edges, as finite elements.
+// Mindlin plates with free long edges, as finite elements.
 #include "decks/plate.hpp"
 
 #include <algorithm>
@@ -17,19 +17,42 @@ constexpr double least_per_span = 24;
 constexpr int least_across = 4;
 
 /// The unknowns on one line across the plate: at each edge of an element, the value and the slope
-/// across, of the deflection and of its slope along the deck.
+/// across, of the deflection and of the section's turn along the deck; and the shear strain across.
 struct NodeLine {
-  std::vector<Dof> deflection, slope;
+  std::vector<Dof> deflection, slope, strain_across;
 };
 
-NodeLine next_line(const Support* support, Mesh& mesh) {
+// A support is stiff along its line, so the plate has no shear strain that way there.
+NodeLine next_line(const Support* support, bool shears, Mesh& mesh) {
   const auto unknown_unless = [&](bool held) { return held ? Dof{} : mesh.new_unknown(); };
   NodeLine line;
   for (std::size_t i = 0; i < 2 * mesh.edges.size(); ++i) {
     line.deflection.push_back(unknown_unless(support != nullptr && support->vertical == rigid));
     line.slope.push_back(unknown_unless(support != nullptr && support->rotational == rigid));
+    if (i % 2 == 0) line.strain_across.push_back(unknown_unless(support != nullptr || !shears));
   }
   return line;
+}
+
+/// The value and the slope across of the shear strain along the deck, at each edge of an element.
+std::vector<Dof> next_strains(const Section& section, Mesh& mesh) {
+  std::vector<Dof> strains(2 * mesh.edges.size());
+  if (section.shear != rigid) std::ranges::generate(strains, [&] { return mesh.new_unknown(); });
+  return strains;
+}
+
+/// In the order of viaduct_plate_element, for the element at this place across a slice.
+std::vector<Dof> element_dofs(const NodeLine& start, const NodeLine& end,
+                              const std::array<std::vector<Dof>, 2>& strains,
+                              std::ptrdiff_t place) {
+  std::vector<Dof> dofs;
+  for (const auto* part : {&start.deflection, &start.slope, &end.deflection, &end.slope,
+                           &strains.front(), &strains.back()}) {
+    dofs.insert(dofs.end(), part->begin() + 2 * place, part->begin() + 2 * place + 4);
+  }
+  for (const auto* part : {&start.strain_across, &end.strain_across})
+    dofs.insert(dofs.end(), part->begin() + place, part->begin() + place + 2);
+  return dofs;
 }
 
 /// A support's stiffness is spread evenly along its line.
@@ -60,10 +83,11 @@ std::vector<std::shared_ptr<const ElementType>> element_types(const Structure& s
     const double h = edges[j + 1] - edges[j];
     const auto share = [&](double y) { return std::clamp((y - edges[j]) / h, 0.0, 1.0); };
     const viaduct_plate_section per_width{
-        section.bending / b, section.transverse / b, section.coupling / b,
-        section.torsion / b, section.mass / b,       strip > 0 ? section.strip_mass / strip : 0,
-        share(-strip / 2),   share(strip / 2),       structure.skew};
-    auto type = std::make_shared<ElementType>(16);
+        section.bending / b, section.transverse / b,  section.coupling / b,
+        section.torsion / b, section.shear / b,       section.transverse_shear / b,
+        section.mass / b,    section.rotary_mass / b, strip > 0 ? section.strip_mass / strip : 0,
+        share(-strip / 2),   share(strip / 2),        structure.skew};
+    auto type = std::make_shared<ElementType>(28);
     viaduct_plate_element(&per_width, length, h, type->stiffness.data(), type->mass.data(),
                           type->shapes.data());
     types.push_back(std::move(type));
@@ -74,7 +98,7 @@ std::vector<std::shared_ptr<const ElementType>> element_types(const Structure& s
 }  // namespace
 
 double PlateDivision::unknowns() const {
-  return 4.0 * (across + 1) * std::accumulate(slices.begin(), slices.end(), 1.0);
+  return 7.0 * (across + 1) * std::accumulate(slices.begin(), slices.end(), 1.0);
 }
 
 // Skew gives the moments a singularity at the obtuse corners, which asks for smaller elements.
@@ -104,35 +128,31 @@ Mesh mesh_plate(const Structure& structure, const PlateDivision& division) {
   Mesh mesh;
   mesh.is_plate = true;
   mesh.skew = structure.skew;
-  mesh.lift = {{{0, 2}, {8, 10}}};
-  mesh.turn = {{{4, 6}, {12, 14}}};
   mesh.edges.resize(division.across + 1);
   for (int j = 0; j <= division.across; ++j) {
     mesh.edges[j] = structure.width * (static_cast<double>(j) / division.across - 0.5);
   }
   place_nodes(structure, division.slices, mesh);
 
+  const bool shears = std::ranges::any_of(
+      structure.stretches, [](const Stretch& part) { return part.section.shear != rigid; });
   std::vector<NodeLine> lines;
   for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
     const auto at = std::ranges::find(mesh.supports, node);
     lines.push_back(next_line(
         at == mesh.supports.end() ? nullptr : &structure.supports[at - mesh.supports.begin()],
-        mesh));
+        shears, mesh));
   }
   const NodeLine* line = lines.data();
   for (auto count = division.slices.begin();
        const auto& [start, end, section] : structure.stretches) {
     const auto types = element_types(structure, section, (end - start) / *count, mesh.edges);
+    // The strain along jumps at a support, and where the section changes.
+    std::array<std::vector<Dof>, 2> strains{{{}, next_strains(section, mesh)}};
     for (int i = *count++; i > 0; --i, ++line) {
-      for (std::ptrdiff_t first = 0; const auto& type : types) {
-        std::vector<Dof> dofs;
-        for (const auto* part :
-             {&line[0].deflection, &line[0].slope, &line[1].deflection, &line[1].slope}) {
-          dofs.insert(dofs.end(), part->begin() + first, part->begin() + first + 4);
-        }
-        mesh.elements.push_back({type, std::move(dofs)});
-        first += 2;
-      }
+      strains = {std::move(strains.back()), next_strains(section, mesh)};
+      for (std::ptrdiff_t place = 0; const auto& type : types)
+        mesh.elements.push_back({type, element_dofs(line[0], line[1], strains, place++)});
     }
   }
   for (std::size_t i = 0; i < mesh.supports.size(); ++i) {

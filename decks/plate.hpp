@@ -1,4 +1,4 @@
-// Thin plates with free long edges, as finite elements.
+// Mindlin plates with free long edges, as finite elements.
 #pragma once
 
 #include <optional>

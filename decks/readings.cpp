@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "decks/eigenmodes.hpp"
-#include "decks/load_model.hpp"
 #include "decks/mesh.hpp"
+#include "decks/points.hpp"
 #include "railway/code_rules.hpp"
 
 namespace viaduct {
@@ -94,15 +94,20 @@ std::size_t fundamental_mode(std::span<const double> frequencies,
          flexibilities.begin();
 }
 
-std::optional<std::size_t> modes_by_code(std::span<const double> frequencies, double scale,
-                                         std::size_t fundamental) {
+std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale) {
+  // With a tenth of the fundamental's size on the track, a mode takes a hundredth of its share.
+  constexpr double least_share = 0.1;
+  const auto& [frequencies, amplitudes, fundamental, is_whole] = modes;
   // The margin keeps a mode that lies exactly at the cut-off, whatever the mesh adds to it.
   const double cutoff_hz = 1.0001 * code_cutoff_hz(scale * frequencies[fundamental] / hertz);
   const std::size_t below =
       std::ranges::upper_bound(frequencies, cutoff_hz * hertz / scale) - frequencies.begin();
-  const std::size_t wanted = std::max(below, fundamental + code_least_modes);
-  if (below == frequencies.size() || wanted > frequencies.size()) return std::nullopt;
-  return wanted;
+  std::size_t count = fundamental;
+  int moving = 0;
+  for (; moving < code_least_modes && count < frequencies.size(); ++count)
+    moving += amplitudes[count] >= least_share * amplitudes[fundamental] ? 1 : 0;
+  if (!is_whole && (below == frequencies.size() || moving < code_least_modes)) return std::nullopt;
+  return std::max(below, count);
 }
 
 void survey(const Structure& structure, std::optional<double> half_wave, ModalModel& model) {
@@ -122,25 +127,16 @@ void survey(const Structure& structure, std::optional<double> half_wave, ModalMo
   model.resolution = resolution_of(structure, model, half_wave.value_or(measured));
 }
 
-void add_points(const Structure& structure, const Readout& readout, const Curves& line,
-                double offset, ModalModel& model) {
-  const double spacing = std::min(structure.longest_span() / points_per_span,
-                                  model.resolution.half_wave / points_per_half_wave);
-  const auto evenly = [=](double /*x*/) { return spacing; };
-  for (const double x : readout.points.empty() ? cut_spans(structure, evenly) : readout.points) {
-    model.points.spots.push_back({x, offset});
-    const std::vector<double> values = line.values(std::clamp(x, line.start(), line.end()));
-    model.points.modal.insert(model.points.modal.end(), values.begin(), values.end());
-  }
-}
-
-void add_effect(Gauges gauges, std::vector<Curves> influences, ModalModel& model) {
-  gauges.lm71 = under_load_model_71(model, gauges, influences);
+void add_effect(const Structure& structure, Gauges gauges, std::vector<InfluenceLines> influences,
+                ModalModel& model) {
+  if (gauges.effect != Effect::uplift)
+    gauges.lm71 = under_load_models(model, gauges, influences, structure.spans() > 1);
   const std::vector<double> shares = static_shares(model, gauges, -1);
-  for (std::size_t track = 0; track < influences.size(); ++track) {
-    add_combinations(influences[track], model.tracks[track].shapes, shares);
+  gauges.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
+  for (auto track = model.tracks.begin(); InfluenceLines & influence : influences) {
+    add_combinations(influence.central, track++->shapes, shares);
+    gauges.corrections.push_back(std::move(influence.central));
   }
-  gauges.corrections = std::move(influences);
   model.effects.push_back(std::move(gauges));
 }
 
@@ -148,6 +144,12 @@ Curves modal_influence(const ModalModel& model, const Gauges& gauges, const Trac
   Curves influence(gauges.spots.size(), track.shapes.breaks());
   add_combinations(influence, track.shapes, static_shares(model, gauges, 1));
   return influence;
+}
+
+std::vector<double> peak_stations(const Structure& structure, const ModalModel& model) {
+  const double spacing = std::min(structure.longest_span() / points_per_span,
+                                  model.resolution.half_wave / points_per_half_wave);
+  return cut_spans(structure, [=](double /*x*/) { return spacing; });
 }
 
 std::vector<double> stations(const Structure& structure, int per_span, int in_all) {

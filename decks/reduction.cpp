@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "decks/bending.hpp"
 #include "decks/full_model.hpp"
+#include "decks/points.hpp"
+#include "railway/code_rules.hpp"
 
 namespace viaduct {
 namespace {
@@ -91,6 +94,28 @@ std::vector<Outline> outlines_of(const Structure& structure, const Mesh& mesh,
   return drawing.outlines;
 }
 
+/// The y of lines that show the peak of the whole width under the sleepers. A beam's section is
+/// rigid, so its outermost two will do, or its centre line if nothing makes it twist.
+std::vector<double> under_sleepers(const Structure& structure, const Readout& readout) {
+  const auto [left, right] = std::ranges::minmax(structure.tracks);
+  if (structure.width == 0) {
+    const auto is_off_centre = [](const Attachment& part) { return part.offset != 0; };
+    if (left == 0 && right == 0 && structure.skew == 0 &&
+        std::ranges::none_of(readout.attachments, is_off_centre)) {
+      return {0};
+    }
+    return {left - sleeper_length / 2, right + sleeper_length / 2};
+  }
+  std::set<double> offsets;
+  for (const double track : structure.tracks) {
+    for (const double share : {-0.5, -0.25, 0.0, 0.25, 0.5}) {
+      offsets.insert(
+          std::clamp(track + share * sleeper_length, -structure.width / 2, structure.width / 2));
+    }
+  }
+  return {offsets.begin(), offsets.end()};
+}
+
 void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
                     const Readout& readout, ModalModel& model) {
   FullModel& full = model.full.emplace();
@@ -100,8 +125,8 @@ void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmod
     std::vector<Line>& lines = full.tracks.emplace_back();
     for (const Rail rail : mesh.rails(offset)) lines.push_back(line_of(mesh, rail));
   }
-  complete_full_model(
-      readout, [&](double y) { return line_of(mesh, {y}); }, model);
+  const auto line_at = [&](double y) { return line_of(mesh, {y}); };
+  complete_full_model(readout, line_at, line_at, model);
 }
 
 }  // namespace
@@ -127,6 +152,17 @@ void orient(const Curves& shapes, Eigenmodes& modes) {
   }
 }
 
+ModeList list_modes(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes) {
+  ModeList list{modes.frequencies, std::vector<double>(modes.count())};
+  for (const double offset : structure.tracks) {
+    std::ranges::transform(list.amplitudes, along_track(mesh, offset, modes.vectors).amplitudes(),
+                           list.amplitudes.begin(), std::ranges::max);
+  }
+  list.fundamental = mesh.is_plate ? fundamental_mode(list.frequencies, list.amplitudes)
+                                   : bending_mode(mesh, modes);
+  return list;
+}
+
 ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes,
                   const Deflector& deflect, std::optional<double> half_wave,
                   const Readout& readout) {
@@ -143,15 +179,12 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
   }
   survey(structure, half_wave, model);
   if (!mesh.is_plate && structure.twists()) model.fundamental = bending_mode(mesh, modes);
-  for (const double y : readout.offsets) {
-    add_points(structure, readout, deflections_along(mesh, {y}, modes.vectors), y, model);
-  }
-  for (std::size_t i = 0; readout.offsets.empty() && i < model.tracks.size(); ++i) {
-    add_points(structure, readout, model.tracks[i].shapes, structure.tracks[i], model);
-  }
+  add_points(
+      structure, readout, under_sleepers(structure, readout),
+      [&](double y) { return deflections_along(mesh, {y}, modes.vectors); }, model);
   if (readout.full) add_full_model(structure, mesh, modes, readout, model);
   if (readout.effects != Gauged::nothing)
-    add_mesh_effects(structure, mesh, modes, deflect, readout.effects, model);
+    add_mesh_effects(structure, mesh, modes, deflect, readout, model);
   if (readout.effects == Gauged::all) model.outlines = outlines_of(structure, mesh, modes);
   return model;
 }

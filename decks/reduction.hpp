@@ -21,8 +21,11 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
                   const Deflector& deflect, std::optional<double> half_wave,
                   const Readout& readout);
 
-/// Adds the deflections, forces, rotations and twists.
+/// Adds the deflections, forces, rotations and twists that the readout asks for.
 void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
-                      const Deflector& deflect, Gauged wanted, ModalModel& model);
+                      const Deflector& deflect, const Readout& readout, ModalModel& model);
+
+/// Of a beam's modes, the fundamental is that of its centre line, which twisting does not move.
+ModeList list_modes(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes);
 
 }  // namespace viaduct

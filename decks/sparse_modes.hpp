@@ -1,26 +1,45 @@
-// The modal models of decks whose matrices are solved sparsely: plates, and users' matrices.
+// The modes of decks whose matrices are solved sparsely: plates, and users' matrices.
 #pragma once
 
-#include <functional>
+#include <map>
 #include <optional>
-#include <span>
 
+#include "decks/plate.hpp"
 #include "decks/readings.hpp"
 #include "decks/sparse_system.hpp"
 #include "railway/study.hpp"
 
 namespace viaduct {
 
-struct ModeChoice {
-  std::optional<int> count;  ///< absent: those that the code wants
-  double scale = 1;          ///< makes the structure's frequencies the bridge's
+/// Modes are sought in rounds that double, until the code's cut-off is passed. This is the next.
+constexpr int next_mode_count(int count) { return count == 0 ? 8 : 2 * count; }
+
+/// One plate's modes, solved as far as they are asked for. No answer depends on earlier questions.
+/// The study and the structure must outlive it.
+class PlateSolver {
+ public:
+  PlateSolver(const Study& study, const Structure& structure);
+
+  /// At least so many.
+  ModeList list(int count);
+  ModalModel model(int count, const Readout& readout);
+
+ private:
+  /// A mesh, and its factorised matrices.
+  struct Meshed {
+    Meshed(const Study& study, const Structure& structure, double highest_frequency);
+
+    PlateDivision division;
+    Mesh mesh;
+    SparseSystem system;
+  };
+
+  const Eigenmodes& at_least(int count);
+
+  const Study* study_;
+  const Structure* structure_;
+  Meshed first_;  // which bounds the frequencies from above
+  std::map<int, Eigenmodes> rounds_;
 };
-
-/// `along` gives the shapes that some vectors have on the first track.
-Eigenmodes choose_modes(const Study& study, ModeChoice choice, SparseSystem& system,
-                        const std::function<Curves(std::span<const double>)>& along);
-
-ModalModel plate_model(const Study& study, const Structure& structure, ModeChoice choice,
-                       const Readout& readout);
 
 }  // namespace viaduct

@@ -1,13 +1,16 @@
-! The routines of fortran_bridge.h: C structures in, Fortran arrays on.
+! The routines of fortran_bridge.h and state_space.h: C structures in, Fortran arrays on.
 module viaduct_c_api
   use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_f_pointer, c_f_procpointer, &
                                          c_funptr, c_int, c_ptr
   use viaduct_band, only: band_solve
-  use viaduct_deck, only: deck_model
+  use viaduct_corners, only: axles_of, c_axles
+  use viaduct_discrete_system, only: deck_model
   use viaduct_modes, only: eigenvalue, lowest_modes
   use viaduct_offload, only: offload_failed
   use viaduct_resident, only: host_exponential
+  use viaduct_sparse, only: c_sums, sums_of
   use viaduct_state_space, only: crossing, state_space_peaks
+  use viaduct_way, only: c_way, way, way_of
   implicit none (type, external)
   private
   public :: band_frequency, band_modes, band_deflect, state_space
@@ -19,21 +22,21 @@ module viaduct_c_api
 
   type, bind(c) :: c_deck
     type(c_bands) :: bands
-    integer(c_int) :: elements, terms
-    type(c_ptr) :: nodes, unknowns, cubics
+    type(c_sums) :: points
+    integer(c_int) :: way_count
+    type(c_ptr) :: ways
   end type c_deck
 
   type, bind(c) :: c_crossing
-    integer(c_int) :: axles
-    type(c_ptr) :: positions, loads
+    type(c_axles) :: train
+    integer(c_int) :: way
     real(c_double) :: speed
     integer(c_int) :: steps
   end type c_crossing
 
   type, bind(c) :: c_integration
     real(c_double) :: time_step, damping_ratio
-    integer(c_int) :: modes, points
-    type(c_ptr) :: point_positions
+    integer(c_int) :: modes
     type(c_funptr) :: exponential
   end type c_integration
 
@@ -70,19 +73,24 @@ contains
     type(c_crossing), intent(in) :: given(count)
     real(c_double), intent(out) :: displacements(count), accelerations(count)
     type(crossing), allocatable :: crossings(:)
+    type(c_way), pointer :: given_ways(:)
+    type(way) :: ways(deck%way_count)
     procedure(host_exponential), pointer :: exponential
     integer :: j
 
     call c_f_procpointer(integration%exponential, exponential)
+    call c_f_pointer(deck%ways, given_ways, [deck%way_count])
+    do j = 1, size(ways)
+      ways(j) = way_of(given_ways(j))
+    end do
     allocate (crossings(count))
     do j = 1, count
-      crossings(j)%positions = reals(given(j)%positions, given(j)%axles)
-      crossings(j)%loads = reals(given(j)%loads, given(j)%axles)
+      crossings(j)%train = axles_of(given(j)%train)
+      crossings(j)%way = given(j)%way + 1
       crossings(j)%speed = given(j)%speed
       crossings(j)%steps = given(j)%steps
     end do
-    call state_space_peaks(deck_of(deck), integration%damping_ratio, integration%modes, &
-                           reals(integration%point_positions, integration%points), &
+    call state_space_peaks(deck_of(deck), ways, integration%damping_ratio, integration%modes, &
                            integration%time_step, exponential, crossings, displacements, &
                            accelerations)
     state_space = .not. offload_failed()
@@ -90,16 +98,10 @@ contains
 
   type(deck_model) function deck_of(given) result(deck)
     type(c_deck), intent(in) :: given
-    integer(c_int), pointer :: unknowns(:, :)
-    real(c_double), pointer :: cubics(:, :, :)
 
-    call c_f_pointer(given%unknowns, unknowns, [given%terms, given%elements])
-    call c_f_pointer(given%cubics, cubics, [4, given%terms, given%elements])
     allocate (deck%stiffness, source=band(given%bands, given%bands%stiffness))
     allocate (deck%mass, source=band(given%bands, given%bands%mass))
-    allocate (deck%nodes, source=reals(given%nodes, given%elements + 1))
-    allocate (deck%unknowns, source=unknowns)
-    allocate (deck%cubics, source=cubics)
+    deck%points = sums_of(given%points)
   end function deck_of
 
   function band(bands, address)
@@ -111,14 +113,4 @@ contains
     call c_f_pointer(address, values, [bands%width + 1, bands%unknowns])
     band = values
   end function band
-
-  function reals(address, count)
-    type(c_ptr), intent(in) :: address
-    integer(c_int), intent(in) :: count
-    real(c_double), allocatable :: reals(:)
-    real(c_double), pointer :: values(:)
-
-    call c_f_pointer(address, values, [count])
-    reals = values
-  end function reals
 end module viaduct_c_api

@@ -1,9 +1,10 @@
 ! The direct method: the trapezoidal rule on every degree of freedom, with Newton iterations for
 ! bearings, dampers and wheels. Crossings advance together, one in each lane of (lane, unknown).
 module viaduct_direct
-  use, intrinsic :: iso_c_binding, only: c_double, c_int
+  use, intrinsic :: iso_c_binding, only: c_double, c_f_pointer, c_float, c_int, c_ptr
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use viaduct_attachments, only: find_forces, link
+  use viaduct_corners, only: axles, corner_search
   use viaduct_energy, only: account
   use viaduct_full_deck, only: full_deck
   use viaduct_lapack, only: dgemm
@@ -18,6 +19,7 @@ module viaduct_direct
   type, bind(c) :: journey
     real(c_double) :: speed
     integer(c_int) :: first_step, last_step
+    type(c_ptr) :: trace
     real(c_double) :: displacement, acceleration, body_acceleration, unloading
     integer(c_int) :: displacement_point, acceleration_point, failed_step
   end type journey
@@ -30,7 +32,7 @@ module viaduct_direct
 
   type :: state
     real(dp), allocatable :: x(:, :), v(:, :), a(:, :)  ! within a step, x and v are as predicted
-    real(dp), allocatable :: rates(:, :), modal(:, :)  ! the modes' v and a
+    real(dp), allocatable :: coordinates(:, :), rates(:, :), modal(:, :)  ! the modes' x, v and a
     real(dp), allocatable :: restoring(:, :)
     real(dp), allocatable :: strokes(:, :), forces(:, :)  ! (lane, link)
     type(link), allocatable :: links(:, :)  ! (link, lane)
@@ -40,13 +42,15 @@ module viaduct_direct
 
 contains
 
-  subroutine cross(deck, track, stock, journeys, recorded)
+  subroutine cross(deck, track, stock, loads, journeys, recorded)
     type(full_deck), intent(in) :: deck
     type(way), intent(in) :: track
     type(train), intent(in) :: stock
+    type(axles), intent(in) :: loads
     type(journey), intent(inout) :: journeys(:)
     type(record), intent(inout), optional :: recorded
     type(state) :: now
+    type(corner_search) :: corners(size(journeys))
     real(dp), dimension(size(journeys), deck%points%count) :: x, a, top_x, top_a
     real(dp), allocatable :: mobilities(:)
     integer :: step, lane
@@ -71,6 +75,10 @@ contains
       top_a = max(top_a, abs(a))
       do lane = 1, size(journeys)
         if (step >= journeys(lane)%failed_step) cycle
+        call corners(lane)%raise_peaks(loads, track, deck%shapes, deck%at_points, step, &
+                                       journeys(lane)%speed*deck%dt, now%modal(lane, :), &
+                                       top_a(lane, :))
+        call add_to_trace(now%coordinates(lane, :), now%forces(lane, :), step, journeys(lane))
         if (stock%sprung > 0) call keep_ride_peaks(now%rides(lane), stock, journeys(lane))
         if (step == journeys(lane)%last_step) then
           call keep_deck_peaks(top_x(lane, :), top_a(lane, :), journeys(lane))
@@ -89,7 +97,7 @@ contains
     lanes = size(journeys)
     allocate (now%x(lanes, deck%unknowns), now%rates(lanes, deck%modes), source=0.0_dp)
     allocate (now%v, now%a, now%restoring, source=now%x)
-    allocate (now%modal, source=now%rates)
+    allocate (now%coordinates, now%modal, source=now%rates)
     allocate (now%strokes(lanes, deck%strokes%count), source=0.0_dp)
     allocate (now%forces, source=now%strokes)
     allocate (now%links(deck%strokes%count, lanes), now%rides(lanes))
@@ -97,7 +105,7 @@ contains
     do lane = 1, lanes
       now%rides(lane) = at_rest(stock, journeys(lane)%speed)
       associate (j => journeys(lane))
-        j = journey(j%speed, j%first_step, j%last_step, 0, 0, 0, 0, 0, 0, j%last_step + 1)
+        j = journey(j%speed, j%first_step, j%last_step, j%trace, 0, 0, 0, 0, 0, 0, j%last_step + 1)
       end associate
     end do
   end subroutine start
@@ -163,6 +171,7 @@ contains
     now%x = now%x + deck%dt**2/4*now%a
     now%v = now%v + deck%dt/2*now%a
     call deck%project(now%a, now%modal)
+    now%coordinates = now%coordinates + deck%dt**2/4*now%modal
     now%rates = now%rates + deck%dt/2*now%modal
     now%balanced = now%balanced .and. links_agree .and. abs(now%modal(:, 1)) < huge(1.0_dp)
   end subroutine advance
@@ -173,6 +182,7 @@ contains
 
     now%x = now%x + deck%dt*now%v + deck%dt**2/4*now%a
     now%v = now%v + deck%dt/2*now%a
+    now%coordinates = now%coordinates + deck%dt*now%rates + deck%dt**2/4*now%modal
     now%rates = now%rates + deck%dt/2*now%modal
     now%a = -now%x - deck%beta*now%v
     call deck%matrix%restore(now%a, now%restoring)
@@ -209,6 +219,17 @@ contains
     call dgemm("N", "N", lanes, deck%unknowns, deck%strokes%count, -1.0_dp, now%forces, lanes, &
                deck%responses, deck%strokes%count, 1.0_dp, now%a, lanes)
   end subroutine find_accelerations
+
+  subroutine add_to_trace(coordinates, forces, step, self)
+    real(dp), intent(in) :: coordinates(:), forces(:)
+    integer, intent(in) :: step
+    type(journey), intent(in) :: self
+    real(c_float), pointer :: rows(:, :)
+
+    call c_f_pointer(self%trace, rows, [size(coordinates) + size(forces), self%last_step + 1])
+    rows(:size(coordinates), step + 1) = real(coordinates, c_float)
+    rows(size(coordinates) + 1:, step + 1) = real(forces, c_float)
+  end subroutine add_to_trace
 
   pure subroutine keep_ride_peaks(riding, stock, self)
     type(ride), intent(in) :: riding

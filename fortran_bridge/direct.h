@@ -85,10 +85,19 @@ struct viaduct_train {
   viaduct_sums seats;  ///< where comfort is read
 };
 
+/// A train as constant loads.
+struct viaduct_axles {
+  viaduct_reals positions, loads;
+  viaduct_reals corners;  ///< how far it has travelled each time that an axle enters or leaves
+};
+
 /// One crossing. Step 0 is the first axle's entry, and peaks count from there.
 struct viaduct_journey {
   double speed;
   int first_step, last_step;
+  /// Room for a row in each step from 0: each kept mode's coordinate, and then the force of each
+  /// attachment beyond what the deck's matrix gives.
+  float* trace;
   // Results:
   double displacement, acceleration, body_acceleration, unloading;
   int displacement_point, acceleration_point;
@@ -110,5 +119,6 @@ void viaduct_close_direct(void* solver);
 /// The journeys advance together. A record, if there is one, is the first's. Returns false when a
 /// product failed on its server.
 bool viaduct_cross_direct(void* solver, const viaduct_way* way, const viaduct_train* train,
-                          int count, viaduct_journey* journeys, const viaduct_record* record);
+                          const viaduct_axles* at_rest, int count, viaduct_journey* journeys,
+                          const viaduct_record* record);
 }

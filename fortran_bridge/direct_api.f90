@@ -1,6 +1,7 @@
 ! The routines of direct.h.
 module viaduct_direct_api
   use, intrinsic :: iso_c_binding, only: c_bool, c_f_pointer, c_int, c_loc, c_null_ptr, c_ptr
+  use viaduct_corners, only: axles_of, c_axles
   use viaduct_direct, only: cross, journey, record
   use viaduct_full_deck, only: c_full_deck, full_deck
   use viaduct_offload, only: offload_failed
@@ -40,11 +41,12 @@ contains
     deallocate (deck)
   end subroutine close_direct
 
-  logical(c_bool) function cross_direct(solver, track, stock, count, journeys, wanted) &
+  logical(c_bool) function cross_direct(solver, track, stock, loads, count, journeys, wanted) &
     bind(c, name="viaduct_cross_direct")
     type(c_ptr), value, intent(in) :: solver
     type(c_way), intent(in) :: track
     type(c_train), intent(in) :: stock
+    type(c_axles), intent(in) :: loads
     integer(c_int), value, intent(in) :: count
     type(journey), intent(inout) :: journeys(count)
     type(c_record), intent(in), optional :: wanted
@@ -59,7 +61,7 @@ contains
       call c_f_pointer(wanted%rows, recorded%rows, &
                        [record_columns + 2*deck%strokes%count, journeys(1)%last_step + 1])
     end if
-    call cross(deck, way_of(track), train_of(stock, deck%dt), journeys, recorded)
+    call cross(deck, way_of(track), train_of(stock, deck%dt), axles_of(loads), journeys, recorded)
     cross_direct = .not. offload_failed()
   end function cross_direct
 end module viaduct_direct_api

@@ -2,20 +2,26 @@
 ! for forces that are linear within it:
 !   w(k + 1) = transition w(k) + input f(k)
 !   y(k)     = output w(k) + feedthrough f(k)
-! where y is the deflection at each point, and then the acceleration at each.
+! where y is the deflection at each point, and then the acceleration of each kept mode.
 module viaduct_discrete_system
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use viaduct_band, only: band_solve, band_times, band_to_dense
-  use viaduct_deck, only: add_point_load, deck_model
   use viaduct_matmul, only: matmul
   use viaduct_modes, only: lowest_modes, stiffness_damping
   use viaduct_resident, only: host_exponential, resident_matrix
+  use viaduct_sparse, only: sums
   implicit none (type, external)
   private
-  public :: discrete_system, discretise
+  public :: deck_model, discrete_system, discretise
+
+  type :: deck_model
+    real(dp), allocatable :: stiffness(:, :), mass(:, :)  ! band matrices
+    type(sums) :: points  ! their deflections
+  end type deck_model
 
   type :: discrete_system
     type(resident_matrix) :: transition, input, output, feedthrough
+    real(dp), allocatable :: shapes(:, :), at_points(:, :)  ! (mode, unknown) and (mode, point)
   end type discrete_system
 
   ! Damping after Wilson and Penzien: C = beta K + M shapes diag(excess) shapes' M. The kept
@@ -32,9 +38,9 @@ contains
   ! The state is x = [u; beta u'], whose halves are of like size, and x' = A x + B f.
   ! With x = P f + Q f' the response to a steady ramp, and H = (I - transition) Q / dt,
   ! the shifted state w = x - (P + H) f needs no force but the present one.
-  subroutine discretise(deck, damping_ratio, mode_count, points, dt, on_server, exponential, system)
+  subroutine discretise(deck, damping_ratio, mode_count, dt, on_server, exponential, system)
     type(deck_model), intent(in) :: deck
-    real(dp), intent(in) :: damping_ratio, points(:), dt
+    real(dp), intent(in) :: damping_ratio, dt
     integer, intent(in) :: mode_count
     logical, intent(in) :: on_server
     procedure(host_exponential) :: exponential
@@ -64,7 +70,10 @@ contains
     h = h - system%transition%times(h)
     call system%input%hold(system%transition%times(h) - h, on_server)
 
-    call form_outputs(deck, modes, points, output, direct)
+    system%shapes = transpose(modes%shapes)
+    allocate (system%at_points(mode_count, deck%points%count))
+    call deck%points%evaluate(system%shapes, system%at_points)
+    call form_outputs(deck, modes, output, direct)
     h(:n, :) = h(:n, :) + flexibility
     call system%output%hold(output, on_server)
     call system%feedthrough%hold(direct + system%output%times(h), on_server)
@@ -111,25 +120,24 @@ contains
 
   ! y = output x + direct f. The deflection is the whole model's. The acceleration is that of
   ! the kept modes alone, since the code's limit applies below its cut-off frequency.
-  subroutine form_outputs(deck, modes, points, output, direct)
+  subroutine form_outputs(deck, modes, output, direct)
     type(deck_model), intent(in) :: deck
     type(kept_modes), intent(in) :: modes
-    real(dp), intent(in) :: points(:)
     real(dp), allocatable, intent(out) :: output(:, :), direct(:, :)
-    real(dp), allocatable :: at_points(:, :)
     integer :: n, p, i
 
     n = size(deck%mass, 2)
-    p = size(points)
-    allocate (output(2*p, 2*n), direct(2*p, n), source=0.0_dp)
+    p = deck%points%count
+    allocate (output(p + size(modes%frequencies), 2*n), source=0.0_dp)
+    allocate (direct(size(output, 1), n), source=0.0_dp)
     do i = 1, p
-      call add_point_load(deck, points(i), 1.0_dp, output(i, :n))
+      call deck%points%add_weights(i, 1.0_dp, output(i, :n))
     end do
-    allocate (at_points, source=matmul(output(:p, :n), modes%shapes))
-    output(p + 1:, :n) = matmul(scaled(at_points, -modes%frequencies**2), modes%projection)
-    output(p + 1:, n + 1:) = &
-      matmul(scaled(at_points, -2*modes%ratio*modes%frequencies/modes%beta), modes%projection)
-    direct(p + 1:, :) = matmul(at_points, transpose(modes%shapes))
+    do i = 1, size(modes%frequencies)
+      output(p + i, :n) = -modes%frequencies(i)**2*modes%projection(i, :)
+      output(p + i, n + 1:) = -2*modes%ratio*modes%frequencies(i)/modes%beta*modes%projection(i, :)
+      direct(p + i, :) = modes%shapes(:, i)
+    end do
   end subroutine form_outputs
 
   ! a diag(factors)

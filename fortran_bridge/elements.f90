@@ -1,4 +1,4 @@
-! Finite elements for beams and thin plates, with consistent mass. fortran_bridge.h gives their
+! Finite elements for beams and plates, with consistent mass. fortran_bridge.h gives their
 ! degrees of freedom. Frequencies converge as the fourth power of an element's size.
 module viaduct_elements
   use, intrinsic :: iso_c_binding, only: c_double
@@ -8,12 +8,16 @@ module viaduct_elements
   private
   public :: beam_element, plate_element
 
+  real(dp), parameter :: falling(4) = [1, -1, 0, 0], rising(4) = [0, 1, 0, 0]
+  integer, parameter :: plate_dofs = 28
+
   type, bind(c) :: beam_section
     real(c_double) :: bending, shear, torsion, axial, mass, polar_mass
   end type beam_section
 
   type, bind(c) :: plate_section
-    real(c_double) :: along, across, coupling, twisting, mass, strip_mass, strip(2), skew
+    real(c_double) :: along, across, coupling, twisting, shear_along, shear_across
+    real(c_double) :: mass, rotary_mass, strip_mass, strip(2), skew
   end type plate_section
 
 contains
@@ -26,7 +30,6 @@ contains
     real(c_double), value, intent(in) :: h
     real(c_double), intent(out) :: stiffness(10, 10), mass(10, 10), shapes(4, 4, 10)
     integer, parameter :: bending(4) = [1, 2, 7, 8]
-    real(dp), parameter :: falling(4) = [1, -1, 0, 0], rising(4) = [0, 1, 0, 0]
     real(dp), parameter :: bubble(4) = [0, 4, -4, 0]
     real(dp), dimension(4, 10) :: deflection, strain, twist, shift
     real(dp) :: phi
@@ -71,50 +74,77 @@ contains
     end function energy
   end subroutine beam_element
 
-  ! The element of Bogner, Fox and Schmit, on a parallelogram: products of Hermite's cubics in
-  ! u = x - skew y and in y. The energy is half of
-  !   along w_xx^2 + 2 coupling w_xx w_yy + across w_yy^2 + twisting w_xy^2.
+  ! Mindlin's plate on a parallelogram, in u = x - skew y and in y. The unknowns are the deflection
+  ! w, in the bicubics of Bogner, Fox and Schmit, and the shear strains. The section turns by
+  ! t = grad w - strain. With no strain that is Kirchhoff's plate exactly, so it cannot lock.
   pure subroutine plate_element(section, length, width, stiffness, mass, shapes) &
     bind(c, name="viaduct_plate_element")
     type(plate_section), intent(in) :: section
     real(c_double), value, intent(in) :: length, width
-    real(c_double), intent(out) :: stiffness(16, 16), mass(16, 16), shapes(4, 4, 16)
-    real(dp) :: u(4, 4, 0:2), y(4, 4, 0:2), rigidity(3, 3), chain(3, 0:2), skewed(0:2, 0:2)
+    real(c_double), intent(out) :: stiffness(plate_dofs, plate_dofs), mass(plate_dofs, plate_dofs)
+    real(c_double), intent(out) :: shapes(16, plate_dofs)
+    real(dp), dimension(16, plate_dofs) :: w, strain_x, strain_y, turn_x, turn_y, xx, yy, xy
+    real(dp) :: u(4, 4), y(4, 4), lines(4, 2), one(4, 4), d_x(16, 16), d_y(16, 16), area(16, 16)
+    integer :: i
+
+    one = reshape([(merge(1, 0, mod(i, 5) == 0), i=0, 15)], [4, 4])
+    d_x = kronecker(one, derivative(one, length))
+    d_y = kronecker(derivative(one, width), one) - section%skew*d_x
+    area = kronecker(products(one, one, width), products(one, one, length))
+
+    u = hermite(length)
+    y = hermite(width)
+    lines = reshape([falling, rising], [4, 2])
+    w = 0
+    strain_x = 0
+    strain_y = 0
+    w(:, :16) = bicubics(u, y)
+    w(:, 17:24) = bicubics(u(:, [2, 4]), y)
+    strain_x(:, 17:24) = bicubics(lines, y)
+    strain_y(:, 25:) = bicubics(lines, lines)
+    strain_y = strain_y - section%skew*strain_x
+
+    turn_x = matmul(d_x, w) - strain_x
+    turn_y = matmul(d_y, w) - strain_y
+    xx = matmul(d_x, turn_x)
+    yy = matmul(d_y, turn_y)
+    xy = (matmul(d_y, turn_x) + matmul(d_x, turn_y))/2
+    stiffness = section%along*energy(xx, xx) + section%across*energy(yy, yy) &
+                + section%coupling*(energy(xx, yy) + energy(yy, xx)) &
+                + section%twisting*energy(xy, xy)
+    if (section%shear_along < huge(1.0_dp)) then
+      stiffness = stiffness + section%shear_along*energy(strain_x, strain_x) &
+                  + section%shear_across*energy(strain_y, strain_y)
+    end if
+
+    mass = section%mass*energy(w, w) &
+           + section%rotary_mass*(energy(turn_x, turn_x) + energy(turn_y, turn_y))
+    area = kronecker(products(one, one, width, section%strip), products(one, one, length))
+    mass = mass + section%strip_mass*energy(w, w)
+    shapes = w
+
+  contains
+
+    pure function energy(a, b)
+      real(dp), intent(in) :: a(16, plate_dofs), b(16, plate_dofs)
+      real(dp) :: energy(plate_dofs, plate_dofs)
+
+      energy = matmul(transpose(a), matmul(area, b))
+    end function energy
+  end subroutine plate_element
+
+  ! Each cubic along times each across, as columns whose powers along run fastest.
+  pure function bicubics(along, across) result(c)
+    real(dp), intent(in) :: along(:, :), across(:, :)
+    real(dp) :: c(16, size(along, 2)*size(across, 2))
     integer :: i, j
 
-    u(:, :, 0) = hermite(length)
-    y(:, :, 0) = hermite(width)
-    do i = 1, 2
-      u(:, :, i) = derivative(u(:, :, i - 1), length)
-      y(:, :, i) = derivative(y(:, :, i - 1), width)
-    end do
-
-    ! From w_uu, w_uy and w_yy at constant u, to w_xx, w_yy and w_xy.
-    chain(1, :) = [1, 0, 0]
-    chain(2, :) = [section%skew**2, -2*section%skew, 1.0_dp]
-    chain(3, :) = [-section%skew, 1.0_dp, 0.0_dp]
-    rigidity(:, 1) = [section%along, section%coupling, 0.0_dp]
-    rigidity(:, 2) = [section%coupling, section%across, 0.0_dp]
-    rigidity(:, 3) = [0.0_dp, 0.0_dp, section%twisting]
-    skewed = matmul(transpose(chain), matmul(rigidity, chain))
-
-    stiffness = 0
-    do j = 0, 2
-      do i = 0, 2
-        stiffness = stiffness + skewed(i, j)* &
-                    kronecker(products(u(:, :, 2 - i), u(:, :, 2 - j), length), &
-                              products(y(:, :, i), y(:, :, j), width))
+    do i = 1, size(along, 2)
+      do j = 1, size(across, 2)
+        c(:, size(across, 2)*(i - 1) + j) = [spread(along(:, i), 2, 4)*spread(across(:, j), 1, 4)]
       end do
     end do
-    mass = kronecker(products(u(:, :, 0), u(:, :, 0), length), &
-                     section%mass*products(y(:, :, 0), y(:, :, 0), width) &
-                     + section%strip_mass*products(y(:, :, 0), y(:, :, 0), width, section%strip))
-    do j = 1, 4
-      do i = 1, 4
-        shapes(:, :, 4*(i - 1) + j) = spread(u(:, i, 0), 2, 4)*spread(y(:, j, 0), 1, 4)
-      end do
-    end do
-  end subroutine plate_element
+  end function bicubics
 
   pure function kronecker(a, b) result(c)
     real(dp), intent(in) :: a(4, 4), b(4, 4)

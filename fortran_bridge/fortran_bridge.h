@@ -16,15 +16,17 @@ struct viaduct_beam_section {
 void viaduct_beam_element(const viaduct_beam_section* section, double length, double* stiffness,
                           double* mass, double* shapes);
 
-/// Rigidities, and masses per area.
+/// Rigidities, and masses per area. Those in shear may be infinite.
 struct viaduct_plate_section {
-  double along, across, coupling, twisting, mass;
+  double along, across, coupling, twisting, shear_along, shear_across, mass, rotary_mass;
   double strip_mass, strip_from, strip_to;  ///< more mass, between these shares of the width
   double skew;                              ///< the tangent
 };
 
-/// Sixteen degrees of freedom: number 4 i + j is Hermite's cubic i along the element times cubic j
-/// across it, each in the order value and slope at the start, value and slope at the end.
+/// 28 degrees of freedom. Of the first 16, number 4 i + j is Hermite's cubic i along the element
+/// times cubic j across it, each in the order value and slope at the start, value and slope at the
+/// end; the slopes along are the turns of the section. Then come the shear strain along, with the
+/// four cubics across at each end, and the shear strain across, at each end's two corners.
 /// `shapes` is as above, with a share of the width for y.
 void viaduct_plate_element(const viaduct_plate_section* section, double length, double width,
                            double* stiffness, double* mass, double* shapes);
@@ -43,38 +45,6 @@ void viaduct_band_modes(const viaduct_bands* bands, int modes, double* frequenci
 
 /// Replaces each column of loads with the deflections that they cause.
 void viaduct_band_deflect(const viaduct_bands* bands, int columns, double* loads);
-
-/// Between two nodes, the track's deflection is a sum of terms: an unknown times a cubic.
-struct viaduct_deck {
-  viaduct_bands bands;
-  int elements, terms;
-  const double* nodes;
-  const int* unknowns;   ///< (terms, elements), counted from 1; 0 for none
-  const double* cubics;  ///< (power of s, terms, elements)
-};
-
-struct viaduct_crossing {
-  int axles;
-  const double* positions;  ///< behind the first axle
-  const double* loads;
-  double speed;
-  int steps;
-};
-
-struct viaduct_integration {
-  double time_step;
-  double damping_ratio;
-  int modes;  ///< that have this damping, and whose acceleration is reported
-  int points;
-  const double* point_positions;
-  void (*exponentiate)(int order, double* matrix);  ///< in its place, where no server does
-};
-
-/// The peaks of each crossing, from all degrees of freedom. Crossings come longest first.
-/// Returns false when a product failed on its server.
-bool viaduct_solve_state_space(const viaduct_deck* deck, const viaduct_integration* integration,
-                               int count, const viaduct_crossing* crossings, double* displacements,
-                               double* accelerations);
 
 /// A matrix that is resident on the server under `handle` or, when that is 0, lies at `values`.
 struct viaduct_operand {

@@ -2,7 +2,6 @@
 module viaduct_way
   use, intrinsic :: iso_c_binding, only: c_double, c_f_pointer, c_int, c_ptr
   use, intrinsic :: iso_fortran_env, only: dp => real64
-  use viaduct_deck, only: interval_at
   use viaduct_views, only: c_integers, c_reals, copy_of
   implicit none (type, external)
   private
@@ -125,6 +124,23 @@ contains
       end associate
     end do
   end subroutine add_terms
+
+  ! The number of the interval between rising ends that holds x, or of the nearest.
+  pure integer function interval_at(ends, x) result(left)
+    real(dp), intent(in) :: ends(:), x
+    integer :: right, middle
+
+    left = 1
+    right = size(ends)
+    do while (right - left > 1)
+      middle = (left + right)/2
+      if (x < ends(middle)) then
+        right = middle
+      else
+        left = middle
+      end if
+    end do
+  end function interval_at
 
   ! The profile's slope and curvature along the way.
   pure subroutine find_slope(self, distance, slope, curvature)

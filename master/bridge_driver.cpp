@@ -3,9 +3,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include "master/inquiry_driver.hpp"
+#include "master/format_1_state.hpp"
 #include "master/placement.hpp"
 #include "master/task_loop.hpp"
+#include "master/trials.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/reliability.hpp"
 #include "reports/report.hpp"
@@ -28,7 +29,8 @@ History replay_on_worker(const Study& study, const Governing& governing, Crew& c
 void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
   const Study& study = input.study;
   Deck deck(study, input.mean_bridge.model, Gauged::all);
-  outcome.appraisal = conclude(study, deck, outcome.findings, outcome.envelope);
+  outcome.appraisal =
+      conclude(study, deck, outcome.findings, outcome.envelope, outcome.reliability, input.scope);
   auto& warnings = outcome.appraisal.warnings;
   warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());
   std::ranges::copy(warnings_of(study, outcome.reliability), std::back_inserter(warnings));
@@ -49,7 +51,9 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
   Study& study = input.study;  // whose samples may grow
 
   BridgeTables tables(input, run.folder);
-  std::optional<StudyState> state = run.checkpoints.load<StudyState>();
+  std::optional<StudyState> state = run.checkpoints.format() == 1
+                                        ? load_format_1(input, run.checkpoints)
+                                        : run.checkpoints.load<StudyState>();
   if (state) {
     run.facts.resumed_crossings = state->position.crossings(study);
   } else {
@@ -65,13 +69,16 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
       state->samples =
           study.inquiry.next_goal(study.samples, state->findings.fragility(study).back());
   } while (state->samples > study.samples);
-  Reliability reliability = inquire(input, for_gpus, *state, run);
+  Trials trials(input, for_gpus, *state, run);
+  Reliability reliability =
+      study_reliability(study, input.mean_bridge, state->findings.fragility(study), trials);
 
   BridgeOutcome outcome{run.facts, std::move(state->findings), std::move(state->envelope), {}, {},
                         {},        std::move(reliability)};
   if (study.analysis.method == Method::direct)
     outcome.history = replay_on_worker(study, outcome.findings.acceleration, run.crew);
   appraise_findings(input, outcome);
+  run.passes = outcome.appraisal.passed();
   tables.finish(outcome);
   run.folder.write("report.html", report_html(input, outcome));
   outcome.run = run.close(input.solving_seconds + watch.seconds());

@@ -46,24 +46,29 @@ void CaseRun::stop(const Progress& saved) const {
                             folder.path().string()));
 }
 
-std::string run_case(const Case& input, const std::string& fingerprint,
-                     const std::filesystem::path& path, const Options& options, Crew& crew,
-                     const ShowProgress& show) {
+CaseResult run_case(const Case& input, const std::string& fingerprint,
+                    const std::filesystem::path& path, const Options& options, Crew& crew,
+                    const ShowProgress& show) {
   const CaseSource& source = source_of(input);
   OutputFolder folder(path, lock_patience(options.resume));
   RunFacts facts = crew.facts();
   facts.fingerprint = fingerprint;
   if (options.resume && !folder.has_checkpoint() && holds_results_of(path, facts))
-    return fmt::format("{}: finished already\n", source.name);
+    return {fmt::format("{}: finished already\n", source.name), stored_results_pass(path)};
 
   Checkpoints checkpoints(folder, source.name, facts.fingerprint, options.checkpoint_seconds);
   CaseRun run{options, crew, folder, checkpoints, show, std::move(facts)};
   crew.open_case();
-  std::string verdict = std::visit([&](const auto& own) { return drive(own, run); }, input);
+  std::optional<Case> as_begun;
+  if (checkpoints.first_format() == 1 &&
+      (std::holds_alternative<BridgeCase>(input) || std::holds_alternative<LineCase>(input)))
+    as_begun = with_format_1_settings(source);
+  std::string text =
+      std::visit([&](const auto& own) { return drive(own, run); }, as_begun ? *as_begun : input);
   // A run that was too short for a checkpoint does not wait for the disk.
   folder.commit(result_files, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
   checkpoints.remove_outdated();
-  return verdict;
+  return {std::move(text), run.passes};
 }
 
 }  // namespace viaduct

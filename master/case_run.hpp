@@ -24,6 +24,7 @@ struct CaseRun {
   Checkpoints& checkpoints;
   const ShowProgress& show;
   RunFacts facts;
+  bool passes = true;  ///< unless the case has a verdict, and that is another
 
   /// Logs the start of the work, once the facts say how much of it was done before.
   void announce(const CaseSource& source, std::string_view work) const;
@@ -38,9 +39,15 @@ struct CaseRun {
 /// How long the work in hand is waited for once a signal has come.
 constexpr double stopping_seconds = 4;
 
-/// Returns the verdict. A bridge's mean has been solved.
-std::string run_case(const Case& input, const std::string& fingerprint,
-                     const std::filesystem::path& folder, const Options& options, Crew& crew,
-                     const ShowProgress& show);
+/// How a case ended: in a few lines, and whether any verdict in them is "passes".
+struct CaseResult {
+  std::string text;
+  bool passes = true;
+};
+
+/// A bridge's mean has been solved.
+CaseResult run_case(const Case& input, const std::string& fingerprint,
+                    const std::filesystem::path& folder, const Options& options, Crew& crew,
+                    const ShowProgress& show);
 
 }  // namespace viaduct

@@ -12,7 +12,7 @@ namespace viaduct {
 namespace {
 
 constexpr std::string_view title = "viaduct checkpoint ";
-constexpr int format = 1;
+constexpr int newest_format = 2;
 constexpr double most_share = 0.05;  // of the master's time; dearer checkpoints come less often
 constexpr std::string_view remedy = "run without --resume to start again, which sets it aside";
 
@@ -20,8 +20,12 @@ struct Contents {
   std::string case_name, fingerprint;
   std::vector<TableMark> marks;
   std::string state;
+  int first_format = 1, format = newest_format;
 
-  void serialize(auto& archive) { archive(case_name, fingerprint, marks, state); }
+  void serialize(auto& archive) {
+    archive(case_name, fingerprint, marks, state);
+    if (format > 1) archive(first_format);
+  }
 };
 
 std::string checksum(std::string_view bytes) {
@@ -31,7 +35,7 @@ std::string checksum(std::string_view bytes) {
 void write_checkpoint(const std::filesystem::path& file, const Contents& contents) {
   for (const TableMark& table : contents.marks) sync_to_disk(file.parent_path() / table.name);
   std::ostringstream bytes;
-  bytes << title << format << '\n';
+  bytes << title << newest_format << '\n';
   cereal::PortableBinaryOutputArchive{bytes}(contents);
   bytes << checksum(bytes.view());
   replace_file(file, bytes.view(), Outlasts::host);
@@ -42,14 +46,14 @@ Contents read_checkpoint(const std::filesystem::path& file) {
   const std::string_view all = bytes.view();
   int own_format = 0;
   if (all.starts_with(title)) bytes.seekg(title.size()) >> own_format;
-  if (own_format > format)
+  if (own_format > newest_format)
     throw InputError("{} was written by a later viaduct; resume with that one, or {}",
                      file.string(), remedy);
-  if (own_format != format ||
-      !all.ends_with(checksum(all.substr(0, all.size() - checksum("").size()))))
+  if (own_format < 1 || !all.ends_with(checksum(all.substr(0, all.size() - checksum("").size()))))
     throw InputError("{} is cut short or damaged; {}", file.string(), remedy);
   bytes.ignore();
   Contents contents;
+  contents.format = own_format;
   cereal::PortableBinaryInputArchive{bytes}(contents);
   return contents;
 }
@@ -61,7 +65,14 @@ Checkpoints::Checkpoints(OutputFolder& folder, std::string case_name, std::strin
     : folder_(&folder),
       case_name_(std::move(case_name)),
       fingerprint_(std::move(fingerprint)),
-      interval_seconds_(interval_seconds) {}
+      interval_seconds_(interval_seconds),
+      format_(newest_format),
+      first_format_(newest_format) {
+  if (!folder.has_checkpoint()) return;
+  const Contents contents = read_checkpoint(folder.checkpoint());
+  format_ = contents.format;
+  first_format_ = contents.first_format;
+}
 
 bool Checkpoints::due() const {
   return since_last_.seconds() >= std::max(interval_seconds_, cost_seconds_ / most_share) &&
@@ -98,8 +109,9 @@ std::string Checkpoints::load_bytes() {
 
 void Checkpoints::save_bytes(std::string state, std::vector<TableMark> marks) {
   settle();
-  writing_ = std::async(std::launch::async, write_checkpoint, folder_->checkpoint(),
-                        Contents{case_name_, fingerprint_, std::move(marks), std::move(state)});
+  writing_ = std::async(
+      std::launch::async, write_checkpoint, folder_->checkpoint(),
+      Contents{case_name_, fingerprint_, std::move(marks), std::move(state), first_format_});
   since_last_ = {};
   ++count_;
 }

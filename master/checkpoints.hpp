@@ -36,6 +36,10 @@ class Checkpoints {
     return state;
   }
 
+  /// Of the folder's checkpoint, and of the first that its run wrote. With none, both are today's.
+  [[nodiscard]] int format() const { return format_; }
+  [[nodiscard]] int first_format() const { return first_format_; }
+
   [[nodiscard]] bool due() const;
 
   /// The disk is waited for on another thread. `gathering_seconds` were spent on getting the state.
@@ -62,7 +66,7 @@ class Checkpoints {
   OutputFolder* folder_;
   std::string case_name_, fingerprint_;
   double interval_seconds_, cost_seconds_ = 0;
-  int count_ = 0;
+  int format_, first_format_, count_ = 0;
   Stopwatch since_last_;
   std::future<void> writing_;
 };

@@ -17,33 +17,20 @@
 #include "reports/matrix_report.hpp"
 #include "reports/network_report.hpp"
 #include "reports/reliability.hpp"
+#include "reports/scope_words.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wavelet_report.hpp"
 #include "reports/wording.hpp"
-#include "simulation/direct_solver.hpp"
-#include "simulation/doubts.hpp"
+#include "simulation/effort.hpp"
+#include "simulation/plausibility.hpp"
+#include "simulation/scope.hpp"
 
 namespace viaduct {
 namespace {
 
-/// Of all crossings, if each bridge were the mean one.
-double time_steps(const Study& study, const Dynamics& mean) {
-  const double direct_step =
-      study.analysis.method == Method::direct ? direct_time_step(study, mean) : 0;
-  double steps = 0;
-  for (std::size_t cell = 0; cell < study.crossings_per_sample(); ++cell) {
-    const double speed = mean.speed(study.speed_kmh_of(cell));
-    const Train& train = study.train_of(cell);
-    double seconds = mean.crossing_seconds(train, speed);
-    StepRule rule = mean.rule_of(study.analysis.method);
-    if (train.rides()) {
-      const Riding riding(study, mean, train);
-      seconds += riding.approach({}, speed) / speed;
-      rule = riding.rule;
-    }
-    steps += seconds / (direct_step > 0 ? direct_step : rule.time(study, speed));
-  }
-  return steps * static_cast<double>(study.expected_bridges() * std::ssize(study.routes()));
+/// Of all crossings at the study's own speeds, if each bridge were the mean one.
+double all_time_steps(const Study& study, const Dynamics& mean) {
+  return time_steps(study, mean) * static_cast<double>(study.expected_bridges());
 }
 
 std::string description(BridgeCase& input) {
@@ -66,8 +53,9 @@ std::string description(BridgeCase& input) {
          labelled("work", study.solver
                               ? fmt::format("one call of {} for each", study.solver->routine)
                               : fmt::format("about {} time steps, by the {} method",
-                                            rounded(time_steps(study, mean)),
-                                            name_of(study.analysis.method, method_names)));
+                                            rounded(all_time_steps(study, mean)),
+                                            name_of(study.analysis.method, method_names))) +
+         remark_lines(remarks_on(study, input.scope));
 }
 
 std::string description(LineCase& input) {
@@ -77,11 +65,15 @@ std::string description(LineCase& input) {
   for (const auto& [name, place, study] : input.bridges) {
     try {
       const Dynamics mean = Deck(study).analyse(study.mean);
-      steps += time_steps(study, mean);
+      steps += all_time_steps(study, mean);
       bridges += labelled("bridge", fmt::format("{}: {}, {}", quote(name), deck_text(study, mean),
                                                 up_to(study.speeds_kmh.back())));
-      for (const std::string& doubt : doubts_about(study, mean))
-        input.warnings.push_back(fmt::format("{}: {}", place, doubt));
+      Scope scope;
+      add_scope(study, mean, scope);
+      for (const auto& [check, reason] : scope.not_checked)
+        bridges += labelled(not_checked_label, fmt::format("{}: {}", check, reason));
+      for (const std::string& warning : input_warnings(study, mean))
+        input.warnings.push_back(fmt::format("{}: {}", place, warning));
     } catch (const InputError& error) {
       throw in_row(error, place);
     }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/stop.hpp"
+#include "master/format_1_state.hpp"
 #include "master/placement.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/report.hpp"
@@ -14,9 +15,6 @@
 
 namespace viaduct {
 namespace {
-
-/// Of the bridges that are done, by their rows. A checkpoint stores it.
-using Appraisals = std::map<std::uint64_t, Appraisal>;
 
 void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
   const std::vector<LineBridge>& bridges = input.bridges;
@@ -60,7 +58,9 @@ void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
 std::string drive(const LineCase& input, CaseRun& run) {
   const Stopwatch watch;
   run.facts.sweep_on_servers = is_sent_to_servers(input.bridges.front().study, run.options);
-  Appraisals appraisals = run.checkpoints.load<Appraisals>().value_or(Appraisals());
+  Appraisals appraisals = run.checkpoints.format() == 1
+                              ? load_format_1(input, run.checkpoints)
+                              : run.checkpoints.load<Appraisals>().value_or(Appraisals());
   run.share_solver(input.bridges.front().study);
   appraise_the_rest(input, appraisals, run);
 
@@ -68,8 +68,9 @@ std::string drive(const LineCase& input, CaseRun& run) {
   for (auto& [row, appraisal] : appraisals)
     outcome.ranking.push_back({&input.bridges[row], std::move(appraisal)});
   std::ranges::stable_sort(outcome.ranking, std::greater(), [](const RankedBridge& ranked) {
-    return ranked.appraisal.checks.governing().utilisation();
+    return ranked.appraisal.governing.utilisation();
   });
+  run.passes = outcome.verdict() == Verdict::passes;
   run.folder.write("ranking.csv", ranking_table(outcome));
   run.folder.write("report.html", report_html(input, outcome));
   outcome.run = run.close(watch.seconds());

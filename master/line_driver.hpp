@@ -5,6 +5,9 @@
 
 namespace viaduct {
 
+/// Of the bridges that are done, by their rows. A checkpoint stores it.
+using Appraisals = std::map<std::uint64_t, Appraisal>;
+
 std::string drive(const LineCase& input, CaseRun& run);
 
 }  // namespace viaduct

@@ -37,7 +37,8 @@ void list_trains() {
                train.rides() ? "  on its suspension" : "");
   }
   fmt::print("{}", R"(
-In a case's trains, "HSLM-A" is all ten. These may stand there too:
+In a case's trains, "HSLM" is what the code asks for on that deck, and "HSLM-A" is all ten.
+These may stand there too:
   { type = "HSLM-B", axles = 10, spacing_m = 3.0 }
   { type = "regular", coaches = 16, coach_length_m = 18.7, wheelbase_m = 3.0, axle_load_kN = 170 }
   "my_train.csv", with the columns position_m and load_kN; `viaduct trains ICE3` prints one

@@ -17,13 +17,17 @@
 namespace viaduct {
 namespace {
 
-void run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
+/// Whether all pass.
+bool run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
                Console& console) {
   const auto show = [&](const Progress& progress) { console.progress(progress); };
+  bool all_pass = true;
   for (const auto& [input, folder, fingerprint] : cases) {
-    const std::string verdict = run_case(input, fingerprint, folder, options, crew, show);
-    console.result(verdict + folder_text(folder));  // which looks for the report
+    const auto [text, passes] = run_case(input, fingerprint, folder, options, crew, show);
+    console.result(text + folder_text(folder));  // which looks for the report
+    all_pass = all_pass && passes;
   }
+  return all_pass;
 }
 
 [[nodiscard]] int report(const std::exception& error, const Console& console) {
@@ -39,8 +43,8 @@ int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& op
   try {
     if (options.command == Options::Command::serve) serve_jobs(options, crew, console);
     if (options.command == Options::Command::algebra) serve_client(options, crew);
-    run_cases(cases, options, crew, console);
-    console.tell(LineKind::exit, "0");
+    if (!run_cases(cases, options, crew, console) && options.require_pass) status = no_pass_status;
+    console.tell(LineKind::exit, std::to_string(status));
   } catch (const std::exception& error) {
     status = report(error, console);
     if (!crew.abandon_case(patience_seconds)) World::abort(status);

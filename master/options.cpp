@@ -106,6 +106,8 @@ void add_run_options(CLI::App& command, Options& options) {
   command.add_option("--out", options.out, "Folder for the results [results/<case name>]")
       ->type_name("DIR");
   command.add_flag("--resume", options.resume, "Go on from the checkpoint in that folder");
+  command.add_flag("--require-pass", options.require_pass,
+                   "Exit with status 3 unless every verdict is \"passes\"");
   add_rank_options(command, options);
 }
 
@@ -291,6 +293,7 @@ std::vector<std::string> command_line(const Options& options) {
   add_if_changed("checkpoint-every-s", &Options::checkpoint_seconds);
   add_if_changed("rank-timeout-s", &Options::rank_timeout_seconds);
   if (options.resume && !serves) words.emplace_back("--resume");
+  if (options.require_pass) words.emplace_back("--require-pass");
   return words;
 }
 

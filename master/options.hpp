@@ -37,7 +37,7 @@ struct Options {
   std::vector<std::filesystem::path> cases;
   std::vector<std::string> changes;
   std::optional<std::filesystem::path> out;
-  bool resume = false;
+  bool resume = false, require_pass = false;
 
   // Of the ranks:
   std::optional<int> workers, servers;

@@ -96,11 +96,13 @@ class Service {
     if (auto* bridge = std::get_if<BridgeCase>(&input)) solve_mean_bridge(*bridge);
     Stopwatch since_look;
     record.message = run_case(input, fingerprint_of(source_of(input)), spool_->results(record.id),
-                              options_, *crew_, [&](const Progress& progress) {
+                              options_, *crew_,
+                              [&](const Progress& progress) {
                                 if (since_look.seconds() < 0.25) return;
                                 since_look = {};
                                 follow(progress, record);
-                              });
+                              })
+                         .text;
     record.state = State::done;
     record.percent = 100;
   }

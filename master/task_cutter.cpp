@@ -36,8 +36,7 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
       input.rows.crossings ? most_waiting_rows / static_cast<double>(window()) : most_crossings;
   if (study_->analysis.refine_speeds) crossings = std::min(crossings, most_refined_crossings);
   if (study_->has_plain_peaks()) crossings = std::min(crossings, most_riding_crossings);
-  if (study_->examines_samples() || study_->limit_state_needs_examining())
-    crossings = std::min(crossings, most_examined_crossings);
+  if (study_->examines_samples()) crossings = std::min(crossings, most_examined_crossings);
   most_samples_ =
       std::min(most_in_task, crossings / static_cast<double>(study_->crossings_per_sample()));
   if (for_gpus) samples_per_task_ = most_samples_;  // only a large task fills one

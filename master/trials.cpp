@@ -54,12 +54,6 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
   progress_.total = study_->inquiry.expected_trials(study_->variables.size());
 }
 
-LimitState Trials::limit_state(const Terms& terms) {
-  return {study_->variables.size(), static_cast<int>(study_->speeds_kmh.size()),
-          study_->way.irregularity.has_value(),
-          [this, terms](std::span<const Trial> trials) { return respond(trials, terms); }};
-}
-
 Fitter Trials::fitter() {
   return [this](const auto& points, const auto& values, std::uint64_t seed) -> Predictor {
     const std::uint64_t question =
@@ -99,27 +93,14 @@ void Trials::note(std::uint64_t question, const auto& entry) {
 }
 
 void Trials::keep_up(bool is_waiting) {
-  progress_.done = count_;
-  progress_.total = std::max(progress_.total, count_ + count_ / 10 + 1);
+  progress_.done = count();
+  progress_.total = std::max(progress_.total, count() + count() / 10 + 1);
   progress_.seconds = watch_.seconds();
   if (!stop_requested()) stopping_ = {};
   const bool stops = stop_requested() && (!is_waiting || stopping_.seconds() > stopping_seconds);
   if (stops || run_->checkpoints.due()) run_->checkpoints.save(*state_, run_->folder.marks());
   if (stops) run_->stop(progress_);
   run_->show(progress_);
-}
-
-void Trials::take(const Tried& tried, std::vector<Response>& responses) {
-  responses.insert(responses.end(), tried.responses.begin(), tried.responses.end());
-  count_ += std::ssize(tried.responses);
-  if (!tried.flaw.empty() && !std::exchange(has_flaw_, true)) {
-    warnings_.push_back(fmt::format(
-        "rare bridges that cannot exist were left out, such as one in which {}; cut that "
-        "distribution off with low or high",
-        tried.flaw));
-  }
-  if (tried.has_failure && !std::exchange(has_failure_, true))
-    warnings_.emplace_back("some rare bridges' crossings did not converge, and count as failures");
 }
 
 std::vector<Response> Trials::respond(std::span<const Trial> trials, const Terms& terms) {
@@ -129,7 +110,7 @@ std::vector<Response> Trials::respond(std::span<const Trial> trials, const Terms
     const auto known = recall<Tried>(question + responses.size());
     if (!known) break;
     take(*known, responses);
-    progress_.resumed = count_;
+    progress_.resumed = count();
     run_->facts.resumed_crossings += std::ssize(known->responses) * study_->crossings_per_sample();
   }
   simulate(trials, terms, question, responses);

@@ -29,6 +29,9 @@ viaduct init span.toml && viaduct run span.toml
 0 if done, also when the bridge fails its checks;
 1 if failed;
 2 for bad input or usage;
+3 with
+.B --require-pass
+unless every verdict is "passes";
 75 if stopped by a signal, after which
 .B --resume
 goes on.

@@ -124,6 +124,11 @@ Section plate_section(const Local& given) {
                   .transverse = across * inertia,
                   .coupling = *given[poisson] * across * inertia,
                   .mass = *given[density] * slab.area() + given[added_mass].value_or(0)};
+  constexpr double shear_coefficient = 5.0 / 6;
+  section.shear = given[shear_stiffness].value_or(shear_coefficient * slab.area() * along /
+                                                  (2 + 2 * *given[poisson]));
+  section.transverse_shear = section.shear * across / along;
+  if (section.shear != rigid) section.rotary_mass = *given[density] * slab.second_moment();
   const auto strip = given[ballast_width];
   (strip ? section.strip_mass : section.mass) += ballast_mass(given, strip.value_or(slab.width));
   return section;
@@ -153,6 +158,17 @@ void add_legs(const Portal& portal, const Properties& properties, Structure& str
     if (!given[rotational_stiffness] && portal.feet == Feet::fixed) support.rotational = rigid;
   }
   if (portal.sway) structure.axial = properties[axial_stiffness].value_or(unyielding);
+}
+
+/// Twice the section's radius of gyration: two bearings so far apart rock as a line support under
+/// the whole width does. They are never taken to lie inside the tracks' centres.
+double usual_bearing_spacing(const Structure& structure, double x) {
+  const Section& section =
+      std::ranges::lower_bound(structure.stretches, x, {}, &Stretch::end)->section;
+  double half = structure.width > 0 ? structure.width / std::sqrt(12)
+                                    : std::sqrt(section.polar_mass / section.mass);
+  for (const double offset : structure.tracks) half = std::max(half, std::abs(offset));
+  return std::max(2 * half, track_gauge);
 }
 
 std::optional<Misfit> plate_misfit(const Local& given, int tracks) {
@@ -225,6 +241,11 @@ Structure make_structure(const Layout& layout, const Properties& properties) {
   if (layout.model == Model::plate) {
     structure.width = *properties[plate_width];
     structure.strip_width = properties[ballast_width].value_or(0);
+  }
+  for (int i = 1; Support & support : structure.supports) {
+    if (!structure.twists()) break;
+    support.bearing_spacing =
+        properties[{bearing_spacing, i++}].value_or(usual_bearing_spacing(structure, support.x));
   }
   if (layout.portal) add_legs(*layout.portal, properties, structure);
   return structure;

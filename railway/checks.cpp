@@ -7,6 +7,7 @@ namespace viaduct {
 
 double Check::utilisation() const {
   if (rule == Rule::frequency_band_lower) return limit / value;
+  if (rule == Rule::uplift && value >= lifted_utilisation * limit) return lifted_utilisation;
   return value == 0 ? 0 : value / limit;
 }
 
@@ -14,7 +15,8 @@ void Checks::offer(const Check& check) {
   const auto place = std::ranges::lower_bound(checks_, check.rule, {}, &Check::rule);
   if (place == checks_.end() || place->rule != check.rule) {
     checks_.insert(place, check);
-  } else if (check.utilisation() > place->utilisation()) {
+  } else if (check.utilisation() > place->utilisation() ||
+             (check.utilisation() == place->utilisation() && check.crossing <= place->crossing)) {
     *place = check;
   }
 }
@@ -24,9 +26,7 @@ void Checks::merge(const Checks& other) {
 }
 
 void Checks::leave_open() {
-  constexpr std::array rules{Rule::acceleration, Rule::deflection, Rule::track_defects,
-                             Rule::comfort, Rule::wheel_unloading};
-  for (Check& check : checks_) check.open = std::ranges::count(rules, check.rule) > 0;
+  for (Check& check : checks_) check.open = name_of(check.rule).source != Evidence::deck;
 }
 
 std::optional<Check> Checks::find(Rule rule) const {
@@ -34,9 +34,9 @@ std::optional<Check> Checks::find(Rule rule) const {
   return found == checks_.end() ? std::nullopt : std::optional(*found);
 }
 
-Check Checks::governing() const {
-  return *std::ranges::max_element(checks_, {}, [](const Check& check) {
-    return name_of(check.rule).required ? check.utilisation() : -1;
+Check Checks::governing(std::span<const Rule> rules) const {
+  return *std::ranges::max_element(checks_, {}, [&](const Check& check) {
+    return std::ranges::count(rules, check.rule) > 0 ? check.utilisation() : -1;
   });
 }
 

@@ -29,6 +29,7 @@ enum class Rule {
   additional_damping,
   comfort,
   wheel_unloading,
+  uplift,
 };
 
 /// What a check's value comes from: a sweep's peaks, the deck's effects under LM71 or at rest, or a
@@ -40,19 +41,20 @@ struct RuleName {
   bool required;  ///< else it tells the engineer something, and the bridge does not fail by it
   Evidence source;
   std::optional<Property> limit{};
+  std::string_view variant_of{};  ///< the check whose waiver covers this one too
 };
 
-constexpr std::array<RuleName, 14> rule_names{{
+constexpr std::array<RuleName, 15> rule_names{{
     {"acceleration", "m/s2", "EN 1990 A2.4.4.2.1", true, Evidence::peaks,
      Property::acceleration_limit},
     {"deflection", "m", "EN 1990 A2.4.4.2.3", true, Evidence::examination,
      Property::span_over_deflection},
     {"lm71_deflection", "m", "EN 1990 A2.4.4.2.3", true, Evidence::deck,
-     Property::span_over_deflection},
+     Property::span_over_deflection, "deflection"},
     {"twist", "m", "EN 1990 A2.4.4.2.2", true, Evidence::examination, Property::twist_limit},
-    {"lm71_twist", "m", "EN 1990 A2.4.4.2.2", true, Evidence::deck, Property::twist_limit},
-    {"track_defects", "m/s2", "EN 1991-2 6.4.6.4", false, Evidence::peaks,
-     Property::acceleration_limit},
+    {"lm71_twist", "m", "EN 1990 A2.4.4.2.2", true, Evidence::deck, Property::twist_limit, "twist"},
+    {"track_defects", "m/s2", "EN 1991-2 6.4.6.4", true, Evidence::peaks,
+     Property::acceleration_limit, "acceleration"},
     {"dynamic_factor", "", "EN 1991-2 6.4.6.5", false, Evidence::examination},
     {"dynamic_factor_shear", "", "EN 1991-2 6.4.6.5", false, Evidence::examination},
     {"dynamic_increment", "", "EN 1991-2 Annex C", false, Evidence::examination},
@@ -61,6 +63,7 @@ constexpr std::array<RuleName, 14> rule_names{{
     {"additional_damping", "%", "EN 1991-2 6.4.6.4", false, Evidence::deck},
     {"comfort", "m/s2", "EN 1990 A2.4.4.3.1", false, Evidence::peaks, Property::comfort_limit},
     {"wheel_unloading", "", "", false, Evidence::peaks, Property::unloading_limit},
+    {"uplift", "N", "EN 1990 A2.4.4.1", true, Evidence::examination},
 }};
 
 constexpr const RuleName& name_of(Rule rule) {
@@ -69,6 +72,10 @@ constexpr const RuleName& name_of(Rule rule) {
 
 constexpr bool is_of_twist(Rule rule) { return rule == Rule::twist || rule == Rule::lm71_twist; }
 
+/// Of a bearing that the permanent load alone lifts, and at most of any other.
+constexpr double lifted_utilisation = 100;
+
+/// A value beside its limit, and where it was found.
 struct Check {
   Rule rule{};
   double value = 0, limit = 0;
@@ -78,7 +85,6 @@ struct Check {
 
   [[nodiscard]] double utilisation() const;
   [[nodiscard]] bool passed() const { return !open && utilisation() <= 1; }
-  [[nodiscard]] bool fails_the_bridge() const { return name_of(rule).required && !passed(); }
 
   void serialize(auto& archive) { archive(rule, value, limit, crossing, spot, open); }
 };
@@ -86,7 +92,7 @@ struct Check {
 /// For each rule, in their order, the check with the highest utilisation.
 class Checks {
  public:
-  /// Of equals, the first stays.
+  /// Of equals, that of the first crossing stays, in whatever order they come.
   void offer(const Check& check);
   void merge(const Checks& other);
   /// Opens those that depend on the crossings.
@@ -94,8 +100,8 @@ class Checks {
 
   [[nodiscard]] const std::vector<Check>& all() const { return checks_; }
   [[nodiscard]] std::optional<Check> find(Rule rule) const;
-  /// The required check with the highest utilisation.
-  [[nodiscard]] Check governing() const;
+  /// The one with the highest utilisation among these, of which it has at least one.
+  [[nodiscard]] Check governing(std::span<const Rule> rules) const;
 
   void serialize(auto& archive) { archive(checks_); }
 

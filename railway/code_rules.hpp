@@ -42,6 +42,7 @@ double track_defect_factor(double length, double first_frequency_hz, Maintenance
 double twist_limit(double speed_kmh);
 constexpr double twist_base = 3;
 constexpr double track_gauge = 1.435;
+constexpr double sleeper_length = 2.6;
 
 /// EN 1991-2, figure 6.1. The spread load stops half a spacing short of the outer axles.
 struct LoadModel71 {
@@ -49,7 +50,17 @@ struct LoadModel71 {
   static constexpr double axle_load = 250e3, spacing = 1.6, spread_load = 80e3;
 };
 
+/// EN 1991-2, figure 6.2: two lengths of spread load, which a continuous deck takes as well.
+struct LoadModelSw0 {
+  static constexpr double load = 133e3, length = 15, gap = 5.3;
+};
+
+/// EN 1991-2, 6.3.5: the share of both models on one rail, whose wheels carry 1.25 times the
+/// other's.
+constexpr double heavier_rail_share = 1.25 / 2.25;
+
 constexpr double ballasted_acceleration_limit = 3.5;
+constexpr double direct_fastening_acceleration_limit = 5.0;
 constexpr double usual_span_over_deflection = 600;
 /// EN 1990, table A2.9: the acceleration in a coach.
 constexpr double very_good_comfort = 1.0;
@@ -59,8 +70,13 @@ constexpr double acceptable_comfort = 2.0;
 constexpr double usual_wheel_unloading = 0.6;
 /// EN 1991-2, 6.4.6.3.2: dry and clean.
 constexpr double lightest_ballast_density = 1700;
-/// EN 1991-2, 6.4.6.2: the speeds run from 40 m/s to 1.2 times the line's.
-constexpr double code_lowest_speed_kmh = 144;
+/// EN 1991-2, 6.4.6.2: the speeds run to 1.2 times the line's.
 constexpr double design_speed_factor = 1.2;
+
+/// The code starts at 144 km/h, but slower trains can find a resonance that fails the bridge too.
+constexpr double usual_lowest_speed_kmh = 80;
+
+/// The reliability index that a study with random inputs must reach, unless its case gives one.
+constexpr double usual_target_index = 3.7;
 
 }  // namespace viaduct

@@ -113,7 +113,7 @@ void Curves::add_to(float* rows, double factor, double x, double step, std::size
   }
 }
 
-Curves mean_of(const Curves& a, const Curves& b) {
+Curves mean_of(const Curves& a, const Curves& b, double share) {
   std::vector<double> breaks;
   std::ranges::merge(a.breaks(), b.breaks(), std::back_inserter(breaks));
   const auto as_one = [](double x, double y) { return y - x < 1e-9; };
@@ -130,11 +130,20 @@ Curves mean_of(const Curves& a, const Curves& b) {
         mean.add_cubic(piece, curve,
                        part_of(each->cubic(own, curve), (breaks[piece] - start) / length,
                                (breaks[piece + 1] - start) / length),
-                       0.5);
+                       each == &b ? share : 1 - share);
       }
     }
   }
   return mean;
+}
+
+Curves first_curves(const Curves& curves, std::size_t count) {
+  Curves first(count, curves.breaks());
+  for (std::size_t piece = 0; piece < first.pieces(); ++piece) {
+    for (std::size_t curve = 0; curve < count; ++curve)
+      first.add_cubic(piece, curve, curves.cubic(piece, curve));
+  }
+  return first;
 }
 
 Curves by_distance(const Curves& curves, bool backwards) {

@@ -54,7 +54,10 @@ double evaluate(const Curves::Cubic& cubic, double s);
 /// With respect to s.
 double slope_of(const Curves::Cubic& cubic, double s);
 
-Curves mean_of(const Curves& a, const Curves& b);
+/// (1 - share) a + share b.
+Curves mean_of(const Curves& a, const Curves& b, double share = 0.5);
+
+Curves first_curves(const Curves& curves, std::size_t count);
 
 /// The same curves by the distance from their start, or from their end if `backwards`.
 Curves by_distance(const Curves& curves, bool backwards);

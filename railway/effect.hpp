@@ -14,21 +14,32 @@ namespace viaduct {
 
 /// The first two are those of the kept modes. The others include the static part of the rest.
 /// Checkpoints store these by number, so a new one goes last.
-enum class Effect { displacement, acceleration, sag, moment, shear, reaction, rotation, twist };
+enum class Effect {
+  displacement,
+  acceleration,
+  sag,
+  moment,
+  shear,
+  reaction,
+  rotation,
+  twist,
+  uplift,  ///< the reaction of one bearing, whose extreme is its pull
+};
 
 struct EffectName {
   std::string_view name;
   std::string_view column;  ///< with its unit
 };
 
-constexpr std::array<EffectName, 8> effect_names{{{"displacement", "displacement_m"},
+constexpr std::array<EffectName, 9> effect_names{{{"displacement", "displacement_m"},
                                                   {"acceleration", "acceleration_ms2"},
                                                   {"deflection", "deflection_per_span"},
                                                   {"moment", "moment_Nm"},
                                                   {"shear", "shear_N"},
                                                   {"reaction", "reaction_N"},
                                                   {"rotation", "rotation_rad"},
-                                                  {"twist", "twist_m"}}};
+                                                  {"twist", "twist_m"},
+                                                  {"uplift", "uplift_N"}}};
 
 constexpr const EffectName& name_of(Effect effect) {
   return effect_names.at(static_cast<std::size_t>(effect));
@@ -36,8 +47,12 @@ constexpr const EffectName& name_of(Effect effect) {
 
 /// Forces do not depend on the deck's stiffness as a whole, while movements fall as it rises.
 constexpr bool is_force(Effect effect) {
-  return effect == Effect::moment || effect == Effect::shear || effect == Effect::reaction;
+  return effect == Effect::moment || effect == Effect::shear || effect == Effect::reaction ||
+         effect == Effect::uplift;
 }
+
+/// Whether the tables of effects have it. Uplift is told by its check alone.
+constexpr bool is_tabulated(Effect effect) { return effect != Effect::uplift; }
 
 /// A place on the deck: so far along the line that lies at this offset from the centre.
 struct Spot {
@@ -47,6 +62,7 @@ struct Spot {
   static Spot unknown() { return {std::nan(""), 0}; }
   [[nodiscard]] bool is_known() const { return !std::isnan(x); }
 
+  bool operator==(const Spot&) const = default;
   void serialize(auto& archive) { archive(x, offset); }
 };
 
@@ -77,6 +93,7 @@ struct Crossing {
   int train = 0;
   double speed_kmh = 0;
 
+  auto operator<=>(const Crossing&) const = default;
   void serialize(auto& archive) { archive(sample, train, speed_kmh); }
 };
 

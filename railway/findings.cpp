@@ -31,7 +31,7 @@ void Findings::add_crossings(const Study& study, const Task& task, const TaskRes
   add(result.examination);
   if (task.first_sample == mean_sample) return;
   refined_crossings += result.refined_crossings;
-  passing_kmh = std::min(passing_kmh, result.passing_kmh);
+  unsolved.merge(result.unsolved);
   for (const Resonance& found : result.resonances) {
     const auto above = std::ranges::lower_bound(study.speeds_kmh, found.crossing.speed_kmh);
     keep({found.crossing.train, above - study.speeds_kmh.begin()}, found);
@@ -82,6 +82,7 @@ void Findings::merge(const Findings& later) {
   plainly_exceeding += later.plainly_exceeding;
   for (const auto& [place, count] : later.onsets) onsets[place] += count;
   refined_crossings += later.refined_crossings;
+  unsolved.merge(later.unsolved);
   keep(later.first_failures);
   for (const auto& [place, found] : later.resonances) keep(place, found);
   for (const auto& [effect, extreme] : later.extremes) keep(extreme);

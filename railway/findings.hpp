@@ -58,8 +58,13 @@ class Findings {
   Profiles profiles;
   Checks checks;
   double passing_kmh = any_speed;
+  Unsolved unsolved;
 
   void serialize(auto& archive) {
+    serialize_format_1(archive);
+    archive(unsolved);
+  }
+  void serialize_format_1(auto& archive) {
     archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, worst_accelerations,
             exceeding, plainly_exceeding, onsets, first_failures, refined_crossings, resonances,
             extremes, profiles, checks, passing_kmh, current_);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -36,7 +37,7 @@ struct Track {
   void serialize(auto& archive) { archive(shapes, rail_shifts, ends_move); }
 };
 
-/// The largest static value of an effect under Load Model 71.
+/// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
   Spot spot;                  ///< of the latter
@@ -56,8 +57,40 @@ struct Gauges {
   /// Where an influence line has a kink or a jump, as distances beyond its spot.
   std::vector<double> kinks;
   StaticExtreme lm71;
+  /// A row for each spot: the same correction for a unit force of each bearing and damper.
+  std::vector<double> attachments;
+  /// For each spot, the most that inertia adds to it when the deck's peak acceleration is 1.
+  std::vector<double> inertia_gains;
+  std::vector<double> permanent;  ///< of bearings: each one's reaction under the deck's weight
 
-  void serialize(auto& archive) { archive(effect, spots, modal, corrections, kinks, lm71); }
+  void serialize(auto& archive) {
+    archive(effect, spots, modal, corrections, kinks, lm71, attachments, inertia_gains, permanent);
+  }
+};
+
+/// A deck's lowest modes, as far as choosing among them needs.
+struct ModeList {
+  std::vector<double> frequencies;  ///< circular, rising
+  std::vector<double> amplitudes;   ///< each one's largest size on a track, at unit modal mass
+  std::size_t fundamental = 0;      ///< the lowest that does much to carry the trains
+  bool is_whole = false;            ///< the deck has no others
+
+  void serialize(auto& archive) { archive(frequencies, amplitudes, fundamental, is_whole); }
+};
+
+/// All that another program's files give of a deck. Each sample keeps its own number of the modes.
+struct ImportedDeck {
+  ModeList modes;
+  std::vector<double> extra_damping;  ///< as in a ModalModel
+  std::vector<Curves> tracks;         ///< the shapes, of unit modal mass
+  std::vector<Spot> sag_spots;
+  std::vector<Curves> sag_influences;  ///< on each track, a line for each of those
+  std::size_t unknowns = 0;            ///< of its matrices, if it has them
+  std::optional<FullModel> full;       ///< the same, for the direct method
+
+  void serialize(auto& archive) {
+    archive(modes, extra_damping, tracks, sag_spots, sag_influences, unknowns, full);
+  }
 };
 
 /// A line of the structure, for drawing it in its first modes.
@@ -79,7 +112,14 @@ struct ModalModel {
   Resolution resolution;
   double mobility = 0;  ///< at least the acceleration under a unit force on a track
   std::size_t elements = 0, unknowns = 0;  ///< of the model that it came from, if known
-  std::optional<FullModel> full;           ///< for the direct method
+  std::optional<FullModel> full;           ///< for the methods that integrate it
+  bool symmetric = false;  ///< a train that runs the other way gives the mirror image
+  ModeList known_modes;    ///< of which these were chosen
+  std::shared_ptr<ImportedDeck> imported;
+  /// The same modes read over the whole deck, if the case's points see too little to bound the
+  /// other effects.
+  std::shared_ptr<ModalModel> whole_deck;
+
   // Only in a model that was made to be examined:
   std::vector<Gauges> effects;
   std::vector<Outline> outlines;
@@ -95,7 +135,7 @@ struct ModalModel {
 
   void serialize(auto& archive) {
     archive(frequencies, extra_damping, fundamental, tracks, points, resolution, mobility, elements,
-            unknowns, full, effects, outlines);
+            unknowns, full, symmetric, known_modes, imported, whole_deck, effects, outlines);
   }
 };
 

@@ -96,6 +96,7 @@ enum class Property {
   twist_limit,
   comfort_limit,
   unloading_limit,
+  bearing_spacing,
 };
 
 /// What a list of values has one for. What may vary by span may vary by segment too.
@@ -140,7 +141,7 @@ constexpr auto property_keys = [] {
       {"bridge", "spans_m", positive, 1000.5, span, all},
       {"bridge", "overhangs_m", not_negative, 100, end, all},
       {"bridge", "rotational_stiffness_Nm_per_rad", not_negative, 1e100, support, meshed},
-      {"bridge", "GA_N", positive, 1e100, span, beams},
+      {"bridge", "GA_N", positive, 1e100, span, meshed},
       {"bridge", "GJ_Nm2", positive, 1e18, span, beams},
       {"bridge", "polar_inertia_kgm2_per_m", positive, 1e11, span, beams},
       {"bridge", "track_offsets_m", any, 50, track, meshed},
@@ -197,6 +198,7 @@ constexpr auto property_keys = [] {
       {"limits", "twist_mm", positive, 1500, deck, all},
       {"limits", "comfort_ms2", positive, 150, deck, all},
       {"limits", "wheel_unloading", positive, 2, deck, all},
+      {"bridge", "bearing_spacing_m", positive, 100, support, meshed},
   });
 }();
 

@@ -30,6 +30,12 @@ double Structure::longest_span() const {
   return longest;
 }
 
+double Structure::shortest_span() const {
+  double shortest = span(0);
+  for (std::size_t i = 1; i < spans(); ++i) shortest = std::min(shortest, span(i));
+  return shortest;
+}
+
 std::vector<double> Structure::marks() const {
   std::vector<double> x{0};
   for (const Support& support : supports) x.push_back(support.x);
@@ -45,16 +51,19 @@ Scale normalise(Structure& structure) {
   }
   for (Stretch& stretch : structure.stretches) {
     Section& s = stretch.section;
-    for (double* k : {&s.bending, &s.shear, &s.torsion, &s.transverse, &s.coupling}) {
+    for (double* k :
+         {&s.bending, &s.shear, &s.torsion, &s.transverse, &s.coupling, &s.transverse_shear}) {
       divide(*k, scale.stiffness);
     }
-    for (double* m : {&s.mass, &s.polar_mass, &s.strip_mass}) divide(*m, scale.mass);
+    for (double* m : {&s.mass, &s.polar_mass, &s.rotary_mass, &s.strip_mass})
+      divide(*m, scale.mass);
   }
   for (Support& s : structure.supports) {
     for (double* k : {&s.vertical, &s.rotational, &s.leg.bending, &s.leg.axial}) {
       divide(*k, scale.stiffness);
     }
     divide(s.leg.mass, scale.mass);
+    divide(s.bearing_spacing, 1);
   }
   divide(structure.axial, scale.stiffness);
   return scale;

@@ -15,9 +15,11 @@ struct Section {
   double shear = rigid;
   double torsion = 0;                   ///< a beam with none does not twist
   double transverse = 0, coupling = 0;  ///< a plate's bending across, and Poisson's share
+  double transverse_shear = rigid;      ///< a plate's
   double mass = 0;
-  double polar_mass = 0;  ///< a beam's
-  double strip_mass = 0;  ///< a plate's ballast, which lies on a strip along its centre
+  double polar_mass = 0;   ///< a beam's
+  double rotary_mass = 0;  ///< a thick plate's, about its middle surface
+  double strip_mass = 0;   ///< a plate's ballast, which lies on a strip along its centre
 
   bool operator==(const Section&) const = default;
 };
@@ -41,6 +43,10 @@ struct Support {
   double x = 0;
   double vertical = rigid, rotational = 0;  ///< at the leg's foot, if there is one
   Leg leg;
+  double bearing_spacing = 0;  ///< square to the track, between the two under a deck that twists
+
+  /// Against turning about the deck's axis, with half of the vertical stiffness in each bearing.
+  [[nodiscard]] double rocking() const { return vertical * bearing_spacing * bearing_spacing / 4; }
 
   bool operator==(const Support&) const = default;
 };
@@ -59,6 +65,7 @@ struct Structure {
   /// An overhang counts as part of the span beside it.
   [[nodiscard]] double span_at(double x) const;
   [[nodiscard]] double longest_span() const;
+  [[nodiscard]] double shortest_span() const;
   /// The deck's start, its supports and its end.
   [[nodiscard]] std::vector<double> marks() const;
   [[nodiscard]] bool twists() const { return stretches.front().section.torsion > 0; }

@@ -22,11 +22,24 @@ double drawn_share(const Study& study, std::int64_t sample, std::size_t variable
 
 }  // namespace
 
-std::vector<Route> Study::routes() const {
+// A drawn profile is as likely to be met one way as the other.
+bool Study::mirrors_routes(bool symmetric_deck) const {
+  const auto has_image = [&](const Attachment& part) {
+    return std::ranges::any_of(attachments, [&](const Attachment& other) {
+      return other.kind == part.kind && other.part == part.part &&
+             std::abs(other.x + part.x - layout.marks.back()) < 1e-9;
+    });
+  };
+  return !both_directions && symmetric_deck && way.measured.slopes.empty() &&
+         std::ranges::all_of(attachments, has_image);
+}
+
+std::vector<Route> Study::routes(bool symmetric_deck) const {
+  const bool both_ways = both_directions.value_or(!mirrors_routes(symmetric_deck));
   std::vector<Route> all;
   for (std::size_t track = 0; std::cmp_less(track, layout.tracks); ++track) {
     all.push_back({track, track == 1});
-    if (both_directions) all.push_back({track, track != 1});
+    if (both_ways) all.push_back({track, track != 1});
   }
   return all;
 }
@@ -43,9 +56,21 @@ std::vector<std::string> Study::variable_names() const {
   return names;
 }
 
-bool Study::rests_on(Evidence source) const {
-  return std::ranges::any_of(limit_state,
-                             [&](Rule rule) { return viaduct::name_of(rule).source == source; });
+// A frame's deck is built into its legs, and has no bearings.
+bool Study::can_check(Rule rule) const {
+  if (is_of_twist(rule)) return twists();
+  if (rule == Rule::uplift) return !layout.is_imported() && !layout.portal;
+  if (rule == Rule::dynamic_factor_shear) return !layout.is_imported();
+  return has_vehicles() || (rule != Rule::comfort && rule != Rule::wheel_unloading);
+}
+
+std::vector<Rule> Study::verdict_rules() const {
+  std::vector<Rule> rules;
+  for (std::size_t i = 0; i < rule_names.size(); ++i) {
+    const auto rule = static_cast<Rule>(i);
+    if (rule_names[i].required && can_check(rule) && !waives(rule)) rules.push_back(rule);
+  }
+  return rules;
 }
 
 void derive_defaults(const Study& study, Properties& properties) {

@@ -28,7 +28,7 @@ constexpr double kmh = 1 / 3.6;
 enum class Method { modal, state_space, direct, user };
 constexpr std::array<std::string_view, 4> method_names{"modal", "state_space", "direct", "user"};
 
-/// Whose crossings are examined for every effect, beside the two that govern.
+/// Whose crossings have all their effects written. It has no bearing on the checks.
 enum class Examined { governing, mean, all };
 constexpr std::array<std::string_view, 3> examined_names{"governing", "mean", "all"};
 
@@ -36,9 +36,10 @@ struct Analysis {
   Method method = Method::modal;
   std::optional<int> modes;                               ///< absent: the code's cut-off decides
   std::optional<int> elements_per_span, elements_across;  ///< absent: enough for the modes
-  std::vector<double> points;   ///< on the mean deck; empty: enough to find the deck's peak
-  std::vector<double> offsets;  ///< of the lines that the points lie on; empty: the tracks
-  bool refine_speeds = false;
+  std::vector<double> points;  ///< on the mean deck; empty: enough to find the deck's peak
+  std::vector<double>
+      offsets;  ///< of the lines that the points lie on; empty: all under the sleepers
+  bool refine_speeds = true;
   bool additional_damping = false, track_defects = false;
   Examined examined = Examined::mean;
   std::optional<double> time_step;  ///< of vehicles and of the direct method
@@ -109,22 +110,41 @@ struct Study {
   std::vector<Variable> variables;
   Dependence dependence;
   std::vector<Train> trains;
+  std::optional<double> sleeper_spacing;  ///< over which the constant loads have been spread
   std::vector<double> speeds_kmh;
+  std::optional<double> line_speed_kmh;
   PermanentWay way;
   std::vector<Attachment> attachments;
   std::optional<UserSolver> solver;
-  bool both_directions =
-      false;  ///< else the first track's trains run along x, and the second's back
-  Maintenance maintenance = Maintenance::careful;
+  /// If false, the first track's trains run along x, and the second's back. Absent: both ways,
+  /// unless symmetry makes that needless.
+  std::optional<bool> both_directions;
+  Maintenance maintenance = Maintenance::standard;
   Analysis analysis;
   std::int64_t samples = 1;
   std::uint64_t seed = 1;
   Limits limits;                                      ///< with any that is random at its mean
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
+  std::vector<std::string> waived;  ///< the names of what the engineer takes out of the verdict
+  bool resumes_format_1 = false;    ///< it goes on from such a checkpoint, with that one's settings
   Inquiry inquiry;
   Origins origins;
 
-  [[nodiscard]] std::vector<Route> routes() const;
+  /// Over a deck that is its own mirror image, or is not.
+  [[nodiscard]] std::vector<Route> routes(bool symmetric_deck) const;
+  /// Whether the opposite of each route is left to symmetry.
+  [[nodiscard]] bool mirrors_routes(bool symmetric_deck) const;
+
+  /// Whether this deck and these trains give the check a value.
+  [[nodiscard]] bool can_check(Rule rule) const;
+  [[nodiscard]] bool waives(std::string_view name) const {
+    return std::ranges::count(waived, name) > 0;
+  }
+  [[nodiscard]] bool waives(Rule rule) const {
+    return waives(viaduct::name_of(rule).name) || waives(viaduct::name_of(rule).variant_of);
+  }
+  /// The required checks that can be made, and are not waived.
+  [[nodiscard]] std::vector<Rule> verdict_rules() const;
   /// As a column.
   [[nodiscard]] std::string name_of(Parameter parameter) const;
   [[nodiscard]] std::vector<std::string> variable_names() const;
@@ -147,9 +167,8 @@ struct Study {
     return analysis.examined == Examined::all ||
            (analysis.examined == Examined::mean && !is_random());
   }
-  [[nodiscard]] bool examines_mean() const {
-    return analysis.examined != Examined::governing && is_random();
-  }
+  /// Its effects are set against LM71's, whatever is written.
+  [[nodiscard]] bool examines_mean() const { return is_random(); }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
     return layout.model == Model::plate || mean.anywhere(Property::torsion_stiffness);
@@ -158,13 +177,6 @@ struct Study {
   [[nodiscard]] bool limit_state_has(Rule rule) const {
     return std::ranges::count(limit_state, rule) > 0;
   }
-  [[nodiscard]] bool limit_state_needs_effects() const {
-    return rests_on(Evidence::deck) || rests_on(Evidence::examination);
-  }
-  [[nodiscard]] bool limit_state_needs_examining() const {
-    return is_linear() && rests_on(Evidence::examination);
-  }
-  [[nodiscard]] bool rests_on(Evidence source) const;
   /// With a guess at the trials that follow the samples.
   [[nodiscard]] std::int64_t expected_bridges() const {
     return samples + inquiry.expected_trials(variables.size());
@@ -186,9 +198,9 @@ struct Study {
   }
 
   void serialize(auto& archive) {
-    archive(layout, type, mean, variables, dependence, trains, speeds_kmh, way, attachments, solver,
-            both_directions, maintenance, analysis, samples, seed, limits, limit_state, inquiry,
-            origins);
+    archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
+            line_speed_kmh, way, attachments, solver, both_directions, maintenance, analysis,
+            samples, seed, limits, limit_state, waived, resumes_format_1, inquiry, origins);
   }
 };
 

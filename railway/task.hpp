@@ -59,12 +59,24 @@ struct Resonance {
 /// The speed up to which nothing fails: 0 if the lowest does, and infinite if none does.
 constexpr double any_speed = std::numeric_limits<double>::infinity();
 
-/// What examining some crossings has shown.
+/// What examining and checking some crossings has shown.
 struct Examination {
   std::vector<Extreme> extremes;  ///< crossing by crossing, one of each effect that the deck has
-  Checks checks;                  ///< all but those of acceleration
+  Checks checks;
   double passing_kmh = any_speed;
   Profiles profiles;  ///< of the mean bridge
+};
+
+/// What could not be solved as the code asks, beside the failures at the study's own speeds.
+struct Unsolved {
+  std::int64_t crossings = 0;               ///< between those speeds, that did not converge
+  std::int64_t samples_short_of_modes = 0;  ///< which need more than an imported deck has
+
+  void merge(const Unsolved& other) {
+    crossings += other.crossings;
+    samples_short_of_modes += other.samples_short_of_modes;
+  }
+  void serialize(auto& archive) { archive(crossings, samples_short_of_modes); }
 };
 
 struct TaskResult {
@@ -75,10 +87,8 @@ struct TaskResult {
   // If speeds are refined:
   std::vector<Resonance> resonances;
   std::int64_t refined_crossings = 0;
-  double passing_kmh = any_speed;  ///< by acceleration
+  Unsolved unsolved;
 };
-
-/// What comes of some trials.
 /// On which trials are judged.
 struct Terms {
   std::optional<Retrofit> retrofit;
@@ -88,10 +98,11 @@ struct Terms {
   void serialize(auto& archive) { archive(retrofit, powers); }
 };
 
+/// What comes of some trials.
 struct TrialResults {
   std::vector<Response> responses;
   std::string flaw;          ///< of the first that no bridge can be
-  bool has_failure = false;  ///< some crossing did not converge
+  bool has_failure = false;  ///< some could not be solved, and count as failing
 
   void serialize(auto& archive) { archive(responses, flaw, has_failure); }
 };

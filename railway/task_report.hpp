@@ -24,9 +24,9 @@ constexpr std::array<std::string_view, 10> sample_result_columns{"max_displaceme
 
 /// The tables that a case may do without.
 struct WantedRows {
-  bool crossings = true, samples = true;
+  bool crossings = true, samples = true, resonances = true;
 
-  void serialize(auto& archive) { archive(crossings, samples); }
+  void serialize(auto& archive) { archive(crossings, samples, resonances); }
 };
 
 struct TaskReport {

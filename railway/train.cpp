@@ -1,6 +1,8 @@
 // The trains that are built in.
 #include "railway/train.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <complex>
@@ -131,6 +133,40 @@ Train regular_train(std::string name, const RegularTrain& regular) {
 
 Train hslm_b(std::string name, int axles, double spacing) {
   return regular_train(std::move(name), {axles - 1, spacing, 170 * kilo, {}, {}});
+}
+
+// The chart zigzags, so it is not interpolated. Its figures have one public source.
+std::vector<Train> hslm_b_for(double shortest_span, double longest_span) {
+  struct Label {
+    double span;
+    int axles;
+    double spacing;
+  };
+  constexpr std::array<Label, 13> chart{{{1, 10, 3.5},
+                                         {1.6, 10, 3},
+                                         {2.5, 10, 3},
+                                         {2.8, 15, 3},
+                                         {3.2, 15, 3},
+                                         {3.5, 20, 3},
+                                         {3.8, 20, 3.25},
+                                         {4.2, 20, 3.25},
+                                         {4.5, 15, 3.5},
+                                         {4.8, 20, 2.5},
+                                         {5.5, 10, 2.5},
+                                         {5.8, 15, 3.5},
+                                         {6.5, 10, 3.5}}};
+  std::vector<Train> trains;
+  for (std::size_t i = 0; i < chart.size(); ++i) {
+    if ((i > 0 && chart[i - 1].span > longest_span) ||
+        (i + 1 < chart.size() && chart[i + 1].span < shortest_span)) {
+      continue;
+    }
+    const auto [span, axles, spacing] = chart[i];
+    const std::string name = fmt::format("HSLM-B{}x{:g}", axles, spacing);
+    if (std::ranges::count(trains, name, &Train::name) == 0)
+      trains.push_back(hslm_b(name, axles, spacing));
+  }
+  return trains;
 }
 
 Train spread_over_sleepers(const Train& train, double sleeper_spacing) {

@@ -40,6 +40,12 @@ Train regular_train(std::string name, const RegularTrain& regular);
 /// EN 1991-2, figure 6.13.
 Train hslm_b(std::string name, int axles, double spacing);
 
+/// EN 1991-2, figure 6.14: those that the chart gives on both sides of any span in this range.
+std::vector<Train> hslm_b_for(double shortest_span, double longest_span);
+
+/// EN 1991-2, table 6.4: a simple span under this takes HSLM-B in place of HSLM-A.
+constexpr double hslm_b_span = 7;
+
 /// EN 1991-2, 6.3.6.1: half of each load on one sleeper, and a quarter on each neighbour.
 Train spread_over_sleepers(const Train& train, double sleeper_spacing);
 

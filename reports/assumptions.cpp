@@ -10,30 +10,30 @@ std::string deck_assumption(const Study& study) {
   const auto has = [&](Property property) { return study.mean.anywhere(property).has_value(); };
   if (study.layout.model == Model::modes) {
     return "The deck is given by imported modes. They give no forces and no twist, and deflections "
-           "under LM71 come from the kept modes alone.";
+           "under LM71 come from those modes alone.";
   }
   if (study.layout.model == Model::matrices) {
     return "The deck is given by imported matrices, which give no forces and no twist.";
   }
   if (study.layout.model == Model::plate) {
     return fmt::format(
-        "The deck is a thin, linear elastic plate with free long edges. An axle acts on two "
+        "The deck is a linear elastic plate with free long edges, {} shear deformation. An axle "
+        "acts on two "
         "rails {} m apart. Moments, shears and reactions are those of the whole width.",
-        track_gauge);
+        study.mean.anywhere(Property::shear_stiffness) == rigid ? "without" : "with", track_gauge);
   }
-  return fmt::format("The deck is a linear elastic {}, {} shear deformation, and {}.",
-                     study.layout.portal ? "frame with no soil beside its legs" : "beam",
-                     has(Property::shear_stiffness) ? "with" : "without",
-                     has(Property::torsion_stiffness) ? "its supports hold it against twisting"
-                                                      : "it does not twist");
+  return fmt::format(
+      "The deck is a linear elastic {}, {} shear deformation, and {}.",
+      study.layout.portal ? "frame with no soil beside its legs" : "beam",
+      study.mean.anywhere(Property::shear_stiffness).value_or(rigid) != rigid ? "with" : "without",
+      has(Property::torsion_stiffness) ? "it twists between its bearings" : "it does not twist");
 }
 
 void add_vehicle_assumptions(const Study& study, std::vector<std::string>& all) {
   const PermanentWay& way = study.way;
   all.push_back(
       fmt::format("Vehicles are rigid masses on linear springs and dampers, in the vertical plane. "
-                  "Their wheels {}, which {}.",
-                  study.is_linear() ? "never leave the rail" : "may leave the rail",
+                  "Their wheels may leave the rail, which {}.",
                   way.layer ? "lies on pads, sleepers and ballast" : "is fixed to the deck"));
   if (way.irregularity) {
     all.push_back(
@@ -49,12 +49,13 @@ void add_vehicle_assumptions(const Study& study, std::vector<std::string>& all) 
 
 std::string modes_assumption(const Study& study) {
   const std::string_view kept =
-      study.analysis.modes ? "as many as the case asks for"
-                           : "those up to 30 Hz, 1.5 times the first frequency, and the third mode";
+      study.analysis.modes
+          ? "as many as the case asks for"
+          : "those up to 30 Hz, 1.5 times the first frequency, and the third that moves a track";
   if (study.solver) {
     return fmt::format(
         "The routine {} gives every peak. The deck described here serves for the checks under "
-        "LM71, the frequencies and the comparison.",
+        "LM71, for twist and uplift, the frequencies and the comparison.",
         study.solver->routine);
   }
   if (study.is_linear()) {
@@ -78,7 +79,8 @@ std::vector<std::string> assumptions_of(const Study& study) {
       "Trains {}at constant speed{}. {}",
       study.has_vehicles() ? "run " : "are constant loads, with no suspension, ",
       study.layout.tracks > 1 ? ", on one track at a time" : "",
-      study.both_directions     ? "They run both ways."
+      !study.both_directions   ? "They run both ways, unless symmetry gives one way from the other."
+      : *study.both_directions ? "They run both ways."
       : study.layout.tracks > 1 ? "They run along x on the first track, and back on the second."
                                 : "They run in the direction of x."));
   if (study.has_vehicles() && !study.solver) add_vehicle_assumptions(study, all);
@@ -94,24 +96,13 @@ std::vector<std::string> assumptions_of(const Study& study) {
       analysis.additional_damping ? "included" : "left out"));
   if (study.is_random()) {
     all.push_back(fmt::format(
-        "The random inputs are independent{}. The bridge passes only if every sample does{}. The "
-        "checks hold each to the mean limits, and the probability to its own.",
+        "The random inputs are independent{}. Each sample is held to its own limits. The bridge "
+        "passes if {}.",
         study.dependence.groups(study.variables.size()).size() < study.variables.size()
             ? ", but for the correlations and measurements given"
             : "",
-        study.inquiry.target_index ? ", and the whole interval of the probability meets the target"
-                                   : ""));
-  }
-  if (!study.is_linear()) {
-    all.emplace_back(
-        "Deflection is checked by the largest displacement. Forces, and twist under the trains, "
-        "are not found.");
-  } else if (!study.examines_samples()) {
-    all.push_back(
-        fmt::format("Acceleration is checked in every crossing, and LM71 on every sample. The "
-                    "other checks cover {}the two crossings "
-                    "with the largest acceleration and displacement.",
-                    study.examines_mean() ? "the mean bridge, and " : ""));
+        study.inquiry.target_index ? "the whole interval of the probability meets the target"
+                                   : "every sample does"));
   }
   return all;
 }

@@ -135,18 +135,20 @@ Json inputs_json(const BridgeCase& input) {
   Json inputs{{"case", input.files.front().string()}, {"bridge", deck_json(input)}};
   for (const Train& train : study.trains) inputs["traffic"]["trains"].push_back(train.name);
   inputs["traffic"].update({{"speeds_kmh", study.speeds_kmh},
-                            {"line_speed_kmh", or_null(input.line_speed_kmh)},
+                            {"line_speed_kmh", or_null(study.line_speed_kmh)},
                             {"load_factor", 1.0},
                             {"speed_factor", 1.0},
-                            {"sleeper_spacing_m", or_null(input.sleeper_spacing)},
-                            {"both_directions", study.both_directions},
+                            {"sleeper_spacing_m", or_null(study.sleeper_spacing)},
+                            {"both_directions", study.both_directions.value_or(true)},
                             {"maintenance", name_of(study.maintenance, maintenance_names)}});
   add_attachments(study, inputs["bridge"]);
   add_vehicles(input, inputs);
   if (study.solver)
     inputs["solver"] = {{"library", study.solver->library}, {"routine", study.solver->routine}};
   std::vector<double> points;
+  std::vector<double> offsets;
   for (const Spot& spot : model.points.spots) {
+    if (offsets.empty() || spot.offset != offsets.back()) offsets.push_back(spot.offset);
     if (spot.offset == model.points.spots.front().offset) points.push_back(spot.x);
   }
   inputs["analysis"] = {{"method", name_of(analysis.method, method_names)},
@@ -154,8 +156,7 @@ Json inputs_json(const BridgeCase& input) {
                         {"elements", model.elements},
                         {"degrees_of_freedom", model.unknowns},
                         {"points_m", points},
-                        {"offsets_m", analysis.offsets.empty() ? input.mean_bridge.structure->tracks
-                                                               : analysis.offsets},
+                        {"offsets_m", offsets},
                         {"refine_speeds", analysis.refine_speeds},
                         {"additional_damping", analysis.additional_damping},
                         {"track_defects", analysis.track_defects},
@@ -173,6 +174,7 @@ Json inputs_json(const BridgeCase& input) {
       {"twist_mm", limits.twist ? Json(1000 * *limits.twist) : Json()},
       {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length},
       {"lm71_alpha", limits.lm71_factor}};
+  if (!study.waived.empty()) inputs["limits"]["waive"] = study.waived;
   if (study.has_vehicles())
     inputs["limits"].update(
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});

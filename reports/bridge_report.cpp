@@ -7,6 +7,7 @@
 #include "reports/bridge_inputs.hpp"
 #include "reports/reliability.hpp"
 #include "reports/report.hpp"
+#include "reports/scope_words.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 
@@ -22,20 +23,17 @@ std::string occasion_text(const Study& study, const Crossing& crossing,
 
 void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   const Appraisal& appraisal = outcome.appraisal;
-  const Check governing = appraisal.checks.governing();
-  const std::string occasion =
-      appraisal.is_open() ? "see below" : occasion_text(study, governing.crossing, governing.spot);
-  page.open(outcome.passed(study) ? "section.verdict passes" : "section.verdict fails");
-  page.add("h2", outcome.passed(study) ? "The bridge passes" : "The bridge fails");
-  if (study.inquiry.target_index)
-    page.add("p", capitalised(target_text(study, outcome.reliability)) + ".");
-  page.add("p",
-           fmt::format("{}: {}. {} required checks are met {}.",
-                       capitalised(reason_text(appraisal)), occasion,
-                       study.inquiry.seeks_rare_failures()
-                           ? fmt::format("In the first {}, all", counted(study.samples, "sample"))
-                           : "All",
-                       passing_text(study, appraisal.passing_kmh)));
+  constexpr std::array headings{"The bridge passes", "The bridge fails", "The check is incomplete"};
+  const Check& governing = appraisal.governing;
+  const std::string reason = reason_text(study, appraisal);
+  const std::string worst = utilisation_text(governing);
+  page.open(fmt::format("section.verdict {}", name_of(appraisal.verdict, verdict_names)));
+  page.add("h2", headings.at(static_cast<std::size_t>(appraisal.verdict)));
+  if (reason != worst) page.add("p", capitalised(reason) + ".");
+  page.add("p", fmt::format("{}: {}. Checks met: {}.", capitalised(worst),
+                            occasion_text(study, governing.crossing, governing.spot),
+                            passing_text(study, appraisal)));
+  add_remarks(remarks_on(study, appraisal), page);
   page.close().open("div.tiles");
   const auto add_tile = [&](std::string_view label, const std::string& value,
                             const std::string& note) {
@@ -43,10 +41,10 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   };
   add_tile("Peak acceleration", figure(appraisal.extremes.at(Effect::acceleration).value) + " m/s²",
            fmt::format("the limit is {:g} m/s²", study.limits.acceleration));
-  auto speed = appraisal.passing_kmh;
-  if (study.inquiry.target_index) speed = std::min(speed, outcome.reliability.target_kmh(study));
-  add_tile("Highest passing speed", speed ? fmt::format("{:.0f} km/h", whole_kmh(*speed)) : "none",
-           speed ? fmt::format("a line speed of {:.0f} km/h", line_speed_for(*speed)) : "");
+  const auto speed = appraisal.passing_kmh;
+  add_tile("Permitted line speed",
+           speed ? fmt::format("{:.0f} km/h", line_speed_for(*speed)) : "none",
+           speed ? fmt::format("checks met up to {:.0f} km/h", whole_kmh(*speed)) : "");
   add_tile("First frequency", figure(appraisal.first_frequency_hz) + " Hz",
            study.variables.empty() ? "" : "of the mean bridge");
   if (!study.is_random()) {
@@ -107,7 +105,8 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
       study.analysis.refine_speeds ? " Dots mark the crests found between the speeds." : "";
   page.add("h2", "Peaks against speed");
   add_figure("acceleration",
-             fmt::format("Peak acceleration under each train{}, and the limit.{}",
+             fmt::format("Peak acceleration under each train{}, and the limit. Any lower line is "
+                         "the limit over the factor for track defects.{}",
                          sampled ? ", of the worst sample at each speed" : "", dots),
              page);
   if (sampled) {
@@ -139,10 +138,12 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
 Cells check_row(const Study& study, const Check& check) {
   const RuleName& rule = name_of(check.rule);
   const auto amount = [&](double value) {
+    if (rule.unit == "N") return number(figure(value / 1000) + " kN");
     if (rule.unit == "m") return number(figure(1000 * value) + " mm");
     return number(fmt::format("{} {}", figure(value), rule.unit == "m/s2" ? "m/s²" : rule.unit));
   };
-  const Cell result = check.open && check.utilisation() <= 1 ? Cell("not shown", "failed")
+  const Cell result = study.waives(check.rule)                 ? Cell("waived", "beyond")
+                      : check.open && check.utilisation() <= 1 ? Cell("not shown", "failed")
                       : check.passed() ? Cell(rule.required ? "met" : "within", "met")
                       : rule.required  ? Cell("fails", "failed")
                                        : Cell("beyond", "beyond");
@@ -186,14 +187,14 @@ void add_effects(const Study& study, const Appraisal& appraisal, Page& page) {
     double factor;
     const char* unit;
   };
-  constexpr std::array<Shown, effect_names.size()> shown{{{"Displacement", 1e3, "mm"},
-                                                          {"Acceleration", 1, "m/s²"},
-                                                          {"Deflection over span", 1e3, "‰"},
-                                                          {"Bending moment", 1e-3, "kN·m"},
-                                                          {"Shear", 1e-3, "kN"},
-                                                          {"Reaction", 1e-3, "kN"},
-                                                          {"End rotation", 1e3, "mrad"},
-                                                          {"Twist over 3 m", 1e3, "mm"}}};
+  constexpr std::array<Shown, 8> shown{{{"Displacement", 1e3, "mm"},
+                                        {"Acceleration", 1, "m/s²"},
+                                        {"Deflection over span", 1e3, "‰"},
+                                        {"Bending moment", 1e-3, "kN·m"},
+                                        {"Shear", 1e-3, "kN"},
+                                        {"Reaction", 1e-3, "kN"},
+                                        {"End rotation", 1e3, "mrad"},
+                                        {"Twist over 3 m", 1e3, "mm"}}};
   std::vector<Cells> rows;
   for (const auto& [effect, most] : appraisal.extremes) {
     const auto [title, factor, unit] = shown.at(static_cast<std::size_t>(effect));

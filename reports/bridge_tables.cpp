@@ -66,7 +66,7 @@ void BridgeTables::add(const Task& task, const TaskReport& report, Findings& fin
 
 void BridgeTables::finish(const BridgeOutcome& outcome) const {
   write_envelope(outcome.envelope);
-  if (!outcome.findings.profiles.empty()) write_profiles(outcome.findings.profiles);
+  if (study_->analysis.examined != Examined::governing) write_profiles(outcome.findings.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
   if (!outcome.history.signals.empty())

@@ -10,6 +10,7 @@
 #include "reports/report.hpp"
 #include "reports/spectrum.hpp"
 #include "reports/wording.hpp"
+#include "simulation/assessment.hpp"
 
 namespace viaduct {
 namespace {
@@ -186,7 +187,13 @@ std::string chart_text(const ChartJson& json) {
 
 std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
+  const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
+  const double defects =
+      study.waives(Rule::track_defects)
+          ? 1
+          : defect_factor(study, input.mean_bridge, with_defects->crossing.train);
   ChartJson data{{"limit", study.limits.acceleration},
+                 {"defects", defects},
                  {"comfort", study.limits.comfort},
                  {"unloading", study.limits.wheel_unloading},
                  {"compared", comparison_names(study)},
@@ -207,7 +214,7 @@ std::string chart_data(const LineOutcome& outcome) {
   for (const auto& [bridge, appraisal] :
        std::span(outcome.ranking).first(std::min(outcome.ranking.size(), most_ranked))) {
     data["ranking"].push_back(
-        {{"name", bridge->name}, {"value", appraisal.checks.governing().utilisation()}});
+        {{"name", bridge->name}, {"value", appraisal.governing.utilisation()}});
   }
   return chart_text(data);
 }

@@ -5,6 +5,7 @@
 
 #include "formats/csv_writer.hpp"
 #include "reports/report.hpp"
+#include "reports/scope_words.hpp"
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 
@@ -19,12 +20,14 @@ std::string spans_text(const Study& study) {
 
 Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
   const auto& [bridge, appraisal] = ranked;
-  const Check check = appraisal.checks.governing();
+  const Check check = appraisal.governing;
   const Extreme& peak = appraisal.extremes.at(Effect::acceleration);
   const auto speed = appraisal.passing_kmh;
   return {
       {std::to_string(rank), "number"},
       bridge->name,
+      {std::string(name_of(appraisal.verdict, verdict_names)),
+       std::array{"met", "failed", "beyond"}.at(static_cast<std::size_t>(appraisal.verdict))},
       {spans_text(bridge->study), "number"},
       {figure(appraisal.first_frequency_hz), "number"},
       {figure(peak.value) + (appraisal.warnings.empty() ? "" : " *"), "number"},
@@ -33,7 +36,8 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
       {std::string(title_of(check.rule)), "where"},
       {fmt::format("{} of {}", speed ? fmt::to_string(whole_kmh(*speed)) : "none",
                    whole_kmh(bridge->study.speeds_kmh.back())),
-       "number"}};
+       "number"},
+      {speed ? fmt::to_string(line_speed_for(*speed)) : "none", "number"}};
 }
 
 }  // namespace
@@ -45,10 +49,13 @@ std::string ranking_table(const LineOutcome& outcome) {
       "highest_studied_speed_kmh,first_frequency_hz,"
       "max_acceleration_ms2,train,speed_kmh,max_displacement_m,exceedance_probability");
   for (const RuleName& rule : rule_names) csv.text(fmt::format("{}_utilisation", rule.name));
-  csv.text("warning").end_row();
+  csv.cells(
+      "warning,verdict,permitted_line_speed_kmh,failure_probability,not_checked,narrowed,beyond_"
+      "lm71");
+  csv.end_row();
   const auto single = [](double value) { return static_cast<float>(value); };
   for (int rank = 1; const auto& [bridge, appraisal] : outcome.ranking) {
-    const Check governing = appraisal.checks.governing();
+    const Check governing = appraisal.governing;
     const Extreme& peak = appraisal.extremes.at(Effect::acceleration);
     csv.number(rank++).text(bridge->name).text(appraisal.passed() ? "true" : "false");
     csv.number(single(governing.utilisation())).text(name_of(governing.rule).name);
@@ -63,7 +70,15 @@ std::string ranking_table(const LineOutcome& outcome) {
       const auto check = appraisal.checks.find(static_cast<Rule>(rule));
       check ? csv.number(single(check->utilisation())) : csv.text("");
     }
-    csv.text(fmt::to_string(fmt::join(appraisal.warnings, "; "))).end_row();
+    csv.text(fmt::to_string(fmt::join(appraisal.warnings, "; ")));
+    csv.text(name_of(appraisal.verdict, verdict_names));
+    const auto permitted = permitted_line_speed(appraisal.passing_kmh);
+    permitted ? csv.number(*permitted) : csv.text("");
+    const auto& probability = appraisal.deciding_probability;
+    probability ? csv.number(single(probability->front())) : csv.text("");
+    for (const std::string_view label : {not_checked_label, narrowed_label, beyond_lm71_label})
+      csv.text(remarks_under(label, bridge->study, appraisal));
+    csv.end_row();
   }
   return csv.take_rows();
 }
@@ -76,12 +91,18 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               fmt::format("Dynamic analysis of {} in {}", bridges,
                           counted(outcome.crossings(), "crossing")),
               page);
-  page.open(outcome.failing() == 0 ? "section.verdict passes" : "section.verdict fails");
-  page.add("h2", outcome.failing() == 0 ? "Every bridge passes"
-                                        : fmt::format("{} of {} fail{}", grouped(outcome.failing()),
-                                                      bridges, outcome.failing() == 1 ? "s" : ""));
-  page.add("p", fmt::format("The first in rank is {}, whose {}.", ranking[0].bridge->name,
-                            reason_text(ranking[0].appraisal)));
+  const Verdict verdict = outcome.verdict();
+  const std::int64_t failing = outcome.count(Verdict::fails);
+  const std::array<std::string, 3> headings{
+      "Every bridge passes",
+      fmt::format("{} of {} fail{}", grouped(failing), bridges, failing == 1 ? "s" : ""),
+      "The check is incomplete"};
+  page.open(fmt::format("section.verdict {}", name_of(verdict, verdict_names)));
+  page.add("h2", headings.at(static_cast<std::size_t>(verdict)));
+  page.add("p",
+           fmt::format("{}. The first in rank is {}: {}.", tally_text(outcome),
+                       ranking[0].bridge->name, utilisation_text(ranking[0].appraisal.governing)));
+  add_remarks(remarks_on(outcome), page);
   page.close();
   add_warnings(input.warnings, page);
 
@@ -100,18 +121,22 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
   page.table("table.ranking",
              {{"Rank", "number"},
               "Bridge",
+              "Verdict",
               {"Spans, m", "number"},
               {"n₀, Hz", "number"},
               {"Peak, m/s²", "number"},
               "Under",
               {"Utilisation", "number"},
               "Of",
-              {"Passes to, km/h", "number"}},
+              {"Passes to, km/h", "number"},
+              {"Line speed, km/h", "number"}},
              rows);
-  page.add("p.note",
-           "The last column ends in the highest speed studied. A star marks a bridge with a "
-           "warning in ranking.csv, such as that the step in speed "
-           "may understate its peak. For a bridge's full report, run it as a case of its own.");
+  page.add(
+      "p.note",
+      "\"Passes to\" ends in the highest speed studied, and the permitted line speed is that "
+      "passing "
+      "speed over 1.2. A star marks a bridge with a warning in ranking.csv. For a bridge's full "
+      "report, run it as a case of its own.");
   page.add("h2", "Inputs and assumptions");
   add_assumptions(assumptions, page);
   add_source(input, page);

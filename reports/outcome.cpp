@@ -11,9 +11,14 @@ std::int64_t LineOutcome::crossings() const {
   return count;
 }
 
-std::int64_t LineOutcome::failing() const {
-  return std::ranges::count_if(ranking,
-                               [](const RankedBridge& r) { return !r.appraisal.passed(); });
+std::int64_t LineOutcome::count(Verdict verdict) const {
+  return std::ranges::count(ranking, verdict,
+                            [](const RankedBridge& ranked) { return ranked.appraisal.verdict; });
+}
+
+Verdict LineOutcome::verdict() const {
+  if (count(Verdict::fails) > 0) return Verdict::fails;
+  return count(Verdict::incomplete) > 0 ? Verdict::incomplete : Verdict::passes;
 }
 
 std::optional<double> LineOutcome::passing_kmh() const {
@@ -28,17 +33,6 @@ Plain plain_peaks(const Envelope& envelope) {
     most.acceleration = std::max(most.acceleration, cell.plain_acceleration.maximum());
   }
   return most;
-}
-
-bool Reliability::meets_target(const Study& study) const {
-  return !study.inquiry.target_index || study.inquiry.is_met_by(failures.fragility.back());
-}
-
-std::optional<double> Reliability::target_kmh(const Study& study) const {
-  for (std::size_t speed = failures.fragility.size(); speed-- > 0;) {
-    if (study.inquiry.is_met_by(failures.fragility[speed])) return study.speeds_kmh[speed];
-  }
-  return std::nullopt;
 }
 
 Exceedance exceedance_of(const Study& study, const Reliability& found) {

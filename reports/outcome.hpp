@@ -12,6 +12,7 @@
 #include "railway/appraisal.hpp"
 #include "railway/findings.hpp"
 #include "railway/history.hpp"
+#include "simulation/reliability_study.hpp"
 
 namespace viaduct {
 
@@ -51,20 +52,6 @@ struct RunFacts {
   std::vector<Rank> ranks;
 };
 
-struct Reliability {
-  RareFailures failures;              ///< by any scheme
-  std::int64_t evaluations = 0;       ///< the bridges that were simulated for those
-  std::vector<Influence> influences;  ///< the largest first
-  std::vector<RemedySearch> remedies;
-  std::int64_t trials = 0;  ///< for all of this, beside the study's samples
-  std::vector<std::string> warnings;
-
-  /// True if the study has no target.
-  [[nodiscard]] bool meets_target(const Study& study) const;
-  /// The highest of the study's speeds that does.
-  [[nodiscard]] std::optional<double> target_kmh(const Study& study) const;
-};
-
 struct BridgeOutcome {
   RunFacts run;
   Findings findings;
@@ -73,10 +60,6 @@ struct BridgeOutcome {
   History history;                 ///< of the crossing with the largest acceleration
   std::vector<double> history_hz;  ///< the frequencies of that bridge
   Reliability reliability;
-
-  [[nodiscard]] bool passed(const Study& study) const {
-    return appraisal.passed() && reliability.meets_target(study);
-  }
 };
 
 struct RankedBridge {
@@ -89,7 +72,9 @@ struct LineOutcome {
   std::vector<RankedBridge> ranking;  ///< by falling utilisation
 
   [[nodiscard]] std::int64_t crossings() const;
-  [[nodiscard]] std::int64_t failing() const;
+  [[nodiscard]] std::int64_t count(Verdict verdict) const;
+  /// It fails if any bridge does, and passes only if all do.
+  [[nodiscard]] Verdict verdict() const;
   /// That of the bridge with the lowest.
   [[nodiscard]] std::optional<double> passing_kmh() const;
 };

@@ -15,9 +15,7 @@ std::string plan_text(const Study& study);
 /// The crossings, and the trials that followed them.
 std::string work_text(const Study& study, const Reliability& found);
 /// "by subset simulation in 6 levels, from 23,700 bridges"
-std::string scheme_text(const Study& study, const Reliability& found);
-/// "the reliability index is 3.12, under its target of 3.8"
-std::string target_text(const Study& study, const Reliability& found);
+std::string scheme_text(const Reliability& found);
 /// "up to 312 km/h, for a line speed of 260"
 std::string target_speed_text(const Study& study, const Reliability& found);
 /// "mass raised by 19 % meets the target"

@@ -32,9 +32,9 @@ Json exceedance_json(const Study& study, const Reliability& found) {
 
 Json reliability_json(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
-  Json json{{"trials", found.trials}};
+  Json json{{"trials", found.trials}, {"method", name_of(found.failures.scheme, scheme_names)}};
   if (study.inquiry.target_index) {
-    json["target_met"] = found.meets_target(study);
+    json["target_met"] = study.inquiry.is_met_by(found.failures.fragility.back());
     json["highest_speed_kmh"] = or_null(found.target_kmh(study));
   }
   for (const SubsetLevel& level : found.failures.levels)

@@ -66,9 +66,9 @@ void add_remedies(const std::vector<RemedySearch>& remedies, Page& page) {
 void add_reliability(const BridgeCase& input, const Reliability& found, Page& page) {
   const Study& study = input.study;
   page.add("h2", "Reliability");
-  std::string text = fmt::format(
-      "A bridge fails by {}. The probability of that is {}, {}.", limit_state_text(study),
-      probability_text(exceedance_of(study, found)), scheme_text(study, found));
+  std::string text = fmt::format("A bridge fails by {}. The probability of that is {}, {}.",
+                                 limit_state_text(study),
+                                 probability_text(exceedance_of(study, found)), scheme_text(found));
   if (study.inquiry.target_index) {
     text += fmt::format(" The target index of {:g} is met {}.", *study.inquiry.target_index,
                         target_speed_text(study, found));

@@ -58,39 +58,20 @@ std::string work_text(const Study& study, const Reliability& found) {
          (found.trials > 0 ? " and " + counted(found.trials, "more bridge") : "");
 }
 
-std::string scheme_text(const Study& study, const Reliability& found) {
+std::string scheme_text(const Reliability& found) {
   constexpr std::array<std::string_view, scheme_names.size()> titles{
       "Monte Carlo",       "Latin hypercube",     "scrambled Sobol sampling",
       "subset simulation", "importance sampling", "simulations that a surrogate chose"};
+  const Scheme scheme = found.failures.scheme;
   const std::vector<SubsetLevel>& levels = found.failures.levels;
-  return fmt::format("by {}{}, from {}",
-                     name_of(levels.empty() ? study.inquiry.scheme : Scheme::subset, titles),
-                     levels.empty() ? "" : " in " + counted(std::ssize(levels), "level"),
+  return fmt::format("by {}{}, from {}", name_of(scheme, titles),
+                     scheme == Scheme::subset ? " in " + counted(std::ssize(levels), "level") : "",
                      counted(found.evaluations, "bridge"));
-}
-
-std::string target_text(const Study& study, const Reliability& found) {
-  const Inquiry& inquiry = study.inquiry;
-  const Exceedance exceedance = exceedance_of(study, found);
-  const double least = -normal_quantile(std::min(exceedance.high, 1 - 1e-9));
-  if (found.meets_target(study)) {
-    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
-                       std::floor(100 * least) / 100, *inquiry.target_index);
-  }
-  if (exceedance.low <= inquiry.target()) {
-    return fmt::format("the reliability index may be as low as {:.2f}, under its target of {:g}",
-                       std::floor(100 * least) / 100, *inquiry.target_index);
-  }
-  return fmt::format("the reliability index is {}under its target of {:g}",
-                     exceedance.reliability_index
-                         ? fmt::format("{:.2f}, ", *exceedance.reliability_index)
-                         : "far ",
-                     *inquiry.target_index);
 }
 
 std::string target_speed_text(const Study& study, const Reliability& found) {
   const auto speed = found.target_kmh(study);
-  if (!speed) return "at no speed that was studied";
+  if (!speed) return "at no speed, as far as this shows";
   return fmt::format("{}, for a line speed of {:g}", up_to(*speed), line_speed_for(*speed));
 }
 
@@ -121,16 +102,9 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
   const Inquiry& inquiry = study.inquiry;
   const Exceedance exceedance = exceedance_of(study, found);
   std::vector<std::string> all = found.warnings;
-  if (const auto count = std::ssize(found.failures.design_points); count > 1) {
-    all.push_back(fmt::format(
-        "the limit has {} design points, as separate resonances give; FORM's index counts only the "
-        "nearest, and the probability all that were found, so confirm it with method = \"subset\"",
-        count));
-  } else if (inquiry.scheme != Scheme::subset && !found.failures.levels.empty()) {
-    all.push_back(fmt::format("method = \"{}\" found no failure, so subset simulation took over",
-                              name_of(inquiry.scheme, scheme_names)));
-  } else if (count == 0 && inquiry.scheme == Scheme::importance) {
-    all.emplace_back("FORM found no design point within an index of 8, so the sampling was plain");
+  if (inquiry.seeks_rare_failures() && found.failures.scheme != inquiry.scheme) {
+    all.push_back(fmt::format("method = \"{}\" missed a way of failing, so the probability is {}",
+                              name_of(inquiry.scheme, scheme_names), scheme_text(found)));
   }
   if (inquiry.precision && exceedance.probability == 0) {
     all.push_back(fmt::format("no bridge failed, so there is a bound and no precision{}",
@@ -139,11 +113,6 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
     all.push_back(
         fmt::format("the precision is ±{:.3g} %, short of the {:g} % asked for; raise max_samples",
                     100 * exceedance.precision(), 100 * *inquiry.precision));
-  }
-  if (!found.meets_target(study) && exceedance.low <= inquiry.target()) {
-    all.push_back(fmt::format("the interval spans the target; {}",
-                              inquiry.seeks_rare_failures() ? "more samples would narrow it"
-                                                            : "try method = \"subset\""));
   }
   if (inquiry.sensitivity_samples > 0 && found.influences.empty())
     all.emplace_back("no random input changes the check, so there are no Sobol indices");
@@ -162,10 +131,9 @@ std::string updating_lines(const BridgeCase& input) {
 std::string reliability_lines(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
   std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
-  if (study.limit_state != std::vector{Rule::acceleration})
+  if (study.limit_state != study.verdict_rules())
     text += labelled("of failing", limit_state_text(study));
-  if (study.inquiry.scheme != Scheme::monte_carlo)
-    text += labelled("found", scheme_text(study, found));
+  if (found.failures.scheme != Scheme::monte_carlo) text += labelled("found", scheme_text(found));
   for (const DesignPoint& point : found.failures.design_points)
     text += labelled("design point", design_point_text(study, point));
   if (const auto& record = found.failures.surrogate; record && record->unseen_samples > 0) {
@@ -173,7 +141,7 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
                      fmt::format("off by {:.2g} % on {} that it had not seen",
                                  100 * record->error(), counted(record->unseen_samples, "bridge")));
   }
-  if (study.inquiry.target_index) {
+  if (study.inquiry.target_index && found.target_kmh(study)) {
     text +=
         labelled("target", fmt::format("an index of {:g} is met {}", *study.inquiry.target_index,
                                        target_speed_text(study, found)));

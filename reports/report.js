@@ -130,6 +130,9 @@ function drawModes(deck) {
 const worstOf = (train) => largest([...train.acceleration, ...train.crests.map(({ y }) => y)]);
 const limitLine = (more) =>
   rule([data.speeds[0], data.limit], [data.speeds.at(-1), data.limit], RED, more);
+const defectLine = () => data.defects < 1.005 ? [] : [
+  rule([data.speeds[0], data.limit / data.defects], [data.speeds.at(-1), data.limit / data.defects], RED,
+       { label: "with defects", borderDash: [2, 3] })];
 const dots = (train, colour) => curve(train.crests, colour, { showLine: false, pointRadius: 2.5 });
 
 /** In the case's order; of too many, the worst. */
@@ -147,7 +150,7 @@ function drawPeaks(trains) {
     ...more,
   ], { plugins: { legend }, scales: { x: speedAxis("speed, km/h"), y: axis(text, { beginAtZero: true }) } });
   chart("acceleration", "acceleration, m/s²", 340, 1,
-        [limitLine({ label: "limit" }), ...trains.map((train, i) => dots(train, COLOURS[i % 10]))]);
+        [limitLine({ label: "limit" }), ...defectLine(), ...trains.map((train, i) => dots(train, COLOURS[i % 10]))]);
   chart("displacement", "displacement, mm", 280, 1000, []);
 }
 

@@ -8,13 +8,14 @@
 
 #include "reports/bridge_inputs.hpp"
 #include "reports/reliability_json.hpp"
-#include "reports/summary_parts.hpp"
+#include "reports/scope_words.hpp"
 
 namespace viaduct {
 namespace {
 
-/// The double that reads as this value does in the tables.
-double as_written(double value) { return std::stod(fmt::format("{}", static_cast<float>(value))); }
+Json stored_summary(const std::filesystem::path& folder) {
+  return Json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
+}
 
 Json occasion_json(const Study& study, const Crossing& crossing, const std::optional<Spot>& spot) {
   Json json{{"sample", crossing.sample == mean_sample ? Json("mean") : Json(crossing.sample)}};
@@ -38,6 +39,7 @@ Json checks_json(const Study& study, const Checks& checks) {
                    {"utilisation", as_written(check.utilisation())},
                    {"passed", check.passed()},
                    {"required", rule.required},
+                   {"waived", study.waives(check.rule)},
                    {"clause", rule.clause}});
     all.back().update(occasion_json(study, check.crossing, check.spot));
   }
@@ -103,10 +105,9 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   summary.update({{"crossings", study.crossings()},
                   {"refined_crossings", outcome.findings.refined_crossings},
                   {"failed_crossings", appraisal.failed_crossings},
-                  {"failures", failures_json(study, outcome.findings)},
-                  {"passed", outcome.passed(study)},
-                  {"highest_passing_speed_kmh", or_null(appraisal.passing_kmh)},
-                  {"warnings", appraisal.warnings},
+                  {"failures", failures_json(study, outcome.findings)}});
+  summary.update(verdict_json(study, appraisal));
+  summary.update({{"warnings", appraisal.warnings},
                   {"max_displacement_m", peak(Effect::displacement)},
                   {"max_acceleration_ms2", peak(Effect::acceleration)},
                   {"governing", occasion_json(study, governing.crossing, governing.spot)},
@@ -130,10 +131,10 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
   Json summary = bridge_run_json("line", outcome.run);
   summary.update({{"crossings", outcome.crossings()},
                   {"bridges", outcome.ranking.size()},
-                  {"failing_bridges", outcome.failing()},
-                  {"passed", outcome.failing() == 0},
-                  {"highest_passing_speed_kmh", or_null(outcome.passing_kmh())},
-                  {"warnings", input.warnings}});
+                  {"failing_bridges", outcome.count(Verdict::fails)},
+                  {"incomplete_bridges", outcome.count(Verdict::incomplete)}});
+  summary.update(verdict_json(outcome));
+  summary["warnings"] = input.warnings;
   for (const Effect effect : {Effect::displacement, Effect::acceleration}) {
     double most = 0;
     for (const auto& ranked : outcome.ranking)
@@ -147,12 +148,16 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
 }
 
 bool holds_results_of(const std::filesystem::path& folder, const RunFacts& run) {
-  const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
+  const Json summary = stored_summary(folder);
   const auto says = [&](const char* key, std::string_view value) {
     return summary.contains(key) && summary[key] == value;
   };
   return says("fingerprint", run.fingerprint) && says("version", run.version) &&
          !says("ending", "diverged");
+}
+
+bool stored_results_pass(const std::filesystem::path& folder) {
+  return stored_summary(folder).value("passed", true);
 }
 
 }  // namespace viaduct

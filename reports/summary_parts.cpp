@@ -5,6 +5,8 @@
 
 namespace viaduct {
 
+double as_written(double value) { return std::stod(fmt::format("{}", static_cast<float>(value))); }
+
 Json run_json(std::string_view kind, const RunFacts& run) {
   constexpr int summary_format = 1;
   Json servers = Json::array();

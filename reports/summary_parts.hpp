@@ -20,6 +20,9 @@ inline std::string_view precision_name(Precision precision) {
 }
 
 /// The keys that every summary starts with.
+/// The double that reads as this value does in the tables.
+double as_written(double value);
+
 Json run_json(std::string_view kind, const RunFacts& run);
 Json ranks_json(const RunFacts& run);
 std::string text_of(const Json& json, int indent = 2);

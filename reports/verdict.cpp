@@ -8,6 +8,7 @@
 
 #include "base/names.hpp"
 #include "reports/reliability.hpp"
+#include "reports/scope_words.hpp"
 #include "reports/wording.hpp"
 
 namespace viaduct {
@@ -34,6 +35,13 @@ std::string limit_text(const Study& study, const Appraisal& appraisal) {
                                                       : "");
 }
 
+/// Where that limit is met only by the plain peaks.
+std::string with_defects_text(const Study& study, const Appraisal& appraisal) {
+  const Check check = *appraisal.checks.find(Rule::track_defects);
+  if (appraisal.exceeding > 0 || check.utilisation() <= 1 || study.waives(check.rule)) return {};
+  return fmt::format(", but not with track defects, which give {:.2f}", check.value);
+}
+
 std::string_view grade_of(double comfort) {
   if (comfort <= very_good_comfort) return "very good";
   if (comfort <= good_comfort) return "good";
@@ -48,7 +56,7 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
     double own = 0;
     for (const EnvelopeCell& cell : outcome.envelope)
       own = std::max<double>(own, cell.acceleration.maximum());
-    words += fmt::format(", at the given speeds alone, where vehicles give {:.2f} m/s²", own);
+    words += fmt::format(", at the given speeds alone, against {:.2f} m/s²", own);
   }
   std::string text = labelled("compared", words);
   if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
@@ -90,20 +98,57 @@ std::string folder_text(const std::filesystem::path& folder) {
 }
 
 // Rounded away from 100, which would leave the verdict in doubt.
-std::string reason_text(const Appraisal& appraisal) {
-  const Check check = appraisal.checks.governing();
-  if (appraisal.is_open())
-    return counted(appraisal.failed_crossings, "crossing") + " did not converge";
+std::string utilisation_text(const Check& check) {
+  if (check.rule == Rule::uplift && check.limit <= 0)
+    return "the permanent load alone lifts a bearing";
   const double percent = std::round(100 * check.utilisation());
   return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
-                     check.passed() ? percent : std::max(percent, 101.0));
+                     check.utilisation() <= 1 ? percent : std::max(percent, 101.0));
 }
 
-std::string passing_text(const Study& study, std::optional<double> passing_kmh) {
-  if (!passing_kmh)
+std::string reason_text(const Study& study, const Appraisal& appraisal) {
+  if (appraisal.verdict == Verdict::incomplete) {
+    std::vector<std::string_view> names;
+    for (const Omission& omission : appraisal.scope.not_checked) {
+      if (std::ranges::count(names, omission.name) == 0) names.push_back(omission.name);
+    }
+    return fmt::format("nothing is shown to fail, but not all was checked ({})",
+                       fmt::join(names, ", "));
+  }
+  const auto& probability = appraisal.deciding_probability;
+  if (!probability || (!appraisal.passed() && (*probability)[1] <= study.inquiry.target()))
+    return utilisation_text(appraisal.governing);
+  const auto [estimate, low, high] = *probability;
+  const double target = *study.inquiry.target_index;
+  if (appraisal.passed()) {
+    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
+                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
+  }
+  return fmt::format("the reliability index is {}under its target of {:g}",
+                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
+                     target);
+}
+
+std::string passing_text(const Study& study, const Appraisal& appraisal) {
+  const auto speed = appraisal.passing_kmh;
+  if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
+    return study.inquiry.settles || study.inquiry.seeks_rare_failures()
+               ? "at no speed is the target shown to be met"
+               : "too few samples show no speed that meets the target; remove samples to find it";
+  }
+  if (!speed)
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
-  return up_to(*passing_kmh) +
-         (passing_kmh == study.speeds_kmh.back() ? ", the highest studied" : "");
+  return fmt::format("{}{}, for a line speed of {:.0f}{}", up_to(*speed),
+                     speed == study.speeds_kmh.back() ? ", the highest studied" : "",
+                     line_speed_for(*speed),
+                     appraisal.scope.not_checked.empty() ? "" : ", but for what was not checked");
+}
+
+std::string tally_text(const LineOutcome& outcome) {
+  const std::int64_t incomplete = outcome.count(Verdict::incomplete);
+  return fmt::format("{} pass, {} fail{}", grouped(outcome.count(Verdict::passes)),
+                     grouped(outcome.count(Verdict::fails)),
+                     incomplete > 0 ? ", " + grouped(incomplete) + " incomplete" : "");
 }
 
 std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) {
@@ -119,17 +164,19 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
       fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
                   duration(outcome.run.seconds));
   text += deck_line(study, input.mean_bridge);
-  text += labelled("verdict", (outcome.passed(study) ? "passes: " : "fails: ") +
-                                  (outcome.passed(study) == appraisal.passed()
-                                       ? reason_text(appraisal)
-                                       : target_text(study, outcome.reliability)));
-  text += labelled("checks met", passing_text(study, appraisal.passing_kmh));
+  const std::string reason = reason_text(study, appraisal);
+  text +=
+      labelled("verdict", fmt::format("{}: {}", name_of(appraisal.verdict, verdict_names), reason));
+  text += labelled("checks met", passing_text(study, appraisal));
+  text += remark_lines(remarks_on(study, appraisal));
+  if (const std::string worst = utilisation_text(appraisal.governing); worst != reason)
+    text += labelled("worst check", worst + (study.samples > 1 ? ", among the samples" : ""));
   if (appraisal.failed_crossings < study.crossings()) {
     text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
     text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
   }
   if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
-  text += labelled("limit", limit_text(study, appraisal));
+  text += labelled("limit", limit_text(study, appraisal) + with_defects_text(study, appraisal));
   if (study.is_random()) text += reliability_lines(input, outcome.reliability);
   return text + warning_lines(appraisal.warnings);
 }
@@ -139,15 +186,15 @@ std::string verdict_text(const LineCase& input, const LineOutcome& outcome) {
   std::string text =
       fmt::format("{}: {} of {} in {}\n", input.name, counted(outcome.crossings(), "crossing"),
                   counted(std::ssize(ranking), "bridge"), duration(outcome.run.seconds));
-  text += labelled("verdict",
-                   fmt::format("{} pass, {} fail", grouped(std::ssize(ranking) - outcome.failing()),
-                               grouped(outcome.failing())));
+  text += labelled("verdict", tally_text(outcome)) + remark_lines(remarks_on(outcome));
   for (std::size_t i = 0; i < std::min(ranking.size(), bridges_shown); ++i) {
     const auto& [bridge, appraisal] = ranking[i];
-    text +=
-        labelled(fmt::format("rank {}", i + 1),
-                 fmt::format("{}: {}; checks met {}", quote(bridge->name), reason_text(appraisal),
-                             passing_text(bridge->study, appraisal.passing_kmh)));
+    text += labelled(
+        fmt::format("rank {}", i + 1),
+        fmt::format("{} {}{}: {}; checks met {}", quote(bridge->name),
+                    appraisal.verdict == Verdict::incomplete ? "is " : "",
+                    name_of(appraisal.verdict, verdict_names),
+                    utilisation_text(appraisal.governing), passing_text(bridge->study, appraisal)));
   }
   const auto in_doubt = [](const RankedBridge& ranked) {
     return !ranked.appraisal.warnings.empty();

@@ -18,8 +18,12 @@ std::string deck_line(const Study& study, const Dynamics& mean);
 std::string folder_text(const std::filesystem::path& folder);
 
 /// "deck acceleration is at 104 % of its limit"
-std::string reason_text(const Appraisal& appraisal);
-/// "up to 368.5 km/h"
-std::string passing_text(const Study& study, std::optional<double> passing_kmh);
+std::string utilisation_text(const Check& check);
+/// Why the verdict is what it is: that, or the probability, or what was not checked.
+std::string reason_text(const Study& study, const Appraisal& appraisal);
+/// "up to 368.5 km/h, for a line speed of 307"
+std::string passing_text(const Study& study, const Appraisal& appraisal);
+/// "6 pass, 2 fail"
+std::string tally_text(const LineOutcome& outcome);
 
 }  // namespace viaduct

@@ -103,11 +103,13 @@ std::string_view title_of(Rule rule) {
       "first frequency, upper bound",
       "additional damping used",
       "passenger comfort",
-      "wheel unloading"};
+      "wheel unloading",
+      "bearing uplift"};
   return titles.at(static_cast<std::size_t>(rule));
 }
 
 std::string limit_state_text(const Study& study) {
+  if (study.limit_state == study.verdict_rules()) return "any required check";
   std::vector<std::string_view> titles(study.limit_state.size());
   std::ranges::transform(study.limit_state, titles.begin(), title_of);
   return fmt::to_string(fmt::join(titles, " or "));

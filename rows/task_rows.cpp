@@ -13,7 +13,9 @@ TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted
       frequency_is_variable_(study.varies(Property::first_frequency)) {
   for (const Train& train : study.trains)
     trains_.push_back(CsvWriter().text(train.name).take_cells());
-  for (const Gauges& gauges : mean.effects) effects_.push_back(gauges.effect);
+  for (const Gauges& gauges : mean.effects) {
+    if (is_tabulated(gauges.effect)) effects_.push_back(gauges.effect);
+  }
 }
 
 std::map<std::string, std::string> TaskRows::headers() const {
@@ -22,7 +24,7 @@ std::map<std::string, std::string> TaskRows::headers() const {
       study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
   std::map<std::string, std::string> all;
   if (wanted_.crossings) all["crossings.csv"] = of_peaks + of_vehicles + "\n";
-  if (study_->analysis.refine_speeds) all["resonances.csv"] = of_peaks + "\n";
+  if (wanted_.resonances) all["resonances.csv"] = of_peaks + "\n";
 
   CsvWriter csv;
   if (wanted_.samples) {
@@ -54,8 +56,10 @@ TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& pe
   if (study_->analysis.examined != Examined::governing)
     report.rows["effects.csv"] = effect_rows(result.examination.extremes);
   CsvWriter csv;
-  for (const auto& [crossing, displacement, acceleration] : result.resonances)
-    start_row(crossing, csv).number(displacement).number(acceleration).end_row();
+  for (const auto& [crossing, displacement, acceleration] : result.resonances) {
+    if (wanted_.resonances)
+      start_row(crossing, csv).number(displacement).number(acceleration).end_row();
+  }
   report.rows["resonances.csv"] = csv.take_rows();
   for (const auto& [crossing, time] : result.failures)
     start_row(crossing, csv).number(static_cast<float>(time)).end_row();

@@ -6,184 +6,163 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simulation/assessment.hpp"
-#include "simulation/doubts.hpp"
-#include "simulation/refinement.hpp"
+#include "simulation/along_deck.hpp"
+#include "simulation/plausibility.hpp"
+#include "simulation/replay.hpp"
+#include "simulation/scope.hpp"
 #include "simulation/simulator.hpp"
+#include "simulation/verdict.hpp"
 
 namespace viaduct {
 namespace {
 
-/// The largest peaks of any sample under one train.
-SpeedCurve upper_curve(const Study& study, const Envelope& envelope, std::size_t train) {
-  SpeedCurve curve;
-  for (auto cell = envelope.begin() + train * study.speeds_kmh.size();
-       const double speed_kmh : study.speeds_kmh) {
-    curve.push_back({speed_kmh, cell->displacement.maximum(), cell->acceleration.maximum()});
-    ++cell;
-  }
-  return curve;
-}
+/// Runs trials on this process's own simulator.
+class LocalTrials : public TrialRunner {
+ public:
+  explicit LocalTrials(Simulator& simulator) : simulator_(&simulator) {}
 
-/// A crest lies at most half a step from a speed of the study. It is in doubt if it could be a
-/// tenth above the largest peak found, or above a limit that seems to be met.
-std::optional<std::string> missed_resonance(const Study& study, const Dynamics& bridge,
-                                            const Envelope& envelope, double found) {
-  constexpr double unseen = 0.7;  // a crest so far from a speed need not show there at all
-  const double limit = study.limits.acceleration;
-  double in_doubt =
-      found <= limit ? std::max(1.01 * found, std::min(1.1 * found, limit)) : 1.1 * found;
-  std::optional<std::string> warning;
-  for (std::size_t train = 0; train < study.trains.size(); ++train) {
-    const SpeedCurve curve = upper_curve(study, envelope, train);
-    for (std::size_t i = 0; i < curve.size(); ++i) {
-      const CurvePoint& point = curve[i];
-      const CurvePoint& below = curve[std::max<std::size_t>(i, 1) - 1];
-      const CurvePoint& above = curve[std::min(i + 1, curve.size() - 1)];
-      const double step =
-          std::max(above.speed_kmh - point.speed_kmh, point.speed_kmh - below.speed_kmh);
-      const double width = resonance_width(bridge.damping_ratio, bridge.first_frequency(),
-                                           bridge.speed(point.speed_kmh), study.trains[train]);
-      const double seen = std::max(0.1, std::exp(-std::pow(step / point.speed_kmh / width, 2) / 8));
-      const bool crest = point.acceleration > std::max(below.acceleration, above.acceleration);
-      if ((!crest && seen > unseen) || point.acceleration / seen <= in_doubt) continue;
-      in_doubt = point.acceleration / seen;
-      warning = fmt::format(
-          "the step of {:.3g} km/h may miss {}{:.0f} % of a resonance under {} near {:.4g} km/h; "
-          "{}",
-          step, seen > 0.1 ? "" : "over ", 100 * (1 - seen), study.trains[train].name,
-          point.speed_kmh,
-          study.is_linear() ? "set refine_speeds = true in [analysis]"
-                            : "take closer speeds there");
+  std::vector<Response> respond(std::span<const Trial> trials, const Terms& terms) override {
+    constexpr std::size_t at_once = 256;
+    std::vector<Response> responses;
+    for (std::size_t first = 0; first < trials.size(); first += at_once) {
+      take(simulator_->run(trials.subspan(first, std::min(at_once, trials.size() - first)), terms),
+           responses);
     }
+    return responses;
   }
-  return warning;
-}
 
-/// Gives the sweep's own peak its place, and adds the crossing's other effects.
-Extreme examine_governing(const Study& study, const Dynamics& bridge, const Governing& governing,
-                          Effect effect, Findings& findings) {
+ private:
+  Simulator* simulator_;
+};
+
+/// Gives the sweep's own peak its place. The findings gain the crossing's other effects, unless
+/// its task has examined it.
+Extreme examine_governing(const Study& study, Deck& deck, const Governing& governing, Effect effect,
+                          Findings& findings) {
+  Dynamics bridge = deck.analyse(with_values(study, governing.values));
+  bridge.sample = governing.sample;
   const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
-  if (!study.is_linear()) {
-    const Spot spot =
-        study.solver ? Spot::unknown() : bridge.model->points.spots[governing.worst.point];
-    const Extreme peak{effect, governing.worst.value, spot, crossing};
-    if (effect == Effect::displacement) findings.add(assess_displacement(study, bridge, peak));
-    return peak;
+  Extreme peak{effect, governing.worst.value, Spot::unknown(), crossing};
+  const Inspector inspector(study, bridge);
+  if (is_solved_directly(study, bridge, crossing)) {
+    const std::vector<Spot>& spots = bridge.model->points.spots;
+    if (governing.worst.point < spots.size()) peak.spot = spots[governing.worst.point];
+  } else if (!study.solver) {
+    EffectBounds bounds(study);
+    const std::vector<Extreme> extremes =
+        bounds.examiner(bridge, crossing.train).examine(bridge, crossing);
+    peak.spot = extremes[static_cast<std::size_t>(effect)].spot;
+    Examination examination;
+    add_examined(inspector, bounds, extremes, examination);
+    if (!study.examines_samples()) findings.add(examination);
   }
-  Examiner examiner(study, bridge.model, study.trains[crossing.train]);
-  Examination examination;
-  assess(study, bridge, examiner, crossing, {&crossing.speed_kmh, 1}, examination);
-  if (examination.passing_kmh < any_speed && !study.examines_samples()) {
-    // It fails by more than its acceleration, so its lower speeds must be examined too.
-    examination.passing_kmh = any_speed;
-    std::vector<double> speeds(study.speeds_kmh.begin(),
-                               std::ranges::lower_bound(study.speeds_kmh, crossing.speed_kmh));
-    speeds.push_back(crossing.speed_kmh);
-    assess(study, bridge, examiner, crossing, speeds, examination);
+  for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {
+    if (effect != Effect::acceleration) break;
+    Check check = inspector.of_peak(rule, peak.value, crossing);
+    check.spot = peak.spot;
+    findings.checks.offer(check);
   }
-  if (!study.examines_samples()) findings.add(examination);
-  Extreme peak = examination.extremes[static_cast<std::size_t>(effect)];
-  peak.value = governing.worst.value;
   return peak;
 }
 
-void appraise_rides(const Study& study, const Findings& findings, const Envelope& envelope,
-                    Appraisal& appraisal) {
-  const auto check = [&](Rule rule, const Governing& governing, double limit) {
-    const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
-    appraisal.checks.offer({rule, governing.worst.value, limit, crossing, {}});
-    return crossing;
-  };
-  if (findings.wheel_unloading.worst.value < 0) return;
-  check(Rule::comfort, findings.vehicle_acceleration, study.limits.comfort);
-  const Crossing worst =
-      check(Rule::wheel_unloading, findings.wheel_unloading, study.limits.wheel_unloading);
+void warn_of_lifting(const Study& study, const Findings& findings, const Envelope& envelope,
+                     Appraisal& appraisal) {
   std::int64_t lifting = 0;
   for (const EnvelopeCell& cell : envelope) lifting += cell.lifting;
   if (lifting == 0) return;
+  const Governing& most = findings.wheel_unloading;
+  const Crossing worst = crossing_of(study, most.sample, most.worst);
   appraisal.warnings.push_back(fmt::format(
-      "a wheel {} contact in {} crossing{}, such as {} at {:.4g} km/h (sample {}){}",
-      study.is_linear() ? "would lose" : "loses", lifting, lifting == 1 ? "" : "s",
-      study.trains[worst.train].name, worst.speed_kmh, worst.sample,
-      study.is_linear() ? "; these results hold it to the rail, and method = \"direct\" lets it go"
-                        : ""));
+      "a wheel loses contact in {} crossing{}, such as {} at {:.4g} km/h (sample {})", lifting,
+      lifting == 1 ? "" : "s", study.trains[worst.train].name, worst.speed_kmh, worst.sample));
 }
 
-/// Gives the last speed below any at which a crossing failed.
-double appraise_failures(const Study& study, const Findings& findings, const Envelope& envelope,
-                         Appraisal& appraisal) {
-  double passing_kmh = any_speed;
-  for (std::size_t cell = 0; cell < envelope.size(); ++cell) {
-    if (envelope[cell].failed == 0) continue;
-    appraisal.failed_crossings += envelope[cell].failed;
-    const std::size_t speed = cell % study.speeds_kmh.size();
-    passing_kmh = std::min(passing_kmh, speed == 0 ? 0 : study.speeds_kmh[speed - 1]);
+void add_unsolved(const Study& study, const Findings& findings, const Envelope& envelope,
+                  Appraisal& appraisal) {
+  for (const EnvelopeCell& cell : envelope) appraisal.failed_crossings += cell.failed;
+  const std::string_view solver =
+      study.solver ? study.solver->routine.c_str() : "the direct method";
+  const char* remedy = study.solver ? "" : "; try a shorter time_step_s, or more newton_iterations";
+  const auto [between, short_of_modes] = findings.unsolved;
+  std::vector<Omission>& omissions = appraisal.scope.not_checked;
+  if (appraisal.failed_crossings > 0) {
+    const auto& [first, time] = findings.first_failures.front();
+    const std::int64_t others = appraisal.failed_crossings - 1;
+    omissions.push_back(
+        {"acceleration",
+         fmt::format("{} did not converge for sample {} under {} at {:.4g} km/h, at {:.4g} s{}{}",
+                     solver, first.sample, study.trains[first.train].name, first.speed_kmh, time,
+                     others > 0 ? fmt::format(", nor in {} more", others) : "", remedy)});
+  } else if (between > 0) {
+    omissions.push_back(
+        {"acceleration", fmt::format("{} did not converge at {} speeds between the study's{}",
+                                     solver, between, remedy)});
   }
-  if (appraisal.failed_crossings == 0) return passing_kmh;
-  const auto& [first, time] = findings.first_failures.front();
-  appraisal.warnings.push_back(
-      fmt::format("{} did not converge for sample {} under {} at {:.4g} km/h, at {:.4g} s{}{}",
-                  study.solver ? study.solver->routine : "the direct method", first.sample,
-                  study.trains[first.train].name, first.speed_kmh, time,
-                  appraisal.failed_crossings > 1
-                      ? fmt::format(", nor in {} more", appraisal.failed_crossings - 1)
-                      : "",
-                  study.solver ? "" : "; try a shorter time_step_s, or more newton_iterations"));
-  return passing_kmh;
+  if (appraisal.failed_crossings + between > 0) appraisal.checks.leave_open();
+  if (short_of_modes == 0) return;
+  omissions.push_back(
+      {"acceleration",
+       fmt::format(
+           "the imported modes end before the code's cut-off{}; export more, or set modes in "
+           "[analysis] if the deck has no others below it",
+           study.samples > 1 ? fmt::format(" in {} of the samples", short_of_modes) : "")});
+}
+
+/// Vehicles and stiffer ends can halve a peak, but a slip of units does far more.
+void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal& appraisal) {
+  constexpr double least_share = 1.0 / 3;
+  const auto compare = [&](Effect effect, Tally EnvelopeCell::*plain) {
+    double modal = 0;
+    for (const EnvelopeCell& cell : envelope)
+      modal = std::max<double>(modal, (cell.*plain).maximum());
+    const double own = appraisal.extremes.at(effect).value;
+    if (own >= least_share * modal || appraisal.failed_crossings > 0) return;
+    omit(study,
+         {std::string(plausibility_name),
+          fmt::format("{} gives a largest {} of {:.3g}, where the modal method gives {:.3g}; check "
+                      "its units, and that [bridge] describes the same deck",
+                      study.solver->routine, name_of(effect).column, own, modal)},
+         appraisal.scope);
+  };
+  compare(Effect::acceleration, &EnvelopeCell::plain_acceleration);
+  compare(Effect::displacement, &EnvelopeCell::plain_displacement);
 }
 
 }  // namespace
 
-Appraisal conclude(const Study& study, Deck& deck, Findings findings, const Envelope& envelope) {
-  const double first_frequency_hz = deck.analyse(study.mean).first_frequency() / hertz;
-  const Dynamics softest = deck.analyse(with_values(study, findings.displacement.values));
-  const Extreme displacement =
-      examine_governing(study, softest, findings.displacement, Effect::displacement, findings);
-  const Dynamics bridge = deck.analyse(with_values(study, findings.acceleration.values));
-  const Extreme acceleration =
-      examine_governing(study, bridge, findings.acceleration, Effect::acceleration, findings);
+Appraisal conclude(const Study& study, Deck& deck, Findings& findings, const Envelope& envelope,
+                   const Reliability& reliability, Scope scope) {
+  Appraisal appraisal;
+  appraisal.scope = std::move(scope);
+  const Dynamics mean = deck.analyse(study.mean);
+  appraisal.first_frequency_hz = mean.first_frequency() / hertz;
+  add_mirror_image(study, *mean.model, findings.profiles);
+  appraisal.beyond_lm71 = beyond_lm71(study, mean, findings.profiles);
 
-  Appraisal appraisal{
-      findings.checks, findings.extremes, {}, first_frequency_hz, findings.exceeding, 0, {}};
-  appraisal.extremes[Effect::displacement] = displacement;
-  appraisal.extremes[Effect::acceleration] = acceleration;
-  appraisal.checks.merge(check_acceleration(study, bridge, acceleration));
+  const std::array peaks{
+      examine_governing(study, deck, findings.displacement, Effect::displacement, findings),
+      examine_governing(study, deck, findings.acceleration, Effect::acceleration, findings)};
+  appraisal.checks = findings.checks;
+  appraisal.extremes = findings.extremes;
+  for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;
+  appraisal.exceeding = findings.exceeding;
+  if (findings.passing_kmh > 0)
+    appraisal.samples_passing_kmh = std::min(findings.passing_kmh, study.speeds_kmh.back());
 
-  double passing_kmh = std::min({findings.passing_kmh, study.speeds_kmh.back(),
-                                 appraise_failures(study, findings, envelope, appraisal)});
-  appraise_rides(study, findings, envelope, appraisal);
-  if (!study.is_linear() && study.twists())
-    appraisal.warnings.emplace_back(
-        "twist under the trains is not checked, since only the modal method finds it");
-  const auto stay_under = [&](float CurvePoint::*peak, double limit) {
-    for (std::size_t train = 0; train < study.trains.size(); ++train) {
-      passing_kmh =
-          std::min(passing_kmh, passing_speed(upper_curve(study, envelope, train), peak, limit));
-    }
-  };
-  // The displacement stands in for the deflection of crossings that were not examined.
-  if (const Check sag = *appraisal.checks.find(Rule::deflection);
-      !sag.passed() && !study.examines_samples()) {
-    stay_under(&CurvePoint::displacement, sag.limit);
-  }
-  if (!study.analysis.refine_speeds) {
-    stay_under(&CurvePoint::acceleration, study.limits.acceleration);
-    if (const auto warning = missed_resonance(study, bridge, envelope, acceleration.value)) {
-      appraisal.warnings.push_back(*warning);
-    }
-  }
-  if (appraisal.failed_crossings > 0) appraisal.checks.leave_open();
-  if (passing_kmh > 0) appraisal.passing_kmh = passing_kmh;
+  warn_of_lifting(study, findings, envelope, appraisal);
+  add_unsolved(study, findings, envelope, appraisal);
+  if (study.solver) compare_user_solver(study, envelope, appraisal);
+  decide(study, reliability, appraisal);
   return appraisal;
 }
 
 Appraisal appraise(const Study& study, const Kernels& kernels) {
   constexpr std::int64_t crossings_per_task = 100'000;
-  const Dynamics mean_bridge = Deck(study, nullptr, Gauged::all).analyse(study.mean);
-  const std::vector<std::string> doubts = doubts_about(study, mean_bridge);
-  const SharedModel mean = mean_bridge.model;
-  Simulator simulator(study, kernels, mean);
+  const Dynamics mean = Deck(study, nullptr, Gauged::all).analyse(study.mean);
+  const std::vector<std::string> warnings = input_warnings(study, mean);
+  Scope scope;
+  add_scope(study, mean, scope);
+  Simulator simulator(study, kernels, mean.model);
   Findings findings;
   const auto run = [&](std::int64_t first, std::int64_t samples) {
     const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};
@@ -194,9 +173,14 @@ Appraisal appraise(const Study& study, const Kernels& kernels) {
   for (std::int64_t first = 0; first < study.samples; first += size) {
     run(first, std::min(size, study.samples - first));
   }
-  Deck deck(study, mean, Gauged::all);
-  Appraisal appraisal = conclude(study, deck, std::move(findings), simulator.take_envelope());
-  appraisal.warnings.insert(appraisal.warnings.begin(), doubts.begin(), doubts.end());
+  LocalTrials trials(simulator);
+  const Reliability reliability = study_reliability(study, mean, findings.fragility(study), trials);
+
+  Deck deck(study, mean.model, Gauged::all);
+  Appraisal appraisal =
+      conclude(study, deck, findings, simulator.take_envelope(), reliability, std::move(scope));
+  for (const auto* more : {&reliability.warnings, &warnings})
+    appraisal.warnings.insert(appraisal.warnings.begin(), more->begin(), more->end());
   return appraisal;
 }
 

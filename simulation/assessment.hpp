@@ -1,34 +1,50 @@
-// Sets examined crossings against the code's limits.
+// Sets one bridge's values against the code's limits.
 #pragma once
 
-#include <cstdint>
-#include <span>
-
 #include "railway/study.hpp"
-#include "railway/task.hpp"
 #include "simulation/deck.hpp"
-#include "simulation/examiner.hpp"
 
 namespace viaduct {
 
 /// The factor for track defects, unless the loads have it already, or the train has felt them.
 double defect_factor(const Study& study, const Dynamics& bridge, int train);
 
-/// On a line of this speed, under any train that is no faster.
-double twist_allowed(const Limits& limits, const Dynamics& bridge, double speed_kmh);
+/// The one definition of each check, for one bridge and its own limits. The verdict, the passing
+/// speed and the probability all come from these. The study and the bridge must outlive it.
+class Inspector {
+ public:
+  Inspector(const Study& study, const Dynamics& bridge);
 
-/// Adds the checks that need no crossing.
-void assess_bridge(const Study& study, const Dynamics& bridge, Examination& examination);
+  [[nodiscard]] const Dynamics& bridge() const { return *bridge_; }
 
-/// Examines one bridge under one train at some rising speeds, and adds what that shows.
-/// `crossing` names the sample and the train.
-void assess(const Study& study, const Dynamics& bridge, Examiner& examiner, Crossing crossing,
-            std::span<const double> speeds_kmh, Examination& examination);
+  /// What a check needs of this study. A user's solver gives its deflection as a peak.
+  [[nodiscard]] Evidence source_of(Rule rule) const;
 
-/// The checks that a crossing's peak displacement allows, where nothing else of it is known.
-Examination assess_displacement(const Study& study, const Dynamics& bridge, const Extreme& peak);
+  /// For a check that needs no crossing.
+  [[nodiscard]] Check of_deck(Rule rule) const;
 
-/// The checks of a crossing's peak acceleration.
-Checks check_acceleration(const Study& study, const Dynamics& bridge, const Extreme& peak);
+  /// For a check of a sweep's peak.
+  [[nodiscard]] Check of_peak(Rule rule, double peak, const Crossing& crossing) const;
+
+  /// For a check of an examined crossing: the effect that it reads, and the check itself.
+  /// Only `dynamic_increment` needs the train's largest sag at a crawl.
+  [[nodiscard]] Effect effect_of(Rule rule) const;
+  [[nodiscard]] Check of_effect(Rule rule, const Extreme& most, double static_sag) const;
+
+  /// A check's limit is that of the study's highest speed. This is how many times as much a line
+  /// may have whose highest is another.
+  [[nodiscard]] double allowance_at(Rule rule, double speed_kmh) const;
+
+ private:
+  [[nodiscard]] double twist_allowed(double speed_kmh) const;
+  [[nodiscard]] double classified(Effect effect) const;
+  [[nodiscard]] Extreme under_lm71(Effect effect) const;
+  [[nodiscard]] Check deflection(Rule rule, const Extreme& sag) const;
+  [[nodiscard]] Check twist(Rule rule, const Extreme& most) const;
+
+  const Study* study_;
+  const Dynamics* bridge_;
+  CodeFactors code_;
+};
 
 }  // namespace viaduct

@@ -10,9 +10,9 @@
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
 #include "decks/bending.hpp"
+#include "decks/imported.hpp"
 #include "decks/limits.hpp"
 #include "decks/reduction.hpp"
-#include "decks/sparse_modes.hpp"
 #include "simulation/effort.hpp"
 
 namespace viaduct {
@@ -124,7 +124,8 @@ Readout readout_of(const Study& study, const Structure& structure, Gauged effect
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
   const std::vector<double> marks = structure.marks();
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
-  readout.full = study.analysis.method == Method::direct;
+  readout.full = study.analysis.method == Method::direct ||
+                 study.analysis.method == Method::state_space || study.has_vehicles();
   readout.attachments = study.attachments;
   for (Attachment& part : readout.attachments) {
     part.x = corresponding(part.x, study.layout.marks, marks);
@@ -137,7 +138,8 @@ Deck::Deck(const Study& study, SharedModel mean, Gauged effects)
     : study_(&study), effects_(effects), mean_model_(std::move(mean)) {
   if (!mean_model_) return;
   mean_ = *recall(study.mean).first;
-  mean_.models[static_cast<int>(mean_model_->modes())] = mean_model_;
+  const auto modes = static_cast<int>(mean_model_->modes());
+  mean_.models[{modes, mesh_modes(modes)}] = mean_model_;
 }
 
 Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> retrofit) {
@@ -154,18 +156,7 @@ Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> ret
                   .load_factor = properties[Property::load_factor].value_or(1),
                   .speed_factor = properties[Property::speed_factor].value_or(1),
                   .limits = limits_of(*study_, properties)};
-  // Only a beam's modes are cheap enough to count for each sample.
-  std::optional<int> modes = analysis.modes;
-  if (study_->layout.model == Model::beam) {
-    if (!modes) modes = count_beam_modes(*known, bridge.scale);
-  } else if (mean_model_) {
-    modes = mean_model_->modes();
-  }
-  SharedModel& model = known->models[modes.value_or(0)];
-  if (!model || !modes) {
-    model = std::make_shared<const ModalModel>(solve(*known->structure, modes, bridge.scale));
-  }
-  bridge.model = model;
+  add_model(*known, std::nullopt, bridge);
   if (study_->has_plain_peaks())
     bridge.properties = std::make_shared<const Properties>(
         retrofit ? with_addition(properties, added) : properties);
@@ -175,6 +166,7 @@ Dynamics Deck::analyse(const Properties& properties, std::optional<Retrofit> ret
     if (analysis.track_defects) bridge.load_factor *= code.track_defects;
   }
   check_steps(*study_, bridge);
+  add_yielded(properties, bridge);
   return bridge;
 }
 
@@ -223,36 +215,91 @@ Deck::Known& Deck::adopt(Structure structure) {
   return latest_;
 }
 
-int Deck::count_beam_modes(Known& known, double scale) const {
-  const Structure& structure = *known.structure;
-  // A frame's sway, and any twisting below the first bending mode, do not count.
-  if (!known.below_bending)
-    known.below_bending = structure.twists() ? first_bending(structure).modes_below : 0;
-  const std::size_t fundamental =
-      std::max<std::size_t>(structure.axial > 0 ? 1 : 0, *known.below_bending);
-  std::vector<double> frequencies;
-  for (int mode = 1; mode <= most_modes + 1; ++mode) {
-    double& frequency = known.frequencies[mode];
-    if (frequency == 0) frequency = beam_frequency(structure, mode);
-    frequencies.push_back(frequency);
-    if (frequencies.size() < fundamental + code_least_modes) continue;
-    if (const auto count = modes_by_code(frequencies, scale, fundamental)) return *count;
-  }
-  refuse_mode_count(*study_, scale * frequencies.front());
+PlateSolver& Deck::plate_of(Known& known) const {
+  if (!known.plate) known.plate = std::make_shared<PlateSolver>(*study_, *known.structure);
+  return *known.plate;
 }
 
-ModalModel Deck::solve(const Structure& structure, std::optional<int> modes, double scale) const {
-  const Readout readout = readout_of(*study_, structure, effects_);
-  if (study_->layout.model == Model::plate) {
-    return plate_model(*study_, structure, {modes, scale}, readout);
+// The mean bridge's list comes first, which spares each worker the search. An imported deck has no
+// other.
+const ModeList& Deck::list_for(Known& known, double scale) const {
+  if (mean_model_ && &known == &mean_ &&
+      (mean_model_->imported || modes_by_code(mean_model_->known_modes, scale))) {
+    return mean_model_->known_modes;
   }
-  const Mesh mesh = mesh_beam(structure, *modes, study_->analysis.elements_per_span);
-  check_mesh(*study_, *modes, mesh.slices());
+  const Structure& structure = *known.structure;
+  for (int count = next_mode_count(0);; count = next_mode_count(count)) {
+    count = std::min(count, most_modes + 1);
+    ModeList& list = known.lists[count];
+    if (list.frequencies.empty() && study_->layout.model == Model::plate) {
+      list = plate_of(known).list(count);
+    } else if (list.frequencies.empty()) {
+      const Mesh mesh = mesh_beam(structure, count, std::nullopt);
+      list = list_modes(structure, mesh, Bands(mesh).lowest(count));
+    }
+    if (count > most_modes || modes_by_code(list, scale)) return list;
+  }
+}
+
+// Each bearing that yields can bring one more mode below the cut-off. The deck has one mesh before
+// and after, so that its effects are read at the same spots.
+int Deck::mesh_modes(int modes) const {
+  return modes + static_cast<int>(std::ranges::count(
+                     study_->attachments, Attachment::Kind::bilinear, &Attachment::kind));
+}
+
+void Deck::add_model(Known& known, std::optional<int> meshed_for, Dynamics& bridge) const {
+  const ModeList* list = study_->analysis.modes ? nullptr : &list_for(known, bridge.scale);
+  int modes = study_->analysis.modes.value_or(0);
+  if (list != nullptr) {
+    const auto wanted = modes_by_code(*list, bridge.scale);
+    bridge.short_of_modes = !wanted;
+    modes = static_cast<int>(wanted.value_or(list->frequencies.size()));
+    if (modes > most_modes) refuse_mode_count(*study_, bridge.scale * list->frequencies.front());
+  }
+  const std::pair key{modes, meshed_for.value_or(mesh_modes(modes))};
+  if (!known.models.contains(key)) {
+    ModalModel model = solve(known, key.first, key.second);
+    if (list != nullptr) model.known_modes = *list;
+    known.models[key] = std::make_shared<const ModalModel>(std::move(model));
+  }
+  bridge.model = known.models[key];
+}
+
+ModalModel Deck::solve(Known& known, int modes, int meshed_for) const {
+  const Structure& structure = *known.structure;
+  const Readout readout = readout_of(*study_, structure, effects_);
+  if (study_->layout.is_imported())
+    return imported_model(structure, mean_model_->imported, modes, readout);
+  if (study_->layout.model == Model::plate) return plate_of(known).model(modes, readout);
+  const Mesh mesh = mesh_beam(structure, meshed_for, study_->analysis.elements_per_span);
+  check_mesh(*study_, modes, mesh.slices());
   check_full_order(*study_, mesh.unknowns);
   const Bands bands(mesh);
   return reduce(
-      structure, mesh, bands.lowest(*modes), [&](std::span<double> loads) { bands.deflect(loads); },
-      shortest_half_wave(structure, *modes), readout);
+      structure, mesh, bands.lowest(modes), [&](std::span<double> loads) { bands.deflect(loads); },
+      shortest_half_wave(structure, meshed_for), readout);
+}
+
+// A bearing with no second stiffness keeps a little in the deck's matrix, so that the deck stands.
+// Its law takes that back.
+void Deck::add_yielded(const Properties& properties, Dynamics& bridge) {
+  constexpr double least_ratio = 0.01;
+  if (mesh_modes(0) == 0) return;
+  Structure softened = *bridge.structure;
+  for (const Attachment& part : study_->attachments) {
+    if (part.kind != Attachment::Kind::bilinear) continue;
+    softened.supports[part.support - 1].vertical *=
+        std::max(least_ratio, *properties[{Property::stiffness_ratio, part.part}]);
+  }
+  if (!yielded_.structure || *yielded_.structure != softened) {
+    yielded_ = {};
+    yielded_.structure = std::make_shared<const Structure>(std::move(softened));
+  }
+  Dynamics yielded = bridge;
+  yielded.structure = yielded_.structure;
+  add_model(yielded_, mesh_modes(static_cast<int>(bridge.model->modes())), yielded);
+  bridge.yielded = std::make_shared<const Dynamics>(std::move(yielded));
 }
 
 }  // namespace viaduct

@@ -8,6 +8,7 @@
 
 #include "decks/eigenmodes.hpp"
 #include "decks/readings.hpp"
+#include "decks/sparse_modes.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
 #include "simulation/step.hpp"
@@ -27,7 +28,10 @@ struct Dynamics {
   std::shared_ptr<const Properties> properties{};  ///< if the study has plain peaks
   std::int64_t sample = mean_sample;
   double speed_factor = 1;
-  Limits limits{};  ///< its own
+  Limits limits{};              ///< this sample's, where a limit is random
+  bool short_of_modes = false;  ///< the code wants more than its imported deck has
+  /// The same bridge once its bilinear bearings have yielded, if it has any.
+  std::shared_ptr<const Dynamics> yielded{};
 
   [[nodiscard]] double stiffness() const { return mass * scale * scale; }
   /// At which its trains really run.
@@ -70,7 +74,8 @@ CodeFactors code_factors(const Study& study, const Dynamics& bridge);
 /// The study's points and attachments, moved to their places on this structure.
 Readout readout_of(const Study& study, const Structure& structure, Gauged effects);
 
-/// The study must outlive it.
+/// Solves the bridges of one study, and keeps the modes that later ones can share. The study must
+/// outlive it.
 class Deck {
  public:
   /// `mean` is the mean bridge's model, which an imported deck cannot do without. Other models
@@ -89,21 +94,24 @@ class Deck {
   struct Known {
     std::shared_ptr<const Structure> structure;
     std::optional<double> bending_frequency;
-    std::optional<std::size_t> below_bending;
-    std::map<int, double> frequencies;
-    std::map<int, SharedModel> models;  // by their number of modes
+    std::map<int, ModeList> lists;  // by the round that found them
+    std::shared_ptr<PlateSolver> plate;
+    std::map<std::pair<int, int>, SharedModel> models;  // by their modes, and those of their mesh
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);
   Known& adopt(Structure structure);
-  int count_beam_modes(Known& known, double scale) const;
-  [[nodiscard]] ModalModel solve(const Structure& structure, std::optional<int> modes,
-                                 double scale) const;
+  PlateSolver& plate_of(Known& known) const;
+  const ModeList& list_for(Known& known, double scale) const;
+  [[nodiscard]] int mesh_modes(int modes) const;
+  void add_model(Known& known, std::optional<int> meshed_for, Dynamics& bridge) const;
+  [[nodiscard]] ModalModel solve(Known& known, int modes, int meshed_for) const;
+  void add_yielded(const Properties& properties, Dynamics& bridge);
 
   const Study* study_;
   Gauged effects_;
   SharedModel mean_model_;
-  Known mean_, latest_;
+  Known mean_, latest_, yielded_;
 };
 
 }  // namespace viaduct

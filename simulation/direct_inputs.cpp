@@ -1,18 +1,27 @@
 // Trains, tracks and attachments as fortran_bridge/direct.h has them.
 #include "simulation/direct_inputs.hpp"
 
+#include "simulation/force_table.hpp"
+
 namespace viaduct {
 
 // A bilinear bearing is a spring of its second stiffness beside a slider with the rest of its
-// first.
-viaduct_law law_of(const Attachment& attachment, const Properties& properties) {
+// first. The deck's matrix has the first stiffness, or once it has yielded the second.
+viaduct_law law_of(const Attachment& attachment, const Dynamics& bridge) {
   using enum Property;
+  const Properties& properties = *bridge.properties;
   const auto given = [&](Property property) { return properties[{property, attachment.part}]; };
   viaduct_law law{};
   switch (attachment.kind) {
     case Attachment::Kind::bilinear: {
       const double lost = 1 - *given(stiffness_ratio);
-      law.stiffness = law.built_in = lost * *properties[{support_stiffness, attachment.support}];
+      const double first = *properties[{support_stiffness, attachment.support}];
+      const double in_matrix =
+          bridge.yielded
+              ? first
+              : bridge.stiffness() * bridge.structure->supports[attachment.support - 1].vertical;
+      law.stiffness = lost * first;
+      law.built_in = law.stiffness - (first - in_matrix);
       law.slip_force = lost * *given(yield_force);
       break;
     }
@@ -109,6 +118,18 @@ viaduct_train DirectTrain::view() const {
   using viaduct::view;
   return {view(positions_), view(loads_),       view(wheel_masses_), view(masses_),
           view(springs_),   view(stiffnesses_), view(dampings_),     view(seats_)};
+}
+
+DirectAxles::DirectAxles(const Study& study, const Dynamics& bridge, const Train& train,
+                         Route route)
+    : positions_(train.positions), loads_(train.loads) {
+  for (double& load : loads_) load *= bridge.load_factor;
+  if (train.rides() && study.way.layer) return;
+  corners_ = corner_distances({bridge.model->tracks[route.track], route.backwards}, train);
+}
+
+viaduct_axles DirectAxles::view() const {
+  return {viaduct::view(positions_), viaduct::view(loads_), viaduct::view(corners_)};
 }
 
 DirectWay::DirectWay(const Study& study, const ModalModel& model, Route route,

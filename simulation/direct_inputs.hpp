@@ -20,7 +20,7 @@ inline viaduct_sums view(const Sums& sums) {
   return {view(sums.starts), view(sums.unknowns), view(sums.weights)};
 }
 
-viaduct_law law_of(const Attachment& attachment, const Properties& properties);
+viaduct_law law_of(const Attachment& attachment, const Dynamics& bridge);
 
 /// Masses on springs, where the unknowns are each mass's bounce and pitch.
 class DirectTrain {
@@ -40,6 +40,18 @@ class DirectTrain {
   Sums springs_, seats_;
 };
 
+/// A train's constant loads, and its corners on one route. A layer leaves it none.
+class DirectAxles {
+ public:
+  DirectAxles(const Study& study, const Dynamics& bridge, const Train& train, Route route);
+
+  [[nodiscard]] viaduct_axles view() const;
+
+ private:
+  std::vector<double> positions_, loads_, corners_;
+};
+
+/// The rails of one route, and their profile.
 class DirectWay {
  public:
   DirectWay(const Study& study, const ModalModel& model, Route route, const Profile& profile,

@@ -1,51 +1,46 @@
-// The direct method: hands one bridge's crossings to the Fortran integrator.
+// The direct method for one bridge, whose bearings may yield.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "decks/sparse_system.hpp"
-#include "fortran_bridge/direct.h"
-#include "railway/history.hpp"
+#include "simulation/direct_integrator.hpp"
+#include "simulation/kernels.hpp"
 #include "simulation/peaks.hpp"
-#include "simulation/riding.hpp"
 
 namespace viaduct {
+
+/// What the method takes for a bridge if the case gives no step.
+double usual_direct_step(const Study& study, const Dynamics& bridge);
 
 /// One for all crossings of a bridge, which then share one factorisation. Too many steps, or too
 /// short a profile, is an InputError.
 double direct_time_step(const Study& study, const Dynamics& bridge);
 
-viaduct_storage storage_of(const FullModel& model);
-
-/// Its arguments must outlive it.
+/// Damping and acceleration are those of a linear deck's modes, and yielding changes the modes. So
+/// a crossing in which a bearing yields is solved again in those of the yielded deck, and the worse
+/// counts. That is exact both where no bearing yields, and where all do at once.
+/// The study must outlive it.
 class DirectSolver {
  public:
-  DirectSolver(const Study& study, const Dynamics& bridge);
-  DirectSolver(const DirectSolver&) = delete;
-  DirectSolver& operator=(const DirectSolver&) = delete;
-  ~DirectSolver() = default;
+  DirectSolver(const Study& study, Dynamics bridge);
 
-  /// At every speed of the study, from this cell on, in the sample's column of the peaks.
-  void solve(const Train& train, std::size_t first_cell, std::size_t column, Peaks& peaks);
-  /// On the route with the largest acceleration: each effect near x, or else where it peaks.
+  [[nodiscard]] const Dynamics& bridge() const { return bridge_; }
+
+  /// The lanes are this bridge's, and the peaks have room for details. Any profiles are widened.
+  void solve(int train, std::span<const Lane> lanes, Peaks& peaks, Profiles* profiles = nullptr);
+
+  /// With the largest acceleration: each effect near x, or else where it peaks.
   History history(const Crossing& crossing, std::optional<double> x = {});
 
  private:
-  std::vector<viaduct_journey> cross(const Train& train, Route route,
-                                     std::span<const double> speeds_kmh,
-                                     const viaduct_record* record = nullptr);
-  [[nodiscard]] int last_step(const Train& train, double speed) const;
-  void solve_sparse(double factor, std::span<double> loads);
+  DirectIntegrator& yielded();
 
   const Study* study_;
-  const Dynamics* bridge_;
+  Dynamics bridge_, yielded_bridge_;
   double time_step_;
-  Profile profile_;
-  std::optional<SparseSystem> sparse_;
-  std::unique_ptr<void, void (*)(void*)> fortran_{nullptr, viaduct_close_direct};
+  DirectIntegrator elastic_;
+  std::optional<DirectIntegrator> yielded_;
 };
 
 }  // namespace viaduct

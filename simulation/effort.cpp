@@ -1,10 +1,11 @@
-// Limits that refuse a run which would never end, or never fit in memory.
+// How much work a bridge is, and limits that refuse a run which would never end or fit in memory.
 #include "simulation/effort.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "compute/sweep.hpp"
+#include "simulation/direct_solver.hpp"
 
 namespace viaduct {
 namespace {
@@ -15,6 +16,40 @@ constexpr int most_full_unknowns = 8000;  // 8 GB of state_space matrices
 constexpr double crawl_kmh = 20;
 
 }  // namespace
+
+double time_steps(const Study& study, const Dynamics& bridge) {
+  const double direct_step =
+      study.analysis.method == Method::direct ? direct_time_step(study, bridge) : 0;
+  double steps = 0;
+  for (const Train& train : study.trains) {
+    std::optional<Riding> riding;
+    if (train.rides()) riding.emplace(study, bridge, train);
+    const StepRule rule = riding ? riding->rule : bridge.rule_of(study.analysis.method);
+    for (const double speed_kmh : study.speeds_kmh) {
+      const double speed = bridge.speed(speed_kmh);
+      const double approach = riding ? riding->approach({}, speed) / speed : 0;
+      steps += (approach + bridge.crossing_seconds(train, speed)) /
+               (direct_step > 0 ? direct_step : rule.time(study, speed));
+    }
+  }
+  return steps * static_cast<double>(study.routes(bridge.model->symmetric).size());
+}
+
+// Times are those of one core. Nothing is known of a user's solver, or of what a drawn profile
+// alone leaves to search.
+std::int64_t affordable_trials(const Study& study, const Dynamics& mean) {
+  constexpr double budget_seconds = 1200;
+  constexpr double with_refinement = 1.5;
+  if (study.solver) return 0;
+  const auto modes = static_cast<double>(mean.model->modes());
+  const auto unknowns = static_cast<double>(mean.model->unknowns);
+  double nanoseconds = study.has_vehicles() ? 20 * modes : modes;
+  if (study.analysis.method == Method::state_space) nanoseconds = unknowns * unknowns / 2;
+  if (study.analysis.method == Method::direct) nanoseconds = 300 + 20 * unknowns;
+  double seconds = 1e-9 * nanoseconds * with_refinement * time_steps(study, mean);
+  if (!Deck(study).samples_share_shapes()) seconds = 2 * seconds + 1e-5 * modes * unknowns;
+  return std::llround(std::min(budget_seconds / seconds, 1e5));
+}
 
 void check_steps(const Study& study, const Dynamics& bridge) {
   const StepRule rule = bridge.rule_of(study.analysis.method);

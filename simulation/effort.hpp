@@ -1,10 +1,17 @@
-// Limits that refuse a run which would never end, or never fit in memory.
+// How much work a bridge is, and limits that refuse a run which would never end or fit in memory.
 #pragma once
 
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
 
 namespace viaduct {
+
+/// In all crossings of one bridge at the study's own speeds.
+double time_steps(const Study& study, const Dynamics& bridge);
+
+/// How many trials viaduct takes unasked, if each is like the mean bridge. It comes from the work
+/// and not from a clock, so that a seed gives the same result on any machine.
+std::int64_t affordable_trials(const Study& study, const Dynamics& mean);
 
 /// Each throws an InputError that names the key to change.
 void check_steps(const Study& study, const Dynamics& bridge);

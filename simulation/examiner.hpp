@@ -1,6 +1,7 @@
 // Examines crossings one at a time: every effect, where it peaks, and its history.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -16,50 +17,66 @@ namespace viaduct {
 /// From a normalised structure's value of an effect to the bridge's, under the same loads.
 double to_si(const Dynamics& bridge, Effect effect);
 
-/// For one train, and the bridges that have one model. The study and the train must outlive it.
+/// A bearing's pull, beside its reaction under the bridge's own weight.
+Check uplift_check(const Dynamics& bridge, const Extreme& pull);
+
+/// Of two extremes of one effect. The worse pull is the larger share of what holds its bearing
+/// down.
+void keep_worse(const Dynamics& bridge, const Extreme& other, Extreme& kept);
+
+/// Reads the effects of one train on the bridges that have one model. It prepares each effect when
+/// that is first asked for. The study and the train must outlive it.
 class Examiner {
  public:
-  Examiner(const Study& study, SharedModel model, const Train& train);
+  /// `longest_step` is that of any motions that it is given to read, as a distance.
+  Examiner(const Study& study, SharedModel model, const Train& train, double longest_step = 0);
 
   [[nodiscard]] const SharedModel& model() const { return model_; }
+  [[nodiscard]] const Train& train() const { return *train_; }
 
-  /// One for each effect that the model has, in their order. Any profiles are widened.
+  /// The two peaks, and then each effect that the model has. Any profiles are widened.
   std::vector<Extreme> examine(const Dynamics& bridge, const Crossing& crossing,
                                Profiles* profiles = nullptr);
-  /// The largest sag at a crawl.
-  [[nodiscard]] double static_sag(const Dynamics& bridge) const;
+  Extreme examine(const Dynamics& bridge, const Crossing& crossing, Effect effect);
+
+  /// From a motion on one of the study's routes over this model.
+  Extreme read(const Dynamics& bridge, const Crossing& crossing, Effect effect, std::size_t route,
+               const Motion& motion, Profiles* profiles = nullptr);
+  /// The same step by step: near x, or else where the effect peaks.
+  Signal signal(const Dynamics& bridge, Effect effect, std::size_t route, const Motion& motion,
+                std::optional<double> x);
+
+  /// At each spot of the normalised structure, under the train at a crawl.
+  std::vector<Range> static_ranges(Effect effect);
+
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
   History history(const Dynamics& bridge, const Crossing& crossing, std::optional<double> x = {});
 
  private:
-  /// One effect on one route.
-  struct Channel {
-    Effect effect;
-    const Gauges* gauges;
-    GaugeReader reader;
-  };
+  /// One route, and what has been prepared for it.
   struct Way {
     Route route;
     Passage passage;
-    std::vector<Channel> channels;
+    std::map<Effect, GaugeReader> readers;
     std::optional<int> rung;  // of the forces
     ForceTable forces;
   };
 
+  [[nodiscard]] std::vector<Effect> effects() const;
+  std::vector<Extreme> examine(const Dynamics& bridge, const Crossing& crossing,
+                               std::span<const Effect> effects, Profiles* profiles);
+  GaugeReader& reader(Way& way, Effect effect) const;
   const ForceTable& forces(Way& way, int rung) const;
   /// Vehicles have a step of their own.
   void move(const Dynamics& bridge, const Crossing& crossing, Way& way, int rung);
   void ride(const Dynamics& bridge, const Crossing& crossing, Route route);
-  [[nodiscard]] const ModalRows& rows_of(Effect effect) const;
-  [[nodiscard]] double factor(const Dynamics& bridge, Effect effect) const;
 
   const Study* study_;
   SharedModel model_;
   const Train* train_;
+  double longest_step_;
   std::vector<Way> ways_;
-  double static_sag_ = 0;
   Motion motion_;
-
   std::vector<Series> series_;  // of the last ride
 };
 

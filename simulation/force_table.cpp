@@ -22,7 +22,7 @@ void place_jump(const Curves& shapes, Grid grid, double position, double corner,
   }
 }
 
-/// The distances at which an axle enters or leaves: just before and after, if the force jumps.
+}  // namespace
 std::vector<double> corner_distances(const Passage& passage, const Train& train) {
   std::vector<double> distances;
   for (const double position : train.positions) {
@@ -34,8 +34,6 @@ std::vector<double> corner_distances(const Passage& passage, const Train& train)
   std::ranges::sort(distances);
   return distances;
 }
-
-}  // namespace
 
 Passage::Passage(const Track& track, bool runs_backwards)
     : backwards(runs_backwards),

@@ -37,6 +37,10 @@ struct Grid {
 /// The sum of each curve at the axles, times their loads: so many rows, of the curves' stride.
 std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid, std::size_t rows);
 
+/// How far a train has travelled, in rising order, each time that an axle enters or leaves: just
+/// after, and also just before if its force jumps.
+std::vector<double> corner_distances(const Passage& passage, const Train& train);
+
 /// Rows lie `step` metres apart. Each mode's force is multiplied by its weight.
 ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
                            const Train& train, double step);

@@ -40,26 +40,30 @@ void GaugeReader::Rows::widen(std::size_t at, const float* values, std::size_t r
 }
 
 GaugeReader::GaugeReader(const ModalModel& model, const Gauges& gauges, std::size_t track,
-                         const Passage& passage, const Train& train)
-    : modes_(model.modes()),
+                         const Passage& passage, const Train& train, double longest_step)
+    : modes_(model.modes() + gauges.attachments.size() / gauges.spots.size()),
       stride_(in_fours(gauges.spots.size())),
       weights_(modes_ * stride_),
       sizes_(weights_.size()),
       values_(std::max(ModalRows::block, 2 * blocks_at_once) * stride_) {
-  for (std::size_t i = 0; i < gauges.modal.size(); ++i) {
-    const auto weight = static_cast<float>(gauges.modal[i]);
-    weights_[i % modes_ * stride_ + i / modes_] = weight;
-    sizes_[i % modes_ * stride_ + i / modes_] = std::abs(weight);
+  for (std::size_t first = 0; const auto* rows : {&gauges.modal, &gauges.attachments}) {
+    const std::size_t width = rows->size() / gauges.spots.size();
+    for (std::size_t i = 0; i < rows->size(); ++i) {
+      const std::size_t at = (first + i % width) * stride_ + i / width;
+      weights_[at] = static_cast<float>((*rows)[i]);
+      sizes_[at] = std::abs(weights_[at]);
+    }
+    first += width;
   }
   stages_.assign(stride_, 0, 0);
   if (gauges.corrections.empty()) return;
 
   const Curves lines = by_distance(gauges.corrections[track], passage.backwards);
   const double travel = train.length() + lines.end();
-  grid_.step = std::max(model.resolution.half_wave / StepRule::per_half_wave,
-                        travel * static_cast<double>(stride_) / most_corrections);
+  grid_.step = std::max({model.resolution.half_wave / StepRule::per_half_wave, longest_step,
+                         travel * static_cast<double>(stride_) / most_corrections});
   corrections_ = tabulate(lines, train, grid_, grid_.row_at_or_after(travel) + 2);
-  const bool jumps = gauges.effect == Effect::shear || gauges.effect == Effect::reaction;
+  const bool jumps = is_force(gauges.effect) && gauges.effect != Effect::moment;
   for (std::size_t gauge = 0; !gauges.kinks.empty() && gauge < gauges.spots.size(); ++gauge) {
     for (const double x : model.tracks[track].passing(gauges.spots[gauge].x, gauges.kinks)) {
       add_passings(lines, train, gauge, passage.distance_to(x), jumps);

@@ -22,8 +22,10 @@ struct Reading {
 /// kink or an end that moves, since an effect has its crest or its jump there.
 class GaugeReader {
  public:
+  /// The forces of any attachments follow the modes in a motion's rows. `longest_step` is that of
+  /// the motions to come, if it may be longer than a sweep's.
   GaugeReader(const ModalModel& model, const Gauges& gauges, std::size_t track,
-              const Passage& passage, const Train& train);
+              const Passage& passage, const Train& train, double longest_step = 0);
 
   /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each gauge,
   /// are widened to hold the values times `factor`.

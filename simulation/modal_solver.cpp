@@ -125,7 +125,7 @@ void ModalSolver::solve_group(std::span<const Dynamics> samples, const Rungs& ru
     tables_.clear();  // of another structure, which will not come again
     table_values_ = 0;
   }
-  Group group(first.model, study_->routes());
+  Group group(first.model, study_->routes(first.model->symmetric));
   std::size_t gathered_values = 0;
   for (const auto& [rung, lanes] : rungs) {
     const auto first_lane = static_cast<int>(group.destinations.size());

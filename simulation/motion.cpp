@@ -109,37 +109,36 @@ void trace(const Dynamics& bridge, const ForceTable& forces, double step, double
 }
 
 // A record starts at the entry, one step after the grid does.
-void replay(std::span<const float> record, std::size_t row_width, std::size_t modes, double factor,
-            Motion& motion) {
-  for (ModalRows* rows : {&motion.displacements, &motion.accelerations}) {
-    const std::size_t first = rows == &motion.displacements ? 0 : row_width / 2 - 1;
-    rows->resize(record.size() / row_width + 1, modes);
-    for (std::size_t mode = 0; mode < rows->width; mode += 4) {
-      const auto recorded = [&](std::size_t row) {
-        const float* from = &record[(std::max<std::size_t>(row, 1) - 1) * row_width + first];
-        Four four{};
-        for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m) four[m - mode] = from[m];
-        return static_cast<float>(factor) * four;
-      };
-      for (std::size_t block = 0; block < rows->blocks(); ++block)
-        fill_block(*rows, block, mode, recorded);
-    }
+void replay(std::span<const float> record, std::size_t row_width, std::size_t first,
+            std::span<const float> factors, ModalRows& rows) {
+  rows.resize(record.size() / row_width + 1, factors.size());
+  for (std::size_t mode = 0; mode < rows.width; mode += 4) {
+    const auto recorded = [&](std::size_t row) {
+      const float* from = &record[(std::max<std::size_t>(row, 1) - 1) * row_width + first];
+      Four four{};
+      for (std::size_t m = mode; m < std::min(mode + 4, factors.size()); ++m)
+        four[m - mode] = factors[m] * from[m];
+      return four;
+    };
+    for (std::size_t block = 0; block < rows.blocks(); ++block)
+      fill_block(rows, block, mode, recorded);
   }
 }
 
-Motion crawl(const ModalModel& model, const ForceTable& forces, double step) {
+Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
+             std::size_t attachments) {
   const std::size_t given = kernel_width(static_cast<int>(model.modes()));
   Motion motion;
   motion.grid = {step};
   ModalRows& rows = motion.displacements;
-  rows.resize(forces.steps, model.modes());
+  rows.resize(forces.steps, model.modes() + attachments);
   for (std::size_t mode = 0; mode < rows.width; mode += 4) {
     Four flexibility{};
     for (std::size_t m = mode; m < std::min(mode + 4, model.modes()); ++m) {
       flexibility[m - mode] = static_cast<float>(std::pow(model.frequencies[m], -2));
     }
     const auto at_rest = [&](std::size_t row) {
-      return flexibility * forces_at(forces, given, row, mode);
+      return mode < model.modes() ? flexibility * forces_at(forces, given, row, mode) : Four{};
     };
     for (std::size_t block = 0; block < rows.blocks(); ++block)
       fill_block(rows, block, mode, at_rest);

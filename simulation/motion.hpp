@@ -38,11 +38,14 @@ struct Motion {
 void trace(const Dynamics& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
 
-/// From the record of a ride, whose rows are so wide. The factor normalises its movements.
-void replay(std::span<const float> record, std::size_t row_width, std::size_t modes, double factor,
-            Motion& motion);
+/// From a solver's record, whose rows are so wide and start at the first axle's entry: the columns
+/// from `first` on, each times its factor.
+void replay(std::span<const float> record, std::size_t row_width, std::size_t first,
+            std::span<const float> factors, ModalRows& rows);
 
-/// The motion under a train that crawls, which has no accelerations.
-Motion crawl(const ModalModel& model, const ForceTable& forces, double step);
+/// The motion under a train that crawls, which has no accelerations. So many attachments follow
+/// the modes, and give no force.
+Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
+             std::size_t attachments);
 
 }  // namespace viaduct

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "base/numerics.hpp"
+#include "railway/effect.hpp"
 
 namespace viaduct {
 
@@ -17,6 +19,11 @@ struct Details {
   float plain_displacement = 0, plain_acceleration = 0;
   std::uint32_t displacement_point = 0, acceleration_point = 0;  ///< by the direct method
   std::optional<float> failed_at;                                ///< in seconds
+  /// By the direct method, which examines every crossing: one for each effect of the bridge's
+  /// model.
+  std::shared_ptr<const std::vector<Extreme>> effects;
+
+  [[nodiscard]] bool lifts_a_wheel() const { return wheel_unloading >= 1; }
 };
 
 struct RoutePeaks {
@@ -29,6 +36,8 @@ struct Peaks {
   std::size_t cells = 0, samples = 0;
   std::vector<float> displacements, accelerations;
   std::vector<Details> details;  ///< if the study has plain peaks
+  /// The modes' acceleration over the whole deck, where `accelerations` is not that.
+  std::vector<float> bounding_accelerations;
 
   void resize(std::size_t cell_count, std::size_t sample_count) {
     cells = cell_count;
@@ -36,6 +45,7 @@ struct Peaks {
     displacements.resize(cells * samples);
     accelerations.resize(cells * samples);
     details.clear();
+    bounding_accelerations.clear();
   }
 
   [[nodiscard]] std::size_t index(std::size_t cell, std::size_t sample) const {

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <set>
 
-#include "railway/task.hpp"
 #include "simulation/assessment.hpp"
 
 namespace viaduct {
@@ -14,7 +15,6 @@ namespace {
 using Peak = float CurvePoint::*;
 
 // Speeds one width apart miss at most 12 % of a crest, and after four halvings 0.05 %.
-constexpr float least_share_seen = 0.85F;
 constexpr int halvings = 4;
 constexpr float notable_share = 0.5F;
 constexpr double narrowest = 0.002;
@@ -25,9 +25,17 @@ float highest(const SpeedCurve& curve, Peak peak) {
   return (*std::ranges::max_element(curve, {}, peak)).*peak;
 }
 
-bool is_crest(const SpeedCurve& curve, std::size_t i, Peak peak) {
-  return (i == 0 || curve[i].*peak > curve[i - 1].*peak) &&
-         (i + 1 == curve.size() || curve[i].*peak >= curve[i + 1].*peak);
+bool is_crest(const SpeedCurve& curve, std::size_t i, const auto& value_of) {
+  const auto at = [&](std::size_t point) { return std::invoke(value_of, curve[point]); };
+  return (i == 0 || at(i) > at(i - 1)) && (i + 1 == curve.size() || at(i) >= at(i + 1));
+}
+
+/// The share of its speed over which a resonance falls by two fifths. Damping widens it, and so
+/// does a train that is short beside the wavelength. The frequency is circular, and the 0.38 fits
+/// the first resonance of HSLM-A1 on a span of 20 m.
+double resonance_width(double damping_ratio, double frequency, double speed, const Train& train) {
+  const double wavelength = speed * hertz / frequency;
+  return damping_ratio + 0.38 * wavelength / std::max(train.length(), wavelength);
 }
 
 std::set<double> fill_gaps(const Dynamics& bridge, const Train& train, const SpeedCurve& curve) {
@@ -45,69 +53,120 @@ std::set<double> fill_gaps(const Dynamics& bridge, const Train& train, const Spe
   return speeds;
 }
 
-void close_in(const SpeedCurve& curve, double limit, std::set<double>& speeds) {
-  const auto halve_before = [&](std::size_t i) {
-    if (i == 0 || i >= curve.size() || curve[i].speed_kmh - curve[i - 1].speed_kmh < 0.002) return;
-    speeds.insert(rounded((curve[i - 1].speed_kmh + curve[i].speed_kmh) / 2));
-  };
-  const std::size_t failing =
-      std::ranges::find_if(curve, [=](const CurvePoint& p) { return p.acceleration > limit; }) -
-      curve.begin();
-  halve_before(failing);
-  const float displacement = least_share_seen * highest(curve, &CurvePoint::displacement);
-  const float acceleration =
-      least_share_seen * notable_share * highest(curve, &CurvePoint::acceleration);
-  for (std::size_t i = 0; i < curve.size(); ++i) {
-    const bool may_fail_first = i < failing && curve[i].acceleration > least_share_seen * limit;
-    if ((is_crest(curve, i, &CurvePoint::acceleration) &&
-         (curve[i].acceleration >= acceleration || may_fail_first)) ||
-        (is_crest(curve, i, &CurvePoint::displacement) && curve[i].displacement >= displacement)) {
-      halve_before(i);
-      halve_before(i + 1);
+/// Cuts gaps of a curve into equal parts, and gathers the speeds that this adds.
+class GapCutter {
+ public:
+  GapCutter(const SpeedCurve& curve, int parts) : curve_(&curve), parts_(parts) {}
+
+  /// Beside each crest of the values that may reach `height`, or be the first to pass `limit`.
+  /// Gives the first point that does pass it.
+  std::size_t cut_at_crests(const auto& value_of, double height, double limit) {
+    const SpeedCurve& curve = *curve_;
+    const std::size_t failing =
+        std::ranges::find_if(
+            curve, [&](const CurvePoint& p) { return std::invoke(value_of, p) > limit; }) -
+        curve.begin();
+    for (std::size_t i = 0; i < curve.size(); ++i) {
+      const double least = least_share_seen * (i < failing ? std::min(height, limit) : height);
+      if (std::invoke(value_of, curve[i]) < least || !is_crest(curve, i, value_of)) continue;
+      cut_before(i);
+      cut_before(i + 1);
     }
+    return failing;
+  }
+
+  void cut_before(std::size_t i) {
+    if (i == 0 || i >= curve_->size()) return;
+    const double low = (*curve_)[i - 1].speed_kmh;
+    const double step = ((*curve_)[i].speed_kmh - low) / parts_;
+    for (int part = 1; step >= 0.001 && part < parts_; ++part)
+      speeds.insert(rounded(low + part * step));
+  }
+
+  std::set<double> speeds;
+
+ private:
+  const SpeedCurve* curve_;
+  int parts_;
+};
+
+/// The direct method has every crossing's effects, and so their crests are sought with the others.
+void cut_at_effects(const Study& study, const Dynamics& bridge, const SpeedCurve& curve,
+                    GapCutter& cutter) {
+  const Inspector inspector(study, bridge);
+  for (const Rule rule : {Rule::deflection, Rule::twist, Rule::uplift}) {
+    const auto utilisation = [&](const CurvePoint& point) {
+      const Extreme* most = point.failed() ? nullptr : point.extreme_of(inspector.effect_of(rule));
+      return most == nullptr ? 0 : inspector.of_effect(rule, *most, 0).utilisation();
+    };
+    const double most = utilisation(*std::ranges::max_element(curve, {}, utilisation));
+    cutter.cut_before(cutter.cut_at_crests(utilisation, std::max(most, notable_utilisation), 1));
   }
 }
 
-/// The checks hold a bridge to the mean limit, and the probability to its own.
-std::set<double> limits_of_acceleration(const Study& study, const Dynamics& bridge, int train) {
-  std::set limits{study.limits.acceleration, bridge.limits.acceleration};
-  if (study.limit_state_has(Rule::track_defects))
-    limits.insert(bridge.limits.acceleration / defect_factor(study, bridge, train));
-  return limits;
+// Lesser crests are only listed, and are not worth a slow solver's time.
+std::set<double> close_in(const Study& study, const Dynamics& bridge, int train,
+                          const SpeedCurve& curve, int parts, std::optional<float> trial_peak) {
+  constexpr double none = std::numeric_limits<double>::infinity();
+  const float most = highest(curve, &CurvePoint::acceleration);
+  const float height =
+      trial_peak ? std::max(*trial_peak, most) : (study.is_linear() ? notable_share : 1) * most;
+  GapCutter cutter(curve, parts);
+  for (const double factor : {1.0, defect_factor(study, bridge, train)}) {
+    const std::size_t failing = cutter.cut_at_crests(&CurvePoint::acceleration, height,
+                                                     bridge.limits.acceleration / factor);
+    if (!trial_peak) cutter.cut_before(failing);
+  }
+  if (!trial_peak || study.solver)
+    cutter.cut_at_crests(&CurvePoint::displacement, highest(curve, &CurvePoint::displacement),
+                         none);
+  if (std::ranges::any_of(curve, &CurvePoint::is_examined))
+    cut_at_effects(study, bridge, curve, cutter);
+  return std::move(cutter.speeds);
 }
 
 }  // namespace
 
-// The 0.38 fits the first resonance of HSLM-A1 on a span of 20 m.
-double resonance_width(double damping_ratio, double frequency, double speed, const Train& train) {
-  const double wavelength = speed * hertz / frequency;
-  return damping_ratio + 0.38 * wavelength / std::max(train.length(), wavelength);
+const Extreme* CurvePoint::extreme_of(Effect effect) const {
+  if (!is_examined()) return nullptr;
+  const auto found = std::ranges::find(*details->effects, effect, &Extreme::effect);
+  return found == details->effects->end() ? nullptr : &*found;
 }
 
-void refine(const Study& study, const LaneSolver& solve, std::span<const Dynamics> samples,
-            int train, std::span<SpeedCurve> curves) {
-  Peaks peaks;
-  for (int round = 0; round <= halvings; ++round) {
+CurvePoint curve_point(const Peaks& peaks, std::size_t at, double speed_kmh) {
+  CurvePoint point{speed_kmh, 0, 0, 0, false, nullptr};
+  if (!peaks.details.empty()) point.details = std::make_shared<const Details>(peaks.details[at]);
+  if (point.failed()) return point;
+  point.displacement = peaks.displacements[at];
+  point.acceleration = peaks.accelerations[at];
+  point.bounding_acceleration =
+      peaks.bounding_accelerations.empty() ? point.acceleration : peaks.bounding_accelerations[at];
+  return point;
+}
+
+void refine(const Study& study, CrossingSolver& solver, std::span<const Dynamics> samples,
+            int train, std::span<SpeedCurve> curves, std::span<const float> trial_peaks) {
+  // The direct method takes many speeds at once in little more time than one.
+  const int halvings_at_once = study.analysis.method == Method::direct ? 2 : 1;
+  const auto next_speeds = [&](std::size_t i) {
+    return close_in(study, samples[i], train, curves[i], 1 << halvings_at_once,
+                    trial_peaks.empty() ? std::nullopt : std::optional(trial_peaks[i]));
+  };
+  for (int round = 0; round <= halvings / halvings_at_once; ++round) {
     std::vector<Lane> lanes;
     for (std::uint32_t i = 0; i < samples.size(); ++i) {
-      std::set<double> speeds;
-      if (round == 0) {
-        speeds = fill_gaps(samples[i], study.trains[train], curves[i]);
-      } else {
-        for (const double limit : limits_of_acceleration(study, samples[i], train))
-          close_in(curves[i], limit, speeds);
-      }
-      for (const double speed_kmh : speeds) {
+      for (const double speed_kmh :
+           round == 0 ? fill_gaps(samples[i], study.trains[train], curves[i]) : next_speeds(i))
         lanes.push_back({i, static_cast<std::uint32_t>(lanes.size()), speed_kmh});
-      }
     }
-    std::ranges::stable_sort(lanes, {}, &Lane::speed_kmh);
-    peaks.resize(1, lanes.size());
-    solve(lanes, peaks);
+    const Peaks peaks = solver.solve(samples, train, lanes);
     for (const auto [sample, index, speed_kmh] : lanes) {
-      curves[sample].push_back({speed_kmh, peaks.displacements[index], peaks.accelerations[index]});
+      SpeedCurve& curve = curves[sample];
+      curve
+          .insert(std::ranges::upper_bound(curve, speed_kmh, {}, &CurvePoint::speed_kmh),
+                  curve_point(peaks, index, speed_kmh))
+          ->is_refined = true;
     }
-    for (SpeedCurve& curve : curves) std::ranges::stable_sort(curve, {}, &CurvePoint::speed_kmh);
   }
 }
 
@@ -122,29 +181,6 @@ std::vector<CurvePoint> resonances_of(const SpeedCurve& curve) {
     }
   }
   return crests;
-}
-
-std::vector<CurvePoint> records_of(const SpeedCurve& curve) {
-  std::vector<CurvePoint> records;
-  CurvePoint most;
-  for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
-    bool is_record = false;
-    for (const Peak peak : {&CurvePoint::displacement, &CurvePoint::acceleration}) {
-      is_record = is_record || (curve[i].*peak > most.*peak && is_crest(curve, i, peak));
-      most.*peak = std::max(most.*peak, curve[i].*peak);
-    }
-    if (is_record && i > 0) records.push_back(curve[i]);
-  }
-  return records;
-}
-
-double passing_speed(const SpeedCurve& curve, Peak peak, double limit) {
-  double passed_kmh = 0;
-  for (const CurvePoint& point : curve) {
-    if (point.*peak > limit) return passed_kmh;
-    passed_kmh = point.speed_kmh;
-  }
-  return any_speed;
 }
 
 }  // namespace viaduct

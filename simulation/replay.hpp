@@ -8,8 +8,11 @@
 
 namespace viaduct {
 
+/// Whether the direct method solves this crossing, also where only a wheel that lifts asks for it.
+bool is_solved_directly(const Study& study, const Dynamics& bridge, const Crossing& crossing);
+
 /// On the route with the largest acceleration: each effect near x, or else where it peaks.
-/// The modal method gives the effects that the bridge's model has.
+/// It has the effects of the bridge's model.
 History history_of(const Study& study, Dynamics bridge, const Crossing& crossing,
                    std::optional<double> x = {});
 

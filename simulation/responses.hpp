@@ -1,21 +1,23 @@
-// How near each bridge comes to failing the checks that make up the study's limit state.
+// What one bridge's checks come to: for the verdict, and for the methods of reliability.
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "railway/task.hpp"
 #include "reliability/limit_state.hpp"
-#include "simulation/deck.hpp"
-#include "simulation/peaks.hpp"
+#include "simulation/check_search.hpp"
 
 namespace viaduct {
 
-/// Under the task's trains, and with any crests that were found between the speeds, in the order of
-/// their samples. Each bridge is held to its own limits. The powers are those of `Terms`.
-std::vector<Response> responses_of(const Study& study, const Task& task,
-                                   std::span<const Dynamics> samples, const Peaks& peaks,
-                                   std::span<const Resonance> crests,
-                                   std::span<const double> powers = {});
+/// Adds a sample's checks and its passing speed. Gives the number of the first of the study's
+/// speeds at which it fails the limit state, or their count.
+int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
+                 Examination& examination);
+
+/// How near a trial comes to failing the limit state. The powers are those of `Terms`.
+Response response_of(const Study& study, CheckSearch& search, std::span<const double> powers);
+
+/// Of a trial that cannot be solved as the code asks, which counts as failing.
+constexpr float unsolved_utilisation = 2;
 
 }  // namespace viaduct

@@ -17,7 +17,14 @@ void RideSolver::solve(std::span<const Dynamics> samples, const Train& train,
                        std::vector<Lane> lanes, Peaks& peaks) {
   std::ranges::stable_sort(lanes, {}, &Lane::sample);
   for (const Lane& lane : lanes) peaks.clear(lane.index);
-  for (const Route route : study_->routes()) solve_route(samples, train, route, lanes, peaks);
+  for (const Route route : study_->routes(false)) {
+    std::vector<Lane> on_route;
+    std::ranges::copy_if(lanes, std::back_inserter(on_route), [&](const Lane& lane) {
+      return route.backwards == (route.track == 1) ||
+             !study_->mirrors_routes(samples[lane.sample].model->symmetric);
+    });
+    solve_route(samples, train, route, on_route, peaks);
+  }
 }
 
 // Bridges with one model share a builder. Those of one structure differ in model only by the number

@@ -94,7 +94,7 @@ int Riding::stride(double step, double speed) const {
 double Riding::missing_approach() const {
   const double speed = bridge_->speed(study_->speeds_kmh.back());
   double missing = 0;
-  for (const Route route : study_->routes()) {
+  for (const Route route : study_->routes(bridge_->model->symmetric)) {
     missing = std::max(missing, settling_seconds_ * speed - approach(route, speed));
   }
   return missing;
@@ -110,7 +110,7 @@ void Riding::check_profile() const {
   const double before = train_->length() + reach_;
   const double beyond =
       train_->length() + bridge_->speed(study_->speeds_kmh.back()) * bridge_->free_seconds();
-  for (const Route route : study_->routes()) {
+  for (const Route route : study_->routes(bridge_->model->symmetric)) {
     if (room(route, false) > before - 1e-6 && room(route, true) > beyond) continue;
     const Curves& shapes = bridge_->model->tracks[route.track].shapes;
     throw InputError(

@@ -1,6 +1,7 @@
-// Turns the tasks of one study into peaks and effects, and keeps their envelope.
+// Turns the tasks of one study into peaks, checks and effects, and keeps their envelope.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -8,49 +9,45 @@
 #include "railway/envelope.hpp"
 #include "railway/study.hpp"
 #include "railway/task.hpp"
+#include "simulation/check_search.hpp"
 #include "simulation/deck.hpp"
-#include "simulation/modal_solver.hpp"
 #include "simulation/peaks.hpp"
-#include "simulation/ride_solver.hpp"
-#include "simulation/user_routine.hpp"
 
 namespace viaduct {
 
-/// The study must outlive it.
+/// All that one process needs to run a study's tasks and trials. The study must outlive it.
 class Simulator {
  public:
-  /// `mean` is the mean bridge's model, with its effects. Without it nothing is checked.
+  /// `mean` is the mean bridge's model with its effects, which an imported deck cannot do without.
   explicit Simulator(const Study& study, const Kernels& kernels = {}, SharedModel mean = nullptr);
 
   TaskResult run(const Task& task);
+
   /// Under all trains. They add nothing to the envelope.
   TrialResults run(std::span<const Trial> trials, const Terms& terms);
 
-  /// Of the last task.
+  /// Of the last task, at the study's speeds.
   [[nodiscard]] const Peaks& peaks() const { return peaks_; }
+
   /// Of all tasks since it was last taken.
   Envelope take_envelope() { return std::exchange(envelope_, Envelope(envelope_.size())); }
 
  private:
-  std::vector<Dynamics> draw(const Task& task, TaskResult& result);
-  void sweep(const Task& task, std::span<const Dynamics> samples);
-  /// Replaces the plain peaks under one of the study's trains, which start at this cell.
-  void ride(std::span<const Dynamics> samples, const Train& train, std::size_t first_cell);
-  void solve_in_full(const Task& task, std::span<const Dynamics> samples);
+  /// Takes a sample's number in the task, and its curve under each of the task's trains.
+  using CurveTaker = std::function<void(std::size_t, const std::vector<const SpeedCurve*>&)>;
 
-  /// Gives the resonances, with all lesser crests at which a bridge might first fail.
-  std::vector<Resonance> refine_speeds(const Task& task, std::span<const Dynamics> samples,
-                                       TaskResult& result);
-  void refine_alike(const Task& task, std::span<const Dynamics> samples, std::size_t first,
-                    TaskResult& result, std::vector<Resonance>& crests);
-  void examine(const Task& task, std::span<const Dynamics> samples, TaskResult& result) const;
+  std::vector<Dynamics> draw(const Task& task, TaskResult& result);
+  void sweep(const Task& task, std::span<const Dynamics> samples, CrossingSolver& solver);
+  /// From the last sweep, and refined if the study is.
+  void for_each_sample(const Task& task, std::span<const Dynamics> samples, CrossingSolver& solver,
+                       bool of_trials, const CurveTaker& take) const;
+  void examine(const Inspector& inspector, int train, const SpeedCurve& curve,
+               Examination& examination);
 
   const Study* study_;
-  bool examines_;
   Deck deck_, trial_deck_;
-  ModalSolver modal_;
-  RideSolver rides_;
-  std::optional<UserRoutine> routine_;
+  Solvers solvers_;
+  EffectBounds bounds_;
   Peaks peaks_;
   Envelope envelope_;
 };

@@ -2,6 +2,7 @@
 #include "simulation/state_space.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 #include <vector>
 
@@ -9,25 +10,11 @@
 #include "compute/host.hpp"
 #include "decks/bands.hpp"
 #include "decks/beam.hpp"
+#include "fortran_bridge/state_space.h"
+#include "simulation/direct_inputs.hpp"
 
 namespace viaduct {
 namespace {
-
-/// As a viaduct_deck has them.
-struct TrackTerms {
-  TrackTerms(const Mesh& mesh, double offset) {
-    for (std::size_t slice = 0; slice < mesh.slices(); ++slice) {
-      const Strand strand = strand_of(mesh, slice, offset);
-      for (auto cubic = strand.cubics.begin(); const Dof& dof : strand.element->dofs) {
-        unknowns.push_back(dof.unknown + 1);
-        for (const double term : *cubic++) cubics.push_back(dof.factor * term);
-      }
-    }
-  }
-
-  std::vector<int> unknowns;
-  std::vector<double> cubics;
-};
 
 thread_local std::exception_ptr exponential_failure;  // which may not pass through Fortran
 
@@ -46,13 +33,21 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
                   std::size_t column, Peaks& peaks) {
   const ModalModel& model = *sample.model;
   const double time_step = sample.step_rule().time(study, sample.speed(study.speeds_kmh.front()));
-  std::vector<viaduct_crossing> by_cell;
-  for (const Train& train : trains) {
-    for (const double speed_kmh : study.speeds_kmh) {
-      const double speed = sample.speed(speed_kmh);
-      const double duration = sample.crossing_seconds(train, speed);
-      by_cell.push_back({static_cast<int>(train.loads.size()), train.positions.data(),
-                         train.loads.data(), speed, static_cast<int>(duration / time_step)});
+  const std::vector<Route> routes = study.routes(model.symmetric);
+  std::deque<DirectWay> rails;
+  std::deque<DirectAxles> axles;
+  std::vector<viaduct_way> ways;
+  std::vector<viaduct_crossing> by_cell;  // route after route
+  for (const Route route : routes) {
+    const auto way = static_cast<int>(ways.size());
+    ways.push_back(rails.emplace_back(study, model, route, Profile(), std::nullopt).view());
+    for (const Train& train : trains) {
+      const viaduct_axles loads = axles.emplace_back(study, sample, train, route).view();
+      for (const double speed_kmh : study.speeds_kmh) {
+        const double speed = sample.speed(speed_kmh);
+        by_cell.push_back({loads, way, speed,
+                           static_cast<int>(sample.crossing_seconds(train, speed) / time_step)});
+      }
     }
   }
   std::vector<std::size_t> cells(by_cell.size());
@@ -64,19 +59,9 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
   const auto modes = static_cast<int>(model.modes());
   const Mesh mesh = mesh_beam(*sample.structure, modes, study.analysis.elements_per_span);
   const Bands bands(mesh, {sample.stiffness(), sample.mass});
-  const TrackTerms track(mesh, sample.structure->tracks.front());
-  const viaduct_deck deck{bands.view(),
-                          static_cast<int>(mesh.slices()),
-                          static_cast<int>(track.unknowns.size() / mesh.slices()),
-                          mesh.nodes.data(),
-                          track.unknowns.data(),
-                          track.cubics.data()};
-  std::vector<double> points;
-  points.reserve(model.points.spots.size());
-  for (const Spot& spot : model.points.spots) points.push_back(spot.x);
-  const viaduct_integration integration{time_step,     sample.damping_ratio,
-                                        modes,         static_cast<int>(points.size()),
-                                        points.data(), exponentiate};
+  const viaduct_deck deck{bands.view(), view(model.full->points), static_cast<int>(ways.size()),
+                          ways.data()};
+  const viaduct_integration integration{time_step, sample.damping_ratio, modes, exponentiate};
   std::vector<double> displacements(cells.size());
   std::vector<double> accelerations(cells.size());
   if (!viaduct_solve_state_space(&deck, &integration, static_cast<int>(cells.size()),
@@ -85,10 +70,14 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
     throw OffloadFailure();
   }
   if (exponential_failure) std::rethrow_exception(std::exchange(exponential_failure, {}));
+  const auto raise = [](double found, float& peak) {
+    if (surpasses(static_cast<float>(found), peak)) peak = static_cast<float>(found);
+  };
+  for (std::size_t cell = 0; cell < peaks.cells; ++cell) peaks.clear(peaks.index(cell, column));
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t index = peaks.index(cells[i], column);
-    peaks.displacements[index] = static_cast<float>(displacements[i] * sample.load_factor);
-    peaks.accelerations[index] = static_cast<float>(accelerations[i] * sample.load_factor);
+    const std::size_t index = peaks.index(cells[i] % peaks.cells, column);
+    raise(displacements[i], peaks.displacements[index]);
+    raise(accelerations[i], peaks.accelerations[index]);
   }
 }
 

@@ -51,7 +51,7 @@ void add_detailed(const Study& study, const Peaks& peaks, Place place, EnvelopeC
     if (!study.train_of(cell).rides()) continue;
     kept.vehicle_acceleration.add({&details.vehicle_acceleration, 1});
     kept.wheel_unloading.add({&details.wheel_unloading, 1});
-    if (details.wheel_unloading >= 1) ++kept.lifting;
+    if (details.lifts_a_wheel()) ++kept.lifting;
     sample.vehicle_acceleration.offer({details.vehicle_acceleration, cell});
     sample.wheel_unloading.offer({details.wheel_unloading, cell});
   }
@@ -78,6 +78,31 @@ void add_statistics(const Study& study, const Task& task, const Peaks& peaks, En
       if (time)
         result.failures.push_back({{task.first_sample + i, train, study.speed_kmh_of(own)}, *time});
     }
+  }
+}
+
+void add_refined(const Study& study, Crossing crossing, const SpeedCurve& curve,
+                 SampleResult& sample, TaskResult& result) {
+  const auto cell = static_cast<std::uint32_t>(crossing.train * study.speeds_kmh.size());
+  const Details none;
+  for (const CurvePoint& point : curve) {
+    if (!point.is_refined) continue;
+    ++result.refined_crossings;
+    if (point.failed()) {
+      ++result.unsolved.crossings;
+      continue;
+    }
+    const Details& details = point.details ? *point.details : none;
+    const double speed_kmh = point.speed_kmh;
+    sample.displacement.offer({point.displacement, cell, speed_kmh, details.displacement_point});
+    sample.acceleration.offer({point.acceleration, cell, speed_kmh, details.acceleration_point});
+    if (!study.trains[crossing.train].rides()) continue;
+    sample.vehicle_acceleration.offer({details.vehicle_acceleration, cell, speed_kmh});
+    sample.wheel_unloading.offer({details.wheel_unloading, cell, speed_kmh});
+  }
+  for (const CurvePoint& crest : resonances_of(curve)) {
+    crossing.speed_kmh = crest.speed_kmh;
+    result.resonances.push_back({crossing, crest.displacement, crest.acceleration});
   }
 }
 

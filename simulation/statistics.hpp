@@ -5,11 +5,16 @@
 #include "railway/study.hpp"
 #include "railway/task.hpp"
 #include "simulation/peaks.hpp"
+#include "simulation/refinement.hpp"
 
 namespace viaduct {
 
 /// Adds them to the envelope, and gives the result each sample's worst and the failures.
 void add_statistics(const Study& study, const Task& task, const Peaks& peaks, Envelope& envelope,
                     TaskResult& result);
+
+/// Adds what lies between the study's speeds, for the sample and the train of `crossing`.
+void add_refined(const Study& study, Crossing crossing, const SpeedCurve& curve,
+                 SampleResult& sample, TaskResult& result);
 
 }  // namespace viaduct

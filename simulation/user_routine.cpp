@@ -99,13 +99,14 @@ UserRoutine::UserRoutine(const Study& study) : study_(&study) {
   viaduct_set_values(look_up);
 }
 
-void UserRoutine::solve(const Dynamics& bridge, int train, std::size_t first_cell,
-                        std::size_t column, Peaks& peaks) const {
+void UserRoutine::solve(const Dynamics& bridge, int train, std::span<const Lane> lanes,
+                        Peaks& peaks) const {
   const Train& mean = study_->trains[train];
   Train own = mean.rides() ? train_of_vehicles(mean.name, mean.vehicles, *bridge.properties) : mean;
   for (double& load : own.loads) load *= bridge.load_factor;
   Values& values = present_values() = values_of(*study_, bridge);
-  for (std::size_t cell = first_cell; const double speed_kmh : study_->speeds_kmh) {
+  for (const Lane& lane : lanes) {
+    const double speed_kmh = lane.speed_kmh;
     const std::string name = fmt::format(
         "the routine {} of {}, for sample {} under {} at {:g} km/h,", study_->solver->routine,
         study_->solver->library, bridge.sample, own.name, speed_kmh);
@@ -127,7 +128,7 @@ void UserRoutine::solve(const Dynamics& bridge, int train, std::size_t first_cel
                        suggestion(*values.unknown, std::vector<std::string_view>(
                                                        values.names.begin(), values.names.end())));
     }
-    const std::size_t at = peaks.index(cell++, column);
+    const std::size_t at = lane.index;
     const auto size = [&](std::size_t i) { return static_cast<float>(std::abs(found.at(i))); };
     peaks.clear(at);
     if (status == 0 &&

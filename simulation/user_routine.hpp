@@ -7,6 +7,7 @@
 
 #include "railway/study.hpp"
 #include "simulation/deck.hpp"
+#include "simulation/kernels.hpp"
 #include "simulation/peaks.hpp"
 
 namespace viaduct {
@@ -21,9 +22,8 @@ class UserRoutine {
   /// A library that cannot be loaded, or lacks the routine, is an InputError.
   explicit UserRoutine(const Study& study);
 
-  /// At every speed of the study, from this cell on, in the sample's column of the peaks.
-  void solve(const Dynamics& bridge, int train, std::size_t first_cell, std::size_t column,
-             Peaks& peaks) const;
+  /// The lanes are this bridge's.
+  void solve(const Dynamics& bridge, int train, std::span<const Lane> lanes, Peaks& peaks) const;
 
  private:
   using Routine = void (*)(int* sample, int* train, int* axles, double* positions, double* loads,

@@ -74,7 +74,8 @@ TrialResults Session::run(const Try& request) {
 
 History Session::replay(const Replay& request) {
   return with_or_without_server([&] {
-    return history_of(study_, Deck(study_, mean_).analyse(request.properties), request.crossing);
+    return history_of(study_, Deck(study_, mean_, Gauged::all).analyse(request.properties),
+                      request.crossing);
   });
 }
 

@@ -1,7 +1,10 @@
-// Plates against a Ritz series, Levy's solution, and beams.
+// Plates against a Ritz series, Levy's solutions of Kirchhoff's and Mindlin's theory, and beams.
 #include <catch2/catch.hpp>
 
+#include <fmt/core.h>
+
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "tests/support/cases.hpp"
@@ -42,17 +45,84 @@ double levy_hz(Rigidities d, double mass) {
   return low / hertz;
 }
 
+/// Of the same plate by Mindlin's theory, in its three potentials: the lowest mode with so many half
+/// waves along it, which is even or odd across it.
+double mindlin_hz(double thickness, int half_waves, bool is_even) {
+  constexpr double nu = 0.2;
+  const double rigidity = 35e9 * std::pow(thickness, 3) / 12 / (1 - nu * nu);
+  const double rotary = thickness * thickness / 12;
+  const double shear = rigidity / (5.0 / 6 * 35e9 / (2 + 2 * nu) * thickness);
+  const double k = half_waves * std::numbers::pi / 20;
+  // cosh(r y) or sinh(r y) / r at the edge, and its slope, both over their growth.
+  const auto at_edge = [](double r2, bool even) {
+    const std::complex<double> r = std::sqrt(std::complex(r2));
+    const double odd = (r2 > 0 ? std::tanh(5.0 * r) / r : std::sinh(5.0 * r) / r).real();
+    const double own = r2 > 0 ? 1 : std::cosh(5.0 * r).real();
+    return even ? std::pair(own, r2 * odd) : std::pair(odd, own);
+  };
+  // Of the edge's moment, twisting moment and shear.
+  const auto determinant = [&](double omega) {
+    const double d4 = 2500 * thickness * omega * omega / rigidity;
+    const double root = std::sqrt(std::pow(rotary - shear, 2) + 4 / d4);
+    const std::array d2{d4 * (rotary + shear + root) / 2, d4 * (rotary + shear - root) / 2};
+    const double below = rotary * d4 - 1 / shear;
+    std::array<std::array<double, 3>, 3> c{};
+    for (const int i : {0, 1}) {
+      const double sigma = d2.at(1 - i) / below;
+      const double r2 = k * k - d2.at(i);
+      const auto [w, slope] = at_edge(r2, is_even);
+      c.at(i) = {(sigma - 1) * (r2 - nu * k * k) * w, 2 * (sigma - 1) * k * slope, sigma * slope};
+    }
+    const double r2 = k * k - 2 * below / (1 - nu);
+    const auto [h, slope] = at_edge(r2, !is_even);
+    c[2] = {(1 - nu) * k * slope, (r2 + k * k) * h, k * h};
+    double sum = 0;
+    for (const int i : {0, 1, 2}) {
+      const int j = (i + 1) % 3;
+      const int l = (i + 2) % 3;
+      sum += c[0].at(i) * (c[1].at(j) * c[2].at(l) - c[1].at(l) * c[2].at(j));
+    }
+    return sum;
+  };
+  double omega = 0.5 * k * k * std::sqrt(rigidity / (2500 * thickness));
+  for (const double step : {1.01, 1.00001, 1.00000001}) {
+    while (determinant(omega) * determinant(step * omega) > 0) omega *= step;
+  }
+  return omega / hertz;
+}
+
+const std::string thin_keys = plate_keys + "GA_N = 'rigid'\n";
 constexpr double inertia = 0.3 * 0.3 * 0.3 / 12;
 
 double first_hz(const std::string& more, std::vector<std::string> changes = {}) {
   changes.emplace_back("analysis.modes=1");
-  return frequencies_of(case_of(plate_keys + more, changes))[0];
+  return frequencies_of(case_of(thin_keys + more, changes))[0];
 }
 
 }  // namespace
 
-TEST_CASE("a plate has the frequencies of the Ritz series at the default mesh") {
-  std::vector<double> hz = frequencies_of(case_of(plate_keys));
+TEST_CASE("a plate has Mindlin's frequencies at the default mesh, whether thick or thin") {
+  const double thickness = GENERATE(2.0, 1.1, 0.3, 0.02);
+  const std::vector<double> hz = frequencies_of(
+      case_of(plate_keys, {fmt::format("bridge.thickness_m={}", thickness), "analysis.modes=4"}));
+  CAPTURE(thickness);
+  // Twisting has a boundary layer at the free edges, which the elements resolve only in part.
+  CHECK(hz[0] == Approx(mindlin_hz(thickness, 1, true)).epsilon(2e-4));
+  CHECK(hz[1] == Approx(mindlin_hz(thickness, 1, false)).epsilon(2e-3));
+  CHECK(hz[2] == Approx(mindlin_hz(thickness, 2, true)).epsilon(5e-4));
+  CHECK(hz[3] == Approx(mindlin_hz(thickness, 2, false)).epsilon(2e-3));
+}
+
+TEST_CASE("a very thin plate does not lock on a coarse mesh, also with skew") {
+  const std::vector<std::string> changes{"bridge.thickness_m=0.02", "bridge.skew_deg=30",
+                                         "analysis.elements_per_span=4", "analysis.elements_across=2",
+                                         "analysis.modes=3"};
+  CHECK_THAT(frequencies_of(case_of(plate_keys, changes)),
+             Catch::Matchers::Approx(frequencies_of(case_of(thin_keys, changes))).epsilon(1e-4));
+}
+
+TEST_CASE("a thin plate has the frequencies of the Ritz series at the default mesh") {
+  std::vector<double> hz = frequencies_of(case_of(thin_keys));
   CHECK(hz.back() < 30);
   hz.resize(5);
   CHECK_THAT(hz, Catch::Matchers::Approx(std::vector{1.27867, 3.83699, 5.14315, 8.85207, 11.6066})
@@ -81,7 +151,7 @@ TEST_CASE("an orthotropic plate has Levy's frequency, and twists with its own sh
   // Rigid across, its second mode is w = y sin(k x), whose energy is in bending and in twisting.
   const double k = std::numbers::pi / 20;
   const double omega2 = inertia * (35e9 * std::pow(k, 4) + 48 * 3e9 * k * k / 100) / 750;
-  const BridgeCase stiff = case_of(plate_keys + "transverse_E_Pa = 9e12\nG_Pa = 3e9",
+  const BridgeCase stiff = case_of(thin_keys + "transverse_E_Pa = 9e12\nG_Pa = 3e9",
                                    {"bridge.poisson=0", "analysis.modes=2"});
   CHECK(frequencies_of(stiff)[1] == Approx(std::sqrt(omega2) / hertz).epsilon(1e-4));
 }

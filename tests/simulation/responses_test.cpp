@@ -75,10 +75,9 @@ TEST_CASE("each bridge is held to its own limit") {
 
 TEST_CASE("a crest between two speeds fails the bridge from the higher one") {
   const std::vector<std::string> changes{"traffic.speeds_kmh=[200, 230, 290, 300]",
-                                         "limits.acceleration_ms2=8"};
-  CHECK(response_of(case_of(span_keys, changes)).onset == 4);
-  const Response refined =
-      response_of(case_of(span_keys + "[analysis]\nrefine_speeds = true\n", changes));
+                                         "limits.acceleration_ms2=8", "reliability.check=acceleration"};
+  CHECK(response_of(case_of(span_keys + "[analysis]\nrefine_speeds = false\n", changes)).onset == 4);
+  const Response refined = response_of(case_of(span_keys, changes));
   CHECK(refined.onset == 2);
   CHECK(refined.margin < 0.5);
 }
@@ -94,7 +93,7 @@ TEST_CASE("twist under LM71 is held to the limit of each speed") {
 
 TEST_CASE("a lesser crest fails the bridge too, by the limit that is its own") {
   // The second harmonic rings near 130 km/h, with a fifth of the peak at 260.
-  const std::string refined = span_keys + "[analysis]\nrefine_speeds = true\n";
+  const std::string refined = span_keys + "[reliability]\ncheck = 'acceleration'\n";
   const double crest =
       response_of(case_of(refined, {"traffic.speeds_kmh=[124, 134]", "limits.acceleration_ms2=1"}))
           .utilisation;

@@ -53,11 +53,13 @@ double order_of(const std::vector<float>& coarse, const std::vector<float>& midd
 Appraisal appraisal_of(const BridgeCase& input) {
   const Study& study = input.study;
   Simulator simulator(study, {}, input.mean_bridge.model);
-  const Task task{0, 1, 0, static_cast<int>(study.trains.size()), {}};
+  const Task task{0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}};
   Findings findings;
   findings.add(study, task, simulator.run(task));
   Deck deck(study, input.mean_bridge.model, Gauged::all);
-  return conclude(study, deck, findings, simulator.take_envelope());
+  Reliability counted;
+  counted.failures.fragility = findings.fragility(study);
+  return conclude(study, deck, findings, simulator.take_envelope(), counted, input.scope);
 }
 
 }  // namespace viaduct

@@ -34,7 +34,7 @@ RoutePeaks first_peaks(const BridgeCase& input);
 /// From the first rows of three histories, each with half the step of the last.
 double order_of(const std::vector<float>& coarse, const std::vector<float>& middle,
                 const std::vector<float>& fine, std::size_t rows);
-/// Of a case with nothing random.
+/// From its samples alone.
 Appraisal appraisal_of(const BridgeCase& input);
 
 }  // namespace viaduct

@@ -21,6 +21,8 @@ Study crossing_study(const std::vector<double>& spans, int modes, std::vector<do
   study.trains = built_in_trains(train);
   study.speeds_kmh = {speed_kmh};
   study.analysis.modes = modes;
+  study.analysis.refine_speeds = false;
+  study.waived = {"deflection", "uplift"};
   study.analysis.points = std::move(points);
   for (const Property property : properties_of(Model::beam))
     study.origins.properties.set(property, "test:1");

@@ -1,0 +1,14 @@
+// The rule that turns a bridge's checks, its probability and its scope into a verdict.
+#pragma once
+
+#include "railway/appraisal.hpp"
+#include "simulation/reliability_study.hpp"
+
+namespace viaduct {
+
+/// Given the checks, the scope and the samples' passing speed, fills in the verdict, what governs
+/// it and the speed up to which it would pass. A study with a target is judged by its probability,
+/// and by its samples only for the checks that the probability leaves out.
+void decide(const Study& study, const Reliability& reliability, Appraisal& appraisal);
+
+}  // namespace viaduct
