@@ -1,6 +1,7 @@
 // The [measured] table of a case, and the updating of its inputs.
 #include "cases/measurements.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cases/sampling.hpp"
@@ -33,19 +34,26 @@ std::vector<Spread> spreads_of(const Study& study) {
 void apply(const Measured& measured, const SharedModel& imported, BridgeCase& input) {
   Study& study = input.study;
   Deck deck(study, imported);
-  const auto quantity = [&](const Normals& normals) -> std::optional<double> {
-    const Properties properties = properties_at(study, normals, {});
+  std::vector<Distribution> distributions;
+  distributions.reserve(study.variables.size());
+  for (const Variable& variable : study.variables) distributions.push_back(*variable.distribution);
+  const auto is_median = [](double value, const Distribution& own) { return value == own.at(0); };
+  const auto quantity = [&](std::span<const double> values) -> std::optional<double> {
+    Properties properties = study.mean;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      properties.set(study.variables[i].parameter, values[i]);
+    derive_defaults(study, properties);
     if (find_flaw(study, properties)) return std::nullopt;
     if (const auto given = properties[measured.property]) return given;
     try {
       return deck.analyse(properties).first_frequency() / hertz;
     } catch (const InputError&) {
-      if (length_of(normals) == 0) throw;
+      if (std::ranges::equal(values, distributions, is_median)) throw;
       return std::nullopt;
     }
   };
   const std::string_view name = key_of(measured.property).name;
-  const auto found = update_from(measured.reading, quantity, study.variables.size());
+  const auto found = update_from(measured.reading, quantity, distributions, study.dependence);
   if (!found) {
     throw InputError(
         "{}: {} is measured, but no random input changes it; give a distribution to one that does",
@@ -63,20 +71,21 @@ void apply(const Measured& measured, const SharedModel& imported, BridgeCase& in
   }
   if (found->chance < surprising)
     input.warnings.push_back(fmt::format("the model hardly explains a measurement: {}", contrast));
-  if (found->blur > measured.reading.sd / 3) {
-    input.warnings.push_back(fmt::format(
-        "the updated bridges scatter by {:.2g} more in {} than the measurement allows, since it "
-        "depends on the inputs in no simple way; lognormal inputs lessen this",
-        found->blur, name));
+  if (!found->update) {
+    throw InputError(
+        "{}: {} depends on the random inputs in too uneven a way for their posterior to be found; "
+        "fix the inputs that matter least, make the others lognormal, or remove the measurement",
+        measured.place, name);
   }
-  study.dependence.add(found->update);
+  study.dependence.add(*found->update);
 }
 
 }  // namespace
 
 void read_measurements(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = root.table("measured", {"first_frequency_hz", "damping_percent"});
-  for (const Property property : {Property::first_frequency, Property::damping}) {
+  // In the order of updating, which must begin with the one that depends on fewer inputs.
+  for (const Property property : {Property::damping, Property::first_frequency}) {
     const auto given = table.find(key_of(property).name);
     if (!given) continue;
     if (!given->is_table()) given->reject("needs its error, as in {{ value = 4.1, sd = 0.05 }}");

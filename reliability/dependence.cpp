@@ -34,14 +34,6 @@ double normal_correlation(const Distribution& one, const Distribution& other, do
   return of_values == 0 ? 0 : where_reaches(correlation_curve(one, other), of_values, -1, 1);
 }
 
-void Update::apply(std::span<double> normals) const {
-  const double along = std::inner_product(normals.begin(), normals.end(), direction.begin(), 0.0);
-  const double place = (std::clamp(along, -reach, reach - step / 2) + reach) / step;
-  const auto node = static_cast<std::size_t>(place);
-  const double to = std::lerp(moved[node], moved[node + 1], place - static_cast<double>(node));
-  for (std::size_t i = 0; i < normals.size(); ++i) normals[i] += (to - along) * direction[i];
-}
-
 std::optional<Dependence> Dependence::of(std::span<const Correlation> correlations) {
   constexpr double least_pivot = 1e-9;
   Dependence made;
@@ -50,11 +42,11 @@ std::optional<Dependence> Dependence::of(std::span<const Correlation> correlatio
   made.correlated_.assign(inputs.begin(), inputs.end());
   auto& rows = made.factor_;
   while (rows.size() < inputs.size()) rows.emplace_back(rows.size() + 1).back() = 1;
-  const auto row_of = [&](std::size_t input) {
+  const auto place_of = [&](std::size_t input) {
     return std::ranges::lower_bound(made.correlated_, input) - made.correlated_.begin();
   };
   for (const auto& [one, other, coefficient] : correlations)
-    rows[row_of(std::max(one, other))][row_of(std::min(one, other))] = coefficient;
+    rows[place_of(std::max(one, other))][place_of(std::min(one, other))] = coefficient;
 
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
@@ -67,13 +59,41 @@ std::optional<Dependence> Dependence::of(std::span<const Correlation> correlatio
   return made;
 }
 
-void Dependence::apply(std::span<double> normals) const {
-  for (const Update& update : updates_) update.apply(normals);
+// The inputs' normals are linear along an update's direction, so the rest of the transport is
+// needed only at the foot of the line.
+void Dependence::apply_from(std::size_t first_update, std::span<double> normals) const {
+  for (std::size_t k = first_update; k < updates_.size(); ++k) {
+    const Update& update = updates_[k];
+    for (const TriangularMap& map : update.across) map.apply(normals);
+    const double from = inner(normals, update.direction);
+    Normals foot = shifted({normals.begin(), normals.end()}, -from, update.direction);
+    apply_from(k + 1, foot);
+    const double to = update.along(foot).at(from);
+    for (std::size_t i = 0; i < normals.size(); ++i)
+      normals[i] += (to - from) * update.direction[i];
+  }
   for (std::size_t i = factor_.size(); i-- > 0;) {
     double sum = 0;
     for (std::size_t j = 0; j <= i; ++j) sum += factor_[i][j] * normals[correlated_[j]];
     normals[correlated_[i]] = sum;
   }
+}
+
+Normals Dependence::row_of(std::size_t input, std::size_t inputs) const {
+  const auto place = std::ranges::find(correlated_, input);
+  if (place == correlated_.end()) return axis_of(inputs, input);
+  Normals row(inputs);
+  for (auto other = correlated_.begin(); const double own : factor_[place - correlated_.begin()])
+    row[*other++] = own;
+  return row;
+}
+
+std::vector<std::size_t> Dependence::measured_inputs() const {
+  std::vector<std::size_t> found;
+  for (const Update& update : updates_) {
+    for (const auto& factor : update.surface.factors()) found.push_back(factor.input);
+  }
+  return found;
 }
 
 std::vector<std::vector<std::size_t>> Dependence::groups(std::size_t inputs) const {
@@ -89,10 +109,8 @@ std::vector<std::vector<std::size_t>> Dependence::groups(std::size_t inputs) con
     }
   }
   for (const Update& update : updates_) {
-    std::optional<std::size_t> first;
-    for (std::size_t i = 0; i < inputs; ++i) {
-      if (update.direction[i] != 0) join(*(first = first.value_or(i)), i);
-    }
+    const auto& factors = update.surface.factors();
+    for (const auto& factor : factors) join(factors.front().input, factor.input);
   }
   std::map<std::size_t, std::size_t> places;
   std::vector<std::vector<std::size_t>> found;

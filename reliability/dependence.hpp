@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "reliability/distribution.hpp"
+#include "reliability/update.hpp"
 
 namespace viaduct {
 
@@ -15,23 +15,14 @@ double value_correlation(const Distribution& one, const Distribution& other, dou
 /// Its inverse, which stops at -1 and 1.
 double normal_correlation(const Distribution& one, const Distribution& other, double of_values);
 
+/// Of two inputs, by their numbers.
 struct Correlation {
   std::size_t one = 0, other = 0;
   double of_normals = 0;
 };
 
-/// What one measurement does to independent standard normals: it moves them along one direction.
-struct Update {
-  static constexpr double reach = 9, step = 1.0 / 32;
-
-  std::vector<double> direction;  ///< of length 1
-  std::vector<double> moved;      ///< where each step from -reach to reach goes
-
-  void apply(std::span<double> normals) const;
-
-  void serialize(auto& archive) { archive(direction, moved); }
-};
-
+/// The transport from independent standard normals to the inputs' own: first the measurements'
+/// updates, and then the correlations.
 class Dependence {
  public:
   /// None if their matrix is not positive definite.
@@ -41,7 +32,11 @@ class Dependence {
   void add(Update update) { updates_.insert(updates_.begin(), std::move(update)); }
 
   /// From independent standard normals to those that give the inputs their values.
-  void apply(std::span<double> normals) const;
+  void apply(std::span<double> normals) const { apply_from(0, normals); }
+  /// The coefficients that the correlations alone give an input's normal, on the independent ones.
+  [[nodiscard]] Normals row_of(std::size_t input, std::size_t inputs) const;
+  /// Those that a measured quantity depends on.
+  [[nodiscard]] std::vector<std::size_t> measured_inputs() const;
   /// The smallest groups of inputs that are independent of each other, in order.
   [[nodiscard]] std::vector<std::vector<std::size_t>> groups(std::size_t inputs) const;
   [[nodiscard]] bool is_correlated() const { return !correlated_.empty(); }
@@ -49,6 +44,8 @@ class Dependence {
   void serialize(auto& archive) { archive(updates_, correlated_, factor_); }
 
  private:
+  void apply_from(std::size_t first_update, std::span<double> normals) const;
+
   std::vector<Update> updates_;
   std::vector<std::size_t> correlated_;
   std::vector<std::vector<double>> factor_;  // Cholesky's, of those

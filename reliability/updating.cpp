@@ -1,156 +1,280 @@
 // Bayes' rule for one measurement.
 //
-// Along the direction in which the quantity changes, the posterior is a density of one variable. It
-// is tabulated, and the update takes each normal to the quantile of that density which it had in
-// its own. Every method of sampling can then go on drawing independent standard normals.
+// The update is a transport: it takes independent standard normals to the posterior, so every
+// method of sampling can go on drawing those. Two things in it are approximate: the response
+// surface that stands for the model, and the tables of the marginal density. Each is refined until
+// it passes a test on fresh points, which reach into the tails. If either cannot, there is no
+// update.
 #include "reliability/updating.hpp"
 
-#include <boost/math/interpolators/cardinal_cubic_b_spline.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
 
 #include <algorithm>
-#include <deque>
 
-#include "reliability/random.hpp"
+#include "reliability/limit_state.hpp"
 
 namespace viaduct {
 namespace {
 
-/// Inputs whose part is under the rounding of an eigenvalue have none.
-Normals steepest(const Observable& quantity, const Normals& at) {
-  constexpr double step = 0.5;
-  constexpr double rounding = 1e-6;
-  const double middle = quantity(at).value_or(0);
-  Normals slopes(at.size());
-  for (std::size_t i = 0; i < at.size(); ++i) {
-    const auto beside = [&](double side) {
-      return quantity(shifted(at, side * step, axis_of(at.size(), i))).value_or(middle);
-    };
-    const double change = beside(1) - beside(-1);
-    if (std::abs(change) > rounding * std::abs(middle)) slopes[i] = change;
-  }
-  return direction_of(slopes);
+using Factor = ResponseSurface::Factor;
+
+/// Less its parts along orthonormal directions.
+Normals projected_off(Normals vector, std::span<const Normals> basis) {
+  for (const Normals& unit : basis) vector = shifted(vector, -inner(vector, unit), unit);
+  return vector;
 }
 
-/// The quantity along a line through the origin, as far as it can be had.
-class Ridge {
+/// Whether the vector added a direction to the orthonormal basis.
+bool extend(std::vector<Normals>& basis, const Normals& vector) {
+  constexpr double rounding = 1e-7;
+  const Normals rest = projected_off(vector, basis);
+  if (length_of(rest) <= rounding * length_of(vector)) return false;
+  basis.push_back(direction_of(rest));
+  return true;
+}
+
+/// The eigenvectors of the sum of g gᵀ, largest first, by power iteration and deflation.
+std::vector<Normals> principal_directions(std::vector<Normals> gradients) {
+  constexpr int iterations = 30;
+  constexpr double flat = 2e-3;
+  std::vector<Normals> found;
+  for (;;) {
+    Normals direction = std::ranges::max(gradients, {}, length_of);
+    if (length_of(direction) < flat) return found;
+    for (int i = 0; i < iterations; ++i) {
+      Normals sum(direction.size());
+      for (const Normals& own : gradients) sum = shifted(sum, inner(own, direction), own);
+      direction = direction_of(sum);
+    }
+    for (Normals& own : gradients) own = projected_off(own, {&direction, 1});
+    found.push_back(direction);
+  }
+}
+
+/// Builds the update of one measurement. Its arguments must outlive it.
+class UpdateBuilder {
  public:
-  Ridge(const Observable& quantity, Normals its_direction) : direction(std::move(its_direction)) {
-    constexpr double step = 0.5;
-    std::deque values{quantity(scaled(direction, 0)).value_or(0)};
-    const auto beyond = [&](double t) {
-      return std::abs(t) <= Update::reach + 1 ? quantity(scaled(direction, t)) : std::nullopt;
-    };
-    for (; const auto value = beyond(to + step); to += step) values.push_back(*value);
-    for (; const auto value = beyond(from - step); from -= step) values.push_front(*value);
-    spline_ = {values.begin(), values.end(), from, step};
+  UpdateBuilder(const Measurement& measured, const Observable& quantity,
+                std::span<const Distribution> inputs, const Dependence& prior)
+      : quantity_(&quantity), inputs_(inputs), prior_(&prior), origin_(inputs.size()) {
+    update_.measured = measured;
+    for (const std::size_t input : prior.measured_inputs())
+      extend(earlier_, prior.row_of(input, inputs.size()));
   }
 
-  double operator()(double t) const { return spline_(std::clamp(t, from, to)); }
-
-  Normals direction;
-  double from = 0, to = 0;
-
- private:
-  boost::math::interpolators::cardinal_cubic_b_spline<double> spline_;
-};
-
-/// The posterior along a ridge, at the middles of equal cells.
-struct Posterior {
-  static constexpr int cells = 8192;
-
-  Posterior(const Ridge& ridge, const Measurement& measured, double its_from, double to)
-      : from(its_from), width((to - from) / cells), densities(cells) {
-    for (int i = 0; i < cells; ++i) {
-      const double misfit = (ridge(middle(i)) - measured.value) / measured.sd;
-      densities[i] = -(middle(i) * middle(i) + misfit * misfit) / 2;
-    }
-    peak = middle(std::ranges::max_element(densities) - densities.begin());
-    for (const double most = std::ranges::max(densities); double& density : densities)
-      density = std::exp(density - most);
-  }
-
-  [[nodiscard]] double middle(double cell) const { return from + (cell + 0.5) * width; }
-
-  /// On just the cells that count, for a measurement that is much sharper than the model.
-  [[nodiscard]] Posterior closer(const Ridge& ridge, const Measurement& measured) const {
-    const auto counts = [](double density) { return density > 1e-22; };
-    const double first = std::ranges::find_if(densities, counts) - densities.begin();
-    const double end =
-        densities.rend() - std::ranges::find_if(densities.rbegin(), densities.rend(), counts);
-    return {ridge, measured, std::max(ridge.from, middle(first - 1)),
-            std::min(ridge.to, middle(end))};
-  }
-
-  /// Each tail is summed from its own end, and so keeps its digits.
-  [[nodiscard]] std::vector<double> quantiles() const {
-    std::vector<double> rising(cells + 1);
-    std::vector<double> falling(cells + 1);
-    std::partial_sum(densities.begin(), densities.end(), rising.begin() + 1);
-    std::partial_sum(densities.rbegin(), densities.rend(), falling.begin() + 1);
-    std::vector<double> found;
-    for (int node = 0; node * Update::step <= 2 * Update::reach; ++node) {
-      const double z = node * Update::step - Update::reach;
-      const std::vector<double>& sums = z < 0 ? rising : falling;
-      const double wanted = normal_cdf(-std::abs(z)) * sums.back();
-      const auto past = std::ranges::lower_bound(sums, wanted);
-      const double inward =
-          static_cast<double>(past - sums.begin()) - (*past - wanted) / (*past - past[-1]);
-      found.push_back(from + width * (z < 0 ? inward : cells - inward));
-    }
+  std::optional<Updating> build() {
+    find_factors();
+    if (factors_.empty()) return std::nullopt;
+    const bool has_surface = fit_surface();
+    Updating found = prediction();
+    if (has_surface && tabulate()) found.update = std::move(update_);
     return found;
   }
 
-  double from, width, peak = 0;
-  std::vector<double> densities;
+ private:
+  [[nodiscard]] Normals dependent(Normals normals) const {
+    prior_->apply(normals);
+    return normals;
+  }
+  [[nodiscard]] Normals drawn(std::int64_t number) const {
+    return sobol_normals(inputs_.size(), 0, number * scrambles);
+  }
+  [[nodiscard]] PiecewiseNormal line_through(const Normals& point) const {
+    return update_.along(dependent(projected_off(point, {&update_.direction, 1})));
+  }
+  /// The point, moved along the direction to its quantile of the posterior there.
+  [[nodiscard]] Normals conditioned(const Normals& point) const {
+    const double from = inner(point, update_.direction);
+    return shifted(point, line_through(point).at(from) - from, update_.direction);
+  }
+
+  /// At the inputs' own normals.
+  [[nodiscard]] std::optional<double> observe(const Normals& normals) const {
+    std::vector<double> values(inputs_.size());
+    std::ranges::transform(inputs_, normals, values.begin(), &Distribution::at);
+    return (*quantity_)(values);
+  }
+
+  // Inputs whose effect is under the rounding of an eigenvalue have none.
+  void find_factors() {
+    constexpr double step = 2;
+    constexpr double rounding = 1e-6;
+    const std::optional<double> middle = observe(origin_);
+    for (std::size_t i = 0; middle && i < inputs_.size(); ++i) {
+      double change = 0;
+      for (const double side : {-step, step})
+        change +=
+            std::abs(observe(scaled(axis_of(inputs_.size(), i), side)).value_or(*middle) - *middle);
+      if (change > rounding * std::abs(*middle))
+        factors_.push_back({i, inputs_[i], change / std::abs(*middle)});
+    }
+  }
+
+  /// Gives whether the bridge at this point can be.
+  bool record(const Normals& point) {
+    const Normals normals = dependent(point);
+    const std::optional<double> value = observe(normals);
+    if (!value) return false;
+    auto& own = observations_.emplace_back(Normals(), *value);
+    for (const Factor& factor : factors_) own.normals.push_back(normals[factor.input]);
+    return true;
+  }
+
+  // The error is taken on the posterior, and each test's points then serve the next surface.
+  bool fit_surface() {
+    constexpr double spread = 1.8;
+    constexpr std::size_t tests = 24;
+    const auto [value, sd] = update_.measured;
+    const double tolerance = std::max(0.1 * sd, 3e-4 * std::abs(value));
+    const std::size_t most_terms = 160 + 2 * factors_.size();
+    std::int64_t number = 0;
+    const auto next_point = [&] { return scaled(drawn(number++), spread); };
+    for (std::size_t terms = factors_.size() + 1;; terms = std::min(5 * terms / 2, most_terms)) {
+      for (std::size_t i = observations_.size(); i < 2 * terms + 4; ++i)
+        record(update_.direction.empty() || i % 2 == 0 ? next_point() : conditioned(next_point()));
+      update_.surface = {factors_, terms, observations_};
+      if (!aim()) return false;
+      double squares = 0;
+      double count = 0;
+      for (std::size_t i = 0; i < tests; ++i) {
+        if (!record(conditioned(next_point()))) continue;
+        squares +=
+            std::pow(update_.surface(observations_.back().normals) - observations_.back().value, 2);
+        ++count;
+      }
+      const double error = std::sqrt(squares / count);
+      if (error < tolerance / 10) return true;
+      if (terms == most_terms || update_.surface.terms() < terms) return error < tolerance;
+    }
+  }
+
+  // The direction is the surface's gradient at the posterior's centre. It leaves alone the inputs
+  // that earlier measurements depend on, so that their updates are the same all along a line.
+  bool aim() {
+    constexpr int passes = 3;
+    constexpr double step = 0.5;
+    Normals centre = origin_;
+    for (int pass = 0; pass < passes; ++pass) {
+      const Normals own = update_.own_normals(dependent(centre));
+      Normals gradient = origin_;
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        const auto beside = [&](double side) {
+          return update_.surface(shifted(own, side, axis_of(own.size(), i)));
+        };
+        gradient = shifted(gradient, beside(step) - beside(-step), row_of(factors_[i]));
+      }
+      std::vector<Normals> basis = earlier_;
+      if (!extend(basis, gradient)) return pass > 0;
+      update_.direction = basis.back();
+      update_.slopes.clear();
+      for (const Factor& factor : factors_)
+        update_.slopes.push_back(inner(row_of(factor), update_.direction));
+      centre = conditioned(origin_);
+    }
+    return true;
+  }
+
+  [[nodiscard]] Normals row_of(const Factor& factor) const {
+    return prior_->row_of(factor.input, inputs_.size());
+  }
+
+  /// What the model gave before this measurement.
+  [[nodiscard]] Updating prediction() const {
+    constexpr int samples = 8192;
+    std::vector<double> values;
+    double under = 0;
+    for (int i = 0; i < samples; ++i) {
+      values.push_back(update_.surface(update_.own_normals(dependent(drawn(i)))));
+      under += normal_cdf((update_.measured.value - values.back()) / update_.measured.sd) / samples;
+    }
+    std::ranges::sort(values);
+    return {std::nullopt, values[samples / 40], values[samples - samples / 40],
+            2 * std::min(under, 1 - under)};
+  }
+
+  /// An orthonormal basis of where the marginal density can vary.
+  [[nodiscard]] std::vector<Normals> basis_across() const {
+    std::vector<Normals> basis{update_.direction};
+    for (const Factor& factor : factors_) extend(basis, row_of(factor));
+    for (const Normals& row : earlier_) extend(basis, row);
+    basis.erase(basis.begin());
+    return basis;
+  }
+
+  // The marginal likelihood varies mostly in a few directions (Zahm and others, 2022). Those share
+  // one table, and each of the others has its own.
+  bool tabulate() {
+    constexpr double good = 0.03, tolerable = 0.2;
+    const std::vector<Normals> basis = basis_across();
+    if (basis.empty() || marginal_error(basis) < good / 3) return true;
+    const std::vector<Normals> directions = principal_directions(marginal_gradients(basis));
+    const auto log_likelihood = [&](const Normals& at) { return line_through(at).log_mass(); };
+    for (std::size_t rank = 1; rank <= std::min(directions.size(), TriangularMap::most_directions);
+         ++rank) {
+      update_.across.assign(1, {{directions.begin(), directions.begin() + rank}, log_likelihood});
+      for (const Normals& own : std::span(directions).subspan(rank))
+        update_.across.emplace_back(std::vector<Normals>{own}, log_likelihood);
+      // The largest table takes seconds, and is made only where it is needed.
+      const bool is_last_cheap = rank + 1 == TriangularMap::most_directions;
+      if (marginal_error(basis) < (is_last_cheap ? tolerable / 2 : good)) return true;
+    }
+    return marginal_error(basis) < tolerable;
+  }
+
+  // Each is limited in length, so that a cliff far out cannot choose the directions.
+  [[nodiscard]] std::vector<Normals> marginal_gradients(std::span<const Normals> basis) const {
+    constexpr int samples = 96;
+    constexpr double step = 0.3, steepest = 3;
+    std::vector<Normals> gradients;
+    for (int i = 0; i < samples; ++i) {
+      const Normals point = tail_point(i, basis);
+      const double here = line_through(point).log_mass();
+      Normals gradient = origin_;
+      for (const Normals& unit : basis) {
+        const double beside = line_through(shifted(point, step, unit)).log_mass();
+        gradient = shifted(gradient, (beside - here) / step, unit);
+      }
+      gradients.push_back(scaled(direction_of(gradient), std::min(length_of(gradient), steepest)));
+    }
+    return gradients;
+  }
+
+  /// Such as lies around a design point, at a distance of up to 4 in any direction of the basis.
+  [[nodiscard]] Normals tail_point(std::int64_t number, std::span<const Normals> basis) const {
+    constexpr double farthest = 4;
+    const Normals any = drawn_trial(inputs_.size(), 1, number).normals;
+    const Normals outward = direction_of(shifted(any, -1, projected_off(any, basis)));
+    return shifted(drawn(number), farthest * uniform_draw(2, number, 0), outward);
+  }
+
+  /// The relative error of the tables' density, as a root mean square.
+  [[nodiscard]] double marginal_error(std::span<const Normals> basis) const {
+    constexpr int samples = 512;
+    std::vector<double> errors;
+    for (int i = 0; i < samples; ++i) {
+      Normals point = tail_point(i, basis);
+      double tabulated = 0;
+      for (const TriangularMap& map : update_.across) tabulated += map.apply(point);
+      errors.push_back(line_through(point).log_mass() - tabulated);
+    }
+    return std::sqrt(boost::math::statistics::variance(errors));
+  }
+
+  const Observable* quantity_;
+  std::span<const Distribution> inputs_;
+  const Dependence* prior_;
+  Normals origin_;
+  std::vector<Normals> earlier_;  // a basis of what earlier measurements depend on
+  std::vector<Factor> factors_;
+  std::vector<ResponseSurface::Observation> observations_;
+  Update update_;
 };
-
-double chance_of(const Measurement& measured, const Ridge& ridge) {
-  constexpr int steps = 4096;
-  const double step = (ridge.to - ridge.from) / steps;
-  double under = 0;
-  double over = 0;
-  for (int i = 0; i < steps; ++i) {
-    const double t = ridge.from + (i + 0.5) * step;
-    const double misfit = (measured.value - ridge(t)) / measured.sd;
-    under += std::exp(-t * t / 2) * normal_cdf(misfit);
-    over += std::exp(-t * t / 2) * normal_cdf(-misfit);
-  }
-  return 2 * std::min(under, over) / (under + over);
-}
-
-double blur_of(const Observable& quantity, const Ridge& ridge, const Update& update) {
-  constexpr int samples = 16;
-  double sum = 0;
-  for (int sample = 0; sample < samples; ++sample) {
-    Normals point(ridge.direction.size());
-    for (std::uint32_t i = 0; i < point.size(); ++i)
-      point[i] = normal_quantile(latin_draw(0, sample, i, samples));
-    update.apply(point);
-    const double expected = ridge(inner(point, ridge.direction));
-    sum += std::pow(quantity(point).value_or(expected) - expected, 2);
-  }
-  return std::sqrt(sum / samples);
-}
 
 }  // namespace
 
-// The direction is found at the origin, and again at the most likely point that this gives.
 std::optional<Updating> update_from(const Measurement& measured, const Observable& quantity,
-                                    std::size_t dimensions) {
-  const Normals first = steepest(quantity, Normals(dimensions));
-  if (length_of(first) == 0) return std::nullopt;
-  Ridge ridge(quantity, first);
-  const auto posterior = [&] {
-    return Posterior(ridge, measured, ridge.from, ridge.to).closer(ridge, measured);
-  };
-  const Normals second = steepest(quantity, scaled(first, posterior().peak));
-  if (const double cosine = inner(first, second); cosine > 0 && cosine < 1 - 1e-9)
-    ridge = {quantity, second};
-
-  const Update update{ridge.direction, posterior().quantiles()};
-  const double z = normal_quantile(0.975);
-  return Updating{update, ridge(-z), ridge(z), chance_of(measured, ridge),
-                  blur_of(quantity, ridge, update)};
+                                    std::span<const Distribution> inputs, const Dependence& prior) {
+  return UpdateBuilder(measured, quantity, inputs, prior).build();
 }
 
 }  // namespace viaduct

@@ -5,27 +5,24 @@
 #include <optional>
 
 #include "reliability/dependence.hpp"
-#include "reliability/vectors.hpp"
 
 namespace viaduct {
 
-struct Measurement {
-  double value = 0, sd = 0;
-};
+/// What the model gives for the measured quantity at these values of the inputs, or nothing for a
+/// bridge that cannot be.
+using Observable = std::function<std::optional<double>(std::span<const double> values)>;
 
-/// What the model gives for the measured quantity, or nothing at a point that cannot be.
-using Observable = std::function<std::optional<double>(const Normals&)>;
-
+/// What a measurement says of the inputs, and how well the model explains it.
 struct Updating {
-  Update update;
-  double low = 0, high = 0;  ///< what the model gave beforehand, 95 times in 100
-  double chance = 0;         ///< of a measurement as far out as this one, on either side
-  double blur = 0;  ///< the root mean square of what the other directions add to the quantity
+  std::optional<Update> update;  ///< absent if the posterior could not be made accurate
+  double low = 0, high = 0;      ///< what the model gave beforehand, 95 times in 100
+  double chance = 0;             ///< of a measurement as far out as this one, on either side
 };
 
-/// Exact if the quantity varies along one direction only, as an input does, or a product of powers
-/// of lognormal ones. None if it does not vary at all.
+/// None if no input changes the quantity. It calls the observable some tens of times for a product
+/// of powers, and otherwise some hundreds. Of two measurements, that which depends on fewer inputs
+/// must come first.
 std::optional<Updating> update_from(const Measurement& measured, const Observable& quantity,
-                                    std::size_t dimensions);
+                                    std::span<const Distribution> inputs, const Dependence& prior);
 
 }  // namespace viaduct

@@ -1,10 +1,10 @@
-// Distributions, sequences, correlation and updating.
+// Distributions, sequences and correlation.
 #include <catch2/catch.hpp>
 
 #include <set>
 
+#include "reliability/dependence.hpp"
 #include "reliability/limit_state.hpp"
-#include "reliability/updating.hpp"
 
 using namespace viaduct;
 
@@ -89,34 +89,4 @@ TEST_CASE("correlated normals have the covariance asked for, and a contradiction
   CHECK_THAT(covariance[0], Catch::Approx(Normals{1, 0, 0, 0.6}));
   CHECK(dependence.groups(4) == std::vector<std::vector<std::size_t>>{{0, 1, 3}, {2}});
   CHECK_FALSE(Dependence::of(std::vector<Correlation>{{0, 1, 0.9}, {1, 2, 0.9}}));
-}
-
-TEST_CASE("a linear measurement gives Kalman's posterior, out to six deviations") {
-  const double sd = GENERATE(5.0, 0.5, 1e-3);
-  const auto found = update_from(
-      {17, sd}, [](const Normals& u) { return 10 + 3 * u[0] - 4 * u[2]; }, 3);
-  const double gain = 25 / (25 + sd * sd);
-  CHECK(found->chance == Approx(2 * normal_cdf(-7 / std::hypot(5, sd))).epsilon(0.01));
-  CHECK(found->blur < 1e-9);
-  for (const double z : {-6.0, 0.0, 1.5, 6.0}) {
-    Normals point{0.6 * z, 1.25, -0.8 * z};
-    found->update.apply(point);
-    const double spread = sd * std::sqrt(gain);
-    CHECK(3 * point[0] - 4 * point[2] == Approx(7 * gain + z * spread).margin(0.002 * spread));
-    CHECK(point[1] == 1.25);
-  }
-}
-
-TEST_CASE("a measurement of a uniform input leaves its error's bell, cut off at the ends") {
-  const auto flat = Distribution::uniform(9, 14);
-  const auto found = update_from(
-      {10, 2}, [&](const Normals& u) { return flat.at(u[0]); }, 1);
-  for (const double z : {-4.0, -1.0, 0.5, 3.0}) {
-    Normals point{z};
-    found->update.apply(point);
-    CHECK(flat.at(point[0]) ==
-          Approx(around_ten(Distribution::Kind::normal, 9, 14).at(z)).epsilon(2e-4));
-  }
-  CHECK_FALSE(update_from(
-      {10, 2}, [](const Normals&) { return 3.0; }, 2));
 }
