@@ -25,6 +25,12 @@ double doubt_of(double freedom) {
   return freedom * share / (1 - share) / std::pow(normal_quantile(tail), 2);
 }
 
+/// The top of the interval of the failures that were seen.
+double sampled_high(const Estimate& estimate) {
+  return estimate.probability > 0 ? Estimate{estimate.probability, estimate.worth}.interval().high
+                                  : 0;
+}
+
 }  // namespace
 
 Estimate Estimate::counted(std::int64_t failing, std::int64_t samples) {
@@ -58,14 +64,21 @@ Estimate Estimate::pooled(std::span<const Estimate> parts) {
   const auto count = static_cast<double>(parts.size());
   Estimate sum;
   double variance = 0;
-  for (const auto [probability, worth] : parts) {
-    sum.probability += probability;
-    sum.worth += worth;
-    variance += probability * (1 - probability) / worth;
+  for (const Estimate& part : parts) {
+    sum.probability += part.probability;
+    sum.worth += part.worth;
+    variance += part.probability * (1 - part.probability) / part.worth;
   }
   const double mean = sum.probability / count;
-  return {mean, variance > 0 ? count * count * mean * (1 - mean) / variance : sum.worth};
+  const Estimate all{mean, variance > 0 ? count * count * mean * (1 - mean) / variance : sum.worth};
+  return all.allowing(parts.back().unseen());
 }
+
+Estimate Estimate::allowing(double missed) const {
+  return {probability, worth, std::min(sampled_high(*this) + missed, 1.0)};
+}
+
+double Estimate::unseen() const { return std::max(interval().high - sampled_high(*this), 0.0); }
 
 Exceedance Estimate::interval() const {
   // The beta function fails far beyond this, where the ends only scale with the samples.
@@ -75,11 +88,37 @@ Exceedance Estimate::interval() const {
   Exceedance result{probability, 0, 1, {}};
   if (probability > 0)
     result.low = beta_quantile(over, samples - over + 1, tail) * (samples / worth);
-  if (probability < 1)
+  if (high) {
+    result.high = *high;
+  } else if (probability < 1) {
     result.high = beta_quantile(over + 1, samples - over, 1 - tail) * (samples / worth);
+  }
   if (probability > 0 && probability < 1)
     result.reliability_index = 0 - normal_quantile(probability);
   return result;
+}
+
+Fragility tightened(Fragility fragility) {
+  double bound = 1;
+  for (auto own = fragility.rbegin(); own != fragility.rend(); ++own) {
+    bound = std::min(bound, own->high ? *own->high : own->interval().high);
+    own->high = std::max(bound, own->probability);
+  }
+  return fragility;
+}
+
+bool is_overruled(const Estimate& search, const Estimate& check) {
+  return search.probability == 0 || check.probability > search.interval().high;
+}
+
+// Each counts by the failures that it is worth, and so by the inverse of its relative variance.
+Estimate cross_checked(const Estimate& search, const Estimate& check) {
+  if (is_overruled(search, check)) return check;
+  if (search.interval().low > check.interval().high) return search;
+  const double own = search.probability * search.worth;
+  const double other = check.probability * check.worth;
+  const double mean = (own * search.probability + other * check.probability) / (own + other);
+  return Estimate{mean, (own + other) / mean}.allowing(check.unseen());
 }
 
 }  // namespace viaduct

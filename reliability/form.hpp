@@ -5,6 +5,7 @@
 
 namespace viaduct {
 
+/// A point of the limit that is nearer to the origin than those around it.
 struct DesignPoint {
   Normals normals;
   double index = 0;  ///< its distance from the origin, which is negative if the origin fails

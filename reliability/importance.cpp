@@ -1,112 +1,196 @@
-// Importance sampling.
+// Adaptive importance sampling.
+//
+// Each batch comes from a mixture that is fitted to all trials before it, weighted as if they had
+// been drawn together (Cornuet and others, 2012). For the estimate, a trial has the weight of its
+// own batch's mixture alone. So every batch is unbiased, whatever the earlier ones have seen.
 #include "reliability/importance.hpp"
+
+#include "reliability/least_squares.hpp"
 
 namespace viaduct {
 namespace {
 
-/// Normal distributions around the design points. A wider one around each bounds the weights where
-/// the limit curves back, and one around the origin may come upon failures that FORM has missed.
-class Mixture {
- public:
-  Mixture(std::span<const DesignPoint> points, std::size_t dimensions) {
-    constexpr double least_index = 0.5;
-    constexpr double near_share = 0.7, wide_share = 0.2;
-    if (points.empty() || points.front().index < least_index) {
-      parts_.push_back({Normals(dimensions), 1, 1});
-      return;
-    }
-    // The root of its probability, so that a point which FORM underrates still gets samples.
-    const auto claim = [](const DesignPoint& point) { return std::sqrt(normal_cdf(-point.index)); };
-    double total = 0;
-    for (const DesignPoint& point : points) total += claim(point);
-    const double wide = 1 + std::min(1.0, std::sqrt(3.0 / static_cast<double>(dimensions)));
-    for (const DesignPoint& point : points) {
-      parts_.push_back({point.normals, 1, near_share * claim(point) / total});
-      parts_.push_back({point.normals, wide, wide_share * claim(point) / total});
-    }
-    parts_.push_back({Normals(dimensions), wide, 1 - near_share - wide_share});
-  }
+constexpr int scouting_batches = 2, adapting_batches = 3;
+constexpr double plain_share = 0.05;  // of the trials, at least
 
-  [[nodiscard]] Normals place(const Normals& drawn, double choice) const {
-    auto part = parts_.begin();
-    for (; part + 1 != parts_.end() && choice > part->share; ++part) choice -= part->share;
-    return shifted(part->centre, part->spread, drawn);
-  }
+std::int64_t batch_size_for(std::int64_t samples) {
+  return std::clamp<std::int64_t>(samples / 4, 128, 200);
+}
 
-  /// The standard normal's density over its own.
-  [[nodiscard]] double weight(const Normals& point) const {
-    double ratio = 0;
-    for (const auto& [centre, spread, share] : parts_) {
-      const Normals offset = shifted(point, -1, centre);
-      ratio +=
-          share * std::exp((inner(point, point) - inner(offset, offset) / (spread * spread)) / 2 -
-                           static_cast<double>(point.size()) * std::log(spread));
-    }
-    return 1 / ratio;
-  }
-
- private:
-  struct Part {
-    Normals centre;
-    double spread, share;
-  };
-
-  std::vector<Part> parts_;
-};
+/// Sobol's points leave fewer gaps, in which a way of failing could hide, than random ones.
+Normals evenly_drawn(std::size_t dimensions, std::uint64_t seed, std::int64_t number) {
+  return dimensions <= most_sobol_dimensions ? sobol_normals(dimensions, seed, number * scrambles)
+                                             : drawn_trial(dimensions, seed, number).normals;
+}
 
 }  // namespace
 
-void WeightedFailures::add(const Response& response, double weight) {
-  ++trials_;
-  is_plain_ = is_plain_ && weight == 1;
-  heaviest_ = std::max(heaviest_, weight);
-  if (response.onset == std::ssize(sums_)) return;
-  Sums& own = sums_[response.onset];
-  own.weights += weight;
-  own.squares += std::pow(weight, 2);
-  own.fourths += std::pow(weight, 4);
+std::int64_t ImportanceSampler::exploring_trials(std::int64_t samples) {
+  return (scouting_batches + adapting_batches) * batch_size_for(samples);
 }
 
-// Weights may be all but equal, so the variance allows for two more that differ by their own size.
-Fragility WeightedFailures::fragility(double shared_variance) const {
-  const auto trials = static_cast<double>(trials_);
+ImportanceSampler::ImportanceSampler(const LimitState& state, const Goal& goal,
+                                     std::vector<WeightedPoint> leads, std::int64_t samples,
+                                     std::uint64_t seed)
+    : state_(&state),
+      goal_(goal),
+      leads_(std::move(leads)),
+      seed_(seed),
+      batch_size_(batch_size_for(samples)),
+      scouts_(state.speeds, goal.target),
+      noise_(NoiseTail::of(state, subseed(seed, 0))),
+      failures_(state.speeds) {
+  mixture_.add({Normals(state.dimensions), scouts_.spread(), 1});
+  if (state.dimensions == 0) return;
+  run_batch(scouting_batches * batch_size_, {});
+  for (int batch = 0; batch < adapting_batches; ++batch) run_batch(batch_size_, {});
+}
+
+void ImportanceSampler::sample(std::int64_t samples, const Witness& witness) {
+  const auto count = [&](const Trial& trial, const Response& response, double weight) {
+    failures_.add(response, weight);
+    if (noise_) noise_->add(response, weight);
+    if (witness) witness(trial, response, weight);
+  };
+  while (samples > 0) {
+    const std::int64_t most = is_learning() ? std::max(batch_size_, drawn_ / 2) : batch_of(*state_);
+    const std::int64_t size = samples < most + batch_size_ ? samples : most;
+    run_batch(size, count);
+    samples -= size;
+  }
+}
+
+// Where the weights cannot be trusted, the scouts bound the probability. So does the sample itself,
+// since no weight is above 1 / plain_share.
+Fragility ImportanceSampler::fragility() const {
+  const double unseen = scouts_.bound(0);
+  const double heaviest_unseen =
+      Estimate::counted(0, failures_.trials()).interval().high / plain_share;
   Fragility found;
-  Sums sum;
-  for (const Sums& own : sums_) {
-    sum = {sum.weights + own.weights, sum.squares + own.squares, sum.fourths + own.fourths};
-    if (is_plain_ || sum.fourths == 0) {
-      found.push_back(Estimate::counted(std::llround(sum.weights), trials_));
-      continue;
-    }
-    const double mean = sum.weights / trials;
-    const double scatter =
-        sum.squares - mean * sum.weights + 2 * std::pow(sum.squares / sum.weights, 2);
-    found.push_back(
-        Estimate::with_variance(mean, scatter / (trials * trials) + shared_variance * mean * mean,
-                                2 * sum.squares * sum.squares / sum.fourths + 2));
+  for (int speed = 0; speed < state_->speeds; ++speed) {
+    Estimate& own = found.emplace_back(failures_.estimate(speed).allowing(unseen));
+    double high = *own.high;
+    if (!failures_.is_well_sampled(speed, state_->dimensions))
+      high = std::clamp(scouts_.bound(scouts_.failing_by(speed)), high, high + heaviest_unseen);
+    if (noise_) high = std::max(high, own.probability + noise_->bound(speed));
+    own.high = std::min(high, 1.0);
   }
-  // A failure that was not seen would have weighed what those did that were, or else the most.
-  const double unseen = sum.fourths > 0 ? sum.squares / sum.weights : heaviest_;
-  for (Estimate& estimate : found) {
-    if (estimate.probability == 0) estimate.worth = trials / unseen;
+  return tightened(std::move(found));
+}
+
+// The direction in which severity rises, by regression on its ranks. Every scout informs it, so
+// among many inputs it is far surer than the mean of the few that fail.
+Normals ImportanceSampler::trend() const {
+  const std::vector<const Precedent*> ranked = by_severity(0);
+  if (state_->dimensions > 3 * ranked.size() / 4) return Normals(state_->dimensions);
+  std::vector<Normals> columns(state_->dimensions);
+  Normals scores;
+  for (const Precedent* own : ranked) {
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].push_back(own->normals[i]);
+    scores.push_back(-normal_quantile((std::ssize(scores) + 0.5) / std::ssize(ranked)));
   }
+  return direction_of(least_squares(std::move(columns), std::move(scores)));
+}
+
+std::vector<const ImportanceSampler::Precedent*> ImportanceSampler::by_severity(
+    int least_onset) const {
+  std::vector<const Precedent*> found;
+  for (const Precedent& own : precedents_) {
+    if (own.response.onset >= least_onset) found.push_back(&own);
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [&](auto* own) { return own->response.severity(state_->speeds); });
   return found;
 }
 
-Fragility sample_by_importance(const LimitState& state, std::span<const DesignPoint> points,
-                               std::int64_t samples, std::uint64_t seed) {
-  const Mixture mixture(points, state.dimensions);
-  WeightedFailures failures(state.speeds);
-  for (std::int64_t number = 0; number < samples;) {
-    std::vector<Trial> trials;
-    for (; number < samples && std::ssize(trials) < batch_of(state); ++number) {
-      Trial& trial = trials.emplace_back(drawn_trial(state.dimensions, seed, number));
-      trial.normals = mixture.place(trial.normals, uniform_draw(seed, number, state.dimensions));
-    }
-    for (auto trial = trials.begin(); const Response& response : state.respond(trials))
-      failures.add(response, mixture.weight(trial++->normals));
+// The components at the origin bound the weights, and go on looking for other ways of failing.
+Mixture ImportanceSampler::next_mixture() const {
+  constexpr double aimed = 0.75;
+  const double led = leads_.empty() ? 0 : 0.15;
+  const Normals origin(state_->dimensions);
+  Mixture mixture;
+  mixture.add({origin, scouts_.spread(), 0.15});
+  mixture.add({origin, 1.5, 0.05});
+  mixture.add({origin, 1, noise_ ? 0.7 : plain_share});
+  mixture.add_fitted(leads_, trend_, led);
+  const auto shares = shares_of_speeds();
+  double total = 0;
+  for (const auto& [speed, share] : shares) total += share;
+  for (const auto& [speed, share] : shares) aim_at(speed, (aimed - led) * share / total, mixture);
+  return mixture;
+}
+
+// The top speed, and the two between which the probability seems to pass the target.
+std::vector<std::pair<int, double>> ImportanceSampler::shares_of_speeds() const {
+  const int top = state_->speeds - 1;
+  std::vector<std::pair<int, double>> shares{{top, 1}};
+  if (!goal_.seeks_speed) return shares;
+  std::vector<double> by_onset(state_->speeds + 1);
+  for (const Precedent& own : precedents_) by_onset[own.response.onset] += 1 / own.density;
+  std::partial_sum(by_onset.begin(), by_onset.end(), by_onset.begin());
+  const auto missing =
+      static_cast<int>(std::ranges::upper_bound(by_onset, *goal_.target) - by_onset.begin());
+  if (missing < top) shares.emplace_back(missing, 0.5);
+  if (missing > 0 && missing <= top) shares.emplace_back(missing - 1, 0.75);
+  return shares;
+}
+
+// While few have failed, those that came nearest to it lead the way as well.
+void ImportanceSampler::aim_at(int speed, double share, Mixture& mixture) const {
+  constexpr std::size_t enough = 20;
+  std::vector<WeightedPoint> failing;
+  for (const Precedent& own : precedents_) {
+    if (own.response.onset <= speed) failing.push_back({own.normals, 1 / own.density});
   }
-  return failures.fragility();
+  if (failing.size() < enough) {
+    const std::vector<const Precedent*> others = by_severity(speed + 1);
+    std::vector<WeightedPoint> nearest;
+    for (const Precedent* own : std::span(others).first(enough))
+      nearest.push_back({own->normals, 1 / own->density});
+    if (!failing.empty()) share /= 2;
+    mixture.add_fitted(nearest, trend_, share);
+  }
+  mixture.add_fitted(failing, trend_, share);
+}
+
+bool ImportanceSampler::is_learning() const {
+  constexpr std::int64_t most_precedents = 5000;
+  return state_->dimensions > 0 && drawn_ < most_precedents;
+}
+
+// The components take their turns in order, so each gets its share to within one trial.
+void ImportanceSampler::run_batch(std::int64_t size, const Witness& witness) {
+  const bool learns = is_learning();
+  const double offset = uniform_draw(seed_, drawn_, state_->dimensions);
+  std::vector<Trial> trials;
+  std::vector<bool> are_scouts;
+  for (std::int64_t i = 0; i < size; ++i, ++drawn_) {
+    const auto& [centre, spread, share] =
+        mixture_.pick((static_cast<double>(i) + offset) / static_cast<double>(size));
+    trials.push_back({shifted(centre, spread, evenly_drawn(centre.size(), seed_, drawn_)),
+                      drawn_noise(seed_, drawn_)});
+    are_scouts.push_back(spread == scouts_.spread());
+  }
+  const std::vector<Response> responses = state_->respond(trials);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (are_scouts[i]) scouts_.add(responses[i]);
+    if (witness) witness(trials[i], responses[i], 1 / mixture_.density_ratio(trials[i].normals));
+  }
+  if (learns) learn(std::move(trials), responses);
+}
+
+void ImportanceSampler::learn(std::vector<Trial> trials, std::span<const Response> responses) {
+  const auto size = static_cast<double>(trials.size());
+  for (Precedent& own : precedents_) own.density += size * mixture_.density_ratio(own.normals);
+  batches_.push_back({std::move(mixture_), size});
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    Precedent own{std::move(trials[i].normals), responses[i]};
+    for (const Batch& batch : batches_)
+      own.density += batch.size * batch.mixture.density_ratio(own.normals);
+    precedents_.push_back(std::move(own));
+  }
+  if (trend_.empty()) trend_ = trend();
+  mixture_ = next_mixture();
 }
 
 }  // namespace viaduct

@@ -70,14 +70,15 @@ struct RareFailures {
   /// The method that gave the probability at the top speed. It is `importance` after `settle`, and
   /// where the cross-check overruled the method that was asked for.
   Scheme scheme = Scheme::monte_carlo;
+  bool is_cross_checked = false;  ///< by importance sampling, whose trials count in the result
 };
 
 /// A way of failing that comes near its limit, but hardly varies, would hide another from a search.
 /// Raised to these powers, their utilisations all scatter alike, and fail where they did.
 std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint64_t seed);
 
-/// By the inquiry's scheme, or by subsets if that sees no failure and yet cannot show that the
-/// target is met. The fitter is called only for a surrogate.
+/// By the inquiry's scheme. Importance sampling cross-checks every subset simulation, and takes
+/// over from a surrogate that has no answer. The fitter is called only for a surrogate.
 RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
                            std::uint64_t seed);
 

@@ -11,6 +11,7 @@
 
 namespace viaduct {
 
+/// One bridge to simulate.
 struct Trial {
   Normals normals;
   /// Picks what is random beside the inputs, such as the track's profile. It has no neighbours: any
@@ -20,17 +21,22 @@ struct Trial {
   void serialize(auto& archive) { archive(normals, noise); }
 };
 
-/// To some rising speeds. A trial that cannot be has no utilisation.
+/// How near a trial comes to failing at some rising speeds. A trial that cannot be has no
+/// utilisation.
 struct Response {
   float utilisation = 0;  ///< the highest, where above 1 fails
   int onset = 0;          ///< the first speed that fails, or their number if none does
   float margin = 0;       ///< the highest utilisation at the speeds before that
 
   [[nodiscard]] double log_utilisation() const { return std::log(std::max(utilisation, 1e-9F)); }
+  /// Orders trials: how many of the speeds lie at or above the first failure, plus how near the
+  /// speed below comes to failing too.
+  [[nodiscard]] double severity(int speeds) const { return speeds - onset + double{margin}; }
 
   void serialize(auto& archive) { archive(utilisation, onset, margin); }
 };
 
+/// The responses of a model to trials.
 struct LimitState {
   std::size_t dimensions = 0;
   int speeds = 1;

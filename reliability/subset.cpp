@@ -1,8 +1,7 @@
 // Subset simulation.
 //
-// One score orders all trials: how many of the speeds lie at or above their first failure, plus how
-// near the speed below comes to failing too. So the same levels lead first to failure at the
-// highest speed, and then on to the lower ones. All chains of a level step together, as one batch.
+// A trial's score is its severity, so the same levels lead first to failure at the highest speed,
+// and then on to the lower ones. All chains of a level step together, as one batch.
 #include "reliability/subset.hpp"
 
 #include <map>
@@ -10,6 +9,7 @@
 namespace viaduct {
 namespace {
 
+/// A trial in a level.
 struct Member {
   Trial trial;
   Response response;
@@ -47,6 +47,7 @@ class Stepper {
   double thickness_;
 };
 
+/// The levels of one simulation, of which it holds the latest.
 class SubsetRun {
  public:
   SubsetRun(const LimitState& state, std::int64_t samples, std::uint64_t seed)
@@ -77,7 +78,7 @@ class SubsetRun {
     for (Member& member : members_) {
       if (some_fail ? member.response.onset < state_->speeds
                     : std::ssize(found_.worst) < subset_share * samples_)
-        found_.worst.push_back(std::move(member.trial));
+        found_.worst.push_back({std::move(member.trial.normals), 1});
     }
     return std::move(found_);
   }
@@ -98,16 +99,15 @@ class SubsetRun {
     }
   };
 
-  [[nodiscard]] double score(const Response& response) const {
-    return state_->speeds - response.onset + double{response.margin};
+  [[nodiscard]] double score(const Member& member) const {
+    return member.response.severity(state_->speeds);
   }
-  [[nodiscard]] double score(const Member& member) const { return score(member.response); }
 
   Trial draw() { return drawn_trial(state_->dimensions, seed_, drawn_++); }
 
   [[nodiscard]] Estimate share_of(const Families& part) const {
     if (chains_ == 0) return Estimate::counted(std::llround(part.members), samples_);
-    if (part.members == 0) return {0, static_cast<double>(chains_) / level_.interval().high};
+    if (part.members == 0) return {0, 1};
     const auto all = static_cast<double>(samples_);
     const double probability = level_.probability * part.members / all;
     const double spread = part.squares / (part.members * part.members) - 1 / all;
@@ -152,7 +152,7 @@ class SubsetRun {
     const double levels_left = std::log(depth.top / probability) / std::log(subset_share) + 1;
     const bool in_reach =
         probability > soonest || 3 * std::log(bar / bar_) * levels_left > -std::log(bar);
-    return probability > depth.sure || (probability > depth.top && in_reach);
+    return probability > depth.top && in_reach;
   }
 
   /// Gives the share of the steps that moved.
@@ -178,7 +178,7 @@ class SubsetRun {
       }
       double moved = 0;
       for (std::size_t i = 0; const Response& response : state_->respond(trials)) {
-        if (score(response) > bar_) {
+        if (response.severity(state_->speeds) > bar_) {
           chains[i] = {std::move(trials[i]), response, chains[i].ancestor};
           ++moved;
         }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "reliability/estimate.hpp"
-#include "reliability/limit_state.hpp"
+#include "reliability/mixture.hpp"
+#include "reliability/unseen.hpp"
 
 namespace viaduct {
 
@@ -10,7 +11,9 @@ using Predictor = std::function<double(std::span<const double>)>;
 using Fitter = std::function<Predictor(const std::vector<Normals>& points,
                                        const std::vector<double>& values, std::uint64_t seed)>;
 
+/// How a surrogate was trained, and how well it foretold the simulations that followed.
 struct SurrogateRecord {
+  /// Two utilisations of one trial.
   struct Comparison {
     float predicted, simulated;
   };
@@ -27,29 +30,37 @@ struct SurrogateRecord {
   }
 };
 
-/// The limit state must outlive it.
+/// A network that is fitted to the logarithm of the utilisation. The limit state must outlive it.
 class Surrogate {
  public:
-  /// Trains on so many simulations: half over the whole space, and the rest near the limit.
-  Surrogate(const LimitState& state, const Fitter& fit, std::int64_t samples, std::uint64_t seed);
+  /// Trains on so many simulations: half are scouts, and the rest lie near the limit.
+  Surrogate(const LimitState& state, const Fitter& fit, std::optional<double> target,
+            std::int64_t samples, std::uint64_t seed);
 
   /// From so many more simulations, of trials that are likely to fail (Dubourg, Sudret and
-  /// Deheeger, 2013). The surrogate's errors widen the interval, and do not move it.
-  Fragility estimate(std::int64_t samples, std::uint64_t seed);
+  /// Deheeger, 2013). The surrogate's errors widen the interval, and do not move it. None if
+  /// failure is not rare, if too few of the trials fail, or if the network calls safe what it has
+  /// seen fail.
+  std::optional<Fragility> estimate(std::int64_t samples, std::uint64_t seed);
 
+  /// The training points that failed.
+  [[nodiscard]] std::vector<WeightedPoint> failures() const;
   [[nodiscard]] const SurrogateRecord& record() const { return record_; }
 
  private:
+  /// The probability that a trial is a suspect, and a sample of those that are.
   struct Suspects {
-    Estimate probability;
+    Estimate estimate;
     std::vector<Trial> trials;
   };
 
-  [[nodiscard]] Suspects find_suspects(std::int64_t count, std::int64_t per_level,
+  [[nodiscard]] Suspects find_suspects(std::int64_t count, std::int64_t candidates,
                                        std::uint64_t seed) const;
-  void learn(std::span<const Trial> trials);
+  std::vector<Response> learn(std::span<const Trial> trials);
+  [[nodiscard]] bool overlooks_failure() const;
 
   const LimitState* state_;
+  ScoutCount scouts_;
   std::vector<Normals> points_;
   std::vector<double> heights_;
   Predictor predict_;

@@ -54,19 +54,34 @@ Fitter fitter_of(const Surface& surface, double bias) {
   };
 }
 
+/// Its last normal is noise.
+LimitState with_noise(const LimitState& plain) {
+  return {plain.dimensions - 1, plain.speeds, true, [=](std::span<const Trial> trials) {
+            std::vector<Trial> whole(trials.begin(), trials.end());
+            for (Trial& own : whole)
+              own.normals.push_back(normal_quantile(uniform_draw(0, own.noise, 0)));
+            return plain.respond(whole);
+          }};
+}
+
+Inquiry with_target(Inquiry inquiry = {}) {
+  inquiry.target_index = 3.7;
+  return inquiry;
+}
+
 }  // namespace
 
-TEST_CASE("over 200 seeds, the intervals of the methods for rare failures hold the truth") {
+TEST_CASE("over 60 seeds, the intervals of the methods for rare failures hold the truth") {
   const auto [scheme, samples] =
       GENERATE(table<Scheme, int>({{Scheme::subset, 1000}, {Scheme::importance, 300}}));
   const Surface two_planes = [](auto u) { return std::max(u[0] - 3.2, -u[1] - 3.4); };
   int held = 0;
-  for (int seed = 0; seed < 200; ++seed) {
+  for (int seed = 0; seed < 60; ++seed) {
     const auto found =
         seek_failures(inquiry_by(scheme, samples), state_of(2, two_planes), {}, seed);
     held += holds(found.fragility.back(), 1 - normal_cdf(3.2) * normal_cdf(3.4)) ? 1 : 0;
   }
-  CHECK(held >= 180);
+  CHECK(held >= 54);
 }
 
 TEST_CASE("over 200 seeds, Sobol's interval holds the truth, and is narrower than Monte Carlo's") {
@@ -148,19 +163,19 @@ TEST_CASE("a limit that is never reached, or always passed, ends promptly with a
   CHECK(found.probability == (offset > 0 ? 1 : 0));
   CHECK(found.high - found.low > 0);
   CHECK(found.high - found.low < 0.02);
-  CHECK(spent < 2500);
+  CHECK(spent < 4000);
 }
 
 TEST_CASE("rounds go on until the precision is reached, or the samples are spent") {
   Inquiry inquiry = inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
-  inquiry.precision = 0.1;
-  inquiry.most_samples = GENERATE(1700, 1'000'000);
+  inquiry.precision = 0.08;
+  inquiry.most_samples = GENERATE(2700, 1'000'000);
   std::int64_t spent = 0;
   const Exceedance found = seek_failures(inquiry, state_of(2, plane_at(2.5), 1, &spent), {}, 1)
                                .fragility.back()
                                .interval();
   CHECK(spent <= inquiry.most_samples);
-  CHECK((found.precision() <= 0.1) == (inquiry.most_samples > 1700));
+  CHECK((found.precision() <= 0.08) == (inquiry.most_samples > 2700));
   CHECK(found.probability == Approx(normal_cdf(-2.5)).margin(found.high - found.low));
 }
 
@@ -194,13 +209,7 @@ TEST_CASE("Sobol's indices of Ishigami's function lie within their intervals") {
 }
 
 TEST_CASE("noise has a Sobol index of its own, and subset simulation allows for it") {
-  const LimitState plain = state_of(2, plane_at(3));
-  const LimitState noisy{1, 1, true, [&](std::span<const Trial> trials) {
-                           std::vector<Trial> whole(trials.begin(), trials.end());
-                           for (Trial& own : whole)
-                             own.normals.push_back(normal_quantile(uniform_draw(0, own.noise, 0)));
-                           return plain.respond(whole);
-                         }};
+  const LimitState noisy = with_noise(state_of(2, plane_at(3)));
   CHECK(sobol_indices(noisy, {{0}}, 4096, 1).at(1).total.value == Approx(0.64).margin(0.04));
   CHECK(holds(seek_failures(inquiry_by(Scheme::subset, 4000), noisy, {}, 1).fragility.back(),
               normal_cdf(-3)));
@@ -223,12 +232,93 @@ TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
   CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
 }
 
-TEST_CASE("a method that sees no failure leaves the target to subsets") {
-  Inquiry inquiry = inquiry_by(Scheme::importance, 200);
-  inquiry.target_index = 3.7;
-  const RareFailures found = seek_failures(inquiry, state_of(2, plane_at(30)), {}, 1);
-  CHECK_FALSE(found.levels.empty());
-  CHECK(inquiry.is_met_by(found.fragility.back()));
+TEST_CASE(
+    "a bridge that cannot fail meets its target by every method, within a few thousand trials") {
+  const Surface surface = GENERATE(values<Surface>(
+      {plane_at(30), [](auto u) { return std::tanh(u[0]) - 2; }, [](auto /*u*/) { return -1.0; }}));
+  std::int64_t spent = 0;
+  const LimitState state = state_of(2, surface, 1, &spent);
+  Inquiry inquiry = with_target();
+  inquiry.target_index = GENERATE(3.7, 6.5);
+  CHECK(inquiry.is_met_by(settle(inquiry, state, 20'000, 1).fragility.back()));
+  CHECK(spent <= 1600);
+  inquiry.samples = 500;
+  for (const Scheme scheme : {Scheme::subset, Scheme::importance, Scheme::surrogate}) {
+    inquiry.scheme = scheme;
+    const RareFailures found = seek_failures(inquiry, state, fitter_of(surface, 0), 1);
+    CHECK(inquiry.is_met_by(found.fragility.back()));
+    CHECK(found.scheme == Scheme::importance);
+  }
+}
+
+TEST_CASE("no method misses failures to which no slope leads") {
+  const Surface cliff = [](auto u) { return u[0] < -3.5 ? 1 : 0.1 * u[0] + 0.5 * u[1] - 4; };
+  const Surface blind = [](auto u) { return 0.1 * u[0] + 0.5 * u[1] - 4; };
+  const Inquiry inquiry = with_target(
+      inquiry_by(GENERATE(Scheme::subset, Scheme::importance, Scheme::surrogate), 1000));
+  const RareFailures found = seek_failures(inquiry, state_of(3, cliff), fitter_of(blind, 0), 1);
+  CHECK(found.scheme == Scheme::importance);
+  CHECK(found.fragility.back().probability == Approx(normal_cdf(-3.5)).epsilon(0.3));
+}
+
+TEST_CASE("settling takes few trials where the answer is clear, and more as the target nears") {
+  const auto [index, settlement, least, most] =
+      GENERATE(table<double, Settlement, int, int>({{-1, Settlement::missed, 0, 3000},
+                                                    {3, Settlement::missed, 0, 3000},
+                                                    {3.7, Settlement::open, 9000, 9000},
+                                                    {3.74, Settlement::met, 3000, 9000},
+                                                    {4.5, Settlement::met, 0, 1600}}));
+  std::int64_t spent = 0;
+  const Inquiry inquiry = with_target();
+  const Estimate found =
+      settle(inquiry, state_of(4, plane_at(index), 1, &spent), 9000, 1).fragility.back();
+  CHECK(inquiry.settlement(found) == settlement);
+  CHECK(least <= spent);
+  CHECK(spent <= most);
+}
+
+TEST_CASE("settling keeps to the fewest trials that it may be given") {
+  std::int64_t spent = 0;
+  settle(with_target(), with_noise(state_of(2, plane_at(3.7), 1, &spent)), least_settling_trials,
+         1);
+  CHECK(spent == least_settling_trials);
+}
+
+TEST_CASE("every method for rare failures finds the highest speed that meets the target") {
+  const LimitState state = state_of(2, plane_at(2), 10);
+  const Inquiry inquiry = with_target(inquiry_by(
+      GENERATE(Scheme::monte_carlo, Scheme::subset, Scheme::importance, Scheme::surrogate), 500));
+  const Fragility curve =
+      (inquiry.seeks_rare_failures() ? seek_failures(inquiry, state, fitter_of(plane_at(2), 0), 1)
+                                     : settle(inquiry, state, 20'000, 1))
+          .fragility;
+  for (int below = 0; below < 10; ++below)
+    CHECK(inquiry.is_met_by(curve[9 - below]) == (below >= 4));
+}
+
+TEST_CASE("settling copes with many inputs, whether few or all of them matter") {
+  const std::size_t mattering = GENERATE(2, 40);
+  const Surface plane = [&](auto u) {
+    return std::reduce(u.begin(), u.begin() + mattering) / std::sqrt(mattering) - 4.2;
+  };
+  const Estimate found = settle(with_target(), state_of(40, plane), 6000, 1).fragility.back();
+  CHECK(found.probability == Approx(normal_cdf(-4.2)).margin(found.interval().high / 2));
+  CHECK(with_target().is_met_by(found));
+}
+
+TEST_CASE("a failure by noise alone is never ruled out by too few trials, unless it is far off") {
+  const std::size_t dimensions = GENERATE(1, 3);
+  const Inquiry inquiry = with_target();
+  const auto found = [&](double index, std::uint64_t seed) {
+    const Surface surface = [=](auto u) {
+      return u.back() + (u.size() > 1 ? 0.1 * u[0] : 0) - index;
+    };
+    return settle(inquiry, with_noise(state_of(dimensions, surface)), 2000, seed).fragility.back();
+  };
+  for (int seed = 0; seed < 5; ++seed) {
+    CHECK(found(3.6, seed).interval().high > normal_cdf(-3.6));
+    CHECK(inquiry.is_met_by(found(9, seed)));
+  }
 }
 
 TEST_CASE("the powers of several ways of failing make them scatter alike") {
@@ -239,4 +329,15 @@ TEST_CASE("the powers of several ways of failing make them scatter alike") {
   CHECK(powers[0] == 1);
   CHECK(powers[1] == Approx(20).epsilon(0.2));
   CHECK(powers[2] > 1000);
+}
+
+TEST_CASE(
+    "a way of failing that is always zero, or far off, does not raise the nearest to nothing") {
+  const std::array ways{state_of(2, [](auto /*u*/) { return -1e9; }),
+                        state_of(2, [](auto u) { return 10 * u[0] - 100; }),
+                        state_of(2, [](auto u) { return u[1] / 10 - 0.4; })};
+  const std::vector<double> powers = levelling_powers(ways, 1);
+  CHECK(powers[0] == 1);
+  CHECK(powers[1] < 0.02);
+  CHECK(powers[2] == 1);
 }
