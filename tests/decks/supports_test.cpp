@@ -63,17 +63,19 @@ TEST_CASE("a bearing that the permanent load lifts fails the bridge") {
 TEST_CASE("a stiff deck rocks on two elastic bearings as a rigid body does") {
   const auto [key, spacing] =
       GENERATE(table<std::string, double>({{"", 6}, {"bearing_spacing_m = 4", 4}}));
-  const std::vector<double> hz = frequencies_of(
-      case_of(box_keys + "support_stiffness_N_per_m = 1e8\n" + key,
-              {"bridge.GJ_Nm2=1e14", "bridge.EI_Nm2=1e15", "analysis.modes=3"}));
+  const std::vector<double> hz =
+      frequencies_of(case_of(box_keys + "support_stiffness_N_per_m = 1e8\n" + key,
+                             {"bridge.GJ_Nm2=1e14", "bridge.EI_Nm2=1e15", "analysis.modes=3"}));
   const double rocking = std::sqrt(2 * 1e8 * spacing * spacing / 4 / (20 * 1.8e5)) / hertz;
-  CHECK(std::ranges::count(hz, Approx(rocking).epsilon(1e-3)) >= 1);
+  CHECK(hz[spacing == 6 ? 1 : 0] == Approx(rocking).epsilon(1e-3));
 }
 
 TEST_CASE("SW/0 governs the moment over the pier of two spans of 20 m, and not of 30 m") {
   // The influence line of that moment is a (L^2 - a^2) / (4 L^2), at a from either end.
   const auto under_sw0 = [](double span) {
-    const auto area = [=](double a) { return a * a * (2 * span * span - a * a) / (16 * span * span); };
+    const auto area = [=](double a) {
+      return a * a * (2 * span * span - a * a) / (16 * span * span);
+    };
     return 2 * 133e3 * (area(span - 2.65) - area(span - 17.65));
   };
   const auto hogging = [](double span) {
