@@ -50,6 +50,9 @@ struct Inquiry {
   [[nodiscard]] bool is_met_by(const Estimate& estimate) const {
     return settlement(estimate) == Settlement::met;
   }
+  [[nodiscard]] bool is_precise(const Estimate& estimate) const {
+    return !precision || estimate.interval().precision() <= *precision;
+  }
   /// Of a scheme that counts: how many samples to go on to. No more, if these will do.
   [[nodiscard]] std::int64_t next_goal(std::int64_t samples_done, const Estimate& estimate) const;
   /// A rough guess.

@@ -2,7 +2,6 @@
 #include "reliability/triangular_map.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "reliability/piecewise_normal.hpp"
@@ -35,12 +34,11 @@ struct GridAxis {
 
 }  // namespace
 
-TriangularMap::TriangularMap(std::vector<Normals> directions,
+TriangularMap::TriangularMap(std::vector<Normals> directions, std::size_t nodes,
                              const std::function<double(const Normals&)>& log_likelihood)
     : directions_(std::move(directions)), tables_(directions_.size()) {
-  constexpr std::array<std::size_t, most_directions> nodes{121, 101, 45, 23};
   constexpr double least_logarithm = -300;
-  const GridAxis axis{nodes.at(directions_.size() - 1)};
+  const GridAxis axis{nodes};
   const Normals origin(directions_.front().size());
   const double at_origin = log_likelihood(origin);
   tables_.back().resize(std::llround(std::pow(axis.nodes, directions_.size())));

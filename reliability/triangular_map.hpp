@@ -11,11 +11,10 @@ namespace viaduct {
 /// quantile, in the density that is conditional on the directions before.
 class TriangularMap {
  public:
-  static constexpr std::size_t most_directions = 4;
-
   TriangularMap() = default;
-  /// To the standard normal density times a likelihood, in the span of the directions.
-  TriangularMap(std::vector<Normals> directions,
+  /// To the standard normal density times a likelihood, in the span of the directions. The table
+  /// has so many nodes along each.
+  TriangularMap(std::vector<Normals> directions, std::size_t nodes,
                 const std::function<double(const Normals&)>& log_likelihood);
 
   /// Gives the logarithm of the density where the point arrives, over the standard normal one.

@@ -10,6 +10,7 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include "reliability/limit_state.hpp"
 
@@ -125,13 +126,13 @@ class UpdateBuilder {
     constexpr double spread = 1.8;
     constexpr std::size_t tests = 24;
     const auto [value, sd] = update_.measured;
-    const double tolerance = std::max(0.1 * sd, 3e-4 * std::abs(value));
-    const std::size_t most_terms = 160 + 2 * factors_.size();
+    const double tolerance = std::max(0.2 * sd, 1e-3 * std::abs(value));
+    const std::size_t most_terms = 200 + 2 * factors_.size();
     std::int64_t number = 0;
     const auto next_point = [&] { return scaled(drawn(number++), spread); };
     for (std::size_t terms = factors_.size() + 1;; terms = std::min(5 * terms / 2, most_terms)) {
       for (std::size_t i = observations_.size(); i < 2 * terms + 4; ++i)
-        record(update_.direction.empty() || i % 2 == 0 ? next_point() : conditioned(next_point()));
+        record(update_.direction.empty() || i % 4 == 0 ? next_point() : conditioned(next_point()));
       update_.surface = {factors_, terms, observations_};
       if (!aim()) return false;
       double squares = 0;
@@ -143,7 +144,7 @@ class UpdateBuilder {
         ++count;
       }
       const double error = std::sqrt(squares / count);
-      if (error < tolerance / 10) return true;
+      if (error < tolerance / 8) return true;
       if (terms == most_terms || update_.surface.terms() < terms) return error < tolerance;
     }
   }
@@ -201,37 +202,68 @@ class UpdateBuilder {
     return basis;
   }
 
-  // The marginal likelihood varies mostly in a few directions (Zahm and others, 2022). Those share
-  // one table, and each of the others has its own.
+  // The marginal likelihood varies mostly in a few directions (Zahm and others, 2022). Up to three
+  // get an exact table. With more, each of a series of tables takes the two directions in which
+  // most is left over by those before it (Brennan and others, 2020).
   bool tabulate() {
-    constexpr double good = 0.03, tolerable = 0.2;
+    constexpr double good = 0.04, tolerable = 0.2;
+    constexpr std::array<std::size_t, 3> nodes{121, 101, 45};
+    constexpr std::size_t most_layers = 16;
     const std::vector<Normals> basis = basis_across();
-    if (basis.empty() || marginal_error(basis) < good / 3) return true;
-    const std::vector<Normals> directions = principal_directions(marginal_gradients(basis));
-    const auto log_likelihood = [&](const Normals& at) { return line_through(at).log_mass(); };
-    for (std::size_t rank = 1; rank <= std::min(directions.size(), TriangularMap::most_directions);
-         ++rank) {
-      update_.across.assign(1, {{directions.begin(), directions.begin() + rank}, log_likelihood});
-      for (const Normals& own : std::span(directions).subspan(rank))
-        update_.across.emplace_back(std::vector<Normals>{own}, log_likelihood);
-      // The largest table takes seconds, and is made only where it is needed.
-      const bool is_last_cheap = rank + 1 == TriangularMap::most_directions;
-      if (marginal_error(basis) < (is_last_cheap ? tolerable / 2 : good)) return true;
+    if (basis.empty()) return true;
+    double error = marginal_error(basis);
+    if (error < good / 4) return true;
+    if (basis.size() <= nodes.size()) {
+      TriangularMap map(basis, nodes.at(basis.size() - 1),
+                        [&](const Normals& at) { return residual(at); });
+      update_.across.push_back(std::move(map));
+      return marginal_error(basis) < tolerable;
     }
-    return marginal_error(basis) < tolerable;
+    for (std::size_t layer = 0; layer < most_layers && error > good; ++layer) {
+      update_.across.insert(update_.across.begin(), next_layer(basis, layer));
+      const double now = marginal_error(basis);
+      if (now >= error) update_.across.erase(update_.across.begin());
+      error = std::min(error, now);
+    }
+    return error < tolerable;
+  }
+
+  /// The logarithm of the true marginal density over the tables', where they take this point.
+  [[nodiscard]] double residual(Normals point) const {
+    double tabulated = 0;
+    for (const TriangularMap& map : update_.across) tabulated += map.apply(point);
+    return line_through(point).log_mass() - tabulated;
+  }
+
+  // The residual is averaged over the other directions, by two antithetic pairs of points.
+  [[nodiscard]] TriangularMap next_layer(std::span<const Normals> basis, std::size_t layer) const {
+    constexpr std::size_t nodes = 31;
+    std::vector<Normals> directions = principal_directions(marginal_gradients(basis, layer));
+    directions.resize(2, origin_);
+    std::vector<Normals> offsets;
+    for (const std::size_t number : {2 * layer, 2 * layer + 1}) {
+      offsets.push_back(projected_off(drawn(number), directions));
+      offsets.push_back(scaled(offsets.back(), -1));
+    }
+    return {directions, nodes, [&](const Normals& at) {
+              double sum = 0;
+              for (const Normals& offset : offsets) sum += residual(shifted(at, 1, offset));
+              return sum / static_cast<double>(offsets.size());
+            }};
   }
 
   // Each is limited in length, so that a cliff far out cannot choose the directions.
-  [[nodiscard]] std::vector<Normals> marginal_gradients(std::span<const Normals> basis) const {
+  [[nodiscard]] std::vector<Normals> marginal_gradients(std::span<const Normals> basis,
+                                                        std::size_t layer) const {
     constexpr int samples = 96;
     constexpr double step = 0.3, steepest = 3;
     std::vector<Normals> gradients;
     for (int i = 0; i < samples; ++i) {
-      const Normals point = tail_point(i, basis);
-      const double here = line_through(point).log_mass();
+      const Normals point = tail_point(layer * samples + i, basis);
+      const double here = residual(point);
       Normals gradient = origin_;
       for (const Normals& unit : basis) {
-        const double beside = line_through(shifted(point, step, unit)).log_mass();
+        const double beside = residual(shifted(point, step, unit));
         gradient = shifted(gradient, (beside - here) / step, unit);
       }
       gradients.push_back(scaled(direction_of(gradient), std::min(length_of(gradient), steepest)));
@@ -251,12 +283,8 @@ class UpdateBuilder {
   [[nodiscard]] double marginal_error(std::span<const Normals> basis) const {
     constexpr int samples = 512;
     std::vector<double> errors;
-    for (int i = 0; i < samples; ++i) {
-      Normals point = tail_point(i, basis);
-      double tabulated = 0;
-      for (const TriangularMap& map : update_.across) tabulated += map.apply(point);
-      errors.push_back(line_through(point).log_mass() - tabulated);
-    }
+    errors.reserve(samples);
+    for (int i = 0; i < samples; ++i) errors.push_back(residual(tail_point(i, basis)));
     return std::sqrt(boost::math::statistics::variance(errors));
   }
 

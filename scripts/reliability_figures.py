@@ -95,6 +95,35 @@ def known(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
         )
 
 
+def survey(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
+    """Random spans with real resonances, against quadrature. A hidden test does the work."""
+    section = ["--section", arguments.method] if arguments.method else []
+    command = [runner.program.with_name("viaduct_tests"), "[survey]", *section]
+    output = subprocess.run(command, check=False, capture_output=True, text=True)
+    rows = [line.split()[1:] for line in output.stdout.splitlines() if line.startswith("survey: ")]
+    if not rows:
+        sys.exit(f"the survey gave no figures:\n{output.stdout}{output.stderr}")
+    for row in rows:
+        fields = dict(field.split("=") for field in row)
+        method = fields.pop("method")
+        count = {key: int(value) for key, value in fields.items()}
+        for name, held in (
+            (f"{method}: intervals that hold the truth", count["covered"] / count["bridges"]),
+            ("  the same, at every speed", count["covered_speeds"] / count["speeds"]),
+        ):
+            yield Figure(name, f"{held:.1%}", "90 %", held >= 0.9)
+        low = count["far_too_low"]
+        yield Figure("  low by a factor of three", f"{low} of {count['bridges']}", "none", low == 0)
+        yield Figure("  false passes, and unsettled", f"{count['false_passes']}, {count['open']}")
+        yield Figure(
+            "  permitted speed: right, too high, two steps too low",
+            f"{count['right_permits']}, {count['unsafe_permits']}, {count['permits_far_too_low']}",
+        )
+        yield Figure(
+            "  trials: median and most", f"{count['median_trials']:,}, {count['most_trials']:,}"
+        )
+
+
 def speed(runner: Runner, _: argparse.Namespace) -> Iterator[Figure]:
     limit = f"--set=limits.acceleration_ms2={BENCHMARK_LIMITS['1e-6']}"
     for method, samples in (("subset", 4000), ("importance", 2000), ("surrogate", 500)):
@@ -250,13 +279,14 @@ def openturns(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]
 
 def main() -> int:
     parts: dict[str, Part] = {
-        part.__name__: part for part in (known, speed, brute_force, surrogate, memory, openturns)
+        part.__name__: part
+        for part in (known, survey, speed, brute_force, surrogate, memory, openturns)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
     parser.add_argument("--seeds", type=int, default=200, help="of `known`")
-    parser.add_argument("--method", help="the only one that `known` tries")
+    parser.add_argument("--method", help="the only one that `known` or `survey` tries")
     parser.add_argument("--near", choices=BENCHMARK_LIMITS, default="1e-5", help="of `brute_force`")
     parser.add_argument("--failures", type=int, default=100, help="that `brute_force` should see")
     parser.add_argument(

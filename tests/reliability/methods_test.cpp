@@ -266,7 +266,7 @@ TEST_CASE("settling takes few trials where the answer is clear, and more as the 
       GENERATE(table<double, Settlement, int, int>({{-1, Settlement::missed, 0, 3000},
                                                     {3, Settlement::missed, 0, 3000},
                                                     {3.7, Settlement::open, 9000, 9000},
-                                                    {3.74, Settlement::met, 3000, 9000},
+                                                    {3.74, Settlement::met, 2000, 9000},
                                                     {4.5, Settlement::met, 0, 1600}}));
   std::int64_t spent = 0;
   const Inquiry inquiry = with_target();

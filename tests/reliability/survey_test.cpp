@@ -117,7 +117,7 @@ Inquiry inquiry_named(std::string_view method) {
 }
 
 /// How one method fares on many bridges.
-struct Survey {
+struct Scorecard {
   Inquiry inquiry;
   int bridges = 0, covered = 0, far_too_low = 0, open = 0, false_passes = 0;
   int speeds = 0, covered_speeds = 0;  ///< of those whose probability is over 1e-9
@@ -163,15 +163,15 @@ struct Survey {
   }
 };
 
-Survey surveyed(std::string_view method, int bridges) {
+Scorecard scored(std::string_view method, int bridges) {
   static std::map<std::pair<int, bool>, KnownBridge> known;
-  Survey survey{inquiry_named(method)};
+  Scorecard card{inquiry_named(method)};
   for (int seed = 0; seed < bridges; ++seed) {
-    const std::pair key(seed, survey.counts());
+    const std::pair key(seed, card.counts());
     if (!known.contains(key)) known.emplace(key, random_bridge(seed, key.second ? 1e-3 : 1e-6));
-    survey.add(known.at(key), subseed(seed, 1));
+    card.add(known.at(key), subseed(seed, 1));
   }
-  return survey;
+  return card;
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ TEST_CASE("on random bridges, each method's interval holds the truth nine times 
   const std::string method = GENERATE("monte_carlo", "latin_hypercube", "sobol", "subset",
                                       "importance", "surrogate", "settle");
   DYNAMIC_SECTION(method) {
-    Survey own = surveyed(method, method == "surrogate" ? 100 : 200);
+    Scorecard own = scored(method, method == "surrogate" ? 100 : 200);
     std::ranges::sort(own.trials);
     fmt::print(
         "survey: method={} bridges={} covered={} far_too_low={} speeds={} covered_speeds={} "
@@ -199,7 +199,7 @@ TEST_CASE("on random bridges, each method's interval holds the truth nine times 
 }
 
 TEST_CASE("a few random bridges are settled, and none is permitted a speed far from its due") {
-  const Survey own = surveyed("settle", 6);
+  const Scorecard own = scored("settle", 6);
   CHECK(own.covered >= 5);
   CHECK(own.far_too_low == 0);
   CHECK(own.false_passes == 0);

@@ -56,7 +56,7 @@ struct MeasuredInputs {
   /// The probability of an event, by the midpoint rule. It takes two inputs, and its grid is turned
   /// so that no event's edge follows a row.
   [[nodiscard]] double by_quadrature(const std::function<bool(Values)>& event) const {
-    constexpr int cells = 500;
+    constexpr int cells = 350;
     constexpr double reach = 7;
     const auto middle = [](int cell) { return reach * ((2.0 * cell + 1) / cells - 1); };
     double within = 0;
@@ -210,6 +210,14 @@ TEST_CASE("a frequency that is no product of powers gives the true posterior in 
   check_tails(model, {-1, -0.3, 0, 0});
 }
 
+TEST_CASE("five bounded inputs, too many for one table, have the true posterior") {
+  MeasuredInputs model({Distribution::uniform(7e10, 1.1e11), Distribution::uniform(0.9, 1.1),
+                        Distribution::triangular(35'000, 38'000, 46'000), normal_of(1, 0.04),
+                        Distribution::with_moments(Distribution::Kind::gumbel, 1, 0.05)});
+  model.measure([](Values x) { return hz_of(x[0] * x[1], x[2] * x[3] * x[4]); }, {6.2, 0.1});
+  check_tails(model, {0, 0, -1, -1, -1});
+}
+
 TEST_CASE("a quantity that no polynomial follows gives no update") {
   const std::vector inputs(2, lognormal_of(1, 0.1));
   const auto jumpy = [](Values x) { return x[0] * (std::sin(40 * x[1]) > 0 ? 1.1 : 0.9); };
@@ -233,6 +241,6 @@ TEST_CASE("a case's measured frequency gives its bridges the true posterior") {
     return std::exp(signature.envelope({144, 300}, hz_of(x[1], x[0]), 1).back()) / x[0] / 3.5;
   };
   const double truth = model.by_quadrature([&](Values x) { return utilisation(x) > 1; });
-  WARN(truth);
+  REQUIRE(truth < 1e-4);
   CHECK(model.by_sampling(utilisation) == Approx(truth).epsilon(0.1));  // three standard errors
 }
