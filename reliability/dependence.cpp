@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <tuple>
 
 #include "reliability/bisection.hpp"
 
@@ -64,7 +65,7 @@ std::optional<Dependence> Dependence::of(std::span<const Correlation> correlatio
 void Dependence::apply_from(std::size_t first_update, std::span<double> normals) const {
   for (std::size_t k = first_update; k < updates_.size(); ++k) {
     const Update& update = updates_[k];
-    for (const TriangularMap& map : update.across) map.apply(normals);
+    for (const TriangularMap& map : update.across) std::ignore = map.apply(normals);
     const double from = inner(normals, update.direction);
     Normals foot = shifted({normals.begin(), normals.end()}, -from, update.direction);
     apply_from(k + 1, foot);

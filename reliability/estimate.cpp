@@ -100,9 +100,10 @@ Exceedance Estimate::interval() const {
 
 Fragility tightened(Fragility fragility) {
   double bound = 1;
-  for (auto own = fragility.rbegin(); own != fragility.rend(); ++own) {
-    bound = std::min(bound, own->high ? *own->high : own->interval().high);
-    own->high = std::max(bound, own->probability);
+  for (std::size_t speed = fragility.size(); speed-- > 0;) {
+    Estimate& own = fragility[speed];
+    bound = std::min(bound, own.high ? *own.high : own.interval().high);
+    own.high = std::max(bound, own.probability);
   }
   return fragility;
 }

@@ -137,6 +137,11 @@ class FailureSearch {
     by_importance(std::move(leads));
   }
 
+  [[nodiscard]] bool leaves_speed_open(const Fragility& found) const {
+    const Settlement top = inquiry_->settlement(found.back());
+    return top == Settlement::open || (top == Settlement::missed && found.size() > 1);
+  }
+
   // The network knows only the top speed, so the lower ones are left to importance sampling.
   void by_surrogate(const Fitter& fit) {
     const auto correcting = static_cast<std::int64_t>(correcting_share * inquiry_->samples);
@@ -152,8 +157,7 @@ class FailureSearch {
     found_.surrogate = surrogate.record();
     if (!has_answer) {
       by_importance(surrogate.failures());
-    } else if (goal_.seeks_speed && state_.speeds > 1 &&
-               !inquiry_->is_met_by(found_.fragility.back())) {
+    } else if (goal_.seeks_speed && leaves_speed_open(found_.fragility)) {
       ImportanceSampler check = sampler(surrogate.failures(), inquiry_->samples);
       cross_check(Fragility(found_.fragility), sampled(check, inquiry_->samples));
     }

@@ -18,9 +18,10 @@ std::vector<Normals> resampled(std::span<const WeightedPoint> points, std::int64
   for (const WeightedPoint& point : points) total += point.weight;
   std::vector<Normals> chosen;
   if (total == 0) return chosen;
+  double due = -offset;
   for (const auto& [normals, weight] : points) {
-    for (offset -= static_cast<double>(count) * weight / total; offset < 0; ++offset)
-      chosen.push_back(normals);
+    due += static_cast<double>(count) * weight / total;
+    while (static_cast<double>(chosen.size()) < due) chosen.push_back(normals);
   }
   return chosen;
 }

@@ -18,7 +18,7 @@ class TriangularMap {
                 const std::function<double(const Normals&)>& log_likelihood);
 
   /// Gives the logarithm of the density where the point arrives, over the standard normal one.
-  double apply(std::span<double> normals) const;
+  [[nodiscard]] double apply(std::span<double> normals) const;
 
   void serialize(auto& archive) { archive(directions_, tables_); }
 

@@ -229,9 +229,8 @@ TEST_CASE("a case's measured frequency gives its bridges the true posterior") {
       "spans_m = 20\nmass_kg_per_m = { distribution = 'lognormal', mean = 41000, cov = 0.06 }\n"
       "EI_Nm2 = { distribution = 'uniform', low = 7e10, high = 1.1e11 }\n",
       {"measured.first_frequency_hz={value=6.45, sd=0.05}"});
-  std::vector<Distribution> inputs;
-  for (const Variable& variable : input.study.variables) inputs.push_back(*variable.distribution);
-  MeasuredInputs model(inputs);
+  const std::vector<Variable>& variables = input.study.variables;
+  MeasuredInputs model({*variables.at(0).distribution, *variables.at(1).distribution});
   model.posterior = input.study.dependence;
   model.readings.emplace_back([](Values x) { return hz_of(x[1], x[0]); }, Measurement{6.45, 0.05});
 
