@@ -60,8 +60,7 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
     root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);
   warn_of_idle_limits(result);
-  const auto is_drawn = [](const Variable& variable) { return variable.distribution.has_value(); };
-  if (study.way.irregularity || std::ranges::any_of(study.variables, is_drawn))
+  if (study.way.irregularity || std::ranges::any_of(study.variables, &Variable::is_drawn))
     inquiry.target_index = usual_target_index;
   if (const auto index = table.find("target_index")) {
     need_chance(*index, study);

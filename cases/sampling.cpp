@@ -28,8 +28,9 @@ std::vector<Parameter> candidates(const Study& study) {
 }
 
 /// The file's columns replace the case's own values, and its rows are counted and averaged.
-void adopt_sample_file(const SampleSource& source, const std::optional<CaseValue>& count,
-                       Study& study) {
+void adopt_sample_file(const std::optional<CaseValue>& count, BridgeCase& result) {
+  const SampleSource& source = *result.sample_source;
+  Study& study = result.study;
   SampleFile file(source);
   for (const Parameter parameter : file.parameters()) {
     if (parameter.item + parameter.segment == 0 && study.mean.has({parameter.property, 1})) {
@@ -52,6 +53,10 @@ void adopt_sample_file(const SampleSource& source, const std::optional<CaseValue
   if (count && study.samples < wanted) {
     count->reject("is {}, but {} has {} rows; remove it to use them all", wanted,
                   source.file.string(), study.samples);
+  }
+  if (file.read_row(row)) {
+    result.scope.narrowed.push_back(
+        fmt::format("only the first {} rows of the file of samples", study.samples));
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
     study.mean.set(file.parameters()[i], sums[i] / static_cast<double>(study.samples));
@@ -106,7 +111,7 @@ void need_distributions(const CaseValue& key, const Study& study) {
   constexpr std::size_t most = most_sobol_dimensions / 2;
   if (study.variables.empty()) key.reject("needs a random input; give one a distribution");
   if (!std::ranges::all_of(study.variables,
-                           [](const Variable& v) { return v.distribution.has_value(); }))
+                           &Variable::is_drawn))
     key.reject("needs distributions, and not a file of samples; remove one of the two");
   if (study.variables.size() > most) key.reject("takes at most {} random inputs", most);
 }
@@ -131,7 +136,7 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
                             study.mean[Property::first_frequency].has_value()};
     for (const Parameter parameter : result.sample_source->candidates)
       result.sample_source->names.push_back(study.name_of(parameter));
-    adopt_sample_file(*result.sample_source, count, study);
+    adopt_sample_file(count, result);
   }
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;

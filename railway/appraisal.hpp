@@ -32,7 +32,7 @@ struct Omission {
 struct Scope {
   std::vector<Omission> not_checked;
   std::vector<std::string> narrowed;  ///< by the case's own keys
-  std::vector<std::string> assumed;   ///< where the case is silent, and no value is safe for all
+  std::vector<std::string> assumed;   ///< of the bridge, where no value is safe for all
 
   void serialize(auto& archive) { archive(not_checked, narrowed, assumed); }
 };

@@ -84,6 +84,8 @@ struct Variable {
   Parameter parameter;
   std::optional<Distribution> distribution;  ///< absent: a file gives its values
 
+  [[nodiscard]] bool is_drawn() const { return distribution.has_value(); }
+
   void serialize(auto& archive) { archive(parameter, distribution); }
 };
 

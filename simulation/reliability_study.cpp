@@ -103,15 +103,15 @@ Reliability study_reliability(const Study& study, const Dynamics& mean, const Fr
   found.trials = runner.count();
   if (!runner.flaw().empty()) {
     found.warnings.push_back(fmt::format(
-        "rare bridges that cannot exist were left out, such as one in which {}; cut that "
-        "distribution off with low or high",
+        "some rare bridges are not real ones, such as one in which {}; cut that distribution off "
+        "with low or high",
         runner.flaw()));
   }
   if (runner.has_unsolved()) {
     found.warnings.push_back(fmt::format("some rare bridges {}, and count as failures",
                                          study.layout.is_imported() && study.is_linear()
                                              ? "need more modes than were imported"
-                                             : "did not converge"));
+                                             : "could not be solved"));
   }
   return found;
 }

@@ -26,7 +26,7 @@ class TrialRunner {
   virtual void begin(std::string /*stage*/) {}
 
   [[nodiscard]] std::int64_t count() const { return count_; }
-  /// Why the first that no bridge can be was left out. Empty if there was none.
+  /// What was wrong with the first trial that could not be made. Empty if there was none.
   [[nodiscard]] const std::string& flaw() const { return flaw_; }
   [[nodiscard]] bool has_unsolved() const { return has_unsolved_; }
 

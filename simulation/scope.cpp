@@ -81,6 +81,7 @@ void add_limits(const Study& study, const Dynamics& mean, Scope& scope) {
          "span_over_deflection = {:g} allows more than the code", limits.span_over_deflection);
   narrow(study.twists() && limits.twist > twist_limit(mean.speed_factor * study.speeds_kmh.back()),
          scope, "twist_mm allows more than the code");
+  narrow(limits.lm71_factor < 1, scope, "lm71_alpha = {:g} is under 1", limits.lm71_factor);
   narrow(limits.determinant_length > determinant_length(*mean.structure), scope,
          "determinant_length_m is above the code's, which lowers its factors");
   for (const Property factor : {Property::load_factor, Property::speed_factor}) {
@@ -96,7 +97,16 @@ void add_limits(const Study& study, const Dynamics& mean, Scope& scope) {
          fmt::join(left_out, ", "));
 }
 
+// Reinforced concrete has the most damping of the code's types.
 void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
+  const double damping = *study.mean[Property::damping];
+  const double by_code =
+      code_damping_percent(study.type.value_or(DeckType::reinforced), deck.longest_span());
+  if (study.origins.properties.has(Property::damping) && damping > 1.001 * by_code) {
+    scope.assumed.push_back(fmt::format(
+        "the deck has {:.3g} % damping, where the code allows {:.3g} without a measurement",
+        damping, by_code));
+  }
   if (study.layout.is_imported()) return;
   if (!deck.twists()) {
     scope.assumed.emplace_back("with no GJ_Nm2, the track is central and the deck does not twist");

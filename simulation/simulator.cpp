@@ -99,6 +99,8 @@ TrialResults Simulator::run(std::span<const Trial> trials, const Terms& terms) {
       }
     } catch (const InputError& error) {
       flaw = error.cause();
+      *place = {unsolved_utilisation};
+      found.has_failure = true;
     }
     if (found.flaw.empty()) found.flaw = flaw;
     ++place;

@@ -8,7 +8,10 @@
 namespace viaduct {
 namespace {
 
-std::string_view what_would_settle(const Inquiry& inquiry, const Reliability& reliability) {
+std::string_view what_would_settle(const Study& study, const Reliability& reliability) {
+  const Inquiry& inquiry = study.inquiry;
+  if (!std::ranges::all_of(study.variables, &Variable::is_drawn))
+    return "give every random input a column in the file of samples, or remove the file";
   if (inquiry.settles && reliability.evaluations <= inquiry.samples) {
     return R"(these bridges are too slow to search unasked, so set method = "subset" or "surrogate" in [sampling])";
   }
@@ -36,7 +39,7 @@ bool misses_target(const Study& study, const Reliability& reliability, Appraisal
   omissions.push_back(
       {"probability",
        fmt::format("its interval, {:.2g} to {:.2g}, spans the target of {:.2g}; {}", low, high,
-                   inquiry.target(), what_would_settle(inquiry, reliability))});
+                   inquiry.target(), what_would_settle(study, reliability))});
   return false;
 }
 

@@ -116,13 +116,14 @@ TEST_CASE("a power leaves a check out, or stretches it") {
   CHECK(under({1, 0}) == Approx(20.1216 / 3.5).epsilon(0.01));
 }
 
-TEST_CASE("a trial that no deck can be is left out, and named") {
+TEST_CASE("a trial that cannot be solved is named, and never counts as safe") {
   const BridgeCase input =
       case_of(beam_keys + "support_stiffness_N_per_m = 1e9\n",
               {"bridge.first_frequency_hz={distribution='normal', mean=5, cov=0.25}"});
   const TrialResults found = Simulator(input.study).run(std::vector{Trial{{0}}, Trial{{6}}}, {});
   CHECK(found.responses[0].utilisation > 0);
-  CHECK(found.responses[1].utilisation == 0);
+  CHECK(found.responses[1].utilisation > 1);
+  CHECK(found.has_failure);
   CHECK(found.flaw ==
         "first_frequency_hz is 12.5, but on these supports even a rigid deck has only 11.25 Hz");
 }
