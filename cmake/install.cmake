@@ -52,7 +52,7 @@ install(FILES ${PROJECT_BINARY_DIR}/viaductConfigVersion.cmake DESTINATION lib/c
 install(DIRECTORY configs DESTINATION share/viaduct PATTERN own_solver.toml EXCLUDE)
 install(FILES scripts/example.slurm scripts/example.pbs DESTINATION share/viaduct/scripts)
 install(DIRECTORY docs DESTINATION share/doc/viaduct)
-install(FILES README.md DESTINATION share/doc/viaduct)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/viaduct)
 
 function(viaduct_install_printed command file folder)
   set(printed ${PROJECT_BINARY_DIR}/generated/${file})

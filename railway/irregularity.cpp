@@ -94,10 +94,11 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
   std::vector<double> approach(cell_at(-near_approach), cell_at(0));
   const double gradient = approach.empty() ? 0 : boost::math::statistics::median(approach);
   for (double& mean : means) mean -= gradient;
-  means.insert(means.begin(), beyond + 1, means.front());
-  // Between far points it would make the corners ring.
-  if (means.size() < 2 * (x.size() + beyond)) sharpen(means);
-  Profile profile{x.front() - beyond * spacing, spacing, {means.begin(), means.end()}};
+  const bool is_dense = means.size() + 1 < 2 * x.size() + beyond;
+  const double run_out = std::ceil(profile_run_out / spacing);
+  means.insert(means.begin(), static_cast<std::size_t>(run_out) + 1, means.front());
+  if (is_dense) sharpen(means);  // between far points it would make the corners ring
+  Profile profile{x.front() - run_out * spacing, spacing, {means.begin(), means.end()}};
   profile.slopes.resize(std::bit_ceil(means.size()) + 2);
   return profile;
 }

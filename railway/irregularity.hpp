@@ -23,6 +23,10 @@ struct Profile {
   void serialize(auto& archive) { archive(origin, spacing, slopes); }
 };
 
+/// A measured profile's first slope goes on for so many metres before its first point. A train that
+/// runs against x reaches them only after it has left the deck.
+constexpr double profile_run_out = 200;
+
 /// Through levels, which count upwards, at two or more rising x. Points up to 2 m apart in equal
 /// steps get a smooth curve. Others are joined by straight lines, whose corners are rounded.
 Profile profile_through(std::span<const double> x, std::span<const double> levels);

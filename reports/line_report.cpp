@@ -50,8 +50,8 @@ std::string ranking_table(const LineOutcome& outcome) {
       "max_acceleration_ms2,train,speed_kmh,max_displacement_m,exceedance_probability");
   for (const RuleName& rule : rule_names) csv.text(fmt::format("{}_utilisation", rule.name));
   csv.cells(
-      "warning,verdict,permitted_line_speed_kmh,failure_probability,not_checked,narrowed,beyond_"
-      "lm71");
+      "warning,verdict,permitted_line_speed_kmh,failure_probability,"
+      "not_checked,narrowed,beyond_lm71");
   csv.end_row();
   const auto single = [](double value) { return static_cast<float>(value); };
   for (int rank = 1; const auto& [bridge, appraisal] : outcome.ranking) {
@@ -131,12 +131,10 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               {"Passes to, km/h", "number"},
               {"Line speed, km/h", "number"}},
              rows);
-  page.add(
-      "p.note",
-      "\"Passes to\" ends in the highest speed studied, and the permitted line speed is that "
-      "passing "
-      "speed over 1.2. A star marks a bridge with a warning in ranking.csv. For a bridge's full "
-      "report, run it as a case of its own.");
+  page.add("p.note",
+           "\"Passes to\" ends in the highest speed studied, and the permitted line speed is that "
+           "passing speed over 1.2. A star marks a bridge with a warning in ranking.csv. For a "
+           "bridge's full report, run it as a case of its own.");
   page.add("h2", "Inputs and assumptions");
   add_assumptions(assumptions, page);
   add_source(input, page);

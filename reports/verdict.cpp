@@ -134,7 +134,8 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
   if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
     return study.inquiry.settles || study.inquiry.seeks_rare_failures()
                ? "at no speed is the target shown to be met"
-               : "too few samples show no speed that meets the target; remove samples to find it";
+               : "at no speed that so few samples can show; remove samples from [sampling] to find "
+                 "it";
   }
   if (!speed)
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());

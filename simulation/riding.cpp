@@ -108,15 +108,15 @@ double Riding::room(Route route, bool beyond) const {
 
 void Riding::check_profile() const {
   const double before = train_->length() + reach_;
-  const double beyond =
-      train_->length() + bridge_->speed(study_->speeds_kmh.back()) * bridge_->free_seconds();
+  const double after_exit = bridge_->speed(study_->speeds_kmh.back()) * bridge_->free_seconds();
   for (const Route route : study_->routes(bridge_->model->symmetric)) {
+    const double beyond =
+        train_->length() + std::max(after_exit - (route.backwards ? profile_run_out : 0), 0.0);
     if (room(route, false) > before - 1e-6 && room(route, true) > beyond) continue;
     const Curves& shapes = bridge_->model->tracks[route.track].shapes;
     throw InputError(
         "{}: the profile runs from x_m = {:g} to {:g}, but the axles of {} run from {:g} to {:g} "
-        "in "
-        "a crossing at {:g} km/h; lengthen it, with x_m from the deck's start",
+        "in a crossing at {:g} km/h; lengthen it, with x_m from the deck's start",
         study_->origins.profile, study_->way.measured_from, study_->way.measured_to, train_->name,
         std::floor(shapes.start() - (route.backwards ? beyond : before)),
         std::ceil(shapes.end() + (route.backwards ? before : beyond)), study_->speeds_kmh.back());

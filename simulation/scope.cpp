@@ -147,11 +147,9 @@ void add_scope(const Study& study, const Dynamics& mean, Scope& scope) {
     scope.not_checked.push_back(
         {"earlier settings",
          "this run began in viaduct 0.1 and kept its settings, which by default left out low "
-         "speeds, "
-         "the peaks between speeds, the other direction, the sleepers' width, track defects, "
-         "uplift, "
-         "SW/0, the samples' twist and deflection, and their own limits and modes; run it again "
-         "without --resume"});
+         "speeds, the peaks between speeds, the other direction, the sleepers' width, track "
+         "defects, uplift, SW/0, the samples' twist and deflection, and their own limits and "
+         "modes; run it again without --resume"});
   }
   add_trains(study, *mean.structure, scope);
   add_speeds(study, scope);

@@ -23,6 +23,7 @@ speeds_kmh = [200, 259.2, 300]
 [analysis]
 modes = 3
 points_m = [5, 10, 15]
+refine_speeds = false
 [sampling]
 samples = 40
 [limits]

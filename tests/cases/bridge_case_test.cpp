@@ -62,7 +62,7 @@ TEST_CASE("speeds come as a count, a step, a list or one number") {
   CHECK(speeds("{ from = 100, to = 200, count = 3 }") == std::vector<double>{100, 150, 200});
   CHECK(speeds("{ from = 100, to = 100.3, step = 0.1 }") ==
         std::vector{100.0, 100.1, 100.2, 100.3});
-  CHECK(speeds("{ from = 100, to = 125, step = 10 }") == std::vector<double>{100, 110, 120});
+  CHECK(speeds("{ from = 100, to = 125, step = 10 }") == std::vector<double>{100, 110, 120, 125});
   CHECK(speeds("[300, 259.2]") == std::vector{259.2, 300.0});
   CHECK(speeds("300") == std::vector{300.0});
 }

@@ -87,7 +87,7 @@ TEST_CASE("trains are described by a few numbers") {
                     Contains("overlap"));
   CHECK_THROWS_WITH(train(regular + "000 }"),
                     Contains("axle_load_kN is 150000") && Contains("unit"));
-  CHECK_THROWS_WITH(train("HSLM-B"), Contains("axles = 10, spacing_m = 3.0"));
+  CHECK(train("HSLM-B").name == "HSLM-B10x3.5");
 }
 
 TEST_CASE(

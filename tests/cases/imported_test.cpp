@@ -79,6 +79,12 @@ SparseMatrix matrix_of(const std::string& text) {
   return read_symmetric_matrix(scratch.write("a.mtx", text));
 }
 
+std::string reasons(const Scope& scope) {
+  std::string all;
+  for (const Omission& omission : scope.not_checked) all += omission.reason;
+  return all;
+}
+
 }  // namespace
 
 TEST_CASE("sines that are read from tables give the reference peaks") {
@@ -127,13 +133,14 @@ TEST_CASE("faulty modes name their cause") {
                     Contains("vertical"));
 }
 
-TEST_CASE("too few modes for the code draw a warning") {
-  const auto warnings = [](const std::string& list) {
-    return case_of(of_modes, {}, {{"f.csv", list}, {"s.csv", sines()}}).warnings;
+TEST_CASE("too few modes for the code leave the acceleration unchecked") {
+  const auto omitted = [](const std::string& list) {
+    const Files files{{"f.csv", list}, {"s.csv", sines()}};
+    return reasons(appraisal_of(case_of(of_modes, {}, files)).scope);
   };
-  CHECK(warnings(listed).empty());
-  CHECK_THAT(warnings(listed.substr(0, listed.rfind("3,36"))).at(0),
-             Contains("ends at mode 2, of 16 Hz"));
+  CHECK_THAT(omitted(listed), !Contains("cut-off"));
+  CHECK_THAT(omitted(listed.substr(0, listed.rfind("3,36"))),
+             Contains("the imported modes end before the code's cut-off"));
 }
 
 TEST_CASE("matrices give the frequencies of their differences, and the reference peaks") {
@@ -207,23 +214,23 @@ TEST_CASE("a faulty Matrix Market file names its line and the cause") {
   CHECK_THROWS_WITH(matrix_of(text), Contains(words));
 }
 
-TEST_CASE("shapes on another scale than their masses, or with few rows, get a warning") {
-  const auto warnings = [](const std::string& frequencies, const std::string& shapes) {
+TEST_CASE("shapes on another scale than their masses, or with few rows, are implausible") {
+  const auto omitted = [](const std::string& frequencies, const std::string& shapes) {
     const Files files{{"f.csv", "mode,frequency_hz,damping_percent,modal_mass_kg\n" + frequencies},
                       {"s.csv", shapes}};
-    return fmt::to_string(fmt::join(case_of(of_modes, {"analysis.modes=1"}, files).warnings, ""));
+    return reasons(
+        case_of(of_modes, {"analysis.modes=1", "limits.waive=['twist', 'uplift']"}, files).scope);
   };
-  CHECK(warnings("1,4,1,2e5", sines()).empty());
-  CHECK_THAT(warnings("1,4,1,1", sines()), Contains("as if the deck had 0.1 kg/m"));
-  CHECK_THAT(warnings("1,4,1,2e5", "x_m,mode_1\n0,0\n10,1\n20,0"), Contains("10 m apart"));
+  CHECK(omitted("1,4,1,2e5", sines()).empty());
+  CHECK_THAT(omitted("1,4,1,1", sines()), Contains("as if the deck had 0.1 kg/m"));
+  CHECK_THAT(omitted("1,4,1,2e5", "x_m,mode_1\n0,0\n10,1\n20,0"), Contains("10 m apart"));
 }
 
-TEST_CASE("shapes that move beyond the spans get a warning") {
+TEST_CASE("shapes that move beyond the spans are implausible") {
   const Files files{{"f.csv", listed}, {"s.csv", sines(41)}};
-  const auto warnings = [&](const std::string& spans) {
-    return fmt::to_string(
-        fmt::join(case_of(of_modes, {"bridge.spans_m=" + spans}, files).warnings, ""));
+  const auto omitted = [&](const std::string& spans) {
+    return reasons(case_of(of_modes, {"bridge.spans_m=" + spans}, files).scope);
   };
-  CHECK_THAT(warnings("20"), Contains("only the deck from 0 to 20 is checked"));
-  CHECK_THAT(warnings("[20, 20]"), !Contains("is checked"));
+  CHECK_THAT(omitted("20"), Contains("only the deck from 0 to 20 is checked"));
+  CHECK_THAT(omitted("[20, 20]"), !Contains("is checked"));
 }

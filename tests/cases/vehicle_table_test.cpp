@@ -79,7 +79,7 @@ TEST_CASE("a profile that is wrong or too short names the cause") {
 TEST_CASE("a profile that leaves the vehicles no time to settle is warned of") {
   const auto warnings = [](const std::string& start) {
     return case_of(span_keys, {"traffic.trains=Manchester", "track.profile=p.csv"},
-                   {{"p.csv", "x_m,level_mm\n" + start + ",0\n200,1"}})
+                   {{"p.csv", "x_m,level_mm\n" + start + ",0\n500,1"}})
         .warnings;
   };
   CHECK_THAT(warnings("-50").at(0), Contains("too late for Manchester to settle"));
@@ -102,7 +102,6 @@ TEST_CASE("keys that do not go together are refused") {
       {{riding, "traffic.sleeper_spacing_m=0.6"}, "set layer = true"},
       {{riding, "analysis.time_step_s=1e-9"}, "raise time_step_s"},
       {{"analysis.time_step_s=1e-3"}, "applies to vehicles and to the direct method"},
-      {{"analysis={method='direct',refine_speeds=true}"}, "needs the modal method"},
       {{"analysis.method=user"}, "has no [solver]"},
       {{damper + "x_m=5}]", "analysis.method=modal"}, "need \"direct\""},
       {{damper + "x_m=25}]"}, "off the deck"},

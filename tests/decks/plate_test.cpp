@@ -45,8 +45,8 @@ double levy_hz(Rigidities d, double mass) {
   return low / hertz;
 }
 
-/// Of the same plate by Mindlin's theory, in its three potentials: the lowest mode with so many half
-/// waves along it, which is even or odd across it.
+/// Of the same plate by Mindlin's theory, in its three potentials: the lowest mode with so many
+/// half waves along it, which is even or odd across it.
 double mindlin_hz(double thickness, int half_waves, bool is_even) {
   constexpr double nu = 0.2;
   const double rigidity = 35e9 * std::pow(thickness, 3) / 12 / (1 - nu * nu);
@@ -115,8 +115,8 @@ TEST_CASE("a plate has Mindlin's frequencies at the default mesh, whether thick 
 
 TEST_CASE("a very thin plate does not lock on a coarse mesh, also with skew") {
   const std::vector<std::string> changes{"bridge.thickness_m=0.02", "bridge.skew_deg=30",
-                                         "analysis.elements_per_span=4", "analysis.elements_across=2",
-                                         "analysis.modes=3"};
+                                         "analysis.elements_per_span=4",
+                                         "analysis.elements_across=2", "analysis.modes=3"};
   CHECK_THAT(frequencies_of(case_of(plate_keys, changes)),
              Catch::Matchers::Approx(frequencies_of(case_of(thin_keys, changes))).epsilon(1e-4));
 }
@@ -179,7 +179,9 @@ TEST_CASE("with no Poisson's ratio, a plate under a central track is a beam in e
       "2e9]\n";
   const std::vector<std::string> changes{"analysis.modes=2", "analysis.elements_per_span=24"};
   const Appraisal plate = appraisal_of(case_of(
-      common + "model = 'plate'\nwidth_m = 2\nthickness_m = [1.1, 1.3]\npoisson = 0", changes));
+      common +
+          "model = 'plate'\nwidth_m = 2\nthickness_m = [1.1, 1.3]\npoisson = 0\nGA_N = 'rigid'",
+      changes));
   const Appraisal beam = appraisal_of(case_of(
       common + "section = { shape = 'rectangle', width_m = 2, height_m = [1.1, 1.3] }", changes));
   for (const auto& [effect, most] : beam.extremes) {

@@ -65,7 +65,7 @@ TEST_CASE("a stiff deck rocks on two elastic bearings as a rigid body does") {
       GENERATE(table<std::string, double>({{"", 6}, {"bearing_spacing_m = 4", 4}}));
   const std::vector<double> hz =
       frequencies_of(case_of(box_keys + "support_stiffness_N_per_m = 1e8\n" + key,
-                             {"bridge.GJ_Nm2=1e14", "bridge.EI_Nm2=1e15", "analysis.modes=3"}));
+                             {"bridge.GJ_Nm2=1e14", "bridge.EI_Nm2=5e13", "analysis.modes=3"}));
   const double rocking = std::sqrt(2 * 1e8 * spacing * spacing / 4 / (20 * 1.8e5)) / hertz;
   CHECK(hz[spacing == 6 ? 1 : 0] == Approx(rocking).epsilon(1e-3));
 }

@@ -6,6 +6,7 @@
 #include "simulation/appraisal.hpp"
 #include "simulation/simulator.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/studies.hpp"
 
 namespace viaduct {
 
@@ -27,10 +28,7 @@ std::vector<double> frequencies_of(const BridgeCase& input) {
 }
 
 Peaks peaks_of(const BridgeCase& input, const Kernels& kernels) {
-  const Study& study = input.study;
-  Simulator simulator(study, kernels, input.mean_bridge.model);
-  simulator.run({0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}});
-  return simulator.peaks();
+  return swept_peaks(input.study, kernels, input.mean_bridge.model);
 }
 
 RoutePeaks first_peaks(const BridgeCase& input) {

@@ -1,7 +1,7 @@
 // Studies that many tests start from.
 #include "tests/support/studies.hpp"
 
-#include "simulation/simulator.hpp"
+#include "simulation/crossing_solver.hpp"
 
 namespace viaduct {
 
@@ -41,10 +41,20 @@ Study random_study(int samples) {
   return study;
 }
 
+Peaks swept_peaks(const Study& study, const Kernels& kernels, SharedModel mean) {
+  Deck deck(study, std::move(mean));
+  std::vector<Dynamics> samples;
+  for (int i = 0; i < study.samples; ++i)
+    samples.emplace_back(deck.analyse(draw_sample(study, i, {}))).sample = i;
+  Solvers solvers(study, kernels);
+  const Task task{0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}};
+  Peaks peaks;
+  CrossingSolver(study, solvers, study.analysis.method, false).sweep(task, samples, peaks);
+  return peaks;
+}
+
 Peaks simulate(const Study& study, const Sweeper& sweeper) {
-  Simulator simulator(study, {sweeper});
-  simulator.run({0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}});
-  return simulator.peaks();
+  return swept_peaks(study, {sweeper}, nullptr);
 }
 
 }  // namespace viaduct

@@ -6,6 +6,7 @@
 
 #include "compute/host.hpp"
 #include "railway/study.hpp"
+#include "simulation/kernels.hpp"
 #include "simulation/modal_solver.hpp"
 #include "simulation/peaks.hpp"
 
@@ -23,6 +24,8 @@ Study crossing_study(const std::vector<double>& spans, int modes, std::vector<do
 /// The 20 m span with random mass, stiffness and damping, under two trains at seven speeds.
 Study random_study(int samples);
 
+/// Of every sample at the study's own speeds, with no search and no checks.
+Peaks swept_peaks(const Study& study, const Kernels& kernels, SharedModel mean);
 Peaks simulate(const Study& study, const Sweeper& sweeper = host_sweep);
 
 }  // namespace viaduct
