@@ -112,7 +112,7 @@ void Riding::check_profile() const {
   for (const Route route : study_->routes(bridge_->model->symmetric)) {
     const double beyond =
         train_->length() + std::max(after_exit - (route.backwards ? profile_run_out : 0), 0.0);
-    if (room(route, false) > before - 1e-6 && room(route, true) > beyond) continue;
+    if (room(route, false) > before - 1e-6 && room(route, true) > beyond - 1e-6) continue;
     const Curves& shapes = bridge_->model->tracks[route.track].shapes;
     throw InputError(
         "{}: the profile runs from x_m = {:g} to {:g}, but the axles of {} run from {:g} to {:g} "

@@ -47,14 +47,15 @@ TEST_CASE(
   CHECK(check.limit == Approx(20.0 / 600));
 }
 
-TEST_CASE("Load Model 71 leaves a span unloaded where it would relieve, and loads both tracks") {
+TEST_CASE("the static load models leave a span unloaded where they would relieve, and load both tracks") {
   const auto sag = [](const std::string& bridge, const std::string& spans) {
     return case_of(bridge, {"bridge.spans_m=" + spans}).mean_bridge.model->effects.at(0).lm71;
   };
   // With one of two spans loaded, a spread load gives 0.703 of the simple deflection, and a central
-  // one 0.72. With both loaded it would be under 0.55.
+  // one 0.72. With both loaded it would be under 0.55. On the simple span, SW/0 would give 1.049
+  // times LM71's deflection.
   const double simple = sag(span_keys, "20").on_one_track;
-  CHECK(sag(span_keys, "[20, 20]").on_one_track / simple == Approx(0.712).margin(0.009));
+  CHECK(sag(span_keys, "[20, 20]").on_one_track / simple == Approx(1.049 * 0.712).margin(0.009));
   const std::string twisting =
       span_keys + "GJ_Nm2 = 2e14\npolar_inertia_kgm2_per_m = 1e5\ntrack_offsets_m = [-2, 2]";
   CHECK(sag(twisting, "20").on_all_tracks == Approx(2 * simple).epsilon(1e-3));

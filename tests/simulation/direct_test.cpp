@@ -32,10 +32,6 @@ History history_of(const BridgeCase& input) {
   return history_of(input.study, input.mean_bridge, {0, 0, input.study.speeds_kmh.front()}, 10);
 }
 
-const std::vector<float>& series(const History& history, std::string_view column) {
-  return std::ranges::find(history.series, column, &Series::column)->values;
-}
-
 }  // namespace
 
 TEST_CASE("direct gives the reference peaks") {
@@ -176,7 +172,7 @@ TEST_CASE("a wheel leaves a crest that it cannot follow, and falls freely") {
   const BridgeCase input =
       case_of(span_keys,
               {"analysis.method=direct", "traffic.speeds_kmh=72", "track.profile=drop.csv",
-               "bridge.EI_Nm2=2e11", "analysis.modes=1", stiff_mass},
+               "bridge.EI_Nm2=2e11", "analysis.modes=1", stiff_mass, one_way},
               {{"drop.csv", "x_m,level_mm\n0,0\n5,0\n45,-2000"}});
   const History history = history_of(input);
   const std::vector<float>& unloading = series(history, "wheel_unloading");

@@ -109,7 +109,7 @@ TEST_CASE("continuity, clamping, overhangs, springs and shear have their statics
         near(load * (400 / (48 * ei) + 0.25 / 2e9)));
 
   // The axle leaves by the tip, where it does most.
-  const auto tip = under_one_axle(span_keys + "overhangs_m = [0, 7]");
+  const auto tip = under_one_axle(span_keys + "overhangs_m = [0, 7]", {one_way});
   CHECK(tip.at(Effect::moment).value == near(7 * load));
   CHECK(tip.at(Effect::reaction).value == near(load * 27 / 20));
   CHECK(tip.at(Effect::reaction).spot.x == 20);
@@ -179,7 +179,7 @@ TEST_CASE("an examined crossing has the sweep's peaks, and its history reaches t
 TEST_CASE("a train that runs backwards meets the deck's mirror image") {
   const auto peak = [](const std::string& spans, bool both) {
     return simulate(case_of(span_keys, {"bridge.spans_m=" + spans, "analysis.modes=4",
-                                        both ? "traffic.both_directions=true" : "kind=bridge"})
+                                        both ? "kind=bridge" : one_way})
                         .study)
         .accelerations[0];
   };
@@ -206,7 +206,7 @@ TEST_CASE("axles spread over sleepers give the closed form's peaks for three loa
 TEST_CASE(
     "the ranges along the deck are those of the histories at each place, whatever is skipped") {
   const BridgeCase input =
-      case_of(span_keys, {"bridge.spans_m=[14, 22]", "analysis.elements_per_span=20"});
+      case_of(span_keys, {"bridge.spans_m=[14, 22]", "analysis.elements_per_span=20", one_way});
   Examiner examiner(input.study, input.mean_bridge.model, input.study.trains[0]);
   const std::array speeds_kmh{260.0, 150.0, 330.0, 262.0};
   Profiles profiles;

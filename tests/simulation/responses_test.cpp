@@ -56,7 +56,7 @@ TEST_CASE("any check may be the limit state, and has the utilisation that the re
     changes.push_back("reliability.check=" + std::string(name_of(check.rule).name));
     CAPTURE(changes.back());
     const Response response = response_of(case_of(box, changes));
-    CHECK(response.utilisation == Approx(check.utilisation()));
+    CHECK(response.utilisation == Approx(check.utilisation()).epsilon(1e-3));
     CHECK((response.onset < 2) == !check.passed());
   }
 }

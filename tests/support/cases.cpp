@@ -1,6 +1,7 @@
 // Cases from a few lines of text.
 #include "tests/support/cases.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "simulation/appraisal.hpp"
@@ -35,6 +36,10 @@ RoutePeaks first_peaks(const BridgeCase& input) {
   const Peaks peaks = peaks_of(input);
   return {peaks.displacements[0], peaks.accelerations[0], peaks.details.at(0).vehicle_acceleration,
           peaks.details[0].wheel_unloading};
+}
+
+const std::vector<float>& series(const History& history, std::string_view column) {
+  return std::ranges::find(history.series, column, &Series::column)->values;
 }
 
 double order_of(const std::vector<float>& coarse, const std::vector<float>& middle,

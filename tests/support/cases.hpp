@@ -8,6 +8,7 @@
 
 #include "cases/bridge_case.hpp"
 #include "railway/appraisal.hpp"
+#include "railway/history.hpp"
 #include "simulation/kernels.hpp"
 #include "simulation/peaks.hpp"
 
@@ -20,6 +21,8 @@ inline const std::string plate_keys =
     "model = 'plate'\nspans_m = 20\nwidth_m = 10\nthickness_m = 0.3\nE_Pa = 35e9\npoisson = 0.2\n"
     "density_kg_per_m3 = 2500\n";
 
+inline const std::string one_way = "traffic.both_directions=false";
+
 using Files = std::map<std::string, std::string>;
 
 /// `bridge` starts at line 2 of deck.toml. Unless `changes` say otherwise, there is 1 % damping,
@@ -31,6 +34,7 @@ std::vector<double> frequencies_of(const BridgeCase& input);
 Peaks peaks_of(const BridgeCase& input, const Kernels& kernels = {});
 /// Of the first crossing of a case that has plain peaks.
 RoutePeaks first_peaks(const BridgeCase& input);
+const std::vector<float>& series(const History& history, std::string_view column);
 /// From the first rows of three histories, each with half the step of the last.
 double order_of(const std::vector<float>& coarse, const std::vector<float>& middle,
                 const std::vector<float>& fine, std::size_t rows);

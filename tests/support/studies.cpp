@@ -22,6 +22,7 @@ Study crossing_study(const std::vector<double>& spans, int modes, std::vector<do
   study.speeds_kmh = {speed_kmh};
   study.analysis.modes = modes;
   study.analysis.refine_speeds = false;
+  study.both_directions = false;
   study.waived = {"deflection", "uplift"};
   study.analysis.points = std::move(points);
   for (const Property property : properties_of(Model::beam))
