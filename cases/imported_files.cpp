@@ -90,7 +90,7 @@ std::optional<std::string> rows_beyond(const ImportedFiles& files, const ModalMo
 
 /// A span that is taken too long is allowed too much deflection, and gets too low a factor Φ.
 std::optional<std::string> missing_support(const ImportedDeck& deck, const Structure& structure) {
-  for (const double x : inner_supports(deck.modes.frequencies, deck.tracks.front())) {
+  for (const double x : inner_supports(deck.modes.frequencies, deck.tracks.front().shapes)) {
     const auto is_near = [&](double mark) {
       return std::abs(mark - x) < 0.1 * structure.span_at(x);
     };
@@ -102,17 +102,24 @@ std::optional<std::string> missing_support(const ImportedDeck& deck, const Struc
 }
 
 /// Of the first so many modes of the list, with unit modal mass.
-std::vector<Curves> read_shapes(const ImportedFiles& files, std::span<const ListedMode> modes,
-                                double length) {
-  std::vector<std::string> columns;
-  for (const ListedMode& mode : modes) columns.push_back(fmt::format("mode_{}", mode.number));
-  std::vector<Curves> tracks;
-  for (const auto& file : files.tracks) {
+std::vector<Track> read_shapes(const ImportedFiles& files, std::span<const ListedMode> modes,
+                               double length) {
+  const auto read = [&](const std::filesystem::path& file, std::string_view line) {
+    std::vector<std::string> columns;
+    for (const ListedMode& mode : modes) columns.push_back(fmt::format("{}_{}", line, mode.number));
     TrackTable table = read_track(files, file, columns, length);
-    for (std::size_t i = 0; i < table.values.size(); ++i) {
+    for (std::size_t i = 0; i < table.values.size(); ++i)
       table.values[i] /= std::sqrt(modes[i % modes.size()].modal_mass);
-    }
-    tracks.push_back(interpolate(std::move(table.x), table.values));
+    return table;
+  };
+  const auto curves = [](const TrackTable& table) { return interpolate(table.x, table.values); };
+  std::vector<Track> tracks;
+  for (const auto& file : files.tracks) {
+    const TrackTable centre = read(file, "mode");
+    Track& track = tracks.emplace_back();
+    track.shapes = curves(centre);
+    if (centre.has_sleeper_ends)
+      track.sleeper_ends = {curves(read(file, "left")), curves(read(file, "right"))};
   }
   return tracks;
 }
@@ -240,8 +247,8 @@ std::vector<double> spans_in(const ImportedFiles& files) {
         modes.frequencies, along(matrices.tracks.front(), modes.vectors, matrices.system->order()));
   } else {
     const std::vector<ListedMode> listed = lowest_listed(files, most_modes);
-    supports =
-        inner_supports(circular_frequencies(listed), read_shapes(files, listed, length).front());
+    supports = inner_supports(circular_frequencies(listed),
+                              read_shapes(files, listed, length).front().shapes);
   }
   supports.push_back(length);
   std::adjacent_difference(supports.begin(), supports.end(), supports.begin());

@@ -69,7 +69,9 @@ TrackTable read_track_table(const std::filesystem::path& file,
   for (const std::string& name : columns) {
     wanted.push_back(table.required_column(
         name, name == "dof" ? "it is the matrices' row for each point's deflection"
-                            : "each listed mode needs its shape"));
+              : name.starts_with("mode_")
+                  ? "each listed mode needs its shape"
+                  : "give both ends of the sleepers for each listed mode, or neither"));
   }
   std::map<double, std::pair<std::vector<double>, std::string>> rows;
   while (table.next()) {
@@ -89,6 +91,10 @@ TrackTable read_track_table(const std::filesystem::path& file,
   }
   if (rows.size() < 3) throw InputError("{}: a track needs at least three rows", table.place());
   TrackTable track;
+  track.has_sleeper_ends = std::ranges::any_of(columns, [&](const std::string& name) {
+    return name.starts_with("mode_") &&
+           (table.column("left" + name.substr(4)) || table.column("right" + name.substr(4)));
+  });
   for (auto& [at, row] : rows) {
     track.x.push_back(at);
     track.values.insert(track.values.end(), row.first.begin(), row.first.end());

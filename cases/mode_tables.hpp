@@ -23,6 +23,7 @@ struct TrackTable {
   std::vector<double> x;
   std::vector<double> values;       ///< row by row
   std::vector<std::string> places;  ///< of each row
+  bool has_sleeper_ends = false;    ///< whether the table has columns such as left_1 and right_1
 };
 
 /// The column x_m, and the values in the named ones.

@@ -14,22 +14,47 @@
 namespace viaduct {
 namespace {
 
-/// Where the tracks lie is not known, so each one's offset is its number.
+// Where the tracks lie is not known. So each one's offset is its number, and its sleepers end this
+// far to either side.
+constexpr double half_sleeper = 0.25;
+
 double offset_of(std::size_t track) { return static_cast<double>(track); }
 
-std::size_t track_at(double offset) { return static_cast<std::size_t>(offset); }
+std::size_t track_at(double offset) { return std::lround(offset); }
+
+/// Of every line whose shapes are known.
+std::vector<double> known_offsets(std::span<const Track> tracks) {
+  std::vector<double> offsets;
+  for (std::size_t track = 0; track < tracks.size(); ++track) {
+    for (const double side : {-half_sleeper, 0.0, half_sleeper}) {
+      if (side == 0 || !tracks[track].sleeper_ends.empty())
+        offsets.push_back(offset_of(track) + side);
+    }
+  }
+  return offsets;
+}
+
+const Curves& shapes_at(std::span<const Track> tracks, double offset) {
+  const Track& track = tracks[track_at(offset)];
+  const double side = offset - offset_of(track_at(offset));
+  return side == 0 ? track.shapes : track.sleeper_ends[side < 0 ? 0 : 1];
+}
 
 /// With no more than its frequencies and its tracks.
 ModalModel lowest_modes(const ImportedDeck& deck, std::size_t count) {
   ModalModel model;
   model.frequencies = deck.modes.frequencies;
   model.frequencies.resize(count);
-  for (const Curves& shapes : deck.tracks)
-    model.tracks.emplace_back().shapes = first_curves(shapes, count);
+  for (const Track& whole : deck.tracks) {
+    Track& track = model.tracks.emplace_back();
+    track.shapes = first_curves(whole.shapes, count);
+    for (const Curves& end : whole.sleeper_ends)
+      track.sleeper_ends.push_back(first_curves(end, count));
+  }
   return model;
 }
 
-ImportedDeck listed(std::vector<double> frequencies, std::vector<Curves> tracks) {
+ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) {
   ImportedDeck deck;
   deck.modes.frequencies = std::move(frequencies);
   deck.tracks = std::move(tracks);
@@ -153,7 +178,7 @@ Curves along(const TrackNodes& track, std::span<const double> vectors, std::size
 }
 
 ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
-                           std::vector<Curves> tracks) {
+                           std::vector<Track> tracks) {
   ImportedDeck deck = listed(std::move(frequencies), std::move(tracks));
   const ModalModel all = lowest_modes(deck, deck.modes.frequencies.size());
   deck.sag_spots = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
@@ -171,8 +196,9 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
   for (int count = asked.value_or(next_mode_count(0));; count = next_mode_count(count)) {
     modes = system.lowest(count);
     orient(along(tracks[0], modes.vectors, order), modes);
-    std::vector<Curves> shapes;
-    for (const TrackNodes& track : tracks) shapes.push_back(along(track, modes.vectors, order));
+    std::vector<Track> shapes;
+    for (const TrackNodes& track : tracks)
+      shapes.emplace_back().shapes = along(track, modes.vectors, order);
     deck = listed(modes.frequencies, std::move(shapes));
     deck.modes.is_whole = std::ssize(modes.frequencies) < count;
     if (asked || count > most_modes || modes_by_code(deck.modes, least_scale)) break;
@@ -198,17 +224,17 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
   model.extra_damping = deck->extra_damping;
   model.unknowns = deck->unknowns;
   survey(structure, std::nullopt, model);
-  std::vector<double> offsets;
-  while (offsets.size() < model.tracks.size()) offsets.push_back(offset_of(offsets.size()));
   add_points(
-      structure, readout, offsets, [&](double y) { return model.tracks[track_at(y)].shapes; },
-      model);
+      structure, readout, known_offsets(model.tracks),
+      [&](double y) { return shapes_at(model.tracks, y); }, model);
   if (readout.full) {
     FullModel& full = model.full.emplace(deck->full ? *deck->full : of_modes(model));
     full.shapes.resize(count * full.mass.order);
+    const auto line_at = [&](double y) {
+      return deck->full ? full.tracks[track_at(y)][0] : line_of(shapes_at(model.tracks, y));
+    };
     complete_full_model(
-        readout, [&](double y) { return full.tracks[track_at(y)][0]; },
-        [&](double /*y*/) { return full.tracks[0][0]; }, model);
+        readout, line_at, [&](double /*y*/) { return full.tracks[0][0]; }, model);
   }
   add_imported_effect(structure, sags(structure, model, deck->sag_spots), deck->sag_influences,
                       model);

@@ -14,7 +14,7 @@ namespace viaduct {
 /// Frequencies are circular and rising, and the shapes on each track have unit modal mass. With no
 /// stiffness there are no forces, and deflections come from these modes alone.
 ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
-                           std::vector<Curves> tracks);
+                           std::vector<Track> tracks);
 
 /// Three or more points of a track, in rising order, and the unknown that is each one's deflection.
 struct TrackNodes {

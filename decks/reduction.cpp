@@ -94,6 +94,12 @@ std::vector<Outline> outlines_of(const Structure& structure, const Mesh& mesh,
   return drawing.outlines;
 }
 
+/// The y of a place along a track's sleepers, from -1/2 at their left end to 1/2 at their right.
+double on_sleeper(const Structure& structure, double track, double share) {
+  const double y = track + share * sleeper_length;
+  return structure.width == 0 ? y : std::clamp(y, -structure.width / 2, structure.width / 2);
+}
+
 /// The y of lines that show the peak of the whole width under the sleepers. A beam's section is
 /// rigid, so its outermost two will do, or its centre line if nothing makes it twist.
 std::vector<double> under_sleepers(const Structure& structure, const Readout& readout) {
@@ -104,14 +110,12 @@ std::vector<double> under_sleepers(const Structure& structure, const Readout& re
         std::ranges::none_of(readout.attachments, is_off_centre)) {
       return {0};
     }
-    return {left - sleeper_length / 2, right + sleeper_length / 2};
+    return {on_sleeper(structure, left, -0.5), on_sleeper(structure, right, 0.5)};
   }
   std::set<double> offsets;
   for (const double track : structure.tracks) {
-    for (const double share : {-0.5, -0.25, 0.0, 0.25, 0.5}) {
-      offsets.insert(
-          std::clamp(track + share * sleeper_length, -structure.width / 2, structure.width / 2));
-    }
+    for (const double share : {-0.5, -0.25, 0.0, 0.25, 0.5})
+      offsets.insert(on_sleeper(structure, track, share));
   }
   return {offsets.begin(), offsets.end()};
 }
@@ -176,6 +180,11 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
     track.shapes = along_track(mesh, offset, modes.vectors);
     const std::vector<Rail> rails = mesh.rails(offset);
     if (mesh.skew != 0) track.rail_shifts = {rails.front().shift, rails.back().shift};
+    if (readout.effects != Gauged::all || !structure.twists()) continue;
+    for (const double end : {-0.5, 0.5}) {
+      track.sleeper_ends.push_back(
+          deflections_along(mesh, {on_sleeper(structure, offset, end)}, modes.vectors));
+    }
   }
   survey(structure, half_wave, model);
   if (!mesh.is_plate && structure.twists()) model.fundamental = bending_mode(mesh, modes);

@@ -17,7 +17,7 @@ namespace {
 
 constexpr double enough_seconds = 0.1;
 
-/// HSLM-A at 60 speeds over a 20 m span of 4 Hz, with 3 modes and 3 points.
+/// HSLM-A at 60 speeds over a 20 m span of 4 Hz, with 3 modes and 3 points: the sweep alone.
 Study benchmark_study() {
   Study study;
   study.mean.set(Property::span, 20);
@@ -30,6 +30,8 @@ Study benchmark_study() {
   for (int i = 0; i < 60; ++i) study.speeds_kmh.push_back(std::lerp(144, 420, i / 59.0));
   study.analysis.modes = 3;
   study.analysis.points = {5, 10, 15};
+  study.analysis.refine_speeds = false;
+  study.waived = {"deflection", "uplift"};
   return study;
 }
 

@@ -28,13 +28,16 @@ struct Track {
   /// How far ahead of the track's centre each rail meets a line across the deck, such as its end.
   std::vector<double> rail_shifts{0};
   bool ends_move = false;  ///< so an axle's force jumps as it enters and leaves
+  /// The shapes under the sleepers' left and right ends, or none. A mesh gives them only for
+  /// export.
+  std::vector<Curves> sleeper_ends;
 
   /// Where the centre is when a rail is one of these distances beyond x.
   [[nodiscard]] std::vector<double> passing(double x, std::span<const double> beyond) const;
   /// Where a rail enters or leaves the deck.
   [[nodiscard]] std::vector<double> corners() const;
 
-  void serialize(auto& archive) { archive(shapes, rail_shifts, ends_move); }
+  void serialize(auto& archive) { archive(shapes, rail_shifts, ends_move, sleeper_ends); }
 };
 
 /// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.
@@ -82,7 +85,7 @@ struct ModeList {
 struct ImportedDeck {
   ModeList modes;
   std::vector<double> extra_damping;  ///< as in a ModalModel
-  std::vector<Curves> tracks;         ///< the shapes, of unit modal mass
+  std::vector<Track> tracks;          ///< only their shapes, of unit modal mass
   std::vector<Spot> sag_spots;
   std::vector<Curves> sag_influences;  ///< on each track, a line for each of those
   std::size_t unknowns = 0;            ///< of its matrices, if it has them

@@ -37,7 +37,7 @@ ImportanceSampler::ImportanceSampler(const LimitState& state, const Goal& goal,
       leads_(std::move(leads)),
       seed_(seed),
       batch_size_(batch_size_for(samples)),
-      scouts_(state.speeds, goal.target),
+      scouts_(state.speeds, ScoutCount::spread_for(goal.target)),
       noise_(NoiseTail::of(state, subseed(seed, 0))),
       failures_(state.speeds) {
   mixture_.add({Normals(state.dimensions), scouts_.spread(), 1});

@@ -11,6 +11,9 @@
 namespace viaduct {
 namespace {
 
+/// Only a run that began in version 0.1 has no target. Its logbook holds scouts of this spread.
+constexpr double format_1_spread = 2.2;
+
 /// Systematic resampling: so many of the points, each as often as its weight deserves.
 std::vector<Normals> resampled(std::span<const WeightedPoint> points, std::int64_t count,
                                double offset) {
@@ -30,7 +33,8 @@ std::vector<Normals> resampled(std::span<const WeightedPoint> points, std::int64
 
 Surrogate::Surrogate(const LimitState& state, const Fitter& fit, std::optional<double> target,
                      std::int64_t samples, std::uint64_t seed)
-    : state_(&state), scouts_(state.speeds, target) {
+    : state_(&state),
+      scouts_(state.speeds, target ? ScoutCount::spread_for(target) : format_1_spread) {
   constexpr int refinements = 4;
   constexpr std::int64_t candidates = 4000;
   const std::int64_t each = samples / (2 * refinements);

@@ -9,8 +9,9 @@
 
 namespace viaduct {
 
-ScoutCount::ScoutCount(int speeds, std::optional<double> target)
-    : spread_(std::max(2.5, target ? -normal_quantile(*target) / 1.5 : 0)), onsets_(speeds + 1) {}
+double ScoutCount::spread_for(std::optional<double> target) {
+  return std::max(2.5, target ? -normal_quantile(*target) / 1.5 : 0);
+}
 
 void ScoutCount::add(const Response& response) {
   ++scouts_;

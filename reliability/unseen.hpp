@@ -20,8 +20,10 @@ class ScoutCount {
   /// unfavourable, than in a half-space of the same probability, down to about 1e-8.
   static constexpr double wedge = 4;
 
-  /// With a spread that lets a few hundred scouts show that the target is met.
-  ScoutCount(int speeds, std::optional<double> target);
+  /// The spread that lets a few hundred scouts show that the target is met.
+  static double spread_for(std::optional<double> target);
+
+  ScoutCount(int speeds, double spread) : spread_(spread), onsets_(speeds + 1) {}
 
   void add(const Response& response);
 

@@ -50,6 +50,33 @@ std::vector<double> scales_of(const Dynamics& bridge) {
   return sizes;
 }
 
+std::string shape_table(const Track& track, std::span<const double> rows,
+                        std::span<const double> scales) {
+  CsvWriter csv;
+  const auto name_columns = [&](std::string_view line) {
+    for (std::size_t m = 0; m < scales.size(); ++m) csv.text(fmt::format("{}_{}", line, m + 1));
+  };
+  const auto write_values = [&](const Curves& shapes, double x) {
+    constexpr double rounding = 1e-7;  // at a support
+    for (auto scale = scales.begin(); const double value : shapes.values(x)) {
+      const double size = value / *scale++;
+      csv.number(static_cast<float>(std::abs(size) < rounding ? 0 : size));
+    }
+  };
+  csv.text("x_m");
+  name_columns("mode");
+  if (!track.sleeper_ends.empty()) std::ranges::for_each(std::array{"left", "right"}, name_columns);
+  csv.end_row();
+  for (const double x : rows) {
+    csv.number(static_cast<float>(x));
+    write_values(track.shapes, x);
+    for (const Curves& end : track.sleeper_ends)
+      write_values(end, std::clamp(x, end.start(), end.end()));
+    csv.end_row();
+  }
+  return csv.take_rows();
+}
+
 }  // namespace
 
 void write_mode_tables(const Dynamics& bridge, const OutputFolder& folder) {
@@ -65,19 +92,8 @@ void write_mode_tables(const Dynamics& bridge, const OutputFolder& folder) {
   folder.write("modes.csv", csv.take_rows());
 
   for (const Track& track : model.tracks) {
-    csv.text("x_m");
-    for (std::size_t m = 0; m < model.modes(); ++m) csv.text(fmt::format("mode_{}", m + 1));
-    csv.end_row();
-    for (const double x : rows_along(bridge, track)) {
-      csv.number(static_cast<float>(x));
-      for (auto scale = scales.begin(); const double value : track.shapes.values(x)) {
-        const double size = value / *scale++;
-        csv.number(
-            static_cast<float>(std::abs(size) < 1e-7 ? 0 : size));  // rounding's, at a support
-      }
-      csv.end_row();
-    }
-    folder.write(&track == &model.tracks.front() ? "shapes.csv" : "shapes_2.csv", csv.take_rows());
+    const char* name = &track == &model.tracks.front() ? "shapes.csv" : "shapes_2.csv";
+    folder.write(name, shape_table(track, rows_along(bridge, track), scales));
   }
 }
 

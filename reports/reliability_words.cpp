@@ -103,8 +103,11 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
   const Exceedance exceedance = exceedance_of(study, found);
   std::vector<std::string> all = found.warnings;
   if (inquiry.seeks_rare_failures() && found.failures.scheme != inquiry.scheme) {
-    all.push_back(fmt::format("method = \"{}\" missed a way of failing, so the probability is {}",
-                              name_of(inquiry.scheme, scheme_names), scheme_text(found)));
+    const bool is_overruled =
+        found.failures.is_cross_checked || inquiry.scheme != Scheme::surrogate;
+    all.push_back(fmt::format(
+        "method = \"{}\" {}, so the probability is {}", name_of(inquiry.scheme, scheme_names),
+        is_overruled ? "missed a way of failing" : "gave no sure estimate", scheme_text(found)));
   }
   if (inquiry.precision && exceedance.probability == 0) {
     all.push_back(fmt::format("no bridge failed, so there is a bound and no precision{}",

@@ -67,8 +67,10 @@ std::string spot_text(const Study& study, const Spot& spot) {
   if (!spot.is_known()) return "a place of the routine's own";
   std::string along = fmt::format("x = {:g} m", std::round(100 * spot.x) / 100);
   if (spot.offset == 0) return along;
-  return study.twists() ? fmt::format("{}, y = {:.3g} m", along, spot.offset)
-                        : along + " on track 2";
+  if (study.twists()) return fmt::format("{}, y = {:.3g} m", along, spot.offset);
+  const double track = std::round(spot.offset);  // of an imported deck
+  const char* side = spot.offset < track ? "left of" : spot.offset > track ? "right of" : "on";
+  return fmt::format("{} {} track {:g}", along, side, track + 1);
 }
 
 std::string probability_text(const Exceedance& exceedance) {

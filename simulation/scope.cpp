@@ -141,7 +141,9 @@ void add_scope(const Study& study, const Dynamics& mean, Scope& scope) {
                         lack)},
            scope);
     }
-    scope.assumed.emplace_back("the track's centre line stands for the width under its sleepers");
+    const auto lacks_width = [](const Track& track) { return track.sleeper_ends.empty(); };
+    if (std::ranges::any_of(mean.model->tracks, lacks_width))
+      scope.assumed.emplace_back("the track's centre line stands for the width under its sleepers");
   }
   if (study.resumes_format_1) {
     scope.not_checked.push_back(

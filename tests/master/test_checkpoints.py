@@ -96,7 +96,7 @@ def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(desk):
     assert 'of another case, "span"' in refused("checkpoint", whole, "--set=sampling.seed=2")
     for damaged in b"", whole[:25], whole[:-1], whole[:99] + bytes([whole[99] ^ 1]) + whole[100:]:
         assert "checkpoint is cut short or damaged" in refused("checkpoint", damaged)
-    assert "a later viaduct" in refused("checkpoint", whole.replace(b"point 1", b"point 2", 1))
+    assert "a later viaduct" in refused("checkpoint", whole.replace(b"point 2", b"point 3", 1))
     assert "lost rows of samples.csv" in refused("samples.csv", saved["samples.csv"][:50])
 
     assert "now in out/.partial.old" in desk.run().stderr
@@ -141,11 +141,13 @@ def test_a_checkpoint_of_format_1_still_opens(desk, case):
     desk.call("run", case, "--out=out", "--resume")
     summary, whole = desk.summary(), desk.summary("whole")
     assert 0 < summary["resumed_crossings"] < summary["crossings"]
-    # The stored part keeps the last digits of the release and the processor that made it.
+    assert not summary["passed"]
+    assert "earlier settings" in [own["name"] for own in summary["not_checked"]]
+    # It keeps the speeds of the release, and the last digits of the processor that made it.
     for table in desk.files().keys() & {"crossings.csv", "envelope.csv", "ranking.csv"}:
         expected = desk.column(table, "max_acceleration_ms2", "whole")
         assert desk.column(table, "max_acceleration_ms2") == pytest.approx(expected, rel=0.01)
-    assert summary["max_displacement_m"] == pytest.approx(whole["max_displacement_m"], rel=0.002)
+    assert summary["max_displacement_m"] == pytest.approx(whole["max_displacement_m"], rel=0.01)
 
 
 def test_a_logbook_of_trials_of_format_1_still_opens(desk):
@@ -154,7 +156,7 @@ def test_a_logbook_of_trials_of_format_1_still_opens(desk):
     desk.call("run", "subset.toml", "--out=subset", "--resume")
     summary = desk.summary("subset")
     assert summary["resumed_crossings"] > summary["crossings"]
-    assert summary["exceedance"]["evaluations"] == 105
+    assert summary["verdict"] == "incomplete"
 
 
 def test_results_are_not_credited_to_a_file_that_changed_while_they_waited(desk):

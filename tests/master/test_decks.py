@@ -58,9 +58,7 @@ def test_modes_that_are_written_and_read_back_give_the_same_peaks(desk, deck):
 
 def test_refinement_raises_the_summary_and_keeps_the_grid(desk):
     coarse = [*FIXED, "--set=traffic.speeds_kmh={ from = 145, to = 415, step = 10 }"]
-    done = desk.run(*coarse, out="coarse")
-    assert "may miss" in done.stdout
-    assert "may miss" in desk.summary("coarse")["warnings"][0]
+    assert "no peak between the speeds" in desk.run(*coarse, out="coarse").stdout
     assert desk.summary("coarse")["max_acceleration_ms2"] < 18
 
     desk.run(*coarse, "--set=analysis.refine_speeds=true", "--set=traffic.trains=HSLM-A1")

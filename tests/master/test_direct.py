@@ -94,7 +94,7 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
         "--set=traffic.speeds_kmh=[200, 230]",
     ]
     done = desk.run(*options)
-    assert "fails: 4 crossings did not converge" in done.stdout
+    assert "acceleration: 4 crossings did not converge" in done.stdout
     assert "did not converge for sample 0 under Manchester at 200 km/h, at 0.0" in done.stdout
     summary = desk.summary()
     assert (summary["passed"], summary["failed_crossings"]) == (False, 4)

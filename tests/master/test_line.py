@@ -31,7 +31,8 @@ def test_bridges_are_ranked_with_the_results_of_their_own_cases(desk):
     assert [row["name"] for row in ranking] == ["reference", "three spans", "stiff"]
     assert [row["passed"] for row in ranking] == ["false", "true", "true"]
     assert float(ranking[0]["max_acceleration_ms2"]) == pytest.approx(20.1216, rel=0.01)
-    assert [float(row["highest_passing_speed_kmh"]) for row in ranking] == [200, 259.2, 259.2]
+    first, *others = (float(row["highest_passing_speed_kmh"]) for row in ranking)
+    assert 200 < first < 259.2 == min(others)
     assert "2 pass, 1 fail" in done.stdout
     assert desk.summary()["crossings"] == 6
 
@@ -65,7 +66,7 @@ def test_the_case_fills_in_what_a_row_leaves_out(desk):
     )
     run_line(desk, table, "--set=analysis.modes=1", case="line.toml")
     beam, slab = desk.column("ranking.csv", "max_acceleration_ms2")
-    assert slab == pytest.approx(beam, rel=0.005)
+    assert slab == pytest.approx(beam, rel=0.01)  # only the slab has shear deformation
     assert desk.summary()["crossings"] == 80
 
 

@@ -30,10 +30,9 @@ def build(desk, source):
     subprocess.run(command, cwd=desk.folder, check=True)
 
 
-def own(desk, trouble="continue"):
+def own(desk, trouble="continue", depth="{distribution='uniform', low=0.001, high=0.002}"):
     (desk.folder / "mine.f90").write_text(ROUTINE.format(trouble))
     build(desk, "mine.f90")
-    depth = "{distribution='uniform', low=0.001, high=0.002}"
     return f"--set=solver={{library='mine.so', routine='Mine', parameters={{depth_m={depth}}}}}"
 
 
@@ -51,8 +50,18 @@ def test_a_routine_gets_each_sample_train_and_speed_and_the_report(desk):
         assert float(row["max_acceleration_ms2"]) == pytest.approx(
             float(row["speed_kmh"]) / 3.6 / length
         )
-    assert desk.summary()["passed"]
     assert "Your routine beside the modal method" in browse(desk)["headings"]
+
+
+def test_a_routine_far_below_the_modal_method_never_passes(desk):
+    stiff = ["--set=bridge.mass_kg_per_m=30000", "--set=bridge.EI_Nm2=2e11"]
+    options = [*stiff, "--set=limits.acceleration_ms2=3.5", "--set=traffic.speeds_kmh=[90, 300]"]
+    desk.run(*options)
+    assert desk.summary()["verdict"] == "passes"
+    desk.run(*options, own(desk, depth=0.001))
+    summary = desk.summary()
+    assert summary["verdict"] == "incomplete"
+    assert [omission["name"] for omission in summary["not_checked"]] == ["plausibility"]
 
 
 def test_the_example_matches_the_modal_method_with_its_algebra_here_or_on_a_server(desk):
@@ -73,7 +82,7 @@ def test_the_example_matches_the_modal_method_with_its_algebra_here_or_on_a_serv
 
 @pytest.mark.parametrize("trouble", ["status = 3; time = 1.5", "peaks = sqrt(peaks); time = 1.5"])
 def test_a_routine_may_fail_one_crossing(desk, trouble):
-    done = desk.run(own(desk, trouble))
+    done = desk.run(own(desk, trouble), "--set=limits.waive=['deflection', 'uplift']")
     assert "Mine did not converge for sample 7 under AVE at 300 km/h, at 1.5 s" in done.stdout
     summary = desk.summary()
     assert summary["failures"] == [{"sample": 7, "train": "AVE", "speed_kmh": 300, "time_s": 1.5}]

@@ -122,13 +122,14 @@ def test_the_answers_are_the_same_on_any_workers_and_after_a_stop(desk):
 
 
 def test_a_bridge_that_meets_every_check_fails_by_its_target(desk, limit_for):
-    limits = {"acceleration_ms2": limit_for(1e-4), "span_over_deflection": 10}
+    limits = {"acceleration_ms2": limit_for(1e-4)}
     options = sets(limits=limits, reliability={"target_index": 4.2})
     assert (
         "fails: the reliability index is 3.7"
         in desk.run(*options, "--set=sampling.method=importance").stdout
     )
-    assert 'spans the target; try method = "subset"' in desk.run(*options).stdout
+    assert "remove samples" in desk.run(*options, "--set=sampling.samples=100").stdout
+    assert desk.summary()["verdict"] == "incomplete"
     assert desk.summary()["reliability"]["target_met"] is False
 
 
@@ -185,7 +186,7 @@ def test_a_routine_of_ones_own_is_the_limit_state_and_feels_the_remedy(desk):
         *sets(
             solver={"library": "mine.so", "routine": "mine"},
             sampling={"method": "importance", "samples": 400},
-            reliability={"target_index": 3, "remedies": "mass"},
+            reliability={"target_index": 3, "remedies": "mass", "check": "acceleration"},
         )
     )
     assert (
@@ -220,7 +221,6 @@ def test_a_routine_of_ones_own_is_the_limit_state_and_feels_the_remedy(desk):
             "cannot allow for a drawn track profile",
         ),
         ({"sampling": {"precision": 10}}, "write 10 % as 0.1"),
-        ({"reliability": {"remedies": "mass"}}, "needs a target"),
         ({"reliability": {"check": "comfort"}}, "needs a train of vehicles"),
         (
             {"measured": {"first_frequency_hz": "{value=6, sd=0.1}"}},

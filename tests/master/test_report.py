@@ -128,7 +128,7 @@ def test_names_stay_text_in_the_page_and_in_a_spreadsheet(desk):
 
     (desk.folder / "line.csv").write_text(
         f"name,spans_m,mass_kg_per_m,EI_Nm2,type\n{HOSTILE},20,2e4,2e10,steel\n"
-        "=cmd(),30,2e4,9e11,steel\n"
+        "=cmd(),30,4e4,2e12,steel\n"
     )
     desk.call("run", "line.csv", "--out=out")
     seen = browse(desk)

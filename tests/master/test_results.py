@@ -138,7 +138,7 @@ def test_several_cases_get_a_folder_each(desk):
     desk.call("init", "starter.toml")
     desk.call("run", "span.toml", "starter.toml", "--set=sampling.samples=2")
     assert desk.summary("results/span")["crossings"] == 12
-    assert desk.summary("results/starter")["crossings"] == 1100
+    assert desk.summary("results/starter")["crossings"] == 2 * 10 * 81
 
 
 @pytest.mark.parametrize("samples", [3, 40])

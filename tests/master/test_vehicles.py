@@ -47,7 +47,8 @@ def test_the_drawn_profile_is_written_and_repeats_its_crossing(desk):
     assert len(desk.table("samples.csv")) == 40  # though nothing else is random
     sample = str(desk.summary()["governing"]["sample"])
     drawn = [row for row in desk.table("crossings.csv") if row["sample"] == sample]
-    desk.run(*FIXED, trains, "--set=track.profile=out/profile.csv", out="again")
+    one_way = "--set=traffic.both_directions=false"
+    desk.run(*FIXED, trains, one_way, "--set=track.profile=out/profile.csv", out="again")
     assert desk.summary("again")["warnings"] == desk.summary()["warnings"]
     for key in PEAKS + OF_VEHICLES:
         expected = [float(row[key]) for row in drawn]
@@ -67,13 +68,14 @@ def test_random_vehicles_are_sampled_and_their_samples_can_be_read_back(desk):
     assert desk.table("crossings.csv", "b") == desk.table("crossings.csv")
 
 
-def test_lost_contact_is_warned_of_and_direct_lets_the_wheel_go(desk):
+def test_a_wheel_that_lifts_is_let_go_by_either_method(desk):
     rough = [*FIXED, "--set=traffic.trains=Manchester", "--set=track.irregularity=FRA1"]
-    rough += ["--set=sampling.samples=1"]
-    assert "a wheel would lose contact" in desk.run(*rough).stdout
-    assert desk.summary()["max_wheel_unloading"] > 1
-    assert "a wheel loses contact" in desk.run(*rough, "--set=analysis.method=direct").stdout
-    assert (desk.summary()["max_wheel_unloading"], desk.summary()["failed_crossings"]) == (1, 0)
+    for method in "modal", "direct":
+        options = [*rough, "--set=sampling.samples=1", f"--set=analysis.method={method}"]
+        assert "a wheel loses contact" in desk.run(*options, out=method).stdout
+        summary = desk.summary(method)
+        assert (summary["max_wheel_unloading"], summary["failed_crossings"]) == (1, 0)
+    assert desk.summary("modal")[PEAKS[1]] == pytest.approx(summary[PEAKS[1]], rel=0.01)
 
 
 def test_refined_speeds_and_histories_are_those_of_the_vehicles(desk):
