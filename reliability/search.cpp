@@ -84,7 +84,7 @@ class FailureSearch {
   }
 
   ImportanceSampler sampler(std::vector<WeightedPoint> leads, std::int64_t samples) {
-    return {state_, goal_, std::move(leads), samples, subseed(seed_, 0)};
+    return {state_, goal_, std::move(leads), samples, subseed(seed_, ~0U)};
   }
 
   /// After so many more samples, and a few rounds more where the highest speed is still in doubt.
@@ -146,7 +146,7 @@ class FailureSearch {
   void by_surrogate(const Fitter& fit) {
     const auto correcting = static_cast<std::int64_t>(correcting_share * inquiry_->samples);
     Surrogate surrogate(state_, fit, goal_.target, inquiry_->samples - correcting,
-                        subseed(seed_, ~0U));
+                        subseed(seed_, 0));
     Rounds rounds;
     bool has_answer = false;
     in_rounds([&](std::uint64_t seed) {

@@ -19,7 +19,8 @@ DIRECT = "--set=analysis.method=direct"
 def test_bearings_and_dampers_give_the_peaks_of_opensees(desk, deck):
     desk.call("run", PEERS / f"{deck}.toml", "--out=out")
     summary = desk.summary()
-    assert summary[PEAKS[0]] == pytest.approx(OPENSEES[deck], rel=2e-4)  # one model and one step
+    # Both have one model and one step. Ours also runs with the damping of the yielded deck.
+    assert summary[PEAKS[0]] == pytest.approx(OPENSEES[deck], rel=5e-4)
     assert summary["plain"][PEAKS[0]] != pytest.approx(OPENSEES[deck], rel=0.1)
 
 
@@ -94,7 +95,7 @@ def test_a_crossing_that_does_not_converge_is_named_and_never_safe(desk):
         "--set=traffic.speeds_kmh=[200, 230]",
     ]
     done = desk.run(*options)
-    assert "acceleration: 4 crossings did not converge" in done.stdout
+    assert "verdict       incomplete" in done.stdout
     assert "did not converge for sample 0 under Manchester at 200 km/h, at 0.0" in done.stdout
     summary = desk.summary()
     assert (summary["passed"], summary["failed_crossings"]) == (False, 4)

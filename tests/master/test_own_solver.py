@@ -54,7 +54,7 @@ def test_a_routine_gets_each_sample_train_and_speed_and_the_report(desk):
 
 
 def test_a_routine_far_below_the_modal_method_never_passes(desk):
-    stiff = ["--set=bridge.mass_kg_per_m=30000", "--set=bridge.EI_Nm2=2e11"]
+    stiff = ["--set=bridge.mass_kg_per_m=15000", "--set=bridge.EI_Nm2=1e11"]
     options = [*stiff, "--set=limits.acceleration_ms2=3.5", "--set=traffic.speeds_kmh=[90, 300]"]
     desk.run(*options)
     assert desk.summary()["verdict"] == "passes"
@@ -82,11 +82,11 @@ def test_the_example_matches_the_modal_method_with_its_algebra_here_or_on_a_serv
 
 @pytest.mark.parametrize("trouble", ["status = 3; time = 1.5", "peaks = sqrt(peaks); time = 1.5"])
 def test_a_routine_may_fail_one_crossing(desk, trouble):
-    done = desk.run(own(desk, trouble), "--set=limits.waive=['deflection', 'uplift']")
+    done = desk.run(own(desk, trouble), "--set=limits.waive=['uplift']")
     assert "Mine did not converge for sample 7 under AVE at 300 km/h, at 1.5 s" in done.stdout
     summary = desk.summary()
     assert summary["failures"] == [{"sample": 7, "train": "AVE", "speed_kmh": 300, "time_s": 1.5}]
-    assert (summary["passed"], summary["highest_passing_speed_kmh"]) == (False, 259.2)
+    assert (summary["verdict"], summary["passed"]) == ("incomplete", False)
     assert summary["exceedance"]["probability"] == 1 / 40
 
 

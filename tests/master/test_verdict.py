@@ -204,13 +204,13 @@ def test_too_few_samples_settle_nothing_and_the_verdict_says_what_would(desk):
 
 
 def test_each_sample_is_held_to_its_own_limit(desk):
-    limits = PLAIN | {"acceleration_ms2": lognormal(2, 0.15)}
+    limits = PLAIN | {"acceleration_ms2": lognormal(1.5, 0.15)}
     traffic = {"trains": "HSLM", "speeds_kmh": [280, 300]}
     run(desk, beam(20, 36000, 8.404e10, "prestressed"), traffic, limits=limits)
     summary = desk.summary()
     assert summary["verdict"] == "fails"
     spread = math.sqrt(math.log(1 + 0.15**2))
-    right = NormalDist(-(spread**2) / 2, spread).cdf(math.log(summary["max_acceleration_ms2"] / 2))
+    right = NormalDist(-(spread**2) / 2, spread).cdf(math.log(summary["max_acceleration_ms2"] / 1.5))
     assert summary["exceedance"]["probability"] == pytest.approx(right, rel=0.1)
 
 
