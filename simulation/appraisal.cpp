@@ -54,6 +54,8 @@ Extreme examine_governing(const Study& study, Deck& deck, const Governing& gover
     peak.spot = extremes[static_cast<std::size_t>(effect)].spot;
     Examination examination;
     add_examined(inspector, bounds, extremes, examination);
+    const auto sag = std::ranges::find(extremes, Effect::sag, &Extreme::effect);
+    findings.checks.offer(inspector.of_effect(Rule::deflection, *sag, 0));
     if (!study.examines_samples()) findings.add(examination);
   }
   for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {

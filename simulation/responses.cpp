@@ -7,8 +7,10 @@
 namespace viaduct {
 namespace {
 
-/// Beyond so many samples, an examined check is sought only where it may fail.
-constexpr std::int64_t fully_searched_samples = 100;
+/// Examining is dear, so later samples are examined only where a check may pass this utilisation.
+double least_sought(std::int64_t sample) {
+  return sample < 4 ? -1 : sample < 100 ? notable_utilisation : 1;
+}
 
 /// The cheapest come first, so that what they find spares the others' search.
 constexpr std::array by_cost{Evidence::deck, Evidence::peaks, Evidence::examination};
@@ -35,7 +37,7 @@ void for_each_weighed(const Study& study, const Inspector& inspector,
 
 int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination) {
-  const bool is_fully_searched = sample < fully_searched_samples;
+  const double least = least_sought(sample);
   Onset of_verdict = search.first_unsolved();
   Onset of_limit_state = of_verdict;
   for (const Evidence source : by_cost) {
@@ -45,12 +47,11 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
       const bool counts = name_of(rule).required && !study.waives(rule);
       const bool limits = study.limit_state_has(rule);
       const bool is_dear = source == Evidence::examination;
-      if (is_dear && !counts && !limits && (!is_fully_searched || !name_of(rule).required))
-        continue;
+      if (is_dear && !counts && !limits && (least >= 1 || !name_of(rule).required)) continue;
 
       const auto known = examination.checks.find(rule);
       double floor = known ? known->utilisation() : -1;
-      if (is_dear && !is_fully_searched) floor = std::max(floor, 1.0);
+      if (is_dear) floor = std::max(floor, least);
       if (const auto worst = search.highest(rule, floor)) examination.checks.offer(*worst);
       if (!counts && !limits) continue;
 
