@@ -110,8 +110,7 @@ void need_chance(const CaseValue& key, const Study& study) {
 void need_distributions(const CaseValue& key, const Study& study) {
   constexpr std::size_t most = most_sobol_dimensions / 2;
   if (study.variables.empty()) key.reject("needs a random input; give one a distribution");
-  if (!std::ranges::all_of(study.variables,
-                           &Variable::is_drawn))
+  if (!std::ranges::all_of(study.variables, &Variable::is_drawn))
     key.reject("needs distributions, and not a file of samples; remove one of the two");
   if (study.variables.size() > most) key.reject("takes at most {} random inputs", most);
 }

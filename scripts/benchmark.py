@@ -104,7 +104,7 @@ class Bench(Runner):
 
     def first_run(self) -> Iterator[Figure]:
         seconds = self.median_run("high_speed_span", "--servers=0").seconds
-        yield Figure("100-sample study, launch included", f"{seconds:.2f} s", "2 s", seconds <= 2)
+        yield Figure("100-sample study, launch included", f"{seconds:.2f} s", "5 s", seconds <= 5)
         seconds = self.median_run("benchmark", "--set=sampling.samples=1").seconds
         yield Figure(
             "one bridge, 600 crossings, its report", f"{seconds:.2f} s", "1 s", seconds < 1

@@ -33,7 +33,9 @@ def inline(value):
 
 def run(desk, bridge, traffic, *options, status=0, **tables):
     tables |= {"bridge": bridge, "traffic": traffic}
-    (desk.folder / "span.toml").write_text("\n".join(f"{k} = {inline(v)}" for k, v in tables.items()))
+    (desk.folder / "span.toml").write_text(
+        "\n".join(f"{k} = {inline(v)}" for k, v in tables.items())
+    )
     return desk.run(*options, status=status)
 
 
@@ -56,7 +58,11 @@ HIDDEN_FAILURES = {
         {"trains": "HSLM", "speeds_kmh": TO_300 | {"step": 10}},
         ("acceleration", 3.88),
     ),
-    "below 144 km/h": (beam(32.5, 12000, 5.7311e10, "composite"), line(160), ("acceleration", 4.68)),
+    "below 144 km/h": (
+        beam(32.5, 12000, 5.7311e10, "composite"),
+        line(160),
+        ("acceleration", 4.68),
+    ),
     "in the other direction": (
         beam([23, 30, 25], 13900, 9.011e10, "composite"),
         line(250),
@@ -68,7 +74,11 @@ HIDDEN_FAILURES = {
         ("track_defects", 4.39),
     ),
     "by uplift": (beam([12, 26], 14000, 9e10, "composite"), line(200), ("uplift", 387e3)),
-    "under HSLM-B": (beam(4.8, 32000, 2.4853e9, "reinforced"), {"trains": "HSLM", "speeds_kmh": 172}, ("acceleration", 7.42)),
+    "under HSLM-B": (
+        beam(4.8, 32000, 2.4853e9, "reinforced"),
+        {"trains": "HSLM", "speeds_kmh": 172},
+        ("acceleration", 7.42),
+    ),
     "in a mode above those of torsion": (
         beam(12, 22700, 2.3083e10, "reinforced", GJ_Nm2=5.524e9, polar_inertia_kgm2_per_m=56750),
         line(300),
@@ -106,7 +116,9 @@ def test_no_method_misses_the_peak_at_an_axles_entry(desk, method):
 
 def test_a_slab_is_searched_out_to_the_ends_of_its_sleepers(desk):
     slab = {"spans_m": 9, "width_m": 9, "thickness_m": 0.6, "skew_deg": 35, "GA_N": "rigid"}
-    run(desk, SLAB | slab | {"track_offsets_m": [-2, 2]}, line(210, "HSLM-A2", lowest_speed_kmh=240))
+    run(
+        desk, SLAB | slab | {"track_offsets_m": [-2, 2]}, line(210, "HSLM-A2", lowest_speed_kmh=240)
+    )
     summary = desk.summary()
     assert summary["max_acceleration_ms2"] == pytest.approx(3.71, rel=0.01)
     assert abs(summary["governing"]["offset_m"]) == pytest.approx(3.3)
@@ -123,7 +135,9 @@ def test_the_direct_method_checks_twist(desk):
 
 def test_every_sample_is_checked_for_twist_whatever_is_written(desk):
     twisting = {"GJ_Nm2": lognormal(6.9e9, 0.1), "polar_inertia_kgm2_per_m": 3.8e5}
-    bridge = beam(19, lognormal(30000, 0.04), 1.12e11, "composite", track_offsets_m=0.45, **twisting)
+    bridge = beam(
+        19, lognormal(30000, 0.04), 1.12e11, "composite", track_offsets_m=0.45, **twisting
+    )
     traffic = line(220, ["HSLM-A3", "HSLM-A4", "HSLM-A9"], lowest_speed_kmh=144)
     tables = {"sampling": {"samples": 30}, "reliability": {"check": "twist"}}
     run(desk, bridge, traffic, output={"effects": "governing"}, **tables)
@@ -138,7 +152,12 @@ def test_a_bearing_that_yields_at_once_gives_the_peak_of_the_yielded_deck(desk):
     run(desk, bridge, traffic, analysis=fixed)
     yielded = desk.summary()["max_acceleration_ms2"]
     bearings = [{"type": "bilinear", "yield_force_N": 1, "stiffness_ratio": 0.1}]
-    run(desk, bridge | {"support_stiffness_N_per_m": 3.6e10, "bearings": bearings}, traffic, analysis=fixed)
+    run(
+        desk,
+        bridge | {"support_stiffness_N_per_m": 3.6e10, "bearings": bearings},
+        traffic,
+        analysis=fixed,
+    )
     assert desk.summary()["max_acceleration_ms2"] == pytest.approx(yielded, rel=0.03)
 
 
@@ -210,7 +229,9 @@ def test_each_sample_is_held_to_its_own_limit(desk):
     summary = desk.summary()
     assert summary["verdict"] == "fails"
     spread = math.sqrt(math.log(1 + 0.15**2))
-    right = NormalDist(-(spread**2) / 2, spread).cdf(math.log(summary["max_acceleration_ms2"] / 1.5))
+    right = NormalDist(-(spread**2) / 2, spread).cdf(
+        math.log(summary["max_acceleration_ms2"] / 1.5)
+    )
     assert summary["exceedance"]["probability"] == pytest.approx(right, rel=0.1)
 
 

@@ -42,12 +42,14 @@ TEST_CASE(
   const double spread = 600 * 6.8 * 6.8 - std::pow(6.8, 4);
   const double deflection =
       2 * (250e3 * (under(7.6) + under(9.2)) + 80e3 * spread) / (48 * reference_stiffness);
-  const Check check = *of_span({"limits.lm71_alpha=1.21", "traffic.maintenance=careful"}).checks.find(Rule::lm71_deflection);
+  const Check check = *of_span({"limits.lm71_alpha=1.21", "traffic.maintenance=careful"})
+                           .checks.find(Rule::lm71_deflection);
   CHECK(check.value == Approx(1.21 * 1.15707 * deflection).epsilon(1e-4));
   CHECK(check.limit == Approx(20.0 / 600));
 }
 
-TEST_CASE("the static load models leave a span unloaded where they would relieve, and load both tracks") {
+TEST_CASE(
+    "the static load models leave a span unloaded where they would relieve, and load both tracks") {
   const auto sag = [](const std::string& bridge, const std::string& spans) {
     return case_of(bridge, {"bridge.spans_m=" + spans}).mean_bridge.model->effects.at(0).lm71;
   };
@@ -159,7 +161,8 @@ TEST_CASE("twist is held to the limit of each speed") {
                case_of(
                    span_keys +
                        "polar_inertia_kgm2_per_m = 1e4\ntrack_offsets_m = 2\nGJ_Nm2 = " + torsion,
-                   {"traffic.speeds_kmh=[100, 150, 210]", "limits.waive=['acceleration', 'deflection', 'uplift']"}))
+                   {"traffic.speeds_kmh=[100, 150, 210]",
+                    "limits.waive=['acceleration', 'deflection', 'uplift']"}))
         .passing_kmh;
   };
   // LM71 twists the track by about 1e7 m / GJ.
@@ -190,7 +193,8 @@ TEST_CASE("all twist is held to the limit of the highest speed, whichever crossi
        GENERATE("output.effects=governing", "output.effects=all", "analysis.method=direct"),
        fmt::format("traffic.speed_factor={}", factor),
        fmt::format("traffic.speeds_kmh=[{}, {}, {}]", 175 / factor, 200 / factor, 250 / factor)}));
-  CHECK(value_of(appraisal, Rule::lm71_twist) == Approx(1.75e-3 * (2 + track_gauge / 18) / 2).epsilon(0.01));
+  CHECK(value_of(appraisal, Rule::lm71_twist) ==
+        Approx(1.75e-3 * (2 + track_gauge / 18) / 2).epsilon(0.01));
   for (const Check& check : appraisal.checks.all()) {
     if (is_of_twist(check.rule)) CHECK(check.limit == 1.5e-3);
   }
@@ -214,7 +218,8 @@ TEST_CASE("a short span's deflection sets the passing speed, also from the gover
     return *appraisal_of(
                 case_of("spans_m = [16, 40]\nmass_kg_per_m = [9000, 25000]\nEI_Nm2 = [3e9, 2e11]\n",
                         {"traffic.trains=HSLM-A10", "traffic.speeds_kmh={from=200, to=280, step=8}",
-                         "limits.waive=['acceleration', 'uplift', 'lm71_deflection']", "output.effects=" + effects}))
+                         "limits.waive=['acceleration', 'uplift', 'lm71_deflection']",
+                         "output.effects=" + effects}))
                 .passing_kmh;
   };
   CHECK(passing("all") < 280);
@@ -272,11 +277,11 @@ TEST_CASE(
 TEST_CASE("twist sets the same passing speed whichever effects are written") {
   const auto passing = [](const std::string& effects) {
     return appraisal_of(
-               case_of(
-                   "spans_m = 20\nmass_kg_per_m = 15000\nEI_Nm2 = 2e10\nGJ_Nm2 = 1.8e9\n"
-                   "polar_inertia_kgm2_per_m = 3e4\ntrack_offsets_m = 2.25\n",
-                   {"traffic.speeds_kmh=[150, 200, 260, 280, 300]", "limits.waive=['acceleration', 'uplift']", given_speeds,
-                    "limits.lm71_alpha=0.3", "output.effects=" + effects}))
+               case_of("spans_m = 20\nmass_kg_per_m = 15000\nEI_Nm2 = 2e10\nGJ_Nm2 = 1.8e9\n"
+                       "polar_inertia_kgm2_per_m = 3e4\ntrack_offsets_m = 2.25\n",
+                       {"traffic.speeds_kmh=[150, 200, 260, 280, 300]",
+                        "limits.waive=['acceleration', 'uplift']", given_speeds,
+                        "limits.lm71_alpha=0.3", "output.effects=" + effects}))
         .passing_kmh;
   };
   CHECK(passing("all") == 150);

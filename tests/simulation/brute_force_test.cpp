@@ -30,7 +30,8 @@ Files exported_modes(const std::string& beam) {
     shapes += fmt::format(",mode_{}", m + 1);
   }
   const Curves& track = deck.model->tracks.front().shapes;
-  for (const double x : track.breaks()) shapes += fmt::format("\n{},{}", x, fmt::join(track.values(x), ","));
+  for (const double x : track.breaks())
+    shapes += fmt::format("\n{},{}", x, fmt::join(track.values(x), ","));
   return {{"modes.csv", modes}, {"shapes.csv", shapes}};
 }
 
@@ -42,7 +43,8 @@ Files exported_matrices(const std::string& beam) {
     std::string text = fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n",
                                    matrix.order, matrix.values.size());
     for (std::size_t i = 0; i < matrix.values.size(); ++i)
-      text += fmt::format("{} {} {}\n", matrix.rows[i] + 1, matrix.columns[i] + 1, factor * matrix.values[i]);
+      text += fmt::format("{} {} {}\n", matrix.rows[i] + 1, matrix.columns[i] + 1,
+                          factor * matrix.values[i]);
     return text;
   };
   const auto& [weights, unknowns] = full.tracks.front().front();
@@ -64,7 +66,8 @@ DrawnDeck drawn_deck(int number) {
   const int kind = number % deck_kinds;
   const double span = kind == 5 ? between(8, 13) : between(12, 30);
   const double mass = between(10e3, 30e3);
-  const double bending = mass * std::pow(between(0.9, 1.5) * 110 / span * 2 * span * span / std::numbers::pi, 2);
+  const double bending =
+      mass * std::pow(between(0.9, 1.5) * 110 / span * 2 * span * span / std::numbers::pi, 2);
   const std::string section = fmt::format("mass_kg_per_m = {}\nEI_Nm2 = {}\n", mass, bending);
   const std::string simple = fmt::format("spans_m = {}\n{}", span, section);
   const double second = between(0.55, 0.9) * span;
@@ -79,27 +82,43 @@ DrawnDeck drawn_deck(int number) {
     case 1:
       return {continuous, {}, {}};
     case 2:
-      return {simple + fmt::format("overhangs_m = [0.8, 0]\nsupport_stiffness_N_per_m = {}", between(4e9, 2e10)), {}, {}};
+      return {simple + fmt::format("overhangs_m = [0.8, 0]\nsupport_stiffness_N_per_m = {}",
+                                   between(4e9, 2e10)),
+              {},
+              {}};
     case 3:
-      return {simple + fmt::format("GJ_Nm2 = {}\npolar_inertia_kgm2_per_m = {}\nskew_deg = {}\ntrack_offsets_m = {}",
-                                   between(0.2, 0.8) * bending, 8 * mass, skew, track),
-              {}, {track - 1.3, track, track + 1.3}};
+      return {
+          simple +
+              fmt::format(
+                  "GJ_Nm2 = {}\npolar_inertia_kgm2_per_m = {}\nskew_deg = {}\ntrack_offsets_m = {}",
+                  between(0.2, 0.8) * bending, 8 * mass, skew, track),
+          {},
+          {track - 1.3, track, track + 1.3}};
     case 4:
-      return {simple + fmt::format("[bridge.portal]\nleg_height_m = [5, {}]\nleg_EI_Nm2 = {}\nleg_mass_kg_per_m = 9000",
-                                   between(4, 7), bending / 6), {}, {}};
+      return {simple + fmt::format("[bridge.portal]\nleg_height_m = [5, {}]\nleg_EI_Nm2 = "
+                                   "{}\nleg_mass_kg_per_m = 9000",
+                                   between(4, 7), bending / 6),
+              {},
+              {}};
     case 5:
       offsets.resize(20);
       offsets.back() = track + 1.3;
-      return {fmt::format("model = 'plate'\nspans_m = {}\nwidth_m = 8\nthickness_m = {}\nE_Pa = 34e9\n"
-                          "poisson = 0.2\ndensity_kg_per_m3 = 2500\nballast_depth_m = 0.5\nskew_deg = {}\n"
-                          "track_offsets_m = [-{}, {}]\n[analysis]\nelements_per_span = 12",
-                          span, span / 14, skew, track, track), {}, offsets};
+      return {fmt::format(
+                  "model = 'plate'\nspans_m = {}\nwidth_m = 8\nthickness_m = {}\nE_Pa = 34e9\n"
+                  "poisson = 0.2\ndensity_kg_per_m3 = 2500\nballast_depth_m = 0.5\nskew_deg = {}\n"
+                  "track_offsets_m = [-{}, {}]\n[analysis]\nelements_per_span = 12",
+                  span, span / 14, skew, track, track),
+              {},
+              offsets};
     case 6:
-      return {"model = 'modes'\nfrequencies = 'modes.csv'\nshapes = 'shapes.csv'\ndamping_percent = 1",
-              exported_modes(continuous), {}};
+      return {
+          "model = 'modes'\nfrequencies = 'modes.csv'\nshapes = 'shapes.csv'\ndamping_percent = 1",
+          exported_modes(continuous),
+          {}};
     default:
       return {"model = 'matrices'\nstiffness = 'K.mtx'\nmass = 'M.mtx'\ntrack = 'track.csv'",
-              exported_matrices(continuous), {}};
+              exported_matrices(continuous),
+              {}};
   }
 }
 
@@ -116,7 +135,8 @@ Checks every_crossing(const BridgeCase& input, double& passing_kmh) {
     const std::vector<Extreme> extremes = examiner.examine(bridge, {0, 0, speed_kmh});
     for (const Rule rule : study.verdict_rules()) {
       const Evidence source = inspector.source_of(rule);
-      const Effect effect = source == Evidence::peaks ? Effect::acceleration : inspector.effect_of(rule);
+      const Effect effect =
+          source == Evidence::peaks ? Effect::acceleration : inspector.effect_of(rule);
       const Extreme& most = *std::ranges::find(extremes, effect, &Extreme::effect);
       all.offer(source == Evidence::deck    ? inspector.of_deck(rule)
                 : source == Evidence::peaks ? inspector.of_peak(rule, most.value, most.crossing)
@@ -135,15 +155,19 @@ void compare_with_brute_force(int number) {
                                    number % 3 == 0 ? "limits.waive='acceleration'" : "kind=bridge"};
   const Appraisal found = appraisal_of(case_of(keys, changes, files));
 
-  changes.insert(changes.end(), {"traffic.speeds_kmh={from=201, to=330, step=0.25}", "traffic.both_directions=true"});
-  if (!offsets.empty()) changes.push_back(fmt::format("analysis.offsets_m=[{}]", fmt::join(offsets, ",")));
+  changes.insert(changes.end(), {"traffic.speeds_kmh={from=201, to=330, step=0.25}",
+                                 "traffic.both_directions=true"});
+  if (!offsets.empty())
+    changes.push_back(fmt::format("analysis.offsets_m=[{}]", fmt::join(offsets, ",")));
   const BridgeCase input = case_of(keys, changes, files);
   double passing_kmh = 0;
   const Checks truth = every_crossing(input, passing_kmh);
   for (const Check& check : truth.all()) {
     CAPTURE(name_of(check.rule).name);
-    // Peaks are good to 1 %. Far from its limit, an effect's crest between two speeds is not sought.
-    const bool is_far = check.utilisation() < 0.5 && name_of(check.rule).source == Evidence::examination;
+    // Peaks are good to 1 %. Far from its limit, an effect's crest between two speeds is not
+    // sought.
+    const bool is_far =
+        check.utilisation() < 0.5 && name_of(check.rule).source == Evidence::examination;
     CHECK(found.checks.find(check.rule)->utilisation() ==
           Approx(check.utilisation()).epsilon(is_far ? 0.05 : 0.01).margin(1e-6));
   }

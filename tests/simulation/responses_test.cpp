@@ -75,8 +75,10 @@ TEST_CASE("each bridge is held to its own limit") {
 
 TEST_CASE("a crest between two speeds fails the bridge from the higher one") {
   const std::vector<std::string> changes{"traffic.speeds_kmh=[200, 230, 290, 300]",
-                                         "limits.acceleration_ms2=8", "reliability.check=acceleration"};
-  CHECK(response_of(case_of(span_keys + "[analysis]\nrefine_speeds = false\n", changes)).onset == 4);
+                                         "limits.acceleration_ms2=8",
+                                         "reliability.check=acceleration"};
+  CHECK(response_of(case_of(span_keys + "[analysis]\nrefine_speeds = false\n", changes)).onset ==
+        4);
   const Response refined = response_of(case_of(span_keys, changes));
   CHECK(refined.onset == 2);
   CHECK(refined.margin < 0.5);

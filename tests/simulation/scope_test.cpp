@@ -83,8 +83,9 @@ TEST_CASE("HSLM is the family that the code gives each deck") {
   CHECK(names("5") == "B20x2.5 B10x2.5 ");
   CHECK(names("6.9") == "B10x3.5 ");
   CHECK(names("[5, 20]") == ten + "B20x2.5 B10x2.5 ");
-  CHECK(names("5", "[bridge.portal]\nleg_height_m = 4\nleg_EI_Nm2 = 1e9\nleg_mass_kg_per_m = 9000") ==
-        ten + "B20x2.5 B10x2.5 ");
+  CHECK(
+      names("5", "[bridge.portal]\nleg_height_m = 4\nleg_EI_Nm2 = 1e9\nleg_mass_kg_per_m = 9000") ==
+      ten + "B20x2.5 B10x2.5 ");
 }
 
 TEST_CASE("HSLM-A alone does not pass a span that needs HSLM-B") {

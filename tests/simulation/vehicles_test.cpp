@@ -87,7 +87,8 @@ TEST_CASE("a sprung mass gives the published peaks, also over a ramp") {
   const RoutePeaks peaks = first_peaks(case_of(
       "spans_m = 25\nmass_kg_per_m = 18358\nEI_Nm2 = 4.86535e10\n[analysis]\nmodes = 10\npoints_m "
       "= 12.5",
-      {"bridge.damping_percent=0", masses(1, 5750, 1595e3, damping), "traffic.speeds_kmh=90", "track.profile=ramp.csv", one_way},
+      {"bridge.damping_percent=0", masses(1, 5750, 1595e3, damping), "traffic.speeds_kmh=90",
+       "track.profile=ramp.csv", one_way},
       {{"ramp.csv", fmt::format("x_m,level_mm\n0,0\n8.33333,0\n12.5,{0}\n50,{0}", ramp_mm)}}));
   CHECK(peaks.displacement == Approx(displacement).epsilon(0.003));
   if (ramp_mm == 0) CHECK(peaks.vehicle_acceleration == Approx(0.0301).epsilon(0.005));
@@ -110,10 +111,10 @@ TEST_CASE("a car and an articulated train match Runge and Kutta's rule, on a wav
   const RoutePeaks expected = coupled_span(count, 75, height);
   for (const char* method : {"analysis.method=modal", "analysis.method=direct"}) {
     CAPTURE(count, height, method);
-    check_close(first_peaks(case_of(
-                    light_span,
-                    {method, coaches(count), "traffic.speeds_kmh=270", "track.profile=waves.csv", one_way},
-                    {{"waves.csv", profile}})),
+    check_close(first_peaks(case_of(light_span,
+                                    {method, coaches(count), "traffic.speeds_kmh=270",
+                                     "track.profile=waves.csv", one_way},
+                                    {{"waves.csv", profile}})),
                 expected);
   }
 }
