@@ -146,6 +146,7 @@ ImportedDeck read_modes(const ImportedFiles& files, const Study& study,
   }
   ImportedDeck deck = deck_of_modes(structure, circular_frequencies(listed),
                                     read_shapes(files, listed, structure.length()));
+  deck.modes.next_frequency = hertz * listed.back().next_frequency_hz;
   for (const ListedMode& mode : listed) {
     deck.extra_damping.push_back(
         files.damping_given ? 0 : (*mode.damping_percent - *study.mean[Property::damping]) / 100);

@@ -19,9 +19,9 @@ void check_rule(const CaseValue& item, Rule rule, const Study& study) {
   refuse(rule == additional_damping, "is a setting and no limit; choose another");
   refuse((rule == comfort || rule == wheel_unloading) && !study.has_vehicles(),
          "needs a train of vehicles, such as \"ICE3-vehicles\"");
-  refuse((rule == twist || rule == lm71_twist) && !study.twists(),
+  refuse(is_of_twist(rule) && !study.twists(),
          "needs a deck that twists: a plate, or a beam with GJ_Nm2");
-  refuse(rule == uplift && study.layout.portal, "a frame has no bearings for; choose another");
+  refuse(is_of_uplift(rule) && study.layout.portal, "a frame has no bearings for; choose another");
   refuse(!study.can_check(rule), "an imported deck does not give; choose another");
 }
 

@@ -27,14 +27,15 @@ double positive(TableReader& table, std::size_t column, std::string_view remedy)
 }  // namespace
 
 std::vector<ListedMode> read_mode_list(const std::filesystem::path& file) {
-  constexpr std::array<std::string_view, 4> names{"mode", "frequency_hz", "modal_mass_kg",
-                                                  "damping_percent"};
+  constexpr std::array<std::string_view, 5> names{"mode", "frequency_hz", "modal_mass_kg",
+                                                  "damping_percent", "next_frequency_hz"};
   constexpr std::string_view of_mass = "it is 1 for shapes that are normalised by their mass";
   TableReader table(file, names);
   const auto number = table.column(names[0]);
   const std::size_t frequency = table.required_column(names[1], "each mode needs one, in hertz");
   const std::size_t mass = table.required_column(names[2], of_mass);
   const auto damping = table.column(names[3]);
+  const auto next = table.column(names[4]);
   std::vector<ListedMode> modes;
   std::set<double> numbers;
   while (table.next()) {
@@ -48,6 +49,7 @@ std::vector<ListedMode> read_mode_list(const std::filesystem::path& file) {
                      positive(table, frequency, "leave out rigid-body modes"),
                      positive(table, mass, of_mass),
                      {}});
+    if (next) modes.back().next_frequency_hz = table.number(*next);
     if (!damping) continue;
     modes.back().damping_percent = table.number(*damping);
     if (const auto reason = impossibility(Property::damping, *modes.back().damping_percent)) {

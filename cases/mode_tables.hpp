@@ -13,6 +13,7 @@ struct ListedMode {
   int number = 0;
   double frequency_hz = 0, modal_mass = 0;
   std::optional<double> damping_percent;  ///< all have it, or none
+  double next_frequency_hz = 0;  ///< of the deck's next mode, listed or not; 0 if not given
 };
 
 /// One or more, by rising frequency.

@@ -200,10 +200,10 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
     for (const TrackNodes& track : tracks)
       shapes.emplace_back().shapes = along(track, modes.vectors, order);
     deck = listed(modes.frequencies, std::move(shapes));
-    deck.modes.is_whole = std::ssize(modes.frequencies) < count;
+    if (std::ssize(modes.frequencies) < count) deck.modes.next_frequency = HUGE_VAL;
     if (asked || count > most_modes || modes_by_code(deck.modes, least_scale)) break;
   }
-  if (asked && deck.modes.is_whole) {
+  if (asked && deck.modes.is_whole()) {
     throw InputError("{}: the matrices have only {} modes; ask for fewer, or check the masses",
                      study.origins.modes, modes.count());
   }

@@ -82,6 +82,7 @@ StaticExtreme under_load_models(const ModalModel& model, const Gauges& gauges,
   const std::vector<Spot>& spots = gauges.spots;
   const double step = model.resolution.half_wave / places_per_half_wave;
   StaticExtreme most;
+  double worst = -1;
   for (std::size_t line = 0; line < spots.size(); ++line) {
     Extremes together{};
     Range& range = most.ranges.emplace_back();
@@ -100,7 +101,14 @@ StaticExtreme under_load_models(const ModalModel& model, const Gauges& gauges,
       range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
       together = {together[0] + alone[0], together[1] + alone[1]};
     }
-    if (const double both = std::ranges::max(together); both > most.on_all_tracks) {
+    constexpr double next_to_nothing = 1e-9;
+    const bool of_pull = gauges.effect == Effect::uplift;
+    const double both = of_pull ? together[1] : std::ranges::max(together);
+    const double severity =
+        of_pull ? (both + next_to_nothing) / std::max(gauges.permanent[line], next_to_nothing)
+                : both;
+    if (severity > worst) {
+      worst = severity;
       most.on_all_tracks = both;
       most.spot = spots[line];
     }

@@ -97,7 +97,7 @@ std::size_t fundamental_mode(std::span<const double> frequencies,
 std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale) {
   // With a tenth of the fundamental's size on the track, a mode takes a hundredth of its share.
   constexpr double least_share = 0.1;
-  const auto& [frequencies, amplitudes, fundamental, is_whole] = modes;
+  const auto& [frequencies, amplitudes, fundamental, next_frequency] = modes;
   // The margin keeps a mode that lies exactly at the cut-off, whatever the mesh adds to it.
   const double cutoff_hz = 1.0001 * code_cutoff_hz(scale * frequencies[fundamental] / hertz);
   const std::size_t below =
@@ -106,7 +106,9 @@ std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale) {
   int moving = 0;
   for (; moving < code_least_modes && count < frequencies.size(); ++count)
     moving += amplitudes[count] >= least_share * amplitudes[fundamental] ? 1 : 0;
-  if (!is_whole && (below == frequencies.size() || moving < code_least_modes)) return std::nullopt;
+  const bool passes_cutoff =
+      std::max(frequencies.back(), next_frequency) > cutoff_hz * hertz / scale;
+  if (!passes_cutoff || (moving < code_least_modes && !modes.is_whole())) return std::nullopt;
   return std::max(below, count);
 }
 
@@ -129,8 +131,7 @@ void survey(const Structure& structure, std::optional<double> half_wave, ModalMo
 
 void add_effect(const Structure& structure, Gauges gauges, std::vector<InfluenceLines> influences,
                 ModalModel& model) {
-  if (gauges.effect != Effect::uplift)
-    gauges.lm71 = under_load_models(model, gauges, influences, structure.spans() > 1);
+  gauges.lm71 = under_load_models(model, gauges, influences, structure.spans() > 1);
   const std::vector<double> shares = static_shares(model, gauges, -1);
   gauges.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
   for (auto track = model.tracks.begin(); InfluenceLines & influence : influences) {

@@ -41,7 +41,7 @@ const Eigenmodes& PlateSolver::at_least(int count) {
 
 ModeList PlateSolver::list(int count) {
   ModeList list = list_modes(*structure_, first_.mesh, at_least(count));
-  list.is_whole = std::ssize(list.frequencies) < count;
+  if (std::ssize(list.frequencies) < count) list.next_frequency = HUGE_VAL;
   return list;
 }
 

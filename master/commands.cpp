@@ -66,8 +66,8 @@ std::string description(LineCase& input) {
     try {
       const Dynamics mean = Deck(study).analyse(study.mean);
       steps += all_time_steps(study, mean);
-      bridges += labelled("bridge", fmt::format("{}: {}, {}", quote(name), deck_text(study, mean),
-                                                up_to(study.speeds_kmh.back())));
+      bridges += labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(name),
+                                                deck_text(study, mean), study.speeds_kmh.back()));
       Scope scope;
       add_scope(study, mean, scope);
       for (const auto& [check, reason] : scope.not_checked)

@@ -7,7 +7,7 @@ namespace viaduct {
 
 double Check::utilisation() const {
   if (rule == Rule::frequency_band_lower) return limit / value;
-  if (rule == Rule::uplift && value >= lifted_utilisation * limit) return lifted_utilisation;
+  if (is_of_uplift(rule) && value >= lifted_utilisation * limit) return lifted_utilisation;
   return value == 0 ? 0 : value / limit;
 }
 

@@ -30,6 +30,7 @@ enum class Rule {
   comfort,
   wheel_unloading,
   uplift,
+  lm71_uplift,
 };
 
 /// What a check's value comes from: a sweep's peaks, the deck's effects under LM71 or at rest, or a
@@ -44,7 +45,7 @@ struct RuleName {
   std::string_view variant_of{};  ///< the check whose waiver covers this one too
 };
 
-constexpr std::array<RuleName, 15> rule_names{{
+constexpr std::array<RuleName, 16> rule_names{{
     {"acceleration", "m/s2", "EN 1990 A2.4.4.2.1", true, Evidence::peaks,
      Property::acceleration_limit},
     {"deflection", "m", "EN 1990 A2.4.4.2.3", true, Evidence::examination,
@@ -64,6 +65,7 @@ constexpr std::array<RuleName, 15> rule_names{{
     {"comfort", "m/s2", "EN 1990 A2.4.4.3.1", false, Evidence::peaks, Property::comfort_limit},
     {"wheel_unloading", "", "", false, Evidence::peaks, Property::unloading_limit},
     {"uplift", "N", "EN 1990 A2.4.4.1", true, Evidence::examination},
+    {"lm71_uplift", "N", "EN 1990 A2.4.4.1", true, Evidence::deck, {}, "uplift"},
 }};
 
 constexpr const RuleName& name_of(Rule rule) {
@@ -71,6 +73,8 @@ constexpr const RuleName& name_of(Rule rule) {
 }
 
 constexpr bool is_of_twist(Rule rule) { return rule == Rule::twist || rule == Rule::lm71_twist; }
+
+constexpr bool is_of_uplift(Rule rule) { return rule == Rule::uplift || rule == Rule::lm71_uplift; }
 
 /// Of a bearing that the permanent load alone lifts, and at most of any other.
 constexpr double lifted_utilisation = 100;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -41,6 +42,7 @@ struct Track {
 };
 
 /// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.
+/// For uplift it is the pull on the bearing that comes nearest to lifting.
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
   Spot spot;                  ///< of the latter
@@ -76,9 +78,10 @@ struct ModeList {
   std::vector<double> frequencies;  ///< circular, rising
   std::vector<double> amplitudes;   ///< each one's largest size on a track, at unit modal mass
   std::size_t fundamental = 0;      ///< the lowest that does much to carry the trains
-  bool is_whole = false;            ///< the deck has no others
+  double next_frequency = 0;  ///< of the mode after these: 0 if not known, and infinite if none
 
-  void serialize(auto& archive) { archive(frequencies, amplitudes, fundamental, is_whole); }
+  [[nodiscard]] bool is_whole() const { return std::isinf(next_frequency); }
+  void serialize(auto& archive) { archive(frequencies, amplitudes, fundamental, next_frequency); }
 };
 
 /// All that another program's files give of a deck. Each sample keeps its own number of the modes.

@@ -59,7 +59,7 @@ std::vector<std::string> Study::variable_names() const {
 // A frame's deck is built into its legs, and has no bearings.
 bool Study::can_check(Rule rule) const {
   if (is_of_twist(rule)) return twists();
-  if (rule == Rule::uplift) return !layout.is_imported() && !layout.portal;
+  if (is_of_uplift(rule)) return !layout.is_imported() && !layout.portal;
   if (rule == Rule::dynamic_factor_shear) return !layout.is_imported();
   return has_vehicles() || (rule != Rule::comfort && rule != Rule::wheel_unloading);
 }

@@ -44,10 +44,13 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   const auto speed = appraisal.passing_kmh;
   add_tile("Permitted line speed",
            speed ? fmt::format("{:.0f} km/h", line_speed_for(*speed)) : "none",
-           speed ? fmt::format("checks met up to {:.0f} km/h", whole_kmh(*speed)) : "");
+           !speed ? ""
+           : appraisal.scope.not_checked.empty()
+               ? fmt::format("checks met up to {:.0f} km/h", whole_kmh(*speed))
+               : "only by the checks that were made");
   add_tile("First frequency", figure(appraisal.first_frequency_hz) + " Hz",
            study.variables.empty() ? "" : "of the mean bridge");
-  if (!study.is_random()) {
+  if (!appraisal.deciding_probability) {
     add_tile("Peak displacement",
              figure(1000 * appraisal.extremes.at(Effect::displacement).value) + " mm", "");
   } else {
@@ -106,7 +109,7 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
   page.add("h2", "Peaks against speed");
   add_figure("acceleration",
              fmt::format("Peak acceleration under each train{}, and the limit. Any lower line is "
-                         "the limit over the factor for track defects.{}",
+                         "the limit divided by the factor for track defects.{}",
                          sampled ? ", of the worst sample at each speed" : "", dots),
              page);
   if (sampled) {
@@ -150,7 +153,7 @@ Cells check_row(const Study& study, const Check& check) {
   return {capitalised(title_of(check.rule)),
           amount(check.value),
           amount(check.limit),
-          number(fmt::format("{:.2f}", check.utilisation())),
+          number(fmt::format("{:.2f}", rounded_utilisation(check))),
           result,
           {std::string(rule.clause), "clause"},
           {occasion_text(study, check.crossing, check.spot), "where"}};

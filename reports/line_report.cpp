@@ -23,21 +23,25 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
   const Check check = appraisal.governing;
   const Extreme& peak = appraisal.extremes.at(Effect::acceleration);
   const auto speed = appraisal.passing_kmh;
-  return {
-      {std::to_string(rank), "number"},
-      bridge->name,
-      {std::string(name_of(appraisal.verdict, verdict_names)),
-       std::array{"met", "failed", "beyond"}.at(static_cast<std::size_t>(appraisal.verdict))},
-      {spans_text(bridge->study), "number"},
-      {figure(appraisal.first_frequency_hz), "number"},
-      {figure(peak.value) + (appraisal.warnings.empty() ? "" : " *"), "number"},
-      {crossing_text(bridge->study, peak.crossing), "where"},
-      {fmt::format("{:.2f}", check.utilisation()), check.passed() ? "number met" : "number failed"},
-      {std::string(title_of(check.rule)), "where"},
-      {fmt::format("{} of {}", speed ? fmt::to_string(whole_kmh(*speed)) : "none",
-                   whole_kmh(bridge->study.speeds_kmh.back())),
-       "number"},
-      {speed ? fmt::to_string(line_speed_for(*speed)) : "none", "number"}};
+  return {{std::to_string(rank), "number"},
+          bridge->name,
+          {std::string(name_of(appraisal.verdict, verdict_names)),
+           std::array{"met", "failed", "beyond"}.at(static_cast<std::size_t>(appraisal.verdict))},
+          {spans_text(bridge->study), "number"},
+          {figure(appraisal.first_frequency_hz), "number"},
+          {figure(peak.value) + (appraisal.warnings.empty() ? "" : " *"), "number"},
+          {crossing_text(bridge->study, peak.crossing), "where"},
+          {fmt::format("{:.2f}", rounded_utilisation(check)),
+           check.passed() ? "number met" : "number failed"},
+          {std::string(title_of(check.rule)), "where"},
+          {speed ? fmt::format("{} of {}", whole_kmh(*speed),
+                               whole_kmh(bridge->study.speeds_kmh.back()))
+                 : "none",
+           "number"},
+          {!speed ? "none"
+                  : fmt::format(fmt::runtime(appraisal.scope.not_checked.empty() ? "{}" : "({})"),
+                                line_speed_for(*speed)),
+           "number"}};
 }
 
 }  // namespace
@@ -127,13 +131,14 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               {"Peak, m/s²", "number"},
               "Under",
               {"Utilisation", "number"},
-              "Of",
+              "Governing check",
               {"Passes to, km/h", "number"},
-              {"Line speed, km/h", "number"}},
+              {"Permitted line speed, km/h", "number"}},
              rows);
   page.add("p.note",
            "\"Passes to\" ends in the highest speed studied, and the permitted line speed is that "
-           "passing speed over 1.2. A star marks a bridge with a warning in ranking.csv. For a "
+           "passing speed divided by 1.2. Brackets show that not all was checked. A star marks a "
+           "bridge with a warning in ranking.csv. For a "
            "bridge's full report, run it as a case of its own.");
   page.add("h2", "Inputs and assumptions");
   add_assumptions(assumptions, page);

@@ -50,6 +50,17 @@ std::vector<double> scales_of(const Dynamics& bridge) {
   return sizes;
 }
 
+/// For each kept mode, the frequency of the one after it. None if the last of those is not known.
+std::vector<double> next_frequencies(const ModalModel& model) {
+  const ModeList& known = model.known_modes;
+  const double last = known.frequencies.size() > model.modes() ? known.frequencies[model.modes()]
+                                                               : known.next_frequency;
+  if (!std::isnormal(last)) return {};
+  std::vector<double> next(model.frequencies.begin() + 1, model.frequencies.end());
+  next.push_back(last);
+  return next;
+}
+
 std::string shape_table(const Track& track, std::span<const double> rows,
                         std::span<const double> scales) {
   CsvWriter csv;
@@ -83,11 +94,16 @@ void write_mode_tables(const Dynamics& bridge, const OutputFolder& folder) {
   const ModalModel& model = *bridge.model;
   const std::vector<double> scales = scales_of(bridge);
   CsvWriter csv;
-  csv.cells("mode,frequency_hz,modal_mass_kg,damping_percent").end_row();
+  const std::vector<double> next = next_frequencies(model);
+  csv.cells("mode,frequency_hz,modal_mass_kg,damping_percent");
+  if (!next.empty()) csv.text("next_frequency_hz");
+  csv.end_row();
   for (std::size_t m = 0; m < model.modes(); ++m) {
     csv.number(m + 1).number(static_cast<float>(bridge.frequency(m) / hertz));
     csv.number(static_cast<float>(bridge.mass / (scales[m] * scales[m])));
-    csv.number(static_cast<float>(100 * (bridge.damping_ratio + model.extra_damping[m]))).end_row();
+    csv.number(static_cast<float>(100 * (bridge.damping_ratio + model.extra_damping[m])));
+    if (!next.empty()) csv.number(static_cast<float>(bridge.scale * next[m] / hertz));
+    csv.end_row();
   }
   folder.write("modes.csv", csv.take_rows());
 

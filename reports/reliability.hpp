@@ -16,7 +16,7 @@ std::string plan_text(const Study& study);
 std::string work_text(const Study& study, const Reliability& found);
 /// "by subset simulation in 6 levels, from 23,700 bridges"
 std::string scheme_text(const Reliability& found);
-/// "up to 312 km/h, for a line speed of 260"
+/// "up to 312 km/h, which permits a line speed of 260 km/h"
 std::string target_speed_text(const Study& study, const Reliability& found);
 /// "mass raised by 19 % meets the target"
 std::string remedy_text(const RemedySearch& search);

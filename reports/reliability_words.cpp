@@ -72,7 +72,7 @@ std::string scheme_text(const Reliability& found) {
 std::string target_speed_text(const Study& study, const Reliability& found) {
   const auto speed = found.target_kmh(study);
   if (!speed) return "at no speed, as far as this shows";
-  return fmt::format("{}, for a line speed of {:g}", up_to(*speed), line_speed_for(*speed));
+  return with_line_speed(*speed);
 }
 
 std::string remedy_text(const RemedySearch& search) {
@@ -133,6 +133,7 @@ std::string updating_lines(const BridgeCase& input) {
 
 std::string reliability_lines(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
+  if (!study.inquiry.target_index && !study.resumes_format_1) return {};  // a file of samples
   std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
   if (study.limit_state != study.verdict_rules())
     text += labelled("of failing", limit_state_text(study));

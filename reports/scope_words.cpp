@@ -27,7 +27,7 @@ std::string_view excess_name(const Lm71Excess& excess) {
   const bool is_positive = excess.trains > 0;
   if (excess.effect == Effect::moment) return is_positive ? "sagging moment" : "hogging moment";
   if (excess.effect == Effect::shear) return is_positive ? "positive shear" : "negative shear";
-  if (excess.effect == Effect::reaction) return is_positive ? "reaction" : "pull on a support";
+  if (excess.effect == Effect::reaction) return is_positive ? "reaction" : "negative reaction";
   return is_positive ? "downward deflection" : "upward deflection";
 }
 
@@ -43,10 +43,12 @@ std::string excess_text(std::span<const Lm71Excess> places) {
       places, {}, [](const Lm71Excess& one) { return std::abs(one.trains - one.lm71); });
   const bool of_force = is_force(worst.effect);
   const auto amount = [&](double value) {
-    return figure(std::abs(value) * (of_force ? 1e-3 : 1e3));
+    constexpr double rounding = 1e-4;
+    const bool is_nothing = std::abs(value) < rounding * std::abs(worst.trains);
+    return figure(is_nothing ? 0 : std::abs(value) * (of_force ? 1e-3 : 1e3));
   };
   const char* unit = worst.effect == Effect::moment ? "kN·m" : "kN";
-  return fmt::format("{} at x = {} m{}: {} against {} {}", excess_name(worst),
+  return fmt::format("{} at x = {} m{}: trains {}, LM71 {} {}", excess_name(worst),
                      fmt::join(where, ", "), places.size() > most_shown ? " and beyond" : "",
                      amount(worst.trains), amount(worst.lm71), of_force ? unit : "‰ of the span");
 }

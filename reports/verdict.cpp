@@ -36,9 +36,9 @@ std::string limit_text(const Study& study, const Appraisal& appraisal) {
 }
 
 /// Where that limit is met only by the plain peaks.
-std::string with_defects_text(const Study& study, const Appraisal& appraisal) {
+std::string with_defects_text(const Appraisal& appraisal) {
   const Check check = *appraisal.checks.find(Rule::track_defects);
-  if (appraisal.exceeding > 0 || check.utilisation() <= 1 || study.waives(check.rule)) return {};
+  if (appraisal.exceeding > 0 || check.utilisation() <= 1) return {};
   return fmt::format(", but not with track defects, which give {:.2f}", check.value);
 }
 
@@ -79,8 +79,10 @@ std::string deck_text(const Study& study, const Dynamics& mean) {
   if (study.layout.is_imported()) {
     text += ", imported";
   } else {
-    text += fmt::format(", {}{:.6g} kg/m, EI {:.4g} N·m²",
-                        mean.structure->stretches.size() > 1 ? "at most " : "", mean.mass,
+    const std::vector<Stretch>& stretches = mean.structure->stretches;
+    const bool varies = std::ranges::adjacent_find(stretches, std::not_equal_to(),
+                                                   &Stretch::section) != stretches.end();
+    text += fmt::format(", {}{:.6g} kg/m, EI {:.4g} N·m²", varies ? "at most " : "", mean.mass,
                         mean.stiffness());
   }
   return text + fmt::format(", {:.3g} Hz, {:.3g} % damping", mean.first_frequency() / hertz,
@@ -97,13 +99,11 @@ std::string folder_text(const std::filesystem::path& folder) {
          (exists(report) ? labelled("report", report.string()) : "");
 }
 
-// Rounded away from 100, which would leave the verdict in doubt.
 std::string utilisation_text(const Check& check) {
-  if (check.rule == Rule::uplift && check.limit <= 0)
+  if (is_of_uplift(check.rule) && check.limit <= 0)
     return "the permanent load alone lifts a bearing";
-  const double percent = std::round(100 * check.utilisation());
   return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
-                     check.utilisation() <= 1 ? percent : std::max(percent, 101.0));
+                     100 * rounded_utilisation(check));
 }
 
 std::string reason_text(const Study& study, const Appraisal& appraisal) {
@@ -139,10 +139,16 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
   }
   if (!speed)
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
-  return fmt::format("{}{}, for a line speed of {:.0f}{}", up_to(*speed),
-                     speed == study.speeds_kmh.back() ? ", the highest studied" : "",
-                     line_speed_for(*speed),
-                     appraisal.scope.not_checked.empty() ? "" : ", but for what was not checked");
+  std::string text =
+      fmt::format("from {:.4g} {}", study.speeds_kmh.front(), with_line_speed(*speed));
+  if (speed == study.speeds_kmh.back()) {
+    text += "; no higher speed was studied";
+  } else if (line_speed_for(*speed) / 2 <
+             std::min(study.speeds_kmh.front(), usual_lowest_speed_kmh)) {
+    text += "; run that line speed too, since its search starts lower";
+  }
+  return text +
+         (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
 }
 
 std::string tally_text(const LineOutcome& outcome) {
@@ -177,7 +183,7 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
     text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
   }
   if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
-  text += labelled("limit", limit_text(study, appraisal) + with_defects_text(study, appraisal));
+  text += labelled("limit", limit_text(study, appraisal) + with_defects_text(appraisal));
   if (study.is_random()) text += reliability_lines(input, outcome.reliability);
   return text + warning_lines(appraisal.warnings);
 }

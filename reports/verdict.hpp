@@ -21,7 +21,7 @@ std::string folder_text(const std::filesystem::path& folder);
 std::string utilisation_text(const Check& check);
 /// Why the verdict is what it is: that, or the probability, or what was not checked.
 std::string reason_text(const Study& study, const Appraisal& appraisal);
-/// "up to 368.5 km/h, for a line speed of 307"
+/// "from 80 up to 368.5 km/h, which permits a line speed of 307 km/h"
 std::string passing_text(const Study& study, const Appraisal& appraisal);
 /// "6 pass, 2 fail"
 std::string tally_text(const LineOutcome& outcome);

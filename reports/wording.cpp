@@ -44,8 +44,14 @@ std::string figure(double value) {
                      std::max(0, 2 - static_cast<int>(std::floor(std::log10(std::abs(value))))));
 }
 
-std::string up_to(double speed_kmh) {
-  return fmt::format("up to {:g} km/h", std::floor(10 * speed_kmh + 1e-6) / 10);
+std::string with_line_speed(double speed_kmh) {
+  return fmt::format("up to {:g} km/h, which permits a line speed of {:g} km/h",
+                     std::floor(10 * speed_kmh + 1e-6) / 10, line_speed_for(speed_kmh));
+}
+
+double rounded_utilisation(const Check& check) {
+  const double rounded = std::round(100 * check.utilisation()) / 100;
+  return check.utilisation() <= 1 ? rounded : std::max(rounded, 1.01);
 }
 
 double whole_kmh(double speed_kmh) { return std::floor(speed_kmh + 1e-6); }
@@ -106,7 +112,8 @@ std::string_view title_of(Rule rule) {
       "additional damping used",
       "passenger comfort",
       "wheel unloading",
-      "bearing uplift"};
+      "uplift force under the trains",
+      "uplift force under LM71"};
   return titles.at(static_cast<std::size_t>(rule));
 }
 

@@ -22,10 +22,14 @@ std::string duration(double seconds);
 std::string crossings_text(const Study& study);
 /// "20.3", "0.00125", "12,300": three significant digits, or every digit before the point.
 std::string figure(double value);
-/// These round down, as a speed that is allowed must be. "up to 368.5 km/h"
-std::string up_to(double speed_kmh);
+/// These round down, as a speed that is allowed must be.
 double whole_kmh(double speed_kmh);
 double line_speed_for(double speed_kmh);
+/// "up to 312 km/h, which permits a line speed of 260 km/h"
+std::string with_line_speed(double speed_kmh);
+
+/// To two decimals, and never 1.00 if the check fails.
+double rounded_utilisation(const Check& check);
 /// "HSLM-A1 at 260 km/h (sample 3)"
 std::string crossing_text(const Study& study, const Crossing& crossing);
 /// "x = 12.5 m, y = -2.25 m"

@@ -36,8 +36,10 @@ speeds_kmh = { from = 240, to = 275, count = 8 }
 [analysis]
 modes = 1
 elements_per_span = 8
+refine_speeds = false
 [limits]
 acceleration_ms2 = 9.4
+waive = ["track_defects", "deflection", "uplift"]
 """
 PEER_CASE = PEERS / "openturns.toml"
 # Limits that the benchmark's bridges pass with about these probabilities.
@@ -48,6 +50,11 @@ Part = Callable[[Runner, argparse.Namespace], Iterator[Figure]]
 
 def sampling(**keys: object) -> list[str]:
     return [f"--set=sampling.{key}={value}" for key, value in keys.items()]
+
+
+def benchmark_limit(probability: str) -> list[str]:
+    limit = f"--set=limits.acceleration_ms2={BENCHMARK_LIMITS[probability]}"
+    return [limit, "--set=reliability.check=acceleration"]
 
 
 def told(found: Any) -> str:
@@ -98,7 +105,7 @@ def known(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
 def survey(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
     """Random spans with real resonances, against quadrature. A hidden test does the work."""
     section = ["--section", arguments.method] if arguments.method else []
-    command = [runner.program.with_name("viaduct_tests"), "[survey]", *section]
+    command = [runner.program.with_name("viaduct_tests"), "on random bridges*", *section]
     output = subprocess.run(command, check=False, capture_output=True, text=True)
     rows = [line.split()[1:] for line in output.stdout.splitlines() if line.startswith("survey: ")]
     if not rows:
@@ -125,9 +132,9 @@ def survey(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
 
 
 def speed(runner: Runner, _: argparse.Namespace) -> Iterator[Figure]:
-    limit = f"--set=limits.acceleration_ms2={BENCHMARK_LIMITS['1e-6']}"
+    limit = benchmark_limit("1e-6")
     for method, samples in (("subset", 4000), ("importance", 2000), ("surrogate", 500)):
-        run = runner.run("benchmark", limit, *sampling(method=method, samples=samples))
+        run = runner.run("benchmark", *limit, *sampling(method=method, samples=samples))
         most = 10 if run.summary["servers"] else 120
         found = run.summary["exceedance"]
         yield Figure(f"{method}, {found['evaluations']:,} bridges of 600 crossings", told(found))
@@ -135,13 +142,15 @@ def speed(runner: Runner, _: argparse.Namespace) -> Iterator[Figure]:
 
 
 def brute_force(runner: Runner, arguments: argparse.Namespace) -> Iterator[Figure]:
-    limit = f"--set=limits.acceleration_ms2={BENCHMARK_LIMITS[arguments.near]}"
+    limit = benchmark_limit(arguments.near)
     samples = round(arguments.failures / float(arguments.near))
-    plain = runner.run("benchmark", limit, "--set=output.samples=false", *sampling(samples=samples))
+    plain = runner.run(
+        "benchmark", *limit, "--set=output.samples=false", *sampling(samples=samples)
+    )
     theirs = plain.summary["exceedance"]
     yield Figure(f"{samples:,} bridges in {plain.seconds:.0f} s", told(theirs))
     for method in ("subset", "importance", "surrogate"):
-        ours = runner.run("benchmark", limit, *sampling(method=method)).summary["exceedance"]
+        ours = runner.run("benchmark", *limit, *sampling(method=method)).summary["exceedance"]
         yield Figure(method, told(ours), "the intervals overlap", overlap(ours, theirs))
 
 

@@ -33,6 +33,11 @@ Check Inspector::of_deck(Rule rule) const {
       return deflection(rule, under_lm71(Effect::sag));
     case Rule::lm71_twist:
       return twist(rule, under_lm71(Effect::twist));
+    case Rule::lm71_uplift: {
+      Check check = uplift_check(*bridge_, under_lm71(Effect::uplift));
+      check.rule = rule;
+      return check;
+    }
     case Rule::frequency_band_lower:
       return {rule, hz, lowest_usual_frequency_hz(code_.determinant_length), alone, {}};
     case Rule::frequency_band_upper:

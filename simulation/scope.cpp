@@ -23,8 +23,12 @@ void add_trains(const Study& study, const Structure& deck, Scope& scope) {
   };
   constexpr int in_hslm_a = 10;
   const auto of_a = count_of("HSLM-A");
-  if (of_a > 0 && count_of(hslm_b_name) == 0 && deck.spans() == 1 && !deck.has_legs() &&
-      deck.span(0) < hslm_b_span) {
+  const bool lacks_b = of_a > 0 && count_of(hslm_b_name) == 0 && deck.shortest_span() < hslm_b_span;
+  const bool is_one_span = deck.spans() == 1 && !deck.has_legs();
+  narrow(lacks_b && !is_one_span, scope, R"(no HSLM-B, which "HSLM" adds for a span under 7 m)");
+  narrow(of_a == 0 && count_of(hslm_b_name) > 0 && (!is_one_span || deck.span(0) >= hslm_b_span),
+         scope, "no HSLM-A, which the code takes for this deck");
+  if (lacks_b && is_one_span) {
     omit(study,
          {std::string(hslm_b_name),
           R"(the code takes it for a single span under 7 m; write "HSLM" among the trains)"},
@@ -67,6 +71,9 @@ void add_analysis(const Study& study, const Dynamics& mean, Scope& scope) {
          scope, "the mesh is the case's own, and may be too coarse");
   narrow(analysis.method == Method::direct && analysis.time_step > usual_direct_step(study, mean),
          scope, "time_step_s is longer than the step that viaduct would take");
+  constexpr double widest_usual_sleeper_spacing = 0.8;
+  narrow(study.sleeper_spacing > widest_usual_sleeper_spacing, scope,
+         "sleeper_spacing_m spreads the axles more than a real track does");
   const auto& drawn = study.way.irregularity;
   narrow(drawn && drawn->shortest > Irregularity().shortest, scope,
          "wavelengths_m: the track has no defects shorter than {:g} m",
@@ -95,6 +102,20 @@ void add_limits(const Study& study, const Dynamics& mean, Scope& scope) {
   narrow(study.inquiry.target_index && !left_out.empty(), scope,
          "the probability leaves out {}; only the samples are checked for that",
          fmt::join(left_out, ", "));
+}
+
+void add_track_assumptions(const Study& study, const Dynamics& mean, Scope& scope) {
+  const auto assume = [&](bool applies, std::string_view text) {
+    if (applies) scope.assumed.emplace_back(text);
+  };
+  assume(study.maintenance == Maintenance::careful, "the track is carefully maintained");
+  assume(study.limits.acceleration > ballasted_acceleration_limit,
+         "the track has no ballast, which would limit the acceleration to 3.5 m/s²");
+  assume(study.analysis.additional_damping, "the trains add the damping that the code allows");
+  assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) && !study.sleeper_spacing &&
+             !std::ranges::all_of(study.trains, &Train::rides),
+         "each axle meets the deck's moving end as a point load, which is severe; "
+         "sleeper_spacing_m spreads it");
 }
 
 // Reinforced concrete has the most damping of the code's types.
@@ -158,6 +179,7 @@ void add_scope(const Study& study, const Dynamics& mean, Scope& scope) {
   add_analysis(study, mean, scope);
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
+  add_track_assumptions(study, mean, scope);
 }
 
 }  // namespace viaduct

@@ -222,6 +222,26 @@ def test_too_few_samples_settle_nothing_and_the_verdict_says_what_would(desk):
     assert "remove samples" in done.stdout
 
 
+def test_lm71_on_a_long_span_lifts_the_end_of_a_short_one(desk):
+    run(
+        desk, beam([16, 30], 15000, 1.5e11, "prestressed"), {"trains": "HSLM-A1", "speeds_kmh": 100}
+    )
+    assert (desk.summary()["verdict"], check(desk, "uplift")["passed"]) == ("fails", True)
+    # By the equation of three moments, and by influence lines, with a factor of 1.14.
+    assert check(desk, "lm71_uplift")["limit"] == pytest.approx(400e3, rel=0.01)
+    assert check(desk, "lm71_uplift")["value"] == pytest.approx(1.14 * 480e3, rel=0.01)
+
+
+def test_a_runs_own_modes_are_enough_though_they_end_before_the_cut_off(desk):
+    traffic = {"trains": "HSLM-A1", "speeds_kmh": 200}
+    run(desk, beam([17, 26], 24000, 1.3e11, "prestressed"), traffic)
+    assert desk.column("modes.csv", "frequency_hz")[-1] < 30
+    (desk.folder / "out").rename(desk.folder / "first")
+    files = {"frequencies": "first/modes.csv", "shapes": "first/shapes.csv"}
+    run(desk, {"model": "modes", **files}, traffic, limits={"waive": ["twist", "uplift"]})
+    assert desk.summary()["verdict"] == "passes"
+
+
 def test_each_sample_is_held_to_its_own_limit(desk):
     limits = PLAIN | {"acceleration_ms2": lognormal(1.5, 0.15)}
     traffic = {"trains": "HSLM", "speeds_kmh": [280, 300]}

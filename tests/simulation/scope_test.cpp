@@ -47,6 +47,9 @@ TEST_CASE("each key that narrows the search is named beside the verdict") {
   const auto [change, words] = GENERATE(table<std::string, std::string>({
       {"traffic.trains=HSLM-A3", "only 1 of the ten"},
       {"traffic.trains=ICE3", "no HSLM"},
+      {"traffic.trains={type='HSLM-B', axles=10, spacing_m=3}", "no HSLM-A"},
+
+      {"traffic.sleeper_spacing_m=1.5", "more than a real track"},
       {"traffic.speeds_kmh=[144, 300]", "under 144"},
       {"traffic.both_directions=false", "one way"},
       {"analysis.refine_speeds=false", "between the speeds"},
@@ -95,6 +98,18 @@ TEST_CASE("HSLM-A alone does not pass a span that needs HSLM-B") {
   const Appraisal appraisal = appraisal_of(case_of(culvert, {slow}));
   CHECK(appraisal.verdict == Verdict::incomplete);
   CHECK(appraisal.scope.not_checked.at(0).name == "HSLM-B");
+  CHECK_THAT(case_of(culvert, {"bridge.spans_m=[6, 6]"}).scope.narrowed.front(),
+             Catch::Matchers::Contains("no HSLM-B"));
+}
+
+TEST_CASE("a key that eases the checks is named as an assumption") {
+  const auto [change, words] = GENERATE(table<std::string, std::string>({
+      {"traffic.maintenance=careful", "carefully maintained"},
+      {"limits.acceleration_ms2=5", "no ballast"},
+      {"analysis.additional_damping=true", "add the damping"},
+      {"bridge.support_stiffness_N_per_m=5e9", "sleeper_spacing_m"},
+  }));
+  CHECK_THAT(case_of(sound_keys, {change}).scope.assumed.back(), Catch::Matchers::Contains(words));
 }
 
 TEST_CASE("a beam that twists below its first bending mode keeps that mode") {
