@@ -75,6 +75,23 @@ void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
   }
 }
 
+/// At one spot of the gauges, with the load on one track.
+Extremes on_track(const Gauges& gauges, std::size_t line, const Track& track,
+                  const InfluenceLines& influence, double step, bool is_continuous) {
+  const double x = gauges.spots[line].x;
+  std::vector<double> anchors = track.passing(x, gauges.kinks);
+  if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
+  if (anchors.empty()) anchors = {x};
+  Extremes extremes{};
+  const auto& [central, eccentric] = influence;
+  for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
+    for (const double anchor : anchors)
+      slide_lm71(lines, line, std::clamp(anchor, lines.start(), lines.end()), step, extremes);
+    if (is_continuous) slide_sw0(lines, line, extremes);
+  }
+  return extremes;
+}
+
 }  // namespace
 
 StaticExtreme under_load_models(const ModalModel& model, const Gauges& gauges,
@@ -87,16 +104,7 @@ StaticExtreme under_load_models(const ModalModel& model, const Gauges& gauges,
     Extremes together{};
     Range& range = most.ranges.emplace_back();
     for (auto influence = influences.begin(); const Track& track : model.tracks) {
-      std::vector<double> anchors = track.passing(spots[line].x, gauges.kinks);
-      if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
-      if (anchors.empty()) anchors = {spots[line].x};
-      Extremes alone{};
-      const auto& [central, eccentric] = *influence++;
-      for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
-        for (const double x : anchors)
-          slide_lm71(lines, line, std::clamp(x, lines.start(), lines.end()), step, alone);
-        if (is_continuous) slide_sw0(lines, line, alone);
-      }
+      const Extremes alone = on_track(gauges, line, track, *influence++, step, is_continuous);
       most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
       range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
       together = {together[0] + alone[0], together[1] + alone[1]};

@@ -81,6 +81,7 @@ Probe support_force(const Mesh& mesh, std::size_t node, double y, SectionMotion 
 
 std::vector<Probe> reactions(const Mesh& mesh) {
   std::vector<Probe> probes;
+  probes.reserve(mesh.supports.size());
   for (const std::size_t node : mesh.supports)
     probes.push_back(support_force(mesh, node, 0, {.lift = -1}));
   return probes;

@@ -12,7 +12,6 @@ namespace viaduct {
 namespace {
 
 constexpr std::string_view title = "viaduct checkpoint ";
-constexpr int newest_format = 2;
 constexpr double most_share = 0.05;  // of the master's time; dearer checkpoints come less often
 constexpr std::string_view remedy = "run without --resume to start again, which sets it aside";
 
@@ -65,9 +64,7 @@ Checkpoints::Checkpoints(OutputFolder& folder, std::string case_name, std::strin
     : folder_(&folder),
       case_name_(std::move(case_name)),
       fingerprint_(std::move(fingerprint)),
-      interval_seconds_(interval_seconds),
-      format_(newest_format),
-      first_format_(newest_format) {
+      interval_seconds_(interval_seconds) {
   if (!folder.has_checkpoint()) return;
   const Contents contents = read_checkpoint(folder.checkpoint());
   format_ = contents.format;

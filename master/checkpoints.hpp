@@ -14,6 +14,8 @@
 
 namespace viaduct {
 
+constexpr int newest_format = 2;
+
 /// How long to wait for an output folder. A run that is resumed may still be ending.
 constexpr double lock_patience(bool resume) { return resume ? 5 : 0; }
 
@@ -66,7 +68,7 @@ class Checkpoints {
   OutputFolder* folder_;
   std::string case_name_, fingerprint_;
   double interval_seconds_, cost_seconds_ = 0;
-  int format_, first_format_, count_ = 0;
+  int format_ = newest_format, first_format_ = newest_format, count_ = 0;
   Stopwatch since_last_;
   std::future<void> writing_;
 };

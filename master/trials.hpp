@@ -21,7 +21,7 @@ class Trials : public TrialRunner {
   std::vector<Response> respond(std::span<const Trial> trials, const Terms& terms) override;
   /// Trains on the first server, or else here.
   Fitter fitter() override;
-  void begin(std::string stage) override { progress_.note = std::move(stage); }
+  void begin(std::string_view stage) override { progress_.note = stage; }
 
  private:
   template <class Entry>

@@ -131,9 +131,9 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
               {"Peak, m/s²", "number"},
               "Under",
               {"Utilisation", "number"},
-              "Governing check",
+              "Check",
               {"Passes to, km/h", "number"},
-              {"Permitted line speed, km/h", "number"}},
+              {"Permitted, km/h", "number"}},
              rows);
   page.add("p.note",
            "\"Passes to\" ends in the highest speed studied, and the permitted line speed is that "

@@ -74,6 +74,7 @@ Json speeds_json(Verdict verdict, std::optional<double> passing_kmh) {
 
 std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
   std::vector<Remark> remarks;
+  remarks.reserve(scope.not_checked.size());
   for (const auto& [name, reason] : scope.not_checked)
     remarks.push_back({not_checked_label, fmt::format("{}: {}", name, reason)});
   if (!study.waived.empty())
@@ -145,6 +146,7 @@ std::string remark_lines(const std::vector<Remark>& remarks) {
 
 void add_remarks(const std::vector<Remark>& remarks, Page& page) {
   std::vector<Cells> rows;
+  rows.reserve(remarks.size());
   for (std::string_view last; const auto& [label, text] : remarks)
     rows.push_back(
         {{std::exchange(last, label) == label ? "" : capitalised(label), "label"}, text});

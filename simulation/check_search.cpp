@@ -50,6 +50,18 @@ struct Candidate {
   bool operator<(const Candidate& other) const { return bound < other.bound; }
 };
 
+/// Offers the middle of each gap beside it, and itself again. Halving a gap quarters what a crest
+/// in it can add.
+void halve_gaps(const Candidate& one, std::priority_queue<Candidate>& candidates) {
+  for (const double step : {-one.gap_below / 2, one.gap_above / 2}) {
+    if (std::abs(step) < narrowest_gap * one.speed_kmh / 2) continue;
+    candidates.push({one.bound, one.point, one.speed_kmh + step, std::abs(step), std::abs(step),
+                     one.crest / 4, one.halvings + 1});
+  }
+  candidates.push({one.bound, one.point, one.speed_kmh, one.gap_below / 2, one.gap_above / 2,
+                   one.crest / 4, one.halvings + 1});
+}
+
 }  // namespace
 
 /// One check under one train: a bound on its utilisation at and around each point of the curve.
@@ -142,7 +154,6 @@ Check CheckSearch::examined(Rule rule, int train, double speed_kmh, const CurveP
   return examined_[key] = check_effect(inspector_, *bounds_, rule, most);
 }
 
-// Halving a gap quarters what a crest in it can add.
 void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points, double& floor,
                         std::optional<Check>& best) {
   const Measure measure(*this, rule, train);
@@ -169,22 +180,16 @@ void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points
   while (!candidates.empty() && candidates.top().bound > floor) {
     Candidate next = candidates.top();
     candidates.pop();
-    if (!next.is_examined) {
-      const Check check = examined(rule, train, next.speed_kmh, *next.point);
-      offer(check);
-      next.bound = measure.capped(check.utilisation() + next.crest);
-      next.is_examined = true;
-      if (next.crest > 0 && next.bound > notable_utilisation && next.halvings < effect_halvings)
-        candidates.push(next);
+    if (next.is_examined) {
+      halve_gaps(next, candidates);
       continue;
     }
-    for (const double step : {-next.gap_below / 2, next.gap_above / 2}) {
-      if (std::abs(step) < narrowest_gap * next.speed_kmh / 2) continue;
-      candidates.push({next.bound, next.point, next.speed_kmh + step, std::abs(step),
-                       std::abs(step), next.crest / 4, next.halvings + 1});
-    }
-    candidates.push({next.bound, next.point, next.speed_kmh, next.gap_below / 2, next.gap_above / 2,
-                     next.crest / 4, next.halvings + 1});
+    const Check check = examined(rule, train, next.speed_kmh, *next.point);
+    offer(check);
+    next.bound = measure.capped(check.utilisation() + next.crest);
+    next.is_examined = true;
+    if (next.crest > 0 && next.bound > notable_utilisation && next.halvings < effect_halvings)
+      candidates.push(next);
   }
 }
 

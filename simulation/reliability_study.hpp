@@ -23,7 +23,7 @@ class TrialRunner {
   /// Only a surrogate needs one.
   virtual Fitter fitter() { return {}; }
   /// Says what the next trials are for.
-  virtual void begin(std::string /*stage*/) {}
+  virtual void begin(std::string_view /*stage*/) {}
 
   [[nodiscard]] std::int64_t count() const { return count_; }
   /// What was wrong with the first trial that could not be made. Empty if there was none.

@@ -33,34 +33,41 @@ void for_each_weighed(const Study& study, const Inspector& inspector,
   }
 }
 
+/// The checks that a study can make, the cheapest first.
+std::vector<Rule> rules_by_cost(const Study& study, const Inspector& inspector) {
+  std::vector<Rule> rules;
+  for (const Evidence source : by_cost) {
+    for (std::size_t number = 0; number < rule_names.size(); ++number) {
+      const auto rule = static_cast<Rule>(number);
+      if (inspector.source_of(rule) == source && study.can_check(rule)) rules.push_back(rule);
+    }
+  }
+  return rules;
+}
+
 }  // namespace
 
 int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination) {
-  const double least = least_sought(sample);
   Onset of_verdict = search.first_unsolved();
   Onset of_limit_state = of_verdict;
-  for (const Evidence source : by_cost) {
-    for (std::size_t number = 0; number < rule_names.size(); ++number) {
-      const auto rule = static_cast<Rule>(number);
-      if (search.inspector().source_of(rule) != source || !study.can_check(rule)) continue;
-      const bool counts = name_of(rule).required && !study.waives(rule);
-      const bool limits = study.limit_state_has(rule);
-      const bool is_dear = source == Evidence::examination;
-      if (is_dear && !counts && !limits && (least >= 1 || !name_of(rule).required)) continue;
+  for (const Rule rule : rules_by_cost(study, search.inspector())) {
+    const bool counts = name_of(rule).required && !study.waives(rule);
+    const bool limits = study.limit_state_has(rule);
+    const bool is_dear = search.inspector().source_of(rule) == Evidence::examination;
+    const double least = is_dear ? least_sought(sample) : -1;
+    const bool is_only_shown = !counts && !limits;
+    if (is_only_shown && is_dear && (least >= 1 || !name_of(rule).required)) continue;
 
-      const auto known = examination.checks.find(rule);
-      double floor = known ? known->utilisation() : -1;
-      if (is_dear) floor = std::max(floor, least);
-      if (const auto worst = search.highest(rule, floor)) examination.checks.offer(*worst);
-      if (!counts && !limits) continue;
+    const auto known = examination.checks.find(rule);
+    if (const auto worst = search.highest(rule, std::max(least, known ? known->utilisation() : -1)))
+      examination.checks.offer(*worst);
+    if (is_only_shown) continue;
 
-      const Onset onset = search.first_failure(
-          rule,
-          std::max(counts ? of_verdict.failed_kmh : 0, limits ? of_limit_state.failed_kmh : 0));
-      if (counts) of_verdict.lower_to(onset);
-      if (limits) of_limit_state.lower_to(onset);
-    }
+    const Onset onset = search.first_failure(
+        rule, std::max(counts ? of_verdict.failed_kmh : 0, limits ? of_limit_state.failed_kmh : 0));
+    if (counts) of_verdict.lower_to(onset);
+    if (limits) of_limit_state.lower_to(onset);
   }
   examination.passing_kmh = std::min(examination.passing_kmh, of_verdict.passed_kmh);
   return speed_number(study, of_limit_state.failed_kmh);

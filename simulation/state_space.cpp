@@ -75,7 +75,8 @@ void solve_sample(const Study& study, const Dynamics& sample, std::span<const Tr
   };
   for (std::size_t cell = 0; cell < peaks.cells; ++cell) peaks.clear(peaks.index(cell, column));
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t index = peaks.index(cells[i] % peaks.cells, column);
+    const std::size_t index =
+        peaks.index(cells[i] % (trains.size() * study.speeds_kmh.size()), column);
     raise(displacements[i], peaks.displacements[index]);
     raise(accelerations[i], peaks.accelerations[index]);
   }

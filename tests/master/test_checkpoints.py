@@ -156,7 +156,7 @@ def test_a_logbook_of_trials_of_format_1_still_opens(desk):
     desk.call("run", "subset.toml", "--out=subset", "--resume")
     summary = desk.summary("subset")
     assert summary["resumed_crossings"] > summary["crossings"]
-    assert summary["verdict"] == "incomplete"
+    assert "earlier settings" in [own["name"] for own in summary["not_checked"]]
 
 
 def test_results_are_not_credited_to_a_file_that_changed_while_they_waited(desk):

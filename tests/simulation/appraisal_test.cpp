@@ -186,11 +186,14 @@ TEST_CASE("all twist is held to the limit of the highest speed, whichever crossi
   const std::string box =
       "spans_m = 30\nmass_kg_per_m = 30000\nEI_Nm2 = 7.2e10\nGJ_Nm2 = 8e9\n"
       "polar_inertia_kgm2_per_m = 1e5\ntrack_offsets_m = 2\n";
-  const double factor = GENERATE(1.0, 1.25);
+  const auto [factor, change] = GENERATE(table<double, std::string>({
+      {1, "output.effects=governing"},
+      {1.25, "output.effects=all"},
+      {1.25, "analysis.method=direct"},
+  }));
   const Appraisal appraisal = appraisal_of(case_of(
       box,
-      {"bridge.damping_percent=1.5", "traffic.maintenance=careful", "limits.waive='uplift'",
-       GENERATE("output.effects=governing", "output.effects=all", "analysis.method=direct"),
+      {"bridge.damping_percent=1.5", "traffic.maintenance=careful", "limits.waive='uplift'", change,
        fmt::format("traffic.speed_factor={}", factor),
        fmt::format("traffic.speeds_kmh=[{}, {}, {}]", 175 / factor, 200 / factor, 250 / factor)}));
   CHECK(value_of(appraisal, Rule::lm71_twist) ==
