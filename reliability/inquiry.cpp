@@ -15,6 +15,19 @@ double to_two_digits(double value) {
   return std::round(value * scale) / scale;
 }
 
+using Attempt = std::pair<double, Estimate>;
+
+/// Between the amount with the lowest probability and the better of its neighbours, if the
+/// probability rises on both sides. The amounts are in rising order.
+std::optional<double> middle_of_dip(std::span<const Attempt> tried) {
+  const auto probability = [](const Attempt& one) { return one.second.probability; };
+  const auto best = std::ranges::min_element(tried, {}, probability);
+  if (best == tried.begin() || best + 1 == tried.end()) return std::nullopt;
+  const Attempt& neighbour = std::ranges::min(best[-1], best[1], {}, probability);
+  const double middle = to_two_digits((best->first + neighbour.first) / 2);
+  return middle == best->first || middle == neighbour.first ? std::nullopt : std::optional(middle);
+}
+
 }  // namespace
 
 Settlement Inquiry::settlement(const Estimate& estimate) const {
@@ -108,15 +121,16 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
                            std::uint64_t seed) {
   constexpr int doublings = 6;
+  constexpr int looks_into_dip = 3;
   constexpr int halvings = 4;
   RemedySearch search{remedy, {}, {}};
   Inquiry own = inquiry;
   own.precision.reset();
   const Goal goal{inquiry.target(), false};
-  double too_little = 0;
   const auto record = [&](double percent, const Estimate& estimate) {
-    search.tried.emplace_back(percent, estimate);
-    inquiry.is_met_by(estimate) ? search.least_percent = percent : too_little = percent;
+    search.tried.emplace(std::ranges::upper_bound(search.tried, percent, {}, &Attempt::first),
+                         percent, estimate);
+    if (inquiry.is_met_by(estimate)) search.least_percent = percent;
   };
   const auto attempt = [&](double percent) {
     const LimitState state = treated({remedy, percent});
@@ -132,11 +146,17 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
   }
   for (int i = 0; i < doublings && !search.least_percent; ++i)
     attempt(std::ldexp(remedy == Remedy::damping ? 0.5 : 10, i));
+  // Mass and stiffness move the resonances, so a cure may lie between two amounts that fail.
+  for (int i = 0; i < looks_into_dip && !search.least_percent; ++i) {
+    if (const auto middle = middle_of_dip(search.tried)) attempt(*middle);
+  }
   for (int i = 0; i < halvings && search.least_percent > 0; ++i) {
+    const double too_little =
+        std::ranges::lower_bound(search.tried, *search.least_percent, {}, &Attempt::first)[-1]
+            .first;
     const double middle = to_two_digits((too_little + *search.least_percent) / 2);
     if (middle > too_little && middle < *search.least_percent) attempt(middle);
   }
-  std::ranges::sort(search.tried, {}, &std::pair<double, Estimate>::first);
   return search;
 }
 

@@ -79,7 +79,8 @@ std::string remedy_text(const RemedySearch& search) {
   const std::string_view name = name_of(search.remedy, remedy_names);
   const std::string_view unit = search.remedy == Remedy::damping ? "% of critical" : "%";
   if (!search.least_percent)
-    return fmt::format("no {} up to {:g} {} more is enough", name, search.tried.back().first, unit);
+    return fmt::format("no {} that was tried, up to {:g} {} more, is enough", name,
+                       search.tried.back().first, unit);
   if (search.least_percent == 0) return fmt::format("no more {} is needed", name);
   return fmt::format("{} raised by {:g} {} meets the target", name, *search.least_percent, unit);
 }

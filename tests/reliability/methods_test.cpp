@@ -230,6 +230,12 @@ TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
   }
   const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
   CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
+  // Only 27 to 33 % will do.
+  const auto narrow = [](Retrofit added) {
+    return state_of(2, plane_at(std::max(2.0, 3.8 - std::abs(added.percent - 30) / 10)));
+  };
+  CHECK(search_remedy(inquiry, Remedy::mass, untreated, narrow, {}, 1).least_percent.value_or(0) ==
+        Approx(28.5).margin(1.5));
 }
 
 TEST_CASE(
