@@ -9,13 +9,13 @@
 namespace viaduct {
 namespace {
 
-constexpr int abreast = 8;
-using Eight = double __attribute__((vector_size(abreast * sizeof(double))));
+constexpr int abreast = 4;  // GCC takes a wider vector apart where registers are this wide
+using Lanes = double __attribute__((vector_size(abreast * sizeof(double))));
 
-/// One mode of eight crossings, as in oscillators.inc.
-struct alignas(sizeof(Eight)) Swing {
-  Eight gain, drag, spring;
-  Eight q{}, v{}, a{};
+/// One mode of several crossings, as in oscillators.inc.
+struct alignas(sizeof(Lanes)) Swing {
+  Lanes gain, drag, spring;
+  Lanes q{}, v{}, a{};
 };
 
 Swing swing_of(const Sweep& sweep, int mode, std::span<const int, abreast> lanes) {
@@ -31,12 +31,12 @@ Swing swing_of(const Sweep& sweep, int mode, std::span<const int, abreast> lanes
   return swing;
 }
 
-struct alignas(sizeof(Eight)) Tops {
-  Eight q{}, a{};
+struct alignas(sizeof(Lanes)) Tops {
+  Lanes q{}, a{};
 };
 
-[[gnu::always_inline]] inline void keep_top(Eight& peaks, const Eight& values) {
-  const Eight sizes = values < 0 ? -values : values;
+[[gnu::always_inline]] inline void keep_top(Lanes& peaks, const Lanes& values) {
+  const Lanes sizes = values < 0 ? -values : values;
   peaks = sizes < peaks ? peaks : sizes;
 }
 
@@ -50,7 +50,7 @@ FOR_EACH_PROCESSOR void take_step(std::span<Swing> modes, const float* force,
   for (auto shape = shapes.begin(); shape != shapes.end();) {
     Tops sums;
     for (const Swing& s : modes) {
-      const Eight weight = double{*shape++} * s.gain;
+      const Lanes weight = double{*shape++} * s.gain;
       sums.q += weight * s.q;
       sums.a += weight * s.a;
     }
@@ -63,7 +63,7 @@ FOR_EACH_PROCESSOR void search_corner(std::span<const Swing> modes, const float*
                                       std::span<const float> shapes, Tops& tops) {
   const double back = corner[1];
   for (auto shape = shapes.begin(); shape != shapes.end();) {
-    Eight sum{};
+    Lanes sum{};
     for (const float* force = corner + 2; const Swing& s : modes) {
       sum += double{*shape++} * s.gain *
              (double{*force++} - s.drag * (s.v - back * s.a) - s.spring * (s.q - back * s.v));
@@ -72,7 +72,7 @@ FOR_EACH_PROCESSOR void search_corner(std::span<const Swing> modes, const float*
   }
 }
 
-void sweep_eight(const Sweep& sweep, const Run& run, int first, float* peaks) {
+void sweep_lanes(const Sweep& sweep, const Run& run, int first, float* peaks) {
   const std::size_t width = sweep.width();
   std::array<int, abreast> lanes{};  // the spare ones repeat the last
   for (int i = 0; i < abreast; ++i) lanes[i] = run.first_lane + std::min(first + i, run.lanes - 1);
@@ -111,7 +111,7 @@ void sweep_eight(const Sweep& sweep, const Run& run, int first, float* peaks) {
 void double_sweep(const Sweep& sweep, std::span<float> peaks) {
   for (const Run& run : sweep.runs) {
     for (int first = 0; first < run.lanes; first += abreast)
-      sweep_eight(sweep, run, first, peaks.data());
+      sweep_lanes(sweep, run, first, peaks.data());
     peaks = peaks.subspan(std::size_t{2} * run.lanes);
   }
 }

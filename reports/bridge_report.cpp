@@ -43,7 +43,9 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
            fmt::format("the limit is {:g} m/s²", study.limits.acceleration));
   const auto speed = appraisal.passing_kmh;
   add_tile("Permitted line speed",
-           speed ? fmt::format("{:.0f} km/h", line_speed_for(*speed)) : "none",
+           speed                           ? fmt::format("{:.0f} km/h", line_speed_for(*speed))
+           : appraisal.samples_passing_kmh ? "not known"
+                                           : "none",
            !speed ? ""
            : appraisal.scope.not_checked.empty()
                ? fmt::format("checks met up to {:.0f} km/h", whole_kmh(*speed))

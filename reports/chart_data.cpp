@@ -96,8 +96,13 @@ ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
     trains.push_back(json);
   }
   for (const auto& [place, crest] : outcome.findings.resonances) {
-    trains[place.first]["crests"].push_back(
-        {{"x", crest.crossing.speed_kmh}, {"y", crest.acceleration}});
+    // The samples' crests would hide the curves, so of those a train shows only its highest.
+    ChartJson& crests = trains[place.first]["crests"];
+    if (study.samples > 1 && !crests.empty()) {
+      if (crests[0]["y"] >= crest.acceleration) continue;
+      crests.clear();
+    }
+    crests.push_back({{"x", crest.crossing.speed_kmh}, {"y", crest.acceleration}});
   }
   return trains;
 }
