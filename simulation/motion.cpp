@@ -75,36 +75,41 @@ void trace(const Dynamics& bridge, const ForceTable& forces, double step, double
   const std::size_t width = displacements.width;
   const Coefficients all(bridge, motion.time_step, width);
 
-  for (std::size_t mode = 0; mode < width; mode += 4) {
-    const Four gain = load_four(&all.gain[mode]);
-    const Four drag = load_four(&all.drag[mode]);
-    const Four spring = load_four(&all.spring[mode]);
-    const float* past = &displacements.values[mode];
-    float* a = &accelerations.values[mode];
-    Four q{};
-    Four v{};
-    const auto advance = [&](std::size_t row) {
-      const Four change = gain * forces_at(forces, given, row, mode) - drag * v - spring * q;
-      store_four(change, a + row * width);
-      v += change;
-      return std::exchange(q, q + v);
-    };
-    const auto acceleration = [&](std::size_t row) {
-      if (row < steps) return load_four(a + row * width);
-      const float* corner = &forces.values[forces.steps * given + (row - steps) * (given + 2)];
-      const std::size_t next = static_cast<std::size_t>(corner[0]) * width;
-      const float back = corner[1];
-      Four force{};
-      for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m)
-        force[m - mode] = corner[2 + m];
-      const Four rate = load_four(past + next) - load_four(past + next - width);
-      return gain * force - drag * (rate - back * load_four(a + next - width)) -
-             spring * (load_four(past + next) - back * rate);
-    };
-    for (std::size_t b = 0; b < displacements.blocks(); ++b)
-      fill_block(displacements, b, mode, advance);
-    for (std::size_t b = 0; b < accelerations.blocks(); ++b)
+  // Block by block, since a long crossing's rows do not fit the cache.
+  std::vector<Four> qs(width / 4);
+  std::vector<Four> vs(width / 4);
+  for (std::size_t b = 0; b < accelerations.blocks(); ++b) {
+    for (std::size_t mode = 0; mode < width; mode += 4) {
+      const Four gain = load_four(&all.gain[mode]);
+      const Four drag = load_four(&all.drag[mode]);
+      const Four spring = load_four(&all.spring[mode]);
+      const float* past = &displacements.values[mode];
+      float* a = &accelerations.values[mode];
+      Four q = qs[mode / 4];
+      Four v = vs[mode / 4];
+      const auto advance = [&](std::size_t row) {
+        const Four change = gain * forces_at(forces, given, row, mode) - drag * v - spring * q;
+        store_four(change, a + row * width);
+        v += change;
+        return std::exchange(q, q + v);
+      };
+      const auto acceleration = [&](std::size_t row) {
+        if (row < steps) return load_four(a + row * width);
+        const float* corner = &forces.values[forces.steps * given + (row - steps) * (given + 2)];
+        const std::size_t next = static_cast<std::size_t>(corner[0]) * width;
+        const float back = corner[1];
+        Four force{};
+        for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m)
+          force[m - mode] = corner[2 + m];
+        const Four rate = load_four(past + next) - load_four(past + next - width);
+        return gain * force - drag * (rate - back * load_four(a + next - width)) -
+               spring * (load_four(past + next) - back * rate);
+      };
+      if (b < displacements.blocks()) fill_block(displacements, b, mode, advance);
       fill_block(accelerations, b, mode, acceleration);
+      qs[mode / 4] = q;
+      vs[mode / 4] = v;
+    }
   }
 }
 
