@@ -48,8 +48,10 @@ dampers = [{ type = "viscous", x_m = 8, damping_Ns_per_m = 2e5, exponent = 0.5 }
 [traffic]
 trains = [{ type = "HSLM-B", axles = 5, spacing_m = 18 }]
 speeds_kmh = { from = 240, to = 420, count = 32 }
+both_directions = false
 [analysis]
 method = "direct"
+refine_speeds = false
 modes = 3
 """
 
