@@ -136,18 +136,22 @@ def test_random_kills_lose_nothing(desk):
 def test_a_checkpoint_of_format_1_still_opens(desk, case):
     with tarfile.open(ROOT / "tests" / "stored" / "checkpoints-1.tar.xz") as stored:
         stored.extractall(desk.folder)
-    desk.call("run", case, "--out=whole")
+    released_search = [
+        "--set=traffic.speeds_kmh={from=144, to=420, count=60}",
+        "--set=analysis.refine_speeds=false",
+    ]
+    desk.call("run", case, "--out=whole", *(released_search if case == "line.csv" else []))
     (desk.folder / Path(case).stem).rename(desk.folder / "out")
     desk.call("run", case, "--out=out", "--resume")
     summary, whole = desk.summary(), desk.summary("whole")
     assert 0 < summary["resumed_crossings"] < summary["crossings"]
     assert not summary["passed"]
     assert "earlier settings" in [own["name"] for own in summary["not_checked"]]
-    # It keeps the speeds of the release, and the last digits of the processor that made it.
+    # The stored part keeps the last digits of the release and the processor that made it.
     for table in desk.files().keys() & {"crossings.csv", "envelope.csv", "ranking.csv"}:
         expected = desk.column(table, "max_acceleration_ms2", "whole")
         assert desk.column(table, "max_acceleration_ms2") == pytest.approx(expected, rel=0.01)
-    assert summary["max_displacement_m"] == pytest.approx(whole["max_displacement_m"], rel=0.01)
+    assert summary["max_displacement_m"] == pytest.approx(whole["max_displacement_m"], rel=0.002)
 
 
 def test_a_logbook_of_trials_of_format_1_still_opens(desk):

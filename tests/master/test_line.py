@@ -64,9 +64,9 @@ def test_the_case_fills_in_what_a_row_leaves_out(desk):
         "beam,,rectangle,15,2,1.2,,,2\n"
         "slab,plate,,15,2,,1.2,0,2\n"
     )
-    run_line(desk, table, "--set=analysis.modes=1", case="line.toml")
+    run_line(desk, table, "--set=analysis.modes=1", "--set=bridge.GA_N=rigid", case="line.toml")
     beam, slab = desk.column("ranking.csv", "max_acceleration_ms2")
-    assert slab == pytest.approx(beam, rel=0.01)  # only the slab has shear deformation
+    assert slab == pytest.approx(beam, rel=0.005)
     assert desk.summary()["crossings"] == 80
 
 
