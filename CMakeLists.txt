@@ -32,7 +32,8 @@ viaduct_part(reliability LIBRARIES Boost::headers)
 viaduct_part(railway USES base reliability LIBRARIES Boost::headers)
 viaduct_part(genome USES base LIBRARIES Boost::headers)
 viaduct_part(formats USES base genome
-             LIBRARIES csv PkgConfig::XxHash PkgConfig::Isal nlohmann_json::nlohmann_json)
+             LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
+                       PkgConfig::Zip nlohmann_json::nlohmann_json)
 viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
@@ -74,8 +75,9 @@ configure_file(reports/assets.cpp.in generated/reports/assets.cpp @ONLY)
 target_sources(reports PRIVATE ${PROJECT_BINARY_DIR}/generated/reports/assets.cpp)
 configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
-set_source_files_properties(master/options.cpp reliability/estimate.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(reliability/estimate.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The linker takes this file's copies of std::string's functions for the whole program.
+set_source_files_properties(master/options.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 foreach(part cases cluster master network reports service worker)
   target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
@@ -97,6 +99,11 @@ target_link_options(fortran_bridge INTERFACE
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
 target_link_libraries(viaduct PRIVATE master worker gpuserver)
+add_library(viaduct_loopback MODULE cluster/preload/loopback.cpp)
+target_compile_options(viaduct_loopback PRIVATE -fno-sanitize=all) # it goes into mpiexec
+target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-needed)
+target_link_libraries(viaduct_loopback PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(viaduct viaduct_loopback)
 configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/viaduct-srun COPYONLY)
 
 add_subdirectory(compute/modules)

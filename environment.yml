@@ -15,10 +15,14 @@ dependencies:
   - arpack=*=nompi*
   - cereal
   - cli11<2.4
+  - expat
   - fmt<11
   - isa-l
   - libboost-devel
   - libhwy
+  - libiconv
+  - libmagic
+  - libzip
   - nlohmann_json
   - openblas
   - spdlog

@@ -2,6 +2,8 @@
 #include <malloc.h>
 #include <spdlog/spdlog.h>
 
+#include <csignal>
+
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "cluster/allocation.hpp"
@@ -70,6 +72,7 @@ void keep_freed_memory() {
 int join_job(const Options& options) {
   keep_freed_memory();
   catch_stop_signals();  // in every role: a rank that died of one would take the master with it
+  if (is_job_on_one_host()) keep_to_loopback();
   World world;
   catch_stop_signals();
   if (world.link().rank() != master_rank) {
@@ -134,9 +137,12 @@ int execute(const Options& options) {
 
 int main(int argc, char** argv) {
   try {
-    return viaduct::execute(viaduct::parse_command_line(argc, argv));
+    std::signal(SIGXFSZ, SIG_IGN);  // a file that may not grow is then an error like a full disk
+    const int status = viaduct::execute(viaduct::parse_command_line(argc, argv));
+    viaduct::finish_standard_output();
+    return status;
   } catch (const std::exception& error) {
-    viaduct::print_error(error.what());
+    viaduct::print_error(viaduct::message_of(error));
     return viaduct::exit_status(error);
   }
 }

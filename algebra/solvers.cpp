@@ -158,16 +158,22 @@ void require_symmetry(const Distributed& a, double norm) {
   }
 }
 
+// The estimate of the condition number may be a few times too low, and a solution needs one digit.
+// The factors alone are of use until the matrix is singular.
+constexpr double most_solution_error = 0.02, most_factor_error = 0.125;
+
 /// By Cholesky's method where that works, and otherwise by LU with partial pivoting.
 class Factors {
  public:
-  Factors(const Distributed& a, Form form) : form_(form), packed_(in_columns(a)) {
+  /// `most_error` is the share of a solution that rounding may change.
+  Factors(const Distributed& a, Form form, double most_error = most_solution_error)
+      : form_(form), packed_(in_columns(a)) {
     if (form == Form::general || form == Form::symmetric) factorise(a);
     const std::vector<double> diagonal = diagonal_of(packed_);
     for (const double pivot : diagonal) require_finite(pivot, "the matrix");
     if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end())
       throw InputError("the matrix is singular: pivot {} is zero", zero - diagonal.begin() + 1);
-    if (form == Form::general || form == Form::symmetric) require_regular(a);
+    if (form == Form::general || form == Form::symmetric) require_regular(a, most_error);
   }
 
   /// Of a matrix in whole columns.
@@ -200,7 +206,7 @@ class Factors {
   // Rounding seldom leaves a singular matrix a pivot of zero. It shows when a x = b, for random b,
   // needs an x so large that b is lost in the rounding of |a| |x|. Each entry of b is as large as
   // its row, so that the units of the rows and columns have no say.
-  void require_regular(const Distributed& a) const {
+  void require_regular(const Distributed& a, double most_error) const {
     constexpr int probes = 4;
     const auto [order, columns, precision] = a.shape();
     const std::vector<double> row_sizes = magnitudes_times(a, std::vector(order, 1.0));
@@ -213,16 +219,31 @@ class Factors {
     const bool holds = x.share().columns == probes;  // a tile is at least that wide
     if (holds)
       copy(x.stream(), {put_column(x.stream(), b, precision).memory, x.shape()}, x.share());
+    const Distributed wanted = repartitioned(copy_of(x), a.partition());
     substitute(x);
     const auto x_sizes = magnitudes_times(x, std::vector(probes, 1.0 / probes));
     std::vector<double> growth = magnitudes_times(a, x_sizes);
     for (std::int64_t i = 0; i < order; ++i) growth[i] *= largest / row_sizes[i];
-    if (largest_of(growth) * epsilon_of(a.shape().precision) < singular_growth) return;
-    throw InputError("the matrix is singular to working precision{}",
-                     precision == Precision::float32 ? "; try double precision" : "");
+    const char* remedy = precision == Precision::float32 ? "; try double precision" : "";
+    if (const double condition = largest_of(growth);
+        !(condition * epsilon_of(precision) < most_error)) {
+      throw InputError(
+          "the matrix is singular to working precision: its condition number is about {:.1g} or "
+          "more{}",
+          condition, remedy);
+    }
+    // Elimination can also make the entries grow until a well-conditioned matrix is lost among
+    // them.
+    Distributed residual = a * repartitioned(std::move(x), a.partition());
+    assign(residual, {{1, &residual}, {-1, &wanted}});
+    std::vector<double> misfits = magnitudes_times(residual, std::vector(probes, 1.0 / probes));
+    for (std::int64_t i = 0; i < order; ++i) misfits[i] *= largest / row_sizes[i];
+    if (largest_of(misfits) < most_error) return;
+    throw InputError(
+        "the matrix's entries grow so much in elimination that no digit of a solution is right; "
+        "put its columns in another order{}",
+        remedy);
   }
-
-  static constexpr double singular_growth = 0.125;
 
   Form form_;
   Distributed packed_;
@@ -237,13 +258,34 @@ Distributed solution(const Factors& factors, Distributed b) {
   return repartitioned(std::move(b), usual);
 }
 
+/// A triangle has no factors to probe. But a multiple of b rounds otherwise, and must give that
+/// multiple of x.
+void require_repeatable(const Factors& factors, const Distributed& b, const Distributed& x) {
+  constexpr double multiple = 0.7;
+  Distributed other = in_columns(b);
+  assign(other, {{multiple, &other}});
+  other = solution(factors, std::move(other));
+  assign(other, {{1 / multiple, &other}, {-1, &x}});
+  const double error = norm1(other);
+  const double size = norm1(x);
+  if (error <= most_solution_error * size) return;
+  throw InputError(
+      "the triangle is singular to working precision: its condition number is about {:.1g} or more",
+      error / size / epsilon_of(b.shape().precision));
+}
+
 }  // namespace
 
-LuFactors lu(const Distributed& a) { return Factors(a, Form::general).release(); }
+LuFactors lu(const Distributed& a) {
+  return Factors(a, Form::general, most_factor_error).release();
+}
 
 Distributed solve(const Distributed& a, const Distributed& b, Form form) {
   require_finite(norm1(b), "the right-hand side");
-  return solution(Factors(a, form), in_columns(b));
+  const Factors factors(a, form);
+  Distributed x = solution(factors, in_columns(b));
+  if (form == Form::lower || form == Form::upper) require_repeatable(factors, b, x);
+  return x;
 }
 
 Distributed inverse(const Distributed& a, Form form) {

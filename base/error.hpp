@@ -40,6 +40,14 @@ inline InputError in_row(const InputError& error, const std::string& place) {
   return InputError("{} (for the row at {})", error.what(), place);
 }
 
+constexpr const char* out_of_memory_text =
+    "out of memory; raise this job's limit, or use fewer --workers or a smaller case";
+
+inline const char* message_of(const std::exception& error) {
+  return std::string_view(error.what()) == std::bad_alloc().what() ? out_of_memory_text
+                                                                   : error.what();
+}
+
 inline int exit_status(const std::exception& error) {
   if (dynamic_cast<const Stopped*>(&error) != nullptr) return stopped_status;
   return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input_status : failed_status;

@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::size_t longest_shown = 80;
 
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -29,8 +31,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
 std::string folded(std::string_view name) {
   constexpr std::array<std::array<const char*, 2>, 7> signs{{{"²", "2"},
                                                              {"³", "3"},
@@ -39,10 +39,15 @@ std::string folded(std::string_view name) {
                                                              {"\uFEFF", ""},
                                                              {"_per_", ""},
                                                              {" per ", ""}}};
+  const auto is_wide = [](unsigned char c) { return c >= 0x80; };
   std::string result(name);
-  std::ranges::transform(name, result.begin(), [](unsigned char c) { return std::tolower(c); });
-  for (const auto [sign, plain] : signs) boost::replace_all(result, sign, plain);
-  std::erase_if(result, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  for (char& letter : result)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  if (std::ranges::any_of(result, is_wide) || result.find("per") != std::string::npos) {
+    for (const auto [sign, plain] : signs) boost::replace_all(result, sign, plain);
+  }
+  std::erase_if(
+      result, [&](char c) { return !is_wide(c) && (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return result;
 }
 

@@ -18,6 +18,9 @@ std::string folded(std::string_view name);
 std::optional<std::size_t> find_name(std::string_view name,
                                      std::span<const std::string_view> known);
 
+/// Levenshtein's: how many letters must be changed, added or removed.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The known name that this one is likely a slip for.
 std::optional<std::string_view> nearest_name(std::string_view name,
                                              std::span<const std::string_view> known);

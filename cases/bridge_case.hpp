@@ -38,7 +38,7 @@ struct BridgeCase : CaseSource {
   std::vector<Train> trains;  ///< as given, before any spread over sleepers
   std::optional<ImportedFiles> imported;
   std::optional<std::filesystem::path> profile_file;
-  std::optional<SampleSource> sample_source;
+  std::shared_ptr<const GivenSamples> given_samples;  ///< those of a file, if there is one
   std::vector<std::pair<std::array<std::string, 2>, double>> correlations;  ///< as given
   std::vector<Measured> measured;
   std::vector<UpdatedInput> updated;  ///< by those, once the mean bridge has been solved

@@ -16,6 +16,7 @@
 #include "cases/track_table.hpp"
 #include "cases/traffic.hpp"
 #include "compute/sweep.hpp"
+#include "simulation/ranges.hpp"
 
 namespace viaduct {
 namespace {
@@ -150,14 +151,17 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_sampling(root, result);
   result.study.limits = limits_of(result.study, result.study.mean);
   complete_deck(bridge, result);
+
   complete_traffic(result);
   place_attachments(bridge, result.study);
   read_analysis(root, result.study);
+
   read_inquiry(root, result);
   read_measurements(root, result);
   read_output(root, result);
   if (source.resumes_format_1) restore_format_1_settings(document, result);
   preview_samples(result);
+  refuse_nonsense(result.study);
   return result;
 }
 

@@ -13,6 +13,7 @@
 #include "cases/measurements.hpp"
 #include "cases/network_case.hpp"
 #include "cases/wavelet_case.hpp"
+#include "formats/input_file.hpp"
 #include "simulation/plausibility.hpp"
 #include "simulation/scope.hpp"
 
@@ -20,11 +21,35 @@ namespace viaduct {
 
 namespace {
 
+/// A case and a table may both be called .txt, or anything else.
+bool is_table_of_bridges(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 2> endings{"csv", "tsv"};
+  const std::string ending = unpacked_name(file).extension();
+  if (is_workbook(file) || find_name(ending, endings)) return true;
+  if (folded(ending) == "toml") return false;
+  try {
+    parse_document(read_case_text(file), file, {});
+    return false;
+  } catch (const InputError&) {
+    return has_header_of_a_line(file);
+  }
+}
+
+/// `bridges` is absent if the table itself is run.
+LineCase read_line_document(const toml::table& document, CaseSource source) {
+  const CaseValue root(document, "");
+  const CaseTable line = root.table(root.keys()).table("line", {"bridges", "sheet"});
+  TableFile file = source.text.empty() ? TableFile{source.files.front()}
+                                       : line.at("bridges", "\"bridges.csv\"").table_file(source);
+  if (const auto sheet = line.find("sheet")) file.sheet = sheet->text();
+  return read_line(source, file);
+}
+
 Case read_source(CaseSource source) {
   const std::filesystem::path file = source.files.front();
-  // A workbook is refused there, as a table that must be saved as text.
-  constexpr std::array<std::string_view, 5> tables{"csv", "tsv", "xlsx", "xls", "ods"};
-  if (find_name(file.extension().string(), tables)) return read_line(source, file);
+  source.stamps[file] = FileStamp::of(file);
+  if (is_table_of_bridges(file))
+    return read_line_document(parse_document({}, file, source.changes), source);
   source.text = read_case_text(file);
   const toml::table document = parse_document(source.text, file, source.changes);
   if (const auto kind = find_key(document, "kind"); kind != document.end()) {
@@ -38,11 +63,8 @@ Case read_source(CaseSource source) {
   }
   if (const auto cases = find_key(document, "cases"); cases != document.end())
     CaseValue(cases->second, "cases").reject(R"(are samples of methylation; write kind = "dmr")");
-  const auto line = find_key(document, "line");
-  if (line == document.end()) return read_bridge_document(document, source);
-  const CaseTable table = CaseValue(line->second, "line").table({"bridges"});
-  source.files.push_back(table.at("bridges", "\"bridges.csv\"").file(source));
-  return read_line(source, source.files.back());
+  if (find_key(document, "line") == document.end()) return read_bridge_document(document, source);
+  return read_line_document(document, source);
 }
 
 }  // namespace

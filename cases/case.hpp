@@ -36,7 +36,13 @@ struct MatrixCase : CaseSource {
   std::optional<bool> stream;
 };
 
+/// The names of the columns of a network's inputs and targets, where tables have given them.
+struct ExampleColumns {
+  std::vector<std::string> inputs, targets;
+};
+
 struct NetworkCase : CaseSource {
+  ExampleColumns columns;
   Lesson lesson;
   std::string layers_text;                ///< the key `layers`, as TOML
   std::vector<DataFile> inputs, targets;  ///< those of `train_x` or `train_y`, and then the test's

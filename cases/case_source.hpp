@@ -1,13 +1,31 @@
 // Where a case came from.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "formats/file_stamp.hpp"
+
 namespace viaduct {
+
+class TableReader;
+struct Train;
+
+/// A path as a case writes it, perhaps on Windows: with backslashes, and in any letter case.
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string written);
+
+template <class T>
+void add_new(const std::vector<T>& values, std::vector<T>& known) {
+  for (const T& value : values) {
+    if (std::ranges::count(known, value) == 0) known.push_back(value);
+  }
+}
 
 /// How a case comes by the files that it names. Without one, their paths start at the case file.
 struct Finder {
@@ -28,11 +46,22 @@ struct CaseSource {
   Finder finder;
   bool resumes_format_1 = false;  ///< so it is read with the settings of such a checkpoint
 
+  std::vector<std::string> readings{};  ///< how each table's columns were taken
+  std::map<std::filesystem::path, FileStamp>
+      stamps{};  ///< of the files, from before they were read
+
+  /// Those that have been read, by their files and sheets, so that a line reads each once.
+  std::map<std::string, std::shared_ptr<const Train>> train_tables{};
+
   /// Every path that a case's text gives must pass through here.
-  [[nodiscard]] std::filesystem::path locate(const std::string& written) const {
-    if (finder.file) return finder.file(written);
-    return files.empty() ? std::filesystem::path(written) : files.front().parent_path() / written;
-  }
+  [[nodiscard]] std::filesystem::path locate(const std::string& written) const;
+  /// Before the file is read.
+  const std::filesystem::path& add_file(const std::filesystem::path& file);
+  /// Once the table has been read.
+  void note(const TableReader& table);
+  /// For when all files have been read, so that nothing mixes two versions of one. Throws an
+  /// InputError.
+  void require_unchanged() const;
 };
 
 }  // namespace viaduct

@@ -16,6 +16,17 @@ std::string place_of(const toml::node& node) {
   return fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
+std::string_view advice_on_path(const std::string& written) {
+  if (written.starts_with('~') || written.find('*') != std::string::npos)
+    return "write each path in full, with no ~ or *";
+  if (printable(written) != written)
+    return R"(in double quotes \n and \t are no folders, so write / for \)";
+  if (written.find(':') == 1 || written.starts_with(R"(\\)"))
+    return "this computer has no such drive, so copy the file, and write its path from the case "
+           "file";
+  return "paths start at the case file";
+}
+
 }  // namespace
 
 double CaseValue::number() const {
@@ -66,12 +77,24 @@ std::string CaseValue::text() const {
 std::filesystem::path CaseValue::file(const CaseSource& source) const {
   std::filesystem::path path = source.locate(text());
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-    const bool for_a_shell = text().starts_with('~') || text().find('*') != std::string::npos;
-    reject(
-        "names {}, which does not exist; {}", path.string(),
-        for_a_shell ? "write each path in full, with no ~ or *" : "paths start at the case file");
+    reject("names {}, which does not exist; {}", printable(path.string()), advice_on_path(text()));
   }
   return path;
+}
+
+TableFile CaseValue::table_file(CaseSource& source,
+                                std::vector<std::string_view> other_keys) const {
+  constexpr std::size_t most_columns = 1000;
+  if (!is_table()) return {source.add_file(file(source))};
+  other_keys.insert(other_keys.end(), {"file", "sheet", "columns"});
+  const CaseTable own = table(std::move(other_keys));
+  TableFile named{source.add_file(own.at("file", "\"table.xlsx\"").file(source))};
+  if (const auto sheet = own.find("sheet")) named.sheet = sheet->text();
+  if (const auto columns = own.find("columns")) {
+    for (const CaseValue& heading : columns->items(most_columns))
+      named.headings.push_back(heading.text());
+  }
+  return named;
 }
 
 std::vector<CaseValue> CaseValue::items(std::size_t most) const {
@@ -108,7 +131,8 @@ CaseTable::CaseTable(const toml::table& table, std::string name,
                      std::span<const std::string_view> keys)
     : table_(&table), name_(std::move(name)), place_(place_of(table)) {
   for (const auto& [key, value] : table) {
-    const auto known = find_name(key.str(), keys);
+    const auto exact = std::ranges::find(keys, key.str());  // which spares most keys the folding
+    const auto known = exact != keys.end() ? exact - keys.begin() : find_name(key.str(), keys);
     const auto entry = known ? find_key(table, keys[*known]) : table.end();
     if (entry == table.end()) {
       throw InputError("{}: unknown key {}{}; {}", place_of(value), quote(key.str()),

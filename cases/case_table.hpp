@@ -1,8 +1,8 @@
 // Typed access to a case file, where every fault names its file, line and key.
 #pragma once
 
+#include <strings.h>
 #include <toml++/toml.h>
-#include <boost/algorithm/string/predicate.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "formats/table_file.hpp"
 
 namespace viaduct {
 
@@ -35,6 +36,9 @@ class CaseValue {
   [[nodiscard]] std::string text() const;
   /// An existing file.
   [[nodiscard]] std::filesystem::path file(const CaseSource& source) const;
+  /// That of a table, or `{ file, sheet, columns }`. The source gains the file.
+  [[nodiscard]] TableFile table_file(CaseSource& source,
+                                     std::vector<std::string_view> other_keys = {}) const;
   /// One to `most` items. A lone value counts as a list of one.
   [[nodiscard]] std::vector<CaseValue> items(std::size_t most) const;
   /// A table's, in the order of the alphabet.
@@ -84,7 +88,10 @@ class CaseTable {
 template <class Table>
 auto find_key(Table& table, std::string_view key) {
   auto entry = table.begin();
-  while (entry != table.end() && !boost::iequals(entry->first.str(), key)) ++entry;
+  const auto is_it = [=](std::string_view own) {
+    return own.size() == key.size() && strncasecmp(own.data(), key.data(), key.size()) == 0;
+  };
+  while (entry != table.end() && !is_it(entry->first.str())) ++entry;
   return entry;
 }
 

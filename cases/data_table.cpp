@@ -20,6 +20,29 @@ std::vector<DataFile> joined(std::vector<DataFile> files, const std::vector<Data
   return files;
 }
 
+/// Weights start at a size that suits inputs near 1. Bytes are scaled to that, and so is what a
+/// batch_norm comes first for.
+void warn_of_large_inputs(const DataFile& file, const Layers& layers,
+                          std::vector<std::string>& warnings) {
+  constexpr float largest_usual = 100;
+  struct Enough : std::exception {};
+  if (file.is_bytes || (layers.size() > 1 && layers[1].type == LayerType::batch_norm)) return;
+  float largest = 0;
+  try {
+    file.scan([&](std::span<const std::byte> bytes) {
+      for (const float value :
+           std::span(reinterpret_cast<const float*>(bytes.data()), bytes.size() / sizeof(float)))
+        largest = std::max(largest, std::abs(value));
+      throw Enough();
+    });
+  } catch (const Enough&) {
+    if (largest <= largest_usual) return;
+    warnings.push_back(fmt::format(
+        R"({}: its inputs reach {:.3g}, and a network learns well only from inputs near 1; scale them, or start the layers with {{ type = "batch_norm" }})",
+        file.name, largest));
+  }
+}
+
 /// Checks each target, and learns whether they are classes.
 class TargetCheck {
  public:
@@ -91,7 +114,8 @@ class TargetCheck {
 
 }  // namespace
 
-DataReader::DataReader(const CaseTable& data, CaseSource& source) : data_(&data), source_(&source) {
+DataReader::DataReader(const CaseTable& data, CaseSource& source, ExampleColumns& columns)
+    : data_(&data), source_(&source), columns_(&columns) {
   if (trains()) training_ = open(*data.find("train_x"), false);
   if (!trains() || has_key("test_x") || has_key("test_y"))
     test_ = open(data.at("test_x", "\"test_x.npy\""), false);
@@ -114,10 +138,13 @@ std::vector<DataFile> DataReader::open(const CaseValue& key, bool as_targets) {
     channels = given->choice<Channels>(std::array<std::string_view, 2>{"first", "last"});
   std::vector<DataFile> files;
   for (const CaseValue& item : key.items(most_data_files)) {
-    const std::filesystem::path path = item.file(*source_);
-    if (std::ranges::count(source_->files, path) == 0) source_->files.push_back(path);
-    files.emplace_back(path, read_examples(path, as_targets, source_->warnings),
-                       is_cifar(path) ? Channels::first : channels);
+    const TableFile table = item.table_file(*source_);
+    const std::filesystem::path& path = table.path;
+    if (std::ranges::count(source_->files, path) > 1) source_->files.pop_back();
+    std::vector<std::string>& columns = as_targets ? columns_->targets : columns_->inputs;
+    ExampleFile examples = read_examples(table, as_targets, columns, source_->warnings);
+    if (columns.empty()) columns = examples.columns;
+    files.emplace_back(path, std::move(examples), is_cifar(path) ? Channels::first : channels);
   }
   return files;
 }
@@ -163,6 +190,7 @@ void DataReader::fill(NetworkCase& result) {
   const std::vector<DataFile> of_test = open_targets("test", test_, output);
   result.inputs = joined(training_, test_);
   result.targets = joined(of_training, of_test);
+  if (trains()) warn_of_large_inputs(training_.front(), lesson.layers, source_->warnings);
   result.has_test_targets = !of_test.empty();
   lesson.counts = {static_cast<int>(count_of(training_)), 0, static_cast<int>(count_of(test_))};
   lesson.inputs = common_encoding(result.inputs);

@@ -9,8 +9,9 @@ namespace viaduct {
 /// The examples of `train_x` and `train_y`, or of `test_x` and `test_y`.
 class DataReader {
  public:
-  /// Opens the inputs. The source gains their files.
-  DataReader(const CaseTable& data, CaseSource& source);
+  /// Opens the inputs. The source gains their files. The first table with named columns sets
+  /// `columns`, unless a saved model has, and the others follow its order.
+  DataReader(const CaseTable& data, CaseSource& source, ExampleColumns& columns);
 
   [[nodiscard]] const Extent& input() const { return extent_; }
   [[nodiscard]] bool trains() const { return has_key("train_x"); }
@@ -26,6 +27,7 @@ class DataReader {
 
   const CaseTable* data_;
   CaseSource* source_;
+  ExampleColumns* columns_;
   std::vector<DataFile> training_, test_;
   Extent extent_{};
 };

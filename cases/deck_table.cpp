@@ -6,6 +6,7 @@
 #include "base/names.hpp"
 #include "cases/consistency.hpp"
 #include "cases/properties.hpp"
+#include "compute/sweep.hpp"
 
 namespace viaduct {
 namespace {
@@ -102,20 +103,25 @@ void read_portal(const CaseValue& value, Study& study) {
 
 void read_imported(const CaseTable& bridge, BridgeCase& result) {
   Study& study = result.study;
-  const auto file = [&](const CaseValue& value) {
-    return result.files.emplace_back(value.file(result));
-  };
+  const auto file = [&](const CaseValue& value) { return result.add_file(value.file(result)); };
   const bool of_modes = study.layout.model == Model::modes;
   ImportedFiles& files = result.imported.emplace();
   if (of_modes) {
-    files.frequencies = file(bridge.at("frequencies", "\"modes.csv\""));
+    const TableFile table = bridge.at("frequencies", "\"modes.csv\"").table_file(result);
+    files.frequencies = table.path;
+    files.modes = read_mode_list(table, result);
   } else {
     files.stiffness = file(bridge.at("stiffness", "\"K.mtx\""));
     files.mass = file(bridge.at("mass", "\"M.mtx\""));
   }
   const CaseValue tracks =
       of_modes ? bridge.at("shapes", "\"shapes.csv\"") : bridge.at("track", "\"track.csv\"");
-  for (const CaseValue& item : tracks.items(most_tracks)) files.tracks.push_back(file(item));
+  for (const CaseValue& item : tracks.items(most_tracks)) {
+    const TableFile table = item.table_file(result);
+    files.tracks.push_back(table.path);
+    files.tables.push_back(of_modes ? read_shape_table(table, files.modes, most_modes + 1, result)
+                                    : read_dof_table(table, result));
+  }
   study.layout.tracks = static_cast<int>(files.tracks.size());
 }
 
@@ -125,7 +131,7 @@ void take_from_files(ImportedFiles& files, Study& study) {
     if (const auto place = study.origins.properties.anywhere(Property::overhang)) {
       throw InputError("{}: overhangs_m needs spans_m; add it to [bridge]", *place);
     }
-    const std::vector<double> spans = spans_in(files);
+    const std::vector<double> spans = find_spans(files);
     study.layout.spans = static_cast<int>(spans.size());
     for (int item = spans.size() > 1 ? 1 : 0; const double span : spans)
       study.mean.set({Property::span, item++}, span);

@@ -69,8 +69,7 @@ std::shared_ptr<const Annotation> read_regions(const CaseValue& key, DmrCase& re
       add_listed_region(item, regions);
       continue;
     }
-    for (const auto& [chromosome, own] :
-         read_features(result.files.emplace_back(item.file(result))))
+    for (const auto& [chromosome, own] : read_features(result.add_file(item.file(result))))
       regions[chromosome].insert(regions[chromosome].end(), own.begin(), own.end());
   }
   return std::make_shared<const Annotation>(indexed(std::move(regions)));
@@ -141,7 +140,7 @@ class SampleRegister {
     if (!is_new) return known->second;
     samples.push_back({printable(name.value_or(*file).text()), path, choice_,
                        inspect_sample(path, format, choice_, result_->warnings)});
-    for (const MethylationFile& own : samples.back().files) result_->files.push_back(own.path);
+    for (const MethylationFile& own : samples.back().files) result_->add_file(own.path);
     return known->second;
   }
 
@@ -193,7 +192,7 @@ DmrCase read_dmr_document(const toml::table& document, CaseSource source) {
   if (const auto value = root.find("schedule"))
     result.schedule = value->choice<JobSchedule>(job_schedule_names);
   if (const auto value = root.find("genes")) {
-    result.genes = result.files.emplace_back(value->file(result));
+    result.genes = result.add_file(value->file(result));
     read_features(*result.genes, 1);
   }
   SampleRegister samples(root, result);

@@ -6,7 +6,7 @@
 
 #include "base/names.hpp"
 #include "cases/case_table.hpp"
-#include "formats/input_file.hpp"
+#include "formats/text_file.hpp"
 
 namespace viaduct {
 namespace {
@@ -43,10 +43,9 @@ toml::table parse(std::string_view text, const std::filesystem::path& file) {
     return toml::parse(text, file.string());
   } catch (const toml::parse_error& error) {
     const std::string_view line = line_of(text, error.source().begin.line);
-    const bool encoding = error.description().find("utf-8") != std::string_view::npos;
+
     throw InputError("{}:{}: cannot read {} ({}){}", file.string(), error.source().begin.line,
-                     quote(line), error.description(),
-                     encoding ? "; save the case in UTF-8" : remedy(line));
+                     quote(line), error.description(), remedy(line));
   }
 }
 
@@ -83,9 +82,7 @@ void apply(const std::string& change, toml::table& document) {
 }  // namespace
 
 std::string read_case_text(const std::filesystem::path& file) {
-  std::string text(most_bytes + 1, '\0');
-  std::ifstream stream = open_input(file);
-  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  std::string text = read_text(file, most_bytes >> 20U).utf8;
   check_case_text(text, file);
   return text;
 }
@@ -94,9 +91,6 @@ void check_case_text(std::string_view text, const std::filesystem::path& file) {
   if (text.size() > most_bytes || std::ranges::count(text, '.') > most_dots) {
     throw InputError("{}: a case holds at most 1 MiB and {} dots; is this the right file?",
                      file.string(), most_dots);
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError("{}:1: this is not UTF-8 text; save the case in UTF-8", file.string());
   }
 }
 

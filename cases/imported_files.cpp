@@ -6,35 +6,27 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "cases/mode_tables.hpp"
-#include "decks/imported.hpp"
+#include "cases/imported_matrices.hpp"
 #include "decks/limits.hpp"
-#include "formats/matrix_market.hpp"
+
 #include "simulation/deck.hpp"
 #include "simulation/scope.hpp"
 
 namespace viaduct {
 namespace {
 
-/// The deck starts at 0. With no spans given, that is where the rows start.
-TrackTable read_track(const ImportedFiles& files, const std::filesystem::path& file,
-                      std::span<const std::string> columns, double length) {
-  TrackTable table = read_track_table(file, columns);
-  if (!files.spans_given) {
-    for (const double start = table.x.front(); double& x : table.x) x -= start;
-  }
+void check_extent(const TrackTable& table, double length) {
   const double slack = 1e-3 * length;
   if (table.x.front() > slack || table.x.back() < length - slack) {
     throw InputError(
         "{}: x_m runs from {:g} to {:g}, which does not cover the track from 0 to {:g}; "
         "add the missing rows, or correct spans_m",
-        file.string(), table.x.front(), table.x.back(), length);
+        table.name, table.x.front(), table.x.back(), length);
   }
   if (table.x.back() - table.x.front() > 10 * length + 100) {
-    throw InputError("{}: x_m runs to {:g}, but the deck is {:g} m long; is it in mm?",
-                     file.string(), table.x.back(), length);
+    throw InputError("{}: x_m runs to {:g}, but the deck is {:g} m long; is it in mm?", table.name,
+                     table.x.back(), length);
   }
-  return table;
 }
 
 /// Rows that stop short look like a deck whose end is in mid-air.
@@ -102,26 +94,21 @@ std::optional<std::string> missing_support(const ImportedDeck& deck, const Struc
 }
 
 /// Of the first so many modes of the list, with unit modal mass.
-std::vector<Track> read_shapes(const ImportedFiles& files, std::span<const ListedMode> modes,
-                               double length) {
-  const auto read = [&](const std::filesystem::path& file, std::string_view line) {
-    std::vector<std::string> columns;
-    for (const ListedMode& mode : modes) columns.push_back(fmt::format("{}_{}", line, mode.number));
-    TrackTable table = read_track(files, file, columns, length);
-    for (std::size_t i = 0; i < table.values.size(); ++i)
-      table.values[i] /= std::sqrt(modes[i % modes.size()].modal_mass);
-    return table;
-  };
-  const auto curves = [](const TrackTable& table) { return interpolate(table.x, table.values); };
-  std::vector<Track> tracks;
-  for (const auto& file : files.tracks) {
-    const TrackTable centre = read(file, "mode");
-    Track& track = tracks.emplace_back();
-    track.shapes = curves(centre);
-    if (centre.has_sleeper_ends)
-      track.sleeper_ends = {curves(read(file, "left")), curves(read(file, "right"))};
+Track track_of(const TrackTable& table, std::span<const ListedMode> modes) {
+  if (table.columns() < modes.size()) throw InputError("{}", *table.lack);
+  Track track;
+  for (const std::vector<double>& line : table.lines) {
+    std::vector<double> values;
+    for (std::size_t row = 0; row < table.x.size(); ++row) {
+      for (std::size_t mode = 0; mode < modes.size(); ++mode)
+        values.push_back(line[row * table.columns() + mode] / std::sqrt(modes[mode].modal_mass));
+    }
+    const Knots knots = find_knots(table.x, values);
+    const bool is_centre = &line == table.lines.data();
+    if (is_centre) track.joints = knots.joints();
+    (is_centre ? track.shapes : track.sleeper_ends.emplace_back()) = interpolate(knots, values);
   }
-  return tracks;
+  return track;
 }
 
 std::vector<double> circular_frequencies(std::span<const ListedMode> modes) {
@@ -130,87 +117,28 @@ std::vector<double> circular_frequencies(std::span<const ListedMode> modes) {
   return frequencies;
 }
 
-std::vector<ListedMode> lowest_listed(const ImportedFiles& files, std::size_t count) {
-  std::vector<ListedMode> listed = read_mode_list(files.frequencies);
-  listed.resize(std::min(listed.size(), count));
-  return listed;
+std::span<const ListedMode> lowest_listed(const ImportedFiles& files, std::size_t count) {
+  return std::span(files.modes).first(std::min(files.modes.size(), count));
 }
 
 ImportedDeck read_modes(const ImportedFiles& files, const Study& study,
                         const Structure& structure) {
   const std::optional<int> asked = study.analysis.modes;
-  const std::vector<ListedMode> listed = lowest_listed(files, asked.value_or(most_modes + 1));
+  const std::span listed = lowest_listed(files, asked.value_or(most_modes + 1));
   if (asked > std::ssize(listed)) {
     throw InputError("{}: modes is {}, but {} has {}; lower it", study.origins.modes, *asked,
                      files.frequencies.string(), listed.size());
   }
-  ImportedDeck deck = deck_of_modes(structure, circular_frequencies(listed),
-                                    read_shapes(files, listed, structure.length()));
+  std::vector<Track> tracks;
+  tracks.reserve(files.tables.size());
+  for (const TrackTable& table : files.tables) tracks.push_back(track_of(table, listed));
+  ImportedDeck deck = deck_of_modes(structure, circular_frequencies(listed), std::move(tracks));
   deck.modes.next_frequency = hertz * listed.back().next_frequency_hz;
   for (const ListedMode& mode : listed) {
     deck.extra_damping.push_back(
         files.damping_given ? 0 : (*mode.damping_percent - *study.mean[Property::damping]) / 100);
   }
   return deck;
-}
-
-TrackNodes read_nodes(const ImportedFiles& files, const std::filesystem::path& file, double length,
-                      int order) {
-  TrackTable table = read_track(files, file, std::array{std::string("dof")}, length);
-  TrackNodes nodes{std::move(table.x), {}};
-  for (auto place = table.places.begin(); const double row : table.values) {
-    if (row != std::floor(row) || row < 0 || row > order) {
-      throw InputError(
-          "{}: dof is {:g}, but the matrices' rows count from 1 to {}, and 0 is a fixed point",
-          *place, row, order);
-    }
-    nodes.unknowns.push_back(static_cast<int>(row) - 1);
-    ++place;
-  }
-  return nodes;
-}
-
-void check_masses(const std::filesystem::path& file, const SparseMatrix& mass) {
-  if (mass.values.empty()) throw InputError("{}: the mass matrix is all zeros", file.string());
-  for (std::size_t i = 0; i < mass.values.size(); ++i) {
-    if (mass.rows[i] != mass.columns[i] || mass.values[i] >= 0) continue;
-    throw InputError("{}: row {} has a mass of {:g}, which must not be negative", file.string(),
-                     mass.rows[i] + 1, mass.values[i]);
-  }
-}
-
-/// An imported deck's matrices, read, checked and factorised.
-struct Matrices {
-  Matrices(const ImportedFiles& files, double length, bool keeps_full);
-
-  std::vector<TrackNodes> tracks;
-  std::optional<FullModel> full;
-  std::optional<SparseSystem> system;
-};
-
-Matrices::Matrices(const ImportedFiles& files, double length, bool keeps_full) {
-  constexpr double least_hz = 0.05;
-  SparseMatrix stiffness = read_symmetric_matrix(files.stiffness);
-  SparseMatrix mass = read_symmetric_matrix(files.mass);
-  if (mass.order != stiffness.order) {
-    throw InputError(
-        "{0}: the matrices are not the same size: this one is {1} by {1}, and {2} is {3} by {3}; "
-        "export both from one model",
-        files.mass.string(), mass.order, files.stiffness.string(), stiffness.order);
-  }
-  check_masses(files.mass, mass);
-  tracks.reserve(files.tracks.size());
-  for (const auto& file : files.tracks)
-    tracks.push_back(read_nodes(files, file, length, mass.order));
-  if (keeps_full) full = {stiffness, mass, {}, {}, {}, {}};
-  system.emplace(std::move(stiffness), std::move(mass));
-  const Eigenmodes first = system->stands() ? system->lowest(1) : Eigenmodes{};
-  if (first.count() == 0 || first.frequencies[0] < hertz * least_hz) {
-    throw InputError(
-        "{}: the structure is free to move, or nearly; export the matrices with their "
-        "supports, in N, m and kg, and check that stiffness and mass are not exchanged",
-        files.stiffness.string());
-  }
 }
 
 /// The lowest factor on the frequencies that any sample, trial or remedy is likely to have.
@@ -224,7 +152,7 @@ double least_scale(const Study& study, double mean_scale) {
 }
 
 double track_extent(const ImportedFiles& files) {
-  const TrackTable table = read_track_table(files.tracks.front(), {});
+  const TrackTable& table = files.tables.front();
   const double length = table.x.back() - table.x.front();
   if (impossibility(Property::span, length)) {
     throw InputError(
@@ -237,19 +165,24 @@ double track_extent(const ImportedFiles& files) {
 }  // namespace
 
 // Matrices give as many modes as a long deck needs to move in each of its spans.
-std::vector<double> spans_in(const ImportedFiles& files) {
+std::vector<double> find_spans(ImportedFiles& files) {
   constexpr std::size_t telling_modes = 48;
   const double length = track_extent(files);
+  for (TrackTable& table : files.tables) {
+    for (const double start = table.x.front(); double& x : table.x) x -= start;
+  }
   std::vector<double> supports;
   if (files.frequencies.empty()) {
-    Matrices matrices(files, length, false);
+    ImportedMatrices matrices(files, false);
     const Eigenmodes modes = matrices.system->lowest(telling_modes);
     supports = inner_supports(
-        modes.frequencies, along(matrices.tracks.front(), modes.vectors, matrices.system->order()));
+        modes.frequencies, along(matrices.tracks.front(), knots_of(matrices.tracks.front(), modes),
+                                 modes.vectors, matrices.system->order()));
   } else {
-    const std::vector<ListedMode> listed = lowest_listed(files, most_modes);
-    supports = inner_supports(circular_frequencies(listed),
-                              read_shapes(files, listed, length).front().shapes);
+    const std::span listed =
+        lowest_listed(files, std::min<std::size_t>(most_modes, files.tables.front().columns()));
+    supports =
+        inner_supports(circular_frequencies(listed), track_of(files.tables.front(), listed).shapes);
   }
   supports.push_back(length);
   std::adjacent_difference(supports.begin(), supports.end(), supports.begin());
@@ -257,8 +190,7 @@ std::vector<double> spans_in(const ImportedFiles& files) {
 }
 
 std::optional<double> least_damping_percent(const ImportedFiles& files) {
-  return std::ranges::min(read_mode_list(files.frequencies), {}, &ListedMode::damping_percent)
-      .damping_percent;
+  return std::ranges::min(files.modes, {}, &ListedMode::damping_percent).damping_percent;
 }
 
 ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& scope) {
@@ -266,11 +198,12 @@ ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& s
   const Scale factors = normalise(structure);
   const double scale = std::sqrt(factors.stiffness / factors.mass);
   const Readout readout = readout_of(study, structure, Gauged::all);
+  for (const TrackTable& table : files.tables) check_extent(table, structure.length());
   const auto deck = std::make_shared<ImportedDeck>();
   if (study.layout.model == Model::modes) {
     *deck = read_modes(files, study, structure);
   } else {
-    Matrices matrices(files, structure.length(), readout.full);
+    ImportedMatrices matrices(files, readout.full);
     *deck = deck_of_matrices(study, structure, least_scale(study, scale), *matrices.system,
                              matrices.tracks, std::move(matrices.full));
   }

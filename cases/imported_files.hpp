@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/mode_tables.hpp"
 #include "railway/appraisal.hpp"
 #include "railway/modal_model.hpp"
 #include "railway/study.hpp"
@@ -16,12 +17,15 @@ struct ImportedFiles {
   std::filesystem::path frequencies;
   std::filesystem::path stiffness, mass;
   std::vector<std::filesystem::path> tracks;  ///< shapes, or the matrices' rows along each
+  std::vector<ListedMode> modes;              ///< of `frequencies`
+  std::vector<TrackTable> tables;             ///< of `tracks`
   bool spans_given = false;                   ///< else they are found in the files
   bool damping_given = false;                 ///< else each mode has that of its row
 };
 
-/// The length of the first track's table, cut where the deck's modes show a support.
-std::vector<double> spans_in(const ImportedFiles& files);
+/// The length of the first track's table, cut where the deck's modes show a support. The deck then
+/// starts where each table does.
+std::vector<double> find_spans(ImportedFiles& files);
 /// Absent if the frequencies come with none.
 std::optional<double> least_damping_percent(const ImportedFiles& files);
 

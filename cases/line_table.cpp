@@ -4,15 +4,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
-#include <set>
+
 #include <sstream>
 
 #include "base/names.hpp"
 #include "cases/bridge_document.hpp"
+#include "cases/columns.hpp"
 #include "cases/document.hpp"
 #include "cases/format_1_settings.hpp"
-#include "formats/table_reader.hpp"
+#include "compute/cores.hpp"
 
 namespace viaduct {
 namespace {
@@ -36,6 +38,19 @@ std::vector<Key> line_keys() {
     }
   }
   return keys;
+}
+
+TableSchema line_schema() {
+  TableSchema schema{.columns = {{"name",
+                                  {"bridge name", "bridge", "structure", "bridge id", "id"},
+                                  Column::Holds::text}},
+                     .takes_first_sheet = true};
+  for (const Key& key : line_keys()) {
+    Column& column = schema.columns.emplace_back(column_of_key(key.name));
+    if (key.is_text) column.holds = Column::Holds::text;
+    column.is_telling = key.name == "spans_m";
+  }
+  return schema;
 }
 
 /// Keys that say the same thing, so that a row's takes the place of the case's.
@@ -65,11 +80,12 @@ void lay_over(toml::table& row, toml::table& document) {
   }
 }
 
-template <class T>
-void add_new(const std::vector<T>& values, std::vector<T>& known) {
-  for (const T& value : values) {
-    if (std::ranges::count(known, value) == 0) known.push_back(value);
-  }
+/// Of a key in the document's [bridge], or empty if it has none.
+toml::node_view<const toml::node> in_bridge(const toml::table& document, std::string_view key) {
+  const auto bridge = find_key(document, "bridge");
+  const toml::table* own = bridge == document.end() ? nullptr : bridge->second.as_table();
+  if (own == nullptr || find_key(*own, key) == own->end()) return {};
+  return toml::node_view(find_key(*own, key)->second);
 }
 
 void refuse_inquiry(const toml::table& document, const Study& study) {
@@ -83,147 +99,187 @@ void refuse_inquiry(const toml::table& document, const Study& study) {
   }
 }
 
-class LineReader {
+/// A row of the table, as the keys of a case.
+struct BridgeRow {
+  std::string name, place, toml;
+};
+
+/// Turns the rows of a line's table into TOML.
+class LineTable {
  public:
-  LineReader(const CaseSource& source, const std::filesystem::path& file)
-      : source_(&source), table_(file, names()), name_(table_.column("name")) {
-    if (!name_) name_ = table_.column("bridge");
-    for (const Key& key : line_keys()) {
-      if (const auto column = table_.column(key.name)) columns_.emplace_back(key, *column);
+  LineTable(const TableFile& file, const toml::table& given)
+      : table_(file, line_schema()),
+        plates_by_default_(folded(in_bridge(given, "model").value_or("")) == "plate") {
+    const bool has_sections = plates_by_default_ || in_bridge(given, "section") ||
+                              table_.column("shape") || table_.column("model");
+
+    for (const std::size_t column : table_.ignored()) {
+      if (auto key = likely_key(table_, column)) suspects_.emplace_back(column, std::move(*key));
     }
-    for (std::size_t column = 0; const std::string& name : table_.header()) {
-      if (!name.empty() && !find_name(name, names())) unknown_.push_back(column);
-      ++column;
+    for (const Key& key : line_keys()) {
+      if (const auto column = table_.column(key.name)) adopt(key, *column, has_sections);
     }
   }
 
-  LineCase read() {
-    LineCase line{*source_, {}};
-    while (table_.next()) {
-      if (line.bridges.size() == most_bridges) {
+  /// The line gains what is to be said of the table.
+  std::vector<BridgeRow> read(LineCase& line) {
+    std::vector<BridgeRow> rows;
+    std::map<std::string, std::string> places;  // of the first row with each name
+    for (const auto names = table_.column("name"); table_.next();) {
+      if (rows.size() == most_bridges)
         throw InputError("{}: a line has at most {} bridges", table_.place(), most_bridges);
-      }
       refuse_misspelt_columns();
-      std::string name(name_ ? table_.text(*name_) : "");
-      if (name.empty()) name = fmt::format("bridge {}", line.bridges.size() + 1);
-      if (const auto [first, is_new] = rows_.emplace(name, table_.place()); !is_new) {
+      std::string name(names ? table_.text(*names) : "");
+      if (name.empty()) name = fmt::format("bridge {}", rows.size() + 1);
+      if (const auto [first, is_new] = places.emplace(name, table_.place()); !is_new)
         line.warnings.push_back(fmt::format("{}: {} is also the name at {}", table_.place(),
                                             quote(name), first->second));
-      }
-      BridgeCase bridge = read_row();
-      add_new(bridge.files, line.files);
-      add_new(bridge.warnings, line.warnings);
-      line.bridges.push_back({name, table_.place(), std::move(bridge.study)});
+      rows.push_back({std::move(name), table_.place(), row_text()});
     }
-    if (line.bridges.empty()) throw InputError("{}: no bridges follow the header", table_.place());
-    std::vector<std::string> ignored;
-    ignored.reserve(unknown_.size());
-    for (const std::size_t column : unknown_) ignored.push_back(quote(table_.header()[column]));
-    if (!ignored.empty()) {
+    if (rows.empty()) throw InputError("{}: no bridges follow the header", table_.place());
+    line.note(table_);
+    if (const TablePage& page = table_.layout().page; page.encoding == "iso-8859-1") {
       line.warnings.push_back(
-          fmt::format("columns that are no keys were ignored: {}", fmt::join(ignored, ", ")));
+          fmt::format("{}: its names are read in the alphabet of Western Europe; for another, save "
+                      "it in UTF-8 or as .xlsx",
+                      page.name));
     }
-    return line;
+    return rows;
   }
 
  private:
-  static std::vector<std::string_view> names() {
-    std::vector<std::string_view> all{"name", "bridge"};
-    for (const Key& key : line_keys()) all.push_back(key.name);
-    return all;
+  // A register gives every bridge's width, and may count its spans.
+  void adopt(const Key& key, std::size_t column, bool has_sections) {
+    const std::string& heading = table_.heading(column);
+    if (!has_sections && (key.name == "width_m" || key.name == "height_m") && heading != key.name)
+      return table_.ignore(column);
+    if (folded(heading) == "spans" && table_.layout().known[column]->unit.empty())
+      throw InputError("{}: {} may be the spans' lengths or their number; name the lengths spans_m",
+                       table_.place(), quote(heading));
+    columns_.emplace_back(key, column);
   }
 
-  static std::optional<std::string_view> likely_key(std::string_view heading) {
-    const std::string name = folded(heading);
-    if (name == "speed" || name == "speedkmh") return "line_speed_kmh";
-    if (name == "zeta" || name == "dampingratio") return "damping_percent";
-    return nearest_name(heading, names());
-  }
-
-  // A register has other numbers too, such as years, so only one near a key's name is refused.
-  void refuse_misspelt_columns() {
-    for (const std::size_t column : unknown_) {
-      if (!table_.holds_number(column) || !cleared_.insert(column).second) continue;
-      const std::string& name = table_.header()[column];
-      if (const auto near = likely_key(name)) {
-        throw InputError("{}: the column {} holds a number, but is no key; did you mean \"{}\"?",
-                         table_.place(), quote(name), *near);
-      }
+  // A register has other numbers too, such as years, so only one that seems to be a key's is
+  // refused.
+  void refuse_misspelt_columns() const {
+    for (const auto& [column, key] : suspects_) {
+      if (!table_.holds_number(column)) continue;
+      throw InputError(
+          "{}: the column {} holds a number, but is no key; did you mean \"{}\"? If not, remove it",
+          table_.place(), quote(table_.heading(column)), key);
     }
   }
 
-  /// As TOML, whose source is this row.
-  toml::table row_document(bool plate_by_default) {
+  std::string row_text() {
     const auto model = table_.column("model");
     const bool is_plate = model && !table_.text(*model).empty()
                               ? folded(table_.text(*model)) == "plate"
-                              : plate_by_default;
+                              : plates_by_default_;
     std::ostringstream text;
     for (const auto& [key, column] : columns_) {
       const std::string_view cell = table_.text(column);
       if (cell.empty()) continue;
-      text << (is_plate && key.name == "width_m" ? "bridge" : key.table) << '.' << key.name
-           << " = ";
+      text << (is_plate && key.name == "width_m" ? "bridge" : key.table) << '.' << key.name << '=';
       if (key.is_text || folded(cell) == "rigid") {
         text << toml::value(std::string(cell));
       } else if (const std::vector<double> values = table_.numbers(column); values.size() == 1) {
-        text << fmt::format("{:.17e}", values.front());
+        text << fmt::format("{}", values.front());
       } else {
-        text << fmt::format("[{:.17e}]", fmt::join(values, ", "));
+        text << fmt::format("[{}]", fmt::join(values, ","));
       }
       text << '\n';
     }
-    try {
-      return toml::parse(text.str(), table_.place() + ":");
-    } catch (const toml::parse_error&) {
-      throw InputError("{}: this is not UTF-8 text; save the table as CSV in UTF-8",
-                       table_.place());
-    }
+    return std::move(text).str();
   }
 
-  BridgeCase read_row() {
-    toml::table document = toml::parse(
-        source_->resumes_format_1 ? format_1_line_defaults : defaults, table_.place() + ":");
-    toml::table given = parse_document(source_->text, source_->files.front(), source_->changes);
-    lay_over(given, document);
-    const auto bridge = find_key(document, "bridge");
-    bool plates = false;
-    if (const toml::table* own = bridge == document.end() ? nullptr : bridge->second.as_table()) {
-      const auto model = find_key(*own, "model");
-      plates = model != own->end() && folded(model->second.value_or("")) == "plate";
-    }
-    toml::table row = row_document(plates);
-    lay_over(row, document);
-    try {
-      BridgeCase result = read_bridge_document(document, *source_);
-      refuse_inquiry(document, result.study);
-      if (!result.imported && !result.sample_source) return result;
-    } catch (const InputError& error) {
-      throw in_row(error, table_.place());
-    }
-    throw InputError(
-        "{}: a line takes beams and plates, and no file of samples; run this bridge "
-        "as a case of its own",
-        table_.place());
-  }
+  TableReader table_;
+  bool plates_by_default_;
+  std::vector<std::pair<Key, std::size_t>> columns_;
+  std::vector<std::pair<std::size_t, std::string>>
+      suspects_;  // ignored columns, and their likely keys
+};
 
-  static constexpr std::string_view defaults =
+toml::table given_document(const CaseSource& source) {
+  return parse_document(source.text, source.files.front(), source.changes);
+}
+
+BridgeCase read_row(const CaseSource& source, const BridgeRow& row) {
+  constexpr std::string_view defaults =
       "line = {}\n"
       "traffic = { trains = 'HSLM', speeds_kmh = { from = 80, to = 420, count = 60 } }";
+  toml::table document =
+      toml::parse(source.resumes_format_1 ? format_1_line_defaults : defaults, row.place + ":");
+  toml::table given = given_document(source);
+  lay_over(given, document);
+  toml::table own = toml::parse(row.toml, row.place + ":");
+  lay_over(own, document);
+  try {
+    BridgeCase result = read_bridge_document(document, source);
+    refuse_inquiry(document, result.study);
+    if (!result.imported && !result.given_samples) return result;
+  } catch (const InputError& error) {
+    throw in_row(error, row.place);
+  }
+  throw InputError(
+      "{}: a line takes beams and plates, and no file of samples; run this bridge as a case of its "
+      "own",
+      row.place);
+}
 
-  const CaseSource* source_;
-  TableReader table_;
-  std::optional<std::size_t> name_;
-  std::vector<std::pair<Key, std::size_t>> columns_;
-  std::vector<std::size_t> unknown_;
-  std::set<std::size_t> cleared_;
-  std::map<std::string, std::string> rows_;  // the first of each name
-};
+void add_notes(CaseSource& part, CaseSource& whole) {
+  add_new(part.files, whole.files);
+  add_new(part.warnings, whole.warnings);
+  add_new(part.readings, whole.readings);
+  whole.stamps.merge(part.stamps);
+}
+
+/// The rows after the first take the trains that it has read from files.
+LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
+  LineCase part{source, {}};
+  part.bridges.reserve(rows.size());
+  for (const BridgeRow& row : rows) {
+    BridgeCase bridge = read_row(source, row);
+    add_notes(bridge, part);
+    source.train_tables.merge(bridge.train_tables);
+    part.bridges.push_back({row.name, row.place, std::move(bridge.study)});
+  }
+  return part;
+}
 
 }  // namespace
 
-LineCase read_line(const CaseSource& source, const std::filesystem::path& table) {
-  return LineReader(source, table).read();
+bool has_header_of_a_line(const std::filesystem::path& file) {
+  const TableSchema schema = line_schema();
+  try {
+    const TableLayout layout = find_layout({file}, schema, HeadingIndex(schema.columns));
+    return std::ranges::count_if(layout.known, &std::optional<Heading>::has_value) > 1 &&
+           std::ranges::count(layout.header, "=") == 0;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+LineCase read_line(const CaseSource& source, const TableFile& table) {
+  constexpr std::size_t least_for_a_thread = 500;
+  LineCase line{source, {}};
+  const std::vector<BridgeRow> rows = LineTable(table, given_document(source)).read(line);
+  // A finder may keep notes, and so serves one thread.
+  const std::size_t share = source.finder.file
+                                ? rows.size()
+                                : std::max(least_for_a_thread, rows.size() / available_cores() + 1);
+  std::vector<std::future<LineCase>> parts;
+  for (std::size_t first = 0; first < rows.size(); first += share) {
+    parts.push_back(
+        std::async(first == 0 ? std::launch::deferred : std::launch::async, read_rows, source,
+                   std::span(rows).subspan(first, std::min(share, rows.size() - first))));
+  }
+  line.bridges.reserve(rows.size());
+  for (std::future<LineCase>& pending : parts) {
+    LineCase part = pending.get();
+    add_notes(part, line);
+    std::ranges::move(part.bridges, std::back_inserter(line.bridges));
+  }
+  return line;
 }
 
 }  // namespace viaduct

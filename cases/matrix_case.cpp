@@ -102,8 +102,8 @@ MatrixCase read_matrix_document(const toml::table& document, CaseSource source) 
   read_settings(root, recipe, result);
   std::vector<MatrixFile> files;
   for (const std::string_view key : std::span(matrix_keys).first(recipe.matrices)) {
-    source.files.push_back(root.at(key, fmt::format("\"{}.npy\"", key)).file(source));
-    files.push_back(read_matrix(source.files.back(), source.warnings));
+    const TableFile file = root.at(key, fmt::format("\"{}.npy\"", key)).table_file(source);
+    files.push_back(read_matrix(file, source.warnings));
   }
   take_operands(files, result);
   std::vector<Shape> shapes;

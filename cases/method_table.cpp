@@ -5,7 +5,7 @@
 
 #include "base/names.hpp"
 #include "cases/properties.hpp"
-#include "cases/sample_file.hpp"
+#include "railway/task_report.hpp"
 #include "simulation/user_routine.hpp"
 
 namespace viaduct {
@@ -60,7 +60,7 @@ void read_solver(const CaseTable& root, BridgeCase& result) {
   Study& study = result.study;
   const CaseTable table = value->table({"library", "routine", "parameters"});
   const CaseValue library = table.at("library", "\"solver.so\"");
-  std::optional file = result.files.emplace_back(library.file(result));
+  std::optional file = result.add_file(library.file(result));
   const std::string routine = table.at("routine", "\"crossing\"").text();
   if (result.finder.solver) file = result.finder.solver(*file, routine);
   if (!file) {

@@ -1,11 +1,10 @@
-// Tables shaped like modes.csv and shapes.csv.
+// Tables shaped like modes.csv and shapes.csv, and those of a track's rows in matrices.
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <span>
-#include <string>
-#include <vector>
+
+#include "cases/case_source.hpp"
+#include "formats/table_file.hpp"
 
 namespace viaduct {
 
@@ -17,18 +16,25 @@ struct ListedMode {
 };
 
 /// One or more, by rising frequency.
-std::vector<ListedMode> read_mode_list(const std::filesystem::path& file);
+std::vector<ListedMode> read_mode_list(const TableFile& file, CaseSource& source);
 
-/// Three or more rows, by rising x.
+/// Values along a track, in three or more rows by rising x. Two rows at one x are a jump's sides.
 struct TrackTable {
+  std::string name;
   std::vector<double> x;
-  std::vector<double> values;       ///< row by row
   std::vector<std::string> places;  ///< of each row
-  bool has_sleeper_ends = false;    ///< whether the table has columns such as left_1 and right_1
+  /// Row by row, for the track's centre and then for any left and right ends of its sleepers.
+  std::vector<std::vector<double>> lines;
+  /// Why it has only the first of the modes, if it does. That is a fault once more are needed.
+  std::optional<std::string> lack;
+
+  [[nodiscard]] std::size_t columns() const { return lines.front().size() / x.size(); }
 };
 
-/// The column x_m, and the values in the named ones.
-TrackTable read_track_table(const std::filesystem::path& file,
-                            std::span<const std::string> columns);
+/// The shapes of the first so many modes, as they are written.
+TrackTable read_shape_table(const TableFile& file, std::span<const ListedMode> modes,
+                            std::size_t most, CaseSource& source);
+/// The column dof.
+TrackTable read_dof_table(const TableFile& file, CaseSource& source);
 
 }  // namespace viaduct

@@ -29,13 +29,13 @@ NetworkCase read_network_document(const toml::table& document, CaseSource source
   const CaseTable training = training_table(root);
   std::optional<SavedModel> saved;
   if (const auto model = root.find("model")) {
-    saved.emplace(source.files.emplace_back(model->file(source)));
+    saved.emplace(source.add_file(model->file(source)));
   } else {
     std::ignore = data.at("train_x", "\"train_x.npy\"");
   }
-  DataReader examples(data, source);
-
   NetworkCase result;
+  if (saved) result.columns = saved->columns();
+  DataReader examples(data, source, result.columns);
   Lesson& lesson = result.lesson;
   const bool takes_its_layers =
       saved && !root.find("layers") && saved->description().contains("layers");

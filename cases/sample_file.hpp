@@ -1,44 +1,32 @@
-// Samples made elsewhere: a table with a column for each property, read a row at a time.
+// Samples made elsewhere: a table with a column for each property.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
-#include "formats/table_reader.hpp"
-#include "railway/property.hpp"
-#include "railway/task_report.hpp"
+#include "cases/case_source.hpp"
+#include "formats/table_file.hpp"
+#include "railway/study.hpp"
 
 namespace viaduct {
 
-struct SampleSource {
+/// The rows of a file of samples, held whole so that a later change to the file has no effect.
+struct GivenSamples {
   std::filesystem::path file;
-  std::vector<Parameter> candidates;  ///< all that it may give, in the order of their streams
-  std::vector<std::string> names;     ///< their columns
-  /// Else a first_frequency_hz column beside results is one of those results.
-  bool case_gives_frequency = false;
+  std::string place;                  ///< of its header
+  std::vector<Parameter> parameters;  ///< in the order of their streams, whatever the columns'
+  std::vector<double> values;         ///< row by row
+  bool has_more_rows = false;         ///< than were asked for
+
+  [[nodiscard]] std::int64_t count() const { return std::ssize(values) / std::ssize(parameters); }
+
+  [[nodiscard]] std::span<const double> rows(std::int64_t first, std::int64_t number = 1) const {
+    return std::span(values).subspan(first * parameters.size(), number * parameters.size());
+  }
 };
 
-class SampleFile {
- public:
-  explicit SampleFile(const SampleSource& source);
-
-  /// In the order of their streams, whatever the order of the columns.
-  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
-
-  /// Appends the next row's values, if there is a row. An impossible value is an InputError.
-  bool read_row(std::vector<double>& values);
-
-  [[nodiscard]] std::string place() const { return table_.place(); }
-
- private:
-  std::vector<std::string> names_;  // of the candidates
-  TableReader table_;
-  std::vector<Parameter> parameters_;
-  std::vector<std::size_t> columns_, unknown_columns_;
-};
+/// One row or more. It may give any property of the study's whole bridge, and any item or segment
+/// of one that the study has. A value that no bridge has is an InputError.
+GivenSamples read_sample_file(const TableFile& file, const Study& study, std::int64_t most_rows,
+                              CaseSource& source);
 
 }  // namespace viaduct

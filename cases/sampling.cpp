@@ -15,51 +15,37 @@ constexpr std::int64_t most_held_values = 20'000'000;  // of a level, or of a su
 constexpr std::int64_t most_surveyed = 100;
 constexpr std::int64_t previewed_samples = 100'000;
 
-/// Any property of the whole bridge, and any item or segment of one that the case gives.
-std::vector<Parameter> candidates(const Study& study) {
-  std::set<Parameter> all;
-  for (const auto& [parameter, value] : study.mean.all()) all.insert(parameter);
-  for (const Property property : properties_of(study.layout.model)) {
-    all.insert(property);
-    const int items = study.mean[{property, 1}] ? list_size(study.layout, property) : 0;
-    for (int item = 1; items > 1 && item <= items; ++item) all.insert({property, item});
-  }
-  return {all.begin(), all.end()};
-}
-
 /// The file's columns replace the case's own values, and its rows are counted and averaged.
-void adopt_sample_file(const std::optional<CaseValue>& count, BridgeCase& result) {
-  const SampleSource& source = *result.sample_source;
+void adopt_sample_file(const TableFile& table, const std::optional<CaseValue>& count,
+                       BridgeCase& result) {
   Study& study = result.study;
-  SampleFile file(source);
-  for (const Parameter parameter : file.parameters()) {
+  result.given_samples = std::make_shared<const GivenSamples>(
+      read_sample_file(table, study, count ? study.samples : most_samples, result));
+  const GivenSamples& file = *result.given_samples;
+  for (const Parameter parameter : file.parameters) {
     if (parameter.item + parameter.segment == 0 && study.mean.has({parameter.property, 1})) {
       throw InputError(
-          "{0}: the case has a list of {1}, so name each column {1}_1, {1}_2 and so on",
-          file.place(), parameter.name());
+          "{0}: the case has a list of {1}, so name each column {1}_1, {1}_2 and so on", file.place,
+          parameter.name());
     }
     std::erase_if(study.variables, [&](const Variable& v) { return v.parameter == parameter; });
     study.variables.push_back({parameter, std::nullopt});
-    study.origins.properties.set(parameter, file.place());
+    study.origins.properties.set(parameter, file.place);
   }
-  const std::int64_t wanted = count ? study.samples : most_samples;
-  std::vector<double> sums(file.parameters().size());
-  std::vector<double> row;
-  for (study.samples = 0; study.samples < wanted && file.read_row(row); ++study.samples) {
-    std::ranges::transform(sums, row, sums.begin(), std::plus());
-    row.clear();
+  if (count && file.count() < study.samples) {
+    count->reject("is {}, but {} has {} rows; remove it to use them all", study.samples,
+                  file.file.string(), file.count());
   }
-  if (study.samples == 0) throw InputError("{}: no samples follow the header", file.place());
-  if (count && study.samples < wanted) {
-    count->reject("is {}, but {} has {} rows; remove it to use them all", wanted,
-                  source.file.string(), study.samples);
-  }
-  if (file.read_row(row)) {
+  study.samples = file.count();
+  if (file.has_more_rows) {
     result.scope.narrowed.push_back(
         fmt::format("only the first {} rows of the file of samples", study.samples));
   }
+  std::vector<double> sums(file.parameters.size());
+  for (std::int64_t row = 0; row < study.samples; ++row)
+    std::ranges::transform(sums, file.rows(row), sums.begin(), std::plus());
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    study.mean.set(file.parameters()[i], sums[i] / static_cast<double>(study.samples));
+    study.mean.set(file.parameters[i], sums[i] / static_cast<double>(study.samples));
   }
 }
 
@@ -128,19 +114,12 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   if (const auto seed = table.find("seed")) {
     study.seed = seed->integer(0, std::numeric_limits<std::int64_t>::max());
   }
-  if (const auto file = table.find("file")) {
-    result.sample_source = {result.files.emplace_back(file->file(result)),
-                            candidates(study),
-                            {},
-                            study.mean[Property::first_frequency].has_value()};
-    for (const Parameter parameter : result.sample_source->candidates)
-      result.sample_source->names.push_back(study.name_of(parameter));
-    adopt_sample_file(count, result);
-  }
+  if (const auto file = table.find("file"))
+    adopt_sample_file(file->table_file(result), count, result);
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;
   inquiry.samples = study.samples;
-  inquiry.settles = study.is_random() && !method && !count && !result.sample_source &&
+  inquiry.settles = study.is_random() && !method && !count && !result.given_samples &&
                     study.variables.size() <= most_sobol_dimensions / 2;
   if (inquiry.seeks_rare_failures() ||
       (inquiry.scheme != Scheme::monte_carlo && !study.variables.empty()))
@@ -164,27 +143,16 @@ bool writes_crossings_unasked(const Study& study) {
 }
 
 void preview_samples(const BridgeCase& bridge_case) {
-  std::optional<SampleFile> file;
-  if (bridge_case.sample_source) file.emplace(*bridge_case.sample_source);
-  const Study& study = bridge_case.study;
-  for (std::int64_t sample = 0; sample < std::min(study.samples, previewed_samples); ++sample) {
-    std::vector<double> given;
-    if (file) file->read_row(given);
-    draw_sample(study, sample, given);
-  }
+  for (std::int64_t sample = 0; sample < std::min(bridge_case.study.samples, previewed_samples);
+       ++sample)
+    properties_of_sample(bridge_case, sample);
 }
 
 Properties properties_of_sample(const BridgeCase& bridge_case, std::int64_t sample) {
   if (sample == mean_sample) return bridge_case.study.mean;
-  std::vector<double> given;
-  if (bridge_case.sample_source) {
-    SampleFile file(*bridge_case.sample_source);
-    for (std::int64_t row = 0; row <= sample; ++row) {
-      given.clear();
-      file.read_row(given);
-    }
-  }
-  return draw_sample(bridge_case.study, sample, given);
+  const auto& given = bridge_case.given_samples;
+  return draw_sample(bridge_case.study, sample,
+                     given ? given->rows(sample) : std::span<const double>());
 }
 
 }  // namespace viaduct

@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include <boost/algorithm/string.hpp>
+
 #include "base/names.hpp"
 #include "cases/document.hpp"
 #include "network/model.hpp"
@@ -11,6 +13,11 @@ namespace viaduct {
 namespace {
 
 constexpr const char* model_format = "1";
+
+std::string lines_of(std::vector<std::string> names) {
+  for (std::string& name : names) name = printable(name);
+  return boost::join(names, "\n");
+}
 
 }  // namespace
 
@@ -22,6 +29,16 @@ SavedModel::SavedModel(const std::filesystem::path& file)
     throw InputError("{} was written by a later viaduct; use that one", name_);
   check_case_text(metadata["network"], file);
   description_ = parse_document(metadata["network"], name_ + ":", {});
+}
+
+ExampleColumns SavedModel::columns() const {
+  const auto names_of = [&](const char* key) {
+    std::vector<std::string> names;
+    const auto own = contents_.metadata.find(key);
+    if (own != contents_.metadata.end()) boost::split(names, own->second, boost::is_any_of("\n"));
+    return names;
+  };
+  return {names_of("input_columns"), names_of("target_columns")};
 }
 
 void SavedModel::check_input(const Extent& input) const {
@@ -44,13 +61,17 @@ std::vector<float> SavedModel::take_for(const Layers& layers) try {
 void save_model(const std::filesystem::path& file, const NetworkCase& input,
                 std::span<const float> model) {
   const Lesson& lesson = input.lesson;
-  write_safetensors(
-      file, {ModelLayout(lesson.layers).tensors_of(model),
-             {{"format", "pt"},
-              {"viaduct_format", model_format},
-              {"input", text_of(lesson.layers.front().extent)},
-              {"network", fmt::format("loss = \"{}\"\n{}\n", loss_names.at(lesson.regimen.loss),
-                                      input.layers_text)}}});
+  TensorFile contents{
+      ModelLayout(lesson.layers).tensors_of(model),
+      {{"format", "pt"},
+       {"viaduct_format", model_format},
+       {"input", text_of(lesson.layers.front().extent)},
+       {"network", fmt::format("loss = \"{}\"\n{}\n", loss_names.at(lesson.regimen.loss),
+                               input.layers_text)}}};
+  const auto& [inputs, targets] = input.columns;
+  if (inputs.size() > 1) contents.metadata["input_columns"] = lines_of(inputs);
+  if (targets.size() > 1) contents.metadata["target_columns"] = lines_of(targets);
+  write_safetensors(file, contents);
 }
 
 }  // namespace viaduct

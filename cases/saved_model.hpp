@@ -15,6 +15,8 @@ class SavedModel {
 
   /// The keys `layers` and `loss`, unless another program wrote it.
   [[nodiscard]] const toml::table& description() const { return description_; }
+  /// Those that it was trained on.
+  [[nodiscard]] ExampleColumns columns() const;
   /// Makes sure that it was made for such examples.
   void check_input(const Extent& input) const;
   [[nodiscard]] std::vector<float> take_for(const Layers& layers);

@@ -19,12 +19,14 @@ struct ProfileRows {
   std::vector<double> x, levels;
 };
 
-ProfileRows read_rows(const std::filesystem::path& file) {
-  constexpr std::array<std::string_view, 2> columns{"x_m", "level_mm"};
-  constexpr std::string_view need = "a profile needs x_m and level_mm, in those units";
-  TableReader table(file, columns);
-  const std::size_t x_column = table.required_column(columns[0], need);
-  const std::size_t level_column = table.required_column(columns[1], need);
+ProfileRows read_rows(const TableFile& file, CaseSource& source) {
+  constexpr std::string_view need = "a profile needs x_m and level_mm";
+  TableReader table(
+      file, {{{"x_m", {"position", "distance"}},
+              {"level_mm", {"longitudinal level", "height", "z"}, Column::Holds::quantity, true}},
+             {.mebibytes = 256}});
+  const std::size_t x_column = table.required_column("x_m", need);
+  const std::size_t level_column = table.required_column("level_mm", need);
   ProfileRows rows;
   while (table.next()) {
     const double x = table.number(x_column);
@@ -53,6 +55,7 @@ ProfileRows read_rows(const std::filesystem::path& file) {
     rows.levels.push_back(level);
   }
   if (rows.x.size() < 2) throw InputError("{}: a profile needs two rows or more", table.place());
+  source.note(table);
   return rows;
 }
 
@@ -100,10 +103,14 @@ void read_track(const CaseTable& root, BridgeCase& result) {
   if (spectrum) study.way.irregularity = read_irregularity(*spectrum, band);
   if (const auto profile = table.find("profile")) {
     if (spectrum) profile->reject("and irregularity are both given; remove one");
-    const auto [x, levels] = read_rows(result.files.emplace_back(profile->file(result)));
+    const auto [x, levels] = read_rows(profile->table_file(result), result);
     result.profile_file = result.files.back();
     study.origins.profile = result.files.back().string();
-    study.way.measured = profile_through(x, levels);
+    try {
+      study.way.measured = profile_through(x, levels);
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", study.origins.profile, error.what());
+    }
     study.way.measured_from = x.front();
     study.way.measured_to = x.back();
   }

@@ -74,8 +74,7 @@ std::vector<double> read_speeds(const CaseValue& speeds) {
 std::vector<double> design_speeds(const CaseTable& traffic, double line_speed_kmh) {
   const double top = std::round(design_speed_factor * line_speed_kmh * 1e9) / 1e9;
   const auto given = traffic.find("lowest_speed_kmh");
-  const double lowest =
-      given ? given->number_within(0, top) : std::min(usual_lowest_speed_kmh, line_speed_kmh / 2);
+  const double lowest = given ? given->number_within(0, top) : lowest_speed_kmh(line_speed_kmh);
   const double steps = std::floor((top - lowest) / line_speed_step_kmh + 1e-9);
   std::vector<double> speeds = evenly(std::round((top - steps * line_speed_step_kmh) * 1e9) / 1e9,
                                       line_speed_step_kmh, steps + 1);
@@ -111,7 +110,7 @@ std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
                          std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
   if (only_hslm_b || (is_simple && length_at(1, likely_within) < hslm_b_span)) return short_spans;
   std::vector<Train> trains = built_in_trains("HSLM-A");
-  trains.insert(trains.end(), short_spans.begin(), short_spans.end());
+  std::ranges::move(short_spans, std::back_inserter(trains));
   return trains;
 }
 
@@ -162,6 +161,11 @@ std::vector<Train> read_item(const CaseValue& item, BridgeCase& result) {
     const auto name = table.find("name");
     return {read_vehicles(*table.find("vehicles"), name ? name->text() : "vehicles", result.study)};
   }
+  if (find_name("file", item.keys())) {
+    Train train = read_train(item.table_file(result, {"name"}), result);
+    if (const auto name = item.table(item.keys()).find("name")) train.name = name->text();
+    return {train};
+  }
   if (item.is_table()) return {read_described(item)};
   const std::string name = item.text();
   for (const std::string_view family : {code_trains_name, hslm_b_name}) {
@@ -169,6 +173,8 @@ std::vector<Train> read_item(const CaseValue& item, BridgeCase& result) {
     if (folded(name) == folded(family)) return {Train{std::string(family), {}, {}}};
   }
   if (auto named = trains_named(name, result); !named.empty()) return named;
+  if (name.find('\\') != std::string::npos || printable(name) != name)
+    std::ignore = item.file(result);
   std::vector<std::string_view> known = known_train_names();
   known.insert(known.end(), {code_trains_name, hslm_b_name});
   item.reject("has {}, which is neither a built-in train nor a file ({}); {}", quote(name),
@@ -195,8 +201,8 @@ std::vector<Train> trains_named(const std::string& name, BridgeCase& result) {
   }
   const std::filesystem::path file = result.locate(name);
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return {};
-  result.files.push_back(file);
-  if (folded(file.extension().string()) != "toml") return {read_train(file)};
+  result.add_file(file);
+  if (folded(file.extension().string()) != "toml") return {read_train({file}, result)};
   return {read_vehicle_file(read_case_text(file), file, result.study)};
 }
 
@@ -230,6 +236,9 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
     lowest->reject("goes with line_speed_kmh, and not with speeds_kmh; remove one of the two");
   study.speeds_kmh = by_line ? design_speeds(traffic, *study.line_speed_kmh) : read_speeds(speeds);
   study.origins.speeds = speeds.place();
+  study.starts_by_line_speed =
+      by_line ? !traffic.find("lowest_speed_kmh")
+              : root.find("line") && study.speeds_kmh.front() == usual_lowest_speed_kmh;
   if (const auto both = traffic.find("both_directions")) study.both_directions = both->boolean();
   if (const auto kind = traffic.find("maintenance")) {
     study.maintenance = kind->choice<Maintenance>(maintenance_names);

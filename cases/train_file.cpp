@@ -1,56 +1,114 @@
-// A train from a table of position_m and load_kN.
+// A train from a table of its axles' loads, and their positions or spacings.
 #include "cases/train_file.hpp"
 
-#include <array>
-
-#include "base/error.hpp"
+#include "base/names.hpp"
+#include "formats/input_file.hpp"
 #include "formats/table_reader.hpp"
 
 namespace viaduct {
 namespace {
 
-constexpr std::array<std::string_view, 2> columns{"position_m", "load_kN"};
-constexpr std::string_view need = "a train needs position_m and load_kN, in those units";
+constexpr std::string_view need = "a train needs load_kN, and position_m or spacing_m";
 
-}  // namespace
+TableSchema train_schema() {
+  return {.columns = {{"position_m", {"axle position", "distance from front", "distance", "x"}},
+                      {"spacing_m", {"axle spacing", "axle distance", "spacings"}},
+                      {"load_kN",
+                       {"axle load", "axle weight", "loads", "force", "weight", "P", "Q"},
+                       Column::Holds::quantity,
+                       true},
+                      {"axle", {"axle no", "axle number", "no", "nr"}, Column::Holds::number}},
+          .usual_headings = {"position", "load"}};
+}
 
-Train read_train(const std::filesystem::path& file) {
-  TableReader table(file, columns);
-  const std::size_t position_column = table.required_column(columns[0], need);
-  const std::size_t load_column = table.required_column(columns[1], need);
-  Train train{file.stem().string(), {}, {}};
-  double front = 0;
+struct AxleRow {
+  std::string place;
+  double distance = 0;  ///< its position, or a spacing
+  double load_kn = 0;
+};
+
+double load_in(TableReader& table, std::size_t column) {
+  const double load = table.number(column);
+  if (load <= 0)
+    throw InputError("{}: load_kN is {:g}; write a downward load as a positive number",
+                     table.place(), load);
+  if (load > heaviest_axle_kn)
+    throw InputError("{}: load_kN is {:g}, which looks like newtons; give the column its true unit",
+                     table.place(), load);
+  return load;
+}
+
+/// A spacing leads from the axle before or to the next. The one that is 0 or empty tells which.
+void add_up_spacings(std::vector<AxleRow>& axles) {
+  const bool lead_to_next = axles.front().distance != 0;
+  if (lead_to_next && axles.back().distance != 0) {
+    throw InputError(
+        "{}: spacing_m may lead from the axle before or to the next; write 0 for the first axle or "
+        "for the last",
+        axles.front().place);
+  }
+  double position = 0;
+  for (AxleRow& axle : axles) {
+    const bool is_unused = &axle == (lead_to_next ? &axles.back() : &axles.front());
+    if (axle.distance <= 0 && !is_unused)
+      throw InputError(
+          "{}: spacing_m is 0, negative or empty; give the distance between the two axles",
+          axle.place);
+    const double next = position + axle.distance;
+    axle.distance = converted(1000 * (lead_to_next ? position : next), 1e-3);
+    position = next;
+  }
+}
+
+std::vector<AxleRow> read_axles(TableReader& table) {
+  const auto spacing = table.column("spacing_m");
+  const bool by_spacings = spacing && !table.column("position_m");
+  if (spacing && !by_spacings) table.ignore(*spacing);
+  const std::size_t distance = by_spacings ? *spacing : table.required_column("position_m", need);
+  const std::size_t load = table.required_column("load_kN", need);
+  std::vector<AxleRow> axles;
   while (table.next()) {
-    if (train.loads.size() == most_axles) {
+    if (axles.size() == most_axles)
       throw InputError("{}: a train has at most {} axles", table.place(), most_axles);
-    }
-    const double written = table.number(position_column);
-    if (train.loads.empty()) front = written;
-    const double position = written - front;
+    axles.push_back({table.place(),
+                     by_spacings && table.text(distance).empty() ? 0 : table.number(distance),
+                     load_in(table, load)});
+  }
+  if (axles.empty()) throw InputError("{}: no axles follow the header", table.place());
+  if (by_spacings) add_up_spacings(axles);
+  return axles;
+}
+
+Train train_in(const TableFile& file, CaseSource& source) {
+  TableReader table(file, train_schema());
+  const std::vector<AxleRow> axles = read_axles(table);
+  Train train{file.sheet.value_or(unpacked_name(file.path).stem()), {}, {}};
+  for (const auto& [place, written, load_kn] : axles) {
+    const double position = written - axles.front().distance;
     if (!train.loads.empty() && position <= train.length()) {
       throw InputError(
           "{}: position_m is {:g}, which is not beyond the axle above it; list the axles in order, "
-          "each by its distance from the front",
-          table.place(), written);
+          "each by its distance from the front, or name the column spacing_m",
+          place, written);
     }
     if (position > longest_train) {
       throw InputError("{}: position_m is {:g}, but a train is at most {:g} m long; is it in mm?",
-                       table.place(), written, longest_train);
-    }
-    const double load = table.number(load_column);
-    if (load <= 0) {
-      throw InputError("{}: load_kN is {:g}; write a downward load as a positive number",
-                       table.place(), load);
-    }
-    if (load > heaviest_axle_kn) {
-      throw InputError("{}: load_kN is {:g}, which looks like newtons; divide the column by 1000",
-                       table.place(), load);
+                       place, written, longest_train);
     }
     train.positions.push_back(position);
-    train.loads.push_back(1000 * load);
+    train.loads.push_back(1000 * load_kn);
   }
-  if (train.loads.empty()) throw InputError("{}: no axles follow the header", table.place());
+  source.note(table);
   return train;
+}
+
+}  // namespace
+
+Train read_train(const TableFile& file, CaseSource& source) {
+  auto& known = source.train_tables[fmt::format(
+      "{}\n{}\n{}", file.path.string(), file.sheet.value_or(""), fmt::join(file.headings, "\n"))];
+  if (!known) known = std::make_shared<const Train>(train_in(file, source));
+  return *known;
 }
 
 }  // namespace viaduct

@@ -1,8 +1,10 @@
-// A train from a table of position_m and load_kN.
+// A train from a table of its axles' loads, and their positions or spacings.
 #pragma once
 
 #include <filesystem>
 
+#include "cases/case_source.hpp"
+#include "formats/table_file.hpp"
 #include "railway/train.hpp"
 
 namespace viaduct {
@@ -11,7 +13,7 @@ constexpr std::size_t most_axles = 5000;
 constexpr double longest_train = 10'000;
 constexpr double heaviest_axle_kn = 5000;
 
-/// The train takes the file's name, less its extension.
-Train read_train(const std::filesystem::path& file);
+/// The train takes the name of the sheet, if one is named, or else the file's less its ending.
+Train read_train(const TableFile& file, CaseSource& source);
 
 }  // namespace viaduct

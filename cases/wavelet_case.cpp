@@ -12,13 +12,13 @@ namespace {
 
 constexpr int most_haar_levels = 40;
 
-Source column_of(const std::filesystem::path& file, const std::string& name) {
-  TableReader table(file, std::array<std::string_view, 1>{name});
-  const std::size_t column = *table.column(name);
+Source column_of(const TableFile& file, const std::string& name) {
+  TableReader table(file, {{{name, {}, Column::Holds::number}}, {most_matrix_mebibytes}});
+  const std::size_t column = table.required_column(name, "the key column names it");
   const auto values = std::make_shared<std::vector<double>>();
   while (table.next()) {
     if (std::ssize(*values) == most_text_entries)
-      throw InputError("{}: it has over {} rows; save it as .npy", file.string(),
+      throw InputError("{}: it has over {} rows; save it as .npy", file.path.string(),
                        most_text_entries);
     values->push_back(table.number(column));
   }
@@ -30,14 +30,15 @@ Source column_of(const std::filesystem::path& file, const std::string& name) {
 /// With a signal in each column. A lone column is one signal, unless it is of coefficients.
 Source signals_in(const CaseValue& key, const std::optional<CaseValue>& column,
                   WaveletCase& result) {
-  const std::filesystem::path file = result.files.emplace_back(key.file(result));
+  const TableFile table = key.table_file(result);
+  const std::filesystem::path& file = table.path;
   Source signals;
   if (column) {
-    signals = column_of(file, column->text());
+    signals = column_of(table, column->text());
     result.column = column->text();
     result.is_flat = true;
   } else {
-    const MatrixFile array = read_matrix(file, result.warnings);
+    const MatrixFile array = read_matrix(table, result.warnings);
     const bool is_table = file.extension() != ".npy";
     const bool is_one =
         array.is_flat() || (array.shape.columns == 1 && (is_table || !result.haar.inverse));
@@ -72,7 +73,7 @@ void read_inverse(const CaseTable& root, const CaseValue& approximation, Wavelet
   haar.has_details = details.has_value();
   haar.signals = {sums.rows << haar.levels, sums.columns, sums.precision};
   if (details) {
-    if (!details->is_text())
+    if (!details->is_text() && !details->is_table())
       details->reject("must name their file, as in details = \"details.npy\"");
     result.inputs.push_back(signals_in(*details, {}, result));
     haar.signals.rows = length_with_details(haar, result.inputs.back().shape.rows);

@@ -7,19 +7,19 @@
 #include <map>
 
 #include "base/names.hpp"
-#include "formats/input_file.hpp"
+#include "formats/text_file.hpp"
 
 namespace viaduct {
 namespace {
 
-constexpr std::uintmax_t most_bytes = 16 << 20;
+constexpr int most_mebibytes = 16;
 constexpr int most_cores = 100'000;
 constexpr std::string_view example =
     R"(write a line such as "node7:16" or "node7 slots=16 gpus=2")";
 
 std::vector<std::string> words_of(std::string line) {
   line.erase(std::min(line.find('#'), line.size()));
-  boost::erase_first(line, "\uFEFF");
+
   boost::replace_all(line, "\u00A0", " ");
   std::vector<std::string> words;
   boost::split(words, line, boost::is_any_of(" \t:=,;\""));
@@ -59,12 +59,7 @@ Host read_line(const std::vector<std::string>& words, const std::string& place) 
 }  // namespace
 
 std::vector<Host> read_host_file(const std::filesystem::path& file) {
-  if (std::error_code absent; std::filesystem::file_size(file, absent) > most_bytes && !absent)
-    throw InputError("{}: a host file holds at most 16 MiB; is this the right file?",
-                     file.string());
-  std::string text = read_whole(file);
-  if (text.find('\0') != std::string::npos)
-    throw InputError("{}:1: this is not UTF-8 text; save it in UTF-8", file.string());
+  std::string text = read_text(file, most_mebibytes).utf8;
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numerics.hpp"
+#include "decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 
 namespace viaduct {
@@ -152,15 +154,35 @@ class Builder {
 
 }  // namespace
 
+// A stretch that is far shorter than its own half wave does not have room for one. The shortest
+// length that gathers a half wave's phase starts or ends where a stretch does.
 double shortest_half_wave(const Structure& structure, int modes) {
+  constexpr double margin = 1.5;
+  const double wanted = phase_per_half_wave(structure, modes);
+  std::vector<double> x{0};
+  std::vector<double> phases{0};
   double most = 0;
-  for (const Stretch& stretch : structure.stretches) {
-    most = std::max(most, wave_number(stretch.section.mass, stretch.section.bending));
+  for (const auto& [start, end, section] : structure.stretches) {
+    const double own = wave_number(section.mass, section.bending);
+    most = std::max(most, own);
+    x.push_back(end);
+    phases.push_back(phases.back() + own * (end - start));
   }
-  return phase_per_half_wave(structure, modes) / most;
+  double shortest = structure.length();
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    for (const double phase : {phases[i] - wanted, phases[i] + wanted}) {
+      if (phase < 0 || phase > phases.back()) continue;
+      const std::size_t j = interval_at(phases, phase);
+      const double other =
+          std::lerp(x[j], x[j + 1], (phase - phases[j]) / (phases[j + 1] - phases[j]));
+      shortest = std::min(shortest, std::abs(other - x[i]));
+    }
+  }
+  return std::max(wanted / most, shortest / margin);
 }
 
-Mesh mesh_beam(const Structure& structure, int modes, std::optional<int> elements_per_span) {
+Mesh mesh_beam(const Structure& given, int modes, std::optional<int> elements_per_span) {
+  const Structure structure = for_meshing(given);
   const double phase = phase_per_half_wave(structure, modes) / elements_per_half_wave;
   std::vector<int> slices;
   for (const auto& [start, end, section] : structure.stretches) {

@@ -12,6 +12,6 @@ namespace viaduct {
 double shortest_half_wave(const Structure& structure, int modes);
 
 /// Fine enough for so many modes, unless the elements are counted.
-Mesh mesh_beam(const Structure& structure, int modes, std::optional<int> elements_per_span);
+Mesh mesh_beam(const Structure& given, int modes, std::optional<int> elements_per_span);
 
 }  // namespace viaduct

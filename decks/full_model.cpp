@@ -54,19 +54,27 @@ Line line_of(const Mesh& mesh, Rail rail) {
   return line;
 }
 
-// A piece depends on six nodes in a row, so one curve can stand for every sixth node.
-Line line_through(const std::vector<double>& x, const std::vector<int>& unknowns) {
-  const std::size_t terms = std::min<std::size_t>(6, x.size());
-  std::vector<double> units(x.size() * terms);
-  for (std::size_t node = 0; node < x.size(); ++node) units[node * terms + node % terms] = 1;
-  Line line{interpolate(x, units), std::vector<int>((x.size() - 1) * terms)};
-  for (std::size_t piece = 0; piece + 1 < x.size(); ++piece) {
-    const std::size_t first = std::min(piece - std::min<std::size_t>(piece, 2), x.size() - terms);
-    for (std::size_t node = first; node < first + terms; ++node) {
-      line.unknowns[piece * terms + node % terms] = unknowns[node];
+// A piece depends on six knots in a row, so one curve can stand for every sixth knot.
+Line line_through(const Knots& knots, const std::vector<int>& unknowns) {
+  constexpr std::size_t terms = rows_of_a_piece;
+  std::vector<double> units(knots.x.size() * terms);
+  std::vector<int> of_pieces;
+  std::size_t before = 0;  // knots, of which one at a kink is in two runs
+  for (const Knots::Run* last = nullptr; const Knots::Run& run : knots.runs) {
+    const std::vector<std::size_t>& rows = run.rows;
+    if (last != nullptr) before += last->rows.size() - (last->rows.back() == rows.front() ? 1 : 0);
+    last = &run;
+    for (std::size_t i = 0; i < rows.size(); ++i) units[rows[i] * terms + (before + i) % terms] = 1;
+    const std::size_t reach = std::min(terms, rows.size());
+    for (std::size_t piece = 0; piece + 1 < rows.size(); ++piece) {
+      const auto own = of_pieces.insert(of_pieces.end(), terms, -1);
+      const std::size_t first =
+          std::min(piece - std::min<std::size_t>(piece, 2), rows.size() - reach);
+      for (std::size_t i = first; i < first + reach; ++i)
+        own[static_cast<std::ptrdiff_t>((before + i) % terms)] = unknowns[rows[i]];
     }
   }
-  return line;
+  return {interpolate(knots, units), std::move(of_pieces)};
 }
 
 Line line_of(const Curves& shapes) {

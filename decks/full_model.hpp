@@ -6,12 +6,13 @@
 #include "decks/mesh.hpp"
 #include "decks/readings.hpp"
 #include "railway/full_model.hpp"
+#include "railway/interpolation.hpp"
 
 namespace viaduct {
 
 Line line_of(const Mesh& mesh, Rail rail);
-/// As `interpolate` would draw it through unknowns at these x. One of -1 is held.
-Line line_through(const std::vector<double>& x, const std::vector<int>& unknowns);
+/// As `interpolate` would draw it through an unknown at each row. One of -1 is held.
+Line line_through(const Knots& knots, const std::vector<int>& unknowns);
 /// Whose unknowns are the modes themselves.
 Line line_of(const Curves& shapes);
 

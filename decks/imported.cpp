@@ -48,6 +48,7 @@ ModalModel lowest_modes(const ImportedDeck& deck, std::size_t count) {
   for (const Track& whole : deck.tracks) {
     Track& track = model.tracks.emplace_back();
     track.shapes = first_curves(whole.shapes, count);
+    track.joints = whole.joints;
     for (const Curves& end : whole.sleeper_ends)
       track.sleeper_ends.push_back(first_curves(end, count));
   }
@@ -130,9 +131,21 @@ void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
   }
 }
 
+/// A row for each of the track's points, with its value in each of the vectors.
+std::vector<double> values_along(const TrackNodes& track, std::span<const double> vectors,
+                                 std::size_t order) {
+  std::vector<double> values;
+  for (const int unknown : track.unknowns) {
+    for (std::size_t first = 0; first < vectors.size(); first += order)
+      values.push_back(unknown < 0 ? 0 : vectors[first + unknown]);
+  }
+  return values;
+}
+
 /// Read at nodes, where a unit load gives the influence line.
 void add_true_sags(const Structure& structure, SparseSystem& system,
-                   std::span<const TrackNodes> tracks, ImportedDeck& deck) {
+                   std::span<const TrackNodes> tracks, std::span<const Knots> knots,
+                   ImportedDeck& deck) {
   const std::size_t order = deck.unknowns;
   std::vector<double> loads;
   for (const TrackNodes& track : tracks) {
@@ -148,7 +161,8 @@ void add_true_sags(const Structure& structure, SparseSystem& system,
     }
   }
   system.deflect(loads);
-  for (const TrackNodes& track : tracks) deck.sag_influences.push_back(along(track, loads, order));
+  for (std::size_t i = 0; i < tracks.size(); ++i)
+    deck.sag_influences.push_back(along(tracks[i], knots[i], loads, order));
 }
 
 /// Its unknowns are its modes.
@@ -167,14 +181,13 @@ FullModel of_modes(const ModalModel& model) {
 
 }  // namespace
 
-Curves along(const TrackNodes& track, std::span<const double> vectors, std::size_t order) {
-  std::vector<double> values;
-  for (const int unknown : track.unknowns) {
-    for (std::size_t first = 0; first < vectors.size(); first += order) {
-      values.push_back(unknown < 0 ? 0 : vectors[first + unknown]);
-    }
-  }
-  return interpolate(track.x, values);
+Knots knots_of(const TrackNodes& track, const Eigenmodes& modes) {
+  return find_knots(track.x, values_along(track, modes.vectors, modes.vector(0).size()));
+}
+
+Curves along(const TrackNodes& track, const Knots& knots, std::span<const double> vectors,
+             std::size_t order) {
+  return interpolate(knots, values_along(track, vectors, order));
 }
 
 ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
@@ -193,12 +206,17 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
   const std::optional<int> asked = study.analysis.modes;
   ImportedDeck deck;
   Eigenmodes modes;
+  std::vector<Knots> knots(tracks.size());
   for (int count = asked.value_or(next_mode_count(0));; count = next_mode_count(count)) {
     modes = system.lowest(count);
-    orient(along(tracks[0], modes.vectors, order), modes);
-    std::vector<Track> shapes;
-    for (const TrackNodes& track : tracks)
-      shapes.emplace_back().shapes = along(track, modes.vectors, order);
+    std::ranges::transform(tracks, knots.begin(),
+                           [&](const TrackNodes& track) { return knots_of(track, modes); });
+    orient(along(tracks[0], knots[0], modes.vectors, order), modes);
+    std::vector<Track> shapes(tracks.size());
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      shapes[i].shapes = along(tracks[i], knots[i], modes.vectors, order);
+      shapes[i].joints = knots[i].joints();
+    }
     deck = listed(modes.frequencies, std::move(shapes));
     if (std::ssize(modes.frequencies) < count) deck.modes.next_frequency = HUGE_VAL;
     if (asked || count > most_modes || modes_by_code(deck.modes, least_scale)) break;
@@ -210,10 +228,11 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
   deck.unknowns = order;
   if (full) {
     full->shapes = std::move(modes.vectors);
-    for (const auto& [x, unknowns] : tracks) full->tracks.push_back({line_through(x, unknowns)});
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+      full->tracks.push_back({line_through(knots[i], tracks[i].unknowns)});
     deck.full = std::move(full);
   }
-  add_true_sags(structure, system, tracks, deck);
+  add_true_sags(structure, system, tracks, knots, deck);
   return deck;
 }
 

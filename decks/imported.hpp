@@ -8,6 +8,7 @@
 
 #include "decks/readings.hpp"
 #include "decks/sparse_modes.hpp"
+#include "railway/interpolation.hpp"
 
 namespace viaduct {
 
@@ -22,8 +23,12 @@ struct TrackNodes {
   std::vector<int> unknowns;  ///< -1 where it is held
 };
 
+/// With the jumps and kinks that these modes show.
+Knots knots_of(const TrackNodes& track, const Eigenmodes& modes);
+
 /// The deflection along a track under each of some vectors of this order, which lie end to end.
-Curves along(const TrackNodes& track, std::span<const double> vectors, std::size_t order);
+Curves along(const TrackNodes& track, const Knots& knots, std::span<const double> vectors,
+             std::size_t order);
 
 /// The system must stand. It gets the modes that the study asks for, or else all that the code
 /// wants of a bridge whose frequencies are `least_scale` times its own. `full` has its matrices, if

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "decks/eigenmodes.hpp"
 
 namespace viaduct {
 
@@ -19,6 +18,40 @@ void check_mesh(const Study& study, int modes, std::size_t elements) {
   if (std::cmp_greater(elements, modes)) return;
   throw InputError("{}: {} elements cannot carry {} modes; raise elements_per_span",
                    study.origins.elements, elements, modes);
+}
+
+void check_half_wave(const Study& study, const Structure& structure, int modes, double half_wave) {
+  constexpr double most_ratio = 30;
+  if (most_ratio * half_wave * static_cast<double>(modes + 2 * structure.spans()) >
+      structure.length())
+    return;
+  throw InputError(
+      "{}: a segment is so soft or so heavy that it swings on its own, in waves of {:.2g} m; check "
+      "its units, or make it stiffer",
+      study.origins.modes, 2 * half_wave);
+}
+
+double rounding_share(const SparseMatrix& stiffness, const Eigenmodes& modes, double error) {
+  const std::span<const double> shape = modes.vector(0);
+  double sum = 0;
+  for (std::size_t i = 0; i < stiffness.values.size(); ++i) {
+    const int row = stiffness.rows[i];
+    const int column = stiffness.columns[i];
+    sum += (row == column ? 1 : 2) * std::abs(shape[row] * stiffness.values[i] * shape[column]);
+  }
+  return error * sum / (modes.frequencies[0] * modes.frequencies[0]);
+}
+
+Eigenmodes checked_for_rounding(const Study& study, const Mesh& mesh, Eigenmodes modes) {
+  constexpr double error = std::numeric_limits<double>::epsilon() / 2;
+  if (modes.count() > 0 &&
+      rounding_share(matrices_of(mesh).first, modes, error) < most_rounding_share)
+    return modes;
+  throw InputError(
+      "{}: the deck is nearly free to move, so that rounding would decide its modes; stiffen its "
+      "softest "
+      "support or segment, soften the stiffest part, or use fewer elements",
+      study.origins.elements);
 }
 
 void check_plate_size(const Study& study, double unknowns) {

@@ -4,6 +4,8 @@
 #include <cstddef>
 
 #include "compute/sweep.hpp"
+#include "decks/eigenmodes.hpp"
+#include "decks/mesh.hpp"
 #include "railway/study.hpp"
 
 namespace viaduct {
@@ -12,6 +14,16 @@ namespace viaduct {
 [[noreturn]] void refuse_mode_count(const Study& study, double first_frequency);
 
 void check_mesh(const Study& study, int modes, std::size_t elements);
+/// A segment may be so soft or heavy that it swings on its own, in far shorter waves than the deck.
+void check_half_wave(const Study& study, const Structure& structure, int modes, double half_wave);
+
+/// The most by which a relative error in each entry of a stiffness's lower triangle can change that
+/// of the first mode, as a share: error |φ|'|K||φ| / φ'Kφ.
+double rounding_share(const SparseMatrix& stiffness, const Eigenmodes& modes, double error);
+constexpr double most_rounding_share = 0.02;
+/// Gives the modes back, unless that of double precision is over the limit.
+Eigenmodes checked_for_rounding(const Study& study, const Mesh& mesh, Eigenmodes modes);
+
 void check_plate_size(const Study& study, double unknowns);
 
 }  // namespace viaduct

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "decks/reduction.hpp"
+#include "decks/stretches.hpp"
 #include "railway/code_rules.hpp"
 #include "railway/vehicle.hpp"
 
@@ -45,13 +46,15 @@ void add_cut(const Mesh& mesh, Cut cut, Probe& probe) {
   }
 }
 
-/// The nodes nearest to evenly spread stations. Each costs a static solution and a curve, so a
-/// large mesh gets fewer.
+/// The nodes nearest to evenly spread stations, and to the joints. Each costs a static solution and
+/// a curve, so a large mesh gets fewer.
 std::set<std::size_t> station_nodes(const Structure& structure, const Mesh& mesh, int per_span) {
   const auto affordable = std::min<std::size_t>(
       {1000, 1'000'000 / mesh.slices(), 20'000'000 / static_cast<std::size_t>(mesh.unknowns)});
   std::set<std::size_t> nodes;
-  for (const double x : stations(structure, per_span, static_cast<int>(affordable))) {
+  std::vector<double> places = stations(structure, per_span, static_cast<int>(affordable));
+  std::ranges::copy(joints_of(structure), std::back_inserter(places));
+  for (const double x : places) {
     const auto after = std::lower_bound(mesh.nodes.begin() + 1, mesh.nodes.end() - 1, x);
     nodes.insert(after - mesh.nodes.begin() - (x - after[-1] < *after - x ? 1 : 0));
   }

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 
 namespace viaduct {
@@ -102,29 +103,38 @@ double PlateDivision::unknowns() const {
 }
 
 // Skew gives the moments a singularity at the obtuse corners, which asks for smaller elements.
-PlateDivision divide_plate(const Structure& structure, double frequency,
-                           std::optional<int> per_span, std::optional<int> across) {
+PlateDivision divide_plate(const Structure& given, double frequency, std::optional<int> per_span,
+                           std::optional<int> across) {
+  const Structure structure = for_meshing(given);
   const double fineness = 1 + std::abs(structure.skew);
-  PlateDivision division;
-  double widest = structure.width / least_across;
-  for (const auto& [start, end, section] : structure.stretches) {
+  const auto longest_in = [&](const Section& section, double span) {
     const double inertia = (section.mass + section.strip_mass) * frequency * frequency;
-    const auto size_for = [=](double rigidity) {
-      return std::numbers::pi * std::pow(rigidity / inertia, 0.25) / plate_elements_per_half_wave;
-    };
+    const double half_wave = std::numbers::pi * std::pow(section.bending / inertia, 0.25);
+    return per_span ? span / *per_span
+                    : std::min(half_wave / plate_elements_per_half_wave, span / least_per_span) /
+                          fineness;
+  };
+  double widest = structure.width / least_across;
+  const auto fit_across = [&](const Section& section, double span) {
+    widest = std::min(
+        widest, longest_in(section, span) * std::pow(section.transverse / section.bending, 0.25));
+  };
+  PlateDivision division;
+  for (const auto& [start, end, section] : structure.stretches) {
     const double span = structure.span_at(start);
-    const double longest =
-        per_span ? span / *per_span
-                 : std::min(size_for(section.bending), span / least_per_span) / fineness;
-    const int needed = pieces(end - start, longest);
+    const int needed = pieces(end - start, longest_in(section, span));
     division.slices.push_back(needed + (per_span || needed == 1 ? 0 : needed % 2));
-    widest = std::min(widest, longest * std::pow(section.transverse / section.bending, 0.25));
+    if (end - start > span / least_per_span)
+      fit_across(section, span);  // a joint has no waves of its own
   }
+  for (std::size_t i = 0; i < structure.spans(); ++i)
+    fit_across(usual_section(structure, i), structure.span(i));
   division.across = across.value_or(pieces(structure.width, widest));
   return division;
 }
 
-Mesh mesh_plate(const Structure& structure, const PlateDivision& division) {
+Mesh mesh_plate(const Structure& given, const PlateDivision& division) {
+  const Structure structure = for_meshing(given);
   Mesh mesh;
   mesh.is_plate = true;
   mesh.skew = structure.skew;

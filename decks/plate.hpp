@@ -19,9 +19,9 @@ struct PlateDivision {
 };
 
 /// Fine enough for modes up to this circular frequency, where the elements are not counted.
-PlateDivision divide_plate(const Structure& structure, double frequency,
-                           std::optional<int> per_span, std::optional<int> across);
+PlateDivision divide_plate(const Structure& given, double frequency, std::optional<int> per_span,
+                           std::optional<int> across);
 
-Mesh mesh_plate(const Structure& structure, const PlateDivision& division);
+Mesh mesh_plate(const Structure& given, const PlateDivision& division);
 
 }  // namespace viaduct

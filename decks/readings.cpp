@@ -16,6 +16,7 @@ namespace {
 // A sine's crest then lies within 0.5 % of a point's value, and the first mode's within 0.1 %.
 constexpr double points_per_half_wave = 16;
 constexpr double points_per_span = 48;
+constexpr double beside_a_joint = 1e-4;
 // A shape under this share of the largest does not move the track.
 constexpr double negligible = 1e-3;
 
@@ -150,7 +151,16 @@ Curves modal_influence(const ModalModel& model, const Gauges& gauges, const Trac
 std::vector<double> peak_stations(const Structure& structure, const ModalModel& model) {
   const double spacing = std::min(structure.longest_span() / points_per_span,
                                   model.resolution.half_wave / points_per_half_wave);
-  return cut_spans(structure, [=](double /*x*/) { return spacing; });
+  std::vector<double> places = cut_spans(structure, [=](double /*x*/) { return spacing; });
+  for (const Track& track : model.tracks) {
+    for (const double joint : track.joints) {
+      for (const double x : {joint - beside_a_joint, joint + beside_a_joint})
+        places.push_back(std::clamp(x, 0.0, structure.length()));
+    }
+  }
+  std::ranges::sort(places);
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  return places;
 }
 
 std::vector<double> stations(const Structure& structure, int per_span, int in_all) {

@@ -8,6 +8,7 @@
 #include "decks/bending.hpp"
 #include "decks/full_model.hpp"
 #include "decks/points.hpp"
+#include "decks/stretches.hpp"
 #include "railway/code_rules.hpp"
 
 namespace viaduct {
@@ -178,6 +179,7 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
   for (const double offset : structure.tracks) {
     Track& track = model.tracks.emplace_back();
     track.shapes = along_track(mesh, offset, modes.vectors);
+    track.joints = joints_of(structure);
     const std::vector<Rail> rails = mesh.rails(offset);
     if (mesh.skew != 0) track.rail_shifts = {rails.front().shift, rails.back().shift};
     if (readout.effects != Gauged::all || !structure.twists()) continue;

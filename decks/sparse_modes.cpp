@@ -34,7 +34,8 @@ PlateSolver::PlateSolver(const Study& study, const Structure& structure)
 
 const Eigenmodes& PlateSolver::at_least(int count) {
   for (int round = next_mode_count(0);; round = next_mode_count(round)) {
-    if (!rounds_.contains(round)) rounds_[round] = first_.system.lowest(round);
+    if (!rounds_.contains(round))
+      rounds_[round] = checked_for_rounding(*study_, first_.mesh, first_.system.lowest(round));
     if (round >= count) return rounds_[round];
   }
 }

@@ -7,7 +7,8 @@ namespace viaduct {
 
 CsvWriter& CsvWriter::text(std::string_view value) {
   std::string cell(value);
-  const bool reads_as_formula = cell.find_first_of("=+-@\t\r") == 0;
+  const std::size_t sign = cell.find_first_of("=+-@\t\r");
+  const bool reads_as_formula = sign != std::string::npos && sign <= cell.find_first_not_of(" \n");
   if (reads_as_formula) cell.insert(0, "'");
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cells(cell);
   std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');

@@ -80,6 +80,7 @@ ExampleFile examples_of(const std::filesystem::path& file, const MatrixFile& arr
                     : array.shape.precision == Precision::float64 ? scan_rows<double, float>
                                                                   : scan_rows<float, float>;
   examples.scan = [=, form = examples](const ExampleFile::Take& take) { scan(array, form, take); };
+  examples.columns = array.columns;
   return examples;
 }
 
@@ -102,11 +103,13 @@ bool is_cifar(const std::filesystem::path& file) {
   return folded(file.extension().string()) == "bin";
 }
 
-ExampleFile read_examples(const std::filesystem::path& file, bool wants_labels,
+ExampleFile read_examples(const TableFile& table, bool wants_labels,
+                          std::span<const std::string> columns,
                           std::vector<std::string>& warnings) {
+  const std::filesystem::path& file = table.path;
   if (is_cifar(file)) return read_cifar(file, wants_labels);
   if (is_idx(file)) return read_idx(file, wants_labels);
-  return examples_of(file, read_array(file, warnings));
+  return examples_of(file, read_array(table, warnings, columns));
 }
 
 }  // namespace viaduct

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/tensor.hpp"
+#include "formats/table_file.hpp"
 
 namespace viaduct {
 
@@ -21,6 +22,7 @@ struct ExampleFile {
   bool is_bytes = false;  ///< those of an image, which stand for 0 to 1; or else floats
   /// Gives the examples in turn, a few megabytes at a time.
   std::function<void(const Take&)> scan;
+  std::vector<std::string> columns{};  ///< their names, if a table's header gives them
 
   [[nodiscard]] std::size_t example_bytes() const {
     return product_of(sides) * (is_bytes ? 1 : sizeof(float));
@@ -28,9 +30,10 @@ struct ExampleFile {
   [[nodiscard]] std::int64_t examples_at_a_time() const { return 1 + (2 << 20) / example_bytes(); }
 };
 
-/// A record of CIFAR-10 has both a label and an image, and `wants_labels` chooses.
-ExampleFile read_examples(const std::filesystem::path& file, bool wants_labels,
-                          std::vector<std::string>& warnings);
+/// A record of CIFAR-10 has both a label and an image, and `wants_labels` chooses. A table's
+/// named columns come in the order of `columns`, unless that is empty.
+ExampleFile read_examples(const TableFile& table, bool wants_labels,
+                          std::span<const std::string> columns, std::vector<std::string>& warnings);
 bool is_cifar(const std::filesystem::path& file);
 
 /// Refuses an array beyond the limits, and otherwise says what it holds.

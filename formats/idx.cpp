@@ -78,12 +78,7 @@ class IdxReader {
 
 }  // namespace
 
-bool is_idx(const std::filesystem::path& file) {
-  const IdxReader reader(file);
-  if (reader.type == nullptr && reader.is_packed())
-    throw InputError("{}: it is packed, and is no IDX file; unpack it", file.string());
-  return reader.type != nullptr;
-}
+bool is_idx(const std::filesystem::path& file) { return IdxReader(file).type != nullptr; }
 
 ExampleFile read_idx(const std::filesystem::path& file, bool wants_labels) {
   const IdxReader header(file);

@@ -22,6 +22,11 @@ inline std::ifstream open_input(const std::filesystem::path& path) {
   return file;
 }
 
+/// "K.mtx" of "K.mtx.gz".
+inline std::filesystem::path unpacked_name(const std::filesystem::path& path) {
+  return path.extension() == ".gz" || path.extension() == ".GZ" ? path.stem() : path.filename();
+}
+
 /// Of a file that is known to be small.
 inline std::string read_whole(const std::filesystem::path& path) {
   std::ostringstream bytes;

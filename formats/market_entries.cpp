@@ -8,8 +8,8 @@
 #include <string>
 
 #include "base/names.hpp"
-#include "formats/input_file.hpp"
 #include "formats/number.hpp"
+#include "formats/packed_file.hpp"
 
 namespace viaduct {
 namespace {
@@ -18,10 +18,29 @@ using Symmetry = MarketEntries::Symmetry;
 
 constexpr double most_rows = 2e8, most_listed = 4e8;
 
+/// Lets a stream read a file that may be gzipped.
+class Unpacking : public std::streambuf {
+ public:
+  explicit Unpacking(const std::filesystem::path& path) : file_(path) {}
+
+ protected:
+  int_type underflow() override {
+    const std::size_t count = file_.read(std::as_writable_bytes(std::span(bytes_)));
+    setg(bytes_.data(), bytes_.data(), bytes_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_.front());
+  }
+
+ private:
+  PackedFile file_;
+  std::vector<char> bytes_ = std::vector<char>(1 << 16);
+};
+
 /// The words of a text file, a line at a time.
 class Lines {
  public:
-  explicit Lines(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {}
+  explicit Lines(const std::filesystem::path& path) : path_(path), bytes_(path), file_(&bytes_) {
+    file_.exceptions(std::ios::badbit);
+  }
 
   /// Skips empty lines, and comments too after the first line.
   bool next() {
@@ -80,7 +99,8 @@ class Lines {
   static constexpr const char* blanks = " \t\r";
 
   std::filesystem::path path_;
-  std::ifstream file_;
+  Unpacking bytes_;
+  std::istream file_;
   std::vector<char> buffer_ = std::vector<char>(1 << 16);
   std::vector<std::string_view> words_;
   long number_ = 0;
@@ -93,7 +113,8 @@ bool read_banner(Lines& lines, MarketEntries& matrix) {
   if (lines.next()) std::ranges::transform(lines.words(), std::back_inserter(words), folded);
   if (words.size() != 5 || words[0] != "matrixmarket" || words[1] != "matrix") {
     lines.fail(
-        "a Matrix Market file starts as in: %%MatrixMarket matrix coordinate real symmetric");
+        "a Matrix Market file starts as in: %%MatrixMarket matrix coordinate "
+        "real symmetric, and is UTF-8 text");
   }
   const auto one_of = [&](std::size_t word, std::vector<std::string_view> known) {
     if (const auto index = find_name(words[word], known)) return *index;
@@ -126,6 +147,16 @@ double read_sizes(Lines& lines, bool coordinate, double most_places, MarketEntri
   return rows * (rows + (matrix.symmetry == Symmetry::skew ? -1 : 1)) / 2;
 }
 
+void count_digits(std::string_view number, MarketEntries& matrix) {
+  number = number.substr(0, number.find_first_of("eEdD"));
+  const bool has_fraction = number.find_first_of(".,") != std::string_view::npos;
+  matrix.keeps_zeros = matrix.keeps_zeros || (has_fraction && number.ends_with('0'));
+  const std::size_t first = number.find_first_of("123456789");
+  const std::string_view digits = number.substr(
+      first, (has_fraction ? number.size() : number.find_last_not_of('0') + 1) - first);
+  matrix.digits = std::max(matrix.digits, static_cast<int>(std::ranges::count_if(digits, isdigit)));
+}
+
 /// An array lists each column from here down.
 int first_row(Symmetry symmetry, int column) {
   if (symmetry == Symmetry::general) return 0;
@@ -156,6 +187,7 @@ MarketEntries read_market_entries(const std::filesystem::path& file, double most
     const double value = has_values ? lines.number(lines.words().size() - 1) : 1;
     if (value != 0 && row == column && matrix.symmetry == Symmetry::skew)
       lines.fail("a skew-symmetric matrix has nothing on its diagonal");
+    if (value != 0 && has_values) count_digits(lines.words().back(), matrix);
     if (value != 0) matrix.entries.push_back({row, column, value});
     if (!coordinate && ++row == matrix.rows) row = first_row(matrix.symmetry, ++column);
   }

@@ -20,9 +20,12 @@ struct MarketEntries {
   Symmetry symmetry{};
   bool is_pattern = false;  ///< each value is then 1
   std::vector<Entry> entries;
+  int digits = 0;            ///< the most significant ones that any value is printed with
+  bool keeps_zeros = false;  ///< some value is printed with zeros at the end of its fraction
 };
 
-/// A matrix with more places than `most_places` is refused before its entries are read.
+/// A matrix with more places than `most_places` is refused before its entries are read. The file
+/// may be gzipped.
 MarketEntries read_market_entries(const std::filesystem::path& file, double most_places);
 
 }  // namespace viaduct

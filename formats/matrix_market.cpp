@@ -2,7 +2,9 @@
 #include "formats/matrix_market.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <set>
 #include <vector>
 
 #include "base/error.hpp"
@@ -54,16 +56,63 @@ void check_symmetry(const std::filesystem::path& file, const std::vector<Entry>&
   }
 }
 
+/// Some programs hold an unknown by emptying its row alone. Its column then has no effect either.
+void empty_held_columns(MarketEntries& given) {
+  std::vector<bool> is_coupled(given.rows);
+  bool is_below = false;
+  bool is_above = false;
+  for (const auto [row, column, value] : given.entries) {
+    if (row != column) is_coupled[row] = true;
+    is_below = is_below || row > column;
+    is_above = is_above || row < column;
+  }
+  if (!is_below || !is_above) return;
+  std::erase_if(given.entries, [&](const auto& entry) {
+    return entry.row != entry.column && !is_coupled[entry.column];
+  });
+}
+
+int shortest_digits(double value) {
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
+  return static_cast<int>(std::count_if(text.begin(), std::find(text.begin(), end, 'e'), isdigit));
+}
+
+/// Rounding leaves most values with all their digits, while exact ones such as 1.2e11 have few.
+/// Single precision shows in values that are long, and yet floats.
+int rounded_digits(const MarketEntries& given) {
+  constexpr std::size_t most_sampled = 1000;
+  constexpr int of_a_float = 8, exact = 17;
+  std::set<double> sizes;
+  for (std::size_t i = 0; i < given.entries.size();
+       i += 1 + given.entries.size() / (20 * most_sampled))
+    sizes.insert(std::abs(given.entries[i].value));
+  sizes.erase(1);  // of the supports
+  const auto share_with = [&](int digits) {
+    return static_cast<double>(std::ranges::count_if(
+               sizes, [=](double size) { return shortest_digits(size) >= digits; })) /
+           static_cast<double>(sizes.size());
+  };
+  const auto is_float = [](double size) { return size < 1e38 && size == static_cast<float>(size); };
+  if (given.digits > of_a_float + 1 && std::ranges::all_of(sizes, is_float) &&
+      share_with(of_a_float + 2) >= 0.5)
+    return of_a_float;
+  const int least = given.keeps_zeros ? given.digits - 1 : given.digits;
+  const bool is_rounded = given.digits > (given.keeps_zeros ? 2 : 3) && share_with(least) >= 0.5;
+  return is_rounded ? std::min(given.digits, exact) : exact;
+}
+
 }  // namespace
 
-SparseMatrix read_symmetric_matrix(const std::filesystem::path& file) {
-  const MarketEntries given = read_market_entries(file, largest_order * largest_order);
+PrintedMatrix read_symmetric_matrix(const std::filesystem::path& file) {
+  MarketEntries given = read_market_entries(file, largest_order * largest_order);
   if (given.rows != given.columns)
     throw InputError("{}:{}: the matrix is {} by {}, but must be square", file.string(),
                      given.size_line, given.rows, given.columns);
   if (given.is_pattern || given.symmetry == MarketEntries::Symmetry::skew)
     throw InputError("{}:1: the matrix must be real or integer, and symmetric or general",
                      file.string());
+  if (given.symmetry == MarketEntries::Symmetry::general) empty_held_columns(given);
   SparseMatrix matrix;
   matrix.order = given.rows;
   std::vector<Entry> entries;
@@ -82,7 +131,7 @@ SparseMatrix read_symmetric_matrix(const std::filesystem::path& file) {
   for (const auto [row, column, below, above] : entries) {
     matrix.add(row, column, mirrored || row == column ? below + above : (below + above) / 2);
   }
-  return matrix;
+  return {std::move(matrix), rounded_digits(given)};
 }
 
 // Some programs write both triangles under a symmetric banner. They must then agree.

@@ -1,4 +1,4 @@
-// A matrix as rows of numbers in a text file.
+// A matrix as rows of numbers in a text file or a sheet.
 #include <algorithm>
 #include <optional>
 
@@ -6,17 +6,12 @@
 #include "base/names.hpp"
 #include "formats/matrix_file.hpp"
 #include "formats/number.hpp"
-#include "formats/row_reader.hpp"
 
 namespace viaduct {
 namespace {
 
 constexpr std::size_t longest_matrix_row = 32 << 20;
 constexpr int rows_sampled = 120, most_rows_above_numbers = 100;
-
-bool is_number(const std::string& cell) {
-  return parse_number(cell, '.') || parse_number(cell, ',');
-}
 
 bool is_remark(const Row& row) {
   const std::string& first = row.cells.front();
@@ -34,14 +29,14 @@ bool counts_up(const std::vector<std::string>& cells, std::size_t first) {
 
 /// The one that makes the most numbers of the first rows. A row with any other cell but its first
 /// counts for nothing, since a wrong separator leaves such scraps.
-char find_separator(const std::filesystem::path& file) {
+char find_separator(const TablePage& page) {
   char best = ',';
   std::ptrdiff_t most = 0;
-  for (const char separator : {',', ';', '\t', '|', ' '}) {
-    RowReader rows(file, separator, longest_matrix_row);
+  for (const char separator : page.separators()) {
+    const RowStream rows = page.rows(separator);
     std::ptrdiff_t numbers = 0;
     std::optional<Row> row;
-    for (int i = 0; i < rows_sampled && (row = rows.next()); ++i) {
+    for (int i = 0; i < rows_sampled && (row = rows()); ++i) {
       if (std::all_of(row->cells.begin() + 1, row->cells.end(), is_number))
         numbers += std::ranges::count_if(row->cells, is_number);
     }
@@ -53,9 +48,8 @@ char find_separator(const std::filesystem::path& file) {
 /// The rows of the matrix, without what stands above them or the labels beside them.
 class MatrixRows {
  public:
-  MatrixRows(const std::filesystem::path& file, char separator)
-      : rows_(file, separator, longest_matrix_row), first_(next_row()) {
-    std::vector<std::string> names;
+  MatrixRows(const TablePage& page, char separator)
+      : rows_(page.rows(separator)), first_(next_row()) {
     for (int skipped = 0; first_ && skipped < most_rows_above_numbers; ++skipped) {
       std::optional<Row> second = next_row();
       if (!is_heading(*first_, second)) {
@@ -63,14 +57,20 @@ class MatrixRows {
         break;
       }
       labelled_ = first_->cells.front().empty();
-      names = std::move(first_->cells);
+      names_ = std::move(first_->cells);
       first_ = std::move(second);
     }
     // R numbers its rows in a column that its header leaves out.
-    may_be_numbered_ = !labelled_ && first_ && !names.empty() &&
-                       first_->cells.size() == names.size() + 1 &&
-                       std::ranges::none_of(names, is_number);
-    labelled_ = labelled_ || (may_be_numbered_ && names.front() == "V1");
+    may_be_numbered_ = !labelled_ && first_ && !names_.empty() &&
+                       first_->cells.size() == names_.size() + 1 &&
+                       std::ranges::none_of(names_, is_number);
+    labelled_ = labelled_ || (may_be_numbered_ && names_.front() == "V1");
+  }
+
+  [[nodiscard]] bool is_empty() const { return !first_; }
+  /// Those in the last row above the numbers, without the corner of a table with labels.
+  [[nodiscard]] std::span<const std::string> headings() const {
+    return std::span(names_).subspan(!names_.empty() && names_.front().empty() ? 1 : 0);
   }
 
   /// Once all have been taken.
@@ -114,7 +114,7 @@ class MatrixRows {
   std::optional<Row> next_row() {
     std::optional<Row> row;
     do {
-      row = rows_.next();
+      row = rows_();
       if (!row) break;
       const bool is_data = is_number(row->cells.front());
       if (is_data && line_of_data_ > 0 && row->line > line_of_data_ + 1 && !empty_line_)
@@ -124,7 +124,8 @@ class MatrixRows {
     return row;
   }
 
-  RowReader rows_;
+  RowStream rows_;
+  std::vector<std::string> names_;
   long line_of_data_ = 0;  // if the last row was one
   std::optional<long> empty_line_;
   std::optional<Row> first_, second_;
@@ -132,9 +133,34 @@ class MatrixRows {
   long taken_ = 0;
 };
 
+/// Under a header of one name, a comma between whole numbers is a decimal comma.
+bool is_one_column(const TablePage& page) {
+  MatrixRows rows(page, ';');
+  if (rows.headings().size() != 1 || rows.headings().front().find(',') != std::string::npos)
+    return false;
+  while (const auto row = rows.next()) {
+    if (row->cells.size() > 1 || !parse_number(row->cells.front(), ',') ||
+        row->cells.front().find_first_of(". ") != std::string::npos)
+      return false;
+  }
+  return true;
+}
+
+/// The one sheet that has numbers.
+TablePage page_with_numbers(const TableFile& file) {
+  if (!file.headings.empty())
+    throw InputError("{}: a matrix takes no columns; remove that key", file.path.string());
+  std::vector<TablePage> pages = pages_of(file, {most_matrix_mebibytes, longest_matrix_row});
+  std::erase_if(
+      pages, [](const TablePage& page) { return page.sheet && MatrixRows(page, '\t').is_empty(); });
+  if (pages.empty()) throw InputError("{}: it holds no row of numbers", file.path.string());
+  if (pages.size() > 1) refuse_sheets(file, pages[0], pages[1]);
+  return pages.front();
+}
+
 /// That of the first cell that is a number with one mark and not with the other.
-std::optional<char> find_mark(const std::filesystem::path& file, char separator) {
-  MatrixRows rows(file, separator);
+std::optional<char> find_mark(const TablePage& page, char separator) {
+  MatrixRows rows(page, separator);
   while (const auto row = rows.next()) {
     for (const std::string& cell : row->cells) {
       if (cell.find_first_of(".,") == std::string::npos) continue;
@@ -166,35 +192,37 @@ struct CellReader {
 
 }  // namespace
 
-WholeMatrix read_matrix_table(const std::filesystem::path& file,
-                              std::vector<std::string>& warnings) {
-  const char separator = find_separator(file);
-  const CellReader cells{file.string(), find_mark(file, separator), separator == ';' ? ',' : '.'};
+WholeMatrix read_matrix_table(const TableFile& file, std::vector<std::string>& warnings) {
+  const TablePage page = page_with_numbers(file);
+  char separator = find_separator(page);
+  if (separator == ',' && is_one_column(page)) separator = ';';
+  const CellReader cells{page.name, find_mark(page, separator), separator == ';' ? ',' : '.'};
   WholeMatrix matrix{{{}, true}, {}};
   auto& [rows, columns, precision] = matrix.shape;
-  MatrixRows lines(file, separator);
+  MatrixRows lines(page, separator);
   for (std::optional<Row> row; (row = lines.next()); ++rows) {
     if (rows == 0) columns = std::ssize(row->cells);
     if (rows == 0 && columns > 2 && counts_up(row->cells, 0)) {
       warnings.push_back(fmt::format(
           "{}:{}: 0, 1, 2… is read as a row of the matrix; remove it if it names the columns",
-          file.string(), row->line));
+          page.name, row->line));
     }
     if (std::ssize(row->cells) != columns || columns == 0) {
       throw InputError(
-          "{}:{}: this row has {} entries and the first has {}; {}", file.string(), row->line,
+          "{}:{}: this row has {} entries and the first has {}; {}", page.name, row->line,
           row->cells.size(), columns,
           separator == ','
               ? "fill it in or, with decimal commas, separate the entries by semicolons"
               : "fill in every entry");
     }
     if ((rows + 1) * columns > most_text_entries)
-      throw InputError("{}: it has over {} entries; save it as .npy", file.string(),
-                       most_text_entries);
+      throw InputError("{}: it has over {} entries; save it as .npy", page.name, most_text_entries);
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
-  if (rows == 0) throw InputError("{}: it holds no row of numbers", file.string());
-  lines.conclude(file.string(), warnings);
+  if (rows == 0) throw InputError("{}: it holds no row of numbers", page.name);
+  lines.conclude(page.name, warnings);
+  if (std::ssize(lines.headings()) == columns)
+    matrix.columns.assign(lines.headings().begin(), lines.headings().end());
   return matrix;
 }
 

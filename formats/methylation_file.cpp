@@ -124,14 +124,24 @@ class SiteReader {
     return code == "m" || code == "C" || code == "27551";
   }
 
-  // Rows with no motif, or with one of the user's own, are taken to be CG.
+  // "m,CHG,0" is a code, a motif, and the cytosine's place in it. The letters after that give the
+  // context. A row that shows none, with no motif or with C alone, is taken to be CG.
   [[nodiscard]] bool has_motif(std::size_t column) const {
-    std::string_view motif = cell(column);
-    motif.remove_prefix(std::min(motif.find(',') + 1, motif.size()));
-    const auto* named = std::ranges::find(context_names, motif.substr(0, motif.find(',')));
-    return choice_->context == (named == context_names.end()
-                                    ? Context::cg
-                                    : static_cast<Context>(named - context_names.begin()));
+    const std::string_view name = cell(column);
+    const std::size_t first = name.find(',');
+    const std::size_t last = name.rfind(',');
+    if (last <= first + 2 || first == std::string_view::npos)
+      return choice_->context == Context::cg;
+    const std::string_view motif = name.substr(first + 1, last - first - 1);
+    const std::size_t next = name.back() - '0' + 1;
+    const auto is_at = [&](std::size_t at, std::string_view letters) {
+      return at < motif.size() && letters.find(motif[at]) != std::string_view::npos;
+    };
+    constexpr std::string_view not_g = "ACTHMWY";  // IUPAC's codes
+    if (choice_->context == Context::cg) return is_at(next, "G");
+    if (is_at(next, not_g) && !is_at(next + 1, "G") && !is_at(next + 1, not_g))
+      reject(file_->columns[column], "a motif that tells CHG from CHH");
+    return is_at(next, not_g) && is_at(next + 1, choice_->context == Context::chg ? "G" : not_g);
   }
 
   void take_pair(std::string_view chromosome, Locus position, std::size_t modified_column,

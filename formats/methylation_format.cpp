@@ -64,11 +64,14 @@ std::vector<std::size_t> columns_in(const TextRows& rows, const RowForm& form, s
   return columns;
 }
 
-bool is_mostly_numbers(const TextRows& rows) {
+/// Mostly numbers, or with a strand where a cytosine report has one.
+bool looks_like_a_site(const TextRows& rows) {
   std::size_t numbers = 0;
   for (std::size_t i = 0; i < rows.cells().size(); ++i)
     numbers += std::isnan(rows.number(i)) ? 0 : 1;
-  return numbers > 1 && 2 * numbers >= rows.cells().size() - 1;
+  const bool has_strand =
+      rows.cells().size() > 4 && (rows.cells()[2] == "+" || rows.cells()[2] == "-");
+  return has_strand || (numbers > 1 && 2 * numbers >= rows.cells().size() - 1);
 }
 
 class FormatInspector {
@@ -102,7 +105,7 @@ class FormatInspector {
         rows_.separate_by(separator);
         if (rows_.cells().empty()) break;
         if (recognise(separator)) return true;
-        is_data = is_data || is_mostly_numbers(rows_);
+        is_data = is_data || looks_like_a_site(rows_);
         if (!is_data) headers_[separator].assign(rows_.cells().begin(), rows_.cells().end());
       }
       if (is_data && file_.first_line == 0) file_.first_line = rows_.line();

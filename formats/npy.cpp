@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <memory>
 #include <vector>
 
@@ -34,14 +35,30 @@ void to_doubles(std::span<const std::byte> from, std::byte* to) {
   }
 }
 
+/// IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
+struct Half {
+  std::uint16_t bits;
+
+  explicit operator double() const {
+    const auto exponent = static_cast<int>(bits >> 10U & 31U);
+    const double fraction = bits & 1023U;
+    const double special = fraction == 0 ? HUGE_VAL : std::nan("");
+    const double size = exponent == 31 ? special
+                                       : std::ldexp(fraction + (exponent > 0 ? 1024 : 0),
+                                                    std::max(exponent, 1) - 25);
+    return bits >> 15U == 0 ? size : -size;
+  }
+};
+
 struct EntryType {
   std::string_view code;
   std::size_t size;
   void (*convert)(std::span<const std::byte>, std::byte*);  // null if it is kept as it is
 };
 
-constexpr std::array<EntryType, 11> entry_types{{{"f8", 8, nullptr},
+constexpr std::array<EntryType, 12> entry_types{{{"f8", 8, nullptr},
                                                  {"f4", 4, nullptr},
+                                                 {"f2", 2, to_doubles<Half>},
                                                  {"b1", 1, to_doubles<std::uint8_t>},
                                                  {"i1", 1, to_doubles<std::int8_t>},
                                                  {"i2", 2, to_doubles<std::int16_t>},

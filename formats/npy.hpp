@@ -13,6 +13,7 @@ namespace viaduct {
 struct MatrixFile : Source {
   Sides sides;
   bool is_of_bytes = false;
+  std::vector<std::string> columns{};  ///< their names, if a table's header gives them
 
   [[nodiscard]] bool is_flat() const { return sides.size() < 2; }
 };

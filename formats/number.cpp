@@ -30,6 +30,10 @@ void ungroup(std::string& text, char mark) {
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text, char mark) {
+  double value = 0;
+  if (const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+      mark == '.' && error == std::errc() && stop == text.end() && std::isfinite(value))
+    return value;
   std::string plain(text.substr(text.starts_with('+') ? 1 : 0));
   for (const char* space : {"\u00A0", "\u202F"}) boost::replace_all(plain, space, " ");
   boost::replace_all(plain, "\u2212", "-");
@@ -38,8 +42,6 @@ std::optional<double> parse_number(std::string_view text, char mark) {
   ungroup(plain, mark);
   if (plain.find(other_mark(mark)) != std::string::npos) return std::nullopt;
   std::ranges::replace(plain, mark, '.');
-
-  double value = 0;
   const char* end = plain.data() + plain.size();
   const auto [stop, error] = std::from_chars(plain.data(), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;

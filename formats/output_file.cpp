@@ -34,8 +34,13 @@ void OutputFile::close() {
 
 void write_file(const fs::path& path, std::string_view text) {
   OutputFile file(path);
-  file.write(text);
-  file.close();
+  try {
+    file.write(text);
+    file.close();
+  } catch (const std::system_error&) {
+    if (std::error_code ignored; fs::is_regular_file(path, ignored)) fs::remove(path, ignored);
+    throw;
+  }
 }
 
 void sync_to_disk(const fs::path& path) {

@@ -22,6 +22,7 @@ class OutputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+/// What a failure leaves of the file is removed.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
 /// Returns once a file, or a folder's list of names, would outlast a loss of power.

@@ -33,6 +33,8 @@ OutputFolder::OutputFolder(fs::path path, double patience_seconds)
     if (!has_checkpoint()) fs::remove_all(staging_);
     fs::create_directory(staging_);
   } catch (const std::system_error& error) {
+    if (const int cause = error.code().value(); cause == ENOSPC || cause == EDQUOT || cause == EIO)
+      throw std::system_error(error.code(), "cannot write to " + path_.string());
     throw InputError("cannot write to {}: {}; choose another --out", path_.string(),
                      error.code().message());
   }
@@ -87,7 +89,7 @@ std::optional<std::string> OutputFolder::rewind(std::span<const TableMark> marks
     }
   }
   for (const fs::path& file : fs::directory_iterator(staging_)) {
-    if (file != checkpoint() && !kept.contains(file.filename())) fs::remove(file);
+    if (file != checkpoint() && !kept.contains(file.filename())) fs::remove_all(file);
   }
   for (auto& [name, digest] : kept) {
     fs::resize_file(staging_ / name, digest.bytes());
@@ -96,9 +98,13 @@ std::optional<std::string> OutputFolder::rewind(std::span<const TableMark> marks
   return std::nullopt;
 }
 
-void OutputFolder::commit(std::span<const std::string_view> names, Outlasts outlasts) {
+void OutputFolder::close_tables() {
   for (auto& [name, table] : tables_) table.file.close();
   tables_.clear();
+}
+
+void OutputFolder::commit(std::span<const std::string_view> names, Outlasts outlasts) {
+  close_tables();
   std::string journal;
   for (const std::string_view name : names) {
     const bool written = is_there(staging_ / name);

@@ -59,6 +59,8 @@ class OutputFolder {
   /// returns its name.
   std::optional<std::string> rewind(std::span<const TableMark> marks);
 
+  /// Once they are whole.
+  void close_tables();
   /// Replaces the named files, and removes those not written again. The last name goes first and
   /// comes back last, so whenever it is present the others belong to it.
   void commit(std::span<const std::string_view> names, Outlasts outlasts);

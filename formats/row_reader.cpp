@@ -4,17 +4,13 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/input_file.hpp"
+#include "base/error.hpp"
 
 namespace viaduct {
-namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-}  // namespace
-
-RowReader::RowReader(const std::filesystem::path& path, char separator, std::size_t longest_row)
-    : path_(path), file_(open_input(path)), separator_(separator), longest_row_(longest_row) {
+RowReader::RowReader(std::string file, std::string_view text, char separator,
+                     std::size_t longest_row)
+    : file_(std::move(file)), unread_(text), separator_(separator), longest_row_(longest_row) {
   csv_init(&parser_, CSV_REPALL_NL);
   csv_set_delim(&parser_, separator);
 }
@@ -22,7 +18,7 @@ RowReader::RowReader(const std::filesystem::path& path, char separator, std::siz
 RowReader::~RowReader() { csv_free(&parser_); }
 
 std::optional<Row> RowReader::next() {
-  while (ready_.empty() && file_) read_more();
+  while (ready_.empty() && !unread_.empty()) read_more();
   if (ready_.empty()) return std::nullopt;
   Row row = std::move(ready_.front());
   ready_.pop_front();
@@ -35,21 +31,14 @@ void RowReader::read_more() {
   };
   const auto on_row = [](int end, void* self) { static_cast<RowReader*>(self)->end_row(end); };
 
-  const bool at_start = file_.tellg() == 0;
   std::array<char, 4096> bytes{};
-  file_.read(bytes.data(), bytes.size());
-  if (file_.bad()) throw InputError("cannot read {}: {}", path_.string(), std::strerror(errno));
+  std::string_view text(bytes.data(), unread_.copy(bytes.data(), bytes.size()));
+  unread_.remove_prefix(text.size());
   if (separator_ == ' ') std::ranges::replace(bytes, '\t', ' ');
-  std::string_view text(bytes.data(), file_.gcount());
-  if (at_start && text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError("{}:{}: this is not UTF-8 text; save the table as CSV in UTF-8",
-                     path_.string(), row_.line);
-  }
   row_bytes_ += text.size();
   if (row_bytes_ > longest_row_ + bytes.size()) {
     throw InputError("{}:{}: a row is over {} bytes long; look for a quote that is never closed",
-                     path_.string(), row_.line, longest_row_);
+                     file_, row_.line, longest_row_);
   }
   // Strict parsing stops at each quote that is out of place. Within a bare cell it is only a sign.
   for (bool is_strict = true; !text.empty(); is_strict = !is_strict) {
@@ -58,7 +47,7 @@ void RowReader::read_more() {
     text.remove_prefix(
         csv_parse(&parser_, text.data(), is_strict ? text.size() : 1, on_cell, on_row, this));
   }
-  if (file_) return;
+  if (!unread_.empty()) return;
   csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser_, on_cell, on_row, this) == 0) return;
   row_.has_stray_quote = true;

@@ -1,11 +1,10 @@
-// The rows of a delimited text file, one at a time, in constant memory.
+// The rows of a delimited text file, one at a time.
 #pragma once
 
 #include <csv.h>
 
 #include <deque>
-#include <filesystem>
-#include <fstream>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,12 +15,15 @@ struct Row {
   long line = 0;
   std::vector<std::string> cells;  ///< trimmed, with no empty ones at the end
   bool has_stray_quote = false;    ///< one that opened a cell did not end it
+  bool is_title = false;           ///< its one cell is merged across a sheet's columns
+  std::vector<bool> is_stored{};   ///< by cell: whether a workbook holds it as a number
 };
 
+/// Cuts text into rows and cells. The text must outlive it.
 class RowReader {
  public:
   /// A space as the separator stands for any run of blanks.
-  RowReader(const std::filesystem::path& path, char separator, std::size_t longest_row = 1 << 16);
+  RowReader(std::string file, std::string_view text, char separator, std::size_t longest_row);
   RowReader(const RowReader&) = delete;
   RowReader& operator=(const RowReader&) = delete;
   ~RowReader();
@@ -34,8 +36,8 @@ class RowReader {
   void add_cell(std::string_view cell);
   void end_row(int terminator);
 
-  std::filesystem::path path_;
-  std::ifstream file_;
+  std::string file_;
+  std::string_view unread_;
   char separator_;
   std::size_t longest_row_;
   csv_parser parser_{};

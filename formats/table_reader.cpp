@@ -1,201 +1,323 @@
 // A table of numbers under named columns, however a spreadsheet or a person saved it.
 #include "formats/table_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
 
-#include "base/error.hpp"
 #include "base/names.hpp"
 #include "formats/number.hpp"
 
 namespace viaduct {
 namespace {
 
-constexpr int most_rows_above_header = 100;
-constexpr std::size_t most_names_shown = 16;
+/// A cell's numbers, as in "22+30+22 m".
+struct Quantities {
+  std::vector<std::string_view> numbers;
+  std::string_view unit;
+};
 
-/// The blank after the mark tells a comment from a spreadsheet's "#DIV/0!".
-bool is_comment(const Row& row) {
-  const std::string_view word =
-      std::string_view(row.cells.front()).substr(0, row.cells.front().find(' '));
-  return word == "#" || word == "%";
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+/// A cell such as "n/a" or "#DIV/0!" stays whole.
+Quantities quantities_in(std::string_view cell) {
+  Quantities found;
+  std::size_t start = 0;
+  std::size_t at =
+      cell.find_first_of("0123456789") <= std::string_view("−").size() ? 1 : cell.size();
+  for (; at < cell.size(); ++at) {
+    const std::string_view rest = cell.substr(at);
+    const bool is_exponent = rest.find_first_of("eE") == 0 && rest.size() > 1 &&
+                             (is_digit(rest[1]) || rest[1] == '+' || rest[1] == '-');
+    if (is_exponent) {
+      ++at;
+    } else if (rest[0] == '+' || rest[0] == '/') {
+      found.numbers.push_back(cell.substr(start, at - start));
+      start = at + 1;
+    } else if (std::isalpha(static_cast<unsigned char>(rest[0])) != 0 || rest[0] == '%' ||
+               rest.starts_with("°")) {
+      break;
+    }
+  }
+  found.numbers.push_back(cell.substr(start, at - start));
+  found.unit = cell.substr(at);
+  if (!found.unit.empty() && !is_number(found.numbers.back())) return {{cell}, {}};
+  return found;
+}
+
+void check_quotes(const Row& row, const TableLayout& layout) {
+  const auto runs_on = [](const std::string& cell) {
+    return cell.find_first_of("\r\n") != std::string::npos;
+  };
+  if (!row.has_stray_quote || (has_comment_mark(row) && std::ranges::none_of(row.cells, runs_on)))
+    return;
+  throw InputError("{}: a cell starts with a quote, but does not end with it; remove the quote",
+                   layout.place(row.line));
+}
+
+std::string_view why_no_number(std::string_view cell) {
+  if (cell.starts_with('='))
+    return "a formula with no stored value; open the workbook in a spreadsheet, and save it";
+  if (cell.size() == 10 && cell[4] == '-' && cell[7] == '-')
+    return "a date and not a number; give the cell a number's format, and type it again";
+  return "not a number; write the number alone, or with its unit";
 }
 
 }  // namespace
 
-TableReader::TableReader(std::filesystem::path path, std::span<const std::string_view> known)
-    : path_(std::move(path)) {
-  std::set<std::string> names;
-  for (const std::string_view name : known) names.insert(folded(name));
-  const auto is_known = [&](const std::string& cell) { return names.contains(folded(cell)); };
-  std::ptrdiff_t best = 0;
-  for (const char separator : {',', ';', '\t', '|', ' '}) {
-    RowReader rows(path_, separator);
-    for (int i = 0; i <= most_rows_above_header; ++i) {
-      const auto row = rows.next();
-      if (!row) break;
-      // A title may mention the columns, so blanks count as separators only if nothing else does.
-      const auto score = std::ranges::count_if(row->cells, is_known);
-      if (score <= best || (separator == ' ' && best > 0 && row->line != header_.line)) continue;
-      best = score;
-      header_ = *row;
-      separator_ = separator;
+TableReader::TableReader(const TableFile& file, const TableSchema& schema)
+    : index_(schema.columns),
+      layout_(find_layout(file, schema, index_)),
+      row_{layout_.header_line, {}},
+      rows_(data_rows()),
+      scales_(layout_.header.size()) {
+  for (std::size_t column = 0; column < scales_.size(); ++column) {
+    if (!layout_.known[column]) continue;
+    columns_[key_of(column).key] = column;
+    const std::string& unit = layout_.known[column]->unit;
+    if (key_of(column).holds != Column::Holds::quantity) {
+      scales_[column].emplace();
+    } else if (!unit.empty() || key_of(column).unit().empty()) {
+      scales_[column] = {unit, unit.empty() ? 1 : factor_of(column, unit)};
     }
   }
-  if (best == 0) {
-    throw InputError("{}:1: no header row found; add one that names the columns, from: {}",
-                     path_.string(),
-                     fmt::join(known.first(std::min(known.size(), most_names_shown)), ", "));
-  }
-  if (separator_ == ' ' && header_.cells.front() == "#") header_.cells.erase(header_.cells.begin());
-  // A lone column has no separator, so its commas are its numbers' own.
-  if (header_.cells.size() == 1) separator_ = ';';
-  row_ = header_;
-  std::set<std::string> seen;
-  for (const std::string& name : header_.cells) {
-    if (is_known(name) && !seen.insert(folded(name)).second) {
-      throw InputError("{}: the column {} appears twice; remove one", place(),
-                       known[*find_name(name, known)]);
-    }
-  }
-  refuse_earlier_table(is_known);
-  rows_ = rows_after_header();
 }
 
-void TableReader::refuse_earlier_table(
-    const std::function<bool(const std::string&)>& is_known) const {
-  const auto is_number = [](const std::string& cell) {
-    return parse_number(cell, '.') || parse_number(cell, ',');
+std::optional<std::size_t> TableReader::column(std::string_view key) const {
+  const auto found = columns_.find(key);
+  if (found == columns_.end() || !layout_.known[found->second]) return std::nullopt;
+  return found->second;
+}
+
+std::size_t TableReader::required_column(std::string_view key, std::string_view need) const {
+  if (const auto found = column(key)) return *found;
+  throw InputError("{}: the column {} is missing; {}", layout_.place(layout_.header_line), key,
+                   need);
+}
+
+std::vector<std::size_t> TableReader::ignored() const {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < layout_.known.size(); ++column) {
+    if (!layout_.known[column]) columns.push_back(column);
+  }
+  return columns;
+}
+
+// A name may start with the mark of a comment, as "# 12 Mill race" does. Its row has numbers.
+bool TableReader::is_remark(const Row& row) const {
+  if (row.is_title || is_ruled(row) || row.cells == layout_.header) return true;
+  const bool starts_with_text = !layout_.known[0] || key_of(0).holds == Column::Holds::text;
+  const bool is_marked = has_comment_mark(row);
+  if (is_marked ? !starts_with_text || layout_.separator == ' ' : !layout_.page.sheet)
+    return is_marked;
+  for (std::size_t i = 0; i < std::min(row.cells.size(), layout_.known.size()); ++i) {
+    if (!layout_.known[i] || row.cells[i].empty()) continue;
+    if (!is_marked || (key_of(i).holds != Column::Holds::text &&
+                       is_number(quantities_in(row.cells[i]).numbers[0])))
+      return false;
+  }
+  return true;
+}
+
+RowStream TableReader::data_rows() const {
+  return [this, next = layout_.page.rows(layout_.separator), count = 0L]() mutable {
+    std::optional<Row> row;
+    while ((row = next())) {
+      if (row->line < layout_.first_line) continue;
+      check_quotes(*row, layout_);
+      if (!is_remark(*row)) break;
+    }
+    if (!row || !layout_.is_numbered) return row;
+    if (row->cells.front() != std::to_string(++count)) {
+      throw InputError(
+          "{}: the rows above start with their numbers, and this one does not; name every column",
+          layout_.place(row->line));
+    }
+    row->cells.erase(row->cells.begin());
+    return row;
   };
-  RowReader rows(path_, separator_);
-  for (std::optional<Row> last, row; (row = rows.next()) && row->line < header_.line; last = row) {
-    if (last && std::ranges::count_if(last->cells, is_known) > 1 && !is_comment(*last) &&
-        std::ranges::count_if(row->cells, is_number) > 1) {
-      throw InputError("{}: this is a second header, after that of line {}; join the two tables",
-                       place(), last->line);
-    }
-  }
-}
-
-std::optional<std::size_t> TableReader::column(std::string_view name) const {
-  const std::vector<std::string_view> names(header_.cells.begin(), header_.cells.end());
-  return find_name(name, names);
-}
-
-std::size_t TableReader::required_column(std::string_view name, std::string_view need) const {
-  if (const auto found = column(name)) return *found;
-  throw InputError("{}: the column {} is missing; {}", place(), name, need);
-}
-
-void TableReader::check_quotes(const Row& row) const {
-  const auto runs_on = [](const std::string& cell) {
-    return cell.find_first_of("\r\n") != std::string::npos;
-  };
-  if (!row.has_stray_quote || (is_comment(row) && std::ranges::none_of(row.cells, runs_on))) return;
-  throw InputError("{}:{}: a cell starts with a quote, but does not end with it; remove the quote",
-                   path_.string(), row.line);
 }
 
 bool TableReader::next() {
-  std::optional<Row> row;
-  do {
-    row = rows_->next();
-    if (row) check_quotes(*row);
-  } while (row && (is_comment(*row) || row->cells == header_.cells));
+  std::optional<Row> row = rows_();
   if (!row) return false;
   row_ = std::move(*row);
-  if (row_.cells.size() > header_.cells.size()) {
-    throw InputError("{}: this row has {} cells and the header has {}; {}", place(),
-                     row_.cells.size(), header_.cells.size(),
-                     separator_ == ',' ? "with decimal commas, separate the cells by semicolons"
-                                       : "name every column");
+  const std::size_t width = layout_.header.size();
+  if (row_.cells.size() > width && !layout_.page.sheet) {
+    throw InputError(
+        "{}: this row has {} cells and the header has {}; {}", place(), row_.cells.size(), width,
+        layout_.separator == ',' ? "with decimal commas, separate the cells by semicolons"
+                                 : "name every column");
+  }
+  for (std::size_t i = 0; i < row_.cells.size(); ++i) {
+    if (!row_.cells[i].empty() && (i >= width || heading(i).empty())) unheaded_.insert(i);
   }
   return true;
 }
 
 std::string_view TableReader::text(std::size_t column) const {
-  return column < row_.cells.size() ? row_.cells[column] : std::string_view();
-}
-
-double TableReader::number(std::size_t column) { return number_in(text(column), column); }
-
-std::vector<double> TableReader::numbers(std::size_t column) {
-  const std::string_view cell = text(column);
-  std::vector<double> values;
-  std::size_t start = 0;
-  const bool is_list = cell.find_first_of("0123456789") <= 1;  // unlike "n/a" or "#DIV/0!"
-  for (std::size_t i = 1; is_list && i < cell.size(); ++i) {
-    const bool in_exponent = cell[i - 1] == 'e' || cell[i - 1] == 'E';
-    if (cell[i] != '/' && (cell[i] != '+' || in_exponent)) continue;
-    values.push_back(number_in(cell.substr(start, i - start), column));
-    start = i + 1;
-  }
-  values.push_back(number_in(cell.substr(start), column));
-  return values;
-}
-
-double TableReader::number_in(std::string_view cell, std::size_t column) {
-  const std::string& name = header_.cells[column];
-  if (cell.empty()) {
-    throw InputError("{}: {} is empty; fill it in, or remove the row", place(), quote(name));
-  }
-  const auto with_point = parse_number(cell, '.');
-  const auto with_comma = parse_number(cell, ',');
-  if (!with_point && !with_comma) {
-    throw InputError("{}: {} is {}, which is not a number; write the number alone", place(),
-                     quote(name), quote(cell));
-  }
-  if (!with_point || !with_comma || *with_point == *with_comma) {
-    return with_point ? *with_point : *with_comma;
-  }
-  // Only the likes of "1.234" and "1,234" come here.
-  const std::pair doubt{column, cell[cell.find_first_of(".,")]};
-  if (!decimal_marks_.contains(doubt)) {
-    decimal_marks_[doubt] = find_decimal_mark(column, doubt.second);
-  }
-  if (const auto mark = decimal_marks_[doubt]) return *mark == '.' ? *with_point : *with_comma;
-  throw InputError(
-      "{}: {} is {}, which may mean {} or {}; write it with no thousands separator, or with a "
-      "fourth decimal",
-      place(), quote(name), quote(cell), *with_point, *with_comma);
+  return column < row_.cells.size() && !is_dash(row_.cells[column]) ? row_.cells[column]
+                                                                    : std::string_view();
 }
 
 bool TableReader::holds_number(std::size_t column) const {
-  return parse_number(text(column), '.') || parse_number(text(column), ',');
+  const auto [numbers, unit] = quantities_in(text(column));
+  return is_number(numbers.front()) && (unit.empty() || parse_unit(unit));
 }
 
-std::string TableReader::place() const { return fmt::format("{}:{}", path_.string(), row_.line); }
-
-std::unique_ptr<RowReader> TableReader::rows_after_header() const {
-  auto rows = std::make_unique<RowReader>(path_, separator_);
-  for (auto row = rows->next(); row && row->line < header_.line;) row = rows->next();
-  return rows;
+double TableReader::number(std::size_t column) {
+  const std::string_view cell = text(column);
+  if (is_number(cell)) return converted(written_number(cell, column, row_), column_factor(column));
+  const std::vector<double> values = numbers(column);
+  return values.size() == 1 ? values.front() : written_number(cell, column, row_);
 }
 
-// A sign means what it provably means elsewhere in its column, or else elsewhere in a file
-// that keeps to one decimal mark.
-// That it groups thousands is never assumed: a slip would be a factor of 1,000.
+std::vector<double> TableReader::numbers(std::size_t column) {
+  if (text(column).empty())
+    throw InputError("{}: {} is empty; fill it in, or remove the row", place(),
+                     quote(heading(column)));
+  const auto [parts, unit] = quantities_in(text(column));
+  if (!unit.empty() && !parse_unit(unit)) written_number(text(column), column, row_);
+  std::vector<double> values;
+  values.reserve(parts.size());
+  for (const std::string_view part : parts) {
+    const double value = written_number(part, column, row_);
+    values.push_back(
+        converted(value, unit.empty() ? column_factor(column) : factor_of(column, unit)));
+  }
+  return values;
+}
+
+double TableReader::factor_of(std::size_t column, std::string_view unit) const {
+  const std::string wanted = key_of(column).unit();
+  const auto given = parse_unit(unit);
+  if (const auto factor =
+          given ? conversion(*given, parse_unit(wanted).value_or(Unit())) : std::nullopt)
+    return *factor;
+  const bool is_in_cell = !text(column).empty();
+  throw InputError(
+      "{}: {} {} the unit {}, which {}; write it in {}", place(), quote(heading(column)),
+      is_in_cell ? fmt::format("is {}, with", quote(text(column))) : "has", quote(unit),
+      given ? "measures something else" : "is unknown",
+      wanted.empty() ? "no unit"
+                     : boost::replace_all_copy(wanted, "_per_", "/") + " or a multiple of that");
+}
+
+double TableReader::column_factor(std::size_t column) {
+  std::optional<Scale>& scale = scales_[column];
+  if (scale) return scale->factor;
+  double largest = 0;
+  for (const RowStream rows = data_rows(); const auto row = rows();) {
+    if (column >= row->cells.size()) continue;
+    const auto [parts, unit] = quantities_in(row->cells[column]);
+    for (const std::string_view part : parts) {
+      if (unit.empty() && is_number(part))
+        largest = std::max(largest, std::abs(written_number(part, column, *row)));
+    }
+  }
+  const auto unit = evident_unit(key_of(column).unit(), largest);
+  if (!unit) {
+    throw InputError(
+        "{}: {} has no unit, and its values do not show one; {}, or name it {}",
+        layout_.place(layout_.header_line), quote(heading(column)),
+        layout_.has_own_header ? "add the unit in brackets" : "add a header with the unit",
+        key_of(column).key);
+  }
+  return scale.emplace(Scale{std::string(*unit), factor_of(column, *unit), true}).factor;
+}
+
+double TableReader::written_number(std::string_view text, std::size_t column, const Row& row) {
+  const auto with_point = parse_number(text, '.');
+  if (with_point && column < row.is_stored.size() && row.is_stored[column]) return *with_point;
+  const auto with_comma = parse_number(text, ',');
+  if (!with_point && !with_comma) {
+    throw InputError("{}: {} is {}, which is {}", layout_.place(row.line), quote(heading(column)),
+                     quote(row.cells[column]), why_no_number(row.cells[column]));
+  }
+  if (!with_point || !with_comma || *with_point == *with_comma)
+    return with_point ? *with_point : *with_comma;
+  // Only the likes of "1.234" and "1,234" come here.
+  const std::pair doubt{column, text[text.find_first_of(".,")]};
+  if (!decimal_marks_.contains(doubt))
+    decimal_marks_[doubt] = find_decimal_mark(column, doubt.second);
+  const auto mark =
+      decimal_marks_[doubt] == '\0' ? usual_decimal_mark(text) : decimal_marks_[doubt];
+  if (mark) return *mark == '.' ? *with_point : *with_comma;
+  throw InputError(
+      "{}: {} is {}, which may mean {} or {}; write it with no thousands separator, or with a "
+      "fourth decimal",
+      layout_.place(row.line), quote(heading(column)), quote(text), *with_point, *with_comma);
+}
+
+// A sign means what it provably means elsewhere in its column, or else elsewhere in a file that
+// keeps to one decimal mark. The null character says that no number of the file has a say.
 std::optional<char> TableReader::find_decimal_mark(std::size_t column, char sign) const {
-  std::optional<char> in_file;
+  char in_file = '\0';
   bool other_is_decimal = false;
-  const auto rows = rows_after_header();
-  while (const auto row = rows->next()) {
+  for (const RowStream rows = data_rows(); const auto row = rows();) {
     for (std::size_t i = 0; i < row->cells.size(); ++i) {
-      const auto mark = proven_mark(row->cells[i]);
-      if (mark && row->cells[i].find(sign) == std::string::npos) {
+      const std::string_view cell = quantities_in(row->cells[i]).numbers.front();
+      const auto mark =
+          i < row->is_stored.size() && row->is_stored[i] ? std::nullopt : proven_mark(cell);
+      if (mark && cell.find(sign) == std::string_view::npos) {
         other_is_decimal = true;
       } else if (mark) {
         if (i == column) return mark;
-        in_file = mark;
+        in_file = *mark;
       }
     }
   }
-  if (in_file && !other_is_decimal) return in_file;
-  // Semicolons are what a decimal-comma locale writes.
-  const char usual = separator_ == ';' && header_.cells.size() > 1 ? ',' : '.';
-  return sign == usual && !other_is_decimal ? std::optional(sign) : std::nullopt;
+  return other_is_decimal ? std::nullopt : std::optional(in_file);
+}
+
+// Commas between the cells go with decimal points, and semicolons with decimal commas. That is too
+// little to go by for "12.000", which is how round thousands look.
+std::optional<char> TableReader::usual_decimal_mark(std::string_view text) const {
+  const char sign = text[text.find_first_of(".,")];
+  const bool fits = layout_.header.size() > 1 && layout_.separator == (sign == '.' ? ',' : ';');
+  return fits && !text.ends_with("00") ? std::optional(sign) : std::nullopt;
+}
+
+std::string TableReader::description() const {
+  constexpr std::size_t most_shown = 24;
+  std::vector<std::string> parts;
+  std::size_t more = 0;
+  for (std::size_t column = 0; column < scales_.size(); ++column) {
+    if (!layout_.known[column]) continue;
+    const std::string& key = key_of(column).key;
+    const Scale scale = scales_[column].value_or(Scale());
+    if (heading(column) == key && scale.factor == 1 && parts.size() >= most_shown) {
+      ++more;
+      continue;
+    }
+    std::string& part = parts.emplace_back(
+        heading(column) == key ? key : fmt::format("{} is {}", quote(heading(column)), key));
+    if (scale.factor != 1 || scale.is_judged) {
+      part += fmt::format(", from {}{}", scale.unit == "-" ? "a ratio" : printable(scale.unit),
+                          scale.is_judged ? " by its values" : "");
+    }
+  }
+  if (more > 0) parts.push_back(fmt::format("and {} more", more));
+  return fmt::format("{}: {}", layout_.page.name, fmt::join(parts, "; "));
+}
+
+std::vector<std::string> TableReader::warnings() const {
+  std::vector<std::string> names;
+  for (const std::size_t column : ignored()) {
+    if (!heading(column).empty()) names.push_back(quote(heading(column)));
+  }
+  for (const std::size_t column : unheaded_)
+    names.push_back(fmt::format("column {}, which has no heading", column + 1));
+  std::vector<std::string> all;
+  const std::string& name = layout_.page.name;
+  if (!names.empty())
+    all.push_back(fmt::format("{}: these columns were ignored: {}", name, fmt::join(names, ", ")));
+  for (const std::string& sheet : layout_.other_sheets) {
+    all.push_back(fmt::format(
+        "{}: the sheet {} has such a table too, and was not read; run it with sheet = {}", name,
+        quote(sheet), quote(sheet)));
+  }
+  return all;
 }
 
 }  // namespace viaduct

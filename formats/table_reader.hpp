@@ -1,57 +1,77 @@
 // A table of numbers under named columns, however a spreadsheet or a person saved it.
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
-#include <functional>
 #include <map>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <set>
 
-#include "formats/row_reader.hpp"
+#include "formats/table_layout.hpp"
 
 namespace viaduct {
 
-/// The header is the first row that names the most known columns; it also shows the separator.
-/// Every fault is an InputError with the file and the line.
+/// Gives a table's rows in turn, with each number in the unit of its column's key. Columns count
+/// as they stand in the file. Every fault is an InputError with the file and the line.
 class TableReader {
  public:
-  TableReader(std::filesystem::path path, std::span<const std::string_view> known_columns);
+  TableReader(const TableFile& file, const TableSchema& schema);
 
-  [[nodiscard]] const std::vector<std::string>& header() const { return header_.cells; }
-  /// Letter case and punctuation do not matter.
-  [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
-
+  [[nodiscard]] const TableLayout& layout() const { return layout_; }
+  [[nodiscard]] const std::string& heading(std::size_t column) const {
+    return layout_.header[column];
+  }
+  [[nodiscard]] std::optional<std::size_t> column(std::string_view key) const;
   /// `need` says what such a file must have, if the column is missing.
-  [[nodiscard]] std::size_t required_column(std::string_view name, std::string_view need) const;
+  [[nodiscard]] std::size_t required_column(std::string_view key, std::string_view need) const;
+  /// The columns that are not read.
+  [[nodiscard]] std::vector<std::size_t> ignored() const;
+  /// Counts a known column among those.
+  void ignore(std::size_t column) { layout_.known[column].reset(); }
+  /// The key that an ignored column's heading is likely a slip for.
+  [[nodiscard]] const Column* nearest_key(std::size_t column) const {
+    return index_.nearest(heading(column));
+  }
 
   /// Moves to the next row, if there is one.
   bool next();
-  /// Empty where the row ends short of the column.
+  /// Empty where the row ends short of the column, or has only a dash.
   [[nodiscard]] std::string_view text(std::size_t column) const;
   double number(std::size_t column);
   /// One or more, joined by + or /.
   std::vector<double> numbers(std::size_t column);
+  /// With or without a unit.
   [[nodiscard]] bool holds_number(std::size_t column) const;
-
   /// "file:line" of the present row, or of the header before the first.
-  [[nodiscard]] std::string place() const;
+  [[nodiscard]] std::string place() const { return layout_.place(row_.line); }
+
+  /// Once the rows have been read: how each column was taken, and what was not.
+  [[nodiscard]] std::string description() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
-  double number_in(std::string_view cell, std::size_t column);
-  void refuse_earlier_table(const std::function<bool(const std::string&)>& is_known) const;
-  void check_quotes(const Row& row) const;
-  [[nodiscard]] std::unique_ptr<RowReader> rows_after_header() const;
-  [[nodiscard]] std::optional<char> find_decimal_mark(std::size_t column, char sign) const;
+  /// How a column's numbers become those of its key.
+  struct Scale {
+    std::string unit;
+    double factor = 1;
+    bool is_judged = false;  ///< from the values, since the table states no unit
+  };
 
-  std::filesystem::path path_;
-  char separator_ = ',';
-  Row header_, row_;
-  std::unique_ptr<RowReader> rows_;
+  [[nodiscard]] const Column& key_of(std::size_t column) const {
+    return index_.columns()[layout_.known[column]->column];
+  }
+  [[nodiscard]] RowStream data_rows() const;
+  [[nodiscard]] bool is_remark(const Row& row) const;
+  [[nodiscard]] double factor_of(std::size_t column, std::string_view unit) const;
+  double column_factor(std::size_t column);
+  double written_number(std::string_view text, std::size_t column, const Row& row);
+  [[nodiscard]] std::optional<char> find_decimal_mark(std::size_t column, char sign) const;
+  [[nodiscard]] std::optional<char> usual_decimal_mark(std::string_view text) const;
+
+  HeadingIndex index_;
+  TableLayout layout_;
+  Row row_;
+  RowStream rows_;
+  std::map<std::string, std::size_t, std::less<>> columns_;  // by key
+  std::vector<std::optional<Scale>> scales_;
+  std::set<std::size_t> unheaded_;  // columns that hold something under no heading
   // By column and by the sign that was in doubt. Sought when a number first depends on it.
   std::map<std::pair<std::size_t, char>, std::optional<char>> decimal_marks_;
 };

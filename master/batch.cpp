@@ -28,7 +28,7 @@ void batch_command(const Options& options) {
   if (const auto& file = options.script) {
     if (fs::exists(*file) && read_whole(*file) != script)
       throw InputError("{} exists already; remove it, or choose another name", file->string());
-    write_file(*file, script);
+    if (!fs::exists(*file)) write_file(*file, script);
     fs::permissions(*file, fs::perms::owner_exec, fs::perm_options::add);
   } else if (!options.submit) {
     fmt::print("{}", script);

@@ -3,6 +3,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "base/error.hpp"
 #include "master/format_1_state.hpp"
 #include "master/placement.hpp"
 #include "master/task_loop.hpp"
@@ -14,7 +15,9 @@
 #include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 #include "simulation/appraisal.hpp"
+#include "simulation/lower_speeds.hpp"
 #include "simulation/replay.hpp"
+#include "simulation/verdict.hpp"
 
 namespace viaduct {
 namespace {
@@ -43,12 +46,58 @@ void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
     outcome.history_hz.push_back(bridge.frequency(m) / hertz);
 }
 
+/// The samples from where the state stands, and then the trials. The study's samples may grow.
+BridgeOutcome run_study(BridgeCase& input, BridgeTables& tables, StudyState& state, CaseRun& run) {
+  Study& study = input.study;
+  const bool for_gpus = start_study(input, run);
+  do {
+    study.samples = state.samples;
+    run_tasks(input, for_gpus, tables, state, run);
+    if (!study.inquiry.seeks_rare_failures())
+      state.samples =
+          study.inquiry.next_goal(study.samples, state.findings.fragility(study).back());
+  } while (state.samples > study.samples);
+  Trials trials(input, for_gpus, state, run);
+  Reliability reliability =
+      study_reliability(study, input.mean_bridge, state.findings.fragility(study), trials);
+  return {run.facts, state.findings, state.envelope, {}, {}, {}, std::move(reliability)};
+}
+
+/// It writes into a folder of its own, which is thrown away, and starts again if it is stopped.
+std::optional<double> passing_speed_of(BridgeCase input, const Study& slower,
+                                       const CaseRun& whole) {
+  input.study = slower;
+  input.rows = {.crossings = false, .samples = false, .resonances = false};
+  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
+  remove_all(whole.folder.staged("slower"));
+  OutputFolder folder(whole.folder.staged("slower"));
+  Checkpoints none(folder, input.name, {}, std::numeric_limits<double>::infinity());
+  CaseRun run{whole.options, whole.crew, folder, none, whole.show, whole.facts};
+  BridgeTables tables(input, folder);
+  StudyState state;
+  state.samples = slower.samples;
+  const BridgeOutcome outcome = run_study(input, tables, state, run);
+  return passing_speed(slower, outcome.reliability, outcome.findings.passing_speed(slower));
+}
+
+void confirm_on_crew(const BridgeCase& input, const StudyState& state, Appraisal& appraisal,
+                     const CaseRun& run) {
+  try {
+    confirm_permitted_speed(
+        input.study, [&](const Study& slower) { return passing_speed_of(input, slower, run); },
+        appraisal);
+  } catch (const Stopped&) {
+    run.checkpoints.save(state, run.folder.marks());
+    run.stop({99, 100});
+  }
+}
+
 }  // namespace
 
 std::string drive(const BridgeCase& given, CaseRun& run) {
   const Stopwatch watch;
   BridgeCase input = given;
-  Study& study = input.study;  // whose samples may grow
+  const Study& study = input.study;
 
   BridgeTables tables(input, run.folder);
   std::optional<StudyState> state = run.checkpoints.format() == 1
@@ -61,23 +110,12 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
     state.emplace().samples = study.samples;
   }
   run.announce(input, plan_text(study));
-  const bool for_gpus = start_study(input, run);
-  do {
-    study.samples = state->samples;
-    run_tasks(input, for_gpus, tables, *state, run);
-    if (!study.inquiry.seeks_rare_failures())
-      state->samples =
-          study.inquiry.next_goal(study.samples, state->findings.fragility(study).back());
-  } while (state->samples > study.samples);
-  Trials trials(input, for_gpus, *state, run);
-  Reliability reliability =
-      study_reliability(study, input.mean_bridge, state->findings.fragility(study), trials);
-
-  BridgeOutcome outcome{run.facts, std::move(state->findings), std::move(state->envelope), {}, {},
-                        {},        std::move(reliability)};
+  BridgeOutcome outcome = run_study(input, tables, *state, run);
   if (study.analysis.method == Method::direct)
     outcome.history = replay_on_worker(study, outcome.findings.acceleration, run.crew);
   appraise_findings(input, outcome);
+  confirm_on_crew(input, *state, outcome.appraisal, run);
+  if (study.solver) input.require_unchanged();  // which each worker loads for itself
   run.passes = outcome.appraisal.passed();
   tables.finish(outcome);
   run.folder.write("report.html", report_html(input, outcome));

@@ -7,6 +7,7 @@
 #include "formats/input_file.hpp"
 #include "master/bridge_driver.hpp"
 #include "master/dmr_driver.hpp"
+#include "master/folder_record.hpp"
 #include "master/line_driver.hpp"
 #include "master/matrix_driver.hpp"
 #include "master/network_driver.hpp"
@@ -66,7 +67,9 @@ CaseResult run_case(const Case& input, const std::string& fingerprint,
   std::string text =
       std::visit([&](const auto& own) { return drive(own, run); }, as_begun ? *as_begun : input);
   // A run that was too short for a checkpoint does not wait for the disk.
-  folder.commit(result_files, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
+  const auto notice =
+      commit_results(input, folder, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
+  if (notice) text += labelled("moved", *notice);
   checkpoints.remove_outdated();
   return {std::move(text), run.passes};
 }

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include <cstdio>
+#include <cstring>
 #include <sstream>
 
 #include "base/environment.hpp"
@@ -38,6 +39,13 @@ void start_logging(const std::string& rank_name, bool verbose) {
 }
 
 void print_error(std::string_view message) { fmt::print(stderr, "viaduct: {}\n", message); }
+
+void finish_standard_output() {
+  const bool is_flushed = std::fflush(stdout) == 0;
+  if (is_flushed && std::ferror(stdout) == 0) return;
+  throw std::runtime_error(fmt::format("cannot write to standard output: {}",
+                                       is_flushed ? "is its disk full?" : std::strerror(errno)));
+}
 
 Console::Console()
     : supervised_(environment(supervisor_variable)),

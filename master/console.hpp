@@ -29,6 +29,9 @@ void start_logging(const std::string& rank_name, bool verbose);
 
 void print_error(std::string_view message);
 
+/// Throws if any of it could not be written.
+void finish_standard_output();
+
 class Console {
  public:
   Console();

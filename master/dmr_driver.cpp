@@ -33,6 +33,7 @@ class DmrDriver {
     outcome_.warnings = input_->warnings;
     run_->announce(*input_, work_text(*input_));
     read_files();
+    input_->require_unchanged();
     outcome_.reading_seconds = watch_.seconds();
     gather_cohorts(*input_, methylomes_, outcome_);
     learn();

@@ -51,7 +51,10 @@ bool spawns(const Options& options) {
 /// Through the variables that the ranks inherit.
 void tune_libraries(const Allocation& allocation, const Seating& sites) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
-  if (allocation.is_local()) name_blas_kernels();
+  if (allocation.is_local()) {
+    name_blas_kernels();
+    keep_to_loopback();
+  }
   if (allocation.is_local() && total(sites, &Site::servers) == 0) {
     setenv("UCX_TLS", "sm,self", 0);  // else spawned ranks also talk through TCP
   } else {

@@ -64,6 +64,7 @@ std::string drive(const LineCase& input, CaseRun& run) {
   run.share_solver(input.bridges.front().study);
   appraise_the_rest(input, appraisals, run);
 
+  if (input.bridges.front().study.solver) input.require_unchanged();
   LineOutcome outcome{run.facts, {}};
   for (auto& [row, appraisal] : appraisals)
     outcome.ranking.push_back({&input.bridges[row], std::move(appraisal)});

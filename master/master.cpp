@@ -31,7 +31,7 @@ bool run_cases(const std::vector<PlannedCase>& cases, const Options& options, Cr
 }
 
 [[nodiscard]] int report(const std::exception& error, const Console& console) {
-  console.error(error.what());
+  console.error(message_of(error));
   console.tell(LineKind::exit, std::to_string(exit_status(error)));
   return exit_status(error);
 }
@@ -57,7 +57,7 @@ int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& op
 
 int lead(World& world, const Options& options) {
   Console console;
-  std::signal(SIGXFSZ, SIG_IGN);  // a file that may not grow is then an error like a full disk
+
   start_logging("master", !console.on_terminal());
   try {
     set_blas_threads(1);  // so that modes have the same bits however the job was started
@@ -65,6 +65,7 @@ int lead(World& world, const Options& options) {
     for (PlannedCase& planned : cases) {
       planned.fingerprint = fingerprint_of(source_of(planned.input));
       if (auto* bridge = std::get_if<BridgeCase>(&planned.input)) solve_mean_bridge(*bridge);
+      source_of(planned.input).require_unchanged();
     }
     prepare_folders(cases, options);
     const bool alone = world.link().size() == 1;

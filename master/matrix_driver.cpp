@@ -41,6 +41,7 @@ std::string drive(const MatrixCase& input, CaseRun& run) {
   } catch (const InputError& error) {
     throw InputError("{}: {}", input.files.front().string(), error.what());
   }
+  input.require_unchanged();
   if (input.command.operation == Operation::lu)
     write_npy(run.folder.staged("pivots.npy"), outcome.answer.pivots);
   outcome.own_device = own.used();

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <fcntl.h>
+
 #include "base/environment.hpp"
 #include "master/build_info.hpp"
 
@@ -67,8 +69,28 @@ std::vector<int> Mpiexec::crew_sizes() const {
   return sizes;
 }
 
+// LD_PRELOAD cannot hold a path with a blank or a colon, so it names the open file.
+Words Mpiexec::start_on_loopback() {
+  const std::filesystem::path libraries = own_executable().parent_path().parent_path() / "lib";
+  constexpr const char* name = "libviaduct_loopback.so";
+  const auto library = exists(libraries / name) ? libraries / name : libraries / "viaduct" / name;
+  const Descriptor& file = files_.emplace_back(open(library.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file)
+    throw std::runtime_error("cannot find " + library.string() + "; install viaduct again");
+  const auto others = environment("LD_PRELOAD");
+  return {"/usr/bin/env",
+          fmt::format("LD_PRELOAD={}{}", file.path(), others ? ":" + *others : ""),
+          mpiexec_program(),
+          "-launcher",
+          "fork",
+          "-hosts",
+          "localhost",
+          "-localhost",
+          "127.0.0.1"};
+}
+
 Words Mpiexec::start(const std::vector<int>& ranks) {
-  if (is_local_) return {mpiexec_program(), "-launcher", "fork", "-hosts", "localhost"};
+  if (is_local_) return start_on_loopback();
   Words words{mpiexec_program(), "-f", host_file(ranks)};
   if (scheduler_ != Scheduler::slurm) return words;
   // srun passes our variables on, but for those that SLURM sets for each node, such as its GPUs.

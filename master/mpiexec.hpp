@@ -30,6 +30,7 @@ class Mpiexec {
   /// `ranks` holds a count for each site.
   std::string host_file(const std::vector<int>& ranks);
   [[nodiscard]] std::vector<int> crew_sizes() const;
+  std::vector<std::string> start_on_loopback();
   std::vector<std::string> start(const std::vector<int>& ranks);
 
   bool is_local_;

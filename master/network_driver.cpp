@@ -6,6 +6,7 @@
 #include "base/stop.hpp"
 #include "cases/saved_model.hpp"
 #include "formats/npy.hpp"
+#include "master/folder_record.hpp"
 #include "master/learners.hpp"
 #include "network/model.hpp"
 #include "reports/network_report.hpp"
@@ -44,6 +45,7 @@ class NetworkDriver {
     run_->announce(*input_, work_text(*input_));
     store(input_->inputs, 0);
     store(input_->targets, lesson_->first_target_byte());
+    input_->require_unchanged();
     const bool trains = lesson_->regimen.epochs > 0;
     if (trains) train();
     learner_->restore(transcript.model);
@@ -51,7 +53,8 @@ class NetworkDriver {
     if (trains) outcome_.times = merged(learner_->time_step());
     write_results();
     if (transcript.ending != Conclusion::diverged) return verdict_text(*input_, outcome_);
-    run_->folder.commit(result_files, Outlasts::host);
+    if (const auto notice = commit_results(*input_, run_->folder, Outlasts::host))
+      spdlog::warn("moved {}", *notice);
     throw std::runtime_error(fmt::format("{}: {} It is in {}", input_->name,
                                          ending_text(*input_, outcome_),
                                          (run_->folder.path() / "model.safetensors").string()));

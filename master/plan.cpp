@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "formats/output_folder.hpp"
 #include "master/checkpoints.hpp"
+#include "master/folder_record.hpp"
 #include "reports/outcome.hpp"
 
 namespace viaduct {
@@ -23,17 +24,6 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
         }
       }
     }
-  }
-}
-
-/// Every run leaves a summary, so without one they are the user's own.
-void protect_namesakes(const std::filesystem::path& folder) {
-  if (exists(folder / result_files.back())) return;
-  for (const std::string_view name : result_files) {
-    if (!exists(folder / name)) continue;
-    throw InputError(
-        "the results would replace {}, which no run wrote; move it, or choose another --out",
-        (folder / name).string());
   }
 }
 
@@ -59,7 +49,7 @@ std::vector<PlannedCase> plan_cases(const Options& options) {
 void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options) {
   for (const PlannedCase& planned : cases) {
     OutputFolder folder(planned.folder, lock_patience(options.resume));
-    protect_namesakes(planned.folder);
+    protect_namesakes(planned.input, planned.folder);
     if (options.resume) continue;
     if (const auto aside = folder.set_checkpoint_aside()) {
       spdlog::warn(

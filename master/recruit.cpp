@@ -33,6 +33,17 @@ bool started_by_mpi() {
   return false;
 }
 
+void keep_to_loopback() {
+  for (const char* name :
+       {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "NCCL_SOCKET_IFNAME"})
+    setenv(name, "lo", 1);
+}
+
+bool is_job_on_one_host() {
+  return !Console().supervised() && count_in("PMI_SPAWNED") == 0 && count_in("PMI_SIZE") > 1 &&
+         count_in("PMI_SIZE") == count_in("MPI_LOCALNRANKS");
+}
+
 Post own_post() {
   Post post;
   post.host = environment("SLURMD_NODENAME").value_or(host_name());

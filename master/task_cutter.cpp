@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-
 namespace viaduct {
 namespace {
 
@@ -29,6 +27,7 @@ std::int64_t most_tasks(const Study& study) {
 
 TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start)
     : study_(&input.study),
+      given_(input.given_samples.get()),
       workers_(workers),
       by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers),
       position_(start) {
@@ -40,9 +39,6 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
   most_samples_ =
       std::min(most_in_task, crossings / static_cast<double>(study_->crossings_per_sample()));
   if (for_gpus) samples_per_task_ = most_samples_;  // only a large task fills one
-  if (input.sample_source) file_.emplace(*input.sample_source);
-  for (std::int64_t rows = start.sample + (start.train > 0 ? 1 : 0); file_ && rows > 0; --rows)
-    read_given(1);
 }
 
 std::optional<Task> TaskCutter::next() {
@@ -53,20 +49,11 @@ std::optional<Task> TaskCutter::next() {
   if (sample == study_->samples) return std::nullopt;
   const bool in_parts = by_train_ || train > 0;
   const int samples = in_parts || study_->analysis.method == Method::state_space ? 1 : next_size();
-  if (train == 0) read_given(samples);
-  Task task{sample, samples, train, in_parts ? 1 : trains, given_};
+  const auto values = given_ != nullptr ? given_->rows(sample, samples) : std::span<const double>();
+  Task task{sample, samples, train, in_parts ? 1 : trains, {values.begin(), values.end()}};
   train = (train + task.trains) % trains;
   if (train == 0) sample += samples;
   return task;
-}
-
-void TaskCutter::read_given(int samples) {
-  given_.clear();
-  for (int i = 0; file_ && i < samples; ++i) {
-    if (!file_->read_row(given_)) {
-      throw InputError("{}: the file has lost rows since the run began", file_->place());
-    }
-  }
 }
 
 // The first task, of one sample, is mostly what any task costs: tables and messages. Later ones

@@ -41,17 +41,15 @@ class TaskCutter {
 
  private:
   [[nodiscard]] int next_size() const;
-  void read_given(int samples);
 
   const Study* study_;
+  const GivenSamples* given_;  // null with no file of samples
   int workers_;
   bool by_train_;
   double most_samples_;
   double samples_per_task_ = 1;
   std::optional<double> target_seconds_;
-  std::optional<SampleFile> file_;
   Position position_;
-  std::vector<double> given_;  // of the last task's samples
 };
 
 }  // namespace viaduct

@@ -57,6 +57,7 @@ std::string drive(const WaveletCase& input, CaseRun& run) {
   transform(input.haar, heeding_signals(input.inputs), outputs,
             run.crew.servers().empty() ? pass_through(own.get().all_devices())
                                        : pass_to_servers(run.crew));
+  input.require_unchanged();
   const WaveletOutcome outcome{run.close(watch.seconds()),
                                own.used() ? *own.used() : run.crew.devices().front()};
   run.folder.write("summary.json", summary_json(input, outcome));

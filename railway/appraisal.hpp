@@ -62,6 +62,8 @@ struct Appraisal {
   /// If the probability of failure decides the verdict: its estimate, and its 95 % interval.
   std::optional<std::array<double, 3>> deciding_probability;
   std::optional<double> samples_passing_kmh;  ///< up to which every sample meets every check
+  /// Of the search that confirmed the passing speed, if that went below the study's speeds.
+  std::optional<double> searched_from_kmh;
   Scope scope;
   std::vector<Lm71Excess> beyond_lm71;
 
@@ -69,7 +71,8 @@ struct Appraisal {
 
   void serialize(auto& archive) {
     serialize_format_1(archive);
-    archive(verdict, governing, deciding_probability, samples_passing_kmh, scope, beyond_lm71);
+    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh, scope,
+            beyond_lm71);
   }
   void serialize_format_1(auto& archive) {
     archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,

@@ -14,8 +14,7 @@ namespace {
 
 using enum Property;
 
-// A piece under this share of its span would make elements too stiff beside the others.
-constexpr double least_share = 1e-3;
+constexpr double coincident = 1e-9;  // m; places that differ by less do so through rounding
 
 /// The properties as they are in one span or at one support, and perhaps in one segment.
 struct Local {
@@ -51,11 +50,12 @@ std::vector<Piece> pieces_of(const Layout& layout, const Properties& properties,
   std::vector<Piece> pieces;
   for (int i = 0; i + 1 < std::ssize(marks); ++i) {
     const int in_span = std::clamp(i, 1, layout.spans);
-    const double least = least_share * (marks[in_span + 1] - marks[in_span]);
+
     double start = marks[i];
     while (start < marks[i + 1]) {
-      const auto cut = std::ranges::upper_bound(cuts, start + least);
-      const double end = cut != cuts.end() && *cut < marks[i + 1] - least ? *cut : marks[i + 1];
+      const auto cut = std::ranges::upper_bound(cuts, start + coincident);
+      const double end =
+          cut != cuts.end() && *cut < marks[i + 1] - coincident ? *cut : marks[i + 1];
       const auto holder = std::ranges::find_if(
           segments, [x = (start + end) / 2](Segment s) { return s.from <= x && x < s.to; });
       const auto segment = holder == segments.end() ? 0 : holder - segments.begin() + 1;
@@ -194,13 +194,14 @@ int list_size(const Layout& layout, Property property) {
 }
 
 std::vector<double> marks_of(const Layout& layout, const Properties& properties) {
-  const auto beyond = [&](int end, int in_span) {
+  const auto beyond = [&](int end) {
+    constexpr double least = 1e-4;
     const double length = properties[{overhang, end}].value_or(0);
-    return length < least_share * *properties[{span, in_span}] ? 0 : length;
+    return length < least ? 0 : length;
   };
-  std::vector<double> marks{0, beyond(1, 1)};
+  std::vector<double> marks{0, beyond(1)};
   for (int i = 1; i <= layout.spans; ++i) marks.push_back(marks.back() + *properties[{span, i}]);
-  marks.push_back(marks.back() + beyond(2, layout.spans));
+  marks.push_back(marks.back() + beyond(2));
   return marks;
 }
 

@@ -79,4 +79,9 @@ constexpr double usual_lowest_speed_kmh = 80;
 /// The reliability index that a study with random inputs must reach, unless its case gives one.
 constexpr double usual_target_index = 3.7;
 
+/// Where the search of a line with this speed starts.
+constexpr double lowest_speed_kmh(double line_speed_kmh) {
+  return line_speed_kmh / 2 < usual_lowest_speed_kmh ? line_speed_kmh / 2 : usual_lowest_speed_kmh;
+}
+
 }  // namespace viaduct

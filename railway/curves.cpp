@@ -9,38 +9,18 @@
 #include "base/numerics.hpp"
 
 namespace viaduct {
-namespace {
 
-using Cubic = Curves::Cubic;
-
-/// The cubic that runs from this one's value at s = `from` to its value at s = `to`.
-Cubic part_of(const Cubic& c, double from, double to) {
+Curves::Cubic part_of(const Curves::Cubic& c, double from, double to) {
   const double h = to - from;
   return {evaluate(c, from), h * slope_of(c, from), h * h * (c[2] + 3 * from * c[3]),
           h * h * h * c[3]};
 }
 
-/// The weights of `x`'s values in the slope, at x[at], of the polynomial through them all.
-std::vector<double> slope_weights(std::span<const double> x, std::size_t at) {
-  std::vector<double> weights(x.size());
-  for (std::size_t j = 0; j < x.size(); ++j) {
-    if (j == at) continue;
-    weights[j] = 1 / (x[j] - x[at]);
-    for (std::size_t k = 0; k < x.size(); ++k) {
-      if (k != j && k != at) weights[j] *= (x[at] - x[k]) / (x[j] - x[k]);
-    }
-    weights[at] -= weights[j];
-  }
-  return weights;
-}
-
-}  // namespace
-
-double evaluate(const Cubic& cubic, double s) {
+double evaluate(const Curves::Cubic& cubic, double s) {
   return cubic[0] + s * (cubic[1] + s * (cubic[2] + s * cubic[3]));
 }
 
-double slope_of(const Cubic& cubic, double s) {
+double slope_of(const Curves::Cubic& cubic, double s) {
   return cubic[1] + s * (2 * cubic[2] + 3 * s * cubic[3]);
 }
 
@@ -49,7 +29,7 @@ Curves::Curves(std::size_t count, std::vector<double> breaks)
 
 std::size_t Curves::piece_at(double x) const { return interval_at(breaks_, x); }
 
-Cubic Curves::cubic(std::size_t piece, std::size_t curve) const {
+Curves::Cubic Curves::cubic(std::size_t piece, std::size_t curve) const {
   const std::size_t n = stride();
   const float* term = &terms_[4 * piece * n + curve];
   return {term[0], term[n], term[2 * n], term[3 * n]};
@@ -163,47 +143,17 @@ Curves by_distance(const Curves& curves, bool backwards) {
 
 void add_combinations(Curves& sums, const Curves& terms, std::span<const double> weights) {
   const std::size_t n = terms.count();
-  std::vector<Cubic> cubics(n);
+  std::vector<Curves::Cubic> cubics(n);
   for (std::size_t piece = 0; piece < sums.pieces(); ++piece) {
     for (std::size_t term = 0; term < n; ++term) cubics[term] = terms.cubic(piece, term);
     for (std::size_t curve = 0; curve < sums.count(); ++curve) {
-      Cubic sum{};
+      Curves::Cubic sum{};
       for (std::size_t term = 0; term < n; ++term) {
         for (std::size_t p = 0; p < 4; ++p) sum[p] += weights[curve * n + term] * cubics[term][p];
       }
       sums.add_cubic(piece, curve, sum);
     }
   }
-}
-
-// Hermite's cubics, with the slopes of the polynomial through the five nearest points. The error
-// falls as the fourth power of the spacing, and a kink disturbs only its neighbours.
-Curves interpolate(std::vector<double> x, std::span<const double> values) {
-  const std::size_t count = values.size() / x.size();
-  const std::size_t nearest = std::min<std::size_t>(5, x.size());
-  std::vector<double> slopes(values.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    const std::size_t first = std::min(i - std::min(i, nearest / 2), x.size() - nearest);
-    for (std::size_t j = first;
-         const double weight : slope_weights(std::span(x).subspan(first, nearest), i - first)) {
-      for (std::size_t c = 0; c < count; ++c)
-        slopes[i * count + c] += weight * values[j * count + c];
-      ++j;
-    }
-  }
-  Curves curves(count, std::move(x));
-  for (std::size_t piece = 0; piece < curves.pieces(); ++piece) {
-    const double h = curves.breaks()[piece + 1] - curves.breaks()[piece];
-    for (std::size_t curve = 0; curve < count; ++curve) {
-      const std::size_t at = piece * count + curve;
-      const double rise = values[at + count] - values[at];
-      const double left = h * slopes[at];
-      const double right = h * slopes[at + count];
-      curves.add_cubic(piece, curve,
-                       {values[at], left, 3 * rise - 2 * left - right, left + right - 2 * rise});
-    }
-  }
-  return curves;
 }
 
 }  // namespace viaduct

@@ -54,6 +54,9 @@ double evaluate(const Curves::Cubic& cubic, double s);
 /// With respect to s.
 double slope_of(const Curves::Cubic& cubic, double s);
 
+/// The cubic that runs from this one's value at s = `from` to its value at s = `to`.
+Curves::Cubic part_of(const Curves::Cubic& c, double from, double to);
+
 /// (1 - share) a + share b.
 Curves mean_of(const Curves& a, const Curves& b, double share = 0.5);
 
@@ -64,8 +67,5 @@ Curves by_distance(const Curves& curves, bool backwards);
 
 /// Adds to each curve of `sums` its row of `weights` times the `terms`, which have the same breaks.
 void add_combinations(Curves& sums, const Curves& terms, std::span<const double> weights);
-
-/// Smooth curves through a row of `values` at each of three or more rising x.
-Curves interpolate(std::vector<double> x, std::span<const double> values);
 
 }  // namespace viaduct

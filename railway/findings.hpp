@@ -41,6 +41,11 @@ class Findings {
   /// Keeps the largest of each effect, and the worst of each check.
   void add(const Examination& examination);
 
+  /// Up to which every sample meets every check, if they do at any of the study's speeds.
+  [[nodiscard]] std::optional<double> passing_speed(const Study& study) const {
+    return passing_kmh > 0 ? std::optional(std::min(passing_kmh, study.speeds_kmh.back()))
+                           : std::nullopt;
+  }
   /// Of the study's samples, once all are in.
   [[nodiscard]] Fragility fragility(const Study& study) const;
 

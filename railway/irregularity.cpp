@@ -12,6 +12,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/error.hpp"
 #include "base/numerics.hpp"
 #include "reliability/random.hpp"
 
@@ -39,13 +40,68 @@ std::optional<double> even_step(std::span<const double> x) {
   return is_even ? std::optional(usual) : std::nullopt;
 }
 
-double spacing_of(std::span<const double> x) {
+double level_at(std::span<const double> x, std::span<const double> levels, double at) {
+  const std::size_t i = interval_at(x, at) + 1;
+  return std::lerp(levels[i - 1], levels[i], (at - x[i - 1]) / (x[i] - x[i - 1]));
+}
+
+/// Whether there are about as many points as cells. Between far points, sharpening would make the
+/// corners ring.
+bool is_dense(std::span<const double> x, double spacing) {
+  return std::llround((x.back() - x.front()) / spacing) + 1 < 2 * std::ssize(x);
+}
+
+/// The first point that cells of this length would not follow: by over a tenth of the change to its
+/// neighbours, and by more than a track can be measured to.
+std::optional<double> first_lost_point(std::span<const double> x, std::span<const double> levels,
+                                       double spacing) {
+  constexpr double resolution = 5e-5;
+  for (std::size_t i = 1; i + 1 < x.size(); ++i) {
+    const double cell = x.front() + std::floor((x[i] - x.front()) / spacing) * spacing;
+    const double s = (x[i] - cell) / spacing;
+    const auto at = [&](int step) { return level_at(x, levels, cell + step * spacing); };
+    const auto bend = [&](int step) { return at(step - 1) - 2 * at(step) + at(step + 1); };
+    // A cubic B-spline lies this far off the chord.
+    const double rounding =
+        is_dense(x, spacing) ? 0 : (std::pow(1 - s, 3) * bend(0) + s * s * s * bend(1)) / 6;
+    const double followed = std::lerp(at(0), at(1), s) + rounding;
+    const double change =
+        std::max(std::abs(levels[i] - levels[i - 1]), std::abs(levels[i + 1] - levels[i]));
+    if (std::abs(followed - levels[i]) > std::max(resolution, change / 10)) return x[i];
+  }
+  return std::nullopt;
+}
+
+/// Of the cells that would do for a profile with no short feature.
+double widest_spacing(std::span<const double> x) {
   constexpr double finest = 0.05;
   constexpr double widest = 2;
   const auto even = even_step(x);
   const double step = even.value_or((x.back() - x.front()) / static_cast<double>(x.size() - 1));
   if (step > widest) return 2 * finest;  // a drawing, whose corners are meant
   return even ? step * std::ceil(0.999 * finest / step) : std::clamp(step, finest, usual_spacing);
+}
+
+double spacing_of(std::span<const double> x, std::span<const double> levels) {
+  constexpr double shortest_cell = 2e-3;
+  constexpr double most_cells = 2e6;  // a float then still places a wheel within one
+  const double own_step = even_step(x).value_or(0);
+  for (double spacing = widest_spacing(x);;) {
+    const auto lost = first_lost_point(x, levels, spacing);
+    if (!lost) return spacing;
+    const bool may_be_own = own_step < 0.999 * spacing && own_step > spacing / 4;
+    spacing = may_be_own ? own_step : spacing / 2;
+    if (spacing < shortest_cell)
+      throw InputError(
+          "the feature at x_m = {:g} is too short for a wheel to follow; smooth it over 20 mm or "
+          "more",
+          *lost);
+    if (x.back() - x.front() > most_cells * spacing)
+      throw InputError(
+          "the feature at x_m = {:g} is too short for so long a profile; cut it to {:.0f} m or "
+          "less",
+          *lost, most_cells * spacing / 2);
+  }
 }
 
 /// Undoes the weights 1/6, 4/6, 1/6, which a spline's coefficients have in its mean over a cell.
@@ -73,17 +129,13 @@ std::vector<double> Profile::levels(std::int64_t first, std::size_t count) const
 }
 
 Profile profile_through(std::span<const double> x, std::span<const double> levels) {
-  const double spacing = spacing_of(x);
-  const auto level_at = [&](double at) {
-    const std::size_t i = interval_at(x, at) + 1;
-    return std::lerp(levels[i - 1], levels[i], (at - x[i - 1]) / (x[i] - x[i - 1]));
-  };
+  const double spacing = spacing_of(x, levels);
   // The last slope goes on for a little, since a crossing's last step may pass the last point.
   constexpr std::size_t beyond = 8;
   std::vector<double> means(std::llround((x.back() - x.front()) / spacing) + beyond);
   for (std::size_t i = 0; i < means.size(); ++i) {
     const double at = x.front() + static_cast<double>(i) * spacing;
-    means[i] = (level_at(at) - level_at(at + spacing)) / spacing;
+    means[i] = (level_at(x, levels, at) - level_at(x, levels, at + spacing)) / spacing;
   }
   // A gradient shakes no vehicle, but ours start level. So that of their approach is taken out.
   // A bend further back then shakes them no more than it really would.
@@ -94,10 +146,10 @@ Profile profile_through(std::span<const double> x, std::span<const double> level
   std::vector<double> approach(cell_at(-near_approach), cell_at(0));
   const double gradient = approach.empty() ? 0 : boost::math::statistics::median(approach);
   for (double& mean : means) mean -= gradient;
-  const bool is_dense = means.size() + 1 < 2 * x.size() + beyond;
+
   const double run_out = std::ceil(profile_run_out / spacing);
   means.insert(means.begin(), static_cast<std::size_t>(run_out) + 1, means.front());
-  if (is_dense) sharpen(means);  // between far points it would make the corners ring
+  if (is_dense(x, spacing)) sharpen(means);
   Profile profile{x.front() - run_out * spacing, spacing, {means.begin(), means.end()}};
   profile.slopes.resize(std::bit_ceil(means.size()) + 2);
   return profile;

@@ -29,6 +29,8 @@ constexpr double profile_run_out = 200;
 
 /// Through levels, which count upwards, at two or more rising x. Points up to 2 m apart in equal
 /// steps get a smooth curve. Others are joined by straight lines, whose corners are rounded.
+/// The cells are short enough for every feature, and one that is too fine for that is an
+/// InputError.
 Profile profile_through(std::span<const double> x, std::span<const double> levels);
 
 constexpr std::array<std::string_view, 8> spectrum_names{

@@ -20,6 +20,7 @@ std::vector<double> Track::corners() const {
   std::vector<double> x;
   for (const double shift : rail_shifts) {
     x.insert(x.end(), {shapes.start() + (shift - least), shapes.end() + (shift - most)});
+    for (const double joint : joints) x.push_back(joint + shift);
   }
   return x;
 }

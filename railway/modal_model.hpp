@@ -28,17 +28,18 @@ struct Track {
   Curves shapes;  ///< the mean of its two rails'
   /// How far ahead of the track's centre each rail meets a line across the deck, such as its end.
   std::vector<double> rail_shifts{0};
-  bool ends_move = false;  ///< so an axle's force jumps as it enters and leaves
+  std::vector<double> joints;  ///< the x on the deck at which the shapes may kink or jump
+  bool ends_move = false;      ///< so an axle's force jumps as it enters, leaves or passes a joint
   /// The shapes under the sleepers' left and right ends, or none. A mesh gives them only for
   /// export.
   std::vector<Curves> sleeper_ends;
 
   /// Where the centre is when a rail is one of these distances beyond x.
   [[nodiscard]] std::vector<double> passing(double x, std::span<const double> beyond) const;
-  /// Where a rail enters or leaves the deck.
+  /// Where a rail enters the deck, leaves it, or passes a joint.
   [[nodiscard]] std::vector<double> corners() const;
 
-  void serialize(auto& archive) { archive(shapes, rail_shifts, ends_move, sleeper_ends); }
+  void serialize(auto& archive) { archive(shapes, rail_shifts, joints, ends_move, sleeper_ends); }
 };
 
 /// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.

@@ -115,6 +115,7 @@ struct Study {
   std::optional<double> sleeper_spacing;  ///< over which the constant loads have been spread
   std::vector<double> speeds_kmh;
   std::optional<double> line_speed_kmh;
+  bool starts_by_line_speed = false;  ///< the case leaves its lowest speed to the usual rule
   PermanentWay way;
   std::vector<Attachment> attachments;
   std::optional<UserSolver> solver;
@@ -127,8 +128,9 @@ struct Study {
   std::uint64_t seed = 1;
   Limits limits;                                      ///< with any that is random at its mean
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
-  std::vector<std::string> waived;  ///< the names of what the engineer takes out of the verdict
-  bool resumes_format_1 = false;    ///< it goes on from such a checkpoint, with that one's settings
+  std::vector<std::string> waived;    ///< the names of what the engineer takes out of the verdict
+  bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
+  bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
   Inquiry inquiry;
   Origins origins;
 
@@ -170,7 +172,7 @@ struct Study {
            (analysis.examined == Examined::mean && !is_random());
   }
   /// Its effects are set against LM71's, whatever is written.
-  [[nodiscard]] bool examines_mean() const { return is_random(); }
+  [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
     return layout.model == Model::plate || mean.anywhere(Property::torsion_stiffness);
@@ -201,8 +203,9 @@ struct Study {
 
   void serialize(auto& archive) {
     archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
-            line_speed_kmh, way, attachments, solver, both_directions, maintenance, analysis,
-            samples, seed, limits, limit_state, waived, resumes_format_1, inquiry, origins);
+            line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
+            maintenance, analysis, samples, seed, limits, limit_state, waived, seeks_only_its_speed,
+            resumes_format_1, inquiry, origins);
   }
 };
 

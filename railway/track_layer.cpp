@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "railway/interpolation.hpp"
+
 namespace viaduct {
 
 // The deflection is exp(-b |x|) (cos b x + sin b |x|), whose square integrates to 3 / (2 b).
@@ -51,7 +53,7 @@ Curves spread_out(const Curves& curves, const std::vector<LoadShare>& shares) {
       for (const auto [shift, share] : shares) sum += share * curves.value(curve, x.back() + shift);
     }
   }
-  return interpolate(std::move(x), sums);
+  return interpolate(smooth_knots(std::move(x)), sums);
 }
 
 }  // namespace viaduct

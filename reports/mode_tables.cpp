@@ -13,9 +13,19 @@ namespace viaduct {
 namespace {
 
 constexpr double rows_per_half_wave = 32;
-constexpr double least_gap = 1e-3;
+constexpr double least_gap = 1e-4, beside_a_jump = 1e-6;
 
-/// Even between the places where a shape may have a kink.
+bool jumps_at(const Curves& shapes, double x) {
+  const std::vector<double> sizes = shapes.amplitudes();
+  for (std::size_t mode = 0; mode < sizes.size(); ++mode) {
+    if (std::abs(shapes.value(mode, x + beside_a_jump) - shapes.value(mode, x - beside_a_jump)) >
+        1e-3 * std::ranges::max(sizes))
+      return true;
+  }
+  return false;
+}
+
+/// Even between the places where a shape may have a kink. A jump has a row on each side.
 std::vector<double> rows_along(const Dynamics& bridge, const Track& track) {
   std::vector<double> kinks = track.corners();
   for (const Support& support : bridge.structure->supports) {
@@ -30,6 +40,9 @@ std::vector<double> rows_along(const Dynamics& bridge, const Track& track) {
     const int count = end - start < least_gap ? 0 : 4 * pieces((end - start) / 4, spacing);
     for (int i = 1; i <= count; ++i)
       x.push_back(std::lerp(start, end, static_cast<double>(i) / count));
+    if (count == 0 || end > kinks.back() - least_gap || !jumps_at(track.shapes, end)) continue;
+    x.back() = end - beside_a_jump;
+    x.push_back(end + beside_a_jump);
   }
   return x;
 }

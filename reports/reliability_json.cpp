@@ -66,7 +66,7 @@ void add_inquiry(const BridgeCase& input, Json& inputs) {
   Json sampling{{"method", name_of(inquiry.scheme, scheme_names)},
                 {"samples", inquiry.samples},
                 {"seed", study.seed}};
-  if (input.sample_source) sampling["file"] = input.sample_source->file.string();
+  if (input.given_samples) sampling["file"] = input.given_samples->file.string();
   if (inquiry.precision)
     sampling.update({{"precision", *inquiry.precision}, {"max_samples", inquiry.most_samples}});
   for (const auto& [names, coefficient] : input.correlations)

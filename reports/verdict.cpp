@@ -131,6 +131,9 @@ std::string reason_text(const Study& study, const Appraisal& appraisal) {
 
 std::string passing_text(const Study& study, const Appraisal& appraisal) {
   const auto speed = appraisal.passing_kmh;
+  const double lowest = appraisal.searched_from_kmh.value_or(study.speeds_kmh.front());
+  if (!speed && appraisal.searched_from_kmh)
+    return fmt::format("at no line speed, with the search taken down to {:.4g} km/h", lowest);
   if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
     return study.inquiry.settles || study.inquiry.seeks_rare_failures()
                ? "at no speed is the target shown to be met"
@@ -139,14 +142,8 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
   }
   if (!speed)
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
-  std::string text =
-      fmt::format("from {:.4g} {}", study.speeds_kmh.front(), with_line_speed(*speed));
-  if (speed == study.speeds_kmh.back()) {
-    text += "; no higher speed was studied";
-  } else if (line_speed_for(*speed) / 2 <
-             std::min(study.speeds_kmh.front(), usual_lowest_speed_kmh)) {
-    text += "; run that line speed too, since its search starts lower";
-  }
+  std::string text = fmt::format("from {:.4g} {}", lowest, with_line_speed(*speed));
+  if (speed == study.speeds_kmh.back()) text += "; no higher speed was studied";
   return text +
          (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
 }

@@ -59,7 +59,7 @@ std::string read_line(std::istream& from, std::size_t most) {
 Submission gather(const fs::path& case_file, std::span<const std::string> changes) {
   Submission submission{case_file, {changes.begin(), changes.end()}, {}};
   const auto note = [&](const std::string& written) {
-    const fs::path path = case_file.parent_path() / written;
+    const fs::path path = path_from(case_file.parent_path(), written);
     if (is_directory(path))
       throw InputError("{} is a folder, and a job holds only files; use viaduct run",
                        path.string());

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "simulation/along_deck.hpp"
+#include "simulation/lower_speeds.hpp"
 #include "simulation/plausibility.hpp"
 #include "simulation/replay.hpp"
 #include "simulation/scope.hpp"
@@ -34,6 +35,31 @@ class LocalTrials : public TrialRunner {
  private:
   Simulator* simulator_;
 };
+
+/// What a study's samples and trials give.
+struct LocalRun {
+  Findings findings;
+  Envelope envelope;
+  Reliability reliability;
+};
+
+LocalRun run_locally(const Study& study, const Kernels& kernels, const Dynamics& mean) {
+  constexpr std::int64_t crossings_per_task = 100'000;
+  Simulator simulator(study, kernels, mean.model);
+  Findings findings;
+  const auto run = [&](std::int64_t first, std::int64_t samples) {
+    const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};
+    findings.add(study, task, simulator.run(task));
+  };
+  if (study.examines_mean()) run(mean_sample, 1);
+  const auto size = std::max<std::int64_t>(
+      1, crossings_per_task / static_cast<std::int64_t>(study.crossings_per_sample()));
+  for (std::int64_t first = 0; first < study.samples; first += size)
+    run(first, std::min(size, study.samples - first));
+  LocalTrials trials(simulator);
+  Reliability reliability = study_reliability(study, mean, findings.fragility(study), trials);
+  return {std::move(findings), simulator.take_envelope(), std::move(reliability)};
+}
 
 /// Gives the sweep's own peak its place. The findings gain the crossing's other effects, unless
 /// its task has examined it.
@@ -148,8 +174,7 @@ Appraisal conclude(const Study& study, Deck& deck, Findings& findings, const Env
   appraisal.extremes = findings.extremes;
   for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;
   appraisal.exceeding = findings.exceeding;
-  if (findings.passing_kmh > 0)
-    appraisal.samples_passing_kmh = std::min(findings.passing_kmh, study.speeds_kmh.back());
+  appraisal.samples_passing_kmh = findings.passing_speed(study);
 
   warn_of_lifting(study, findings, envelope, appraisal);
   add_unsolved(study, findings, envelope, appraisal);
@@ -159,30 +184,20 @@ Appraisal conclude(const Study& study, Deck& deck, Findings& findings, const Env
 }
 
 Appraisal appraise(const Study& study, const Kernels& kernels) {
-  constexpr std::int64_t crossings_per_task = 100'000;
   const Dynamics mean = Deck(study, nullptr, Gauged::all).analyse(study.mean);
   const std::vector<std::string> warnings = input_warnings(study, mean);
   Scope scope;
   add_scope(study, mean, scope);
-  Simulator simulator(study, kernels, mean.model);
-  Findings findings;
-  const auto run = [&](std::int64_t first, std::int64_t samples) {
-    const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};
-    findings.add(study, task, simulator.run(task));
-  };
-  if (study.examines_mean()) run(mean_sample, 1);
-  const auto size = crossings_per_task / static_cast<std::int64_t>(study.crossings_per_sample());
-  for (std::int64_t first = 0; first < study.samples; first += size) {
-    run(first, std::min(size, study.samples - first));
-  }
-  LocalTrials trials(simulator);
-  const Reliability reliability = study_reliability(study, mean, findings.fragility(study), trials);
-
+  auto [findings, envelope, reliability] = run_locally(study, kernels, mean);
   Deck deck(study, mean.model, Gauged::all);
-  Appraisal appraisal =
-      conclude(study, deck, findings, simulator.take_envelope(), reliability, std::move(scope));
-  for (const auto* more : {&reliability.warnings, &warnings})
+  Appraisal appraisal = conclude(study, deck, findings, envelope, reliability, std::move(scope));
+  for (const auto* more : {&std::as_const(reliability).warnings, &warnings})
     appraisal.warnings.insert(appraisal.warnings.begin(), more->begin(), more->end());
+  const auto passing_speed_of = [&](const Study& slower) {
+    const LocalRun run = run_locally(slower, kernels, mean);
+    return passing_speed(slower, run.reliability, run.findings.passing_speed(slower));
+  };
+  confirm_permitted_speed(study, passing_speed_of, appraisal);
   return appraisal;
 }
 

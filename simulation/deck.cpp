@@ -61,21 +61,6 @@ double stiffness_for_frequency(const Study& study, Properties properties, double
       *study.origins.properties[Property::first_frequency], wanted_hz);
 }
 
-/// Softer supports would leave the deck's rigid motions to rounding.
-void check_supports(const Study& study, const Structure& structure, double stiffness) {
-  const double softest = 0.01 / std::pow(structure.longest_span(), 3);
-  for (int item = 1; const Support& support : structure.supports) {
-    if (support.vertical < softest) {
-      throw InputError(
-          "{}: support_stiffness_N_per_m is {:g}, so soft that the deck is free to move; check its "
-          "unit, or leave it out for rigid supports",
-          *study.origins.properties[{Property::support_stiffness, item}],
-          support.vertical * stiffness);
-    }
-    ++item;
-  }
-}
-
 struct Addition {
   double damping_percent = 0, mass_factor = 1, stiffness_factor = 1;
 };
@@ -183,7 +168,7 @@ bool Deck::samples_share_shapes() {
 std::pair<Deck::Known*, Scale> Deck::recall(const Properties& properties) {
   const auto adopted = [&](const Properties& given) {
     auto [structure, scale] = normalised(*study_, given);
-    check_supports(*study_, structure, scale.stiffness);
+
     return std::pair(&adopt(std::move(structure)), scale);
   };
   const auto wanted_hz = properties[Property::first_frequency];
@@ -235,7 +220,8 @@ const ModeList& Deck::list_for(Known& known, double scale) const {
       list = plate_of(known).list(count);
     } else if (list.frequencies.empty()) {
       const Mesh mesh = mesh_beam(structure, count, std::nullopt);
-      list = list_modes(structure, mesh, Bands(mesh).lowest(count));
+      list = list_modes(structure, mesh,
+                        checked_for_rounding(*study_, mesh, Bands(mesh).lowest(count)));
     }
     if (count > most_modes || modes_by_code(list, scale)) return list;
   }
@@ -275,10 +261,12 @@ ModalModel Deck::solve(Known& known, int modes, int meshed_for) const {
   const Mesh mesh = mesh_beam(structure, meshed_for, study_->analysis.elements_per_span);
   check_mesh(*study_, modes, mesh.slices());
   check_full_order(*study_, mesh.unknowns);
+  const double half_wave = shortest_half_wave(structure, meshed_for);
+  check_half_wave(*study_, structure, meshed_for, half_wave);
   const Bands bands(mesh);
   return reduce(
-      structure, mesh, bands.lowest(modes), [&](std::span<double> loads) { bands.deflect(loads); },
-      shortest_half_wave(structure, meshed_for), readout);
+      structure, mesh, checked_for_rounding(*study_, mesh, bands.lowest(modes)),
+      [&](std::span<double> loads) { bands.deflect(loads); }, half_wave, readout);
 }
 
 // A bearing with no second stiffness keeps a little in the deck's matrix, so that the deck stands.

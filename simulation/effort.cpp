@@ -35,12 +35,8 @@ double time_steps(const Study& study, const Dynamics& bridge) {
   return steps * static_cast<double>(study.routes(bridge.model->symmetric).size());
 }
 
-// Times are those of one core. Nothing is known of a user's solver, or of what a drawn profile
-// alone leaves to search.
-std::int64_t affordable_trials(const Study& study, const Dynamics& mean) {
-  constexpr double budget_seconds = 1200;
+double modelled_seconds(const Study& study, const Dynamics& mean) {
   constexpr double with_refinement = 1.5;
-  if (study.solver) return 0;
   const auto modes = static_cast<double>(mean.model->modes());
   const auto unknowns = static_cast<double>(mean.model->unknowns);
   double nanoseconds = study.has_vehicles() ? 20 * modes : modes;
@@ -48,7 +44,14 @@ std::int64_t affordable_trials(const Study& study, const Dynamics& mean) {
   if (study.analysis.method == Method::direct) nanoseconds = 300 + 20 * unknowns;
   double seconds = 1e-9 * nanoseconds * with_refinement * time_steps(study, mean);
   if (!Deck(study).samples_share_shapes()) seconds = 2 * seconds + 1e-5 * modes * unknowns;
-  return std::llround(std::min(budget_seconds / seconds, 1e5));
+  return seconds;
+}
+
+// Nothing is known of a user's solver, or of what a drawn profile alone leaves to search.
+std::int64_t affordable_trials(const Study& study, const Dynamics& mean) {
+  constexpr double budget_seconds = 1200;
+  return study.solver ? 0
+                      : std::llround(std::min(budget_seconds / modelled_seconds(study, mean), 1e5));
 }
 
 void check_steps(const Study& study, const Dynamics& bridge) {

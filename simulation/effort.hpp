@@ -9,6 +9,9 @@ namespace viaduct {
 /// In all crossings of one bridge at the study's own speeds.
 double time_steps(const Study& study, const Dynamics& bridge);
 
+/// Those of one usual core for one bridge, by its steps and the size of its model.
+double modelled_seconds(const Study& study, const Dynamics& mean);
+
 /// How many trials viaduct takes unasked, if each is like the mean bridge. It comes from the work
 /// and not from a clock, so that a seed gives the same result on any machine.
 std::int64_t affordable_trials(const Study& study, const Dynamics& mean);

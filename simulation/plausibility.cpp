@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "simulation/direct_solver.hpp"
+#include "simulation/ranges.hpp"
 #include "simulation/riding.hpp"
 
 namespace viaduct {
@@ -121,7 +122,7 @@ void warn_of_rides(const Study& study, const Dynamics& mean, Sentences& warnings
 }  // namespace
 
 std::vector<std::string> implausible_inputs(const Study& study, const Dynamics& mean) {
-  Sentences odd;
+  Sentences odd = values_out_of_range(study);
   check_mass(study, mean, odd);
   if (const auto text = odd_frequency(study, mean, implausible_frequency_factor(study)))
     odd.push_back(*text);

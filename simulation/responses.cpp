@@ -60,7 +60,8 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
     if (is_only_shown && is_dear && (least >= 1 || !name_of(rule).required)) continue;
 
     const auto known = examination.checks.find(rule);
-    if (const auto worst = search.highest(rule, std::max(least, known ? known->utilisation() : -1)))
+    const double floor = std::max(least, known ? known->utilisation() : -1);
+    if (const auto worst = study.seeks_only_its_speed ? std::nullopt : search.highest(rule, floor))
       examination.checks.offer(*worst);
     if (is_only_shown) continue;
 

@@ -22,9 +22,10 @@ Gauged gauged_for_trials(const Study& study) {
 }
 
 Gauged gauged_for_samples(const Study& study) {
-  return std::max(gauged_for_trials(study), study.examines_samples() || !study.is_random()
-                                                ? Gauged::all
-                                                : Gauged::for_required_checks);
+  return std::max(gauged_for_trials(study),
+                  (study.examines_samples() || !study.is_random()) && !study.seeks_only_its_speed
+                      ? Gauged::all
+                      : Gauged::for_required_checks);
 }
 
 /// So many bridges from the first are refined together: those of one structure, whose tables they
@@ -56,7 +57,7 @@ TaskResult Simulator::run(const Task& task) {
   Examination& examination = result.examination;
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
-  const bool is_profiled = of_mean || !study_->is_random();
+  const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
   CrossingSolver solver(*study_, solvers_,
                         of_mean && method != Method::direct ? Method::modal : method, !of_mean,
                         is_profiled ? &examination.profiles : nullptr);

@@ -45,17 +45,23 @@ bool misses_target(const Study& study, const Reliability& reliability, Appraisal
 
 }  // namespace
 
+std::optional<double> passing_speed(const Study& study, const Reliability& reliability,
+                                    std::optional<double> samples_kmh) {
+  if (!study.inquiry.target_index) return samples_kmh;
+  const auto target_kmh = reliability.target_kmh(study);
+  const auto is_covered = [&](Rule rule) { return study.limit_state_has(rule); };
+  return std::ranges::all_of(study.verdict_rules(), is_covered) ? target_kmh
+                                                                : std::min(target_kmh, samples_kmh);
+}
+
 void decide(const Study& study, const Reliability& reliability, Appraisal& appraisal) {
   std::vector<Rule> by_samples = study.verdict_rules();
   appraisal.governing = appraisal.checks.governing(by_samples);
-  appraisal.passing_kmh = appraisal.samples_passing_kmh;
+  appraisal.passing_kmh = passing_speed(study, reliability, appraisal.samples_passing_kmh);
   bool fails = false;
   if (study.inquiry.target_index) {
     std::erase_if(by_samples, [&](Rule rule) { return study.limit_state_has(rule); });
     fails = misses_target(study, reliability, appraisal);
-    const auto target_kmh = reliability.target_kmh(study);
-    appraisal.passing_kmh =
-        by_samples.empty() ? target_kmh : std::min(target_kmh, appraisal.samples_passing_kmh);
   }
   for (const Check& check : appraisal.checks.all())
     fails = fails || (std::ranges::count(by_samples, check.rule) > 0 && check.utilisation() > 1);

@@ -6,6 +6,11 @@
 
 namespace viaduct {
 
+/// Where a probability decides, that which meets its target. `samples_kmh` is the speed up to which
+/// every sample meets every check.
+std::optional<double> passing_speed(const Study& study, const Reliability& reliability,
+                                    std::optional<double> samples_kmh);
+
 /// Given the checks, the scope and the samples' passing speed, fills in the verdict, what governs
 /// it and the speed up to which it would pass. A study with a target is judged by its probability,
 /// and by its samples only for the checks that the probability leaves out.

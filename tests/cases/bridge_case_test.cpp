@@ -110,7 +110,7 @@ TEST_CASE("a wrong case names its line, its key and the remedy") {
       {{{6, "ei_nm2 = 1e10"}}, 6, "given twice"},
       {{{6, "support_stiffness_N_per_m = 0"}}, 6, "free to move"},
       {{{6, "support_stiffness_N_per_m = 1"}}, 6, "free to move"},
-      {{{4, "EI_Nm2 = 20.75"}}, 1, "check the units"},
+      {{{4, "EI_Nm2 = 20.75"}}, 4, "check its unit"},
       {{{4, "E_Pa = 35e9"}}, 4, "E_Pa applies only to a section"},
       {{{4, "E_Pa = 35e9"}, {6, box + "flange_thickness_m = 1.1 }"}}, 6, "too thick for height_m"},
       {{{2, "spans_m = []"}}, 2, "spans_m is empty"},

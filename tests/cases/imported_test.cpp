@@ -76,7 +76,7 @@ const std::string of_matrices =
 
 SparseMatrix matrix_of(const std::string& text) {
   Scratch scratch;
-  return read_symmetric_matrix(scratch.write("a.mtx", text));
+  return read_symmetric_matrix(scratch.write("a.mtx", text)).matrix;
 }
 
 std::string reasons(const Scope& scope) {

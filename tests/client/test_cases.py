@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,14 @@ def test_changes_are_python_values_and_names_stay_text(desk):
     assert crossings["train"][:4].tolist() == ["007", "007", '=a "b"', '=a "b"']
     assert crossings["speed_kmh"].tolist() == [200.5, 300] * 6
     assert all(2 <= value <= 3 for value in results["samples"]["damping_percent"])
+
+
+def test_each_result_keeps_its_own_tables_also_among_threads(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    with ThreadPoolExecutor(3) as threads:
+        changes = [{"sampling.samples": count} for count in (2, 3, 4)]
+        results = list(threads.map(lambda own: viaduct.run("span.toml", own), changes))
+    assert [len(own["samples"]["sample"]) for own in results] == [2, 3, 4]
 
 
 def test_bad_input_raises_the_programs_message(desk):

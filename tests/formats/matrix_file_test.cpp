@@ -13,7 +13,7 @@ using Rows = std::vector<std::vector<double>>;
 Rows matrix_in(const std::string& name, const std::string& text) {
   Scratch scratch;
   std::vector<std::string> warnings;
-  const MatrixFile file = read_matrix(scratch.write(name, text), warnings);
+  const MatrixFile file = read_matrix({scratch.write(name, text)}, warnings);
   Rows rows(file.shape.rows, std::vector<double>(file.shape.columns));
   for (std::int64_t i = 0; std::vector<double> & row : rows)
     file.read({i++, 0, 1, file.shape.columns}, reinterpret_cast<std::byte*>(row.data()));
@@ -49,6 +49,12 @@ TEST_CASE("a Matrix Market file that cannot be right is refused with the cause")
        {"coordinate real skew-symmetric\n2 2 1\n1 1 1\n", "nothing on its diagonal"},
        {"coordinate real symmetric\n2 2 2\n1 2 7\n2 1 8\n", "mirror image"}}));
   CHECK_THROWS_WITH(market(text), Catch::Matchers::Contains(cause));
+}
+
+TEST_CASE("a header of one name makes a comma a decimal one") {
+  CHECK(matrix_in("b.csv", "load\n10,5\n22,25\n3\n") == Rows{{10.5}, {22.25}, {3}});
+  CHECK(matrix_in("b.csv", "a,b\n10,5\n22,25\n") == Rows{{10, 5}, {22, 25}});
+  CHECK(matrix_in("b.csv", "title\n1.5,5\n22,25\n") == Rows{{1.5, 5}, {22, 25}});
 }
 
 TEST_CASE("a table gives the same matrix however it was saved") {
@@ -94,7 +100,7 @@ TEST_CASE("what a table leaves out that might be data gets a warning") {
                                        {"Run, 7\n\n1,2,4\n# a remark\n2,4,6\n\n,,\n", ""}}));
   Scratch scratch;
   std::vector<std::string> warnings;
-  read_matrix(scratch.write("a.csv", text), warnings);
+  read_matrix({scratch.write("a.csv", text)}, warnings);
   REQUIRE(warnings.size() == (words.empty() ? 0 : 1));
   if (!words.empty()) CHECK_THAT(warnings[0], Catch::Matchers::Contains(words));
 }

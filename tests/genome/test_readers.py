@@ -88,7 +88,10 @@ FORMS = {
         lambda c, at, m, n: modkit_row(c, at, 0, n, "h") + "\n" + modkit_row(c, at, m, n)
     ),
     "modkit_header": lines(
-        lambda *site: modkit_row(*site, "m,CG,0") + "\n" + modkit_row(*site[:2], 0, 9, "m,CHH,0"),
+        lambda *site: "\n".join(
+            [modkit_row(*site, "m,CCGG,1")]
+            + [modkit_row(*site[:2], 0, 9, code) for code in ("m,CHH,0", "m,CH,0", "m,GC,1")]
+        ),
         MODKIT.replace(" ", "\t") + "\n",
     ),
     "dss": DSS,
@@ -225,6 +228,7 @@ FAULTS = [
         "",
         "the header does not fit the format cytosine_report",
     ),
+    (with_line(FORMS["cytosine_report"], 1, "chr1 5 + 3x NA CG CGA"), "", 'bad.txt:1: cell 4 is "3x"'),
     (BISMARK, 'format = "dss"', "is no row of the format dss"),
     (with_line(DSS, 700, "chr2 5 3 4"), "", "bad.txt:700: 4 of 3 reads are methylated"),
     (

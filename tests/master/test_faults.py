@@ -70,9 +70,9 @@ def test_a_device_that_is_absent_is_an_error(desk):
 @pytest.mark.usefixtures("earlier")
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_a_fault_that_only_a_worker_meets_ends_the_job_with_its_message(desk, ranks):
-    (desk.folder / "soft.csv").write_text("support_stiffness_N_per_m\n" + "4e9\n" * 39 + "1\n")
-    done = desk.run("--set=sampling.file=soft.csv", ranks=ranks, status=2)
-    assert "free to move" in done.stderr
+    (desk.folder / "slow.csv").write_text("speed_factor\n" + "1\n" * 39 + "1e-6\n")
+    done = desk.run("--set=sampling.file=slow.csv", ranks=ranks, status=2)
+    assert "steps, and the limit is" in done.stderr
     assert "sample 39" in done.stderr
     assert not (desk.folder / "out" / ".partial").exists()
 

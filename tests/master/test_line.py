@@ -76,10 +76,10 @@ def test_the_case_fills_in_what_a_row_leaves_out(desk):
         ("25000", "-25000", "bridges.csv:2: mass_kg_per_m is -25000"),
         ("25000", "25 t", 'bridges.csv:2: "mass_kg_per_m" is "25 t"'),
         ("25000", "", "bridges.csv:2: [bridge] needs mass_kg_per_m"),
-        ("6e11", "600", "bridges.csv:2: the deck's first frequency"),
+        ("6e11", "600", "bridges.csv:2: EI_Nm2 is 600, but must be at least"),
         ("25000", "n/a", 'is "n/a", which is not a number'),
         ("prestressed", "timber", 'bridges.csv:2: bridge.type is "timber"'),
-        ("EI_Nm2", "EI", 'did you mean "EI_Nm2"?'),
+        ("EI_Nm2", "EII_Nm2", 'did you mean "EI_Nm2"?'),
     ],
 )
 def test_a_faulty_row_is_named(desk, old, new, words):

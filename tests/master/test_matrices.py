@@ -98,6 +98,7 @@ def test_any_real_array_that_numpy_saves_is_read(desk):
     a = np.arange(-5, 7).reshape(3, 4)
     arrays = [a.astype(kind) for kind in ("<f4", ">f4", ">f8", "i1", ">i2", "i4", "i8", "?")]
     arrays += [abs(a).astype("u2"), np.asfortranarray(a), a[0], a[0, 0]]
+    arrays += [np.array([[-0.1, 65504, 6e-8], [0, np.inf, 1.5]], kind) for kind in ("<f2", ">f2")]
     files = [write_case(desk, "transpose", f"n{i}", a=array) for i, array in enumerate(arrays)]
     with (desk.folder / "n0_a.npy").open("wb") as file:
         np.lib.format.write_array(file, arrays[0], version=(3, 0))
@@ -151,6 +152,24 @@ def test_a_file_that_is_cut_short_or_claims_too_much_is_refused(desk):
     ]:
         file.write_bytes(text)
         assert cause in run_case(desk, status=2).stderr
+
+
+def test_a_solution_with_no_correct_digit_is_refused(desk):
+    steps = np.arange(60)
+    hilbert = 5354228880 / (steps[:12, None] + steps[:12] + 1)
+    wilkinson = np.eye(60) - np.tri(60, k=-1)
+    wilkinson[:, -1] = 1
+    kahan = np.eye(90) - 0.9 * np.tri(90, k=-1)
+    for a, form, cause in [
+        (hilbert, "general", "condition number is about"),
+        (wilkinson, "general", "grow so much"),
+        (kahan, "lower", "condition number is about"),
+    ]:
+        write_case(desk, "solve", keys=f"form = '{form}'", a=a, b=a @ np.full(len(a), 1 / 3))
+        assert cause in run_case(desk, status=2).stderr
+    write_case(desk, "solve", a=hilbert[:9, :9], b=hilbert[:9, :9].sum(axis=1))
+    run_case(desk)
+    assert result(desk) == pytest.approx(np.ones(9), abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -319,6 +319,17 @@ def test_trains_beyond_lm71_are_named_in_the_sign_that_it_lacks(desk):
     assert hogging["from_m"] < 32.5 / 2 < hogging["to_m"]
 
 
+def test_a_low_permitted_speed_passes_as_a_case_of_its_own(desk):
+    bridge = beam(22, 25000, 1.4e11, "prestressed", support_stiffness_N_per_m=[8e9, 5e9])
+    traffic = {"trains": "HSLM-A10", "line_speed_kmh": 160}
+    run(desk, bridge, traffic | {"lowest_speed_kmh": 80})
+    from_80 = desk.summary()["permitted_line_speed_kmh"]
+    run(desk, bridge, traffic)
+    permitted = desk.summary()["permitted_line_speed_kmh"]
+    assert permitted < from_80
+    run(desk, bridge, traffic | {"line_speed_kmh": math.floor(permitted)}, "--require-pass")
+
+
 def test_a_line_finds_the_peaks_between_its_speeds_and_gives_the_line_speed(desk):
     (desk.folder / "line.csv").write_text(
         "name,spans_m,mass_kg_per_m,first_frequency_hz,type,line_speed_kmh\n"

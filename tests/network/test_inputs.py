@@ -82,7 +82,25 @@ def test_a_table_is_read_however_it_was_saved(task):
         name[:-4]: {"train_x": name, "train_y": "y.npy"}
         for name in ("x.npy", "plain.csv", "german.csv")
     }
-    assert len(models_from(task, variants, f"--set={DENSE}")) == 1
+    models = models_from(task, variants, f"--set={DENSE}")
+    assert len({model[8 + int.from_bytes(model[:8], "little") :] for model in models}) == 1
+
+
+def test_named_columns_are_matched_by_name_and_large_inputs_are_remarked_on(task):
+    x = np.random.default_rng(1).normal(size=(129, 3)) * [1, 1, 1000]
+    for name, order in ("train", [0, 1, 2]), ("turned", [2, 0, 1]):
+        header = ",".join("abc"[column] for column in order)
+        np.savetxt(task.folder / f"{name}.csv", x[:, order], "%.4f", ",", header=header, comments="")
+    data = "data={train_x='train.csv', train_y='y.npy', test_x='%s.csv'}"
+    assert "its inputs reach" in task.run(DENSE, data % "train").stdout
+    task.run(DENSE, data % "turned", out="turned")
+    later = 'kind = "network"\nmodel = "out/model.safetensors"\ndata.test_x = "turned.csv"'
+    (task.folder / "later.toml").write_text(later)
+    task.run(case="later.toml", out="later")
+    for out in "turned", "later":
+        assert np.array_equal(task.predictions(out), task.predictions())
+    (task.folder / "turned.csv").write_text("c,a,d\n1,2,3\n")
+    assert 'no column "b"' in task.refusal(case="later.toml")
 
 
 def test_faulty_data_are_named(task):
@@ -122,7 +140,7 @@ def test_faulty_data_are_named(task):
         "train_x=with_nan.npy": "example 7, counting from 0, has an entry that is nan",
         "train_x=square.npy": 'set channels = "first" or "last"',
         "train_x=long.idx": "more entries than its header announces",
-        "train_x=table.csv.gz": "unpack it",
+        "train_x=table.csv.gz": "one of table.csv.gz is 3",
         **{
             f"train_x={name}": "cut short"
             for name in files

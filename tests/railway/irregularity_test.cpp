@@ -84,6 +84,17 @@ TEST_CASE("a measured profile passes through its points") {
   }
 }
 
+TEST_CASE("a short dip keeps its depth wherever it lies, and one too short to follow is refused") {
+  const double at = GENERATE(10.01, 10.06, 10.0837, 9.96);
+  const std::vector<double> levels{0, 0, -1e-3, 0, 0};
+  const Profile profile =
+      profile_through(std::vector{-200.0, at, at + 0.04, at + 0.08, 200.0}, levels);
+  const auto [low, high] = std::ranges::minmax(profile.levels(0, profile.cells()));
+  CHECK(high - low == Approx(1e-3).margin(1e-4));  // its corner may be rounded by a tenth
+  CHECK_THROWS_WITH(profile_through(std::vector{-200.0, at, at + 0.001, at + 0.002, 200.0}, levels),
+                    Catch::Matchers::Contains("too short"));
+}
+
 TEST_CASE("a gradient, or a missing point far away, leaves a measured profile as it is") {
   const auto slopes = [](double gradient, int missing) {
     std::vector<double> x;

@@ -2,9 +2,11 @@
 
 import contextlib
 import csv
+import io
 import json
 import re
 import subprocess
+import threading
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -23,19 +25,32 @@ FORMAT = 1
 NAMES = re.compile(r"(.*_)?train|name|chromosome|gene|input|layer|comparison")
 
 
+# Threads take turns at a folder, so that each reads its own results before the next replaces them.
+_turns: dict[Path, threading.Lock] = {}
+
+
 def _column(cells: list[str], are_names: bool) -> NDArray[Any]:
     if not are_names:
         for kind in int, float:
             with contextlib.suppress(ValueError, OverflowError):
                 return np.array([kind(cell or "nan") for cell in cells])
     # The program guards a name that a spreadsheet would take for a formula.
-    return np.array([re.sub(r"^'(?=[-=+@\t\r])", "", cell) for cell in cells], dtype=str)
+    return np.array([re.sub(r"^'(?=[ \n]*[-=+@\t\r])", "", cell) for cell in cells], dtype=str)
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    """Those that the run wrote, if the folder has a record of that."""
+    record = folder / ".viaduct.json"
+    written = json.loads(record.read_bytes())["files"] if record.exists() else None
+    return [
+        path for path in sorted(folder.glob("*.csv")) if written is None or path.name in written
+    ]
 
 
 class Results(Mapping[str, Table]):
     """The tables in a run's folder, by their files' names less ".csv".
 
-    A table holds an array for each column, and is read each time that it is asked for.
+    A table holds an array for each column. It stays this run's when a later one takes the folder.
     """
 
     def __init__(self, folder: str | PathLike[str]) -> None:
@@ -43,13 +58,12 @@ class Results(Mapping[str, Table]):
         self.summary: dict[str, Any] = json.loads((self.folder / "summary.json").read_bytes())
         if self.summary.get("format") != FORMAT:
             raise ValueError(f"{self.folder} holds no results that this viaduct can read")
-        self._files = {path.stem: path for path in sorted(self.folder.glob("*.csv"))}
+        self._files = {path.stem: path.read_bytes() for path in _tables_in(self.folder)}
 
     def __getitem__(self, name: str) -> Table:
         if name not in self:
             raise KeyError(f"no table {name!r}; there are: {', '.join(self)}")
-        with self._files[name].open(newline="", encoding="utf-8") as file:
-            header, *rows = csv.reader(file)
+        header, *rows = csv.reader(io.StringIO(self._files[name].decode(), newline=""))
         names = {*filter(NAMES.fullmatch, header), *(["sample"] if name == "dmr_samples" else [])}
         return {
             key: _column([row[i] for row in rows], key in names) for i, key in enumerate(header)
@@ -84,6 +98,20 @@ def _toml(value: object) -> str:
     raise TypeError(f"a case cannot hold {value!r}")
 
 
+def _call(command: list[str]) -> None:
+    nothing = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=subprocess.PIPE) as job:
+        try:
+            log = job.communicate()[1].decode(errors="replace")
+        except KeyboardInterrupt:
+            job.terminate()
+            job.communicate()  # while it saves its checkpoint
+            raise
+    if job.returncode != 0:
+        reason = re.split(r"(?m)^viaduct: ", log)[-1].strip()
+        raise (ValueError if job.returncode == BAD_INPUT else RuntimeError)(reason)
+
+
 def run(
     case: str | PathLike[str],
     changes: Mapping[str, object] | None = None,
@@ -103,15 +131,6 @@ def run(
         *(f"--set={key}={_toml(value)}" for key, value in (changes or {}).items()),
         *(["--resume"] if resume else []),
     ]
-    nothing = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=subprocess.PIPE) as job:
-        try:
-            log = job.communicate()[1].decode(errors="replace")
-        except KeyboardInterrupt:
-            job.terminate()
-            job.communicate()  # while it saves its checkpoint
-            raise
-    if job.returncode != 0:
-        reason = re.split(r"(?m)^viaduct: ", log)[-1].strip()
-        raise (ValueError if job.returncode == BAD_INPUT else RuntimeError)(reason)
-    return Results(folder)
+    with _turns.setdefault(folder.resolve(), threading.Lock()):
+        _call(command)
+        return Results(folder)

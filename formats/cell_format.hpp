@@ -1,0 +1,19 @@
+// What a workbook's number formats make of a stored number.
+#pragma once
+
+#include <string>
+
+namespace viaduct {
+
+/// The formats that change what a number means. All others only round it.
+enum class CellFormat { plain, percent, date };
+
+/// By the numbers of ECMA-376, part 1, 18.8.30.
+CellFormat built_in_format(int number);
+/// By a code such as "0.0%" or "dd.mm.yyyy".
+CellFormat format_of(std::string_view code);
+
+/// "1.5", "1.5%" or "2024-05-01", with the 15 digits that a spreadsheet shows at most.
+std::string formatted(double value, CellFormat format, bool dates_from_1904);
+
+}  // namespace viaduct

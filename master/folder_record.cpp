@@ -1,0 +1,163 @@
+// Which of a folder's files viaduct wrote. Each run leaves a hidden JSON file that lists them.
+#include "master/folder_record.hpp"
+
+#include <fstream>
+
+#include "reports/summary_parts.hpp"
+
+namespace viaduct {
+
+namespace fs = std::filesystem;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileStamp, bytes, written_ns)
+
+namespace {
+
+constexpr std::string_view record_name = ".viaduct.json", summary_name = "summary.json";
+constexpr std::array<std::string_view, std::variant_size_v<Case>> case_kinds{
+    "bridge", "line", "matrix", "network", "wavelet", "dmr"};
+
+struct FolderRecord {
+  int format = 1;
+  std::string case_file, kind;  ///< the first from the folder, so that both may be moved together
+  std::map<std::string, FileStamp> files;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FolderRecord, format, case_file, kind, files)
+
+/// All that a kind of case may write, with the summary last.
+std::vector<std::string_view> files_of_kind(std::string_view kind) {
+  static const std::map<std::string_view, std::vector<std::string_view>> all{
+      {"bridge",
+       {"crossings.csv", "samples.csv", "envelope.csv", "effects.csv", "along_deck.csv",
+        "resonances.csv", "history.csv", "modes.csv", "shapes.csv", "shapes_2.csv", "profile.csv",
+        "failures.csv", "reliability.csv", "sensitivity.csv", "remedies.csv", "report.html"}},
+      {"line", {"ranking.csv", "report.html"}},
+      {"matrix", {"result.npy", "pivots.npy"}},
+      {"network",
+       {"model.safetensors", "predictions.npy", "history.csv", "confusion.csv", "timings.csv",
+        "report.html"}},
+      {"wavelet", {"result.npy", "details.npy"}},
+      {"dmr", {"dmrs.csv", "dmr_samples.csv", "dmrs.bed", "difference.bedGraph", "report.html"}}};
+  const auto own = all.find(kind);
+  if (own == all.end()) return {};
+  std::vector<std::string_view> names = own->second;
+  names.push_back(summary_name);
+  return names;
+}
+
+/// Less those that this case has no use for, or writes only if something fails.
+std::vector<std::string_view> expected_files(const Case& input) {
+  std::vector<std::string_view> names = files_of_kind(case_kinds.at(input.index()));
+  const auto keep_if = [&](bool is_written, std::string_view name) {
+    if (!is_written) std::erase(names, name);
+  };
+  if (const auto* bridge = std::get_if<BridgeCase>(&input)) {
+    const Study& study = bridge->study;
+    keep_if(bridge->rows.crossings, "crossings.csv");
+    keep_if(bridge->rows.samples, "samples.csv");
+    keep_if(study.layout.tracks > 1, "shapes_2.csv");
+    keep_if(study.way.irregularity.has_value(), "profile.csv");
+    keep_if(false, "failures.csv");
+    keep_if(study.is_random(), "reliability.csv");
+    keep_if(study.inquiry.sensitivity_samples > 0, "sensitivity.csv");
+    keep_if(!study.inquiry.remedies.empty(), "remedies.csv");
+  } else if (const auto* network = std::get_if<NetworkCase>(&input)) {
+    keep_if(network->lesson.count(Split::training) > 0, "model.safetensors");
+  }
+  return names;
+}
+
+bool is_present(const fs::path& path) {
+  std::error_code ignored;
+  return exists(symlink_status(path, ignored));
+}
+
+/// Version 0.1 kept no record. It wrote the summary last, and left no other file of a result's
+/// name.
+FolderRecord record_by_summary(const fs::path& folder) {
+  const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_name), nullptr, false);
+  FolderRecord record;
+  if (!summary.contains("fingerprint") || !summary.contains("kind") || !summary["kind"].is_string())
+    return record;
+  for (const std::string_view name : files_of_kind(summary["kind"].get<std::string>())) {
+    const FileStamp stamp = FileStamp::of(folder / name);
+    if (is_present(folder / name) &&
+        stamp.written_ns <= FileStamp::of(folder / summary_name).written_ns)
+      record.files.emplace(name, stamp);
+  }
+  return record;
+}
+
+FolderRecord record_in(const fs::path& folder) try {
+  auto record = nlohmann::json::parse(std::ifstream(folder / record_name)).get<FolderRecord>();
+  std::erase_if(record.files, [&](const auto& file) {
+    return std::ranges::count(result_files, file.first) == 0 || !is_present(folder / file.first);
+  });
+  return record;
+} catch (const nlohmann::json::exception&) {
+  return record_by_summary(folder);
+}
+
+/// The summary goes first, so that it never stands beside only some of its files.
+fs::path move_aside(const fs::path& folder, std::vector<std::string> names) {
+  fs::path aside;
+  for (int number = 1; aside.empty() || is_present(aside); ++number)
+    aside = folder / fmt::format("earlier-{}", number);
+  create_directory(aside);
+  std::ranges::stable_partition(names,
+                                [](const std::string& name) { return name == summary_name; });
+  for (const std::string& name : names) rename(folder / name, aside / name);
+  return aside;
+}
+
+}  // namespace
+
+void protect_namesakes(const Case& input, const fs::path& folder) {
+  const FolderRecord record = record_in(folder);
+  for (const std::string_view name : expected_files(input)) {
+    if (!is_present(folder / name) || record.files.contains(std::string(name))) continue;
+    throw InputError(
+        "the results would replace {}, which no run wrote; move it, or choose another --out",
+        (folder / name).string());
+  }
+}
+
+std::optional<std::string> commit_results(const Case& input, OutputFolder& folder,
+                                          Outlasts outlasts) {
+  const fs::path& path = folder.path();
+  const FolderRecord before = record_in(path);
+  FolderRecord record{
+      .case_file = printable(proximate(source_of(input).files.front(), path).string()),
+      .kind = std::string(case_kinds.at(input.index())),
+      .files = {}};
+  const bool is_same_case = before.case_file == record.case_file && before.kind == record.kind;
+  folder.close_tables();
+  std::vector<std::string_view> names{record_name};
+  std::vector<std::string> in_the_way;
+  for (const std::string_view name : result_files) {
+    const bool is_new = is_present(folder.staged(name));
+    const auto recorded = before.files.find(std::string(name));
+    const bool is_recorded = recorded != before.files.end();
+    if (is_new) record.files.emplace(name, FileStamp::of(folder.staged(name)));
+    if (!is_new && !is_recorded) continue;
+    names.push_back(name);
+    if (is_present(path / name) &&
+        !(is_same_case && is_recorded && recorded->second == FileStamp::of(path / name)))
+      in_the_way.emplace_back(name);
+  }
+  folder.write(
+      record_name,
+      nlohmann::json(record).dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  std::optional<std::string> notice;
+  if (!in_the_way.empty()) {
+    notice = fmt::format("{} to {}",
+                         is_same_case || before.files.empty()
+                             ? fmt::format("{}, which no run left so,", fmt::join(in_the_way, ", "))
+                             : "the earlier results, which are another case's,",
+                         move_aside(path, in_the_way).string());
+  }
+  folder.commit(names, outlasts);
+  return notice;
+}
+
+}  // namespace viaduct

@@ -1,0 +1,17 @@
+// Which of a folder's files viaduct wrote, and for which case. No others are replaced or removed.
+#pragma once
+
+#include "cases/case.hpp"
+#include "formats/output_folder.hpp"
+
+namespace viaduct {
+
+/// Throws an InputError if the case would write a file that the folder has, and no run wrote.
+void protect_namesakes(const Case& input, const std::filesystem::path& folder);
+
+/// Puts the new results in place of those of the same case file and kind. Those of another, and any
+/// file in the way that is not as a run left it, go to a subfolder. Says so, if any did.
+std::optional<std::string> commit_results(const Case& input, OutputFolder& folder,
+                                          Outlasts outlasts);
+
+}  // namespace viaduct

@@ -1,0 +1,20 @@
+// How long a study will take, from running a small part of it.
+#pragma once
+
+#include <span>
+
+#include "simulation/deck.hpp"
+
+namespace viaduct {
+
+/// Seconds of one core of this machine.
+struct StudyTime {
+  double samples = 0;  ///< with the mean bridge
+  double trial = 0;    ///< each of those that follow them
+};
+
+/// It takes a second or so. `mean` has its effects, and `given` holds the rows of any file of
+/// samples.
+StudyTime time_study(const Study& study, const Dynamics& mean, std::span<const double> given = {});
+
+}  // namespace viaduct
