@@ -111,7 +111,7 @@ void read_limits(const CaseTable& root, Study& study) {
   if (const auto value = table.find("determinant_length_m"))
     study.limits.determinant_length = value->number_within(0.1, 2000);
   if (const auto value = table.find("lm71_alpha"))
-    study.limits.lm71_factor = value->number_within(0, 10);
+    study.limits.lm71_factor = value->number_within(1e-3, 10);
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {

@@ -2,6 +2,7 @@
 #include "cases/columns.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
 #include "base/names.hpp"
@@ -21,6 +22,14 @@ constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
                                             {"damping_percent", "damp", ""},
                                             {"line_speed_kmh", "speed", "km/h"}});
 
+/// "Span 2", "L2", or a cell with no heading that follows the span.
+bool is_further_span(const TableReader& table, std::size_t column) {
+  const std::string name = folded(split_brackets(table.heading(column)).first);
+  if (table.heading(column).empty()) return column > 0 && table.column("spans_m") == column - 1;
+  const std::string_view word = std::string_view(name).substr(0, name.find_first_of("0123456789"));
+  return word.size() < name.size() && (word == "span" || word == "l" || word == "spanlength");
+}
+
 }  // namespace
 
 Column column_of_key(std::string_view key) {
@@ -34,6 +43,8 @@ Column column_of_key(std::string_view key) {
        {"natural frequency", "fundamental frequency", "frequency", "f1", "n0"}},
       {"damping_percent", {"damping ratio", "zeta", "ζ", "xi", "ξ"}},
       {"line_speed_kmh", {"maximum speed", "max speed", "vmax", "speed", "v"}},
+      {"acceleration_ms2", {"acceleration limit"}},
+      {"twist_mm", {"twist limit"}},
       {"skew_deg", {"skew angle"}},
       {"overhangs_m", {"overhang"}},
       {"track_offsets_m", {"track offset"}},
@@ -48,6 +59,7 @@ std::optional<std::string> likely_key(const TableReader& table, std::size_t colu
     return near->key;
   const std::string& heading = table.heading(column);
   const auto unit = parse_unit(split_brackets(heading).second);
+  if (is_further_span(table, column)) return "spans_m";
   for (const auto& [key, word, own_unit, rival] : clues) {
     const auto own = parse_unit(own_unit);
     const bool fits =
@@ -55,6 +67,17 @@ std::optional<std::string> likely_key(const TableReader& table, std::size_t colu
     if (fits && !table.column(key) && !table.column(rival)) return std::string(key);
   }
   return std::nullopt;
+}
+
+void refuse_result_as_limit(const TableReader& table, std::size_t column, Property property) {
+  const std::string& heading = table.heading(column);
+  const PropertyKey& key = key_of(property);
+  if (key.table != "limits" || boost::iequals(heading, key.name) ||
+      boost::icontains(heading, "limit"))
+    return;
+  throw InputError(
+      "{}: {} may be a result or a limit; remove the column, or name it {} if it is the limit",
+      table.place(), quote(heading), key.name);
 }
 
 }  // namespace viaduct

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/table_reader.hpp"
+#include "railway/property.hpp"
 
 namespace viaduct {
 
@@ -10,5 +11,9 @@ Column column_of_key(std::string_view key);
 
 /// The key that an ignored column seems to hold under another name, unless a column has it already.
 std::optional<std::string> likely_key(const TableReader& table, std::size_t column);
+
+/// A heading such as "Acceleration [m/s²]" is more likely an earlier result than a limit, and would
+/// let its bridge pass. So a limit's column has the key as its heading, or says "limit".
+void refuse_result_as_limit(const TableReader& table, std::size_t column, Property property);
 
 }  // namespace viaduct

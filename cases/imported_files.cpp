@@ -9,6 +9,7 @@
 #include "cases/imported_matrices.hpp"
 #include "decks/limits.hpp"
 
+#include "railway/rounded_rows.hpp"
 #include "simulation/deck.hpp"
 #include "simulation/scope.hpp"
 
@@ -53,8 +54,8 @@ void check_shapes(const ImportedFiles& files, const ModalModel& model) {
 }
 
 std::optional<std::string> too_few_rows(const ImportedFiles& files, const ModalModel& model) {
-  const Curves& shapes = model.tracks.front().shapes;
-  const double spacing = model.track_length() / static_cast<double>(shapes.pieces());
+  const double spacing =
+      model.track_length() / static_cast<double>(files.tables.front().x.size() - 1);
   if (3 * spacing < model.resolution.half_wave) return std::nullopt;
   return fmt::format(
       "the rows of {} are {:.2g} m apart, which is too coarse for the highest mode; export more",
@@ -103,7 +104,7 @@ Track track_of(const TrackTable& table, std::span<const ListedMode> modes) {
       for (std::size_t mode = 0; mode < modes.size(); ++mode)
         values.push_back(line[row * table.columns() + mode] / std::sqrt(modes[mode].modal_mass));
     }
-    const Knots knots = find_knots(table.x, values);
+    const Knots knots = without_noise(find_knots(table.x, values), values);
     const bool is_centre = &line == table.lines.data();
     if (is_centre) track.joints = knots.joints();
     (is_centre ? track.shapes : track.sleeper_ends.emplace_back()) = interpolate(knots, values);

@@ -54,9 +54,31 @@ void remove_supports(const ImportedFiles& files, SparseMatrix& stiffness, Sparse
   }
 }
 
+/// A rigid shift takes no force, so in an exact matrix a deflection's terms with its like add up to
+/// zero. Where the first mode is largest, its like are the unknowns that move about as much.
+bool shifts_freely(const SparseMatrix& stiffness, std::span<const double> shape,
+                   const TrackNodes& track) {
+  const auto size = [&](int row) { return row < 0 ? 0 : std::abs(shape[row]); };
+  const double largest = size(std::ranges::max(track.unknowns, {}, size));
+  std::vector<double> sums(stiffness.order);
+  std::vector<double> diagonal(stiffness.order);
+  for (std::size_t i = 0; i < stiffness.values.size(); ++i) {
+    const int row = stiffness.rows[i];
+    const int column = stiffness.columns[i];
+    if (std::abs(shape[row] - shape[column]) > 0.25 * size(row)) continue;
+    sums[row] += stiffness.values[i];
+    (row == column ? diagonal : sums)[column] += stiffness.values[i];
+  }
+  return std::ranges::all_of(track.unknowns, [&](int row) {
+    return size(row) <= 0.8 * largest || std::abs(sums[row]) <= 1e-13 * diagonal[row];
+  });
+}
+
 /// The other modes are stiffer, and so lose less.
-void check_digits(const std::filesystem::path& file, const PrintedMatrix& stiffness,
-                  const Eigenmodes& first) {
+void check_digits(const std::filesystem::path& file, PrintedMatrix& stiffness,
+                  const Eigenmodes& first, const TrackNodes& track) {
+  if (stiffness.is_padded && shifts_freely(stiffness.matrix, first.vector(0), track))
+    stiffness.digits = PrintedMatrix().digits;
   const double share = rounding_share(stiffness.matrix, first, stiffness.rounding());
   if (share < most_rounding_share) return;
   throw InputError(
@@ -94,7 +116,7 @@ ImportedMatrices::ImportedMatrices(const ImportedFiles& files, bool keeps_full) 
         "in N, m and kg, and check that stiffness and mass are not exchanged",
         files.stiffness.string());
   }
-  check_digits(files.stiffness, stiffness, first);
+  check_digits(files.stiffness, stiffness, first, tracks.front());
 }
 
 }  // namespace viaduct

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <future>
 #include <map>
 
@@ -24,6 +25,7 @@ constexpr std::size_t most_bridges = 20'000;
 struct Key {
   std::string_view table, name;
   bool is_text = false;
+  std::optional<Property> property{};
 };
 
 /// A section's width_m and a plate's have one column, which the row's model tells apart.
@@ -34,7 +36,8 @@ std::vector<Key> line_keys() {
                         {"traffic", "maintenance", true},  {"analysis", "modes"}};
   for (const PropertyKey& key : property_keys) {
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
-      keys.push_back({key.table, key.name});
+      keys.push_back(
+          {key.table, key.name, false, static_cast<Property>(&key - property_keys.data())});
     }
   }
   return keys;
@@ -109,7 +112,8 @@ class LineTable {
  public:
   LineTable(const TableFile& file, const toml::table& given)
       : table_(file, line_schema()),
-        plates_by_default_(folded(in_bridge(given, "model").value_or("")) == "plate") {
+        plates_by_default_(folded(in_bridge(given, "model").value_or("")) == "plate"),
+        has_own_deck_(in_bridge(given, "spans_m")) {
     const bool has_sections = plates_by_default_ || in_bridge(given, "section") ||
                               table_.column("shape") || table_.column("model");
 
@@ -135,6 +139,11 @@ class LineTable {
         line.warnings.push_back(fmt::format("{}: {} is also the name at {}", table_.place(),
                                             quote(name), first->second));
       rows.push_back({std::move(name), table_.place(), row_text()});
+      if (rows.back().toml.empty() && !columns_.empty() && !has_own_deck_) {
+        throw InputError(
+            "{}: {} has no values; fill them in or, if it is a title or a remark, start it with #",
+            table_.place(), quote(rows.back().name));
+      }
     }
     if (rows.empty()) throw InputError("{}: no bridges follow the header", table_.place());
     line.note(table_);
@@ -156,6 +165,7 @@ class LineTable {
     if (folded(heading) == "spans" && table_.layout().known[column]->unit.empty())
       throw InputError("{}: {} may be the spans' lengths or their number; name the lengths spans_m",
                        table_.place(), quote(heading));
+    if (key.property) refuse_result_as_limit(table_, column, *key.property);
     columns_.emplace_back(key, column);
   }
 
@@ -164,6 +174,12 @@ class LineTable {
   void refuse_misspelt_columns() const {
     for (const auto& [column, key] : suspects_) {
       if (!table_.holds_number(column)) continue;
+      if (key == "spans_m" && table_.column(key)) {
+        throw InputError(
+            "{}: column {} seems to hold a further span; write all of a bridge's spans in one "
+            "cell, as 22+30+22",
+            table_.place(), column + 1);
+      }
       throw InputError(
           "{}: the column {} holds a number, but is no key; did you mean \"{}\"? If not, remove it",
           table_.place(), quote(table_.heading(column)), key);
@@ -175,13 +191,16 @@ class LineTable {
     const bool is_plate = model && !table_.text(*model).empty()
                               ? folded(table_.text(*model)) == "plate"
                               : plates_by_default_;
+    const auto damping = table_.column("damping_percent");
+    const bool has_damping =
+        damping && !table_.text(*damping).empty();  // which the type stands for
     std::ostringstream text;
     for (const auto& [key, column] : columns_) {
       const std::string_view cell = table_.text(column);
-      if (cell.empty()) continue;
+      if (cell.empty() || (key.name == "type" && has_damping)) continue;
       text << (is_plate && key.name == "width_m" ? "bridge" : key.table) << '.' << key.name << '=';
       if (key.is_text || folded(cell) == "rigid") {
-        text << toml::value(std::string(cell));
+        text << toml::value(boost::ierase_last_copy(std::string(cell), " concrete"));
       } else if (const std::vector<double> values = table_.numbers(column); values.size() == 1) {
         text << fmt::format("{}", values.front());
       } else {
@@ -193,7 +212,7 @@ class LineTable {
   }
 
   TableReader table_;
-  bool plates_by_default_;
+  bool plates_by_default_, has_own_deck_;  // by the case
   std::vector<std::pair<Key, std::size_t>> columns_;
   std::vector<std::pair<std::size_t, std::string>>
       suspects_;  // ignored columns, and their likely keys

@@ -34,7 +34,7 @@ TableSchema sample_schema(const Study& study, const std::set<Parameter>& paramet
     column.is_telling = true;
   }
   schema.columns.push_back(
-      {"sample", {"eval_id", "run", "no", "nr", "id", "index", "row"}, as_written});
+      {"sample", {"eval_id", "run", "no", "nr", "id", "index", "row"}, Column::Holds::serial});
   if (!parameters.contains(Property::first_frequency))
     schema.columns.push_back({std::string(key_of(Property::first_frequency).name), {}, as_written});
   for (const std::string_view result : sample_result_columns)
@@ -72,6 +72,7 @@ GivenSamples read_sample_file(const TableFile& file, const Study& study, std::in
   for (const Parameter parameter : parameters) {
     const auto column = table.column(study.name_of(parameter));
     if (!column || (parameter == Property::first_frequency && frequency_is_result)) continue;
+    refuse_result_as_limit(table, *column, parameter.property);
     samples.parameters.push_back(parameter);
     columns.push_back(*column);
   }

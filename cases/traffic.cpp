@@ -126,8 +126,8 @@ Train read_regular(const CaseValue& value) {
                                        "wheelbase_m", "bogie_centres_m"});
   RegularTrain regular;
   regular.coaches = static_cast<int>(table.at("coaches", "16").integer(1, most_axles / 4));
-  regular.coach_length = table.at("coach_length_m", "18.7").number_within(0, 100);
-  regular.axle_load = 1000 * table.at("axle_load_kN", "170").number_within(0, heaviest_axle_kn);
+  regular.coach_length = table.at("coach_length_m", "18.7").number_within(0.1, 100);
+  regular.axle_load = 1000 * table.at("axle_load_kN", "170").number_within(1e-3, heaviest_axle_kn);
   double room = regular.coach_length;
   if (const auto centres = table.find("bogie_centres_m")) {
     regular.bogie_centres = centres->number_within(0, room);
@@ -222,7 +222,7 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   study.origins.trains = trains.place();
   std::ranges::copy_if(result.trains, std::back_inserter(study.trains), &Train::rides);
   if (const auto spacing = traffic.find("sleeper_spacing_m")) {
-    study.sleeper_spacing = spacing->number_within(0, 2);
+    study.sleeper_spacing = spacing->number_within(0.01, 2);
     if (std::ranges::all_of(result.trains, &Train::rides))
       spacing->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }

@@ -17,7 +17,7 @@ TableSchema train_schema() {
                        {"axle load", "axle weight", "loads", "force", "weight", "P", "Q"},
                        Column::Holds::quantity,
                        true},
-                      {"axle", {"axle no", "axle number", "no", "nr"}, Column::Holds::number}},
+                      {"axle", {"axle no", "axle number", "no", "nr"}, Column::Holds::serial}},
           .usual_headings = {"position", "load"}};
 }
 
@@ -25,17 +25,39 @@ struct AxleRow {
   std::string place;
   double distance = 0;  ///< its position, or a spacing
   double load_kn = 0;
+  std::optional<double> spacing{};  ///< that is given beside a position
 };
 
-double load_in(TableReader& table, std::size_t column) {
-  const double load = table.number(column);
-  if (load <= 0)
-    throw InputError("{}: load_kN is {:g}; write a downward load as a positive number",
-                     table.place(), load);
-  if (load > heaviest_axle_kn)
-    throw InputError("{}: load_kN is {:g}, which looks like newtons; give the column its true unit",
-                     table.place(), load);
-  return load;
+void check_loads(std::span<const AxleRow> axles) {
+  double above = 0;
+  for (std::size_t i = 0; const auto& [place, distance, load, spacing] : axles) {
+    if (load <= 0)
+      throw InputError("{}: load_kN is {:g}; write a downward load as a positive number", place,
+                       load);
+    if (++i == axles.size() && i > 3 && std::abs(load - above) < 1e-3 * load)
+      throw InputError("{}: load_kN is {:g}, the sum of those above; remove a row of totals", place,
+                       load);
+    if (load > heaviest_axle_kn)
+      throw InputError(
+          "{}: load_kN is {:g}, which looks like newtons; give the column its true unit", place,
+          load);
+    above += load;
+  }
+}
+
+/// A table that gives both must mean the same by them, whichever way its spacings lead.
+void check_spacings(std::span<const AxleRow> axles) {
+  const auto first_misfit = [&](bool lead_to_next) {
+    return std::ranges::adjacent_find(axles, [=](const AxleRow& front, const AxleRow& back) {
+      const std::optional<double> spacing = (lead_to_next ? front : back).spacing;
+      return spacing && std::abs(back.distance - front.distance - *spacing) > 0.02;
+    });
+  };
+  const auto misfit = std::max(first_misfit(false), first_misfit(true));
+  if (misfit == axles.end()) return;
+  throw InputError(
+      "{}: position_m and spacing_m do not agree; correct one of the two columns, or remove it",
+      misfit[1].place);
 }
 
 /// A spacing leads from the axle before or to the next. The one that is 0 or empty tells which.
@@ -45,6 +67,13 @@ void add_up_spacings(std::vector<AxleRow>& axles) {
     throw InputError(
         "{}: spacing_m may lead from the axle before or to the next; write 0 for the first axle or "
         "for the last",
+        axles.front().place);
+  }
+  if (axles.size() > 4 &&
+      std::ranges::adjacent_find(axles, std::greater_equal(), &AxleRow::distance) == axles.end()) {
+    throw InputError(
+        "{}: spacing_m rises from each axle to the next, as positions do; name the column "
+        "position_m",
         axles.front().place);
   }
   double position = 0;
@@ -63,7 +92,7 @@ void add_up_spacings(std::vector<AxleRow>& axles) {
 std::vector<AxleRow> read_axles(TableReader& table) {
   const auto spacing = table.column("spacing_m");
   const bool by_spacings = spacing && !table.column("position_m");
-  if (spacing && !by_spacings) table.ignore(*spacing);
+
   const std::size_t distance = by_spacings ? *spacing : table.required_column("position_m", need);
   const std::size_t load = table.required_column("load_kN", need);
   std::vector<AxleRow> axles;
@@ -72,10 +101,13 @@ std::vector<AxleRow> read_axles(TableReader& table) {
       throw InputError("{}: a train has at most {} axles", table.place(), most_axles);
     axles.push_back({table.place(),
                      by_spacings && table.text(distance).empty() ? 0 : table.number(distance),
-                     load_in(table, load)});
+                     table.number(load)});
+    if (spacing && !by_spacings && table.holds_number(*spacing))
+      axles.back().spacing = table.number(*spacing);
   }
   if (axles.empty()) throw InputError("{}: no axles follow the header", table.place());
-  if (by_spacings) add_up_spacings(axles);
+  check_loads(axles);
+  by_spacings ? add_up_spacings(axles) : check_spacings(axles);
   return axles;
 }
 
@@ -83,7 +115,7 @@ Train train_in(const TableFile& file, CaseSource& source) {
   TableReader table(file, train_schema());
   const std::vector<AxleRow> axles = read_axles(table);
   Train train{file.sheet.value_or(unpacked_name(file.path).stem()), {}, {}};
-  for (const auto& [place, written, load_kn] : axles) {
+  for (const auto& [place, written, load_kn, spacing] : axles) {
     const double position = written - axles.front().distance;
     if (!train.loads.empty() && position <= train.length()) {
       throw InputError(

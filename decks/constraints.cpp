@@ -130,11 +130,14 @@ std::vector<int> eliminate_constraints(SparseMatrix& stiffness, SparseMatrix& ma
   const RowContents k(stiffness);
   const RowContents m(mass);
   const std::set<int> track(on_track.begin(), on_track.end());
+  // Only a track with no beam under it is a row of masses on springs.
+  const bool has_beam =
+      std::ranges::any_of(track, [&](int row) { return row >= 0 && k.is_coupled[row]; });
   Elimination elimination(on_track);
   for (int row = 0; row < stiffness.order; ++row) {
     const bool is_alone =
-        !m.is_coupled[row] &&
-        (!track.contains(row) || (k.diagonal[row] > 0 && k.diagonal[row] < softest_spring));
+        !m.is_coupled[row] && (has_beam || !track.contains(row) ||
+                               (k.diagonal[row] > 0 && k.diagonal[row] < softest_spring));
     if (!k.is_coupled[row] && (k.diagonal[row] == 1 || is_alone)) elimination.hold(row);
   }
   for (const auto& [multiplier, sum] : constraints_in(stiffness, k, m)) {

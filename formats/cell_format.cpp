@@ -6,13 +6,30 @@
 #include <algorithm>
 #include <chrono>
 
+#include "formats/units.hpp"
+
 namespace viaduct {
+namespace {
+
+using enum CellFormat::Kind;
+
+/// A comma after the last digit shows thousands, and the unit is then not that of the stored value.
+std::string unit_after_digits(std::string_view code) {
+  code = code.substr(0, code.find(';'));
+  const std::size_t digit = code.substr(0, code.find('"')).find_last_of("0#?l");  // or "General"
+  if (digit == std::string_view::npos || code.substr(digit + 1).starts_with(',')) return {};
+  std::string shown(code.substr(digit + 1));
+  std::erase_if(shown, [](char sign) { return sign == '"' || sign == '\\'; });
+  shown.erase(0, shown.find_first_not_of(' '));
+  return shown != "-" && parse_unit(shown) ? shown : "";
+}
+
+}  // namespace
 
 CellFormat built_in_format(int number) {
   const auto within = [=](int first, int last) { return number >= first && number <= last; };
-  if (within(9, 10)) return CellFormat::percent;
-  return within(14, 22) || within(27, 36) || within(45, 47) || within(50, 58) ? CellFormat::date
-                                                                              : CellFormat::plain;
+  if (within(9, 10)) return {percent};
+  return {within(14, 22) || within(27, 36) || within(45, 47) || within(50, 58) ? date : plain};
 }
 
 // Text in quotes or brackets, and a letter after \, _ or *, is only shown.
@@ -20,18 +37,19 @@ CellFormat format_of(std::string_view code) {
   for (std::size_t at = 0; at < code.size(); ++at) {
     const char sign = code[at];
     const auto is_among = [=](std::string_view some) { return some.find(sign) != some.npos; };
-    if (sign == '%') return CellFormat::percent;
-    if (is_among("dmyhsDMYHS")) return CellFormat::date;
+    if (sign == '%') return {percent};
+    if (is_among("dmyhsDMYHS")) return {date};
     if (is_among("\\_*")) ++at;
     if (is_among("\"[")) at = std::min(code.find(sign == '[' ? ']' : '"', at + 1), code.size());
   }
-  return CellFormat::plain;
+  return {plain, unit_after_digits(code)};
 }
 
-std::string formatted(double value, CellFormat format, bool dates_from_1904) {
+std::string formatted(double value, const CellFormat& format, bool dates_from_1904) {
   using namespace std::chrono;
-  if (format == CellFormat::plain) return fmt::format("{:.15g}", value);
-  if (format == CellFormat::percent) return fmt::format("{:.15g}%", 100 * value);
+  if (format.kind == plain)
+    return fmt::format("{:.15g}{}{}", value, format.unit.empty() ? "" : " ", format.unit);
+  if (format.kind == percent) return fmt::format("{:.15g}%", 100 * value);
   constexpr double last_day = 2'958'465;  // of the year 9999
   const sys_days origin = dates_from_1904 ? 1904y / January / 1 : 1899y / December / 30;
   const year_month_day date = origin + days(static_cast<int>(std::clamp(value, 0.0, last_day)));

@@ -5,15 +5,20 @@
 
 namespace viaduct {
 
-/// The formats that change what a number means. All others only round it.
-enum class CellFormat { plain, percent, date };
+/// What a format adds to a number's meaning. Most only round it.
+struct CellFormat {
+  enum class Kind { plain, percent, date };
+
+  Kind kind = Kind::plain;
+  std::string unit{};  ///< that is shown after a plain number
+};
 
 /// By the numbers of ECMA-376, part 1, 18.8.30.
 CellFormat built_in_format(int number);
-/// By a code such as "0.0%" or "dd.mm.yyyy".
+/// By a code such as 0.0%, 0.0 "kN" or dd.mm.yyyy.
 CellFormat format_of(std::string_view code);
 
-/// "1.5", "1.5%" or "2024-05-01", with the 15 digits that a spreadsheet shows at most.
-std::string formatted(double value, CellFormat format, bool dates_from_1904);
+/// "1.5", "1.5 kN", "1.5%" or "2024-05-01", with the 15 digits that a spreadsheet shows at most.
+std::string formatted(double value, const CellFormat& format, bool dates_from_1904);
 
 }  // namespace viaduct

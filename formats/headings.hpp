@@ -15,6 +15,7 @@ struct Column {
   enum class Holds {
     quantity,  ///< which is converted to the key's unit
     number,    ///< which is taken as it is written
+    serial,    ///< which only counts the rows
     text
   };
 

@@ -80,26 +80,28 @@ int shortest_digits(double value) {
 
 /// Rounding leaves most values with all their digits, while exact ones such as 1.2e11 have few.
 /// Single precision shows in values that are long, and yet floats.
-int rounded_digits(const MarketEntries& given) {
-  constexpr std::size_t most_sampled = 1000;
-  constexpr int of_a_float = 8, exact = 17;
+void find_digits(const MarketEntries& given, PrintedMatrix& printed) {
+  constexpr std::size_t most_sampled = 20'000;
+  constexpr int of_a_float = 8, of_a_double = 15;
   std::set<double> sizes;
-  for (std::size_t i = 0; i < given.entries.size();
-       i += 1 + given.entries.size() / (20 * most_sampled))
+  for (std::size_t i = 0; i < given.entries.size(); i += 1 + given.entries.size() / most_sampled)
     sizes.insert(std::abs(given.entries[i].value));
   sizes.erase(1);  // of the supports
-  const auto share_with = [&](int digits) {
-    return static_cast<double>(std::ranges::count_if(
-               sizes, [=](double size) { return shortest_digits(size) >= digits; })) /
-           static_cast<double>(sizes.size());
-  };
+  if (sizes.empty()) return;
+  std::vector<int> digits(sizes.size());
+  std::ranges::transform(sizes, digits.begin(), shortest_digits);
+  std::ranges::sort(digits);
+  const int usual = digits[digits.size() / 2];
   const auto is_float = [](double size) { return size < 1e38 && size == static_cast<float>(size); };
-  if (given.digits > of_a_float + 1 && std::ranges::all_of(sizes, is_float) &&
-      share_with(of_a_float + 2) >= 0.5)
-    return of_a_float;
-  const int least = given.keeps_zeros ? given.digits - 1 : given.digits;
-  const bool is_rounded = given.digits > (given.keeps_zeros ? 2 : 3) && share_with(least) >= 0.5;
-  return is_rounded ? std::min(given.digits, exact) : exact;
+  if (usual > of_a_float + 1 && std::ranges::all_of(sizes, is_float)) {
+    printed.digits = of_a_float;
+  } else if (given.digits > (given.keeps_zeros ? 2 : 3) &&
+             usual >= given.digits - (given.keeps_zeros ? 1 : 0)) {
+    printed.digits = std::min(given.digits, printed.digits);
+  } else if (usual > 2 && usual < of_a_double) {
+    printed.digits = usual;
+    printed.is_padded = true;
+  }
 }
 
 }  // namespace
@@ -131,7 +133,9 @@ PrintedMatrix read_symmetric_matrix(const std::filesystem::path& file) {
   for (const auto [row, column, below, above] : entries) {
     matrix.add(row, column, mirrored || row == column ? below + above : (below + above) / 2);
   }
-  return {std::move(matrix), rounded_digits(given)};
+  PrintedMatrix printed{std::move(matrix)};
+  find_digits(given, printed);
+  return printed;
 }
 
 // Some programs write both triangles under a symmetric banner. They must then agree.

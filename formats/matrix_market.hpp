@@ -12,7 +12,8 @@ namespace viaduct {
 /// A matrix, and how closely its file gives it.
 struct PrintedMatrix {
   SparseMatrix matrix;
-  int digits = 17;  ///< to which its entries have been rounded; 17 if they seem exact
+  int digits = 17;         ///< to which its entries have been rounded; 17 if they seem exact
+  bool is_padded = false;  ///< it prints more digits than those, so they may be exact after all
 
   /// The relative error of an entry that starts with a 2 or 3, which is the middle of their range.
   [[nodiscard]] double rounding() const { return std::max(2 * std::pow(10.0, -digits), 0x1p-53); }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "formats/headings.hpp"
 #include "formats/matrix_file.hpp"
 #include "formats/number.hpp"
 
@@ -17,6 +18,23 @@ bool is_remark(const Row& row) {
   const std::string& first = row.cells.front();
   return first.starts_with('%') ||
          (first.starts_with('#') && !first.ends_with('!') && first != "#NAME?" && first != "#N/A");
+}
+
+bool are_units(const Row& row) {
+  return std::ranges::all_of(row.cells, [](const std::string& cell) {
+    const auto [before, inside] = split_brackets(cell);
+    return cell.empty() || parse_unit(before.empty() ? inside : cell);
+  });
+}
+
+/// Such as "5 kN" or "=A1", which is a value that cannot be read, and no name.
+bool starts_as_a_value(const std::string& cell) { return cell.find_first_of("0123456789+-=") == 0; }
+
+/// A sheet's number, without the unit that its format shows.
+void drop_shown_units(Row& row) {
+  for (std::size_t i = 0; i < row.is_stored.size(); ++i) {
+    if (row.is_stored[i]) row.cells[i].erase(std::min(row.cells[i].find(' '), row.cells[i].size()));
+  }
 }
 
 /// Whether the cells from that one on are 0, 1, 2 and so on, as pandas names columns.
@@ -56,8 +74,10 @@ class MatrixRows {
         second_ = std::move(second);
         break;
       }
-      labelled_ = first_->cells.front().empty();
-      names_ = std::move(first_->cells);
+      if (first_->cells.size() != names_.size() || !are_units(*first_)) {
+        labelled_ = first_->cells.front().empty();
+        names_ = std::move(first_->cells);
+      }
       first_ = std::move(second);
     }
     // R numbers its rows in a column that its header leaves out.
@@ -68,7 +88,8 @@ class MatrixRows {
   }
 
   [[nodiscard]] bool is_empty() const { return !first_; }
-  /// Those in the last row above the numbers, without the corner of a table with labels.
+  /// Those in the last row above the numbers or their units, without the corner of a table with
+  /// labels.
   [[nodiscard]] std::span<const std::string> headings() const {
     return std::span(names_).subspan(!names_.empty() && names_.front().empty() ? 1 : 0);
   }
@@ -105,9 +126,11 @@ class MatrixRows {
     if (row.cells.front().empty()) return !has_numbers || counts_up(row.cells, 1);
     constexpr std::array<std::string_view, 4> no_values{"nan", "inf", "na", "null"};
     if (!has_numbers)
-      return !std::ranges::all_of(row.cells, [&](const std::string& cell) {
-        return find_name(cell, no_values).has_value();
-      });
+      return !std::ranges::all_of(
+                 row.cells,
+                 [&](const std::string& cell) { return find_name(cell, no_values).has_value(); }) &&
+             !(below && below->cells.size() == row.cells.size() && row.cells.size() > 1 &&
+               std::ranges::all_of(row.cells, starts_as_a_value));
     return below && below->cells.size() != row.cells.size();
   }
 
@@ -116,6 +139,7 @@ class MatrixRows {
     do {
       row = rows_();
       if (!row) break;
+      drop_shown_units(*row);
       const bool is_data = is_number(row->cells.front());
       if (is_data && line_of_data_ > 0 && row->line > line_of_data_ + 1 && !empty_line_)
         empty_line_ = line_of_data_ + 1;

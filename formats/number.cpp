@@ -42,6 +42,7 @@ std::optional<double> parse_number(std::string_view text, char mark) {
   ungroup(plain, mark);
   if (plain.find(other_mark(mark)) != std::string::npos) return std::nullopt;
   std::ranges::replace(plain, mark, '.');
+  if (plain.find('.') != std::string::npos) std::ranges::replace(plain, 'D', 'e');  // Fortran's
   const char* end = plain.data() + plain.size();
   const auto [stop, error] = std::from_chars(plain.data(), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;

@@ -2,6 +2,7 @@
 #include "formats/table_layout.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <set>
 
 #include "base/names.hpp"
@@ -131,11 +132,27 @@ void refuse_earlier_table(std::span<const Row> above, const TableLayout& layout,
   }
 }
 
+/// As in "Loads in kips". Short words are too often something else, as "in" and "t" are.
+std::vector<std::string> units_named_in(std::span<const Row> titles) {
+  constexpr std::array<std::string_view, 9> units{"mm",  "cm",   "ft", "feet", "inch",
+                                                  "kip", "kips", "lb", "lbs"};
+  std::vector<std::string> named;
+  for (const Row& row : titles) {
+    std::vector<std::string> words;
+    boost::split(words, boost::join(row.cells, " "), !boost::is_alnum());
+    std::ranges::copy_if(words, std::back_inserter(named), [&](const std::string& word) {
+      return find_name(word, units).has_value();
+    });
+  }
+  return named;
+}
+
 void read_beside_header(TableLayout& layout, const HeadingIndex& index) {
   std::vector<Row> rows = first_rows(layout.page, layout.separator);
   std::erase_if(rows, is_ruled);
   const auto header = std::ranges::lower_bound(rows, layout.header_line, {}, &Row::line);
   refuse_earlier_table({rows.begin(), header}, layout, index);
+  layout.title_units = units_named_in({rows.begin(), header});
   auto next = std::ranges::upper_bound(rows, layout.header_line, {}, &Row::line);
   if (next != rows.end() && is_row_of_units(*next, layout, index)) take_units(*next++, layout);
   // Between commas, the extra cell could come of a decimal comma.
@@ -144,21 +161,28 @@ void read_beside_header(TableLayout& layout, const HeadingIndex& index) {
                        is_number(next->cells.back());
 }
 
-/// Of two headings for one column, one with a unit comes first, and then the better name.
+/// Of two headings for one column, the key itself comes first, then one with a unit, and then the
+/// better name of two that have none.
 void settle_rivals(TableLayout& layout, const HeadingIndex& index) {
-  std::unordered_map<std::size_t, std::optional<Heading>*> chosen;
-  const auto order = [](const Heading& heading) {
-    return std::pair(heading.unit.empty(), heading.rank);
+  std::unordered_map<std::size_t, std::size_t> chosen;  // in the file, for each known column
+  const auto order = [&](std::size_t i) {
+    const auto& [column, rank, unit] = *layout.known[i];
+    return std::tuple(rank > 0 || folded(layout.header[i]) != folded(index.columns()[column].key),
+                      unit.empty(), unit.empty() ? rank : 0);
   };
-  for (std::optional<Heading>& own : layout.known) {
-    if (!own) continue;
-    const auto [rival, is_first] = chosen.try_emplace(own->column, &own);
+  for (std::size_t own = 0; own < layout.known.size(); ++own) {
+    if (!layout.known[own]) continue;
+    const auto [rival, is_first] = chosen.try_emplace(layout.known[own]->column, own);
     if (is_first) continue;
-    if (order(*own) == order(**rival->second)) {
-      throw InputError("{}: the column {} appears twice; remove one",
-                       layout.place(layout.header_line), index.columns()[own->column].key);
+    if (order(own) == order(rival->second)) {
+      throw InputError(
+          "{}: the column {} appears twice, as {} and as {}; remove one, or give the right one "
+          "that name",
+          layout.place(layout.header_line), index.columns()[rival->first].key,
+          quote(layout.header[rival->second]), quote(layout.header[own]));
     }
-    (order(*own) < order(**rival->second) ? std::exchange(rival->second, &own) : &own)->reset();
+    layout.known[order(own) < order(rival->second) ? std::exchange(rival->second, own) : own]
+        .reset();
   }
 }
 
@@ -187,7 +211,7 @@ TableLayout choose_sheet(std::vector<TableLayout> layouts, const TableFile& file
   const std::size_t most = width(*std::ranges::max_element(layouts, {}, width));
   const auto tells = [&](const TableLayout& layout) {
     return layout.has_own_header && is_telling(layout, index) &&
-           width(layout) >= std::min<std::size_t>(most, 2);
+           width(layout) >= std::min<std::size_t>(most, schema.takes_first_sheet ? 4 : 2);
   };
   const bool any_tells = std::ranges::any_of(layouts, tells);
   std::erase_if(layouts, [&](const TableLayout& layout) {

@@ -55,9 +55,21 @@ void check_quotes(const Row& row, const TableLayout& layout) {
                    layout.place(row.line));
 }
 
+/// Its numbers would pass for one more axle, sample or bridge.
+void refuse_summary(const Row& row, const TableLayout& layout) {
+  constexpr std::array<std::string_view, 14> labels{
+      "total", "totals", "subtotal", "grand total",        "sum",     "summe",  "gesamt", "average",
+      "mean",  "median", "std dev",  "standard deviation", "minimum", "maximum"};
+  const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+  if (first == row.cells.end() || is_digit(first->front()) || !find_name(*first, labels)) return;
+  throw InputError("{}: the row {} seems to sum up the others; remove it, or give it another name",
+                   layout.place(row.line), quote(*first));
+}
+
 std::string_view why_no_number(std::string_view cell) {
   if (cell.starts_with('='))
-    return "a formula with no stored value; open the workbook in a spreadsheet, and save it";
+    return "a formula with no stored value; open the workbook in a spreadsheet, recalculate it, "
+           "and save it";
   if (cell.size() == 10 && cell[4] == '-' && cell[7] == '-')
     return "a date and not a number; give the cell a number's format, and type it again";
   return "not a number; write the number alone, or with its unit";
@@ -91,8 +103,13 @@ std::optional<std::size_t> TableReader::column(std::string_view key) const {
 
 std::size_t TableReader::required_column(std::string_view key, std::string_view need) const {
   if (const auto found = column(key)) return *found;
-  throw InputError("{}: the column {} is missing; {}", layout_.place(layout_.header_line), key,
-                   need);
+  std::vector<std::string> unknown;
+  for (const std::size_t other : ignored()) {
+    if (!heading(other).empty() && unknown.size() < 8) unknown.push_back(quote(heading(other)));
+  }
+  throw InputError(
+      "{}: the column {} is missing; {}{}{}", layout_.place(layout_.header_line), key, need,
+      unknown.empty() ? "" : ". These headings are not known: ", fmt::join(unknown, ", "));
 }
 
 std::vector<std::size_t> TableReader::ignored() const {
@@ -103,9 +120,20 @@ std::vector<std::size_t> TableReader::ignored() const {
   return columns;
 }
 
+// A long table has its header on each page, and a merged one stands in the row below too.
+bool TableReader::repeats_header(const Row& row) const {
+  std::size_t repeated = 0;
+  for (std::size_t i = 0; i < std::min(row.cells.size(), layout_.known.size()); ++i) {
+    if (!layout_.known[i] || row.cells[i].empty()) continue;
+    if (row.cells[i] != heading(i)) return false;
+    ++repeated;
+  }
+  return repeated > 1 || row.cells == layout_.header;
+}
+
 // A name may start with the mark of a comment, as "# 12 Mill race" does. Its row has numbers.
 bool TableReader::is_remark(const Row& row) const {
-  if (row.is_title || is_ruled(row) || row.cells == layout_.header) return true;
+  if (row.is_title || is_ruled(row) || repeats_header(row)) return true;
   const bool starts_with_text = !layout_.known[0] || key_of(0).holds == Column::Holds::text;
   const bool is_marked = has_comment_mark(row);
   if (is_marked ? !starts_with_text || layout_.separator == ' ' : !layout_.page.sheet)
@@ -138,10 +166,25 @@ RowStream TableReader::data_rows() const {
   };
 }
 
+void TableReader::refuse_label() {
+  for (std::size_t i = 0; i < layout_.known.size(); ++i) {
+    if (!layout_.known[i] || key_of(i).holds != Column::Holds::serial || text(i).empty()) continue;
+    const bool has_digit = std::ranges::any_of(text(i), is_digit);
+    if (std::exchange(was_numbered_, has_digit) && !has_digit) {
+      throw InputError(
+          "{}: {} is {}, where the rows above have numbers; remove a row that sums up the others, "
+          "or number it",
+          place(), quote(heading(i)), quote(text(i)));
+    }
+  }
+}
+
 bool TableReader::next() {
   std::optional<Row> row = rows_();
   if (!row) return false;
   row_ = std::move(*row);
+  refuse_summary(row_, layout_);
+  refuse_label();
   const std::size_t width = layout_.header.size();
   if (row_.cells.size() > width && !layout_.page.sheet) {
     throw InputError(
@@ -199,7 +242,7 @@ double TableReader::factor_of(std::size_t column, std::string_view unit) const {
       "{}: {} {} the unit {}, which {}; write it in {}", place(), quote(heading(column)),
       is_in_cell ? fmt::format("is {}, with", quote(text(column))) : "has", quote(unit),
       given ? "measures something else" : "is unknown",
-      wanted.empty() ? "no unit"
+      wanted.empty() ? "plain numbers, with no unit"
                      : boost::replace_all_copy(wanted, "_per_", "/") + " or a multiple of that");
 }
 
@@ -222,6 +265,12 @@ double TableReader::column_factor(std::size_t column) {
         layout_.place(layout_.header_line), quote(heading(column)),
         layout_.has_own_header ? "add the unit in brackets" : "add a header with the unit",
         key_of(column).key);
+  }
+  for (const std::string& named : layout_.title_units) {
+    const auto factor = conversion(parse_unit(named).value_or(Unit()), *parse_unit(*unit));
+    if (!factor) continue;
+    throw InputError("{}: {} has no unit, and the title speaks of {}; add the unit in brackets",
+                     layout_.place(layout_.header_line), quote(heading(column)), named);
   }
   return scale.emplace(Scale{std::string(*unit), factor_of(column, *unit), true}).factor;
 }
@@ -252,22 +301,30 @@ double TableReader::written_number(std::string_view text, std::size_t column, co
 // A sign means what it provably means elsewhere in its column, or else elsewhere in a file that
 // keeps to one decimal mark. The null character says that no number of the file has a say.
 std::optional<char> TableReader::find_decimal_mark(std::size_t column, char sign) const {
+  std::set<char> in_column;
   char in_file = '\0';
+  bool is_proven = false;
   bool other_is_decimal = false;
   for (const RowStream rows = data_rows(); const auto row = rows();) {
     for (std::size_t i = 0; i < row->cells.size(); ++i) {
       const std::string_view cell = quantities_in(row->cells[i]).numbers.front();
       const auto mark =
           i < row->is_stored.size() && row->is_stored[i] ? std::nullopt : proven_mark(cell);
-      if (mark && cell.find(sign) == std::string_view::npos) {
+      if (!mark) continue;
+      if (i == column) in_column.insert(*mark);
+      if (cell.find(sign) == std::string_view::npos) {
         other_is_decimal = true;
-      } else if (mark) {
-        if (i == column) return mark;
+      } else {
         in_file = *mark;
+        is_proven = is_proven || i == column;
       }
     }
   }
-  return other_is_decimal ? std::nullopt : std::optional(in_file);
+  if (is_proven) return in_column.size() == 1 ? std::optional(*in_column.begin()) : std::nullopt;
+  if (!other_is_decimal) return in_file;
+  // Between commas, a cell with one is quoted, as only a program does it.
+  return sign == ',' && layout_.separator == ',' && in_file != ',' ? std::optional('.')
+                                                                   : std::nullopt;
 }
 
 // Commas between the cells go with decimal points, and semicolons with decimal commas. That is too

@@ -58,6 +58,8 @@ class TableReader {
     return index_.columns()[layout_.known[column]->column];
   }
   [[nodiscard]] RowStream data_rows() const;
+  [[nodiscard]] bool repeats_header(const Row& row) const;
+  void refuse_label();
   [[nodiscard]] bool is_remark(const Row& row) const;
   [[nodiscard]] double factor_of(std::size_t column, std::string_view unit) const;
   double column_factor(std::size_t column);
@@ -71,6 +73,7 @@ class TableReader {
   RowStream rows_;
   std::map<std::string, std::size_t, std::less<>> columns_;  // by key
   std::vector<std::optional<Scale>> scales_;
+  bool was_numbered_ = false;       // the last row, in a serial column
   std::set<std::size_t> unheaded_;  // columns that hold something under no heading
   // By column and by the sign that was in doubt. Sought when a number first depends on it.
   std::map<std::pair<std::size_t, char>, std::optional<char>> decimal_marks_;

@@ -55,9 +55,14 @@ Text read_text(const std::filesystem::path& file, int most_mebibytes) {
   }
   text.utf8.resize(text.utf8.size() - room);
   if (unread > 0) {
+    const auto odd = std::ranges::find_if(
+        bytes.begin() + static_cast<std::ptrdiff_t>(bytes.size() - unread), bytes.end(),
+        [](char byte) { return static_cast<signed char>(byte) <= 0; });
     throw InputError(
-        "{}:{}: this is not UTF-8, UTF-16 or Latin-1 text; save it in UTF-8, or a table as .xlsx",
-        file.string(), 1 + std::ranges::count(text.utf8, '\n'));
+        "{}:{}: this is not UTF-8, UTF-16 or Latin-1 text, as when Windows saves a sign such as – "
+        "or ’; "
+        "save it in UTF-8, or a table as .xlsx",
+        file.string(), 1 + std::count(bytes.begin(), odd, '\n'));
   }
   if (constexpr std::string_view mark = "\uFEFF"; text.utf8.starts_with(mark))
     text.utf8.erase(0, mark.size());

@@ -35,7 +35,10 @@ constexpr auto symbols = std::to_array<Symbol>({
     {" s sec ", {1, of_time}},
     {" h ", {3600, of_time}},
     {" n ", {1, of_force}},
+    {" dan ", {10, of_force}},
     {" kn ", {1e3, of_force}},
+    {" kgf ", {9.80665, of_force}},
+    {" tf tonf ", {9806.65, of_force}},
     {" mn ", {1e6, of_force}},
     {" gn ", {1e9, of_force}},
     {" kip kips ", {4448.2216152605, of_force}},
@@ -49,6 +52,7 @@ constexpr auto symbols = std::to_array<Symbol>({
     {" rad ", {1, of_angle}},
     {" deg degree degrees ° ", {degree, of_angle}},
     {" gon ", {0.9 * degree, of_angle}},
+    {" cyc cycles ", {2 * std::numbers::pi, of_angle}},
     {" hz cps ", {2 * std::numbers::pi, of_frequency}},
     {" % percent pct ", {0.01}},
 });
@@ -143,7 +147,7 @@ std::optional<std::string_view> evident_unit(std::string_view wanted, double lar
                                                 {"Pa", "Pa", 1e9, 1e12},
                                                 {"hz", "Hz", 0, 1e4},
                                                 {"deg", "deg", 2, 90},
-                                                {"percent", "-", 0, 0.1},
+                                                {"percent", "-", 0, 0.07},
                                                 {"percent", "%", 0.2, 100}});
   for (const Evidence& own : all) {
     if (own.wanted == wanted && largest >= own.least && largest <= own.most) return own.unit;

@@ -124,13 +124,15 @@ class Workbook::SheetParser {
   std::vector<Row> rows;
 
  private:
+  // A program that cannot calculate stores 0 for each formula, and asks the next one to.
   void end_cell() {
+    if (formula_ && book_->awaits_calculation_ && value_ == "0") value_.reset();
     std::string text = value_ ? boost::trim_copy(*value_) : formula_ ? "=" + *formula_ : "";
     if (text.empty()) return;
     const auto number = type_.empty() || type_ == "n" ? parse_number(text, '.') : std::nullopt;
     if (number) {
       const std::vector<CellFormat>& formats = book_->formats_;
-      text = formatted(*number, style_ < formats.size() ? formats[style_] : CellFormat::plain,
+      text = formatted(*number, style_ < formats.size() ? formats[style_] : CellFormat(),
                        book_->dates_from_1904_);
     } else if (value_ && type_ == "s") {
       const std::size_t index = whole_number(text);
@@ -189,8 +191,11 @@ Workbook::Workbook(const std::filesystem::path& file) : package_(file) {
   }
   const auto parts = relationships_of(package_, main_part);
   package_.parse(main_part, {[&](const XmlElement& element) {
-                   const std::string_view epoch = element["date1904"];
-                   dates_from_1904_ = dates_from_1904_ || epoch == "1" || epoch == "true";
+                   const auto is_set = [&](const char* flag) {
+                     return element[flag] == "1" || element[flag] == "true";
+                   };
+                   dates_from_1904_ = dates_from_1904_ || is_set("date1904");
+                   awaits_calculation_ = awaits_calculation_ || is_set("fullCalcOnLoad");
                    const auto own =
                        element.name == "sheet" ? parts.find(element["id"]) : parts.end();
                    if (own == parts.end() || own->second.type != "worksheet") return;

@@ -36,7 +36,7 @@ class Workbook {
   std::vector<Sheet> sheets_;
   std::vector<std::string> strings_;
   std::vector<CellFormat> formats_;  // by style
-  bool dates_from_1904_ = false;
+  bool dates_from_1904_ = false, awaits_calculation_ = false;
   std::size_t held_bytes_ = 0;
   std::map<std::string, std::vector<Row>> rows_;  // by part
 };

@@ -122,6 +122,23 @@ void protect_namesakes(const Case& input, const fs::path& folder) {
   }
 }
 
+void protect_staging(const fs::path& folder) {
+  constexpr std::array<std::string_view, 5> working_files{"checkpoint", "commit", "trials",
+                                                          "slower", record_name};
+  std::error_code absent;
+  for (const char* staging : {".partial", ".partial.old"}) {
+    for (const fs::path& file : fs::directory_iterator(folder / staging, absent)) {
+      const std::string name = file.extension() == ".new" ? file.stem() : file.filename();
+      if (std::ranges::count(result_files, name) + std::ranges::count(working_files, name) > 0 ||
+          name.starts_with(".nfs"))
+        continue;
+      throw InputError(
+          "a run would remove {}, which no run wrote; move it, or choose another --out",
+          file.string());
+    }
+  }
+}
+
 std::optional<std::string> commit_results(const Case& input, OutputFolder& folder,
                                           Outlasts outlasts) {
   const fs::path& path = folder.path();

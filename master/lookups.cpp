@@ -19,7 +19,10 @@ namespace {
 
 std::vector<Train> find_trains(const std::string& name) {
   BridgeCase scratch;
-  if (auto named = trains_named(name, scratch); !named.empty()) return named;
+  std::vector<Train> named = trains_named(name, scratch);
+  for (const std::string& warning : scratch.warnings)
+    fmt::print(stderr, "viaduct: warning: {}\n", warning);
+  if (!named.empty()) return named;
   throw InputError("{} is neither a built-in train nor a file; {}", quote(name),
                    suggestion(name, known_train_names()));
 }

@@ -48,6 +48,7 @@ std::vector<PlannedCase> plan_cases(const Options& options) {
 
 void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options) {
   for (const PlannedCase& planned : cases) {
+    protect_staging(planned.folder);
     OutputFolder folder(planned.folder, lock_patience(options.resume));
     protect_namesakes(planned.input, planned.folder);
     if (options.resume) continue;

@@ -51,11 +51,27 @@ bool is_dense(std::span<const double> x, double spacing) {
   return std::llround((x.back() - x.front()) / spacing) + 1 < 2 * std::ssize(x);
 }
 
+/// How closely each level is known: by how rough the points around it are, and at worst as well as
+/// a track can be measured. A wheel feels a dip's curvature, so even a shallow one may count.
+std::vector<double> resolutions(std::span<const double> x, std::span<const double> levels) {
+  constexpr double finest = 1e-6;
+  constexpr double coarsest = 5e-5;
+  constexpr std::size_t reach = 8;
+  std::vector<double> known(x.size(), finest);
+  for (std::size_t i = 1; i + 1 < x.size(); ++i) {
+    const double chord =
+        std::lerp(levels[i - 1], levels[i + 1], (x[i] - x[i - 1]) / (x[i + 1] - x[i - 1]));
+    const double roughness = std::min(4 * std::abs(levels[i] - chord), coarsest);
+    for (std::size_t j = i - std::min(i, reach); j < std::min(i + reach + 1, x.size()); ++j)
+      known[j] = std::max(known[j], roughness);
+  }
+  return known;
+}
+
 /// The first point that cells of this length would not follow: by over a tenth of the change to its
-/// neighbours, and by more than a track can be measured to.
+/// neighbours, and by more than its resolution.
 std::optional<double> first_lost_point(std::span<const double> x, std::span<const double> levels,
-                                       double spacing) {
-  constexpr double resolution = 5e-5;
+                                       std::span<const double> resolution, double spacing) {
   for (std::size_t i = 1; i + 1 < x.size(); ++i) {
     const double cell = x.front() + std::floor((x[i] - x.front()) / spacing) * spacing;
     const double s = (x[i] - cell) / spacing;
@@ -67,7 +83,7 @@ std::optional<double> first_lost_point(std::span<const double> x, std::span<cons
     const double followed = std::lerp(at(0), at(1), s) + rounding;
     const double change =
         std::max(std::abs(levels[i] - levels[i - 1]), std::abs(levels[i + 1] - levels[i]));
-    if (std::abs(followed - levels[i]) > std::max(resolution, change / 10)) return x[i];
+    if (std::abs(followed - levels[i]) > std::max(resolution[i], change / 10)) return x[i];
   }
   return std::nullopt;
 }
@@ -86,8 +102,9 @@ double spacing_of(std::span<const double> x, std::span<const double> levels) {
   constexpr double shortest_cell = 2e-3;
   constexpr double most_cells = 2e6;  // a float then still places a wheel within one
   const double own_step = even_step(x).value_or(0);
+  const std::vector<double> resolution = resolutions(x, levels);
   for (double spacing = widest_spacing(x);;) {
-    const auto lost = first_lost_point(x, levels, spacing);
+    const auto lost = first_lost_point(x, levels, resolution, spacing);
     if (!lost) return spacing;
     const bool may_be_own = own_step < 0.999 * spacing && own_step > spacing / 4;
     spacing = may_be_own ? own_step : spacing / 2;

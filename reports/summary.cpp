@@ -56,9 +56,12 @@ Json failures_json(const Study& study, const Findings& findings) {
 
 void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
   if (const auto comfort = outcome.appraisal.checks.find(Rule::comfort)) {
-    summary["max_vehicle_acceleration_ms2"] = as_written(comfort->value);
+    const auto if_any_ended = [&](double peak) {
+      return comfort->value > 0 ? Json(as_written(peak)) : Json();
+    };
+    summary["max_vehicle_acceleration_ms2"] = if_any_ended(comfort->value);
     summary["max_wheel_unloading"] =
-        as_written(outcome.appraisal.checks.find(Rule::wheel_unloading)->value);
+        if_any_ended(outcome.appraisal.checks.find(Rule::wheel_unloading)->value);
   }
   const Plain plain = plain_peaks(outcome.envelope);
   summary["plain"] = {

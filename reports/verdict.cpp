@@ -59,6 +59,7 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
     words += fmt::format(", at the given speeds alone, against {:.2f} m/s²", own);
   }
   std::string text = labelled("compared", words);
+  if (!outcome.findings.first_failures.empty()) return text;  // whose vehicles' peaks are not known
   if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
     text += labelled("comfort", fmt::format("{}: {:.2f} m/s² in {}", grade_of(check->value),
                                             check->value, crossing_text(study, check->crossing)));

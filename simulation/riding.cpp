@@ -29,6 +29,43 @@ double step_for(const Suspension& own, double under) {
                   step_for(own.secondary, body + 2 / own.bogie_mass));
 }
 
+/// Whether a shape that moves there bends far more within a few centimetres than beside them.
+bool is_sharp(const Curves& shapes, std::span<const double> amplitudes, double x) {
+  constexpr double reach = 0.05;
+  if (x - 5 * reach < shapes.start() || x + 5 * reach > shapes.end()) return false;
+  for (std::size_t mode = 0; mode < shapes.count(); ++mode) {
+    const auto at = [&](double steps) { return shapes.value(mode, x + (steps + 0.25) * reach); };
+    const auto bend = [&](double steps) {
+      return std::abs(at(steps - 1) - 2 * at(steps) + at(steps + 1));
+    };
+    if (std::max(std::abs(at(-1)), std::abs(at(1))) > 0.1 * std::ranges::max(amplitudes) &&
+        bend(0) > std::max(1e-4 * amplitudes[mode], 10 * std::max(bend(-3), bend(3))))
+      return true;
+  }
+  return false;
+}
+
+/// A wheelset that had to follow a hinge would strike it the harder, the shorter the time step.
+void refuse_sharp_joints(const Study& study, const ModalModel& model) {
+  for (const Track& track : model.tracks) {
+    std::vector<double> joints = track.joints;
+    const std::vector<double>& breaks =
+        track.shapes.breaks();  // an import may have rows within one
+    for (std::size_t i = 1; i + 1 < breaks.size(); ++i) {
+      if (10 * (breaks[i + 1] - breaks[i]) < breaks[i] - breaks[i - 1]) joints.push_back(breaks[i]);
+    }
+    if (joints.empty()) continue;
+    const std::vector<double> amplitudes = track.shapes.amplitudes();
+    for (const double x : joints) {
+      if (!is_sharp(track.shapes, amplitudes, x)) continue;
+      throw InputError(
+          "{}: vehicles need rails to lead them over the joint at x = {:.4g} m; set layer = true "
+          "in [track]",
+          study.origins.trains, x);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<LoadShare> load_shares(const Study& study) {
@@ -51,6 +88,9 @@ Riding::Riding(const Study& study, const Dynamics& bridge, const Train& train)
     layer.emplace(*bridge.properties);
     reach_ = 6 / TrackLayer(study.mean).wave_number;
   }
+  if (!layer &&
+      std::ranges::any_of(suspensions, [](const Suspension& own) { return own.wheelset_mass > 0; }))
+    refuse_sharp_joints(study, *bridge.model);
   const double deck = bridge.model->mobility / bridge.mass;
   double& time = rule.longest_time;
   for (const Suspension& own : suspensions) {

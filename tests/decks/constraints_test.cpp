@@ -30,12 +30,12 @@ struct FreeBeam {
     exact_hz = std::numbers::pi / 800 * std::sqrt(bending / 12000);
   }
 
-  void hold(int row, bool also_column) {
+  void hold(int row, bool also_column, double diagonal = 1) {
     for (Entries* matrix : {&stiffness, &mass}) {
       std::erase_if(*matrix, [=](const auto& entry) {
         return entry.first.first == row || (also_column && entry.first.second == row);
       });
-      (*matrix)[{row, row}] = 1;
+      (*matrix)[{row, row}] = diagonal;
     }
   }
 
@@ -46,12 +46,13 @@ struct FreeBeam {
     return order;
   }
 
-  [[nodiscard]] double first_hz(int digits = 17) const {
+  [[nodiscard]] double first_hz(int digits = 17, bool keeps_zeros = false) const {
     const auto text = [&](const Entries& matrix) {
       std::string all = fmt::format("%%MatrixMarket matrix coordinate real general\n{0} {0} {1}\n",
                                     order, matrix.size());
       for (const auto& [at, value] : matrix)
-        all += fmt::format("{} {} {:.{}g}\n", at.first, at.second, value, digits);
+        all += fmt::format(fmt::runtime(keeps_zeros ? "{} {} {:#.{}g}\n" : "{} {} {:.{}g}\n"),
+                           at.first, at.second, value, digits);
       return all;
     };
     std::string track = "x_m,dof\n";
@@ -74,7 +75,8 @@ TEST_CASE("supports count however a program has put them into its matrices") {
   const int last = 41;
   SECTION("rows of the identity") {
     const bool also_column = GENERATE(true, false);
-    for (const int row : {1, last}) beam.hold(row, also_column);
+    const double diagonal = GENERATE(1, 1e6);
+    for (const int row : {1, last}) beam.hold(row, also_column, diagonal);
   }
   SECTION("multipliers") {
     for (const int row : {1, last}) beam.constrain({{row, 1e9}});
@@ -107,4 +109,20 @@ TEST_CASE("printed digits are enough for a coarse mesh or exact entries, and ref
   const FreeBeam fine = held(FreeBeam(61));
   CHECK(fine.first_hz(12) == Approx(fine.exact_hz).epsilon(1e-5));
   CHECK_THROWS_WITH(fine.first_hz(GENERATE(4, 6, 7)), Contains("17 digits"));
+}
+
+TEST_CASE("rounded entries are refused also where they are printed again with all digits") {
+  const auto held = [](FreeBeam beam, auto round) {
+    for (const int row : {1, beam.order - 1}) beam.hold(row, true);
+    for (auto& entry : beam.stiffness) entry.second = round(entry.second);
+    return beam;
+  };
+  const auto six = [](double value) { return std::stod(fmt::format("{:g}", value)); };
+  const auto single = [](double value) {
+    return std::stod(fmt::format("{}", static_cast<float>(value)));
+  };
+  CHECK_THROWS_WITH(held(FreeBeam(61), six).first_hz(17, true), Contains("17 digits"));
+  CHECK_THROWS_WITH(held(FreeBeam(97), single).first_hz(17, true), Contains("17 digits"));
+  const FreeBeam exact = held(FreeBeam(80, 2.3457e10), std::identity());
+  CHECK(exact.first_hz(17, true) == Approx(exact.exact_hz).epsilon(1e-5));
 }

@@ -25,6 +25,10 @@ def test_a_run_leaves_the_users_files_and_moves_an_edited_result_aside(desk):
     assert "out/earlier-1" in text
     (out / "crossings.csv").write_text("mine")
     assert "crossings.csv, which no run wrote" in desk.run(status=2).stderr
+    (out / ".partial").mkdir()
+    (out / "crossings.csv").rename(out / ".partial" / "notes.txt")
+    assert "notes.txt, which no run wrote" in desk.run(status=2).stderr
+    assert (out / ".partial" / "notes.txt").read_text() == "mine"
 
 
 def test_results_of_another_case_or_of_the_last_release_are_moved_aside(desk):

@@ -85,6 +85,8 @@ def test_a_register_reads_alike_from_a_workbook_and_from_the_text_of_windows(des
         ("Dampng [%]", "0.5", 'did you mean "damping_percent"'),
         ("Critical damping", "0.5%", 'did you mean "damping_percent"'),
         ("Höchstgeschwindigkeit [km/h]", "250", 'did you mean "line_speed_kmh"'),
+        ("Acceleration [m/s2]", "9.4", "may be a result or a limit"),
+        ("Span 2 [m]", "25", "a further span"),
         ("Line speed", "125", '"Line speed" has no unit'),
         ("Line speed [knots]", "125", '"knots", which is unknown'),
     ],
@@ -113,6 +115,9 @@ def test_a_workbooks_formulas_give_their_stored_values_and_its_faults_are_named(
     runs = b"<r><t>Posi</t></r><r><t>tion [cm]</t></r>"
     rewrite(path, b"<t>position_m</t>", runs)
     assert desk.call("trains", path).stdout == "position_m,load_kN\n0,170\n0.03,180\n"
+    rewrite(path, b"<v>180</v>", b"<v>0</v>")
+    assert "recalculate it" in refusal()
+    assert desk.call("trains", train(20, form='0.0" t"')).stdout.endswith("3,196.2\n")
     train(45413, form="d-mmm")
     assert '"2024-05-01", which is a date' in refusal()
     train("#DIV/0!")
@@ -208,3 +213,17 @@ def test_exported_shapes_with_kinks_and_jumps_read_back_to_the_same_peaks(desk, 
 def test_a_name_stays_text_behind_a_blank(desk):
     desk.run('--set=traffic.trains=[{type="HSLM-B", axles=2, spacing_m=3, name=" =1+1"}]')
     assert desk.table("envelope.csv")[0]["train"] == "' =1+1"
+
+
+def test_wheelsets_need_a_layer_to_cross_a_hinge(desk):
+    (desk.folder / "span.toml").write_text("""
+traffic = {trains = "ICE3-vehicles", speeds_kmh = 250}
+[bridge]
+spans_m = [20, 20]
+mass_kg_per_m = 15000
+EI_Nm2 = 2e10
+damping_percent = 1.5
+segments = [{from_m = 23.9995, to_m = 24.0005, EI_Nm2 = 1e3}]
+""")
+    assert "over the joint at x = 24 m" in desk.call("check", "span.toml", status=2).stderr
+    desk.call("check", "span.toml", "--set=track.layer=true")

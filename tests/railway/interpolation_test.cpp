@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "railway/interpolation.hpp"
+#include "railway/rounded_rows.hpp"
 
 using namespace viaduct;
 
@@ -68,4 +68,22 @@ TEST_CASE("a kink is kept, and rows in pairs give the curve of single ones") {
   for (const double at : even) pairs.insert(pairs.end(), {at, at + gap});
   CHECK(worst_error(pairs, values_of(wave, pairs), wave, 0) < smooth_error);
   CHECK(find_knots(pairs, values_of(wave, pairs)).joints().empty());
+}
+
+TEST_CASE("close rows with few digits keep a shape's curvature, and exact ones all stay") {
+  const std::vector<double> x = rows_every(GENERATE(0.002, 0.01, 0.1));
+  const double scale = GENERATE(1e3, 1e4);
+  std::vector<double> values = values_of(wave, x);
+  CHECK(without_noise(smooth_knots(x), values).runs[0].rows.size() == x.size());
+  for (double& value : values) value = std::round(scale * value) / scale;
+  const Curves curve = interpolate(without_noise(find_knots(x, values), values), values);
+  const double most_curvature = std::pow(std::numbers::pi / 20, 2);
+  for (std::size_t piece = 0; piece < curve.pieces(); ++piece) {
+    const double from = curve.breaks()[piece];
+    const double length = curve.breaks()[piece + 1] - from;
+    const Curves::Cubic cubic = curve.cubic(piece, 0);
+    CHECK(evaluate(cubic, 0.5) == Approx(wave(from + length / 2)).margin(2 / scale));
+    CHECK(2 * cubic[2] / (length * length) ==
+          Approx(-most_curvature * wave(from)).margin(0.1 * most_curvature));
+  }
 }

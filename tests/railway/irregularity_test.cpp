@@ -95,6 +95,33 @@ TEST_CASE("a short dip keeps its depth wherever it lies, and one too short to fo
                     Catch::Matchers::Contains("too short"));
 }
 
+TEST_CASE("a shallow dip keeps its curvature, and the rounding of levels gains none") {
+  const auto most_curvature = [](double flat_step, const auto& level) {
+    std::vector<double> x;
+    for (int mm = -20'000; mm < 20'000;
+         mm += mm >= 0 && mm < 500 ? 5 : std::lround(1000 * flat_step))
+      x.push_back(mm / 1000.0);
+    std::vector<double> levels(x.size());
+    std::ranges::transform(x, levels.begin(), level);
+    const Profile profile = profile_through(x, levels);
+    double most = 0;
+    for (auto i = std::lround((-1 - profile.origin) / profile.spacing),
+              end = i + std::lround(2 / profile.spacing);
+         i < end; ++i)
+      most = std::max(most, std::abs(profile.slopes[i + 1] - profile.slopes[i]) / profile.spacing);
+    return most;
+  };
+  const double wave_number = 2 * std::numbers::pi / 0.3;
+  const auto dip = [=](double x) {
+    return x > 0 && x < 0.3 ? 7e-5 * (std::cos(wave_number * x) - 1) : 0;
+  };
+  const double exact = 7e-5 * wave_number * wave_number;
+  for (const double step : {0.005, 0.25})
+    CHECK(most_curvature(step, dip) == Approx(exact).epsilon(0.25));
+  CHECK(most_curvature(0.005, [](double x) { return 1e-5 * std::round(20 * std::sin(x)); }) <
+        exact);
+}
+
 TEST_CASE("a gradient, or a missing point far away, leaves a measured profile as it is") {
   const auto slopes = [](double gradient, int missing) {
     std::vector<double> x;
