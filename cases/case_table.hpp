@@ -1,9 +1,10 @@
 // Typed access to a case file, where every fault names its file, line and key.
 #pragma once
 
-#include <strings.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -89,7 +90,9 @@ template <class Table>
 auto find_key(Table& table, std::string_view key) {
   auto entry = table.begin();
   const auto is_it = [=](std::string_view own) {
-    return own.size() == key.size() && strncasecmp(own.data(), key.data(), key.size()) == 0;
+    return std::ranges::equal(own, key, [](unsigned char a, unsigned char b) {
+      return a == b || std::tolower(a) == std::tolower(b);
+    });
   };
   while (entry != table.end() && !is_it(entry->first.str())) ++entry;
   return entry;

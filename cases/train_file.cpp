@@ -30,11 +30,11 @@ struct AxleRow {
 
 void check_loads(std::span<const AxleRow> axles) {
   double above = 0;
-  for (std::size_t i = 0; const auto& [place, distance, load, spacing] : axles) {
+  for (const auto& [place, distance, load, spacing] : axles) {
     if (load <= 0)
       throw InputError("{}: load_kN is {:g}; write a downward load as a positive number", place,
                        load);
-    if (++i == axles.size() && i > 3 && std::abs(load - above) < 1e-3 * load)
+    if (&load == &axles.back().load_kn && axles.size() > 3 && std::abs(load - above) < 1e-3 * load)
       throw InputError("{}: load_kN is {:g}, the sum of those above; remove a row of totals", place,
                        load);
     if (load > heaviest_axle_kn)

@@ -124,9 +124,8 @@ const Section& usual_section(const Structure& structure, std::size_t span) {
     order.push_back(&stretch);
   std::ranges::stable_sort(order, {}, [](const Stretch* own) { return own->section.bending; });
   auto median = order.begin();
-  for (double below = length_of(**median); below < 0.499 * structure.span(span);
-       below += length_of(**median))
-    ++median;
+  double below = length_of(**median);
+  while (below < 0.499 * structure.span(span)) below += length_of(**++median);
   return (*median)->section;
 }
 

@@ -157,6 +157,14 @@ void count_digits(std::string_view number, MarketEntries& matrix) {
   matrix.digits = std::max(matrix.digits, static_cast<int>(std::ranges::count_if(digits, isdigit)));
 }
 
+void add_entry(MarketEntries::Entry entry, bool has_value, const Lines& lines,
+               MarketEntries& matrix) {
+  if (entry.row == entry.column && matrix.symmetry == Symmetry::skew)
+    lines.fail("a skew-symmetric matrix has nothing on its diagonal");
+  if (has_value) count_digits(lines.words().back(), matrix);
+  matrix.entries.push_back(entry);
+}
+
 /// An array lists each column from here down.
 int first_row(Symmetry symmetry, int column) {
   if (symmetry == Symmetry::general) return 0;
@@ -185,10 +193,7 @@ MarketEntries read_market_entries(const std::filesystem::path& file, double most
       lines.expect(1, "one value");
     }
     const double value = has_values ? lines.number(lines.words().size() - 1) : 1;
-    if (value != 0 && row == column && matrix.symmetry == Symmetry::skew)
-      lines.fail("a skew-symmetric matrix has nothing on its diagonal");
-    if (value != 0 && has_values) count_digits(lines.words().back(), matrix);
-    if (value != 0) matrix.entries.push_back({row, column, value});
+    if (value != 0) add_entry({row, column, value}, has_values, lines, matrix);
     if (!coordinate && ++row == matrix.rows) row = first_row(matrix.symmetry, ++column);
   }
   if (lines.next())

@@ -16,7 +16,7 @@ constexpr int rows_sampled = 120, most_rows_above_numbers = 100;
 
 bool is_remark(const Row& row) {
   const std::string& first = row.cells.front();
-  return first.starts_with('%') ||
+  return first.starts_with('%') || first.starts_with("```") ||
          (first.starts_with('#') && !first.ends_with('!') && first != "#NAME?" && first != "#N/A");
 }
 
@@ -124,14 +124,13 @@ class MatrixRows {
     const bool has_numbers = std::ranges::any_of(row.cells, is_number);
     if (labelled_ || is_number(row.cells.front())) return false;
     if (row.cells.front().empty()) return !has_numbers || counts_up(row.cells, 1);
+    const bool is_like_next = below && below->cells.size() == row.cells.size();
+    if (has_numbers) return below && !is_like_next;
+    if (is_like_next && row.cells.size() > 1 && std::ranges::all_of(row.cells, starts_as_a_value))
+      return false;
     constexpr std::array<std::string_view, 4> no_values{"nan", "inf", "na", "null"};
-    if (!has_numbers)
-      return !std::ranges::all_of(
-                 row.cells,
-                 [&](const std::string& cell) { return find_name(cell, no_values).has_value(); }) &&
-             !(below && below->cells.size() == row.cells.size() && row.cells.size() > 1 &&
-               std::ranges::all_of(row.cells, starts_as_a_value));
-    return below && below->cells.size() != row.cells.size();
+    return std::ranges::any_of(
+        row.cells, [&](const std::string& cell) { return !find_name(cell, no_values); });
   }
 
   std::optional<Row> next_row() {

@@ -112,6 +112,7 @@ void take_units(const Row& row, TableLayout& layout) {
     if (!layout.known[i] || unit.empty() || row.cells[i] == layout.header[i]) continue;
     std::string& stated = layout.known[i]->unit;
     const auto above = parse_unit(stated);
+    if (above && is_dash(unit)) continue;
     const auto below = parse_unit(unit);
     if (above && (!below || std::abs(conversion(*above, *below).value_or(0) - 1) > 1e-9)) {
       throw InputError("{}: the unit {} is not that of its heading, {}; correct one of them",

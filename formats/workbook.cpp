@@ -150,7 +150,7 @@ class Workbook::SheetParser {
     constexpr std::size_t most_columns = 16'384;
     if (column >= most_columns) book_->package_.reject("a cell has no address");
     const std::size_t size = std::max(row.cells.size(), column + 1);
-    book_->held_bytes_ += (size - row.cells.size()) * sizeof text + text.size();
+    book_->held_bytes_ += (size - row.cells.size()) * sizeof(std::string) + text.size();
     if (book_->held_bytes_ > most_held_mebibytes << 20U) {
       throw InputError("{}: a workbook's cells take at most {} MiB; save the sheet as CSV",
                        book_->package_.file(), most_held_mebibytes);

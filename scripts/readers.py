@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import openpyxl  # type: ignore[import-untyped]
 from measuring import ROOT
 
 DATA = ROOT / "configs" / "data"
@@ -74,6 +75,16 @@ def safetensors(n: int) -> bytes:
     return struct.pack("<Q", len(header)) + header + bytes(440)
 
 
+def workbook(n: int) -> bytes:
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(["Bridge", "Span [m]", "Mass [t/m]", "EI [MNm2]", "Type"])
+    for i in range(n):
+        sheet.append([f"b {i}", 18, 20, 9000.5, "steel"])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 BISMARK = sites("chr1 {0} {0} 25 2 6")
 MARKET = rows(
     "%%MatrixMarket matrix coordinate real symmetric\n{n} {n} {n}\n",
@@ -107,6 +118,7 @@ READERS = [
         usual=200,
         too_many=1_000_000,
     ),
+    Reader("line.xlsx", TRAFFIC + "line.bridges = FILE", workbook, usual=200, too_many=100_000),
     Reader(
         "frequencies.csv",
         MODES + "shapes = 'wide.csv'\nfrequencies = FILE",

@@ -18,9 +18,8 @@ using PartRunner = std::function<void(Simulator&, const Study& part, int bridges
 
 /// Spread over the list, since the trains of a family grow longer.
 std::vector<Train> some_trains(const std::vector<Train>& all, std::size_t count) {
-  std::vector<Train> some;
-  for (std::size_t i = 0; i < count; ++i)
-    some.push_back(all[(2 * i + 1) * all.size() / (2 * count)]);
+  std::vector<Train> some(count);
+  for (std::size_t i = 0; i < count; ++i) some[i] = all[(2 * i + 1) * all.size() / (2 * count)];
   return some;
 }
 

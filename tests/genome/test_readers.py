@@ -228,7 +228,11 @@ FAULTS = [
         "",
         "the header does not fit the format cytosine_report",
     ),
-    (with_line(FORMS["cytosine_report"], 1, "chr1 5 + 3x NA CG CGA"), "", 'bad.txt:1: cell 4 is "3x"'),
+    (
+        with_line(FORMS["cytosine_report"], 1, "chr1 5 + 3x NA CG CGA"),
+        "",
+        'bad.txt:1: cell 4 is "3x"',
+    ),
     (BISMARK, 'format = "dss"', "is no row of the format dss"),
     (with_line(DSS, 700, "chr2 5 3 4"), "", "bad.txt:700: 4 of 3 reads are methylated"),
     (

@@ -88,7 +88,10 @@ def test_too_little_memory_is_an_error(desk):
     def allow_little():
         resource.setrlimit(resource.RLIMIT_AS, (400_000_000, 400_000_000))
 
-    large = ["--set=bridge.spans_m=[20,20,20,20]", "--set=analysis={method='state_space',elements_per_span=400}"]
+    large = [
+        "--set=bridge.spans_m=[20,20,20,20]",
+        "--set=analysis={method='state_space',elements_per_span=400}",
+    ]
     assert "memory" in desk.run(*large, preexec_fn=allow_little, status=1).stderr
 
 

@@ -166,7 +166,9 @@ trains = [{ file = 'Data\Model.xlsx', sheet = "Heavy" }]
 """
     (desk.folder / "case.toml").write_bytes(case.replace("\n", "\r\n").encode("utf-16"))
     desk.call("run", "case.toml", "--out=again", "--set=analysis.modes=3")
-    assert desk.column("modes.csv", "frequency_hz", "again") == desk.column("modes.csv", "frequency_hz")
+    assert desk.column("modes.csv", "frequency_hz", "again") == desk.column(
+        "modes.csv", "frequency_hz"
+    )
     assert desk.summary("again")["governing"]["train"] == "Heavy"
     refusal = desk.call("check", "case.toml", "--set=traffic.trains=Data/Model.xlsx", status=2)
     assert 'the sheets "Light" and "Heavy" could each be meant' in refusal.stderr

@@ -90,7 +90,9 @@ def test_named_columns_are_matched_by_name_and_large_inputs_are_remarked_on(task
     x = np.random.default_rng(1).normal(size=(129, 3)) * [1, 1, 1000]
     for name, order in ("train", [0, 1, 2]), ("turned", [2, 0, 1]):
         header = ",".join("abc"[column] for column in order)
-        np.savetxt(task.folder / f"{name}.csv", x[:, order], "%.4f", ",", header=header, comments="")
+        np.savetxt(
+            task.folder / f"{name}.csv", x[:, order], "%.4f", ",", header=header, comments=""
+        )
     data = "data={train_x='train.csv', train_y='y.npy', test_x='%s.csv'}"
     assert "its inputs reach" in task.run(DENSE, data % "train").stdout
     task.run(DENSE, data % "turned", out="turned")
