@@ -10,11 +10,10 @@
 namespace viaduct {
 namespace {
 
-constexpr double enough_seconds = 0.15;
-constexpr std::size_t growth = 4;
+constexpr int growth = 4;
 
-/// Runs so many bridges of a study that has only some of the speeds and trains.
-using PartRunner = std::function<void(Simulator&, const Study& part, int bridges)>;
+/// Runs so many bridges from the first, of a study that has only some of the speeds and trains.
+using PartRunner = std::function<void(Simulator&, const Study& part, int first, int bridges)>;
 
 /// Spread over the list, since the trains of a family grow longer.
 std::vector<Train> some_trains(const std::vector<Train>& all, std::size_t count) {
@@ -23,26 +22,48 @@ std::vector<Train> some_trains(const std::vector<Train>& all, std::size_t count)
   return some;
 }
 
-/// Of each bridge at all speeds and under all trains.
-double seconds_each(const Study& study, const Dynamics& mean, std::int64_t most_bridges,
+/// A first bridge is examined in full, and later ones only where they could outdo it. So the first
+/// is timed only if it is alone.
+double seconds_each_of(const Study& part, const Dynamics& mean, int bridges, bool is_alone,
+                       const PartRunner& run) {
+  Simulator simulator(part, {}, mean.model);
+  if (!is_alone) run(simulator, part, 0, 1);
+  const Stopwatch watch;
+  run(simulator, part, is_alone ? 0 : 1, bridges);
+  return watch.seconds() / bridges;
+}
+
+/// Of each bridge at all speeds and under all trains. What one crossing takes is mostly for the
+/// bridge's modes, and so comes once.
+double seconds_each(const Study& study, const Dynamics& mean, std::int64_t all_bridges,
                     const PartRunner& run) {
+  constexpr double enough_seconds = 0.15;
+  constexpr double most_seconds = 1;
+  constexpr double share_of_the_study = 0.01;
+  const int most_bridges = static_cast<int>(std::clamp<std::int64_t>(all_bridges - 1, 1, 1024));
   Study part = study;
   std::size_t speeds = 1;
   std::size_t trains = 1;
-  for (std::int64_t bridges = 1;;) {
+  std::optional<double> once;
+  constexpr int in_a_batch = 16;  // whose crossings share their tables and fill the vectors' lanes
+  const bool are_batched =
+      Deck(study).samples_share_shapes() && study.analysis.method == Method::modal;
+  for (int bridges = are_batched ? std::min(in_a_batch, most_bridges) : 1;;) {
     part.speeds_kmh.assign(study.speeds_kmh.end() - static_cast<std::ptrdiff_t>(speeds),
                            study.speeds_kmh.end());
     part.trains = some_trains(study.trains, trains);
-    const Stopwatch watch;
-    Simulator simulator(part, {}, mean.model);
-    run(simulator, part, static_cast<int>(bridges));
+    const double seconds = seconds_each_of(part, mean, bridges, all_bridges == 1, run);
+    const double fixed = std::min(once.value_or(0), seconds / 2);
+    const double whole =
+        fixed + (seconds - fixed) * time_steps(study, mean) / time_steps(part, mean);
+    const double worth = std::clamp(share_of_the_study * whole * static_cast<double>(all_bridges),
+                                    enough_seconds, most_seconds);
     const bool is_whole = speeds == study.speeds_kmh.size() && trains == study.trains.size();
-    if (watch.seconds() > enough_seconds || (is_whole && bridges == most_bridges))
-      return watch.seconds() / static_cast<double>(bridges) * time_steps(study, mean) /
-             time_steps(part, mean);
-    if (is_whole) bridges = std::min<std::int64_t>(growth * bridges, most_bridges);
+    if (seconds * bridges > worth || (is_whole && bridges == most_bridges)) return whole;
+    once = once.value_or(seconds);
+    if (is_whole) bridges = std::min(growth * bridges, most_bridges);
     if (speeds == study.speeds_kmh.size()) trains = std::min(growth * trains, study.trains.size());
-    speeds = std::min(growth * growth * speeds, study.speeds_kmh.size());
+    speeds = std::min(speeds * growth * growth, study.speeds_kmh.size());
   }
 }
 
@@ -53,26 +74,26 @@ StudyTime time_study(const Study& study, const Dynamics& mean, std::span<const d
   const double modelled = modelled_seconds(study, mean);
   if (modelled > longest_crossing_seconds * static_cast<double>(study.crossings_per_sample()))
     return {modelled * static_cast<double>(study.samples), modelled};
-  const auto run_from = [&](std::int64_t first) {
-    return [&, first](Simulator& simulator, const Study& part, int bridges) {
-      const auto values = given.first(first == 0 ? given.size() / study.samples * bridges : 0);
-      simulator.run({first,
-                     bridges,
-                     0,
-                     static_cast<int>(part.trains.size()),
-                     {values.begin(), values.end()}});
-    };
+  const auto run_samples = [&](Simulator& simulator, const Study& part, int first, int bridges) {
+    const std::size_t width = given.size() / study.samples;
+    const auto values = given.subspan(first * width, bridges * width);
+    simulator.run(
+        {first, bridges, 0, static_cast<int>(part.trains.size()), {values.begin(), values.end()}});
+  };
+  const auto run_mean = [](Simulator& simulator, const Study& part, int /*first*/,
+                           int /*bridges*/) {
+    simulator.run({mean_sample, 1, 0, static_cast<int>(part.trains.size()), {}});
   };
   StudyTime time{static_cast<double>(study.samples) *
-                 seconds_each(study, mean, study.samples, run_from(0))};
-  if (study.examines_mean()) time.samples += seconds_each(study, mean, 1, run_from(mean_sample));
+                 seconds_each(study, mean, study.samples, run_samples)};
+  if (study.examines_mean()) time.samples += seconds_each(study, mean, 1, run_mean);
   if (!study.inquiry.settles && study.expected_bridges() == study.samples) return time;
   constexpr std::int64_t most_trials = 256;
   time.trial = seconds_each(study, mean, most_trials,
-                            [](Simulator& simulator, const Study& part, int bridges) {
+                            [](Simulator& simulator, const Study& part, int first, int bridges) {
                               std::vector<Trial> trials;
                               trials.reserve(bridges);
-                              for (int i = 0; i < bridges; ++i)
+                              for (int i = first; i < first + bridges; ++i)
                                 trials.push_back({sobol_normals(part.variables.size(), 0, i), i});
                               simulator.run(trials, {});
                             });
