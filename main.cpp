@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/stop.hpp"
-#include "cluster/allocation.hpp"
+#include "cluster/slurm.hpp"
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "gpuserver/server.hpp"

@@ -4,59 +4,52 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "cluster/child_process.hpp"
 #include "cluster/host_file.hpp"
+#include "cluster/slurm.hpp"
 #include "formats/input_file.hpp"
 
 namespace viaduct {
 namespace {
 
-std::vector<Host> slurm_hosts() {
-  const auto list = environment("SLURM_JOB_NODELIST");
-  if (!list) return {};
-  std::string names = *list;
-  if (names.find_first_of("[,") != std::string::npos) {
-    const Finished expansion = run_command({"scontrol", "show", "hostnames", *list});
-    if (expansion.status != 0) {
-      throw InputError("scontrol cannot list the hosts of SLURM_JOB_NODELIST: {}",
-                       expansion.output);
-    }
-    names = expansion.output;
+/// TORQUE's file has a line for each core. That of OpenPBS has one for each chunk unless mpiprocs
+/// asks for more, and NCPUS then has the cores of the first chunk (pbs_resources(7B)).
+void count_cores(std::vector<Host>& hosts) {
+  const auto of_a_chunk =
+      static_cast<int>(std::strtol(environment("NCPUS").value_or("").c_str(), nullptr, 10));
+  const bool lists_chunks =
+      !environment("PBS_NUM_PPN") && hosts.front().cores.value_or(1) < of_a_chunk;
+  for (Host& host : hosts) host.cores = lists_chunks ? of_a_chunk : host.cores.value_or(1);
+}
+
+/// A site may add a suffix to the names in PBS_NODEFILE, as in "node7-ib" (pbs_mom(8)).
+Host* host_of_gpu(std::vector<Host>& hosts, const std::string& name) {
+  Host* best = nullptr;
+  for (Host& host : hosts) {
+    if (same_host(host.name, name)) return &host;
+    if (host.name.starts_with(name) && (best == nullptr || host.name.size() < best->name.size()))
+      best = &host;
   }
-  const std::vector<int> cores = expand_counts(environment("SLURM_JOB_CPUS_PER_NODE").value_or(""));
-  std::vector<Host> hosts;
-  std::istringstream words(names);
-  for (std::string name; words >> name;) {
-    const std::size_t i = hosts.size();
-    hosts.push_back({name,
-                     i < cores.size() ? std::optional(cores[i]) : std::nullopt,
-                     {},
-                     {},
-                     "SLURM_JOB_NODELIST"});
-  }
-  return hosts;
+  return best;
 }
 
 /// Each line is "host-gpu0".
 void add_torque_gpus(std::vector<Host>& hosts) {
   const auto file = environment("PBS_GPUFILE");
   const auto chosen = environment(visible_variable);
-  if (chosen && (chosen->empty() || !file)) return;
+  if (!file || chosen == "") return;
   for (Host& host : hosts) {
     host.gpus = 0;
     host.visible_gpus = "";
   }
-  std::ifstream lines(file.value_or(""));  // a job with no GPU may be told of a file that is absent
+  std::ifstream lines(*file);  // a job with no GPU may be told of a file that is absent
   for (std::string line; lines >> line;) {
     const std::size_t dash = line.rfind("-gpu");
-    const auto host = std::ranges::find_if(
-        hosts, [&](const Host& known) { return same_host(known.name, line.substr(0, dash)); });
-    if (dash == std::string::npos || host == hosts.end()) {
+    Host* host = host_of_gpu(hosts, line.substr(0, dash));
+    if (dash == std::string::npos || host == nullptr) {
       throw InputError("{}: {} is not a GPU of a host in PBS_NODEFILE", *file, quote(line));
     }
     *host->visible_gpus += (++*host->gpus > 1 ? "," : "") + line.substr(dash + 4);
@@ -95,11 +88,15 @@ bool Host::is_local() const {
   return same_host(name, host_name()) || same_host(name, "localhost") || name == "127.0.0.1";
 }
 
+bool Allocation::is_local() const {
+  return hosts.empty() || (hosts.size() == 1 && hosts.front().is_local() && !has_only_a_share());
+}
+
 std::vector<Host> torque_hosts() {
   const auto file = environment("PBS_NODEFILE");
   if (!file || environment("SLURM_JOB_NODELIST")) return {};
   std::vector<Host> hosts = read_host_file(*file);
-  for (Host& host : hosts) host.cores = host.cores.value_or(1);  // it has a line for each core
+  count_cores(hosts);
   add_torque_gpus(hosts);
   return hosts;
 }
@@ -114,29 +111,6 @@ Allocation find_allocation(const std::optional<std::filesystem::path>& host_file
   }
   std::ranges::stable_partition(allocation.hosts, &Host::is_local);
   return allocation;
-}
-
-std::vector<int> expand_counts(std::string_view counts) {
-  std::vector<int> all;
-  std::istringstream items{std::string(counts)};
-  for (std::string item; std::getline(items, item, ',');) {
-    std::ranges::replace_if(
-        item, [](char c) { return c == '(' || c == 'x' || c == ')'; }, ' ');
-    int count = 0;
-    int times = 1;
-    std::istringstream(item + " 1") >> count >> times;
-    if (count < 1 || times < 1 || times > most_hosts)
-      throw InputError("cannot read SLURM_JOB_CPUS_PER_NODE, which is {}", quote(counts));
-    all.insert(all.end(), times, count);
-  }
-  return all;
-}
-
-void hide_foreign_gpus() {
-  constexpr std::array signs{"SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE"};
-  const auto is_set = [](const char* name) { return environment(name).has_value(); };
-  if (is_set("SLURM_JOB_NODELIST") && std::ranges::none_of(signs, is_set))
-    setenv(visible_variable, "", 0);
 }
 
 }  // namespace viaduct

@@ -23,27 +23,21 @@ struct Host {
   [[nodiscard]] bool is_local() const;
 };
 
-enum class Scheduler { slurm, torque, none };
+/// A job of OpenPBS is found as one of TORQUE's is, and only asks for its resources otherwise.
+enum class Scheduler { slurm, torque, openpbs, none };
 
 struct Allocation {
   Scheduler scheduler = Scheduler::none;
   std::vector<Host> hosts;  ///< this one first, if it is among them; none means this one alone
 
-  [[nodiscard]] bool is_local() const {
-    return hosts.empty() || (hosts.size() == 1 && hosts.front().is_local());
-  }
+  /// Whether this process has all of it, so that its own children can be the ranks.
+  [[nodiscard]] bool is_local() const;
 };
 
 /// Inside a scheduler's job, a host file can only narrow what the job was given.
 Allocation find_allocation(const std::optional<std::filesystem::path>& host_file);
 
-/// From PBS_NODEFILE and PBS_GPUFILE; none outside a job of TORQUE's.
+/// From PBS_NODEFILE and PBS_GPUFILE; none outside a job of TORQUE or OpenPBS.
 std::vector<Host> torque_hosts();
-
-/// SLURM's "72(x2),36" is 72, 72 and 36.
-std::vector<int> expand_counts(std::string_view counts);
-
-/// Where SLURM has given this job no GPU, hides those that its host has from this process.
-void hide_foreign_gpus();
 
 }  // namespace viaduct

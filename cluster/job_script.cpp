@@ -6,6 +6,8 @@
 #include <boost/algorithm/string.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <map>
 
 #include "base/error.hpp"
@@ -21,8 +23,8 @@ constexpr std::string_view slurm_script = R"(#!/bin/bash
 #SBATCH --signal=B:USR1@{margin}
 #SBATCH --requeue
 #SBATCH --open-mode=append
-
-cd {folder} || exit
+{directives}
+{modules}cd {folder} || exit
 
 # SLURM warns this script before the limit, and viaduct then saves its work and exits 75.
 time_is_up=false
@@ -41,16 +43,16 @@ fi
 exit "$status"
 )";
 
-constexpr std::string_view torque_script = R"script(#!/bin/bash
+constexpr std::string_view pbs_script = R"script(#!/bin/bash
 #PBS -N {name}
 {resources}#PBS -l walltime={time}
 #PBS -S /bin/bash
 #PBS -j oe
-
+{directives}
 script=$(cat "$0")
-cd {folder} || exit
+{modules}cd {folder} || exit
 
-# TORQUE gives no warning, so timeout does, and viaduct then saves its work and exits 75.
+# PBS gives no warning, so timeout does, and viaduct then saves its work and exits 75.
 timeout --foreground --preserve-status --signal=USR1 {working} \
   {command}
 status=$?
@@ -91,10 +93,40 @@ std::string job_name(std::string name) {
   return name.substr(0, 15);
 }
 
-std::string directive(std::string_view start, std::string_view option, const std::string& value) {
-  if (!boost::all(value, is_plain || boost::is_any_of("@,:+/")) || value.starts_with('-'))
+/// The value between its texts, or nothing if there is none. It may have those signs too.
+std::string setting(std::string_view before, std::string_view option, const std::string& value,
+                    std::string_view after, std::string_view signs = "") {
+  if (!boost::all(value, is_plain || boost::is_any_of(signs)) || value.starts_with('-'))
     throw InputError("{} {} is not a name that a scheduler takes", option, quote(value));
-  return value.empty() ? "" : fmt::format("{}{}\n", start, value);
+  return value.empty() ? "" : fmt::format("{}{}{}", before, value, after);
+}
+
+std::string directive(std::string_view start, std::string_view option, const std::string& value) {
+  return setting(start, option, value, "\n", "@,:+/");
+}
+
+/// Each stays one line, which is a comment to the shell.
+std::string own_directives(const JobRequest& request) {
+  std::string text;
+  for (const std::string& line : request.directives) {
+    if (!line.starts_with('-') || printable(line) != line) {
+      throw InputError(
+          "--directive {} must be one line with an option of the scheduler, as in "
+          "--directive=--qos=long",
+          quote(line));
+    }
+    text += fmt::format("#{} {}\n", request.scheduler == Scheduler::slurm ? "SBATCH" : "PBS", line);
+  }
+  return text;
+}
+
+/// Only a login shell is sure to know the command module.
+std::string module_lines(const JobRequest& request) {
+  std::string text =
+      request.modules.empty() ? "" : "type module &>/dev/null || source /etc/profile\n";
+  for (const std::string& name : request.modules)
+    text += setting("module load ", "--module", name, " || exit\n", "@:+/");
+  return text;
 }
 
 std::string slurm_resources(const JobRequest& request) {
@@ -104,16 +136,43 @@ std::string slurm_resources(const JobRequest& request) {
               ? fmt::format("#SBATCH --cpus-per-task={}\n", *request.cores_per_node)
               : "#SBATCH --exclusive\n";
   if (request.gpus_per_node > 0)
-    text += fmt::format("#SBATCH --gres=gpu:{}\n", request.gpus_per_node);
+    text += fmt::format("#SBATCH --gres=gpu:{}{}\n",
+                        setting("", "--gpu-type", request.gpu_type, ":"), request.gpus_per_node);
+  if (request.mebibytes_per_node)
+    text += fmt::format("#SBATCH --mem={}M\n", *request.mebibytes_per_node);
+  text += setting("#SBATCH --constraint=", "--constraint", request.constraint, "\n", "&|,*[]()");
   return text + directive("#SBATCH --partition=", "--queue", request.queue) +
          directive("#SBATCH --account=", "--account", request.account);
 }
 
-std::string torque_resources(const JobRequest& request) {
-  const std::string gpus =
-      request.gpus_per_node > 0 ? fmt::format(":gpus={}", request.gpus_per_node) : "";
-  return fmt::format("#PBS -l nodes={}:ppn={}{}\n", request.nodes, request.cores_per_node.value(),
-                     gpus) +
+/// Its mem is that of the whole job, and a type of GPU is one more property of a node.
+std::string torque_nodes(const JobRequest& request) {
+  std::string text =
+      fmt::format("#PBS -l nodes={}:ppn={}", request.nodes, request.cores_per_node.value());
+  if (request.gpus_per_node > 0) text += fmt::format(":gpus={}", request.gpus_per_node);
+  text += setting(":", "--gpu-type", request.gpu_type, "") +
+          setting(":", "--constraint", request.constraint, "", ":") + "\n";
+  if (const auto each = request.mebibytes_per_node)
+    text += fmt::format("#PBS -l mem={}mb\n", std::int64_t{*each} * request.nodes);
+  return text;
+}
+
+std::string openpbs_chunks(const JobRequest& request) {
+  if (!request.gpu_type.empty())
+    throw InputError(
+        "each site of OpenPBS names its types of GPU its own way; write one as in --constraint "
+        "gpu_model=a100");
+  std::string text = fmt::format("#PBS -l select={0}:ncpus={1}:mpiprocs={1}", request.nodes,
+                                 request.cores_per_node.value());
+  if (request.gpus_per_node > 0) text += fmt::format(":ngpus={}", request.gpus_per_node);
+  if (request.mebibytes_per_node) text += fmt::format(":mem={}mb", *request.mebibytes_per_node);
+  return text + setting(":", "--constraint", request.constraint, "", ":=") +
+         "\n#PBS -l place=scatter\n";
+}
+
+std::string pbs_resources(const JobRequest& request) {
+  return (request.scheduler == Scheduler::torque ? torque_nodes(request)
+                                                 : openpbs_chunks(request)) +
          directive("#PBS -q ", "--queue", request.queue) +
          directive("#PBS -A ", "--account", request.account);
 }
@@ -143,6 +202,20 @@ int parse_time_limit(const std::string& text) {
   return static_cast<int>(seconds);
 }
 
+int parse_mebibytes(const std::string& text) {
+  constexpr double most = 1 << 28;
+  const std::map<std::string, double> units{{"m", 1}, {"g", 1 << 10}, {"t", 1 << 20}};
+  double count = 0;
+  std::string unit(std::from_chars(text.data(), text.data() + text.size(), count).ptr);
+  boost::to_lower(unit);
+  boost::trim_left(unit);
+  boost::trim_right_if(unit, boost::is_any_of("ib"));
+  const double mebibytes = units.contains(unit) ? std::ceil(count * units.at(unit)) : 0;
+  if (mebibytes >= 1 && mebibytes <= most) return static_cast<int>(mebibytes);
+  throw InputError("--memory-per-node is {}; write a size with its unit, such as 500M or 64G",
+                   quote(text));
+}
+
 std::string job_script(const JobRequest& request, std::string_view name,
                        const std::filesystem::path& folder,
                        const std::vector<std::string>& command) {
@@ -151,8 +224,9 @@ std::string job_script(const JobRequest& request, std::string_view name,
   const int seconds = request.seconds;
   const int margin = std::min({120, seconds / 2, std::max(15, seconds / 10)});
   return fmt::format(
-      fmt::runtime(slurm ? slurm_script : torque_script), "name"_a = job_name(std::string(name)),
-      "resources"_a = slurm ? slurm_resources(request) : torque_resources(request),
+      fmt::runtime(slurm ? slurm_script : pbs_script), "name"_a = job_name(std::string(name)),
+      "resources"_a = slurm ? slurm_resources(request) : pbs_resources(request),
+      "directives"_a = own_directives(request), "modules"_a = module_lines(request),
       "time"_a = fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
       "margin"_a = margin, "working"_a = seconds - margin, "requeues"_a = request.requeues,
       "folder"_a = shell_word(folder), "command"_a = command_text(command));

@@ -14,14 +14,19 @@ namespace viaduct {
 struct JobRequest {
   Scheduler scheduler = Scheduler::slurm;
   int nodes = 1, gpus_per_node = 0;
-  std::optional<int> cores_per_node;  ///< absent: whole nodes, which TORQUE cannot give
+  std::optional<int> cores_per_node;  ///< absent: whole nodes, which only SLURM can give
   int seconds = 3600;
   int requeues = 20;
-  std::string queue, account;  ///< empty: the site's default
+  std::optional<int> mebibytes_per_node;
+  std::string queue, account, gpu_type, constraint;  ///< empty: the site's default
+  std::vector<std::string> modules, directives;
 };
 
 /// "90" minutes, "1:30:00", or "2-12:00:00" with days. Anything else is an InputError.
 int parse_time_limit(const std::string& text);
+
+/// "64G" or "500 MB", in powers of 1,024 as schedulers count. Anything else is an InputError.
+int parse_mebibytes(const std::string& text);
 
 /// The command runs in the folder. Whatever they hold stays text.
 std::string job_script(const JobRequest& request, std::string_view name,

@@ -4,9 +4,11 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <string>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "compute/host.hpp"
 
@@ -37,6 +39,11 @@ std::vector<DeviceInfo> devices_of(std::string_view kind) {
   } catch (const std::runtime_error& error) {
     throw InputError("no {} device: {}", kind, error.what());
   }
+  // That is how a job with no GPU is marked, and only NVIDIA's driver heeds it.
+  if (environment(visible_variable) == "" &&
+      std::erase_if(devices, std::mem_fn(&DeviceInfo::is_gpu)) > 0 && devices.empty())
+    throw InputError("no {} device: this job was given no GPU, or {} is empty", kind,
+                     visible_variable);
   if (devices.empty()) throw InputError("no {} device: no driver offers one", kind);
   if (std::ranges::any_of(devices, &DeviceInfo::is_gpu)) {
     std::erase_if(devices, [](const DeviceInfo& device) { return !device.is_gpu; });

@@ -13,8 +13,11 @@ namespace viaduct {
 void batch_command(const Options& options) {
   namespace fs = std::filesystem;
   const JobRequest& request = options.request;
-  if (request.scheduler == Scheduler::torque && !request.cores_per_node)
-    throw InputError("TORQUE must be told how many cores to give; add --cores-per-node");
+  if (request.scheduler != Scheduler::slurm && !request.cores_per_node)
+    throw InputError(
+        "TORQUE and OpenPBS must be told how many cores to give; add --cores-per-node");
+  if (!request.gpu_type.empty() && request.gpus_per_node == 0)
+    throw InputError("--gpu-type needs --gpus-per-node; add that");
   // Faults are found now, and not after a wait in the queue.
   const std::vector<PlannedCase> cases = plan_cases(options);
   useful_workers(cases, options);

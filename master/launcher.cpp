@@ -31,8 +31,8 @@ void forget_outer_mpi() {
   std::vector<std::string> names;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    for (const char* start :
-         {"PMI_", "PMIX_", "HYDI_", "MPI_LOCAL", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"}) {
+    for (const char* start : {"PMI_", "PMIX_", "OMPI_COMM_", "HYDI_", "MPI_LOCAL",
+                              "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"}) {
       if (text.starts_with(start)) names.emplace_back(text.substr(0, text.find('=')));
     }
   }
@@ -56,7 +56,7 @@ void tune_libraries(const Allocation& allocation, const Seating& sites) {
     keep_to_loopback();
   }
   if (allocation.is_local() && total(sites, &Site::servers) == 0) {
-    setenv("UCX_TLS", "sm,self", 0);  // else spawned ranks also talk through TCP
+    setenv("UCX_TLS", "sm,self", 1);  // else spawned ranks also talk through TCP
   } else {
     restore_memory_hooks();
   }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 
 #include "base/environment.hpp"
+#include "cluster/slurm.hpp"
 #include "master/build_info.hpp"
 
 namespace viaduct {
@@ -13,18 +14,20 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr const char* step_gpus_variable = "VIADUCT_STEP_GPUS";  // for viaduct-srun
+
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
 
-/// An installed tree may have brought its own.
+}  // namespace
+
+// An installed tree may have brought its own.
 std::string mpiexec_program() {
   const auto carried = own_executable().parent_path().parent_path() / "lib/viaduct/mpiexec";
   return exists(carried) ? carried : mpiexec_path;
 }
-
-}  // namespace
 
 Mpiexec::Mpiexec(const Allocation& allocation, Seating sites)
     : is_local_(allocation.is_local()), scheduler_(allocation.scheduler), sites_(std::move(sites)) {
@@ -93,6 +96,10 @@ Words Mpiexec::start(const std::vector<int>& ranks) {
   if (is_local_) return start_on_loopback();
   Words words{mpiexec_program(), "-f", host_file(ranks)};
   if (scheduler_ != Scheduler::slurm) return words;
+  if (!environment(step_gpus_variable)) setenv(step_gpus_variable, slurm_gpu_counts().c_str(), 1);
+  if (has_only_a_share())
+    setenv("HYDRA_LAUNCHER_AUTOFORK", "0", 1);  // so srun serves this host too
+  unsetenv("HYDRA_LAUNCHER_EXTRA_ARGS");  // SLURM's for srun, which would come before the host
   // srun passes our variables on, but for those that SLURM sets for each node, such as its GPUs.
   return words + Words{"-genvnone", "-launcher", "rsh", "-launcher-exec",
                        own_executable().parent_path() / "viaduct-srun"};

@@ -14,6 +14,9 @@ namespace viaduct {
 constexpr const char* seating_variable = "VIADUCT_SEATING";
 constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 
+/// The one that matches the MPI library.
+std::string mpiexec_program();
+
 /// Its commands name files that live as long as it does.
 class Mpiexec {
  public:

@@ -16,7 +16,7 @@ namespace {
 constexpr int most_ranks = 100'000;
 constexpr std::array<std::string_view, 3> sweeper_names{"auto", "workers", "servers"};
 constexpr std::array<std::string_view, 3> launch_names{"auto", "spawn", "static"};
-constexpr std::array<std::string_view, 2> scheduler_names{"slurm", "torque"};
+constexpr std::array<std::string_view, 3> scheduler_names{"slurm", "torque", "openpbs"};
 
 /// Unlike CLI11's own range, it refuses "nan".
 CLI::Validator within(double least, double most) {
@@ -117,8 +117,26 @@ void add_batch_options(CLI::App& batch, Options& options) {
              "Whom the script is for [slurm]");
   add_count(batch, "--nodes", request.nodes, 1, "Nodes to ask for [1]");
   add_count(batch, "--cores-per-node", request.cores_per_node, 1,
-            "Cores of each [all; TORQUE needs a number]");
+            "Cores of each [all; TORQUE and OpenPBS need a number]");
   add_count(batch, "--gpus-per-node", request.gpus_per_node, 0, "GPUs of each [0]");
+  batch.add_option("--gpu-type", request.gpu_type, "As the site names it [any]")->type_name("NAME");
+  batch
+      .add_option_function<std::string>(
+          "--memory-per-node",
+          [&](const std::string& text) { request.mebibytes_per_node = parse_mebibytes(text); },
+          "Such as 64G [the site's default]")
+      ->type_name("SIZE");
+  batch.add_option("--constraint", request.constraint, "Features that the nodes must have")
+      ->type_name("TEXT");
+  batch.add_option("--module", request.modules, "A module to load; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  batch
+      .add_option(
+          "--directive", request.directives,
+          "A further option of the scheduler, as in --directive=--qos=long; may be repeated")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
   batch
       .add_option_function<std::string>(
           "--time", [&](const std::string& text) { request.seconds = parse_time_limit(text); },

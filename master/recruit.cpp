@@ -10,6 +10,7 @@
 #include "compute/cores.hpp"
 #include "compute/discovery.hpp"
 #include "master/console.hpp"
+#include "master/mpiexec.hpp"
 
 namespace viaduct {
 namespace {
@@ -24,12 +25,25 @@ int count_in(const char* variable) {
 
 }  // namespace
 
+// MPICH's ranks meet through PMI, and not through the PMIx of Open MPI and of many sites' srun. A
+// shell that srun opened has the variables of a rank, but the commands typed into it are no ranks.
 bool started_by_mpi() {
-  constexpr std::array signs{"PMI_RANK", "PMI_ID", "PMIX_RANK"};
-  if (std::ranges::any_of(signs, [](const char* name) { return environment(name).has_value(); }))
-    return true;
-  if (const int tasks = count_in("SLURM_STEP_NUM_TASKS"); tasks > 1)
-    throw InputError("srun started {} separate copies, not one job; add --mpi=pmi2 to it", tasks);
+  const auto is_set = [](const char* name) { return environment(name).has_value(); };
+  const bool is_typed = is_set("SLURM_PTY_PORT") && count_in("SLURM_TASK_PID") != getpid();
+  if (is_typed && !is_set("MPI_LOCALNRANKS") && !is_set("OMPI_COMM_WORLD_SIZE")) return false;
+  if (const int copies = count_in("OMPI_COMM_WORLD_SIZE"); copies > 1) {
+    throw InputError(
+        "Open MPI's mpiexec started {} separate copies, but viaduct was built with MPICH; "
+        "start it with no mpiexec, or with {}",
+        copies, mpiexec_program());
+  }
+  if (is_set("PMI_RANK") || is_set("PMI_ID")) return true;
+  if (const int tasks = count_in("SLURM_STEP_NUM_TASKS"); tasks > 1) {
+    throw InputError(
+        "srun started {} separate copies, not one job; start viaduct with no srun, or add "
+        "--mpi=pmi2 to it",
+        tasks);
+  }
   return false;
 }
 
@@ -37,6 +51,7 @@ void keep_to_loopback() {
   for (const char* name :
        {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "NCCL_SOCKET_IFNAME"})
     setenv(name, "lo", 1);
+  unsetenv("UCX_TLS");  // a site's list is for its network, and may leave no way within a host
 }
 
 bool is_job_on_one_host() {

@@ -68,7 +68,7 @@ class Canvass {
     ask({middle, hosts.end()});
   }
 
-  /// Returns the first line that is not an answer.
+  /// Returns the first lines that are no answer. The very first may be only a site's notice.
   std::string ask_once(const std::vector<std::size_t>& hosts) {
     Seating asked;
     for (const std::size_t host : hosts) asked.push_back(unseen_site(allocation_->hosts[host]));
@@ -77,7 +77,8 @@ class Canvass {
         mpiexec.once_on_each({own_executable(), "survey", "--device", surveyed_kind(*options_)});
     std::istringstream lines(
         run_command(command, {}, std::max(10.0, options_->rank_timeout_seconds)).output);
-    std::string complaint;
+    constexpr std::size_t most_lines = 6;
+    std::vector<std::string> complaint;
     for (std::string line; std::getline(lines, line);) {
       std::istringstream words(line);
       std::size_t number = 0;
@@ -86,20 +87,22 @@ class Canvass {
       if (words.get() == line_mark && words >> number >> cores >> found.gpus) {
         std::getline(words >> std::ws, found.absence);
         sites_[hosts.at(number)] = seen_site(allocation_->hosts[hosts[number]], cores, found);
-      } else if (complaint.empty()) {
-        complaint = line.substr(0, line.find('\r'));
+      } else if (!line.empty() && complaint.size() < most_lines && !line.starts_with("[mpiexec@")) {
+        complaint.push_back(line.substr(0, line.find('\r')));
       }
     }
-    return complaint;
+    return complaint.empty() ? "no answer" : fmt::to_string(fmt::join(complaint, "; "));
   }
 
   void give_up(const Host& host, const std::string& complaint) const {
     if (silence_ == Silence::is_left_out)
       return spdlog::warn("going on without {} ({})", host.name, complaint);
-    throw InputError(
-        "{}: cannot start viaduct on the host {} ({}); check its name, that it lets you in "
-        "without a password, and that it has {}",
-        host.place, host.name, complaint, own_executable().string());
+    throw InputError("{}: cannot start viaduct on the host {} ({}); check {}, and that it has {}",
+                     host.place, host.name, complaint,
+                     allocation_->scheduler == Scheduler::slurm
+                         ? "that srun can start a step there"
+                         : "its name, that it lets you in without a password",
+                     own_executable().string());
   }
 
   const Allocation* allocation_;

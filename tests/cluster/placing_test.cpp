@@ -9,6 +9,7 @@
 #include "cluster/host_file.hpp"
 #include "cluster/job_script.hpp"
 #include "cluster/roster.hpp"
+#include "cluster/slurm.hpp"
 #include "tests/support/scratch.hpp"
 
 using namespace viaduct;

@@ -31,6 +31,43 @@ def test_awkward_paths_stay_text(desk, scheduler):
     assert "not a name" in desk.call("batch", f"{name}.toml", "--queue=a\nb", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("scheduler", "wishes", "lines"),
+    [
+        (
+            "slurm",
+            ["--gpu-type=a100", "--constraint=ib&(rome|milan)"],
+            [
+                "#SBATCH --gres=gpu:a100:2",
+                "#SBATCH --mem=1536M",
+                "#SBATCH --constraint=ib&(rome|milan)",
+            ],
+        ),
+        (
+            "torque",
+            ["--gpu-type=a100", "--constraint=ib"],
+            ["#PBS -l nodes=3:ppn=8:gpus=2:a100:ib", "#PBS -l mem=4608mb"],
+        ),
+        (
+            "openpbs",
+            ["--constraint=gpu_model=a100"],
+            ["#PBS -l select=3:ncpus=8:mpiprocs=8:ngpus=2:mem=1536mb:gpu_model=a100"],
+        ),
+    ],
+)
+def test_a_script_asks_for_what_a_site_requires(desk, scheduler, wishes, lines):
+    desk.write_program("module", f'echo "$@" >>{desk.folder}/calls')
+    options = ["--nodes=3", "--cores-per-node=8", "--gpus-per-node=2", "--memory-per-node=1.5 GB"]
+    options += ["--module", "cuda/13.0", "--module=gcc", "--directive=-M $(touch hacked)"]
+    script = desk.call("batch", *options, "span.toml", f"--scheduler={scheduler}", *wishes).stdout
+    directives = script[: script.index("\n\n")].splitlines()
+    assert set(lines) < set(directives)
+    assert directives[-1].endswith(" -M $(touch hacked)")
+    desk.finish(start_job(desk, script), 0)
+    assert (desk.folder / "calls").read_text() == "load cuda/13.0\nload gcc\n"
+    assert not (desk.folder / "hacked").exists()
+
+
 @pytest.mark.parametrize(("restarts", "requeued"), [(0, "requeue 7\n"), (2, "")])
 def test_slurms_warning_saves_and_requeues_a_bounded_number_of_times(desk, restarts, requeued):
     calls = desk.folder / "calls"
@@ -65,6 +102,9 @@ def test_faults_show_before_the_job_is_queued(desk):
         ("--set=analysis.modes=0", "modes is 0"),
         ("--time=1:30", "H:MM:SS"),
         ("--scheduler=torque", "--cores-per-node"),
+        ("--memory-per-node=64", "with its unit"),
+        ("--module=gcc; id", "not a name"),
+        ("--directive=--qos=long\nid", "must be one line"),
         ("--script=span.toml", "exists already"),
     ):
         assert words in desk.call("batch", "span.toml", "--submit", option, status=2).stderr

@@ -12,7 +12,7 @@ FAR, FARTHER = "127.0.0.2", "127.0.0.3"
 @pytest.fixture(autouse=True)
 def rsh(desk):
     script = f"""\
-if [ -e "{desk.folder}/$1.down" ]; then echo "rsh: no route to $1"; exit 255; fi
+if [ -e "{desk.folder}/$1.down" ]; then echo Welcome; echo "rsh: no route to $1"; exit 255; fi
 shift
 exec sh -c "exec $*\""""
     desk.environment["HYDRA_LAUNCHER"] = "rsh"
@@ -62,6 +62,42 @@ def test_a_job_of_torque_takes_what_it_was_given(desk, ranks):
     assert f"hosts:2: {FARTHER} is not among" in desk.run("--hostfile=hosts", status=2).stderr
 
 
+def test_a_job_of_openpbs_takes_the_cores_of_its_chunks_and_the_gpus_that_it_sees(desk):
+    desk.have_frail_gpus("4")
+    (desk.folder / "nodes").write_text("localhost\n")
+    desk.environment |= {"PBS_NODEFILE": str(desk.folder / "nodes"), "NCPUS": "2"}
+    desk.run("--servers=0")
+    assert desk.summary()["workers"] == min(2, len(CORES))
+    del desk.environment["CUDA_VISIBLE_DEVICES"]
+    desk.run("--device=opencl")
+    assert len(desk.summary()["servers"]) == 1
+
+
+def test_a_gpu_of_torque_is_found_on_a_host_whose_name_has_a_suffix(desk):
+    desk.have_frail_gpus("")
+    del desk.environment["CUDA_VISIBLE_DEVICES"]
+    (desk.folder / "nodes").write_text(f"localhost\n{FAR}0\n")
+    (desk.folder / "gpus").write_text(f"{FAR}-gpu3\n")
+    for name, file in ("PBS_NODEFILE", "nodes"), ("PBS_GPUFILE", "gpus"):
+        desk.environment[name] = str(desk.folder / file)
+    desk.run("--device=opencl")
+    assert desk.summary()["servers"] == [{"host": f"{FAR}0", "device": "opencl", "name": "3"}]
+
+
+def test_a_sites_choice_of_network_does_not_stop_a_run_on_one_host(desk):
+    desk.environment["UCX_TLS"] = "rc,self"
+    desk.run("--servers=1", "--device=cpu")
+    assert len(desk.summary()["servers"]) == 1
+
+
+def test_the_mpiexec_of_open_mpi_is_refused_with_the_right_one(desk):
+    desk.environment |= {"PMIX_RANK": "0", "OMPI_COMM_WORLD_SIZE": "4"}
+    assert f"or with {desk.mpiexec}" in desk.run(status=2).stderr
+    desk.environment["OMPI_COMM_WORLD_SIZE"] = "1"
+    desk.run()
+    assert desk.summary()["crossings"] == 240
+
+
 def test_a_job_of_slurm_keeps_to_its_cores_and_leaves_the_gpus_of_others(desk):
     desk.have_frail_gpus("")
     del desk.environment["CUDA_VISIBLE_DEVICES"]
@@ -76,7 +112,10 @@ def test_an_unknown_host_is_named_before_anything_is_written(desk):
     (desk.folder / "hosts").write_text(f"localhost\n{FAR}\n{FARTHER}\n")
     (desk.folder / f"{FAR}.down").touch()
     message = desk.run("--hostfile=hosts", status=2).stderr
-    assert f"hosts:2: cannot start viaduct on the host {FAR} (rsh: no route to {FAR})" in message
+    assert (
+        f"hosts:2: cannot start viaduct on the host {FAR} (Welcome; rsh: no route to {FAR})"
+        in message
+    )
     assert not (desk.folder / "out").exists()
 
 

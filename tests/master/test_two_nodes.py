@@ -151,6 +151,42 @@ def test_a_job_takes_the_gpus_that_each_node_gives_it(desk):
     assert servers == [("node1", "0"), ("node2", "1")]
 
 
+@pytest.mark.parametrize("start", ["sbatch", "salloc", "pty"])
+@pytest.mark.parametrize(
+    ("request_", "cores", "gpus"),
+    [
+        ("--ntasks=3", [2, 1], [0, 0]),
+        ("--nodes=2 --ntasks-per-node=2 --cpus-per-task=1", [2, 2], [0, 0]),
+        ("--nodes=2 --cpus-per-task=2 --gpus=4", [2, 2], [2, 2]),
+        ("--nodes=2 --ntasks=4 --gpus-per-task=1", [2, 2], [2, 2]),
+        ("--nodes=2 --cpus-per-task=2 --gres=gpu:1", [2, 2], [1, 1]),
+        ("--nodelist=node1 --ntasks=2 --gpus-per-task=1", [2, 0], [2, 0]),
+    ],
+)
+def test_a_job_has_just_what_it_asked_for_on_every_node(desk, start, request_, cores, gpus):
+    desk.have_frail_gpus("")
+    del desk.environment["CUDA_VISIBLE_DEVICES"]
+    desk.environment["SLURM_MPI_TYPE"] = "pmix"
+    run = f"{desk.program} run span.toml --out=out --set=sampling.samples=200"
+    run += " --device=opencl" if any(gpus) else ""
+    commands = {
+        "sbatch": f"sbatch {request_} --wrap='{run}'",
+        "salloc": f"salloc {request_} {run}",
+        "pty": f"""script -qec "srun {request_} --pty sh -c '[ ! -t 0 ] || {run}; exit'" /dev/null""",
+    }
+    shell(desk, "sh", "-c", f"{commands[start]} >&2")
+    await_empty_queue(desk)
+    ranks = [(rank["name"].split()[0], rank["host"]) for rank in desk.summary()["ranks"]]
+    workers = np.subtract(cores, gpus).tolist() if cores != gpus else [1, 0]
+    for role, counts in ("server", gpus), ("worker", workers):
+        assert [ranks.count((role, host)) for host in ("node1", "node2")] == counts
+
+
+def test_copies_that_srun_starts_through_pmix_are_refused(desk):
+    command = f"srun --mpi=pmix --ntasks=2 {desk.program} run span.toml 2>&1 || true"
+    assert "start viaduct with no srun" in shell(desk, "sh", "-c", command)
+
+
 def test_a_job_that_reaches_its_limit_finishes_after_its_requeue(desk):
     desk.run(*STUDY, "--set=sampling.samples=3000", out="one")
     case = [*STUDY, f"--set=sampling.samples={int(3000 * 55 / desk.summary('one')['seconds'])}"]
