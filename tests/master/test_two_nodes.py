@@ -169,10 +169,11 @@ def test_a_job_has_just_what_it_asked_for_on_every_node(desk, start, request_, c
     desk.environment["SLURM_MPI_TYPE"] = "pmix"
     run = f"{desk.program} run span.toml --out=out --set=sampling.samples=200"
     run += " --device=opencl" if any(gpus) else ""
+    typed = f"sh -c '[ ! -t 0 ] || {run}; exit'"  # only the first task has the terminal
     commands = {
         "sbatch": f"sbatch {request_} --wrap='{run}'",
         "salloc": f"salloc {request_} {run}",
-        "pty": f"""script -qec "srun {request_} --pty sh -c '[ ! -t 0 ] || {run}; exit'" /dev/null""",
+        "pty": f'script -qec "srun {request_} --pty {typed}" /dev/null',
     }
     shell(desk, "sh", "-c", f"{commands[start]} >&2")
     await_empty_queue(desk)
