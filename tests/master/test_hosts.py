@@ -46,14 +46,19 @@ def test_a_host_file_gives_the_hosts_cores_and_gpus(desk, launch):
     assert desk.files() == desk.files("one")
 
 
-@pytest.mark.parametrize("ranks", [None, 1])
-def test_a_job_of_torque_takes_what_it_was_given(desk, ranks):
+def enter_torque_job(desk, far_name):
+    """With a core here, and a core and GPU 3 on the far host, which its file of nodes names so."""
     desk.have_frail_gpus("")
     del desk.environment["CUDA_VISIBLE_DEVICES"]
-    (desk.folder / "nodes").write_text(f"localhost\n{FAR}\n")
+    (desk.folder / "nodes").write_text(f"localhost\n{far_name}\n")
     (desk.folder / "gpus").write_text(f"{FAR}-gpu3\n")
     for name, file in ("PBS_NODEFILE", "nodes"), ("PBS_GPUFILE", "gpus"):
         desk.environment[name] = str(desk.folder / file)
+
+
+@pytest.mark.parametrize("ranks", [None, 1])
+def test_a_job_of_torque_takes_what_it_was_given(desk, ranks):
+    enter_torque_job(desk, FAR)
     desk.run("--device=opencl", ranks=ranks)
     assert hosts_of(desk, "worker") == ["localhost"]
     assert desk.summary()["servers"] == [{"host": FAR, "device": "opencl", "name": "3"}]
@@ -74,12 +79,7 @@ def test_a_job_of_openpbs_takes_the_cores_of_its_chunks_and_the_gpus_that_it_see
 
 
 def test_a_gpu_of_torque_is_found_on_a_host_whose_name_has_a_suffix(desk):
-    desk.have_frail_gpus("")
-    del desk.environment["CUDA_VISIBLE_DEVICES"]
-    (desk.folder / "nodes").write_text(f"localhost\n{FAR}0\n")
-    (desk.folder / "gpus").write_text(f"{FAR}-gpu3\n")
-    for name, file in ("PBS_NODEFILE", "nodes"), ("PBS_GPUFILE", "gpus"):
-        desk.environment[name] = str(desk.folder / file)
+    enter_torque_job(desk, f"{FAR}0")
     desk.run("--device=opencl")
     assert desk.summary()["servers"] == [{"host": f"{FAR}0", "device": "opencl", "name": "3"}]
 
