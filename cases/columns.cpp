@@ -10,7 +10,8 @@
 namespace viaduct {
 namespace {
 
-/// What gives away a column that decides a verdict: a word in its heading, or its unit.
+/// What gives away a column that decides a verdict: its unit, or a word in its heading if no other
+/// column gives that key.
 struct Clue {
   std::string_view key, word, unit;
   std::string_view rival{};  ///< a key that says the same
@@ -19,7 +20,8 @@ struct Clue {
 constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
                                             {"EI_Nm2", "stiffness", "Nm2", "first_frequency_hz"},
                                             {"first_frequency_hz", "freq", "Hz", "EI_Nm2"},
-                                            {"damping_percent", "damp", ""},
+                                            {"damping_percent", "damp", "%"},
+                                            {"skew_deg", "skew", "deg"},
                                             {"line_speed_kmh", "speed", "km/h"}});
 
 /// "Span 2", "L2", or a cell with no heading that follows the span.
@@ -54,17 +56,22 @@ Column column_of_key(std::string_view key) {
           found == usual_names.end() ? std::vector<std::string>() : found->second};
 }
 
+bool has_unit_like(std::string_view heading, std::string_view unit) {
+  const std::string_view written = split_brackets(heading).second;
+  const auto own = is_dash(written) ? std::nullopt : parse_unit(written);
+  return own && conversion(*own, parse_unit(unit).value_or(Unit()));
+}
+
 std::optional<std::string> likely_key(const TableReader& table, std::size_t column) {
   if (const Column* near = table.nearest_key(column); near != nullptr && !table.column(near->key))
     return near->key;
   const std::string& heading = table.heading(column);
-  const auto unit = parse_unit(split_brackets(heading).second);
   if (is_further_span(table, column)) return "spans_m";
   for (const auto& [key, word, own_unit, rival] : clues) {
-    const auto own = parse_unit(own_unit);
-    const bool fits =
-        folded(heading).find(word) != std::string::npos || (unit && own && conversion(*unit, *own));
-    if (fits && !table.column(key) && !table.column(rival)) return std::string(key);
+    const bool is_given = table.column(key) || table.column(rival);
+    if (has_unit_like(heading, own_unit) ||
+        (!is_given && folded(heading).find(word) != std::string::npos))
+      return std::string(key);
   }
   return std::nullopt;
 }

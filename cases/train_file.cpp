@@ -2,6 +2,7 @@
 #include "cases/train_file.hpp"
 
 #include "base/names.hpp"
+#include "cases/columns.hpp"
 #include "formats/input_file.hpp"
 #include "formats/table_reader.hpp"
 
@@ -95,6 +96,11 @@ std::vector<AxleRow> read_axles(TableReader& table) {
 
   const std::size_t distance = by_spacings ? *spacing : table.required_column("position_m", need);
   const std::size_t load = table.required_column("load_kN", need);
+  for (const std::size_t other : table.ignored()) {
+    if (!has_unit_like(table.heading(other), "kN")) continue;
+    throw InputError("{}: {} and {} could each be the axles' loads; remove one", table.place(),
+                     quote(table.heading(load)), quote(table.heading(other)));
+  }
   std::vector<AxleRow> axles;
   while (table.next()) {
     if (axles.size() == most_axles)

@@ -86,6 +86,11 @@ def test_a_register_reads_alike_from_a_workbook_and_from_the_text_of_windows(des
         ("Critical damping", "0.5%", 'did you mean "damping_percent"'),
         ("Höchstgeschwindigkeit [km/h]", "250", 'did you mean "line_speed_kmh"'),
         ("Acceleration [m/s2]", "9.4", "may be a result or a limit"),
+        ("Dämpfung [%]", "0.3", 'did you mean "damping_percent"'),
+        ("Schiefe [deg]", "40", 'did you mean "skew_deg"'),
+        ("Measured frequency [Hz]", "5", "holds a number, but is no key"),
+        ("Ballast mass [t/m]", "9", "holds a number, but is no key"),
+        ("Bearing stiffness [MN/m]", "300", "holds a number, but is no key"),
         ("Span 2 [m]", "25", "a further span"),
         ("Line speed", "125", '"Line speed" has no unit'),
         ("Line speed [knots]", "125", '"knots", which is unknown'),
@@ -95,6 +100,11 @@ def test_a_column_that_could_decide_the_verdict_is_never_ignored(desk, heading, 
     text = f"name,spans_m,mass_kg_per_m,EI_Nm2,{heading}\na,20,2e4,2e10,{cell}\n"
     (desk.folder / "line.csv").write_text(text)
     assert cause in desk.call("check", "line.csv", "--set=bridge.type=steel", status=2).stderr
+
+
+def test_a_train_with_two_columns_of_loads_is_refused(desk):
+    (desk.folder / "t.csv").write_text("x [m],Axle load [t],Axle load laden [t]\n0,6,22\n3,6,22\n")
+    assert "could each be the axles' loads" in desk.call("trains", "t.csv", status=2).stderr
 
 
 def test_a_workbooks_formulas_give_their_stored_values_and_its_faults_are_named(desk):
