@@ -19,6 +19,13 @@ inline std::optional<std::string> environment(const char* name) {
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
+inline bool is_set(const char* variable) { return environment(variable).has_value(); }
+
+/// 0 if it holds no number.
+inline int count_in(const char* variable) {
+  return static_cast<int>(std::strtol(environment(variable).value_or("").c_str(), nullptr, 10));
+}
+
 inline std::string host_name() {
   std::array<char, HOST_NAME_MAX + 1> name{};
   gethostname(name.data(), name.size() - 1);

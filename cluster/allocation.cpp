@@ -18,8 +18,7 @@ namespace {
 /// TORQUE's file has a line for each core. That of OpenPBS has one for each chunk unless mpiprocs
 /// asks for more, and NCPUS then has the cores of the first chunk (pbs_resources(7B)).
 void count_cores(std::vector<Host>& hosts) {
-  const auto of_a_chunk =
-      static_cast<int>(std::strtol(environment("NCPUS").value_or("").c_str(), nullptr, 10));
+  const int of_a_chunk = count_in("NCPUS");
   const bool lists_chunks =
       !environment("PBS_NUM_PPN") && hosts.front().cores.value_or(1) < of_a_chunk;
   for (Host& host : hosts) host.cores = lists_chunks ? of_a_chunk : host.cores.value_or(1);

@@ -92,7 +92,7 @@ std::vector<int> expand_counts(std::string_view counts) {
 
 void hide_foreign_gpus() {
   constexpr std::array signs{"SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE"};
-  const auto is_set = [](const char* name) { return environment(name).has_value(); };
+
   if (is_set("SLURM_JOB_NODELIST") && std::ranges::none_of(signs, is_set))
     setenv(visible_variable, "", 0);
 }

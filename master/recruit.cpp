@@ -19,16 +19,11 @@ void see_only(const std::optional<std::string>& gpus) {
   if (gpus) setenv(visible_variable, gpus->c_str(), 1);
 }
 
-int count_in(const char* variable) {
-  return static_cast<int>(std::strtol(environment(variable).value_or("").c_str(), nullptr, 10));
-}
-
 }  // namespace
 
 // MPICH's ranks meet through PMI, and not through the PMIx of Open MPI and of many sites' srun. A
 // shell that srun opened has the variables of a rank, but the commands typed into it are no ranks.
 bool started_by_mpi() {
-  const auto is_set = [](const char* name) { return environment(name).has_value(); };
   const bool is_typed = is_set("SLURM_PTY_PORT") && count_in("SLURM_TASK_PID") != getpid();
   if (is_typed && !is_set("MPI_LOCALNRANKS") && !is_set("OMPI_COMM_WORLD_SIZE")) return false;
   if (const int copies = count_in("OMPI_COMM_WORLD_SIZE"); copies > 1) {
