@@ -13,6 +13,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
 set(CMAKE_BUILD_RPATH $ORIGIN/../lib) # where the device modules are sought
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # a site's MPI and CUDA stay where they are
+# So does a site's compiler, whose libstdc++ the program then finds with no LD_LIBRARY_PATH.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH ${runtime} runtime)
+cmake_path(GET runtime PARENT_PATH runtime_folder)
+if(EXISTS ${runtime} AND NOT runtime_folder MATCHES "^(/usr)?/lib")
+  add_link_options(LINKER:-rpath,${runtime_folder})
+endif()
 set(VIADUCT_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "In the tree, and three deep as pip has it")
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
@@ -46,7 +54,7 @@ viaduct_part(cases USES base reliability railway genome formats compute algebra 
              LIBRARIES PkgConfig::Toml)
 viaduct_part(rows USES railway formats simulation)
 viaduct_part(protocol USES base railway genome compute algebra network cluster
-             LIBRARIES mpich cereal::cereal Threads::Threads)
+             LIBRARIES mpi cereal::cereal Threads::Threads)
 viaduct_part(gpuserver USES base genome compute algebra network protocol)
 viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
              LIBRARIES spdlog::spdlog)
@@ -94,8 +102,10 @@ set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_executable(viaduct main.cpp)
-# A user's solver finds the routines of `use viaduct` in the program that loads it.
+# A user's solver finds DGEMM and the routines of `use viaduct` in the program that loads it.
 target_link_options(fortran_bridge INTERFACE
+                    LINKER:--undefined=__viaduct_MOD_viaduct_value
+                    LINKER:--export-dynamic-symbol=dgemm_
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
 target_link_libraries(viaduct PRIVATE master worker gpuserver)
@@ -104,7 +114,9 @@ target_compile_options(viaduct_loopback PRIVATE -fno-sanitize=all) # it goes int
 target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(viaduct_loopback PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(viaduct viaduct_loopback)
-configure_file(cluster/viaduct-srun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/viaduct-srun COPYONLY)
+foreach(script viaduct-mpiexec viaduct-srun)
+  configure_file(cluster/${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${script} COPYONLY)
+endforeach()
 
 add_subdirectory(compute/modules)
 add_subdirectory(client)

@@ -10,10 +10,13 @@
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "gpuserver/server.hpp"
+#include "master/build_info.hpp"
 #include "master/commands.hpp"
 #include "master/console.hpp"
 #include "master/launcher.hpp"
 #include "master/master.hpp"
+#include "master/mpiexec.hpp"
+#include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
 #include "master/recruit.hpp"
 #include "master/survey.hpp"
@@ -29,7 +32,7 @@ void be_server(const Link& link, const Assignment& assignment) {
   DeviceInfo info;
   std::unique_ptr<Device> device;
   const auto open = [&](std::string_view kind) {
-    const std::vector<DeviceInfo> devices = find_devices(kind);
+    const std::vector<DeviceInfo> devices = find_devices(kind, assignment.precision);
     info = devices[post.device % devices.size()];
     device = open_device(info);
   };
@@ -72,6 +75,8 @@ void keep_freed_memory() {
 int join_job(const Options& options) {
   keep_freed_memory();
   catch_stop_signals();  // in every role: a rank that died of one would take the master with it
+  // So Open MPI ends the others when a rank has died, and our launcher must not take it for a stop.
+  if (is_open_mpi && Console().supervised()) die_when_parent_terminates();
   if (is_job_on_one_host()) keep_to_loopback();
   World world;
   catch_stop_signals();
@@ -137,6 +142,8 @@ int execute(const Options& options) {
 
 int main(int argc, char** argv) {
   try {
+    if (argc > 1 && std::string_view(argv[1]) == "mpiexec")  // for viaduct-mpiexec
+      viaduct::become_mpiexec({argv + 2, argv + argc});
     std::signal(SIGXFSZ, SIG_IGN);  // a file that may not grow is then an error like a full disk
     const int status = viaduct::execute(viaduct::parse_command_line(argc, argv));
     viaduct::finish_standard_output();

@@ -1,6 +1,8 @@
 // Broadcasts panels from one device of a team to the others.
 #include "algebra/courier.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "algebra/transfer.hpp"
@@ -30,21 +32,12 @@ bool Courier::reserve(std::size_t bytes) {
   if (shortest_ == Transport::nccl && !ring_) join_ring();
   release();
   bytes = (bytes + alignment - 1) / alignment * alignment;
-  const auto all_can = [&](const auto& allocate) {
-    try {
-      allocate();
-    } catch (const std::bad_alloc&) {
-      return team_->all(false);
-    }
-    return team_->all(true);
-  };
   SharedMemory shared;
   if (!all_can([&] { shared = stream_->allocate_shared(2 * bytes); })) return false;
   panels_ = shared.memory;
   bytes_ = bytes;
   if (!ring_ && shortest_ != Transport::mpi) open_peers(shared.ticket);
-  if (transport() != Transport::mpi || all_can([&] { staging_ = stream_->allocate_pinned(bytes); }))
-    return true;
+  if (transport() != Transport::mpi || reserve_staging()) return true;
   release();
   return false;
 }
@@ -56,10 +49,8 @@ View Courier::deliver(const View& panel, int root) {
   own.offset = next_ * bytes_ / size_of(panel.precision);
   next_ = 1 - next_;
   if (is_root) copy(*stream_, panel, own);
-  if (ring_) {
-    team_->meet();  // NCCL would wait with a kernel that spins beside the product
-    ring_(own, root);
-  } else if (!peers_.empty()) {
+  if (ring_ && send_round_ring(own, root)) return own;
+  if (!peers_.empty()) {
     // Nobody comes to the next meeting before its copy is made, so the root needs no other receipt.
     stream_->wait();
     team_->meet();
@@ -81,6 +72,30 @@ void Courier::release() {
   team_->meet();
   panels_ = staging_ = nullptr;
   bytes_ = 0;
+}
+
+bool Courier::all_can(const std::function<void()>& allocate) const {
+  try {
+    allocate();
+  } catch (const std::bad_alloc&) {
+    return team_->all(false);
+  }
+  return team_->all(true);
+}
+
+bool Courier::reserve_staging() {
+  return all_can([&] { staging_ = stream_->allocate_pinned(bytes_); });
+}
+
+bool Courier::send_round_ring(const View& own, int root) {
+  team_->meet();  // NCCL would wait with a kernel that spins beside the product
+  const std::optional<std::string> fault = ring_(own, root);
+  if (team_->all(!fault)) return true;
+  if (fault) fmt::print(stderr, "warning: NCCL failed ({}), so matrices travel by MPI\n", *fault);
+  ring_ = nullptr;
+  shortest_ = Transport::peer;
+  if (!reserve_staging()) throw std::runtime_error("NCCL failed, and there is no memory for MPI");
+  return false;
 }
 
 void Courier::join_ring() {

@@ -34,7 +34,12 @@ class Courier {
   void release();
 
  private:
+  /// False for all if any member has no room.
+  bool all_can(const std::function<void()>& allocate) const;
+  bool reserve_staging();
   void join_ring();
+  /// False for all if it fails for any. The ring is then left, and MPI takes its place.
+  bool send_round_ring(const View& own, int root);
   void open_peers(const std::string& ticket);
 
   std::unique_ptr<Team> team_;

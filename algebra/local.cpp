@@ -5,8 +5,8 @@
 
 namespace viaduct {
 
-LocalAlgebra::LocalAlgebra(std::string_view kind)
-    : found_(find_devices(kind)),
+LocalAlgebra::LocalAlgebra(std::string_view kind, Precision needed)
+    : found_(find_devices(kind, needed)),
       first_(open_device(found_.front())),
       grid_(*first_),
       engine_(grid_),

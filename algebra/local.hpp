@@ -14,7 +14,7 @@ namespace viaduct {
 class LocalAlgebra final : public Algebra {
  public:
   /// A kind as `find_devices` takes it.
-  explicit LocalAlgebra(std::string_view kind);
+  explicit LocalAlgebra(std::string_view kind, Precision needed = Precision::float64);
 
   [[nodiscard]] const DeviceInfo& device() const { return found_.front(); }
   Pipeline& all_devices();

@@ -1,10 +1,14 @@
 // One command on matrices that come from outside the devices.
 #include "algebra/once.hpp"
 
+#include "algebra/distributed.hpp"
 #include "algebra/streamed.hpp"
 
 namespace viaduct {
 namespace {
+
+/// The operands of one piece of a command that is told to stream, however much room there seems.
+constexpr std::size_t piece_bytes = 256 << 20;
 
 Answer perform_resident(Algebra& algebra, Command command, std::span<const Source> operands,
                         const Sink& result) {
@@ -25,6 +29,53 @@ Answer perform_resident(Algebra& algebra, Command command, std::span<const Sourc
   return outcome.get();
 }
 
+/// A command on some rows and columns of its result, or of its operands if it gives a number.
+struct Piece {
+  std::vector<Source> operands;
+  Sink result;
+
+  Piece(Operation operation, std::span<const Source> whole, const Sink& all, Block area)
+      : result(all.part(area)) {
+    if (operation == Operation::multiply) {
+      const std::int64_t inner = whole[0].shape.columns;
+      operands = {whole[0].part({area.row, 0, area.rows, inner}),
+                  whole[1].part({0, area.column, inner, area.columns})};
+      return;
+    }
+    for (const Source& operand : whole)
+      operands.push_back(
+          operand.part(operation == Operation::transpose ? area.transposed() : area));
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t sum = result.shape.bytes();
+    for (const Source& operand : operands) sum += operand.shape.bytes();
+    return sum;
+  }
+};
+
+/// Halves the area until its pieces fit on the devices. Returns the command's number, if it has
+/// one.
+double perform_in_pieces(Algebra& algebra, const Command& command, std::span<const Source> operands,
+                         const Sink& result, Block area, std::size_t most_bytes) {
+  const Piece piece(command.operation, operands, result, area);
+  const bool is_least = area.rows == 1 && area.columns == 1;
+  try {
+    if (piece.bytes() <= most_bytes || is_least)
+      return perform_resident(algebra, command, piece.operands, piece.result).value;
+  } catch (const OutOfMemory&) {
+    if (is_least) throw;
+  }
+  const bool is_norm = command.operation == Operation::norm1;
+  const bool cuts_columns = is_norm ? area.columns > 1 : area.columns >= area.rows;
+  const Tiling halves = cuts_columns ? Tiling{area, area.rows, (area.columns + 1) / 2}
+                                     : Tiling{area, (area.rows + 1) / 2, area.columns};
+  const std::array values{
+      perform_in_pieces(algebra, command, operands, result, halves[0], most_bytes),
+      perform_in_pieces(algebra, command, operands, result, halves[1], most_bytes)};
+  return is_norm && cuts_columns ? largest_of(values) : values[0] + values[1];
+}
+
 }  // namespace
 
 OnceAnswer perform_once(Algebra& algebra, const std::function<Pipeline&()>& pipeline, bool stream,
@@ -35,7 +86,16 @@ OnceAnswer perform_once(Algebra& algebra, const std::function<Pipeline&()>& pipe
   } catch (const OutOfMemory&) {
     if (!can_stream(command)) throw;
   }
-  return {stream_through(pipeline(), command, operands, result), true};
+  if (pipeline) return {stream_through(pipeline(), command, operands, result), true};
+  std::vector<Shape> shapes(operands.size());
+  std::ranges::transform(operands, shapes.begin(), &Source::shape);
+  Answer answer;
+  answer.shape = result_shape(command, shapes);
+  answer.products = command.operation == Operation::multiply ? 1 : 0;
+  answer.value = perform_in_pieces(algebra, command, operands, result,
+                                   (answer.shape.empty() ? shapes.front() : answer.shape).whole(),
+                                   stream ? piece_bytes : std::numeric_limits<std::size_t>::max());
+  return {answer, true};
 }
 
 }  // namespace viaduct

@@ -13,8 +13,9 @@ struct OnceAnswer : Answer {
   bool streamed = false;
 };
 
-/// The operands stay on the devices if they fit, unless `stream` is set, and otherwise pass through
-/// the pipeline, where the command allows that. Uses only negative ids.
+/// The operands stay on the devices if they fit, unless `stream` is set. Otherwise, where the
+/// command allows that, they pass through the pipeline. Servers may hold their GPUs exclusively, so
+/// their client gives no pipeline, and they get the operands in pieces. Uses only negative ids.
 OnceAnswer perform_once(Algebra& algebra, const std::function<Pipeline&()>& pipeline, bool stream,
                         const Command& command, std::span<const Source> operands,
                         const Sink& result);

@@ -9,6 +9,7 @@
 #include <limits>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace viaduct {
 
@@ -37,6 +38,10 @@ struct Block {
   std::int64_t row = 0, column = 0, rows = 0, columns = 0;
 
   [[nodiscard]] Block transposed() const { return {column, row, columns, rows}; }
+  /// Where a block of this one lies in the whole.
+  [[nodiscard]] Block within(Block own) const {
+    return {row + own.row, column + own.column, own.rows, own.columns};
+  }
   void serialize(auto& archive) { archive(row, column, rows, columns); }
 };
 
@@ -114,6 +119,11 @@ struct Source : Storage {
     return values + (first * length + start) * size_of(shape.precision);
   }
 
+  [[nodiscard]] Source part(Block area) const {
+    return {{shape.of(area), by_rows},
+            [area, inner = read](Block block, std::byte* to) { inner(area.within(block), to); }};
+  }
+
   [[nodiscard]] Source transposed() const {
     return {{{shape.columns, shape.rows, shape.precision}, !by_rows},
             [inner = read](Block block, std::byte* to) { inner(block.transposed(), to); },
@@ -121,9 +131,26 @@ struct Source : Storage {
   }
 };
 
+inline Source in_doubles(const Source& floats) {
+  return {{{floats.shape.rows, floats.shape.columns}, floats.by_rows},
+          [floats](Block block, std::byte* to) {
+            std::vector<float> values(block.rows * block.columns);
+            floats.read(block, reinterpret_cast<std::byte*>(values.data()));
+            std::ranges::copy(values, reinterpret_cast<double*>(to));
+          }};
+}
+
 /// Several threads may write blocks at once.
 struct Sink : Storage {
   std::function<void(Block, const std::byte*)> write;
+
+  /// Of a sink that takes nothing, the same.
+  [[nodiscard]] Sink part(Block area) const {
+    if (!write) return {};
+    return {{shape.of(area), by_rows}, [area, inner = write](Block block, const std::byte* from) {
+              inner(area.within(block), from);
+            }};
+  }
 
   [[nodiscard]] Sink transposed() const {
     return {

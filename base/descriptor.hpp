@@ -1,6 +1,7 @@
 // An open file of the system's, and one that lives in memory alone.
 #pragma once
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,10 +39,16 @@ class Descriptor {
 
 /// It goes when the process does, however that ends.
 inline Descriptor memory_file(std::string_view bytes) {
-  Descriptor file(memfd_create("viaduct", MFD_CLOEXEC));
+  Descriptor file(memfd_create("viaduct", MFD_CLOEXEC | MFD_ALLOW_SEALING));
   if (!file || pwrite(file.number(), bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
     throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
   }
+  return file;
+}
+
+inline Descriptor read_only_memory_file(std::string_view bytes) {
+  Descriptor file = memory_file(bytes);
+  fcntl(file.number(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW);
   return file;
 }
 

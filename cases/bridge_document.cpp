@@ -13,6 +13,7 @@
 #include "cases/method_table.hpp"
 #include "cases/properties.hpp"
 #include "cases/sampling.hpp"
+#include "cases/solver_table.hpp"
 #include "cases/track_table.hpp"
 #include "cases/traffic.hpp"
 #include "compute/sweep.hpp"

@@ -15,6 +15,7 @@
 namespace viaduct {
 
 class TableReader;
+struct SolverData;
 struct Train;
 
 /// A path as a case writes it, perhaps on Windows: with backslashes, and in any letter case.
@@ -52,6 +53,8 @@ struct CaseSource {
 
   /// Those that have been read, by their files and sheets, so that a line reads each once.
   std::map<std::string, std::shared_ptr<const Train>> train_tables{};
+  /// The same for a solver's files, by the names of their parameters.
+  std::map<std::string, std::shared_ptr<const SolverData>> solver_files{};
 
   /// Every path that a case's text gives must pass through here.
   [[nodiscard]] std::filesystem::path locate(const std::string& written) const;

@@ -27,6 +27,7 @@ class CaseValue {
   CaseValue(const toml::node& node, std::string key) : node_(&node), key_(std::move(key)) {}
 
   [[nodiscard]] bool is_table() const { return node_->is_table(); }
+  [[nodiscard]] bool is_list() const { return node_->is_array(); }
   [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] double number() const;
   [[nodiscard]] double number_within(double above, double at_most) const;

@@ -21,6 +21,7 @@ constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
                                             {"EI_Nm2", "stiffness", "Nm2", "first_frequency_hz"},
                                             {"first_frequency_hz", "freq", "Hz", "EI_Nm2"},
                                             {"damping_percent", "damp", "%"},
+                                            {"E_Pa", "modul", "", "EI_Nm2"},
                                             {"skew_deg", "skew", "deg"},
                                             {"line_speed_kmh", "speed", "km/h"}});
 
@@ -56,12 +57,6 @@ Column column_of_key(std::string_view key) {
           found == usual_names.end() ? std::vector<std::string>() : found->second};
 }
 
-bool has_unit_like(std::string_view heading, std::string_view unit) {
-  const std::string_view written = split_brackets(heading).second;
-  const auto own = is_dash(written) ? std::nullopt : parse_unit(written);
-  return own && conversion(*own, parse_unit(unit).value_or(Unit()));
-}
-
 std::optional<std::string> likely_key(const TableReader& table, std::size_t column) {
   if (const Column* near = table.nearest_key(column); near != nullptr && !table.column(near->key))
     return near->key;
@@ -69,7 +64,7 @@ std::optional<std::string> likely_key(const TableReader& table, std::size_t colu
   if (is_further_span(table, column)) return "spans_m";
   for (const auto& [key, word, own_unit, rival] : clues) {
     const bool is_given = table.column(key) || table.column(rival);
-    if (has_unit_like(heading, own_unit) ||
+    if ((!own_unit.empty() && table.has_unit_like(column, own_unit)) ||
         (!is_given && folded(heading).find(word) != std::string::npos))
       return std::string(key);
   }

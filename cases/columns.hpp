@@ -10,10 +10,8 @@ namespace viaduct {
 Column column_of_key(std::string_view key);
 
 /// The key that an ignored column seems to hold under another name, unless a column has it already.
+/// The present row must have a number in it.
 std::optional<std::string> likely_key(const TableReader& table, std::size_t column);
-
-/// Whether the brackets at its end hold a unit that measures the same thing.
-bool has_unit_like(std::string_view heading, std::string_view unit);
 
 /// A heading such as "Acceleration [m/s²]" is more likely an earlier result than a limit, and would
 /// let its bridge pass. So a limit's column has the key as its heading, or says "limit".

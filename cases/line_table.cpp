@@ -117,9 +117,7 @@ class LineTable {
     const bool has_sections = plates_by_default_ || in_bridge(given, "section") ||
                               table_.column("shape") || table_.column("model");
 
-    for (const std::size_t column : table_.ignored()) {
-      if (auto key = likely_key(table_, column)) suspects_.emplace_back(column, std::move(*key));
-    }
+    unjudged_ = table_.ignored();
     for (const Key& key : line_keys()) {
       if (const auto column = table_.column(key.name)) adopt(key, *column, has_sections);
     }
@@ -171,10 +169,13 @@ class LineTable {
 
   // A register has other numbers too, such as years, so only one that seems to be a key's is
   // refused.
-  void refuse_misspelt_columns() const {
-    for (const auto& [column, key] : suspects_) {
-      if (!table_.holds_number(column)) continue;
-      if (key == "spans_m" && table_.column(key)) {
+  /// Each ignored column is judged by its first number.
+  void refuse_misspelt_columns() {
+    std::erase_if(unjudged_, [&](std::size_t column) {
+      if (!table_.holds_number(column)) return false;
+      const std::optional<std::string> key = likely_key(table_, column);
+      if (!key) return true;
+      if (key == "spans_m" && table_.column(*key)) {
         throw InputError(
             "{}: column {} seems to hold a further span; write all of a bridge's spans in one "
             "cell, as 22+30+22",
@@ -182,8 +183,8 @@ class LineTable {
       }
       throw InputError(
           "{}: the column {} holds a number, but is no key; did you mean \"{}\"? If not, remove it",
-          table_.place(), quote(table_.heading(column)), key);
-    }
+          table_.place(), quote(table_.heading(column)), *key);
+    });
   }
 
   std::string row_text() {
@@ -214,8 +215,7 @@ class LineTable {
   TableReader table_;
   bool plates_by_default_, has_own_deck_;  // by the case
   std::vector<std::pair<Key, std::size_t>> columns_;
-  std::vector<std::pair<std::size_t, std::string>>
-      suspects_;  // ignored columns, and their likely keys
+  std::vector<std::size_t> unjudged_;  // ignored columns that have held no number yet
 };
 
 toml::table given_document(const CaseSource& source) {
@@ -252,7 +252,7 @@ void add_notes(CaseSource& part, CaseSource& whole) {
   whole.stamps.merge(part.stamps);
 }
 
-/// The rows after the first take the trains that it has read from files.
+/// The rows after the first take the trains and the solver's data that it has read from files.
 LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
   LineCase part{source, {}};
   part.bridges.reserve(rows.size());
@@ -260,6 +260,7 @@ LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
     BridgeCase bridge = read_row(source, row);
     add_notes(bridge, part);
     source.train_tables.merge(bridge.train_tables);
+    source.solver_files.merge(bridge.solver_files);
     part.bridges.push_back({row.name, row.place, std::move(bridge.study)});
   }
   return part;

@@ -39,15 +39,6 @@ const std::vector<Recipe>& recipes() {
   return all;
 }
 
-Source in_doubles(const Source& floats) {
-  return {{{floats.shape.rows, floats.shape.columns}, floats.by_rows},
-          [floats](Block block, std::byte* to) {
-            std::vector<float> values(block.rows * block.columns);
-            floats.read(block, reinterpret_cast<std::byte*>(values.data()));
-            std::ranges::copy(values, reinterpret_cast<double*>(to));
-          }};
-}
-
 void read_settings(const CaseTable& root, const Recipe& recipe, MatrixCase& result) {
   const Operation operation = recipe.command.operation;
   const auto setting = [&](std::string_view key, bool applies) {

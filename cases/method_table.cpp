@@ -1,38 +1,10 @@
 // Which method a case uses.
 #include "cases/method_table.hpp"
 
-#include <algorithm>
-
 #include "base/names.hpp"
-#include "cases/properties.hpp"
-#include "railway/task_report.hpp"
-#include "simulation/user_routine.hpp"
 
 namespace viaduct {
 namespace {
-
-constexpr std::size_t most_parameters = 1000;
-
-/// Each becomes a column of samples.csv, beside the case's own keys.
-void read_parameters(const CaseValue& value, Study& study) {
-  std::vector<std::string_view> taken{"sample"};
-  for (const PropertyKey& key : property_keys) {
-    if (key.models != 0) taken.push_back(key.name);
-  }
-  taken.insert(taken.end(), sample_result_columns.begin(), sample_result_columns.end());
-  const std::vector<std::string_view> names = value.keys();
-  if (names.size() > most_parameters)
-    value.reject("has {} keys, and the limit is {}", names.size(), most_parameters);
-  const CaseTable table = value.table(names);
-  for (const std::string_view name : names) {
-    const CaseValue own = *table.find(name);
-    if (find_name(name, taken)) own.reject("has the name of another key or column; rename it");
-    study.solver->parameters.emplace_back(name);
-    read_parameter(own,
-                   {Property::solver_parameter, static_cast<int>(study.solver->parameters.size())},
-                   study);
-  }
-}
 
 void check_choice(const CaseValue& method, const Study& study) {
   const Analysis& analysis = study.analysis;
@@ -53,27 +25,6 @@ void check_choice(const CaseValue& method, const Study& study) {
 }
 
 }  // namespace
-
-void read_solver(const CaseTable& root, BridgeCase& result) {
-  const auto value = root.find("solver");
-  if (!value) return;
-  Study& study = result.study;
-  const CaseTable table = value->table({"library", "routine", "parameters"});
-  const CaseValue library = table.at("library", "\"solver.so\"");
-  std::optional file = result.add_file(library.file(result));
-  const std::string routine = table.at("routine", "\"crossing\"").text();
-  if (result.finder.solver) file = result.finder.solver(*file, routine);
-  if (!file) {
-    library.reject("is not one that this service runs; its owner can allow it with --allow-solver");
-  }
-  study.solver = {std::filesystem::absolute(*file).lexically_normal(), routine, {}};
-  study.origins.solver = library.place();
-  std::ignore = UserRoutine(study);
-  if (const auto parameters = table.find("parameters")) read_parameters(*parameters, study);
-  if (!study.attachments.empty())
-    value->reject("is given, so bearings and dampers would be left out; remove them");
-  if (root.find("track")) value->reject("is given, so [track] would be left out; remove it");
-}
 
 void read_method(const CaseTable& analysis, Study& study) {
   Method& method = study.analysis.method;

@@ -2,7 +2,6 @@
 #include "cases/train_file.hpp"
 
 #include "base/names.hpp"
-#include "cases/columns.hpp"
 #include "formats/input_file.hpp"
 #include "formats/table_reader.hpp"
 
@@ -90,19 +89,27 @@ void add_up_spacings(std::vector<AxleRow>& axles) {
   }
 }
 
+void refuse_other_loads(const TableReader& table, std::size_t load) {
+  for (const std::size_t other : table.ignored()) {
+    const std::string name = folded(table.heading(other));
+    const bool names_loads =
+        std::ranges::any_of(std::array{"load", "weight", "force", "mass"},
+                            [&](const char* word) { return name.find(word) != std::string::npos; });
+    if (!table.holds_number(other) || !(names_loads || table.has_unit_like(other, "kN"))) continue;
+    throw InputError("{}: {} and {} could each be the axles' loads; remove one", table.place(),
+                     quote(table.heading(load)), quote(table.heading(other)));
+  }
+}
+
 std::vector<AxleRow> read_axles(TableReader& table) {
   const auto spacing = table.column("spacing_m");
   const bool by_spacings = spacing && !table.column("position_m");
 
   const std::size_t distance = by_spacings ? *spacing : table.required_column("position_m", need);
   const std::size_t load = table.required_column("load_kN", need);
-  for (const std::size_t other : table.ignored()) {
-    if (!has_unit_like(table.heading(other), "kN")) continue;
-    throw InputError("{}: {} and {} could each be the axles' loads; remove one", table.place(),
-                     quote(table.heading(load)), quote(table.heading(other)));
-  }
   std::vector<AxleRow> axles;
   while (table.next()) {
+    if (axles.empty()) refuse_other_loads(table, load);
     if (axles.size() == most_axles)
       throw InputError("{}: a train has at most {} axles", table.place(), most_axles);
     axles.push_back({table.place(),

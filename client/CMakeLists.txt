@@ -1,9 +1,12 @@
 # The clients of the servers' algebra: libviaduct.so, and C++, Python and MATLAB above it.
 
-add_library(client SHARED calls.cpp spawned.cpp)
-set_target_properties(client PROPERTIES OUTPUT_NAME viaduct CXX_VISIBILITY_PRESET hidden)
+# It carries its own C++ library, since that of the program which loads it may be older, as MATLAB's is.
+add_library(client SHARED calls.cpp formatting.cpp spawned.cpp)
+set_source_files_properties(formatting.cpp PROPERTIES COMPILE_OPTIONS "-fkeep-inline-functions;-O1;-w")
+set_target_properties(client PROPERTIES OUTPUT_NAME viaduct)
 target_link_libraries(client PRIVATE algebra)
-target_link_options(client PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_link_options(client PRIVATE -static-libstdc++ LINKER:--as-needed LINKER:--no-undefined
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(client INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(client INTERFACE cxx_std_20)
 add_dependencies(client viaduct) # whose servers it starts

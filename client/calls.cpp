@@ -150,7 +150,9 @@ viaduct_status viaduct_perform_once(viaduct_devices* devices, const viaduct_comm
       sources.push_back(source_at(operand.entries, storage_of(operand)));
     const bool stream = own.operation == Operation::dot && !holding.has_servers();
     const Sink sink = result == nullptr ? Sink() : sink_at(result->entries, storage_of(*result));
-    const auto pipeline = [&]() -> Pipeline& { return holding.local().all_devices(); };
+    std::function<Pipeline&()> pipeline;
+    if (!holding.has_servers())
+      pipeline = [&]() -> Pipeline& { return holding.local().all_devices(); };
     fill_in(perform_once(holding.algebra(), pipeline, stream, own, sources, sink), *answer);
   });
 }

@@ -1,6 +1,8 @@
 // The devices of one client, in its own process or on servers.
 #pragma once
 
+#include <dlfcn.h>
+
 #include <mutex>
 #include <optional>
 
@@ -10,14 +12,18 @@
 
 namespace viaduct {
 
-/// The client's threads take turns.
+/// MATLAB's BLAS has the names of ours but wider integers, and its C++ library is too old for the
+/// device modules. So nothing is computed in its process.
+inline bool is_inside_matlab() { return dlopen("libmx.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
+/// One client's devices and the numbering of its matrices. The client's threads take turns.
 class Holding {
  public:
   Holding(std::string_view device, int servers) {
     constexpr std::array<std::string_view, 4> kinds{"auto", "cuda", "opencl", "cpu"};
     device_ = kinds.at(named<std::size_t>(device, kinds, "device"));
     if (servers < 0) throw InputError("there cannot be {} servers; 0 is for none", servers);
-    if (servers > 0) servers_.emplace(device_, servers);
+    if (servers > 0 || is_inside_matlab()) servers_.emplace(device_, std::max(servers, 1));
     std::ignore = algebra();
   }
 

@@ -3,14 +3,17 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <vector>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 
 namespace viaduct {
@@ -25,8 +28,26 @@ const std::filesystem::path program = [] {
          "bin/viaduct";
 }();
 
+/// LD_LIBRARY_PATH, less the folders in which the caller keeps a C++ library or an MPI of its own.
+/// Those would win over the ones that the program was built with.
+std::string library_path() {
+  std::vector<std::string> kept;
+  std::istringstream folders(environment("LD_LIBRARY_PATH").value_or(""));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const auto has = [&](const char* name) { return access((folder + name).c_str(), F_OK) == 0; };
+    if (!has("/libstdc++.so.6") && !has("/libmpi.so.12")) kept.push_back(folder);
+  }
+  return fmt::to_string(fmt::join(kept, ":"));
+}
+
 /// In a session of its own, so that an interrupt of the interpreter does not reach it.
 pid_t start(std::vector<std::string> words, const Descriptor& log) {
+  std::string libraries = "LD_LIBRARY_PATH=" + library_path();
+  std::vector variables{libraries.data()};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with("LD_LIBRARY_PATH=")) variables.push_back(*entry);
+  }
+  variables.push_back(nullptr);
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t files{};
@@ -41,7 +62,7 @@ pid_t start(std::vector<std::string> words, const Descriptor& log) {
   posix_spawnattr_setsigmask(&settings, &none);
   posix_spawnattr_setflags(&settings, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, argv[0], &files, &settings, argv.data(), environ);
+  const int error = posix_spawn(&pid, argv[0], &files, &settings, argv.data(), variables.data());
   posix_spawnattr_destroy(&settings);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0)

@@ -91,8 +91,8 @@ bool ChildProcess::relay_lines(const std::function<void(std::string_view)>& take
   return true;
 }
 
-void ChildProcess::ask_to_stop() const {
-  if (!status_) kill(pid_, SIGTERM);
+void ChildProcess::ask_to_stop(int signal) const {
+  if (!status_) kill(pid_, signal);
 }
 
 int ChildProcess::status() { return reap(0) ? *status_ : 1; }

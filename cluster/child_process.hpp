@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <functional>
 #include <optional>
 #include <set>
@@ -26,7 +27,7 @@ class ChildProcess {
   /// Waits a moment for lines on its standard output or error. False once both are closed, or it
   /// has ended and they are silent.
   bool relay_lines(const std::function<void(std::string_view)>& take);
-  void ask_to_stop() const;
+  void ask_to_stop(int signal = SIGTERM) const;
   /// Waits for it to end.
   int status();
 

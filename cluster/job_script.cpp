@@ -66,14 +66,6 @@ exit "$status"
 const auto is_plain = boost::is_from_range('a', 'z') || boost::is_from_range('A', 'Z') ||
                       boost::is_digit() || boost::is_any_of("_-.");
 
-// sbatch refuses a script that holds a carriage return.
-std::string shell_word(std::string text) {
-  if (!text.empty() && boost::all(text, is_plain || boost::is_any_of("/=,:+@"))) return text;
-  boost::replace_all(text, "'", R"('\'')");
-  boost::replace_all(text, "\r", R"('$'\r'')");
-  return "'" + text + "'";
-}
-
 std::string command_text(const std::vector<std::string>& command) {
   constexpr std::size_t width = 90;
   std::string text;
@@ -178,6 +170,14 @@ std::string pbs_resources(const JobRequest& request) {
 }
 
 }  // namespace
+
+// sbatch refuses a script that holds a carriage return.
+std::string shell_word(std::string text) {
+  if (!text.empty() && boost::all(text, is_plain || boost::is_any_of("/=,:+@"))) return text;
+  boost::replace_all(text, "'", R"('\'')");
+  boost::replace_all(text, "\r", R"('$'\r'')");
+  return "'" + text + "'";
+}
 
 int parse_time_limit(const std::string& text) {
   constexpr int least = 10;

@@ -28,6 +28,9 @@ int parse_time_limit(const std::string& text);
 /// "64G" or "500 MB", in powers of 1,024 as schedulers count. Anything else is an InputError.
 int parse_mebibytes(const std::string& text);
 
+/// Quoted, where a shell would read it as more than one word of text.
+std::string shell_word(std::string text);
+
 /// The command runs in the folder. Whatever they hold stays text.
 std::string job_script(const JobRequest& request, std::string_view name,
                        const std::filesystem::path& folder,

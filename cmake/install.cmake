@@ -18,7 +18,7 @@ set_target_properties(viaduct client PROPERTIES INSTALL_RPATH $ORIGIN/../${priva
 install(TARGETS viaduct EXPORT viaduct DESTINATION bin)
 install(TARGETS client EXPORT viaduct DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS fortran EXPORT viaduct INCLUDES DESTINATION include/viaduct)
-install(PROGRAMS cluster/viaduct-srun DESTINATION bin)
+install(PROGRAMS cluster/viaduct-mpiexec cluster/viaduct-srun DESTINATION bin)
 install(DIRECTORY client/viaduct DESTINATION include)
 install(FILES ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct.mod
               ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct_matmul.mod DESTINATION include/viaduct)

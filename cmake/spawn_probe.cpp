@@ -1,8 +1,6 @@
 // Exits 0 if this MPI can spawn a rank.
 #include <mpi.h>
 
-static_assert(MPI_VERSION >= 4, "messages over 2 GiB need MPI 4");
-
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm other = MPI_COMM_NULL;

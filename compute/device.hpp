@@ -19,8 +19,10 @@ struct DeviceInfo {
   std::string name;
   bool is_gpu = false;
   int index = 0;  ///< among the devices of its kind
+  bool has_doubles = true;
+  std::string obstacle{};  ///< why it can do no work at all, in words that follow its name
 
-  void serialize(auto& archive) { archive(kind, name, is_gpu, index); }
+  void serialize(auto& archive) { archive(kind, name, is_gpu, index, has_doubles, obstacle); }
 };
 
 /// C is m by n, A is m by k and B is k by n, each stored by columns with no gaps.
@@ -45,6 +47,7 @@ class Device {
 struct Backend {
   std::vector<DeviceInfo> (*list)();
   std::unique_ptr<Device> (*open)(int index);
+  std::string (*collectives)() = nullptr;  ///< says whether its GPUs can form a ring
 };
 
 }  // namespace viaduct

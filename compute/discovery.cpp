@@ -32,7 +32,22 @@ const Backend& backend(std::string_view kind) {
   return *static_cast<const Backend*>(dlsym(module, "viaduct_backend"));
 }
 
-std::vector<DeviceInfo> devices_of(std::string_view kind) {
+std::vector<DeviceInfo> fit_devices(std::string_view kind, Precision needed) {
+  std::vector<DeviceInfo> devices = list_devices(kind);
+  const DeviceInfo first = devices.front();
+  std::erase_if(devices, [](const DeviceInfo& device) { return !device.obstacle.empty(); });
+  if (devices.empty()) throw InputError("no {} device: {} {}", kind, first.name, first.obstacle);
+  const auto prefer = [&](bool DeviceInfo::*merit) {
+    if (std::ranges::any_of(devices, merit)) std::erase_if(devices, std::not_fn(merit));
+  };
+  if (needed == Precision::float64) prefer(&DeviceInfo::has_doubles);
+  prefer(&DeviceInfo::is_gpu);
+  return devices;
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices(std::string_view kind) {
   std::vector<DeviceInfo> devices;
   try {
     devices = backend(kind).list();
@@ -45,25 +60,29 @@ std::vector<DeviceInfo> devices_of(std::string_view kind) {
     throw InputError("no {} device: this job was given no GPU, or {} is empty", kind,
                      visible_variable);
   if (devices.empty()) throw InputError("no {} device: no driver offers one", kind);
-  if (std::ranges::any_of(devices, &DeviceInfo::is_gpu)) {
-    std::erase_if(devices, [](const DeviceInfo& device) { return !device.is_gpu; });
-  }
   return devices;
 }
 
-}  // namespace
-
-std::vector<DeviceInfo> find_devices(std::string_view kind) {
-  if (kind != "auto") return devices_of(kind);
+std::vector<DeviceInfo> find_devices(std::string_view kind, Precision needed) {
+  if (kind != "auto") return fit_devices(kind, needed);
   for (const char* preferred : {"cuda", "opencl"}) {
     try {
-      auto devices = devices_of(preferred);
-      if (devices.front().is_gpu) return devices;
+      auto devices = fit_devices(preferred, needed);
+      if (devices.front().is_gpu && (devices.front().has_doubles || needed == Precision::float32))
+        return devices;
     } catch (const InputError&) {
       continue;
     }
   }
-  return devices_of("cpu");
+  return list_devices("cpu");
+}
+
+std::string collectives_status() {
+  try {
+    return backend("cuda").collectives();
+  } catch (const std::runtime_error&) {
+    return "no NCCL: it needs CUDA";
+  }
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& device) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ struct SharedMemory {
   std::string ticket;  ///< empty if the device has no such thing
 };
 
-/// Sends packed entries from one member of a ring of GPUs to the same view of every other.
-using RingBroadcast = std::function<void(const View&, int root)>;
+/// Sends packed entries from one member of a ring of GPUs to the same view of every other, and
+/// waits for that, though not for ever. Returns the fault, if the ring has failed.
+using RingBroadcast = std::function<std::optional<std::string>(const View&, int root)>;
 
 /// It belongs to one thread at a time. Its work runs in order, and may still be running when a call
 /// returns, unless that gives something back. No view may be empty, and a result's must be stored

@@ -95,17 +95,18 @@ class MatrixRows {
   }
 
   /// Once all have been taken.
-  void conclude(const std::string& file, std::vector<std::string>& warnings) const {
+  void conclude(const std::string& file, bool is_one_column) const {
     if (may_be_numbered_ && !labelled_ && taken_ > 1) {
       throw InputError(
           "{}: the first column counts 1, 2, 3…, and may be row numbers that the line above does "
           "not name; name every column, or remove that line or that column",
           file);
     }
-    if (empty_line_) {
-      warnings.push_back(
-          fmt::format("{}:{}: an empty row is left out; fill it in if its values are missing", file,
-                      *empty_line_));
+    // Between wider rows, or between all of them, an empty one is only spacing.
+    if (empty_line_ && is_one_column && (has_adjacent_rows_ || taken_ < 3)) {
+      throw InputError(
+          "{}:{}: this row is empty, and may be a missing value; fill it in, or remove it", file,
+          *empty_line_);
     }
   }
 
@@ -142,6 +143,7 @@ class MatrixRows {
       const bool is_data = is_number(row->cells.front());
       if (is_data && line_of_data_ > 0 && row->line > line_of_data_ + 1 && !empty_line_)
         empty_line_ = line_of_data_ + 1;
+      if (is_data && line_of_data_ > 0 && row->line == line_of_data_ + 1) has_adjacent_rows_ = true;
       line_of_data_ = is_data ? row->line : 0;
     } while (is_remark(*row));
     return row;
@@ -152,21 +154,33 @@ class MatrixRows {
   long line_of_data_ = 0;  // if the last row was one
   std::optional<long> empty_line_;
   std::optional<Row> first_, second_;
-  bool labelled_ = false, may_be_numbered_ = false;
+  bool labelled_ = false, may_be_numbered_ = false, has_adjacent_rows_ = false;
   long taken_ = 0;
 };
 
-/// Under a header of one name, a comma between whole numbers is a decimal comma.
+/// Whether a lone comma between whole numbers is a decimal comma. A header tells, and so do zeros
+/// as in 0,05. Two rows that do not tell are a square matrix, and more are an InputError.
 bool is_one_column(const TablePage& page) {
   MatrixRows rows(page, ';');
-  if (rows.headings().size() != 1 || rows.headings().front().find(',') != std::string::npos)
+  const std::span<const std::string> headings = rows.headings();
+  if (headings.size() > 1 || (!headings.empty() && headings.front().find(',') != std::string::npos))
     return false;
-  while (const auto row = rows.next()) {
-    if (row->cells.size() > 1 || !parse_number(row->cells.front(), ',') ||
-        row->cells.front().find_first_of(". ") != std::string::npos)
+  bool is_proven = !headings.empty();
+  int count = 0;
+  for (std::optional<Row> row; (row = rows.next()); ++count) {
+    const std::string& cell = row->cells.front();
+    if (row->cells.size() > 1 || !parse_number(cell, ',') ||
+        cell.find_first_of(". ") != std::string::npos)
       return false;
+    const std::size_t comma = cell.find(',');
+    is_proven = is_proven || comma == std::string::npos || cell.starts_with("-0,") ||
+                (cell.size() > comma + 2 && cell[comma + 1] == '0');
   }
-  return true;
+  if (is_proven || count <= 2) return is_proven;
+  throw InputError(
+      "{}: each row may be one number with a decimal comma, or two whole numbers; add a first line "
+      "with a name for each column",
+      page.name);
 }
 
 /// The one sheet that has numbers.
@@ -243,7 +257,7 @@ WholeMatrix read_matrix_table(const TableFile& file, std::vector<std::string>& w
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
   if (rows == 0) throw InputError("{}: it holds no row of numbers", page.name);
-  lines.conclude(page.name, warnings);
+  lines.conclude(page.name, columns == 1);
   if (std::ssize(lines.headings()) == columns)
     matrix.columns.assign(lines.headings().begin(), lines.headings().end());
   return matrix;

@@ -109,6 +109,7 @@ void take_units(const Row& row, TableLayout& layout) {
   layout.first_line = row.line + 1;
   for (std::size_t i = 0; i < std::min(row.cells.size(), layout.known.size()); ++i) {
     const std::string_view unit = unit_in_cell(row.cells[i]);
+    layout.row_of_units.emplace_back(unit);
     if (!layout.known[i] || unit.empty() || row.cells[i] == layout.header[i]) continue;
     std::string& stated = layout.known[i]->unit;
     const auto above = parse_unit(stated);

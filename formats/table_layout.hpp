@@ -25,6 +25,7 @@ struct TableLayout {
   std::vector<std::optional<Heading>> known{};  ///< for each of those, unless it is ignored
   bool has_own_header = true;
   bool is_numbered = false;  ///< each row starts with its number, which has no heading, as in R
+  std::vector<std::string> row_of_units{};  ///< under the header, also of the ignored columns
   std::vector<std::string> title_units{};   ///< that the rows above the header mention
   std::vector<std::string> other_sheets{};  ///< that would have fitted too
 

@@ -208,6 +208,22 @@ bool TableReader::holds_number(std::size_t column) const {
   return is_number(numbers.front()) && (unit.empty() || parse_unit(unit));
 }
 
+bool TableReader::has_unit_like(std::size_t column, std::string_view unit) const {
+  const Unit wanted = parse_unit(unit).value_or(Unit());
+  const auto is_like = [&](std::string_view written) {
+    const auto own = written.empty() || is_dash(written) || is_number(written)
+                         ? std::nullopt
+                         : parse_unit(written);
+    return own && conversion(*own, wanted);
+  };
+  const auto [name, bracketed] = split_brackets(heading(column));
+  const std::size_t last_gap = name.find_last_of(" _");
+  const auto [numbers, in_cell] = quantities_in(text(column));
+  return is_like(in_cell) || is_like(bracketed) ||
+         (column < layout_.row_of_units.size() && is_like(layout_.row_of_units[column])) ||
+         (last_gap != std::string_view::npos && is_like(name.substr(last_gap + 1)));
+}
+
 double TableReader::number(std::size_t column) {
   const std::string_view cell = text(column);
   if (is_number(cell)) return converted(written_number(cell, column, row_), column_factor(column));

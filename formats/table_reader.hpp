@@ -39,6 +39,9 @@ class TableReader {
   std::vector<double> numbers(std::size_t column);
   /// With or without a unit.
   [[nodiscard]] bool holds_number(std::size_t column) const;
+  /// Whether a column, also an ignored one, shows a unit that measures the same thing as this: in
+  /// the present cell, in the row of units, or at the end of its heading.
+  [[nodiscard]] bool has_unit_like(std::size_t column, std::string_view unit) const;
   /// "file:line" of the present row, or of the header before the first.
   [[nodiscard]] std::string place() const { return layout_.place(row_.line); }
 

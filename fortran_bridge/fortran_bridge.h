@@ -77,6 +77,15 @@ struct viaduct_offload {
 /// Sends this process's large products through `offload`; null keeps them all local.
 void viaduct_set_offload(const viaduct_offload* offload);
 
-/// Gives the routine that answers a user's calls of viaduct_value.
-void viaduct_set_values(double (*look_up)(const char* name, int length));
+/// How a user's routine reaches its case. Texts come with their lengths, and have no final zero.
+struct viaduct_case {
+  double (*value)(const char* name, int length);
+  int (*extent)(const char* name, int length, int dimension);  ///< dimension 0 counts all entries
+  void (*fill)(const char* name, int length, int rows, int columns, double* entries);
+  void (*path)(const char* name, int length, int room, char* path);
+  void (*refuse)(const char* what, int length);  ///< ends the routine for what it did
+};
+
+/// Keeps a copy of the hook. Null says that the routine has returned.
+void viaduct_set_case(const viaduct_case* hook);
 }

@@ -1,42 +1,64 @@
 ! All that a user's own solver sees of viaduct (docs/own-solver.md). Libraries are built against
 ! these names, so none may change.
 module viaduct
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_f_procpointer, c_funptr, c_int, c_loc
+  use, intrinsic :: iso_c_binding, only: c_loc
   use, intrinsic :: iso_fortran_env, only: dp => real64, int64
   use viaduct_lapack, only: dsytrs, local_dsysv => dsysv
   use viaduct_matmul, only: matmul
   use viaduct_offload, only: offload_failed, offloaded, operand, server_factorise, server_fetch, &
                              server_release, server_reserve, server_store
+  use viaduct_user_case, only: extent_of, fill_array, path_of, value_of
   implicit none (type, external)
   private
-  public :: matmul, dsysv, viaduct_value
+  public :: matmul, dsysv, viaduct_array, viaduct_file, viaduct_size, viaduct_value
 
-  abstract interface
-    real(c_double) function value_call(name, length) bind(c)
-      import :: c_char, c_double, c_int
-      implicit none (type, external)
-      integer(c_int), value, intent(in) :: length
-      character(kind=c_char), intent(in) :: name(length)
-    end function value_call
-  end interface
-
-  procedure(value_call), pointer :: look_up => null()
+  ! Fills the caller's array, which must have the shape of the case's.
+  interface viaduct_array
+    module procedure fill_vector, fill_matrix
+  end interface viaduct_array
 
 contains
 
   ! A number of the present sample, by its key in the case.
-  real(dp) function viaduct_value(name)
+  pure real(dp) function viaduct_value(name)
     character(len=*), intent(in) :: name
 
-    viaduct_value = look_up(name, len_trim(name))
+    viaduct_value = value_of(name, len_trim(name))
   end function viaduct_value
 
-  ! The program calls this by its name in C.
-  subroutine viaduct_set_values(routine) bind(c, name="viaduct_set_values")
-    type(c_funptr), value, intent(in) :: routine
+  ! As the intrinsic size, of an array in the case.
+  pure integer function viaduct_size(name, dim)
+    character(len=*), intent(in) :: name
+    integer, intent(in), optional :: dim
 
-    call c_f_procpointer(routine, look_up)
-  end subroutine viaduct_set_values
+    if (present(dim)) then
+      viaduct_size = extent_of(name, len_trim(name), dim)
+    else
+      viaduct_size = extent_of(name, len_trim(name), 0)
+    end if
+  end function viaduct_size
+
+  pure subroutine fill_vector(name, entries)
+    character(len=*), intent(in) :: name
+    real(dp), intent(out) :: entries(:)
+
+    call fill_array(name, len_trim(name), size(entries), 1, entries)
+  end subroutine fill_vector
+
+  pure subroutine fill_matrix(name, entries)
+    character(len=*), intent(in) :: name
+    real(dp), intent(out) :: entries(:, :)
+
+    call fill_array(name, len_trim(name), size(entries, 1), size(entries, 2), entries)
+  end subroutine fill_matrix
+
+  ! The path at which this worker can read a data file of the case.
+  pure function viaduct_file(name) result(path)
+    character(len=*), intent(in) :: name
+    character(len=64) :: path
+
+    call path_of(name, len_trim(name), len(path), path)
+  end function viaduct_file
 
   ! LAPACK's, with the same results in a and ipiv. A large matrix is factorised on a server.
   ! allow(assumed-size)

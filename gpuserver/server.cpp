@@ -84,6 +84,7 @@ class Server {
 
   void accept(const Arrival& arrival) {
     const int client = arrival.from;
+    if (arrival.tag != CloseCase::tag && arrival.tag != Release::tag) ++requests_;
     if (Job job = team_work_.accept(arrival)) return algebra_.post(std::move(job));
     if (Job job = network_work_.accept(arrival)) return algebra_.post(std::move(job));
     if (Job job = signal_work_.accept(arrival))
@@ -95,12 +96,13 @@ class Server {
         case OpenCase::tag:
           link_.await<OpenCase>(client);
           std::ignore = take_timings();
+          requests_ = 0;
           return;
         case CloseCase::tag:
           link_.await<CloseCase>(client);
           algebra_.post(team_work_.adjourn());
           algebra_.post(network_work_.adjourn());
-          return link_.send(client, Account{take_timings()});
+          return link_.send(client, Account{take_timings(), requests_});
         case Reserve::tag:
           return accept_reserve(client);
         case Store::tag:
@@ -266,6 +268,7 @@ class Server {
   NetworkWork network_work_;
   SignalWork signal_work_;
   int sweepers_;
+  std::int64_t requests_ = 0;            // of this case
   std::map<int, Residents> residents_;   // the algebra thread's
   std::map<int, std::string> failures_;  // the MPI thread's
   BusyClock busy_;

@@ -6,6 +6,7 @@
 #include "formats/input_file.hpp"
 #include "formats/output_file.hpp"
 #include "master/commands.hpp"
+#include "master/demand.hpp"
 #include "master/rank_counts.hpp"
 
 namespace viaduct {

@@ -14,6 +14,7 @@
 #include "master/wavelet_driver.hpp"
 #include "protocol/study_messages.hpp"
 #include "reports/summary.hpp"
+#include "reports/verdict.hpp"
 #include "reports/wording.hpp"
 
 namespace viaduct {
@@ -69,6 +70,7 @@ CaseResult run_case(const Case& input, const std::string& fingerprint,
   // A run that was too short for a checkpoint does not wait for the disk.
   const auto notice =
       commit_results(input, folder, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
+  text += servers_text(run.facts);
   if (notice) text += labelled("moved", *notice);
   checkpoints.remove_outdated();
   return {std::move(text), run.passes};

@@ -206,18 +206,31 @@ void init_command(const Options& options) {
 }
 
 void devices_command() {
-  const std::string chosen = find_devices("auto").front().kind;
+  const std::vector<DeviceInfo> for_doubles = find_devices("auto", Precision::float64);
+  const std::vector<DeviceInfo> for_singles = find_devices("auto", Precision::float32);
+  const auto standing = [&](const DeviceInfo& device) -> std::string {
+    const auto is_it = [&](const DeviceInfo& other) {
+      return other.kind == device.kind && other.index == device.index;
+    };
+    if (std::ranges::any_of(for_doubles, is_it)) return "auto";
+    if (std::ranges::any_of(for_singles, is_it))
+      return "auto for sweeps and networks; passed over for products: it has no double precision";
+    if (!device.obstacle.empty()) return "passed over: it " + device.obstacle;
+    if (device.kind == "opencl" && !device.is_gpu) return "passed over: it is no GPU";
+    return fmt::format("passed over: {} comes first", for_doubles.front().kind);
+  };
   for (const std::string_view kind : {"cuda", "opencl", "cpu"}) {
     try {
-      for (const DeviceInfo& device : find_devices(kind)) {
-        fmt::print("{:<8}{}{}{}\n", kind, device.name,
+      for (const DeviceInfo& device : list_devices(kind)) {
+        fmt::print("{:<8}{}{}  ({})\n", kind, device.name,
                    kind == "cpu" ? ", " + counted(available_cores(), "core") : "",
-                   kind == chosen ? "  (auto)" : "");
+                   standing(device));
       }
     } catch (const InputError& absent) {
       fmt::print("{:<8}{}\n", kind, absent.what());
     }
   }
+  fmt::print("{:<8}{}\n", "nccl", collectives_status());
 }
 
 }  // namespace viaduct

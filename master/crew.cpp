@@ -74,6 +74,7 @@ void Crew::close_case(RunFacts& facts) {
     facts.ranks.front().tasks += account.tasks;
     facts.offloaded_products += account.products;
     facts.offloaded_factorisations += account.factorisations;
+    if (post->role == Role::server && account.requests == 0) ++facts.idle_servers;
     facts.handed_back += account.handed_back;
     ++post;
   }
@@ -93,6 +94,7 @@ Assignment Crew::assignment_of(int rank, const Options& options) const {
   const Post& before = roster_[(rank + roster_.size() - 1) % roster_.size()];
   Assignment assignment{.post = post,
                         .device = options.device,
+                        .precision = options.precision,
                         .folder = std::filesystem::current_path(),
                         .children = {},
                         .watched = fmt::format("{} on {}", before.name(), before.host),

@@ -11,7 +11,10 @@
 #include "compute/host.hpp"
 #include "master/build_info.hpp"
 #include "master/console.hpp"
+#include "master/demand.hpp"
+#include "master/mpi_family.hpp"
 #include "master/mpiexec.hpp"
+#include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
 #include "master/rank_counts.hpp"
 #include "master/recruit.hpp"
@@ -25,19 +28,6 @@ namespace {
 
 constexpr double saving_seconds = 10;  // that a job gets once it is told to stop
 constexpr double ending_seconds = 3;   // and once it has said that it ends
-
-/// Ranks must not take an mpiexec that started us for their own.
-void forget_outer_mpi() {
-  std::vector<std::string> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    for (const char* start : {"PMI_", "PMIX_", "OMPI_COMM_", "HYDI_", "MPI_LOCAL",
-                              "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"}) {
-      if (text.starts_with(start)) names.emplace_back(text.substr(0, text.find('=')));
-    }
-  }
-  for (const std::string& name : names) unsetenv(name.c_str());
-}
 
 bool spawns(const Options& options) {
   if (options.launch == Options::Launch::together) return false;
@@ -70,7 +60,7 @@ Ending supervise(const std::vector<std::string>& command) {
     if (!relay.ending().announced()) ending = {};
     if (!stopping && stop_requested()) {
       stopping.emplace();
-      job.ask_to_stop();
+      job.ask_to_stop(own_mpi.stop_signal);
     }
     if (ending.seconds() > ending_seconds || (stopping && stopping->seconds() > saving_seconds))
       break;
@@ -81,19 +71,21 @@ Ending supervise(const std::vector<std::string>& command) {
 }  // namespace
 
 // A lone rank that spawns across a scheduler's hosts crashes under that scheduler's own launcher.
+// Under Open MPI's it would have one core, and no slots to spawn into.
 bool is_launcher(const Options& options) {
   if (Console().supervised()) return false;
-  if (options.command == Options::Command::algebra || !started_by_mpi()) return true;
+  if (options.command == Options::Command::algebra || !options.jobs.empty()) return true;
+  if (!started_by_mpi()) return true;
   const bool is_placed = options.host_file || options.launch == Options::Launch::together ||
                          environment("SLURM_JOB_NODELIST") || environment("PBS_NODEFILE");
-  return is_placed && environment("PMI_SIZE") == "1";
+  return (is_placed || is_open_mpi) && is_lone_rank();
 }
 
 int launch(Options options) {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   start_logging("launcher", !terminal);
   catch_stop_signals();
-  forget_outer_mpi();
+  leave_outer_mpi();
   const bool serves = options.command == Options::Command::serve;
   const bool spawned = spawns(options);
   const Allocation allocation = find_allocation(options.host_file);
@@ -108,7 +100,8 @@ int launch(Options options) {
   {
     const std::vector<PlannedCase> cases = plan_cases(options);
     workers = useful_workers(cases, options);
-    if (allocation.is_local() && is_for_workers_alone(cases, options)) options.servers = 0;
+    options.precision = precision_needed(cases);
+    if (would_leave_servers_idle(cases, options)) options.servers = 0;
     sites = seat(Silence::is_an_error);
     prepare_folders(cases, options);
   }

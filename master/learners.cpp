@@ -16,7 +16,7 @@ PlacedLearner open_learner(const Lesson& lesson, const CaseRun& run, Hands hands
     if (hands == Hands::one) enrol.ranks.resize(1);
     return {learner_on_servers(crew.link(), enrol), crew.devices().front()};
   }
-  const DeviceInfo found = find_devices(run.options.device).front();
+  const DeviceInfo found = find_devices(run.options.device, Precision::float32).front();
   set_blas_threads(hands == Hands::one ? 1 : crew.roster().front().given);
   std::unique_ptr<TensorDevice> device = open_tensor_device(found);
   set_blas_threads(1);

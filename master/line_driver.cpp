@@ -1,6 +1,8 @@
 // Runs the bridges of a line on the crew.
 #include "master/line_driver.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <map>
 
@@ -61,6 +63,8 @@ std::string drive(const LineCase& input, CaseRun& run) {
   Appraisals appraisals = run.checkpoints.format() == 1
                               ? load_format_1(input, run.checkpoints)
                               : run.checkpoints.load<Appraisals>().value_or(Appraisals());
+  if (!run.crew.servers().empty() && !run.facts.sweep_on_servers)
+    spdlog::info("the servers will have nothing to do, since a line is faster on the workers");
   run.share_solver(input.bridges.front().study);
   appraise_the_rest(input, appraisals, run);
 

@@ -8,6 +8,7 @@
 #include "compute/host.hpp"
 #include "master/case_run.hpp"
 #include "master/console.hpp"
+#include "master/demand.hpp"
 #include "master/matrix_driver.hpp"
 #include "master/muster.hpp"
 #include "master/plan.hpp"
@@ -55,7 +56,7 @@ int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& op
 
 }  // namespace
 
-int lead(World& world, const Options& options) {
+int lead(World& world, Options options) {
   Console console;
 
   start_logging("master", !console.on_terminal());
@@ -69,6 +70,10 @@ int lead(World& world, const Options& options) {
     }
     prepare_folders(cases, options);
     const bool alone = world.link().size() == 1;
+    options.precision = precision_needed(cases);
+    // Of ranks that have been started, those that --workers leaves over are servers.
+    if ((alone || !options.workers) && would_leave_servers_idle(cases, options))
+      options.servers = 0;
     Crew crew(world, muster(world, options, useful_workers(cases, options)), options, alone);
     return command(crew, cases, options, console);
   } catch (const std::exception& error) {

@@ -7,6 +7,6 @@
 namespace viaduct {
 
 /// Returns the exit status, unless a rank is so busy that the job must be aborted with it.
-int lead(World& world, const Options& options);
+int lead(World& world, Options options);
 
 }  // namespace viaduct

@@ -33,11 +33,12 @@ std::string drive(const MatrixCase& input, CaseRun& run) {
   const Sink result = input.shape.empty()
                           ? Sink()
                           : write_npy(run.folder.staged("result.npy"), input.shape, input.is_flat);
+  std::function<Pipeline&()> pipeline;
+  if (!servers) pipeline = [&]() -> Pipeline& { return own.get().all_devices(); };
   MatrixOutcome outcome;
   try {
-    outcome.answer = perform_once(
-        algebra, [&]() -> Pipeline& { return own.get().all_devices(); }, stream, input.command,
-        heeding_signals(input.operands), result);
+    outcome.answer = perform_once(algebra, pipeline, stream, input.command,
+                                  heeding_signals(input.operands), result);
   } catch (const InputError& error) {
     throw InputError("{}: {}", input.files.front().string(), error.what());
   }

@@ -14,27 +14,33 @@ namespace viaduct {
 constexpr const char* seating_variable = "VIADUCT_SEATING";
 constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 
-/// The one that matches the MPI library.
-std::string mpiexec_program();
+/// Replaces this process with the mpiexec that matches the MPI library.
+[[noreturn]] void become_mpiexec(std::vector<std::string> arguments);
 
-/// Its commands name files that live as long as it does.
+/// Makes the commands that start ranks on the seated hosts. They name files that live as long as it
+/// does.
 class Mpiexec {
  public:
   /// Puts the seating into this process's environment.
   Mpiexec(const Allocation& allocation, Seating sites);
 
-  /// Runs the program once on each site, with the site's number in PMI_RANK.
+  /// Runs the program once on each site, whose number is its rank.
   [[nodiscard]] std::vector<std::string> once_on_each(const std::vector<std::string>& program);
   /// The master alone, which is to spawn the others.
   [[nodiscard]] std::vector<std::string> master_alone(const std::vector<std::string>& master);
   [[nodiscard]] std::vector<std::string> all_ranks(const std::vector<std::string>& master);
 
  private:
-  /// `ranks` holds a count for each site.
+  using Words = std::vector<std::string>;
+
+  /// `slots` holds a count for each site, and each program has its options before it.
+  Words command(const std::vector<int>& slots, const std::vector<Words>& programs);
+  Words start_hydra(const std::vector<int>& slots);
+  Words start_open_mpi(const std::vector<int>& slots);
+  Words on_loopback();
   std::string host_file(const std::vector<int>& ranks);
   [[nodiscard]] std::vector<int> crew_sizes() const;
-  std::vector<std::string> start_on_loopback();
-  std::vector<std::string> start(const std::vector<int>& ranks);
+  [[nodiscard]] bool is_under_srun() const { return !is_local_ && scheduler_ == Scheduler::slurm; }
 
   bool is_local_;
   Scheduler scheduler_;

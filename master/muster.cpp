@@ -31,7 +31,8 @@ Seating survey_ranks(const Link& link, Roster& roster, const Options& options) {
   }
   const auto groups = neighbourhoods(roster);
   for (const auto& ranks : groups)
-    link.send(ranks.back(), Survey{surveyed_kind(options), roster[ranks.back()].visible_gpus});
+    link.send(ranks.back(),
+              Survey{surveyed_kind(options), options.precision, roster[ranks.back()].visible_gpus});
   Seating sites;
   for (const auto& ranks : groups) {
     const Post& post = roster[ranks.back()];

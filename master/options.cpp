@@ -163,6 +163,7 @@ void add_serve_options(CLI::App& serve, Options& options) {
       ->type_name("ROUTINE=LIBRARY")
       ->allow_extra_args(false)
       ->take_all();
+  serve.add_option("--job", options.jobs)->group("");  // for the express lane
   add_rank_options(serve, options);
 }
 
@@ -197,7 +198,7 @@ std::vector<CommandUsage> usage_of(const CLI::App& app) {
     if (command->get_group().empty()) continue;
     commands.push_back({command->get_name(), command->get_description(), {}});
     for (const CLI::Option* option : command->get_options()) {
-      if (option == command->get_help_ptr()) continue;
+      if (option == command->get_help_ptr() || option->get_group().empty()) continue;
       CommandUsage::Argument argument{{}, option->get_name(true), option->get_description()};
       for (const std::string& name : option->get_lnames()) argument.options.push_back("--" + name);
       if (option->nonpositional()) argument.value = option->get_type_name();
@@ -261,7 +262,9 @@ Options parse_command_line(int argc, const char* const* argv) {
   CLI::App& for_client = *add("algebra", algebra, "").group("");
   for_client.add_option("--client", options.client)->required();
   add_rank_options(for_client, options);
-  add_device(*add("survey", survey, "").group(""), options, "");
+  CLI::App& surveyor = *add("survey", survey, "").group("");
+  add_device(surveyor, options, "");
+  surveyor.add_option("--precision", options.precision);
 
   const std::vector<CommandUsage> usage = usage_of(app);
   try {
@@ -298,6 +301,7 @@ std::vector<std::string> command_line(const Options& options) {
   };
   for (const std::string& change : options.changes) add("set", change);
   for (const std::string& solver : options.solvers) add("allow-solver", solver);
+  for (const std::string& job : options.jobs) add("job", job);
   add_if_changed("client", &Options::client);
   if (options.out) add("out", options.out->string());
   if (options.workers) add("workers", *options.workers);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/dense.hpp"
 #include "cluster/job_script.hpp"
 
 namespace viaduct {
@@ -42,6 +43,7 @@ struct Options {
   // Of the ranks:
   std::optional<int> workers, servers;
   std::string device = "auto";
+  Precision precision = Precision::float64;  ///< that the cases need of it
   SweepOn sweep_on = SweepOn::automatic;
   std::optional<std::int64_t> offload_threshold;  ///< absent: measured
   std::optional<std::filesystem::path> host_file;

@@ -18,7 +18,7 @@ class OwnDevices {
 
   LocalAlgebra& get() {
     if (!algebra_) {
-      algebra_.emplace(run_->options.device);
+      algebra_.emplace(run_->options.device, run_->options.precision);
       catch_stop_signals();
       set_blas_threads(run_->crew.roster().front().given);
     }

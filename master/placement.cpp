@@ -80,6 +80,7 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
   placement.sweep_on_servers = for_gpus || is_sent_to_servers(study, run.options);
   run.facts.sweep_on_servers = placement.sweep_on_servers;
   const std::optional<int> dense_order = largest_order(input);
+  run.facts.may_offload = dense_order && !run.crew.servers().empty();
   if (dense_order) placement.blas_threads = blas_threads(study, run.crew);
   run.share_solver(study);
 
@@ -97,6 +98,12 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
           std::max(offload->travelling, run.facts.offload_threshold.value_or(0));
     }
     run.crew.send(workers, order);
+  }
+  if (!run.crew.servers().empty() && !placement.sweep_on_servers && !run.facts.offload_threshold &&
+      study.inquiry.scheme != Scheme::surrogate) {
+    spdlog::info("the servers will have nothing to do, since {}",
+                 dense_order ? "the workers multiply these matrices faster themselves"
+                             : "this study is faster on the workers");
   }
   return for_gpus;
 }

@@ -4,16 +4,10 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "master/placement.hpp"
-#include "master/task_cutter.hpp"
+#include "master/demand.hpp"
 
 namespace viaduct {
 namespace {
-
-bool asks_for_a_server(const Options& options) {
-  return options.device == "opencl" || options.offload_threshold ||
-         options.sweep_on == Options::SweepOn::servers;
-}
 
 /// One for each GPU, and at least one if the options ask for what only a server does. With no
 /// bridge, the master does the work of one server itself, and a host without a GPU
@@ -41,32 +35,6 @@ void check_servers(const Options& options, const Seating& sites) {
 void check_sweeps_have_a_server(const Options& options, int servers) {
   if (servers == 0 && options.sweep_on == Options::SweepOn::servers)
     throw InputError("--sweep-on servers needs a server; set --servers to 1 or more");
-}
-
-std::int64_t useful_workers(const std::vector<PlannedCase>& cases, const Options& options) {
-  std::int64_t most =
-      options.command == Options::Command::serve ? std::numeric_limits<int>::max() : 0;
-  for (const PlannedCase& planned : cases) {
-    if (const auto* line = std::get_if<LineCase>(&planned.input))
-      most = std::max(most, std::ssize(line->bridges));
-    if (const auto* bridge = std::get_if<BridgeCase>(&planned.input))
-      most = std::max(most, most_tasks(bridge->study));
-  }
-  if (most > 0 && options.workers == 0)
-    throw InputError("bridges need a worker; set --workers to 1 or more");
-  return most;
-}
-
-bool is_for_workers_alone(const std::vector<PlannedCase>& cases, const Options& options) {
-  const auto is_small = [](const PlannedCase& planned) {
-    const auto* bridge = std::get_if<BridgeCase>(&planned.input);
-    if (bridge == nullptr) return false;
-    const Study& study = bridge->study;
-    return study.analysis.method == Method::modal && !study.solver && !suits_a_gpu(study) &&
-           study.inquiry.scheme != Scheme::surrogate;
-  };
-  return !cases.empty() && !options.servers && options.device == "auto" &&
-         !asks_for_a_server(options) && std::ranges::all_of(cases, is_small);
 }
 
 void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {

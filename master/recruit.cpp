@@ -10,7 +10,6 @@
 #include "compute/cores.hpp"
 #include "compute/discovery.hpp"
 #include "master/console.hpp"
-#include "master/mpiexec.hpp"
 
 namespace viaduct {
 namespace {
@@ -21,37 +20,16 @@ void see_only(const std::optional<std::string>& gpus) {
 
 }  // namespace
 
-// MPICH's ranks meet through PMI, and not through the PMIx of Open MPI and of many sites' srun. A
-// shell that srun opened has the variables of a rank, but the commands typed into it are no ranks.
-bool started_by_mpi() {
-  const bool is_typed = is_set("SLURM_PTY_PORT") && count_in("SLURM_TASK_PID") != getpid();
-  if (is_typed && !is_set("MPI_LOCALNRANKS") && !is_set("OMPI_COMM_WORLD_SIZE")) return false;
-  if (const int copies = count_in("OMPI_COMM_WORLD_SIZE"); copies > 1) {
-    throw InputError(
-        "Open MPI's mpiexec started {} separate copies, but viaduct was built with MPICH; "
-        "start it with no mpiexec, or with {}",
-        copies, mpiexec_program());
-  }
-  if (is_set("PMI_RANK") || is_set("PMI_ID")) return true;
-  if (const int tasks = count_in("SLURM_STEP_NUM_TASKS"); tasks > 1) {
-    throw InputError(
-        "srun started {} separate copies, not one job; start viaduct with no srun, or add "
-        "--mpi=pmi2 to it",
-        tasks);
-  }
-  return false;
-}
-
 void keep_to_loopback() {
-  for (const char* name :
-       {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "NCCL_SOCKET_IFNAME"})
+  for (const char* name : {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE",
+                           "NCCL_SOCKET_IFNAME", "OMPI_MCA_btl_tcp_if_include",
+                           "OMPI_MCA_oob_tcp_if_include", "PRTE_MCA_oob_tcp_if_include"})
     setenv(name, "lo", 1);
-  unsetenv("UCX_TLS");  // a site's list is for its network, and may leave no way within a host
-}
-
-bool is_job_on_one_host() {
-  return !Console().supervised() && count_in("PMI_SPAWNED") == 0 && count_in("PMI_SIZE") > 1 &&
-         count_in("PMI_SIZE") == count_in("MPI_LOCALNRANKS");
+  // A site's choices are for its network, and may leave no way within a host.
+  for (const char* name : {"UCX_TLS", "OMPI_MCA_btl_tcp_if_exclude", "OMPI_MCA_oob_tcp_if_exclude"})
+    unsetenv(name);
+  setenv("OMPI_MCA_pml", "ob1", 1);
+  setenv("OMPI_MCA_btl", "self,vader,tcp", 1);
 }
 
 Post own_post() {
@@ -69,8 +47,8 @@ Surveyed survey_here(const Survey& request) {
   see_only(request.visible_gpus);
   Surveyed found;
   try {
-    found.gpus =
-        static_cast<int>(std::ranges::count_if(find_devices(request.device), &DeviceInfo::is_gpu));
+    found.gpus = static_cast<int>(std::ranges::count_if(
+        find_devices(request.device, request.precision), &DeviceInfo::is_gpu));
   } catch (const InputError& absence) {
     found.absence = absence.what();
   }

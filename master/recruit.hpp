@@ -7,13 +7,8 @@
 
 namespace viaduct {
 
-/// Whether mpiexec or srun started this process as a rank.
-bool started_by_mpi();
-
 /// Tells MPI's and NCCL's transports, through the environment, to listen only on this host.
 void keep_to_loopback();
-/// Whether another's mpiexec has started all the job's ranks on this host.
-bool is_job_on_one_host();
 
 /// Where this process finds itself.
 Post own_post();

@@ -14,7 +14,7 @@ void Relay::take(std::string_view line) {
   // Once the job's end is known, mpiexec has only the killing of the rest to report.
   if (ending_.announced()) return;
   if (line.size() < 2 || line[0] != line_mark) {
-    dying_ = dying_ || line.starts_with("=====");  // mpiexec's banner, which blames the program
+    dying_ = dying_ || line.starts_with("=====");  // Hydra's banner, which blames the program
     if (dying_ || line.empty()) return;
     bar_.clear();
     fmt::print(stderr, "{}\n", line);

@@ -6,10 +6,12 @@
 
 #include <thread>
 
+#include "algebra/transfer.hpp"
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "cases/fingerprint.hpp"
 #include "master/case_run.hpp"
+#include "master/express_lane.hpp"
 #include "service/admission.hpp"
 #include "service/spool.hpp"
 
@@ -24,21 +26,28 @@ constexpr std::chrono::milliseconds between_looks(5);  // a shared file system g
 /// The job has been withdrawn.
 struct Cancelled : std::exception {};
 
+/// Whether these ranks are the express lane's, which a running service has started for one job.
+bool is_trial(const Options& options) { return !options.jobs.empty(); }
+
 /// What one service holds while it lives.
 struct Premises {
   explicit Premises(const Options& options)
-      : admission(options.solvers),
-        spool(Spool::own(options.spool)),
-        lock(spool.lock_file(), lock_patience(true)) {
-    if (!lock.granted())
+      : admission(options.solvers), spool(Spool::own(options.spool)) {
+    if (!is_trial(options) && !lock.emplace(spool.lock_file(), lock_patience(true)).granted())
       throw InputError("another service is running on {}; submit to it, or choose another folder",
                        options.spool.string());
   }
 
   Admission admission;
   Spool spool;
-  FileLock lock;
+  std::optional<FileLock> lock;
 };
+
+/// Whether a job would have ended so on a machine that it had to itself.
+bool is_own_fault(const std::exception& error) {
+  return exit_status(error) == bad_input_status &&
+         dynamic_cast<const OutOfMemory*>(&error) == nullptr;
+}
 
 class Service {
  public:
@@ -52,18 +61,25 @@ class Service {
   }
 
   void run() {
+    if (is_trial(options_)) return see_to(options_.jobs.front());
     spdlog::info("serving {}", options_.spool.string());
+    ExpressLane express(options_, *spool_);
     for (; !stop_requested(); std::this_thread::sleep_for(between_looks)) {
       for (const Record& listed : spool_->queue()) {
         if (stop_requested()) break;
-        if (auto record = spool_->find(listed.id)) see_to(*record);
+        express.claim(listed.id);
+        see_to(listed.id);
+        express.release();
       }
     }
     if (!spool_->queue().empty()) throw Stopped("stopped; the queue is kept");
   }
 
  private:
-  void see_to(Record& record) {
+  void see_to(const std::string& job) {
+    std::optional<Record> found = spool_->find(job);
+    if (!found) return;
+    Record& record = *found;
     bool ranks_are_sound = true;
     try {
       if (!record.has_ended()) run_job(record);
@@ -73,6 +89,7 @@ class Service {
       spool_->note(record);
       throw Stopped("stopped; the queue is kept");
     } catch (const std::exception& error) {
+      if (is_trial(options_) && spool_->is_queued(job) && !is_own_fault(error)) throw;
       record.state = spool_->is_queued(record.id) ? State::failed : State::cancelled;
       record.exit_status = exit_status(error);
       if (record.state == State::failed) record.message = error.what();

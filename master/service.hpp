@@ -1,4 +1,4 @@
-// The command serve: runs the jobs of a spool, one after another, on ranks that stay.
+// The command serve: runs the jobs of a spool on ranks that stay.
 #pragma once
 
 #include "master/console.hpp"

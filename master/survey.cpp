@@ -12,6 +12,7 @@
 #include "base/stop.hpp"
 #include "cluster/child_process.hpp"
 #include "master/console.hpp"
+#include "master/mpi_family.hpp"
 #include "master/mpiexec.hpp"
 #include "master/recruit.hpp"
 
@@ -73,12 +74,14 @@ class Canvass {
     Seating asked;
     for (const std::size_t host : hosts) asked.push_back(unseen_site(allocation_->hosts[host]));
     Mpiexec mpiexec(*allocation_, asked);
-    const auto command =
-        mpiexec.once_on_each({own_executable(), "survey", "--device", surveyed_kind(*options_)});
+    const auto command = mpiexec.once_on_each(
+        {own_executable(), "survey", "--device", surveyed_kind(*options_), "--precision",
+         std::to_string(static_cast<int>(options_->precision))});
     std::istringstream lines(
         run_command(command, {}, std::max(10.0, options_->rank_timeout_seconds)).output);
     constexpr std::size_t most_lines = 6;
     std::vector<std::string> complaint;
+    bool has_cause = false;  // before the advice that Open MPI adds between rules
     for (std::string line; std::getline(lines, line);) {
       std::istringstream words(line);
       std::size_t number = 0;
@@ -87,7 +90,10 @@ class Canvass {
       if (words.get() == line_mark && words >> number >> cores >> found.gpus) {
         std::getline(words >> std::ws, found.absence);
         sites_[hosts.at(number)] = seen_site(allocation_->hosts[hosts[number]], cores, found);
-      } else if (!line.empty() && complaint.size() < most_lines && !line.starts_with("[mpiexec@")) {
+      } else if (line.starts_with("-----")) {
+        has_cause = !complaint.empty();
+      } else if (!has_cause && !line.empty() && complaint.size() < most_lines &&
+                 !line.starts_with("[mpiexec@")) {
         complaint.push_back(line.substr(0, line.find('\r')));
       }
     }
@@ -118,8 +124,9 @@ Seating survey(const Allocation& allocation, const Options& options, Silence sil
   const Post here = own_post();
   Host host = allocation.hosts.empty() ? Host() : allocation.hosts.front();
   host.name = here.host;
-  return {seen_site(host, here.given,
-                    survey_here({surveyed_kind(options), unseen_site(host).visible_gpus}))};
+  return {seen_site(
+      host, here.given,
+      survey_here({surveyed_kind(options), options.precision, unseen_site(host).visible_gpus}))};
 }
 
 // Waking a GPU's driver takes a second, which a run with no server is spared.
@@ -128,11 +135,12 @@ std::string surveyed_kind(const Options& options) {
 }
 
 void survey_command(const Options& options) {
-  const int number = std::stoi(environment("PMI_RANK").value_or("0"));
+  const int number = count_in(own_mpi.rank_variable);
   const Seating sites = read_seating(environment(seating_variable).value_or(""));
   if (number >= std::ssize(sites))
     throw InputError("hosts are surveyed by the launcher; use viaduct devices");
-  const auto [gpus, absence] = survey_here({options.device, sites[number].visible_gpus});
+  const auto [gpus, absence] =
+      survey_here({options.device, options.precision, sites[number].visible_gpus});
   fmt::print("{}{} {} {} {}\n", line_mark, number, own_post().given, gpus, absence);
 }
 

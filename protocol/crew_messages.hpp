@@ -27,9 +27,10 @@ struct Hello {
 struct Survey {
   static constexpr Tag tag = Tag::survey;
   std::string device;
+  Precision precision{};
   std::optional<std::string> visible_gpus;
 
-  void serialize(auto& archive) { archive(device, visible_gpus); }
+  void serialize(auto& archive) { archive(device, precision, visible_gpus); }
 };
 
 struct Surveyed {
@@ -44,8 +45,9 @@ struct Surveyed {
 struct Assignment {
   static constexpr Tag tag = Tag::assignment;
   Post post;
-  std::string device;  ///< the kind that servers open
-  std::string folder;  ///< the master's working folder
+  std::string device;     ///< the kind that servers open
+  Precision precision{};  ///< that it must have
+  std::string folder;     ///< the master's working folder
   /// A worker's place in the tree by which shares of a result are summed.
   int parent = master_rank;
   std::vector<int> children;
@@ -54,7 +56,7 @@ struct Assignment {
   bool verbose = true;
 
   void serialize(auto& archive) {
-    archive(post, device, folder, parent, children, watched, patience_seconds, verbose);
+    archive(post, device, precision, folder, parent, children, watched, patience_seconds, verbose);
   }
 };
 
@@ -77,11 +79,14 @@ struct CloseCase {
 struct Account {
   static constexpr Tag tag = Tag::account;
   Timings timings;
+  std::int64_t requests = 0;  ///< a server's
   // A worker's:
   std::int64_t tasks = 0, products = 0, factorisations = 0;
   std::int64_t handed_back = 0;  ///< requests that its server failed, and that it did itself
 
-  void serialize(auto& archive) { archive(timings, tasks, products, factorisations, handed_back); }
+  void serialize(auto& archive) {
+    archive(timings, requests, tasks, products, factorisations, handed_back);
+  }
 };
 
 }  // namespace viaduct

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "protocol/byte_count.hpp"
 
 namespace viaduct {
 namespace {
@@ -68,7 +69,7 @@ std::optional<Arrival> Link::look(int from) const {
   }
   if (arrived == 0) return std::nullopt;
   MPI_Count bytes = 0;
-  MPI_Get_count_c(&status, MPI_BYTE, &bytes);
+  MPI_Get_elements_x(&status, MPI_BYTE, &bytes);
   return Arrival{status.MPI_SOURCE, static_cast<Tag>(status.MPI_TAG),
                  static_cast<std::size_t>(bytes)};
 }
@@ -114,9 +115,10 @@ std::string Link::read_text(const Arrival& arrival) const {
 
 void Link::send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const {
   std::vector<MPI_Request> requests(ranks.size());
+  const ByteCount size(bytes.size());
   for (auto request = requests.begin(); const int to : ranks) {
-    MPI_Isend_c(bytes.data(), std::ssize(bytes), MPI_BYTE, to, static_cast<int>(tag), communicator_,
-                &*request++);
+    MPI_Isend(bytes.data(), size.count(), size.type(), to, static_cast<int>(tag), communicator_,
+              &*request++);
   }
   for (MPI_Request request : requests) help_until_done(request);
 }
@@ -127,8 +129,9 @@ void Link::receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) con
                                          arrival.from, arrival.bytes, bytes.size()));
   }
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Irecv_c(bytes.data(), std::ssize(bytes), MPI_BYTE, arrival.from,
-              static_cast<int>(arrival.tag), communicator_, &request);
+  const ByteCount size(bytes.size());
+  MPI_Irecv(bytes.data(), size.count(), size.type(), arrival.from, static_cast<int>(arrival.tag),
+            communicator_, &request);
   help_until_done(request);
 }
 

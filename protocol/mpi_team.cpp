@@ -2,7 +2,10 @@
 // cores, and stay awake only while bytes are moving.
 #include "protocol/mpi_team.hpp"
 
+#include <limits>
 #include <thread>
+
+#include "protocol/byte_count.hpp"
 
 namespace viaduct {
 namespace {
@@ -47,7 +50,8 @@ class MpiTeam final : public Team {
 
   void broadcast(std::span<std::byte> bytes, int root) const override {
     exchange(bytes.size(), [&](MPI_Request* request) {
-      MPI_Ibcast_c(bytes.data(), std::ssize(bytes), MPI_BYTE, root, link_.communicator(), request);
+      const ByteCount size(bytes.size());
+      MPI_Ibcast(bytes.data(), size.count(), size.type(), root, link_.communicator(), request);
     });
   }
 
@@ -61,10 +65,14 @@ class MpiTeam final : public Team {
  private:
   template <class Number>
   void sum_as(MPI_Datatype type, std::span<Number> values) const {
-    exchange(values.size_bytes(), [&](MPI_Request* request) {
-      MPI_Iallreduce_c(MPI_IN_PLACE, values.data(), std::ssize(values), type, MPI_SUM,
+    constexpr std::size_t most = std::numeric_limits<int>::max();
+    for (std::size_t first = 0; first < values.size(); first += most) {
+      const std::span<Number> part = values.subspan(first, std::min(most, values.size() - first));
+      exchange(part.size_bytes(), [&](MPI_Request* request) {
+        MPI_Iallreduce(MPI_IN_PLACE, part.data(), static_cast<int>(part.size()), type, MPI_SUM,
                        link_.communicator(), request);
-    });
+      });
+    }
   }
 
   template <class Start>

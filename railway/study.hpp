@@ -18,6 +18,7 @@
 #include "railway/irregularity.hpp"
 #include "railway/property.hpp"
 #include "railway/train.hpp"
+#include "railway/user_solver.hpp"
 #include "reliability/dependence.hpp"
 #include "reliability/inquiry.hpp"
 
@@ -69,14 +70,6 @@ struct PermanentWay {
   void serialize(auto& archive) {
     archive(irregularity, measured, measured_from, measured_to, layer);
   }
-};
-
-/// A Fortran routine that stands in for our solvers.
-struct UserSolver {
-  std::string library, routine;
-  std::vector<std::string> parameters;  ///< their names, by their items
-
-  void serialize(auto& archive) { archive(library, routine, parameters); }
 };
 
 /// A parameter that differs from sample to sample.

@@ -107,6 +107,17 @@ void add_vehicles(const BridgeCase& input, Json& inputs) {
   if (input.profile_file) inputs["track"]["profile"] = input.profile_file->string();
 }
 
+/// Its single numbers and random entries come with the other properties.
+Json solver_json(const UserSolver& solver) {
+  Json json{{"library", solver.library}, {"routine", solver.routine}};
+  for (const auto& [name, data] : solver.data) {
+    Json& own = json["parameters"][name];
+    if (!data->origin.empty()) own["file"] = data->origin;
+    if (!data->bytes) own["shape"] = {data->rows, data->columns};
+  }
+  return json;
+}
+
 /// A long list of numbers is told by its ends.
 std::string plain(const Json& value) {
   constexpr std::size_t most_numbers = 12;
@@ -143,8 +154,7 @@ Json inputs_json(const BridgeCase& input) {
                             {"maintenance", name_of(study.maintenance, maintenance_names)}});
   add_attachments(study, inputs["bridge"]);
   add_vehicles(input, inputs);
-  if (study.solver)
-    inputs["solver"] = {{"library", study.solver->library}, {"routine", study.solver->routine}};
+  if (study.solver) inputs["solver"] = solver_json(*study.solver);
   std::vector<double> points;
   std::vector<double> offsets;
   for (const Spot& spot : model.points.spots) {

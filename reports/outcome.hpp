@@ -45,6 +45,8 @@ struct RunFacts {
   bool spawned = false, sweep_on_servers = false;
   int workers = 0;
   std::vector<Server> servers;
+  int idle_servers = 0;      ///< that the case asked nothing of
+  bool may_offload = false;  ///< the study has dense products, and a server to send them to
   std::optional<std::int64_t> offload_threshold;
   std::int64_t offloaded_products = 0, offloaded_factorisations = 0;
   std::int64_t handed_back = 0, resumed_crossings = 0, checkpoints = 0;

@@ -14,6 +14,8 @@ std::string verdict_text(const LineCase& input, const LineOutcome& outcome);
 /// "30 m in 1 span, 25000 kg/m, EI 7e+10 N·m², 2.92 Hz, 1 % damping"
 std::string deck_text(const Study& study, const Dynamics& mean);
 std::string deck_line(const Study& study, const Dynamics& mean);
+/// The lines that say what was offloaded, and whether any server was idle.
+std::string servers_text(const RunFacts& run);
 /// The lines that say where the results are.
 std::string folder_text(const std::filesystem::path& folder);
 

@@ -50,7 +50,7 @@ quietly() {
   }
 }
 
-# Sets mpi_home: the site's MPICH, else conda-forge's, which can spawn, else Debian's (empty).
+# Sets mpi_home: the site's MPI, else conda-forge's MPICH, which can spawn, else Debian's (empty).
 choose_mpi() {
   mpi_home=${VIADUCT_MPI_HOME-$root/build/mpich}
   if [[ ! -v VIADUCT_MPI_HOME && ! -x $mpi_home/bin/mpiexec ]]; then
@@ -68,12 +68,18 @@ choose_mpi() {
   [[ -n $mpi_home ]] || install_packages mpich libmpich-dev
 }
 
+# Sets mpi_home: the site's Open MPI, else Debian's.
+choose_open_mpi() {
+  [[ -v VIADUCT_MPI_HOME ]] || install_packages openmpi-bin libopenmpi-dev
+  mpi_home=${VIADUCT_MPI_HOME-/usr/lib/$(g++ -print-multiarch)/openmpi}
+}
+
 # build PRESET
 build() {
   local preset=$1 stamp=$root/build/configured
   [[ $preset == release || $preset == test ]] || stamp=$root/build/$preset/configured
   install_packages "${build_packages[@]}"
-  choose_mpi
+  if [[ $preset == open-mpi ]]; then choose_open_mpi; else choose_mpi; fi
   # The test preset is the release one and more, so it serves both.
   if ! grep -qsxF -e "$preset $mpi_home" -e "test $mpi_home" "$stamp"; then
     say "building; the first time takes a few minutes"

@@ -59,6 +59,14 @@ std::vector<std::string> ids_in(const fs::path& folder) {
   return ids;
 }
 
+std::string name_of_user(uid_t user) {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 1 << 14> room{};
+  getpwuid_r(user, &entry, room.data(), room.size(), &found);
+  return found != nullptr ? found->pw_name : std::to_string(user);
+}
+
 }  // namespace
 
 Spool Spool::own(const fs::path& folder) {
@@ -141,9 +149,8 @@ std::optional<Record> Spool::find(const std::string& id) const {
   const auto file = queued ? queued : status_of(withdrawn_file(id), S_IFREG);
   std::optional<Record> record = read_record(record_file(id));
   if (!record && file) {
-    const passwd* user = getpwuid(file->st_uid);
     record.emplace().id = id;
-    record->user = user != nullptr ? user->pw_name : std::to_string(file->st_uid);
+    record->user = name_of_user(file->st_uid);
     // Unlike its other times, this one cannot be set back to jump the queue.
     record->submitted = static_cast<double>(file->st_ctim.tv_sec) +
                         1e-9 * static_cast<double>(file->st_ctim.tv_nsec);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
@@ -16,14 +17,14 @@ namespace viaduct {
 namespace {
 
 constexpr std::array crashes{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-constexpr int exited = -1;
+constexpr int exited = -1, abandoned = -2;
 constexpr unsigned patience_seconds = 20;
 
 /// A handler has no argument that could carry this.
 struct Watch {
   sigjmp_buf way_back{};
   pthread_t thread{};
-  std::string last_words;
+  std::string name, last_words;
   volatile std::sig_atomic_t running = 0, wrecked = 0;
 } watch;  // NOLINT(*-non-const-global-variables)
 
@@ -62,8 +63,10 @@ bool install_handlers() {
 void guarded(const std::string& name, const std::function<void()>& job) {
   [[maybe_unused]] static const bool installed = install_handlers();
   watch.thread = pthread_self();
+  watch.name = name;
   watch.last_words.assign("viaduct: ").append(name).append(" crashed or stopped\n");
   const int cause = sigsetjmp(watch.way_back, 0);
+  if (cause == abandoned) throw std::runtime_error(watch.name);
   if (cause == exited) {
     throw std::runtime_error(
         name +
@@ -76,6 +79,16 @@ void guarded(const std::string& name, const std::function<void()>& job) {
   watch.running = 1;
   job();
   watch.running = 0;
+}
+
+// Of several threads that come here, the first ends the job and the others wait for that.
+void abandon_guarded(std::string_view what) {
+  static std::atomic_flag is_ending;
+  while (is_ending.test_and_set()) pause();
+  watch.name.append(" ").append(what);
+  watch.last_words.assign("viaduct: ").append(watch.name).append("\n");
+  escape(abandoned);
+  std::abort();
 }
 
 }  // namespace viaduct

@@ -3,11 +3,15 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 
 namespace viaduct {
 
 /// Throws a std::runtime_error that says what `job` did, after its `name`. The process may be
 /// damaged by then, and should report the error and end. For one thread at a time.
 void guarded(const std::string& name, const std::function<void()>& job);
+
+/// From within such a job: ends it, with an error that says what it did.
+[[noreturn]] void abandon_guarded(std::string_view what);
 
 }  // namespace viaduct

@@ -9,6 +9,7 @@
 #include "simulation/deck.hpp"
 #include "simulation/kernels.hpp"
 #include "simulation/peaks.hpp"
+#include "simulation/routine_inputs.hpp"
 
 namespace viaduct {
 
@@ -16,7 +17,7 @@ namespace viaduct {
 /// bytes, they are loaded in its place.
 void provide_library(const std::string& path, std::string_view bytes);
 
-/// The study must outlive it.
+/// A user's routine, loaded and ready to be called. The study must outlive it.
 class UserRoutine {
  public:
   /// A library that cannot be loaded, or lacks the routine, is an InputError.
@@ -31,6 +32,7 @@ class UserRoutine {
 
   const Study* study_;
   Routine routine_;
+  DataFiles files_;
 };
 
 }  // namespace viaduct

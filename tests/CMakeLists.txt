@@ -71,10 +71,13 @@ set_tests_properties(device_cuda server_cuda team_cuda PROPERTIES SKIP_RETURN_CO
 set_tests_properties(program PROPERTIES COST 100) # the longest starts first
 set_tests_properties(two_nodes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 set_tests_properties(program program_parts two_nodes PROPERTIES ENVIRONMENT
-  "VIADUCT=$<TARGET_FILE:viaduct>;MPIEXEC=${MPIEXEC_EXECUTABLE};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
+  "VIADUCT=$<TARGET_FILE:viaduct>;OPEN_MPI=${VIADUCT_OPEN_MPI};CAN_SPAWN=${VIADUCT_MPI_CAN_SPAWN}")
 set_property(TEST program program_parts two_nodes APPEND PROPERTY ENVIRONMENT
              PYTHONPATH=${PROJECT_BINARY_DIR}/${VIADUCT_PYTHON_FOLDER})
 
+get_directory_property(all_tests TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT ${lenient_mpi})
+
 # Never built; it puts the probe among the compile commands, where clang-tidy looks.
 add_library(spawn_probe OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/cmake/spawn_probe.cpp)
-target_link_libraries(spawn_probe PRIVATE mpich)
+target_link_libraries(spawn_probe PRIVATE mpi)

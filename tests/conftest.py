@@ -35,7 +35,9 @@ class Desk:
     """A folder that holds span.toml, and the means to run viaduct in it."""
 
     program = os.environ["VIADUCT"]
-    mpiexec = os.environ["MPIEXEC"]
+    mpiexec = f"{program}-mpiexec"
+    has_open_mpi = os.environ["OPEN_MPI"] == "true"
+    srun_plugin = "pmix" if has_open_mpi else "pmi2"
     can_spawn = os.environ["CAN_SPAWN"] == "true"
 
     def __init__(self, folder):
@@ -116,6 +118,10 @@ class Desk:
         path.chmod(0o755)
         self.environment["PATH"] = f"{path.parent}:{os.environ['PATH']}"
         return path
+
+    def reach_hosts_by(self, rsh):
+        agents = "HYDRA_LAUNCHER_EXEC", "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent"
+        self.environment |= {"HYDRA_LAUNCHER": "rsh"} | dict.fromkeys(agents, str(rsh))
 
     def have_frail_gpus(self, visible):
         """For --device=opencl; see tests/support/frail_device.cpp."""

@@ -6,6 +6,7 @@ namespace viaduct {
 template <class Call>
 bool Offload::guarded(void* context, const Call& call) noexcept {
   Offload& self = *static_cast<Offload*>(context);
+  const std::scoped_lock turn(self.turn_);
   try {
     if (!self.failure_) call(self);
   } catch (...) {

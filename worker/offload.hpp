@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <mutex>
 
 #include "fortran_bridge/fortran_bridge.h"
 #include "protocol/server_client.hpp"
@@ -30,6 +31,7 @@ class Offload {
 
   ServerClient* server_;
   viaduct_offload hook_;
+  std::mutex turn_;  // a user's routine may have threads
   std::int64_t products_ = 0, factorisations_ = 0;
   std::exception_ptr failure_;
 };

@@ -88,6 +88,20 @@ class CudaDevice final : public Device {
   int index_;
 };
 
+std::string obstacle_of(const cudaDeviceProp& card, int index) {
+  const auto dotted = [](int code) {
+    return std::to_string(code / 10) + "." + std::to_string(code % 10);
+  };
+  if (const int own = 10 * card.major + card.minor; own < oldest_cuda_architecture()) {
+    return "has compute capability " + dotted(own) + ", and this build needs " +
+           dotted(oldest_cuda_architecture()) +
+           "; use OpenCL, or build with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(own);
+  }
+  int mode = 0;
+  check(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, index));
+  return mode == cudaComputeModeProhibited ? "is set to allow no computing" : "";
+}
+
 std::vector<DeviceInfo> list() {
   int count = 0;
   check(cudaGetDeviceCount(&count));
@@ -95,7 +109,7 @@ std::vector<DeviceInfo> list() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index));
-    devices.push_back({"cuda", properties.name, true, index});
+    devices.push_back({"cuda", properties.name, true, index, true, obstacle_of(properties, index)});
   }
   return devices;
 }
@@ -104,6 +118,6 @@ std::unique_ptr<Device> open(int index) { return std::make_unique<CudaDevice>(in
 
 }  // namespace
 
-extern "C" const Backend viaduct_backend{list, open};
+extern "C" const Backend viaduct_backend{list, open, nccl_status};
 
 }  // namespace viaduct

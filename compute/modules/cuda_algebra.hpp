@@ -36,6 +36,7 @@ void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, co
 
 // As a Stream has them, by NCCL.
 bool has_nccl();
+std::string nccl_status();
 std::string nccl_ticket();
 RingBroadcast join_nccl(const std::string& ticket, int rank, int size, cudaStream_t stream);
 

@@ -33,6 +33,8 @@ __global__ void __launch_bounds__(GpuLayout::group_size)
 
 }  // namespace
 
+int oldest_cuda_architecture() { return std::min({__CUDA_ARCH_LIST__}) / 10; }
+
 void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, const float* inputs,
                        float* peaks) {
   const dim3 grid(groups, sweep.runs.size());

@@ -95,8 +95,12 @@ std::vector<DeviceInfo> list() {
     std::vector<DeviceInfo> devices;
     for (const cl::Device& device : all_devices()) {
       const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
-      devices.push_back(
-          {"opencl", device.getInfo<CL_DEVICE_NAME>(), is_gpu, static_cast<int>(devices.size())});
+      const bool can_serve = device.getInfo<CL_DEVICE_AVAILABLE>() != 0 &&
+                             device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
+      devices.push_back({"opencl", device.getInfo<CL_DEVICE_NAME>(), is_gpu,
+                         static_cast<int>(devices.size()),
+                         device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+                         can_serve ? "" : "is not available, or has no compiler"});
     }
     return devices;
   });

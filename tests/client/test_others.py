@@ -2,6 +2,7 @@
 
 import math
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,26 @@ def test_the_gateway_and_its_class_agree_with_octave(desk, servers):
         text=True,
     )
     assert (octave.returncode, octave.stdout) == (0, "checked\n"), octave.stderr
+
+
+def test_the_library_works_beside_matlabs_own_libraries(desk):
+    """Stand-ins: a libstdc++ with no version newer than MATLAB's, and an MPI and a BLAS that abort."""
+    library = Path(desk.program).parents[1] / "lib" / "libviaduct.so"
+    needs = subprocess.check_output(["objdump", "--private-headers", library], text=True)
+    assert "GLIBCXX" not in needs
+    assert "libfmt" not in needs
+    own = desk.folder / "glnxa64"
+    own.mkdir()
+    (own / "mx.c").write_text("void abort(void); void dgetrf_(void) { abort(); }")
+    for name in "libmx.so", "libmpi.so.12":
+        command = ["gcc", "-shared", f"-Wl,-soname,{name}", "mx.c", "-o", name]
+        subprocess.run(command, cwd=own, check=True)
+    desk.environment["LD_LIBRARY_PATH"] = str(own)
+    program = """
+import ctypes, viaduct
+ctypes.CDLL("libmx.so", ctypes.RTLD_GLOBAL)
+print(viaduct.inverse([[4.0]]), viaduct.run("span.toml").summary["crossings"])"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=desk.folder, env=desk.environment, text=True
+    )
+    assert printed == "[[0.25]] 240\n"

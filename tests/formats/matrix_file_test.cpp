@@ -86,6 +86,9 @@ TEST_CASE("a table with a slip in it is refused, and no row is taken for a title
        {"x\n1 5\n2 7\n", "may be row numbers"},
        {"1.234;2\n3;4\n", "a fraction or thousands"},
        {"1.5;2\n3,5;4\n", "the other decimal mark"},
+       {"x\n1\n\"\"\n3\n", "a.csv:3: this row is empty"},
+       {"1\n2\n\n4\n", "a.csv:3: this row is empty"},
+       {"1,5\n2,25\n3,5\n", "one number with a decimal comma, or two"},
        {"only words\n", "no row of numbers"}}));
   CHECK_THROWS_WITH(matrix_in("a.csv", text), Catch::Matchers::Contains(cause));
 }
@@ -94,13 +97,10 @@ TEST_CASE("two columns may all have decimal commas") {
   CHECK(matrix_in("a.csv", "1,5;2,5\n3,5;4,5\n") == Rows{{1.5, 2.5}, {3.5, 4.5}});
 }
 
-TEST_CASE("what a table leaves out that might be data gets a warning") {
-  const auto [text, words] = GENERATE(
-      table<std::string, std::string>({{"x\n1\n\"\"\n3\n", "a.csv:3: an empty row"},
-                                       {"Run, 7\n\n1,2,4\n# a remark\n2,4,6\n\n,,\n", ""}}));
-  Scratch scratch;
-  std::vector<std::string> warnings;
-  read_matrix({scratch.write("a.csv", text)}, warnings);
-  REQUIRE(warnings.size() == (words.empty() ? 0 : 1));
-  if (!words.empty()) CHECK_THAT(warnings[0], Catch::Matchers::Contains(words));
+TEST_CASE("one column is read only where its gaps and commas leave no doubt") {
+  CHECK(matrix_in("a.csv", "1,5\n0,05\n3,5\n") == Rows{{1.5}, {0.05}, {3.5}});
+  CHECK(matrix_in("a.csv", "1,5\n2,-5\n3,5\n") == Rows{{1, 5}, {2, -5}, {3, 5}});
+  CHECK(matrix_in("a.csv", "1\n\n2\n\n3\n") == Rows{{1}, {2}, {3}});
+  CHECK(matrix_in("a.csv", "Run, 7\n\n1,2,4\n# a remark\n2,4,6\n\n,,\n") ==
+        Rows{{1, 2, 4}, {2, 4, 6}});
 }

@@ -33,6 +33,9 @@ def test_the_program_gives_the_builds_results_and_brings_its_own_mpi(desk, tree)
     desk.run("--servers=1", "--sweep-on=servers", "--device=cpu")
     assert desk.files() == desk.files("built")
     desk.call("run", tree / "share/viaduct/configs/network_xor.toml", "--device=cpu")
+    desk.mpiexec = tree / "bin/viaduct-mpiexec"
+    desk.run(ranks=3)
+    assert (desk.summary()["launch"], desk.files()) == ("static", desk.files("built"))
 
     job = desk.start("run", "span.toml", "--set=sampling.samples=1e9")
     desk.read_until(job, "ready on")

@@ -1,7 +1,9 @@
 """Host files and allocations. The hosts are loopback addresses, reached by a stand-in for rsh."""
 
 import os
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -14,9 +16,8 @@ def rsh(desk):
     script = f"""\
 if [ -e "{desk.folder}/$1.down" ]; then echo Welcome; echo "rsh: no route to $1"; exit 255; fi
 shift
-exec sh -c "exec $*\""""
-    desk.environment["HYDRA_LAUNCHER"] = "rsh"
-    desk.environment["HYDRA_LAUNCHER_EXEC"] = str(desk.write_program("rsh", script))
+exec sh -c "$*\""""
+    desk.reach_hosts_by(desk.write_program("rsh", script))
 
 
 def hosts_of(desk, role):
@@ -90,12 +91,18 @@ def test_a_sites_choice_of_network_does_not_stop_a_run_on_one_host(desk):
     assert len(desk.summary()["servers"]) == 1
 
 
-def test_the_mpiexec_of_open_mpi_is_refused_with_the_right_one(desk):
-    desk.environment |= {"PMIX_RANK": "0", "OMPI_COMM_WORLD_SIZE": "4"}
-    assert f"or with {desk.mpiexec}" in desk.run(status=2).stderr
-    desk.environment["OMPI_COMM_WORLD_SIZE"] = "1"
-    desk.run()
-    assert desk.summary()["crossings"] == 240
+def test_the_mpiexec_of_another_mpi_is_named_with_the_right_one(desk):
+    right = desk.mpiexec
+    hydra = Path(__file__).parents[2] / "build/mpich/bin/mpiexec"
+    desk.mpiexec = shutil.which(hydra if desk.has_open_mpi else "mpiexec.openmpi")
+    if desk.mpiexec is None:
+        pytest.skip("this machine has no other MPI")
+    desk.environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    desk.environment["OMPI_MCA_rmaps_base_oversubscribe"] = "1"
+    assert f"or with {right}" in desk.run(ranks=2, status=2).stderr
+    assert not (desk.folder / "out").exists()
+    assert f"or with {right}" in desk.run(ranks=1).stderr
+    assert desk.summary()["workers"] == min(len(CORES), 3)
 
 
 def test_a_job_of_slurm_keeps_to_its_cores_and_leaves_the_gpus_of_others(desk):
@@ -105,7 +112,7 @@ def test_a_job_of_slurm_keeps_to_its_cores_and_leaves_the_gpus_of_others(desk):
     desk.run()
     assert (desk.summary()["workers"], desk.summary()["servers"]) == (1, [])
     desk.environment["SLURM_STEP_NUM_TASKS"] = "2"
-    assert "add --mpi=pmi2" in desk.run(status=2).stderr
+    assert f"add --mpi={desk.srun_plugin}" in desk.run(status=2).stderr
 
 
 def test_an_unknown_host_is_named_before_anything_is_written(desk):

@@ -3,10 +3,12 @@
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from test_report import browse
 
 CONFIGS = Path(__file__).parents[2] / "configs"
+PEAKS = "max_displacement_m", "max_acceleration_ms2"
 ROUTINE = """\
 subroutine mine(sample, train, axles, positions, loads, speed, peaks, status, time)
   use viaduct
@@ -122,3 +124,114 @@ def test_a_routine_that_stops_or_crashes_is_named(desk, trouble, words):
 )
 def test_a_wrong_solver_is_bad_input(desk, change, words):
     assert words in desk.run(own(desk), f"--set={change}", status=2).stderr
+
+
+PORTED = """\
+subroutine mine(sample, train, axles, positions, loads, speed, peaks, status, time)
+  use viaduct
+  implicit none
+  integer :: sample, train, axles, status, unit, i
+  double precision :: positions(axles), loads(axles), speed, peaks(4), time
+  double precision :: a(2, 3), b(3), c(3, 3), big(40, 40), room(50, 40), read_in
+  external dgemm
+  peaks = 1
+  {}
+contains
+  pure double precision function corner(x)
+    double precision, intent(in) :: x(:, :)
+    double precision :: square(size(x, 1), size(x, 1))
+    square = matmul(x, x)*viaduct_value("damping_percent")
+    corner = square(1, size(x, 1))
+  end function
+end subroutine
+"""
+DATA = """
+[solver]
+library = "mine.so"
+routine = "mine"
+[solver.parameters]
+a = [[1, 2, 3], [4, 5, 6]]
+b = [10, { distribution = "uniform", low = 20, high = 21 }, 30]
+c = { array = "c.csv" }
+notes = "notes.dat"
+"""
+
+
+def ported(desk, statements, *options, **keywords):
+    (desk.folder / "mine.f90").write_text(PORTED.format(statements))
+    build(desk, "mine.f90")
+    (desk.folder / "c.csv").write_text("1;2;3\n4;5;6\n7;8,5;9\n")
+    (desk.folder / "notes.dat").write_text("2.5D0\n")
+    with (desk.folder / "span.toml").open("a") as case:
+        case.write(DATA)
+    return desk.run("--set=sampling.samples=2", *options, **keywords)
+
+
+def test_a_routine_gets_arrays_and_files_that_it_cannot_change(desk):
+    ported(
+        desk,
+        """
+        call viaduct_array("A", a); call viaduct_array("b", b); call viaduct_array("c", c)
+        open (newunit=unit, file=viaduct_file("notes"), status="old")
+        read (unit, *) read_in
+        write (unit, *, iostat=i) "overwritten"
+        close (unit, iostat=i)
+        peaks(1) = sum(matmul(a, b))
+        peaks(2) = c(3, 2)*read_in + 100*viaduct_size("a", 2) + 1000*viaduct_size("c")""",
+    )
+    for sample in desk.table("samples.csv"):
+        drawn = float(sample["b_2"])
+        assert 20 < drawn < 21
+        assert float(sample["max_displacement_m"]) == pytest.approx(320 + 7 * drawn)
+        assert float(sample["max_acceleration_ms2"]) == 9321.25
+    assert desk.summary()["inputs"]["solver"]["parameters"]["c"] == {
+        "file": "c.csv",
+        "shape": [3, 3],
+    }
+
+
+@pytest.mark.parametrize(("threshold", "sent"), [(40, 24), (41, 0)])
+def test_dgemm_and_the_matmul_of_a_pure_caller_are_offloaded(desk, threshold, sent):
+    done = ported(
+        desk,
+        """
+        big = reshape([(sin(1d0*i), i=1, 1600)], [40, 40])
+        room = 1
+        call dgemm("T", "n", 40, 40, 40, 2d0, big, 40, big, 40, 3d0, room, 50)
+        peaks(1) = room(2, 40) + room(41, 1)
+        peaks(2) = corner(big)""",
+        *("--servers=1", "--device=cpu", f"--offload-threshold={threshold}"),
+    )
+    big = np.sin(np.arange(1, 1601)).reshape(40, 40).T
+    expected = [abs(2 * (big.T @ big)[1, 39] + 4), abs((big @ big)[0, 39])]
+    found = [float(desk.table("samples.csv")[0][key]) for key in PEAKS]
+    assert found == pytest.approx(expected, rel=1e-6)
+    assert desk.summary()["offloaded_products"] == sent
+    assert ("24 products" if sent else "1 server had nothing to do") in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("statement", "status", "words"),
+    [
+        ("peaks(1) = sum(matmul(c, a))", 1, "MATMUL shapes that do not agree, 3 by 3 times 2 by 3"),
+        ("call dgemm('N', 'N', 3, 3, 3, 1d0, c, 3, a, 2, 0d0, big, 40)", 1, "3 by 3, but LDB is 2"),
+        ("call viaduct_array('a', c)", 2, 'an array of 3 by 3 for "a", which is 2 by 3'),
+        ("call viaduct_array('notes', b)", 2, 'give its numbers as { array = "notes.dat" }'),
+        ("peaks(1) = viaduct_value('b')", 2, "which is an array; use viaduct_array"),
+        ("open (9, file=viaduct_file('nots')); read (9, *) i", 1, 'did you mean "notes"'),
+    ],
+)
+def test_a_wrong_shape_or_name_is_named(desk, statement, status, words):
+    assert words in ported(desk, statement, status=status).stderr
+
+
+def test_the_example_of_offloading_runs_under_mpiexec(desk):
+    case = "run", CONFIGS / "offload.toml", "--set=traffic.trains=ICE3"
+    desk.call(*case, "--out=local", "--set=analysis.method=modal")
+    options = "--out=out", "--workers=2", "--servers=1", "--offload-threshold=32"
+    shown = desk.call(*case, *options, ranks=1 if desk.can_spawn else 4).stdout
+    assert f"offloaded     {desk.summary()['offloaded_products']:,} products" in shown
+    assert desk.summary()["offloaded_products"] > 1000
+    for key in PEAKS:
+        local = desk.column("envelope.csv", key, "local")
+        assert desk.column("envelope.csv", key) == pytest.approx(local, rel=0.02)

@@ -244,3 +244,19 @@ def test_a_spool_of_format_1_still_opens(desk, service):
     service.start()
     service.await_state(rows[2][0], "done")
     assert desk.table("crossings.csv", service.results(rows[2][0]))[0]["train"] == "own"
+
+
+def test_a_short_job_passes_long_ones_and_none_loses_its_work(desk, service):
+    desk.run()
+    service.start()
+    first = service.submit(ENDLESS)
+    service.await_state(first, "running")
+    second = service.submit(ENDLESS)
+    service.await_state(second, "running")
+    short = service.submit()
+    service.await_state(short, "done")
+    assert desk.files(service.results(short)) == desk.files()
+    assert (service.record(first)["state"], service.record(first)["attempts"]) == ("running", 1)
+    assert (service.record(second)["state"], service.record(second)["attempts"]) == ("waiting", 0)
+    desk.call("cancel", "spool", first)
+    desk.wait_until(lambda: service.record(second)["resumed_crossings"] > 0)

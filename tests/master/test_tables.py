@@ -87,6 +87,9 @@ def test_a_register_reads_alike_from_a_workbook_and_from_the_text_of_windows(des
         ("Höchstgeschwindigkeit [km/h]", "250", 'did you mean "line_speed_kmh"'),
         ("Acceleration [m/s2]", "9.4", "may be a result or a limit"),
         ("Dämpfung [%]", "0.3", 'did you mean "damping_percent"'),
+        ("Dämpfung", "0.3 %", 'did you mean "damping_percent"'),
+        ("Eigenwert_Hz", "5", "holds a number, but is no key"),
+        ("Dämpfung\n,m,kg/m,Nm2,%", "0.3", 'did you mean "damping_percent"'),
         ("Schiefe [deg]", "40", 'did you mean "skew_deg"'),
         ("Measured frequency [Hz]", "5", "holds a number, but is no key"),
         ("Ballast mass [t/m]", "9", "holds a number, but is no key"),
@@ -102,8 +105,9 @@ def test_a_column_that_could_decide_the_verdict_is_never_ignored(desk, heading, 
     assert cause in desk.call("check", "line.csv", "--set=bridge.type=steel", status=2).stderr
 
 
-def test_a_train_with_two_columns_of_loads_is_refused(desk):
-    (desk.folder / "t.csv").write_text("x [m],Axle load [t],Axle load laden [t]\n0,6,22\n3,6,22\n")
+@pytest.mark.parametrize("other", ["Axle load laden [t]", "Laden load", "Beladen\nm,t,t"])
+def test_a_train_with_two_columns_of_loads_is_refused(desk, other):
+    (desk.folder / "t.csv").write_text(f"x [m],Axle load [t],{other}\n0,6,22\n3,6,22\n")
     assert "could each be the axles' loads" in desk.call("trains", "t.csv", status=2).stderr
 
 

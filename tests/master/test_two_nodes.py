@@ -29,7 +29,7 @@ def await_empty_queue(desk):
 
 @pytest.fixture
 def hosts(desk):
-    desk.environment |= {"HYDRA_LAUNCHER": "rsh", "HYDRA_LAUNCHER_EXEC": str(CLUSTER / "on")}
+    desk.reach_hosts_by(CLUSTER / "on")
     (desk.folder / "hosts").write_text("node1:1\nnode2:1\n")
     return f"--hostfile={desk.folder}/hosts"
 
@@ -129,10 +129,11 @@ def test_a_submitted_script_uses_both_nodes(desk, launch):
 
 
 @pytest.mark.parametrize(
-    "start", ["srun --mpi=pmi2", "srun --mpi=pmi2 -N1 -n1", "{mpiexec}", "{mpiexec} -n 1"]
+    "start", ["srun --mpi={plugin}", "srun --mpi={plugin} -N1 -n1", "{mpiexec}", "{mpiexec} -n 1"]
 )
 def test_a_script_of_ones_own_uses_both_nodes(desk, start):
-    command = f"{start.format(mpiexec=desk.mpiexec)} {desk.program} run span.toml --out=out"
+    start = start.format(mpiexec=desk.mpiexec, plugin=desk.srun_plugin)
+    command = f"{start} {desk.program} run span.toml --out=out"
     shell(desk, "sbatch", "--nodes=2", "--ntasks-per-node=2", f"--wrap={command}")
     await_empty_queue(desk)
     assert busy_hosts(desk) == {"node1", "node2"}
@@ -183,9 +184,21 @@ def test_a_job_has_just_what_it_asked_for_on_every_node(desk, start, request_, c
         assert [ranks.count((role, host)) for host in ("node1", "node2")] == counts
 
 
-def test_copies_that_srun_starts_through_pmix_are_refused(desk):
-    command = f"srun --mpi=pmix --ntasks=2 {desk.program} run span.toml 2>&1 || true"
+def test_copies_that_srun_starts_for_another_mpi_are_refused(desk):
+    plugin = "pmi2" if desk.has_open_mpi else "pmix"
+    command = f"srun --mpi={plugin} --ntasks=2 {desk.program} run span.toml 2>&1 || true"
     assert "start viaduct with no srun" in shell(desk, "sh", "-c", command)
+
+
+def test_a_service_in_a_job_lets_a_short_case_pass(desk):
+    shell(desk, "sbatch", "--nodes=2", f"--wrap=exec {desk.program} serve spool")
+    desk.wait_until((desk.folder / "spool" / "jobs").exists)
+    desk.call("submit", "spool", "span.toml", "--set=sampling.samples=1e9")
+    try:
+        assert "verdict" in desk.call("submit", "spool", "span.toml", "--wait").stdout
+    finally:
+        shell(desk, "scancel", "--me")
+    await_empty_queue(desk)
 
 
 def test_a_job_that_reaches_its_limit_finishes_after_its_requeue(desk):

@@ -1,7 +1,9 @@
 // Stands in for the OpenCL module: GPUs that multiply for a while and then fail, and never have
 // room for a sweep. There is one for each entry of CUDA_VISIBLE_DEVICES, which is its name; one
-// named "dead" does not open, and one named "small" holds no matrix over 16 MiB.
+// named "dead" does not open, and one named "small" holds no matrix over 16 MiB. "exclusive" is as
+// small, and opens only in a server. "single" has no double precision, and "old" can do nothing.
 #include <algorithm>
+#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
@@ -40,11 +42,14 @@ class FrailStream : public HostStream {
 class FrailDevice : public Device {
  public:
   explicit FrailDevice(std::string name) : name_(std::move(name)) {
-    if (name_ == "dead") fail();
+    std::string command;
+    std::getline(std::ifstream("/proc/self/cmdline"), command);
+    if (name_ == "dead" || (name_ == "exclusive" && !command.ends_with(std::string("server\0", 7))))
+      fail();
   }
 
   std::unique_ptr<Stream> stream() override {
-    return std::make_unique<FrailStream>(name_ == "small");
+    return std::make_unique<FrailStream>(name_ == "small" || name_ == "exclusive");
   }
   void sweep(const Sweep& /*sweep*/, std::span<float> /*peaks*/) override {
     throw std::bad_alloc();
@@ -59,7 +64,8 @@ std::vector<DeviceInfo> list() {
   std::vector<DeviceInfo> devices;
   std::istringstream names(environment("CUDA_VISIBLE_DEVICES").value_or("0"));
   for (std::string name; std::getline(names, name, ',');)
-    devices.push_back({"opencl", name, true, static_cast<int>(devices.size())});
+    devices.push_back({"opencl", name, true, static_cast<int>(devices.size()), name != "single",
+                       name == "old" ? "is too old" : ""});
   return devices;
 }
 

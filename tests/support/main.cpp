@@ -41,7 +41,7 @@ int main(int argc, char** argv) try {
   if (session.applyCommandLine(argc, argv) != 0) return 1;
   info = viaduct::find_devices(kind).front();
   device = viaduct::open_device(info);
-  const bool under_mpi = std::getenv("PMI_RANK") != nullptr;
+  const bool under_mpi = std::getenv("PMI_RANK") != nullptr || std::getenv("PMIX_RANK") != nullptr;
   const int failures = under_mpi ? run_under_mpi(session, info.is_gpu, as_team) : session.run();
   device.reset();
   return failures == 0 ? 0 : 1;

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import threading
@@ -98,9 +99,21 @@ def _toml(value: object) -> str:
     raise TypeError(f"a case cannot hold {value!r}")
 
 
+def _environment() -> dict[str, str]:
+    """Without the folders in which a host such as MATLAB keeps its own C++ library or MPI."""
+    folders = [
+        folder
+        for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":")
+        if not any(Path(folder, name).exists() for name in ("libstdc++.so.6", "libmpi.so.12"))
+    ]
+    return {**os.environ, "LD_LIBRARY_PATH": ":".join(folders)}
+
+
 def _call(command: list[str]) -> None:
     nothing = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=subprocess.PIPE) as job:
+    with subprocess.Popen(
+        command, stdin=nothing, stdout=nothing, stderr=subprocess.PIPE, env=_environment()
+    ) as job:
         try:
             log = job.communicate()[1].decode(errors="replace")
         except KeyboardInterrupt:
