@@ -10,7 +10,6 @@
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "gpuserver/server.hpp"
-#include "master/build_info.hpp"
 #include "master/commands.hpp"
 #include "master/console.hpp"
 #include "master/launcher.hpp"
@@ -75,11 +74,10 @@ void keep_freed_memory() {
 int join_job(const Options& options) {
   keep_freed_memory();
   catch_stop_signals();  // in every role: a rank that died of one would take the master with it
-  // So Open MPI ends the others when a rank has died, and our launcher must not take it for a stop.
-  if (is_open_mpi && Console().supervised()) die_when_parent_terminates();
   if (is_job_on_one_host()) keep_to_loopback();
   World world;
   catch_stop_signals();
+  heed_launcher(world.link().rank() == master_rank);
   if (world.link().rank() != master_rank) {
     follow(world);
     return 0;

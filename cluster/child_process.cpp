@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -27,14 +28,16 @@ std::set<pid_t> own_children() {
 
 }  // namespace
 
-ChildProcess::ChildProcess(std::vector<std::string> command, std::string_view input)
+ChildProcess::ChildProcess(std::vector<std::string> command, std::optional<std::string_view> input)
     : strangers_(own_children()) {
   std::vector<char*> argv(command.size() + 1);
   std::ranges::transform(command, argv.begin(), [](std::string& word) { return word.data(); });
   const std::string absent =
       fmt::format("cannot start {}; is it installed, and on PATH?\n", argv[0]);
-  const Descriptor source = memory_file(input);
-  std::array<int, 2> ends{};
+  std::array<int, 2> ends{-1, -1};
+  if (!input) socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  const Descriptor source = input ? memory_file(*input) : Descriptor(ends[0]);
+  input_ = Descriptor(ends[1]);
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so we can wait for them
   pid_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (pid_ < 0) {
@@ -91,8 +94,12 @@ bool ChildProcess::relay_lines(const std::function<void(std::string_view)>& take
   return true;
 }
 
-void ChildProcess::ask_to_stop(int signal) const {
-  if (!status_) kill(pid_, signal);
+void ChildProcess::tell(std::string_view text) const {
+  send(input_.number(), text.data(), text.size(), MSG_NOSIGNAL);
+}
+
+void ChildProcess::ask_to_stop() const {
+  if (!status_) kill(pid_, SIGTERM);
 }
 
 int ChildProcess::status() { return reap(0) ? *status_ : 1; }

@@ -3,7 +3,6 @@
 
 #include <sys/types.h>
 
-#include <csignal>
 #include <functional>
 #include <optional>
 #include <set>
@@ -18,7 +17,9 @@ namespace viaduct {
 class ChildProcess {
  public:
   /// The command is sought on PATH. One that cannot start says so, and has the status 127.
-  explicit ChildProcess(std::vector<std::string> command, std::string_view input = {});
+  /// With no input, its standard input stays open for `tell`.
+  explicit ChildProcess(std::vector<std::string> command,
+                        std::optional<std::string_view> input = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   /// Kills it if it is still running, and waits for it and its descendants.
@@ -27,7 +28,8 @@ class ChildProcess {
   /// Waits a moment for lines on its standard output or error. False once both are closed, or it
   /// has ended and they are silent.
   bool relay_lines(const std::function<void(std::string_view)>& take);
-  void ask_to_stop(int signal = SIGTERM) const;
+  void tell(std::string_view text) const;
+  void ask_to_stop() const;
   /// Waits for it to end.
   int status();
 
@@ -37,7 +39,7 @@ class ChildProcess {
   std::set<pid_t> strangers_;  // children from before, which a shell may have left us
   pid_t pid_ = 0;
   std::optional<int> status_;
-  Descriptor output_;
+  Descriptor input_, output_;
   std::string unfinished_line_;
 };
 

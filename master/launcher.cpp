@@ -4,6 +4,8 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/stop.hpp"
@@ -12,7 +14,6 @@
 #include "master/build_info.hpp"
 #include "master/console.hpp"
 #include "master/demand.hpp"
-#include "master/mpi_family.hpp"
 #include "master/mpiexec.hpp"
 #include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
@@ -60,7 +61,7 @@ Ending supervise(const std::vector<std::string>& command) {
     if (!relay.ending().announced()) ending = {};
     if (!stopping && stop_requested()) {
       stopping.emplace();
-      job.ask_to_stop(own_mpi.stop_signal);
+      is_open_mpi ? job.tell("stop\n") : job.ask_to_stop();
     }
     if (ending.seconds() > ending_seconds || (stopping && stopping->seconds() > saving_seconds))
       break;
@@ -79,6 +80,18 @@ bool is_launcher(const Options& options) {
   const bool is_placed = options.host_file || options.launch == Options::Launch::together ||
                          environment("SLURM_JOB_NODELIST") || environment("PBS_NODEFILE");
   return (is_placed || is_open_mpi) && is_lone_rank();
+}
+
+// Open MPI's mpiexec kills its ranks on SIGTERM, and version 4 passes other signals on late or
+// never. So a stop comes through the master's standard input. A SIGTERM from mpiexec says that a
+// rank has died, which the launcher must not take for a stop.
+void heed_launcher(bool is_master) {
+  if (!is_open_mpi || !Console().supervised()) return;
+  die_when_parent_terminates();
+  if (!is_master) return;
+  std::thread([] {
+    if (char letter = 0; read(STDIN_FILENO, &letter, 1) == 1) request_stop();
+  }).detach();
 }
 
 int launch(Options options) {

@@ -68,9 +68,13 @@ class Link {
  public:
   static constexpr int anyone = MPI_ANY_SOURCE;
 
-  explicit Link(MPI_Comm communicator) : communicator_(communicator) {}
+  explicit Link(MPI_Comm communicator, MPI_Comm for_teams = MPI_COMM_NULL)
+      : communicator_(communicator), for_teams_(for_teams) {}
 
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
+  /// The same ranks, of which some may form a team. Open MPI does that by plain messages, which a
+  /// look for anyone's would find on the first communicator.
+  [[nodiscard]] MPI_Comm for_teams() const { return for_teams_; }
   [[nodiscard]] int rank() const;
   [[nodiscard]] int size() const;
 
@@ -140,7 +144,7 @@ class Link {
   void send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const;
   void receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) const;
 
-  MPI_Comm communicator_;
+  MPI_Comm communicator_, for_teams_;
 };
 
 }  // namespace viaduct

@@ -95,7 +95,7 @@ std::unique_ptr<Team> team_of(const Link& link, std::span<const int> ranks) {
   MPI_Comm made = MPI_COMM_NULL;
   MPI_Comm_group(link.communicator(), &all);
   MPI_Group_incl(all, static_cast<int>(ranks.size()), ranks.data(), &members);
-  MPI_Comm_create_group(link.communicator(), members, 0, &made);
+  MPI_Comm_create_group(link.for_teams(), members, 0, &made);
   MPI_Group_free(&members);
   MPI_Group_free(&all);
   return std::make_unique<MpiTeam>(made);

@@ -44,7 +44,11 @@ World::World() {
     throw std::runtime_error("this MPI lacks MPI_THREAD_MULTIPLE");
   MPI_Comm parent = MPI_COMM_NULL;
   MPI_Comm_get_parent(&parent);
-  if (parent != MPI_COMM_NULL) merge(parent, true);
+  if (parent != MPI_COMM_NULL) {
+    merge(parent, true);
+  } else {
+    MPI_Comm_dup(communicator_, &for_teams_);
+  }
 }
 
 World::~World() { MPI_Finalize(); }
@@ -103,6 +107,7 @@ void World::abort(int status) {
 void World::merge(MPI_Comm other_side, bool as_child) {
   MPI_Comm_set_errhandler(other_side, MPI_ERRORS_ARE_FATAL);
   MPI_Intercomm_merge(other_side, as_child ? 1 : 0, &communicator_);
+  MPI_Comm_dup(communicator_, &for_teams_);
 }
 
 }  // namespace viaduct

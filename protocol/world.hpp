@@ -20,7 +20,7 @@ class World {
   World& operator=(const World&) = delete;
   ~World();
 
-  [[nodiscard]] Link link() const { return Link(communicator_); }
+  [[nodiscard]] Link link() const { return Link(communicator_, for_teams_); }
 
   /// Another among the same ranks, whose messages never meet the first's. Every rank must ask.
   [[nodiscard]] Link second_link() const;
@@ -36,7 +36,7 @@ class World {
  private:
   void merge(MPI_Comm other_side, bool as_child);
 
-  MPI_Comm communicator_ = MPI_COMM_WORLD;
+  MPI_Comm communicator_ = MPI_COMM_WORLD, for_teams_ = MPI_COMM_NULL;
 };
 
 }  // namespace viaduct

@@ -54,7 +54,8 @@ class Soak:
                 if f"VIADUCT_SOAK={self.scratch}" in variables:
                     role = (path / "cmdline").read_text().split("\0")[1]
                     if role == "run":
-                        role = "master" if "PMI_RANK=0" in variables else "launcher"
+                        is_rank = {"PMI_RANK=0", "PMIX_RANK=0"}.intersection(variables)
+                        role = "master" if is_rank else "launcher"
                     found[int(path.name)] = role
         return found
 

@@ -1,5 +1,6 @@
-// Keeps mpiexec from listening beyond this host. Hydra binds its control socket to every address,
-// and has no option for that, so the launcher preloads this library when all ranks are on one host.
+// Keeps mpiexec from listening beyond this host. Hydra and Open MPI bind their sockets to every
+// address, and have no option for that, so the launcher preloads this library when all ranks are on
+// one host.
 #include <dlfcn.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -21,6 +22,12 @@ namespace {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" int bind(int socket, const sockaddr* address, socklen_t size) noexcept {
   const auto next = reinterpret_cast<decltype(&bind)>(dlsym(RTLD_NEXT, "bind"));
+  if (address->sa_family == AF_INET6) {
+    sockaddr_in6 own{};
+    std::memcpy(&own, address, sizeof own);
+    own.sin6_addr = in6addr_loopback;
+    return next(socket, reinterpret_cast<const sockaddr*>(&own), sizeof own);
+  }
   if (address->sa_family != AF_INET) return next(socket, address, size);
   sockaddr_in own{};
   std::memcpy(&own, address, sizeof own);

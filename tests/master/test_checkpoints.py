@@ -49,7 +49,8 @@ def test_a_run_goes_on_with_other_ranks_however_it_was_stopped(desk):
     desk.run(*LONG, out="whole")
     for workers, how in (
         (1, {}),
-        (10, {"ranks": 3, "sent": signal.SIGUSR1}),
+        # Open MPI 4's mpiexec passes a signal on too late, so a rank gets it.
+        (10, {"ranks": 3, "sent": signal.SIGUSR1, "victim": "run" if desk.has_open_mpi else None}),
         (3, {"victim": "worker", "sent": signal.SIGINT}),
     ):
         shutil.rmtree(desk.folder / "out", ignore_errors=True)

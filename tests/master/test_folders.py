@@ -86,7 +86,8 @@ def test_too_little_memory_is_an_error(desk):
         pytest.skip("AddressSanitizer needs the whole address space")
 
     def allow_little():
-        resource.setrlimit(resource.RLIMIT_AS, (400_000_000, 400_000_000))
+        room = 800_000_000 if desk.has_open_mpi else 400_000_000  # which maps more of its own
+        resource.setrlimit(resource.RLIMIT_AS, (room, room))
 
     large = [
         "--set=bridge.spans_m=[20,20,20,20]",

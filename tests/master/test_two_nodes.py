@@ -70,6 +70,9 @@ def test_two_hosts_train_a_network_as_one_does(desk, hosts):
 
 
 def test_the_offload_threshold_rises_on_a_slow_link(desk, hosts):
+    if desk.has_open_mpi:
+        pytest.skip("it places its ranks by Hydra's options")
+
     def threshold():
         """The worker is given an old processor's BLAS, so that the server has something to win."""
         master = ["run", CONFIGS / "own_solver.toml", "--out=out", "--servers=1", "--device=cpu"]

@@ -11,7 +11,7 @@ Device& test_device();
 const DeviceInfo& test_device_info();
 
 /// For tests tagged [mpi], which run on rank 0 while rank 1 serves with that device.
-inline Link test_link() { return Link(MPI_COMM_WORLD); }
+inline Link test_link() { return Link(MPI_COMM_WORLD, MPI_COMM_WORLD); }
 constexpr int test_server = 1;
 
 }  // namespace viaduct
