@@ -83,12 +83,16 @@ void lay_over(toml::table& row, toml::table& document) {
   }
 }
 
-/// Of a key in the document's [bridge], or empty if it has none.
-toml::node_view<const toml::node> in_bridge(const toml::table& document, std::string_view key) {
-  const auto bridge = find_key(document, "bridge");
-  const toml::table* own = bridge == document.end() ? nullptr : bridge->second.as_table();
-  if (own == nullptr || find_key(*own, key) == own->end()) return {};
-  return toml::node_view(find_key(*own, key)->second);
+/// The value at the end of these keys, or empty if the document has none.
+toml::node_view<const toml::node> value_at(const toml::table& document,
+                                           std::initializer_list<std::string_view> keys) {
+  const toml::node* node = &document;
+  for (const std::string_view key : keys) {
+    const toml::table* table = node->as_table();
+    if (table == nullptr || find_key(*table, key) == table->end()) return {};
+    node = &find_key(*table, key)->second;
+  }
+  return toml::node_view(node);
 }
 
 void refuse_inquiry(const toml::table& document, const Study& study) {
@@ -112,12 +116,19 @@ class LineTable {
  public:
   LineTable(const TableFile& file, const toml::table& given)
       : table_(file, line_schema()),
-        plates_by_default_(folded(in_bridge(given, "model").value_or("")) == "plate"),
-        has_own_deck_(in_bridge(given, "spans_m")) {
-    const bool has_sections = plates_by_default_ || in_bridge(given, "section") ||
+        plates_by_default_(folded(value_at(given, {"bridge", "model"}).value_or("")) == "plate"),
+        has_own_deck_(value_at(given, {"bridge", "spans_m"})) {
+    const bool has_sections = plates_by_default_ || value_at(given, {"bridge", "section"}) ||
                               table_.column("shape") || table_.column("model");
 
     unjudged_ = table_.ignored();
+    for (const std::size_t column : unjudged_) {
+      if (!value_at(given, {"solver", "parameters", table_.heading(column)})) continue;
+      throw InputError(
+          "{}: {} is a parameter of the solver, which all bridges of a line share; remove the "
+          "column",
+          table_.place(), quote(table_.heading(column)));
+    }
     for (const Key& key : line_keys()) {
       if (const auto column = table_.column(key.name)) adopt(key, *column, has_sections);
     }

@@ -21,6 +21,10 @@ void require_small(const CaseValue& value, std::int64_t bytes) {
 }
 
 SolverData data_file(const CaseValue& value, CaseSource& source) {
+  if (std::error_code ignored; !exists(source.locate(value.text()), ignored)) {
+    value.reject("is the text {}, which names no file; a parameter is a number, an array or a file",
+                 quote(value.text()));
+  }
   const std::filesystem::path file = source.add_file(value.file(source));
   require_small(value, static_cast<std::int64_t>(file_size(file)));
   return {.origin = value.text(), .bytes = read_whole(file)};

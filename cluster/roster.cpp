@@ -1,11 +1,14 @@
 // The table of roles.
 #include "cluster/roster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <stdexcept>
 #include <tuple>
+#include <utility>
 
 namespace viaduct {
 namespace {
@@ -99,10 +102,15 @@ void seat_in_order(const Seating& sites, Roster& roster) {
   roster.front().host = sites.front().name;
   for (int next = 1; const Site& site : sites) {
     std::vector<int> ranks;
+    std::set<std::string> own_names;
     for (; std::ssize(ranks) < site.workers + site.servers; ++next) {
       ranks.push_back(next);
-      roster.at(next).host = site.name;
+      own_names.insert(std::exchange(roster.at(next).host, site.name));
       roster[next].given = std::min(roster[next].given, site.cores);
+    }
+    if (own_names.size() > 1) {
+      throw std::runtime_error(fmt::format("mpiexec has put the ranks for {} on {}", site.name,
+                                           fmt::join(own_names, " and ")));
     }
     seat(site, ranks, roster);
   }

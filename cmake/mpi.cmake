@@ -50,7 +50,8 @@ try_compile(probe_built SOURCES ${CMAKE_CURRENT_LIST_DIR}/spawn_probe.cpp LINK_L
 if(NOT probe_built)
   message(FATAL_ERROR "Cannot build with ${mpi_library}.\n${probe_log}")
 endif()
-execute_process(COMMAND ${CMAKE_COMMAND} -E env ${lenient_mpi} ${MPIEXEC_EXECUTABLE} -n 1 ${probe}
+execute_process(COMMAND ${CMAKE_COMMAND} -E env ${lenient_mpi} OMPI_MCA_btl_tcp_if_include=lo
+                        ${MPIEXEC_EXECUTABLE} -n 1 ${probe}
                 TIMEOUT 30 RESULT_VARIABLE probe_status INPUT_FILE /dev/null OUTPUT_QUIET ERROR_QUIET)
 if(probe_status EQUAL 0)
   set(VIADUCT_MPI_CAN_SPAWN true)

@@ -42,7 +42,14 @@ std::string time_text(double core_seconds, std::int64_t most_workers) {
 /// The samples may settle a target alone, or leave it to a number of trials that is not known yet.
 std::string work_of(const BridgeCase& input) {
   const Study& study = input.study;
-  if (study.solver) return fmt::format("one call of {} for each", study.solver->routine);
+  if (study.solver) {
+    const double calls = static_cast<double>(study.crossings_per_sample()) *
+                         static_cast<double>(study.expected_bridges());
+    return fmt::format(
+        "{}, by one call of {} for each",
+        time_text(calls * time_user_routine(study, input.mean_bridge), most_tasks(study)),
+        study.solver->routine);
+  }
   const auto& given = input.given_samples;
   const StudyTime time =
       time_study(study, input.mean_bridge, given ? given->values : std::span<const double>());

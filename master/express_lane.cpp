@@ -56,8 +56,9 @@ void ExpressLane::watch(const std::stop_token& ending) {
 // So a short job does not wait for the trials of a whole batch that came just before it.
 std::optional<Record> ExpressLane::newest_untried() const {
   std::vector<Record> queue = spool_->queue();
-  std::erase_if(queue,
-                [&](const Record& job) { return job.id == claimed_ || tried_.contains(job.id); });
+  std::erase_if(queue, [&](const Record& job) {
+    return job.has_ended() || job.id == claimed_ || tried_.contains(job.id);
+  });
   return queue.empty() ? std::nullopt : std::optional(queue.back());
 }
 

@@ -30,8 +30,11 @@ namespace {
 constexpr double saving_seconds = 10;  // that a job gets once it is told to stop
 constexpr double ending_seconds = 3;   // and once it has said that it ends
 
-bool spawns(const Options& options) {
+// Across hosts, Open MPI's spawn depends on the network's driver, which the build did not try.
+bool spawns(const Options& options, const Allocation& allocation) {
   if (options.launch == Options::Launch::together) return false;
+  if (options.launch == Options::Launch::automatic && is_open_mpi && !allocation.is_local())
+    return false;
   if (mpi_can_spawn) return true;
   if (options.launch == Options::Launch::spawned)
     throw InputError("this MPI cannot spawn; use --launch static");
@@ -100,8 +103,8 @@ int launch(Options options) {
   catch_stop_signals();
   leave_outer_mpi();
   const bool serves = options.command == Options::Command::serve;
-  const bool spawned = spawns(options);
   const Allocation allocation = find_allocation(options.host_file);
+  const bool spawned = spawns(options, allocation);
   if (serves) prepare_service(options);
   std::int64_t workers = 0;
   const auto seat = [&](Silence silence) {

@@ -89,6 +89,7 @@ Words Mpiexec::once_on_each(const Words& program) {
 Words Mpiexec::master_alone(const Words& master) {
   std::vector<int> slots = crew_sizes();
   if (!is_local_ && !is_open_mpi) setenv(spawn_hosts_variable, host_file(slots).c_str(), 1);
+  if (!is_local_) setenv("OMPI_MCA_coll", "^han", 0);  // which hangs in version 5's spawn
   ++slots.front();
   return command(is_open_mpi ? slots : std::vector{1}, {Words{"-n", "1"} + master});
 }
@@ -156,7 +157,7 @@ std::vector<int> Mpiexec::crew_sizes() const {
 }
 
 // LD_PRELOAD cannot hold a path with a blank or a colon, so it names the open file. Each process
-// takes one entry off it, and Open MPI's ranks need their own.
+// takes one entry off it. Open MPI's ranks need one, and so does the prterun of its version 5.
 Words Mpiexec::on_loopback() {
   const std::filesystem::path libraries = own_executable().parent_path().parent_path() / "lib";
   constexpr const char* name = "libviaduct_loopback.so";
@@ -164,7 +165,7 @@ Words Mpiexec::on_loopback() {
   const Descriptor& file = files_.emplace_back(open(library.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file)
     throw std::runtime_error("cannot find " + library.string() + "; install viaduct again");
-  Words preloaded(is_open_mpi ? 2 : 1, file.path());
+  Words preloaded(is_open_mpi ? 3 : 1, file.path());
   if (const auto others = environment("LD_PRELOAD")) preloaded.push_back(*others);
   return {"/usr/bin/env", fmt::format("LD_PRELOAD={}", fmt::join(preloaded, ":"))};
 }

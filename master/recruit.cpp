@@ -21,9 +21,9 @@ void see_only(const std::optional<std::string>& gpus) {
 }  // namespace
 
 void keep_to_loopback() {
-  for (const char* name : {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE",
-                           "NCCL_SOCKET_IFNAME", "OMPI_MCA_btl_tcp_if_include",
-                           "OMPI_MCA_oob_tcp_if_include", "PRTE_MCA_oob_tcp_if_include"})
+  for (const char* name :
+       {"UCX_NET_DEVICES", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "NCCL_SOCKET_IFNAME",
+        "OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include"})
     setenv(name, "lo", 1);
   // A site's choices are for its network, and may leave no way within a host.
   for (const char* name : {"UCX_TLS", "OMPI_MCA_btl_tcp_if_exclude", "OMPI_MCA_oob_tcp_if_exclude"})

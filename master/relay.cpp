@@ -13,6 +13,7 @@ namespace viaduct {
 void Relay::take(std::string_view line) {
   // Once the job's end is known, mpiexec has only the killing of the rest to report.
   if (ending_.announced()) return;
+  if (line.starts_with('\0')) line.remove_prefix(1);  // with which Open MPI 5 ends its own texts
   if (line.size() < 2 || line[0] != line_mark) {
     dying_ = dying_ || line.starts_with("=====");  // Hydra's banner, which blames the program
     if (dying_ || line.empty()) return;

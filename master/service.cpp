@@ -80,6 +80,8 @@ class Service {
     std::optional<Record> found = spool_->find(job);
     if (!found) return;
     Record& record = *found;
+    if (record.state == State::done && !spool_->is_queued(job))
+      return spool_->retire(record);  // in its trial
     bool ranks_are_sound = true;
     try {
       if (!record.has_ended()) run_job(record);
@@ -87,7 +89,8 @@ class Service {
       record.state = State::waiting;
       --record.attempts;
       spool_->note(record);
-      throw Stopped("stopped; the queue is kept");
+      throw Stopped(is_trial(options_) ? "the job waits for its turn"
+                                       : "stopped; the queue is kept");
     } catch (const std::exception& error) {
       if (is_trial(options_) && spool_->is_queued(job) && !is_own_fault(error)) throw;
       record.state = spool_->is_queued(record.id) ? State::failed : State::cancelled;

@@ -78,10 +78,15 @@ void list_jobs(const Spool& spool) {
   }
 }
 
+// A service that renews its ranks is without its lock for a moment.
 void warn_if_unserved(const Spool& spool, const Options& options) {
-  if (!FileLock::is_held(spool.lock_file()))
-    print_error(fmt::format("no service is running on {} just now; jobs wait until one is",
-                            options.spool.string()));
+  constexpr double renewing_seconds = 1;
+  for (const Stopwatch waited; waited.seconds() < renewing_seconds;) {
+    if (FileLock::is_held(spool.lock_file())) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  print_error(fmt::format("no service is running on {} just now; jobs wait until one is",
+                          options.spool.string()));
 }
 
 }  // namespace

@@ -74,12 +74,16 @@ void World::spawn(const std::filesystem::path& program, const Seating& sites,
     counts.push_back(count);
   }
   std::vector commands(counts.size(), path.data());
-  std::vector<MPI_Info> hints(counts.size(), MPI_INFO_NULL);
-  for (std::size_t i = 0; host_file && i < hints.size(); ++i) {
-    MPI_Info_create(&hints[i]);
-    MPI_Info_set(hints[i], "wdir", "/");  // another host may not have ours
-    if (i == 0) MPI_Info_set(hints[i], "hostfile", host_file->c_str());
+  std::vector<MPI_Info> hints(counts.size());
+  for (MPI_Info& hint : hints) {
+    MPI_Info_create(&hint);
+#ifdef OPEN_MPI  // whose version 5 forgets at a spawn what its mpiexec was told
+    MPI_Info_set(hint, "map_by", "slot");
+    MPI_Info_set(hint, "bind_to", "none");
+#endif
+    if (host_file) MPI_Info_set(hint, "wdir", "/");  // another host may not have ours
   }
+  if (host_file) MPI_Info_set(hints.front(), "hostfile", host_file->c_str());
 
   const SpawnWatchdog watchdog;
   MPI_Comm children = MPI_COMM_NULL;
@@ -91,9 +95,7 @@ void World::spawn(const std::filesystem::path& program, const Seating& sites,
     throw std::runtime_error("this MPI cannot spawn ranks; start them all with mpiexec -n " +
                              std::to_string(ranks) + ", or run viaduct without mpiexec");
   }
-  for (MPI_Info& hint : hints) {
-    if (hint != MPI_INFO_NULL) MPI_Info_free(&hint);
-  }
+  for (MPI_Info& hint : hints) MPI_Info_free(&hint);
   merge(children, false);
 }
 

@@ -110,7 +110,9 @@ void add_unsolved(const Study& study, const Findings& findings, const Envelope& 
   for (const EnvelopeCell& cell : envelope) appraisal.failed_crossings += cell.failed;
   const std::string_view solver =
       study.solver ? study.solver->routine.c_str() : "the direct method";
-  const char* remedy = study.solver ? "" : "; try a shorter time_step_s, or more newton_iterations";
+  const char* remedy = study.solver ? "; it set its status, or gave no finite peak, as when its "
+                                      "arguments are not DOUBLE PRECISION"
+                                    : "; try a shorter time_step_s, or more newton_iterations";
   const auto [between, short_of_modes] = findings.unsolved;
   std::vector<Omission>& omissions = appraisal.scope.not_checked;
   if (appraisal.failed_crossings > 0) {

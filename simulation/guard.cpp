@@ -25,6 +25,7 @@ struct Watch {
   sigjmp_buf way_back{};
   pthread_t thread{};
   std::string name, last_words;
+  std::atomic_flag is_ending;
   volatile std::sig_atomic_t running = 0, wrecked = 0;
 } watch;  // NOLINT(*-non-const-global-variables)
 
@@ -32,8 +33,10 @@ struct Watch {
 void escape(int cause) {
   if (watch.running != 0 && pthread_equal(pthread_self(), watch.thread) != 0) {
     watch.running = 0;
-    watch.wrecked = 1;
-    alarm(patience_seconds);
+    if (cause != abandoned) {
+      watch.wrecked = 1;
+      alarm(patience_seconds);
+    }
     siglongjmp(watch.way_back, cause);
   }
   if (watch.running != 0 || (watch.wrecked != 0 && cause != exited)) {
@@ -66,11 +69,12 @@ void guarded(const std::string& name, const std::function<void()>& job) {
   watch.name = name;
   watch.last_words.assign("viaduct: ").append(name).append(" crashed or stopped\n");
   const int cause = sigsetjmp(watch.way_back, 0);
-  if (cause == abandoned) throw std::runtime_error(watch.name);
+  watch.is_ending.clear();
+  if (cause == abandoned) throw Abandoned(watch.name);
   if (cause == exited) {
-    throw std::runtime_error(
-        name +
-        " ended the program, by STOP or a run-time error; it should set its status and return");
+    throw std::runtime_error(name +
+                             " ended the program, by STOP or a run-time error; Fortran's own "
+                             "message is in the log. It should set its status and return");
   }
   if (cause != 0) {
     throw std::runtime_error(fmt::format(
@@ -83,8 +87,7 @@ void guarded(const std::string& name, const std::function<void()>& job) {
 
 // Of several threads that come here, the first ends the job and the others wait for that.
 void abandon_guarded(std::string_view what) {
-  static std::atomic_flag is_ending;
-  while (is_ending.test_and_set()) pause();
+  while (watch.is_ending.test_and_set()) pause();
   watch.name.append(" ").append(what);
   watch.last_words.assign("viaduct: ").append(watch.name).append("\n");
   escape(abandoned);

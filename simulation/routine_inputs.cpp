@@ -103,8 +103,8 @@ void RoutineInputs::fill(std::string_view name, int rows, int columns, double* e
 void RoutineInputs::path(std::string_view name, std::span<char> padded) {
   std::ranges::fill(padded, ' ');
   const NamedData* found = find(name, "viaduct_file", true);
-  (found == nullptr ? "/dev/null" : files_->at(found->first).path())
-      .copy(padded.data(), padded.size());
+  if (found == nullptr) abandon_guarded(*fault_);  // its OPEN or READ would only fail
+  files_->at(found->first).path().copy(padded.data(), padded.size());
 }
 
 auto RoutineInputs::find(std::string_view name, std::string_view asker, bool is_file)

@@ -100,4 +100,15 @@ StudyTime time_study(const Study& study, const Dynamics& mean, std::span<const d
   return time;
 }
 
+double time_user_routine(const Study& study, const Dynamics& mean) {
+  const UserRoutine routine(study);
+  Peaks peaks;
+  peaks.resize(1, 1);
+  peaks.add_details();
+  const Stopwatch watch;
+  routine.solve(mean, 0, std::array{Lane{0, 0, study.speeds_kmh[study.speeds_kmh.size() / 2]}},
+                peaks);
+  return watch.seconds();
+}
+
 }  // namespace viaduct

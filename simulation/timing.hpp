@@ -17,4 +17,7 @@ struct StudyTime {
 /// samples.
 StudyTime time_study(const Study& study, const Dynamics& mean, std::span<const double> given = {});
 
+/// Of one call of a user's routine, for the mean bridge. A wrong request of its is an error.
+double time_user_routine(const Study& study, const Dynamics& mean);
+
 }  // namespace viaduct

@@ -83,6 +83,8 @@ void UserRoutine::solve(const Dynamics& bridge, int train, std::span<const Lane>
         routine_(numbers.data(), &numbers[1], &numbers[2], positions.data(), loads.data(), &speed,
                  found.data(), &status, &time);
       });
+    } catch (const Abandoned&) {
+      if (!inputs.fault()) throw;
     } catch (const std::runtime_error&) {
       if (inputs.fault()) throw std::runtime_error(wrong_request());  // the likely cause
       throw;

@@ -15,9 +15,13 @@ FAR, FARTHER = "127.0.0.2", "127.0.0.3"
 def rsh(desk):
     script = f"""\
 if [ -e "{desk.folder}/$1.down" ]; then echo Welcome; echo "rsh: no route to $1"; exit 255; fi
+export TMPDIR="{desk.folder}/$1"; mkdir -p "$TMPDIR"
 shift
 exec sh -c "$*\""""
     desk.reach_hosts_by(desk.write_program("rsh", script))
+    # Open MPI 5 hides that setting from a viaduct that it has started, which then takes ssh.
+    desk.write_program("ssh", 'while [ "${1#-}" != "$1" ]; do shift; done; exec rsh "$@"')
+    desk.environment["OMPI_MCA_btl_tcp_if_include"] = "lo"
 
 
 def hosts_of(desk, role):

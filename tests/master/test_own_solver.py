@@ -218,11 +218,12 @@ def test_dgemm_and_the_matmul_of_a_pure_caller_are_offloaded(desk, threshold, se
         ("call viaduct_array('a', c)", 2, 'an array of 3 by 3 for "a", which is 2 by 3'),
         ("call viaduct_array('notes', b)", 2, 'give its numbers as { array = "notes.dat" }'),
         ("peaks(1) = viaduct_value('b')", 2, "which is an array; use viaduct_array"),
-        ("open (9, file=viaduct_file('nots')); read (9, *) i", 1, 'did you mean "notes"'),
+        ("open (9, file=viaduct_file('nots')); read (9, *) i", 2, 'did you mean "notes"'),
     ],
 )
 def test_a_wrong_shape_or_name_is_named(desk, statement, status, words):
     assert words in ported(desk, statement, status=status).stderr
+    assert words in desk.call("check", "span.toml", status=status).stderr
 
 
 def test_the_example_of_offloading_runs_under_mpiexec(desk):
