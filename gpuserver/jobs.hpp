@@ -6,6 +6,8 @@
 #include <new>
 #include <span>
 
+#include "compute/host_stream.hpp"
+
 namespace viaduct {
 
 /// Runs on the MPI thread. Empty when the client waits for nothing.
@@ -27,20 +29,22 @@ inline Job vital(Job job) {
 /// Unlike a want of memory for a message itself, this leaves the conversation in step.
 struct NoRoom : std::bad_alloc {};
 
-/// Memory for an array in transit, which nobody pays to clear.
+/// Memory for an array in transit, which nobody pays to clear. A large one has huge pages.
 template <class T>
 class Cargo {
  public:
   Cargo() = default;
-  explicit Cargo(std::size_t count) : count_(count), values_(new (std::nothrow) T[count]) {
-    if (!values_) throw NoRoom();
+  explicit Cargo(std::size_t count) try
+      : count_(count), values_(HostStream().allocate(count * sizeof(T))) {
+  } catch (const std::bad_alloc&) {
+    throw NoRoom();
   }
 
-  [[nodiscard]] std::span<T> span() const { return {values_.get(), count_}; }
+  [[nodiscard]] std::span<T> span() const { return {static_cast<T*>(values_.get()), count_}; }
 
  private:
   std::size_t count_ = 0;
-  std::shared_ptr<T[]> values_;  // NOLINT(modernize-avoid-c-arrays)
+  Memory values_;
 };
 
 }  // namespace viaduct

@@ -34,6 +34,13 @@ int blas_threads(const Study& study, const Crew& crew) {
   return static_cast<int>(std::max<std::int64_t>(1, cores / most_tasks(study)));
 }
 
+/// Of the worker's server, if the tasks are spread evenly over all workers.
+int busy_clients(const Study& study, const Crew& crew, int worker) {
+  const std::int64_t clients = crew.roster()[*crew.roster()[worker].server].clients;
+  const std::int64_t workers = std::ssize(crew.workers());
+  return static_cast<int>((clients * std::min(workers, most_tasks(study)) + workers - 1) / workers);
+}
+
 enum class Reach { no_server, same_host, another_host };
 
 std::map<Reach, std::vector<int>> workers_by_reach(const Crew& crew) {
@@ -86,8 +93,10 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
 
   for (const auto& [reach, workers] : workers_by_reach(run.crew)) {
     if (dense_order && reach != Reach::no_server)
-      placement.offload =
-          thresholds_of(workers.front(), {*dense_order, placement.blas_threads}, run);
+      placement.offload = thresholds_of(
+          workers.front(),
+          {*dense_order, placement.blas_threads, busy_clients(study, run.crew, workers.front())},
+          run);
     if (const auto& offload = placement.offload) {
       spdlog::info(
           "products go to a server on {} host from order {}, or from {} if their matrices stay "

@@ -36,8 +36,9 @@ struct Calibrate {
   static constexpr Tag tag = Tag::calibrate;
   int largest_order = 0;
   int blas_threads = 1;
+  int clients = 1;  ///< that will use the server at once
 
-  void serialize(auto& archive) { archive(largest_order, blas_threads); }
+  void serialize(auto& archive) { archive(largest_order, blas_threads, clients); }
 };
 
 struct Calibration {

@@ -47,12 +47,12 @@ ProductTimes time_product(ServerClient& server, int order) {
 }
 
 std::optional<Thresholds> find_thresholds(const std::function<ProductTimes(int order)>& time,
-                                          int largest_order) {
+                                          int largest_order, int clients) {
   std::optional<Thresholds> found;
   for (int order = smallest_order; order <= largest_order; order *= 2) {
     const ProductTimes times = time(order);
     const double gain = winning_ratio * times.local - times.resident;
-    const double moving = times.travelling - times.resident;
+    const double moving = clients * (times.travelling - times.resident);
     if (gain > 0) {
       // The gain grows as n^3 and the cost of moving as n^2, which tells where they will meet.
       found = {std::llround(order * std::max(1.0, moving / gain)), found ? found->resident : order};

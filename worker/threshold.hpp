@@ -17,7 +17,8 @@ struct ProductTimes {
 ProductTimes time_product(ServerClient& server, int order);
 
 /// Times doubling orders, up to the largest that is needed. Absent if the server never wins.
+/// It moves one product's matrices at a time, so each of its busy clients waits for the others'.
 std::optional<Thresholds> find_thresholds(const std::function<ProductTimes(int order)>& time,
-                                          int largest_order);
+                                          int largest_order, int clients = 1);
 
 }  // namespace viaduct

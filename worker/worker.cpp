@@ -98,7 +98,7 @@ class Worker {
     };
     Calibration found;
     try {
-      found.thresholds = find_thresholds(time, request.largest_order);
+      found.thresholds = find_thresholds(time, request.largest_order, request.clients);
     } catch (const RankFailure& failure) {
       spdlog::warn("{}, so no product goes there", failure.what());
       server_->release_all();

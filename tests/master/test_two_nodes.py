@@ -135,6 +135,7 @@ def test_a_submitted_script_uses_both_nodes(desk, launch):
     "start", ["srun --mpi={plugin}", "srun --mpi={plugin} -N1 -n1", "{mpiexec}", "{mpiexec} -n 1"]
 )
 def test_a_script_of_ones_own_uses_both_nodes(desk, start):
+    desk.environment.pop("PRTE_MCA_rmaps_default_mapping_policy", None)  # which fills one node
     start = start.format(mpiexec=desk.mpiexec, plugin=desk.srun_plugin)
     command = f"{start} {desk.program} run span.toml --out=out"
     shell(desk, "sbatch", "--nodes=2", "--ntasks-per-node=2", f"--wrap={command}")

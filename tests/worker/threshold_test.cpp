@@ -10,14 +10,15 @@ using namespace viaduct;
 namespace {
 
 /// A host of 50 GFLOP/s, and a server behind a link.
-auto thresholds(double server_flops, double bytes_per_second, int largest_order = 100'000) {
+auto thresholds(double server_flops, double bytes_per_second, int largest_order = 100'000,
+                int clients = 1) {
   return find_thresholds(
       [=](double n) {
         const double flops = 2 * std::pow(n, 3);
         const double resident = 1e-4 + flops / server_flops;
         return ProductTimes{flops / 50e9, resident + 24 * n * n / bytes_per_second, resident};
       },
-      largest_order);
+      largest_order, clients);
 }
 
 }  // namespace
@@ -31,6 +32,12 @@ TEST_CASE("over Ethernet the break-even is extrapolated, and resident matrices s
   // 24 n^2 / 1.2e8 = 0.7 * 2 n^3 / 50e9
   CHECK(static_cast<double>(found.travelling) == Approx(7143).epsilon(0.02));
   CHECK(found.resident == 256);
+}
+
+TEST_CASE("workers that share a server wait for each other's matrices") {
+  // 15 * 24 n^2 / 1.5e9 = 0.7 * 2 n^3 / 50e9
+  const Thresholds found = thresholds(30e12, 1.5e9, 100'000, 15).value();
+  CHECK(static_cast<double>(found.travelling) == Approx(8571).epsilon(0.02));
 }
 
 TEST_CASE("a server no faster than the worker never gets a product") {
