@@ -49,8 +49,8 @@ contains
     end associate
   end subroutine multiply
 
-  ! BLAS's DGEMM: c = alpha op(a) op(b) + beta c. The program exports it under that routine's symbol,
-  ! so a user's library calls it with no change to its source.
+  ! BLAS's DGEMM: c = alpha op(a) op(b) + beta c. The program exports it under that routine's
+  ! symbol, so a user's library calls it with no change to its source.
   ! allow(assumed-size)
   subroutine gemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc) &
     bind(c, name="dgemm_")
@@ -64,8 +64,9 @@ contains
     turns_a = transa /= "N" .and. transa /= "n"
     turns_b = transb /= "N" .and. transb /= "n"
     if (in_user_routine()) then
-      if (verify(transa//transb, "NnTtCc") /= 0) &
+      if (verify(transa//transb, "NnTtCc") /= 0) then
         call refuse("gave DGEMM '"//transa//"' and '"//transb//"', but each must be 'N' or 'T'")
+      end if
       call check_operand("A", merge([k, m], [m, k], turns_a), lda)
       call check_operand("B", merge([n, k], [k, n], turns_b), ldb)
       call check_operand("C", [m, n], ldc)
