@@ -3,6 +3,7 @@ project(viaduct VERSION 0.2.0 LANGUAGES CXX Fortran
         DESCRIPTION "Railway bridges under high-speed trains, with their uncertainty")
 
 option(VIADUCT_TESTS "Build the tests" OFF)
+option(VIADUCT_UNITY "Compile each library as one file, which makes a first build quicker" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -35,72 +36,79 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/parts.cmake)
 
+# Libraries, which know no application and no MPI.
 viaduct_part(base LIBRARIES fmt::fmt Boost::headers)
 viaduct_part(reliability LIBRARIES Boost::headers)
-viaduct_part(railway USES base reliability LIBRARIES Boost::headers)
-viaduct_part(genome USES base LIBRARIES Boost::headers)
-viaduct_part(formats USES base genome
-             LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
-                       PkgConfig::Zip nlohmann_json::nlohmann_json)
-viaduct_part(cluster USES base formats LIBRARIES Boost::headers)
 viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
-viaduct_part(algebra USES base compute LIBRARIES cereal::cereal Threads::Threads)
-viaduct_part(network USES base compute algebra)
-viaduct_part(decks USES base railway fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
-viaduct_part(simulation USES base reliability railway fortran_bridge compute algebra decks)
-viaduct_part(cases USES base reliability railway genome formats compute algebra network decks
-                        simulation
-             LIBRARIES PkgConfig::Toml)
-viaduct_part(rows USES railway formats simulation)
-viaduct_part(protocol USES base railway genome compute algebra network cluster
-             LIBRARIES mpi cereal::cereal Threads::Threads)
-viaduct_part(gpuserver USES base genome compute algebra network protocol)
-viaduct_part(worker USES base railway fortran_bridge compute simulation rows protocol
-             LIBRARIES spdlog::spdlog)
-viaduct_part(reports USES base reliability railway genome formats algebra network decks simulation
-                          cases rows
-             LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(service USES base formats cases LIBRARIES nlohmann_json::nlohmann_json)
-viaduct_part(master USES base railway genome formats compute algebra network decks simulation
-                         cases cluster protocol reports service
-             LIBRARIES spdlog::spdlog CLI11::CLI11)
+viaduct_part(algebra USES compute LIBRARIES cereal::cereal Threads::Threads)
+viaduct_part(neural USES algebra)
+viaduct_part(formats USES base
+             LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
+                       PkgConfig::Zip nlohmann_json::nlohmann_json)
+viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
+viaduct_part(formats/report INTO documents USES formats/casefile)
+
+# The platform, which knows no application either.
+viaduct_part(cluster USES formats)
+viaduct_part(protocol USES neural cluster LIBRARIES mpi)
+viaduct_part(gpuserver USES protocol)
+viaduct_part(service INTO master USES formats/casefile)
+viaduct_part(master USES protocol service formats/report LIBRARIES spdlog::spdlog)
+
+# The bridge. From the study down, it has no MPI and no files.
+viaduct_part(bridge/model USES base reliability)
+viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
+viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
+viaduct_part(bridge/checks INTO bridge_study USES bridge/solvers)
+viaduct_part(bridge/study USES bridge/checks)
+viaduct_part(bridge/input USES bridge/study formats/casefile)
+viaduct_part(bridge/output USES bridge/input formats/report)
+viaduct_part(bridge/parallel USES bridge/output master)
+viaduct_part(worker INTO bridge_parallel USES bridge/parallel)
+viaduct_part(cli INTO bridge_parallel USES bridge/parallel LIBRARIES CLI11::CLI11)
+
+# The other applications.
+viaduct_part(apps/matrix INTO apps USES master)
+viaduct_part(apps/network INTO apps USES master)
+viaduct_part(apps/wavelet INTO apps USES master gpuserver)
+viaduct_part(apps/methylation/genome USES formats OPTIMISE 2)
+viaduct_part(apps/methylation INTO apps USES apps/methylation/genome master gpuserver)
+viaduct_text(methylation_script apps/methylation/genome.js)
+viaduct_text(network_script apps/network/curves.js)
+
+viaduct_text(bridge_script bridge/output/report.js bridge/output/reliability.js bridge/output/start.js)
+viaduct_text(chart_helpers formats/report/charts.js)
+viaduct_text(chart_library ${VIADUCT_CHART_JS})
+viaduct_text(report_style formats/report/report.css)
+viaduct_text(ice3_vehicles configs/data/ice3.toml)
+viaduct_text(manchester_vehicle configs/data/manchester.toml)
+viaduct_text(starter_case configs/starter.toml)
+configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
+
 # A kernel's call is a struct of C, in which what is not named is zero.
-target_compile_options(network PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
+target_compile_options(neural PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 # These also go into libraries that are loaded at run time.
 set_target_properties(base compute algebra PROPERTIES POSITION_INDEPENDENT_CODE ON)
-
-viaduct_embed(ice3_vehicles configs/data/ice3.toml)
-viaduct_embed(manchester_vehicle configs/data/manchester.toml)
-configure_file(cases/built_in_vehicles.cpp.in generated/cases/built_in_vehicles.cpp @ONLY)
-target_sources(cases PRIVATE ${PROJECT_BINARY_DIR}/generated/cases/built_in_vehicles.cpp)
-viaduct_embed(starter_case configs/starter.toml)
-viaduct_embed(report_style reports/report.css)
-viaduct_embed(report_script reports/report.js reports/reliability.js reports/genome.js
-              reports/start.js)
-viaduct_embed(chart_library ${VIADUCT_CHART_JS})
-configure_file(reports/assets.cpp.in generated/reports/assets.cpp @ONLY)
-target_sources(reports PRIVATE ${PROJECT_BINARY_DIR}/generated/reports/assets.cpp)
-configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
+viaduct_optimise(1 apps bridge_input bridge_output bridge_parallel cluster documents master neural)
+viaduct_optimise(2 formats reliability)
 set_source_files_properties(reliability/estimate.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # The linker takes this file's copies of std::string's functions for the whole program.
-set_source_files_properties(master/options.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-foreach(part cases cluster master network reports service worker)
-  target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
-foreach(part formats genome reliability)
-  target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-O2>)
-endforeach()
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Highway includes these again for each instruction set.
 set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# A surrogate is applied a million times.
-set_source_files_properties(network/regression.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# A surrogate is applied a million times, and as many rows are formatted.
+set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # These kernels spell out their own unrolling, so more optimising only lengthens the build.
 set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
+add_library(applications OBJECT applications.cpp)
+target_link_libraries(applications PUBLIC apps bridge_parallel)
+viaduct_optimise(0 applications)
 add_executable(viaduct main.cpp)
 # A user's solver finds DGEMM and the routines of `use viaduct` in the program that loads it.
 target_link_options(fortran_bridge INTERFACE
@@ -108,7 +116,7 @@ target_link_options(fortran_bridge INTERFACE
                     LINKER:--export-dynamic-symbol=dgemm_
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
-target_link_libraries(viaduct PRIVATE master worker gpuserver)
+target_link_libraries(viaduct PRIVATE applications)
 add_library(viaduct_loopback MODULE cluster/preload/loopback.cpp)
 target_compile_options(viaduct_loopback PRIVATE -fno-sanitize=all) # it goes into mpiexec
 target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-needed)

@@ -4,21 +4,23 @@
 
 #include <csignal>
 
+#include "applications.hpp"
 #include "base/error.hpp"
 #include "base/stop.hpp"
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
 #include "cluster/slurm.hpp"
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
 #include "gpuserver/server.hpp"
-#include "master/commands.hpp"
 #include "master/console.hpp"
+#include "master/host_probe.hpp"
 #include "master/launcher.hpp"
 #include "master/master.hpp"
 #include "master/mpiexec.hpp"
 #include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
-#include "master/recruit.hpp"
-#include "master/survey.hpp"
+#include "master/rank_startup.hpp"
 #include "worker/worker.hpp"
 
 namespace viaduct {
@@ -27,7 +29,7 @@ namespace {
 [[gnu::used, gnu::section(".preinit_array")]] const auto before_the_libraries = start_quickly;
 
 void be_server(const Link& link, const Assignment& assignment) {
-  const Post& post = assignment.post;
+  const RankInfo& post = assignment.post;
   DeviceInfo info;
   std::unique_ptr<Device> device;
   const auto open = [&](std::string_view kind) {
@@ -45,17 +47,17 @@ void be_server(const Link& link, const Assignment& assignment) {
   if (info.kind == "cpu") set_blas_threads(post.threads);
   spdlog::info("ready on {} with {} ({})", post.host, info.name, info.kind);
   link.send(master_rank, Ready{info});
-  serve(link, *device, info.is_gpu, post.clients + 1);
+  serve(link, *device, info.is_gpu, post.clients + 1, request_handlers());
 }
 
 void be_worker(const Link& link, const Assignment& assignment) {
   spdlog::info("ready on {} with {}", assignment.post.host, host_vector_instructions());
   link.send(master_rank, Ready{});
-  work(link, assignment);
+  bridge::work(link, assignment);
 }
 
 void follow(const World& world) {
-  const Assignment assignment = enlist(world.link());
+  const Assignment assignment = receive_role(world.link());
   const Heartbeat heartbeat = watch_neighbour(world, assignment);
   try {
     (assignment.post.role == Role::server ? be_server : be_worker)(world.link(), assignment);

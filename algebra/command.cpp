@@ -10,8 +10,8 @@
 namespace viaduct {
 namespace {
 
-constexpr std::size_t most_coefficients = 1000;
-constexpr double most_doublings = 2000;
+constexpr std::size_t max_coefficients = 1000;
+constexpr double max_doublings = 2000;
 
 Shape square(const Shape& a, std::string_view purpose) {
   if (a.rows == a.columns) return a;
@@ -35,9 +35,9 @@ Shape product_shape(const Shape& a, const Shape& b, std::string_view purpose) {
 }
 
 Shape polynomial_shape(std::span<const double> coefficients, std::span<const Shape> powers) {
-  if (coefficients.empty() || coefficients.size() > most_coefficients ||
+  if (coefficients.empty() || coefficients.size() > max_coefficients ||
       !std::ranges::all_of(coefficients, [](double c) { return std::isfinite(c); })) {
-    throw InputError("a polynomial needs 1 to {} finite coefficients", most_coefficients);
+    throw InputError("a polynomial needs 1 to {} finite coefficients", max_coefficients);
   }
   return square(common(powers, "a polynomial"), "a polynomial");
 }
@@ -46,8 +46,8 @@ Shape unscaled_shape(const Command& command, const Shape& value) {
   if (command.function == Function::sin || command.function == Function::sinh)
     throw InputError("only exp, cos and cosh can be unscaled from their own value");
   const double count = command.numbers[0];
-  if (count < 0 || count > most_doublings || count != std::floor(count))
-    throw InputError("the number of doublings must be a whole number from 0 to {}", most_doublings);
+  if (count < 0 || count > max_doublings || count != std::floor(count))
+    throw InputError("the number of doublings must be a whole number from 0 to {}", max_doublings);
   return square(value, "unscaling");
 }
 

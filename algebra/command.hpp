@@ -90,7 +90,7 @@ struct Outcome {
   std::string message;
 };
 
-/// Whoever holds the matrices: this process, a crew's servers, or another program's.
+/// Whoever holds the matrices: this process, a pool's servers, or another program's.
 class Algebra {
  public:
   virtual ~Algebra() = default;

@@ -7,7 +7,7 @@
 namespace viaduct {
 namespace {
 
-Slab own_part(const Distributed& a, const Axis& axis, std::span<const double> whole) {
+DeviceMatrix own_part(const Distributed& a, const Axis& axis, std::span<const double> whole) {
   std::vector<double> own(axis.own_below(std::ssize(whole)));
   for (std::int64_t i = 0; i < std::ssize(own); ++i) own[i] = whole[axis.index_of(i)];
   return put_column(a.stream(), own, a.shape().precision);
@@ -31,7 +31,7 @@ std::vector<double> magnitude_sums(const Distributed& a, std::span<const double>
   const View share = of_rows ? a.share().transposed() : View(a.share());
   std::vector<double> sums(of_rows ? a.shape().rows : a.shape().columns);
   if (!share.empty()) {
-    const Slab own = own_part(a, of_rows ? columns : rows, weights);
+    const DeviceMatrix own = own_part(a, of_rows ? columns : rows, weights);
     const Expression terms{MAGNITUDE, {{share}, {own.repeated(share.columns)}}};
     for (std::int64_t j = 0; const double sum : a.stream().column_sums(terms))
       sums[(of_rows ? rows : columns).index_of(j++)] = sum;
@@ -70,7 +70,7 @@ Distributed::Distributed(ServerGrid& grid, Shape shape, Partition partition)
   const double bytes = static_cast<double>(shape.entries()) * size_of(shape.precision);
   bool fits = bytes < 1e18;
   try {
-    if (fits) share_ = Slab(*grid.stream, shape.of(partition.own(shape.whole())));
+    if (fits) share_ = DeviceMatrix(*grid.stream, shape.of(partition.own(shape.whole())));
   } catch (const std::bad_alloc&) {
     fits = false;
   }
@@ -88,7 +88,7 @@ void assign(Distributed& result, std::span<const Scaled> terms, double diagonal)
     sum.terms = {{result.share()}};
   };
   for (const auto [factor, matrix] : terms) {
-    if (sum.terms.size() == Expression::most_terms) add_up();
+    if (sum.terms.size() == Expression::max_terms) add_up();
     if (factor != 0) sum.terms.push_back({matrix->share(), factor});
   }
   add_up();
@@ -129,7 +129,8 @@ std::vector<double> diagonal_of(const Distributed& a) {
 
 void add_to_diagonal(Distributed& a, std::span<const double> amounts) {
   for_each_diagonal(a, [&](std::int64_t first, const View& own) {
-    const Slab added = put_column(a.stream(), amounts.subspan(first, own.rows), own.precision);
+    const DeviceMatrix added =
+        put_column(a.stream(), amounts.subspan(first, own.rows), own.precision);
     a.stream().assign(own, {LINEAR, {{own}, {added}}});
   });
 }
@@ -137,8 +138,8 @@ void add_to_diagonal(Distributed& a, std::span<const double> amounts) {
 void weigh(Distributed& result, const Distributed& a, std::span<const double> weights) {
   const View& share = a.share();
   if (share.empty()) return;
-  const Slab of_rows = own_part(a, a.partition().rows, weights);
-  const Slab of_columns = own_part(a, a.partition().columns, weights);
+  const DeviceMatrix of_rows = own_part(a, a.partition().rows, weights);
+  const DeviceMatrix of_columns = own_part(a, a.partition().columns, weights);
   a.stream().assign(result.share(), {WEIGHTED,
                                      {{share},
                                       {of_rows.repeated(share.columns)},

@@ -16,7 +16,7 @@ class Distributed {
   Distributed(ServerGrid& grid, Shape shape) : Distributed(grid, shape, grid.partition) {}
   Distributed(ServerGrid& grid, Shape shape, Partition partition);
   /// On a grid of one, in memory that is already filled.
-  Distributed(ServerGrid& grid, Slab whole)
+  Distributed(ServerGrid& grid, DeviceMatrix whole)
       : grid_(&grid), shape_(whole), partition_(grid.partition), share_(std::move(whole)) {}
   Distributed(Distributed&&) = default;
   Distributed& operator=(Distributed&&) = default;
@@ -25,7 +25,7 @@ class Distributed {
   [[nodiscard]] Stream& stream() const { return *grid_->stream; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
-  [[nodiscard]] const Slab& share() const { return share_; }
+  [[nodiscard]] const DeviceMatrix& share() const { return share_; }
   /// This server's entries of a block.
   [[nodiscard]] View own(Block block) const { return share_.part(partition_.own(block)); }
   /// Another of its shape and partition, with its entries undefined.
@@ -35,7 +35,7 @@ class Distributed {
   ServerGrid* grid_;
   Shape shape_;
   Partition partition_;
-  Slab share_;
+  DeviceMatrix share_;
 };
 
 struct Scaled {
@@ -59,7 +59,7 @@ void multiply(double alpha, const Distributed& a, const Distributed& b, double b
               Distributed& c);
 Distributed operator*(const Distributed& a, const Distributed& b);
 /// Throws OutOfMemory unless there is room to broadcast panels of that size.
-void reserve_panels(ServerGrid& grid, Courier& courier, const Shape& panel);
+void reserve_panels(ServerGrid& grid, PanelBroadcaster& broadcaster, const Shape& panel);
 
 // Every server has the whole of the vectors below.
 std::vector<double> diagonal_of(const Distributed& a);

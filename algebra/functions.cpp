@@ -26,12 +26,12 @@ constexpr std::array<Scheme, 10> schemes{
 constexpr Scheme scheme_18{18, 6};
 
 /// The doubling of cos or cosh alone may gain a factor of 4 in error where 2 is natural.
-constexpr int most_lone_doublings = 2;
+constexpr int max_lone_doublings = 2;
 
 void halve(Distributed& a, int count) {
-  constexpr int most_at_once = 100;  // that a float can hold
-  for (; count > 0; count -= most_at_once)
-    assign(a, {{std::ldexp(1.0, -std::min(count, most_at_once)), &a}});
+  constexpr int max_at_once = 100;  // that a float can hold
+  for (; count > 0; count -= max_at_once)
+    assign(a, {{std::ldexp(1.0, -std::min(count, max_at_once)), &a}});
 }
 
 /// The powers of y that have been made, and what their norms say of the rest.
@@ -81,7 +81,7 @@ Choice choose(PowerTable& table, Function function, Expansion series, Precision 
     if (!halvings) continue;
     choice = {scheme.degree, *halvings};
     if (scheme.degree == scheme_18.degree || *halvings == 0) break;
-    if (scheme.power > 3 && *halvings == bounds.least_halvings(function, scheme.degree)) break;
+    if (scheme.power > 3 && *halvings == bounds.min_halvings(function, scheme.degree)) break;
   }
   table.halve_y(power_of_x(function) * choice.halvings);
   return choice;
@@ -159,7 +159,7 @@ FunctionValue even_or_odd(Distributed x, Function function, Expansion series, in
   std::optional<Distributed> e;
   std::optional<Distributed> s;
   if (function == even || doublings > 0) e = less_identity(*table, even, series, degree);
-  if (function == odd || doublings > most_lone_doublings) {
+  if (function == odd || doublings > max_lone_doublings) {
     halve(x, halvings);
     s = copy_of(x);
     multiply(1, x, less_identity(*table, odd, series, degree), 1, *s);

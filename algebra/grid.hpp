@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "algebra/courier.hpp"
+#include "algebra/panel_broadcaster.hpp"
 #include "algebra/partition.hpp"
 #include "algebra/team.hpp"
 #include "compute/device.hpp"
@@ -25,13 +25,14 @@ struct ServerGrid {
 
   /// For all members at once, before the end.
   void release_panels() {
-    for (Courier* courier : {&along_row, &along_column, &to_all}) courier->release();
+    for (PanelBroadcaster* broadcaster : {&along_row, &along_column, &to_all})
+      broadcaster->release();
   }
 
   std::unique_ptr<Team> team;
   Partition partition;
   std::unique_ptr<Stream> stream, panel_stream;
-  Courier along_row, along_column, to_all;
+  PanelBroadcaster along_row, along_column, to_all;
   std::int64_t products = 0;  ///< so far
 };
 

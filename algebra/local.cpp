@@ -25,15 +25,15 @@ Pipeline& LocalAlgebra::all_devices() {
 
 void LocalAlgebra::store(MatrixId matrix, const Source& source) {
   own_.run(source.chunks(source.shape.whole(), own_.chunk_bytes()),
-           [&](Conveyor& conveyor, Block chunk, std::int64_t /*index*/) {
-             conveyor.load(source, chunk, engine_.at(matrix).own(chunk));
+           [&](StagedStream& staged, Block chunk, std::int64_t /*index*/) {
+             staged.load(source, chunk, engine_.at(matrix).own(chunk));
            });
 }
 
 void LocalAlgebra::fetch(MatrixId matrix, const Sink& sink) {
   own_.run(sink.chunks(sink.shape.whole(), own_.chunk_bytes()),
-           [&](Conveyor& conveyor, Block chunk, std::int64_t /*index*/) {
-             conveyor.save(engine_.at(matrix).own(chunk), sink, chunk);
+           [&](StagedStream& staged, Block chunk, std::int64_t /*index*/) {
+             staged.save(engine_.at(matrix).own(chunk), sink, chunk);
            });
 }
 

@@ -57,11 +57,11 @@ struct Piece {
 /// Halves the area until its pieces fit on the devices. Returns the command's number, if it has
 /// one.
 double perform_in_pieces(Algebra& algebra, const Command& command, std::span<const Source> operands,
-                         const Sink& result, Block area, std::size_t most_bytes) {
+                         const Sink& result, Block area, std::size_t max_bytes) {
   const Piece piece(command.operation, operands, result, area);
   const bool is_least = area.rows == 1 && area.columns == 1;
   try {
-    if (piece.bytes() <= most_bytes || is_least)
+    if (piece.bytes() <= max_bytes || is_least)
       return perform_resident(algebra, command, piece.operands, piece.result).value;
   } catch (const OutOfMemory&) {
     if (is_least) throw;
@@ -71,8 +71,8 @@ double perform_in_pieces(Algebra& algebra, const Command& command, std::span<con
   const Tiling halves = cuts_columns ? Tiling{area, area.rows, (area.columns + 1) / 2}
                                      : Tiling{area, (area.rows + 1) / 2, area.columns};
   const std::array values{
-      perform_in_pieces(algebra, command, operands, result, halves[0], most_bytes),
-      perform_in_pieces(algebra, command, operands, result, halves[1], most_bytes)};
+      perform_in_pieces(algebra, command, operands, result, halves[0], max_bytes),
+      perform_in_pieces(algebra, command, operands, result, halves[1], max_bytes)};
   return is_norm && cuts_columns ? largest_of(values) : values[0] + values[1];
 }
 

@@ -25,7 +25,7 @@ void fill(std::byte* buffer, const Source& source, Block chunk) {
 
 }  // namespace
 
-void Conveyor::load(const Source& source, Block block, const View& to) {
+void StagedStream::load(const Source& source, Block block, const View& to) {
   if (const std::byte* run = source.run_of(block); run != nullptr && stream_->is_pinned(run))
     return start_put(*stream_, run, to, source.by_rows);
   const Tiling chunks = source.chunks(block, chunk_bytes_);
@@ -37,13 +37,13 @@ void Conveyor::load(const Source& source, Block block, const View& to) {
   }
 }
 
-Slab Conveyor::load(const Source& source, Block block) {
-  Slab slab(*stream_, source.shape.of(block));
+DeviceMatrix StagedStream::load(const Source& source, Block block) {
+  DeviceMatrix slab(*stream_, source.shape.of(block));
   load(source, block, slab);
   return slab;
 }
 
-void Conveyor::save(const View& from, const Sink& sink, Block block) {
+void StagedStream::save(const View& from, const Sink& sink, Block block) {
   const Tiling chunks = sink.chunks(block, chunk_bytes_);
   for (std::int64_t i = 0; i < chunks.count(); ++i) {
     std::byte* buffer = next_buffer();
@@ -52,8 +52,8 @@ void Conveyor::save(const View& from, const Sink& sink, Block block) {
   }
 }
 
-// Pinning takes time, so a conveyor that is never needed does without.
-std::byte* Conveyor::next_buffer() {
+// Pinning takes time, so a staged stream that is never needed does without.
+std::byte* StagedStream::next_buffer() {
   std::swap(buffers_[0], buffers_[1]);
   if (!buffers_[0]) buffers_[0] = stream_->allocate_pinned(chunk_bytes_);
   return static_cast<std::byte*>(buffers_[0].get());
@@ -64,34 +64,34 @@ int Pipeline::usual_streams() { return std::clamp(available_cores(), 2, 16); }
 Pipeline::Pipeline(std::span<Device* const> devices, std::size_t chunk_bytes, int streams)
     : streams_(streams), chunk_bytes_(chunk_bytes) {
   for (int i = 0; i < streams; ++i) {
-    for (Device* device : devices) conveyors_.emplace_back(*device, chunk_bytes);
+    for (Device* device : devices) staged_streams_.emplace_back(*device, chunk_bytes);
   }
 }
 
-std::size_t Pipeline::conveyor_bytes() const {
+std::size_t Pipeline::staged_bytes() const {
   std::size_t least = std::numeric_limits<std::size_t>::max();
-  for (const Conveyor& conveyor : conveyors_)
-    least = std::min(least, conveyor.stream().free_bytes());
+  for (const StagedStream& staged : staged_streams_)
+    least = std::min(least, staged.stream().free_bytes());
   return least / 2 / streams_;
 }
 
 void Pipeline::run(const Tiling& tiles,
-                   const std::function<void(Conveyor&, Block, std::int64_t)>& job) {
+                   const std::function<void(StagedStream&, Block, std::int64_t)>& job) {
   const std::int64_t count = tiles.count();
   std::atomic<std::int64_t> next = 0;
-  const auto drive = [&](Conveyor& conveyor) {
+  const auto drive = [&](StagedStream& staged) {
     try {
-      for (std::int64_t i = next++; i < count; i = next++) job(conveyor, tiles[i], i);
-      conveyor.stream().wait();
+      for (std::int64_t i = next++; i < count; i = next++) job(staged, tiles[i], i);
+      staged.stream().wait();
     } catch (...) {
       next = count;
       throw;
     }
   };
   std::vector<std::future<void>> others;
-  for (std::int64_t i = 1; i < std::min(count, std::ssize(conveyors_)); ++i)
-    others.push_back(std::async(std::launch::async, drive, std::ref(conveyors_[i])));
-  drive(conveyors_.front());
+  for (std::int64_t i = 1; i < std::min(count, std::ssize(staged_streams_)); ++i)
+    others.push_back(std::async(std::launch::async, drive, std::ref(staged_streams_[i])));
+  drive(staged_streams_.front());
   for (std::future<void>& other : others) other.get();
 }
 

@@ -12,16 +12,16 @@
 namespace viaduct {
 
 /// A stream with two pinned buffers, and a thread that fills one while the other travels.
-class Conveyor {
+class StagedStream {
  public:
-  Conveyor(Device& device, std::size_t chunk_bytes)
+  StagedStream(Device& device, std::size_t chunk_bytes)
       : stream_(device.stream()), chunk_bytes_(chunk_bytes) {}
 
   [[nodiscard]] Stream& stream() const { return *stream_; }
 
   /// A block of any size travels a chunk at a time, unless its own memory is pinned.
   void load(const Source& source, Block block, const View& to);
-  [[nodiscard]] Slab load(const Source& source, Block block);
+  [[nodiscard]] DeviceMatrix load(const Source& source, Block block);
   void save(const View& from, const Sink& sink, Block block);
 
  private:
@@ -45,15 +45,15 @@ class Pipeline {
            int streams = usual_streams());
 
   [[nodiscard]] std::size_t chunk_bytes() const { return chunk_bytes_; }
-  /// The device memory that each conveyor may count on.
-  [[nodiscard]] std::size_t conveyor_bytes() const;
+  /// The device memory that each staged stream may count on.
+  [[nodiscard]] std::size_t staged_bytes() const;
 
-  /// Gives each tile, with its number, to the next conveyor that is free, and returns when all are
-  /// done. The first failure ends it.
-  void run(const Tiling& tiles, const std::function<void(Conveyor&, Block, std::int64_t)>& job);
+  /// Gives each tile, with its number, to the next staged stream that is free, and returns when all
+  /// are done. The first failure ends it.
+  void run(const Tiling& tiles, const std::function<void(StagedStream&, Block, std::int64_t)>& job);
 
  private:
-  std::vector<Conveyor> conveyors_;
+  std::vector<StagedStream> staged_streams_;
   int streams_;
   std::size_t chunk_bytes_;
 };

@@ -19,11 +19,11 @@ namespace {
 
 constexpr int terms_beyond = 40;  // after which no tail here has any weight
 
-using Terms = std::vector<long double>;
+using LimitStateOptions = std::vector<long double>;
 
 /// The terms of g(t), by their power of t.
-Terms generator(Function function, Expansion series, int highest_power) {
-  Terms g(highest_power + 2 * terms_beyond);
+LimitStateOptions generator(Function function, Expansion series, int highest_power) {
+  LimitStateOptions g(highest_power + 2 * terms_beyond);
   const long double lambda_squared = 4.0L * highest_power;
   for (int k = 0; k < std::ssize(g); ++k) {
     const int half = k / 2;
@@ -39,11 +39,11 @@ Terms generator(Function function, Expansion series, int highest_power) {
 }
 
 /// For each j, g(t) times the terms of 1 / g(t) beyond j.
-Terms shortfalls(const Terms& g) {
-  Terms a{1};
+LimitStateOptions shortfalls(const LimitStateOptions& g) {
+  LimitStateOptions a{1};
   while (a.size() < g.size())
     a.push_back(-std::inner_product(a.rbegin(), a.rend(), g.begin() + 1, 0.0L));
-  Terms tails(a.size());
+  LimitStateOptions tails(a.size());
   const long double value = std::reduce(g.rbegin(), g.rend());
   for (std::size_t j = a.size() - 1; j > 0; --j) tails[j - 1] = tails[j] + value * a[j];
   return tails;
@@ -53,7 +53,7 @@ Terms shortfalls(const Terms& g) {
 
 Approximant approximant(Function function, Expansion series, int degree) {
   const int step = power_of_x(function);
-  const Terms shortfall = shortfalls(generator(function, series, step * degree));
+  const LimitStateOptions shortfall = shortfalls(generator(function, series, step * degree));
   Approximant p{function, {}, {}};
   for (int k = 0; k <= degree + terms_beyond; ++k) {
     const long double size = 1 / std::tgamma(step * k + (is_odd(function) ? 2.0L : 1.0L));
@@ -71,7 +71,7 @@ std::optional<int> PowerBounds::halvings(const Approximant& p, Precision precisi
   const double rounding = epsilon_of(precision) / 2;
   if (p.errors.front() > rounding / 2) return std::nullopt;
   const std::vector<double> norms = bounds(p.errors.size());
-  for (int count = least_halvings(p.function, std::ssize(p.coefficients) - 1);; ++count) {
+  for (int count = min_halvings(p.function, std::ssize(p.coefficients) - 1);; ++count) {
     double error = 0;
     for (int k = 0; k < std::ssize(norms); ++k)
       error += std::exp2(std::log2(p.errors[k]) + norms[k] - power_of_x(p.function) * k * count);
@@ -79,7 +79,7 @@ std::optional<int> PowerBounds::halvings(const Approximant& p, Precision precisi
   }
 }
 
-int PowerBounds::least_halvings(Function function, int degree) const {
+int PowerBounds::min_halvings(Function function, int degree) const {
   const double reach = function == Function::exp ? 2.5 : 3.5;  // of x
   const double size = bounds(degree + 2).back() / (degree + 1) / power_of_x(function);
   return static_cast<int>(std::max(0.0, std::ceil(size - std::log2(reach))));

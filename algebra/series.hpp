@@ -28,7 +28,7 @@ class PowerBounds {
   /// even its constant is too far off.
   [[nodiscard]] std::optional<int> halvings(const Approximant& p, Precision precision) const;
   /// Those that any polynomial of that degree needs, or its terms would cancel each other's digits.
-  [[nodiscard]] int least_halvings(Function function, int degree) const;
+  [[nodiscard]] int min_halvings(Function function, int degree) const;
 
  private:
   /// Their binary logarithms, by exponent.

@@ -115,7 +115,7 @@ bool factorise_cholesky(Distributed& a) {
     const bool holds = team.rank() == panel.holder;
     if (!team.all(!holds || stream.cholesky(corner))) return false;
     if (holds && !below.empty()) {
-      const Slab turned(stream, below.transposed());
+      const DeviceMatrix turned(stream, below.transposed());
       copy(stream, below.transposed(), turned);
       stream.solve(Triangle::lower, corner, turned);
       copy(stream, turned.transposed(), below);
@@ -160,20 +160,20 @@ void require_symmetry(const Distributed& a, double norm) {
 
 // The estimate of the condition number may be a few times too low, and a solution needs one digit.
 // The factors alone are of use until the matrix is singular.
-constexpr double most_solution_error = 0.02, most_factor_error = 0.125;
+constexpr double max_solution_error = 0.02, max_factor_error = 0.125;
 
 /// By Cholesky's method where that works, and otherwise by LU with partial pivoting.
 class Factors {
  public:
-  /// `most_error` is the share of a solution that rounding may change.
-  Factors(const Distributed& a, Form form, double most_error = most_solution_error)
+  /// `max_error` is the share of a solution that rounding may change.
+  Factors(const Distributed& a, Form form, double max_error = max_solution_error)
       : form_(form), packed_(in_columns(a)) {
     if (form == Form::general || form == Form::symmetric) factorise(a);
     const std::vector<double> diagonal = diagonal_of(packed_);
     for (const double pivot : diagonal) require_finite(pivot, "the matrix");
     if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end())
       throw InputError("the matrix is singular: pivot {} is zero", zero - diagonal.begin() + 1);
-    if (form == Form::general || form == Form::symmetric) require_regular(a, most_error);
+    if (form == Form::general || form == Form::symmetric) require_regular(a, max_error);
   }
 
   /// Of a matrix in whole columns.
@@ -206,7 +206,7 @@ class Factors {
   // Rounding seldom leaves a singular matrix a pivot of zero. It shows when a x = b, for random b,
   // needs an x so large that b is lost in the rounding of |a| |x|. Each entry of b is as large as
   // its row, so that the units of the rows and columns have no say.
-  void require_regular(const Distributed& a, double most_error) const {
+  void require_regular(const Distributed& a, double max_error) const {
     constexpr int probes = 4;
     const auto [order, columns, precision] = a.shape();
     const std::vector<double> row_sizes = magnitudes_times(a, std::vector(order, 1.0));
@@ -226,7 +226,7 @@ class Factors {
     for (std::int64_t i = 0; i < order; ++i) growth[i] *= largest / row_sizes[i];
     const char* remedy = precision == Precision::float32 ? "; try double precision" : "";
     if (const double condition = largest_of(growth);
-        !(condition * epsilon_of(precision) < most_error)) {
+        !(condition * epsilon_of(precision) < max_error)) {
       throw InputError(
           "the matrix is singular to working precision: its condition number is about {:.1g} or "
           "more{}",
@@ -238,7 +238,7 @@ class Factors {
     assign(residual, {{1, &residual}, {-1, &wanted}});
     std::vector<double> misfits = magnitudes_times(residual, std::vector(probes, 1.0 / probes));
     for (std::int64_t i = 0; i < order; ++i) misfits[i] *= largest / row_sizes[i];
-    if (largest_of(misfits) < most_error) return;
+    if (largest_of(misfits) < max_error) return;
     throw InputError(
         "the matrix's entries grow so much in elimination that no digit of a solution is right; "
         "put its columns in another order{}",
@@ -268,7 +268,7 @@ void require_repeatable(const Factors& factors, const Distributed& b, const Dist
   assign(other, {{1 / multiple, &other}, {-1, &x}});
   const double error = norm1(other);
   const double size = norm1(x);
-  if (error <= most_solution_error * size) return;
+  if (error <= max_solution_error * size) return;
   throw InputError(
       "the triangle is singular to working precision: its condition number is about {:.1g} or more",
       error / size / epsilon_of(b.shape().precision));
@@ -276,9 +276,7 @@ void require_repeatable(const Factors& factors, const Distributed& b, const Dist
 
 }  // namespace
 
-LuFactors lu(const Distributed& a) {
-  return Factors(a, Form::general, most_factor_error).release();
-}
+LuFactors lu(const Distributed& a) { return Factors(a, Form::general, max_factor_error).release(); }
 
 Distributed solve(const Distributed& a, const Distributed& b, Form form) {
   require_finite(norm1(b), "the right-hand side");

@@ -15,7 +15,8 @@ Tiling squares(const Shape& shape, std::size_t bytes) {
 }
 
 /// The longest runs where all lie in one order, and otherwise squares, which are fair to both.
-/// Each is of several chunks, since a conveyor stands still while it waits for a tile's result.
+/// Each is of several chunks, since a staged stream stands still while it waits for a tile's
+/// result.
 Tiling shared_tiles(const Pipeline& pipeline, const Storage& a, const Storage& b) {
   const std::size_t bytes = 4 * pipeline.chunk_bytes();
   const bool alike = a.by_rows == b.by_rows || std::min(a.shape.rows, a.shape.columns) == 1;
@@ -25,34 +26,33 @@ Tiling shared_tiles(const Pipeline& pipeline, const Storage& a, const Storage& b
 double streamed_dot(Pipeline& pipeline, const Source& a, const Source& b) {
   if (a.by_rows) return streamed_dot(pipeline, a.transposed(), b.transposed());
   const Tiling tiles = shared_tiles(pipeline, a, b);
-  std::vector<double> parts(tiles.count());  // summed in order, whichever conveyor is first
-  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t index) {
-    const Slab left = conveyor.load(a, tile);
-    const Slab right = conveyor.load(b, tile);
+  std::vector<double> parts(tiles.count());  // summed in order, whichever staged stream is first
+  pipeline.run(tiles, [&](StagedStream& staged, Block tile, std::int64_t index) {
+    const DeviceMatrix left = staged.load(a, tile);
+    const DeviceMatrix right = staged.load(b, tile);
     const Shape column{left.entries(), 1, left.precision};
-    parts[index] = conveyor.stream()
+    parts[index] = staged.stream()
                        .column_sums({PRODUCT, {{{left.memory, column}}, {{right.memory, column}}}})
                        .front();
   });
   return std::accumulate(parts.begin(), parts.end(), 0.0);
 }
 
-// A conveyor takes whole columns, so that each is summed in one order.
+// A staged stream takes whole columns, so that each is summed in one order.
 double streamed_norm1(Pipeline& pipeline, const Source& a) {
   const Tiling chunks = a.chunks(a.shape.whole(), pipeline.chunk_bytes());
   const std::int64_t width =
       a.by_rows ? squares(a.shape, pipeline.chunk_bytes()).columns : chunks.columns;
   const Tiling strips{a.shape.whole(), a.shape.rows, width};
   std::vector<double> largest(strips.count());
-  pipeline.run(strips, [&](Conveyor& conveyor, Block strip, std::int64_t index) {
+  pipeline.run(strips, [&](StagedStream& staged, Block strip, std::int64_t index) {
     const Tiling pieces = a.chunks(strip, pipeline.chunk_bytes());
-    const Slab ones =
-        put_column(conveyor.stream(), std::vector(pieces[0].rows, 1.0), a.shape.precision);
+    const DeviceMatrix ones =
+        put_column(staged.stream(), std::vector(pieces[0].rows, 1.0), a.shape.precision);
     std::vector<double> sums(strip.columns);
     for (std::int64_t i = 0; i < pieces.count(); ++i) {
-      const Slab piece = conveyor.load(a, pieces[i]);
-      const auto more =
-          conveyor.stream().column_sums({MAGNITUDE, {{piece}, {ones.repeated(width)}}});
+      const DeviceMatrix piece = staged.load(a, pieces[i]);
+      const auto more = staged.stream().column_sums({MAGNITUDE, {{piece}, {ones.repeated(width)}}});
       std::ranges::transform(sums, more, sums.begin(), std::plus());
     }
     largest[index] = largest_of(sums);
@@ -64,30 +64,31 @@ void streamed_sum(Pipeline& pipeline, std::span<const Source> terms,
                   std::span<const double> factors, const Sink& result) {
   const auto odd = std::ranges::find(terms, !result.by_rows, &Source::by_rows);
   const Tiling tiles = shared_tiles(pipeline, result, odd == terms.end() ? terms.front() : *odd);
-  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t /*index*/) {
-    std::vector<Slab> loaded;
+  pipeline.run(tiles, [&](StagedStream& staged, Block tile, std::int64_t /*index*/) {
+    std::vector<DeviceMatrix> loaded;
     Expression sum;
     for (std::size_t i = 0; i < terms.size(); ++i)
-      sum.terms.push_back({loaded.emplace_back(conveyor.load(terms[i], tile)), factors[i]});
-    conveyor.stream().assign(loaded.front(), sum);
-    conveyor.save(loaded.front(), result, tile);
+      sum.terms.push_back({loaded.emplace_back(staged.load(terms[i], tile)), factors[i]});
+    staged.stream().assign(loaded.front(), sum);
+    staged.save(loaded.front(), result, tile);
   });
 }
 
-// Each conveyor holds a tile of each matrix. The larger they are, the less often a and b travel.
+// Each staged stream holds a tile of each matrix. The larger they are, the less often a and b
+// travel.
 void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, const Sink& c) {
-  const std::size_t most_bytes = std::min<std::size_t>(128 << 20, 128 * pipeline.chunk_bytes());
-  const Tiling tiles = squares(
-      c.shape, std::clamp(pipeline.conveyor_bytes() / 3, pipeline.chunk_bytes(), most_bytes));
-  pipeline.run(tiles, [&](Conveyor& conveyor, Block tile, std::int64_t /*index*/) {
-    const Slab sum(conveyor.stream(), c.shape.of(tile));
+  const std::size_t max_bytes = std::min<std::size_t>(128 << 20, 128 * pipeline.chunk_bytes());
+  const Tiling tiles =
+      squares(c.shape, std::clamp(pipeline.staged_bytes() / 3, pipeline.chunk_bytes(), max_bytes));
+  pipeline.run(tiles, [&](StagedStream& staged, Block tile, std::int64_t /*index*/) {
+    const DeviceMatrix sum(staged.stream(), c.shape.of(tile));
     for (std::int64_t k = 0; k < a.shape.columns; k += tiles.columns) {
       const std::int64_t count = std::min(tiles.columns, a.shape.columns - k);
-      conveyor.stream().multiply(1, conveyor.load(a, {tile.row, k, tile.rows, count}),
-                                 conveyor.load(b, {k, tile.column, count, tile.columns}),
-                                 k == 0 ? 0 : 1, sum);
+      staged.stream().multiply(1, staged.load(a, {tile.row, k, tile.rows, count}),
+                               staged.load(b, {k, tile.column, count, tile.columns}),
+                               k == 0 ? 0 : 1, sum);
     }
-    conveyor.save(sum, c, tile);
+    staged.save(sum, c, tile);
   });
 }
 

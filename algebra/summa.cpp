@@ -5,8 +5,8 @@
 
 namespace viaduct {
 
-void reserve_panels(ServerGrid& grid, Courier& courier, const Shape& panel) {
-  if (grid.team->all(courier.reserve(panel.bytes()))) return;
+void reserve_panels(ServerGrid& grid, PanelBroadcaster& broadcaster, const Shape& panel) {
+  if (grid.team->all(broadcaster.reserve(panel.bytes()))) return;
   throw OutOfMemory(
       "there is no room for the panels that servers send each other; use more devices");
 }

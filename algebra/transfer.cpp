@@ -21,7 +21,7 @@ void start_put(Stream& stream, const void* from, const View& to, bool by_rows) {
   if (to.empty()) return;
   const View ordered = by_rows ? to.transposed() : to;
   if (ordered.is_packed()) return stream.upload(from, ordered);
-  const Slab landed(stream, ordered);
+  const DeviceMatrix landed(stream, ordered);
   stream.upload(from, landed);
   copy(stream, by_rows ? landed.transposed() : View(landed), to);
 }
@@ -30,13 +30,13 @@ void get(Stream& stream, const View& from, void* to, bool by_rows) {
   if (from.empty()) return;
   const View ordered = by_rows ? from.transposed() : from;
   if (ordered.is_packed()) return stream.download(ordered, to);
-  const Slab packed(stream, ordered);
+  const DeviceMatrix packed(stream, ordered);
   copy(stream, ordered, packed);
   stream.download(packed, to);
 }
 
-Slab put_column(Stream& stream, std::span<const double> values, Precision precision) {
-  Slab column(stream, {std::ssize(values), 1, precision});
+DeviceMatrix put_column(Stream& stream, std::span<const double> values, Precision precision) {
+  DeviceMatrix column(stream, {std::ssize(values), 1, precision});
   with_number(precision, [&]<class Number>() {
     put(stream, std::vector<Number>(values.begin(), values.end()).data(), column);
   });

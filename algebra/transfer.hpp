@@ -16,11 +16,11 @@ class OutOfMemory : public InputError {
 };
 
 /// A packed matrix that owns its memory.
-struct Slab : View {
-  Slab() = default;
-  Slab(Memory its_memory, Shape shape)
+struct DeviceMatrix : View {
+  DeviceMatrix() = default;
+  DeviceMatrix(Memory its_memory, Shape shape)
       : View(its_memory.get(), shape), owned(std::move(its_memory)) {}
-  Slab(Stream& stream, Shape shape) : Slab(stream.allocate(shape.bytes()), shape) {}
+  DeviceMatrix(Stream& stream, Shape shape) : DeviceMatrix(stream.allocate(shape.bytes()), shape) {}
 
   Memory owned;
 };
@@ -36,7 +36,7 @@ void put(Stream& stream, const void* from, const View& to, bool by_rows = false)
 void start_put(Stream& stream, const void* from, const View& to, bool by_rows);
 void get(Stream& stream, const View& from, void* to, bool by_rows = false);
 
-Slab put_column(Stream& stream, std::span<const double> values, Precision precision);
+DeviceMatrix put_column(Stream& stream, std::span<const double> values, Precision precision);
 /// By columns.
 std::vector<double> get_numbers(Stream& stream, const View& from);
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <limits>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -130,6 +131,13 @@ struct Source : Storage {
             values};
   }
 };
+
+inline Precision widest_precision(std::span<const Source> sources) {
+  const auto has_doubles = [](const Source& one) {
+    return one.shape.precision == Precision::float64;
+  };
+  return std::ranges::any_of(sources, has_doubles) ? Precision::float64 : Precision::float32;
+}
 
 inline Source in_doubles(const Source& floats) {
   return {{{floats.shape.rows, floats.shape.columns}, floats.by_rows},

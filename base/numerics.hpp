@@ -10,7 +10,7 @@
 namespace viaduct {
 
 /// As a circular frequency.
-constexpr double hertz = 2 * std::numbers::pi;
+constexpr double two_pi = 2 * std::numbers::pi;
 
 /// Of those between these rising ends, the interval that holds x, or the nearest.
 inline std::size_t interval_at(std::span<const double> ends, double x) {

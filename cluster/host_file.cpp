@@ -12,8 +12,8 @@
 namespace viaduct {
 namespace {
 
-constexpr int most_mebibytes = 16;
-constexpr int most_cores = 100'000;
+constexpr int max_mebibytes = 16;
+constexpr int max_cores = 100'000;
 constexpr std::string_view example =
     R"(write a line such as "node7:16" or "node7 slots=16 gpus=2")";
 
@@ -49,7 +49,7 @@ Host read_line(const std::vector<std::string>& words, const std::string& place) 
     int value = -1;
     const char* end = word->data() + word->size();
     const bool whole = std::from_chars(word->data(), end, value).ptr == end;
-    if (!whole || count || value < (key == "gpus" ? 0 : 1) || value > most_cores)
+    if (!whole || count || value < (key == "gpus" ? 0 : 1) || value > max_cores)
       throw InputError("{}: cannot read {} after {}; {}", place, quote(*word), host.name, example);
     count = value;
   }
@@ -59,7 +59,7 @@ Host read_line(const std::vector<std::string>& words, const std::string& place) 
 }  // namespace
 
 std::vector<Host> read_host_file(const std::filesystem::path& file) {
-  std::string text = read_text(file, most_mebibytes).utf8;
+  std::string text = read_text(file, max_mebibytes).utf8;
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
 
@@ -73,14 +73,14 @@ std::vector<Host> read_host_file(const std::filesystem::path& file) {
     const Host host = read_line(words, fmt::format("{}:{}", file.string(), number));
     const auto [known, is_new] = numbers.try_emplace(boost::to_lower_copy(host.name), hosts.size());
     if (is_new) {
-      if (hosts.size() == most_hosts)
-        throw InputError("{}: a job takes at most {} hosts", host.place, most_hosts);
+      if (hosts.size() == max_hosts)
+        throw InputError("{}: a job takes at most {} hosts", host.place, max_hosts);
       hosts.push_back(host);
       continue;
     }
     Host& first = hosts[known->second];
-    first.cores = std::min(most_cores, first.cores.value_or(1) + host.cores.value_or(1));
-    if (host.gpus) first.gpus = std::min(most_cores, first.gpus.value_or(0) + *host.gpus);
+    first.cores = std::min(max_cores, first.cores.value_or(1) + host.cores.value_or(1));
+    if (host.gpus) first.gpus = std::min(max_cores, first.gpus.value_or(0) + *host.gpus);
   }
   if (hosts.empty()) throw InputError("{}: it names no host; {}", file.string(), example);
   return hosts;

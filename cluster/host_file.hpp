@@ -8,7 +8,7 @@
 
 namespace viaduct {
 
-constexpr int most_hosts = 4000;
+constexpr int max_hosts = 4000;
 
 /// A line is a name, then perhaps its cores and "gpus=N". A name on several lines has their sum,
 /// in which a line that gives no cores counts as one.

@@ -83,7 +83,7 @@ std::vector<int> expand_counts(std::string_view counts) {
     int count = 0;
     int times = 1;
     std::istringstream(item + " 1") >> count >> times;
-    if (count < 1 || times < 1 || times > most_hosts)
+    if (count < 1 || times < 1 || times > max_hosts)
       throw InputError("cannot read SLURM_JOB_CPUS_PER_NODE, which is {}", quote(counts));
     all.insert(all.end(), times, count);
   }

@@ -5,25 +5,52 @@
 function(viaduct_unify target)
   get_target_property(sources ${target} SOURCES)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${VIADUCT_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# viaduct_part(FOLDER [USES folder...] [LIBRARIES target...])
-# Makes a folder a library, and refuses an include from any folder that it is not said to use.
+# viaduct_optimise(LEVEL TARGET...)
+function(viaduct_optimise level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endforeach()
+endfunction()
+
+# viaduct_part(FOLDER [INTO target] [USES folder...] [LIBRARIES target...] [OPTIMISE level])
+# Makes a folder a library, or adds it to one that several share, since each library costs a first
+# build its headers once more. Refuses an include from any folder but those that it uses, directly
+# or through them.
 function(viaduct_part folder)
-  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;LIBRARIES")
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp ${folder}/*.f90)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "INTO;OPTIMISE" "USES;LIBRARIES")
+  if(NOT part_INTO)
+    string(REPLACE / _ part_INTO ${folder})
+  endif()
+  set(allowed ${folder})
+  foreach(used IN LISTS part_USES)
+    list(APPEND allowed ${allowed_in_${used}})
+    list(APPEND part_LIBRARIES ${library_of_${used}})
+  endforeach()
+  list(REMOVE_ITEM part_LIBRARIES ${part_INTO})
+  set(allowed_in_${folder} ${allowed} PARENT_SCOPE)
+  set(library_of_${folder} ${part_INTO} PARENT_SCOPE)
+
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp ${folder}/*.inc ${folder}/*.f90)
   foreach(source IN LISTS sources)
     file(STRINGS ${source} includes REGEX "^#include \"[a-z_]+/")
-    list(TRANSFORM includes REPLACE "^#include \"([a-z_]+)/.*" "\\1")
-    list(REMOVE_ITEM includes ${folder} ${part_USES})
+    list(TRANSFORM includes REPLACE "^#include \"([a-z_/]+)/.*" "\\1")
+    list(REMOVE_ITEM includes texts ${allowed})
     if(includes)
-      message(FATAL_ERROR "${source} includes from ${includes}, which ${folder} may not use")
+      message(SEND_ERROR "${source} includes from ${includes}, which ${folder} may not use")
     endif()
   endforeach()
-  add_library(${folder} STATIC ${sources})
-  viaduct_unify(${folder})
-  target_link_libraries(${folder} PUBLIC ${part_USES} ${part_LIBRARIES})
+  if(NOT TARGET ${part_INTO})
+    add_library(${part_INTO} STATIC)
+  endif()
+  target_sources(${part_INTO} PRIVATE ${sources})
+  target_link_libraries(${part_INTO} PUBLIC ${part_LIBRARIES})
+  viaduct_unify(${part_INTO})
+  if(part_OPTIMISE)
+    viaduct_optimise(${part_OPTIMISE} ${part_INTO})
+  endif()
 endfunction()
 
 # viaduct_embed(VARIABLE FILE...) reads files for configure_file, and again when they change.
@@ -36,4 +63,17 @@ function(viaduct_embed variable)
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+# viaduct_text(NAME FILE...) makes texts/NAME.hpp, which has those files' text under that name.
+function(viaduct_text name)
+  viaduct_embed(text ${ARGN})
+  string(LENGTH "${text}" size)
+  file(CONFIGURE OUTPUT generated/texts/${name}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace viaduct {
+constexpr std::string_view @name@ = {R"embedded(@text@)embedded", @size@};
+}
+]])
 endfunction()

@@ -40,7 +40,7 @@ class Device {
   /// Several threads may run these at once, which lets one's transfers hide behind another's
   /// kernel.
   virtual void sweep(const Sweep& sweep, std::span<float> peaks) = 0;
-  virtual void ride(const Ride& ride, std::span<float> peaks) = 0;
+  virtual void ride(const InteractionBatch& ride, std::span<float> peaks) = 0;
 };
 
 /// One kind of device. A module that is loaded at run time exports one as `viaduct_backend`.

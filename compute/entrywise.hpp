@@ -33,7 +33,7 @@ struct Term {
 };
 
 struct Expression {
-  static constexpr std::size_t most_terms = 4;
+  static constexpr std::size_t max_terms = 4;
 
   Formula formula = LINEAR;
   std::vector<Term> terms;
@@ -48,15 +48,15 @@ struct Expression {
       made.steps[i] = steps(terms[i].matrix);
       made.factors[i] = static_cast<Number>(terms[i].factor);
     }
-    made.steps[most_terms] = steps(result);
-    made.factors[most_terms] = static_cast<Number>(constant);
+    made.steps[max_terms] = steps(result);
+    made.factors[max_terms] = static_cast<Number>(constant);
     return made;
   }
 
   /// Null where there is no term.
   template <class Pointer>
-  [[nodiscard]] std::array<Pointer, most_terms> memories() const {
-    std::array<Pointer, most_terms> all{};
+  [[nodiscard]] std::array<Pointer, max_terms> memories() const {
+    std::array<Pointer, max_terms> all{};
     for (std::size_t i = 0; i < terms.size(); ++i)
       all.at(i) = static_cast<Pointer>(terms[i].matrix.memory);
     return all;

@@ -7,8 +7,8 @@
 namespace viaduct {
 
 /// A device takes tiles of 4,096 values through all levels at once, so it reads memory only once.
-constexpr int most_device_levels = 12;
-constexpr std::int64_t haar_tile = 1 << most_device_levels;
+constexpr int max_device_levels = 12;
+constexpr std::int64_t haar_tile = 1 << max_device_levels;
 
 /// Each level makes a sum (a + b)/√2 and a detail (a − b)/√2 of each pair of the sums before.
 ///

@@ -12,7 +12,9 @@ class HostDevice final : public Device {
  public:
   std::unique_ptr<Stream> stream() override { return std::make_unique<HostStream>(); }
   void sweep(const Sweep& sweep, std::span<float> peaks) override { host_sweep(sweep, peaks); }
-  void ride(const Ride& ride, std::span<float> peaks) override { host_ride(ride, peaks); }
+  void ride(const InteractionBatch& ride, std::span<float> peaks) override {
+    host_ride(ride, peaks);
+  }
 };
 
 std::vector<DeviceInfo> list_host() {

@@ -15,9 +15,9 @@ extern const Backend host_backend;
 void host_sweep(const Sweep& sweep, std::span<float> peaks);
 /// The same in double precision, with no step or point skipped.
 void double_sweep(const Sweep& sweep, std::span<float> peaks);
-void host_ride(const Ride& ride, std::span<float> peaks);
+void host_ride(const InteractionBatch& ride, std::span<float> peaks);
 /// Of its first lane, from the first axle's entry, in the rows of ride_kernel.inc.
-std::vector<float> record_ride(const Ride& ride);
+std::vector<float> record_ride(const InteractionBatch& ride);
 std::string host_vector_instructions();
 
 void set_blas_threads(int threads);

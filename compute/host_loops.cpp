@@ -29,10 +29,10 @@ void in_parallel(const Tiling& tiles, const Job& job) {
 }
 
 /// With its formula and its steps down known, the compiler makes vector loops of a plan.
-template <Formula Kind, int Terms, class Number>
+template <Formula Kind, int LimitStateOptions, class Number>
 [[gnu::always_inline]] inline EntryPlan<Number> contiguous(EntryPlan<Number> plan) {
   plan.formula = Kind;
-  plan.terms = Terms;
+  plan.terms = LimitStateOptions;
   for (Steps& steps : plan.steps) steps.down = 1;
   return plan;
 }
@@ -44,7 +44,7 @@ bool is_contiguous(const EntryPlan<Number>& plan) {
 }
 
 template <class Number>
-using Operands = std::array<const Number*, Expression::most_terms>;
+using Operands = std::array<const Number*, Expression::max_terms>;
 
 template <class Number>
 [[gnu::always_inline]] inline void assign_tile(const EntryPlan<Number> plan, Block tile,

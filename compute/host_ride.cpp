@@ -68,7 +68,7 @@ struct Group {
     return hn::LoadU(Vector(), values.data());
   }
 
-  void gather(const Ride& ride, float* rows) const {
+  void gather(const InteractionBatch& ride, float* rows) const {
     for (std::size_t lane = 0; lane < STRIDE; ++lane) {
       const float* column =
           &ride.samples[column_start((*this)[lane].sample, ride.plan.sample_rows)];
@@ -77,7 +77,7 @@ struct Group {
     }
   }
 
-  [[nodiscard]] std::array<const std::uint8_t*, STRIDE> phases(const Ride& ride) const {
+  [[nodiscard]] std::array<const std::uint8_t*, STRIDE> phases(const InteractionBatch& ride) const {
     std::array<const std::uint8_t*, STRIDE> starts{};
     for (std::size_t lane = 0; lane < STRIDE; ++lane) {
       starts.at(lane) =
@@ -102,7 +102,7 @@ HWY_NOINLINE void ride_group(Scene& scene, Group group, float* record, Real* pea
 }
 
 /// The result is the peaks or, if `recording`, the first lane's record.
-void ride_all(const Ride& ride, bool recording, std::span<float> result) {
+void ride_all(const InteractionBatch& ride, bool recording, std::span<float> result) {
   const RidePlan& plan = ride.plan;
   const Rows sample = make_rows(plan.sample_rows);
   const Rows profile = make_rows(plan.cells + 2);
@@ -148,12 +148,12 @@ namespace viaduct {
 
 HWY_EXPORT(ride_all);
 
-void host_ride(const Ride& ride, std::span<float> peaks) {
+void host_ride(const InteractionBatch& ride, std::span<float> peaks) {
   [[maybe_unused]] const NoSubnormals quick;
   HWY_DYNAMIC_DISPATCH(ride_all)(ride, false, peaks);
 }
 
-std::vector<float> record_ride(const Ride& ride) {
+std::vector<float> record_ride(const InteractionBatch& ride) {
   [[maybe_unused]] const NoSubnormals quick;
   const std::size_t rows = static_cast<std::size_t>(ride.lanes.front().last_row) + 1;
   std::vector<float> record(rows * (2 * ride.plan.modes + 2));

@@ -85,8 +85,8 @@ ROUTINE void accelerate_at_corner(const Oscillators* s, GLOBAL const float* corn
 // `drag` from spring q^2 + (drag - spring) q v + (1 - drag) v^2, which so bounds all later motion.
 ROUTINE Real headroom(const Oscillators* s, Real top_q, Real top_a) {
   const Real one = splat(1.0F);
-  Real most_q = splat(0.0F);
-  Real most_a = splat(0.0F);
+  Real max_q = splat(0.0F);
+  Real max_a = splat(0.0F);
   IN_REGISTERS for (int m = 0; m < MODES; ++m) {
     const Real kept = one - s->drag[m];
     const Real tilt = splat(0.5F) * (s->drag[m] - s->spring[m]);
@@ -95,9 +95,9 @@ ROUTINE Real headroom(const Oscillators* s, Real top_q, Real top_a) {
     // A mode that is idle or overdamped has no stiffness here. One that moves is then unbounded.
     const Real swing = speed * speed / larger(stiffness, splat(1e-36F));
     const Real size = root(add_product(s->q[m], s->q[m], swing));
-    most_q = most_q + size;
-    most_a = most_a + size * s->spring[m] / kept;
+    max_q = max_q + size;
+    max_a = max_a + size * s->spring[m] / kept;
   }
   const Real rounding = splat(1.01F);
-  return larger(most_q * rounding - top_q, most_a * rounding - top_a);
+  return larger(max_q * rounding - top_q, max_a * rounding - top_a);
 }

@@ -15,7 +15,7 @@ namespace viaduct {
 #include "compute/ride_layout.inc"
 
 /// The kernel is compiled for these numbers of modes. Only its search for peaks pays for padding.
-constexpr std::array ride_widths{3, 8, 32, most_modes};
+constexpr std::array ride_widths{3, 8, 32, max_modes};
 
 constexpr int ride_width(int modes) { return *std::ranges::lower_bound(ride_widths, modes); }
 
@@ -29,7 +29,7 @@ constexpr std::size_t tiled_size(std::size_t columns, std::size_t rows) {
 }
 
 /// The result holds RIDE_PEAKS values for each lane in turn.
-struct Ride {
+struct InteractionBatch {
   RidePlan plan{};
   std::vector<float> shared;
   std::vector<float> samples;        ///< in tiles

@@ -35,7 +35,7 @@ struct Run {
 
 /// The kernel is compiled for these numbers of modes; others are padded with idle modes.
 constexpr std::array kernel_widths{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256};
-constexpr int most_modes = kernel_widths.back();
+constexpr int max_modes = kernel_widths.back();
 
 constexpr int kernel_width(int modes) { return *std::ranges::lower_bound(kernel_widths, modes); }
 

@@ -17,16 +17,16 @@ ROUTINE void run_batches(Oscillators* s, GLOBAL const float* force, int batches,
         a[i * MODES + m] = s->a[m];
       }
     }
-    Real most_a = bound(a);
-    FULLY_UNROLLED for (int i = 1; i < BATCH; ++i) most_a = larger(most_a, bound(&a[i * MODES]));
+    Real max_a = bound(a);
+    FULLY_UNROLLED for (int i = 1; i < BATCH; ++i) max_a = larger(max_a, bound(&a[i * MODES]));
     // Between its ends, a displacement leaves their chord by no more than its acceleration lets
     // it. The last factor covers rounding.
     const Real after = bound(s->q);
-    const Real most_q =
-        add_product(splat(BATCH * BATCH / 8.0F), most_a, larger(before, after)) * splat(1.00001F);
+    const Real max_q =
+        add_product(splat(BATCH * BATCH / 8.0F), max_a, larger(before, after)) * splat(1.00001F);
     before = after;
-    *top_q = keep_peak(*top_q, most_q, q, BATCH, s->gain, shapes, points);
-    *top_a = keep_peak(*top_a, most_a, a, BATCH, s->gain, shapes, points);
+    *top_q = keep_peak(*top_q, max_q, q, BATCH, s->gain, shapes, points);
+    *top_a = keep_peak(*top_a, max_a, a, BATCH, s->gain, shapes, points);
   }
 }
 

@@ -20,11 +20,11 @@ Digest& Digest::add(std::string_view bytes) {
   return *this;
 }
 
-Digest& Digest::add_file(const std::filesystem::path& file, std::uint64_t most_bytes) {
+Digest& Digest::add_file(const std::filesystem::path& file, std::uint64_t max_bytes) {
   std::ifstream stream = open_input(file);
   std::string piece(1 << 16, '\0');
-  for (; stream && most_bytes > 0; most_bytes -= stream.gcount()) {
-    stream.read(piece.data(), static_cast<std::streamsize>(std::min(most_bytes, piece.size())));
+  for (; stream && max_bytes > 0; max_bytes -= stream.gcount()) {
+    stream.read(piece.data(), static_cast<std::streamsize>(std::min(max_bytes, piece.size())));
     add(std::string_view(piece).substr(0, stream.gcount()));
   }
   return *this;

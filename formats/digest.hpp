@@ -18,7 +18,7 @@ class Digest {
   Digest& add(std::string_view bytes);
   /// The start of a file, or all of it.
   Digest& add_file(const std::filesystem::path& file,
-                   std::uint64_t most_bytes = std::numeric_limits<std::uint64_t>::max());
+                   std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max());
 
   [[nodiscard]] std::uint64_t value() const;
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }

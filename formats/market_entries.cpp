@@ -16,7 +16,7 @@ namespace {
 
 using Symmetry = MarketEntries::Symmetry;
 
-constexpr double most_rows = 2e8, most_listed = 4e8;
+constexpr double max_rows = 2e8, max_listed = 4e8;
 
 /// Lets a stream read a file that may be gzipped.
 class Unpacking : public std::streambuf {
@@ -128,21 +128,21 @@ bool read_banner(Lines& lines, MarketEntries& matrix) {
 }
 
 /// Fills in the matrix's shape, and gives the number of its entries in the file.
-double read_sizes(Lines& lines, bool coordinate, double most_places, MarketEntries& matrix) {
+double read_sizes(Lines& lines, bool coordinate, double max_places, MarketEntries& matrix) {
   lines.next();
   lines.expect(coordinate ? 3 : 2, coordinate ? "the numbers of rows, columns and entries"
                                               : "the numbers of rows and columns");
-  const double rows = lines.whole(0, 1, most_rows, "the number of rows");
-  const double columns = lines.whole(1, 1, most_rows, "the number of columns");
+  const double rows = lines.whole(0, 1, max_rows, "the number of rows");
+  const double columns = lines.whole(1, 1, max_rows, "the number of columns");
   if (matrix.symmetry != Symmetry::general && rows != columns)
     lines.fail(fmt::format("the matrix is {} by {}, but must be square", rows, columns));
-  if (rows * columns > most_places)
+  if (rows * columns > max_places)
     lines.fail(fmt::format("the matrix is {} by {}, which is over the limit of {} entries", rows,
-                           columns, most_places));
+                           columns, max_places));
   matrix.size_line = lines.line();
   matrix.rows = static_cast<int>(rows);
   matrix.columns = static_cast<int>(columns);
-  if (coordinate) return lines.whole(2, 0, most_listed, "the number of entries");
+  if (coordinate) return lines.whole(2, 0, max_listed, "the number of entries");
   if (matrix.symmetry == Symmetry::general) return rows * columns;
   return rows * (rows + (matrix.symmetry == Symmetry::skew ? -1 : 1)) / 2;
 }
@@ -173,11 +173,11 @@ int first_row(Symmetry symmetry, int column) {
 
 }  // namespace
 
-MarketEntries read_market_entries(const std::filesystem::path& file, double most_places) {
+MarketEntries read_market_entries(const std::filesystem::path& file, double max_places) {
   Lines lines(file);
   MarketEntries matrix;
   const bool coordinate = read_banner(lines, matrix);
-  const double count = read_sizes(lines, coordinate, most_places, matrix);
+  const double count = read_sizes(lines, coordinate, max_places, matrix);
   const bool has_values = !coordinate || !matrix.is_pattern;
   int column = 0;
   int row = first_row(matrix.symmetry, column);

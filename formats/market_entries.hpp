@@ -24,8 +24,8 @@ struct MarketEntries {
   bool keeps_zeros = false;  ///< some value is printed with zeros at the end of its fraction
 };
 
-/// A matrix with more places than `most_places` is refused before its entries are read. The file
+/// A matrix with more places than `max_places` is refused before its entries are read. The file
 /// may be gzipped.
-MarketEntries read_market_entries(const std::filesystem::path& file, double most_places);
+MarketEntries read_market_entries(const std::filesystem::path& file, double max_places);
 
 }  // namespace viaduct

@@ -11,9 +11,9 @@
 namespace viaduct {
 
 /// A text file's matrix is held whole, so it may have no more entries than this.
-constexpr std::int64_t most_text_entries = 400'000'000;
+constexpr std::int64_t max_text_entries = 400'000'000;
 
-constexpr int most_matrix_mebibytes = 4096;
+constexpr int max_matrix_mebibytes = 4096;
 
 /// By its name's ending: .npy, .mtx, or else a table. One that names its columns gives them in the
 /// order of `columns`, unless that is empty.

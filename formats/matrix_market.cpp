@@ -81,10 +81,10 @@ int shortest_digits(double value) {
 /// Rounding leaves most values with all their digits, while exact ones such as 1.2e11 have few.
 /// Single precision shows in values that are long, and yet floats.
 void find_digits(const MarketEntries& given, PrintedMatrix& printed) {
-  constexpr std::size_t most_sampled = 20'000;
+  constexpr std::size_t max_sampled = 20'000;
   constexpr int of_a_float = 8, of_a_double = 15;
   std::set<double> sizes;
-  for (std::size_t i = 0; i < given.entries.size(); i += 1 + given.entries.size() / most_sampled)
+  for (std::size_t i = 0; i < given.entries.size(); i += 1 + given.entries.size() / max_sampled)
     sizes.insert(std::abs(given.entries[i].value));
   sizes.erase(1);  // of the supports
   if (sizes.empty()) return;
@@ -140,7 +140,7 @@ PrintedMatrix read_symmetric_matrix(const std::filesystem::path& file) {
 
 // Some programs write both triangles under a symmetric banner. They must then agree.
 WholeMatrix read_matrix_market(const std::filesystem::path& file) {
-  const MarketEntries given = read_market_entries(file, most_text_entries);
+  const MarketEntries given = read_market_entries(file, max_text_entries);
   const std::int64_t rows = given.rows;
   WholeMatrix matrix{{{rows, given.columns}}, std::vector<double>(rows * given.columns)};
   const auto at = [&](int row, int column) -> double& {

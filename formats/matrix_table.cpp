@@ -12,7 +12,7 @@ namespace viaduct {
 namespace {
 
 constexpr std::size_t longest_matrix_row = 32 << 20;
-constexpr int rows_sampled = 120, most_rows_above_numbers = 100;
+constexpr int rows_sampled = 120, max_rows_above_numbers = 100;
 
 bool is_remark(const Row& row) {
   const std::string& first = row.cells.front();
@@ -68,7 +68,7 @@ class MatrixRows {
  public:
   MatrixRows(const TablePage& page, char separator)
       : rows_(page.rows(separator)), first_(next_row()) {
-    for (int skipped = 0; first_ && skipped < most_rows_above_numbers; ++skipped) {
+    for (int skipped = 0; first_ && skipped < max_rows_above_numbers; ++skipped) {
       std::optional<Row> second = next_row();
       if (!is_heading(*first_, second)) {
         second_ = std::move(second);
@@ -187,7 +187,7 @@ bool is_one_column(const TablePage& page) {
 TablePage page_with_numbers(const TableFile& file) {
   if (!file.headings.empty())
     throw InputError("{}: a matrix takes no columns; remove that key", file.path.string());
-  std::vector<TablePage> pages = pages_of(file, {most_matrix_mebibytes, longest_matrix_row});
+  std::vector<TablePage> pages = pages_of(file, {max_matrix_mebibytes, longest_matrix_row});
   std::erase_if(
       pages, [](const TablePage& page) { return page.sheet && MatrixRows(page, '\t').is_empty(); });
   if (pages.empty()) throw InputError("{}: it holds no row of numbers", file.path.string());
@@ -252,8 +252,8 @@ WholeMatrix read_matrix_table(const TableFile& file, std::vector<std::string>& w
               ? "fill it in or, with decimal commas, separate the entries by semicolons"
               : "fill in every entry");
     }
-    if ((rows + 1) * columns > most_text_entries)
-      throw InputError("{}: it has over {} entries; save it as .npy", page.name, most_text_entries);
+    if ((rows + 1) * columns > max_text_entries)
+      throw InputError("{}: it has over {} entries; save it as .npy", page.name, max_text_entries);
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
   if (rows == 0) throw InputError("{}: it holds no row of numbers", page.name);

@@ -49,12 +49,12 @@ void sync_to_disk(const fs::path& path) {
   if (!file || (fsync(file.number()) != 0 && errno != EINVAL)) fail(path);
 }
 
-void replace_file(const fs::path& path, std::string_view text, Outlasts outlasts) {
+void replace_file(const fs::path& path, std::string_view text, Durability durability) {
   const fs::path draft = path.string() + ".new";
   write_file(draft, text);
-  if (outlasts == Outlasts::host) sync_to_disk(draft);
+  if (durability == Durability::host) sync_to_disk(draft);
   if (std::rename(draft.c_str(), path.c_str()) != 0) fail(path);
-  if (outlasts == Outlasts::host) sync_to_disk(path.parent_path());
+  if (durability == Durability::host) sync_to_disk(path.parent_path());
 }
 
 }  // namespace viaduct

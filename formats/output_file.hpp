@@ -29,9 +29,9 @@ void write_file(const std::filesystem::path& path, std::string_view text);
 void sync_to_disk(const std::filesystem::path& path);
 
 /// Whether a file must outlast the death of its host, or only that of its process.
-enum class Outlasts { process, host };
+enum class Durability { process, host };
 
 /// A reader finds the old text or the new, and never a part of either.
-void replace_file(const std::filesystem::path& path, std::string_view text, Outlasts outlasts);
+void replace_file(const std::filesystem::path& path, std::string_view text, Durability durability);
 
 }  // namespace viaduct

@@ -103,15 +103,15 @@ void OutputFolder::close_tables() {
   tables_.clear();
 }
 
-void OutputFolder::commit(std::span<const std::string_view> names, Outlasts outlasts) {
+void OutputFolder::commit(std::span<const std::string_view> names, Durability durability) {
   close_tables();
   std::string journal;
   for (const std::string_view name : names) {
     const bool written = is_there(staging_ / name);
-    if (written && outlasts == Outlasts::host) sync_to_disk(staging_ / name);
+    if (written && durability == Durability::host) sync_to_disk(staging_ / name);
     journal += fmt::format("{}{}\n", written ? '+' : '-', name);
   }
-  replace_file(staging_ / journal_name, journal, outlasts);
+  replace_file(staging_ / journal_name, journal, durability);
   complete_commit();
 }
 

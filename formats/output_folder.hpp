@@ -63,7 +63,7 @@ class OutputFolder {
   void close_tables();
   /// Replaces the named files, and removes those not written again. The last name goes first and
   /// comes back last, so whenever it is present the others belong to it.
-  void commit(std::span<const std::string_view> names, Outlasts outlasts);
+  void commit(std::span<const std::string_view> names, Durability durability);
 
  private:
   struct Table {

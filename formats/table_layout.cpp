@@ -11,12 +11,12 @@
 namespace viaduct {
 namespace {
 
-constexpr std::size_t most_rows_above_header = 100, most_names_shown = 16;
+constexpr std::size_t max_rows_above_header = 100, max_names_shown = 16;
 
 std::vector<Row> first_rows(const TablePage& page, char separator) {
   std::vector<Row> rows;
   const RowStream next = page.rows(separator);
-  for (std::optional<Row> row; rows.size() < most_rows_above_header + 4 && (row = next());)
+  for (std::optional<Row> row; rows.size() < max_rows_above_header + 4 && (row = next());)
     rows.push_back(std::move(*row));
   return rows;
 }
@@ -258,7 +258,7 @@ TableLayout find_layout(const TableFile& file, const TableSchema& schema,
   if (layouts.empty()) {
     std::vector<std::string_view> keys;
     for (const Column& column : index.columns()) {
-      if (keys.size() < most_names_shown) keys.emplace_back(column.key);
+      if (keys.size() < max_names_shown) keys.emplace_back(column.key);
     }
     throw InputError("{}:1: no header row found; add one, or give columns in the case, from: {}",
                      file.path.string(), fmt::join(keys, ", "));

@@ -352,14 +352,14 @@ std::optional<char> TableReader::usual_decimal_mark(std::string_view text) const
 }
 
 std::string TableReader::description() const {
-  constexpr std::size_t most_shown = 24;
+  constexpr std::size_t max_shown = 24;
   std::vector<std::string> parts;
   std::size_t more = 0;
   for (std::size_t column = 0; column < scales_.size(); ++column) {
     if (!layout_.known[column]) continue;
     const std::string& key = key_of(column).key;
     const Scale scale = scales_[column].value_or(Scale());
-    if (heading(column) == key && scale.factor == 1 && parts.size() >= most_shown) {
+    if (heading(column) == key && scale.factor == 1 && parts.size() >= max_shown) {
       ++more;
       continue;
     }

@@ -12,15 +12,15 @@
 namespace viaduct {
 namespace {
 
-std::string unpacked_bytes(const std::filesystem::path& path, int most_mebibytes) {
+std::string unpacked_bytes(const std::filesystem::path& path, int max_mebibytes) {
   constexpr std::size_t piece = 1 << 16;
-  const std::size_t most = static_cast<std::size_t>(most_mebibytes) << 20U;
+  const std::size_t most = static_cast<std::size_t>(max_mebibytes) << 20U;
   PackedFile file(path);
   std::string bytes;
   for (std::size_t size = 0; size == bytes.size(); size += piece) {
     if (std::max(size, file_size(path)) > most) {
       throw InputError("{}: a file of this kind holds at most {} MiB; is this the right one?",
-                       path.string(), most_mebibytes);
+                       path.string(), max_mebibytes);
     }
     bytes.resize(size + piece);
     bytes.resize(size + file.read(std::as_writable_bytes(std::span(bytes).subspan(size))));
@@ -40,8 +40,8 @@ std::string encoding_of(std::string_view bytes) {
 
 }  // namespace
 
-Text read_text(const std::filesystem::path& file, int most_mebibytes) {
-  std::string bytes = unpacked_bytes(file, most_mebibytes);
+Text read_text(const std::filesystem::path& file, int max_mebibytes) {
+  std::string bytes = unpacked_bytes(file, max_mebibytes);
   if (bytes.size() < 2) return {bytes, "us-ascii"};  // too short for libmagic
   Text text{std::string(2 * bytes.size(), '\0'), encoding_of(bytes)};
   char* from = bytes.data();

@@ -11,7 +11,7 @@ struct Text {
   std::string encoding;  ///< the file's own, by its MIME name
 };
 
-/// A file of over `most_mebibytes` once unpacked, or one that cannot be decoded, is an InputError.
-Text read_text(const std::filesystem::path& file, int most_mebibytes);
+/// A file of over `max_mebibytes` once unpacked, or one that cannot be decoded, is an InputError.
+Text read_text(const std::filesystem::path& file, int max_mebibytes);
 
 }  // namespace viaduct

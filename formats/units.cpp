@@ -134,22 +134,22 @@ double converted(double value, double factor) {
 
 // Speeds have no entry, since 125 may be km/h or mph. Nor has 20 for a mass in t/m or kN/m.
 std::optional<std::string_view> evident_unit(std::string_view wanted, double largest) {
-  struct Evidence {
+  struct CheckInput {
     std::string_view wanted, unit;
     double least, most;
   };
-  constexpr auto all = std::to_array<Evidence>({{"m", "m", 0, 1000},
-                                                {"kN", "t", 5, 40},
-                                                {"kN", "kN", 50, 600},
-                                                {"kN", "N", 5e4, 6e5},
-                                                {"kg_per_m", "kg/m", 1000, 3e5},
-                                                {"Nm2", "N·m²", 1e10, 1e14},
-                                                {"Pa", "Pa", 1e9, 1e12},
-                                                {"hz", "Hz", 0, 1e4},
-                                                {"deg", "deg", 2, 90},
-                                                {"percent", "-", 0, 0.07},
-                                                {"percent", "%", 0.2, 100}});
-  for (const Evidence& own : all) {
+  constexpr auto all = std::to_array<CheckInput>({{"m", "m", 0, 1000},
+                                                  {"kN", "t", 5, 40},
+                                                  {"kN", "kN", 50, 600},
+                                                  {"kN", "N", 5e4, 6e5},
+                                                  {"kg_per_m", "kg/m", 1000, 3e5},
+                                                  {"Nm2", "N·m²", 1e10, 1e14},
+                                                  {"Pa", "Pa", 1e9, 1e12},
+                                                  {"hz", "Hz", 0, 1e4},
+                                                  {"deg", "deg", 2, 90},
+                                                  {"percent", "-", 0, 0.07},
+                                                  {"percent", "%", 0.2, 100}});
+  for (const CheckInput& own : all) {
     if (own.wanted == wanted && largest >= own.least && largest <= own.most) return own.unit;
   }
   return std::nullopt;

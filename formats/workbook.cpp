@@ -13,8 +13,8 @@ namespace viaduct {
 namespace {
 
 // A far cell or a shared string takes a few bytes in the file, and many once it is read.
-constexpr std::size_t most_held_mebibytes = 512;
-constexpr std::size_t most_sheets = 1000;
+constexpr std::size_t max_held_mebibytes = 512;
+constexpr std::size_t max_sheets = 1000;
 
 int whole_number(std::string_view text) {
   int value = 0;
@@ -147,13 +147,13 @@ class Workbook::SheetParser {
   }
 
   void put(Row& row, std::size_t column, std::string text, bool is_stored) {
-    constexpr std::size_t most_columns = 16'384;
-    if (column >= most_columns) book_->package_.reject("a cell has no address");
+    constexpr std::size_t max_columns = 16'384;
+    if (column >= max_columns) book_->package_.reject("a cell has no address");
     const std::size_t size = std::max(row.cells.size(), column + 1);
     book_->held_bytes_ += (size - row.cells.size()) * sizeof(std::string) + text.size();
-    if (book_->held_bytes_ > most_held_mebibytes << 20U) {
+    if (book_->held_bytes_ > max_held_mebibytes << 20U) {
       throw InputError("{}: a workbook's cells take at most {} MiB; save the sheet as CSV",
-                       book_->package_.file(), most_held_mebibytes);
+                       book_->package_.file(), max_held_mebibytes);
     }
     row.cells.resize(size);
     row.is_stored.resize(size);
@@ -202,8 +202,8 @@ Workbook::Workbook(const std::filesystem::path& file) : package_(file) {
                    sheets_.push_back({std::string(element["name"]), own->second.part,
                                       element["state"].ends_with("idden")});
                  }});
-  if (sheets_.empty() || sheets_.size() > most_sheets)
-    package_.reject(fmt::format("it must have from 1 to {} sheets of cells", most_sheets));
+  if (sheets_.empty() || sheets_.size() > max_sheets)
+    package_.reject(fmt::format("it must have from 1 to {} sheets of cells", max_sheets));
   for (const auto& [id, own] : parts) {
     if (own.type == "sharedStrings") read_strings(own.part);
     if (own.type == "styles") read_formats(own.part);

@@ -11,7 +11,7 @@
 namespace viaduct {
 namespace {
 
-constexpr std::uint64_t most_unpacked_mebibytes = 256;
+constexpr std::uint64_t max_unpacked_mebibytes = 256;
 constexpr int deepest_nesting = 64;
 
 std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
@@ -96,9 +96,9 @@ void WorkbookPackage::parse(const std::string& part, const XmlHandlers& handlers
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> bytes(
       zip_fopen(archive_.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose);
   if (!bytes) reject("a part is missing, or it is of another format");
-  if (stated.size > (most_unpacked_mebibytes << 20U) - unpacked_bytes_) {
+  if (stated.size > (max_unpacked_mebibytes << 20U) - unpacked_bytes_) {
     throw InputError("{}: a workbook unpacks to at most {} MiB; save the sheet as CSV", file_,
-                     most_unpacked_mebibytes);
+                     max_unpacked_mebibytes);
   }
   unpacked_bytes_ += stated.size;
   XmlParser parser(*this, handlers);

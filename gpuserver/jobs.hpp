@@ -31,10 +31,10 @@ struct NoRoom : std::bad_alloc {};
 
 /// Memory for an array in transit, which nobody pays to clear. A large one has huge pages.
 template <class T>
-class Cargo {
+class TransferBuffer {
  public:
-  Cargo() = default;
-  explicit Cargo(std::size_t count) try
+  TransferBuffer() = default;
+  explicit TransferBuffer(std::size_t count) try
       : count_(count), values_(HostStream().allocate(count * sizeof(T))) {
   } catch (const std::bad_alloc&) {
     throw NoRoom();

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "compute/discovery.hpp"
-#include "network/device_learner.hpp"
+#include "neural/device_learner.hpp"
 #include "protocol/mpi_team.hpp"
 
 namespace viaduct {
@@ -14,8 +14,8 @@ Job NetworkWork::accept(const Arrival& arrival) {
       return [this, client, reply = answer(request)] { link_.send(client, reply); };
     });
   };
-  if (arrival.tag == Enrol::tag) return job_for(link_.read<Enrol>(arrival));
-  if (arrival.tag == Drill::tag) return job_for(link_.read<Drill>(arrival));
+  if (arrival.tag == LoadNetwork::tag) return job_for(link_.read<LoadNetwork>(arrival));
+  if (arrival.tag == TrainingRequest::tag) return job_for(link_.read<TrainingRequest>(arrival));
   return {};
 }
 
@@ -26,10 +26,10 @@ Job NetworkWork::adjourn() {
   };
 }
 
-Drilled NetworkWork::answer(const Enrol& enrol) {
-  std::unique_ptr<Team> team = team_of(link_, enrol.ranks);
+TrainingReply NetworkWork::answer(const LoadNetwork& load_network) {
+  std::unique_ptr<Team> team = team_of(link_, load_network.ranks);
   is_first_ = team->rank() == 0;
-  Drilled reply;
+  TrainingReply reply;
   const auto attempt = [&](const auto& step) {
     try {
       step();
@@ -38,34 +38,36 @@ Drilled NetworkWork::answer(const Enrol& enrol) {
     }
   };
   std::unique_ptr<TensorDevice> device;
-  attempt([&] { device = open_tensor_device(enrol.devices[team->rank()]); });
+  attempt([&] { device = open_tensor_device(load_network.devices[team->rank()]); });
   if (team->all(device != nullptr))
-    attempt([&] { learner_ = learner_on(std::move(device), enrol.lesson, std::move(team)); });
+    attempt(
+        [&] { learner_ = learner_on(std::move(device), load_network.problem, std::move(team)); });
   return reply;
 }
 
-Drilled NetworkWork::answer(const Drill& drill) {
-  Drilled reply;
-  switch (drill.call) {
-    using enum Drill::Call;
+TrainingReply NetworkWork::answer(const TrainingRequest& training_request) {
+  TrainingReply reply;
+  switch (training_request.call) {
+    using enum TrainingRequest::Call;
     case store_examples:
-      learner_->store_examples(drill.first_byte, std::as_bytes(std::span(drill.examples)));
+      learner_->store_examples(training_request.first_byte,
+                               std::as_bytes(std::span(training_request.examples)));
       break;
     case restore:
-      learner_->restore(drill.state);
+      learner_->restore(training_request.state);
       break;
     case model:
     case state:
-      if (is_first_) reply.state = learner_->state(drill.call == state);
+      if (is_first_) reply.state = learner_->state(training_request.call == state);
       break;
     case run:
-      reply.done = learner_->run(drill.stint);
+      reply.done = learner_->run(training_request.batch_range);
       break;
     case time_step:
       reply.times = learner_->time_step();
       break;
   }
-  return is_first_ ? reply : Drilled();
+  return is_first_ ? reply : TrainingReply();
 }
 
 }  // namespace viaduct

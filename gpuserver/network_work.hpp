@@ -20,8 +20,8 @@ class NetworkWork {
   Job adjourn();
 
  private:
-  Drilled answer(const Enrol& enrol);
-  Drilled answer(const Drill& drill);
+  TrainingReply answer(const LoadNetwork& load_network);
+  TrainingReply answer(const TrainingRequest& training_request);
 
   Link link_;
   std::unique_ptr<Learner> learner_;

@@ -9,10 +9,10 @@
 namespace viaduct {
 
 void Residents::reserve(Handle handle, std::int64_t count) {
-  matrices_[handle] = Slab(*grid_->stream, {count, 1});
+  matrices_[handle] = DeviceMatrix(*grid_->stream, {count, 1});
 }
 
-Slab Residents::at(Handle handle, std::int64_t rows, std::int64_t columns) {
+DeviceMatrix Residents::at(Handle handle, std::int64_t rows, std::int64_t columns) {
   const auto found = matrices_.find(handle);
   if (found == matrices_.end() || found->second.entries() < rows * columns) {
     throw std::runtime_error(
@@ -25,11 +25,11 @@ void Residents::multiply(ProductShape shape, const Matrices& where, std::span<co
                          std::span<const double> b, std::span<double> c) {
   Stream& stream = *grid_->stream;
   const auto operand = [&](Handle handle, std::int64_t rows, std::int64_t columns) {
-    return handle == travelling ? Slab(stream, {rows, columns}) : at(handle, rows, columns);
+    return handle == travelling ? DeviceMatrix(stream, {rows, columns}) : at(handle, rows, columns);
   };
-  const Slab left = operand(where.a, shape.m, shape.k);
-  const Slab right = operand(where.b, shape.k, shape.n);
-  const Slab product = operand(where.c, shape.m, shape.n);
+  const DeviceMatrix left = operand(where.a, shape.m, shape.k);
+  const DeviceMatrix right = operand(where.b, shape.k, shape.n);
+  const DeviceMatrix product = operand(where.c, shape.m, shape.n);
   if (where.a == travelling) put(stream, a.data(), left);
   if (where.b == travelling) put(stream, b.data(), right);
   viaduct::multiply(stream, 1, left, right, where.c == travelling ? 0 : where.beta, product);

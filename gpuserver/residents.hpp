@@ -19,7 +19,7 @@ class Residents {
   void reserve(Handle handle, std::int64_t count);
   void release(Handle handle) { matrices_.erase(handle); }
   /// Its first entries, as a matrix of that shape.
-  Slab at(Handle handle, std::int64_t rows, std::int64_t columns = 1);
+  DeviceMatrix at(Handle handle, std::int64_t rows, std::int64_t columns = 1);
 
   /// The spans are those of the operands that travel.
   void multiply(ProductShape shape, const Matrices& where, std::span<const double> a,
@@ -29,7 +29,7 @@ class Residents {
 
  private:
   ServerGrid* grid_;
-  std::map<Handle, Slab> matrices_;
+  std::map<Handle, DeviceMatrix> matrices_;
 };
 
 }  // namespace viaduct

@@ -11,9 +11,8 @@
 #include "gpuserver/mailbox.hpp"
 #include "gpuserver/network_work.hpp"
 #include "gpuserver/residents.hpp"
-#include "gpuserver/signal_work.hpp"
 #include "gpuserver/team_work.hpp"
-#include "protocol/crew_messages.hpp"
+#include "protocol/pool_messages.hpp"
 #include "protocol/server_messages.hpp"
 
 namespace viaduct {
@@ -26,14 +25,14 @@ class Server {
  public:
   // Algebra must keep its order, so it has one thread. A GPU takes sweeps from several, so that
   // it never waits for a copy, and small ones together fill it.
-  Server(const Link& link, Device& device, bool is_gpu)
+  Server(const Link& link, Device& device, bool is_gpu, std::span<const MakeHandler> handlers)
       : link_(link),
         device_(&device),
         alone_(device),
         team_work_(link, device),
         network_work_(link),
-        signal_work_(link, device, is_gpu),
         sweepers_(is_gpu ? 6 : 1) {
+    for (const MakeHandler make : handlers) handlers_.push_back(make(link, device, is_gpu));
     threads_.emplace_back([this] {
       work(algebra_);
       residents_.clear();
@@ -77,7 +76,7 @@ class Server {
 
   // What this thread has not spent on messages is the device's work, or else waiting.
   Timings take_timings() {
-    const auto [other, waiting, moving] = Timesheet::own().take();
+    const auto [other, waiting, moving] = RankTimers::own().take();
     const double computing = busy_.take();
     return {computing, std::max(0.0, other + waiting - computing), moving};
   }
@@ -87,8 +86,9 @@ class Server {
     if (arrival.tag != CloseCase::tag && arrival.tag != Release::tag) ++requests_;
     if (Job job = team_work_.accept(arrival)) return algebra_.post(std::move(job));
     if (Job job = network_work_.accept(arrival)) return algebra_.post(std::move(job));
-    if (Job job = signal_work_.accept(arrival))
-      return queue(algebra_, client, Client::waits, std::move(job));
+    for (const RequestHandler& handler : handlers_) {
+      if (Job job = handler(arrival)) return queue(algebra_, client, Client::waits, std::move(job));
+    }
     try {
       switch (arrival.tag) {
         case ProductRequest::tag:
@@ -102,7 +102,7 @@ class Server {
           link_.await<CloseCase>(client);
           algebra_.post(team_work_.adjourn());
           algebra_.post(network_work_.adjourn());
-          return link_.send(client, Account{take_timings(), requests_});
+          return link_.send(client, RankStatistics{take_timings(), requests_});
         case Reserve::tag:
           return accept_reserve(client);
         case Store::tag:
@@ -117,7 +117,7 @@ class Server {
           return accept_replace<Invert>(client, &Residents::invert);
         case Exponentiate::tag:
           return accept_replace<Exponentiate>(client, &Residents::exponentiate);
-        case RideRequest::tag:
+        case InteractionRequest::tag:
           return accept_ride(client);
         case SweepRequest::tag:
           return accept_sweep(client);
@@ -135,7 +135,7 @@ class Server {
     const ProductShape shape = link_.receive<Dimensions>(client).shape;
     const auto where = link_.receive<Matrices>(client);
     const auto room = [](Handle handle, std::int64_t count) {
-      return handle == travelling ? Cargo<double>(count) : Cargo<double>();
+      return handle == travelling ? TransferBuffer<double>(count) : TransferBuffer<double>();
     };
     const auto a = room(where.a, shape.m * shape.k);
     const auto b = room(where.b, shape.k * shape.n);
@@ -159,7 +159,7 @@ class Server {
 
   void accept_store(int client) {
     const auto request = link_.receive<Store>(client);
-    const Cargo<double> values(request.count);
+    const TransferBuffer<double> values(request.count);
     link_.send(client, Acknowledge{});
     link_.receive_array(client, Tag::a, values.span());
     queue(algebra_, client, Client::goes_on, [=, this] {
@@ -171,8 +171,8 @@ class Server {
 
   void accept_fetch(int client) {
     queue(algebra_, client, Client::waits, [this, client, request = link_.receive<Fetch>(client)] {
-      const Slab matrix = residents(client).at(request.handle, request.count);
-      const Cargo<double> values(request.count);
+      const DeviceMatrix matrix = residents(client).at(request.handle, request.count);
+      const TransferBuffer<double> values(request.count);
       get(*alone_.stream, matrix, values.span().data());
       return result(client, values);
     });
@@ -194,8 +194,8 @@ class Server {
     queue(algebra_, client, Client::waits,
           [this, client, request = link_.receive<Factorise>(client)] {
             const auto [handle, order, upper] = request;
-            const Slab matrix = residents(client).at(handle, order, order);
-            const Cargo<int> pivots(order + 1);
+            const DeviceMatrix matrix = residents(client).at(handle, order, order);
+            const TransferBuffer<int> pivots(order + 1);
             std::ranges::copy(alone_.stream->ldl(matrix, upper), pivots.span().begin());
             return result(client, pivots);
           });
@@ -211,8 +211,8 @@ class Server {
 
   void accept_ride(int client) {
     queue(sweeps_, client, Client::waits,
-          [this, client, request = link_.receive<RideRequest>(client)] {
-            const Cargo<float> peaks(RIDE_PEAKS * request.ride.lanes.size());
+          [this, client, request = link_.receive<InteractionRequest>(client)] {
+            const TransferBuffer<float> peaks(RIDE_PEAKS * request.ride.lanes.size());
             device_->ride(request.ride, peaks.span());
             return result(client, peaks);
           });
@@ -221,7 +221,7 @@ class Server {
   void accept_sweep(int client) {
     queue(sweeps_, client, Client::waits,
           [this, client, request = link_.receive<SweepRequest>(client)] {
-            const Cargo<float> peaks(2 * request.sweep.crossings());
+            const TransferBuffer<float> peaks(2 * request.sweep.crossings());
             device_->sweep(request.sweep, peaks.span());
             return result(client, peaks);
           });
@@ -238,7 +238,7 @@ class Server {
   }
 
   template <class T>
-  Reply result(int client, const Cargo<T>& values) {
+  Reply result(int client, const TransferBuffer<T>& values) {
     return [this, client, values] {
       if (!refused(client)) link_.send_array(client, Tag::result, values.span());
     };
@@ -266,7 +266,7 @@ class Server {
   ServerGrid alone_;
   TeamWork team_work_;
   NetworkWork network_work_;
-  SignalWork signal_work_;
+  std::vector<RequestHandler> handlers_;
   int sweepers_;
   std::int64_t requests_ = 0;            // of this case
   std::map<int, Residents> residents_;   // the algebra thread's
@@ -279,8 +279,9 @@ class Server {
 
 }  // namespace
 
-void serve(const Link& link, Device& device, bool is_gpu, int clients) {
-  Server(link, device, is_gpu).run(clients);
+void serve(const Link& link, Device& device, bool is_gpu, int clients,
+           std::span<const MakeHandler> handlers) {
+  Server(link, device, is_gpu, handlers).run(clients);
 }
 
 }  // namespace viaduct

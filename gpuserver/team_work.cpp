@@ -23,8 +23,8 @@ Job TeamWork::adjourn() {
 Job TeamWork::job_for(const Arrival& arrival) {
   const int client = arrival.from;
   switch (arrival.tag) {
-    case Convene::tag:
-      return [this, client, order = link_.read<Convene>(arrival)] {
+    case CreateProcessGrid::tag:
+      return [this, client, order = link_.read<CreateProcessGrid>(arrival)] {
         engine_.emplace(
             grid_.emplace(*device_, team_of(link_, order.ranks), order.tile, order.shortest));
         return performed(client, {});
@@ -35,7 +35,7 @@ Job TeamWork::job_for(const Arrival& arrival) {
       };
     case StoreBlock::tag: {
       const auto order = link_.read<StoreBlock>(arrival);
-      const Cargo<std::byte> entries(link_.wait(client).bytes);
+      const TransferBuffer<std::byte> entries(link_.wait(client).bytes);
       link_.receive_array(client, Tag::a, entries.span());
       return [=, this] {
         put(*grid_->stream, entries.span().data(), engine_->at(order.matrix).own(order.block),
@@ -46,7 +46,7 @@ Job TeamWork::job_for(const Arrival& arrival) {
     case FetchBlock::tag:
       return [this, client, order = link_.read<FetchBlock>(arrival)]() -> Reply {
         const View own = engine_->at(order.matrix).own(order.block);
-        const Cargo<std::byte> entries(own.bytes());
+        const TransferBuffer<std::byte> entries(own.bytes());
         get(*grid_->stream, own, entries.span().data(), order.by_rows);
         return [=, this] { link_.send_array(client, Tag::result, entries.span()); };
       };

@@ -1,21 +1,12 @@
-// One case on the crew, whatever its kind.
+// One case on the rank pool, whatever its kind.
 #include "master/case_run.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include "base/error.hpp"
-#include "formats/input_file.hpp"
-#include "master/bridge_driver.hpp"
-#include "master/dmr_driver.hpp"
+#include "formats/report/summary_parts.hpp"
+#include "formats/report/wording.hpp"
 #include "master/folder_record.hpp"
-#include "master/line_driver.hpp"
-#include "master/matrix_driver.hpp"
-#include "master/network_driver.hpp"
-#include "master/wavelet_driver.hpp"
-#include "protocol/study_messages.hpp"
-#include "reports/summary.hpp"
-#include "reports/verdict.hpp"
-#include "reports/wording.hpp"
 
 namespace viaduct {
 
@@ -25,17 +16,9 @@ void CaseRun::announce(const CaseSource& source, std::string_view work) const {
                resumed > 0 ? ", resumed after " + counted(resumed, "crossing") : "");
 }
 
-void CaseRun::share_solver(const Study& study) const {
-  std::vector<int> strangers = crew.workers();
-  std::erase_if(strangers,
-                [&](int rank) { return crew.roster()[rank].host == crew.roster().front().host; });
-  if (study.solver && !strangers.empty())
-    crew.send(strangers, Library{study.solver->library, read_whole(study.solver->library)});
-}
-
 RunFacts CaseRun::close(double seconds) {
   checkpoints.settle();
-  crew.close_case(facts);
+  pool.close_case(facts);
   facts.checkpoints = checkpoints.count();
   facts.seconds = seconds;
   return facts;
@@ -49,27 +32,23 @@ void CaseRun::stop(const Progress& saved) const {
 }
 
 CaseResult run_case(const Case& input, const std::string& fingerprint,
-                    const std::filesystem::path& path, const Options& options, Crew& crew,
+                    const std::filesystem::path& path, const Options& options, RankPool& pool,
                     const ShowProgress& show) {
-  const CaseSource& source = source_of(input);
+  const CaseSource& source = input.source();
   OutputFolder folder(path, lock_patience(options.resume));
-  RunFacts facts = crew.facts();
+  RunFacts facts = pool.facts();
   facts.fingerprint = fingerprint;
   if (options.resume && !folder.has_checkpoint() && holds_results_of(path, facts))
     return {fmt::format("{}: finished already\n", source.name), stored_results_pass(path)};
 
   Checkpoints checkpoints(folder, source.name, facts.fingerprint, options.checkpoint_seconds);
-  CaseRun run{options, crew, folder, checkpoints, show, std::move(facts)};
-  crew.open_case();
-  std::optional<Case> as_begun;
-  if (checkpoints.first_format() == 1 &&
-      (std::holds_alternative<BridgeCase>(input) || std::holds_alternative<LineCase>(input)))
-    as_begun = with_format_1_settings(source);
-  std::string text =
-      std::visit([&](const auto& own) { return drive(own, run); }, as_begun ? *as_begun : input);
+  CaseRun run{options, pool, folder, checkpoints, show, std::move(facts)};
+  pool.open_case();
+  std::string text = input.run(run);
   // A run that was too short for a checkpoint does not wait for the disk.
   const auto notice =
-      commit_results(input, folder, folder.has_checkpoint() ? Outlasts::host : Outlasts::process);
+      commit_results(source, input.kind(), folder,
+                     folder.has_checkpoint() ? Durability::host : Durability::process);
   text += servers_text(run.facts);
   if (notice) text += labelled("moved", *notice);
   checkpoints.remove_outdated();

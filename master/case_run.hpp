@@ -1,25 +1,24 @@
-// One case on the crew, whatever its kind: from claiming its folder to committing its results.
+// One case on the rank pool, whatever its kind: from claiming its folder to committing its results.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <string>
 
-#include "cases/case.hpp"
+#include "master/case.hpp"
 #include "master/checkpoints.hpp"
-#include "master/crew.hpp"
 #include "master/progress_bar.hpp"
+#include "master/rank_pool.hpp"
 
 namespace viaduct {
 
 /// Called often while the work goes on. What it throws ends the run.
 using ShowProgress = std::function<void(const Progress&)>;
 
-/// What a driver works with. It writes the folder's files, closes the case before it writes the
-/// summary, and returns the verdict.
+/// What a driver works with. The ranks are ready, and the folder is its own.
 struct CaseRun {
   const Options& options;
-  Crew& crew;
+  RankPool& pool;
   OutputFolder& folder;
   Checkpoints& checkpoints;
   const ShowProgress& show;
@@ -28,8 +27,6 @@ struct CaseRun {
 
   /// Logs the start of the work, once the facts say how much of it was done before.
   void announce(const CaseSource& source, std::string_view work) const;
-  /// Gives a study's solver, if it has one, to the workers on other hosts.
-  void share_solver(const Study& study) const;
   /// Completes the facts. `seconds` leave out what was done before the run was resumed.
   RunFacts close(double seconds);
   /// For when a signal has come, and what could be saved has been.
@@ -45,9 +42,9 @@ struct CaseResult {
   bool passes = true;
 };
 
-/// A bridge's mean has been solved.
+/// The case has been prepared.
 CaseResult run_case(const Case& input, const std::string& fingerprint,
-                    const std::filesystem::path& folder, const Options& options, Crew& crew,
+                    const std::filesystem::path& folder, const Options& options, RankPool& pool,
                     const ShowProgress& show);
 
 }  // namespace viaduct

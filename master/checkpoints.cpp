@@ -11,8 +11,8 @@
 namespace viaduct {
 namespace {
 
-constexpr std::string_view title = "viaduct checkpoint ";
-constexpr double most_share = 0.05;  // of the master's time; dearer checkpoints come less often
+constexpr std::string_view first_words = "viaduct checkpoint ";
+constexpr double max_share = 0.05;  // of the master's time; dearer checkpoints come less often
 constexpr std::string_view remedy = "run without --resume to start again, which sets it aside";
 
 struct Contents {
@@ -34,17 +34,17 @@ std::string checksum(std::string_view bytes) {
 void write_checkpoint(const std::filesystem::path& file, const Contents& contents) {
   for (const TableMark& table : contents.marks) sync_to_disk(file.parent_path() / table.name);
   std::ostringstream bytes;
-  bytes << title << newest_format << '\n';
+  bytes << first_words << newest_format << '\n';
   cereal::PortableBinaryOutputArchive{bytes}(contents);
   bytes << checksum(bytes.view());
-  replace_file(file, bytes.view(), Outlasts::host);
+  replace_file(file, bytes.view(), Durability::host);
 }
 
 Contents read_checkpoint(const std::filesystem::path& file) {
   std::istringstream bytes(read_whole(file));
   const std::string_view all = bytes.view();
   int own_format = 0;
-  if (all.starts_with(title)) bytes.seekg(title.size()) >> own_format;
+  if (all.starts_with(first_words)) bytes.seekg(first_words.size()) >> own_format;
   if (own_format > newest_format)
     throw InputError("{} was written by a later viaduct; resume with that one, or {}",
                      file.string(), remedy);
@@ -72,7 +72,7 @@ Checkpoints::Checkpoints(OutputFolder& folder, std::string case_name, std::strin
 }
 
 bool Checkpoints::due() const {
-  return since_last_.seconds() >= std::max(interval_seconds_, cost_seconds_ / most_share) &&
+  return since_last_.seconds() >= std::max(interval_seconds_, cost_seconds_ / max_share) &&
          (!writing_.valid() ||
           writing_.wait_for(std::chrono::seconds()) == std::future_status::ready);
 }

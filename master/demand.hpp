@@ -18,6 +18,6 @@ bool asks_for_a_server(const Options& options);
 bool would_leave_servers_idle(const std::vector<PlannedCase>& cases, const Options& options);
 
 /// The precision in which a device must be able to compute for them.
-Precision precision_needed(const std::vector<PlannedCase>& cases);
+Precision precision_needed(const std::vector<PlannedCase>& cases, const Options& options);
 
 }  // namespace viaduct

@@ -11,7 +11,7 @@ namespace viaduct {
 namespace {
 
 constexpr double long_job_seconds = 2;  // until then, waiting is about as quick as new ranks
-constexpr double least_trial_seconds = 5, most_trial_seconds = 60;
+constexpr double min_trial_seconds = 5, max_trial_seconds = 60;
 constexpr std::chrono::milliseconds between_searches(100);
 
 }  // namespace
@@ -74,9 +74,9 @@ void ExpressLane::give_trial(const Record& job, const std::stop_token& ending) {
   const Stopwatch elapsed;
   const auto is_over = [&] {
     if (ending.stop_requested() || stop_requested()) return true;
-    if (elapsed.seconds() < least_trial_seconds) return false;
+    if (elapsed.seconds() < min_trial_seconds) return false;
     const std::scoped_lock lock(mutex_);
-    return elapsed.seconds() > most_trial_seconds || claimed_ == job.id || newest_untried();
+    return elapsed.seconds() > max_trial_seconds || claimed_ == job.id || newest_untried();
   };
   const auto pass_on = [](std::string_view line) { spdlog::info("trial: {}", line); };
   while (!is_over() && trial.relay_lines(pass_on)) {

@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "reports/summary_parts.hpp"
+#include "formats/report/summary_parts.hpp"
 
 namespace viaduct {
 
@@ -13,9 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileStamp, bytes, written_ns)
 
 namespace {
 
-constexpr std::string_view record_name = ".viaduct.json", summary_name = "summary.json";
-constexpr std::array<std::string_view, std::variant_size_v<Case>> case_kinds{
-    "bridge", "line", "matrix", "network", "wavelet", "dmr"};
+constexpr std::string_view record_name = ".viaduct.json";
 
 struct FolderRecord {
   int format = 1;
@@ -23,49 +21,6 @@ struct FolderRecord {
   std::map<std::string, FileStamp> files;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FolderRecord, format, case_file, kind, files)
-
-/// All that a kind of case may write, with the summary last.
-std::vector<std::string_view> files_of_kind(std::string_view kind) {
-  static const std::map<std::string_view, std::vector<std::string_view>> all{
-      {"bridge",
-       {"crossings.csv", "samples.csv", "envelope.csv", "effects.csv", "along_deck.csv",
-        "resonances.csv", "history.csv", "modes.csv", "shapes.csv", "shapes_2.csv", "profile.csv",
-        "failures.csv", "reliability.csv", "sensitivity.csv", "remedies.csv", "report.html"}},
-      {"line", {"ranking.csv", "report.html"}},
-      {"matrix", {"result.npy", "pivots.npy"}},
-      {"network",
-       {"model.safetensors", "predictions.npy", "history.csv", "confusion.csv", "timings.csv",
-        "report.html"}},
-      {"wavelet", {"result.npy", "details.npy"}},
-      {"dmr", {"dmrs.csv", "dmr_samples.csv", "dmrs.bed", "difference.bedGraph", "report.html"}}};
-  const auto own = all.find(kind);
-  if (own == all.end()) return {};
-  std::vector<std::string_view> names = own->second;
-  names.push_back(summary_name);
-  return names;
-}
-
-/// Less those that this case has no use for, or writes only if something fails.
-std::vector<std::string_view> expected_files(const Case& input) {
-  std::vector<std::string_view> names = files_of_kind(case_kinds.at(input.index()));
-  const auto keep_if = [&](bool is_written, std::string_view name) {
-    if (!is_written) std::erase(names, name);
-  };
-  if (const auto* bridge = std::get_if<BridgeCase>(&input)) {
-    const Study& study = bridge->study;
-    keep_if(bridge->rows.crossings, "crossings.csv");
-    keep_if(bridge->rows.samples, "samples.csv");
-    keep_if(study.layout.tracks > 1, "shapes_2.csv");
-    keep_if(study.way.irregularity.has_value(), "profile.csv");
-    keep_if(false, "failures.csv");
-    keep_if(study.is_random(), "reliability.csv");
-    keep_if(study.inquiry.sensitivity_samples > 0, "sensitivity.csv");
-    keep_if(!study.inquiry.remedies.empty(), "remedies.csv");
-  } else if (const auto* network = std::get_if<NetworkCase>(&input)) {
-    keep_if(network->lesson.count(Split::training) > 0, "model.safetensors");
-  }
-  return names;
-}
 
 bool is_present(const fs::path& path) {
   std::error_code ignored;
@@ -79,7 +34,7 @@ FolderRecord record_by_summary(const fs::path& folder) {
   FolderRecord record;
   if (!summary.contains("fingerprint") || !summary.contains("kind") || !summary["kind"].is_string())
     return record;
-  for (const std::string_view name : files_of_kind(summary["kind"].get<std::string>())) {
+  for (const std::string_view name : result_files(summary["kind"].get<std::string>())) {
     const FileStamp stamp = FileStamp::of(folder / name);
     if (is_present(folder / name) &&
         stamp.written_ns <= FileStamp::of(folder / summary_name).written_ns)
@@ -91,7 +46,7 @@ FolderRecord record_by_summary(const fs::path& folder) {
 FolderRecord record_in(const fs::path& folder) try {
   auto record = nlohmann::json::parse(std::ifstream(folder / record_name)).get<FolderRecord>();
   std::erase_if(record.files, [&](const auto& file) {
-    return std::ranges::count(result_files, file.first) == 0 || !is_present(folder / file.first);
+    return std::ranges::count(result_files(), file.first) == 0 || !is_present(folder / file.first);
   });
   return record;
 } catch (const nlohmann::json::exception&) {
@@ -114,8 +69,10 @@ fs::path move_aside(const fs::path& folder, std::vector<std::string> names) {
 
 void protect_namesakes(const Case& input, const fs::path& folder) {
   const FolderRecord record = record_in(folder);
-  for (const std::string_view name : expected_files(input)) {
-    if (!is_present(folder / name) || record.files.contains(std::string(name))) continue;
+  for (const std::string_view name : result_files(input.kind())) {
+    if (!input.writes(name) || !is_present(folder / name) ||
+        record.files.contains(std::string(name)))
+      continue;
     throw InputError(
         "the results would replace {}, which no run wrote; move it, or choose another --out",
         (folder / name).string());
@@ -129,7 +86,7 @@ void protect_staging(const fs::path& folder) {
   for (const char* staging : {".partial", ".partial.old"}) {
     for (const fs::path& file : fs::directory_iterator(folder / staging, absent)) {
       const std::string name = file.extension() == ".new" ? file.stem() : file.filename();
-      if (std::ranges::count(result_files, name) + std::ranges::count(working_files, name) > 0 ||
+      if (std::ranges::count(result_files(), name) + std::ranges::count(working_files, name) > 0 ||
           name.starts_with(".nfs"))
         continue;
       throw InputError(
@@ -139,19 +96,18 @@ void protect_staging(const fs::path& folder) {
   }
 }
 
-std::optional<std::string> commit_results(const Case& input, OutputFolder& folder,
-                                          Outlasts outlasts) {
+std::optional<std::string> commit_results(const CaseSource& source, std::string_view kind,
+                                          OutputFolder& folder, Durability durability) {
   const fs::path& path = folder.path();
   const FolderRecord before = record_in(path);
-  FolderRecord record{
-      .case_file = printable(proximate(source_of(input).files.front(), path).string()),
-      .kind = std::string(case_kinds.at(input.index())),
-      .files = {}};
+  FolderRecord record{.case_file = printable(proximate(source.files.front(), path).string()),
+                      .kind = std::string(kind),
+                      .files = {}};
   const bool is_same_case = before.case_file == record.case_file && before.kind == record.kind;
   folder.close_tables();
   std::vector<std::string_view> names{record_name};
   std::vector<std::string> in_the_way;
-  for (const std::string_view name : result_files) {
+  for (const std::string_view name : result_files()) {
     const bool is_new = is_present(folder.staged(name));
     const auto recorded = before.files.find(std::string(name));
     const bool is_recorded = recorded != before.files.end();
@@ -173,7 +129,7 @@ std::optional<std::string> commit_results(const Case& input, OutputFolder& folde
                              : "the earlier results, which are another case's,",
                          move_aside(path, in_the_way).string());
   }
-  folder.commit(names, outlasts);
+  folder.commit(names, durability);
   return notice;
 }
 

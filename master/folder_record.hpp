@@ -1,8 +1,8 @@
 // Which of a folder's files viaduct wrote, and for which case. No others are replaced or removed.
 #pragma once
 
-#include "cases/case.hpp"
 #include "formats/output_folder.hpp"
+#include "master/case.hpp"
 
 namespace viaduct {
 
@@ -14,7 +14,7 @@ void protect_staging(const std::filesystem::path& folder);
 
 /// Puts the new results in place of those of the same case file and kind. Those of another, and any
 /// file in the way that is not as a run left it, go to a subfolder. Says so, if any did.
-std::optional<std::string> commit_results(const Case& input, OutputFolder& folder,
-                                          Outlasts outlasts);
+std::optional<std::string> commit_results(const CaseSource& source, std::string_view kind,
+                                          OutputFolder& folder, Durability durability);
 
 }  // namespace viaduct

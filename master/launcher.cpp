@@ -11,18 +11,18 @@
 #include "base/stop.hpp"
 #include "cluster/child_process.hpp"
 #include "compute/host.hpp"
+#include "formats/report/wording.hpp"
 #include "master/build_info.hpp"
 #include "master/console.hpp"
 #include "master/demand.hpp"
+#include "master/host_probe.hpp"
 #include "master/mpiexec.hpp"
 #include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
 #include "master/rank_counts.hpp"
-#include "master/recruit.hpp"
+#include "master/rank_startup.hpp"
 #include "master/relay.hpp"
 #include "master/service.hpp"
-#include "master/survey.hpp"
-#include "reports/wording.hpp"
 
 namespace viaduct {
 namespace {
@@ -43,13 +43,13 @@ bool spawns(const Options& options, const Allocation& allocation) {
 }
 
 /// Through the variables that the ranks inherit.
-void tune_libraries(const Allocation& allocation, const Seating& sites) {
+void tune_libraries(const Allocation& allocation, const HostLayout& sites) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
   if (allocation.is_local()) {
     name_blas_kernels();
     keep_to_loopback();
   }
-  if (allocation.is_local() && total(sites, &Site::servers) == 0) {
+  if (allocation.is_local() && total(sites, &HostResources::servers) == 0) {
     setenv("UCX_TLS", "sm,self", 1);  // else spawned ranks also talk through TCP
   } else {
     restore_memory_hooks();
@@ -108,15 +108,15 @@ int launch(Options options) {
   if (serves) prepare_service(options);
   std::int64_t workers = 0;
   const auto seat = [&](Silence silence) {
-    Seating sites = survey(allocation, options, silence);
+    HostLayout sites = survey(allocation, options, silence);
     deal_ranks(options, workers, sites);
     return sites;
   };
-  Seating sites;
+  HostLayout sites;
   {
     const std::vector<PlannedCase> cases = plan_cases(options);
     workers = useful_workers(cases, options);
-    options.precision = precision_needed(cases);
+    options.precision = precision_needed(cases, options);
     if (would_leave_servers_idle(cases, options)) options.servers = 0;
     sites = seat(Silence::is_an_error);
     prepare_folders(cases, options);

@@ -1,22 +1,23 @@
-// Where a network is trained: on the crew's servers, or for want of those on the master's device.
+// Where a network is trained: on the pool's servers, or for want of those on the master's device.
 #pragma once
 
 #include <memory>
 
 #include "master/case_run.hpp"
-#include "network/learner.hpp"
+#include "neural/learner.hpp"
 
 namespace viaduct {
 
 /// All servers or cores, or only one, which is faster for a tiny network and rounds the same
 /// however many there are.
-enum class Hands { all, one };
+enum class DeviceCount { all, one };
 
 struct PlacedLearner {
   std::unique_ptr<Learner> learner;
   DeviceInfo device;
 };
 
-PlacedLearner open_learner(const Lesson& lesson, const CaseRun& run, Hands hands);
+PlacedLearner open_learner(const TrainingProblem& problem, const CaseRun& run,
+                           DeviceCount device_count);
 
 }  // namespace viaduct

@@ -4,27 +4,26 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "cases/fingerprint.hpp"
 #include "compute/host.hpp"
+#include "formats/casefile/fingerprint.hpp"
 #include "master/case_run.hpp"
 #include "master/console.hpp"
 #include "master/demand.hpp"
-#include "master/matrix_driver.hpp"
-#include "master/muster.hpp"
 #include "master/plan.hpp"
+#include "master/pool_algebra.hpp"
+#include "master/roles.hpp"
 #include "master/service.hpp"
-#include "reports/verdict.hpp"
 
 namespace viaduct {
 namespace {
 
 /// Whether all pass.
-bool run_cases(const std::vector<PlannedCase>& cases, const Options& options, Crew& crew,
+bool run_cases(const std::vector<PlannedCase>& cases, const Options& options, RankPool& pool,
                Console& console) {
   const auto show = [&](const Progress& progress) { console.progress(progress); };
   bool all_pass = true;
   for (const auto& [input, folder, fingerprint] : cases) {
-    const auto [text, passes] = run_case(input, fingerprint, folder, options, crew, show);
+    const auto [text, passes] = run_case(*input, fingerprint, folder, options, pool, show);
     console.result(text + folder_text(folder));  // which looks for the report
     all_pass = all_pass && passes;
   }
@@ -37,20 +36,20 @@ bool run_cases(const std::vector<PlannedCase>& cases, const Options& options, Cr
   return exit_status(error);
 }
 
-int command(Crew& crew, const std::vector<PlannedCase>& cases, const Options& options,
+int command(RankPool& pool, const std::vector<PlannedCase>& cases, const Options& options,
             Console& console) {
   constexpr double patience_seconds = 0.5;
   int status = 0;
   try {
-    if (options.command == Options::Command::serve) serve_jobs(options, crew, console);
-    if (options.command == Options::Command::algebra) serve_client(options, crew);
-    if (!run_cases(cases, options, crew, console) && options.require_pass) status = no_pass_status;
+    if (options.command == Options::Command::serve) serve_jobs(options, pool, console);
+    if (options.command == Options::Command::algebra) serve_client(options, pool);
+    if (!run_cases(cases, options, pool, console) && options.require_pass) status = no_pass_status;
     console.tell(LineKind::exit, std::to_string(status));
   } catch (const std::exception& error) {
     status = report(error, console);
-    if (!crew.abandon_case(patience_seconds)) World::abort(status);
+    if (!pool.abandon_case(patience_seconds)) World::abort(status);
   }
-  crew.dismiss();
+  pool.dismiss();
   return status;
 }
 
@@ -64,18 +63,19 @@ int lead(World& world, Options options) {
     set_blas_threads(1);  // so that modes have the same bits however the job was started
     std::vector<PlannedCase> cases = plan_cases(options);
     for (PlannedCase& planned : cases) {
-      planned.fingerprint = fingerprint_of(source_of(planned.input));
-      if (auto* bridge = std::get_if<BridgeCase>(&planned.input)) solve_mean_bridge(*bridge);
-      source_of(planned.input).require_unchanged();
+      planned.fingerprint = fingerprint_of(planned.input->source());
+      planned.input->prepare();
+      planned.input->source().require_unchanged();
     }
     prepare_folders(cases, options);
     const bool alone = world.link().size() == 1;
-    options.precision = precision_needed(cases);
+    options.precision = precision_needed(cases, options);
     // Of ranks that have been started, those that --workers leaves over are servers.
     if ((alone || !options.workers) && would_leave_servers_idle(cases, options))
       options.servers = 0;
-    Crew crew(world, muster(world, options, useful_workers(cases, options)), options, alone);
-    return command(crew, cases, options, console);
+    RankPool pool(world, assign_roles(world, options, useful_workers(cases, options)), options,
+                  alone);
+    return command(pool, cases, options, console);
   } catch (const std::exception& error) {
     World::abort(report(error, console));
   }

@@ -25,11 +25,11 @@ extern "C" [[gnu::no_sanitize("address", "undefined")]] void* mmap(void* address
                                                                    int protection, int flags,
                                                                    int file,
                                                                    off_t offset) noexcept {
-  constexpr int most_refusals = 10'000;
+  constexpr int max_refusals = 10'000;
   static const auto next = reinterpret_cast<decltype(&mmap)>(dlsym(RTLD_NEXT, "mmap"));
   thread_local int refusals = 0;
   void* memory = next(address, size, protection, flags, file, offset);
   refusals = memory == MAP_FAILED && errno == ENOMEM ? refusals + 1 : 0;
-  if (refusals == most_refusals) end_for_lack_of_memory();
+  if (refusals == max_refusals) end_for_lack_of_memory();
   return memory;
 }

@@ -37,7 +37,7 @@ void set_launcher(const std::string& before_5, const std::string& from_5,
   setenv(("PRTE_MCA_" + from_5).c_str(), value.c_str(), 1);
 }
 
-/// The seating is ours, so Open MPI is to read no scheduler's, fill the hosts in order, and bind
+/// The layout is ours, so Open MPI is to read no scheduler's, fill the hosts in order, and bind
 /// no rank.
 void tame_open_mpi() {
   set_launcher("ras", "ras", "^slurm,tm,pbs,gridengine,lsf");
@@ -70,9 +70,9 @@ void become_mpiexec(std::vector<std::string> arguments) {
   throw std::system_error(errno, std::generic_category(), "cannot start " + arguments[0]);
 }
 
-Mpiexec::Mpiexec(const Allocation& allocation, Seating sites)
+Mpiexec::Mpiexec(const Allocation& allocation, HostLayout sites)
     : is_local_(allocation.is_local()), scheduler_(allocation.scheduler), sites_(std::move(sites)) {
-  setenv(seating_variable, seating_text(sites_).c_str(), 1);
+  setenv(layout_variable, layout_text(sites_).c_str(), 1);
   unsetenv(spawn_hosts_variable);
   if (is_open_mpi) tame_open_mpi();
   if (is_under_srun() && !is_set(step_gpus_variable))
@@ -87,7 +87,7 @@ Words Mpiexec::once_on_each(const Words& program) {
 
 // Hydra is told the hosts at the spawn. Open MPI spawns into the slots that are left.
 Words Mpiexec::master_alone(const Words& master) {
-  std::vector<int> slots = crew_sizes();
+  std::vector<int> slots = pool_sizes();
   if (!is_local_ && !is_open_mpi) setenv(spawn_hosts_variable, host_file(slots).c_str(), 1);
   if (!is_local_) setenv("OMPI_MCA_coll", "^han", 0);  // which hangs in version 5's spawn
   ++slots.front();
@@ -95,7 +95,7 @@ Words Mpiexec::master_alone(const Words& master) {
 }
 
 Words Mpiexec::all_ranks(const Words& master) {
-  std::vector<int> slots = crew_sizes();
+  std::vector<int> slots = pool_sizes();
   ++slots.front();
   std::vector<Words> programs{Words{"-n", "1"} + master};
   for (const auto& [role, count] : runs_of_roles(sites_))
@@ -149,10 +149,10 @@ std::string Mpiexec::host_file(const std::vector<int>& ranks) {
   return files_.emplace_back(memory_file(text)).path();
 }
 
-std::vector<int> Mpiexec::crew_sizes() const {
+std::vector<int> Mpiexec::pool_sizes() const {
   std::vector<int> sizes;
   sizes.reserve(sites_.size());
-  for (const Site& site : sites_) sizes.push_back(site.workers + site.servers);
+  for (const HostResources& site : sites_) sizes.push_back(site.workers + site.servers);
   return sizes;
 }
 

@@ -6,12 +6,12 @@
 
 #include "base/descriptor.hpp"
 #include "cluster/allocation.hpp"
-#include "cluster/seating.hpp"
+#include "cluster/host_layout.hpp"
 
 namespace viaduct {
 
-/// How the launcher's seating, and the file of hosts to spawn on, reach what it starts.
-constexpr const char* seating_variable = "VIADUCT_SEATING";
+/// How the launcher's layout, and the file of hosts to spawn on, reach what it starts.
+constexpr const char* layout_variable = "VIADUCT_LAYOUT";
 constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 
 /// Replaces this process with the mpiexec that matches the MPI library.
@@ -21,8 +21,8 @@ constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 /// does.
 class Mpiexec {
  public:
-  /// Puts the seating into this process's environment.
-  Mpiexec(const Allocation& allocation, Seating sites);
+  /// Puts the layout into this process's environment.
+  Mpiexec(const Allocation& allocation, HostLayout sites);
 
   /// Runs the program once on each site, whose number is its rank.
   [[nodiscard]] std::vector<std::string> once_on_each(const std::vector<std::string>& program);
@@ -39,12 +39,12 @@ class Mpiexec {
   Words start_open_mpi(const std::vector<int>& slots);
   Words on_loopback();
   std::string host_file(const std::vector<int>& ranks);
-  [[nodiscard]] std::vector<int> crew_sizes() const;
+  [[nodiscard]] std::vector<int> pool_sizes() const;
   [[nodiscard]] bool is_under_srun() const { return !is_local_ && scheduler_ == Scheduler::slurm; }
 
   bool is_local_;
   Scheduler scheduler_;
-  Seating sites_;
+  HostLayout sites_;
   std::vector<Descriptor> files_;
 };
 

@@ -1,10 +1,12 @@
 // What the command line asks for.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/dense.hpp"
@@ -12,6 +14,10 @@
 
 namespace viaduct {
 
+constexpr std::array<std::string_view, 3> sweeper_names{"auto", "workers", "servers"};
+constexpr std::array<std::string_view, 3> launch_names{"auto", "spawn", "static"};
+
+/// The command, and all its options.
 struct Options {
   enum class Command {
     none,
@@ -71,9 +77,6 @@ struct Options {
   std::optional<std::int64_t> sample;  ///< absent: the mean bridge
   std::optional<double> x_m;
 };
-
-/// Bad usage is an InputError.
-Options parse_command_line(int argc, const char* const* argv);
 
 /// This program and the arguments with which it would serve, or run, by these options.
 std::vector<std::string> command_line(const Options& options);

@@ -20,7 +20,7 @@ class OwnDevices {
     if (!algebra_) {
       algebra_.emplace(run_->options.device, run_->options.precision);
       catch_stop_signals();
-      set_blas_threads(run_->crew.roster().front().given);
+      set_blas_threads(run_->pool.rank_table().front().given);
     }
     return *algebra_;
   }

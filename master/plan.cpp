@@ -9,15 +9,14 @@
 #include "formats/output_folder.hpp"
 #include "master/checkpoints.hpp"
 #include "master/folder_record.hpp"
-#include "reports/outcome.hpp"
 
 namespace viaduct {
 namespace {
 
 void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem::path& folder) {
   for (const PlannedCase& planned : cases) {
-    for (const auto& input : source_of(planned.input).files) {
-      for (const std::string_view name : result_files) {
+    for (const auto& input : planned.input->source().files) {
+      for (const std::string_view name : result_files()) {
         if (std::error_code ignored; std::filesystem::equivalent(input, folder / name, ignored)) {
           throw InputError("the results would overwrite the input {}; choose another --out",
                            input.string());
@@ -32,8 +31,8 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
 std::vector<PlannedCase> plan_cases(const Options& options) {
   std::vector<PlannedCase> cases;
   for (const auto& file : options.cases) {
-    Case input = read_case(file, options.changes);
-    const std::string& name = source_of(input).name;
+    std::unique_ptr<Case> input = read_case({file, options.changes});
+    const std::string& name = input->source().name;
     const bool as_named = options.out && options.cases.size() == 1;
     auto folder = as_named ? *options.out : options.out.value_or("results") / name;
     if (std::ranges::count(cases, folder, &PlannedCase::folder) > 0) {
@@ -50,7 +49,7 @@ void prepare_folders(const std::vector<PlannedCase>& cases, const Options& optio
   for (const PlannedCase& planned : cases) {
     protect_staging(planned.folder);
     OutputFolder folder(planned.folder, lock_patience(options.resume));
-    protect_namesakes(planned.input, planned.folder);
+    protect_namesakes(*planned.input, planned.folder);
     if (options.resume) continue;
     if (const auto aside = folder.set_checkpoint_aside()) {
       spdlog::warn(

@@ -5,13 +5,14 @@
 #include <filesystem>
 #include <vector>
 
-#include "cases/case.hpp"
+#include "master/case.hpp"
 #include "master/options.hpp"
 
 namespace viaduct {
 
+/// A case of this run, and where its results go.
 struct PlannedCase {
-  Case input;
+  std::unique_ptr<Case> input;
   std::filesystem::path folder;
   std::string
       fingerprint{};  ///< which the master takes at once, as files may change before its turn

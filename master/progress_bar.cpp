@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reports/wording.hpp"
+#include "formats/report/wording.hpp"
 
 namespace viaduct {
 namespace {

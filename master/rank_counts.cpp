@@ -12,22 +12,23 @@ namespace {
 /// One for each GPU, and at least one if the options ask for what only a server does. With no
 /// bridge, the master does the work of one server itself, and a host without a GPU
 /// counts as one.
-int default_servers(const Options& options, std::int64_t useful_workers, const Seating& sites) {
+int default_servers(const Options& options, std::int64_t useful_workers, const HostLayout& sites) {
   if (useful_workers == 0) {
-    const int gpus = total(sites, &Site::gpus);
+    const int gpus = total(sites, &HostResources::gpus);
     const int devices = gpus > 0 ? gpus : static_cast<int>(sites.size());
     return sites.size() > 1 || devices > 1 ? devices : 0;
   }
-  return std::max(total(sites, &Site::gpus), asks_for_a_server(options) ? 1 : 0);
+  return std::max(total(sites, &HostResources::gpus), asks_for_a_server(options) ? 1 : 0);
 }
 
-void check_servers(const Options& options, const Seating& sites) {
-  const bool none_has_it = std::ranges::none_of(sites, &std::string::empty, &Site::absence);
-  for (const Site& site : sites) {
+void check_servers(const Options& options, const HostLayout& sites) {
+  const bool none_has_it =
+      std::ranges::none_of(sites, &std::string::empty, &HostResources::absence);
+  for (const HostResources& site : sites) {
     if (site.absence.empty() || (site.servers == 0 && !none_has_it)) continue;
     throw InputError("{}{}", sites.size() > 1 ? site.name + ": " : "", site.absence);
   }
-  check_sweeps_have_a_server(options, total(sites, &Site::servers));
+  check_sweeps_have_a_server(options, total(sites, &HostResources::servers));
 }
 
 }  // namespace
@@ -37,25 +38,25 @@ void check_sweeps_have_a_server(const Options& options, int servers) {
     throw InputError("--sweep-on servers needs a server; set --servers to 1 or more");
 }
 
-void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
+void deal_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites) {
   deal_servers(options.servers.value_or(default_servers(options, useful_workers, sites)), sites);
   deal_workers(options.workers.value_or(default_workers(sites, useful_workers)), sites);
   check_servers(options, sites);
 }
 
-void divide_ranks(const Options& options, std::int64_t useful_workers, Seating& sites) {
-  const int others = total(sites, &Site::cores);
+void divide_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites) {
+  const int others = total(sites, &HostResources::cores);
   const int servers = options.servers.value_or(
       options.workers || useful_workers == 0
           ? others - options.workers.value_or(0)
           : std::min(default_servers(options, useful_workers, sites), others - 1));
   const int workers = options.workers.value_or(others - servers);
-  const int least_workers = useful_workers > 0 ? 1 : 0;
-  if (workers < least_workers || servers < 0 || workers + servers != others) {
+  const int min_workers = useful_workers > 0 ? 1 : 0;
+  if (workers < min_workers || servers < 0 || workers + servers != others) {
     throw InputError(
         "{} ranks were started, but the master, --workers and --servers need {}; start that many, "
         "or change the options",
-        1 + others, 1 + options.workers.value_or(least_workers) + options.servers.value_or(0));
+        1 + others, 1 + options.workers.value_or(min_workers) + options.servers.value_or(0));
   }
   deal_servers(servers, sites, true);
   check_servers(options, sites);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cluster/seating.hpp"
+#include "cluster/host_layout.hpp"
 #include "master/options.hpp"
 
 namespace viaduct {
@@ -12,8 +12,8 @@ namespace viaduct {
 void check_sweeps_have_a_server(const Options& options, int servers);
 
 /// For ranks that are yet to be made.
-void deal_ranks(const Options& options, std::int64_t useful_workers, Seating& sites);
+void deal_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
 /// For ranks that have been started, of which each site has as many as it has cores.
-void divide_ranks(const Options& options, std::int64_t useful_workers, Seating& sites);
+void divide_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
 
 }  // namespace viaduct

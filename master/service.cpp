@@ -9,7 +9,7 @@
 #include "algebra/transfer.hpp"
 #include "base/error.hpp"
 #include "base/stop.hpp"
-#include "cases/fingerprint.hpp"
+#include "formats/casefile/fingerprint.hpp"
 #include "master/case_run.hpp"
 #include "master/express_lane.hpp"
 #include "service/admission.hpp"
@@ -20,7 +20,7 @@ namespace {
 
 using State = Record::State;
 
-constexpr int most_attempts = 3;
+constexpr int max_attempts = 3;
 constexpr std::chrono::milliseconds between_looks(5);  // a shared file system gives no notice
 
 /// The job has been withdrawn.
@@ -30,8 +30,8 @@ struct Cancelled : std::exception {};
 bool is_trial(const Options& options) { return !options.jobs.empty(); }
 
 /// What one service holds while it lives.
-struct Premises {
-  explicit Premises(const Options& options)
+struct ServiceResources {
+  explicit ServiceResources(const Options& options)
       : admission(options.solvers), spool(Spool::own(options.spool)) {
     if (!is_trial(options) && !lock.emplace(spool.lock_file(), lock_patience(true)).granted())
       throw InputError("another service is running on {}; submit to it, or choose another folder",
@@ -51,11 +51,11 @@ bool is_own_fault(const std::exception& error) {
 
 class Service {
  public:
-  Service(const Options& options, Crew& crew, const Console& console)
+  Service(const Options& options, RankPool& pool, const Console& console)
       : options_(options),
-        premises_(options),
-        spool_(&premises_.spool),
-        crew_(&crew),
+        resources_(options),
+        spool_(&resources_.spool),
+        pool_(&pool),
         console_(&console) {
     options_.resume = true;
   }
@@ -106,17 +106,18 @@ class Service {
   }
 
   void run_job(Record& record) {
-    if (record.attempts++ >= most_attempts)
+    if (record.attempts++ >= max_attempts)
       throw std::runtime_error(fmt::format(
           "the service's ranks died in each of {} attempts at this job; try it with viaduct run",
-          most_attempts));
+          max_attempts));
     record.state = State::running;
     spool_->note(record);
-    Case input = premises_.admission.read(spool_->unpack(record.id));
-    if (auto* bridge = std::get_if<BridgeCase>(&input)) solve_mean_bridge(*bridge);
+    const std::unique_ptr<Case> input =
+        read_case(resources_.admission.source_of(spool_->unpack(record.id)));
+    input->prepare();
     Stopwatch since_look;
-    record.message = run_case(input, fingerprint_of(source_of(input)), spool_->results(record.id),
-                              options_, *crew_,
+    record.message = run_case(*input, fingerprint_of(input->source()), spool_->results(record.id),
+                              options_, *pool_,
                               [&](const Progress& progress) {
                                 if (since_look.seconds() < 0.25) return;
                                 since_look = {};
@@ -143,25 +144,25 @@ class Service {
   void free_ranks(bool are_sound) const {
     const double patience_seconds =
         console_->supervised() ? 2 : std::numeric_limits<double>::infinity();
-    if ((are_sound || !console_->supervised()) && crew_->abandon_case(patience_seconds)) return;
+    if ((are_sound || !console_->supervised()) && pool_->abandon_case(patience_seconds)) return;
     console_->tell(LineKind::renew);
     World::abort(failed_status);
   }
 
   Options options_;
-  Premises premises_;
+  ServiceResources resources_;
   const Spool* spool_;
-  Crew* crew_;
+  RankPool* pool_;
   const Console* console_;
 };
 
 }  // namespace
 
-void prepare_service(const Options& options) { const Premises trial(options); }
+void prepare_service(const Options& options) { const ServiceResources trial(options); }
 
-void serve_jobs(const Options& options, Crew& crew, const Console& console) {
+void serve_jobs(const Options& options, RankPool& pool, const Console& console) {
   umask(S_IWGRP | S_IWOTH);  // submitters may read what the service writes, and not change it
-  Service(options, crew, console).run();
+  Service(options, pool, console).run();
 }
 
 }  // namespace viaduct

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "master/console.hpp"
-#include "master/crew.hpp"
 #include "master/options.hpp"
+#include "master/rank_pool.hpp"
 
 namespace viaduct {
 
@@ -11,6 +11,6 @@ namespace viaduct {
 void prepare_service(const Options& options);
 
 /// Until a signal comes. If jobs are then left, that is Stopped.
-void serve_jobs(const Options& options, Crew& crew, const Console& console);
+void serve_jobs(const Options& options, RankPool& pool, const Console& console);
 
 }  // namespace viaduct

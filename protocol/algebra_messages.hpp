@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "algebra/command.hpp"
-#include "algebra/courier.hpp"
+#include "algebra/panel_broadcaster.hpp"
 #include "protocol/tags.hpp"
 
 namespace viaduct {
 
 /// These ranks form a grid, until the case is closed.
-struct Convene {
-  static constexpr Tag tag = Tag::convene;
+struct CreateProcessGrid {
+  static constexpr Tag tag = Tag::create_process_grid;
   std::vector<int> ranks;
   std::int64_t tile = 0;
   Transport shortest = Transport::nccl;

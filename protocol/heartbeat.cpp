@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/stop.hpp"
-#include "protocol/crew_messages.hpp"
+#include "protocol/pool_messages.hpp"
 
 namespace viaduct {
 namespace {

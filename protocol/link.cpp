@@ -79,7 +79,7 @@ Arrival Link::wait(int from) const {
 }
 
 std::optional<Arrival> Link::wait(int from, const Backoff& backoff, double seconds) const {
-  const Timesheet::Entry waiting(&Timings::waiting);
+  const RankTimers::Entry waiting(&Timings::waiting);
   for (const Stopwatch waited;; std::this_thread::sleep_for(backoff.pause())) {
     const auto arrival = look(from);
     if (arrival || waited.seconds() > seconds) return arrival;

@@ -21,8 +21,8 @@
 #include <string>
 
 #include "base/stopwatch.hpp"
+#include "protocol/rank_timers.hpp"
 #include "protocol/tags.hpp"
-#include "protocol/timesheet.hpp"
 
 namespace viaduct {
 
@@ -91,7 +91,7 @@ class Link {
   /// To all of them at once.
   template <class Message>
   void send(std::span<const int> ranks, const Message& message) const {
-    const Timesheet::Entry moving(&Timings::moving);
+    const RankTimers::Entry moving(&Timings::moving);
     std::ostringstream bytes;
     if constexpr (!std::is_empty_v<Message>) cereal::BinaryOutputArchive{bytes}(message);
     send_bytes(ranks, Message::tag, std::as_bytes(std::span(bytes.view())));
@@ -105,7 +105,7 @@ class Link {
   template <class Message>
   [[nodiscard]] Message read(const Arrival& arrival) const {
     if (arrival.tag != Message::tag) reject(arrival);
-    const Timesheet::Entry moving(&Timings::moving);
+    const RankTimers::Entry moving(&Timings::moving);
     std::istringstream bytes(read_text(arrival));
     Message message;
     cereal::BinaryInputArchive{bytes}(message);
@@ -123,14 +123,14 @@ class Link {
   /// Arrays travel uncopied. The receiver knows their size from an earlier message.
   template <class T>
   void send_array(int to, Tag tag, std::span<T> values) const {
-    const Timesheet::Entry moving(&Timings::moving);
+    const RankTimers::Entry moving(&Timings::moving);
     send_bytes({&to, 1}, tag, std::as_bytes(values));
   }
 
   template <class T>
   void receive_array(int from, Tag tag, std::span<T> values) const {
     const Arrival arrival = expect(from, tag);
-    const Timesheet::Entry moving(&Timings::moving);
+    const RankTimers::Entry moving(&Timings::moving);
     receive_bytes(arrival, std::as_writable_bytes(values));
   }
 

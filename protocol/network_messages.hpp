@@ -6,40 +6,40 @@
 #include <vector>
 
 #include "compute/device.hpp"
-#include "network/learner.hpp"
+#include "neural/learner.hpp"
 #include "protocol/tags.hpp"
 
 namespace viaduct {
 
 /// These ranks hold the network, each on its device, until the case is closed.
-struct Enrol {
-  static constexpr Tag tag = Tag::enrol;
+struct LoadNetwork {
+  static constexpr Tag tag = Tag::load_network;
   std::vector<int> ranks;
   std::vector<DeviceInfo> devices;
-  Lesson lesson;
+  TrainingProblem problem;
 
-  void serialize(auto& archive) { archive(ranks, devices, lesson); }
+  void serialize(auto& archive) { archive(ranks, devices, problem); }
 };
 
 /// One of a Learner's calls, to all of them.
-struct Drill {
-  static constexpr Tag tag = Tag::drill;
+struct TrainingRequest {
+  static constexpr Tag tag = Tag::training_request;
   enum class Call { store_examples, restore, model, state, run, time_step };
 
   Call call = Call::run;
-  Stint stint;
+  BatchRange batch_range;
   std::size_t first_byte = 0;
   std::string examples;
   std::vector<float> state;
 
-  void serialize(auto& archive) { archive(call, stint, first_byte, examples, state); }
+  void serialize(auto& archive) { archive(call, batch_range, first_byte, examples, state); }
 };
 
 /// The answer to both. All would say the same, so only the first fills in more than a refusal.
-struct Drilled {
-  static constexpr Tag tag = Tag::drilled;
+struct TrainingReply {
+  static constexpr Tag tag = Tag::training_reply;
   std::string refusal;
-  StintDone done;
+  BatchesDone done;
   std::vector<float> state;
   std::vector<StepTime> times;
 

@@ -13,7 +13,8 @@ constexpr std::size_t scattered_bytes = 8 << 20;
 
 }  // namespace
 
-ServerAlgebra::ServerAlgebra(Link link, Convene grid) : link_(link), grid_(std::move(grid)) {
+ServerAlgebra::ServerAlgebra(Link link, CreateProcessGrid grid)
+    : link_(link), grid_(std::move(grid)) {
   link_.send(grid_.ranks, grid_);
   owed_ = grid_.ranks.size();
   collect();

@@ -12,7 +12,7 @@ namespace viaduct {
 /// It holds one chunk of a matrix at a time. A signal ends its waits, as Stopped.
 class ServerAlgebra final : public Algebra {
  public:
-  ServerAlgebra(Link link, Convene grid);
+  ServerAlgebra(Link link, CreateProcessGrid grid);
 
   Answer perform(const Command& command) override;
   void store(MatrixId matrix, const Source& source) override;
@@ -31,7 +31,7 @@ class ServerAlgebra final : public Algebra {
   Answer collect();
 
   Link link_;
-  Convene grid_;
+  CreateProcessGrid grid_;
   std::size_t owed_ = 0;
 };
 

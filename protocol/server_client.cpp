@@ -51,8 +51,8 @@ void ServerClient::sweep(const Sweep& sweep, std::span<float> peaks) const {
   link_.receive_array(server_, Tag::result, peaks);
 }
 
-void ServerClient::ride(const Ride& ride, std::span<float> peaks) const {
-  link_.send(server_, RideRequest{ride});
+void ServerClient::ride(const InteractionBatch& ride, std::span<float> peaks) const {
+  link_.send(server_, InteractionRequest{ride});
   link_.receive_array(server_, Tag::result, peaks);
 }
 

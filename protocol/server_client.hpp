@@ -33,7 +33,7 @@ class ServerClient {
   void invert(Handle handle, int order) const;
   void exponentiate(Handle handle, int order) const;
   void sweep(const Sweep& sweep, std::span<float> peaks) const;
-  void ride(const Ride& ride, std::span<float> peaks) const;
+  void ride(const InteractionBatch& ride, std::span<float> peaks) const;
   void close() const;
 
  private:

@@ -8,29 +8,39 @@ namespace {
 
 class ServerLearner final : public Learner {
  public:
-  ServerLearner(Link link, const Enrol& enrol) : link_(link), ranks_(enrol.ranks) { ask(enrol); }
+  ServerLearner(Link link, const LoadNetwork& load_network)
+      : link_(link), ranks_(load_network.ranks) {
+    ask(load_network);
+  }
 
   void store_examples(std::size_t first_byte, std::span<const std::byte> bytes) override {
-    ask(Drill{.call = Drill::Call::store_examples,
-              .first_byte = first_byte,
-              .examples = {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+    ask(TrainingRequest{.call = TrainingRequest::Call::store_examples,
+                        .first_byte = first_byte,
+                        .examples = {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
   }
   void restore(std::span<const float> state) override {
-    ask(Drill{.call = Drill::Call::restore, .state = {state.begin(), state.end()}});
+    ask(TrainingRequest{.call = TrainingRequest::Call::restore,
+                        .state = {state.begin(), state.end()}});
   }
   std::vector<float> state(bool with_moments) override {
-    return ask(Drill{with_moments ? Drill::Call::state : Drill::Call::model}).state;
+    return ask(TrainingRequest{with_moments ? TrainingRequest::Call::state
+                                            : TrainingRequest::Call::model})
+        .state;
   }
-  StintDone run(const Stint& stint) override { return ask(Drill{Drill::Call::run, stint}).done; }
-  std::vector<StepTime> time_step() override { return ask(Drill{Drill::Call::time_step}).times; }
+  BatchesDone run(const BatchRange& batch_range) override {
+    return ask(TrainingRequest{TrainingRequest::Call::run, batch_range}).done;
+  }
+  std::vector<StepTime> time_step() override {
+    return ask(TrainingRequest{TrainingRequest::Call::time_step}).times;
+  }
 
  private:
   template <class Request>
-  Drilled ask(const Request& request) {
+  TrainingReply ask(const Request& request) {
     link_.send(ranks_, request);
-    auto first = link_.receive<Drilled>(ranks_.front());
+    auto first = link_.receive<TrainingReply>(ranks_.front());
     for (const int rank : std::span(ranks_).subspan(1)) {
-      const std::string refusal = link_.receive<Drilled>(rank).refusal;
+      const std::string refusal = link_.receive<TrainingReply>(rank).refusal;
       if (first.refusal.empty()) first.refusal = refusal;
     }
     if (!first.refusal.empty()) throw InputError("{}", first.refusal);
@@ -43,8 +53,8 @@ class ServerLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> learner_on_servers(Link link, const Enrol& enrol) {
-  return std::make_unique<ServerLearner>(link, enrol);
+std::unique_ptr<Learner> learner_on_servers(Link link, const LoadNetwork& load_network) {
+  return std::make_unique<ServerLearner>(link, load_network);
 }
 
 }  // namespace viaduct

@@ -9,6 +9,6 @@
 namespace viaduct {
 
 /// A server's refusal is an InputError.
-std::unique_ptr<Learner> learner_on_servers(Link link, const Enrol& enrol);
+std::unique_ptr<Learner> learner_on_servers(Link link, const LoadNetwork& load_network);
 
 }  // namespace viaduct

@@ -79,9 +79,9 @@ struct Replace {
 using Invert = Replace<Tag::invert>;  ///< one that is singular is a failure
 using Exponentiate = Replace<Tag::exponentiate>;
 
-struct RideRequest {
+struct InteractionRequest {
   static constexpr Tag tag = Tag::ride;
-  Ride ride;
+  InteractionBatch ride;
 
   void serialize(auto& archive) { archive(ride); }
 };

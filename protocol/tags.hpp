@@ -49,15 +49,15 @@ enum class Tag {
   appraise = 37,
   appraised = 38,
   // For the matrices that servers hold together.
-  convene = 39,
+  create_process_grid = 39,
   perform = 40,
   performed = 41,
   store_block = 42,
   fetch_block = 43,
   // For a network.
-  enrol = 44,
-  drill = 45,
-  drilled = 46,
+  load_network = 44,
+  training_request = 45,
+  training_reply = 46,
   // For wavelets and methylation.
   transform_tile = 47,
   search_chromosome = 48,

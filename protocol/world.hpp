@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "cluster/seating.hpp"
+#include "cluster/host_layout.hpp"
 #include "protocol/link.hpp"
 
 namespace viaduct {
@@ -27,7 +27,7 @@ class World {
 
   /// Makes the other ranks site by site, as `program worker` and `program server`. For a master
   /// that is alone. Without a file of mpiexec's that lists those sites, mpiexec places them.
-  void spawn(const std::filesystem::path& program, const Seating& sites,
+  void spawn(const std::filesystem::path& program, const HostLayout& sites,
              const std::optional<std::string>& host_file);
 
   /// Ends every rank at once.

@@ -36,7 +36,7 @@ double normal_correlation(const Distribution& one, const Distribution& other, do
 }
 
 std::optional<Dependence> Dependence::of(std::span<const Correlation> correlations) {
-  constexpr double least_pivot = 1e-9;
+  constexpr double min_pivot = 1e-9;
   Dependence made;
   std::set<std::size_t> inputs;
   for (const Correlation& pair : correlations) inputs.insert({pair.one, pair.other});
@@ -53,7 +53,7 @@ std::optional<Dependence> Dependence::of(std::span<const Correlation> correlatio
     for (std::size_t j = 0; j <= i; ++j) {
       const double rest =
           rows[i][j] - std::inner_product(rows[j].begin(), rows[j].end() - 1, rows[i].begin(), 0.0);
-      if (j == i && rest < least_pivot) return std::nullopt;
+      if (j == i && rest < min_pivot) return std::nullopt;
       rows[i][j] = j == i ? std::sqrt(rest) : rest / rows[j][j];
     }
   }

@@ -82,9 +82,9 @@ double Estimate::unseen() const { return std::max(interval().high - sampled_high
 
 Exceedance Estimate::interval() const {
   // The beta function fails far beyond this, where the ends only scale with the samples.
-  constexpr double most_worth = 1e9;
+  constexpr double max_worth = 1e9;
   const double over = probability * worth;
-  const double samples = std::min(worth, std::max(most_worth, 1e6 * over));
+  const double samples = std::min(worth, std::max(max_worth, 1e6 * over));
   Exceedance result{probability, 0, 1, {}};
   if (probability > 0)
     result.low = beta_quantile(over, samples - over + 1, tail) * (samples / worth);

@@ -23,10 +23,10 @@ std::vector<double> heights(const LimitState& state, const std::vector<Normals>&
 }
 
 std::vector<Normals> ray_directions(std::size_t dimensions, std::uint64_t seed) {
-  constexpr std::size_t most_axes = 8;
+  constexpr std::size_t max_axes = 8;
   constexpr int drawn_rays = 16;
   std::vector<Normals> rays;
-  for (std::size_t i = 0; dimensions <= most_axes && i < dimensions; ++i)
+  for (std::size_t i = 0; dimensions <= max_axes && i < dimensions; ++i)
     rays.push_back(axis_of(dimensions, i));
   for (int i = 0; dimensions > 1 && i < drawn_rays; ++i)
     rays.push_back(direction_of(sobol_normals(dimensions, seed, i * scrambles)));
@@ -75,12 +75,12 @@ Normals gradient_at(const LimitState& state, const Normals& point) {
 /// Hasofer, Lind, Rackwitz and Fiessler's steps, shortened until Zhang and Der Kiureghian's merit
 /// falls. None if they end away from the limit.
 std::optional<Normals> search_from(const LimitState& state, Normals point) {
-  constexpr int most_steps = 25;
+  constexpr int max_steps = 25;
   constexpr double settled = 2e-3;
   constexpr double near_the_limit = 0.1;
   double height = heights(state, {point}).front();
   double slope = 0;
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < max_steps; ++step) {
     const Normals gradient = gradient_at(state, point);
     slope = length_of(gradient);
     if (slope == 0) return std::nullopt;
@@ -110,10 +110,10 @@ std::optional<Normals> search_from(const LimitState& state, Normals point) {
 }  // namespace
 
 std::vector<DesignPoint> find_design_points(const LimitState& state, std::uint64_t seed) {
-  constexpr std::size_t most_starts = 6;
+  constexpr std::size_t max_starts = 6;
   constexpr double cosine_apart = 0.8;
   constexpr double distance_apart = 1;
-  constexpr double least_share = 0.01;
+  constexpr double min_share = 0.01;
   const Normals origin(state.dimensions);
   const double at_origin = heights(state, {origin}).front();
   std::vector<Normals> starts;
@@ -121,7 +121,7 @@ std::vector<DesignPoint> find_design_points(const LimitState& state, std::uint64
     const auto is_apart = [&](const Normals& other) {
       return inner(direction_of(crossing), direction_of(other)) < cosine_apart;
     };
-    if (starts.size() < most_starts && std::ranges::all_of(starts, is_apart))
+    if (starts.size() < max_starts && std::ranges::all_of(starts, is_apart))
       starts.push_back(crossing);
   }
   // A search that starts on an axis of symmetry may end at a saddle.
@@ -138,7 +138,7 @@ std::vector<DesignPoint> find_design_points(const LimitState& state, std::uint64
       return length_of(shifted(end, -1, other.normals)) > distance_apart;
     };
     const double distance = length_of(end);
-    if (normal_cdf(-distance) > least_share * normal_cdf(-length_of(ends.front())) &&
+    if (normal_cdf(-distance) > min_share * normal_cdf(-length_of(ends.front())) &&
         std::ranges::all_of(kept, is_apart))
       kept.push_back({end, at_origin > 0 ? -distance : distance});
   }

@@ -19,8 +19,8 @@ std::int64_t batch_size_for(std::int64_t samples) {
 
 /// Sobol's points leave fewer gaps, in which a way of failing could hide, than random ones.
 Normals evenly_drawn(std::size_t dimensions, std::uint64_t seed, std::int64_t number) {
-  return dimensions <= most_sobol_dimensions ? sobol_normals(dimensions, seed, number * scrambles)
-                                             : drawn_trial(dimensions, seed, number).normals;
+  return dimensions <= max_sobol_dimensions ? sobol_normals(dimensions, seed, number * scrambles)
+                                            : drawn_trial(dimensions, seed, number).normals;
 }
 
 }  // namespace
@@ -93,10 +93,10 @@ Normals ImportanceSampler::trend() const {
 }
 
 std::vector<const ImportanceSampler::Precedent*> ImportanceSampler::by_severity(
-    int least_onset) const {
+    int min_onset) const {
   std::vector<const Precedent*> found;
   for (const Precedent& own : precedents_) {
-    if (own.response.onset >= least_onset) found.push_back(&own);
+    if (own.response.onset >= min_onset) found.push_back(&own);
   }
   std::ranges::stable_sort(found, std::greater(),
                            [&](auto* own) { return own->response.severity(state_->speeds); });
@@ -154,8 +154,8 @@ void ImportanceSampler::aim_at(int speed, double share, Mixture& mixture) const 
 }
 
 bool ImportanceSampler::is_learning() const {
-  constexpr std::int64_t most_precedents = 5000;
-  return state_->dimensions > 0 && drawn_ < most_precedents;
+  constexpr std::int64_t max_precedents = 5000;
+  return state_->dimensions > 0 && drawn_ < max_precedents;
 }
 
 // The components take their turns in order, so each gets its share to within one trial.

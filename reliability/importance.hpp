@@ -48,7 +48,7 @@ class ImportanceSampler {
   };
 
   /// The worst first.
-  [[nodiscard]] std::vector<const Precedent*> by_severity(int least_onset) const;
+  [[nodiscard]] std::vector<const Precedent*> by_severity(int min_onset) const;
   [[nodiscard]] Normals trend() const;
   [[nodiscard]] Mixture next_mixture() const;
   [[nodiscard]] std::vector<std::pair<int, double>> shares_of_speeds() const;

@@ -8,7 +8,7 @@
 namespace viaduct {
 namespace {
 
-constexpr std::int64_t most_remedy_trials = 6000;  // for an amount, if the case's scheme counts
+constexpr std::int64_t max_remedy_trials = 6000;  // for an amount, if the case's scheme counts
 
 double to_two_digits(double value) {
   const double scale = std::pow(10, 1 - std::floor(std::log10(value)));
@@ -30,27 +30,28 @@ std::optional<double> middle_of_dip(std::span<const Attempt> tried) {
 
 }  // namespace
 
-Settlement Inquiry::settlement(const Estimate& estimate) const {
+Settlement ReliabilityOptions::settlement(const Estimate& estimate) const {
   const Exceedance found = estimate.interval();
   if (found.high <= target()) return Settlement::met;
   return found.low > target() ? Settlement::missed : Settlement::open;
 }
 
 // With no failure seen, it gives up once even the interval's top could not give the precision.
-std::int64_t Inquiry::next_goal(std::int64_t samples_done, const Estimate& estimate) const {
+std::int64_t ReliabilityOptions::next_goal(std::int64_t samples_done,
+                                           const Estimate& estimate) const {
   if (is_precise(estimate)) return samples_done;
   const Exceedance now = estimate.interval();
   const double failures_needed = std::pow(2 / *precision, 2);
-  if (now.probability == 0 && now.high * static_cast<double>(most_samples) < failures_needed)
+  if (now.probability == 0 && now.high * static_cast<double>(max_samples) < failures_needed)
     return samples_done;
   const double growth =
       scheme == Scheme::sobol ? 2 : std::clamp(std::pow(now.precision() / *precision, 2), 1.1, 4.0);
   const auto rounds = static_cast<std::int64_t>(
       std::ceil(growth * static_cast<double>(samples_done) / static_cast<double>(samples)));
-  return std::min(rounds, most_samples / samples) * samples;
+  return std::min(rounds, max_samples / samples) * samples;
 }
 
-std::int64_t Inquiry::expected_trials(std::size_t dimensions) const {
+std::int64_t ReliabilityOptions::expected_trials(std::size_t dimensions) const {
   constexpr std::int64_t usual_levels = 6;
   constexpr std::int64_t usual_amounts = 8;
   constexpr std::int64_t usual_settling = 2500;
@@ -77,7 +78,7 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
   trials.reserve(samples);
   for (int i = 0; i < samples; ++i) trials.push_back(drawn_trial(ways[0].dimensions, seed, i));
   std::vector<std::optional<double>> spreads;
-  double least_index = std::numeric_limits<double>::infinity();
+  double min_index = std::numeric_limits<double>::infinity();
   double scale = 0;
   for (const LimitState& way : ways) {
     std::vector<double> heights;
@@ -88,8 +89,8 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
     if (heights.size() < 2) continue;
     const auto [mean, variance] = boost::math::statistics::mean_and_sample_variance(heights);
     spread = std::sqrt(variance);
-    if (variance > 0 && -mean / *spread < least_index) {
-      least_index = -mean / *spread;
+    if (variance > 0 && -mean / *spread < min_index) {
+      min_index = -mean / *spread;
       scale = *spread;
     }
   }
@@ -102,41 +103,42 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
   return powers;
 }
 
-RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
-                           std::uint64_t seed) {
+RareFailures seek_failures(const ReliabilityOptions& inquiry, const LimitState& state,
+                           const Fitter& fit, std::uint64_t seed) {
   const Goal goal = inquiry.target_index ? Goal{inquiry.target(), true} : Goal();
   return search_by_scheme(inquiry, goal, state, fit, seed);
 }
 
-RareFailures settle(const Inquiry& inquiry, const LimitState& state, std::int64_t most_trials,
-                    std::uint64_t seed) {
+RareFailures settle(const ReliabilityOptions& inquiry, const LimitState& state,
+                    std::int64_t max_trials, std::uint64_t seed) {
   RareFailures found;
-  found.fragility = search_until_settled({inquiry.target(), true}, state, most_trials, seed);
+  found.fragility = search_until_settled({inquiry.target(), true}, state, max_trials, seed);
   found.scheme = Scheme::importance;
   return found;
 }
 
 // Every amount has the same random numbers, so that the probability falls smoothly with it.
-RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate& untreated,
+RemedySearch search_remedy(const ReliabilityOptions& inquiry, Remedy remedy,
+                           const Estimate& untreated,
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
                            std::uint64_t seed) {
   constexpr int doublings = 6;
   constexpr int looks_into_dip = 3;
   constexpr int halvings = 4;
   RemedySearch search{remedy, {}, {}};
-  Inquiry own = inquiry;
+  ReliabilityOptions own = inquiry;
   own.precision.reset();
   const Goal goal{inquiry.target(), false};
   const auto record = [&](double percent, const Estimate& estimate) {
     search.tried.emplace(std::ranges::upper_bound(search.tried, percent, {}, &Attempt::first),
                          percent, estimate);
-    if (inquiry.is_met_by(estimate)) search.least_percent = percent;
+    if (inquiry.is_met_by(estimate)) search.min_percent = percent;
   };
   const auto attempt = [&](double percent) {
     const LimitState state = treated({remedy, percent});
     record(percent, own.seeks_rare_failures()
                         ? search_by_scheme(own, goal, state, fit, seed).fragility.back()
-                        : search_until_settled(goal, state, most_remedy_trials, seed).back());
+                        : search_until_settled(goal, state, max_remedy_trials, seed).back());
   };
   // A count may be too short to show that the target is met already.
   if (!own.seeks_rare_failures() && own.settlement(untreated) == Settlement::open) {
@@ -144,18 +146,17 @@ RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate
   } else {
     record(0, untreated);
   }
-  for (int i = 0; i < doublings && !search.least_percent; ++i)
+  for (int i = 0; i < doublings && !search.min_percent; ++i)
     attempt(std::ldexp(remedy == Remedy::damping ? 0.5 : 10, i));
   // Mass and stiffness move the resonances, so a cure may lie between two amounts that fail.
-  for (int i = 0; i < looks_into_dip && !search.least_percent; ++i) {
+  for (int i = 0; i < looks_into_dip && !search.min_percent; ++i) {
     if (const auto middle = middle_of_dip(search.tried)) attempt(*middle);
   }
-  for (int i = 0; i < halvings && search.least_percent > 0; ++i) {
+  for (int i = 0; i < halvings && search.min_percent > 0; ++i) {
     const double too_little =
-        std::ranges::lower_bound(search.tried, *search.least_percent, {}, &Attempt::first)[-1]
-            .first;
-    const double middle = to_two_digits((too_little + *search.least_percent) / 2);
-    if (middle > too_little && middle < *search.least_percent) attempt(middle);
+        std::ranges::lower_bound(search.tried, *search.min_percent, {}, &Attempt::first)[-1].first;
+    const double middle = to_two_digits((too_little + *search.min_percent) / 2);
+    if (middle > too_little && middle < *search.min_percent) attempt(middle);
   }
   return search;
 }

@@ -33,12 +33,12 @@ struct Retrofit {
 enum class Settlement { met, missed, open };
 
 /// What a case asks of its reliability.
-struct Inquiry {
+struct ReliabilityOptions {
   Scheme scheme = Scheme::monte_carlo;
   std::int64_t samples = 1;  ///< in a round, or in each of its levels
-  /// More rounds follow until the interval is as narrow as this, or `most_samples` are spent.
+  /// More rounds follow until the interval is as narrow as this, or `max_samples` are spent.
   std::optional<double> precision;
-  std::int64_t most_samples = 0;
+  std::int64_t max_samples = 0;
   std::optional<double> target_index;
   std::int64_t sensitivity_samples = 0;
   std::vector<Remedy> remedies;
@@ -59,7 +59,7 @@ struct Inquiry {
   [[nodiscard]] std::int64_t expected_trials(std::size_t dimensions) const;
 
   void serialize(auto& archive) {
-    archive(scheme, samples, precision, most_samples, target_index, sensitivity_samples, remedies,
+    archive(scheme, samples, precision, max_samples, target_index, sensitivity_samples, remedies,
             settles);
   }
 };
@@ -82,26 +82,27 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
 
 /// By the inquiry's scheme. Importance sampling cross-checks every subset simulation, and takes
 /// over from a surrogate that has no answer. The fitter is called only for a surrogate.
-RareFailures seek_failures(const Inquiry& inquiry, const LimitState& state, const Fitter& fit,
-                           std::uint64_t seed);
+RareFailures seek_failures(const ReliabilityOptions& inquiry, const LimitState& state,
+                           const Fitter& fit, std::uint64_t seed);
 
-constexpr std::int64_t least_settling_trials = 1500;
+constexpr std::int64_t min_settling_trials = 1500;
 
 /// Goes on until the probability at the top speed is clear of the inquiry's target and the highest
-/// speed that meets the target is known, or until `most_trials` are spent.
-RareFailures settle(const Inquiry& inquiry, const LimitState& state, std::int64_t most_trials,
-                    std::uint64_t seed);
+/// speed that meets the target is known, or until `max_trials` are spent.
+RareFailures settle(const ReliabilityOptions& inquiry, const LimitState& state,
+                    std::int64_t max_trials, std::uint64_t seed);
 
 /// The amounts of a remedy that were tried, and the least that was enough.
 struct RemedySearch {
   Remedy remedy{};
   std::vector<std::pair<double, Estimate>> tried;  ///< by rising percent
-  std::optional<double> least_percent;             ///< of those that meet the target
+  std::optional<double> min_percent;               ///< of those that meet the target
 };
 
 /// Doubles the amount until it meets the target, and then halves the last step four times.
 /// `untreated` is the probability with none.
-RemedySearch search_remedy(const Inquiry& inquiry, Remedy remedy, const Estimate& untreated,
+RemedySearch search_remedy(const ReliabilityOptions& inquiry, Remedy remedy,
+                           const Estimate& untreated,
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
                            std::uint64_t seed);
 

@@ -12,14 +12,14 @@ using Cluster = std::vector<const WeightedPoint*>;
 
 /// Spherical k-means. Each starts from the point farthest from the others' starts, so that a
 /// second way of failing has a cluster of its own, however few and light its points are.
-std::vector<Cluster> clusters_by_direction(const Cluster& points, std::size_t most_clusters) {
+std::vector<Cluster> clusters_by_direction(const Cluster& points, std::size_t max_clusters) {
   constexpr int passes = 6;
   std::vector<Normals> directions;
   for (const WeightedPoint* point : points) directions.push_back(direction_of(point->normals));
   std::vector<Normals> axes;
   std::vector<double> cosines(points.size(), -1);
   auto next = std::ranges::max_element(points, {}, &WeightedPoint::weight) - points.begin();
-  while (axes.size() < std::min(most_clusters, points.size())) {
+  while (axes.size() < std::min(max_clusters, points.size())) {
     axes.push_back(directions[next]);
     for (std::size_t i = 0; i < points.size(); ++i)
       cosines[i] = std::max(cosines[i], inner(directions[i], axes.back()));
@@ -110,12 +110,12 @@ void Mixture::add_around(const Normals& centre, double share) {
 void Mixture::add_fitted(std::span<const WeightedPoint> points, const Normals& trend,
                          double share) {
   constexpr std::array<std::size_t, 3> cluster_counts{1, 2, 5};
-  constexpr double least_claim = 0.1;
+  constexpr double min_claim = 0.1;
   if (points.empty()) return;
   Cluster all;
   for (const WeightedPoint& point : points) all.push_back(&point);
   const auto claim = [whole = weight_of(all)](const Cluster& cluster) {
-    return least_claim + (whole > 0 ? std::sqrt(weight_of(cluster) / whole) : 0);
+    return min_claim + (whole > 0 ? std::sqrt(weight_of(cluster) / whole) : 0);
   };
   for (const std::size_t count : cluster_counts) {
     const std::vector<Cluster> clusters = clusters_by_direction(all, count);

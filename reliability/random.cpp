@@ -40,8 +40,8 @@ using Directions = std::array<std::uint32_t, 32>;
 /// with only bit k set after 2^(k+1) - 2 others.
 const Directions& sobol_directions(std::size_t dimension) {
   static const std::vector<Directions> all = [] {
-    std::vector<Directions> found(most_sobol_dimensions);
-    boost::random::sobol engine(most_sobol_dimensions);
+    std::vector<Directions> found(max_sobol_dimensions);
+    boost::random::sobol engine(max_sobol_dimensions);
     for (unsigned bit = 0; bit < 32; ++bit) {
       engine.seed((std::uint64_t{2} << bit) - 2);
       for (Directions& own : found) own.at(bit) = engine() >> 32U;

@@ -24,7 +24,7 @@ double latin_draw(std::uint64_t seed, std::uint64_t sample, std::uint32_t stream
                   std::uint64_t size);
 
 constexpr int scrambles = 16;
-constexpr std::size_t most_sobol_dimensions = 2000;
+constexpr std::size_t max_sobol_dimensions = 2000;
 /// Samples take turns among `scrambles` independent copies of Sobol's sequence, each under Owen's
 /// nested scrambling. The differences between the copies show their error.
 double sobol_draw(std::uint64_t seed, std::uint64_t sample, std::size_t dimension);

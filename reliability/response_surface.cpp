@@ -10,8 +10,8 @@
 namespace viaduct {
 
 double ResponseSurface::Scale::variable(double value) const {
-  constexpr double least_ratio = 1e-9;
-  return (is_logarithmic ? std::log(std::max(value / median, least_ratio)) : value - median) / unit;
+  constexpr double min_ratio = 1e-9;
+  return (is_logarithmic ? std::log(std::max(value / median, min_ratio)) : value - median) / unit;
 }
 
 ResponseSurface::ResponseSurface(std::vector<Factor> factors, std::size_t terms,

@@ -53,7 +53,7 @@ class Rounds {
 /// One search for rare failures, by an inquiry's scheme. Its arguments must outlive it.
 class FailureSearch {
  public:
-  FailureSearch(const Inquiry& inquiry, const Goal& goal, const LimitState& state,
+  FailureSearch(const ReliabilityOptions& inquiry, const Goal& goal, const LimitState& state,
                 std::uint64_t seed)
       : inquiry_(&inquiry), goal_(goal), state_(metered(state, spent_)), seed_(seed) {
     found_.scheme = inquiry.scheme;
@@ -78,7 +78,7 @@ class FailureSearch {
       round(subseed(seed_, number));
       const Estimate& top = found_.fragility.back();
       if (top.probability < Depth().top || inquiry_->is_precise(top) ||
-          spent_ + (spent_ - before) > inquiry_->most_samples)
+          spent_ + (spent_ - before) > inquiry_->max_samples)
         return;
     }
   }
@@ -163,7 +163,7 @@ class FailureSearch {
     }
   }
 
-  const Inquiry* inquiry_;
+  const ReliabilityOptions* inquiry_;
   Goal goal_;
   std::int64_t spent_ = 0;
   LimitState state_;
@@ -174,25 +174,25 @@ class FailureSearch {
 
 }  // namespace
 
-RareFailures search_by_scheme(const Inquiry& inquiry, const Goal& goal, const LimitState& state,
-                              const Fitter& fit, std::uint64_t seed) {
+RareFailures search_by_scheme(const ReliabilityOptions& inquiry, const Goal& goal,
+                              const LimitState& state, const Fitter& fit, std::uint64_t seed) {
   return FailureSearch(inquiry, goal, state, seed).run(fit);
 }
 
-Fragility search_until_settled(const Goal& goal, const LimitState& model, std::int64_t most_trials,
+Fragility search_until_settled(const Goal& goal, const LimitState& model, std::int64_t max_trials,
                                std::uint64_t seed) {
-  constexpr std::int64_t most_for_details = 6000;  // once the verdict is clear
+  constexpr std::int64_t max_for_details = 6000;  // once the verdict is clear
   std::int64_t spent = 0;
   const LimitState state = metered(model, spent);
   ImportanceSampler sampler(state, goal, {}, 2 * first_settling_round, seed);
   for (std::int64_t round = first_settling_round;; round = std::max(round, spent / 3)) {
-    sampler.sample(std::min(round, most_trials - spent));
+    sampler.sample(std::min(round, max_trials - spent));
     Fragility found = sampler.fragility();
     const Exceedance top = found.back().interval();
     const bool is_vague = top.low > *goal.target && top.precision() > 1;
     const bool needs_speed = goal.seeks_speed && !gives_speed(*goal.target, found);
-    const bool has_details = spent >= most_for_details || (!is_vague && !needs_speed);
-    if (spent >= most_trials || (is_clear_of(*goal.target, found.back()) && has_details))
+    const bool has_details = spent >= max_for_details || (!is_vague && !needs_speed);
+    if (spent >= max_trials || (is_clear_of(*goal.target, found.back()) && has_details))
       return found;
   }
 }

@@ -12,11 +12,11 @@ constexpr std::int64_t checking_samples(std::int64_t level) {
 }
 
 /// With the inquiry's scheme, samples and precision.
-RareFailures search_by_scheme(const Inquiry& inquiry, const Goal& goal, const LimitState& state,
-                              const Fitter& fit, std::uint64_t seed);
+RareFailures search_by_scheme(const ReliabilityOptions& inquiry, const Goal& goal,
+                              const LimitState& state, const Fitter& fit, std::uint64_t seed);
 
 /// By importance sampling, in growing rounds until the goal's target is clearly met or missed.
-Fragility search_until_settled(const Goal& goal, const LimitState& model, std::int64_t most_trials,
+Fragility search_until_settled(const Goal& goal, const LimitState& model, std::int64_t max_trials,
                                std::uint64_t seed);
 
 }  // namespace viaduct

@@ -57,7 +57,7 @@ Surrogate::Surrogate(const LimitState& state, const Fitter& fit, std::optional<d
 
 // The logistic error is 1.8 times as wide as the misfit. Half of that gave intervals too narrow.
 std::vector<Response> Surrogate::learn(std::span<const Trial> trials) {
-  constexpr double least_doubt = 1e-3;
+  constexpr double min_doubt = 1e-3;
   if (trials.empty()) return {};
   std::vector<Response> responses = state_->respond(trials);
   double squares = 0;
@@ -71,7 +71,7 @@ std::vector<Response> Surrogate::learn(std::span<const Trial> trials) {
     squares += std::pow(predict_(point) - heights_.back(), 2);
     ++count;
   }
-  if (count > 0) doubt_ = std::max(least_doubt, std::sqrt(squares / count));
+  if (count > 0) doubt_ = std::max(min_doubt, std::sqrt(squares / count));
   return responses;
 }
 
@@ -121,7 +121,7 @@ std::optional<Fragility> Surrogate::estimate(std::int64_t samples, std::uint64_t
     if (response.utilisation == 0) continue;
     ++record_.unseen_samples;
     record_.squared_errors += std::pow(height - response.log_utilisation(), 2);
-    if (record_.comparisons.size() < SurrogateRecord::most_comparisons)
+    if (record_.comparisons.size() < SurrogateRecord::max_comparisons)
       record_.comparisons.push_back({static_cast<float>(std::exp(height)), response.utilisation});
   }
   if (!failures.is_well_sampled(state_->speeds - 1, state_->dimensions) || overlooks_failure())

@@ -17,7 +17,7 @@ struct SurrogateRecord {
   struct Comparison {
     float predicted, simulated;
   };
-  static constexpr std::size_t most_comparisons = 1000;
+  static constexpr std::size_t max_comparisons = 1000;
 
   std::int64_t training_samples = 0, unseen_samples = 0;
   double squared_errors = 0;            ///< of the logarithm of the utilisation, over the unseen

@@ -37,7 +37,7 @@ struct GridAxis {
 TriangularMap::TriangularMap(std::vector<Normals> directions, std::size_t nodes,
                              const std::function<double(const Normals&)>& log_likelihood)
     : directions_(std::move(directions)), tables_(directions_.size()) {
-  constexpr double least_logarithm = -300;
+  constexpr double min_logarithm = -300;
   const GridAxis axis{nodes};
   const Normals origin(directions_.front().size());
   const double at_origin = log_likelihood(origin);
@@ -48,8 +48,8 @@ TriangularMap::TriangularMap(std::vector<Normals> directions, std::size_t nodes,
       point = shifted(std::move(point), axis.place(rest % axis.nodes), directions_[k]);
     // The corners, which are most of the grid, hold no probability.
     const bool matters = length_of(point) < GridAxis::reach + 2;
-    entry = static_cast<float>(
-        matters ? std::max(log_likelihood(point) - at_origin, least_logarithm) : least_logarithm);
+    entry = static_cast<float>(matters ? std::max(log_likelihood(point) - at_origin, min_logarithm)
+                                       : min_logarithm);
   }
   for (std::size_t k = tables_.size() - 1; k > 0; --k) {
     for (std::size_t first = 0; first < tables_[k].size(); first += axis.nodes)

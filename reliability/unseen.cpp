@@ -32,7 +32,7 @@ double ScoutCount::bound(std::int64_t hits, double narrowness) const {
 }
 
 std::optional<NoiseTail> NoiseTail::of(const LimitState& state, std::uint64_t seed) {
-  constexpr double least_share = 0.25;
+  constexpr double min_share = 0.25;
   if (!state.is_noisy) return std::nullopt;
   std::vector<Trial> pairs;
   pairs.reserve(trials);
@@ -50,7 +50,7 @@ std::optional<NoiseTail> NoiseTail::of(const LimitState& state, std::uint64_t se
   }
   if (squares == 0) return std::nullopt;
   const double variance = squares / static_cast<double>(heights.size());
-  if (variance < least_share * boost::math::statistics::variance(heights)) return std::nullopt;
+  if (variance < min_share * boost::math::statistics::variance(heights)) return std::nullopt;
   return NoiseTail(state.speeds, std::sqrt(6 * variance) / std::numbers::pi);
 }
 

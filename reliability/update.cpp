@@ -9,7 +9,7 @@ namespace {
 using MisfitNode = PiecewiseNormal::Node;
 
 /// The least of (t² + r²) / 2 between two nodes, where r is the misfit and is linear in t.
-double least_energy(MisfitNode left, MisfitNode right) {
+double min_energy(MisfitNode left, MisfitNode right) {
   const double run = right.at - left.at;
   const double rise = right.value - left.value;
   const double part =
@@ -21,7 +21,7 @@ double least_energy(MisfitNode left, MisfitNode right) {
 void add_refined(const auto& node_at, MisfitNode left, MisfitNode right, double highest_energy,
                  PiecewiseNormal& density) {
   constexpr double tolerance = 0.02;  // in the logarithm of the density
-  constexpr double most_rise = 30;    // so that an inflection cannot pass for a straight line
+  constexpr double max_rise = 30;     // so that an inflection cannot pass for a straight line
   constexpr double narrowest = 1e-7;
   const auto nearest = [](double a, double b) {
     return a * b < 0 ? 0 : std::min(std::abs(a), std::abs(b));
@@ -31,7 +31,7 @@ void add_refined(const auto& node_at, MisfitNode left, MisfitNode right, double 
   const MisfitNode middle = node_at(std::midpoint(left.at, right.at));
   const double bow = std::abs(middle.value - std::midpoint(left.value, right.value));
   const bool is_straight =
-      bow * std::max(1.0, misfit) < tolerance && std::abs(right.value - left.value) < most_rise;
+      bow * std::max(1.0, misfit) < tolerance && std::abs(right.value - left.value) < max_rise;
   if (is_straight || right.at - left.at < narrowest) {
     density.add_misfit(left, middle);
     density.add_misfit(middle, right);
@@ -64,7 +64,7 @@ PiecewiseNormal Update::along(std::span<const double> foot) const {
   double energy = std::numeric_limits<double>::infinity();
   for (int i = 1 - half_nodes; i <= half_nodes; ++i) {
     nodes.push_back(node_at(i * step));
-    energy = std::min(energy, least_energy(nodes.end()[-2], nodes.back()));
+    energy = std::min(energy, min_energy(nodes.end()[-2], nodes.back()));
   }
   PiecewiseNormal density;
   for (std::size_t i = 1; i < nodes.size(); ++i)

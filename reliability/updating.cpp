@@ -127,10 +127,10 @@ class UpdateBuilder {
     constexpr std::size_t tests = 24;
     const auto [value, sd] = update_.measured;
     const double tolerance = std::max(0.2 * sd, 1e-3 * std::abs(value));
-    const std::size_t most_terms = 200 + 2 * factors_.size();
+    const std::size_t max_terms = 200 + 2 * factors_.size();
     std::int64_t number = 0;
     const auto next_point = [&] { return scaled(drawn(number++), spread); };
-    for (std::size_t terms = factors_.size() + 1;; terms = std::min(5 * terms / 2, most_terms)) {
+    for (std::size_t terms = factors_.size() + 1;; terms = std::min(5 * terms / 2, max_terms)) {
       for (std::size_t i = observations_.size(); i < 2 * terms + 4; ++i)
         record(update_.direction.empty() || i % 4 == 0 ? next_point() : conditioned(next_point()));
       update_.surface = {factors_, terms, observations_};
@@ -145,7 +145,7 @@ class UpdateBuilder {
       }
       const double error = std::sqrt(squares / count);
       if (error < tolerance / 8) return true;
-      if (terms == most_terms || update_.surface.terms() < terms) return error < tolerance;
+      if (terms == max_terms || update_.surface.terms() < terms) return error < tolerance;
     }
   }
 
@@ -208,7 +208,7 @@ class UpdateBuilder {
   bool tabulate() {
     constexpr double good = 0.04, tolerable = 0.2;
     constexpr std::array<std::size_t, 3> nodes{121, 101, 45};
-    constexpr std::size_t most_layers = 16;
+    constexpr std::size_t max_layers = 16;
     const std::vector<Normals> basis = basis_across();
     if (basis.empty()) return true;
     double error = marginal_error(basis);
@@ -219,7 +219,7 @@ class UpdateBuilder {
       update_.across.push_back(std::move(map));
       return marginal_error(basis) < tolerable;
     }
-    for (std::size_t layer = 0; layer < most_layers && error > good; ++layer) {
+    for (std::size_t layer = 0; layer < max_layers && error > good; ++layer) {
       update_.across.insert(update_.across.begin(), next_layer(basis, layer));
       const double now = marginal_error(basis);
       if (now >= error) update_.across.erase(update_.across.begin());

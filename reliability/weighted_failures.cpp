@@ -41,10 +41,9 @@ Estimate WeightedFailures::estimate(int speed, double shared_variance) const {
 }
 
 bool WeightedFailures::is_well_sampled(int speed, std::size_t dimensions) const {
-  const double least_failures = std::max(10.0, static_cast<double>(dimensions));
+  const double min_failures = std::max(10.0, static_cast<double>(dimensions));
   const Sums failing = total(std::span(sums_).first(speed + 1));
-  return failing.fourths > 0 &&
-         failing.weights * failing.weights >= least_failures * failing.squares;
+  return failing.fourths > 0 && failing.weights * failing.weights >= min_failures * failing.squares;
 }
 
 }  // namespace viaduct

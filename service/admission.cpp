@@ -18,7 +18,7 @@ Admission::Admission(std::span<const std::string> solvers) {
   }
 }
 
-Case Admission::read(const Submission& submission) const {
+CaseSource Admission::source_of(const Submission& submission) const {
   Finder finder;
   finder.file = [submission](const std::string& written) {
     const auto input = submission.inputs.find(written);
@@ -33,7 +33,7 @@ Case Admission::read(const Submission& submission) const {
     }
     return std::nullopt;
   };
-  return read_case(submission.case_file, submission.changes, finder);
+  return {submission.case_file, submission.changes, finder};
 }
 
 }  // namespace viaduct

@@ -7,11 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "cases/case.hpp"
+#include "formats/casefile/case_source.hpp"
 #include "service/job_file.hpp"
 
 namespace viaduct {
 
+/// The rules by which a service reads what is submitted to it.
 class Admission {
  public:
   /// Each solver that cases may name is "routine=library".
@@ -19,7 +20,7 @@ class Admission {
 
   /// Its paths lead to the files that came with it, or nowhere. Its library is never loaded: if it
   /// has the bytes of an allowed one, that one is.
-  [[nodiscard]] Case read(const Submission& submission) const;
+  [[nodiscard]] CaseSource source_of(const Submission& submission) const;
 
  private:
   struct Solver {

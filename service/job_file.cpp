@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.hpp"
 #include "base/names.hpp"
-#include "cases/case.hpp"
 #include "formats/input_file.hpp"
 #include "formats/output_file.hpp"
 
@@ -15,8 +15,8 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view title = "viaduct job 1";
-constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
-constexpr std::size_t most_files = 2000, most_list_bytes = 1 << 20;
+constexpr std::uint64_t max_bytes = std::uint64_t{8} << 30U;
+constexpr std::size_t max_files = 2000, max_list_bytes = 1 << 20;
 
 struct Entry {
   std::string written, name;
@@ -31,11 +31,11 @@ void check(std::span<const Entry> entries) {
     if (name.empty() || name == "." || name == ".." || name.find('/') != std::string::npos ||
         printable(name) != name)
       throw InputError("a job cannot hold a file named {}; rename it", quote(name));
-    bytes += std::min(entry.bytes, most_bytes + 1);
+    bytes += std::min(entry.bytes, max_bytes + 1);
   }
-  if (entries.empty() || entries.size() > most_files || bytes > most_bytes)
+  if (entries.empty() || entries.size() > max_files || bytes > max_bytes)
     throw InputError("a job holds 1 to {} files, of 8 GiB in all; use viaduct run for this one",
-                     most_files);
+                     max_files);
 }
 
 void copy(std::istream& from, const Entry& entry, OutputFile& to) {
@@ -55,19 +55,6 @@ std::string read_line(std::istream& from, std::size_t most) {
 }
 
 }  // namespace
-
-Submission gather(const fs::path& case_file, std::span<const std::string> changes) {
-  Submission submission{case_file, {changes.begin(), changes.end()}, {}};
-  const auto note = [&](const std::string& written) {
-    const fs::path path = path_from(case_file.parent_path(), written);
-    if (is_directory(path))
-      throw InputError("{} is a folder, and a job holds only files; use viaduct run",
-                       path.string());
-    return submission.inputs[written] = path;
-  };
-  std::ignore = read_case(case_file, changes, {note, {}});
-  return submission;
-}
 
 void pack(const Submission& submission, const fs::path& job_file) {
   std::vector<std::pair<std::string, fs::path>> files{{"", submission.case_file}};
@@ -96,7 +83,7 @@ Submission unpack(const Descriptor& job_file, const fs::path& folder) {
   Submission submission;
   std::vector<Entry> entries;
   try {
-    const json list = json::parse(read_line(bytes, most_list_bytes));
+    const json list = json::parse(read_line(bytes, max_list_bytes));
     list.at("changes").get_to(submission.changes);
     list.at("files").get_to(entries);
   } catch (const json::exception&) {

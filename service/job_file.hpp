@@ -17,9 +17,6 @@ struct Submission {
   std::map<std::string, std::filesystem::path> inputs;  ///< by the path that the case gives
 };
 
-/// Reads the case to learn its inputs. Any fault in it is an InputError.
-Submission gather(const std::filesystem::path& case_file, std::span<const std::string> changes);
-
 void pack(const Submission& submission, const std::filesystem::path& job_file);
 
 /// Trusts nothing in the job file, and writes only below the folder. Any fault is an InputError.

@@ -41,7 +41,7 @@ std::optional<Record> read_record(const std::filesystem::path& file) {
   return record;
 }
 
-void write_record(const Record& record, const std::filesystem::path& file, Outlasts outlasts) {
+void write_record(const Record& record, const std::filesystem::path& file, Durability durability) {
   const Json json{{"format", format},
                   {"state", record.state_name()},
                   {"user", record.user},
@@ -51,7 +51,7 @@ void write_record(const Record& record, const std::filesystem::path& file, Outla
                   {"resumed_crossings", record.resumed_crossings},
                   {"exit_status", record.exit_status},
                   {"message", record.message}};
-  replace_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", outlasts);
+  replace_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", durability);
 }
 
 }  // namespace viaduct

@@ -34,6 +34,6 @@ struct Record {
 
 /// Of a file that is absent, none. One that cannot be understood reads as a failed job.
 std::optional<Record> read_record(const std::filesystem::path& file);
-void write_record(const Record& record, const std::filesystem::path& file, Outlasts outlasts);
+void write_record(const Record& record, const std::filesystem::path& file, Durability durability);
 
 }  // namespace viaduct

@@ -190,7 +190,7 @@ Submission Spool::unpack(const std::string& id) const {
 
 void Spool::note(const Record& record) const {
   create_directory(jobs_ / record.id);
-  write_record(record, record_file(record.id), Outlasts::process);
+  write_record(record, record_file(record.id), Durability::process);
 }
 
 void Spool::retire(const Record& record) const {
@@ -202,7 +202,7 @@ void Spool::retire(const Record& record) const {
       for (const fs::path& folder : {inputs(record.id), results(record.id)}) remove_all(folder);
       create_directory(jobs_ / record.id);
     }
-    write_record(record, record_file(record.id), Outlasts::host);
+    write_record(record, record_file(record.id), Durability::host);
   }
   for (const fs::path& file : {job_file(record.id), withdrawn_file(record.id)}) {
     if (unlink(file.c_str()) != 0 && status_of(file, S_IFREG))

@@ -5,12 +5,12 @@ set(skipped 77)
 add_library(test_support OBJECT support/main.cpp support/studies.cpp support/cases.cpp
             support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp support/grids.cpp
             fortran_bridge/matmul_calls.f90)
-target_link_libraries(test_support PUBLIC Catch2::Catch2 cases reports worker gpuserver)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 bridge_parallel apps)
 target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(viaduct_tests ${sources})
-target_link_libraries(viaduct_tests PRIVATE test_support)
+target_link_libraries(viaduct_tests PRIVATE test_support applications)
 add_dependencies(viaduct_tests viaduct)
 # The tests' own code does no heavy arithmetic, so it is built for a quick compile.
 target_compile_options(viaduct_tests PRIVATE -O0)
@@ -28,11 +28,11 @@ target_link_libraries(check_class PRIVATE client)
 target_compile_options(check_class PRIVATE -O0)
 
 add_executable(kernel_rates EXCLUDE_FROM_ALL speed/kernel_rates.cpp speed/counted_kernels.cpp)
-target_link_libraries(kernel_rates PRIVATE cases)
+target_link_libraries(kernel_rates PRIVATE bridge_input)
 viaduct_unify(kernel_rates)
 
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
-target_link_libraries(fuzz_readers PRIVATE cluster service -fsanitize=fuzzer)
+target_link_libraries(fuzz_readers PRIVATE applications -fsanitize=fuzzer)
 
 # Kernels take minutes to instrument for each instruction set, and no reader runs one.
 if(CMAKE_CXX_FLAGS MATCHES fuzzer)

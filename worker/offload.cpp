@@ -1,7 +1,7 @@
 // Connects the Fortran code's large products to a server.
 #include "worker/offload.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 template <class Call>
 bool Offload::guarded(void* context, const Call& call) noexcept {
@@ -67,4 +67,4 @@ void Offload::rethrow_failure() const {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

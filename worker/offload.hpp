@@ -5,11 +5,11 @@
 #include <exception>
 #include <mutex>
 
+#include "bridge/parallel/messages.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 #include "protocol/server_client.hpp"
-#include "protocol/study_messages.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// While it lives, products that reach the thresholds go to the server.
 class Offload {
@@ -36,4 +36,4 @@ class Offload {
   std::exception_ptr failure_;
 };
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

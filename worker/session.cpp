@@ -3,19 +3,19 @@
 
 #include <spdlog/spdlog.h>
 
-#include "simulation/replay.hpp"
+#include "bridge/solvers/replay.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
-void note_hand_back(const RankFailure& failure, Account& account) {
+void note_hand_back(const RankFailure& failure, RankStatistics& account) {
   if (account.handed_back++ == 0) spdlog::warn("{}, so it does that work itself", failure.what());
 }
 
 }  // namespace
 
 // Every device gives the same bits. The server is asked each time, since a full one may empty.
-Kernels kernels_on(const ServerClient* server, Account& account) {
+Kernels kernels_on(const ServerClient* server, RankStatistics& account) {
   if (server == nullptr) return {};
   const auto either = [&](auto there, auto here) {
     return [=, &account](const auto& request, std::span<float> peaks) {
@@ -30,7 +30,7 @@ Kernels kernels_on(const ServerClient* server, Account& account) {
   return {either(&ServerClient::sweep, host_sweep), either(&ServerClient::ride, host_ride)};
 }
 
-Session::Session(StartStudy order, ServerClient* server, Account& account)
+Session::Session(StartStudy order, ServerClient* server, RankStatistics& account)
     : study_(std::move(order.study)),
       mean_(std::make_shared<const ModalModel>(std::move(order.mean))),
       server_(server),
@@ -74,7 +74,8 @@ TrialResults Session::run(const Try& request) {
 
 History Session::replay(const Replay& request) {
   return with_or_without_server([&] {
-    return history_of(study_, Deck(study_, mean_, Gauged::all).analyse(request.properties),
+    return history_of(study_,
+                      ModalModelCache(study_, mean_, Gauged::all).analyse(request.properties),
                       request.crossing);
   });
 }
@@ -93,4 +94,4 @@ void Session::end_offload() {
   server_->release_all();
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

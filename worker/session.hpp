@@ -3,23 +3,23 @@
 
 #include <optional>
 
-#include "protocol/crew_messages.hpp"
+#include "bridge/output/task_rows.hpp"
+#include "bridge/parallel/messages.hpp"
+#include "bridge/study/simulator.hpp"
+#include "protocol/pool_messages.hpp"
 #include "protocol/server_client.hpp"
-#include "protocol/study_messages.hpp"
-#include "rows/task_rows.hpp"
-#include "simulation/simulator.hpp"
 #include "worker/offload.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// Kernels that ask the server, if there is one, and run here whatever it hands back. The
 /// account counts those, and must outlive them.
-Kernels kernels_on(const ServerClient* server, Account& account);
+Kernels kernels_on(const ServerClient* server, RankStatistics& account);
 
 /// The server, which may be null, and the account must outlive it.
 class Session {
  public:
-  Session(StartStudy order, ServerClient* server, Account& account);
+  Session(StartStudy order, ServerClient* server, RankStatistics& account);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() { end_offload(); }
@@ -38,11 +38,11 @@ class Session {
   Study study_;
   SharedModel mean_;
   ServerClient* server_;
-  Account* account_;
+  RankStatistics* account_;
   std::optional<Offload> offload_;
   Simulator simulator_;
   TaskRows rows_;
   Envelope envelope_;  // of the tasks that are known to be sound
 };
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

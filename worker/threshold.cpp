@@ -7,7 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "compute/host_stream.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
 constexpr int smallest_order = 64;
@@ -64,4 +64,4 @@ std::optional<Thresholds> find_thresholds(const std::function<ProductTimes(int o
   return found;
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -4,10 +4,10 @@
 #include <functional>
 #include <optional>
 
+#include "bridge/parallel/messages.hpp"
 #include "protocol/server_client.hpp"
-#include "protocol/study_messages.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// Seconds for one square product. Travelling includes moving all three matrices.
 struct ProductTimes {
@@ -21,4 +21,4 @@ ProductTimes time_product(ServerClient& server, int order);
 std::optional<Thresholds> find_thresholds(const std::function<ProductTimes(int order)>& time,
                                           int largest_order, int clients = 1);
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

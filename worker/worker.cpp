@@ -6,12 +6,12 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "bridge/study/conclusion.hpp"
 #include "compute/cores.hpp"
-#include "simulation/appraisal.hpp"
 #include "worker/session.hpp"
 #include "worker/threshold.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
 class Worker {
@@ -42,7 +42,7 @@ class Worker {
     switch (order.tag) {
       case OpenCase::tag:
         link_.discard(order);
-        std::ignore = Timesheet::own().take();
+        std::ignore = RankTimers::own().take();
         return;
       case Library::tag: {
         const auto [path, bytes] = link_.read<Library>(order);
@@ -81,7 +81,7 @@ class Worker {
 
   /// Threads that outnumber its own cores are given because other workers have no task.
   void use_threads(int threads) const {
-    const Post& post = assignment_->post;
+    const RankInfo& post = assignment_->post;
     pin_to(threads > std::ssize(post.pinned) ? post.allowed : post.pinned);
     set_blas_threads(threads);
   }
@@ -140,14 +140,14 @@ class Worker {
   void close_case() {
     if (passing_.valid()) passing_.get();
     session_.reset();
-    account_.timings = Timesheet::own().take();
+    account_.timings = RankTimers::own().take();
     link_.send(master_rank, std::exchange(account_, {}));
   }
 
   Link link_;
   const Assignment* assignment_;
   std::optional<ServerClient> server_;
-  Account account_;
+  RankStatistics account_;
   std::optional<Session> session_;
   std::future<void> passing_;
 };
@@ -156,4 +156,4 @@ class Worker {
 
 void work(const Link& link, const Assignment& assignment) { Worker(link, assignment).run(); }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

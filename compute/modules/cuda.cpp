@@ -63,7 +63,7 @@ class CudaDevice final : public Device {
     collect(result, peaks);
   }
 
-  void ride(const Ride& ride, std::span<float> peaks) override {
+  void ride(const InteractionBatch& ride, std::span<float> peaks) override {
     check(cudaSetDevice(index_));
     const Array shared(ride.shared);
     const Array samples(ride.samples);

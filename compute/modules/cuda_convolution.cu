@@ -222,12 +222,12 @@ __global__ void __launch_bounds__(Tile::threads) convolve(A a, B b, Sums sums, f
 template <Convolution::Find Find>
 void launch(cudaStream_t stream, const auto& a, const auto& b, Sums sums, bool in_fours,
             float* arena, Place result, Place room) {
-  constexpr int least_steps = 128 / Tile::depth;
+  constexpr int min_steps = 128 / Tile::depth;
   const auto parts = [](int whole, int part) { return (whole - 1) / part + 1; };
   const int tiles = parts(sums.m, Tile::rows) * parts(sums.n, Tile::columns);
   const int steps = parts(sums.k, Tile::depth);
   const int wanted =
-      std::clamp<int>(std::min(Tile::groups / tiles, steps / least_steps), 1, ROWS_IN_A_SUM);
+      std::clamp<int>(std::min(Tile::groups / tiles, steps / min_steps), 1, ROWS_IN_A_SUM);
   sums.slice = parts(steps, wanted) * Tile::depth;
   const int slices = parts(sums.k, sums.slice);
   using A = std::decay_t<decltype(a)>;

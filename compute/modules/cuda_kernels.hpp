@@ -12,7 +12,7 @@ int oldest_cuda_architecture();
 
 void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, const float* inputs,
                        float* peaks);
-void launch_cuda_ride(const Ride& ride, const float* shared, const float* samples,
+void launch_cuda_ride(const InteractionBatch& ride, const float* shared, const float* samples,
                       const std::uint8_t* phases, const RideLane* lanes, float* profiles,
                       float* states, float* peaks);
 

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(GpuLayout::group_size, 4)
 
 }  // namespace
 
-void launch_cuda_ride(const Ride& ride, const float* shared, const float* samples,
+void launch_cuda_ride(const InteractionBatch& ride, const float* shared, const float* samples,
                       const std::uint8_t* phases, const RideLane* lanes, float* profiles,
                       float* states, float* peaks) {
   if (ride.plan.cells > 0) {

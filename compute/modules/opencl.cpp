@@ -50,7 +50,7 @@ class OpenClDevice final : public Device {
     });
   }
 
-  void ride(const Ride& ride, std::span<float> peaks) override {
+  void ride(const InteractionBatch& ride, std::span<float> peaks) override {
     explained([&] {
       cl::CommandQueue queue(*context_);
       const auto threads = [&](int count) {

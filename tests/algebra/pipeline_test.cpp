@@ -76,12 +76,12 @@ TEST_CASE("our own product kernels agree with the library's", "[device]") {
       GENERATE(ProductShape{1, 1, 1}, ProductShape{37, 1, 53}, ProductShape{130, 67, 41});
   const auto stream = test_device().stream();
   const auto resident = [&](const Whole& whole) {
-    return Slab(put_column(*stream, whole.entries, Precision::float64).owned,
-                {whole.rows, whole.columns});
+    return DeviceMatrix(put_column(*stream, whole.entries, Precision::float64).owned,
+                        {whole.rows, whole.columns});
   };
   const Whole a = drawn_matrix(m, k, 1);
   const Whole b = drawn_matrix(k, n, 2);
-  const Slab c = resident({m, n, std::vector(m * n, std::nan(""))});
+  const DeviceMatrix c = resident({m, n, std::vector(m * n, std::nan(""))});
   stream->multiply_with(kernel, resident(a), resident(b), c);
   CHECK(distance({m, n, get_numbers(*stream, c)}, a * b) < 1e-14);
 }

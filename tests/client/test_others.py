@@ -33,7 +33,7 @@ def test_the_gateway_and_its_class_agree_with_octave(desk, servers):
 
 
 def test_the_library_works_beside_matlabs_own_libraries(desk):
-    """Stand-ins: a libstdc++ with no version newer than MATLAB's, and an MPI and a BLAS that abort."""
+    """It needs no libstdc++ of its caller's. MATLAB's MPI and BLAS are stand-ins that abort."""
     library = Path(desk.program).parents[1] / "lib" / "libviaduct.so"
     needs = subprocess.check_output(["objdump", "--private-headers", library], text=True)
     assert "GLIBCXX" not in needs

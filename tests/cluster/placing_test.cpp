@@ -8,7 +8,7 @@
 
 #include "cluster/host_file.hpp"
 #include "cluster/job_script.hpp"
-#include "cluster/roster.hpp"
+#include "cluster/rank_table.hpp"
 #include "cluster/slurm.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -25,21 +25,23 @@ std::string hosts_in(const std::string& text) {
   return found;
 }
 
-Site site(const std::string& name, int cores, int gpus) { return {name, cores, gpus, "", {}}; }
+HostResources site(const std::string& name, int cores, int gpus) {
+  return {name, cores, gpus, "", {}};
+}
 
 /// With the default number of workers.
-Roster roster_of(Seating& sites, int servers) {
+RankTable rank_table_of(HostLayout& sites, int servers) {
   deal_servers(servers, sites);
   deal_workers(default_workers(sites, 1'000'000), sites);
-  Roster roster(1);
-  for (const Site& own : sites) {
-    Post post;
+  RankTable rank_table(1);
+  for (const HostResources& own : sites) {
+    RankInfo post;
     post.allowed.resize(post.given = own.cores);
     std::iota(post.allowed.begin(), post.allowed.end(), 0);
-    roster.insert(roster.end(), own.workers + own.servers, post);
+    rank_table.insert(rank_table.end(), own.workers + own.servers, post);
   }
-  seat_in_order(read_seating(seating_text(sites)), roster);
-  return roster;
+  place_in_order(read_host_layout(layout_text(sites)), rank_table);
+  return rank_table;
 }
 
 }  // namespace
@@ -71,11 +73,11 @@ TEST_CASE("SLURM's counts and time limits are read as its manual has them") {
 }
 
 TEST_CASE("servers go where the GPUs are, and a host without one shares the least loaded") {
-  Seating sites{site("plain", 8, 0), site("two", 6, 2), site("one", 7, 1)};
-  const Roster roster = roster_of(sites, 3);
-  CHECK(seating_text(sites) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
+  HostLayout sites{site("plain", 8, 0), site("two", 6, 2), site("one", 7, 1)};
+  const RankTable rank_table = rank_table_of(sites, 3);
+  CHECK(layout_text(sites) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
   std::string servers;
-  for (const Post& post : roster) {
+  for (const RankInfo& post : rank_table) {
     if (post.role == Role::server)
       servers += fmt::format("{} {} {}; ", post.host, post.device, post.clients);
   }
@@ -87,20 +89,20 @@ TEST_CASE("on any hosts, workers have cores of their own and the nearest server"
   const auto draw = [&](int least, int most) {
     return least + static_cast<int>(random() % (most - least + 1));
   };
-  Seating sites;
+  HostLayout sites;
   for (int i = draw(1, 6); i > 0; --i)
     sites.push_back(site(fmt::format("host{}", i), draw(4, 24), draw(0, 1) * draw(1, 3)));
-  const int gpus = total(sites, &Site::gpus);
-  const Roster roster = roster_of(sites, gpus);
-  for (const Site& own : sites) {
+  const int gpus = total(sites, &HostResources::gpus);
+  const RankTable rank_table = rank_table_of(sites, gpus);
+  for (const HostResources& own : sites) {
     CHECK(own.servers == own.gpus);
     CHECK(own.workers + own.servers <= own.cores);
     std::multiset<int> cores;
-    for (const Post& post : roster) {
+    for (const RankInfo& post : rank_table) {
       if (post.role != Role::worker || post.host != own.name) continue;
       cores.insert(post.pinned.begin(), post.pinned.end());
       REQUIRE(post.server.has_value() == (gpus > 0));
-      if (own.gpus > 0) CHECK(roster[*post.server].host == own.name);
+      if (own.gpus > 0) CHECK(rank_table[*post.server].host == own.name);
     }
     CHECK(std::ssize(cores) == own.cores);
     CHECK(std::ssize(std::set(cores.begin(), cores.end())) == own.cores);

@@ -8,6 +8,7 @@
 #include "tests/support/studies.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 namespace {
 

@@ -6,6 +6,7 @@
 #include "tests/support/studies.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 TEST_CASE("a peak that comes after the load has gone is found") {
   // A unit impulse leaves the motion exp(-zeta theta t) sin(theta_d t) / theta_d. At 100 % damping

@@ -1,4 +1,4 @@
-// Dense matrices in text files. tests/master/test_matrices.py has those of NumPy.
+// Dense matrices in text files. tests/program/test_matrices.py has those of NumPy.
 #include <catch2/catch.hpp>
 
 #include "formats/matrix_file.hpp"

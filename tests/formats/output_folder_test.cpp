@@ -19,7 +19,7 @@ TEST_CASE("a folder changes only on commit, and then only in its own files") {
     OutputFolder folder(scratch.path());
     folder.write("table.csv", "newer");
     if (commit)
-      folder.commit(std::array<std::string_view, 2>{"stale.csv", "table.csv"}, Outlasts::host);
+      folder.commit(std::array<std::string_view, 2>{"stale.csv", "table.csv"}, Durability::host);
   }
   CHECK(fs::file_size(table) == (commit ? 5 : 3));
   CHECK(fs::exists(stale) == !commit);
@@ -36,7 +36,7 @@ TEST_CASE("a commit that was cut short is completed by whoever comes next") {
     folder.write("table.csv", "new");
     folder.write("summary.json", "new");
     CHECK_THROWS(folder.commit(std::array<std::string_view, 2>{"table.csv", "summary.json"},
-                               Outlasts::process));
+                               Durability::process));
   }
   CHECK_FALSE(fs::exists(summary));
   fs::remove_all(scratch.path() / "table.csv");

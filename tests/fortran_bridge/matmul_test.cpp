@@ -7,6 +7,7 @@
 #include "worker/offload.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 extern "C" {
 void call_matmul(int m, int n, int k, const double* a, const double* b, double* c);

@@ -2,10 +2,11 @@
 //
 // An input's first line names a file, and the rest is that file. The working folder has a case
 // NAME.toml that reads it. Nothing but an InputError may come of that.
+#include "apps/matrix/case.hpp"
+#include "apps/wavelet/case.hpp"
 #include "base/error.hpp"
-#include "cases/case.hpp"
 #include "cluster/host_file.hpp"
-#include "formats/feature_file.hpp"
+#include "master/case.hpp"
 #include "service/job_file.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -14,9 +15,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void read_data(BridgeCase& /*whole*/) {}
-void read_data(LineCase& /*whole*/) {}
-
 void read_corner(const Source& source) {
   const Block block{0, 0, std::min<std::int64_t>(source.shape.rows, 99),
                     std::min<std::int64_t>(source.shape.columns, 99)};
@@ -24,18 +22,17 @@ void read_corner(const Source& source) {
   source.read(block, entries.data());
 }
 
-void read_data(MatrixCase& input) { std::ranges::for_each(input.operands, read_corner); }
-void read_data(WaveletCase& input) { std::ranges::for_each(input.inputs, read_corner); }
-
-void read_data(NetworkCase& input) {
-  for (const DataFile& file : input.inputs) file.scan([](auto /*examples*/) {});
-}
-
-void read_data(DmrCase& input) {
-  if (input.genes) read_features(*input.genes);
-  for (const DmrSample& sample : input.samples)
-    read_sample(
-        sample.files, sample.choice, [](auto /*bytes*/) {}, input.warnings);
+/// A bridge has been read whole by now, and describing it would simulate it.
+void read_data(Case& input) {
+  if (input.kind() == "matrix") {
+    std::ranges::for_each(static_cast<const matrix::MatrixCase&>(input.source()).operands,
+                          read_corner);
+  } else if (input.kind() == "wavelet") {
+    std::ranges::for_each(static_cast<const wavelet::WaveletCase&>(input.source()).inputs,
+                          read_corner);
+  } else if (input.kind() != "bridge" && input.kind() != "line") {
+    input.describe();
+  }
 }
 
 void read_as(const std::string& name, std::string_view bytes) {
@@ -49,8 +46,7 @@ void read_as(const std::string& name, std::string_view bytes) {
     const Finder finder{
         [&](const std::string& own) { return own == name ? file : fs::path(own).filename(); },
         [](const auto&... /*no solver may run*/) { return std::nullopt; }};
-    Case input = read_case(name == "case.toml" ? file : fs::path(name + ".toml"), {}, finder);
-    std::visit([](auto& own) { read_data(own); }, input);
+    read_data(*read_case({name == "case.toml" ? file : fs::path(name + ".toml"), {}, finder}));
   }
 }
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "bridge/solvers/state_space.hpp"
 #include "protocol/server_client.hpp"
-#include "simulation/state_space.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/products.hpp"
 #include "tests/support/rig.hpp"
@@ -13,6 +13,7 @@
 #include "worker/offload.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 using Catch::Matchers::Contains;
 
 TEST_CASE("each operand of a product may travel or stay resident", "[mpi]") {

@@ -59,7 +59,7 @@ TEST_CASE("each scramble of Sobol's sequence has one point in each box, whatever
     std::set<int> far_parts;
     for (int i = scramble; i < 256 * scrambles; i += scrambles) {
       boxes.emplace(across * sobol_draw(1, i, 0), 256.0 / across * sobol_draw(1, i, 1));
-      far_parts.insert(static_cast<int>(256 * sobol_draw(1, i, most_sobol_dimensions - 1)));
+      far_parts.insert(static_cast<int>(256 * sobol_draw(1, i, max_sobol_dimensions - 1)));
     }
     CHECK(boxes.size() == 256);
     CHECK(far_parts.size() == 256);

@@ -35,8 +35,8 @@ Surface plane_at(double index) {
   return [=](auto u) { return 0.6 * u[0] - 0.8 * u[1] - index; };
 }
 
-Inquiry inquiry_by(Scheme scheme, std::int64_t samples) {
-  Inquiry inquiry;
+ReliabilityOptions inquiry_by(Scheme scheme, std::int64_t samples) {
+  ReliabilityOptions inquiry;
   inquiry.scheme = scheme;
   inquiry.samples = samples;
   return inquiry;
@@ -64,7 +64,7 @@ LimitState with_noise(const LimitState& plain) {
           }};
 }
 
-Inquiry with_target(Inquiry inquiry = {}) {
+ReliabilityOptions with_target(ReliabilityOptions inquiry = {}) {
   inquiry.target_index = 3.7;
   return inquiry;
 }
@@ -113,7 +113,7 @@ TEST_CASE(
 }
 
 TEST_CASE("with a target, subset simulation goes on down the speeds until one meets it") {
-  Inquiry inquiry = inquiry_by(Scheme::subset, 4000);
+  ReliabilityOptions inquiry = inquiry_by(Scheme::subset, 4000);
   inquiry.target_index = 3.75;
   const Fragility curve = seek_failures(inquiry, state_of(2, plane_at(0.5), 10), {}, 1).fragility;
   for (int below = 0; below < 8; ++below) {
@@ -152,9 +152,9 @@ TEST_CASE("a limit that is never reached, or always passed, ends promptly with a
   const double offset = GENERATE(-50, 50);
   const double slope = GENERATE(0, 1);
   const Surface bounded = [=](auto u) { return offset + slope * std::tanh(u[0]); };
-  Inquiry inquiry = inquiry_by(scheme, 500);
+  ReliabilityOptions inquiry = inquiry_by(scheme, 500);
   inquiry.precision = 0.1;
-  inquiry.most_samples = 1'000'000;
+  inquiry.max_samples = 1'000'000;
   std::int64_t spent = 0;
   const Exceedance found =
       seek_failures(inquiry, state_of(1, bounded, 1, &spent), fitter_of(bounded, 0), 1)
@@ -167,15 +167,15 @@ TEST_CASE("a limit that is never reached, or always passed, ends promptly with a
 }
 
 TEST_CASE("rounds go on until the precision is reached, or the samples are spent") {
-  Inquiry inquiry = inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
+  ReliabilityOptions inquiry = inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
   inquiry.precision = 0.08;
-  inquiry.most_samples = GENERATE(2700, 1'000'000);
+  inquiry.max_samples = GENERATE(2700, 1'000'000);
   std::int64_t spent = 0;
   const Exceedance found = seek_failures(inquiry, state_of(2, plane_at(2.5), 1, &spent), {}, 1)
                                .fragility.back()
                                .interval();
-  CHECK(spent <= inquiry.most_samples);
-  CHECK((found.precision() <= 0.08) == (inquiry.most_samples > 2700));
+  CHECK(spent <= inquiry.max_samples);
+  CHECK((found.precision() <= 0.08) == (inquiry.max_samples > 2700));
   CHECK(found.probability == Approx(normal_cdf(-2.5)).margin(found.high - found.low));
 }
 
@@ -216,25 +216,26 @@ TEST_CASE("noise has a Sobol index of its own, and subset simulation allows for 
 }
 
 TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
-  Inquiry inquiry = inquiry_by(GENERATE(Scheme::monte_carlo, Scheme::importance), 1000);
+  ReliabilityOptions inquiry = inquiry_by(GENERATE(Scheme::monte_carlo, Scheme::importance), 1000);
   inquiry.target_index = 3.5;
   const auto treated = [](Retrofit added) { return state_of(2, plane_at(2 + added.percent / 20)); };
   const Estimate untreated = Estimate::counted(23, 1000);
-  const auto least = search_remedy(inquiry, Remedy::mass, untreated, treated, {}, 1).least_percent;
+  const auto least = search_remedy(inquiry, Remedy::mass, untreated, treated, {}, 1).min_percent;
   CHECK(least >= 30);
   CHECK(least <= 35);
   if (inquiry.scheme == Scheme::monte_carlo) {
     const auto safe = [](Retrofit) { return state_of(2, plane_at(4.5)); };
-    CHECK(search_remedy(inquiry, Remedy::mass, Estimate::counted(0, 100), safe, {}, 1)
-              .least_percent == 0);
+    CHECK(
+        search_remedy(inquiry, Remedy::mass, Estimate::counted(0, 100), safe, {}, 1).min_percent ==
+        0);
   }
   const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
-  CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).least_percent);
+  CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).min_percent);
   // Only 27 to 33 % will do.
   const auto narrow = [](Retrofit added) {
     return state_of(2, plane_at(std::max(2.0, 3.8 - std::abs(added.percent - 30) / 10)));
   };
-  CHECK(search_remedy(inquiry, Remedy::mass, untreated, narrow, {}, 1).least_percent.value_or(0) ==
+  CHECK(search_remedy(inquiry, Remedy::mass, untreated, narrow, {}, 1).min_percent.value_or(0) ==
         Approx(28.5).margin(1.5));
 }
 
@@ -244,7 +245,7 @@ TEST_CASE(
       {plane_at(30), [](auto u) { return std::tanh(u[0]) - 2; }, [](auto /*u*/) { return -1.0; }}));
   std::int64_t spent = 0;
   const LimitState state = state_of(2, surface, 1, &spent);
-  Inquiry inquiry = with_target();
+  ReliabilityOptions inquiry = with_target();
   inquiry.target_index = GENERATE(3.7, 6.5);
   CHECK(inquiry.is_met_by(settle(inquiry, state, 20'000, 1).fragility.back()));
   CHECK(spent <= 1600);
@@ -260,7 +261,7 @@ TEST_CASE(
 TEST_CASE("no method misses failures to which no slope leads") {
   const Surface cliff = [](auto u) { return u[0] < -3.5 ? 1 : 0.1 * u[0] + 0.5 * u[1] - 4; };
   const Surface blind = [](auto u) { return 0.1 * u[0] + 0.5 * u[1] - 4; };
-  const Inquiry inquiry = with_target(
+  const ReliabilityOptions inquiry = with_target(
       inquiry_by(GENERATE(Scheme::subset, Scheme::importance, Scheme::surrogate), 1000));
   const RareFailures found = seek_failures(inquiry, state_of(3, cliff), fitter_of(blind, 0), 1);
   CHECK(found.scheme == Scheme::importance);
@@ -275,7 +276,7 @@ TEST_CASE("settling takes few trials where the answer is clear, and more as the 
                                                     {3.74, Settlement::met, 2000, 9000},
                                                     {4.5, Settlement::met, 0, 1600}}));
   std::int64_t spent = 0;
-  const Inquiry inquiry = with_target();
+  const ReliabilityOptions inquiry = with_target();
   const Estimate found =
       settle(inquiry, state_of(4, plane_at(index), 1, &spent), 9000, 1).fragility.back();
   CHECK(inquiry.settlement(found) == settlement);
@@ -285,14 +286,13 @@ TEST_CASE("settling takes few trials where the answer is clear, and more as the 
 
 TEST_CASE("settling keeps to the fewest trials that it may be given") {
   std::int64_t spent = 0;
-  settle(with_target(), with_noise(state_of(2, plane_at(3.7), 1, &spent)), least_settling_trials,
-         1);
-  CHECK(spent == least_settling_trials);
+  settle(with_target(), with_noise(state_of(2, plane_at(3.7), 1, &spent)), min_settling_trials, 1);
+  CHECK(spent == min_settling_trials);
 }
 
 TEST_CASE("every method for rare failures finds the highest speed that meets the target") {
   const LimitState state = state_of(2, plane_at(2), 10);
-  const Inquiry inquiry = with_target(inquiry_by(
+  const ReliabilityOptions inquiry = with_target(inquiry_by(
       GENERATE(Scheme::monte_carlo, Scheme::subset, Scheme::importance, Scheme::surrogate), 500));
   const Fragility curve =
       (inquiry.seeks_rare_failures() ? seek_failures(inquiry, state, fitter_of(plane_at(2), 0), 1)
@@ -314,7 +314,7 @@ TEST_CASE("settling copes with many inputs, whether few or all of them matter") 
 
 TEST_CASE("a failure by noise alone is never ruled out by too few trials, unless it is far off") {
   const std::size_t dimensions = GENERATE(1, 3);
-  const Inquiry inquiry = with_target();
+  const ReliabilityOptions inquiry = with_target();
   const auto found = [&](double index, std::uint64_t seed) {
     const Surface surface = [=](auto u) {
       return u.back() + (u.size() > 1 ? 0.1 * u[0] : 0) - index;

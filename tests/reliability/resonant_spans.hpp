@@ -8,7 +8,7 @@
 #include "reliability/limit_state.hpp"
 #include "tests/support/studies.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// A simple span's peak acceleration is (load / mass) F(v / f, ζ), for speed v, first frequency f
 /// and damping ζ. This is log F, from the solver's sweeps, on a grid over log(v / f) and log ζ.
@@ -16,7 +16,7 @@ class Signature {
  public:
   static constexpr int wavelengths = 560, dampings = 6;
   static constexpr double shortest_m = 2.2, wavelength_step = 0.005;
-  static constexpr double least_percent = 0.3, damping_step = 0.6;
+  static constexpr double min_percent = 0.3, damping_step = 0.6;
 
   /// Of the worst of the trains, for a mass of 1 kg/m.
   Signature(double span_m, const std::vector<int>& hslm_a) : rows_(dampings) {
@@ -32,7 +32,7 @@ class Signature {
   /// The highest log F from the first speed up to each, with the peaks between the speeds.
   [[nodiscard]] std::vector<double> envelope(const std::vector<double>& speeds_kmh, double hz,
                                              double percent) const {
-    const double level = std::clamp(std::log(std::max(percent / least_percent, 1.0)) / damping_step,
+    const double level = std::clamp(std::log(std::max(percent / min_percent, 1.0)) / damping_step,
                                     0.0, dampings - 1.001);
     const int row = static_cast<int>(level);
     const double* lower = rows_[row].data();
@@ -73,7 +73,7 @@ class Signature {
     if (!row.empty()) return row;
     Study study = crossing_study({span_m}, 1, {span_m / 2}, "HSLM-A" + std::to_string(train), 0);
     study.mean.set(Property::stiffness, reference_stiffness * std::pow(span_m / 20, 4));
-    study.mean.set(Property::damping, least_percent * std::exp(damping_step * level));
+    study.mean.set(Property::damping, min_percent * std::exp(damping_step * level));
     study.speeds_kmh.resize(wavelengths);
     for (int i = 0; double& kmh : study.speeds_kmh)
       kmh = 3.6 * hz * shortest_m * std::exp(wavelength_step * i++);
@@ -159,4 +159,4 @@ class SpanQuadrature {
   std::vector<std::pair<double, std::vector<double>>> cells_;
 };
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -3,12 +3,13 @@
 #include <catch2/catch.hpp>
 
 #include "compute/discovery.hpp"
-#include "network/device_learner.hpp"
-#include "network/regression.hpp"
+#include "neural/device_learner.hpp"
+#include "neural/regression.hpp"
 #include "reliability/inquiry.hpp"
 #include "tests/reliability/resonant_spans.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 namespace {
 
@@ -33,11 +34,11 @@ std::vector<double> truth_of(const ResonantSpan& span, const SpanQuadrature& qua
 
 /// Its limit gives a probability between 1e-2 and the least. Two in three have a resonance beyond
 /// the top speed, about as many deviations away as the failures are, if the trains have one.
-KnownBridge random_bridge(std::uint64_t seed, double least_probability) {
+KnownBridge random_bridge(std::uint64_t seed, double min_probability) {
   auto draw = [seed, stream = 0U](double low, double high) mutable {
     return std::lerp(low, high, uniform_draw(seed, 0, stream++));
   };
-  const double probability = std::exp(draw(std::log(least_probability), std::log(1e-2)));
+  const double probability = std::exp(draw(std::log(min_probability), std::log(1e-2)));
   const double length = std::array{10, 13, 16, 20, 24, 27, 32}.at(draw(0, 7));
   std::vector<int> trains(static_cast<int>(draw(1, 5)));
   for (int& train : trains) train = static_cast<int>(draw(1, 11));
@@ -74,13 +75,14 @@ KnownBridge random_bridge(std::uint64_t seed, double least_probability) {
 
 Predictor fit_network(const std::vector<Normals>& points, const std::vector<double>& values,
                       std::uint64_t seed) {
-  return Regression(points, values, seed, [](const Lesson& lesson) {
-    return learner_on(open_tensor_device(find_devices("cpu").front()), lesson);
+  return Regression(points, values, seed, [](const TrainingProblem& problem) {
+    return learner_on(open_tensor_device(find_devices("cpu").front()), problem);
   });
 }
 
 /// As a study counts its own samples.
-Fragility counted_by(const Inquiry& inquiry, const LimitState& state, std::uint64_t seed) {
+Fragility counted_by(const ReliabilityOptions& inquiry, const LimitState& state,
+                     std::uint64_t seed) {
   std::vector<Trial> trials(inquiry.samples, {Normals(state.dimensions)});
   for (std::size_t sample = 0; sample < trials.size(); ++sample) {
     for (std::uint32_t i = 0; i < state.dimensions; ++i) {
@@ -105,8 +107,8 @@ Fragility counted_by(const Inquiry& inquiry, const LimitState& state, std::uint6
 }
 
 /// With the default target. A method that counts has samples enough to see 1e-3.
-Inquiry inquiry_named(std::string_view method) {
-  Inquiry inquiry;
+ReliabilityOptions inquiry_named(std::string_view method) {
+  ReliabilityOptions inquiry;
   inquiry.target_index = 3.7;
   inquiry.settles = method == "settle";
   if (inquiry.settles) return inquiry;
@@ -118,7 +120,7 @@ Inquiry inquiry_named(std::string_view method) {
 
 /// How one method fares on many bridges.
 struct Scorecard {
-  Inquiry inquiry;
+  ReliabilityOptions inquiry;
   int bridges = 0, covered = 0, far_too_low = 0, open = 0, false_passes = 0;
   int speeds = 0, covered_speeds = 0;  ///< of those whose probability is over 1e-9
   int right_permits = 0, unsafe_permits = 0, permits_far_too_low = 0;
@@ -127,14 +129,14 @@ struct Scorecard {
   [[nodiscard]] bool counts() const { return !inquiry.settles && !inquiry.seeks_rare_failures(); }
 
   void add(const KnownBridge& bridge, std::uint64_t seed) {
-    constexpr std::int64_t most_trials = 20'000;
+    constexpr std::int64_t max_trials = 20'000;
     LimitState state = bridge.span.limit_state();
     state.respond = [respond = state.respond, &spent = trials.emplace_back()](auto batch) {
       spent += std::ssize(batch);
       return respond(batch);
     };
     judge(counts()          ? counted_by(inquiry, state, seed)
-          : inquiry.settles ? settle(inquiry, state, most_trials, seed).fragility
+          : inquiry.settles ? settle(inquiry, state, max_trials, seed).fragility
                             : seek_failures(inquiry, state, fit_network, seed).fragility,
           bridge.truth);
   }
@@ -213,7 +215,7 @@ TEST_CASE("subset simulation finds a resonance that lies in the tail, beyond a p
   span.log_limit = std::log(3.5 * 44'000);
   const double truth = SpanQuadrature(span).probability(span.speeds_kmh.size() - 1, span.log_limit);
   REQUIRE(truth == Approx(2.4e-4).epsilon(0.3));  // the table has only the first mode
-  Inquiry inquiry = inquiry_named("subset");
+  ReliabilityOptions inquiry = inquiry_named("subset");
   inquiry.samples = 1000;
   const Estimate found =
       seek_failures(inquiry, span.limit_state(), {}, GENERATE(range(0, 6))).fragility.back();

@@ -9,6 +9,7 @@
 #include "tests/support/cases.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 namespace {
 
@@ -81,7 +82,7 @@ struct MeasuredInputs {
       }
       return all;
     };
-    Inquiry inquiry;
+    ReliabilityOptions inquiry;
     inquiry.scheme = Scheme::importance;
     inquiry.samples = 6000;
     return seek_failures(inquiry, {inputs.size(), 1, false, respond}, {}, 1)

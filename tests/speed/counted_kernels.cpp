@@ -95,7 +95,7 @@ double operations_in(const Sweep& sweep, int stride) {
   });
 }
 
-double operations_in(const Ride& ride, int stride) {
+double operations_in(const InteractionBatch& ride, int stride) {
   std::vector<float> profiles(tiled_size(ride.profiles(), ride.plan.cells + 2));
   std::vector<float> state(tiled_size(1, ride.plan.state_rows));
   std::array<float, RIDE_PEAKS> peaks{};

@@ -5,19 +5,20 @@
 
 #include "algebra/transfer.hpp"
 #include "base/stopwatch.hpp"
-#include "cases/bridge_case.hpp"
+#include "bridge/input/bridge_case.hpp"
+#include "bridge/study/simulator.hpp"
 #include "compute/discovery.hpp"
-#include "simulation/simulator.hpp"
 #include "tests/speed/counted_kernels.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 namespace {
 
 double product_rate(Device& device, int order) {
   const auto stream = device.stream();
-  const Slab factor(*stream, {order, order, Precision::float32});
-  const Slab product(*stream, factor);
+  const DeviceMatrix factor(*stream, {order, order, Precision::float32});
+  const DeviceMatrix product(*stream, factor);
   stream->assign(factor, {LINEAR, {}, 1});
   return std::pow(order, 3) / best_seconds(4, [&] {
            stream->multiply(1, factor, factor, 0, product);

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simulation/appraisal.hpp"
-#include "simulation/simulator.hpp"
+#include "bridge/study/conclusion.hpp"
+#include "bridge/study/simulator.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/studies.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 BridgeCase case_of(const std::string& bridge, const std::vector<std::string>& changes,
                    const Files& files) {
@@ -24,7 +24,7 @@ BridgeCase case_of(const std::string& bridge, const std::vector<std::string>& ch
 
 std::vector<double> frequencies_of(const BridgeCase& input) {
   std::vector<double> hz = input.mean_bridge.model->frequencies;
-  for (double& frequency : hz) frequency *= input.mean_bridge.scale / hertz;
+  for (double& frequency : hz) frequency *= input.mean_bridge.scale / two_pi;
   return hz;
 }
 
@@ -57,12 +57,12 @@ Appraisal appraisal_of(const BridgeCase& input) {
   const Study& study = input.study;
   Simulator simulator(study, {}, input.mean_bridge.model);
   const Task task{0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}};
-  Findings findings;
+  StudyResults findings;
   findings.add(study, task, simulator.run(task));
-  Deck deck(study, input.mean_bridge.model, Gauged::all);
+  ModalModelCache deck(study, input.mean_bridge.model, Gauged::all);
   Reliability counted;
   counted.failures.fragility = findings.fragility(study);
   return conclude(study, deck, findings, simulator.take_envelope(), counted, input.scope);
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

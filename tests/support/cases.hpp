@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "cases/bridge_case.hpp"
-#include "railway/appraisal.hpp"
-#include "railway/history.hpp"
-#include "simulation/kernels.hpp"
-#include "simulation/peaks.hpp"
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/input/bridge_case.hpp"
+#include "bridge/model/history.hpp"
+#include "bridge/solvers/kernels.hpp"
+#include "bridge/solvers/peaks.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// The reference span, less its stiffness, and a plate whose frequencies are known.
 inline const std::string beam_keys = "spans_m = 20\nmass_kg_per_m = 20000\n";
@@ -41,4 +41,4 @@ double order_of(const std::vector<float>& coarse, const std::vector<float>& midd
 /// From its samples alone.
 Appraisal appraisal_of(const BridgeCase& input);
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -7,7 +7,7 @@
 #include <utility>
 #include <valarray>
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
 using Vector = std::valarray<double>;
@@ -113,4 +113,4 @@ RoutePeaks coupled_span(int coaches, double speed, double height) {
   return peaks;
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

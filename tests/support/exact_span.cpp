@@ -10,7 +10,7 @@
 #include <complex>
 #include <numbers>
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
 using Complex = std::complex<double>;
@@ -109,4 +109,4 @@ ExactPeaks exact_span_peaks(const Study& study) {
   return peaks;
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -1,9 +1,9 @@
 // A simple span under moving loads in closed form. It shares no code with the solvers.
 #pragma once
 
-#include "railway/study.hpp"
+#include "bridge/model/study.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 struct ExactPeaks {
   double displacement = 0, acceleration = 0;
@@ -12,4 +12,4 @@ struct ExactPeaks {
 /// Of the study's mean bridge, first train and first speed. With no points, over the whole deck.
 ExactPeaks exact_span_peaks(const Study& study);
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <valarray>
 
-#include "simulation/deck.hpp"
+#include "bridge/decks/deck.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 namespace {
 
 using Modal = std::valarray<double>;
@@ -23,7 +23,8 @@ class PeakReader {
     }
   }
 
-  // Most steps could not beat the peak so far even if all modes had their crests at one point.
+  // Most steps could not beat the peak so far even if all modes had their resonance peaks at one
+  // point.
   void keep(double& peak, const Modal& modal) const {
     if ((reach_ * abs(modal)).sum() < peak) return;
     for (const auto& shape : shapes_) {
@@ -40,7 +41,7 @@ class PeakReader {
 }  // namespace
 
 ExactPeaks finely_stepped_peaks(const Study& study) {
-  const Dynamics deck = Deck(study).analyse(study.mean);
+  const BridgeSample deck = ModalModelCache(study).analyse(study.mean);
   const ModalModel& model = *deck.model;
   const Curves& track = model.tracks.front().shapes;
   const Train& train = study.trains.front();
@@ -94,4 +95,4 @@ ExactPeaks finely_stepped_peaks(const Study& study) {
   return peaks;
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -4,9 +4,9 @@
 
 #include "tests/support/exact_span.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 /// Of the study's mean bridge, first train and first speed. With no points, at one every 10 cm.
 ExactPeaks finely_stepped_peaks(const Study& study);
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -54,7 +54,9 @@ class FrailDevice : public Device {
   void sweep(const Sweep& /*sweep*/, std::span<float> /*peaks*/) override {
     throw std::bad_alloc();
   }
-  void ride(const Ride& /*ride*/, std::span<float> /*peaks*/) override { throw std::bad_alloc(); }
+  void ride(const InteractionBatch& /*ride*/, std::span<float> /*peaks*/) override {
+    throw std::bad_alloc();
+  }
 
  private:
   std::string name_;

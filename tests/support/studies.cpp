@@ -1,9 +1,9 @@
 // Studies that many tests start from.
 #include "tests/support/studies.hpp"
 
-#include "simulation/crossing_solver.hpp"
+#include "bridge/solvers/crossing_solver.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 void set_spans(Study& study, const std::vector<double>& spans) {
   study.layout.spans = static_cast<int>(spans.size());
@@ -43,8 +43,8 @@ Study random_study(int samples) {
 }
 
 Peaks swept_peaks(const Study& study, const Kernels& kernels, SharedModel mean) {
-  Deck deck(study, std::move(mean));
-  std::vector<Dynamics> samples;
+  ModalModelCache deck(study, std::move(mean));
+  std::vector<BridgeSample> samples;
   for (int i = 0; i < study.samples; ++i)
     samples.emplace_back(deck.analyse(draw_sample(study, i, {}))).sample = i;
   Solvers solvers(study, kernels);
@@ -58,4 +58,4 @@ Peaks simulate(const Study& study, const Sweeper& sweeper) {
   return swept_peaks(study, {sweeper}, nullptr);
 }
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

@@ -4,13 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "bridge/model/study.hpp"
+#include "bridge/solvers/kernels.hpp"
+#include "bridge/solvers/modal_solver.hpp"
+#include "bridge/solvers/peaks.hpp"
 #include "compute/host.hpp"
-#include "railway/study.hpp"
-#include "simulation/kernels.hpp"
-#include "simulation/modal_solver.hpp"
-#include "simulation/peaks.hpp"
 
-namespace viaduct {
+namespace viaduct::bridge {
 
 constexpr double reference_mass = 20'000;
 constexpr double reference_stiffness = 2.075057841e10;  // 4 Hz on 20 m
@@ -28,4 +28,4 @@ Study random_study(int samples);
 Peaks swept_peaks(const Study& study, const Kernels& kernels, SharedModel mean);
 Peaks simulate(const Study& study, const Sweeper& sweeper = host_sweep);
 
-}  // namespace viaduct
+}  // namespace viaduct::bridge

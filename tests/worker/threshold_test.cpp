@@ -6,6 +6,7 @@
 #include "worker/threshold.hpp"
 
 using namespace viaduct;
+using namespace viaduct::bridge;
 
 namespace {
 

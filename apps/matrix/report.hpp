@@ -1,0 +1,25 @@
+// What a matrix case has to report.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "algebra/once.hpp"
+#include "apps/matrix/case.hpp"
+#include "compute/device.hpp"
+#include "formats/report/run_facts.hpp"
+
+namespace viaduct::matrix {
+
+struct MatrixOutcome {
+  RunFacts run;
+  OnceAnswer answer;
+  std::optional<DeviceInfo> own_device;  ///< if the master did the work itself
+};
+
+/// "multiply of 3 by 4 and 4 by 5, in double precision"
+std::string work_text(const MatrixCase& input);
+std::string verdict_text(const MatrixCase& input, const MatrixOutcome& outcome);
+std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome);
+
+}  // namespace viaduct::matrix

@@ -1,0 +1,10 @@
+// From the windows that differ to regions that end at their own sites.
+#pragma once
+
+#include "apps/methylation/genome/search.hpp"
+
+namespace viaduct::methylation {
+
+DmrFinds find_by_coverage(const DmrSearch& search);
+
+}  // namespace viaduct::methylation

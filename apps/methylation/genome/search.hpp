@@ -1,0 +1,116 @@
+// The search for differentially methylated regions on one chromosome: what it takes and gives.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <span>
+#include <string_view>
+
+#include "apps/methylation/genome/chromosome.hpp"
+
+namespace viaduct::methylation {
+
+enum class DmrMethod { coverage, dhunter };
+constexpr std::array<std::string_view, 2> dmr_method_names{"coverage", "dhunter"};
+
+struct DmrRules {
+  static DmrRules usual(DmrMethod method);
+
+  DmrMethod method = DmrMethod::coverage;
+  std::uint32_t min_coverage = 5;
+  double threshold = 0.25, min_density_percent = 0, min_samples_percent = 50;
+  int level = 6;  ///< the longest window has 2^level sites or, for dhunter, bases
+  int min_sites = 4;
+  Locus max_gap = 1000;
+  double fdr = 0.05;
+
+  /// Of a group of that size.
+  [[nodiscard]] int samples_needed(std::size_t samples) const;
+
+  void serialize(auto& archive) {
+    archive(method, min_coverage, threshold, min_density_percent, min_samples_percent, level,
+            min_sites, max_gap, fdr);
+  }
+};
+
+/// The samples of one comparison on one chromosome, with the cases first.
+struct Cohort {
+  std::vector<std::shared_ptr<const Pileup>> samples;
+  std::size_t cases = 0;
+
+  [[nodiscard]] std::size_t controls() const { return samples.size() - cases; }
+  [[nodiscard]] std::size_t words() const;
+  void serialize(auto& archive) { archive(samples, cases); }
+};
+
+/// How much replicates differ, which is learnt once for a comparison.
+struct Variability {
+  /// A window's variance, in units of what its sites would give if they varied independently, is
+  /// taken to be drawn from a scaled inverse chi-square distribution.
+  struct Prior {
+    double variance = 1, freedom = 0;
+
+    void serialize(auto& archive) { archive(variance, freedom); }
+  };
+
+  double dispersion = 0;      ///< of the beta-binomial distribution at a site
+  std::vector<Prior> priors;  ///< by level
+
+  void serialize(auto& archive) { archive(dispersion, priors); }
+};
+
+struct DmrSearch {
+  DmrRules rules;
+  Variability variability;
+  Cohort cohort;
+
+  void serialize(auto& archive) { archive(rules, variability, cohort); }
+};
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+struct Dmr : Interval {
+  struct Sample {
+    int sites = 0;
+    double reads = 0, mean = 0;
+
+    void serialize(auto& archive) { archive(sites, reads, mean); }
+  };
+
+  int sites = 0;
+  std::vector<Sample> samples;
+  double case_mean = 0, control_mean = 0;
+  double p_value = no_value, q_value = no_value;
+  double haar_difference = 0;  ///< dhunter's: the largest among its windows
+
+  [[nodiscard]] double difference() const { return case_mean - control_mean; }
+  void serialize(auto& archive) {
+    archive(start, end, sites, samples, case_mean, control_mean, p_value, haar_difference);
+  }
+};
+
+/// The difference between the groups in one window of the track for a genome browser.
+struct DifferenceStep : Interval {
+  float difference = 0;
+
+  void serialize(auto& archive) { archive(start, end, difference); }
+};
+
+struct DmrFinds {
+  std::int64_t sites = 0, windows = 0;  ///< that were compared
+  std::vector<Dmr> regions;             ///< in their order, with no q-values yet
+  std::vector<DifferenceStep> steps;
+
+  void serialize(auto& archive) { archive(sites, windows, regions, steps); }
+};
+
+/// From the largest chromosomes, until it has seen enough sites.
+Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& rules);
+
+DmrFinds find_regions(const DmrSearch& search);
+
+/// Gives the regions of all chromosomes their q-values, and drops those above the rate. Says how
+/// many it dropped.
+std::int64_t control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr);
+
+}  // namespace viaduct::methylation

@@ -1,0 +1,36 @@
+// The groups compared in Haar windows of sites, at every level and at both shifts.
+#pragma once
+
+#include "apps/methylation/genome/search.hpp"
+
+namespace viaduct::methylation {
+
+constexpr int finest_dmr_level = 2;
+
+/// The cases' level less the controls' at one site. Its variance is `variance / weight`.
+struct Contrast {
+  Locus position = 0;
+  float difference = 0, weight = 0, variance = 0;
+};
+
+struct SiteWindow {
+  std::uint32_t first = 0;
+  std::uint16_t sites = 0;
+  std::uint16_t freedom = 0;  ///< of the spread
+  float score = 0;            ///< its difference in standard errors, were its sites independent
+  float spread = 0;           ///< the variance between its replicates, over what that would give
+
+  [[nodiscard]] int level() const;
+};
+
+struct WindowScan {
+  std::vector<Contrast> sites;
+  std::vector<SiteWindow> windows;
+  std::int64_t tested = 0;
+};
+
+/// Keeps the windows with a score of at least that size. No window spans a gap.
+WindowScan scan_windows(const Cohort& cohort, const DmrRules& rules, double dispersion,
+                        double min_score, Interval within = {});
+
+}  // namespace viaduct::methylation

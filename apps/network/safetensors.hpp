@@ -1,0 +1,21 @@
+// Hugging Face's safetensors files.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "base/tensor.hpp"
+
+namespace viaduct::network {
+
+struct TensorFile {
+  Tensors tensors;
+  std::map<std::string, std::string> metadata;
+};
+
+/// Doubles are rounded to floats, and tensors of integers are left out. Any fault is an InputError.
+TensorFile read_safetensors(const std::filesystem::path& file);
+void write_safetensors(const std::filesystem::path& file, const TensorFile& contents);
+
+}  // namespace viaduct::network

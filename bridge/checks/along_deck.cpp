@@ -1,0 +1,82 @@
+// What the ranges of the effects along the mean deck show.
+#include "bridge/checks/along_deck.hpp"
+
+#include <algorithm>
+
+#include "bridge/checks/check_evaluator.hpp"
+#include "bridge/solvers/response_recovery.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// A support has a spot on each side, and its left one mirrors the other support's right one.
+std::size_t mirrored_spot(const std::vector<Location>& spots, std::size_t one, double length) {
+  const std::size_t image = nearest_on_line(spots, one, length - spots[one].x);
+  const auto has_twin = [&](std::size_t i) {
+    return i + 1 < spots.size() && spots[i + 1] == spots[i];
+  };
+  return has_twin(one) && has_twin(image) ? image + 1 : image;
+}
+
+/// `trains` and `lm71` are the factors on the two ranges.
+void add_excesses(const OutputChannels& gauges, std::span<const Range> ranges, float Range::*sign,
+                  double trains, double lm71, std::vector<Lm71Excess>& found) {
+  constexpr double min_share = 0.01;  // of LM71's largest: the accuracy of an effect
+  const double least = min_share * lm71 * gauges.lm71.on_one_track;
+  bool goes_on = false;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const double x = gauges.spots[i].x;
+    const Lm71Excess here{
+        gauges.effect, x, x, x, trains * ranges[i].*sign, lm71 * gauges.lm71.ranges[i].*sign};
+    const auto excess = [](const Lm71Excess& one) {
+      return std::abs(one.trains) - std::abs(one.lm71);
+    };
+    if (excess(here) <= least) {
+      goes_on = false;
+    } else if (goes_on && x >= found.back().to) {
+      Lm71Excess& last = found.back();
+      if (excess(here) > excess(last))
+        last = {here.effect, last.from, x, x, here.trains, here.lm71};
+      last.to = x;
+    } else {
+      found.push_back(here);
+      goes_on = gauges.effect != Effect::reaction;
+    }
+  }
+}
+
+}  // namespace
+
+void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& profiles) {
+  if (!study.mirrors_routes(mean.symmetric)) return;
+  for (auto& [effect, ranges] : profiles) {
+    const bool is_odd =
+        effect == Effect::shear || effect == Effect::rotation || effect == Effect::twist;
+    const std::vector<Range> one_way = ranges;
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      const Range image =
+          one_way[mirrored_spot(mean.gauges_of(effect)->spots, i, study.layout.marks.back())];
+      ranges[i].widen(is_odd ? Range{-image.high, -image.low} : image);
+    }
+  }
+}
+
+// An imported deck has no forces, so its deflection stands for them.
+std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean,
+                                    const Profiles& profiles) {
+  double defects = 1;
+  for (int train = 0; train < std::ssize(study.trains); ++train)
+    defects = std::max(defects, defect_factor(study, mean, train));
+  const double factor = study.limits.lm71_factor * code_factors(study, mean).lm71;
+  std::vector<Lm71Excess> found;
+  for (const auto& [effect, ranges] : profiles) {
+    if (study.layout.is_imported() ? effect != Effect::sag : !is_force(effect)) continue;
+    for (const auto sign : {&Range::high, &Range::low}) {
+      add_excesses(*mean.model->gauges_of(effect), ranges, sign, defects,
+                   factor * to_si(mean, effect), found);
+    }
+  }
+  return found;
+}
+
+}  // namespace viaduct::bridge

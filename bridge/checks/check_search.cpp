@@ -1,0 +1,291 @@
+// Searches one bridge's crossings for the worst value of a check, and for its first failure.
+#include "bridge/checks/check_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr int effect_halvings = 3;
+constexpr double narrowest_gap = 1e-3;
+
+double peak_for(Rule rule, const CurvePoint& point) {
+  if (rule == Rule::deflection) return point.displacement;
+  if (rule != Rule::comfort && rule != Rule::wheel_unloading) return point.acceleration;
+  if (!point.details || point.failed()) return 0;
+  return rule == Rule::comfort ? point.details->vehicle_acceleration
+                               : point.details->wheel_unloading;
+}
+
+/// The most by which any of a sample's axle loads at rest differs from the mean train's, as a
+/// share.
+double load_scatter(const Train& mean, const BridgeSample& bridge) {
+  if (!mean.rides()) return 0;
+  const Train own = train_of_vehicles({}, mean.vehicles, *bridge.properties);
+  double most = 0;
+  for (std::size_t i = 0; i < own.loads.size(); ++i)
+    most = std::max(most, std::abs(own.loads[i] / mean.loads[i] - 1));
+  return most;
+}
+
+Check check_effect(const CheckEvaluator& evaluator, EffectBounds& bounds, Rule rule,
+                   const Extreme& most) {
+  if (rule != Rule::dynamic_increment) return evaluator.of_effect(rule, most, 0);
+  return evaluator.of_effect(
+      rule, most, bounds.bound(evaluator.bridge(), most.crossing.train, Effect::sag).size);
+}
+
+/// A crossing that may raise the best so far, or the speeds on both sides of one.
+struct Candidate {
+  double bound;
+  const CurvePoint* point;
+  double speed_kmh;
+  double gap_below, gap_above;  ///< to the next speeds that are candidates
+  double resonance_peak;        ///< the most that a resonance peak in those adds to its utilisation
+  int halvings = 0;
+  bool is_examined = false;
+
+  bool operator<(const Candidate& other) const { return bound < other.bound; }
+};
+
+/// Offers the middle of each gap beside it, and itself again. Halving a gap quarters what a
+/// resonance peak in it can add.
+void halve_gaps(const Candidate& one, std::priority_queue<Candidate>& candidates) {
+  for (const double step : {-one.gap_below / 2, one.gap_above / 2}) {
+    if (std::abs(step) < narrowest_gap * one.speed_kmh / 2) continue;
+    candidates.push({one.bound, one.point, one.speed_kmh + step, std::abs(step), std::abs(step),
+                     one.resonance_peak / 4, one.halvings + 1});
+  }
+  candidates.push({one.bound, one.point, one.speed_kmh, one.gap_below / 2, one.gap_above / 2,
+                   one.resonance_peak / 4, one.halvings + 1});
+}
+
+}  // namespace
+
+/// One check under one train: a bound on its utilisation at and around each point of the curve.
+class CheckSearch::Measure {
+ public:
+  Measure(CheckSearch& search, Rule rule, int train)
+      : search_(&search),
+        rule_(rule),
+        train_(train),
+        is_peak_(search.evaluator_.source_of(rule) == CheckInput::peaks) {
+    const BridgeSample& bridge = *search.bridge_;
+    const Crossing at_a_crawl{bridge.sample, train, 0};
+    if (is_peak_) {
+      unit_ = search.evaluator_.of_peak(rule, 1, at_a_crawl).utilisation();
+      return;
+    }
+    const Effect effect = search.evaluator_.effect_of(rule);
+    effect_ = search.bounds_->bound(bridge, train, effect);
+    if (rule != Rule::uplift)
+      unit_ = check_effect(search.evaluator_, *search.bounds_, rule, {effect, 1, {}, at_a_crawl})
+                  .utilisation();
+    // Damping forces are at most 2 zeta of the others, and the rest covers the steps.
+    slack_ = 0.03 + 2 * (bridge.damping_ratio + std::ranges::max(bridge.model->extra_damping));
+    load_scatter_ = load_scatter(search.study_->trains[train], bridge);
+    if (search.study_->analysis.refine_speeds) unseen_ = 1 / min_share_seen - 1;
+  }
+
+  [[nodiscard]] bool is_peak() const { return is_peak_; }
+
+  [[nodiscard]] Check check(const CurvePoint& point) const {
+    if (!is_peak_) return search_->examined(rule_, train_, point.speed_kmh, point);
+    return search_->evaluator_.of_peak(rule_, peak_for(rule_, point),
+                                       {search_->bridge_->sample, train_, point.speed_kmh});
+  }
+
+  // A wheel may gain twice as much load as it loses.
+  [[nodiscard]] double bound(const CurvePoint& point) const {
+    if (is_peak_) return unit_ * peak_for(rule_, point);
+    if (point.failed()) return 0;
+    if (point.is_examined()) return check(point).utilisation();
+    const double scatter = load_scatter_ + (point.details ? 2 * point.details->wheel_unloading : 0);
+    const double inertia = effect_.per_acceleration * point.bounding_acceleration;
+    return capped(
+        unit_ * (effect_.at_rest + (slack_ + scatter) * effect_.size + (1 + slack_) * inertia) +
+        resonance_peak(point));
+  }
+
+  /// What a resonance peak beside the point may add. Refinement has found those of the direct
+  /// method.
+  [[nodiscard]] double resonance_peak(const CurvePoint& point) const {
+    if (point.is_examined()) return 0;
+    return unseen_ * unit_ * effect_.per_acceleration * point.bounding_acceleration;
+  }
+
+  [[nodiscard]] double capped(double utilisation) const {
+    return rule_ == Rule::uplift ? std::min(utilisation, lifted_utilisation) : utilisation;
+  }
+
+ private:
+  CheckSearch* search_;
+  Rule rule_;
+  int train_;
+  bool is_peak_;
+  double unit_ = 1;  // the utilisation of a peak, or of an effect, of 1
+  EffectBound effect_;
+  double slack_ = 0, load_scatter_ = 0, unseen_ = 0;
+};
+
+CheckSearch::CheckSearch(const Study& study, const BridgeSample& bridge, int first_train,
+                         std::vector<const SpeedCurve*> curves, EffectBounds& bounds)
+    : study_(&study),
+      bridge_(&bridge),
+      evaluator_(study, bridge),
+      first_train_(first_train),
+      curves_(std::move(curves)),
+      bounds_(&bounds) {}
+
+std::span<const CurvePoint> CheckSearch::points_of(int train, double up_to_kmh) const {
+  const SpeedCurve& curve = *curves_[train - first_train_];
+  return {curve.begin(), std::ranges::upper_bound(curve, up_to_kmh, {}, &CurvePoint::speed_kmh)};
+}
+
+Check CheckSearch::examined(Rule rule, int train, double speed_kmh, const CurvePoint& beside) {
+  const std::tuple key{rule, train, speed_kmh};
+  if (const auto known = examined_.find(key); known != examined_.end()) return known->second;
+  const Effect effect = evaluator_.effect_of(rule);
+  const Extreme most = beside.is_examined()
+                           ? *beside.extreme_of(effect)
+                           : bounds_->recovery(*bridge_, train)
+                                 .examine(*bridge_, {bridge_->sample, train, speed_kmh}, effect);
+  return examined_[key] = check_effect(evaluator_, *bounds_, rule, most);
+}
+
+void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points, double& floor,
+                        std::optional<Check>& best) {
+  const Measure measure(*this, rule, train);
+  const auto offer = [&](const Check& check) {
+    if (check.utilisation() <= floor) return;
+    floor = check.utilisation();
+    best = check;
+  };
+  if (measure.is_peak()) {
+    const auto most = std::ranges::max_element(
+        points, {}, [&](const CurvePoint& p) { return peak_for(rule, p); });
+    if (most != points.end()) offer(measure.check(*most));
+    return;
+  }
+  std::priority_queue<Candidate> candidates;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double bound = measure.bound(points[i]);
+    if (bound <= floor || points[i].failed()) continue;
+    const double speed_kmh = points[i].speed_kmh;
+    candidates.push({bound, &points[i], speed_kmh, i > 0 ? speed_kmh - points[i - 1].speed_kmh : 0,
+                     i + 1 < points.size() ? points[i + 1].speed_kmh - speed_kmh : 0,
+                     measure.resonance_peak(points[i])});
+  }
+  while (!candidates.empty() && candidates.top().bound > floor) {
+    Candidate next = candidates.top();
+    candidates.pop();
+    if (next.is_examined) {
+      halve_gaps(next, candidates);
+      continue;
+    }
+    const Check check = examined(rule, train, next.speed_kmh, *next.point);
+    offer(check);
+    next.bound = measure.capped(check.utilisation() + next.resonance_peak);
+    next.is_examined = true;
+    if (next.resonance_peak > 0 && next.bound > notable_utilisation &&
+        next.halvings < effect_halvings)
+      candidates.push(next);
+  }
+}
+
+// The train with the highest bound goes first, and so spares the others most.
+std::optional<Check> CheckSearch::highest(Rule rule, double floor, double up_to_kmh) {
+  std::optional<Check> best;
+  if (evaluator_.source_of(rule) == CheckInput::deck) {
+    best = evaluator_.of_deck(rule);
+    return best->utilisation() > floor ? best : std::nullopt;
+  }
+  std::vector<std::pair<double, int>> order;
+  for (int train = first_train_; train < end_train(); ++train) {
+    const bool of_vehicles = rule == Rule::comfort || rule == Rule::wheel_unloading;
+    if (of_vehicles && !study_->trains[train].rides()) continue;
+    const Measure measure(*this, rule, train);
+    double bound = 0;
+    for (const CurvePoint& point : points_of(train, up_to_kmh))
+      bound = std::max(bound, measure.bound(point));
+    if (bound > floor) order.emplace_back(-bound, train);
+  }
+  std::ranges::sort(order);
+  for (const auto& [negated_bound, train] : order) {
+    if (-negated_bound > floor) raise(rule, train, points_of(train, up_to_kmh), floor, best);
+  }
+  return best;
+}
+
+FirstFailingSpeed CheckSearch::first_above(Rule rule, double level, int train, double before_kmh) {
+  const SpeedCurve& curve = *curves_[train - first_train_];
+  const Measure measure(*this, rule, train);
+  // The first point from that speed on is needed too, since the failure may lie just below it.
+  auto end = std::ranges::lower_bound(curve, before_kmh, {}, &CurvePoint::speed_kmh);
+  if (end != curve.end()) ++end;
+  auto failing = std::find_if(curve.begin(), end, [&](const CurvePoint& point) {
+    return !point.failed() && measure.bound(point) > level &&
+           measure.check(point).utilisation() > level;
+  });
+  double failed_kmh = failing == end ? any_speed : failing->speed_kmh;
+  while (!measure.is_peak()) {
+    std::optional<Check> resonance_peak;
+    double floor = level;
+    raise(rule, train, {curve.begin(), failing}, floor, resonance_peak);
+    if (!resonance_peak) break;
+    failed_kmh = resonance_peak->crossing.speed_kmh;
+    failing = std::ranges::lower_bound(curve, failed_kmh, {}, &CurvePoint::speed_kmh);
+  }
+  if (failed_kmh == any_speed) return {};
+  return {failing == curve.begin() ? 0 : failing[-1].speed_kmh, failed_kmh};
+}
+
+// A faster line allows less twist, also under its slower trains. So each step down of the limit has
+// a search of its own.
+FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
+  const std::vector<double>& speeds = study_->speeds_kmh;
+  FirstFailingSpeed first;
+  for (auto from = speeds.begin(); from != speeds.end();) {
+    const double level = evaluator_.allowance_at(rule, *from);
+    FirstFailingSpeed own;
+    if (evaluator_.source_of(rule) == CheckInput::deck) {
+      if (highest(rule, level)) own = {0, speeds.front()};
+    } else {
+      for (int train = first_train_; train < end_train(); ++train)
+        own.lower_to(first_above(rule, level, train, std::min(before_kmh, own.failed_kmh)));
+    }
+    first.lower_to({std::max(own.passed_kmh, from == speeds.begin() ? 0 : from[-1]),
+                    std::max(own.failed_kmh, *from)});
+    from = std::partition_point(from, speeds.end(), [&](double speed_kmh) {
+      return evaluator_.allowance_at(rule, speed_kmh) == level;
+    });
+  }
+  return first;
+}
+
+FirstFailingSpeed CheckSearch::first_unsolved() const {
+  FirstFailingSpeed first;
+  for (const SpeedCurve* curve : curves_) {
+    if (!curve->front().details) continue;
+    const auto failed = std::ranges::find_if(*curve, &CurvePoint::failed);
+    if (failed != curve->end())
+      first.lower_to({failed == curve->begin() ? 0 : failed[-1].speed_kmh, failed->speed_kmh});
+  }
+  return first;
+}
+
+void add_examined(const CheckEvaluator& evaluator, EffectBounds& bounds,
+                  std::span<const Extreme> extremes, Examination& examination) {
+  for (const Rule rule :
+       {Rule::dynamic_factor, Rule::dynamic_factor_shear, Rule::dynamic_increment}) {
+    const auto most = std::ranges::find(extremes, evaluator.effect_of(rule), &Extreme::effect);
+    if (most != extremes.end())
+      examination.checks.offer(check_effect(evaluator, bounds, rule, *most));
+  }
+  std::ranges::copy_if(extremes, std::back_inserter(examination.extremes), is_tabulated,
+                       &Extreme::effect);
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,19 @@
+// What is odd about a study's inputs, and may be a slip that would let its bridge pass.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bridge/decks/deck.hpp"
+
+namespace viaduct::bridge {
+
+/// Those that no real bridge or train has, each with what to check. They keep a bridge from
+/// passing.
+std::vector<std::string> implausible_inputs(const Study& study, const BridgeSample& mean);
+
+/// Of those that are only unusual, or that err on the safe side. A bridge whose steps or profile
+/// could not serve is an InputError.
+std::vector<std::string> input_warnings(const Study& study, const BridgeSample& mean);
+
+}  // namespace viaduct::bridge

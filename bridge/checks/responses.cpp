@@ -1,0 +1,106 @@
+// What one bridge's checks come to: for the verdict, and for the methods of reliability.
+#include "bridge/checks/responses.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace viaduct::bridge {
+namespace {
+
+/// Examining is dear, so later samples are examined only where a check may pass this utilisation.
+double min_sought(std::int64_t sample) {
+  return sample < 4 ? -1 : sample < 100 ? notable_utilisation : 1;
+}
+
+/// The cheapest come first, so that what they find spares the others' search.
+constexpr std::array by_cost{CheckInput::deck, CheckInput::peaks, CheckInput::examination};
+
+/// A failure between two speeds counts from the higher.
+int speed_number(const Study& study, double speed_kmh) {
+  return static_cast<int>(std::ranges::lower_bound(study.speeds_kmh, speed_kmh) -
+                          study.speeds_kmh.begin());
+}
+
+/// Calls `take(rule, power)` for each check of the limit state that has a power.
+void for_each_weighed(const Study& study, const CheckEvaluator& evaluator,
+                      std::span<const double> powers, const auto& take) {
+  for (const CheckInput source : by_cost) {
+    for (std::size_t i = 0; i < study.limit_state.size(); ++i) {
+      const double power = powers.empty() ? 1 : powers[i];
+      if (power > 0 && evaluator.source_of(study.limit_state[i]) == source)
+        take(study.limit_state[i], power);
+    }
+  }
+}
+
+/// The checks that a study can make, the cheapest first.
+std::vector<Rule> rules_by_cost(const Study& study, const CheckEvaluator& evaluator) {
+  std::vector<Rule> rules;
+  for (const CheckInput source : by_cost) {
+    for (std::size_t number = 0; number < rule_names.size(); ++number) {
+      const auto rule = static_cast<Rule>(number);
+      if (evaluator.source_of(rule) == source && study.can_check(rule)) rules.push_back(rule);
+    }
+  }
+  return rules;
+}
+
+}  // namespace
+
+int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
+                 Examination& examination) {
+  FirstFailingSpeed of_verdict = search.first_unsolved();
+  FirstFailingSpeed of_limit_state = of_verdict;
+  for (const Rule rule : rules_by_cost(study, search.evaluator())) {
+    const bool counts = name_of(rule).required && !study.waives(rule);
+    const bool limits = study.limit_state_has(rule);
+    const bool is_dear = search.evaluator().source_of(rule) == CheckInput::examination;
+    const double least = is_dear ? min_sought(sample) : -1;
+    const bool is_only_shown = !counts && !limits;
+    if (is_only_shown && is_dear && (least >= 1 || !name_of(rule).required)) continue;
+
+    const auto known = examination.checks.find(rule);
+    const double floor = std::max(least, known ? known->utilisation() : -1);
+    if (const auto worst = study.seeks_only_its_speed ? std::nullopt : search.highest(rule, floor))
+      examination.checks.offer(*worst);
+    if (is_only_shown) continue;
+
+    const FirstFailingSpeed onset = search.first_failure(
+        rule, std::max(counts ? of_verdict.failed_kmh : 0, limits ? of_limit_state.failed_kmh : 0));
+    if (counts) of_verdict.lower_to(onset);
+    if (limits) of_limit_state.lower_to(onset);
+  }
+  examination.passing_kmh = std::min(examination.passing_kmh, of_verdict.passed_kmh);
+  return speed_number(study, of_limit_state.failed_kmh);
+}
+
+Response response_of(const Study& study, CheckSearch& search, std::span<const double> powers) {
+  const CheckEvaluator& evaluator = search.evaluator();
+  const auto highest_up_to = [&](double speed_kmh) {
+    constexpr double ceiling = 1e9;
+    double most = 0;
+    for_each_weighed(study, evaluator, powers, [&](Rule rule, double power) {
+      const double allowance = evaluator.allowance_at(rule, speed_kmh);
+      if (const auto worst = search.highest(rule, allowance * std::pow(most, 1 / power), speed_kmh))
+        most = std::min(std::pow(worst->utilisation() / allowance, power), ceiling);
+    });
+    return static_cast<float>(most);
+  };
+  const FirstFailingSpeed unsolved = search.first_unsolved();
+  FirstFailingSpeed first = unsolved;
+  for_each_weighed(study, evaluator, powers, [&](Rule rule, double /*power*/) {
+    first.lower_to(search.first_failure(rule, first.failed_kmh));
+  });
+
+  Response response{highest_up_to(study.speeds_kmh.back()), speed_number(study, first.failed_kmh)};
+  if (unsolved.failed_kmh < any_speed)
+    response.utilisation = std::max(response.utilisation, unsolved_utilisation);
+  if (response.onset == std::ssize(study.speeds_kmh)) {
+    response.margin = response.utilisation;
+  } else if (response.onset > 0) {
+    response.margin = highest_up_to(study.speeds_kmh[response.onset - 1]);
+  }
+  return response;
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,185 @@
+// Where a study covers less than the code asks for.
+#include "bridge/checks/scope.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bridge/checks/plausibility.hpp"
+#include "bridge/solvers/direct_solver.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+template <class... Args>
+void narrow(bool applies, Scope& scope, fmt::format_string<Args...> text, Args&&... args) {
+  if (applies) scope.narrowed.push_back(fmt::format(text, std::forward<Args>(args)...));
+}
+
+void add_trains(const Study& study, const Structure& deck, Scope& scope) {
+  const auto count_of = [&](std::string_view family) {
+    return std::ranges::count_if(
+        study.trains, [=](const Train& train) { return train.name.starts_with(family); });
+  };
+  constexpr int in_hslm_a = 10;
+  const auto of_a = count_of("HSLM-A");
+  const bool lacks_b = of_a > 0 && count_of(hslm_b_name) == 0 && deck.shortest_span() < hslm_b_span;
+  const bool is_one_span = deck.spans() == 1 && !deck.has_legs();
+  narrow(lacks_b && !is_one_span, scope, R"(no HSLM-B, which "HSLM" adds for a span under 7 m)");
+  narrow(of_a == 0 && count_of(hslm_b_name) > 0 && (!is_one_span || deck.span(0) >= hslm_b_span),
+         scope, "no HSLM-A, which the code takes for this deck");
+  if (lacks_b && is_one_span) {
+    omit(study,
+         {std::string(hslm_b_name),
+          R"(the code takes it for a single span under 7 m; write "HSLM" among the trains)"},
+         scope);
+  }
+  narrow(of_a > 0 && of_a < in_hslm_a, scope, "only {} of the ten trains of HSLM-A", of_a);
+  narrow(of_a + count_of(hslm_b_name) == 0, scope,
+         "only the trains that the case names, and no HSLM");
+  narrow(study.both_directions == false, scope,
+         "both_directions = false: trains run only one way on each track");
+}
+
+void add_speeds(const Study& study, Scope& scope) {
+  const std::vector<double>& speeds = study.speeds_kmh;
+  const double top = design_speed_factor * study.line_speed_kmh.value_or(0);
+  if (speeds.back() < top - 1e-6) {
+    omit(study,
+         {"speeds", fmt::format("speeds_kmh ends at {:g}, below the {:g} km/h that line_speed_kmh "
+                                "asks for; remove one of the two",
+                                speeds.back(), top)},
+         scope);
+  }
+  narrow(speeds.front() > usual_lowest_speed_kmh, scope, "no speed under {:g} km/h",
+         speeds.front());
+  narrow(!study.analysis.refine_speeds && speeds.size() > 1, scope,
+         "refine_speeds = false: no peak between the speeds");
+}
+
+void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
+  const Analysis& analysis = study.analysis;
+  const ModalModel& model = *mean.model;
+  const ModeList kept{model.frequencies, model.amplitudes(), model.fundamental};
+  narrow(analysis.modes && !modes_by_code(kept, mean.scale), scope,
+         "modes = {}: the code may want more", model.modes());
+  narrow(!analysis.points.empty(), scope, "points_m: acceleration only at those places");
+  narrow(!analysis.offsets.empty(), scope, "offsets_m: acceleration only on those lines");
+  constexpr int min_usual_elements = 20;
+  narrow(analysis.elements_per_span.value_or(min_usual_elements) < min_usual_elements ||
+             analysis.elements_across,
+         scope, "the mesh is the case's own, and may be too coarse");
+  narrow(analysis.method == Method::direct && analysis.time_step > usual_direct_step(study, mean),
+         scope, "time_step_s is longer than the step that viaduct would take");
+  constexpr double widest_usual_sleeper_spacing = 0.8;
+  narrow(study.sleeper_spacing > widest_usual_sleeper_spacing, scope,
+         "sleeper_spacing_m spreads the axles more than a real track does");
+  const auto& drawn = study.way.irregularity;
+  narrow(drawn && drawn->shortest > Irregularity().shortest, scope,
+         "wavelengths_m: the track has no defects shorter than {:g} m",
+         drawn ? drawn->shortest : 0);
+}
+
+void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
+  const Limits& limits = study.limits;
+  narrow(limits.acceleration > direct_fastening_acceleration_limit, scope,
+         "acceleration_ms2 = {:g} is above the code's limits", limits.acceleration);
+  narrow(limits.span_over_deflection < usual_span_over_deflection, scope,
+         "span_over_deflection = {:g} allows more than the code", limits.span_over_deflection);
+  narrow(study.twists() && limits.twist > twist_limit(mean.speed_factor * study.speeds_kmh.back()),
+         scope, "twist_mm allows more than the code");
+  narrow(limits.lm71_factor < 1, scope, "lm71_alpha = {:g} is under 1", limits.lm71_factor);
+  narrow(limits.determinant_length > determinant_length(*mean.structure), scope,
+         "determinant_length_m is above the code's, which lowers its factors");
+  for (const Property factor : {Property::load_factor, Property::speed_factor}) {
+    const double value = study.mean[factor].value_or(1);
+    narrow(value < 0.999, scope, "{} = {:g} is under 1", key_of(factor).name, value);
+  }
+  std::vector<std::string_view> left_out;
+  for (const Rule rule : study.verdict_rules()) {
+    if (!study.limit_state_has(rule)) left_out.push_back(name_of(rule).name);
+  }
+  narrow(study.inquiry.target_index && !left_out.empty(), scope,
+         "the probability leaves out {}; only the samples are checked for that",
+         fmt::join(left_out, ", "));
+}
+
+void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& scope) {
+  const auto assume = [&](bool applies, std::string_view text) {
+    if (applies) scope.assumed.emplace_back(text);
+  };
+  assume(study.maintenance == Maintenance::careful, "the track is carefully maintained");
+  assume(study.limits.acceleration > ballasted_acceleration_limit,
+         "the track has no ballast, which would limit the acceleration to 3.5 m/s²");
+  assume(study.analysis.additional_damping, "the trains add the damping that the code allows");
+  assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) && !study.sleeper_spacing &&
+             !std::ranges::all_of(study.trains, &Train::rides),
+         "each axle meets the deck's moving end as a point load, which is severe; "
+         "sleeper_spacing_m spreads it");
+}
+
+// Reinforced concrete has the most damping of the code's types.
+void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
+  const double damping = *study.mean[Property::damping];
+  const double by_code =
+      code_damping_percent(study.type.value_or(DeckType::reinforced), deck.longest_span());
+  if (study.origins.properties.has(Property::damping) && damping > 1.001 * by_code) {
+    scope.assumed.push_back(fmt::format(
+        "the deck has {:.3g} % damping, where the code allows {:.3g} without a measurement",
+        damping, by_code));
+  }
+  if (study.layout.is_imported()) return;
+  if (!deck.twists()) {
+    scope.assumed.emplace_back("with no GJ_Nm2, the track is central and the deck does not twist");
+    return;
+  }
+  const bool has_bearings = !deck.has_legs() || study.mean.anywhere(Property::support_stiffness);
+  if (!has_bearings || study.mean.anywhere(Property::bearing_spacing)) return;
+  scope.assumed.push_back(
+      fmt::format("with no bearing_spacing_m, each support has two bearings {:.3g} m apart",
+                  deck.supports.front().bearing_spacing));
+}
+
+}  // namespace
+
+void omit(const Study& study, Omission omission, Scope& scope) {
+  if (!study.waives(omission.name)) {
+    scope.not_checked.push_back(std::move(omission));
+  } else if (omission.name == plausibility_name) {
+    scope.narrowed.push_back("accepted: " + omission.reason.substr(0, omission.reason.find(';')));
+  }
+}
+
+void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
+  for (std::string& reason : implausible_inputs(study, mean))
+    omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
+  if (study.layout.is_imported()) {
+    for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
+                                     std::pair{Rule::uplift, "no reactions"}}) {
+      omit(study,
+           {std::string(name_of(rule).name),
+            fmt::format("an imported deck gives {}; check it in that model, and then waive it",
+                        lack)},
+           scope);
+    }
+    const auto lacks_width = [](const Track& track) { return track.sleeper_ends.empty(); };
+    if (std::ranges::any_of(mean.model->tracks, lacks_width))
+      scope.assumed.emplace_back("the track's centre line stands for the width under its sleepers");
+  }
+  if (study.resumes_format_1) {
+    scope.not_checked.push_back(
+        {"earlier settings",
+         "this run began in viaduct 0.1 and kept its settings, which by default left out low "
+         "speeds, the peaks between speeds, the other direction, the sleepers' width, track "
+         "defects, uplift, SW/0, the samples' twist and deflection, and their own limits and "
+         "modes; run it again without --resume"});
+  }
+  add_trains(study, *mean.structure, scope);
+  add_speeds(study, scope);
+  add_analysis(study, mean, scope);
+  add_limits(study, mean, scope);
+  add_assumptions(study, *mean.structure, scope);
+  add_track_assumptions(study, mean, scope);
+}
+
+}  // namespace viaduct::bridge

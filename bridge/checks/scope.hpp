@@ -1,0 +1,15 @@
+// Where a study covers less than the code asks for, as far as that is known before it runs.
+#pragma once
+
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/decks/deck.hpp"
+
+namespace viaduct::bridge {
+
+/// Adds what cannot be checked, what the case narrows, and what is assumed for it.
+void add_scope(const Study& study, const BridgeSample& mean, Scope& scope);
+
+/// Adds an omission, or its waiver if the study has one.
+void omit(const Study& study, Omission omission, Scope& scope);
+
+}  // namespace viaduct::bridge

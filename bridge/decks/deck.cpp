@@ -1,0 +1,296 @@
+// From a bridge's properties to its modes.
+#include "bridge/decks/deck.hpp"
+
+#include <boost/math/tools/toms748_solve.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "bridge/decks/bands.hpp"
+#include "bridge/decks/beam.hpp"
+#include "bridge/decks/bending.hpp"
+#include "bridge/decks/imported.hpp"
+#include "bridge/decks/limits.hpp"
+#include "bridge/decks/reduction.hpp"
+#include "bridge/decks/size_limits.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+std::pair<Structure, Scale> normalised(const Study& study, const Properties& properties) {
+  Structure structure = make_structure(study.layout, properties);
+  const Scale scale = normalise(structure);
+  return {std::move(structure), scale};
+}
+
+/// For a deck whose supports or segments have stiffnesses of their own.
+double stiffness_for_frequency(const Study& study, Properties properties, double guess) {
+  const double wanted_hz = *properties[Property::first_frequency];
+  const auto misfit = [&](double log_stiffness) {
+    properties.set(Property::stiffness, std::exp(log_stiffness));
+    const auto [structure, scale] = normalised(study, properties);
+    return std::log(std::sqrt(scale.stiffness / scale.mass) * bending_frequency(structure) /
+                    two_pi / wanted_hz);
+  };
+  constexpr double stride = 1.2;
+  constexpr int max_strides = 7;
+  double low = std::log(guess);
+  double high = low;
+  double at_low = misfit(low);
+  double at_high = at_low;
+  for (int i = 0; i < max_strides && at_low >= 0; ++i) at_low = misfit(low -= stride);
+  for (int i = 0; i < max_strides && at_high < 0; ++i) at_high = misfit(high += stride);
+  if (at_low > 0 || at_high < 0) {
+    const bool too_high = at_high < 0;
+    throw InputError(
+        "{}: first_frequency_hz is {:g}, but on these supports even a {} {:.4g} Hz; "
+        "change it, or the other stiffnesses",
+        *study.origins.properties[Property::first_frequency], wanted_hz,
+        too_high ? "rigid deck has only" : "limp deck has",
+        wanted_hz * std::exp(too_high ? at_high : at_low));
+  }
+  std::uintmax_t iterations = 100;
+  const auto close = [](double a, double b) { return b - a < 1e-8; };
+  using boost::math::tools::toms748_solve;
+  const double found = toms748_solve(misfit, low, high, at_low, at_high, close, iterations).first;
+  if (std::abs(misfit(found)) < 1e-3) return std::exp(found);
+  throw InputError(
+      "{}: first_frequency_hz is {:g}, but there two modes share the bending, one lower and one "
+      "higher; give EI_Nm2 in its place",
+      *study.origins.properties[Property::first_frequency], wanted_hz);
+}
+
+struct Addition {
+  double damping_percent = 0, mass_factor = 1, stiffness_factor = 1;
+};
+
+Addition addition_of(std::optional<Retrofit> retrofit) {
+  if (!retrofit) return {};
+  const auto [remedy, percent] = *retrofit;
+  if (remedy == Remedy::damping) return {.damping_percent = percent};
+  if (remedy == Remedy::mass) return {.mass_factor = 1 + percent / 100};
+  return {.stiffness_factor = 1 + percent / 100};
+}
+
+/// For a user's solver, which reads the properties themselves.
+Properties with_addition(const Properties& properties, const Addition& added) {
+  Properties changed = properties;
+  for (const auto& [parameter, value] : properties.all()) {
+    using enum Property;
+    const auto is_among = [own = parameter.property](std::initializer_list<Property> some) {
+      return std::ranges::count(some, own) > 0;
+    };
+    if (is_among({damping})) changed.set(parameter, value + added.damping_percent);
+    if (is_among(
+            {mass, density, added_mass, ballast_density, polar_inertia, leg_mass, mass_factor}))
+      changed.set(parameter, value * added.mass_factor);
+    if (is_among({stiffness, modulus, transverse_modulus, shear_modulus, shear_stiffness,
+                  torsion_stiffness, axial_stiffness, support_stiffness, rotational_stiffness,
+                  leg_stiffness, leg_axial_stiffness, stiffness_factor}))
+      changed.set(parameter, value * added.stiffness_factor);
+    if (is_among({first_frequency}))
+      changed.set(parameter, value * std::sqrt(added.stiffness_factor / added.mass_factor));
+  }
+  return changed;
+}
+
+}  // namespace
+
+CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
+  const double length =
+      study.limits.determinant_length.value_or(determinant_length(*bridge.structure));
+  return {length, lm71_dynamic_factor(length, study.maintenance),
+          track_defect_factor(length, bridge.first_frequency() / two_pi, study.maintenance),
+          additional_damping_percent(bridge.structure->longest_span())};
+}
+
+Readout readout_of(const Study& study, const Structure& structure, Gauged effects) {
+  Readout readout{study.analysis.points, study.analysis.offsets, effects};
+  const std::vector<double> marks = structure.marks();
+  for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
+  readout.full = study.analysis.method == Method::direct ||
+                 study.analysis.method == Method::state_space || study.has_vehicles();
+  readout.attachments = study.attachments;
+  for (BearingOrDamper& part : readout.attachments) {
+    part.x = corresponding(part.x, study.layout.marks, marks);
+    part.offset = part.y(structure.tracks.front());
+  }
+  return readout;
+}
+
+ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, Gauged effects)
+    : study_(&study), effects_(effects), mean_model_(std::move(mean)) {
+  if (!mean_model_) return;
+  mean_ = *recall(study.mean).first;
+  const auto modes = static_cast<int>(mean_model_->modes());
+  mean_.models[{modes, mesh_modes(modes)}] = mean_model_;
+}
+
+BridgeSample ModalModelCache::analyse(const Properties& properties,
+                                      std::optional<Retrofit> retrofit) {
+  const Analysis& analysis = study_->analysis;
+  const Addition added = addition_of(retrofit);
+  auto [known, factors] = recall(properties);
+  factors.mass *= added.mass_factor;
+  factors.stiffness *= added.stiffness_factor;
+  BridgeSample bridge{
+      .structure = known->structure,
+      .model = nullptr,
+      .mass = factors.mass,
+      .scale = std::sqrt(factors.stiffness / factors.mass),
+      .damping_ratio = (*properties[Property::damping] + added.damping_percent) / 100,
+      .load_factor = properties[Property::load_factor].value_or(1),
+      .speed_factor = properties[Property::speed_factor].value_or(1),
+      .limits = limits_of(*study_, properties)};
+  add_model(*known, std::nullopt, bridge);
+  if (study_->has_plain_peaks())
+    bridge.properties = std::make_shared<const Properties>(
+        retrofit ? with_addition(properties, added) : properties);
+  if (analysis.additional_damping || analysis.track_defects) {
+    const CodeFactors code = code_factors(*study_, bridge);
+    if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;
+    if (analysis.track_defects) bridge.load_factor *= code.track_defects;
+  }
+  check_steps(*study_, bridge);
+  add_yielded(properties, bridge);
+  return bridge;
+}
+
+bool ModalModelCache::samples_share_shapes() {
+  const Structure mean = *recall(study_->mean).first->structure;
+  return std::ranges::all_of(study_->variables, [&](const Variable& variable) {
+    Properties changed = study_->mean;
+    const double value = *changed[variable.parameter];
+    changed.set(variable.parameter, value == 0 ? 1e-3 : 0.999 * value);
+    return *recall(changed).first->structure == mean;
+  });
+}
+
+std::pair<ModalModelCache::Known*, Scale> ModalModelCache::recall(const Properties& properties) {
+  const auto adopted = [&](const Properties& given) {
+    auto [structure, scale] = normalised(*study_, given);
+
+    return std::pair(&adopt(std::move(structure)), scale);
+  };
+  const auto wanted_hz = properties[Property::first_frequency];
+  if (!wanted_hz) return adopted(properties);
+
+  Properties trial = properties;
+  trial.set(Property::stiffness, 1e10);
+  auto [structure, scale] = normalised(*study_, trial);
+  trial.set(Property::stiffness, 2e10);
+  const double wanted = two_pi * *wanted_hz;
+  if (normalised(*study_, trial).first != structure) {
+    const double wave = structure.longest_span() / std::numbers::pi;
+    const double if_simple = scale.mass * std::pow(wanted * wave * wave, 2);
+    trial.set(Property::stiffness, stiffness_for_frequency(*study_, trial, if_simple));
+    return adopted(trial);
+  }
+  Known& known = adopt(std::move(structure));
+  if (!known.bending_frequency) known.bending_frequency = bending_frequency(*known.structure);
+  scale.stiffness = scale.mass * std::pow(wanted / *known.bending_frequency, 2);
+  return {&known, scale};
+}
+
+ModalModelCache::Known& ModalModelCache::adopt(Structure structure) {
+  for (Known* known : {&mean_, &latest_}) {
+    if (known->structure && *known->structure == structure) return *known;
+  }
+  latest_ = {};
+  latest_.structure = std::make_shared<const Structure>(std::move(structure));
+  return latest_;
+}
+
+PlateSolver& ModalModelCache::plate_of(Known& known) const {
+  if (!known.plate) known.plate = std::make_shared<PlateSolver>(*study_, *known.structure);
+  return *known.plate;
+}
+
+// The mean bridge's list comes first, which spares each worker the search. An imported deck has no
+// other.
+const ModeList& ModalModelCache::list_for(Known& known, double scale) const {
+  if (mean_model_ && &known == &mean_ &&
+      (mean_model_->imported || modes_by_code(mean_model_->known_modes, scale))) {
+    return mean_model_->known_modes;
+  }
+  const Structure& structure = *known.structure;
+  for (int count = next_mode_count(0);; count = next_mode_count(count)) {
+    count = std::min(count, max_modes + 1);
+    ModeList& list = known.lists[count];
+    if (list.frequencies.empty() && study_->layout.model == Model::plate) {
+      list = plate_of(known).list(count);
+    } else if (list.frequencies.empty()) {
+      const Mesh mesh = mesh_beam(structure, count, std::nullopt);
+      list = list_modes(structure, mesh,
+                        checked_for_rounding(*study_, mesh, Bands(mesh).lowest(count)));
+    }
+    if (count > max_modes || modes_by_code(list, scale)) return list;
+  }
+}
+
+// Each bearing that yields can bring one more mode below the cut-off. The deck has one mesh before
+// and after, so that its effects are read at the same spots.
+int ModalModelCache::mesh_modes(int modes) const {
+  return modes + static_cast<int>(std::ranges::count(
+                     study_->attachments, BearingOrDamper::Kind::bilinear, &BearingOrDamper::kind));
+}
+
+void ModalModelCache::add_model(Known& known, std::optional<int> meshed_for,
+                                BridgeSample& bridge) const {
+  const ModeList* list = study_->analysis.modes ? nullptr : &list_for(known, bridge.scale);
+  int modes = study_->analysis.modes.value_or(0);
+  if (list != nullptr) {
+    const auto wanted = modes_by_code(*list, bridge.scale);
+    bridge.short_of_modes = !wanted;
+    modes = static_cast<int>(wanted.value_or(list->frequencies.size()));
+    if (modes > max_modes) refuse_mode_count(*study_, bridge.scale * list->frequencies.front());
+  }
+  const std::pair key{modes, meshed_for.value_or(mesh_modes(modes))};
+  if (!known.models.contains(key)) {
+    ModalModel model = solve(known, key.first, key.second);
+    if (list != nullptr) model.known_modes = *list;
+    known.models[key] = std::make_shared<const ModalModel>(std::move(model));
+  }
+  bridge.model = known.models[key];
+}
+
+ModalModel ModalModelCache::solve(Known& known, int modes, int meshed_for) const {
+  const Structure& structure = *known.structure;
+  const Readout readout = readout_of(*study_, structure, effects_);
+  if (study_->layout.is_imported())
+    return imported_model(structure, mean_model_->imported, modes, readout);
+  if (study_->layout.model == Model::plate) return plate_of(known).model(modes, readout);
+  const Mesh mesh = mesh_beam(structure, meshed_for, study_->analysis.elements_per_span);
+  check_mesh(*study_, modes, mesh.slices());
+  check_full_order(*study_, mesh.unknowns);
+  const double half_wave = shortest_half_wave(structure, meshed_for);
+  check_half_wave(*study_, structure, meshed_for, half_wave);
+  const Bands bands(mesh);
+  return reduce(
+      structure, mesh, checked_for_rounding(*study_, mesh, bands.lowest(modes)),
+      [&](std::span<double> loads) { bands.deflect(loads); }, half_wave, readout);
+}
+
+// A bearing with no second stiffness keeps a little in the deck's matrix, so that the deck stands.
+// Its law takes that back.
+void ModalModelCache::add_yielded(const Properties& properties, BridgeSample& bridge) {
+  constexpr double min_ratio = 0.01;
+  if (mesh_modes(0) == 0) return;
+  Structure softened = *bridge.structure;
+  for (const BearingOrDamper& part : study_->attachments) {
+    if (part.kind != BearingOrDamper::Kind::bilinear) continue;
+    softened.supports[part.support - 1].vertical *=
+        std::max(min_ratio, *properties[{Property::stiffness_ratio, part.part}]);
+  }
+  if (!yielded_.structure || *yielded_.structure != softened) {
+    yielded_ = {};
+    yielded_.structure = std::make_shared<const Structure>(std::move(softened));
+  }
+  BridgeSample yielded = bridge;
+  yielded.structure = yielded_.structure;
+  add_model(yielded_, mesh_modes(static_cast<int>(bridge.model->modes())), yielded);
+  bridge.yielded = std::make_shared<const BridgeSample>(std::move(yielded));
+}
+
+}  // namespace viaduct::bridge

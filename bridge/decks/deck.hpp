@@ -1,0 +1,118 @@
+// From a bridge's properties to its modes, solving as few eigenproblems as possible.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "bridge/decks/eigenmodes.hpp"
+#include "bridge/decks/readings.hpp"
+#include "bridge/decks/sparse_modes.hpp"
+#include "bridge/decks/step.hpp"
+#include "bridge/model/modal_model.hpp"
+#include "bridge/model/study.hpp"
+
+namespace viaduct::bridge {
+
+using SharedModel = std::shared_ptr<const ModalModel>;
+
+/// A bridge and its modes: those of `model`, with frequencies times `scale`.
+struct BridgeSample {
+  std::shared_ptr<const Structure> structure;  ///< normalised
+  SharedModel model;
+  double mass = 0;   ///< the factor on the structure's masses
+  double scale = 0;  ///< the root of stiffness over mass
+  double damping_ratio = 0;
+  double load_factor = 1;                          ///< with track defects, if they count
+  std::shared_ptr<const Properties> properties{};  ///< if the study has plain peaks
+  std::int64_t sample = mean_sample;
+  double speed_factor = 1;
+  Limits limits{};              ///< this sample's, where a limit is random
+  bool short_of_modes = false;  ///< the code wants more than its imported deck has
+  /// The same bridge once its bilinear bearings have yielded, if it has any.
+  std::shared_ptr<const BridgeSample> yielded{};
+
+  [[nodiscard]] double stiffness() const { return mass * scale * scale; }
+  /// At which its trains really run.
+  [[nodiscard]] double speed(double speed_kmh) const { return speed_factor * speed_kmh * kmh; }
+  /// Circular.
+  [[nodiscard]] double frequency(std::size_t mode) const {
+    return scale * model->frequencies[mode];
+  }
+  [[nodiscard]] double first_frequency() const { return frequency(model->fundamental); }
+  [[nodiscard]] double highest_frequency() const { return frequency(model->modes() - 1); }
+  /// Three of the longest periods.
+  [[nodiscard]] double free_seconds() const { return 3 * two_pi / frequency(0); }
+  /// From the first axle's entry until that long after the last one leaves.
+  [[nodiscard]] double crossing_seconds(const Train& train, double speed) const {
+    return (train.length() + model->track_length()) / speed + free_seconds();
+  }
+  [[nodiscard]] StepRule step_rule() const { return rule_for(model->resolution.steps); }
+  [[nodiscard]] StepRule sweep_rule() const { return rule_for(model->resolution.sweep_steps); }
+  /// Of the method that gives the peaks of constant loads.
+  [[nodiscard]] StepRule rule_of(Method method) const {
+    return method == Method::modal ? sweep_rule() : step_rule();
+  }
+
+ private:
+  [[nodiscard]] StepRule rule_for(double steps) const {
+    return {first_frequency(), steps * highest_frequency(), model->resolution.half_wave,
+            speed_factor};
+  }
+};
+
+/// What the code makes of one bridge.
+struct CodeFactors {
+  double determinant_length = 0;
+  double lm71 = 1;           ///< Phi
+  double track_defects = 1;  ///< on every effect
+  double additional_damping_percent = 0;
+};
+CodeFactors code_factors(const Study& study, const BridgeSample& bridge);
+
+/// The study's points and attachments, moved to their places on this structure.
+Readout readout_of(const Study& study, const Structure& structure, Gauged effects);
+
+/// Solves the bridges of one study, and keeps the modes that later ones can share. The study must
+/// outlive it.
+class ModalModelCache {
+ public:
+  /// `mean` is the mean bridge's model, which an imported deck cannot do without. Other models
+  /// have these effects.
+  explicit ModalModelCache(const Study& study, SharedModel mean = nullptr,
+                           Gauged effects = Gauged::nothing);
+
+  /// Depends on the properties alone, not on earlier calls. A bridge that cannot stand, or whose
+  /// crossings would never end, is an InputError.
+  BridgeSample analyse(const Properties& properties, std::optional<Retrofit> retrofit = {});
+
+  /// Whether no variable changes the shapes of the modes.
+  bool samples_share_shapes();
+
+ private:
+  /// What is known of one normalised structure.
+  struct Known {
+    std::shared_ptr<const Structure> structure;
+    std::optional<double> bending_frequency;
+    std::map<int, ModeList> lists;  // by the round that found them
+    std::shared_ptr<PlateSolver> plate;
+    std::map<std::pair<int, int>, SharedModel> models;  // by their modes, and those of their mesh
+  };
+
+  std::pair<Known*, Scale> recall(const Properties& properties);
+  Known& adopt(Structure structure);
+  PlateSolver& plate_of(Known& known) const;
+  const ModeList& list_for(Known& known, double scale) const;
+  [[nodiscard]] int mesh_modes(int modes) const;
+  void add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge) const;
+  [[nodiscard]] ModalModel solve(Known& known, int modes, int meshed_for) const;
+  void add_yielded(const Properties& properties, BridgeSample& bridge);
+
+  const Study* study_;
+  Gauged effects_;
+  SharedModel mean_model_;
+  Known mean_, latest_, yielded_;
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,31 @@
+// What solving a deck's matrices gives.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/numerics.hpp"
+
+namespace viaduct::bridge {
+
+struct Eigenmodes {
+  std::vector<double> frequencies;  ///< circular, rising
+  std::vector<double> vectors;      ///< of unit modal mass, end to end
+
+  [[nodiscard]] std::size_t count() const { return frequencies.size(); }
+  [[nodiscard]] std::span<const double> vector(std::size_t mode) const {
+    const std::size_t size = vectors.size() / count();
+    return std::span(vectors).subspan(mode * size, size);
+  }
+  void keep(std::size_t lowest) {
+    vectors.resize(vectors.size() / count() * lowest);
+    frequencies.resize(lowest);
+  }
+};
+
+/// Replaces vectors of loads, which lie end to end, with the deflections that they cause.
+using Deflector = std::function<void(std::span<double> loads)>;
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,294 @@
+// The modal models of decks that another program has meshed.
+#include "bridge/decks/imported.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "bridge/decks/full_model.hpp"
+#include "bridge/decks/limits.hpp"
+#include "bridge/decks/points.hpp"
+#include "bridge/decks/reduction.hpp"
+#include "compute/sweep.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+// Where the tracks lie is not known. So each one's offset is its number, and its sleepers end this
+// far to either side.
+constexpr double half_sleeper = 0.25;
+
+double offset_of(std::size_t track) { return static_cast<double>(track); }
+
+std::size_t track_at(double offset) { return std::lround(offset); }
+
+/// Of every line whose shapes are known.
+std::vector<double> known_offsets(std::span<const Track> tracks) {
+  std::vector<double> offsets;
+  for (std::size_t track = 0; track < tracks.size(); ++track) {
+    for (const double side : {-half_sleeper, 0.0, half_sleeper}) {
+      if (side == 0 || !tracks[track].sleeper_ends.empty())
+        offsets.push_back(offset_of(track) + side);
+    }
+  }
+  return offsets;
+}
+
+const Curves& shapes_at(std::span<const Track> tracks, double offset) {
+  const Track& track = tracks[track_at(offset)];
+  const double side = offset - offset_of(track_at(offset));
+  return side == 0 ? track.shapes : track.sleeper_ends[side < 0 ? 0 : 1];
+}
+
+/// With no more than its frequencies and its tracks.
+ModalModel lowest_modes(const ImportedDeck& deck, std::size_t count) {
+  ModalModel model;
+  model.frequencies = deck.modes.frequencies;
+  model.frequencies.resize(count);
+  for (const Track& whole : deck.tracks) {
+    Track& track = model.tracks.emplace_back();
+    track.shapes = first_curves(whole.shapes, count);
+    track.joints = whole.joints;
+    for (const Curves& end : whole.sleeper_ends)
+      track.sleeper_ends.push_back(first_curves(end, count));
+  }
+  return model;
+}
+
+ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) {
+  ImportedDeck deck;
+  deck.modes.frequencies = std::move(frequencies);
+  deck.tracks = std::move(tracks);
+  deck.modes.amplitudes = lowest_modes(deck, deck.modes.frequencies.size()).amplitudes();
+  deck.modes.fundamental = fundamental_mode(deck.modes.frequencies, deck.modes.amplitudes);
+  return deck;
+}
+
+/// `read(shapes, mode, x)` at each spot.
+template <class Read>
+OutputChannels gauges_at(Effect effect, const ModalModel& model, std::vector<Location> spots,
+                         const Read& read) {
+  OutputChannels gauges;
+  gauges.effect = effect;
+  gauges.spots = std::move(spots);
+  for (const auto [x, offset] : gauges.spots) {
+    for (std::size_t mode = 0; mode < model.modes(); ++mode)
+      gauges.modal.push_back(read(model.tracks[track_at(offset)].shapes, mode, x));
+  }
+  return gauges;
+}
+
+std::vector<Location> on_each_track(std::size_t tracks, std::span<const double> places) {
+  std::vector<Location> spots;
+  for (std::size_t track = 0; track < tracks; ++track) {
+    for (const double x : places) spots.push_back({x, offset_of(track)});
+  }
+  return spots;
+}
+
+OutputChannels sags(const Structure& structure, const ModalModel& model,
+                    const std::vector<Location>& spots) {
+  return gauges_at(Effect::sag, model, spots, [&](const Curves& shapes, auto mode, double x) {
+    return shapes.value(mode, x) / structure.span_at(x);
+  });
+}
+
+std::vector<Curves> modal_influences(const ModalModel& model, const OutputChannels& gauges) {
+  std::vector<Curves> influences;
+  influences.reserve(model.tracks.size());
+  for (const Track& track : model.tracks)
+    influences.push_back(modal_influence(model, gauges, track));
+  return influences;
+}
+
+void add_imported_effect(const Structure& structure, OutputChannels gauges,
+                         std::span<const Curves> lines, ModalModel& model) {
+  std::vector<InfluenceLines> influences;
+  for (const Curves& own : lines) influences.push_back({own, {}});
+  add_effect(structure, std::move(gauges), std::move(influences), model);
+}
+
+void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
+  const double length = structure.length();
+  const auto slope = [=](const Curves& shapes, std::size_t mode, double x) {
+    const double step = 1e-4 * length;
+    x = std::clamp(x, shapes.start(), shapes.end() - 1.001 * step);
+    return (shapes.value(mode, x + step) - shapes.value(mode, x)) / step;
+  };
+  const OutputChannels rotations = gauges_at(
+      Effect::rotation, model, on_each_track(model.tracks.size(), std::array{0.0, length}), slope);
+  add_imported_effect(structure, rotations, modal_influences(model, rotations), model);
+
+  constexpr float drawn_track_spacing = 4;
+  for (float y = 0; const Track& track : model.tracks) {
+    Outline& outline = model.outlines.emplace_back();
+    for (const double x : stations(structure, 200, 800)) {
+      outline.points.push_back({static_cast<float>(x), y, 0});
+      for (std::size_t mode = 0; mode < std::min(model.modes(), max_outlined_modes); ++mode) {
+        outline.moves.push_back({0, static_cast<float>(track.shapes.value(mode, x))});
+      }
+    }
+    y += drawn_track_spacing;
+  }
+}
+
+/// A row for each of the track's points, with its value in each of the vectors.
+std::vector<double> values_along(const TrackNodes& track, std::span<const double> vectors,
+                                 std::size_t order) {
+  std::vector<double> values;
+  for (const int unknown : track.unknowns) {
+    for (std::size_t first = 0; first < vectors.size(); first += order)
+      values.push_back(unknown < 0 ? 0 : vectors[first + unknown]);
+  }
+  return values;
+}
+
+/// Read at nodes, where a unit load gives the influence line.
+void add_true_sags(const Structure& structure, SparseSystem& system,
+                   std::span<const TrackNodes> tracks, std::span<const Knots> knots,
+                   ImportedDeck& deck) {
+  const std::size_t order = deck.unknowns;
+  std::vector<double> loads;
+  for (const TrackNodes& track : tracks) {
+    for (const double x : stations(structure, 40, std::min<int>(1000, 20'000'000 / order))) {
+      const auto node =
+          std::ranges::min_element(track.x, {}, [x](double at) { return std::abs(at - x); });
+      const Location spot{*node, offset_of(&track - tracks.data())};
+      if (!deck.sag_spots.empty() && deck.sag_spots.back() == spot) continue;
+      deck.sag_spots.push_back(spot);
+      loads.resize(loads.size() + order);
+      const int unknown = track.unknowns[node - track.x.begin()];
+      if (unknown >= 0) loads[loads.size() - order + unknown] = 1 / structure.span_at(*node);
+    }
+  }
+  system.deflect(loads);
+  for (std::size_t i = 0; i < tracks.size(); ++i)
+    deck.sag_influences.push_back(along(tracks[i], knots[i], loads, order));
+}
+
+/// Its unknowns are its modes.
+FullModel of_modes(const ModalModel& model) {
+  FullModel full;
+  const int count = full.stiffness.order = full.mass.order = static_cast<int>(model.modes());
+  full.shapes.resize(model.modes() * model.modes());
+  for (int mode = 0; mode < count; ++mode) {
+    full.stiffness.add(mode, mode, std::pow(model.frequencies[mode], 2));
+    full.mass.add(mode, mode, 1);
+    full.shapes[mode * (model.modes() + 1)] = 1;
+  }
+  for (const Track& track : model.tracks) full.tracks.push_back({line_of(track.shapes)});
+  return full;
+}
+
+}  // namespace
+
+Knots knots_of(const TrackNodes& track, const Eigenmodes& modes) {
+  return find_knots(track.x, values_along(track, modes.vectors, modes.vector(0).size()));
+}
+
+Curves along(const TrackNodes& track, const Knots& knots, std::span<const double> vectors,
+             std::size_t order) {
+  return interpolate(knots, values_along(track, vectors, order));
+}
+
+ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
+                           std::vector<Track> tracks) {
+  ImportedDeck deck = listed(std::move(frequencies), std::move(tracks));
+  const ModalModel all = lowest_modes(deck, deck.modes.frequencies.size());
+  deck.sag_spots = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
+  deck.sag_influences = modal_influences(all, sags(structure, all, deck.sag_spots));
+  return deck;
+}
+
+ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, double min_scale,
+                              SparseSystem& system, std::span<const TrackNodes> tracks,
+                              std::optional<FullModel> full) {
+  const std::size_t order = system.order();
+  const std::optional<int> asked = study.analysis.modes;
+  ImportedDeck deck;
+  Eigenmodes modes;
+  std::vector<Knots> knots(tracks.size());
+  for (int count = asked.value_or(next_mode_count(0));; count = next_mode_count(count)) {
+    modes = system.lowest(count);
+    std::ranges::transform(tracks, knots.begin(),
+                           [&](const TrackNodes& track) { return knots_of(track, modes); });
+    orient(along(tracks[0], knots[0], modes.vectors, order), modes);
+    std::vector<Track> shapes(tracks.size());
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      shapes[i].shapes = along(tracks[i], knots[i], modes.vectors, order);
+      shapes[i].joints = knots[i].joints();
+    }
+    deck = listed(modes.frequencies, std::move(shapes));
+    if (std::ssize(modes.frequencies) < count) deck.modes.next_frequency = HUGE_VAL;
+    if (asked || count > max_modes || modes_by_code(deck.modes, min_scale)) break;
+  }
+  if (asked && deck.modes.is_whole()) {
+    throw InputError("{}: the matrices have only {} modes; ask for fewer, or check the masses",
+                     study.origins.modes, modes.count());
+  }
+  deck.unknowns = order;
+  if (full) {
+    full->shapes = std::move(modes.vectors);
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+      full->tracks.push_back({line_through(knots[i], tracks[i].unknowns)});
+    deck.full = std::move(full);
+  }
+  add_true_sags(structure, system, tracks, knots, deck);
+  return deck;
+}
+
+// Attachments lie under the first track.
+ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDeck> deck,
+                          std::size_t count, const Readout& readout) {
+  ModalModel model = lowest_modes(*deck, count);
+  model.extra_damping = deck->extra_damping;
+  model.unknowns = deck->unknowns;
+  survey(structure, std::nullopt, model);
+  add_points(
+      structure, readout, known_offsets(model.tracks),
+      [&](double y) { return shapes_at(model.tracks, y); }, model);
+  if (readout.full) {
+    FullModel& full = model.full.emplace(deck->full ? *deck->full : of_modes(model));
+    full.shapes.resize(count * full.mass.order);
+    const auto line_at = [&](double y) {
+      return deck->full ? full.tracks[track_at(y)][0] : line_of(shapes_at(model.tracks, y));
+    };
+    complete_full_model(
+        readout, line_at, [&](double /*y*/) { return full.tracks[0][0]; }, model);
+  }
+  add_imported_effect(structure, sags(structure, model, deck->sag_spots), deck->sag_influences,
+                      model);
+  add_rotations_and_outlines(structure, model);
+  model.known_modes = deck->modes;
+  model.imported = std::move(deck);
+  return model;
+}
+
+// A point's flexibility is the sum of (shape / frequency)^2.
+std::vector<double> inner_supports(std::span<const double> frequencies, const Curves& shapes) {
+  constexpr double max_share = 0.2;
+  constexpr double min_span = 1;
+  const std::vector<double>& x = shapes.breaks();
+  std::vector<double> flexibility;
+  for (const double at : x) {
+    double& sum = flexibility.emplace_back();
+    for (std::size_t mode = 0; mode < frequencies.size(); ++mode)
+      sum += std::pow(shapes.value(mode, at) / frequencies[mode], 2);
+  }
+  const double noise = 1e-3 * std::ranges::max(flexibility);
+  std::vector<double> supports;
+  double softest = 0;        // since the last support
+  std::size_t stiffest = 0;  // since that
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (std::min(softest, flexibility[i]) > std::max(noise, flexibility[stiffest] / max_share) &&
+        x[stiffest] > (supports.empty() ? x.front() : supports.back()) + min_span) {
+      supports.push_back(x[stiffest]);
+      softest = 0;
+    }
+    if (flexibility[i] > softest || flexibility[i] < flexibility[stiffest]) stiffest = i;
+    softest = std::max(softest, flexibility[i]);
+  }
+  return supports;
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,128 @@
+// Load Models 71 and SW/0, placed where they do the most.
+#include "bridge/decks/load_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+
+#include "bridge/decks/mesh.hpp"
+#include "bridge/model/code_rules.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr double places_per_half_wave = 32;
+
+/// The largest effect of each sign.
+using Extremes = std::array<double, 2>;
+
+/// The load moves along a grid through `anchor`, where the line may have a resonance peak or a
+/// jump.
+void slide_lm71(const Curves& lines, std::size_t line, double anchor, double longest_step,
+                Extremes& extremes) {
+  using Load = LoadModel71;
+  constexpr double position_tolerance = 1e-7;
+  const int half = pieces(Load::spacing / 2, longest_step);  // steps in half a spacing
+  const double step = Load::spacing / 2 / half;
+  const int window = 2 * Load::axles * half;
+  const int first = static_cast<int>(std::floor((lines.start() - anchor) / step));
+  const int count = static_cast<int>(std::ceil((lines.end() - anchor) / step)) - first + 1;
+
+  std::vector<double> at_steps(count);
+  std::vector<double> between(count);
+  for (int i = 0; i < count; ++i) {
+    const double x = anchor + (first + i) * step;
+    at_steps[i] = lines.value(line, x + position_tolerance);
+    between[i] = lines.value(line, x + step / 2);
+  }
+  for (const int side : {0, 1}) {
+    const auto adverse = [side](double value) { return std::max(0.0, side == 0 ? value : -value); };
+    std::vector<double> heights(count + 2 * window);
+    std::vector<double> areas(heights.size() + 1);
+    for (int i = 0; i < count + window; ++i) {
+      heights[window + i] = i < count ? adverse(at_steps[i]) : 0;
+      areas[window + i + 1] = areas[window + i] + (i < count ? step * adverse(between[i]) : 0);
+    }
+    double& at_anchor = heights[window - first];
+    at_anchor = std::max(at_anchor, adverse(lines.value(line, anchor - position_tolerance)));
+    for (int i = 0; i < count + window; ++i) {
+      double effect = Load::spread_load * (areas.back() - areas[i + window] + areas[i]);
+      for (int axle = 0; axle < Load::axles; ++axle) {
+        effect += Load::axle_load * heights[i + (2 * axle + 1) * half];
+      }
+      extremes.at(side) = std::max(extremes.at(side), effect);
+    }
+  }
+}
+
+/// Each length's effect is the difference of the line's integral at its two ends.
+void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
+  using Load = LoadModelSw0;
+  constexpr double step = 0.1;  // of which both lengths are multiples
+  const auto length = std::lround(Load::length / step);
+  const auto pitch = std::lround((Load::length + Load::gap) / step);
+  const int count = pieces(lines.end() - lines.start(), step);
+  std::vector<double> areas{0};
+  for (int i = 0; i < count; ++i)
+    areas.push_back(areas.back() + step * lines.value(line, lines.start() + (i + 0.5) * step));
+  const auto under = [&](long front) {
+    return areas[std::clamp<long>(front, 0, count)] -
+           areas[std::clamp<long>(front - length, 0, count)];
+  };
+  for (long front = 0; front < count + pitch + length; ++front) {
+    const double effect = Load::load * (under(front) + under(front - pitch));
+    extremes = {std::max(extremes[0], effect), std::max(extremes[1], -effect)};
+  }
+}
+
+/// At one spot of the gauges, with the load on one track.
+Extremes on_track(const OutputChannels& gauges, std::size_t line, const Track& track,
+                  const InfluenceLines& influence, double step, bool is_continuous) {
+  const double x = gauges.spots[line].x;
+  std::vector<double> anchors = track.passing(x, gauges.kinks);
+  if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
+  if (anchors.empty()) anchors = {x};
+  Extremes extremes{};
+  const auto& [central, eccentric] = influence;
+  for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
+    for (const double anchor : anchors)
+      slide_lm71(lines, line, std::clamp(anchor, lines.start(), lines.end()), step, extremes);
+    if (is_continuous) slide_sw0(lines, line, extremes);
+  }
+  return extremes;
+}
+
+}  // namespace
+
+StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& gauges,
+                                std::span<const InfluenceLines> influences, bool is_continuous) {
+  const std::vector<Location>& spots = gauges.spots;
+  const double step = model.resolution.half_wave / places_per_half_wave;
+  StaticExtreme most;
+  double worst = -1;
+  for (std::size_t line = 0; line < spots.size(); ++line) {
+    Extremes together{};
+    Range& range = most.ranges.emplace_back();
+    for (auto influence = influences.begin(); const Track& track : model.tracks) {
+      const Extremes alone = on_track(gauges, line, track, *influence++, step, is_continuous);
+      most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
+      range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
+      together = {together[0] + alone[0], together[1] + alone[1]};
+    }
+    constexpr double next_to_nothing = 1e-9;
+    const bool of_pull = gauges.effect == Effect::uplift;
+    const double both = of_pull ? together[1] : std::ranges::max(together);
+    const double severity =
+        of_pull ? (both + next_to_nothing) / std::max(gauges.permanent[line], next_to_nothing)
+                : both;
+    if (severity > worst) {
+      worst = severity;
+      most.on_all_tracks = both;
+      most.spot = spots[line];
+    }
+  }
+  return most;
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,21 @@
+// Load Models 71 and SW/0, placed where they do the most.
+#pragma once
+
+#include <span>
+
+#include "bridge/model/modal_model.hpp"
+
+namespace viaduct::bridge {
+
+/// An effect's influence lines along one track, one for each of its spots.
+struct InfluenceLines {
+  Curves central;
+  std::vector<Curves> eccentric;  ///< on a deck that twists: with either rail the heavier
+};
+
+/// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a spot
+/// is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which only a continuous deck takes.
+StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& gauges,
+                                std::span<const InfluenceLines> influences, bool is_continuous);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,128 @@
+// A deck cut into finite elements.
+#include "bridge/decks/mesh.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numerics.hpp"
+#include "bridge/model/code_rules.hpp"
+
+namespace viaduct::bridge {
+
+std::vector<Rail> Mesh::rails(double offset) const {
+  if (!is_plate) return {{offset, 0}};
+  std::vector<Rail> both;
+  for (const double side : {-0.5, 0.5}) {
+    const double y = std::clamp(offset + side * track_gauge, edges.front(), edges.back());
+    both.push_back({y, (y - offset) * skew});
+  }
+  return both;
+}
+
+void Mesh::add_spring(std::vector<Dof> dofs, double stiffness, std::vector<double> pattern) {
+  if (stiffness == 0 || stiffness == rigid) return;
+  auto type = std::make_shared<ElementType>(dofs.size());
+  std::ranges::transform(pattern, type->stiffness.begin(), [=](double k) { return k * stiffness; });
+  elements.push_back({std::move(type), std::move(dofs)});
+}
+
+Weights moved_dofs(const Mesh& mesh, std::size_t place, int end, SectionMotion motion) {
+  const auto [lift, turn, roll] = motion;
+  Weights moved{{0, lift}, {1, turn}, {2, roll}};
+  if (mesh.is_plate) {
+    moved = {{0, lift + roll * mesh.edges[place]},
+             {1, roll},
+             {2, lift + roll * mesh.edges[place + 1]},
+             {3, roll},
+             {4, turn},
+             {6, turn}};
+  }
+  for (auto& [dof, size] : moved) dof += end * (mesh.is_plate ? 8 : 6);
+  std::erase_if(moved, [](const auto& entry) { return entry.second == 0; });
+  return moved;
+}
+
+Strand strand_of(const Mesh& mesh, std::size_t slice, double y) {
+  const std::size_t i = interval_at(mesh.edges, y);
+  const double t = (y - mesh.edges[i]) / (mesh.edges[i + 1] - mesh.edges[i]);
+  const Element& element = mesh.slice(slice)[i];
+  Strand strand{&element, std::vector<Curves::Cubic>(element.dofs.size())};
+  for (const double* shape = element.type->shapes.data(); Curves::Cubic & cubic : strand.cubics) {
+    for (std::size_t p = 0; p < 4; ++p) {
+      cubic[p] = shape[p] + t * (shape[4 + p] + t * (shape[8 + p] + t * shape[12 + p]));
+    }
+    shape += 16;
+  }
+  return strand;
+}
+
+void add_deflection(const Mesh& mesh, Rail rail, double x, double factor, Weights& weights,
+                    bool slope) {
+  constexpr double position_tolerance = 1e-9;
+  x -= rail.shift;
+  if (x < -position_tolerance || x > mesh.nodes.back() + position_tolerance) return;
+  const std::size_t slice = interval_at(mesh.nodes, x);
+  const double h = mesh.nodes[slice + 1] - mesh.nodes[slice];
+  const double s = (x - mesh.nodes[slice]) / h;
+  const Strand strand = strand_of(mesh, slice, rail.y);
+  for (auto cubic = strand.cubics.begin(); const Dof& dof : strand.element->dofs) {
+    const Curves::Cubic& c = *cubic++;
+    const double value = slope ? slope_of(c, s) / h : evaluate(c, s);
+    if (!dof.held()) weights.emplace_back(dof.unknown, factor * dof.factor * value);
+  }
+}
+
+Curves deflections_along(const Mesh& mesh, Rail rail, std::span<const double> vectors) {
+  std::vector<double> breaks = mesh.nodes;
+  for (double& x : breaks) x += rail.shift;
+  Curves curves(vectors.size() / mesh.unknowns, std::move(breaks));
+  for (std::size_t slice = 0; slice < mesh.slices(); ++slice) {
+    const Strand strand = strand_of(mesh, slice, rail.y);
+    for (std::size_t curve = 0; curve < curves.count(); ++curve) {
+      Curves::Cubic sum{};
+      for (std::size_t i = 0; i < strand.cubics.size(); ++i) {
+        const Dof dof = strand.element->dofs[i];
+        if (dof.held()) continue;
+        const double value = dof.factor * vectors[curve * mesh.unknowns + dof.unknown];
+        for (std::size_t p = 0; p < 4; ++p) sum[p] += value * strand.cubics[i][p];
+      }
+      curves.add_cubic(slice, curve, sum);
+    }
+  }
+  return curves;
+}
+
+double weighted_sum(const Weights& weights, std::span<const double> vector) {
+  double sum = 0;
+  for (const auto& [unknown, weight] : weights) sum += weight * vector[unknown];
+  return sum;
+}
+
+std::pair<SparseMatrix, SparseMatrix> matrices_of(const Mesh& mesh) {
+  SparseMatrix stiffness{.order = mesh.unknowns, .rows{}, .columns{}, .values{}};
+  SparseMatrix mass = stiffness;
+  for_each_entry(mesh, [&](int row, int column, double k, double m) {
+    stiffness.add(row, column, k);
+    mass.add(row, column, m);
+  });
+  return {std::move(stiffness), std::move(mass)};
+}
+
+int pieces(double length, double longest_piece) {
+  return std::max(1, static_cast<int>(std::ceil(std::min(length / longest_piece, 1e6) - 1e-9)));
+}
+
+void place_nodes(const Structure& structure, std::span<const int> slices, Mesh& mesh) {
+  mesh.nodes = {0};
+  for (auto count = slices.begin(); const Stretch& stretch : structure.stretches) {
+    for (int i = 1; i <= *count; ++i) {
+      mesh.nodes.push_back(std::lerp(stretch.start, stretch.end, static_cast<double>(i) / *count));
+    }
+    ++count;
+  }
+  for (const Support& support : structure.supports) {
+    mesh.supports.push_back(std::ranges::lower_bound(mesh.nodes, support.x) - mesh.nodes.begin());
+  }
+}
+
+}  // namespace viaduct::bridge

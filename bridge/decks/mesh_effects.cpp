@@ -1,0 +1,316 @@
+// The deflections, forces, rotations and twists of a meshed deck.
+//
+// A movement is a weighted sum of the unknowns. A force is what a slice's end takes from its node:
+// its stiffness times its movement, less its inertia and the load on it. That is exact in
+// equilibrium, and on a plate it is the whole width's. By reciprocity, an effect's influence line
+// is the deflection under its weights taken as loads.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "bridge/decks/reduction.hpp"
+#include "bridge/decks/stretches.hpp"
+#include "bridge/model/code_rules.hpp"
+#include "bridge/model/vehicle.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// The start (0) or the end (1) of a slice, and the motion in which its forces do their work.
+struct Cut {
+  std::size_t slice;
+  int end;
+  SectionMotion motion;
+};
+
+struct Probe {
+  explicit Probe(Location at) : spot(at) {}
+
+  Location spot;
+  Weights weights, inertia;
+  std::vector<Cut> cuts;
+};
+
+void add_cut(const Mesh& mesh, Cut cut, Probe& probe) {
+  probe.cuts.push_back(cut);
+  for (std::size_t place = 0; const auto& [type, dofs] : mesh.slice(cut.slice)) {
+    for (const auto& [row, size] : moved_dofs(mesh, place++, cut.end, cut.motion)) {
+      for (std::size_t at = row * dofs.size(); const Dof& dof : dofs) {
+        if (!dof.held()) {
+          probe.weights.emplace_back(dof.unknown, size * dof.factor * type->stiffness[at]);
+          probe.inertia.emplace_back(dof.unknown, size * dof.factor * type->mass[at]);
+        }
+        ++at;
+      }
+    }
+  }
+}
+
+/// The nodes nearest to evenly spread stations, and to the joints. Each costs a static solution and
+/// a curve, so a large mesh gets fewer.
+std::set<std::size_t> station_nodes(const Structure& structure, const Mesh& mesh, int per_span) {
+  const auto affordable = std::min<std::size_t>(
+      {1000, 1'000'000 / mesh.slices(), 20'000'000 / static_cast<std::size_t>(mesh.unknowns)});
+  std::set<std::size_t> nodes;
+  std::vector<double> places = stations(structure, per_span, static_cast<int>(affordable));
+  std::ranges::copy(joints_of(structure), std::back_inserter(places));
+  for (const double x : places) {
+    const auto after = std::lower_bound(mesh.nodes.begin() + 1, mesh.nodes.end() - 1, x);
+    nodes.insert(after - mesh.nodes.begin() - (x - after[-1] < *after - x ? 1 : 0));
+  }
+  return nodes;
+}
+
+/// Of the slice that starts at the node, and the opposite of the one that ends there. Away from a
+/// support the two agree, and one will do.
+std::vector<Probe> section_forces(const Mesh& mesh, const std::set<std::size_t>& nodes,
+                                  SectionMotion motion) {
+  std::vector<Probe> probes;
+  for (const std::size_t node : nodes) {
+    const Location spot{mesh.nodes[node]};
+    if (node > 0 && std::ranges::count(mesh.supports, node) > 0)
+      add_cut(mesh, {node - 1, 1, {-motion.lift, -motion.turn}}, probes.emplace_back(spot));
+    if (node < mesh.slices()) add_cut(mesh, {node, 0, motion}, probes.emplace_back(spot));
+  }
+  return probes;
+}
+
+Probe support_force(const Mesh& mesh, std::size_t node, double y, SectionMotion motion) {
+  Probe probe(Location{mesh.nodes[node], y});
+  if (node > 0) add_cut(mesh, {node - 1, 1, motion}, probe);
+  if (node < mesh.slices()) add_cut(mesh, {node, 0, motion}, probe);
+  return probe;
+}
+
+std::vector<Probe> reactions(const Mesh& mesh) {
+  std::vector<Probe> probes;
+  probes.reserve(mesh.supports.size());
+  for (const std::size_t node : mesh.supports)
+    probes.push_back(support_force(mesh, node, 0, {.lift = -1}));
+  return probes;
+}
+
+/// Under a deck that twists, two bearings s apart share a reaction R and a torque T as R/2 ± T/s.
+std::vector<Probe> bearing_reactions(const Structure& structure, const Mesh& mesh) {
+  if (!structure.twists()) return reactions(mesh);
+  std::vector<Probe> probes;
+  for (auto node = mesh.supports.begin(); const Support& support : structure.supports) {
+    for (const double y : {-support.bearing_spacing / 2, support.bearing_spacing / 2})
+      probes.push_back(support_force(mesh, *node, y, {.lift = -0.5, .roll = -0.5 / y}));
+    ++node;
+  }
+  return probes;
+}
+
+std::vector<Probe> sags(const Structure& structure, const Mesh& mesh,
+                        const std::set<std::size_t>& nodes) {
+  std::vector<Probe> probes;
+  for (const double offset : structure.tracks) {
+    const std::vector<Rail> rails = mesh.rails(offset);
+    for (const std::size_t node : nodes) {
+      const double x = mesh.nodes[node];
+      Probe& probe = probes.emplace_back(Location{x, offset});
+      const double factor = 1 / structure.span_at(x) / static_cast<double>(rails.size());
+      for (const Rail rail : rails) add_deflection(mesh, rail, x, factor, probe.weights);
+    }
+  }
+  return probes;
+}
+
+// A beam's is the turn of its section, which shear makes differ from its slope.
+std::vector<Probe> end_rotations(const Structure& structure, const Mesh& mesh) {
+  std::vector<Probe> probes;
+  for (const double offset : structure.tracks) {
+    for (const int end : {0, 1}) {
+      const double x = mesh.nodes[end * mesh.slices()];
+      Probe& probe = probes.emplace_back(Location{x, offset});
+      if (mesh.is_plate) {
+        add_deflection(mesh, {offset}, x, 1, probe.weights, true);
+        continue;
+      }
+      const int dof = moved_dofs(mesh, 0, end, {.turn = 1}).front().first;
+      const Dof turn = mesh.slice(end * (mesh.slices() - 1))[0].dofs[dof];
+      if (!turn.held()) probe.weights.emplace_back(turn.unknown, 1);
+    }
+  }
+  return probes;
+}
+
+/// A track's two rails. A beam's lie on the line across it through the track's centre.
+std::vector<Rail> rails_of(const Mesh& mesh, double offset) {
+  if (mesh.is_plate) return mesh.rails(offset);
+  return {{offset - track_gauge / 2, 0}, {offset + track_gauge / 2, 0}};
+}
+
+// The change of one rail's height above the other, along the base that is centred on the spot.
+// Off the deck the track is level, so the largest is often on a base that starts at a support.
+std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
+                          const std::set<std::size_t>& nodes) {
+  std::vector<Probe> probes;
+  for (const double offset : structure.tracks) {
+    const std::vector<Rail> rails = rails_of(mesh, offset);
+    std::set<double> centres;
+    for (const std::size_t node : nodes) centres.insert(mesh.nodes[node]);
+    for (const double mark : structure.marks()) {
+      for (const Rail rail : rails) {
+        centres.insert({mark + rail.shift - twist_base / 2, mark + rail.shift + twist_base / 2});
+      }
+    }
+    // Where an end moves, the twist jumps as the base leaves it.
+    for (const Rail rail : rails) {
+      constexpr double nearly_half = twist_base / 2 - 1e-6;
+      centres.insert({rail.shift + nearly_half, mesh.nodes.back() + rail.shift - nearly_half});
+    }
+    for (const double x : centres) {
+      Probe& probe = probes.emplace_back(Location{x, offset});
+      for (const double end : {-1.0, 1.0}) {
+        add_deflection(mesh, rails.back(), x + end * twist_base / 2, end, probe.weights);
+        add_deflection(mesh, rails.front(), x + end * twist_base / 2, -end, probe.weights);
+      }
+    }
+  }
+  return probes;
+}
+
+/// A load on a slice that is cut passes to the cut directly, as well as through the unknowns.
+Curves influence_along(const Mesh& mesh, Rail rail, std::span<const Probe> probes,
+                       std::span<const double> deflections) {
+  Curves influence = deflections_along(mesh, rail, deflections);
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    for (const auto& [slice, end, motion] : probes[i].cuts) {
+      const Strand strand = strand_of(mesh, slice, rail.y);
+      for (const auto& [dof, size] : moved_dofs(mesh, interval_at(mesh.edges, rail.y), end, motion))
+        influence.add_cubic(slice, i, strand.cubics[dof], -size);
+    }
+  }
+  return influence;
+}
+
+InfluenceLines influence_of_track(const Structure& structure, const Mesh& mesh, double offset,
+                                  std::span<const Probe> probes,
+                                  std::span<const double> deflections) {
+  if (!structure.twists()) return {influence_along(mesh, {offset}, probes, deflections), {}};
+  const std::vector<Rail> rails = rails_of(mesh, offset);
+  const Curves left = influence_along(mesh, rails.front(), probes, deflections);
+  const Curves right = influence_along(mesh, rails.back(), probes, deflections);
+  return {mean_of(left, right),
+          {mean_of(left, right, heavier_rail_share), mean_of(left, right, 1 - heavier_rail_share)}};
+}
+
+/// The weight of an element, as loads on its degrees of freedom.
+std::vector<double> weight_of(const Mesh& mesh, std::size_t slice, std::size_t place) {
+  const auto& [type, dofs] = mesh.slice(slice)[place];
+  std::vector<double> loads(dofs.size());
+  for (const int end : {0, 1}) {
+    for (const auto& [column, size] : moved_dofs(mesh, place, end, {.lift = gravity})) {
+      for (std::size_t row = 0; row < loads.size(); ++row)
+        loads[row] += size * type->mass[column * loads.size() + row];
+    }
+  }
+  return loads;
+}
+
+std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> probes,
+                                     std::span<const double> deflections) {
+  const std::size_t across = mesh.slice(0).size();
+  Weights weights;
+  for (std::size_t i = 0; i < mesh.slices() * across; ++i) {
+    const std::vector<double> loads = weight_of(mesh, i / across, i % across);
+    for (auto load = loads.begin(); const Dof& dof : mesh.elements[i].dofs) {
+      if (!dof.held()) weights.emplace_back(dof.unknown, dof.factor * *load);
+      ++load;
+    }
+  }
+  std::vector<double> values;
+  for (const Probe& probe : probes) {
+    double value = weighted_sum(weights, deflections.subspan(values.size() * mesh.unknowns));
+    for (const auto& [slice, end, motion] : probe.cuts) {
+      for (std::size_t place = 0; place < across; ++place)
+        value -= weighted_sum(moved_dofs(mesh, place, end, motion), weight_of(mesh, slice, place));
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+// An attachment's force resists its stroke. A bearing's acts on the support's side of every cut.
+void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
+                                std::span<const BearingOrDamper> attachments,
+                                std::span<const Probe> probes, std::span<const double> deflections,
+                                OutputChannels& gauges) {
+  gauges.attachments.resize(probes.size() * attachments.size());
+  for (std::size_t column = 0; const BearingOrDamper& part : attachments) {
+    const auto stroke = [&](const Curves& curves, std::size_t curve) {
+      const std::size_t piece = curves.piece_at(part.x);
+      const double length = curves.breaks()[piece + 1] - curves.breaks()[piece];
+      const double s = (part.x - curves.breaks()[piece]) / length;
+      const Curves::Cubic cubic = curves.cubic(piece, curve);
+      return part.lever ? *part.lever * slope_of(cubic, s) / length : evaluate(cubic, s);
+    };
+    const Rail line{*part.offset};
+    const Curves shapes = deflections_along(mesh, line, modes.vectors);
+    const Curves influence = part.is_bearing() ? deflections_along(mesh, line, deflections)
+                                               : influence_along(mesh, line, probes, deflections);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      double& correction = gauges.attachments[i * attachments.size() + column];
+      correction = -stroke(influence, i);
+      for (std::size_t m = 0; m < modes.count(); ++m) {
+        correction += gauges.modal[i * modes.count() + m] * stroke(shapes, m) /
+                      std::pow(modes.frequencies[m], 2);
+      }
+    }
+    ++column;
+  }
+}
+
+}  // namespace
+
+void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenmodes& modes,
+                      const Deflector& deflect, const Readout& readout, ModalModel& model) {
+  const auto add = [&](Effect effect, const std::vector<Probe>& probes,
+                       std::vector<double> kinks = {0}) {
+    OutputChannels gauges;
+    gauges.effect = effect;
+    gauges.kinks = std::move(kinks);
+    std::vector<double> loads(probes.size() * mesh.unknowns);
+    for (double* load = loads.data(); const Probe& probe : probes) {
+      gauges.spots.push_back(probe.spot);
+      for (std::size_t m = 0; m < modes.count(); ++m) {
+        gauges.modal.push_back(weighted_sum(probe.weights, modes.vector(m)) -
+                               weighted_sum(probe.inertia, modes.vector(m)) *
+                                   std::pow(modes.frequencies[m], 2));
+      }
+      for (const auto& [unknown, weight] : probe.weights) load[unknown] += weight;
+      load += mesh.unknowns;
+    }
+    deflect(loads);
+    if (effect == Effect::uplift) gauges.permanent = under_own_weight(mesh, probes, loads);
+    add_attachment_corrections(mesh, modes, readout.attachments, probes, loads, gauges);
+    std::vector<InfluenceLines> influences;
+    influences.reserve(structure.tracks.size());
+    for (const double offset : structure.tracks)
+      influences.push_back(influence_of_track(structure, mesh, offset, probes, loads));
+    add_effect(structure, std::move(gauges), std::move(influences), model);
+  };
+  const std::set<std::size_t> many = station_nodes(structure, mesh, 40);
+  const std::set<std::size_t> few = station_nodes(structure, mesh, 10);
+  // Bending alone leaves a deflection smooth under its load.
+  const bool only_bends =
+      mesh.is_plate || std::ranges::all_of(structure.stretches, [](const Stretch& part) {
+        return part.section.shear == rigid && part.section.torsion == 0;
+      });
+  add(Effect::sag, sags(structure, mesh, many),
+      only_bends ? std::vector<double>() : std::vector{0.0});
+  if (readout.effects == Gauged::all) {
+    add(Effect::moment, section_forces(mesh, many, {.turn = 1}));
+    add(Effect::shear, section_forces(mesh, few, {.lift = -1}));
+    add(Effect::reaction, reactions(mesh));
+    add(Effect::rotation, end_rotations(structure, mesh), {});
+  }
+  if (structure.twists()) {
+    add(Effect::twist, twists(structure, mesh, many), {-twist_base / 2, twist_base / 2});
+  }
+  if (!structure.has_legs()) add(Effect::uplift, bearing_reactions(structure, mesh));
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,58 @@
+// A case file of kind "bridge", read and checked.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/decks/deck.hpp"
+#include "bridge/input/imported_files.hpp"
+#include "bridge/input/sample_file.hpp"
+#include "bridge/model/study.hpp"
+#include "bridge/study/task_report.hpp"
+#include "formats/casefile/case_source.hpp"
+#include "reliability/updating.hpp"
+
+namespace viaduct::bridge {
+
+struct Measured {
+  Property property{};
+  Measurement reading;
+  std::string place;
+};
+
+struct Spread {
+  double mean = 0, sd = 0;
+};
+
+struct UpdatedInput {
+  std::string name;
+  Spread before, after;
+};
+
+struct BridgeCase : CaseSource {
+  Study study;
+  std::vector<Train> trains;  ///< as given, before any spread over sleepers
+  std::optional<ImportedFiles> imported;
+  std::optional<std::filesystem::path> profile_file;
+  std::shared_ptr<const GivenSamples> given_samples;  ///< those of a file, if there is one
+  std::vector<std::pair<std::array<std::string, 2>, double>> correlations;  ///< as given
+  std::vector<Measured> measured;
+  std::vector<UpdatedInput> updated;  ///< by those, once the mean bridge has been solved
+  WantedRows rows;
+  BridgeSample mean_bridge;  ///< with every property at its mean, once it has been solved
+  Scope scope;               ///< as far as that shows it
+  double solving_seconds = 0;
+};
+
+/// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.
+void solve_mean_bridge(BridgeCase& bridge_case);
+
+/// Reads and solves one. Any fault is an InputError.
+BridgeCase read_bridge_case(const std::filesystem::path& file,
+                            std::span<const std::string> changes = {});
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,82 @@
+// The [reliability] table of a case.
+#include "bridge/input/inquiry_table.hpp"
+
+#include <algorithm>
+
+#include "bridge/input/sampling.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr double highest_index = 6.5;
+constexpr std::int64_t min_sensitivity_samples = 4 * scrambles;
+
+void check_rule(const CaseValue& item, Rule rule, const Study& study) {
+  using enum Rule;
+  const auto refuse = [&](bool is_wrong, std::string_view why) {
+    if (is_wrong) item.reject("is {}, which {}", name_of(rule).name, why);
+  };
+  refuse(rule == additional_damping, "is a setting and no limit; choose another");
+  refuse((rule == comfort || rule == wheel_unloading) && !study.has_vehicles(),
+         "needs a train of vehicles, such as \"ICE3-vehicles\"");
+  refuse(is_of_twist(rule) && !study.twists(),
+         "needs a deck that twists: a plate, or a beam with GJ_Nm2");
+  refuse(is_of_uplift(rule) && study.layout.portal, "a frame has no bearings for; choose another");
+  refuse(!study.can_check(rule), "an imported deck does not give; choose another");
+}
+
+void read_limit_state(const CaseValue& list, Study& study) {
+  std::vector<std::string_view> names(rule_names.size());
+  std::ranges::transform(rule_names, names.begin(), &RuleName::name);
+  study.limit_state.clear();
+  for (const CaseValue& item : list.items(names.size())) {
+    const auto rule = item.choice<Rule>(names);
+    check_rule(item, rule, study);
+    if (!study.limit_state_has(rule)) study.limit_state.push_back(rule);
+  }
+}
+
+void warn_of_idle_limits(BridgeCase& result) {
+  const Study& study = result.study;
+  for (const Variable& variable : study.variables) {
+    const Property property = variable.parameter.property;
+    const auto is_held_to_it = [&](Rule rule) { return name_of(rule).limit == property; };
+    if (key_of(property).table != "limits" || std::ranges::any_of(study.limit_state, is_held_to_it))
+      continue;
+    result.warnings.push_back(fmt::format(
+        "{} is random, but no check that the probability covers uses it", key_of(property).name));
+  }
+}
+
+}  // namespace
+
+void read_inquiry(const CaseTable& root, BridgeCase& result) {
+  const CaseTable table =
+      root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
+  Study& study = result.study;
+  ReliabilityOptions& inquiry = study.inquiry;
+  study.limit_state = study.verdict_rules();
+  if (study.limit_state.empty())
+    root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
+  if (const auto checks = table.find("check")) read_limit_state(*checks, study);
+  warn_of_idle_limits(result);
+  if (study.way.irregularity || std::ranges::any_of(study.variables, &Variable::is_drawn))
+    inquiry.target_index = usual_target_index;
+  if (const auto index = table.find("target_index")) {
+    need_chance(*index, study);
+    inquiry.target_index = index->number_within(0, highest_index);
+  }
+  if (const auto count = table.find("sensitivity_samples")) {
+    need_distributions(*count, study);
+    inquiry.sensitivity_samples = count->integer(min_sensitivity_samples, max_samples);
+  }
+  const auto remedies = table.find("remedies");
+  if (!remedies) return;
+  need_distributions(*remedies, study);
+  for (const CaseValue& item : remedies->items(remedy_names.size())) {
+    const auto remedy = item.choice<Remedy>(remedy_names);
+    if (std::ranges::count(inquiry.remedies, remedy) == 0) inquiry.remedies.push_back(remedy);
+  }
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,126 @@
+// The [track] table of a case.
+#include "bridge/input/track_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bridge/input/properties.hpp"
+#include "bridge/model/track_layer.hpp"
+#include "formats/table_reader.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::size_t max_profile_rows = 1'000'000;
+constexpr double longest_profile = 50'000;
+constexpr double steepest_slope = 0.2;
+
+struct ProfileRows {
+  std::vector<double> x, levels;
+};
+
+ProfileRows read_rows(const TableFile& file, CaseSource& source) {
+  constexpr std::string_view need = "a profile needs x_m and level_mm";
+  TableReader table(
+      file, {{{"x_m", {"position", "distance"}},
+              {"level_mm", {"longitudinal level", "height", "z"}, Column::Holds::quantity, true}},
+             {.mebibytes = 256}});
+  const std::size_t x_column = table.required_column("x_m", need);
+  const std::size_t level_column = table.required_column("level_mm", need);
+  ProfileRows rows;
+  while (table.next()) {
+    const double x = table.number(x_column);
+    const double level = table.number(level_column) / 1000;
+    if (rows.x.size() == max_profile_rows ||
+        (!rows.x.empty() && x - rows.x.front() > longest_profile)) {
+      throw InputError(
+          "{}: a profile has at most {} rows over {:g} m; cut it to the bridge and its approaches, "
+          "with x_m in metres",
+          table.place(), max_profile_rows, longest_profile);
+    }
+    if (!rows.x.empty() && x <= rows.x.back()) {
+      throw InputError(
+          "{}: x_m is {:g}, which is not beyond the row above; list the points by rising x_m",
+          table.place(), x);
+    }
+    if (!rows.x.empty() &&
+        std::abs(level - rows.levels.back()) > steepest_slope * (x - rows.x.back())) {
+      throw InputError(
+          "{}: the level changes by {:g} mm in {:g} m, which is steeper than 1 in {:g}; check the "
+          "units",
+          table.place(), 1000 * (level - rows.levels.back()), x - rows.x.back(),
+          1 / steepest_slope);
+    }
+    rows.x.push_back(x);
+    rows.levels.push_back(level);
+  }
+  if (rows.x.size() < 2) throw InputError("{}: a profile needs two rows or more", table.place());
+  source.note(table);
+  return rows;
+}
+
+Irregularity read_irregularity(const CaseValue& name, const std::optional<CaseValue>& band) {
+  Irregularity irregularity{name.choice<int>(spectrum_names)};
+  if (!band) return irregularity;
+  const std::vector<CaseValue> ends = band->items(2);
+  irregularity.shortest = ends.front().number_within(0.375, 1000);
+  irregularity.longest = ends.back().number_within(0.375, 1000);
+  if (irregularity.longest <= irregularity.shortest)
+    band->reject("needs the shortest and then the longest, as in [3, 150]");
+  return irregularity;
+}
+
+// Both rails together: the track of Zhai, Wang and Lin (2004).
+void read_layer(const CaseValue& value, Study& study) {
+  using enum Property;
+  static const std::vector<PartKey> keys{
+      {rail_stiffness, {}, 1.32e7},     {rail_mass, {}, 121},          {sleeper_spacing, {}, 0.6},
+      {sleeper_mass, {}, 251},          {pad_stiffness, {}, 1.3e8},    {pad_damping, {}, 1.5e5},
+      {ballast_stiffness, {}, 2.755e8}, {ballast_damping, {}, 1.176e5}};
+  study.way.layer = value.is_table() || value.boolean();
+  if (value.is_table()) {
+    read_part(value, keys, {}, 0, study);
+    if (const double length = 1 / TrackLayer(study.mean).wave_number; length < 0.1 || length > 10) {
+      value.reject(
+          "has rails that bend over a length of {:.3g} m, where 0.8 m is usual; check the units of "
+          "its stiffnesses",
+          length);
+    }
+  } else if (study.way.layer) {
+    for (const PartKey& key : keys) study.mean.set(key.property, *key.usual);
+  }
+}
+
+}  // namespace
+
+void read_track(const CaseTable& root, BridgeCase& result) {
+  Study& study = result.study;
+  const CaseTable table =
+      root.table("track", {"irregularity", "wavelengths_m", "profile", "layer"});
+  const auto spectrum = table.find("irregularity");
+  const auto band = table.find("wavelengths_m");
+  if (band && !spectrum) band->reject("needs irregularity, as in irregularity = \"german_low\"");
+  if (spectrum) study.way.irregularity = read_irregularity(*spectrum, band);
+  if (const auto profile = table.find("profile")) {
+    if (spectrum) profile->reject("and irregularity are both given; remove one");
+    const auto [x, levels] = read_rows(profile->table_file(result), result);
+    result.profile_file = result.files.back();
+    study.origins.profile = result.files.back().string();
+    try {
+      study.way.measured = profile_through(x, levels);
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", study.origins.profile, error.what());
+    }
+    study.way.measured_from = x.front();
+    study.way.measured_to = x.back();
+  }
+  if (const auto layer = table.find("layer")) read_layer(*layer, study);
+  if ((study.way.layer || !study.way.is_smooth()) && !study.has_vehicles()) {
+    throw InputError(
+        "{}: constant loads do not feel the track; give trains vehicles, such as "
+        "\"ICE3-vehicles\", or remove [track]",
+        table.place());
+  }
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,43 @@
+// The checks of EN 1991-2 and EN 1990 Annex A2.
+#include "bridge/model/checks.hpp"
+
+#include <algorithm>
+
+namespace viaduct::bridge {
+
+double Check::utilisation() const {
+  if (rule == Rule::frequency_band_lower) return limit / value;
+  if (is_of_uplift(rule) && value >= lifted_utilisation * limit) return lifted_utilisation;
+  return value == 0 ? 0 : value / limit;
+}
+
+void Checks::offer(const Check& check) {
+  const auto place = std::ranges::lower_bound(checks_, check.rule, {}, &Check::rule);
+  if (place == checks_.end() || place->rule != check.rule) {
+    checks_.insert(place, check);
+  } else if (check.utilisation() > place->utilisation() ||
+             (check.utilisation() == place->utilisation() && check.crossing <= place->crossing)) {
+    *place = check;
+  }
+}
+
+void Checks::merge(const Checks& other) {
+  for (const Check& check : other.checks_) offer(check);
+}
+
+void Checks::leave_open() {
+  for (Check& check : checks_) check.open = name_of(check.rule).source != CheckInput::deck;
+}
+
+std::optional<Check> Checks::find(Rule rule) const {
+  const auto found = std::ranges::find(checks_, rule, &Check::rule);
+  return found == checks_.end() ? std::nullopt : std::optional(*found);
+}
+
+Check Checks::governing(std::span<const Rule> rules) const {
+  return *std::ranges::max_element(checks_, {}, [&](const Check& check) {
+    return std::ranges::count(rules, check.rule) > 0 ? check.utilisation() : -1;
+  });
+}
+
+}  // namespace viaduct::bridge

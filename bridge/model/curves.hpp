@@ -1,0 +1,71 @@
+// Functions of the position along a track, such as mode shapes and influence lines.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/four.hpp"
+
+namespace viaduct::bridge {
+
+/// Several functions that are cubic between the same breaks. They may jump at a break, and are
+/// zero beyond the ends.
+class Curves {
+ public:
+  /// Rising powers of s, which runs from 0 to 1 along a piece.
+  using Cubic = std::array<double, 4>;
+
+  Curves() = default;
+  /// All zero.
+  Curves(std::size_t count, std::vector<double> breaks);
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  /// The count, padded to whole vectors: the room that `add_to` needs.
+  [[nodiscard]] std::size_t stride() const { return in_fours(count_); }
+  [[nodiscard]] const std::vector<double>& breaks() const { return breaks_; }
+  [[nodiscard]] std::size_t pieces() const { return breaks_.size() - 1; }
+  [[nodiscard]] double start() const { return breaks_.front(); }
+  [[nodiscard]] double end() const { return breaks_.back(); }
+  /// The nearest, if x is beyond an end.
+  [[nodiscard]] std::size_t piece_at(double x) const;
+
+  [[nodiscard]] Cubic cubic(std::size_t piece, std::size_t curve) const;
+  void add_cubic(std::size_t piece, std::size_t curve, const Cubic& cubic, double factor = 1);
+
+  [[nodiscard]] double value(std::size_t curve, double x) const;
+  [[nodiscard]] std::vector<double> values(double x) const;
+  /// Each curve's largest size, to within a small part of a piece.
+  [[nodiscard]] std::vector<double> amplitudes() const;
+
+  /// Adds `factor` times the curves at x, x + step and so on, all within the ends, to a row each.
+  void add_to(float* rows, double factor, double x, double step = 0, std::size_t count = 1) const;
+
+  void serialize(auto& archive) { archive(count_, breaks_, terms_); }
+
+ private:
+  std::size_t count_ = 0;
+  std::vector<double> breaks_;
+  std::vector<float> terms_;  // by piece, power and curve
+};
+
+double evaluate(const Curves::Cubic& cubic, double s);
+/// With respect to s.
+double slope_of(const Curves::Cubic& cubic, double s);
+
+/// The cubic that runs from this one's value at s = `from` to its value at s = `to`.
+Curves::Cubic part_of(const Curves::Cubic& c, double from, double to);
+
+/// (1 - share) a + share b.
+Curves mean_of(const Curves& a, const Curves& b, double share = 0.5);
+
+Curves first_curves(const Curves& curves, std::size_t count);
+
+/// The same curves by the distance from their start, or from their end if `backwards`.
+Curves by_distance(const Curves& curves, bool backwards);
+
+/// Adds to each curve of `sums` its row of `weights` times the `terms`, which have the same breaks.
+void add_combinations(Curves& sums, const Curves& terms, std::span<const double> weights);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,121 @@
+// The quantities that a crossing gives rise to, and where they are read.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "base/names.hpp"
+
+namespace viaduct::bridge {
+
+/// The first two are those of the kept modes. The others include the static part of the rest.
+/// Checkpoints store these by number, so a new one goes last.
+enum class Effect {
+  displacement,
+  acceleration,
+  sag,
+  moment,
+  shear,
+  reaction,
+  rotation,
+  twist,
+  uplift,  ///< the reaction of one bearing, whose extreme is its pull
+};
+
+struct EffectName {
+  std::string_view name;
+  std::string_view column;  ///< with its unit
+};
+
+constexpr std::array<EffectName, 9> effect_names{{{"displacement", "displacement_m"},
+                                                  {"acceleration", "acceleration_ms2"},
+                                                  {"deflection", "deflection_per_span"},
+                                                  {"moment", "moment_Nm"},
+                                                  {"shear", "shear_N"},
+                                                  {"reaction", "reaction_N"},
+                                                  {"rotation", "rotation_rad"},
+                                                  {"twist", "twist_m"},
+                                                  {"uplift", "uplift_N"}}};
+
+using viaduct::name_of;
+constexpr const EffectName& name_of(Effect effect) {
+  return effect_names.at(static_cast<std::size_t>(effect));
+}
+
+/// Forces do not depend on the deck's stiffness as a whole, while movements fall as it rises.
+constexpr bool is_force(Effect effect) {
+  return effect == Effect::moment || effect == Effect::shear || effect == Effect::reaction ||
+         effect == Effect::uplift;
+}
+
+/// Whether the tables of effects have it. Uplift is told by its check alone.
+constexpr bool is_tabulated(Effect effect) { return effect != Effect::uplift; }
+
+/// A place on the deck: so far along the line that lies at this offset from the centre.
+struct Location {
+  double x = 0, offset = 0;
+
+  /// A user's solver does not say where its peaks are.
+  static Location unknown() { return {std::nan(""), 0}; }
+  [[nodiscard]] bool is_known() const { return !std::isnan(x); }
+
+  bool operator==(const Location&) const = default;
+  void serialize(auto& archive) { archive(x, offset); }
+};
+
+/// The spot nearest to x among those on the same line as one of them.
+inline std::size_t nearest_on_line(const std::vector<Location>& spots, std::size_t one, double x) {
+  const auto distance = [&](const Location& spot) {
+    return std::pair(spot.offset != spots[one].offset, std::abs(spot.x - x));
+  };
+  return std::ranges::min_element(spots, {}, distance) - spots.begin();
+}
+
+/// The least and the greatest value at one spot, which is at rest to begin with.
+struct Range {
+  float low = 0, high = 0;
+
+  void widen(Range other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
+  void serialize(auto& archive) { archive(low, high); }
+};
+
+/// For each effect, its range at each of its spots.
+using Profiles = std::map<Effect, std::vector<Range>>;
+
+/// The number that stands for the bridge with every property at its mean.
+constexpr std::int64_t mean_sample = -1;
+
+struct Crossing {
+  std::int64_t sample = 0;
+  int train = 0;
+  double speed_kmh = 0;
+
+  auto operator<=>(const Crossing&) const = default;
+  void serialize(auto& archive) { archive(sample, train, speed_kmh); }
+};
+
+/// A crossing that has no result, since its solver did not converge.
+struct Failure {
+  Crossing crossing;
+  double time = 0;  ///< since the first axle's entry
+
+  void serialize(auto& archive) { archive(crossing, time); }
+};
+
+/// The largest size of an effect.
+struct Extreme {
+  Effect effect{};
+  double value = 0;
+  Location spot;
+  Crossing crossing;
+
+  void serialize(auto& archive) { archive(effect, value, spot, crossing); }
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,149 @@
+// The modal model: all that a crossing needs to know of a deck, whatever its kind.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bridge/model/curves.hpp"
+#include "bridge/model/effect.hpp"
+#include "bridge/model/full_model.hpp"
+
+namespace viaduct::bridge {
+
+/// How finely a deck's modes must be followed.
+struct Resolution {
+  double half_wave = 0;    ///< no shape has a shorter one
+  double steps = 0;        ///< in the shortest period
+  double sweep_steps = 0;  ///< the same for a sweep, whose peaks may bear fewer
+
+  void serialize(auto& archive) { archive(half_wave, steps, sweep_steps); }
+};
+
+struct Track {
+  Curves shapes;  ///< the mean of its two rails'
+  /// How far ahead of the track's centre each rail meets a line across the deck, such as its end.
+  std::vector<double> rail_shifts{0};
+  std::vector<double> joints;  ///< the x on the deck at which the shapes may kink or jump
+  bool ends_move = false;      ///< so an axle's force jumps as it enters, leaves or passes a joint
+  /// The shapes under the sleepers' left and right ends, or none. A mesh gives them only for
+  /// export.
+  std::vector<Curves> sleeper_ends;
+
+  /// Where the centre is when a rail is one of these distances beyond x.
+  [[nodiscard]] std::vector<double> passing(double x, std::span<const double> beyond) const;
+  /// Where a rail enters the deck, leaves it, or passes a joint.
+  [[nodiscard]] std::vector<double> corners() const;
+
+  void serialize(auto& archive) { archive(shapes, rail_shifts, joints, ends_move, sleeper_ends); }
+};
+
+/// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.
+/// For uplift it is the pull on the bearing that comes nearest to lifting.
+struct StaticExtreme {
+  double on_one_track = 0, on_all_tracks = 0;
+  Location spot;              ///< of the latter
+  std::vector<Range> ranges;  ///< at each spot, with one track loaded
+
+  void serialize(auto& archive) { archive(on_one_track, on_all_tracks, spot, ranges); }
+};
+
+/// One effect, read at several spots.
+struct OutputChannels {
+  Effect effect{};
+  std::vector<Location> spots;
+  std::vector<double> modal;  ///< a row for each spot: its value in each mode
+  /// For each track, a curve for each spot: the static effect of a unit load, less the part of it
+  /// that the kept modes give. Empty where that is not known, or not wanted.
+  std::vector<Curves> corrections;
+  /// Where an influence line has a kink or a jump, as distances beyond its spot.
+  std::vector<double> kinks;
+  StaticExtreme lm71;
+  /// A row for each spot: the same correction for a unit force of each bearing and damper.
+  std::vector<double> attachments;
+  /// For each spot, the most that inertia adds to it when the deck's peak acceleration is 1.
+  std::vector<double> inertia_gains;
+  std::vector<double> permanent;  ///< of bearings: each one's reaction under the deck's weight
+
+  void serialize(auto& archive) {
+    archive(effect, spots, modal, corrections, kinks, lm71, attachments, inertia_gains, permanent);
+  }
+};
+
+/// A deck's lowest modes, as far as choosing among them needs.
+struct ModeList {
+  std::vector<double> frequencies;  ///< circular, rising
+  std::vector<double> amplitudes;   ///< each one's largest size on a track, at unit modal mass
+  std::size_t fundamental = 0;      ///< the lowest that does much to carry the trains
+  double next_frequency = 0;  ///< of the mode after these: 0 if not known, and infinite if none
+
+  [[nodiscard]] bool is_whole() const { return std::isinf(next_frequency); }
+  void serialize(auto& archive) { archive(frequencies, amplitudes, fundamental, next_frequency); }
+};
+
+/// All that another program's files give of a deck. Each sample keeps its own number of the modes.
+struct ImportedDeck {
+  ModeList modes;
+  std::vector<double> extra_damping;  ///< as in a ModalModel
+  std::vector<Track> tracks;          ///< only their shapes, of unit modal mass
+  std::vector<Location> sag_spots;
+  std::vector<Curves> sag_influences;  ///< on each track, a line for each of those
+  std::size_t unknowns = 0;            ///< of its matrices, if it has them
+  std::optional<FullModel> full;       ///< the same, for the direct method
+
+  void serialize(auto& archive) {
+    archive(modes, extra_damping, tracks, sag_spots, sag_influences, unknowns, full);
+  }
+};
+
+/// A line of the structure, for drawing it in its first modes.
+struct Outline {
+  std::vector<std::array<float, 3>> points;  ///< x, y and the depth below the deck
+  std::vector<std::array<float, 2>> moves;   ///< by point and mode: along x, and down
+
+  void serialize(auto& archive) { archive(points, moves); }
+};
+
+/// The modes of a normalised structure, each of unit modal mass. Every bridge that differs from it
+/// only by a factor on its stiffness and one on its mass has the same.
+struct ModalModel {
+  std::vector<double> frequencies;    ///< circular, rising
+  std::vector<double> extra_damping;  ///< each mode's ratio above the bridge's own
+  std::size_t fundamental = 0;        ///< the lowest mode that does much to carry the trains
+  std::vector<Track> tracks;
+  OutputChannels points;  ///< where the peaks of displacement and acceleration are sought
+  Resolution resolution;
+  double mobility = 0;  ///< at least the acceleration under a unit force on a track
+  std::size_t elements = 0, unknowns = 0;  ///< of the model that it came from, if known
+  std::optional<FullModel> full;           ///< for the methods that integrate it
+  bool symmetric = false;  ///< a train that runs the other way gives the mirror image
+  ModeList known_modes;    ///< of which these were chosen
+  std::shared_ptr<ImportedDeck> imported;
+  /// The same modes read over the whole deck, if the case's points see too little to bound the
+  /// other effects.
+  std::shared_ptr<ModalModel> whole_deck;
+
+  // Only in a model that was made to be examined:
+  std::vector<OutputChannels> effects;
+  std::vector<Outline> outlines;
+
+  [[nodiscard]] std::size_t modes() const { return frequencies.size(); }
+  [[nodiscard]] double track_length() const {
+    return tracks.front().shapes.end() - tracks.front().shapes.start();
+  }
+  /// Null if the model does not have that effect.
+  [[nodiscard]] const OutputChannels* gauges_of(Effect effect) const;
+  /// Each mode's largest size on any track.
+  [[nodiscard]] std::vector<double> amplitudes() const;
+
+  void serialize(auto& archive) {
+    archive(frequencies, extra_damping, fundamental, tracks, points, resolution, mobility, elements,
+            unknowns, full, symmetric, known_modes, imported, whole_deck, effects, outlines);
+  }
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,153 @@
+// Drawing the samples of a study.
+#include "bridge/model/study.hpp"
+
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+double drawn_share(const Study& study, std::int64_t sample, std::size_t variable) {
+  const std::uint32_t stream = study.variables[variable].parameter.stream();
+  switch (study.inquiry.scheme) {
+    case Scheme::latin_hypercube:
+      return latin_draw(study.seed, sample, stream, study.inquiry.samples);
+    case Scheme::sobol:
+      return sobol_draw(study.seed, sample, variable);
+    default:
+      return uniform_draw(study.seed, sample, stream);
+  }
+}
+
+}  // namespace
+
+// A drawn profile is as likely to be met one way as the other.
+bool Study::mirrors_routes(bool symmetric_deck) const {
+  const auto has_image = [&](const BearingOrDamper& part) {
+    return std::ranges::any_of(attachments, [&](const BearingOrDamper& other) {
+      return other.kind == part.kind && other.part == part.part &&
+             std::abs(other.x + part.x - layout.marks.back()) < 1e-9;
+    });
+  };
+  return !both_directions && symmetric_deck && way.measured.slopes.empty() &&
+         std::ranges::all_of(attachments, has_image);
+}
+
+std::vector<Route> Study::routes(bool symmetric_deck) const {
+  const bool both_ways = both_directions.value_or(!mirrors_routes(symmetric_deck));
+  std::vector<Route> all;
+  for (std::size_t track = 0; std::cmp_less(track, layout.tracks); ++track) {
+    all.push_back({track, track == 1});
+    if (both_ways) all.push_back({track, track != 1});
+  }
+  return all;
+}
+
+std::string Study::name_of(Parameter parameter) const {
+  return parameter.property == Property::solver_parameter ? solver->parameters[parameter.item - 1]
+                                                          : parameter.name();
+}
+
+std::vector<std::string> Study::variable_names() const {
+  std::vector<std::string> names;
+  names.reserve(variables.size());
+  for (const Variable& variable : variables) names.push_back(name_of(variable.parameter));
+  return names;
+}
+
+// A frame's deck is built into its legs, and has no bearings.
+bool Study::can_check(Rule rule) const {
+  if (is_of_twist(rule)) return twists();
+  if (is_of_uplift(rule)) return !layout.is_imported() && !layout.portal;
+  if (rule == Rule::dynamic_factor_shear) return !layout.is_imported();
+  return has_vehicles() || (rule != Rule::comfort && rule != Rule::wheel_unloading);
+}
+
+std::vector<Rule> Study::verdict_rules() const {
+  std::vector<Rule> rules;
+  for (std::size_t i = 0; i < rule_names.size(); ++i) {
+    const auto rule = static_cast<Rule>(i);
+    if (rule_names[i].required && can_check(rule) && !waives(rule)) rules.push_back(rule);
+  }
+  return rules;
+}
+
+void derive_defaults(const Study& study, Properties& properties) {
+  using enum Property;
+  constexpr double sticking_slip = 1e-4;
+  const auto is_given = [&](Parameter which) { return study.origins.properties.has(which); };
+  if (study.type && !is_given(damping)) {
+    double longest = 0;
+    for (int i = 1; i <= study.layout.spans; ++i)
+      longest = std::max(longest, *properties[{span, i}]);
+    properties.set(damping, code_damping_percent(*study.type, longest));
+  }
+  for (const BearingOrDamper& bearing : study.attachments) {
+    const Parameter own{sticking_stiffness, bearing.part};
+    if (bearing.kind == BearingOrDamper::Kind::friction && !is_given(own))
+      properties.set(own, *properties[{friction_force, bearing.part}] / sticking_slip);
+  }
+}
+
+Properties properties_at(const Study& study, Normals normals, std::span<const double> given) {
+  study.dependence.apply(normals);
+  Properties properties = study.mean;
+  auto next_given = given.begin();
+  for (auto normal = normals.begin(); const auto& [parameter, distribution] : study.variables) {
+    properties.set(parameter, distribution ? distribution->at(*normal) : *next_given++);
+    ++normal;
+  }
+  derive_defaults(study, properties);
+  return properties;
+}
+
+std::optional<InvalidGeometry> find_flaw(const Study& study, const Properties& properties) {
+  for (const auto& [parameter, distribution] : study.variables) {
+    if (auto reason = impossibility(parameter.property, *properties[parameter]))
+      return InvalidGeometry{parameter, std::move(*reason)};
+  }
+  return find_misfit(study.layout, properties);
+}
+
+Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given) {
+  Normals normals(study.variables.size());
+  for (std::size_t i = 0; i < normals.size(); ++i)
+    normals[i] = normal_quantile(drawn_share(study, sample, i));
+  Properties properties = properties_at(study, std::move(normals), given);
+  if (const auto flaw = find_flaw(study, properties)) {
+    throw InputError("{}: in sample {}, {}; use less spread{}",
+                     *study.origins.properties[flaw->parameter], sample, flaw->reason,
+                     properties[flaw->parameter] > 0
+                         ? ""
+                         : ", or a lognormal distribution, or cut it off with low");
+  }
+  return properties;
+}
+
+Limits limits_of(const Study& study, const Properties& properties) {
+  Limits own = study.limits;
+  own.acceleration = properties[Property::acceleration_limit].value_or(own.acceleration);
+  own.span_over_deflection =
+      properties[Property::span_over_deflection].value_or(own.span_over_deflection);
+  if (const auto twist_mm = properties[Property::twist_limit]) own.twist = *twist_mm / 1000;
+  own.comfort = properties[Property::comfort_limit].value_or(own.comfort);
+  own.wheel_unloading = properties[Property::unloading_limit].value_or(own.wheel_unloading);
+  return own;
+}
+
+Properties with_values(const Study& study, std::span<const double> values) {
+  Properties properties = study.mean;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    properties.set(study.variables[i].parameter, values[i]);
+  }
+  derive_defaults(study, properties);
+  return properties;
+}
+
+void append_values(const Study& study, const Properties& properties, std::vector<double>& values) {
+  for (const Variable& variable : study.variables)
+    values.push_back(*properties[variable.parameter]);
+}
+
+}  // namespace viaduct::bridge

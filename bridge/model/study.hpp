@@ -1,0 +1,220 @@
+// A bridge study: everything that its results depend on, checked and as plain values.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bridge/model/attachment.hpp"
+#include "bridge/model/bridge.hpp"
+#include "bridge/model/checks.hpp"
+#include "bridge/model/code_rules.hpp"
+#include "bridge/model/irregularity.hpp"
+#include "bridge/model/property.hpp"
+#include "bridge/model/train.hpp"
+#include "bridge/model/user_solver.hpp"
+#include "reliability/dependence.hpp"
+#include "reliability/inquiry.hpp"
+
+namespace viaduct::bridge {
+
+constexpr double kmh = 1 / 3.6;
+
+enum class Method { modal, state_space, direct, user };
+constexpr std::array<std::string_view, 4> method_names{"modal", "state_space", "direct", "user"};
+
+/// Whose crossings have all their effects written. It has no bearing on the checks.
+enum class Examined { governing, mean, all };
+constexpr std::array<std::string_view, 3> examined_names{"governing", "mean", "all"};
+
+struct Analysis {
+  Method method = Method::modal;
+  std::optional<int> modes;                               ///< absent: the code's cut-off decides
+  std::optional<int> elements_per_span, elements_across;  ///< absent: enough for the modes
+  std::vector<double> points;  ///< on the mean deck; empty: enough to find the deck's peak
+  std::vector<double>
+      offsets;  ///< of the lines that the points lie on; empty: all under the sleepers
+  bool refine_speeds = true;
+  bool additional_damping = false, track_defects = false;
+  Examined examined = Examined::mean;
+  std::optional<double> time_step;  ///< of vehicles and of the direct method
+  int newton_iterations = 50;
+  bool double_precision = false;  ///< of the sweeps
+
+  [[nodiscard]] bool may_sweep_on_servers() const {
+    return method == Method::modal && !double_precision;
+  }
+
+  void serialize(auto& archive) {
+    archive(method, modes, elements_per_span, elements_across, points, offsets, refine_speeds,
+            additional_damping, track_defects, examined, time_step, newton_iterations,
+            double_precision);
+  }
+};
+
+/// What vehicles run on.
+struct PermanentWay {
+  std::optional<Irregularity> irregularity;  ///< each sample draws a profile from it
+  Profile measured;
+  double measured_from = 0, measured_to = 0;
+  bool layer = false;
+
+  [[nodiscard]] bool is_smooth() const { return !irregularity && measured.slopes.empty(); }
+
+  void serialize(auto& archive) {
+    archive(irregularity, measured, measured_from, measured_to, layer);
+  }
+};
+
+/// A parameter that differs from sample to sample.
+struct Variable {
+  Parameter parameter;
+  std::optional<Distribution> distribution;  ///< absent: a file gives its values
+
+  [[nodiscard]] bool is_drawn() const { return distribution.has_value(); }
+
+  void serialize(auto& archive) { archive(parameter, distribution); }
+};
+
+/// Where the user wrote things, as "file:line", for faults that only a sample brings to light.
+struct Origins {
+  ByParameter<std::string> properties;
+  std::string speeds, modes, elements, trains, profile, solver;
+
+  void serialize(auto& archive) {
+    archive(properties, speeds, modes, elements, trains, profile, solver);
+  }
+};
+
+/// One way over the bridge. A crossing's peak is the largest that any of them gives.
+struct Route {
+  std::size_t track = 0;
+  bool backwards = false;
+};
+
+struct Study {
+  Layout layout;
+  std::optional<DeckType> type;
+  Properties mean;
+  std::vector<Variable> variables;
+  Dependence dependence;
+  std::vector<Train> trains;
+  std::optional<double> sleeper_spacing;  ///< over which the constant loads have been spread
+  std::vector<double> speeds_kmh;
+  std::optional<double> line_speed_kmh;
+  bool starts_by_line_speed = false;  ///< the case leaves its lowest speed to the usual rule
+  PermanentWay way;
+  std::vector<BearingOrDamper> attachments;
+  std::optional<UserSolver> solver;
+  /// If false, the first track's trains run along x, and the second's back. Absent: both ways,
+  /// unless symmetry makes that needless.
+  std::optional<bool> both_directions;
+  Maintenance maintenance = Maintenance::standard;
+  Analysis analysis;
+  std::int64_t samples = 1;
+  std::uint64_t seed = 1;
+  Limits limits;                                      ///< with any that is random at its mean
+  std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
+  std::vector<std::string> waived;    ///< the names of what the engineer takes out of the verdict
+  bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
+  bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
+  ReliabilityOptions inquiry;
+  Origins origins;
+
+  /// Over a deck that is its own mirror image, or is not.
+  [[nodiscard]] std::vector<Route> routes(bool symmetric_deck) const;
+  /// Whether the opposite of each route is left to symmetry.
+  [[nodiscard]] bool mirrors_routes(bool symmetric_deck) const;
+
+  /// Whether this deck and these trains give the check a value.
+  [[nodiscard]] bool can_check(Rule rule) const;
+  [[nodiscard]] bool waives(std::string_view name) const {
+    return std::ranges::count(waived, name) > 0;
+  }
+  [[nodiscard]] bool waives(Rule rule) const {
+    return waives(bridge::name_of(rule).name) || waives(bridge::name_of(rule).variant_of);
+  }
+  /// The required checks that can be made, and are not waived.
+  [[nodiscard]] std::vector<Rule> verdict_rules() const;
+  /// As a column.
+  [[nodiscard]] std::string name_of(Parameter parameter) const;
+  [[nodiscard]] std::vector<std::string> variable_names() const;
+  [[nodiscard]] bool varies(Parameter parameter) const {
+    return std::ranges::count(variables, parameter, &Variable::parameter) > 0;
+  }
+  [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
+  [[nodiscard]] const Train& longest_train() const {
+    return *std::ranges::max_element(trains, {}, &Train::length);
+  }
+  [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
+  /// Whether the deck moves in its modes, which then give every effect.
+  [[nodiscard]] bool is_linear() const {
+    return analysis.method == Method::modal || analysis.method == Method::state_space;
+  }
+  /// Whether its peaks differ from the plain ones: those of constant loads on the bare modal deck.
+  [[nodiscard]] bool has_plain_peaks() const { return has_vehicles() || !is_linear(); }
+  /// With nothing random, the one sample is the mean bridge.
+  [[nodiscard]] bool examines_samples() const {
+    return analysis.examined == Examined::all ||
+           (analysis.examined == Examined::mean && !is_random());
+  }
+  /// Its effects are set against LM71's, whatever is written.
+  [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
+  /// Whether its deck's points differ across it.
+  [[nodiscard]] bool twists() const {
+    return layout.model == Model::plate || mean.anywhere(Property::torsion_stiffness);
+  }
+
+  [[nodiscard]] bool limit_state_has(Rule rule) const {
+    return std::ranges::count(limit_state, rule) > 0;
+  }
+  /// With a guess at the trials that follow the samples.
+  [[nodiscard]] std::int64_t expected_bridges() const {
+    return samples + inquiry.expected_trials(variables.size());
+  }
+
+  [[nodiscard]] std::size_t crossings_per_sample() const {
+    return trains.size() * speeds_kmh.size();
+  }
+  [[nodiscard]] std::int64_t crossings() const {
+    return samples * static_cast<std::int64_t>(crossings_per_sample());
+  }
+
+  /// A cell is one train at one speed, numbered train * speeds + speed.
+  [[nodiscard]] const Train& train_of(std::size_t cell) const {
+    return trains[cell / speeds_kmh.size()];
+  }
+  [[nodiscard]] double speed_kmh_of(std::size_t cell) const {
+    return speeds_kmh[cell % speeds_kmh.size()];
+  }
+
+  void serialize(auto& archive) {
+    archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
+            line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
+            maintenance, analysis, samples, seed, limits, limit_state, waived, seeks_only_its_speed,
+            resumes_format_1, inquiry, origins);
+  }
+};
+
+/// Sets those that follow from others, unless the case or its file of samples gives them.
+void derive_defaults(const Study& study, Properties& properties);
+/// From an independent standard normal for each variable. `given` holds the values of those that
+/// have no distribution, in their order.
+Properties properties_at(const Study& study, Normals normals, std::span<const double> given);
+/// Why no bridge can have these properties, if none can.
+std::optional<InvalidGeometry> find_flaw(const Study& study, const Properties& properties);
+/// The properties of one sample. A flaw is an InputError.
+Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given);
+Limits limits_of(const Study& study, const Properties& properties);
+/// The mean properties, with these values of all the variables.
+Properties with_values(const Study& study, std::span<const double> values);
+/// Its inverse: adds the value of each variable.
+void append_values(const Study& study, const Properties& properties, std::vector<double>& values);
+
+}  // namespace viaduct::bridge

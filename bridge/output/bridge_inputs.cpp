@@ -1,0 +1,216 @@
+// A bridge's case with its defaults filled in.
+#include "bridge/output/bridge_inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bridge/output/reliability_json.hpp"
+#include "bridge/solvers/direct_solver.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+Json parameter_json(const Study& study, Parameter parameter) {
+  const auto variable = std::ranges::find(study.variables, parameter, &Variable::parameter);
+  const double mean = *study.mean[parameter];
+  if (variable == study.variables.end()) return mean == rigid ? Json("rigid") : Json(mean);
+  if (!variable->distribution) return {{"distribution", "file"}, {"mean", mean}};
+  const Distribution& given = *variable->distribution;
+  Json json{{"distribution", name_of(given.kind, distribution_names)}};
+  if (given.has_moments()) json.update({{"mean", given.mean}, {"sd", given.sd}});
+  if (std::isfinite(given.low)) json["low"] = given.low;
+  if (given.kind == Distribution::Kind::triangular) json["mode"] = given.mode;
+  if (std::isfinite(given.high)) json["high"] = given.high;
+  return json;
+}
+
+void add_properties(const Study& study, Json& inputs) {
+  for (const auto& [parameter, mean] : study.mean.all()) {
+    const PropertyKey& key = key_of(parameter.property);
+    if (parameter.property == Property::solver_parameter) {
+      inputs["solver"]["parameters"][study.name_of(parameter)] = parameter_json(study, parameter);
+      continue;
+    }
+    std::string pointer = parameter.segment > 0 ? fmt::format("/bridge/segments/{}/{}",
+                                                              parameter.segment - 1, key.name)
+                                                : fmt::format("/{}/{}", key.table, key.name);
+    if (key.per == Per::part)
+      pointer = fmt::format("/{}/{}/{}", key.table, parameter.item - 1, key.name);
+    std::ranges::replace(pointer, '.', '/');
+    Json& place = inputs[Json::json_pointer(pointer)];
+    if (key.per == Per::part || (parameter.item == 0 && parameter.property != Property::span)) {
+      place = parameter_json(study, parameter);
+      continue;
+    }
+    // A file of samples may give one item of a list whose others have the common value.
+    if (!place.is_array())
+      place = Json(place.is_null() ? 0 : list_size(study.layout, parameter.property), place);
+    place[std::max(parameter.item, 1) - 1] = parameter_json(study, parameter);
+  }
+}
+
+Json deck_json(const BridgeCase& input) {
+  const Layout& layout = input.study.layout;
+  Json deck{{"model", name_of(layout.model, model_names)}, {"spans_m", nullptr}};
+  if (const auto type = input.study.type) deck["type"] = name_of(*type, deck_type_names);
+  if (layout.section) deck["section"]["shape"] = name_of(*layout.section, section_shape_names);
+  if (layout.portal) {
+    deck["portal"] = {{"feet", name_of(layout.portal->feet, feet_names)},
+                      {"sway", layout.portal->sway}};
+  }
+  for (const auto [from, to] : layout.segments)
+    deck["segments"].push_back({{"from_m", from}, {"to_m", to}});
+  if (const auto& files = input.imported) {
+    const bool of_modes = layout.model == Model::modes;
+    if (of_modes) deck["frequencies"] = files->frequencies.string();
+    if (!of_modes)
+      deck.update({{"stiffness", files->stiffness.string()}, {"mass", files->mass.string()}});
+    for (const auto& file : files->tracks)
+      deck[of_modes ? "shapes" : "track"].push_back(file.string());
+  }
+  return deck;
+}
+
+void add_attachments(const Study& study, Json& bridge) {
+  for (const BearingOrDamper& part : study.attachments) {
+    Json& json = bridge[part.is_bearing() ? "bearings" : "dampers"][part.part - 1];
+    json["type"] = name_of(part.kind, attachment_names);
+    if (part.is_bearing()) {
+      json["supports"].push_back(part.support);
+    } else {
+      json["x_m"] = part.x;
+      if (study.twists())
+        json["offset_m"] = part.y(study.mean[{Property::track_offset, 1}].value_or(0));
+    }
+    if (part.lever) json["lever_m"] = *part.lever;
+  }
+}
+
+void add_vehicles(const BridgeCase& input, Json& inputs) {
+  const Study& study = input.study;
+  for (const Train& train : study.trains) {
+    for (const Vehicle& vehicle : train.vehicles) {
+      Json& json = inputs["vehicles"][vehicle.part - 1];
+      json["train"] = train.name;
+      json["positions_m"].push_back(vehicle.position);
+      if (vehicle.coaches == 0) continue;
+      json.update({{"coaches", vehicle.coaches},
+                   {"bogie_centres_m", vehicle.bogie_centres},
+                   {"wheelbase_m", vehicle.wheelbase}});
+    }
+  }
+  if (const auto& drawn = study.way.irregularity) {
+    inputs["track"] = {{"irregularity", name_of(drawn->spectrum, spectrum_names)},
+                       {"wavelengths_m", {drawn->shortest, drawn->longest}}};
+  }
+  if (input.profile_file) inputs["track"]["profile"] = input.profile_file->string();
+}
+
+/// Its single numbers and random entries come with the other properties.
+Json solver_json(const UserSolver& solver) {
+  Json json{{"library", solver.library}, {"routine", solver.routine}};
+  for (const auto& [name, data] : solver.data) {
+    Json& own = json["parameters"][name];
+    if (!data->origin.empty()) own["file"] = data->origin;
+    if (!data->bytes) own["shape"] = {data->rows, data->columns};
+  }
+  return json;
+}
+
+/// A long list of numbers is told by its ends.
+std::string plain(const Json& value) {
+  constexpr std::size_t max_numbers = 12;
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
+  if (!value.is_structured()) return text_of(value);
+  if (value.size() > max_numbers && value.is_array() && value.front().is_number()) {
+    return fmt::format("{} values from {} to {}", value.size(), plain(value.front()),
+                       plain(value.back()));
+  }
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    const bool named = value.is_object() && item.key() != "distribution";
+    parts.push_back(named ? item.key() + " " + plain(item.value()) : plain(item.value()));
+  }
+  return fmt::to_string(
+      fmt::join(parts, std::ranges::any_of(value, &Json::is_object) ? "; " : ", "));
+}
+
+}  // namespace
+
+Json inputs_json(const BridgeCase& input) {
+  const Study& study = input.study;
+  const Analysis& analysis = study.analysis;
+  const ModalModel& model = *input.mean_bridge.model;
+  Json inputs{{"case", input.files.front().string()}, {"bridge", deck_json(input)}};
+  for (const Train& train : study.trains) inputs["traffic"]["trains"].push_back(train.name);
+  inputs["traffic"].update({{"speeds_kmh", study.speeds_kmh},
+                            {"line_speed_kmh", or_null(study.line_speed_kmh)},
+                            {"load_factor", 1.0},
+                            {"speed_factor", 1.0},
+                            {"sleeper_spacing_m", or_null(study.sleeper_spacing)},
+                            {"both_directions", study.both_directions.value_or(true)},
+                            {"maintenance", name_of(study.maintenance, maintenance_names)}});
+  add_attachments(study, inputs["bridge"]);
+  add_vehicles(input, inputs);
+  if (study.solver) inputs["solver"] = solver_json(*study.solver);
+  std::vector<double> points;
+  std::vector<double> offsets;
+  for (const Location& spot : model.points.spots) {
+    if (offsets.empty() || spot.offset != offsets.back()) offsets.push_back(spot.offset);
+    if (spot.offset == model.points.spots.front().offset) points.push_back(spot.x);
+  }
+  inputs["analysis"] = {{"method", name_of(analysis.method, method_names)},
+                        {"modes", model.modes()},
+                        {"elements", model.elements},
+                        {"degrees_of_freedom", model.unknowns},
+                        {"points_m", points},
+                        {"offsets_m", offsets},
+                        {"refine_speeds", analysis.refine_speeds},
+                        {"additional_damping", analysis.additional_damping},
+                        {"track_defects", analysis.track_defects},
+                        {"double_precision", analysis.double_precision}};
+  if (analysis.time_step) inputs["analysis"]["time_step_s"] = *analysis.time_step;
+  if (analysis.method == Method::direct) {
+    inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},
+                               {"newton_iterations", analysis.newton_iterations}});
+  }
+  add_inquiry(input, inputs);
+  const Limits& limits = study.limits;
+  inputs["limits"] = {
+      {"acceleration_ms2", limits.acceleration},
+      {"span_over_deflection", limits.span_over_deflection},
+      {"twist_mm", limits.twist ? Json(1000 * *limits.twist) : Json()},
+      {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length},
+      {"lm71_alpha", limits.lm71_factor}};
+  if (!study.waived.empty()) inputs["limits"]["waive"] = study.waived;
+  if (study.has_vehicles())
+    inputs["limits"].update(
+        {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
+  add_properties(study, inputs);
+  inputs["output"] = {{"crossings", input.rows.crossings},
+                      {"samples", input.rows.samples},
+                      {"effects", name_of(analysis.examined, examined_names)}};
+  return inputs;
+}
+
+std::vector<std::pair<std::string, std::string>> resolved_inputs(const BridgeCase& input) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  const auto add = [&](const auto& self, const std::string& name, const Json& value) -> void {
+    if (name == "bridge.segments" || name == "bridge.bearings" || name == "bridge.dampers" ||
+        name == "vehicles") {
+      for (int i = 0; const Json& segment : value)
+        rows.emplace_back(fmt::format("{} {}", name, ++i), plain(segment));
+    } else if (value.is_object() && !value.contains("distribution")) {
+      for (const auto& item : value.items())
+        self(self, (name.empty() ? "" : name + ".") + item.key(), item.value());
+    } else if (!value.is_null()) {
+      rows.emplace_back(name, plain(value));
+    }
+  };
+  add(add, "", inputs_json(input));
+  return rows;
+}
+
+}  // namespace viaduct::bridge

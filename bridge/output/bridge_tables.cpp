@@ -1,0 +1,148 @@
+// The CSV files of a bridge study.
+#include "bridge/output/bridge_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bridge/output/mode_tables.hpp"
+#include "bridge/output/reliability.hpp"
+#include "bridge/solvers/interaction_setup.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::array percentiles{5, 50, 95, 99};
+
+struct EnvelopeColumns {
+  Histogram EnvelopeCell::*tally;
+  std::string_view name;
+};
+
+void add_statistics(const Histogram& tally, CsvWriter& csv) {
+  const auto add = [&](double value) {
+    tally.empty() ? csv.text("") : csv.number(static_cast<float>(value));
+  };
+  add(tally.mean());
+  for (const int percent : percentiles) add(tally.quantile(percent / 100.0));
+  add(tally.maximum());
+}
+
+std::vector<EnvelopeColumns> envelope_columns(const Study& study) {
+  std::vector<EnvelopeColumns> all{{&EnvelopeCell::displacement, "displacement_m"},
+                                   {&EnvelopeCell::acceleration, "acceleration_ms2"}};
+  if (study.has_plain_peaks()) {
+    all.insert(all.end(), {{&EnvelopeCell::plain_displacement, "plain_displacement_m"},
+                           {&EnvelopeCell::plain_acceleration, "plain_acceleration_ms2"}});
+  }
+  if (study.has_vehicles()) {
+    all.insert(all.end(), {{&EnvelopeCell::vehicle_acceleration, vehicle_acceleration_column},
+                           {&EnvelopeCell::wheel_unloading, wheel_unloading_column}});
+  }
+  return all;
+}
+
+}  // namespace
+
+BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
+    : study_(&input.study),
+      mean_(&input.mean_bridge),
+      folder_(&folder),
+      rows_(input.study, *input.mean_bridge.model, input.rows) {}
+
+void BridgeTables::write_headers() {
+  for (const auto& [name, header] : rows_.headers()) folder_->append(name, header);
+}
+
+void BridgeTables::add(const Task& task, const TaskReport& report, StudyResults& findings) {
+  if (findings.first_failures.empty() && !report.findings.first_failures.empty())
+    folder_->append("failures.csv", TaskRows::failures_header);
+  for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
+  findings.merge(report.findings);
+  if (report.parts.empty()) return;
+  const std::string rows = rows_.sample_rows(task, report.values, report.parts, findings);
+  if (!rows.empty()) folder_->append("samples.csv", rows);
+}
+
+void BridgeTables::finish(const BridgeOutcome& outcome) const {
+  write_envelope(outcome.envelope);
+  if (study_->analysis.examined != Examined::governing) write_profiles(outcome.findings.profiles);
+  if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
+  write_mode_tables(*mean_, *folder_);
+  if (!outcome.history.signals.empty())
+    folder_->write("history.csv", history_table(outcome.history));
+  if (study_->way.irregularity) write_track(outcome);
+}
+
+// Far enough each way for another case to read it back, and repeat the governing crossing.
+void BridgeTables::write_track(const BridgeOutcome& outcome) const {
+  const Profile profile = profile_of(*study_, outcome.history.crossing.sample);
+  const double reach = study_->longest_train().length() +
+                       mean_->speed(study_->speeds_kmh.back()) *
+                           std::max(Suspension::longest_settling, 2 * mean_->free_seconds());
+  const auto first = -static_cast<std::int64_t>(reach / profile.spacing + 1);
+  const auto count =
+      static_cast<std::size_t>((2 * reach + mean_->structure->length()) / profile.spacing + 3);
+  CsvWriter csv;
+  csv.cells("x_m,level_mm").end_row();
+  for (std::int64_t cell = first; const double level : profile.levels(first, count)) {
+    csv.number(static_cast<double>(cell++) * profile.spacing)
+        .number(static_cast<float>(1000 * level))
+        .end_row();
+  }
+  folder_->write("profile.csv", csv.take_rows());
+}
+
+void BridgeTables::write_envelope(const Envelope& envelope) const {
+  CsvWriter csv;
+  csv.text("train").text("speed_kmh");
+  const std::vector<EnvelopeColumns> columns = envelope_columns(*study_);
+  for (const auto& [tally, peak] : columns) {
+    csv.text(fmt::format("mean_{}", peak));
+    for (const int percent : percentiles) csv.text(fmt::format("p{:02}_{}", percent, peak));
+    csv.text(fmt::format("max_{}", peak));
+  }
+  csv.text("share_over_limit");
+  if (!study_->is_linear()) csv.text("failed_crossings");
+  csv.end_row();
+  for (std::size_t number = 0; const EnvelopeCell& cell : envelope) {
+    csv.text(study_->train_of(number).name).number(study_->speed_kmh_of(number));
+    ++number;
+    for (const auto& [tally, name] : columns) add_statistics(cell.*tally, csv);
+    csv.number(static_cast<double>(cell.over_limit) / static_cast<double>(study_->samples));
+    if (!study_->is_linear()) csv.number(cell.failed);
+    csv.end_row();
+  }
+  folder_->write("envelope.csv", csv.take_rows());
+}
+
+void BridgeTables::write_profiles(const Profiles& profiles) const {
+  CsvWriter csv;
+  csv.cells("effect,x_m,offset_m,min,max").end_row();
+  for (const auto& [effect, ranges] : profiles) {
+    for (auto spot = mean_->model->gauges_of(effect)->spots.begin();
+         const auto [low, high] : ranges) {
+      csv.text(name_of(effect).column).number(static_cast<float>(spot->x));
+      csv.number(static_cast<float>(spot->offset)).number(low).number(high).end_row();
+      ++spot;
+    }
+  }
+  folder_->write("along_deck.csv", csv.take_rows());
+}
+
+std::string history_table(const History& history) {
+  CsvWriter csv;
+  csv.text("time_s");
+  for (const Signal& signal : history.signals) csv.text(name_of(signal.effect).column);
+  for (const Series& series : history.series) csv.text(series.column);
+  csv.end_row();
+  for (std::size_t row = 0; row < history.signals.front().values.size(); ++row) {
+    csv.number(static_cast<float>(static_cast<double>(row) * history.time_step));
+    for (const Signal& signal : history.signals) csv.number(signal.values[row]);
+    for (const Series& series : history.series) csv.number(series.values[row]);
+    csv.end_row();
+  }
+  return csv.take_rows();
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,37 @@
+// The CSV files of a bridge study, written as its tasks come in.
+#pragma once
+
+#include <string>
+
+#include "bridge/input/bridge_case.hpp"
+#include "bridge/output/outcome.hpp"
+#include "bridge/output/task_rows.hpp"
+#include "formats/output_folder.hpp"
+
+namespace viaduct::bridge {
+
+/// The case and the folder must outlive it.
+class BridgeTables {
+ public:
+  BridgeTables(const BridgeCase& input, OutputFolder& folder);
+
+  /// Of the tables that grow. A run that is resumed has them already.
+  void write_headers();
+  /// Tasks come in the order in which they were cut. Each is added to the findings too.
+  void add(const Task& task, const TaskReport& report, StudyResults& findings);
+  void finish(const BridgeOutcome& outcome) const;
+
+ private:
+  void write_envelope(const Envelope& envelope) const;
+  void write_track(const BridgeOutcome& outcome) const;
+  void write_profiles(const Profiles& profiles) const;
+
+  const Study* study_;
+  const BridgeSample* mean_;
+  OutputFolder* folder_;
+  TaskRows rows_;
+};
+
+std::string history_table(const History& history);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,230 @@
+// The figures that report.js draws, cut down to what a page can show.
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "bridge/checks/check_evaluator.hpp"
+#include "bridge/decks/readings.hpp"
+#include "bridge/output/reliability_json.hpp"
+#include "bridge/output/report.hpp"
+#include "bridge/output/spectrum.hpp"
+#include "bridge/output/wording.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+// With floats, numbers are written in few digits.
+using ChartJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                       std::uint64_t, float>;
+
+constexpr std::size_t max_intervals = 1500;
+constexpr std::size_t max_ranked = 30;
+
+/// Points of a curve with equal steps: in each interval, its lowest and its highest.
+ChartJson thinned(std::span<const float> values, double step) {
+  const std::size_t size = (values.size() + max_intervals - 1) / max_intervals;
+  std::vector<float> x;
+  std::vector<float> y;
+  for (std::size_t first = 0; first < values.size(); first += size) {
+    const auto [low, high] =
+        std::ranges::minmax_element(values.subspan(first, std::min(size, values.size() - first)));
+    for (const float* point : std::set{&*low, &*high}) {
+      x.push_back(static_cast<float>(static_cast<double>(point - values.data()) * step));
+      y.push_back(*point);
+    }
+  }
+  return {{"x", x}, {"y", y}};
+}
+
+ChartJson outline_json(const BridgeCase& input) {
+  const BridgeSample& mean = input.mean_bridge;
+  const Structure& structure = *mean.structure;
+  ChartJson deck{{"length", structure.length()},
+                 {"skew", structure.skew},
+                 {"width", structure.width},
+                 {"tracks", structure.tracks},
+                 {"imported", input.imported.has_value()}};
+  for (const Support& support : structure.supports) {
+    deck["supports"].push_back({{"x", support.x},
+                                {"leg", support.leg.height},
+                                {"sprung", support.vertical != rigid},
+                                {"held", support.rotational > 0}});
+  }
+  deck["attachments"] = ChartJson::array();
+  for (const BearingOrDamper& part : input.study.attachments) {
+    deck["attachments"].push_back(
+        {{"x", part.x}, {"y", structure.width > 0 ? part.y(structure.tracks[0]) : 0}});
+  }
+  for (const auto& [start, end, section] : structure.stretches) {
+    deck["stretches"].push_back({start, end, section.bending});
+  }
+  for (const Outline& outline : mean.model->outlines) {
+    deck["outlines"].push_back({{"points", outline.points}, {"moves", outline.moves}});
+  }
+  for (std::size_t m = 0; m < std::min(mean.model->modes(), max_outlined_modes); ++m) {
+    deck["hz"].push_back(mean.frequency(m) / two_pi);
+  }
+  return deck;
+}
+
+ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
+  ChartJson trains;
+  // A speed with no result leaves a gap.
+  const auto most = [](const Histogram& tally) {
+    return tally.empty() ? ChartJson() : ChartJson(tally.maximum());
+  };
+  for (auto cell = outcome.envelope.begin(); const Train& train : study.trains) {
+    ChartJson json{{"name", train.name}, {"crests", ChartJson::array()}};
+    for (std::size_t i = 0; i < study.speeds_kmh.size(); ++i, ++cell) {
+      json["acceleration"].push_back(most(cell->acceleration));
+      json["displacement"].push_back(most(cell->displacement));
+      if (train.rides() || !study.is_linear()) {
+        json["plain"]["acceleration"].push_back(most(cell->plain_acceleration));
+        json["plain"]["displacement"].push_back(most(cell->plain_displacement));
+      }
+      if (train.rides()) {
+        json["comfort"].push_back(most(cell->vehicle_acceleration));
+        json["unloading"].push_back(most(cell->wheel_unloading));
+      }
+      if (study.samples == 1) continue;
+      json["low"].push_back(cell->acceleration.quantile(0.05));
+      json["median"].push_back(cell->acceleration.quantile(0.5));
+      json["high"].push_back(cell->acceleration.quantile(0.95));
+    }
+    trains.push_back(json);
+  }
+  for (const auto& [place, resonance_peak] : outcome.findings.resonances) {
+    // The samples' resonance peaks would hide the curves, so of those a train shows only its
+    // highest.
+    ChartJson& resonance_peaks = trains[place.first]["crests"];
+    if (study.samples > 1 && !resonance_peaks.empty()) {
+      if (resonance_peaks[0]["y"] >= resonance_peak.acceleration) continue;
+      resonance_peaks.clear();
+    }
+    resonance_peaks.push_back(
+        {{"x", resonance_peak.crossing.speed_kmh}, {"y", resonance_peak.acceleration}});
+  }
+  return trains;
+}
+
+/// A curve for each line along the deck.
+ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
+  const double lm71 =
+      input.study.limits.lm71_factor * code_factors(input.study, input.mean_bridge).lm71;
+  ChartJson all = ChartJson::object();
+  for (const Effect effect :
+       {Effect::acceleration, Effect::displacement, Effect::moment, Effect::shear}) {
+    if (!profiles.contains(effect)) continue;
+    const OutputChannels& gauges = *input.mean_bridge.model->gauges_of(effect);
+    ChartJson& lines = all[std::string(name_of(effect).name)];
+    for (std::size_t i = 0; const auto [low, high] : profiles.at(effect)) {
+      if (i == 0 || gauges.spots[i].offset != gauges.spots[i - 1].offset)
+        lines.push_back(ChartJson::array());
+      ChartJson& point = lines.back().emplace_back(ChartJson{gauges.spots[i].x, low, high});
+      if (is_force(effect)) {
+        point.insert(point.end(),
+                     {lm71 * gauges.lm71.ranges[i].low, lm71 * gauges.lm71.ranges[i].high});
+      }
+      ++i;
+    }
+  }
+  return all;
+}
+
+/// The limit lies on an edge, so that no bar is on both sides of it.
+ChartJson histogram_json(const Histogram& tally, const Study& study) {
+  const double limit = study.limits.acceleration;
+  const double bars = std::clamp(2 * std::sqrt(static_cast<double>(study.samples)), 8.0, 50.0);
+  const double width =
+      std::max<double>((tally.maximum() - tally.minimum()) / bars, 0.005 * tally.maximum() + 1e-9);
+  const double first = limit + width * std::floor((tally.minimum() - limit) / width);
+  ChartJson histogram{{"first", first}, {"width", width}};
+  for (int i = 0; first + i * width <= tally.maximum(); ++i) {
+    const auto below = [&](int edge) {
+      return tally.count_below(static_cast<float>(first + edge * width));
+    };
+    histogram["shares"].push_back((below(i + 1) - below(i)) / static_cast<double>(study.samples));
+  }
+  return histogram;
+}
+
+/// Each attachment's stroke and force, through the part of the crossing around its largest stroke.
+ChartJson loops_json(const History& history) {
+  constexpr std::size_t max_loops = 9;
+  constexpr std::ptrdiff_t steps_each_side = 1500;
+  constexpr std::string_view suffix = "_stroke_m";
+  ChartJson loops = ChartJson::array();
+  for (auto series = history.series.begin();
+       series != history.series.end() && loops.size() < max_loops; ++series) {
+    const auto& [column, strokes] = *series;
+    if (!column.ends_with(suffix)) continue;
+    const auto resonance_peak =
+        std::ranges::max_element(strokes, {}, [](float x) { return std::abs(x); }) -
+        strokes.begin();
+    ChartJson loop{{"name", column.substr(0, column.size() - suffix.size())}};
+    for (auto i = std::max<std::ptrdiff_t>(0, resonance_peak - steps_each_side);
+         i < std::min(std::ssize(strokes), resonance_peak + steps_each_side); i += 2) {
+      loop["x"].push_back(strokes[i]);
+      loop["y"].push_back(std::next(series)->values[i]);
+    }
+    loops.push_back(loop);
+  }
+  return loops;
+}
+
+void add_history(const BridgeOutcome& outcome, ChartJson& data) {
+  const History& history = outcome.history;
+  const std::vector<float>& acceleration = history.of(Effect::acceleration).values;
+  const Spectrum spectrum =
+      amplitude_spectrum(acceleration, history.time_step, 1.15 * outcome.history_hz.back());
+  data.update(
+      {{"displacement", thinned(history.of(Effect::displacement).values, history.time_step)},
+       {"acceleration", thinned(acceleration, history.time_step)},
+       {"spectrum", thinned(spectrum.amplitudes, spectrum.step_hz)},
+       {"frequencies", outcome.history_hz},
+       {"loops", loops_json(history)}});
+}
+
+std::string chart_text(const ChartJson& json) {
+  return json.dump(-1, ' ', false, ChartJson::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
+  const Study& study = input.study;
+  const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
+  const double defects =
+      study.waives(Rule::track_defects)
+          ? 1
+          : defect_factor(study, input.mean_bridge, with_defects->crossing.train);
+  ChartJson data{{"limit", study.limits.acceleration},
+                 {"defects", defects},
+                 {"comfort", study.limits.comfort},
+                 {"unloading", study.limits.wheel_unloading},
+                 {"compared", comparison_names(study)},
+                 {"speeds", study.speeds_kmh},
+                 {"deck", outline_json(input)},
+                 {"trains", trains_json(study, outcome)},
+                 {"profiles", profiles_json(input, outcome.findings.profiles)}};
+  if (study.is_random())
+    data["reliability"] = ChartJson(reliability_charts(study, outcome.reliability));
+  if (!outcome.history.signals.empty()) add_history(outcome, data);
+  if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
+    data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);
+  return chart_text(data);
+}
+
+std::string chart_data(const LineOutcome& outcome) {
+  ChartJson data;
+  for (const auto& [bridge, appraisal] :
+       std::span(outcome.ranking).first(std::min(outcome.ranking.size(), max_ranked))) {
+    data["ranking"].push_back(
+        {{"name", bridge->name}, {"value", appraisal.governing.utilisation()}});
+  }
+  return chart_text(data);
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,56 @@
+// What a run has to report.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/input/line_table.hpp"
+#include "bridge/model/history.hpp"
+#include "bridge/study/reliability_study.hpp"
+#include "bridge/study/study_results.hpp"
+#include "formats/report/run_facts.hpp"
+
+namespace viaduct::bridge {
+
+struct BridgeOutcome {
+  RunFacts run;
+  StudyResults findings;
+  Envelope envelope;
+  Appraisal appraisal;
+  History history;                 ///< of the crossing with the largest acceleration
+  std::vector<double> history_hz;  ///< the frequencies of that bridge
+  Reliability reliability;
+};
+
+struct RankedBridge {
+  const LineBridge* bridge;
+  Appraisal appraisal;
+};
+
+struct LineOutcome {
+  RunFacts run;
+  std::vector<RankedBridge> ranking;  ///< by falling utilisation
+
+  [[nodiscard]] std::int64_t crossings() const;
+  [[nodiscard]] std::int64_t count(Verdict verdict) const;
+  /// It fails if any bridge does, and passes only if all do.
+  [[nodiscard]] Verdict verdict() const;
+  /// That of the bridge with the lowest.
+  [[nodiscard]] std::optional<double> passing_kmh() const;
+};
+
+/// The largest of a study that has plain peaks.
+struct MovingLoadPeaks {
+  float displacement = 0, acceleration = 0;
+};
+MovingLoadPeaks plain_peaks(const Envelope& envelope);
+
+/// With nothing random the one bridge is the whole truth, and the interval is a point.
+Exceedance exceedance_of(const Study& study, const Reliability& found);
+
+}  // namespace viaduct::bridge

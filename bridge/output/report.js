@@ -1,0 +1,194 @@
+// Draws a bridge's figures, from the data of chart_data.cpp.
+const MOST_TRAINS = 24;
+
+/** The elevation to scale, with a depth that follows the stiffness; or a plate's plan. */
+function drawDeck(deck) {
+  const lean = Math.abs(deck.skew) * deck.width / 2;
+  const legs = largest(deck.supports.map((support) => support.leg));
+  const tall = Math.max(deck.width, legs);
+  const unit = Math.max((deck.length + 2 * lean) / (WIDTH - 80), tall / 190); // metres in a pixel
+  const top = deck.width / 2 + 30 * unit;
+  const bottom = -deck.width / 2 - legs - 34 * unit;
+  const polygon = (corners, more) => curve([...corners, corners[0]].map(([x, y]) => ({ x, y })),
+                                           INK, { backgroundColor: "#dde3ea", fill: "shape", ...more });
+  const sets = [curve(deck.attachments.map(({ x, y }) => ({ x: x + deck.skew * y, y })), RED,
+                      { showLine: false, pointRadius: 5, pointStyle: "rectRot" })];
+  for (const { x, leg, sprung, held } of deck.supports) {
+    const style = sprung ? { borderDash: [3, 3], fill: false } : { backgroundColor: INK };
+    const [y, half] = [-leg - (leg ? 0 : 8 * unit), 8 * unit];
+    if (deck.width) {
+      const ends = [-1, 1].map((side) => [x + side * deck.skew * deck.width / 2, side * deck.width / 2]);
+      sets.push(rule(...ends, INK, { borderWidth: 5, borderDash: sprung ? [5, 4] : [] }));
+    } else if (!deck.imported) {
+      const head = held ? [[x - half, y], [x + half, y]] : [[x, y]];
+      sets.push(polygon([...head, [x + half, y - 1.5 * half], [x - half, y - 1.5 * half]], style));
+    }
+    if (leg) sets.push(polygon([[x - half / 2, 0], [x + half / 2, 0], [x + half / 2, y], [x - half / 2, y]]));
+  }
+  for (const y of deck.width ? deck.tracks.flatMap((at) => [at - 0.72, at + 0.72]) : []) {
+    sets.push(rule([deck.skew * y - 20 * unit, y], [deck.length + deck.skew * y + 20 * unit, y],
+                   BLUE, { borderDash: [] }));
+  }
+  for (const [start, end, stiffness] of deck.stretches) {
+    const [high, low] = deck.width ? [deck.width / 2, -deck.width / 2]
+                                   : [8 * unit, (8 - 16 * Math.cbrt(stiffness)) * unit];
+    const shift = deck.width ? deck.skew * high : 0;
+    sets.push(polygon([[start + shift, high], [end + shift, high], [end - shift, low], [start - shift, low]]));
+  }
+  const spans = deck.supports.slice(1).map(({ x }, i) => [deck.supports[i].x, x]);
+  const notes = spans.filter(([from, to]) => to - from > 34 * unit).map(([from, to]) =>
+    [(from + to + deck.skew * deck.width) / 2, top - 16 * unit, +(to - from).toFixed(2)]);
+  const margin = (WIDTH * unit - deck.length) / 2;
+  draw("deck", "The deck", [WIDTH, Math.round((top - bottom) / unit)], sets, {
+    events: [],
+    scales: { x: { display: false, min: -margin, max: deck.length + margin },
+              y: { display: false, min: bottom, max: top } },
+  }, [lettering(notes)]);
+}
+
+/** Each mode over the structure at rest, seen from the side and a little above. */
+function drawModes(deck) {
+  const project = ([x, y, depth], [along, down] = [0, 0], size = 0) =>
+    ({ x: x + 0.4 * y + size * along, y: 0.35 * y - depth - size * down });
+  const atRest = deck.outlines.map((line) => line.points.map((point) => project(point)));
+  const [xs, ys] = ["x", "y"].map((key) => atRest.flat().map((point) => point[key]));
+  const reach = Math.max(0.09 * deck.length, 0.15 * (largest(ys) - smallest(ys)));
+  const scale = (values, room) =>
+    ({ display: false, min: smallest(values) - room, max: largest(values) + room });
+  deck.hz.forEach((hz, mode) => {
+    const move = (line, i) => line.moves[i * deck.hz.length + mode];
+    const sizes = deck.outlines.flatMap((line) => line.points.map((_, i) => Math.hypot(...move(line, i))));
+    const size = reach / (largest(sizes) || 1);
+    const moved = deck.outlines.map((line) =>
+      curve(line.points.map((point, i) => project(point, move(line, i), size)), BLUE,
+            { borderWidth: deck.outlines.length > 4 ? 1 : 2 }));
+    const name = `Mode ${mode + 1}: ${hz.toPrecision(3)} Hz`;
+    draw("modes", name, [WIDTH / 3, largest(ys) > smallest(ys) ? 160 : 110],
+         [...moved, ...atRest.map((line) => curve(line, "#d7dce3", { borderWidth: 1 }))],
+         { events: [], plugins: { title: title(name) },
+           scales: { x: scale(xs, 1.1 * reach), y: scale(ys, 1.1 * reach) } });
+  });
+}
+
+const worstOf = (train) => largest([...train.acceleration, ...train.crests.map(({ y }) => y)]);
+const limitLine = (more) =>
+  rule([data.speeds[0], data.limit], [data.speeds.at(-1), data.limit], RED, more);
+const defectLine = () => data.defects < 1.005 ? [] : [
+  rule([data.speeds[0], data.limit / data.defects], [data.speeds.at(-1), data.limit / data.defects], RED,
+       { label: "with defects", borderDash: [2, 3] })];
+const dots = (train, colour) => curve(train.crests, colour, { showLine: false, pointRadius: 2.5 });
+
+/** In the case's order; of too many, the worst. */
+function shownTrains() {
+  const worst = new Set([...data.trains].sort((a, b) => worstOf(b) - worstOf(a)).slice(0, MOST_TRAINS));
+  return data.trains.filter((train) => worst.has(train));
+}
+
+function drawPeaks(trains) {
+  const style = (train, i) => ({ label: short(train.name), borderDash: [[], [7, 3], [2, 2]][Math.floor(i / 10)] });
+  const legend = { display: true, position: "right",
+                   labels: { boxHeight: 1, boxWidth: 22, padding: 7, filter: ({ text }) => text } };
+  const chart = (id, text, height, factor, more) => draw(id, text, [WIDTH, height], [
+    ...trains.map((train, i) => curve(points(data.speeds, train[id], factor), COLOURS[i % 10], style(train, i))),
+    ...more,
+  ], { plugins: { legend }, scales: { x: speedAxis("speed, km/h"), y: axis(text, { beginAtZero: true }) } });
+  chart("acceleration", "acceleration, m/s²", 340, 1,
+        [limitLine({ label: "limit" }), ...defectLine(), ...trains.map((train, i) => dots(train, COLOURS[i % 10]))]);
+  chart("displacement", "displacement, mm", 280, 1000, []);
+}
+
+/** The plain peaks beside the study's own, and what the vehicles feel. */
+function drawComparison(trains) {
+  const legend = { display: true, position: "bottom",
+                   labels: { boxHeight: 1, boxWidth: 22, padding: 7, filter: ({ text }) => text } };
+  const chart = (id, name, text, sets) => draw(id, `${name}, ${text}`, [WIDTH / 2, 270], sets, {
+    plugins: { legend, title: title(name) },
+    scales: { x: speedAxis("speed, km/h"), y: axis(text, { beginAtZero: true }) } });
+  const level = (limit) => rule([data.speeds[0], limit], [data.speeds.at(-1), limit], RED, { borderWidth: 1 });
+  const [plain, own] = data.compared;
+  for (const train of trains.filter((each) => each.plain)) {
+    const both = (key, factor) => [
+      curve(points(data.speeds, train[key], factor), BLUE, { label: own, borderWidth: 2 }),
+      curve(points(data.speeds, train.plain[key], factor), INK, { label: plain, borderDash: [4, 3], borderWidth: 1.2 }),
+    ];
+    chart("comparison", short(train.name), "acceleration, m/s²", [...both("acceleration", 1), level(data.limit)]);
+    chart("comparison", short(train.name), "displacement, mm", both("displacement", 1000));
+  }
+  const riding = trains.filter((train) => train.comfort);
+  const each = (key) => [level(data[key]), ...riding.map((train, i) =>
+    curve(points(data.speeds, train[key]), COLOURS[i % 10], { label: short(train.name) }))];
+  if (!riding.length) return;
+  chart("vehicles", "Passenger comfort", "acceleration, m/s²", each("comfort"));
+  chart("vehicles", "Wheel unloading", "share of the load", each("unloading"));
+}
+
+function drawLoops(loops) {
+  for (const { name, x, y } of loops) {
+    const label = name.replaceAll("_", " ");
+    draw("loops", label, [WIDTH / 3, 230], [curve(points(x.map((m) => 1000 * m), y, 1e-3), BLUE, { borderWidth: 0.8 })],
+         { events: [], plugins: { title: title(label) }, scales: { x: axis("stroke, mm"), y: axis("force, kN") } });
+  }
+}
+
+function drawBands(trains) {
+  const top = 1.05 * Math.max(data.limit, largest(trains.map(worstOf)));
+  for (const train of trains) {
+    const line = (key, colour, more) => curve(points(data.speeds, train[key]), colour, more);
+    draw("trains", train.name, [WIDTH / 4, 160], [
+      limitLine({ borderWidth: 1 }),
+      line("median", BLUE),
+      line("acceleration", INK, { borderWidth: 0.6 }),
+      line("low", "transparent"),
+      line("high", "transparent", { fill: "-1", backgroundColor: "#1f5fa840" }),
+    ], { plugins: { title: title(short(train.name)) },
+         scales: { x: speedAxis(), y: axis("", { min: 0, max: top, ticks: { includeBounds: false } }) } });
+  }
+}
+
+function drawHistory() {
+  const end = data.acceleration.x.at(-1);
+  const chart = (text, { x, y }, factor, more, reverse) => draw("history", text, [WIDTH, 190],
+    [curve(points(x, y, factor), BLUE, { borderWidth: 1 }), ...more],
+    { scales: { x: axis(reverse ? "time, s" : "", { min: 0, max: end, ticks: { includeBounds: false } }),
+                y: axis(text, { reverse, afterFit: (scale) => { scale.width = 64; } }) } });
+  chart("acceleration, m/s²", data.acceleration, 1,
+        [-1, 1].map((side) => rule([0, side * data.limit], [end, side * data.limit])), false);
+  chart("displacement, mm", data.displacement, 1000, [], true);
+
+  const { x, y } = data.spectrum;
+  const top = 1.1 * largest(y);
+  draw("spectrum", "The spectrum", [WIDTH, 220],
+       [curve(points(x, y), BLUE, { borderWidth: 1.2 }),
+        ...data.frequencies.map((hz) => rule([hz, 0], [hz, top], FAINT, { borderWidth: 1 }))],
+       { scales: { x: axis("frequency, Hz", { min: 0, max: x.at(-1), ticks: { includeBounds: false } }),
+                   y: axis("amplitude, m/s²", { min: 0, max: top, ticks: { includeBounds: false } }) } });
+}
+
+/** Each point is x, its least and greatest value, and perhaps the same under LM71. */
+function drawProfiles(profiles) {
+  const shown = { acceleration: ["m/s²", 1], displacement: ["mm", 1e3], moment: ["MN·m", 1e-6],
+                  shear: ["MN", 1e-6] };
+  for (const [name, lines] of Object.entries(profiles)) {
+    const [unit, factor] = shown[name];
+    const sets = lines.flatMap((line) => line[0].slice(1).map((_, i) => {
+      const values = [...line].sort((a, b) => a[0] - b[0]).map((at) => ({ x: at[0], y: factor * at[i + 1] }));
+      return i > 1 ? curve(values, INK, { borderDash: [4, 3], borderWidth: 1 })
+                   : curve(values, BLUE, { fill: i ? "-1" : false, backgroundColor: "#1f5fa830" });
+    }));
+    draw("profiles", name, [WIDTH / 2, 200], sets, { scales: {
+      x: axis("x, m", { min: 0, max: data.deck.length, ticks: { includeBounds: false } }),
+      y: axis(`${name}, ${unit}`, { reverse: name === "displacement" || name === "moment" }) } });
+  }
+}
+
+function drawHistogram({ first, width, shares }) {
+  const bars = shares.map((share, i) => {
+    const [left, right] = [first + i * width, first + (i + 1) * width];
+    return curve(points([left, left, right, right], [0, share, share, 0], 100), "white",
+                 { fill: "origin", borderWidth: 1, backgroundColor: left + width / 2 > data.limit ? RED : BLUE });
+  });
+  const top = 110 * largest(shares);
+  draw("distribution", "The worst peaks", [WIDTH, 240], [rule([data.limit, 0], [data.limit, top]), ...bars],
+       { events: [], scales: { x: axis("largest acceleration, m/s²", { grace: "3%" }),
+                               y: axis("share of the samples, %", { min: 0, max: top, ticks: { includeBounds: false } }) } });
+}

@@ -1,0 +1,197 @@
+// What stands beside a verdict.
+#include "bridge/output/scope_words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "bridge/output/wording.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::array<std::string_view, 4> never_checked{"strength", "fatigue", "lateral effects",
+                                                        "stresses in the rails"};
+
+/// With the checks that a waiver of theirs covers.
+std::vector<std::string_view> waived_names(const Study& study) {
+  std::vector<std::string_view> names(study.waived.begin(), study.waived.end());
+  for (const RuleName& rule : rule_names) {
+    if (study.waives(rule.variant_of) && !study.waives(rule.name)) names.push_back(rule.name);
+  }
+  return names;
+}
+
+std::string_view excess_name(const Lm71Excess& excess) {
+  const bool is_positive = excess.trains > 0;
+  if (excess.effect == Effect::moment) return is_positive ? "sagging moment" : "hogging moment";
+  if (excess.effect == Effect::shear) return is_positive ? "positive shear" : "negative shear";
+  if (excess.effect == Effect::reaction) return is_positive ? "reaction" : "negative reaction";
+  return is_positive ? "downward deflection" : "upward deflection";
+}
+
+/// Of one effect in one sign.
+std::string excess_text(std::span<const Lm71Excess> places) {
+  constexpr std::size_t max_shown = 4;
+  std::vector<std::string> where;
+  for (const Lm71Excess& place : places.first(std::min(places.size(), max_shown))) {
+    where.push_back(place.to > place.from ? fmt::format("{:.3g} to {:.3g}", place.from, place.to)
+                                          : fmt::format("{:.3g}", place.from));
+  }
+  const Lm71Excess& worst = *std::ranges::max_element(
+      places, {}, [](const Lm71Excess& one) { return std::abs(one.trains - one.lm71); });
+  const bool of_force = is_force(worst.effect);
+  const auto amount = [&](double value) {
+    constexpr double rounding = 1e-4;
+    const bool is_nothing = std::abs(value) < rounding * std::abs(worst.trains);
+    return figure(is_nothing ? 0 : std::abs(value) * (of_force ? 1e-3 : 1e3));
+  };
+  const char* unit = worst.effect == Effect::moment ? "kN·m" : "kN";
+  return fmt::format("{} at x = {} m{}: trains {}, LM71 {} {}", excess_name(worst),
+                     fmt::join(where, ", "), places.size() > max_shown ? " and beyond" : "",
+                     amount(worst.trains), amount(worst.lm71), of_force ? unit : "‰ of the span");
+}
+
+/// Calls `take` for each run of excesses of one effect in one sign.
+void for_each_kind(std::span<const Lm71Excess> all, const auto& take) {
+  while (!all.empty()) {
+    const auto end = std::ranges::find_if(
+        all, [&](const Lm71Excess& one) { return excess_name(one) != excess_name(all.front()); });
+    take(std::span(all.begin(), end));
+    all = {end, all.end()};
+  }
+}
+
+Json speeds_json(Verdict verdict, std::optional<double> passing_kmh) {
+  return {{"verdict", name_of(verdict, verdict_names)},
+          {"passed", verdict == Verdict::passes},
+          {"highest_passing_speed_kmh", or_null(passing_kmh)},
+          {"permitted_line_speed_kmh", or_null(permitted_line_speed(passing_kmh))}};
+}
+
+}  // namespace
+
+std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
+  std::vector<Remark> remarks;
+  remarks.reserve(scope.not_checked.size());
+  for (const auto& [name, reason] : scope.not_checked)
+    remarks.push_back({not_checked_label, fmt::format("{}: {}", name, reason)});
+  if (!study.waived.empty())
+    remarks.push_back({"waived", fmt::to_string(fmt::join(waived_names(study), ", "))});
+  for (const std::string& text : scope.narrowed) remarks.push_back({narrowed_label, text});
+  for (const std::string& text : scope.assumed) remarks.push_back({"assumed", text});
+  remarks.push_back({"never checked", fmt::to_string(fmt::join(never_checked, ", "))});
+  return remarks;
+}
+
+std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal) {
+  std::vector<Remark> remarks = remarks_on(study, appraisal.scope);
+  for_each_kind(appraisal.beyond_lm71, [&](std::span<const Lm71Excess> places) {
+    remarks.push_back({beyond_lm71_label, excess_text(places)});
+  });
+  return remarks;
+}
+
+std::vector<Remark> remarks_on(const LineOutcome& outcome) {
+  constexpr std::size_t max_of_a_label = 5;
+  struct Shared {
+    Remark remark;
+    const LineBridge* first;
+    std::int64_t bridges;
+  };
+  std::vector<Shared> all;
+  std::map<std::string_view, std::size_t> of_label;
+  const auto add = [&](Remark remark, const LineBridge* bridge) {
+    if (const auto known = std::ranges::find(all, remark, &Shared::remark); known != all.end()) {
+      ++known->bridges;
+    } else if (const std::size_t count = of_label[remark.label]++; count < max_of_a_label) {
+      all.push_back({std::move(remark), bridge, 1});
+    } else if (count == max_of_a_label) {
+      all.push_back({{remark.label, "and more, which summary.json lists"}, nullptr, 0});
+    }
+  };
+  for (const auto& [bridge, appraisal] : outcome.ranking) {
+    for (Remark& remark : remarks_on(bridge->study, appraisal.scope))
+      add(std::move(remark), bridge);
+    if (!appraisal.beyond_lm71.empty())
+      add({beyond_lm71_label, "some effects, at the places that ranking.csv gives"}, bridge);
+  }
+  std::ranges::stable_partition(
+      all, [](const Shared& one) { return one.remark.label == not_checked_label; });
+  std::vector<Remark> remarks;
+  for (auto& [remark, first, bridges] : all) {
+    if (first != nullptr && bridges < std::ssize(outcome.ranking)) {
+      remark.text += fmt::format(" ({}{})", quote(first->name),
+                                 bridges > 1 ? " and " + grouped(bridges - 1) + " more" : "");
+    }
+    remarks.push_back(std::move(remark));
+  }
+  return remarks;
+}
+
+std::string remarks_under(std::string_view label, const Study& study, const Appraisal& appraisal) {
+  std::vector<std::string> texts;
+  for (Remark& remark : remarks_on(study, appraisal)) {
+    if (remark.label == label) texts.push_back(std::move(remark.text));
+  }
+  return fmt::to_string(fmt::join(texts, " | "));
+}
+
+std::string remark_lines(const std::vector<Remark>& remarks) {
+  std::string text;
+  for (const auto& [label, words] : remarks) text += labelled(label, words);
+  return text;
+}
+
+void add_remarks(const std::vector<Remark>& remarks, Page& page) {
+  std::vector<Cells> rows;
+  rows.reserve(remarks.size());
+  for (std::string_view last; const auto& [label, text] : remarks)
+    rows.push_back(
+        {{std::exchange(last, label) == label ? "" : capitalised(label), "label"}, text});
+  page.table("table.remarks", {}, rows);
+}
+
+Json verdict_json(const Study& study, const Appraisal& appraisal) {
+  const Scope& scope = appraisal.scope;
+  Json json = speeds_json(appraisal.verdict, appraisal.passing_kmh);
+  json.update({{"not_checked", Json::array()},
+               {"waived", waived_names(study)},
+               {"narrowed", scope.narrowed},
+               {"assumed", scope.assumed},
+               {"never_checked", never_checked},
+               {"beyond_lm71", Json::array()}});
+  for (const auto& [name, reason] : scope.not_checked)
+    json["not_checked"].push_back({{"name", name}, {"reason", reason}});
+  for (const auto& [effect, from, to, x, trains, lm71] : appraisal.beyond_lm71) {
+    json["beyond_lm71"].push_back({{"effect", name_of(effect).column},
+                                   {"from_m", as_written(from)},
+                                   {"to_m", as_written(to)},
+                                   {"x_m", as_written(x)},
+                                   {"trains", as_written(trains)},
+                                   {"lm71", as_written(lm71)}});
+  }
+  if (appraisal.deciding_probability)
+    json["samples_passing_speed_kmh"] = or_null(appraisal.samples_passing_kmh);
+  return json;
+}
+
+// Each bridge's entries, with its name in them.
+Json verdict_json(const LineOutcome& outcome) {
+  Json json = speeds_json(outcome.verdict(), outcome.passing_kmh());
+  const std::array keys{"not_checked", "waived", "narrowed", "assumed", "beyond_lm71"};
+  for (const char* key : keys) json[key] = Json::array();
+  json["never_checked"] = never_checked;
+  for (const auto& [bridge, appraisal] : outcome.ranking) {
+    const Json own = verdict_json(bridge->study, appraisal);
+    for (const char* key : keys) {
+      for (const Json& entry : own[key])
+        json[key].emplace_back(entry.is_object() ? entry : Json{{"text", entry}})["bridge"] =
+            bridge->name;
+    }
+  }
+  return json;
+}
+
+}  // namespace viaduct::bridge

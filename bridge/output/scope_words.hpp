@@ -1,0 +1,39 @@
+// What stands beside a verdict: all that it does not cover, in words and in the summary.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bridge/output/outcome.hpp"
+#include "formats/report/html.hpp"
+#include "formats/report/summary_parts.hpp"
+
+namespace viaduct::bridge {
+
+/// One statement beside a verdict, under a label such as "not checked".
+struct Remark {
+  std::string_view label;
+  std::string text;
+
+  bool operator==(const Remark&) const = default;
+};
+
+std::vector<Remark> remarks_on(const Study& study, const Scope& scope);
+/// The same, and the places beyond LM71.
+std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal);
+/// Each once, with the bridges that it is about unless that is all of them.
+std::vector<Remark> remarks_on(const LineOutcome& outcome);
+
+/// Those under one label, joined for one cell of a table.
+std::string remarks_under(std::string_view label, const Study& study, const Appraisal& appraisal);
+constexpr std::string_view not_checked_label = "not checked", narrowed_label = "narrowed",
+                           beyond_lm71_label = "beyond LM71";
+
+std::string remark_lines(const std::vector<Remark>& remarks);
+void add_remarks(const std::vector<Remark>& remarks, Page& page);
+
+/// The summary's keys for the verdict and for what stands beside it.
+Json verdict_json(const Study& study, const Appraisal& appraisal);
+Json verdict_json(const LineOutcome& outcome);
+
+}  // namespace viaduct::bridge

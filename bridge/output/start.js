@@ -1,0 +1,23 @@
+// Draws the figures of a line, or of one bridge.
+if (data.ranking) {
+  drawBars("ranking", "utilisation", data.ranking, 1);
+} else {
+  const trains = shownTrains();
+  if (data.reliability) drawReliability(data.reliability);
+  drawDeck(data.deck);
+  drawModes(data.deck);
+  drawPeaks(trains);
+  drawComparison(trains);
+  if (data.spectrum) {
+    drawHistory();
+    drawLoops(data.loops);
+  }
+  drawProfiles(data.profiles);
+  if (trains[0].median) drawBands(trains);
+  if (data.histogram) {
+    drawHistogram(data.histogram);
+  } else {
+    drawBars("distribution", "largest acceleration, m/s²",
+             trains.map((train) => ({ name: train.name, value: worstOf(train) })), data.limit);
+  }
+}

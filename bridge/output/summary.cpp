@@ -1,0 +1,149 @@
+// The summary.json of a bridge or a line.
+#include "bridge/output/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bridge/output/bridge_inputs.hpp"
+#include "bridge/output/reliability_json.hpp"
+#include "bridge/output/scope_words.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+Json occasion_json(const Study& study, const Crossing& crossing,
+                   const std::optional<Location>& spot) {
+  Json json{{"sample", crossing.sample == mean_sample ? Json("mean") : Json(crossing.sample)}};
+  if (crossing.speed_kmh > 0) {
+    json.update({{"train", study.trains[crossing.train].name}, {"speed_kmh", crossing.speed_kmh}});
+  }
+  if (!spot || !spot->is_known()) return json;
+  json["x_m"] = as_written(spot->x);
+  if (study.twists()) json["offset_m"] = as_written(spot->offset);
+  return json;
+}
+
+Json checks_json(const Study& study, const Checks& checks) {
+  Json all = Json::array();
+  for (const Check& check : checks.all()) {
+    const RuleName& rule = bridge::name_of(check.rule);
+    all.push_back({{"name", rule.name},
+                   {"value", as_written(check.value)},
+                   {"limit", check.limit},
+                   {"unit", rule.unit},
+                   {"utilisation", as_written(check.utilisation())},
+                   {"passed", check.passed()},
+                   {"required", rule.required},
+                   {"waived", study.waives(check.rule)},
+                   {"clause", rule.clause}});
+    all.back().update(occasion_json(study, check.crossing, check.spot));
+  }
+  return all;
+}
+
+Json failures_json(const Study& study, const StudyResults& findings) {
+  Json all = Json::array();
+  for (const auto& [crossing, time] : findings.first_failures) {
+    all.emplace_back(occasion_json(study, crossing, {}))["time_s"] = as_written(time);
+  }
+  return all;
+}
+
+void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
+  if (const auto comfort = outcome.appraisal.checks.find(Rule::comfort)) {
+    const auto if_any_ended = [&](double peak) {
+      return comfort->value > 0 ? Json(as_written(peak)) : Json();
+    };
+    summary["max_vehicle_acceleration_ms2"] = if_any_ended(comfort->value);
+    summary["max_wheel_unloading"] =
+        if_any_ended(outcome.appraisal.checks.find(Rule::wheel_unloading)->value);
+  }
+  const MovingLoadPeaks plain = plain_peaks(outcome.envelope);
+  summary["plain"] = {
+      {"max_displacement_m", as_written(plain.displacement)},
+      {"max_acceleration_ms2", as_written(plain.acceleration)},
+      {"exceedance_probability", static_cast<double>(outcome.findings.plainly_exceeding) /
+                                     static_cast<double>(study.samples)}};
+}
+
+Json bridge_run_json(std::string_view kind, const RunFacts& run) {
+  Json keys = run_json(kind, run);
+  keys.update({{"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
+               {"offload_threshold", or_null(run.offload_threshold)},
+               {"offloaded_factorisations", run.offloaded_factorisations},
+               {"handed_back", run.handed_back},
+               {"resumed_crossings", run.resumed_crossings},
+               {"checkpoints", run.checkpoints}});
+  return keys;
+}
+
+}  // namespace
+
+std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) {
+  const Study& study = input.study;
+  const Appraisal& appraisal = outcome.appraisal;
+  const Extreme& governing = appraisal.extremes.at(Effect::acceleration);
+  Json effects;
+  for (const auto& [effect, most] : appraisal.extremes) {
+    Json& json = effects[std::string(bridge::name_of(effect).column)];
+    json["max"] = as_written(most.value);
+    json.update(occasion_json(study, most.crossing, most.spot));
+  }
+  Json history = occasion_json(study, outcome.history.crossing, {});
+  for (const Signal& signal : outcome.history.signals) {
+    history["x_m"][std::string(bridge::name_of(signal.effect).column)] = as_written(signal.spot.x);
+  }
+  const CodeFactors code = code_factors(study, input.mean_bridge);
+  const auto peak = [&](Effect effect) {
+    return appraisal.failed_crossings == study.crossings()
+               ? Json()
+               : Json(as_written(appraisal.extremes.at(effect).value));
+  };
+  Json summary = bridge_run_json("bridge", outcome.run);
+  summary.update({{"crossings", study.crossings()},
+                  {"refined_crossings", outcome.findings.refined_crossings},
+                  {"failed_crossings", appraisal.failed_crossings},
+                  {"failures", failures_json(study, outcome.findings)}});
+  summary.update(verdict_json(study, appraisal));
+  summary.update({{"warnings", appraisal.warnings},
+                  {"max_displacement_m", peak(Effect::displacement)},
+                  {"max_acceleration_ms2", peak(Effect::acceleration)},
+                  {"governing", occasion_json(study, governing.crossing, governing.spot)},
+                  {"checks", checks_json(study, appraisal.checks)},
+                  {"exceedance", exceedance_json(study, outcome.reliability)},
+                  {"reliability", reliability_json(input, outcome.reliability)},
+                  {"effects", effects},
+                  {"factors",
+                   {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},
+                    {"lm71", code.lm71},
+                    {"track_defects", code.track_defects},
+                    {"additional_damping_percent", code.additional_damping_percent}}},
+                  {"history", history}});
+  if (study.has_plain_peaks()) add_comparison(study, outcome, summary);
+  summary["inputs"] = inputs_json(input);
+  summary["ranks"] = ranks_json(outcome.run);
+  return text_of(summary) + "\n";
+}
+
+std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
+  Json summary = bridge_run_json("line", outcome.run);
+  summary.update({{"crossings", outcome.crossings()},
+                  {"bridges", outcome.ranking.size()},
+                  {"failing_bridges", outcome.count(Verdict::fails)},
+                  {"incomplete_bridges", outcome.count(Verdict::incomplete)}});
+  summary.update(verdict_json(outcome));
+  summary["warnings"] = input.warnings;
+  for (const Effect effect : {Effect::displacement, Effect::acceleration}) {
+    double most = 0;
+    for (const auto& ranked : outcome.ranking)
+      most = std::max(most, ranked.appraisal.extremes.at(effect).value);
+    summary[fmt::format("max_{}", bridge::name_of(effect).column)] = as_written(most);
+  }
+  for (const auto& file : input.files) summary["inputs"]["files"].push_back(file.string());
+  summary["inputs"].update({{"text", input.text}, {"changes", input.changes}});
+  summary["ranks"] = ranks_json(outcome.run);
+  return text_of(summary) + "\n";
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,161 @@
+// A task's rows of the tables that grow.
+#include "bridge/output/task_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace viaduct::bridge {
+
+TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted)
+    : study_(&study),
+      wanted_(wanted),
+      frequency_is_variable_(study.varies(Property::first_frequency)) {
+  for (const Train& train : study.trains)
+    trains_.push_back(CsvWriter().text(train.name).take_cells());
+  for (const OutputChannels& gauges : mean.effects) {
+    if (is_tabulated(gauges.effect)) effects_.push_back(gauges.effect);
+  }
+}
+
+std::map<std::string, std::string> TaskRows::headers() const {
+  const std::string of_peaks = "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2";
+  const std::string of_vehicles =
+      study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
+  std::map<std::string, std::string> all;
+  if (wanted_.crossings) all["crossings.csv"] = of_peaks + of_vehicles + "\n";
+  if (wanted_.resonances) all["resonances.csv"] = of_peaks + "\n";
+
+  CsvWriter csv;
+  if (wanted_.samples) {
+    csv.text("sample");
+    for (const std::string& name : study_->variable_names()) csv.text(name);
+    if (!frequency_is_variable_) csv.text(key_of(Property::first_frequency).name);
+    for (const std::string_view name :
+         std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
+      csv.text(name);
+    if (study_->has_vehicles()) csv.cells(of_vehicles.substr(1));
+    if (!study_->is_linear()) csv.text(sample_result_columns.back());
+    all["samples.csv"] = csv.end_row().take_rows();
+  }
+
+  if (study_->analysis.examined == Examined::governing) return all;
+  csv.cells("sample,train,speed_kmh");
+  for (const Effect effect : effects_) {
+    const auto [name, column] = name_of(effect);
+    csv.text(fmt::format("max_{}", column)).text(fmt::format("{}_x_m", name));
+    if (study_->twists() && !is_force(effect)) csv.text(fmt::format("{}_offset_m", name));
+  }
+  all["effects.csv"] = csv.end_row().take_rows();
+  return all;
+}
+
+TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& peaks) const {
+  TaskReport report;
+  report.findings.add_crossings(*study_, task, result);
+  if (study_->analysis.examined != Examined::governing)
+    report.rows["effects.csv"] = effect_rows(result.examination.extremes);
+  CsvWriter csv;
+  for (const auto& [crossing, displacement, acceleration] : result.resonances) {
+    if (wanted_.resonances)
+      start_row(crossing, csv).number(displacement).number(acceleration).end_row();
+  }
+  report.rows["resonances.csv"] = csv.take_rows();
+  for (const auto& [crossing, time] : result.failures)
+    start_row(crossing, csv).number(static_cast<float>(time)).end_row();
+  report.rows["failures.csv"] = csv.take_rows();
+
+  if (task.first_sample != mean_sample) {
+    if (wanted_.crossings) report.rows["crossings.csv"] = crossing_rows(task, peaks);
+    if (task.trains == std::ssize(trains_)) {
+      report.rows["samples.csv"] =
+          sample_rows(task, result.values, result.samples, report.findings);
+    } else {
+      report.parts = std::move(result.samples);
+      report.values = std::move(result.values);
+    }
+  }
+  std::erase_if(report.rows, [](const auto& table) { return table.second.empty(); });
+  return report;
+}
+
+std::string TaskRows::sample_rows(const Task& task, std::span<const double> values,
+                                  std::span<const SampleResult> samples,
+                                  StudyResults& findings) const {
+  CsvWriter csv;
+  const auto add_row = [&](std::int64_t sample, auto own_values, const SampleResult& found) {
+    csv.number(sample);
+    for (const double value : own_values) csv.number(value);
+    if (!frequency_is_variable_) csv.number(static_cast<float>(found.first_frequency_hz));
+    for (const Worst& worst : {found.displacement, found.acceleration}) {
+      const Crossing crossing = crossing_of(*study_, sample, worst);
+      found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+      csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+    }
+    add_details(found, csv);
+    csv.end_row();
+  };
+  findings.add_samples(*study_, task, values, samples,
+                       wanted_.samples ? StudyResults::SampleTaker(add_row) : nullptr);
+  return csv.take_rows();
+}
+
+std::string TaskRows::crossing_rows(const Task& task, const Peaks& peaks) const {
+  const Study& study = *study_;
+  std::vector<std::string> labels;
+  for (const Train& train : std::span(study.trains).subspan(task.first_train, task.trains)) {
+    for (const double speed : study.speeds_kmh) {
+      labels.push_back(CsvWriter().text(train.name).number(speed).take_cells());
+    }
+  }
+  const bool has_vehicles = study.has_vehicles();
+  const std::size_t first_cell = task.first_train * study.speeds_kmh.size();
+  CsvWriter csv;
+  for (int sample = 0; sample < task.samples; ++sample) {
+    for (std::size_t cell = 0; cell < peaks.cells; ++cell) {
+      const std::size_t index = peaks.index(cell, sample);
+      csv.number(task.first_sample + sample).cells(labels[cell]);
+      const bool failed = peaks.failed(index);
+      const auto add = [&](float peak) { failed ? csv.cells("nan") : csv.number(peak); };
+      add(peaks.displacements[index]);
+      add(peaks.accelerations[index]);
+      if (has_vehicles && study.train_of(first_cell + cell).rides()) {
+        add(peaks.details[index].vehicle_acceleration);
+        add(peaks.details[index].wheel_unloading);
+      } else if (has_vehicles) {
+        csv.cells(",");
+      }
+      csv.end_row();
+    }
+  }
+  return csv.take_rows();
+}
+
+std::string TaskRows::effect_rows(std::span<const Extreme> extremes) const {
+  const bool has_offsets = study_->twists();
+  CsvWriter csv;
+  for (; !extremes.empty(); extremes = extremes.subspan(effects_.size())) {
+    start_row(extremes.front().crossing, csv);
+    for (const Extreme& most : extremes.first(effects_.size())) {
+      csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.spot.x));
+      if (has_offsets && !is_force(most.effect)) csv.number(static_cast<float>(most.spot.offset));
+    }
+    csv.end_row();
+  }
+  return csv.take_rows();
+}
+
+CsvWriter& TaskRows::start_row(const Crossing& crossing, CsvWriter& csv) const {
+  crossing.sample == mean_sample ? csv.text("mean") : csv.number(crossing.sample);
+  return csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
+}
+
+void TaskRows::add_details(const SampleResult& found, CsvWriter& csv) const {
+  if (study_->has_plain_peaks()) csv.number(found.plain_acceleration.value);
+  for (const Worst& worst : {found.vehicle_acceleration, found.wheel_unloading}) {
+    if (study_->has_vehicles()) found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+  }
+  if (!study_->is_linear()) csv.number(found.failed);
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,210 @@
+// The outcome of a run in a few lines.
+#include "bridge/output/verdict_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/names.hpp"
+#include "bridge/output/reliability.hpp"
+#include "bridge/output/scope_words.hpp"
+#include "bridge/output/wording.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::size_t bridges_shown = 5;
+
+std::string limit_text(const Study& study, const Appraisal& appraisal) {
+  const std::string limit =
+      fmt::format("{:g} m/s²{}", study.limits.acceleration,
+                  study.varies(Property::acceleration_limit) ? ", its mean," : "");
+  const bool many = study.samples > 1;
+  if (appraisal.exceeding == 0)
+    return limit + (!many ? " is met"
+                    : study.inquiry.seeks_rare_failures()
+                        ? " is met by the first " + counted(study.samples, "bridge")
+                        : " is met by every bridge");
+  const std::string by =
+      fmt::format(" by {} of {}", grouped(appraisal.exceeding), counted(study.samples, "bridge"));
+  return fmt::format("{} is exceeded{}{}", limit,
+                     appraisal.failed_crossings > 0 ? ", or not shown to be met," : "",
+                     many                             ? by
+                     : appraisal.failed_crossings > 0 ? " by the bridge"
+                                                      : "");
+}
+
+/// Where that limit is met only by the plain peaks.
+std::string with_defects_text(const Appraisal& appraisal) {
+  const Check check = *appraisal.checks.find(Rule::track_defects);
+  if (appraisal.exceeding > 0 || check.utilisation() <= 1) return {};
+  return fmt::format(", but not with track defects, which give {:.2f}", check.value);
+}
+
+std::string_view grade_of(double comfort) {
+  if (comfort <= very_good_comfort) return "very good";
+  if (comfort <= good_comfort) return "good";
+  return comfort <= acceptable_comfort ? "acceptable" : "not acceptable";
+}
+
+std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
+  const MovingLoadPeaks plain = plain_peaks(outcome.envelope);
+  std::string words = fmt::format("{:.2f} m/s² and {:.2f} mm with {}", plain.acceleration,
+                                  1000 * plain.displacement, comparison_names(study).first);
+  if (study.analysis.refine_speeds) {
+    double own = 0;
+    for (const EnvelopeCell& cell : outcome.envelope)
+      own = std::max<double>(own, cell.acceleration.maximum());
+    words += fmt::format(", at the given speeds alone, against {:.2f} m/s²", own);
+  }
+  std::string text = labelled("compared", words);
+  if (!outcome.findings.first_failures.empty()) return text;  // whose vehicles' peaks are not known
+  if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
+    text += labelled("comfort", fmt::format("{}: {:.2f} m/s² in {}", grade_of(check->value),
+                                            check->value, crossing_text(study, check->crossing)));
+  }
+  if (const auto check = outcome.appraisal.checks.find(Rule::wheel_unloading)) {
+    text +=
+        labelled("unloading", fmt::format("{:.0f} % of a wheel's load, in {}", 100 * check->value,
+                                          crossing_text(study, check->crossing)));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string deck_text(const Study& study, const BridgeSample& mean) {
+  std::string text =
+      fmt::format("{:g} m in {}", mean.structure->length(), counted(study.layout.spans, "span"));
+  if (study.layout.is_imported()) {
+    text += ", imported";
+  } else {
+    const std::vector<Stretch>& stretches = mean.structure->stretches;
+    const bool varies = std::ranges::adjacent_find(stretches, std::not_equal_to(),
+                                                   &Stretch::section) != stretches.end();
+    text += fmt::format(", {}{:.6g} kg/m, EI {:.4g} N·m²", varies ? "at most " : "", mean.mass,
+                        mean.stiffness());
+  }
+  return text + fmt::format(", {:.3g} Hz, {:.3g} % damping", mean.first_frequency() / two_pi,
+                            100 * mean.damping_ratio);
+}
+
+std::string deck_line(const Study& study, const BridgeSample& mean) {
+  return labelled(study.variables.empty() ? "bridge" : "mean bridge", deck_text(study, mean));
+}
+
+std::string utilisation_text(const Check& check) {
+  if (is_of_uplift(check.rule) && check.limit <= 0)
+    return "the permanent load alone lifts a bearing";
+  return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
+                     100 * rounded_utilisation(check));
+}
+
+std::string reason_text(const Study& study, const Appraisal& appraisal) {
+  if (appraisal.verdict == Verdict::incomplete) {
+    std::vector<std::string_view> names;
+    for (const Omission& omission : appraisal.scope.not_checked) {
+      if (std::ranges::count(names, omission.name) == 0) names.push_back(omission.name);
+    }
+    return fmt::format("nothing is shown to fail, but not all was checked ({})",
+                       fmt::join(names, ", "));
+  }
+  const auto& probability = appraisal.deciding_probability;
+  if (!probability || (!appraisal.passed() && (*probability)[1] <= study.inquiry.target()))
+    return utilisation_text(appraisal.governing);
+  const auto [estimate, low, high] = *probability;
+  const double target = *study.inquiry.target_index;
+  if (appraisal.passed()) {
+    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
+                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
+  }
+  return fmt::format("the reliability index is {}under its target of {:g}",
+                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
+                     target);
+}
+
+std::string passing_text(const Study& study, const Appraisal& appraisal) {
+  const auto speed = appraisal.passing_kmh;
+  const double lowest = appraisal.searched_from_kmh.value_or(study.speeds_kmh.front());
+  if (!speed && appraisal.searched_from_kmh)
+    return fmt::format("at no line speed, with the search taken down to {:.4g} km/h", lowest);
+  if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
+    return study.inquiry.settles || study.inquiry.seeks_rare_failures()
+               ? "at no speed is the target shown to be met"
+               : "at no speed that so few samples can show; remove samples from [sampling] to find "
+                 "it";
+  }
+  if (!speed)
+    return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
+  std::string text = fmt::format("from {:.4g} {}", lowest, with_line_speed(*speed));
+  if (speed == study.speeds_kmh.back()) text += "; no higher speed was studied";
+  return text +
+         (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
+}
+
+std::string tally_text(const LineOutcome& outcome) {
+  const std::int64_t incomplete = outcome.count(Verdict::incomplete);
+  return fmt::format("{} pass, {} fail{}", grouped(outcome.count(Verdict::passes)),
+                     grouped(outcome.count(Verdict::fails)),
+                     incomplete > 0 ? ", " + grouped(incomplete) + " incomplete" : "");
+}
+
+std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) {
+  const Study& study = input.study;
+  const Appraisal& appraisal = outcome.appraisal;
+  const auto peak_text = [&](Effect effect, double factor, std::string_view unit) {
+    const Extreme& peak = appraisal.extremes.at(effect);
+    return fmt::format("{:.2f} {} under {}{}", factor * peak.value, unit,
+                       crossing_text(study, peak.crossing),
+                       peak.spot.is_known() ? ", at " + location_text(study, peak.spot) : "");
+  };
+  std::string text =
+      fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
+                  duration(outcome.run.seconds));
+  text += deck_line(study, input.mean_bridge);
+  const std::string reason = reason_text(study, appraisal);
+  text +=
+      labelled("verdict", fmt::format("{}: {}", name_of(appraisal.verdict, verdict_names), reason));
+  text += labelled("checks met", passing_text(study, appraisal));
+  text += remark_lines(remarks_on(study, appraisal));
+  if (const std::string worst = utilisation_text(appraisal.governing); worst != reason)
+    text += labelled("worst check", worst + (study.samples > 1 ? ", among the samples" : ""));
+  if (appraisal.failed_crossings < study.crossings()) {
+    text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
+    text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
+  }
+  if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
+  text += labelled("limit", limit_text(study, appraisal) + with_defects_text(appraisal));
+  if (study.is_random()) text += reliability_lines(input, outcome.reliability);
+  return text + warning_lines(appraisal.warnings);
+}
+
+std::string verdict_text(const LineCase& input, const LineOutcome& outcome) {
+  const auto& ranking = outcome.ranking;
+  std::string text =
+      fmt::format("{}: {} of {} in {}\n", input.name, counted(outcome.crossings(), "crossing"),
+                  counted(std::ssize(ranking), "bridge"), duration(outcome.run.seconds));
+  text += labelled("verdict", tally_text(outcome)) + remark_lines(remarks_on(outcome));
+  for (std::size_t i = 0; i < std::min(ranking.size(), bridges_shown); ++i) {
+    const auto& [bridge, appraisal] = ranking[i];
+    text += labelled(
+        fmt::format("rank {}", i + 1),
+        fmt::format("{} {}{}: {}; checks met {}", quote(bridge->name),
+                    appraisal.verdict == Verdict::incomplete ? "is " : "",
+                    name_of(appraisal.verdict, verdict_names),
+                    utilisation_text(appraisal.governing), passing_text(bridge->study, appraisal)));
+  }
+  const auto in_doubt = [](const RankedBridge& ranked) {
+    return !ranked.appraisal.warnings.empty();
+  };
+  if (const auto first = std::ranges::find_if(ranking, in_doubt); first != ranking.end()) {
+    text += labelled("warning",
+                     fmt::format("ranking.csv has one for {}; for {}, {}",
+                                 counted(std::ranges::count_if(ranking, in_doubt), "bridge"),
+                                 quote(first->bridge->name), first->appraisal.warnings.front()));
+  }
+  return text + warning_lines(input.warnings);
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,103 @@
+// A bridge's figures as an engineer would say them.
+#include "bridge/output/wording.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace viaduct::bridge {
+
+std::string crossings_text(const Study& study) {
+  return fmt::format("{} ({} × {} × {})", counted(study.crossings(), "crossing"),
+                     counted(study.samples, "bridge"), counted(std::ssize(study.trains), "train"),
+                     counted(std::ssize(study.speeds_kmh), "speed"));
+}
+
+std::string with_line_speed(double speed_kmh) {
+  return fmt::format("up to {:g} km/h, which permits a line speed of {:g} km/h",
+                     std::floor(10 * speed_kmh + 1e-6) / 10, line_speed_for(speed_kmh));
+}
+
+double rounded_utilisation(const Check& check) {
+  const double rounded = std::round(100 * check.utilisation()) / 100;
+  return check.utilisation() <= 1 ? rounded : std::max(rounded, 1.01);
+}
+
+double whole_kmh(double speed_kmh) { return std::floor(speed_kmh + 1e-6); }
+
+double line_speed_for(double speed_kmh) { return whole_kmh(speed_kmh / design_speed_factor); }
+
+std::string crossing_text(const Study& study, const Crossing& crossing) {
+  std::string bridge;
+  if (study.is_random()) {
+    bridge =
+        crossing.sample == mean_sample ? "mean bridge" : fmt::format("sample {}", crossing.sample);
+  }
+  if (crossing.speed_kmh == 0) return bridge;
+  return fmt::format("{} at {:.4g} km/h{}", study.trains[crossing.train].name, crossing.speed_kmh,
+                     bridge.empty() ? "" : " (" + bridge + ")");
+}
+
+std::string location_text(const Study& study, const Location& spot) {
+  if (!spot.is_known()) return "a place of the routine's own";
+  std::string along = fmt::format("x = {:g} m", std::round(100 * spot.x) / 100);
+  if (spot.offset == 0) return along;
+  if (study.twists()) return fmt::format("{}, y = {:.3g} m", along, spot.offset);
+  const double track = std::round(spot.offset);  // of an imported deck
+  const char* side = spot.offset < track ? "left of" : spot.offset > track ? "right of" : "on";
+  return fmt::format("{} {} track {:g}", along, side, track + 1);
+}
+
+std::string probability_text(const Exceedance& exceedance) {
+  // Enough digits to tell the interval's ends apart.
+  const int digits =
+      2 +
+      static_cast<int>(std::ceil(std::log10(exceedance.high / (exceedance.high - exceedance.low))));
+  const auto shown = [digits](double value) { return fmt::format("{:.{}g}", value, digits); };
+  if (exceedance.probability == 0) {
+    return fmt::format("under {} (the top of its 95 % interval)", shown(exceedance.high));
+  }
+  if (exceedance.probability == 1) {
+    return fmt::format("over {} (the bottom of its 95 % interval)", shown(exceedance.low));
+  }
+  return fmt::format("{} (95 % interval {} to {}), reliability index {:.2f}",
+                     shown(exceedance.probability), shown(exceedance.low), shown(exceedance.high),
+                     *exceedance.reliability_index);
+}
+
+std::string_view title_of(Rule rule) {
+  constexpr std::array<std::string_view, rule_names.size()> titles{
+      "deck acceleration",
+      "deflection under the trains",
+      "deflection under LM71",
+      "twist under the trains",
+      "twist under LM71",
+      "acceleration with track defects",
+      "trains over LM71 in bending",
+      "trains over LM71 in shear",
+      "dynamic over static deflection",
+      "first frequency, lower bound",
+      "first frequency, upper bound",
+      "additional damping used",
+      "passenger comfort",
+      "wheel unloading",
+      "uplift force under the trains",
+      "uplift force under LM71"};
+  return titles.at(static_cast<std::size_t>(rule));
+}
+
+std::string limit_state_text(const Study& study) {
+  if (study.limit_state == study.verdict_rules()) return "any required check";
+  std::vector<std::string_view> titles(study.limit_state.size());
+  std::ranges::transform(study.limit_state, titles.begin(), title_of);
+  return fmt::to_string(fmt::join(titles, " or "));
+}
+
+std::pair<std::string, std::string> comparison_names(const Study& study) {
+  if (study.solver) return {"the modal method", "your routine"};
+  if (!study.attachments.empty()) return {"the bare deck", "the fitted deck"};
+  return {"moving loads", study.has_vehicles() ? "interaction" : "the full model"};
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,36 @@
+// A bridge's figures as an engineer would say them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "bridge/model/study.hpp"
+#include "formats/report/wording.hpp"
+
+namespace viaduct::bridge {
+
+/// "600 crossings (1 bridge × 10 trains × 60 speeds)"
+std::string crossings_text(const Study& study);
+/// These round down, as a speed that is allowed must be.
+double whole_kmh(double speed_kmh);
+double line_speed_for(double speed_kmh);
+/// "up to 312 km/h, which permits a line speed of 260 km/h"
+std::string with_line_speed(double speed_kmh);
+
+/// To two decimals, and never 1.00 if the check fails.
+double rounded_utilisation(const Check& check);
+/// "HSLM-A1 at 260 km/h (sample 3)"
+std::string crossing_text(const Study& study, const Crossing& crossing);
+/// "x = 12.5 m, y = -2.25 m"
+std::string location_text(const Study& study, const Location& spot);
+/// "0.04 (95 % interval 0.011 to 0.0993), reliability index 1.75"
+std::string probability_text(const Exceedance& exceedance);
+/// "deflection under LM71"
+std::string_view title_of(Rule rule);
+/// "deck acceleration or passenger comfort"
+std::string limit_state_text(const Study& study);
+/// "moving loads" and "interaction": the plain peaks, and the study's own.
+std::pair<std::string, std::string> comparison_names(const Study& study);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,63 @@
+// The states of a bridge and of a line, from checkpoints of format 1.
+#include "bridge/parallel/format_1_state.hpp"
+
+#include <algorithm>
+
+#include "bridge/checks/scope.hpp"
+#include "bridge/study/verdict.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// A value of which format 1 stored only the first members.
+template <class T>
+struct InFormat1 {
+  T value;
+
+  void serialize(auto& archive) { value.serialize_format_1(archive); }
+};
+
+/// Format 1 left the checks of a sweep's peaks, and their passing speed, to the end of the run.
+void add_peak_checks(const Study& study, StudyState& state) {
+  StudyResults& findings = state.findings;
+  const auto offer = [&](Rule rule, const Governing& most, double limit) {
+    if (most.worst.value < 0) return;
+    findings.checks.offer(
+        {rule, most.worst.value, limit, crossing_of(study, most.sample, most.worst), {}});
+  };
+  offer(Rule::comfort, findings.vehicle_acceleration, study.limits.comfort);
+  offer(Rule::wheel_unloading, findings.wheel_unloading, study.limits.wheel_unloading);
+  for (std::size_t cell = 0; cell < state.envelope.size(); ++cell) {
+    const std::size_t speed = cell % study.speeds_kmh.size();
+    if (state.envelope[cell].over_limit > 0 && !study.analysis.refine_speeds)
+      findings.passing_kmh =
+          std::min(findings.passing_kmh, speed == 0 ? 0 : study.speeds_kmh[speed - 1]);
+  }
+}
+
+}  // namespace
+
+// Today's rule may keep more modes, and so read the mean deck at other spots.
+StudyState load_format_1(const BridgeCase& input, Checkpoints& checkpoints) {
+  StudyState state = checkpoints.load<InFormat1<StudyState>>()->value;
+  add_peak_checks(input.study, state);
+  std::erase_if(state.findings.profiles, [&](const auto& profile) {
+    return profile.second.size() != input.mean_bridge.model->gauges_of(profile.first)->spots.size();
+  });
+  return state;
+}
+
+Appraisals load_format_1(const LineCase& input, Checkpoints& checkpoints) {
+  const auto stored = checkpoints.load<std::map<std::uint64_t, InFormat1<Appraisal>>>();
+  Appraisals appraisals;
+  for (const auto& [row, old] : *stored) {
+    const Study& study = input.bridges.at(row).study;
+    Appraisal& appraisal = appraisals[row] = old.value;
+    appraisal.samples_passing_kmh = appraisal.passing_kmh;
+    add_scope(study, ModalModelCache(study).analyse(study.mean), appraisal.scope);
+    decide(study, {}, appraisal);
+  }
+  return appraisals;
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,99 @@
+// The kinds of case "bridge" and "line".
+#include "bridge/parallel/kinds.hpp"
+
+#include "bridge/input/bridge_document.hpp"
+#include "bridge/parallel/bridge_driver.hpp"
+#include "bridge/parallel/description.hpp"
+#include "bridge/parallel/line_driver.hpp"
+#include "bridge/parallel/placement.hpp"
+#include "bridge/parallel/task_cutter.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// The case again, with the settings that version 0.1 gave it, for a checkpoint of that version.
+template <class Read>
+auto as_in_format_1(const CaseSource& given, const Read& read) {
+  CaseSource source(given.files.front(), given.changes, given.finder);
+  source.resumes_format_1 = true;
+  const toml::table document = load_document(source, given.text.empty());
+  return read(document, source);
+}
+
+class LoadedBridge final : public CaseOf<BridgeCase> {
+ public:
+  using CaseOf::CaseOf;
+
+  // As far as is known before the deck is built. Our own decks have sparse matrices.
+  [[nodiscard]] RankNeeds rank_needs(const Options& options) const override {
+    const Study& study = input_.study;
+    const Method method = study.analysis.method;
+    const bool may_offload = method == Method::user || method == Method::state_space ||
+                             (method == Method::direct && input_.imported);
+    return {max_tasks(study),
+            may_offload || study.inquiry.scheme == Scheme::surrogate ||
+                (options.sweep_on != Options::SweepOn::workers && suits_a_gpu(study)),
+            may_offload ? Precision::float64 : Precision::float32};
+  }
+
+  [[nodiscard]] bool writes(std::string_view file) const override {
+    const Study& study = input_.study;
+    const std::map<std::string_view, bool> optional{
+        {"crossings.csv", input_.rows.crossings},
+        {"samples.csv", input_.rows.samples},
+        {"shapes_2.csv", study.layout.tracks > 1},
+        {"profile.csv", study.way.irregularity.has_value()},
+        {"failures.csv", false},
+        {"reliability.csv", study.is_random()},
+        {"sensitivity.csv", study.inquiry.sensitivity_samples > 0},
+        {"remedies.csv", !study.inquiry.remedies.empty()}};
+    return !optional.contains(file) || optional.at(file);
+  }
+
+  std::string describe() override { return description(input_); }
+  void prepare() override { solve_mean_bridge(input_); }
+
+  std::string run(CaseRun& run) const override {
+    if (run.checkpoints.first_format() != 1) return drive(input_, run);
+    BridgeCase as_begun = as_in_format_1(input_, read_bridge_document);
+    solve_mean_bridge(as_begun);
+    return drive(as_begun, run);
+  }
+};
+
+class LoadedLine final : public CaseOf<LineCase> {
+ public:
+  using CaseOf::CaseOf;
+
+  [[nodiscard]] RankNeeds rank_needs(const Options& /*options*/) const override {
+    return {.workers = std::ssize(input_.bridges), .uses_servers = false};
+  }
+  std::string describe() override { return description(input_); }
+  std::string run(CaseRun& run) const override {
+    if (run.checkpoints.first_format() != 1) return drive(input_, run);
+    return drive(as_in_format_1(input_, read_line_document), run);
+  }
+};
+
+std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSource source) {
+  const bool is_table = source.text.empty() && is_table_of_bridges(source.files.front());
+  if (is_table || find_key(document, "line") != document.end())
+    return std::make_unique<LoadedLine>("line", read_line_document(document, std::move(source)));
+  return std::make_unique<LoadedBridge>("bridge", read_bridge_document(document, source));
+}
+
+}  // namespace
+
+CaseKind bridge_kind() {
+  return {.name = "bridge",
+          .result_files = {"crossings.csv", "samples.csv", "envelope.csv", "effects.csv",
+                           "along_deck.csv", "resonances.csv", "history.csv", "modes.csv",
+                           "shapes.csv", "shapes_2.csv", "profile.csv", "failures.csv",
+                           "reliability.csv", "sensitivity.csv", "remedies.csv", "report.html"},
+          .read = read_bridge_or_line,
+          .is_own_table = is_table_of_bridges};
+}
+
+CaseKind line_kind() { return {"line", {"ranking.csv", "report.html"}}; }
+
+}  // namespace viaduct::bridge

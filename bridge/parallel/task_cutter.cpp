@@ -1,0 +1,80 @@
+// Cuts a study into tasks.
+#include "bridge/parallel/task_cutter.hpp"
+
+#include <algorithm>
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr double min_task_seconds = 0.25;
+constexpr double max_task_seconds = 2;            // a checkpoint waits for the tasks that are out
+constexpr double master_seconds_per_task = 2e-4;  // several times what one costs it
+constexpr double overheads_per_task = 8;
+constexpr double fastest_growth = 8;
+constexpr double max_crossings = 2e6;   // fills a GPU several times, in 16 MB of peaks
+constexpr double max_in_task = 20'000;  // what a worker holds for each counts too
+constexpr double max_refined_crossings = 5e5;
+constexpr double max_riding_crossings = 2e5;    // fills a GPU twice
+constexpr double max_examined_crossings = 2e4;  // each leaves half a kilobyte
+constexpr double max_waiting_rows = 2e6;        // 100 MB of crossings.csv in the master
+
+}  // namespace
+
+std::int64_t max_tasks(const Study& study) {
+  return study.expected_bridges() *
+         (study.analysis.method == Method::state_space ? 1 : std::ssize(study.trains));
+}
+
+TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start)
+    : study_(&input.study),
+      given_(input.given_samples.get()),
+      workers_(workers),
+      by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers),
+      position_(start) {
+  double crossings =
+      input.rows.crossings ? max_waiting_rows / static_cast<double>(window()) : max_crossings;
+  if (study_->analysis.refine_speeds) crossings = std::min(crossings, max_refined_crossings);
+  if (study_->has_plain_peaks()) crossings = std::min(crossings, max_riding_crossings);
+  if (study_->examines_samples()) crossings = std::min(crossings, max_examined_crossings);
+  max_samples_ =
+      std::min(max_in_task, crossings / static_cast<double>(study_->crossings_per_sample()));
+  if (for_gpus) samples_per_task_ = max_samples_;  // only a large task fills one
+}
+
+std::optional<Task> TaskCutter::next() {
+  const auto trains = static_cast<int>(study_->trains.size());
+  auto& [mean_trains, sample, train] = position_;
+  if (study_->examines_mean() && mean_trains < trains)
+    return Task{mean_sample, 1, mean_trains++, 1, {}};
+  if (sample == study_->samples) return std::nullopt;
+  const bool in_parts = by_train_ || train > 0;
+  const int samples = in_parts || study_->analysis.method == Method::state_space ? 1 : next_size();
+  const auto values = given_ != nullptr ? given_->rows(sample, samples) : std::span<const double>();
+  Task task{sample, samples, train, in_parts ? 1 : trains, {values.begin(), values.end()}};
+  train = (train + task.trains) % trains;
+  if (train == 0) sample += samples;
+  return task;
+}
+
+// The first task, of one sample, is mostly what any task costs: tables and messages. Later ones
+// grow until that is a small share, and a slow one never makes them smaller.
+void TaskCutter::learn(const Task& task, double seconds) {
+  if (!target_seconds_) {
+    target_seconds_ =
+        std::max(master_seconds_per_task * workers_,
+                 std::clamp(overheads_per_task * seconds, min_task_seconds, max_task_seconds));
+  }
+  const double growth = std::min(fastest_growth, *target_seconds_ / seconds);
+  samples_per_task_ = std::max(samples_per_task_, task.samples * growth);
+}
+
+// Tasks shrink towards the end, so that all workers finish together, though not so far that
+// vector lanes and GPU threads stand empty.
+int TaskCutter::next_size() const {
+  const auto left = static_cast<double>(study_->samples - position_.sample);
+  const double full = std::min(samples_per_task_, max_samples_);
+  const double size = std::clamp(left / (2 * workers_), full / 6, full);
+  return static_cast<int>(std::clamp(size, 1.0, left));
+}
+
+}  // namespace viaduct::bridge

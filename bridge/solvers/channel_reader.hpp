@@ -1,0 +1,82 @@
+// Reads one effect from the motions that one train causes, at any speed.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "bridge/model/modal_model.hpp"
+#include "bridge/model/train.hpp"
+#include "bridge/solvers/force_table.hpp"
+#include "bridge/solvers/motion.hpp"
+
+namespace viaduct::bridge {
+
+struct Reading {
+  float size = 0;
+  std::size_t gauge = 0;
+};
+
+/// An effect is the modes' part plus a static correction, which depends only on how far the train
+/// has travelled. The correction is tabulated, and is exact at each moment when an axle passes a
+/// kink or an end that moves, since an effect has its resonance peak or its jump there.
+class ChannelReader {
+ public:
+  /// The forces of any attachments follow the modes in a motion's rows. `longest_step` is that of
+  /// the motions to come, if it may be longer than a sweep's.
+  ChannelReader(const ModalModel& model, const OutputChannels& gauges, std::size_t track,
+                const Passage& passage, const Train& train, double longest_step = 0);
+
+  /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each gauge,
+  /// are widened to hold the values times `factor`.
+  Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
+                  double factor = 1);
+  /// One gauge's value in the first rows.
+  std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t gauge,
+                             std::size_t rows);
+
+ private:
+  struct Passing {
+    double travelled;
+    std::size_t gauge;
+    float correction;
+  };
+
+  struct Rows {
+    std::vector<float> lows, highs;
+
+    void assign(std::size_t size, float low, float high);
+    /// Widens the row that starts at `at` by some rows of values.
+    void widen(std::size_t at, const float* values, std::size_t rows, std::size_t stride);
+  };
+  /// On the values of one block.
+  struct Bound {
+    float size;
+    bool may_widen;
+  };
+
+  void add_passings(const Curves& lines, const Train& train, std::size_t gauge, double distance,
+                    bool jumps);
+  void bound_corrections();
+  [[nodiscard]] std::size_t stage_at(double travelled) const;
+  /// sums = modal weights + kept sums
+  void weigh(const float* modal, std::size_t width, std::size_t rows,
+             const std::vector<float>& weights, float kept, float* sums) const;
+  void bound_blocks(const ModalRows& modal, Grid grid);
+  /// Leaves a block's rows of values in `values_`, and gives their number.
+  std::size_t evaluate(const ModalRows& modal, Grid grid, std::size_t block);
+  /// Widens what has been found by one block, and gives the largest size so far.
+  float search(const ModalRows& modal, Grid grid, std::size_t block);
+
+  std::size_t modes_, stride_;
+  std::vector<float> weights_, sizes_;  // a row of gauges for each mode; the same without signs
+  Grid grid_{};
+  std::vector<float> corrections_;  // a row of gauges for each step of the grid
+  std::vector<Passing> passings_;   // in their order
+  Rows stages_;                     // the corrections' ranges: a row for each stage of the way
+  Rows known_, found_;              // one row each: the ranges before this search, and within it
+  std::vector<float> values_;
+  std::vector<Bound> bounds_;
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,41 @@
+// Upper bounds on a crossing's effects, from its peak acceleration alone.
+//
+// An effect is the static effect of the axles, plus that of the deck's inertia forces. The first
+// depends only on the train, and the second is at most a gain times the peak acceleration. So a
+// sweep shows which few crossings can decide a check, and only those are examined.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "bridge/solvers/response_recovery.hpp"
+
+namespace viaduct::bridge {
+
+/// An effect is at most `at_rest + per_acceleration a`, where a is the peak acceleration. Loads
+/// that differ by a share d from those at rest add up to `d size`. Uplift is given as its
+/// utilisation.
+struct EffectBound {
+  double at_rest = 0, size = 0, per_acceleration = 0;
+};
+
+/// Examiners and bounds for a study's bridges, kept while later bridges have the same structure.
+/// The study must outlive it.
+class EffectBounds {
+ public:
+  explicit EffectBounds(const Study& study) : study_(&study) {}
+
+  /// It lasts until another is asked for.
+  ResponseRecovery& recovery(const BridgeSample& bridge, int train);
+
+  EffectBound bound(const BridgeSample& bridge, int train, Effect effect);
+
+ private:
+  const Study* study_;
+  std::optional<ResponseRecovery> recovery_;
+  std::shared_ptr<const Structure> structure_;
+  std::map<std::tuple<SharedModel, int, Effect>, EffectBound> normalised_;
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,48 @@
+// How much work a bridge is.
+#include "bridge/solvers/effort.hpp"
+
+#include <algorithm>
+
+#include "bridge/solvers/direct_solver.hpp"
+
+namespace viaduct::bridge {
+
+double time_steps(const Study& study, const BridgeSample& bridge) {
+  const double direct_step =
+      study.analysis.method == Method::direct ? direct_time_step(study, bridge) : 0;
+  double steps = 0;
+  for (const Train& train : study.trains) {
+    std::optional<InteractionSetup> riding;
+    if (train.rides()) riding.emplace(study, bridge, train);
+    const StepRule rule = riding ? riding->rule : bridge.rule_of(study.analysis.method);
+    for (const double speed_kmh : study.speeds_kmh) {
+      const double speed = bridge.speed(speed_kmh);
+      const double approach = riding ? riding->approach({}, speed) / speed : 0;
+      steps += (approach + bridge.crossing_seconds(train, speed)) /
+               (direct_step > 0 ? direct_step : rule.time(study, speed));
+    }
+  }
+  return steps * static_cast<double>(study.routes(bridge.model->symmetric).size());
+}
+
+double modelled_seconds(const Study& study, const BridgeSample& mean) {
+  constexpr double with_refinement = 1.5;
+  const auto modes = static_cast<double>(mean.model->modes());
+  const auto unknowns = static_cast<double>(mean.model->unknowns);
+  double nanoseconds = study.has_vehicles() ? 20 * modes : modes;
+  if (study.analysis.method == Method::state_space) nanoseconds = unknowns * unknowns / 2;
+  if (study.analysis.method == Method::direct) nanoseconds = 300 + 20 * unknowns;
+  double seconds = 1e-9 * nanoseconds * with_refinement * time_steps(study, mean);
+  if (!ModalModelCache(study).samples_share_shapes())
+    seconds = 2 * seconds + 1e-5 * modes * unknowns;
+  return seconds;
+}
+
+// Nothing is known of a user's solver, or of what a drawn profile alone leaves to search.
+std::int64_t affordable_trials(const Study& study, const BridgeSample& mean) {
+  constexpr double budget_seconds = 1200;
+  return study.solver ? 0
+                      : std::llround(std::min(budget_seconds / modelled_seconds(study, mean), 1e5));
+}
+
+}  // namespace viaduct::bridge

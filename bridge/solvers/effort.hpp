@@ -1,0 +1,19 @@
+// How much work a bridge is.
+#pragma once
+
+#include "bridge/decks/deck.hpp"
+#include "bridge/model/study.hpp"
+
+namespace viaduct::bridge {
+
+/// In all crossings of one bridge at the study's own speeds.
+double time_steps(const Study& study, const BridgeSample& bridge);
+
+/// Those of one usual core for one bridge, by its steps and the size of its model.
+double modelled_seconds(const Study& study, const BridgeSample& mean);
+
+/// How many trials viaduct takes unasked, if each is like the mean bridge. It comes from the work
+/// and not from a clock, so that a seed gives the same result on any machine.
+std::int64_t affordable_trials(const Study& study, const BridgeSample& mean);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,129 @@
+// The modal forces of a train, tabulated by the distance that it has travelled.
+#include "bridge/solvers/force_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+namespace viaduct::bridge {
+namespace {
+
+/// Where the ends move, an axle's force jumps as it enters or leaves. Sampling would move the jump
+/// to the middle of its step; sharing it between the two rows keeps its impulse and its moment.
+void place_jump(const Curves& shapes, Grid grid, double position, double corner, double load,
+                float* rows) {
+  const double lead = grid.lead(position + corner);
+  float* after = rows + grid.row_at_or_after(position + corner) * shapes.stride();
+  for (const double side : {-1.0, 1.0}) {
+    const double x = corner + side * position_tolerance;
+    if (x < 0 || x > shapes.end()) continue;
+    shapes.add_to(after - shapes.stride(), side * load * lead * lead / 2, x);
+    shapes.add_to(after, -side * load * (1 - lead) * (1 - lead) / 2, x);
+  }
+}
+
+}  // namespace
+std::vector<double> corner_distances(const Passage& passage, const Train& train) {
+  std::vector<double> distances;
+  for (const double position : train.positions) {
+    for (const double corner : passage.corners) {
+      if (passage.ends_move) distances.push_back(position + corner - position_tolerance);
+      distances.push_back(position + corner + position_tolerance);
+    }
+  }
+  std::ranges::sort(distances);
+  return distances;
+}
+
+Passage::Passage(const Track& track, bool runs_backwards)
+    : backwards(runs_backwards),
+      ends_move(track.ends_move),
+      entry(backwards ? track.shapes.end() : track.shapes.start()),
+      shapes(by_distance(track.shapes, backwards)),
+      corners(track.corners()) {
+  for (double& corner : corners) corner = distance_to(corner);
+}
+
+int Grid::row_at_or_after(double distance) const {
+  return static_cast<int>(std::ceil(distance / step)) + 1;
+}
+
+double Grid::lead(double distance) const { return std::ceil(distance / step) - distance / step; }
+
+std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid, std::size_t rows) {
+  std::vector<float> table(rows * curves.stride());
+  for (std::size_t axle = 0; axle < train.loads.size(); ++axle) {
+    const double position = train.positions[axle];
+    const int first = grid.row_at_or_after(position);
+    curves.add_to(&table[first * curves.stride()], train.loads[axle],
+                  grid.travelled(first) - position, grid.step,
+                  grid.row_at_or_after(position + curves.end()) - first);
+  }
+  return table;
+}
+
+Sweep oscillators_of(const ModalModel& model, std::size_t width,
+                     std::span<const double> amplitudes) {
+  const std::size_t modes = model.modes();
+  Sweep sweep;
+  sweep.frequency_ratios.assign(width, 1);
+  sweep.extra_damping.resize(width);
+  for (std::size_t m = 0; m < modes; ++m) {
+    sweep.frequency_ratios[m] = static_cast<float>(model.frequencies[m] / model.frequencies[0]);
+    sweep.extra_damping[m] = static_cast<float>(model.extra_damping[m]);
+  }
+  const std::vector<double>& shapes = model.points.modal;
+  std::vector<float> rows(model.points.spots.size() * width);
+  for (std::size_t point = 0; point < model.points.spots.size(); ++point) {
+    for (std::size_t m = 0; m < modes; ++m) {
+      const double shape = shapes[point * modes + m];
+      if (shape != 0) rows[point * width + m] = static_cast<float>(shape / amplitudes[m]);
+    }
+  }
+  sweep.set_shapes(rows);
+  return sweep;
+}
+
+ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
+                           const Train& train, double step) {
+  const Grid grid{step};
+  const Curves& shapes = passage.shapes;
+  const std::size_t width = kernel_width(static_cast<int>(shapes.count()));
+  const std::vector<double> distances = corner_distances(passage, train);
+  ForceTable table;
+  table.steps = grid.row_at_or_after(distances.back()) + 2;
+  table.corners = static_cast<int>(distances.size());
+  const std::size_t size = table.steps * width + table.corners * (width + 2);
+  table.values.resize(size + 3);
+
+  std::vector<float> forces = tabulate(shapes, train, grid, table.steps);
+  for (std::size_t axle = 0; passage.ends_move && axle < train.loads.size(); ++axle) {
+    for (const double corner : passage.corners) {
+      place_jump(shapes, grid, train.positions[axle], corner, train.loads[axle], forces.data());
+    }
+  }
+  // What a four writes past the end of its row is overwritten by the next.
+  std::vector<float> factors(weights.begin(), weights.end());
+  const std::size_t stride = shapes.stride();
+  factors.resize(stride);
+  const auto weigh = [&](const float* from, float* to) {
+    for (std::size_t m = 0; m < stride; m += 4)
+      store_four(load_four(&factors[m]) * load_four(from + m), to + m);
+  };
+  float* row = table.values.data();
+  for (int i = 0; i < table.steps; ++i, row += width) weigh(&forces[i * stride], row);
+
+  for (const double distance : distances) {
+    row[0] = static_cast<float>(grid.row_at_or_after(distance));
+    row[1] = static_cast<float>(grid.lead(distance));
+    forces.assign(stride, 0);
+    for_axles_on(shapes.end(), train, distance,
+                 [&](double x, double load) { shapes.add_to(forces.data(), load, x); });
+    weigh(forces.data(), row + 2);
+    row += width + 2;
+  }
+  table.values.resize(size);
+  return table;
+}
+
+}  // namespace viaduct::bridge

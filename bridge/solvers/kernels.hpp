@@ -1,0 +1,26 @@
+// Where crossings are run: here, or on a server.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "compute/host.hpp"
+
+namespace viaduct::bridge {
+
+using Sweeper = std::function<void(const Sweep&, std::span<float> peaks)>;
+using Rider = std::function<void(const InteractionBatch&, std::span<float> peaks)>;
+
+struct Kernels {
+  Sweeper sweep = host_sweep;
+  Rider ride = host_ride;
+};
+
+/// One bridge at one speed, and the place of its peaks.
+struct Lane {
+  std::uint32_t sample, index;
+  double speed_kmh;
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,200 @@
+// Examines crossings one at a time.
+#include "bridge/solvers/response_recovery.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "compute/host.hpp"
+
+namespace viaduct::bridge {
+
+namespace {
+
+const ModalRows& rows_of(const Motion& motion, Effect effect) {
+  return effect == Effect::acceleration ? motion.accelerations : motion.displacements;
+}
+
+double factor_of(const BridgeSample& bridge, const Motion& motion, Effect effect) {
+  const double per_step = effect == Effect::acceleration ? std::pow(motion.time_step, -2) : 1;
+  return bridge.load_factor * to_si(bridge, effect) * per_step;
+}
+
+}  // namespace
+
+double to_si(const BridgeSample& bridge, Effect effect) {
+  return is_force(effect) ? 1 : 1 / bridge.stiffness();
+}
+
+Check uplift_check(const BridgeSample& bridge, const Extreme& pull) {
+  const OutputChannels& bearings = *bridge.model->gauges_of(Effect::uplift);
+  const auto bearing = std::ranges::find(bearings.spots, pull.spot) - bearings.spots.begin();
+  return {Rule::uplift, pull.value, bridge.mass * bearings.permanent[bearing], pull.crossing,
+          pull.spot};
+}
+
+void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept) {
+  const auto size = [&](const Extreme& most) {
+    return most.effect == Effect::uplift ? uplift_check(bridge, most).utilisation() : most.value;
+  };
+  if (size(other) > size(kept)) kept = other;
+}
+
+ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const Train& train,
+                                   double longest_step)
+    : study_(&study), model_(std::move(model)), train_(&train), longest_step_(longest_step) {
+  for (const Route route : study.routes(model_->symmetric))
+    ways_.push_back({route, Passage(model_->tracks[route.track], route.backwards), {}, {}, {}});
+}
+
+std::vector<Effect> ResponseRecovery::effects() const {
+  std::vector all{Effect::displacement, Effect::acceleration};
+  for (const OutputChannels& gauges : model_->effects) all.push_back(gauges.effect);
+  return all;
+}
+
+ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) const {
+  return way.readers
+      .try_emplace(effect, *model_, *model_->gauges_of(effect), way.route.track, way.passage,
+                   *train_, longest_step_)
+      .first->second;
+}
+
+std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& crossing,
+                                               Profiles* profiles) {
+  return examine(bridge, crossing, effects(), profiles);
+}
+
+Extreme ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& crossing,
+                                  Effect effect) {
+  return examine(bridge, crossing, {&effect, 1}, nullptr).front();
+}
+
+std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& crossing,
+                                               std::span<const Effect> effects,
+                                               Profiles* profiles) {
+  const int step_level =
+      StepLevels(bridge.sweep_rule()).step_level(bridge.speed(crossing.speed_kmh));
+  std::vector<Extreme> extremes;
+  for (std::size_t route = 0; route < ways_.size(); ++route) {
+    move(bridge, crossing, ways_[route], step_level);
+    for (std::size_t i = 0; i < effects.size(); ++i) {
+      const Extreme found = read(bridge, crossing, effects[i], route, motion_, profiles);
+      route == 0 ? extremes.push_back(found) : keep_worse(bridge, found, extremes[i]);
+    }
+  }
+  return extremes;
+}
+
+Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& crossing, Effect effect,
+                               std::size_t route, const Motion& motion, Profiles* profiles) {
+  const std::vector<Location>& spots = model_->gauges_of(effect)->spots;
+  const double factor = factor_of(bridge, motion, effect);
+  std::vector<Range> pulls;
+  std::span<Range> ranges;
+  if (effect == Effect::uplift) {
+    pulls.assign(spots.size(), {0, std::numeric_limits<float>::infinity()});
+    ranges = pulls;
+  } else if (profiles != nullptr) {
+    (*profiles)[effect].resize(spots.size());
+    ranges = (*profiles)[effect];
+  }
+  const Reading most =
+      reader(ways_[route], effect).largest(rows_of(motion, effect), motion.grid, ranges, factor);
+  if (pulls.empty()) return {effect, most.size * factor, spots[most.gauge], crossing};
+  Extreme worst{effect, 0, spots.front(), crossing};
+  for (std::size_t i = 0; i < spots.size(); ++i)
+    keep_worse(bridge, {effect, -pulls[i].low, spots[i], crossing}, worst);
+  return worst;
+}
+
+Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::size_t route,
+                                const Motion& motion, std::optional<double> x) {
+  const std::vector<Location>& spots = model_->gauges_of(effect)->spots;
+  const ModalRows& rows = rows_of(motion, effect);
+  ChannelReader& own = reader(ways_[route], effect);
+  std::size_t gauge = own.largest(rows, motion.grid).gauge;
+  if (x) gauge = nearest_on_line(spots, gauge, *x);
+  std::vector<float> values = own.history(rows, motion.grid, gauge, motion.displacements.rows);
+  values.erase(values.begin());
+  const double factor = factor_of(bridge, motion, effect);
+  for (float& value : values) value = static_cast<float>(value * factor);
+  return {effect, spots[gauge], std::move(values)};
+}
+
+std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
+  const int step_level = static_cast<int>(
+      std::ceil(level_height(model_->resolution.half_wave / StepRule::per_half_wave)));
+  std::vector<Range> ranges(model_->gauges_of(effect)->spots.size());
+  for (Way& way : ways_) {
+    const Motion slow = crawl(*model_, forces(way, step_level), level_distance(step_level),
+                              study_->attachments.size());
+    reader(way, effect).largest(slow.displacements, slow.grid, ranges);
+  }
+  return ranges;
+}
+
+// Equal steps miss the corners, so a history takes up to four to each of a sweep's.
+History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& crossing,
+                                  std::optional<double> x) {
+  constexpr double enough_rows = 12'000;
+  const double speed = bridge.speed(crossing.speed_kmh);
+  const double travel = speed * bridge.crossing_seconds(*train_, speed);
+  int step_level = StepLevels(bridge.sweep_rule()).step_level(speed);
+  for (int i = 0; i < 2 * levels_per_halving && travel / level_distance(step_level) < enough_rows;
+       ++i)
+    ++step_level;
+
+  const auto acceleration = [&](Way& way) {
+    move(bridge, crossing, way, step_level);
+    return reader(way, Effect::acceleration).largest(motion_.accelerations, motion_.grid).size;
+  };
+  std::vector<float> peaks(ways_.size());
+  std::ranges::transform(ways_, peaks.begin(), acceleration);
+  const std::size_t route = std::ranges::max_element(peaks) - peaks.begin();
+  if (route + 1 < ways_.size()) move(bridge, crossing, ways_[route], step_level);
+
+  History history{crossing, motion_.time_step, {}, series_};
+  for (const Effect effect : effects()) {
+    if (is_tabulated(effect)) history.signals.push_back(signal(bridge, effect, route, motion_, x));
+  }
+  return history;
+}
+
+const ForceTable& ResponseRecovery::forces(Way& way, int step_level) const {
+  if (std::exchange(way.step_level, step_level) != step_level) {
+    way.forces = tabulate_forces(way.passage, std::vector(model_->modes(), 1.0), *train_,
+                                 level_distance(step_level));
+  }
+  return way.forces;
+}
+
+void ResponseRecovery::move(const BridgeSample& bridge, const Crossing& crossing, Way& way,
+                            int step_level) {
+  if (train_->rides()) return ride(bridge, crossing, way.route);
+  trace(bridge, forces(way, step_level), level_distance(step_level),
+        bridge.speed(crossing.speed_kmh), motion_);
+}
+
+void ResponseRecovery::ride(const BridgeSample& bridge, const Crossing& crossing, Route route) {
+  const InteractionSetup riding(*study_, bridge, *train_);
+  InteractionBuilder builder(*study_, *model_, *train_, route);
+  builder.add_sample(bridge, riding, crossing.sample);
+  const RideLane& lane = builder.ride.lanes.emplace_back(
+      builder.lane(bridge, riding, bridge.speed(crossing.speed_kmh)));
+  const std::vector<float> record = record_ride(builder.ride);
+  const std::size_t width = 2 * builder.ride.plan.modes + 2;
+  motion_.grid = {lane.step};
+  motion_.time_step = lane.time_step;
+  const std::vector factors(model_->modes(),
+                            static_cast<float>(bridge.stiffness() / bridge.load_factor));
+  replay(record, width, 0, factors, motion_.displacements);
+  replay(record, width, width / 2 - 1, factors, motion_.accelerations);
+  series_ = {{vehicle_acceleration_column, {}}, {wheel_unloading_column, {}}};
+  for (std::size_t end = width; end <= record.size(); end += width) {
+    series_[0].values.push_back(record[end - 2]);
+    series_[1].values.push_back(record[end - 1]);
+  }
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,85 @@
+// Examines crossings one at a time: every effect, where it peaks, and its history.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "bridge/decks/deck.hpp"
+#include "bridge/model/history.hpp"
+#include "bridge/model/study.hpp"
+#include "bridge/solvers/channel_reader.hpp"
+#include "bridge/solvers/interaction_builder.hpp"
+#include "bridge/solvers/motion.hpp"
+
+namespace viaduct::bridge {
+
+/// From a normalised structure's value of an effect to the bridge's, under the same loads.
+double to_si(const BridgeSample& bridge, Effect effect);
+
+/// A bearing's pull, beside its reaction under the bridge's own weight.
+Check uplift_check(const BridgeSample& bridge, const Extreme& pull);
+
+/// Of two extremes of one effect. The worse pull is the larger share of what holds its bearing
+/// down.
+void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept);
+
+/// Reads the effects of one train on the bridges that have one model. It prepares each effect when
+/// that is first asked for. The study and the train must outlive it.
+class ResponseRecovery {
+ public:
+  /// `longest_step` is that of any motions that it is given to read, as a distance.
+  ResponseRecovery(const Study& study, SharedModel model, const Train& train,
+                   double longest_step = 0);
+
+  [[nodiscard]] const SharedModel& model() const { return model_; }
+  [[nodiscard]] const Train& train() const { return *train_; }
+
+  /// The two peaks, and then each effect that the model has. Any profiles are widened.
+  std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
+                               Profiles* profiles = nullptr);
+  Extreme examine(const BridgeSample& bridge, const Crossing& crossing, Effect effect);
+
+  /// From a motion on one of the study's routes over this model.
+  Extreme read(const BridgeSample& bridge, const Crossing& crossing, Effect effect,
+               std::size_t route, const Motion& motion, Profiles* profiles = nullptr);
+  /// The same step by step: near x, or else where the effect peaks.
+  Signal signal(const BridgeSample& bridge, Effect effect, std::size_t route, const Motion& motion,
+                std::optional<double> x);
+
+  /// At each spot of the normalised structure, under the train at a crawl.
+  std::vector<Range> static_ranges(Effect effect);
+
+  /// On the route with the largest acceleration: each effect near x, or else where it peaks.
+  History history(const BridgeSample& bridge, const Crossing& crossing,
+                  std::optional<double> x = {});
+
+ private:
+  /// One route, and what has been prepared for it.
+  struct Way {
+    Route route;
+    Passage passage;
+    std::map<Effect, ChannelReader> readers;
+    std::optional<int> step_level;  // of the forces
+    ForceTable forces;
+  };
+
+  [[nodiscard]] std::vector<Effect> effects() const;
+  std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
+                               std::span<const Effect> effects, Profiles* profiles);
+  ChannelReader& reader(Way& way, Effect effect) const;
+  const ForceTable& forces(Way& way, int step_level) const;
+  /// Vehicles have a step of their own.
+  void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
+  void ride(const BridgeSample& bridge, const Crossing& crossing, Route route);
+
+  const Study* study_;
+  SharedModel model_;
+  const Train* train_;
+  double longest_step_;
+  std::vector<Way> ways_;
+  Motion motion_;
+  std::vector<Series> series_;  // of the last ride
+};
+
+}  // namespace viaduct::bridge

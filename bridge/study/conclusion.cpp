@@ -1,0 +1,207 @@
+// From what a study's tasks have found to whether its bridge passes.
+#include "bridge/study/conclusion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bridge/checks/along_deck.hpp"
+#include "bridge/checks/plausibility.hpp"
+#include "bridge/checks/scope.hpp"
+#include "bridge/solvers/replay.hpp"
+#include "bridge/study/lower_speeds.hpp"
+#include "bridge/study/simulator.hpp"
+#include "bridge/study/verdict.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// Runs trials on this process's own simulator.
+class LocalTrials : public TrialRunner {
+ public:
+  explicit LocalTrials(Simulator& simulator) : simulator_(&simulator) {}
+
+  std::vector<Response> respond(std::span<const Trial> trials,
+                                const LimitStateOptions& terms) override {
+    constexpr std::size_t at_once = 256;
+    std::vector<Response> responses;
+    for (std::size_t first = 0; first < trials.size(); first += at_once) {
+      take(simulator_->run(trials.subspan(first, std::min(at_once, trials.size() - first)), terms),
+           responses);
+    }
+    return responses;
+  }
+
+ private:
+  Simulator* simulator_;
+};
+
+/// What a study's samples and trials give.
+struct LocalRun {
+  StudyResults findings;
+  Envelope envelope;
+  Reliability reliability;
+};
+
+LocalRun run_locally(const Study& study, const Kernels& kernels, const BridgeSample& mean) {
+  constexpr std::int64_t crossings_per_task = 100'000;
+  Simulator simulator(study, kernels, mean.model);
+  StudyResults findings;
+  const auto run = [&](std::int64_t first, std::int64_t samples) {
+    const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};
+    findings.add(study, task, simulator.run(task));
+  };
+  if (study.examines_mean()) run(mean_sample, 1);
+  const auto size = std::max<std::int64_t>(
+      1, crossings_per_task / static_cast<std::int64_t>(study.crossings_per_sample()));
+  for (std::int64_t first = 0; first < study.samples; first += size)
+    run(first, std::min(size, study.samples - first));
+  LocalTrials trials(simulator);
+  Reliability reliability = study_reliability(study, mean, findings.fragility(study), trials);
+  return {std::move(findings), simulator.take_envelope(), std::move(reliability)};
+}
+
+/// Gives the sweep's own peak its place. The findings gain the crossing's other effects, unless
+/// its task has examined it.
+Extreme examine_governing(const Study& study, ModalModelCache& deck, const Governing& governing,
+                          Effect effect, StudyResults& findings) {
+  BridgeSample bridge = deck.analyse(with_values(study, governing.values));
+  bridge.sample = governing.sample;
+  const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
+  Extreme peak{effect, governing.worst.value, Location::unknown(), crossing};
+  const CheckEvaluator evaluator(study, bridge);
+  if (is_solved_directly(study, bridge, crossing)) {
+    const std::vector<Location>& spots = bridge.model->points.spots;
+    if (governing.worst.point < spots.size()) peak.spot = spots[governing.worst.point];
+  } else if (!study.solver) {
+    EffectBounds bounds(study);
+    const std::vector<Extreme> extremes =
+        bounds.recovery(bridge, crossing.train).examine(bridge, crossing);
+    peak.spot = extremes[static_cast<std::size_t>(effect)].spot;
+    Examination examination;
+    add_examined(evaluator, bounds, extremes, examination);
+    const auto sag = std::ranges::find(extremes, Effect::sag, &Extreme::effect);
+    findings.checks.offer(evaluator.of_effect(Rule::deflection, *sag, 0));
+    if (!study.examines_samples()) findings.add(examination);
+  }
+  for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {
+    if (effect != Effect::acceleration) break;
+    Check check = evaluator.of_peak(rule, peak.value, crossing);
+    check.spot = peak.spot;
+    findings.checks.offer(check);
+  }
+  return peak;
+}
+
+void warn_of_lifting(const Study& study, const StudyResults& findings, const Envelope& envelope,
+                     Appraisal& appraisal) {
+  std::int64_t lifting = 0;
+  for (const EnvelopeCell& cell : envelope) lifting += cell.lifting;
+  if (lifting == 0) return;
+  const Governing& most = findings.wheel_unloading;
+  const Crossing worst = crossing_of(study, most.sample, most.worst);
+  appraisal.warnings.push_back(fmt::format(
+      "a wheel loses contact in {} crossing{}, such as {} at {:.4g} km/h (sample {})", lifting,
+      lifting == 1 ? "" : "s", study.trains[worst.train].name, worst.speed_kmh, worst.sample));
+}
+
+void add_unsolved(const Study& study, const StudyResults& findings, const Envelope& envelope,
+                  Appraisal& appraisal) {
+  for (const EnvelopeCell& cell : envelope) appraisal.failed_crossings += cell.failed;
+  const std::string_view solver =
+      study.solver ? study.solver->routine.c_str() : "the direct method";
+  const char* remedy = study.solver ? "; it set its status, or gave no finite peak, as when its "
+                                      "arguments are not DOUBLE PRECISION"
+                                    : "; try a shorter time_step_s, or more newton_iterations";
+  const auto [between, short_of_modes] = findings.unsolved;
+  std::vector<Omission>& omissions = appraisal.scope.not_checked;
+  if (appraisal.failed_crossings > 0) {
+    const auto& [first, time] = findings.first_failures.front();
+    const std::int64_t others = appraisal.failed_crossings - 1;
+    omissions.push_back(
+        {"acceleration",
+         fmt::format("{} did not converge for sample {} under {} at {:.4g} km/h, at {:.4g} s{}{}",
+                     solver, first.sample, study.trains[first.train].name, first.speed_kmh, time,
+                     others > 0 ? fmt::format(", nor in {} more", others) : "", remedy)});
+  } else if (between > 0) {
+    omissions.push_back(
+        {"acceleration", fmt::format("{} did not converge at {} speeds between the study's{}",
+                                     solver, between, remedy)});
+  }
+  if (appraisal.failed_crossings + between > 0) appraisal.checks.leave_open();
+  if (short_of_modes == 0) return;
+  omissions.push_back(
+      {"acceleration",
+       fmt::format(
+           "the imported modes end before the code's cut-off{}; export more, or set modes in "
+           "[analysis] if the deck has no others below it",
+           study.samples > 1 ? fmt::format(" in {} of the samples", short_of_modes) : "")});
+}
+
+/// Vehicles and stiffer ends can halve a peak, but a slip of units does far more.
+void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal& appraisal) {
+  constexpr double min_share = 1.0 / 3;
+  const auto compare = [&](Effect effect, Histogram EnvelopeCell::*plain) {
+    double modal = 0;
+    for (const EnvelopeCell& cell : envelope)
+      modal = std::max<double>(modal, (cell.*plain).maximum());
+    const double own = appraisal.extremes.at(effect).value;
+    if (own >= min_share * modal || appraisal.failed_crossings > 0) return;
+    omit(study,
+         {std::string(plausibility_name),
+          fmt::format("{} gives a largest {} of {:.3g}, where the modal method gives {:.3g}; check "
+                      "its units, and that [bridge] describes the same deck",
+                      study.solver->routine, name_of(effect).column, own, modal)},
+         appraisal.scope);
+  };
+  compare(Effect::acceleration, &EnvelopeCell::plain_acceleration);
+  compare(Effect::displacement, &EnvelopeCell::plain_displacement);
+}
+
+}  // namespace
+
+Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& findings,
+                   const Envelope& envelope, const Reliability& reliability, Scope scope) {
+  Appraisal appraisal;
+  appraisal.scope = std::move(scope);
+  const BridgeSample mean = deck.analyse(study.mean);
+  appraisal.first_frequency_hz = mean.first_frequency() / two_pi;
+  add_mirror_image(study, *mean.model, findings.profiles);
+  appraisal.beyond_lm71 = beyond_lm71(study, mean, findings.profiles);
+
+  const std::array peaks{
+      examine_governing(study, deck, findings.displacement, Effect::displacement, findings),
+      examine_governing(study, deck, findings.acceleration, Effect::acceleration, findings)};
+  appraisal.checks = findings.checks;
+  appraisal.extremes = findings.extremes;
+  for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;
+  appraisal.exceeding = findings.exceeding;
+  appraisal.samples_passing_kmh = findings.passing_speed(study);
+
+  warn_of_lifting(study, findings, envelope, appraisal);
+  add_unsolved(study, findings, envelope, appraisal);
+  if (study.solver) compare_user_solver(study, envelope, appraisal);
+  decide(study, reliability, appraisal);
+  return appraisal;
+}
+
+Appraisal appraise(const Study& study, const Kernels& kernels) {
+  const BridgeSample mean = ModalModelCache(study, nullptr, Gauged::all).analyse(study.mean);
+  const std::vector<std::string> warnings = input_warnings(study, mean);
+  Scope scope;
+  add_scope(study, mean, scope);
+  auto [findings, envelope, reliability] = run_locally(study, kernels, mean);
+  ModalModelCache deck(study, mean.model, Gauged::all);
+  Appraisal appraisal = conclude(study, deck, findings, envelope, reliability, std::move(scope));
+  for (const auto* more : {&std::as_const(reliability).warnings, &warnings})
+    appraisal.warnings.insert(appraisal.warnings.begin(), more->begin(), more->end());
+  const auto passing_speed_of = [&](const Study& slower) {
+    const LocalRun run = run_locally(slower, kernels, mean);
+    return passing_speed(slower, run.reliability, run.findings.passing_speed(slower));
+  };
+  confirm_permitted_speed(study, passing_speed_of, appraisal);
+  return appraisal;
+}
+
+}  // namespace viaduct::bridge

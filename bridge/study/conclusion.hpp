@@ -1,0 +1,22 @@
+// From what a study's tasks have found to whether its bridge passes.
+#pragma once
+
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/decks/deck.hpp"
+#include "bridge/model/envelope.hpp"
+#include "bridge/solvers/kernels.hpp"
+#include "bridge/study/reliability_study.hpp"
+#include "bridge/study/study_results.hpp"
+
+namespace viaduct::bridge {
+
+/// Examines the two governing crossings, which the findings gain, and gives the verdict. `deck`
+/// gives effects, and is left knowing the bridge with the largest acceleration. `scope` is what was
+/// known before the study ran.
+Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& findings,
+                   const Envelope& envelope, const Reliability& reliability, Scope scope);
+
+/// A whole study in this process. Its deck is not imported, and no file gives its samples.
+Appraisal appraise(const Study& study, const Kernels& kernels = {});
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,120 @@
+// Answers what a case asks of its bridge's reliability.
+#include "bridge/study/reliability_study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "bridge/solvers/effort.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+LimitState limit_state(const Study& study, TrialRunner& runner,
+                       const LimitStateOptions& terms = {}) {
+  return {study.variables.size(), static_cast<int>(study.speeds_kmh.size()),
+          study.way.irregularity.has_value(), [&runner, terms](std::span<const Trial> trials) {
+            return runner.respond(trials, terms);
+          }};
+}
+
+/// For the searches, which are led by the highest utilisation.
+std::vector<double> powers_of_checks(const Study& study, TrialRunner& runner) {
+  const std::size_t checks = study.limit_state.size();
+  if (checks == 1) return {};
+  runner.begin("weighing the checks");
+  std::vector<LimitState> ways;
+  for (std::size_t i = 0; i < checks; ++i) {
+    LimitStateOptions alone{{}, std::vector<double>(checks)};
+    alone.powers[i] = 1;
+    ways.push_back(limit_state(study, runner, alone));
+  }
+  return levelling_powers(ways, subseed(study.seed, 4));
+}
+
+/// A search never overrules failures that were simply counted.
+void heed_samples(const Fragility& counted, RareFailures& found) {
+  for (std::size_t speed = 0; speed < counted.size(); ++speed) {
+    if (counted[speed].interval().low <= 10 * found.fragility[speed].interval().high) continue;
+    found.fragility[speed] = counted[speed];
+    if (speed + 1 == counted.size()) found.scheme = Scheme::monte_carlo;
+  }
+}
+
+}  // namespace
+
+void TrialRunner::take(const TrialResults& found, std::vector<Response>& responses) {
+  responses.insert(responses.end(), found.responses.begin(), found.responses.end());
+  count_ += std::ssize(found.responses);
+  if (flaw_.empty()) flaw_ = found.flaw;
+  has_unsolved_ = has_unsolved_ || found.has_failure;
+}
+
+std::optional<double> Reliability::target_kmh(const Study& study) const {
+  for (std::size_t speed = failures.fragility.size(); speed-- > 0;) {
+    if (study.inquiry.is_met_by(failures.fragility[speed])) return study.speeds_kmh[speed];
+  }
+  return std::nullopt;
+}
+
+// If even the lowest speed misses the target, the samples have settled all that there is.
+Reliability study_reliability(const Study& study, const BridgeSample& mean,
+                              const Fragility& counted, TrialRunner& runner) {
+  const ReliabilityOptions& inquiry = study.inquiry;
+  const bool is_open = inquiry.settles && !inquiry.is_met_by(counted.back()) &&
+                       inquiry.settlement(counted.front()) != Settlement::missed;
+  const std::int64_t affordable = is_open ? affordable_trials(study, mean) : 0;
+  const bool searches = inquiry.seeks_rare_failures() || affordable >= min_settling_trials;
+  const std::vector<double> powers = searches || !inquiry.remedies.empty()
+                                         ? powers_of_checks(study, runner)
+                                         : std::vector<double>();
+  Reliability found;
+  if (searches) {
+    runner.begin("seeking rare failures");
+    const LimitState state = limit_state(study, runner, {{}, powers});
+    const std::uint64_t seed = subseed(study.seed, 1);
+    found.failures = inquiry.settles ? settle(inquiry, state, affordable, seed)
+                                     : seek_failures(inquiry, state, runner.fitter(), seed);
+    heed_samples(counted, found.failures);
+  } else {
+    found.failures.fragility = counted;
+    found.failures.scheme = inquiry.scheme;
+  }
+  found.evaluations = study.samples + runner.count();
+  found.has_unsolved = runner.has_unsolved();
+
+  if (inquiry.sensitivity_samples > 0) {
+    runner.begin("Sobol's indices");
+    found.influences =
+        sobol_indices(limit_state(study, runner), study.dependence.groups(study.variables.size()),
+                      inquiry.sensitivity_samples, subseed(study.seed, 2));
+    std::ranges::stable_sort(found.influences, std::greater(),
+                             [](const Influence& own) { return own.total.value; });
+  }
+  for (const Remedy remedy : inquiry.remedies) {
+    const auto treated = [&](Retrofit retrofit) {
+      runner.begin(fmt::format("{:g} % more {}", retrofit.percent, name_of(remedy, remedy_names)));
+      return limit_state(study, runner, {retrofit, powers});
+    };
+    found.remedies.push_back(search_remedy(inquiry, remedy, found.failures.fragility.back(),
+                                           treated, runner.fitter(), subseed(study.seed, 3)));
+  }
+
+  found.trials = runner.count();
+  if (!runner.flaw().empty()) {
+    found.warnings.push_back(fmt::format(
+        "some rare bridges are not real ones, such as one in which {}; cut that distribution off "
+        "with low or high",
+        runner.flaw()));
+  }
+  if (runner.has_unsolved()) {
+    found.warnings.push_back(fmt::format("some rare bridges {}, and count as failures",
+                                         study.layout.is_imported() && study.is_linear()
+                                             ? "need more modes than were imported"
+                                             : "could not be solved"));
+  }
+  return found;
+}
+
+}  // namespace viaduct::bridge

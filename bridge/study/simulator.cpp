@@ -1,0 +1,211 @@
+// Turns the tasks of one study into peaks, checks and effects, and keeps their envelope.
+#include "bridge/study/simulator.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "base/error.hpp"
+#include "bridge/checks/responses.hpp"
+#include "bridge/study/statistics.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+Gauged gauged_for_trials(const Study& study) {
+  Gauged most = Gauged::nothing;
+  for (const Rule rule : study.limit_state) {
+    if (name_of(rule).source == CheckInput::peaks) continue;
+    most = std::max(most, name_of(rule).required ? Gauged::for_required_checks : Gauged::all);
+  }
+  return most;
+}
+
+Gauged gauged_for_samples(const Study& study) {
+  return std::max(gauged_for_trials(study),
+                  (study.examines_samples() || !study.is_random()) && !study.seeks_only_its_speed
+                      ? Gauged::all
+                      : Gauged::for_required_checks);
+}
+
+/// So many bridges from the first are refined together: those of one structure, whose tables they
+/// share. The methods on a full model take one at a time.
+std::size_t group_size(const Study& study, std::span<const BridgeSample> samples) {
+  constexpr std::size_t in_the_cache = 16;
+  if (!study.analysis.refine_speeds) return std::min(samples.size(), in_the_cache);
+  if (!study.is_linear()) return 1;
+  return std::ranges::find_if(
+             samples,
+             [&](const BridgeSample& one) { return one.structure != samples[0].structure; }) -
+         samples.begin();
+}
+
+}  // namespace
+
+Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mean)
+    : study_(&study),
+      deck_(study, mean, gauged_for_samples(study)),
+      trial_deck_(study, std::move(mean), gauged_for_trials(study)),
+      solvers_(study, kernels),
+      bounds_(study),
+      envelope_(study.crossings_per_sample()) {}
+
+// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
+TaskResult Simulator::run(const Task& task) {
+  const bool of_mean = task.first_sample == mean_sample;
+  const Method method = study_->analysis.method;
+  TaskResult result;
+  Examination& examination = result.examination;
+  result.samples.resize(task.samples);
+  const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
+  const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
+  CrossingSolver solver(*study_, solvers_,
+                        of_mean && method != Method::direct ? Method::modal : method, !of_mean,
+                        is_profiled ? &examination.profiles : nullptr);
+  sweep(task, samples, solver);
+  if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
+
+  for_each_sample(task, samples, solver, false, [&](std::size_t i, const auto& curves) {
+    const BridgeSample& bridge = samples[i];
+    CheckSearch search(*study_, bridge, task.first_train, curves, bounds_);
+    for (int train = task.first_train; const SpeedCurve* curve : curves) {
+      if (is_profiled || study_->examines_samples())
+        examine(search.evaluator(), train, *curve, examination);
+      if (!of_mean && study_->analysis.refine_speeds)
+        add_refined(*study_, {bridge.sample, train}, *curve, result.samples[i], result);
+      ++train;
+    }
+    if (of_mean) return;
+    result.samples[i].onset = check_sample(*study_, bridge.sample, search, examination);
+    if (bridge.short_of_modes && task.first_train == 0) ++result.unsolved.samples_short_of_modes;
+  });
+  if (of_mean && study_->examines_samples())
+    examination = {{}, {}, any_speed, std::move(examination.profiles)};
+  return result;
+}
+
+TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptions& terms) {
+  TrialResults found{
+      std::vector(trials.size(), Response{.onset = static_cast<int>(study_->speeds_kmh.size())}),
+      {},
+      false};
+  std::vector<BridgeSample> samples;
+  std::vector<Response*> places;
+  for (auto place = found.responses.begin(); const auto& [normals, noise] : trials) {
+    const Properties properties = properties_at(*study_, normals, {});
+    std::string flaw = find_flaw(*study_, properties).value_or(InvalidGeometry()).reason;
+    try {
+      if (flaw.empty()) {
+        samples.emplace_back(trial_deck_.analyse(properties, terms.retrofit)).sample = noise;
+        places.push_back(&*place);
+      }
+    } catch (const InputError& error) {
+      flaw = error.cause();
+      *place = {unsolved_utilisation};
+      found.has_failure = true;
+    }
+    if (found.flaw.empty()) found.flaw = flaw;
+    ++place;
+  }
+  if (samples.empty()) return found;
+  const Task task{
+      0, static_cast<int>(samples.size()), 0, static_cast<int>(study_->trains.size()), {}};
+  CrossingSolver solver(*study_, solvers_, study_->analysis.method,
+                        gauged_for_trials(*study_) != Gauged::nothing);
+  sweep(task, samples, solver);
+  for_each_sample(task, samples, solver, true, [&](std::size_t i, const auto& curves) {
+    CheckSearch search(*study_, samples[i], 0, curves, bounds_);
+    const bool is_short = samples[i].short_of_modes;
+    *places[i] =
+        is_short ? Response{unsolved_utilisation} : response_of(*study_, search, terms.powers);
+    found.has_failure =
+        found.has_failure || is_short || search.first_unsolved().failed_kmh < any_speed;
+  });
+  return found;
+}
+
+std::vector<BridgeSample> Simulator::draw(const Task& task, TaskResult& result) {
+  const std::size_t given = task.given.size() / task.samples;
+  std::vector<BridgeSample> samples;
+  for (int i = 0; i < task.samples; ++i) {
+    const std::int64_t sample = task.first_sample + i;
+    const Properties properties =
+        draw_sample(*study_, sample, std::span(task.given).subspan(i * given, given));
+    append_values(*study_, properties, result.values);
+    try {
+      samples.push_back(deck_.analyse(properties));
+    } catch (const InputError& error) {
+      throw InputError("{} (in sample {})", error.what(), sample);
+    }
+    samples.back().sample = sample;
+    result.samples[i].first_frequency_hz =
+        properties[Property::first_frequency].value_or(samples.back().first_frequency() / two_pi);
+  }
+  return samples;
+}
+
+void Simulator::sweep(const Task& task, std::span<const BridgeSample> samples,
+                      CrossingSolver& solver) {
+  solver.sweep(task, samples, peaks_);
+  for (const auto* values : {&peaks_.displacements, &peaks_.accelerations}) {
+    const auto wild =
+        std::ranges::find_if_not(*values, [](float x) { return x < Histogram::ceiling; });
+    if (wild == values->end()) continue;
+    throw InputError("{}: sample {} has a peak of {:g}; check the units of the deck and the loads",
+                     study_->origins.modes,
+                     task.first_sample + (wild - values->begin()) % task.samples, *wild);
+  }
+}
+
+void Simulator::for_each_sample(const Task& task, std::span<const BridgeSample> samples,
+                                CrossingSolver& solver, bool of_trials,
+                                const CurveTaker& take) const {
+  const std::vector<double>& speeds_kmh = study_->speeds_kmh;
+  std::vector<std::vector<SpeedCurve>> curves(task.trains);  // by train, and then by sample
+  std::vector<const SpeedCurve*> of_one(task.trains);
+  for (std::size_t first = 0; first < samples.size();) {
+    const auto group = samples.subspan(first, group_size(*study_, samples.subspan(first)));
+    std::vector<float> trial_peaks(of_trials ? group.size() : 0);
+    for (std::size_t cell = 0; std::vector<SpeedCurve> & of_train : curves) {
+      of_train.resize(group.size());
+      for (SpeedCurve& curve : of_train) curve.clear();
+      for (const double speed_kmh : speeds_kmh) {
+        for (std::size_t i = 0; i < group.size(); ++i) {
+          of_train[i].push_back(curve_point(peaks_, peaks_.index(cell, first + i), speed_kmh));
+          if (of_trials) trial_peaks[i] = std::max(trial_peaks[i], of_train[i].back().acceleration);
+        }
+        ++cell;
+      }
+    }
+    for (int own = 0; study_->analysis.refine_speeds && own < task.trains; ++own)
+      refine(*study_, solver, group, task.first_train + own, curves[own], trial_peaks);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      std::ranges::transform(curves, of_one.begin(), [i](const auto& all) { return &all[i]; });
+      take(first++, of_one);
+    }
+  }
+}
+
+// Where no effects are written, the resonance peaks and the ends of the curve give the ranges along
+// the deck.
+void Simulator::examine(const CheckEvaluator& evaluator, int train, const SpeedCurve& curve,
+                        Examination& examination) {
+  const BridgeSample& bridge = evaluator.bridge();
+  const bool is_written = study_->analysis.examined != Examined::governing;
+  const bool is_profiled = bridge.sample == mean_sample || !study_->is_random();
+  const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
+  for (const CurvePoint& point : curve) {
+    const bool is_wanted =
+        (is_written && !point.is_refined) || &point == &curve.back() || &point == &curve.front() ||
+        std::ranges::count(resonance_peaks, point.speed_kmh, &CurvePoint::speed_kmh) > 0;
+    if (!is_wanted || point.failed()) continue;
+    const std::vector<Extreme> extremes =
+        point.is_examined() ? *point.details->effects
+                            : bounds_.recovery(bridge, train)
+                                  .examine(bridge, {bridge.sample, train, point.speed_kmh},
+                                           is_profiled ? &examination.profiles : nullptr);
+    add_examined(evaluator, bounds_, extremes, examination);
+  }
+}
+
+}  // namespace viaduct::bridge

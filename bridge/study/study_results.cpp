@@ -1,0 +1,133 @@
+// What the tasks of a study come to.
+#include "bridge/study/study_results.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::size_t max_kept_failures = 100;
+
+void offer(Governing& governing, Worst worst, std::int64_t sample, std::span<const double> values) {
+  if (!governing.worst.offer(worst)) return;
+  governing.sample = sample;
+  governing.values.assign(values.begin(), values.end());
+}
+
+}  // namespace
+
+Crossing crossing_of(const Study& study, std::int64_t sample, const Worst& worst) {
+  return {sample, static_cast<int>(worst.cell / study.speeds_kmh.size()),
+          worst.refined_kmh > 0 ? worst.refined_kmh : study.speed_kmh_of(worst.cell)};
+}
+
+void StudyResults::add(const Study& study, const Task& task, const TaskResult& result) {
+  add_crossings(study, task, result);
+  if (task.first_sample != mean_sample) add_samples(study, task, result.values, result.samples);
+}
+
+void StudyResults::add_crossings(const Study& study, const Task& task, const TaskResult& result) {
+  add(result.examination);
+  if (task.first_sample == mean_sample) return;
+  refined_crossings += result.refined_crossings;
+  unsolved.merge(result.unsolved);
+  for (const Resonance& found : result.resonances) {
+    const auto above = std::ranges::lower_bound(study.speeds_kmh, found.crossing.speed_kmh);
+    keep({found.crossing.train, above - study.speeds_kmh.begin()}, found);
+  }
+  keep(result.failures);
+}
+
+void StudyResults::add_samples(const Study& study, const Task& task, std::span<const double> values,
+                               std::span<const SampleResult> samples, const SampleTaker& take) {
+  const std::size_t variables = study.variables.size();
+  for (int i = 0; i < task.samples; ++i) {
+    if (task.first_train == 0) {
+      current_ = samples[i];
+    } else {
+      current_.merge(samples[i]);
+    }
+    if (task.first_train + task.trains < std::ssize(study.trains)) continue;
+    const std::int64_t sample = task.first_sample + i;
+    const auto own = values.subspan(i * variables, variables);
+    offer(displacement, current_.displacement, sample, own);
+    offer(acceleration, current_.acceleration, sample, own);
+    offer(vehicle_acceleration, current_.vehicle_acceleration, sample, own);
+    offer(wheel_unloading, current_.wheel_unloading, sample, own);
+    if (current_.acceleration.value > 0) worst_accelerations.add({&current_.acceleration.value, 1});
+    if (current_.acceleration.value > study.limits.acceleration || current_.failed > 0) ++exceeding;
+    if (current_.plain_acceleration.value > study.limits.acceleration) ++plainly_exceeding;
+    if (current_.onset < std::ssize(study.speeds_kmh))
+      ++onsets[{current_.onset, sample % scrambles}];
+    if (take) take(sample, own, current_);
+  }
+}
+
+void StudyResults::add(const Examination& examination) {
+  for (const Extreme& extreme : examination.extremes) keep(extreme);
+  keep(examination.profiles);
+  checks.merge(examination.checks);
+  passing_kmh = std::min(passing_kmh, examination.passing_kmh);
+}
+
+void StudyResults::merge(const StudyResults& later) {
+  for (const auto peak : {&StudyResults::displacement, &StudyResults::acceleration,
+                          &StudyResults::vehicle_acceleration, &StudyResults::wheel_unloading}) {
+    const auto& [worst, sample, values] = later.*peak;
+    offer(this->*peak, worst, sample, values);
+  }
+  worst_accelerations.merge(later.worst_accelerations);
+  exceeding += later.exceeding;
+  plainly_exceeding += later.plainly_exceeding;
+  for (const auto& [place, count] : later.onsets) onsets[place] += count;
+  refined_crossings += later.refined_crossings;
+  unsolved.merge(later.unsolved);
+  keep(later.first_failures);
+  for (const auto& [place, found] : later.resonances) keep(place, found);
+  for (const auto& [effect, extreme] : later.extremes) keep(extreme);
+  keep(later.profiles);
+  checks.merge(later.checks);
+  passing_kmh = std::min(passing_kmh, later.passing_kmh);
+}
+
+Fragility StudyResults::fragility(const Study& study) const {
+  Fragility found;
+  std::array<std::int64_t, scrambles> failing{};
+  auto next = onsets.begin();
+  for (int speed = 0; speed < std::ssize(study.speeds_kmh); ++speed) {
+    for (; next != onsets.end() && next->first.first == speed; ++next)
+      failing.at(next->first.second) += next->second;
+    found.push_back(
+        study.inquiry.scheme == Scheme::sobol
+            ? Estimate::scrambled(failing, study.samples)
+            : Estimate::counted(std::reduce(failing.begin(), failing.end()), study.samples));
+  }
+  return found;
+}
+
+void StudyResults::keep(const Extreme& extreme) {
+  Extreme& kept = extremes.try_emplace(extreme.effect, extreme).first->second;
+  if (extreme.value > kept.value) kept = extreme;
+}
+
+void StudyResults::keep(const Profiles& ranges) {
+  for (const auto& [effect, own] : ranges) {
+    std::vector<Range>& kept = profiles[effect];
+    kept.resize(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) kept[i].widen(own[i]);
+  }
+}
+
+void StudyResults::keep(std::span<const Failure> failures) {
+  for (const Failure& failure : failures) {
+    if (first_failures.size() < max_kept_failures) first_failures.push_back(failure);
+  }
+}
+
+void StudyResults::keep(std::pair<int, std::size_t> place, const Resonance& found) {
+  Resonance& kept = resonances[place];
+  if (found.acceleration >= kept.acceleration) kept = found;
+}
+
+}  // namespace viaduct::bridge

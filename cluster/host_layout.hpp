@@ -1,0 +1,43 @@
+// How many workers and servers each host gets.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace viaduct {
+
+/// A host, with what it has to offer.
+struct HostResources {
+  std::string name;
+  int cores = 1, gpus = 0;
+  std::string absence;  ///< why it has no device of the kind that was asked for; empty if it has
+  std::optional<std::string> visible_gpus;
+  int workers = 0, servers = 0;
+};
+
+/// The master is on the first.
+using HostLayout = std::vector<HostResources>;
+
+int total(std::span<const HostResources> sites, int HostResources::*count);
+
+/// Where the GPUs are, and evenly over them; with none, by the cores of the sites that have the
+/// device. `one_each` keeps a site to as many as it has cores.
+void deal_servers(int servers, HostLayout& sites, bool one_each = false);
+/// Evenly over the cores that the servers have left.
+void deal_workers(int workers, HostLayout& sites);
+
+/// A core for each, but no more than there are tasks for.
+int default_workers(const HostLayout& sites, std::int64_t tasks);
+
+/// The ranks after the master, in their order, as so many of "worker", then of "server", and so on.
+std::vector<std::pair<std::string, int>> runs_of_roles(const HostLayout& sites);
+
+/// The launcher's layout, as it is passed to the master.
+std::string layout_text(const HostLayout& sites);
+HostLayout read_host_layout(const std::string& text);
+
+}  // namespace viaduct

@@ -1,0 +1,133 @@
+// The table of roles.
+#include "cluster/rank_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+namespace viaduct {
+namespace {
+
+/// The ranks that `key` gives a value for, by that value, in the order of each group's first.
+template <class Key>
+std::vector<std::vector<int>> grouped_by(const RankTable& rank_table, const Key& key) {
+  std::map<decltype(key(rank_table[0])), std::size_t> numbers;
+  std::vector<std::vector<int>> groups;
+  for (int rank = 1; rank < std::ssize(rank_table); ++rank) {
+    const std::size_t number =
+        numbers.try_emplace(key(rank_table[rank]), groups.size()).first->second;
+    if (number == groups.size()) groups.emplace_back();
+    groups[number].push_back(rank);
+  }
+  return groups;
+}
+
+std::vector<int> those_of(Role role, std::vector<int> ranks, const RankTable& rank_table) {
+  std::erase_if(ranks, [&](int rank) { return rank_table[rank].role != role; });
+  return ranks;
+}
+
+// The workers of a host share out its cores, and so do its servers, which work while their clients
+// wait. No core is left out, so two small jobs on one machine do not crowd the same few.
+void pin(RankTable& rank_table) {
+  const auto peers = [](const RankInfo& post) {
+    return std::tuple(post.host, post.allowed, post.role);
+  };
+  for (const std::vector<int>& ranks : grouped_by(rank_table, peers)) {
+    for (std::size_t i = 0; i < ranks.size(); ++i) {
+      RankInfo& post = rank_table[ranks[i]];
+      const auto start = [&](std::size_t share) {
+        return post.allowed.begin() + share * post.allowed.size() / ranks.size();
+      };
+      post.pinned =
+          ranks.size() > post.allowed.size() ? post.allowed : std::vector(start(i), start(i + 1));
+      post.threads = std::max(1, post.given / static_cast<int>(ranks.size()));
+    }
+  }
+}
+
+// On a host with servers, each takes the run of workers whose cores it shares. Other workers then
+// go one by one to the server with the fewest.
+void pair_up(RankTable& rank_table) {
+  const auto join = [&](int worker, int server) {
+    rank_table[worker].server = server;
+    ++rank_table[server].clients;
+  };
+  std::vector<int> all_servers;
+  std::vector<int> strangers;
+  for (const auto& ranks : grouped_by(rank_table, [](const RankInfo& post) { return post.host; })) {
+    const std::vector<int> workers = those_of(Role::worker, ranks, rank_table);
+    const std::vector<int> servers = those_of(Role::server, ranks, rank_table);
+    all_servers.insert(all_servers.end(), servers.begin(), servers.end());
+    for (std::size_t i = 0; i < workers.size(); ++i) {
+      servers.empty() ? strangers.push_back(workers[i])
+                      : join(workers[i], servers[i * servers.size() / workers.size()]);
+    }
+  }
+  if (all_servers.empty()) return;
+  for (const int worker : strangers)
+    join(worker,
+         std::ranges::min(all_servers, {}, [&](int rank) { return rank_table[rank].clients; }));
+}
+
+void seat(const HostResources& site, std::span<const int> ranks, RankTable& rank_table) {
+  for (int device = site.servers - static_cast<int>(ranks.size()); const int rank : ranks) {
+    RankInfo& post = rank_table[rank];
+    post.role = device < 0 ? Role::worker : Role::server;
+    post.device = std::max(0, site.gpus > 0 ? device % site.gpus : device);
+    ++device;
+    post.visible_gpus = site.visible_gpus;
+  }
+}
+
+void complete(RankTable& rank_table) {
+  std::map<Role, int> counts;
+  for (RankInfo& post : rank_table) post.number = counts[post.role]++;
+  rank_table.front().pinned = rank_table.front().allowed;
+  pin(rank_table);
+  pair_up(rank_table);
+}
+
+}  // namespace
+
+std::string RankInfo::name() const {
+  if (role == Role::master) return "master";
+  return fmt::format("{} {}", role == Role::worker ? "worker" : "server", number);
+}
+
+void place_in_order(const HostLayout& sites, RankTable& rank_table) {
+  rank_table.front().host = sites.front().name;
+  for (int next = 1; const HostResources& site : sites) {
+    std::vector<int> ranks;
+    std::set<std::string> own_names;
+    for (; std::ssize(ranks) < site.workers + site.servers; ++next) {
+      ranks.push_back(next);
+      own_names.insert(std::exchange(rank_table.at(next).host, site.name));
+      rank_table[next].given = std::min(rank_table[next].given, site.cores);
+    }
+    if (own_names.size() > 1) {
+      throw std::runtime_error(fmt::format("mpiexec has put the ranks for {} on {}", site.name,
+                                           fmt::join(own_names, " and ")));
+    }
+    seat(site, ranks, rank_table);
+  }
+  complete(rank_table);
+}
+
+std::vector<std::vector<int>> neighbourhoods(const RankTable& rank_table) {
+  return grouped_by(rank_table,
+                    [](const RankInfo& post) { return std::pair(post.host, post.visible_gpus); });
+}
+
+void place_where_they_are(const HostLayout& sites, RankTable& rank_table) {
+  for (auto site = sites.begin(); const std::vector<int>& ranks : neighbourhoods(rank_table))
+    seat(*site++, ranks, rank_table);
+  complete(rank_table);
+}
+
+}  // namespace viaduct

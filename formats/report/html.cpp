@@ -1,0 +1,91 @@
+// Building a page.
+#include "formats/report/html.hpp"
+
+#include <fmt/core.h>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "texts/chart_helpers.hpp"
+#include "texts/chart_library.hpp"
+#include "texts/report_style.hpp"
+
+namespace viaduct {
+namespace {
+
+std::string escaped(std::string_view text) {
+  std::string safe(text);
+  boost::replace_all(safe, "&", "&amp;");
+  boost::replace_all(safe, "<", "&lt;");
+  boost::replace_all(safe, ">", "&gt;");
+  return safe;
+}
+
+}  // namespace
+
+Page& Page::open(std::string_view tag) {
+  const std::size_t mark = tag.find_first_of(".#");
+  const std::string& name = open_.emplace_back(tag.substr(0, mark));
+  body_ += mark == std::string_view::npos
+               ? fmt::format("<{}>", name)
+               : fmt::format("<{} {}=\"{}\">", name, tag[mark] == '.' ? "class" : "id",
+                             tag.substr(mark + 1));
+  return *this;
+}
+
+Page& Page::close() {
+  body_ += fmt::format("</{}>{}", open_.back(), open_.back() == "td" ? "" : "\n");
+  open_.pop_back();
+  return *this;
+}
+
+Page& Page::add(std::string_view tag, std::string_view text) {
+  open(tag).body_ += escaped(text);
+  return close();
+}
+
+Page& Page::table(std::string_view tag, const Cells& head, const std::vector<Cells>& rows) {
+  const auto add_row = [&](std::string_view name, const Cells& cells) {
+    open("tr");
+    for (const auto& [text, style] : cells)
+      add(fmt::format("{}{}{}", name, style.empty() ? "" : ".", style), text);
+    close();
+  };
+  open(tag);
+  if (!head.empty()) {
+    open("thead");
+    add_row("th", head);
+    close();
+  }
+  open("tbody");
+  for (const Cells& row : rows) add_row("td", row);
+  return close().close();
+}
+
+std::string Page::finish(std::string_view title, std::string data, std::string_view script) const {
+  boost::replace_all(data, "<", "\\u003c");  // so that no text in it can end its script
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{}</title>
+<style>
+{}</style>
+</head>
+<body>
+{}<script id="data" type="application/json">{}</script>
+<script>
+{}
+</script>
+<script>
+{}{}document.body.dataset.drawn = "true";
+</script>
+</body>
+</html>
+)",
+                     escaped(title), report_style, body_, data, chart_library, chart_helpers,
+                     script);
+}
+
+}  // namespace viaduct
