@@ -6,7 +6,7 @@
 #include <future>
 
 #include "base/error.hpp"
-#include "bridge/study/conclusion.hpp"
+#include "bridge/study/thread_executor.hpp"
 #include "compute/cores.hpp"
 #include "worker/session.hpp"
 #include "worker/threshold.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bridge/model/checks.hpp"
+#include "bridge/checks/check.hpp"
 #include "bridge/model/effect.hpp"
 
 namespace viaduct::bridge {

@@ -12,11 +12,12 @@ constexpr int effect_halvings = 3;
 constexpr double narrowest_gap = 1e-3;
 
 double peak_for(Rule rule, const CurvePoint& point) {
-  if (rule == Rule::deflection) return point.displacement;
-  if (rule != Rule::comfort && rule != Rule::wheel_unloading) return point.acceleration;
+  const CheckDefinition& check = definition_of(rule);
+  if (!check.is_of_vehicles())
+    return check.peak == CrossingPeak::displacement ? point.displacement : point.acceleration;
   if (!point.details || point.failed()) return 0;
-  return rule == Rule::comfort ? point.details->vehicle_acceleration
-                               : point.details->wheel_unloading;
+  return check.peak == CrossingPeak::vehicle_acceleration ? point.details->vehicle_acceleration
+                                                          : point.details->wheel_unloading;
 }
 
 /// The most by which any of a sample's axle loads at rest differs from the mean train's, as a
@@ -32,9 +33,9 @@ double load_scatter(const Train& mean, const BridgeSample& bridge) {
 
 Check check_effect(const CheckEvaluator& evaluator, EffectBounds& bounds, Rule rule,
                    const Extreme& most) {
-  if (rule != Rule::dynamic_increment) return evaluator.of_effect(rule, most, 0);
+  if (!definition_of(rule).is_over_static) return evaluator.of_effect(rule, most, 0);
   return evaluator.of_effect(
-      rule, most, bounds.bound(evaluator.bridge(), most.crossing.train, Effect::sag).size);
+      rule, most, bounds.bound(evaluator.bridge(), most.crossing.train, most.effect).size);
 }
 
 /// A crossing that may raise the best so far, or the speeds on both sides of one.
@@ -80,7 +81,7 @@ class CheckSearch::Measure {
     }
     const Effect effect = search.evaluator_.effect_of(rule);
     effect_ = search.bounds_->bound(bridge, train, effect);
-    if (rule != Rule::uplift)
+    if (definition_of(rule).bound != Bound::uplift)
       unit_ = check_effect(search.evaluator_, *search.bounds_, rule, {effect, 1, {}, at_a_crawl})
                   .utilisation();
     // Damping forces are at most 2 zeta of the others, and the rest covers the steps.
@@ -117,7 +118,8 @@ class CheckSearch::Measure {
   }
 
   [[nodiscard]] double capped(double utilisation) const {
-    return rule_ == Rule::uplift ? std::min(utilisation, lifted_utilisation) : utilisation;
+    return definition_of(rule_).bound == Bound::uplift ? std::min(utilisation, lifted_utilisation)
+                                                       : utilisation;
   }
 
  private:
@@ -204,8 +206,7 @@ std::optional<Check> CheckSearch::highest(Rule rule, double floor, double up_to_
   }
   std::vector<std::pair<double, int>> order;
   for (int train = first_train_; train < end_train(); ++train) {
-    const bool of_vehicles = rule == Rule::comfort || rule == Rule::wheel_unloading;
-    if (of_vehicles && !study_->trains[train].rides()) continue;
+    if (definition_of(rule).is_of_vehicles() && !study_->trains[train].rides()) continue;
     const Measure measure(*this, rule, train);
     double bound = 0;
     for (const CurvePoint& point : points_of(train, up_to_kmh))
@@ -278,8 +279,9 @@ FirstFailingSpeed CheckSearch::first_unsolved() const {
 
 void add_examined(const CheckEvaluator& evaluator, EffectBounds& bounds,
                   std::span<const Extreme> extremes, Examination& examination) {
-  for (const Rule rule :
-       {Rule::dynamic_factor, Rule::dynamic_factor_shear, Rule::dynamic_increment}) {
+  for (const Rule rule : all_rules()) {
+    if (definition_of(rule).required || definition_of(rule).source != CheckInput::examination)
+      continue;
     const auto most = std::ranges::find(extremes, evaluator.effect_of(rule), &Extreme::effect);
     if (most != extremes.end())
       examination.checks.offer(check_effect(evaluator, bounds, rule, *most));

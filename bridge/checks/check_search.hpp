@@ -8,7 +8,7 @@
 
 #include "bridge/checks/check_evaluator.hpp"
 #include "bridge/checks/refinement.hpp"
-#include "bridge/model/task.hpp"
+#include "bridge/checks/task_result.hpp"
 #include "bridge/solvers/effect_bounds.hpp"
 
 namespace viaduct::bridge {

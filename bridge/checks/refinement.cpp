@@ -97,7 +97,10 @@ class GapCutter {
 void cut_at_effects(const Study& study, const BridgeSample& bridge, const SpeedCurve& curve,
                     GapCutter& cutter) {
   const CheckEvaluator evaluator(study, bridge);
-  for (const Rule rule : {Rule::deflection, Rule::twist, Rule::uplift}) {
+  for (const Rule rule : all_rules()) {
+    const CheckDefinition& check = definition_of(rule);
+    if (!check.required || check.source != CheckInput::examination || !check.applies(study))
+      continue;
     const auto utilisation = [&](const CurvePoint& point) {
       const Extreme* most = point.failed() ? nullptr : point.extreme_of(evaluator.effect_of(rule));
       return most == nullptr ? 0 : evaluator.of_effect(rule, *most, 0).utilisation();

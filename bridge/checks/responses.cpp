@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bridge/checks/definitions.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -37,9 +39,9 @@ void for_each_weighed(const Study& study, const CheckEvaluator& evaluator,
 std::vector<Rule> rules_by_cost(const Study& study, const CheckEvaluator& evaluator) {
   std::vector<Rule> rules;
   for (const CheckInput source : by_cost) {
-    for (std::size_t number = 0; number < rule_names.size(); ++number) {
-      const auto rule = static_cast<Rule>(number);
-      if (evaluator.source_of(rule) == source && study.can_check(rule)) rules.push_back(rule);
+    for (const Rule rule : all_rules()) {
+      if (evaluator.source_of(rule) == source && definition_of(rule).applies(study))
+        rules.push_back(rule);
     }
   }
   return rules;
@@ -52,12 +54,12 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
   FirstFailingSpeed of_verdict = search.first_unsolved();
   FirstFailingSpeed of_limit_state = of_verdict;
   for (const Rule rule : rules_by_cost(study, search.evaluator())) {
-    const bool counts = name_of(rule).required && !study.waives(rule);
+    const bool counts = definition_of(rule).required && !is_waived(study, rule);
     const bool limits = study.limit_state_has(rule);
     const bool is_dear = search.evaluator().source_of(rule) == CheckInput::examination;
     const double least = is_dear ? min_sought(sample) : -1;
     const bool is_only_shown = !counts && !limits;
-    if (is_only_shown && is_dear && (least >= 1 || !name_of(rule).required)) continue;
+    if (is_only_shown && is_dear && (least >= 1 || !definition_of(rule).required)) continue;
 
     const auto known = examination.checks.find(rule);
     const double floor = std::max(least, known ? known->utilisation() : -1);

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "bridge/checks/check_search.hpp"
-#include "bridge/model/task.hpp"
+#include "bridge/checks/task_result.hpp"
 #include "reliability/limit_state.hpp"
 
 namespace viaduct::bridge {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 
@@ -96,8 +97,8 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
     narrow(value < 0.999, scope, "{} = {:g} is under 1", key_of(factor).name, value);
   }
   std::vector<std::string_view> left_out;
-  for (const Rule rule : study.verdict_rules()) {
-    if (!study.limit_state_has(rule)) left_out.push_back(name_of(rule).name);
+  for (const Rule rule : verdict_rules(study)) {
+    if (!study.limit_state_has(rule)) left_out.push_back(definition_of(rule).name);
   }
   narrow(study.inquiry.target_index && !left_out.empty(), scope,
          "the probability leaves out {}; only the samples are checked for that",
@@ -157,7 +158,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
                                      std::pair{Rule::uplift, "no reactions"}}) {
       omit(study,
-           {std::string(name_of(rule).name),
+           {std::string(definition_of(rule).name),
             fmt::format("an imported deck gives {}; check it in that model, and then waive it",
                         lack)},
            scope);

@@ -11,7 +11,7 @@
 #include "bridge/decks/beam.hpp"
 #include "bridge/decks/bending.hpp"
 #include "bridge/decks/imported.hpp"
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/reduction.hpp"
 #include "bridge/decks/size_limits.hpp"
 

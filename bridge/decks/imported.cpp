@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "bridge/decks/full_model.hpp"
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/points.hpp"
 #include "bridge/decks/reduction.hpp"
 #include "compute/sweep.hpp"

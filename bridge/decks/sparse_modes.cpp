@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "base/error.hpp"
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/reduction.hpp"
 
 namespace viaduct::bridge {

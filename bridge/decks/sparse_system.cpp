@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <new>
 #include <random>
 #include <stdexcept>
@@ -157,6 +158,8 @@ std::vector<SparseSystem::Pair> SparseSystem::largest_remaining(int count, doubl
   int request = 0;
   int status = 1;  // the start is given
   std::vector<double> x(order);
+  static std::mutex arpack;  // which keeps its state between calls
+  const std::scoped_lock turn(arpack);
   for (;;) {
     dsaupd_c(&request, "I", n, "LA", count, tolerance, residual.data(), basis, vectors.data(), n,
              settings.data(), at.data(), work.data(), small.data(), std::ssize(small), &status);

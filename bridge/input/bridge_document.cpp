@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/checks/ranges.hpp"
 #include "bridge/input/attachment_table.hpp"
 #include "bridge/input/deck_table.hpp"
@@ -95,7 +96,7 @@ void read_analysis(const CaseTable& root, Study& study) {
 
 void read_waivers(const CaseValue& list, Study& study) {
   std::vector names{plausibility_name, hslm_b_name};
-  for (const RuleName& rule : rule_names) {
+  for (const CheckDefinition& rule : check_definitions()) {
     if (rule.required) names.push_back(rule.name);
   }
   for (const CaseValue& item : list.items(names.size())) {

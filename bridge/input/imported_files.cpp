@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 #include "bridge/input/imported_matrices.hpp"
 
 #include "bridge/checks/scope.hpp"

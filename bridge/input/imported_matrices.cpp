@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "bridge/decks/constraints.hpp"
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 #include "formats/matrix_market.hpp"
 
 namespace viaduct::bridge {

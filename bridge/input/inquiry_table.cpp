@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/input/sampling.hpp"
 
 namespace viaduct::bridge {
@@ -14,20 +15,21 @@ constexpr std::int64_t min_sensitivity_samples = 4 * scrambles;
 void check_rule(const CaseValue& item, Rule rule, const Study& study) {
   using enum Rule;
   const auto refuse = [&](bool is_wrong, std::string_view why) {
-    if (is_wrong) item.reject("is {}, which {}", name_of(rule).name, why);
+    if (is_wrong) item.reject("is {}, which {}", definition_of(rule).name, why);
   };
   refuse(rule == additional_damping, "is a setting and no limit; choose another");
   refuse((rule == comfort || rule == wheel_unloading) && !study.has_vehicles(),
          "needs a train of vehicles, such as \"ICE3-vehicles\"");
-  refuse(is_of_twist(rule) && !study.twists(),
+  refuse(definition_of(rule).effect == Effect::twist && !study.twists(),
          "needs a deck that twists: a plate, or a beam with GJ_Nm2");
-  refuse(is_of_uplift(rule) && study.layout.portal, "a frame has no bearings for; choose another");
-  refuse(!study.can_check(rule), "an imported deck does not give; choose another");
+  refuse(definition_of(rule).bound == Bound::uplift && study.layout.portal,
+         "a frame has no bearings for; choose another");
+  refuse(!definition_of(rule).applies(study), "an imported deck does not give; choose another");
 }
 
 void read_limit_state(const CaseValue& list, Study& study) {
-  std::vector<std::string_view> names(rule_names.size());
-  std::ranges::transform(rule_names, names.begin(), &RuleName::name);
+  std::vector<std::string_view> names(check_definitions().size());
+  std::ranges::transform(check_definitions(), names.begin(), &CheckDefinition::name);
   study.limit_state.clear();
   for (const CaseValue& item : list.items(names.size())) {
     const auto rule = item.choice<Rule>(names);
@@ -40,7 +42,7 @@ void warn_of_idle_limits(BridgeCase& result) {
   const Study& study = result.study;
   for (const Variable& variable : study.variables) {
     const Property property = variable.parameter.property;
-    const auto is_held_to_it = [&](Rule rule) { return name_of(rule).limit == property; };
+    const auto is_held_to_it = [&](Rule rule) { return definition_of(rule).limit_key == property; };
     if (key_of(property).table != "limits" || std::ranges::any_of(study.limit_state, is_held_to_it))
       continue;
     result.warnings.push_back(fmt::format(
@@ -55,7 +57,7 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
       root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
   Study& study = result.study;
   ReliabilityOptions& inquiry = study.inquiry;
-  study.limit_state = study.verdict_rules();
+  study.limit_state = verdict_rules(study);
   if (study.limit_state.empty())
     root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);

@@ -37,8 +37,7 @@ std::vector<Key> line_keys() {
                         {"traffic", "maintenance", true},  {"analysis", "modes"}};
   for (const PropertyKey& key : property_keys) {
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
-      keys.push_back(
-          {key.table, key.name, false, static_cast<Property>(&key - property_keys.data())});
+      keys.push_back({key.table, key.name, false, key.property});
     }
   }
   return keys;

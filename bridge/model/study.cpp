@@ -56,23 +56,6 @@ std::vector<std::string> Study::variable_names() const {
   return names;
 }
 
-// A frame's deck is built into its legs, and has no bearings.
-bool Study::can_check(Rule rule) const {
-  if (is_of_twist(rule)) return twists();
-  if (is_of_uplift(rule)) return !layout.is_imported() && !layout.portal;
-  if (rule == Rule::dynamic_factor_shear) return !layout.is_imported();
-  return has_vehicles() || (rule != Rule::comfort && rule != Rule::wheel_unloading);
-}
-
-std::vector<Rule> Study::verdict_rules() const {
-  std::vector<Rule> rules;
-  for (std::size_t i = 0; i < rule_names.size(); ++i) {
-    const auto rule = static_cast<Rule>(i);
-    if (rule_names[i].required && can_check(rule) && !waives(rule)) rules.push_back(rule);
-  }
-  return rules;
-}
-
 void derive_defaults(const Study& study, Properties& properties) {
   using enum Property;
   constexpr double sticking_slip = 1e-4;

@@ -13,9 +13,10 @@
 
 #include "bridge/model/attachment.hpp"
 #include "bridge/model/bridge.hpp"
-#include "bridge/model/checks.hpp"
 #include "bridge/model/code_rules.hpp"
+#include "bridge/model/effect.hpp"
 #include "bridge/model/irregularity.hpp"
+#include "bridge/model/limits.hpp"
 #include "bridge/model/property.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/model/user_solver.hpp"
@@ -132,16 +133,9 @@ struct Study {
   /// Whether the opposite of each route is left to symmetry.
   [[nodiscard]] bool mirrors_routes(bool symmetric_deck) const;
 
-  /// Whether this deck and these trains give the check a value.
-  [[nodiscard]] bool can_check(Rule rule) const;
   [[nodiscard]] bool waives(std::string_view name) const {
     return std::ranges::count(waived, name) > 0;
   }
-  [[nodiscard]] bool waives(Rule rule) const {
-    return waives(bridge::name_of(rule).name) || waives(bridge::name_of(rule).variant_of);
-  }
-  /// The required checks that can be made, and are not waived.
-  [[nodiscard]] std::vector<Rule> verdict_rules() const;
   /// As a column.
   [[nodiscard]] std::string name_of(Parameter parameter) const;
   [[nodiscard]] std::vector<std::string> variable_names() const;

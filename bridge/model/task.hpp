@@ -1,16 +1,8 @@
-// A piece of a study, and what comes of it.
+// A piece of a study.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <limits>
-#include <string>
 #include <vector>
-
-#include "bridge/model/checks.hpp"
-#include "bridge/model/effect.hpp"
-#include "bridge/model/envelope.hpp"
-#include "reliability/inquiry.hpp"
 
 namespace viaduct::bridge {
 
@@ -22,89 +14,6 @@ struct Task {
   std::vector<double> given;  ///< sample by sample, the values that come from a file
 
   void serialize(auto& archive) { archive(first_sample, samples, first_train, trains, given); }
-};
-
-struct SampleResult {
-  double first_frequency_hz = 0;
-  Worst displacement, acceleration, vehicle_acceleration, wheel_unloading;
-  Worst plain_acceleration;
-  int failed = 0;  ///< crossings
-  int onset = 0;   ///< the first speed at which it fails the limit state, or their number
-
-  /// With the same sample's under later trains.
-  void merge(const SampleResult& other) {
-    displacement.offer(other.displacement);
-    acceleration.offer(other.acceleration);
-    vehicle_acceleration.offer(other.vehicle_acceleration);
-    wheel_unloading.offer(other.wheel_unloading);
-    plain_acceleration.offer(other.plain_acceleration);
-    failed += other.failed;
-    onset = std::min(onset, other.onset);
-  }
-
-  void serialize(auto& archive) {
-    archive(first_frequency_hz, displacement, acceleration, vehicle_acceleration, wheel_unloading,
-            plain_acceleration, failed, onset);
-  }
-};
-
-/// A crossing at the speed where one of its peaks has a resonance peak.
-struct Resonance {
-  Crossing crossing;
-  float displacement = 0, acceleration = 0;
-
-  void serialize(auto& archive) { archive(crossing, displacement, acceleration); }
-};
-
-/// The speed up to which nothing fails: 0 if the lowest does, and infinite if none does.
-constexpr double any_speed = std::numeric_limits<double>::infinity();
-
-/// What examining and checking some crossings has shown.
-struct Examination {
-  std::vector<Extreme> extremes;  ///< crossing by crossing, one of each effect that the deck has
-  Checks checks;
-  double passing_kmh = any_speed;
-  Profiles profiles;  ///< of the mean bridge
-};
-
-/// What could not be solved as the code asks, beside the failures at the study's own speeds.
-struct Unsolved {
-  std::int64_t crossings = 0;               ///< between those speeds, that did not converge
-  std::int64_t samples_short_of_modes = 0;  ///< which need more than an imported deck has
-
-  void merge(const Unsolved& other) {
-    crossings += other.crossings;
-    samples_short_of_modes += other.samples_short_of_modes;
-  }
-  void serialize(auto& archive) { archive(crossings, samples_short_of_modes); }
-};
-
-struct TaskResult {
-  std::vector<double> values;  ///< sample by sample, each variable's
-  std::vector<SampleResult> samples;
-  Examination examination;
-  std::vector<Failure> failures;
-  // If speeds are refined:
-  std::vector<Resonance> resonances;
-  std::int64_t refined_crossings = 0;
-  Unsolved unsolved;
-};
-/// On which trials are judged.
-struct LimitStateOptions {
-  std::optional<Retrofit> retrofit;
-  /// Of the utilisation by each check of the limit state, where 0 leaves it out. Empty: all are 1.
-  std::vector<double> powers;
-
-  void serialize(auto& archive) { archive(retrofit, powers); }
-};
-
-/// What comes of some trials.
-struct TrialResults {
-  std::vector<Response> responses;
-  std::string flaw;          ///< of the first that no bridge can be
-  bool has_failure = false;  ///< some could not be solved, and count as failing
-
-  void serialize(auto& archive) { archive(responses, flaw, has_failure); }
 };
 
 }  // namespace viaduct::bridge

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/bridge_inputs.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
@@ -142,18 +143,18 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
 }
 
 Cells check_row(const Study& study, const Check& check) {
-  const RuleName& rule = name_of(check.rule);
+  const CheckDefinition& rule = definition_of(check.rule);
   const auto amount = [&](double value) {
     if (rule.unit == "N") return number(figure(value / 1000) + " kN");
     if (rule.unit == "m") return number(figure(1000 * value) + " mm");
     return number(fmt::format("{} {}", figure(value), rule.unit == "m/s2" ? "m/s²" : rule.unit));
   };
-  const Cell result = study.waives(check.rule)                 ? Cell("waived", "beyond")
+  const Cell result = is_waived(study, check.rule)             ? Cell("waived", "beyond")
                       : check.open && check.utilisation() <= 1 ? Cell("not shown", "failed")
                       : check.passed() ? Cell(rule.required ? "met" : "within", "met")
                       : rule.required  ? Cell("fails", "failed")
                                        : Cell("beyond", "beyond");
-  return {capitalised(title_of(check.rule)),
+  return {capitalised(definition_of(check.rule).title),
           amount(check.value),
           amount(check.limit),
           number(fmt::format("{:.2f}", rounded_utilisation(check))),
@@ -166,7 +167,8 @@ void add_checks(const BridgeCase& input, const Appraisal& appraisal, Page& page)
   const auto add_table = [&](bool required) {
     std::vector<Cells> rows;
     for (const Check& check : appraisal.checks.all()) {
-      if (name_of(check.rule).required == required) rows.push_back(check_row(input.study, check));
+      if (definition_of(check.rule).required == required)
+        rows.push_back(check_row(input.study, check));
     }
     page.table("table.checks",
                {required ? "Required" : "For information", number("Value"), number("Limit"),

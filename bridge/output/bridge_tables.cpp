@@ -64,7 +64,7 @@ void BridgeTables::add(const Task& task, const TaskReport& report, StudyResults&
   if (!rows.empty()) folder_->append("samples.csv", rows);
 }
 
-void BridgeTables::finish(const BridgeOutcome& outcome) const {
+void BridgeTables::finish(const StudyOutcome& outcome) const {
   write_envelope(outcome.envelope);
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.findings.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
@@ -75,7 +75,7 @@ void BridgeTables::finish(const BridgeOutcome& outcome) const {
 }
 
 // Far enough each way for another case to read it back, and repeat the governing crossing.
-void BridgeTables::write_track(const BridgeOutcome& outcome) const {
+void BridgeTables::write_track(const StudyOutcome& outcome) const {
   const Profile profile = profile_of(*study_, outcome.history.crossing.sample);
   const double reach = study_->longest_train().length() +
                        mean_->speed(study_->speeds_kmh.back()) *

@@ -10,20 +10,23 @@
 
 namespace viaduct::bridge {
 
-/// The case and the folder must outlive it.
-class BridgeTables {
+/// Writes a study's tables into its folder. The case and the folder must outlive it.
+class BridgeTables final : public RowSink {
  public:
   BridgeTables(const BridgeCase& input, OutputFolder& folder);
 
   /// Of the tables that grow. A run that is resumed has them already.
   void write_headers();
-  /// Tasks come in the order in which they were cut. Each is added to the findings too.
-  void add(const Task& task, const TaskReport& report, StudyResults& findings);
-  void finish(const BridgeOutcome& outcome) const;
+  [[nodiscard]] TaskReport report(const Task& task, TaskResult result,
+                                  const Peaks& peaks) const override {
+    return rows_.report(task, std::move(result), peaks);
+  }
+  void add(const Task& task, const TaskReport& report, StudyResults& findings) override;
+  void finish(const StudyOutcome& outcome) const;
 
  private:
   void write_envelope(const Envelope& envelope) const;
-  void write_track(const BridgeOutcome& outcome) const;
+  void write_track(const StudyOutcome& outcome) const;
   void write_profiles(const Profiles& profiles) const;
 
   const Study* study_;

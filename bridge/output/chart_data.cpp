@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bridge/checks/check_evaluator.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/decks/readings.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/report.hpp"
@@ -197,7 +198,7 @@ std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
   const Study& study = input.study;
   const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
   const double defects =
-      study.waives(Rule::track_defects)
+      is_waived(study, Rule::track_defects)
           ? 1
           : defect_factor(study, input.mean_bridge, with_defects->crossing.train);
   ChartJson data{{"limit", study.limits.acceleration},

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/verdict_text.hpp"
@@ -34,7 +35,7 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
           {crossing_text(bridge->study, peak.crossing), "where"},
           {fmt::format("{:.2f}", rounded_utilisation(check)),
            check.passed() ? "number met" : "number failed"},
-          {std::string(title_of(check.rule)), "where"},
+          {std::string(definition_of(check.rule).title), "where"},
           {speed ? fmt::format("{} of {}", whole_kmh(*speed),
                                whole_kmh(bridge->study.speeds_kmh.back()))
                  : "none",
@@ -53,7 +54,8 @@ std::string ranking_table(const LineOutcome& outcome) {
       "rank,name,passed,utilisation,governing_check,highest_passing_speed_kmh,"
       "highest_studied_speed_kmh,first_frequency_hz,"
       "max_acceleration_ms2,train,speed_kmh,max_displacement_m,exceedance_probability");
-  for (const RuleName& rule : rule_names) csv.text(fmt::format("{}_utilisation", rule.name));
+  for (const CheckDefinition& rule : check_definitions())
+    csv.text(fmt::format("{}_utilisation", rule.name));
   csv.cells(
       "warning,verdict,permitted_line_speed_kmh,failure_probability,"
       "not_checked,narrowed,beyond_lm71");
@@ -63,7 +65,7 @@ std::string ranking_table(const LineOutcome& outcome) {
     const Check governing = appraisal.governing;
     const Extreme& peak = appraisal.extremes.at(Effect::acceleration);
     csv.number(rank++).text(bridge->name).text(appraisal.passed() ? "true" : "false");
-    csv.number(single(governing.utilisation())).text(name_of(governing.rule).name);
+    csv.number(single(governing.utilisation())).text(definition_of(governing.rule).name);
     appraisal.passing_kmh ? csv.number(*appraisal.passing_kmh) : csv.text("");
     csv.number(bridge->study.speeds_kmh.back());
     csv.number(single(appraisal.first_frequency_hz)).number(single(peak.value));
@@ -71,7 +73,7 @@ std::string ranking_table(const LineOutcome& outcome) {
     csv.number(single(appraisal.extremes.at(Effect::displacement).value));
     csv.number(static_cast<double>(appraisal.exceeding) /
                static_cast<double>(bridge->study.samples));
-    for (std::size_t rule = 0; rule < rule_names.size(); ++rule) {
+    for (std::size_t rule = 0; rule < check_definitions().size(); ++rule) {
       const auto check = appraisal.checks.find(static_cast<Rule>(rule));
       check ? csv.number(single(check->utilisation())) : csv.text("");
     }

@@ -8,23 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "bridge/checks/appraisal.hpp"
 #include "bridge/input/line_table.hpp"
-#include "bridge/model/history.hpp"
-#include "bridge/study/reliability_study.hpp"
-#include "bridge/study/study_results.hpp"
+#include "bridge/study/run_study.hpp"
 #include "formats/report/run_facts.hpp"
 
 namespace viaduct::bridge {
 
-struct BridgeOutcome {
+/// A study, and how it ran.
+struct BridgeOutcome : StudyOutcome {
   RunFacts run;
-  StudyResults findings;
-  Envelope envelope;
-  Appraisal appraisal;
-  History history;                 ///< of the crossing with the largest acceleration
-  std::vector<double> history_hz;  ///< the frequencies of that bridge
-  Reliability reliability;
 };
 
 struct RankedBridge {

@@ -1,6 +1,7 @@
 // A bridge's reliability as JSON.
 #include "bridge/output/reliability_json.hpp"
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/reliability.hpp"
 
 namespace viaduct::bridge {
@@ -74,7 +75,7 @@ void add_inquiry(const BridgeCase& input, Json& inputs) {
   inputs["sampling"] = sampling;
   if (!study.is_random()) return;
   Json asked;
-  for (const Rule rule : study.limit_state) asked["check"].push_back(name_of(rule).name);
+  for (const Rule rule : study.limit_state) asked["check"].push_back(definition_of(rule).name);
   if (inquiry.target_index) asked["target_index"] = *inquiry.target_index;
   if (inquiry.sensitivity_samples > 0) asked["sensitivity_samples"] = inquiry.sensitivity_samples;
   for (const Remedy remedy : inquiry.remedies)

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/wording.hpp"
 #include "formats/report/summary_parts.hpp"
@@ -136,7 +137,7 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
   const Study& study = input.study;
   if (!study.inquiry.target_index && !study.resumes_format_1) return {};  // a file of samples
   std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
-  if (study.limit_state != study.verdict_rules())
+  if (study.limit_state != verdict_rules(study))
     text += labelled("of failing", limit_state_text(study));
   if (found.failures.scheme != Scheme::monte_carlo) text += labelled("found", scheme_text(found));
   for (const DesignPoint& point : found.failures.design_points)

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/names.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/wording.hpp"
 
 namespace viaduct::bridge {
@@ -17,7 +18,7 @@ constexpr std::array<std::string_view, 4> never_checked{"strength", "fatigue", "
 /// With the checks that a waiver of theirs covers.
 std::vector<std::string_view> waived_names(const Study& study) {
   std::vector<std::string_view> names(study.waived.begin(), study.waived.end());
-  for (const RuleName& rule : rule_names) {
+  for (const CheckDefinition& rule : check_definitions()) {
     if (study.waives(rule.variant_of) && !study.waives(rule.name)) names.push_back(rule.name);
   }
   return names;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/bridge_inputs.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/scope_words.hpp"
@@ -27,7 +28,7 @@ Json occasion_json(const Study& study, const Crossing& crossing,
 Json checks_json(const Study& study, const Checks& checks) {
   Json all = Json::array();
   for (const Check& check : checks.all()) {
-    const RuleName& rule = bridge::name_of(check.rule);
+    const CheckDefinition& rule = definition_of(check.rule);
     all.push_back({{"name", rule.name},
                    {"value", as_written(check.value)},
                    {"limit", check.limit},
@@ -35,7 +36,7 @@ Json checks_json(const Study& study, const Checks& checks) {
                    {"utilisation", as_written(check.utilisation())},
                    {"passed", check.passed()},
                    {"required", rule.required},
-                   {"waived", study.waives(check.rule)},
+                   {"waived", is_waived(study, check.rule)},
                    {"clause", rule.clause}});
     all.back().update(occasion_json(study, check.crossing, check.spot));
   }

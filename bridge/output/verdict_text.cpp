@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/wording.hpp"
@@ -95,9 +96,9 @@ std::string deck_line(const Study& study, const BridgeSample& mean) {
 }
 
 std::string utilisation_text(const Check& check) {
-  if (is_of_uplift(check.rule) && check.limit <= 0)
+  if (definition_of(check.rule).bound == Bound::uplift && check.limit <= 0)
     return "the permanent load alone lifts a bearing";
-  return fmt::format("{} is at {:.0f} % of its limit", title_of(check.rule),
+  return fmt::format("{} is at {:.0f} % of its limit", definition_of(check.rule).title,
                      100 * rounded_utilisation(check));
 }
 

@@ -3,8 +3,9 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <array>
 #include <cmath>
+
+#include "bridge/checks/definitions.hpp"
 
 namespace viaduct::bridge {
 
@@ -66,31 +67,11 @@ std::string probability_text(const Exceedance& exceedance) {
                      *exceedance.reliability_index);
 }
 
-std::string_view title_of(Rule rule) {
-  constexpr std::array<std::string_view, rule_names.size()> titles{
-      "deck acceleration",
-      "deflection under the trains",
-      "deflection under LM71",
-      "twist under the trains",
-      "twist under LM71",
-      "acceleration with track defects",
-      "trains over LM71 in bending",
-      "trains over LM71 in shear",
-      "dynamic over static deflection",
-      "first frequency, lower bound",
-      "first frequency, upper bound",
-      "additional damping used",
-      "passenger comfort",
-      "wheel unloading",
-      "uplift force under the trains",
-      "uplift force under LM71"};
-  return titles.at(static_cast<std::size_t>(rule));
-}
-
 std::string limit_state_text(const Study& study) {
-  if (study.limit_state == study.verdict_rules()) return "any required check";
+  if (study.limit_state == verdict_rules(study)) return "any required check";
   std::vector<std::string_view> titles(study.limit_state.size());
-  std::ranges::transform(study.limit_state, titles.begin(), title_of);
+  std::ranges::transform(study.limit_state, titles.begin(),
+                         [](Rule rule) { return definition_of(rule).title; });
   return fmt::to_string(fmt::join(titles, " or "));
 }
 

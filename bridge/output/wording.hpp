@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "bridge/checks/check.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/model/study.hpp"
 #include "formats/report/wording.hpp"
 
@@ -26,8 +28,6 @@ std::string crossing_text(const Study& study, const Crossing& crossing);
 std::string location_text(const Study& study, const Location& spot);
 /// "0.04 (95 % interval 0.011 to 0.0993), reliability index 1.75"
 std::string probability_text(const Exceedance& exceedance);
-/// "deflection under LM71"
-std::string_view title_of(Rule rule);
 /// "deck acceleration or passenger comfort"
 std::string limit_state_text(const Study& study);
 /// "moving loads" and "interaction": the plain peaks, and the study's own.

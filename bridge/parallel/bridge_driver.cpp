@@ -15,82 +15,96 @@
 #include "bridge/parallel/task_loop.hpp"
 #include "bridge/parallel/trials.hpp"
 #include "bridge/solvers/replay.hpp"
-#include "bridge/study/conclusion.hpp"
-#include "bridge/study/lower_speeds.hpp"
-#include "bridge/study/verdict.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
-History replay_on_worker(const Study& study, const Governing& governing, RankPool& pool) {
-  const auto& [worst, sample, values] = governing;
-  pool.send(pool.workers().front(),
-            Replay{crossing_of(study, sample, worst), with_values(study, values)});
-  return pool.receive<Replayed>().history;
-}
+/// Runs a study on the workers, from where its state stands, and saves checkpoints on the way. Its
+/// arguments must outlive it.
+class PoolExecutor : public Executor {
+ public:
+  /// `study` is the case's own, or one that stands in for it.
+  PoolExecutor(BridgeCase& input, const Study& study, StudyState& state, BridgeTables& tables,
+               CaseRun& run)
+      : input_(&input),
+        study_(&study),
+        state_(&state),
+        tables_(&tables),
+        run_(&run),
+        for_gpus_(start_study(input, run)) {}
 
-void appraise_findings(const BridgeCase& input, BridgeOutcome& outcome) {
-  const Study& study = input.study;
-  ModalModelCache deck(study, input.mean_bridge.model, Gauged::all);
-  outcome.appraisal =
-      conclude(study, deck, outcome.findings, outcome.envelope, outcome.reliability, input.scope);
-  auto& warnings = outcome.appraisal.warnings;
-  warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());
-  std::ranges::copy(warnings_of(study, outcome.reliability), std::back_inserter(warnings));
-  for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
+  const SampleTotals& run_samples() override {
+    state_->samples = input_->study.samples = std::max(state_->samples, study_->samples);
+    run_tasks(*input_, for_gpus_, *tables_, *state_, *run_);
+    return *state_;
+  }
 
-  const Crossing crossing = outcome.appraisal.extremes.at(Effect::acceleration).crossing;
-  const BridgeSample bridge =
-      deck.analyse(with_values(study, outcome.findings.acceleration.values));
-  if (outcome.history.signals.empty()) outcome.history = history_of(study, bridge, crossing);
-  for (std::size_t m = 0; m < bridge.model->modes(); ++m)
-    outcome.history_hz.push_back(bridge.frequency(m) / two_pi);
-}
+  TrialRunner& trials() override { return trials_.emplace(*input_, for_gpus_, *state_, *run_); }
 
-/// The samples from where the state stands, and then the trials. The study's samples may grow.
-BridgeOutcome run_study(BridgeCase& input, BridgeTables& tables, StudyState& state, CaseRun& run) {
-  Study& study = input.study;
-  const bool for_gpus = start_study(input, run);
-  do {
-    study.samples = state.samples;
-    run_tasks(input, for_gpus, tables, state, run);
-    if (!study.inquiry.seeks_rare_failures())
-      state.samples =
-          study.inquiry.next_goal(study.samples, state.findings.fragility(study).back());
-  } while (state.samples > study.samples);
-  Trials trials(input, for_gpus, state, run);
-  Reliability reliability =
-      study_reliability(study, input.mean_bridge, state.findings.fragility(study), trials);
-  return {run.facts, state.findings, state.envelope, {}, {}, {}, std::move(reliability)};
-}
+  // The direct method may need a worker's server.
+  History replay(const BridgeSample& bridge, const Crossing& crossing) override {
+    if (study_->analysis.method != Method::direct) return history_of(*study_, bridge, crossing);
+    run_->pool.send(run_->pool.workers().front(),
+                    Replay{crossing, with_values(*study_, state_->findings.acceleration.values)});
+    return run_->pool.receive<Replayed>().history;
+  }
 
-/// It writes into a folder of its own, which is thrown away, and starts again if it is stopped.
-std::optional<double> passing_speed_of(BridgeCase input, const Study& slower,
-                                       const CaseRun& whole) {
+  std::unique_ptr<Executor> for_speeds_of(const Study& slower) override;
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
+
+ private:
+  BridgeCase* input_;
+  const Study* study_;
+  StudyState* state_;
+  BridgeTables* tables_;
+  CaseRun* run_;
+  bool for_gpus_, is_finished_ = false;
+  std::optional<Trials> trials_;
+};
+
+/// What a second study needs of its own. Its folder is thrown away, so it starts again if stopped.
+struct ScratchRun {
+  ScratchRun(BridgeCase its_input, const CaseRun& whole)
+      : input(std::move(its_input)),
+        folder(whole.folder.staged("slower")),
+        none(folder, input.name, {}, std::numeric_limits<double>::infinity()),
+        run{whole.options, whole.pool, folder, none, whole.show, whole.facts},
+        tables(input, folder) {}
+
+  BridgeCase input;
+  OutputFolder folder;
+  Checkpoints none;
+  CaseRun run;
+  BridgeTables tables;
+  StudyState state;
+};
+
+/// An executor with such a run of its own.
+struct ScratchExecutor final : ScratchRun, PoolExecutor {
+  ScratchExecutor(BridgeCase its_input, const Study& slower, const CaseRun& whole)
+      : ScratchRun(std::move(its_input), whole), PoolExecutor(input, slower, state, tables, run) {}
+};
+
+std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
+  is_finished_ = true;
+  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
+  BridgeCase input = *input_;
   input.study = slower;
   input.rows = {.crossings = false, .samples = false, .resonances = false};
-  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
-  remove_all(whole.folder.staged("slower"));
-  OutputFolder folder(whole.folder.staged("slower"));
-  Checkpoints none(folder, input.name, {}, std::numeric_limits<double>::infinity());
-  CaseRun run{whole.options, whole.pool, folder, none, whole.show, whole.facts};
-  BridgeTables tables(input, folder);
-  StudyState state;
-  state.samples = slower.samples;
-  const BridgeOutcome outcome = run_study(input, tables, state, run);
-  return passing_speed(slower, outcome.reliability, outcome.findings.passing_speed(slower));
+  remove_all(run_->folder.staged("slower"));
+  return std::make_unique<ScratchExecutor>(std::move(input), slower, *run_);
 }
 
-void confirm_on_workers(const BridgeCase& input, const StudyState& state, Appraisal& appraisal,
-                        const CaseRun& run) {
+StudyOutcome run_on_workers(BridgeCase& input, StudyState& state, BridgeTables& tables,
+                            CaseRun& run) {
+  PoolExecutor executor(input, input.study, state, tables, run);
   try {
-    confirm_permitted_speed(
-        input.study, [&](const Study& slower) { return passing_speed_of(input, slower, run); },
-        appraisal);
+    return run_study(input.study, input.mean_bridge, input.scope, executor, WithHistory::yes);
   } catch (const Stopped&) {
-    run.checkpoints.save(state, run.folder.marks());
-    run.stop({99, 100});
+    if (!executor.is_finished()) throw;
   }
+  run.checkpoints.save(state, run.folder.marks());
+  run.stop({99, 100});
 }
 
 }  // namespace
@@ -111,11 +125,11 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
     state.emplace().samples = study.samples;
   }
   run.announce(input, plan_text(study));
-  BridgeOutcome outcome = run_study(input, tables, *state, run);
-  if (study.analysis.method == Method::direct)
-    outcome.history = replay_on_worker(study, outcome.findings.acceleration, run.pool);
-  appraise_findings(input, outcome);
-  confirm_on_workers(input, *state, outcome.appraisal, run);
+  BridgeOutcome outcome{run_on_workers(input, *state, tables, run), run.facts};
+  auto& warnings = outcome.appraisal.warnings;
+  warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());
+  std::ranges::copy(warnings_of(study, outcome.reliability), std::back_inserter(warnings));
+  for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
   if (study.solver) input.require_unchanged();  // which each worker loads for itself
   run.passes = outcome.appraisal.passed();
   tables.finish(outcome);

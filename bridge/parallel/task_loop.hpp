@@ -9,11 +9,9 @@
 namespace viaduct::bridge {
 
 /// What all tasks before a position come to. A checkpoint stores it.
-struct StudyState {
+struct StudyState : SampleTotals {
   std::int64_t samples = 0;  ///< that are wanted so far
   Position position;
-  StudyResults findings;
-  Envelope envelope;
 
   void serialize(auto& archive) { archive(samples, position, findings, envelope); }
   void serialize_format_1(auto& archive) {

@@ -26,16 +26,22 @@ double to_si(const BridgeSample& bridge, Effect effect) {
   return is_force(effect) ? 1 : 1 / bridge.stiffness();
 }
 
-Check uplift_check(const BridgeSample& bridge, const Extreme& pull) {
+double permanent_reaction(const BridgeSample& bridge, const Location& bearing) {
   const OutputChannels& bearings = *bridge.model->gauges_of(Effect::uplift);
-  const auto bearing = std::ranges::find(bearings.spots, pull.spot) - bearings.spots.begin();
-  return {Rule::uplift, pull.value, bridge.mass * bearings.permanent[bearing], pull.crossing,
-          pull.spot};
+  return bridge.mass *
+         bearings.permanent[std::ranges::find(bearings.spots, bearing) - bearings.spots.begin()];
+}
+
+double uplift_utilisation(double pull, double permanent_reaction) {
+  if (pull >= lifted_utilisation * permanent_reaction) return lifted_utilisation;
+  return pull == 0 ? 0 : pull / permanent_reaction;
 }
 
 void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept) {
   const auto size = [&](const Extreme& most) {
-    return most.effect == Effect::uplift ? uplift_check(bridge, most).utilisation() : most.value;
+    return most.effect == Effect::uplift
+               ? uplift_utilisation(most.value, permanent_reaction(bridge, most.spot))
+               : most.value;
   };
   if (size(other) > size(kept)) kept = other;
 }

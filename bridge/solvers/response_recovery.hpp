@@ -17,8 +17,11 @@ namespace viaduct::bridge {
 /// From a normalised structure's value of an effect to the bridge's, under the same loads.
 double to_si(const BridgeSample& bridge, Effect effect);
 
-/// A bearing's pull, beside its reaction under the bridge's own weight.
-Check uplift_check(const BridgeSample& bridge, const Extreme& pull);
+/// What the permanent load presses on the bearing at that place, which holds against a pull.
+double permanent_reaction(const BridgeSample& bridge, const Location& bearing);
+/// Of a bearing that the permanent load alone lifts, and at most of any other.
+constexpr double lifted_utilisation = 100;
+double uplift_utilisation(double pull, double permanent_reaction);
 
 /// Of two extremes of one effect. The worse pull is the larger share of what holds its bearing
 /// down.

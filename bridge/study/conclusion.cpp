@@ -7,60 +7,13 @@
 #include <cmath>
 
 #include "bridge/checks/along_deck.hpp"
-#include "bridge/checks/plausibility.hpp"
+#include "bridge/checks/check_search.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/solvers/replay.hpp"
-#include "bridge/study/lower_speeds.hpp"
-#include "bridge/study/simulator.hpp"
 #include "bridge/study/verdict.hpp"
 
 namespace viaduct::bridge {
 namespace {
-
-/// Runs trials on this process's own simulator.
-class LocalTrials : public TrialRunner {
- public:
-  explicit LocalTrials(Simulator& simulator) : simulator_(&simulator) {}
-
-  std::vector<Response> respond(std::span<const Trial> trials,
-                                const LimitStateOptions& terms) override {
-    constexpr std::size_t at_once = 256;
-    std::vector<Response> responses;
-    for (std::size_t first = 0; first < trials.size(); first += at_once) {
-      take(simulator_->run(trials.subspan(first, std::min(at_once, trials.size() - first)), terms),
-           responses);
-    }
-    return responses;
-  }
-
- private:
-  Simulator* simulator_;
-};
-
-/// What a study's samples and trials give.
-struct LocalRun {
-  StudyResults findings;
-  Envelope envelope;
-  Reliability reliability;
-};
-
-LocalRun run_locally(const Study& study, const Kernels& kernels, const BridgeSample& mean) {
-  constexpr std::int64_t crossings_per_task = 100'000;
-  Simulator simulator(study, kernels, mean.model);
-  StudyResults findings;
-  const auto run = [&](std::int64_t first, std::int64_t samples) {
-    const Task task{first, static_cast<int>(samples), 0, static_cast<int>(study.trains.size()), {}};
-    findings.add(study, task, simulator.run(task));
-  };
-  if (study.examines_mean()) run(mean_sample, 1);
-  const auto size = std::max<std::int64_t>(
-      1, crossings_per_task / static_cast<std::int64_t>(study.crossings_per_sample()));
-  for (std::int64_t first = 0; first < study.samples; first += size)
-    run(first, std::min(size, study.samples - first));
-  LocalTrials trials(simulator);
-  Reliability reliability = study_reliability(study, mean, findings.fragility(study), trials);
-  return {std::move(findings), simulator.take_envelope(), std::move(reliability)};
-}
 
 /// Gives the sweep's own peak its place. The findings gain the crossing's other effects, unless
 /// its task has examined it.
@@ -183,24 +136,6 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& find
   add_unsolved(study, findings, envelope, appraisal);
   if (study.solver) compare_user_solver(study, envelope, appraisal);
   decide(study, reliability, appraisal);
-  return appraisal;
-}
-
-Appraisal appraise(const Study& study, const Kernels& kernels) {
-  const BridgeSample mean = ModalModelCache(study, nullptr, Gauged::all).analyse(study.mean);
-  const std::vector<std::string> warnings = input_warnings(study, mean);
-  Scope scope;
-  add_scope(study, mean, scope);
-  auto [findings, envelope, reliability] = run_locally(study, kernels, mean);
-  ModalModelCache deck(study, mean.model, Gauged::all);
-  Appraisal appraisal = conclude(study, deck, findings, envelope, reliability, std::move(scope));
-  for (const auto* more : {&std::as_const(reliability).warnings, &warnings})
-    appraisal.warnings.insert(appraisal.warnings.begin(), more->begin(), more->end());
-  const auto passing_speed_of = [&](const Study& slower) {
-    const LocalRun run = run_locally(slower, kernels, mean);
-    return passing_speed(slower, run.reliability, run.findings.passing_speed(slower));
-  };
-  confirm_permitted_speed(study, passing_speed_of, appraisal);
   return appraisal;
 }
 

@@ -4,7 +4,6 @@
 #include "bridge/checks/appraisal.hpp"
 #include "bridge/decks/deck.hpp"
 #include "bridge/model/envelope.hpp"
-#include "bridge/solvers/kernels.hpp"
 #include "bridge/study/reliability_study.hpp"
 #include "bridge/study/study_results.hpp"
 
@@ -15,8 +14,5 @@ namespace viaduct::bridge {
 /// known before the study ran.
 Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& findings,
                    const Envelope& envelope, const Reliability& reliability, Scope scope);
-
-/// A whole study in this process. Its deck is not imported, and no file gives its samples.
-Appraisal appraise(const Study& study, const Kernels& kernels = {});
 
 }  // namespace viaduct::bridge

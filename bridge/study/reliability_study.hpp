@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "bridge/checks/task_result.hpp"
 #include "bridge/decks/deck.hpp"
-#include "bridge/model/task.hpp"
 
 namespace viaduct::bridge {
 

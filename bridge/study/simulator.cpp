@@ -12,16 +12,22 @@
 namespace viaduct::bridge {
 namespace {
 
+Gauged gauged_for(Rule rule) {
+  const CheckDefinition& check = definition_of(rule);
+  if (check.source == CheckInput::peaks) return Gauged::nothing;
+  const bool is_usual = check.effect == Effect::sag || check.effect == Effect::twist ||
+                        check.effect == Effect::uplift;
+  return check.required && is_usual ? Gauged::for_required_checks : Gauged::all;
+}
+
 Gauged gauged_for_trials(const Study& study) {
   Gauged most = Gauged::nothing;
-  for (const Rule rule : study.limit_state) {
-    if (name_of(rule).source == CheckInput::peaks) continue;
-    most = std::max(most, name_of(rule).required ? Gauged::for_required_checks : Gauged::all);
-  }
+  for (const Rule rule : study.limit_state) most = std::max(most, gauged_for(rule));
   return most;
 }
 
 Gauged gauged_for_samples(const Study& study) {
+  if (std::ranges::count(verdict_rules(study), Gauged::all, gauged_for) > 0) return Gauged::all;
   return std::max(gauged_for_trials(study),
                   (study.examines_samples() || !study.is_random()) && !study.seeks_only_its_speed
                       ? Gauged::all

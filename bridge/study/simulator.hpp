@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "bridge/checks/check_search.hpp"
+#include "bridge/checks/task_result.hpp"
 #include "bridge/decks/deck.hpp"
 #include "bridge/model/envelope.hpp"
 #include "bridge/model/study.hpp"
-#include "bridge/model/task.hpp"
 #include "bridge/solvers/peaks.hpp"
 
 namespace viaduct::bridge {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "bridge/checks/refinement.hpp"
+#include "bridge/checks/task_result.hpp"
 #include "bridge/model/envelope.hpp"
 #include "bridge/model/study.hpp"
-#include "bridge/model/task.hpp"
 #include "bridge/solvers/peaks.hpp"
 
 namespace viaduct::bridge {

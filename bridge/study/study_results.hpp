@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "bridge/checks/task_result.hpp"
 #include "bridge/model/histogram.hpp"
 #include "bridge/model/study.hpp"
-#include "bridge/model/task.hpp"
 
 namespace viaduct::bridge {
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bridge/solvers/peaks.hpp"
 #include "bridge/study/study_results.hpp"
 
 namespace viaduct::bridge {
@@ -29,6 +30,7 @@ struct WantedRows {
   void serialize(auto& archive) { archive(crossings, samples, resonances); }
 };
 
+/// A task's findings and rows.
 struct TaskReport {
   StudyResults findings;
   std::map<std::string, std::string> rows;  ///< by the name of their table
@@ -37,6 +39,18 @@ struct TaskReport {
   std::vector<double> values;
 
   void serialize(auto& archive) { archive(findings, rows, parts, values); }
+};
+
+/// Where the rows of a study's tables go.
+class RowSink {
+ public:
+  virtual ~RowSink() = default;
+
+  /// On the thread that ran the task.
+  [[nodiscard]] virtual TaskReport report(const Task& task, TaskResult result,
+                                          const Peaks& peaks) const = 0;
+  /// Tasks come in the order in which they were cut. Each is added to the findings too.
+  virtual void add(const Task& task, const TaskReport& report, StudyResults& findings) = 0;
 };
 
 }  // namespace viaduct::bridge

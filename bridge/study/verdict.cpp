@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "bridge/checks/definitions.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -50,12 +52,12 @@ std::optional<double> passing_speed(const Study& study, const Reliability& relia
   if (!study.inquiry.target_index) return samples_kmh;
   const auto target_kmh = reliability.target_kmh(study);
   const auto is_covered = [&](Rule rule) { return study.limit_state_has(rule); };
-  return std::ranges::all_of(study.verdict_rules(), is_covered) ? target_kmh
-                                                                : std::min(target_kmh, samples_kmh);
+  return std::ranges::all_of(verdict_rules(study), is_covered) ? target_kmh
+                                                               : std::min(target_kmh, samples_kmh);
 }
 
 void decide(const Study& study, const Reliability& reliability, Appraisal& appraisal) {
-  std::vector<Rule> by_samples = study.verdict_rules();
+  std::vector<Rule> by_samples = verdict_rules(study);
   appraisal.governing = appraisal.checks.governing(by_samples);
   appraisal.passing_kmh = passing_speed(study, reliability, appraisal.samples_passing_kmh);
   bool fails = false;

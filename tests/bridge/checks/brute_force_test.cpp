@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "bridge/checks/check_evaluator.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 #include "reliability/random.hpp"
 #include "tests/support/cases.hpp"
@@ -134,7 +135,7 @@ Checks every_crossing(const BridgeCase& input, double& passing_kmh) {
   passing_kmh = 0;
   for (const double speed_kmh : study.speeds_kmh) {
     const std::vector<Extreme> extremes = recovery.examine(bridge, {0, 0, speed_kmh});
-    for (const Rule rule : study.verdict_rules()) {
+    for (const Rule rule : verdict_rules(study)) {
       const CheckInput source = evaluator.source_of(rule);
       const Effect effect =
           source == CheckInput::peaks ? Effect::acceleration : evaluator.effect_of(rule);
@@ -143,7 +144,7 @@ Checks every_crossing(const BridgeCase& input, double& passing_kmh) {
                 : source == CheckInput::peaks ? evaluator.of_peak(rule, most.value, most.crossing)
                                               : evaluator.of_effect(rule, most, 0));
     }
-    if (all.governing(study.verdict_rules()).utilisation() <= 1) passing_kmh = speed_kmh;
+    if (all.governing(verdict_rules(study)).utilisation() <= 1) passing_kmh = speed_kmh;
   }
   return all;
 }
@@ -164,11 +165,11 @@ void compare_with_brute_force(int number) {
   double passing_kmh = 0;
   const Checks truth = every_crossing(input, passing_kmh);
   for (const Check& check : truth.all()) {
-    CAPTURE(name_of(check.rule).name);
+    CAPTURE(definition_of(check.rule).name);
     // Peaks are good to 1 %. Far from its limit, an effect's resonance peak between two speeds is
     // not sought.
     const bool is_far =
-        check.utilisation() < 0.5 && name_of(check.rule).source == CheckInput::examination;
+        check.utilisation() < 0.5 && definition_of(check.rule).source == CheckInput::examination;
     CHECK(found.checks.find(check.rule)->utilisation() ==
           Approx(check.utilisation()).epsilon(is_far ? 0.05 : 0.01).margin(1e-6));
   }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/study/simulator.hpp"
 #include "tests/support/cases.hpp"
 
@@ -50,11 +51,11 @@ TEST_CASE("any check may be the limit state, and has the utilisation that the re
   const std::vector<std::string> traffic{"traffic.trains=['HSLM-A1', 'Manchester']",
                                          "traffic.speeds_kmh=[200, 259.2]", "analysis.modes=3"};
   const Appraisal appraisal = appraisal_of(case_of(box, traffic));
-  REQUIRE(appraisal.checks.all().size() == rule_names.size());
+  REQUIRE(appraisal.checks.all().size() == check_definitions().size());
   for (const Check& check : appraisal.checks.all()) {
     if (check.rule == Rule::additional_damping) continue;
     std::vector<std::string> changes = traffic;
-    changes.push_back("reliability.check=" + std::string(name_of(check.rule).name));
+    changes.push_back("reliability.check=" + std::string(definition_of(check.rule).name));
     CAPTURE(changes.back());
     const Response response = response_of(case_of(box, changes));
     CHECK(response.utilisation == Approx(check.utilisation()).epsilon(1e-3));

@@ -5,8 +5,10 @@
 
 #include <cmath>
 
+#include "bridge/checks/definitions.hpp"
 #include "bridge/study/conclusion.hpp"
 #include "bridge/study/simulator.hpp"
+#include "bridge/study/thread_executor.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/studies.hpp"
 
@@ -68,7 +70,8 @@ TEST_CASE("the reference resonance fails by its acceleration and its deflection"
   const Appraisal appraisal = of_span({"traffic.maintenance=careful"});
   CHECK(appraisal.verdict == Verdict::fails);
   CHECK_FALSE(appraisal.passing_kmh);
-  CHECK(appraisal.checks.all().size() == rule_names.size() - 4);  // none of twist or vehicles
+  CHECK(appraisal.checks.all().size() ==
+        check_definitions().size() - 4);  // none of twist or vehicles
   CHECK(appraisal.governing.utilisation() == Approx(1.00513 * 20.1216 / 3.5).epsilon(0.01));
   CHECK(appraisal.checks.find(Rule::deflection)->utilisation() ==
         Approx(0.0356 * 30).epsilon(0.002));
@@ -200,7 +203,7 @@ TEST_CASE("all twist is held to the limit of the highest speed, whichever crossi
   CHECK(value_of(appraisal, Rule::lm71_twist) ==
         Approx(1.75e-3 * (2 + track_gauge / 18) / 2).epsilon(0.01));
   for (const Check& check : appraisal.checks.all()) {
-    if (is_of_twist(check.rule)) CHECK(check.limit == 1.5e-3);
+    if (definition_of(check.rule).effect == Effect::twist) CHECK(check.limit == 1.5e-3);
   }
   CHECK(appraisal.passing_kmh == 200 / factor);
 }

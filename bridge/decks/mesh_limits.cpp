@@ -1,5 +1,5 @@
 // Limits that refuse a deck which could never be solved.
-#include "bridge/decks/limits.hpp"
+#include "bridge/decks/mesh_limits.hpp"
 
 #include <utility>
 

@@ -1,13 +1,17 @@
-// The checks of EN 1991-2 and EN 1990 Annex A2.
-#include "bridge/model/checks.hpp"
+// A value beside its limit, and the worst of many.
+#include "bridge/checks/check.hpp"
 
 #include <algorithm>
+
+#include "bridge/checks/definitions.hpp"
+#include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
 
 double Check::utilisation() const {
-  if (rule == Rule::frequency_band_lower) return limit / value;
-  if (is_of_uplift(rule) && value >= lifted_utilisation * limit) return lifted_utilisation;
+  const Bound bound = definition_of(rule).bound;
+  if (bound == Bound::lower) return limit / value;
+  if (bound == Bound::uplift) return uplift_utilisation(value, limit);
   return value == 0 ? 0 : value / limit;
 }
 
@@ -26,7 +30,7 @@ void Checks::merge(const Checks& other) {
 }
 
 void Checks::leave_open() {
-  for (Check& check : checks_) check.open = name_of(check.rule).source != CheckInput::deck;
+  for (Check& check : checks_) check.open = definition_of(check.rule).source != CheckInput::deck;
 }
 
 std::optional<Check> Checks::find(Rule rule) const {

@@ -1,0 +1,63 @@
+// What a check is. The verdict, the passing speed and the probability all read these definitions.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bridge/model/study.hpp"
+
+namespace viaduct::bridge {
+
+class CheckEvaluator;
+
+/// What a check's value comes from: a sweep's peaks, the deck under LM71 or at rest, or a crossing
+/// that is examined for its load effects.
+enum class CheckInput { peaks, deck, examination };
+/// The peaks that a sweep gives of each crossing.
+enum class CrossingPeak { acceleration, displacement, vehicle_acceleration, wheel_unloading };
+/// What a limit is. That of uplift is a bearing's permanent reaction, which may be none.
+enum class Bound { upper, lower, uplift };
+
+/// A value and its limit, in one unit.
+struct Comparison {
+  double value = 0, limit = 0;
+};
+
+/// One check: its names, what it reads, and how it sets that against its limit.
+struct CheckDefinition {
+  std::string_view name, title, unit, clause;
+  bool required = true;  ///< else it tells the engineer something, and no bridge fails by it
+  std::string_view variant_of{};  ///< the check whose waiver covers this one too
+
+  CheckInput source = CheckInput::examination;
+  CrossingPeak peak{};             ///< that it reads, if its source is the peaks
+  std::optional<Effect> effect{};  ///< that it reads of a crossing, or else under Φ LM71
+  bool is_over_static = false;     ///< it reads that effect as a multiple of the train's at a crawl
+  /// Whether this deck, these trains and these limits give it a value.
+  bool (*applies)(const Study& study) = [](const Study& /*any*/) { return true; };
+
+  std::optional<Property> limit_key{};
+  Bound bound = Bound::upper;
+  /// From the largest size of what it reads, and where that is. The value must grow in proportion
+  /// to that size, since the search scales it to find bounds.
+  Comparison (*compare)(const CheckEvaluator& sample, const Extreme& largest) = nullptr;
+  /// If the limit depends on the highest speed of the line.
+  double (*limit_at)(const CheckEvaluator& sample, double speed_kmh) = nullptr;
+
+  [[nodiscard]] bool is_of_vehicles() const { return peak >= CrossingPeak::vehicle_acceleration; }
+};
+
+/// In the order of their numbers.
+std::span<const CheckDefinition> check_definitions();
+std::vector<Rule> all_rules();
+inline const CheckDefinition& definition_of(Rule rule) {
+  return check_definitions()[static_cast<std::size_t>(rule)];
+}
+
+bool is_waived(const Study& study, Rule rule);
+/// The required checks that apply, and are not waived.
+std::vector<Rule> verdict_rules(const Study& study);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,46 @@
+// The checks by number, and the limits that a case sets for them.
+#pragma once
+
+#include <optional>
+
+#include "bridge/model/code_rules.hpp"
+
+namespace viaduct::bridge {
+
+/// A check, by its row in bridge/checks/definitions.cpp. It needs a name here only if other code
+/// singles it out.
+enum class Rule {
+  acceleration,
+  deflection,
+  lm71_deflection,
+  twist,
+  lm71_twist,
+  track_defects,
+  dynamic_factor,
+  dynamic_factor_shear,
+  dynamic_increment,
+  frequency_band_lower,
+  frequency_band_upper,
+  additional_damping,
+  comfort,
+  wheel_unloading,
+  uplift,
+  lm71_uplift,
+};
+
+/// Those that have a default in the Eurocode. A check reads any other from its property.
+struct Limits {
+  double acceleration = ballasted_acceleration_limit;
+  double span_over_deflection = usual_span_over_deflection;
+  std::optional<double> twist;               ///< absent: the code's, for each speed
+  std::optional<double> determinant_length;  ///< absent: the code's
+  double lm71_factor = 1;                    ///< the line's alpha
+  double comfort = very_good_comfort, wheel_unloading = usual_wheel_unloading;
+
+  void serialize(auto& archive) {
+    archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor, comfort,
+            wheel_unloading);
+  }
+};
+
+}  // namespace viaduct::bridge

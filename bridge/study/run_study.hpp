@@ -1,0 +1,52 @@
+// A whole study as one function, wherever its crossings are simulated.
+#pragma once
+
+#include <memory>
+
+#include "bridge/checks/appraisal.hpp"
+#include "bridge/model/history.hpp"
+#include "bridge/study/reliability_study.hpp"
+#include "bridge/study/study_results.hpp"
+
+namespace viaduct::bridge {
+
+/// What a study's samples come to.
+struct SampleTotals {
+  StudyResults findings;
+  Envelope envelope;
+};
+
+/// Simulates the samples and the trials of one study: on threads, or on MPI workers.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  /// Runs those of the study's samples that it has not yet run. Their number may grow between
+  /// calls.
+  virtual const SampleTotals& run_samples() = 0;
+  /// For when the samples are done.
+  virtual TrialRunner& trials() = 0;
+  /// The history of a crossing of that sample.
+  virtual History replay(const BridgeSample& bridge, const Crossing& crossing) = 0;
+  /// One for the same bridges at other speeds, which keeps no rows. This one is then finished.
+  /// The study must outlive it.
+  virtual std::unique_ptr<Executor> for_speeds_of(const Study& slower) = 0;
+};
+
+/// All that a study finds.
+struct StudyOutcome : SampleTotals {
+  Reliability reliability;
+  Appraisal appraisal{};
+  History history{};                 ///< of the crossing with the largest acceleration
+  std::vector<double> history_hz{};  ///< the frequencies of that sample
+};
+
+enum class WithHistory { no, yes };
+
+/// The samples, the trials, the verdict, and the confirming of a low permitted speed. The study is
+/// the executor's, and its samples grow if it asks for a precision. `mean` has its effects, and
+/// `scope` is what was known before.
+StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Executor& executor,
+                       WithHistory with_history);
+
+}  // namespace viaduct::bridge
