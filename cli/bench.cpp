@@ -47,7 +47,7 @@ std::string sweep_rate(Device& device) {
   constexpr int max_samples = 8192;
   const Study study = benchmark_study();
   const auto task = [](int samples) { return Task{0, samples, 0, 10, {}}; };
-  const float expected = Simulator(study).run(task(1)).samples[0].acceleration.value;
+  const float expected = Simulator(study).run(task(1)).samples[0][Quantity::acceleration].value;
   double seconds = 0;
   Kernels kernels;
   kernels.sweep = [&](const Sweep& sweep, std::span<float> peaks) {
@@ -57,8 +57,8 @@ std::string sweep_rate(Device& device) {
   int samples = 1;
   for (; seconds < enough_seconds && samples < max_samples;) {
     samples *= 2;
-    expect_close(simulator.run(task(samples)).samples[0].acceleration.value, expected, 1e-3,
-                 "a sweep");
+    expect_close(simulator.run(task(samples)).samples[0][Quantity::acceleration].value, expected,
+                 1e-3, "a sweep");
   }
   return rounded(static_cast<double>(samples * study.crossings_per_sample()) / seconds);
 }

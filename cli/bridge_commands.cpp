@@ -104,10 +104,10 @@ void history_command(const Options& options) {
     throw InputError("--sample is {}, but the case's count from 0 to {}", crossing.sample,
                      samples - 1);
   }
-  if (study.solver)
+  if (!study.capabilities().gives_history)
     throw InputError("{}: a routine of your own gives peaks, and no history", study.origins.solver);
   // The direct method's step comes from the highest speed.
-  const double highest = study.analysis.method == Method::direct ? study.speeds_kmh.back() : 0;
+  const double highest = study.capabilities().examines_every_crossing ? study.speeds_kmh.back() : 0;
   study.speeds_kmh = {crossing.speed_kmh, std::max(crossing.speed_kmh, highest)};
   study.origins.speeds = "--speed-kmh";
   const BridgeSample bridge = ModalModelCache(study, input.mean_bridge.model, Gauged::all)
@@ -125,7 +125,7 @@ void history_command(const Options& options) {
   fmt::print("{}", history_table(history));
   const double seconds =
       history.time_step * static_cast<double>(history.signals.front().values.size());
-  if (study.analysis.method == Method::direct &&
+  if (study.capabilities().examines_every_crossing &&
       seconds <
           bridge.crossing_seconds(study.trains[crossing.train], bridge.speed(crossing.speed_kmh))) {
     throw std::runtime_error(

@@ -70,13 +70,10 @@ struct Appraisal {
   [[nodiscard]] bool passed() const { return verdict == Verdict::passes; }
 
   void serialize(auto& archive) {
-    serialize_format_1(archive);
-    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh, scope,
-            beyond_lm71);
-  }
-  void serialize_format_1(auto& archive) {
     archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,
             warnings);
+    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh, scope,
+            beyond_lm71);
   }
 };
 

@@ -31,8 +31,9 @@ double CheckEvaluator::classified(Effect effect) const {
 
 CheckInput CheckEvaluator::source_of(Rule rule) const {
   const CheckDefinition& check = definition_of(rule);
-  return study_->solver && check.peak == CrossingPeak::displacement ? CheckInput::peaks
-                                                                    : check.source;
+  return !study_->capabilities().gives_history && check.peak == Quantity::displacement
+             ? CheckInput::peaks
+             : check.source;
 }
 
 Check CheckEvaluator::of_deck(Rule rule) const {

@@ -12,12 +12,10 @@ constexpr int effect_halvings = 3;
 constexpr double narrowest_gap = 1e-3;
 
 double peak_for(Rule rule, const CurvePoint& point) {
-  const CheckDefinition& check = definition_of(rule);
-  if (!check.is_of_vehicles())
-    return check.peak == CrossingPeak::displacement ? point.displacement : point.acceleration;
-  if (!point.details || point.failed()) return 0;
-  return check.peak == CrossingPeak::vehicle_acceleration ? point.details->vehicle_acceleration
-                                                          : point.details->wheel_unloading;
+  const Quantity peak = definition_of(rule).peak;
+  if (peak == Quantity::acceleration) return point.acceleration;
+  if (peak == Quantity::displacement) return point.displacement;
+  return !point.details || point.failed() ? 0 : *point.details.*definition_of(peak).value;
 }
 
 /// The most by which any of a sample's axle loads at rest differs from the mean train's, as a

@@ -59,7 +59,7 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
     // A user's solver gives no effects, so there its peak is read.
     {.name = "deflection", .title = "deflection under the trains", .unit = "m",
      .clause = "EN 1990 A2.4.4.2.3",
-     .peak = CrossingPeak::displacement, .effect = Effect::sag,
+     .peak = Quantity::displacement, .effect = Effect::sag,
      .limit_key = Property::span_over_deflection, .compare = deflection},
     {.name = "lm71_deflection", .title = "deflection under LM71", .unit = "m",
      .clause = "EN 1990 A2.4.4.2.3", .variant_of = "deflection",
@@ -118,14 +118,14 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      }},
     {.name = "comfort", .title = "passenger comfort", .unit = "m/s2",
      .clause = "EN 1990 A2.4.4.3.1", .required = false,
-     .source = CheckInput::peaks, .peak = CrossingPeak::vehicle_acceleration,
+     .source = CheckInput::peaks, .peak = Quantity::vehicle_acceleration,
      .applies = has_vehicles, .limit_key = Property::comfort_limit,
      .compare = [](Sample sample, Largest peak) -> Comparison {
        return {peak.value, sample.limits().comfort};
      }},
     {.name = "wheel_unloading", .title = "wheel unloading", .unit = "",
      .clause = "", .required = false,
-     .source = CheckInput::peaks, .peak = CrossingPeak::wheel_unloading,
+     .source = CheckInput::peaks, .peak = Quantity::wheel_unloading,
      .applies = has_vehicles, .limit_key = Property::unloading_limit,
      .compare = [](Sample sample, Largest peak) -> Comparison {
        return {peak.value, sample.limits().wheel_unloading};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bridge/model/study.hpp"
+#include "bridge/solvers/quantities.hpp"
 
 namespace viaduct::bridge {
 
@@ -15,8 +16,6 @@ class CheckEvaluator;
 /// What a check's value comes from: a sweep's peaks, the deck under LM71 or at rest, or a crossing
 /// that is examined for its load effects.
 enum class CheckInput { peaks, deck, examination };
-/// The peaks that a sweep gives of each crossing.
-enum class CrossingPeak { acceleration, displacement, vehicle_acceleration, wheel_unloading };
 /// What a limit is. That of uplift is a bearing's permanent reaction, which may be none.
 enum class Bound { upper, lower, uplift };
 
@@ -32,9 +31,9 @@ struct CheckDefinition {
   std::string_view variant_of{};  ///< the check whose waiver covers this one too
 
   CheckInput source = CheckInput::examination;
-  CrossingPeak peak{};             ///< that it reads, if its source is the peaks
-  std::optional<Effect> effect{};  ///< that it reads of a crossing, or else under Φ LM71
-  bool is_over_static = false;     ///< it reads that effect as a multiple of the train's at a crawl
+  Quantity peak = Quantity::acceleration;  ///< that it reads, if its source is the peaks
+  std::optional<Effect> effect{};          ///< that it reads of a crossing, or else under Φ LM71
+  bool is_over_static = false;  ///< it reads that effect as a multiple of the train's at a crawl
   /// Whether this deck, these trains and these limits give it a value.
   bool (*applies)(const Study& study) = [](const Study& /*any*/) { return true; };
 
@@ -46,7 +45,9 @@ struct CheckDefinition {
   /// If the limit depends on the highest speed of the line.
   double (*limit_at)(const CheckEvaluator& sample, double speed_kmh) = nullptr;
 
-  [[nodiscard]] bool is_of_vehicles() const { return peak >= CrossingPeak::vehicle_acceleration; }
+  [[nodiscard]] bool is_of_vehicles() const {
+    return definition_of(peak).given_by == GivenBy::vehicles;
+  }
 };
 
 /// In the order of their numbers.

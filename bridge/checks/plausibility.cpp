@@ -103,7 +103,7 @@ void check_points(const Study& study, const ModalModel& model, Sentences& odd) {
 
 void warn_of_rides(const Study& study, const BridgeSample& mean, Sentences& warnings) {
   const bool steps_down = std::ranges::any_of(mean.model->tracks, &Track::ends_move);
-  if (study.analysis.method == Method::direct && study.has_vehicles() && steps_down &&
+  if (study.capabilities().examines_every_crossing && study.has_vehicles() && steps_down &&
       !study.way.layer) {
     warnings.emplace_back(
         "wheels drop onto the deck's moving ends with no rail to lead them, which overstates their "
@@ -134,7 +134,7 @@ std::vector<std::string> implausible_inputs(const Study& study, const BridgeSamp
 }
 
 std::vector<std::string> input_warnings(const Study& study, const BridgeSample& mean) {
-  if (study.analysis.method == Method::direct) direct_time_step(study, mean);
+  if (study.capabilities().examines_every_crossing) direct_time_step(study, mean);
   Sentences warnings;
   const auto unusual = odd_frequency(study, mean, 2);
   if (unusual && !odd_frequency(study, mean, implausible_frequency_factor(study)))

@@ -154,7 +154,7 @@ CurvePoint curve_point(const Peaks& peaks, std::size_t at, double speed_kmh) {
 void refine(const Study& study, CrossingSolver& solver, std::span<const BridgeSample> samples,
             int train, std::span<SpeedCurve> curves, std::span<const float> trial_peaks) {
   // The direct method takes many speeds at once in little more time than one.
-  const int halvings_at_once = study.analysis.method == Method::direct ? 2 : 1;
+  const int halvings_at_once = study.capabilities().examines_every_crossing ? 2 : 1;
   const auto next_speeds = [&](std::size_t i) {
     return close_in(study, samples[i], train, curves[i], 1 << halvings_at_once,
                     trial_peaks.empty() ? std::nullopt : std::optional(trial_peaks[i]));

@@ -70,7 +70,8 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
   narrow(analysis.elements_per_span.value_or(min_usual_elements) < min_usual_elements ||
              analysis.elements_across,
          scope, "the mesh is the case's own, and may be too coarse");
-  narrow(analysis.method == Method::direct && analysis.time_step > usual_direct_step(study, mean),
+  narrow(study.capabilities().examines_every_crossing &&
+             analysis.time_step > usual_direct_step(study, mean),
          scope, "time_step_s is longer than the step that viaduct would take");
   constexpr double widest_usual_sleeper_spacing = 0.8;
   narrow(study.sleeper_spacing > widest_usual_sleeper_spacing, scope,

@@ -8,38 +8,33 @@
 #include <vector>
 
 #include "bridge/checks/check.hpp"
-#include "bridge/model/envelope.hpp"
+#include "bridge/checks/envelope.hpp"
 #include "bridge/model/task.hpp"
 #include "reliability/inquiry.hpp"
 
 namespace viaduct::bridge {
 
 /// One sample's largest peaks.
-struct SampleResult {
+struct SampleResult : ByQuantity<Worst> {
   double first_frequency_hz = 0;
-  Worst displacement, acceleration, vehicle_acceleration, wheel_unloading;
-  Worst plain_acceleration;
   int failed = 0;  ///< crossings
   int onset = 0;   ///< the first speed at which it fails the limit state, or their number
 
   /// With the same sample's under later trains.
   void merge(const SampleResult& other) {
-    displacement.offer(other.displacement);
-    acceleration.offer(other.acceleration);
-    vehicle_acceleration.offer(other.vehicle_acceleration);
-    wheel_unloading.offer(other.wheel_unloading);
-    plain_acceleration.offer(other.plain_acceleration);
+    for (const QuantityDefinition& row : quantities)
+      (*this)[row.quantity].offer(other[row.quantity]);
     failed += other.failed;
     onset = std::min(onset, other.onset);
   }
 
   void serialize(auto& archive) {
-    archive(first_frequency_hz, displacement, acceleration, vehicle_acceleration, wheel_unloading,
-            plain_acceleration, failed, onset);
+    ByQuantity::serialize(archive);
+    archive(first_frequency_hz, failed, onset);
   }
 };
 
-/// A crossing at the speed where one of its peaks has a resonance peak.
+/// A crossing at the speed of a resonance peak.
 struct Resonance {
   Crossing crossing;
   float displacement = 0, acceleration = 0;

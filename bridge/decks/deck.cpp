@@ -109,8 +109,7 @@ Readout readout_of(const Study& study, const Structure& structure, Gauged effect
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
   const std::vector<double> marks = structure.marks();
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
-  readout.full = study.analysis.method == Method::direct ||
-                 study.analysis.method == Method::state_space || study.has_vehicles();
+  readout.full = study.capabilities().is_full_order || study.has_vehicles();
   readout.attachments = study.attachments;
   for (BearingOrDamper& part : readout.attachments) {
     part.x = corresponding(part.x, study.layout.marks, marks);

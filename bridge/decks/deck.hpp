@@ -52,7 +52,7 @@ struct BridgeSample {
   [[nodiscard]] StepRule sweep_rule() const { return rule_for(model->resolution.sweep_steps); }
   /// Of the method that gives the peaks of constant loads.
   [[nodiscard]] StepRule rule_of(Method method) const {
-    return method == Method::modal ? sweep_rule() : step_rule();
+    return capabilities_of(method).has_kernels ? sweep_rule() : step_rule();
   }
 
  private:

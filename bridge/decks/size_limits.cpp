@@ -9,9 +9,8 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr double max_steps = 1e7;        // a float counts them exactly
-constexpr double max_mode_steps = 3e7;   // 150 MB of forces
-constexpr int max_full_unknowns = 8000;  // 8 GB of state_space matrices
+constexpr double max_steps = 1e7;       // a float counts them exactly
+constexpr double max_mode_steps = 3e7;  // 150 MB of forces
 constexpr double crawl_kmh = 20;
 
 }  // namespace
@@ -52,11 +51,12 @@ void check_step(const Study& study, const Train& train, double seconds, double t
 }
 
 void check_full_order(const Study& study, int unknowns) {
-  if (study.analysis.method != Method::state_space || unknowns <= max_full_unknowns) return;
+  if (unknowns <= study.capabilities().max_unknowns) return;
   throw InputError(
-      "{}: the deck has {} degrees of freedom, and state_space takes at most {}; lower "
+      "{}: the deck has {} degrees of freedom, and {} takes at most {}; lower "
       "elements_per_span, or use method = \"modal\"",
-      study.origins.elements, unknowns, max_full_unknowns);
+      study.origins.elements, unknowns, name_of(study.analysis.method, method_names),
+      study.capabilities().max_unknowns);
 }
 
 }  // namespace viaduct::bridge

@@ -24,8 +24,7 @@ struct StepRule {
 
   /// The methods on the full model advance crossings together, so the highest speed sets the step.
   [[nodiscard]] double time(const Study& study, double speed) const {
-    if (study.analysis.method == Method::state_space || study.analysis.method == Method::direct)
-      speed = speed_factor * study.speeds_kmh.back() * kmh;
+    if (study.capabilities().is_full_order) speed = speed_factor * study.speeds_kmh.back() * kmh;
     return std::min(longest_time, longest_distance / speed);
   }
 

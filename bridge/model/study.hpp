@@ -17,6 +17,7 @@
 #include "bridge/model/effect.hpp"
 #include "bridge/model/irregularity.hpp"
 #include "bridge/model/limits.hpp"
+#include "bridge/model/method.hpp"
 #include "bridge/model/property.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/model/user_solver.hpp"
@@ -26,9 +27,6 @@
 namespace viaduct::bridge {
 
 constexpr double kmh = 1 / 3.6;
-
-enum class Method { modal, state_space, direct, user };
-constexpr std::array<std::string_view, 4> method_names{"modal", "state_space", "direct", "user"};
 
 /// Whose crossings have all their effects written. It has no bearing on the checks.
 enum class Examined { governing, mean, all };
@@ -49,7 +47,7 @@ struct Analysis {
   bool double_precision = false;  ///< of the sweeps
 
   [[nodiscard]] bool may_sweep_on_servers() const {
-    return method == Method::modal && !double_precision;
+    return capabilities_of(method).has_kernels && !double_precision;
   }
 
   void serialize(auto& archive) {
@@ -147,10 +145,10 @@ struct Study {
     return *std::ranges::max_element(trains, {}, &Train::length);
   }
   [[nodiscard]] bool has_vehicles() const { return std::ranges::any_of(trains, &Train::rides); }
-  /// Whether the deck moves in its modes, which then give every effect.
-  [[nodiscard]] bool is_linear() const {
-    return analysis.method == Method::modal || analysis.method == Method::state_space;
+  [[nodiscard]] const Capabilities& capabilities() const {
+    return capabilities_of(analysis.method);
   }
+  [[nodiscard]] bool is_linear() const { return capabilities().is_linear; }
   /// Whether its peaks differ from the plain ones: those of constant loads on the bare modal deck.
   [[nodiscard]] bool has_plain_peaks() const { return has_vehicles() || !is_linear(); }
   /// With nothing random, the one sample is the mean bridge.

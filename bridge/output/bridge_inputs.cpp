@@ -172,7 +172,7 @@ Json inputs_json(const BridgeCase& input) {
                         {"track_defects", analysis.track_defects},
                         {"double_precision", analysis.double_precision}};
   if (analysis.time_step) inputs["analysis"]["time_step_s"] = *analysis.time_step;
-  if (analysis.method == Method::direct) {
+  if (study.capabilities().examines_every_crossing) {
     inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},
                                {"newton_iterations", analysis.newton_iterations}});
   }

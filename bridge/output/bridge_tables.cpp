@@ -14,32 +14,13 @@ namespace {
 
 constexpr std::array percentiles{5, 50, 95, 99};
 
-struct EnvelopeColumns {
-  Histogram EnvelopeCell::*tally;
-  std::string_view name;
-};
-
-void add_statistics(const Histogram& tally, CsvWriter& csv) {
+void add_statistics(const Histogram& histogram, CsvWriter& csv) {
   const auto add = [&](double value) {
-    tally.empty() ? csv.text("") : csv.number(static_cast<float>(value));
+    histogram.empty() ? csv.text("") : csv.number(static_cast<float>(value));
   };
-  add(tally.mean());
-  for (const int percent : percentiles) add(tally.quantile(percent / 100.0));
-  add(tally.maximum());
-}
-
-std::vector<EnvelopeColumns> envelope_columns(const Study& study) {
-  std::vector<EnvelopeColumns> all{{&EnvelopeCell::displacement, "displacement_m"},
-                                   {&EnvelopeCell::acceleration, "acceleration_ms2"}};
-  if (study.has_plain_peaks()) {
-    all.insert(all.end(), {{&EnvelopeCell::plain_displacement, "plain_displacement_m"},
-                           {&EnvelopeCell::plain_acceleration, "plain_acceleration_ms2"}});
-  }
-  if (study.has_vehicles()) {
-    all.insert(all.end(), {{&EnvelopeCell::vehicle_acceleration, vehicle_acceleration_column},
-                           {&EnvelopeCell::wheel_unloading, wheel_unloading_column}});
-  }
-  return all;
+  add(histogram.mean());
+  for (const int percent : percentiles) add(histogram.quantile(percent / 100.0));
+  add(histogram.maximum());
 }
 
 }  // namespace
@@ -96,8 +77,10 @@ void BridgeTables::write_track(const StudyOutcome& outcome) const {
 void BridgeTables::write_envelope(const Envelope& envelope) const {
   CsvWriter csv;
   csv.text("train").text("speed_kmh");
-  const std::vector<EnvelopeColumns> columns = envelope_columns(*study_);
-  for (const auto& [tally, peak] : columns) {
+  std::vector<QuantityDefinition> columns(quantities.begin(), quantities.end());
+  std::erase_if(columns, [&](const QuantityDefinition& row) { return !row.is_in(*study_); });
+  for (const QuantityDefinition& row : columns) {
+    const std::string_view peak = row.column;
     csv.text(fmt::format("mean_{}", peak));
     for (const int percent : percentiles) csv.text(fmt::format("p{:02}_{}", percent, peak));
     csv.text(fmt::format("max_{}", peak));
@@ -108,7 +91,7 @@ void BridgeTables::write_envelope(const Envelope& envelope) const {
   for (std::size_t number = 0; const EnvelopeCell& cell : envelope) {
     csv.text(study_->train_of(number).name).number(study_->speed_kmh_of(number));
     ++number;
-    for (const auto& [tally, name] : columns) add_statistics(cell.*tally, csv);
+    for (const QuantityDefinition& row : columns) add_statistics(cell[row.quantity], csv);
     csv.number(static_cast<double>(cell.over_limit) / static_cast<double>(study_->samples));
     if (!study_->is_linear()) csv.number(cell.failed);
     csv.end_row();

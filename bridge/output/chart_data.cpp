@@ -79,20 +79,20 @@ ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
   for (auto cell = outcome.envelope.begin(); const Train& train : study.trains) {
     ChartJson json{{"name", train.name}, {"crests", ChartJson::array()}};
     for (std::size_t i = 0; i < study.speeds_kmh.size(); ++i, ++cell) {
-      json["acceleration"].push_back(most(cell->acceleration));
-      json["displacement"].push_back(most(cell->displacement));
+      json["acceleration"].push_back(most((*cell)[Quantity::acceleration]));
+      json["displacement"].push_back(most((*cell)[Quantity::displacement]));
       if (train.rides() || !study.is_linear()) {
-        json["plain"]["acceleration"].push_back(most(cell->plain_acceleration));
-        json["plain"]["displacement"].push_back(most(cell->plain_displacement));
+        json["plain"]["acceleration"].push_back(most((*cell)[Quantity::plain_acceleration]));
+        json["plain"]["displacement"].push_back(most((*cell)[Quantity::plain_displacement]));
       }
       if (train.rides()) {
-        json["comfort"].push_back(most(cell->vehicle_acceleration));
-        json["unloading"].push_back(most(cell->wheel_unloading));
+        json["comfort"].push_back(most((*cell)[Quantity::vehicle_acceleration]));
+        json["unloading"].push_back(most((*cell)[Quantity::wheel_unloading]));
       }
       if (study.samples == 1) continue;
-      json["low"].push_back(cell->acceleration.quantile(0.05));
-      json["median"].push_back(cell->acceleration.quantile(0.5));
-      json["high"].push_back(cell->acceleration.quantile(0.95));
+      json["low"].push_back((*cell)[Quantity::acceleration].quantile(0.05));
+      json["median"].push_back((*cell)[Quantity::acceleration].quantile(0.5));
+      json["high"].push_back((*cell)[Quantity::acceleration].quantile(0.95));
     }
     trains.push_back(json);
   }

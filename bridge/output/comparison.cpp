@@ -9,31 +9,29 @@
 namespace viaduct::bridge {
 namespace {
 
-using Peak = Histogram EnvelopeCell::*;
-
 Cells train_row(const Study& study, std::size_t train, const Envelope& envelope) {
   const auto cells =
       std::span(envelope).subspan(train * study.speeds_kmh.size(), study.speeds_kmh.size());
-  const auto largest = [&](Peak peak) {
+  const auto largest = [&](Quantity peak) {
     return std::ranges::max_element(
-        cells, {}, [peak](const EnvelopeCell& cell) { return (cell.*peak).maximum(); });
+        cells, {}, [peak](const EnvelopeCell& cell) { return cell[peak].maximum(); });
   };
   Cells row{{study.trains[train].name, "name"}};
-  const auto add = [&](Peak peak, double factor) {
-    const Histogram& tally = *largest(peak).*peak;
-    row.push_back(number(tally.empty() ? "" : figure(factor * tally.maximum())));
-    return tally.maximum();
+  const auto add = [&](Quantity peak, double factor) {
+    const Histogram& histogram = (*largest(peak))[peak];
+    row.push_back(number(histogram.empty() ? "" : figure(factor * histogram.maximum())));
+    return histogram.maximum();
   };
-  const auto add_both = [&](Peak plain, Peak own, double factor) {
+  const auto add_both = [&](Quantity plain, Quantity own, double factor) {
     const double before = add(plain, factor);
     const double after = add(own, factor);
     row.push_back(number(after > 0 ? fmt::format("{:+.0f} %", 100 * (after / before - 1)) : ""));
   };
-  add_both(&EnvelopeCell::plain_acceleration, &EnvelopeCell::acceleration, 1);
-  add_both(&EnvelopeCell::plain_displacement, &EnvelopeCell::displacement, 1000);
+  add_both(Quantity::plain_acceleration, Quantity::acceleration, 1);
+  add_both(Quantity::plain_displacement, Quantity::displacement, 1000);
   if (study.has_vehicles()) {
-    add(&EnvelopeCell::vehicle_acceleration, 1);
-    add(&EnvelopeCell::wheel_unloading, 1);
+    add(Quantity::vehicle_acceleration, 1);
+    add(Quantity::wheel_unloading, 1);
   }
   return row;
 }

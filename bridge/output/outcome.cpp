@@ -29,8 +29,8 @@ std::optional<double> LineOutcome::passing_kmh() const {
 MovingLoadPeaks plain_peaks(const Envelope& envelope) {
   MovingLoadPeaks most;
   for (const EnvelopeCell& cell : envelope) {
-    most.displacement = std::max(most.displacement, cell.plain_displacement.maximum());
-    most.acceleration = std::max(most.acceleration, cell.plain_acceleration.maximum());
+    most.displacement = std::max(most.displacement, cell[Quantity::plain_displacement].maximum());
+    most.acceleration = std::max(most.acceleration, cell[Quantity::plain_acceleration].maximum());
   }
   return most;
 }

@@ -52,13 +52,10 @@ Json failures_json(const Study& study, const StudyResults& findings) {
 }
 
 void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
-  if (const auto comfort = outcome.appraisal.checks.find(Rule::comfort)) {
-    const auto if_any_ended = [&](double peak) {
-      return comfort->value > 0 ? Json(as_written(peak)) : Json();
-    };
-    summary["max_vehicle_acceleration_ms2"] = if_any_ended(comfort->value);
-    summary["max_wheel_unloading"] =
-        if_any_ended(outcome.appraisal.checks.find(Rule::wheel_unloading)->value);
+  for (const QuantityDefinition& row : detailed_quantities) {
+    if (!row.is_in(study) || row.given_by == GivenBy::moving_load_model) continue;
+    const float largest = outcome.findings.governing[row.quantity].worst.value;
+    summary[fmt::format("max_{}", row.column)] = largest >= 0 ? Json(as_written(largest)) : Json();
   }
   const MovingLoadPeaks plain = plain_peaks(outcome.envelope);
   summary["plain"] = {

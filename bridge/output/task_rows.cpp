@@ -13,6 +13,11 @@ TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted
       frequency_is_variable_(study.varies(Property::first_frequency)) {
   for (const Train& train : study.trains)
     trains_.push_back(CsvWriter().text(train.name).take_cells());
+  for (const QuantityDefinition& row : detailed_quantities) {
+    if (row.is_in(study) && row.given_by != GivenBy::moving_load_model)
+      of_crossings_.push_back(row);
+    if (row.is_in(study) && row.is_in_samples) of_samples_.push_back(row);
+  }
   for (const OutputChannels& gauges : mean.effects) {
     if (is_tabulated(gauges.effect)) effects_.push_back(gauges.effect);
   }
@@ -20,10 +25,11 @@ TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted
 
 std::map<std::string, std::string> TaskRows::headers() const {
   const std::string of_peaks = "sample,train,speed_kmh,max_displacement_m,max_acceleration_ms2";
-  const std::string of_vehicles =
-      study_->has_vehicles() ? ",max_vehicle_acceleration_ms2,max_wheel_unloading" : "";
+  std::string of_details;
+  for (const QuantityDefinition& row : of_crossings_)
+    of_details += fmt::format(",max_{}", row.column);
   std::map<std::string, std::string> all;
-  if (wanted_.crossings) all["crossings.csv"] = of_peaks + of_vehicles + "\n";
+  if (wanted_.crossings) all["crossings.csv"] = of_peaks + of_details + "\n";
   if (wanted_.resonances) all["resonances.csv"] = of_peaks + "\n";
 
   CsvWriter csv;
@@ -31,10 +37,8 @@ std::map<std::string, std::string> TaskRows::headers() const {
     csv.text("sample");
     for (const std::string& name : study_->variable_names()) csv.text(name);
     if (!frequency_is_variable_) csv.text(key_of(Property::first_frequency).name);
-    for (const std::string_view name :
-         std::span(sample_result_columns).first(study_->has_plain_peaks() ? 7 : 6))
-      csv.text(name);
-    if (study_->has_vehicles()) csv.cells(of_vehicles.substr(1));
+    for (const std::string& name : std::span(sample_result_columns).first(6)) csv.text(name);
+    for (const QuantityDefinition& row : of_samples_) csv.text(fmt::format("max_{}", row.column));
     if (!study_->is_linear()) csv.text(sample_result_columns.back());
     all["samples.csv"] = csv.end_row().take_rows();
   }
@@ -87,7 +91,7 @@ std::string TaskRows::sample_rows(const Task& task, std::span<const double> valu
     csv.number(sample);
     for (const double value : own_values) csv.number(value);
     if (!frequency_is_variable_) csv.number(static_cast<float>(found.first_frequency_hz));
-    for (const Worst& worst : {found.displacement, found.acceleration}) {
+    for (const Worst& worst : {found[Quantity::displacement], found[Quantity::acceleration]}) {
       const Crossing crossing = crossing_of(*study_, sample, worst);
       found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
       csv.cells(trains_[crossing.train]).number(crossing.speed_kmh);
@@ -108,7 +112,6 @@ std::string TaskRows::crossing_rows(const Task& task, const Peaks& peaks) const 
       labels.push_back(CsvWriter().text(train.name).number(speed).take_cells());
     }
   }
-  const bool has_vehicles = study.has_vehicles();
   const std::size_t first_cell = task.first_train * study.speeds_kmh.size();
   CsvWriter csv;
   for (int sample = 0; sample < task.samples; ++sample) {
@@ -119,11 +122,12 @@ std::string TaskRows::crossing_rows(const Task& task, const Peaks& peaks) const 
       const auto add = [&](float peak) { failed ? csv.cells("nan") : csv.number(peak); };
       add(peaks.displacements[index]);
       add(peaks.accelerations[index]);
-      if (has_vehicles && study.train_of(first_cell + cell).rides()) {
-        add(peaks.details[index].vehicle_acceleration);
-        add(peaks.details[index].wheel_unloading);
-      } else if (has_vehicles) {
-        csv.cells(",");
+      for (const QuantityDefinition& row : of_crossings_) {
+        if (row.is_solved_under(study.train_of(first_cell + cell))) {
+          add(peaks.details[index].*row.value);
+        } else {
+          csv.text("");
+        }
       }
       csv.end_row();
     }
@@ -151,9 +155,9 @@ CsvWriter& TaskRows::start_row(const Crossing& crossing, CsvWriter& csv) const {
 }
 
 void TaskRows::add_details(const SampleResult& found, CsvWriter& csv) const {
-  if (study_->has_plain_peaks()) csv.number(found.plain_acceleration.value);
-  for (const Worst& worst : {found.vehicle_acceleration, found.wheel_unloading}) {
-    if (study_->has_vehicles()) found.failed > 0 ? csv.cells("nan") : csv.number(worst.value);
+  for (const QuantityDefinition& row : of_samples_) {
+    const bool is_unknown = found.failed > 0 && row.given_by != GivenBy::moving_load_model;
+    is_unknown ? csv.cells("nan") : csv.number(found[row.quantity].value);
   }
   if (!study_->is_linear()) csv.number(found.failed);
 }

@@ -35,6 +35,7 @@ class TaskRows {
 
   const Study* study_;
   std::vector<Effect> effects_{Effect::displacement, Effect::acceleration};
+  std::vector<QuantityDefinition> of_crossings_, of_samples_;  // beyond the first two
   WantedRows wanted_;
   bool frequency_is_variable_;       // else it is among a sample's results
   std::vector<std::string> trains_;  // their names, as cells

@@ -56,7 +56,7 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
   if (study.analysis.refine_speeds) {
     double own = 0;
     for (const EnvelopeCell& cell : outcome.envelope)
-      own = std::max<double>(own, cell.acceleration.maximum());
+      own = std::max<double>(own, cell[Quantity::acceleration].maximum());
     words += fmt::format(", at the given speeds alone, against {:.2f} m/s²", own);
   }
   std::string text = labelled("compared", words);

@@ -43,9 +43,12 @@ class PoolExecutor : public Executor {
 
   // The direct method may need a worker's server.
   History replay(const BridgeSample& bridge, const Crossing& crossing) override {
-    if (study_->analysis.method != Method::direct) return history_of(*study_, bridge, crossing);
-    run_->pool.send(run_->pool.workers().front(),
-                    Replay{crossing, with_values(*study_, state_->findings.acceleration.values)});
+    if (!study_->capabilities().examines_every_crossing)
+      return history_of(*study_, bridge, crossing);
+    run_->pool.send(
+        run_->pool.workers().front(),
+        Replay{crossing,
+               with_values(*study_, state_->findings.governing[Quantity::acceleration].values)});
     return run_->pool.receive<Replayed>().history;
   }
 

@@ -9,13 +9,47 @@
 namespace viaduct::bridge {
 namespace {
 
-/// A value of which format 1 stored only the first members.
+/// A value in the layout of format 1.
 template <class T>
 struct InFormat1 {
   T value;
 
-  void serialize(auto& archive) { value.serialize_format_1(archive); }
+  void serialize(auto& archive) { read_format_1(archive, *this); }
 };
+
+void read_format_1(auto& archive, InFormat1<Appraisal>& old) {
+  Appraisal& own = old.value;
+  archive(own.checks, own.extremes, own.passing_kmh, own.first_frequency_hz, own.exceeding,
+          own.failed_crossings, own.warnings);
+}
+
+template <class T>
+void read_four_peaks(auto& archive, ByQuantity<T>& values) {
+  using enum Quantity;
+  archive(values[displacement], values[acceleration], values[vehicle_acceleration],
+          values[wheel_unloading]);
+}
+
+void read_format_1(auto& archive, InFormat1<EnvelopeCell>& old) {
+  EnvelopeCell& cell = old.value;
+  read_four_peaks(archive, cell);
+  archive(cell[Quantity::plain_displacement], cell[Quantity::plain_acceleration], cell.over_limit,
+          cell.failed, cell.lifting);
+}
+
+void read_format_1(auto& archive, InFormat1<StudyState>& old) {
+  StudyResults& own = old.value.findings;
+  SampleResult& sample = own.unfinished;
+  archive(old.value.samples, old.value.position);
+  read_four_peaks(archive, own.governing);
+  archive(own.worst_accelerations, own.exceeding, own.plainly_exceeding, own.onsets,
+          own.first_failures, own.refined_crossings, own.resonances, own.extremes, own.profiles,
+          own.checks, own.passing_kmh, sample.first_frequency_hz);
+  read_four_peaks(archive, sample);
+  std::vector<InFormat1<EnvelopeCell>> cells;
+  archive(sample[Quantity::plain_acceleration], sample.failed, sample.onset, cells);
+  for (auto& [cell] : cells) old.value.envelope.push_back(std::move(cell));
+}
 
 /// Format 1 left the checks of a sweep's peaks, and their passing speed, to the end of the run.
 void add_peak_checks(const Study& study, StudyState& state) {
@@ -25,8 +59,9 @@ void add_peak_checks(const Study& study, StudyState& state) {
     findings.checks.offer(
         {rule, most.worst.value, limit, crossing_of(study, most.sample, most.worst), {}});
   };
-  offer(Rule::comfort, findings.vehicle_acceleration, study.limits.comfort);
-  offer(Rule::wheel_unloading, findings.wheel_unloading, study.limits.wheel_unloading);
+  offer(Rule::comfort, findings.governing[Quantity::vehicle_acceleration], study.limits.comfort);
+  offer(Rule::wheel_unloading, findings.governing[Quantity::wheel_unloading],
+        study.limits.wheel_unloading);
   for (std::size_t cell = 0; cell < state.envelope.size(); ++cell) {
     const std::size_t speed = cell % study.speeds_kmh.size();
     if (state.envelope[cell].over_limit > 0 && !study.analysis.refine_speeds)

@@ -27,9 +27,8 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
   // As far as is known before the deck is built. Our own decks have sparse matrices.
   [[nodiscard]] RankNeeds rank_needs(const Options& options) const override {
     const Study& study = input_.study;
-    const Method method = study.analysis.method;
-    const bool may_offload = method == Method::user || method == Method::state_space ||
-                             (method == Method::direct && input_.imported);
+    const bool may_offload =
+        study.capabilities().is_dense || (study.capabilities().is_full_order && input_.imported);
     return {max_tasks(study),
             may_offload || study.inquiry.scheme == Scheme::surrogate ||
                 (options.sweep_on != Options::SweepOn::workers && suits_a_gpu(study)),

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "bridge/checks/appraisal.hpp"
-#include "bridge/model/envelope.hpp"
+#include "bridge/checks/envelope.hpp"
 #include "bridge/model/history.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"

@@ -20,8 +20,7 @@ std::optional<int> largest_order(const BridgeCase& input) {
   constexpr int any_order = 8192;
   const ModalModel& model = *input.mean_bridge.model;
   if (input.study.solver) return any_order;
-  if (input.study.analysis.method == Method::state_space)
-    return state_space_order(input.mean_bridge);
+  if (input.study.capabilities().is_dense) return state_space_order(input.mean_bridge);
   if (model.full && storage_of(*model.full) == viaduct_storage::dense)
     return model.full->mass.order;
   return std::nullopt;

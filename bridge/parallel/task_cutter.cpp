@@ -22,14 +22,14 @@ constexpr double max_waiting_rows = 2e6;        // 100 MB of crossings.csv in th
 
 std::int64_t max_tasks(const Study& study) {
   return study.expected_bridges() *
-         (study.analysis.method == Method::state_space ? 1 : std::ssize(study.trains));
+         (study.capabilities().takes_whole_samples ? 1 : std::ssize(study.trains));
 }
 
 TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start)
     : study_(&input.study),
       given_(input.given_samples.get()),
       workers_(workers),
-      by_train_(study_->analysis.method != Method::state_space && study_->samples < 2L * workers),
+      by_train_(!study_->capabilities().takes_whole_samples && study_->samples < 2L * workers),
       position_(start) {
   double crossings =
       input.rows.crossings ? max_waiting_rows / static_cast<double>(window()) : max_crossings;
@@ -48,7 +48,7 @@ std::optional<Task> TaskCutter::next() {
     return Task{mean_sample, 1, mean_trains++, 1, {}};
   if (sample == study_->samples) return std::nullopt;
   const bool in_parts = by_train_ || train > 0;
-  const int samples = in_parts || study_->analysis.method == Method::state_space ? 1 : next_size();
+  const int samples = in_parts || study_->capabilities().takes_whole_samples ? 1 : next_size();
   const auto values = given_ != nullptr ? given_->rows(sample, samples) : std::span<const double>();
   Task task{sample, samples, train, in_parts ? 1 : trains, {values.begin(), values.end()}};
   train = (train + task.trains) % trains;

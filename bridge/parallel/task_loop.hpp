@@ -14,11 +14,6 @@ struct StudyState : SampleTotals {
   Position position;
 
   void serialize(auto& archive) { archive(samples, position, findings, envelope); }
-  void serialize_format_1(auto& archive) {
-    archive(samples, position);
-    findings.serialize_format_1(archive);
-    archive(envelope);
-  }
 };
 
 /// Takes the state to the study's end. After a signal it saves what it can, and throws Stopped.

@@ -27,7 +27,7 @@ Extreme examine_governing(const Study& study, ModalModelCache& deck, const Gover
   if (is_solved_directly(study, bridge, crossing)) {
     const std::vector<Location>& spots = bridge.model->points.spots;
     if (governing.worst.point < spots.size()) peak.spot = spots[governing.worst.point];
-  } else if (!study.solver) {
+  } else if (study.capabilities().gives_history) {
     EffectBounds bounds(study);
     const std::vector<Extreme> extremes =
         bounds.recovery(bridge, crossing.train).examine(bridge, crossing);
@@ -52,7 +52,7 @@ void warn_of_lifting(const Study& study, const StudyResults& findings, const Env
   std::int64_t lifting = 0;
   for (const EnvelopeCell& cell : envelope) lifting += cell.lifting;
   if (lifting == 0) return;
-  const Governing& most = findings.wheel_unloading;
+  const Governing& most = findings.governing[Quantity::wheel_unloading];
   const Crossing worst = crossing_of(study, most.sample, most.worst);
   appraisal.warnings.push_back(fmt::format(
       "a wheel loses contact in {} crossing{}, such as {} at {:.4g} km/h (sample {})", lifting,
@@ -95,10 +95,10 @@ void add_unsolved(const Study& study, const StudyResults& findings, const Envelo
 /// Vehicles and stiffer ends can halve a peak, but a slip of units does far more.
 void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal& appraisal) {
   constexpr double min_share = 1.0 / 3;
-  const auto compare = [&](Effect effect, Histogram EnvelopeCell::*plain) {
+  const auto compare = [&](Effect effect, Quantity plain) {
     double modal = 0;
     for (const EnvelopeCell& cell : envelope)
-      modal = std::max<double>(modal, (cell.*plain).maximum());
+      modal = std::max<double>(modal, cell[plain].maximum());
     const double own = appraisal.extremes.at(effect).value;
     if (own >= min_share * modal || appraisal.failed_crossings > 0) return;
     omit(study,
@@ -108,8 +108,8 @@ void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal
                       study.solver->routine, name_of(effect).column, own, modal)},
          appraisal.scope);
   };
-  compare(Effect::acceleration, &EnvelopeCell::plain_acceleration);
-  compare(Effect::displacement, &EnvelopeCell::plain_displacement);
+  compare(Effect::acceleration, Quantity::plain_acceleration);
+  compare(Effect::displacement, Quantity::plain_displacement);
 }
 
 }  // namespace
@@ -123,9 +123,10 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& find
   add_mirror_image(study, *mean.model, findings.profiles);
   appraisal.beyond_lm71 = beyond_lm71(study, mean, findings.profiles);
 
-  const std::array peaks{
-      examine_governing(study, deck, findings.displacement, Effect::displacement, findings),
-      examine_governing(study, deck, findings.acceleration, Effect::acceleration, findings)};
+  const std::array peaks{examine_governing(study, deck, findings.governing[Quantity::displacement],
+                                           Effect::displacement, findings),
+                         examine_governing(study, deck, findings.governing[Quantity::acceleration],
+                                           Effect::acceleration, findings)};
   appraisal.checks = findings.checks;
   appraisal.extremes = findings.extremes;
   for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bridge/checks/appraisal.hpp"
+#include "bridge/checks/envelope.hpp"
 #include "bridge/decks/deck.hpp"
-#include "bridge/model/envelope.hpp"
 #include "bridge/study/reliability_study.hpp"
 #include "bridge/study/study_results.hpp"
 

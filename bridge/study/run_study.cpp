@@ -31,7 +31,7 @@ StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Exec
                                std::move(scope));
   if (with_history == WithHistory::yes) {
     const BridgeSample worst =
-        deck.analyse(with_values(study, outcome.findings.acceleration.values));
+        deck.analyse(with_values(study, outcome.findings.governing[Quantity::acceleration].values));
     outcome.history =
         executor.replay(worst, outcome.appraisal.extremes.at(Effect::acceleration).crossing);
     for (std::size_t m = 0; m < worst.model->modes(); ++m)

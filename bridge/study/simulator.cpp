@@ -65,9 +65,10 @@ TaskResult Simulator::run(const Task& task) {
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
-  CrossingSolver solver(*study_, solvers_,
-                        of_mean && method != Method::direct ? Method::modal : method, !of_mean,
-                        is_profiled ? &examination.profiles : nullptr);
+  CrossingSolver solver(
+      *study_, solvers_,
+      of_mean && !capabilities_of(method).examines_every_crossing ? Method::modal : method,
+      !of_mean, is_profiled ? &examination.profiles : nullptr);
   sweep(task, samples, solver);
   if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "bridge/checks/check_search.hpp"
+#include "bridge/checks/envelope.hpp"
 #include "bridge/checks/task_result.hpp"
 #include "bridge/decks/deck.hpp"
-#include "bridge/model/envelope.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/solvers/peaks.hpp"
 

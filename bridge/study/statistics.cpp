@@ -16,13 +16,13 @@ void add_plain(const Peaks& peaks, Place place, double limit, EnvelopeCell& kept
                TaskResult& result) {
   const std::span displacements(&peaks.displacements[place.first], peaks.samples);
   const std::span accelerations(&peaks.accelerations[place.first], peaks.samples);
-  kept.displacement.add(displacements);
-  kept.acceleration.add(accelerations);
+  kept[Quantity::displacement].add(displacements);
+  kept[Quantity::acceleration].add(accelerations);
   kept.over_limit +=
       std::ranges::count_if(accelerations, [limit](float peak) { return peak > limit; });
   for (std::size_t i = 0; i < peaks.samples; ++i) {
-    result.samples[i].displacement.offer({displacements[i], place.cell});
-    result.samples[i].acceleration.offer({accelerations[i], place.cell});
+    result.samples[i][Quantity::displacement].offer({displacements[i], place.cell});
+    result.samples[i][Quantity::acceleration].offer({accelerations[i], place.cell});
   }
 }
 
@@ -30,30 +30,30 @@ void add_plain(const Peaks& peaks, Place place, double limit, EnvelopeCell& kept
 void add_detailed(const Study& study, const Peaks& peaks, Place place, EnvelopeCell& kept,
                   TaskResult& result) {
   const std::uint32_t cell = place.cell;
+  const Train& train = study.train_of(cell);
   for (std::size_t at = place.first; SampleResult & sample : result.samples) {
     const Details& details = peaks.details[at];
     const float displacement = details.failed_at ? 0 : peaks.displacements[at];
     const float acceleration = details.failed_at ? 0 : peaks.accelerations[at];
     ++at;
-    kept.plain_displacement.add({&details.plain_displacement, 1});
-    kept.plain_acceleration.add({&details.plain_acceleration, 1});
-    sample.plain_acceleration.offer({details.plain_acceleration, cell});
-    sample.displacement.offer({displacement, cell, 0, details.displacement_point});
-    sample.acceleration.offer({acceleration, cell, 0, details.acceleration_point});
+    for (const QuantityDefinition& row : detailed_quantities) {
+      if (row.given_by != GivenBy::moving_load_model &&
+          (details.failed_at || !row.is_solved_under(train)))
+        continue;
+      kept[row.quantity].add({&(details.*row.value), 1});
+      sample[row.quantity].offer({details.*row.value, cell});
+    }
+    sample[Quantity::displacement].offer({displacement, cell, 0, details.displacement_point});
+    sample[Quantity::acceleration].offer({acceleration, cell, 0, details.acceleration_point});
     if (details.failed_at || acceleration > study.limits.acceleration) ++kept.over_limit;
     if (details.failed_at) {
       ++kept.failed;
       ++sample.failed;
       continue;
     }
-    kept.displacement.add({&displacement, 1});
-    kept.acceleration.add({&acceleration, 1});
-    if (!study.train_of(cell).rides()) continue;
-    kept.vehicle_acceleration.add({&details.vehicle_acceleration, 1});
-    kept.wheel_unloading.add({&details.wheel_unloading, 1});
-    if (details.lifts_a_wheel()) ++kept.lifting;
-    sample.vehicle_acceleration.offer({details.vehicle_acceleration, cell});
-    sample.wheel_unloading.offer({details.wheel_unloading, cell});
+    kept[Quantity::displacement].add({&displacement, 1});
+    kept[Quantity::acceleration].add({&acceleration, 1});
+    if (train.rides() && details.lifts_a_wheel()) ++kept.lifting;
   }
 }
 
@@ -94,11 +94,14 @@ void add_refined(const Study& study, Crossing crossing, const SpeedCurve& curve,
     }
     const Details& details = point.details ? *point.details : none;
     const double speed_kmh = point.speed_kmh;
-    sample.displacement.offer({point.displacement, cell, speed_kmh, details.displacement_point});
-    sample.acceleration.offer({point.acceleration, cell, speed_kmh, details.acceleration_point});
-    if (!study.trains[crossing.train].rides()) continue;
-    sample.vehicle_acceleration.offer({details.vehicle_acceleration, cell, speed_kmh});
-    sample.wheel_unloading.offer({details.wheel_unloading, cell, speed_kmh});
+    sample[Quantity::displacement].offer(
+        {point.displacement, cell, speed_kmh, details.displacement_point});
+    sample[Quantity::acceleration].offer(
+        {point.acceleration, cell, speed_kmh, details.acceleration_point});
+    for (const QuantityDefinition& row : detailed_quantities) {
+      if (point.details && row.is_solved_under(study.trains[crossing.train]))
+        sample[row.quantity].offer({details.*row.value, cell, speed_kmh});
+    }
   }
   for (const CurvePoint& resonance_peak : resonances_of(curve)) {
     crossing.speed_kmh = resonance_peak.speed_kmh;

@@ -1,9 +1,9 @@
 // What is kept of a task's peaks.
 #pragma once
 
+#include "bridge/checks/envelope.hpp"
 #include "bridge/checks/refinement.hpp"
 #include "bridge/checks/task_result.hpp"
-#include "bridge/model/envelope.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/solvers/peaks.hpp"
 

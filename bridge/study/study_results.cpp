@@ -44,23 +44,23 @@ void StudyResults::add_samples(const Study& study, const Task& task, std::span<c
   const std::size_t variables = study.variables.size();
   for (int i = 0; i < task.samples; ++i) {
     if (task.first_train == 0) {
-      current_ = samples[i];
+      unfinished = samples[i];
     } else {
-      current_.merge(samples[i]);
+      unfinished.merge(samples[i]);
     }
     if (task.first_train + task.trains < std::ssize(study.trains)) continue;
     const std::int64_t sample = task.first_sample + i;
     const auto own = values.subspan(i * variables, variables);
-    offer(displacement, current_.displacement, sample, own);
-    offer(acceleration, current_.acceleration, sample, own);
-    offer(vehicle_acceleration, current_.vehicle_acceleration, sample, own);
-    offer(wheel_unloading, current_.wheel_unloading, sample, own);
-    if (current_.acceleration.value > 0) worst_accelerations.add({&current_.acceleration.value, 1});
-    if (current_.acceleration.value > study.limits.acceleration || current_.failed > 0) ++exceeding;
-    if (current_.plain_acceleration.value > study.limits.acceleration) ++plainly_exceeding;
-    if (current_.onset < std::ssize(study.speeds_kmh))
-      ++onsets[{current_.onset, sample % scrambles}];
-    if (take) take(sample, own, current_);
+    for (const QuantityDefinition& row : quantities)
+      offer(governing[row.quantity], unfinished[row.quantity], sample, own);
+    const float acceleration = unfinished[Quantity::acceleration].value;
+    if (acceleration > 0) worst_accelerations.add({&acceleration, 1});
+    if (acceleration > study.limits.acceleration || unfinished.failed > 0) ++exceeding;
+    if (unfinished[Quantity::plain_acceleration].value > study.limits.acceleration)
+      ++plainly_exceeding;
+    if (unfinished.onset < std::ssize(study.speeds_kmh))
+      ++onsets[{unfinished.onset, sample % scrambles}];
+    if (take) take(sample, own, unfinished);
   }
 }
 
@@ -72,10 +72,9 @@ void StudyResults::add(const Examination& examination) {
 }
 
 void StudyResults::merge(const StudyResults& later) {
-  for (const auto peak : {&StudyResults::displacement, &StudyResults::acceleration,
-                          &StudyResults::vehicle_acceleration, &StudyResults::wheel_unloading}) {
-    const auto& [worst, sample, values] = later.*peak;
-    offer(this->*peak, worst, sample, values);
+  for (const QuantityDefinition& row : quantities) {
+    const auto& [worst, sample, values] = later.governing[row.quantity];
+    offer(governing[row.quantity], worst, sample, values);
   }
   worst_accelerations.merge(later.worst_accelerations);
   exceeding += later.exceeding;

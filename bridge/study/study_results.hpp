@@ -25,6 +25,7 @@ struct Governing {
   void serialize(auto& archive) { archive(worst, sample, values); }
 };
 
+/// All that is kept of a study's tasks, but for their envelope.
 class StudyResults {
  public:
   using SampleTaker =
@@ -49,7 +50,7 @@ class StudyResults {
   /// Of the study's samples, once all are in.
   [[nodiscard]] Fragility fragility(const Study& study) const;
 
-  Governing displacement, acceleration, vehicle_acceleration, wheel_unloading;
+  ByQuantity<Governing> governing;
   Histogram worst_accelerations;  ///< one from each sample
   std::int64_t exceeding = 0;     ///< samples that are over the limit, or have a failed crossing
   std::int64_t plainly_exceeding = 0;  ///< those over it by their plain peaks
@@ -65,14 +66,12 @@ class StudyResults {
   double passing_kmh = any_speed;
   Unsolved unsolved;
 
+  SampleResult unfinished;  ///< gathers a sample whose trains come in several tasks
+
   void serialize(auto& archive) {
-    serialize_format_1(archive);
-    archive(unsolved);
-  }
-  void serialize_format_1(auto& archive) {
-    archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, worst_accelerations,
-            exceeding, plainly_exceeding, onsets, first_failures, refined_crossings, resonances,
-            extremes, profiles, checks, passing_kmh, current_);
+    archive(governing, worst_accelerations, exceeding, plainly_exceeding, onsets, first_failures,
+            refined_crossings, resonances, extremes, profiles, checks, passing_kmh, unsolved,
+            unfinished);
   }
 
  private:
@@ -80,8 +79,6 @@ class StudyResults {
   void keep(const Profiles& ranges);
   void keep(std::span<const Failure> failures);
   void keep(std::pair<int, std::size_t> place, const Resonance& found);
-
-  SampleResult current_;  // gathers a sample whose trains come in several tasks
 };
 
 }  // namespace viaduct::bridge

@@ -12,16 +12,19 @@ namespace viaduct::bridge {
 
 /// The columns that may follow the properties in samples.csv. Reading skips them, so that the
 /// samples of one run can feed another.
-constexpr std::array<std::string_view, 10> sample_result_columns{"max_displacement_m",
-                                                                 "displacement_train",
-                                                                 "displacement_speed_kmh",
-                                                                 "max_acceleration_ms2",
-                                                                 "train",
-                                                                 "speed_kmh",
-                                                                 "max_plain_acceleration_ms2",
-                                                                 "max_vehicle_acceleration_ms2",
-                                                                 "max_wheel_unloading",
-                                                                 "failed_crossings"};
+inline const std::vector<std::string> sample_result_columns = [] {
+  std::vector<std::string> names{"max_displacement_m",
+                                 "displacement_train",
+                                 "displacement_speed_kmh",
+                                 "max_acceleration_ms2",
+                                 "train",
+                                 "speed_kmh"};
+  for (const QuantityDefinition& row : detailed_quantities) {
+    if (row.is_in_samples) names.push_back("max_" + std::string(row.column));
+  }
+  names.emplace_back("failed_crossings");
+  return names;
+}();
 
 /// The tables that a case may do without.
 struct WantedRows {

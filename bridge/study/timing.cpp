@@ -47,7 +47,7 @@ double seconds_each(const Study& study, const BridgeSample& mean, std::int64_t a
   std::optional<double> once;
   constexpr int in_a_batch = 16;  // whose crossings share their tables and fill the vectors' lanes
   const bool are_batched =
-      ModalModelCache(study).samples_share_shapes() && study.analysis.method == Method::modal;
+      ModalModelCache(study).samples_share_shapes() && study.capabilities().has_kernels;
   for (int bridges = are_batched ? std::min(in_a_batch, max_bridges) : 1;;) {
     part.speeds_kmh.assign(study.speeds_kmh.end() - static_cast<std::ptrdiff_t>(speeds),
                            study.speeds_kmh.end());

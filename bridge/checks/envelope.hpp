@@ -6,33 +6,27 @@
 #include <vector>
 
 #include "bridge/model/histogram.hpp"
+#include "bridge/solvers/quantities.hpp"
 
 namespace viaduct::bridge {
 
 /// One train at one speed, over the samples.
-struct EnvelopeCell {
-  Histogram displacement, acceleration;
-  Histogram vehicle_acceleration, wheel_unloading;   ///< of a train that rides
-  Histogram plain_displacement, plain_acceleration;  ///< if the study has plain peaks
-  std::int64_t over_limit = 0;                       ///< or failed
-  std::int64_t failed = 0;                           ///< which the tallies leave out
-  std::int64_t lifting = 0;                          ///< in which a wheel loses all its load
+struct EnvelopeCell : ByQuantity<Histogram> {
+  std::int64_t over_limit = 0;  ///< or failed
+  std::int64_t failed = 0;      ///< which the histograms leave out
+  std::int64_t lifting = 0;     ///< in which a wheel loses all its load
 
   void merge(const EnvelopeCell& other) {
-    displacement.merge(other.displacement);
-    acceleration.merge(other.acceleration);
-    vehicle_acceleration.merge(other.vehicle_acceleration);
-    wheel_unloading.merge(other.wheel_unloading);
-    plain_displacement.merge(other.plain_displacement);
-    plain_acceleration.merge(other.plain_acceleration);
+    for (const QuantityDefinition& row : quantities)
+      (*this)[row.quantity].merge(other[row.quantity]);
     over_limit += other.over_limit;
     failed += other.failed;
     lifting += other.lifting;
   }
 
   void serialize(auto& archive) {
-    archive(displacement, acceleration, vehicle_acceleration, wheel_unloading, plain_displacement,
-            plain_acceleration, over_limit, failed, lifting);
+    ByQuantity::serialize(archive);
+    archive(over_limit, failed, lifting);
   }
 };
 
