@@ -13,19 +13,22 @@
 
 namespace viaduct {
 
+/// A function of a square matrix that can be computed.
 enum class Function { exp, cos, sin, cosh, sinh };
 constexpr std::array<std::string_view, 5> function_names{"exp", "cos", "sin", "cosh", "sinh"};
 
+/// The series whose truncation approximates a matrix function.
 enum class Expansion { taylor, bernoulli, hermite };
 constexpr std::array<std::string_view, 3> series_names{"taylor", "bernoulli", "hermite"};
 
-/// What a solver may take a matrix to be.
+/// The structure that a solver may assume of a matrix.
 enum class Form { general, symmetric, lower, upper };
 constexpr std::array<std::string_view, 4> form_names{"general", "symmetric", "lower", "upper"};
 
 /// A matrix, by a number that its client chose.
 using MatrixId = std::int64_t;
 
+/// What a command does with its operands.
 enum class Operation {
   create,   ///< of `shape`, with its entries undefined
   release,  ///< the operands
@@ -46,6 +49,7 @@ constexpr std::array<std::string_view, 14> operation_names{
     "create", "release", "multiply", "combine",  "transpose",  "norm1",    "dot",
     "solve",  "inverse", "lu",       "function", "polynomial", "evaluate", "unscale"};
 
+/// One operation on resident matrices, with its operands, its options and the id of its result.
 struct Command {
   Operation operation{};
   std::vector<MatrixId> operands{};
@@ -65,6 +69,7 @@ struct Command {
 /// each other are an InputError.
 Shape result_shape(const Command& command, std::span<const Shape> operands);
 
+/// What a command returns: its result's shape or value, any pivots, and counts of the work done.
 struct Answer {
   Shape shape;
   double value = 0;
@@ -90,7 +95,8 @@ struct Outcome {
   std::string message;
 };
 
-/// Whoever holds the matrices: this process, a pool's servers, or another program's.
+/// The interface to dense matrices that stay on devices. This process may hold them, or a pool's
+/// servers, or another program's.
 class Algebra {
  public:
   virtual ~Algebra() = default;

@@ -10,6 +10,7 @@
 
 namespace viaduct {
 
+/// A block-cyclic matrix on a grid of servers, of which this object holds one server's share.
 class Distributed {
  public:
   /// With its entries undefined. Throws OutOfMemory.
@@ -38,6 +39,7 @@ class Distributed {
   DeviceMatrix share_;
 };
 
+/// One term of a linear combination: a factor times a distributed matrix.
 struct Scaled {
   double factor;
   const Distributed* matrix;

@@ -8,7 +8,7 @@
 
 namespace viaduct {
 
-/// The grid must outlive it.
+/// One server's store of matrices, which carries out commands on them. The grid must outlive it.
 class Engine {
  public:
   explicit Engine(ServerGrid& grid) : grid_(&grid) {}

@@ -15,7 +15,7 @@
 namespace viaduct {
 namespace {
 
-/// A degree, and the highest power of y that its evaluation takes.
+/// A plan to evaluate a polynomial: its degree, and the highest power of y that it takes.
 struct Scheme {
   int degree, power;
 };
@@ -63,13 +63,13 @@ class PowerTable {
   PowerBounds bounds_;
 };
 
+/// The degree of the polynomial and the number of halvings that are chosen for a matrix.
 struct Choice {
   int degree, halvings;
 };
 
-/// The first scheme that needs no more halvings than any would, or else the last. It makes the
-/// powers on its way, and scales them. An odd function's errors are below those of its even
-/// partner.
+/// The first scheme that needs no more halvings than any would, or else the last. It makes and
+/// scales the powers on its way. An odd function's errors are below those of its even partner.
 Choice choose(PowerTable& table, Function function, Expansion series, Precision precision) {
   Choice choice{};
   for (Scheme scheme : schemes) {

@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// A computed f(x), with the polynomial's degree and the number of halvings that it took.
 struct FunctionValue {
   Distributed matrix;
   int degree = 0, halvings = 0;

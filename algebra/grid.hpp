@@ -11,6 +11,7 @@
 
 namespace viaduct {
 
+/// One server's place in a process grid, with its team, its partition and its stream.
 /// The device must outlive it, and it must outlive its matrices.
 struct ServerGrid {
   explicit ServerGrid(Device& device, std::unique_ptr<Team> its_team = team_of_one(),

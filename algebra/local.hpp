@@ -10,6 +10,7 @@
 
 namespace viaduct {
 
+/// The algebra of this process's own devices.
 /// Matrices stay on the first device, and those that only pass through use them all.
 class LocalAlgebra final : public Algebra {
  public:

@@ -54,8 +54,7 @@ struct Piece {
   }
 };
 
-/// Halves the area until its pieces fit on the devices. Returns the command's number, if it has
-/// one.
+/// Halves the area until its pieces fit on the devices. Returns the command's number, if any.
 double perform_in_pieces(Algebra& algebra, const Command& command, std::span<const Source> operands,
                          const Sink& result, Block area, std::size_t max_bytes) {
   const Piece piece(command.operation, operands, result, area);

@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// The answer of `perform_once`, and whether the operands were streamed through the devices.
 struct OnceAnswer : Answer {
   bool streamed = false;
 };

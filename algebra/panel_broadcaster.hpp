@@ -10,12 +10,13 @@
 
 namespace viaduct {
 
-/// From the longest road to the shortest: through the hosts' memory, from device to device within
-/// a host, and by NCCL among GPUs that no two servers share.
+/// The route by which a panel travels between devices. From the longest to the shortest:
+/// through the hosts' memory, from device to device within a host, and by NCCL among GPUs that
+/// no two servers share.
 enum class Transport { mpi, peer, nccl };
 constexpr std::array<std::string_view, 3> transport_names{"mpi", "peer", "nccl"};
 
-/// It has room for two panels, so that one is in use while the next arrives.
+/// A double-buffered broadcast among a team's devices: one panel is in use while the next arrives.
 class PanelBroadcaster {
  public:
   /// The stream must outlive it. It takes no shorter road than `shortest`.

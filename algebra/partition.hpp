@@ -26,6 +26,7 @@ struct Axis {
   }
 };
 
+/// A two-dimensional block-cyclic distribution of a matrix, as one server sees it.
 struct Partition {
   Axis rows, columns;
 

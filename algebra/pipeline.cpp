@@ -52,7 +52,7 @@ void StagedStream::save(const View& from, const Sink& sink, Block block) {
   }
 }
 
-// Pinning takes time, so a staged stream that is never needed does without.
+// Pinning takes time, so the buffers are made only when they are first needed.
 std::byte* StagedStream::next_buffer() {
   std::swap(buffers_[0], buffers_[1]);
   if (!buffers_[0]) buffers_[0] = stream_->allocate_pinned(chunk_bytes_);

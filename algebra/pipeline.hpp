@@ -32,7 +32,7 @@ class StagedStream {
   std::array<Memory, 2> buffers_;
 };
 
-/// The devices must outlive it.
+/// The staged streams of several devices, which share out tiles. The devices must outlive it.
 class Pipeline {
  public:
   /// Long enough for a GPU's bus to run at full rate, or short enough for a core's cache.
@@ -48,8 +48,8 @@ class Pipeline {
   /// The device memory that each staged stream may count on.
   [[nodiscard]] std::size_t staged_bytes() const;
 
-  /// Gives each tile, with its number, to the next staged stream that is free, and returns when all
-  /// are done. The first failure ends it.
+  /// Gives each tile, with its number, to the next free stream, and returns when all are done. The
+  /// first failure ends it.
   void run(const Tiling& tiles, const std::function<void(StagedStream&, Block, std::int64_t)>& job);
 
  private:

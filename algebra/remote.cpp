@@ -21,6 +21,7 @@ namespace {
 constexpr int moment_ms = 50;
 constexpr socklen_t name_offset = offsetof(sockaddr_un, sun_path) + 1;  // after a zero
 
+/// A client's message over the socket: perform a command, or store or fetch a matrix.
 struct Request {
   enum class Kind { perform, store, fetch };
 
@@ -31,7 +32,7 @@ struct Request {
   void serialize(auto& archive) { archive(kind, command, storage); }
 };
 
-/// A block, whose entries then travel one way or the other, or else the end of the request.
+/// A message to the client: a block, whose entries then travel either way, or the request's end.
 struct Response {
   std::optional<Block> block;
   Outcome outcome;

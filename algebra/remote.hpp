@@ -7,7 +7,7 @@
 
 namespace viaduct {
 
-/// The other side has gone.
+/// The error that the process at the other end of the socket has gone.
 class Disconnected : public std::runtime_error {
  public:
   Disconnected() : std::runtime_error("the connection is lost") {}
@@ -29,6 +29,7 @@ class Listener {
 
 Descriptor connect_to(const std::string& name);
 
+/// A proxy that sends each call through a socket to the algebra of another process.
 class RemoteAlgebra final : public Algebra {
  public:
   explicit RemoteAlgebra(Descriptor socket) : socket_(std::move(socket)) {}

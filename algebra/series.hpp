@@ -9,7 +9,8 @@
 
 namespace viaduct {
 
-/// For exp, a polynomial p(y) in y = x. For the others y = x², and sin and sinh are x p(y).
+/// A polynomial p(y) that approximates a matrix function. For exp, y = x. For the others y = x²,
+/// and sin and sinh are x p(y).
 struct Approximant {
   Function function;
   std::vector<double> coefficients;  ///< from the constant up

@@ -8,6 +8,7 @@
 namespace viaduct {
 namespace {
 
+/// A range of columns that is factorised as one block, and the server that holds it.
 struct Panel {
   std::int64_t first, end;  // of its columns
   int holder;
@@ -162,7 +163,7 @@ void require_symmetry(const Distributed& a, double norm) {
 // The factors alone are of use until the matrix is singular.
 constexpr double max_solution_error = 0.02, max_factor_error = 0.125;
 
-/// By Cholesky's method where that works, and otherwise by LU with partial pivoting.
+/// A matrix's factorisation: by Cholesky where that works, and else LU with partial pivoting.
 class Factors {
  public:
   /// `max_error` is the share of a solution that rounding may change.
@@ -232,8 +233,8 @@ class Factors {
           "more{}",
           condition, remedy);
     }
-    // Elimination can also make the entries grow until a well-conditioned matrix is lost among
-    // them.
+    // Elimination can also make the entries grow so large that they swamp those of
+    // a well-conditioned matrix.
     Distributed residual = a * repartitioned(std::move(x), a.partition());
     assign(residual, {{1, &residual}, {-1, &wanted}});
     std::vector<double> misfits = magnitudes_times(residual, std::vector(probes, 1.0 / probes));

@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// An LU factorisation, packed in one matrix.
 /// L below the diagonal and U on and above it. Row i changed places with row pivots[i], in turn.
 struct LuFactors {
   Distributed packed;

@@ -15,8 +15,7 @@ Tiling squares(const Shape& shape, std::size_t bytes) {
 }
 
 /// The longest runs where all lie in one order, and otherwise squares, which are fair to both.
-/// Each is of several chunks, since a staged stream stands still while it waits for a tile's
-/// result.
+/// Each is of several chunks, since a stream stands still while it waits for a tile's result.
 Tiling shared_tiles(const Pipeline& pipeline, const Storage& a, const Storage& b) {
   const std::size_t bytes = 4 * pipeline.chunk_bytes();
   const bool alike = a.by_rows == b.by_rows || std::min(a.shape.rows, a.shape.columns) == 1;
@@ -26,7 +25,7 @@ Tiling shared_tiles(const Pipeline& pipeline, const Storage& a, const Storage& b
 double streamed_dot(Pipeline& pipeline, const Source& a, const Source& b) {
   if (a.by_rows) return streamed_dot(pipeline, a.transposed(), b.transposed());
   const Tiling tiles = shared_tiles(pipeline, a, b);
-  std::vector<double> parts(tiles.count());  // summed in order, whichever staged stream is first
+  std::vector<double> parts(tiles.count());  // summed in order, whichever stream ends first
   pipeline.run(tiles, [&](StagedStream& staged, Block tile, std::int64_t index) {
     const DeviceMatrix left = staged.load(a, tile);
     const DeviceMatrix right = staged.load(b, tile);
@@ -74,8 +73,7 @@ void streamed_sum(Pipeline& pipeline, std::span<const Source> terms,
   });
 }
 
-// Each staged stream holds a tile of each matrix. The larger they are, the less often a and b
-// travel.
+// Each stream holds a tile of each matrix. The larger they are, the less often a and b travel.
 void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, const Sink& c) {
   const std::size_t max_bytes = std::min<std::size_t>(128 << 20, 128 * pipeline.chunk_bytes());
   const Tiling tiles =

@@ -4,6 +4,7 @@
 namespace viaduct {
 namespace {
 
+/// The team of this process alone, whose collective operations do nothing.
 class TeamOfOne final : public Team {
  public:
   [[nodiscard]] int rank() const override { return 0; }

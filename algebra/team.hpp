@@ -10,6 +10,7 @@
 
 namespace viaduct {
 
+/// A group of processes with collective and point-to-point operations, like an MPI communicator.
 class Team {
  public:
   virtual ~Team() = default;

@@ -9,7 +9,7 @@
 
 namespace viaduct {
 
-/// A matrix does not fit. All members of a team throw it together.
+/// The error that a matrix does not fit on its device. All members of a team throw it together.
 class OutOfMemory : public InputError {
  public:
   using InputError::InputError;

@@ -66,10 +66,12 @@ void fill_in(const Answer& found, viaduct_answer& answer) {
 
 using namespace viaduct;
 
+/// The C interface's handle to a client's open devices.
 struct viaduct_devices {
   std::shared_ptr<Holding> holding;
 };
 
+/// The C interface's handle to a resident matrix, which keeps its devices open.
 struct viaduct_matrix {
   std::shared_ptr<Holding> holding;
   MatrixId id;

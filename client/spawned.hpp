@@ -10,8 +10,8 @@
 
 namespace viaduct {
 
-/// They are a job of the program `viaduct`, which lies beside this library. It ends when this does,
-/// or this process.
+/// Servers that run as a child job of the program `viaduct`, which lies beside this library. The
+/// job ends when this object or this process does.
 class SpawnedServers {
  public:
   SpawnedServers(const std::string& device, int servers);

@@ -12,6 +12,7 @@ namespace viaduct {
 /// Either name may have its domain after it.
 bool same_host(const std::string& a, const std::string& b);
 
+/// One machine of a job, with the cores and GPUs that the job may use on it.
 struct Host {
   std::string name;
   std::optional<int> cores, gpus;  ///< absent: all that it has
@@ -23,9 +24,11 @@ struct Host {
   [[nodiscard]] bool is_local() const;
 };
 
+/// The batch system that runs a job.
 /// A job of OpenPBS is found as one of TORQUE's is, and only asks for its resources otherwise.
 enum class Scheduler { slurm, torque, openpbs, none };
 
+/// The hosts that a job has been given, and the scheduler that gave them.
 struct Allocation {
   Scheduler scheduler = Scheduler::none;
   std::vector<Host> hosts;  ///< this one first, if it is among them; none means this one alone

@@ -14,6 +14,7 @@
 
 namespace viaduct {
 
+/// A running command whose output is read line by line, and whose descendants end with it.
 class ChildProcess {
  public:
   /// The command is sought on PATH. One that cannot start says so, and has the status 127.
@@ -43,6 +44,7 @@ class ChildProcess {
   std::string unfinished_line_;
 };
 
+/// The exit status and the output of a command that has ended.
 struct Finished {
   int status = 0;
   std::string output;  ///< with its errors, and no line end at the end

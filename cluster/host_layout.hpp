@@ -10,7 +10,7 @@
 
 namespace viaduct {
 
-/// A host, with what it has to offer.
+/// A host's cores and GPUs, and the numbers of workers and servers that are placed on it.
 struct HostResources {
   std::string name;
   int cores = 1, gpus = 0;
@@ -19,13 +19,13 @@ struct HostResources {
   int workers = 0, servers = 0;
 };
 
-/// The master is on the first.
+/// The hosts of a job, with the ranks that each gets. The master is on the first.
 using HostLayout = std::vector<HostResources>;
 
 int total(std::span<const HostResources> sites, int HostResources::*count);
 
-/// Where the GPUs are, and evenly over them; with none, by the cores of the sites that have the
-/// device. `one_each` keeps a site to as many as it has cores.
+/// Where the GPUs are, and evenly over them; with none, by the cores of the hosts that have the
+/// device. `one_each` keeps a host to as many as it has cores.
 void deal_servers(int servers, HostLayout& sites, bool one_each = false);
 /// Evenly over the cores that the servers have left.
 void deal_workers(int workers, HostLayout& sites);

@@ -11,6 +11,7 @@
 
 namespace viaduct {
 
+/// What a batch job asks of its scheduler: nodes, cores, GPUs, memory and time.
 struct JobRequest {
   Scheduler scheduler = Scheduler::slurm;
   int nodes = 1, gpus_per_node = 0;

@@ -10,8 +10,10 @@
 
 namespace viaduct {
 
+/// What a rank does: direct the run, compute tasks, or drive a device for others.
 enum class Role { master, worker, server };
 
+/// One rank's row of the rank table: its host and cores, its role, and its server or clients.
 struct RankInfo {
   // Where the rank finds itself:
   std::string host;
@@ -36,16 +38,16 @@ struct RankInfo {
   }
 };
 
-/// By rank. The master is the first.
+/// What is known of every rank, in the order of their numbers. The master is the first.
 using RankTable = std::vector<RankInfo>;
 
-/// Ranks that were started site by site, the workers of each before its servers.
+/// For ranks that were started host by host, the workers of each before its servers.
 void place_in_order(const HostLayout& sites, RankTable& rank_table);
 
 /// For ranks that someone else has started: those after the master, in groups that see the same
 /// GPUs of the same host.
 std::vector<std::vector<int>> neighbourhoods(const RankTable& rank_table);
-/// Each group has a site, and its last ranks become that site's servers.
+/// Each group has an entry in the layout, and its last ranks become that entry's servers.
 void place_where_they_are(const HostLayout& sites, RankTable& rank_table);
 
 }  // namespace viaduct

@@ -14,6 +14,7 @@
 
 namespace viaduct {
 
+/// The description of a device that has been found: its kind, its name and what it can do.
 struct DeviceInfo {
   std::string kind;  ///< "cuda", "opencl" or "cpu"
   std::string name;
@@ -25,11 +26,13 @@ struct DeviceInfo {
   void serialize(auto& archive) { archive(kind, name, is_gpu, index, has_doubles, obstacle); }
 };
 
-/// C is m by n, A is m by k and B is k by n, each stored by columns with no gaps.
+/// The dimensions of C = A B: C is m by n, A is m by k and B is k by n. Each matrix is stored by
+/// columns with no gaps.
 struct ProductShape {
   std::int64_t m = 0, n = 0, k = 0;
 };
 
+/// An open GPU or CPU, which gives streams for dense algebra and computes crossings.
 class Device {
  public:
   virtual ~Device() = default;
@@ -37,8 +40,7 @@ class Device {
   /// It must outlive its streams.
   virtual std::unique_ptr<Stream> stream() = 0;
 
-  /// Several threads may run these at once, which lets one's transfers hide behind another's
-  /// kernel.
+  /// Several threads may run these at once, so that one's transfers overlap another's kernel.
   virtual void sweep(const Sweep& sweep, std::span<float> peaks) = 0;
   virtual void ride(const InteractionBatch& ride, std::span<float> peaks) = 0;
 };

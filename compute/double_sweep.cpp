@@ -31,6 +31,7 @@ Swing swing_of(const Sweep& sweep, int mode, std::span<const int, abreast> lanes
   return swing;
 }
 
+/// The peak displacements and accelerations so far, with one crossing in each lane.
 struct alignas(sizeof(Lanes)) Tops {
   Lanes q{}, a{};
 };

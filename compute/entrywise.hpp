@@ -27,11 +27,13 @@ namespace viaduct {
 #pragma pop_macro("GLOBAL")
 #pragma pop_macro("ROUTINE")
 
+/// One operand of an entrywise formula: a matrix and its factor.
 struct Term {
   View matrix;
   double factor = 1;
 };
 
+/// An entrywise formula with its operands: up to four matrices and a constant.
 struct Expression {
   static constexpr std::size_t max_terms = 4;
 

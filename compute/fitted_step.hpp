@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// A mode's damping and stiffness coefficients, fitted to give its exact frequency and decay.
 struct FittedStep {
   double drag, spring;
 };

@@ -10,6 +10,7 @@ namespace viaduct {
 constexpr int max_device_levels = 12;
 constexpr std::int64_t haar_tile = 1 << max_device_levels;
 
+/// The levels and the direction of a Haar wavelet transform.
 /// Each level makes a sum (a + b)/√2 and a detail (a − b)/√2 of each pair of the sums before.
 ///
 /// The signal's length n is a multiple of 2^levels. Its coefficients start with the last sums,

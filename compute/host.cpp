@@ -8,6 +8,7 @@
 namespace viaduct {
 namespace {
 
+/// The host's processor as a device, which computes crossings on the calling thread.
 class HostDevice final : public Device {
  public:
   std::unique_ptr<Stream> stream() override { return std::make_unique<HostStream>(); }

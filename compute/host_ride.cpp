@@ -42,6 +42,7 @@ HWY_INLINE Real pick(const float* table, Phases phases, int byte) {
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
 
+/// The scope in which the vehicle-bridge kernel is compiled for one number of modes.
 template <int MODES>
 struct Kernel {
 #include "compute/oscillators.inc"

@@ -5,6 +5,7 @@
 
 namespace viaduct {
 
+/// A synchronous stream on the host's cores, by BLAS, LAPACK and our own loops.
 class HostStream : public Stream {
  public:
   Memory allocate(std::size_t bytes) override;

@@ -17,6 +17,7 @@ namespace {
 
 #include "compute/host_operations.inc"
 
+/// The scope in which the sweep's kernel is compiled for one number of modes.
 template <int MODES>
 struct Kernel {
 #include "compute/oscillators.inc"

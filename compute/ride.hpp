@@ -28,6 +28,7 @@ constexpr std::size_t tiled_size(std::size_t columns, std::size_t rows) {
   return (columns + TILE - 1) / TILE * TILE * rows;
 }
 
+/// Crossings with vehicle-bridge interaction, one in each lane, packed for a device.
 /// The result holds RIDE_PEAKS values for each lane in turn.
 struct InteractionBatch {
   RidePlan plan{};

@@ -14,9 +14,10 @@
 
 namespace viaduct {
 
-/// Only `viaduct bench` has a use for our own two.
+/// Which kernel multiplies matrices. Only `viaduct bench` has a use for our own two.
 enum class ProductKernel { library, naive, tiled };
 
+/// The triangle of a matrix that a substitution reads. `unit_lower` has ones on its diagonal.
 enum class Triangle { lower, upper, unit_lower };
 
 /// Memory that another process on the same host may open by its ticket.
@@ -29,9 +30,9 @@ struct SharedMemory {
 /// waits for that, though not for ever. Returns the fault, if the ring has failed.
 using RingBroadcast = std::function<std::optional<std::string>(const View&, int root)>;
 
-/// It belongs to one thread at a time. Its work runs in order, and may still be running when a call
-/// returns, unless that gives something back. No view may be empty, and a result's must be stored
-/// by columns unless it is an expression's.
+/// A queue of dense algebra on one device. It belongs to one thread at a time. Its work runs in
+/// order, and may still be running when a call returns, unless that gives something back. No view
+/// may be empty, and a result's must be stored by columns unless it is an expression's.
 ///
 /// All streams of a device share its memory, but another's must have waited before it is freed.
 class Stream {

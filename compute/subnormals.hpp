@@ -7,7 +7,7 @@
 
 namespace viaduct {
 
-/// While it lives, this thread rounds them to zero.
+/// A guard that makes this thread flush subnormal results to zero while it lives.
 class NoSubnormals {
 #if defined(__SSE__)
  public:

@@ -48,6 +48,7 @@ void with_width(int width, const Job& job) {
   (std::make_index_sequence<Widths.size()>());
 }
 
+/// Crossings by moving loads, one in each lane, with the modes and force tables that they share.
 /// Every fourth point is a post, and the points of the bay between two posts are skipped where the
 /// posts show that they hold no peak.
 struct Sweep {
@@ -68,8 +69,8 @@ struct Sweep {
   /// with its far post first.
   void set_shapes(std::span<const float> rows);
 
-  /// The result holds two peaks for each: run after run, its lanes' displacements and then their
-  /// accelerations.
+  /// The result holds two peaks for each: run after run, the displacements of its lanes and then
+  /// the accelerations of its lanes.
   [[nodiscard]] std::size_t crossings() const {
     std::size_t count = 0;
     for (const Run& run : runs) count += run.lanes;

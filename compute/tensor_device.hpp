@@ -18,15 +18,15 @@ constexpr int size_of(const Extent& extent) { return pixels_of(extent) * extent.
 /// A place in the arena, counted in floats.
 using Place = std::int64_t;
 
-/// c, m by n, becomes a b. All are stored by rows, and a turned one as its transpose.
+/// The instruction c = a b, with c m by n. All are stored by rows, a turned one as its transpose.
 struct TensorProduct {
   Place a = 0, b = 0, c = 0;
   int m = 0, n = 0, k = 0;
   bool turn_a = false, turn_b = false;
 };
 
-/// Finds one of x, the filters and y from the other two; going back, gradients stand in for y and
-/// for what is found. A filter is stored like an image.
+/// An instruction that finds one of a convolution's x, filters and y from the other two. Going
+/// back, gradients stand in for y and for what is found. A filter is stored like an image.
 struct Convolution {
   enum class Find { y, x, filters };
 
@@ -39,6 +39,7 @@ struct Convolution {
 
 using Instruction = std::variant<TensorCall, TensorProduct, Convolution>;
 
+/// A device that holds a network's numbers and runs its instructions.
 /// It belongs to one thread. Its work runs in order, and may still be running when a call returns.
 class TensorDevice {
  public:

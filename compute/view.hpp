@@ -13,6 +13,7 @@ namespace viaduct {
 /// An address on the host and with CUDA, and a buffer object with OpenCL.
 using Memory = std::shared_ptr<void>;
 
+/// A strided matrix in a device's memory.
 /// Entry (i, j) is number `offset + i down + j across` of the memory, which it does not own.
 struct View : Shape {
   View() = default;

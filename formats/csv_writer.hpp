@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// A buffer of CSV text that is built cell by cell and row by row.
 class CsvWriter {
  public:
   /// In the fewest digits that read back to the same bits.

@@ -11,6 +11,7 @@ struct XXH3_state_s;
 
 namespace viaduct {
 
+/// A running 64-bit XXH3 checksum, with a count of the bytes that it has taken.
 class Digest {
  public:
   Digest();

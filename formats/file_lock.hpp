@@ -7,6 +7,7 @@
 
 namespace viaduct {
 
+/// An exclusive lock on a name, across the hosts that share its folder.
 /// Its file exists while it does. A file system that has no locks grants every claim.
 class FileLock {
  public:

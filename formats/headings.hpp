@@ -40,7 +40,7 @@ struct Heading {
 /// "Mass [t/m]" is "Mass" and "t/m". With no brackets at its end, all of it is the name.
 std::pair<std::string_view, std::string_view> split_brackets(std::string_view heading);
 
-/// Finds columns by their headings, whatever the letter case and the punctuation.
+/// An index that finds columns by their headings, whatever the letter case and the punctuation.
 class HeadingIndex {
  public:
   explicit HeadingIndex(std::vector<Column> columns);

@@ -18,7 +18,7 @@ using Symmetry = MarketEntries::Symmetry;
 
 constexpr double max_rows = 2e8, max_listed = 4e8;
 
-/// Lets a stream read a file that may be gzipped.
+/// A stream buffer over a file that may be gzipped.
 class Unpacking : public std::streambuf {
  public:
   explicit Unpacking(const std::filesystem::path& path) : file_(path) {}

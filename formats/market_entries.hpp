@@ -6,7 +6,7 @@
 
 namespace viaduct {
 
-/// As the file gives them, but for its zeros. Rows and columns count from 0.
+/// The nonzero entries of a Matrix Market file, as it gives them. Rows and columns count from 0.
 struct MarketEntries {
   enum class Symmetry { general, symmetric, skew };
 

@@ -22,6 +22,7 @@ MatrixFile read_array(const TableFile& file, std::vector<std::string>& warnings,
 /// An array of two dimensions at most.
 MatrixFile read_matrix(const TableFile& file, std::vector<std::string>& warnings);
 
+/// A dense matrix with all its entries in the host's memory.
 struct WholeMatrix : Storage {
   std::vector<double> entries;
   std::vector<std::string> columns{};  ///< their names, if it has them

@@ -16,7 +16,7 @@ namespace {
 
 constexpr double largest_order = 2e6;
 
-/// By its place in the lower triangle: what was given there, and in its mirror image.
+/// A place in the lower triangle, with the values that were given there and in its mirror image.
 struct Entry {
   int row, column;
   double below, above;

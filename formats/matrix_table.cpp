@@ -88,8 +88,7 @@ class MatrixRows {
   }
 
   [[nodiscard]] bool is_empty() const { return !first_; }
-  /// Those in the last row above the numbers or their units, without the corner of a table with
-  /// labels.
+  /// Those in the last row above the numbers or their units, less a labelled table's corner.
   [[nodiscard]] std::span<const std::string> headings() const {
     return std::span(names_).subspan(!names_.empty() && names_.front().empty() ? 1 : 0);
   }
@@ -207,6 +206,7 @@ std::optional<char> find_mark(const TablePage& page, char separator) {
   return std::nullopt;
 }
 
+/// A parser of one file's cells as numbers, by the decimal mark that is proven or else usual.
 struct CellReader {
   std::string file;
   std::optional<char> proven;

@@ -1,5 +1,4 @@
-// NumPy's .npy files: a mark, a version, a Python dictionary that describes the array, and its
-// bytes.
+// NumPy's .npy files: a mark, a version, a Python dictionary about the array, and its bytes.
 #include "formats/npy.hpp"
 
 #include <fcntl.h>
@@ -50,6 +49,7 @@ struct Half {
   }
 };
 
+/// A NumPy dtype that can be read: its code, its size, and how its entries are converted.
 struct EntryType {
   std::string_view code;
   std::size_t size;
@@ -69,6 +69,7 @@ constexpr std::array<EntryType, 12> entry_types{{{"f8", 8, nullptr},
                                                  {"u4", 4, to_doubles<std::uint32_t>},
                                                  {"u8", 8, to_doubles<std::uint64_t>}}};
 
+/// The dictionary at the start of a .npy file, which gives the array's type, order and shape.
 class NpyHeader {
  public:
   explicit NpyHeader(const std::filesystem::path& path) : path_(path) {

@@ -8,6 +8,7 @@
 
 namespace viaduct {
 
+/// A file that is open for writing, whose failures throw with its name.
 class OutputFile {
  public:
   /// The mode is fopen's.

@@ -16,7 +16,7 @@
 
 namespace viaduct {
 
-/// How far a table had grown.
+/// The length and the checksum that a growing table had at a checkpoint.
 struct TableMark {
   std::string name;
   std::uint64_t bytes = 0, digest = 0;
@@ -24,6 +24,7 @@ struct TableMark {
   void serialize(auto& archive) { archive(name, bytes, digest); }
 };
 
+/// A run's folder of results, which are replaced only when the new ones are whole.
 /// New files wait in a hidden subfolder until `commit`. Without one they are removed, unless a
 /// checkpoint lies among them.
 class OutputFolder {

@@ -11,7 +11,7 @@ struct inflate_state;
 
 namespace viaduct {
 
-/// A file that is damaged or cut short is an InputError.
+/// A reader of a plain or gzipped file. One that is damaged or cut short is an InputError.
 class PackedFile {
  public:
   explicit PackedFile(const std::filesystem::path& path);

@@ -11,6 +11,7 @@
 
 namespace viaduct {
 
+/// One row of a text table or a sheet: its cells as text, and its line number.
 struct Row {
   long line = 0;
   std::vector<std::string> cells;  ///< trimmed, with no empty ones at the end
@@ -19,7 +20,7 @@ struct Row {
   std::vector<bool> is_stored{};   ///< by cell: whether a workbook holds it as a number
 };
 
-/// Cuts text into rows and cells. The text must outlive it.
+/// A parser that cuts delimited text into rows and cells. The text must outlive it.
 class RowReader {
  public:
   /// A space as the separator stands for any run of blanks.

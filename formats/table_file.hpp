@@ -31,6 +31,7 @@ struct TablePage {
   [[nodiscard]] std::string_view separators() const { return sheet ? "\t" : ",;\t| "; }
 };
 
+/// The largest file and the longest row that a table's reader accepts.
 struct TableLimits {
   int mebibytes = 64;  ///< of text, once it is unpacked
   std::size_t row_bytes = 1 << 16;

@@ -8,8 +8,8 @@
 
 namespace viaduct {
 
-/// Gives a table's rows in turn, with each number in the unit of its column's key. Columns count
-/// as they stand in the file. Every fault is an InputError with the file and the line.
+/// A reader of a table's rows, which gives each number in the unit of its column's key. Columns
+/// count as they stand in the file. Every fault is an InputError with the file and the line.
 class TableReader {
  public:
   TableReader(const TableFile& file, const TableSchema& schema);

@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// A text file's decoded contents, and the encoding that it had.
 struct Text {
   std::string utf8;      ///< with no byte-order mark
   std::string encoding;  ///< the file's own, by its MIME name

@@ -16,6 +16,7 @@ constexpr Powers of_mass{1}, of_length{0, 1}, of_time{0, 0, 1}, of_angle{0, 0, 0
     of_force{1, 1, -2}, of_stress{1, -1, -2}, of_speed{0, 1, -1}, of_frequency{0, 0, -1, 1};
 constexpr double weight_of_a_kilogram = 9.81, degree = std::numbers::pi / 180;
 
+/// A unit and the ways in which it may be spelt.
 struct Symbol {
   std::string_view spellings;  ///< in lower case, each between blanks
   Unit unit;

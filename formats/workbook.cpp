@@ -22,7 +22,7 @@ int whole_number(std::string_view text) {
   return value;
 }
 
-/// "C5" is column 2 of line 5.
+/// A cell's column and line, from its A1 reference: "C5" is column 2 of line 5.
 struct CellAddress {
   explicit CellAddress(std::string_view text) {
     for (int letters = 0; letters < 3 && !text.empty() && text[0] >= 'A'; ++letters) {
@@ -36,6 +36,7 @@ struct CellAddress {
   long line = 0;
 };
 
+/// A link from one part of a workbook's package to another: its type and its target.
 struct Relationship {
   std::string type, part;
 };
@@ -68,7 +69,7 @@ void drop_empty_margin(std::vector<Row>& rows) {
 
 }  // namespace
 
-/// Gathers a string from its runs of text, less the reading aids that go with Japanese.
+/// A parser that joins a string's runs of text, less the reading aids that go with Japanese.
 class Workbook::StringParser {
  public:
   void open(std::string_view name) { is_phonetic_ = is_phonetic_ || name == "rPh"; }
@@ -89,7 +90,7 @@ class Workbook::StringParser {
   bool is_phonetic_ = false;
 };
 
-/// Turns one sheet's elements into rows.
+/// A parser that turns one sheet's XML elements into rows.
 class Workbook::SheetParser {
  public:
   explicit SheetParser(Workbook& book) : book_(&book) {}

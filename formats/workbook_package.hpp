@@ -24,7 +24,7 @@ class XmlElement {
   const char** attributes_;
 };
 
-/// What is done with a part as it streams by.
+/// The callbacks that take a part's XML elements as it streams by.
 struct XmlHandlers {
   std::function<void(const XmlElement&)> open;
   /// `text` is what followed the last element that opened.

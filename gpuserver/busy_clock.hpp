@@ -8,6 +8,7 @@
 
 namespace viaduct {
 
+/// A stopwatch that runs while at least one of several threads is at work.
 class BusyClock {
  public:
   void enter() { change(1); }

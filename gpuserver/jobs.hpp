@@ -26,6 +26,7 @@ inline Job vital(Job job) {
   };
 }
 
+/// The error that there is no memory for an array in transit.
 /// Unlike a want of memory for a message itself, this leaves the conversation in step.
 struct NoRoom : std::bad_alloc {};
 

@@ -10,6 +10,7 @@
 
 namespace viaduct {
 
+/// A blocking first-in, first-out queue between threads.
 template <class T>
 class Mailbox {
  public:

@@ -9,7 +9,7 @@
 
 namespace viaduct {
 
-/// Its jobs are for one thread, in their order.
+/// The handler of a server's requests for a network. Its jobs are for one thread, in their order.
 class NetworkWork {
  public:
   explicit NetworkWork(Link link) : link_(link) {}

@@ -10,8 +10,8 @@
 
 namespace viaduct {
 
-/// The grid is of this server alone, and must outlive it. A handle that is unknown, or too small,
-/// throws.
+/// One client's matrices on a device, by their handles. The grid is of this server alone, and must
+/// outlive it. A handle that is unknown, or too small, throws.
 class Residents {
  public:
   explicit Residents(ServerGrid& grid) : grid_(&grid) {}

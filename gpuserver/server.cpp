@@ -21,6 +21,7 @@ namespace {
 /// Whether the client waits for a job's reply.
 enum class Client { waits, goes_on };
 
+/// The loop that receives requests by MPI and queues them for the threads that drive the device.
 class Server {
  public:
   // Algebra must keep its order, so it has one thread. A GPU takes sweeps from several, so that

@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// The handler of a server's requests for distributed matrices.
 /// The device must outlive it. Its jobs are for one thread, in their order.
 class TeamWork {
  public:

@@ -15,7 +15,7 @@ namespace viaduct {
 /// Called often while the work goes on. What it throws ends the run.
 using ShowProgress = std::function<void(const Progress&)>;
 
-/// What a driver works with. The ranks are ready, and the folder is its own.
+/// The context in which a driver runs one case. The ranks are ready, and the folder is its own.
 struct CaseRun {
   const Options& options;
   RankPool& pool;

@@ -15,6 +15,7 @@ constexpr std::string_view first_words = "viaduct checkpoint ";
 constexpr double max_share = 0.05;  // of the master's time; dearer checkpoints come less often
 constexpr std::string_view remedy = "run without --resume to start again, which sets it aside";
 
+/// What a checkpoint's file holds: whose it is, how far its tables had grown, and the state.
 struct Contents {
   std::string case_name, fingerprint;
   std::vector<TableMark> marks;

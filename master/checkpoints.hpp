@@ -19,9 +19,9 @@ constexpr int newest_format = 2;
 /// How long to wait for an output folder. A run that is resumed may still be ending.
 constexpr double lock_patience(bool resume) { return resume ? 5 : 0; }
 
-/// A checkpoint holds a driver's state, and how far each table had grown with it. A change to how
-/// any state is serialised needs a new format, and a reader for the old. The folder must outlive
-/// it.
+/// The writer and reader of one run's checkpoints. A checkpoint holds a driver's state, and how far
+/// each table had grown with it. A change to how any state is serialised needs a new format, and a
+/// reader for the old. The folder must outlive it.
 class Checkpoints {
  public:
   Checkpoints(OutputFolder& folder, std::string case_name, std::string fingerprint,
@@ -38,7 +38,7 @@ class Checkpoints {
     return state;
   }
 
-  /// Of the folder's checkpoint, and of the first that its run wrote. With none, both are today's.
+  /// Of the folder's checkpoint, and of its run's first. With none, both are the newest format.
   [[nodiscard]] int format() const { return format_; }
   [[nodiscard]] int first_format() const { return first_format_; }
 

@@ -16,7 +16,8 @@ namespace viaduct {
 
 namespace {
 
-/// A log line may hold a submitter's text, which must not pass for a marked line.
+/// A log formatter that makes a message printable. A log line may hold a submitter's text, which
+/// must not pass for a marked line.
 class PrintableMessage : public spdlog::custom_flag_formatter {
  public:
   void format(const spdlog::details::log_msg& message, const std::tm& /*time*/,

@@ -14,6 +14,7 @@ namespace viaduct {
 constexpr const char* supervisor_variable = "VIADUCT_SUPERVISOR";
 constexpr char line_mark = '\x1e';
 
+/// What a marked line tells the launcher, by the letter after the mark.
 enum class LineKind : char {
   progress = 'P',
   result = 'R',
@@ -32,6 +33,7 @@ void print_error(std::string_view message);
 /// Throws if any of it could not be written.
 void finish_standard_output();
 
+/// A rank's output of progress, results and errors, directly or through the launcher.
 class Console {
  public:
   Console();

@@ -14,9 +14,10 @@
 
 namespace viaduct {
 
-/// While the service's own ranks are busy, each waiting job gets one short trial on a second set of
-/// ranks. One that does not end in it keeps its checkpoint and its place in the queue. Only running
-/// a job tells its time, and the long job is not interrupted, since it may have no checkpoints.
+/// A second set of ranks, on which each waiting job gets one short trial while the service's own
+/// are busy. A job that does not end in it keeps its checkpoint and its place in the queue. Only
+/// running a job tells its time, and the long job is not interrupted, since it may have no
+/// checkpoints to go on from.
 class ExpressLane {
  public:
   /// The spool must outlive it.

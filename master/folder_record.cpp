@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view record_name = ".viaduct.json";
 
+/// The list of the files that a run wrote in a folder, and the case that they belong to.
 struct FolderRecord {
   int format = 1;
   std::string case_file, kind;  ///< the first from the folder, so that both may be moved together
@@ -27,8 +28,8 @@ bool is_present(const fs::path& path) {
   return exists(symlink_status(path, ignored));
 }
 
-/// Version 0.1 kept no record. It wrote the summary last, and left no other file of a result's
-/// name.
+/// Version 0.1 keeps no record. It writes the summary last, and leaves no other file that has the
+/// name of a result.
 FolderRecord record_by_summary(const fs::path& folder) {
   const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_name), nullptr, false);
   FolderRecord record;

@@ -34,6 +34,7 @@ HostResources seen_site(const Host& host, int cores, const ProbeResult& found) {
   return site;
 }
 
+/// A query of each allocated host for its cores and GPUs, through mpiexec.
 class HostProbe {
  public:
   HostProbe(const Allocation& allocation, const Options& options, Silence silence)

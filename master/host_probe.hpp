@@ -7,10 +7,10 @@
 
 namespace viaduct {
 
-/// What a host that does not answer is: an InputError, or left out with a warning.
+/// How a host that does not answer is treated: as an InputError, or left out with a warning.
 enum class Silence { is_an_error, is_left_out };
 
-/// The sites have their cores and GPUs, and no ranks yet.
+/// The hosts have their cores and GPUs, and no ranks yet.
 HostLayout survey(const Allocation& allocation, const Options& options, Silence silence);
 
 /// The kind of device to look for.

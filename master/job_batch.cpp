@@ -10,7 +10,7 @@
 namespace viaduct {
 namespace {
 
-/// Says which job each taker has next, and keeps the first failure. Takers may call it at once.
+/// A thread-safe queue that gives each taker its next job, and keeps the first failure.
 class JobQueue {
  public:
   JobQueue(const JobBatch& batch, std::size_t takers) : batch_(&batch), taken_(takers) {}

@@ -13,6 +13,7 @@ namespace viaduct {
 enum class JobSchedule { queue, dealt };
 constexpr std::array<std::string_view, 2> job_schedule_names{"queue", "static"};
 
+/// A set of independent, numbered jobs.
 /// They start in their order. After a signal or a failure no more start, and those in hand are
 /// waited for. `meanwhile` is called often, on the caller's thread.
 struct JobBatch {

@@ -8,10 +8,11 @@
 
 namespace viaduct {
 
-/// All servers or cores, or only one, which is faster for a tiny network and rounds the same
-/// however many there are.
+/// How many servers or cores train a network: all, or only one, which is faster for a tiny network
+/// and rounds the same however many there are.
 enum class DeviceCount { all, one };
 
+/// A learner, and the description of the device that it runs on.
 struct PlacedLearner {
   std::unique_ptr<Learner> learner;
   DeviceInfo device;

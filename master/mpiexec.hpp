@@ -17,14 +17,14 @@ constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 /// Replaces this process with the mpiexec that matches the MPI library.
 [[noreturn]] void become_mpiexec(std::vector<std::string> arguments);
 
-/// Makes the commands that start ranks on the seated hosts. They name files that live as long as it
-/// does.
+/// A builder of the commands that start ranks on the hosts of a layout. The commands name files
+/// that live as long as it does.
 class Mpiexec {
  public:
   /// Puts the layout into this process's environment.
   Mpiexec(const Allocation& allocation, HostLayout sites);
 
-  /// Runs the program once on each site, whose number is its rank.
+  /// Runs the program once on each host, whose number is its rank.
   [[nodiscard]] std::vector<std::string> once_on_each(const std::vector<std::string>& program);
   /// The master alone, which is to spawn the others.
   [[nodiscard]] std::vector<std::string> master_alone(const std::vector<std::string>& master);
@@ -33,7 +33,7 @@ class Mpiexec {
  private:
   using Words = std::vector<std::string>;
 
-  /// `slots` holds a count for each site, and each program has its options before it.
+  /// `slots` holds a count for each host, and each program has its options before it.
   Words command(const std::vector<int>& slots, const std::vector<Words>& programs);
   Words start_hydra(const std::vector<int>& slots);
   Words start_open_mpi(const std::vector<int>& slots);

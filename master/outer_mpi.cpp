@@ -36,8 +36,7 @@ void take_cores_of_parent() {
 
 }  // namespace
 
-// A shell that srun opened has the variables of a rank, but the commands typed into it are no
-// ranks.
+// A shell that srun opened has a rank's variables, but the commands typed into it are no ranks.
 bool started_by_mpi() {
   if (is_from_mpiexec(own_mpi)) return true;
   if (is_from_mpiexec(other_mpi)) {

@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// How much of a run's work is done, and the time that it has taken.
 struct Progress {
   std::int64_t done = 0, total = 1;  ///< crossings, or the kind's own unit
   double seconds = 0;
@@ -16,7 +17,7 @@ struct Progress {
 /// The share done, the rate and the time left.
 std::string describe(const Progress& progress);
 
-/// One line of standard error, which it leaves empty.
+/// A bar that is redrawn on one line of standard error, which it leaves empty.
 class ProgressBar {
  public:
   void draw(const Progress& progress);

@@ -10,8 +10,7 @@ namespace viaduct {
 namespace {
 
 /// One for each GPU, and at least one if the options ask for what only a server does. With no
-/// bridge, the master does the work of one server itself, and a host without a GPU
-/// counts as one.
+/// bridge, the master does the work of one server itself, and a host without a GPU counts as one.
 int default_servers(const Options& options, std::int64_t useful_workers, const HostLayout& sites) {
   if (useful_workers == 0) {
     const int gpus = total(sites, &HostResources::gpus);

@@ -13,7 +13,7 @@ void check_sweeps_have_a_server(const Options& options, int servers);
 
 /// For ranks that are yet to be made.
 void deal_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
-/// For ranks that have been started, of which each site has as many as it has cores.
+/// For ranks that have been started, of which each host has as many as it has cores.
 void divide_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
 
 }  // namespace viaduct

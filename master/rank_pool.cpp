@@ -118,8 +118,7 @@ Arrival RankPool::wait() {
   throw Stopped("stopped; go on with --resume");
 }
 
-// Workers go first, since a server works for them to the end. What they still had to say is
-// dropped.
+// Workers go first, since a server works for them to the end. Their unread messages are dropped.
 std::optional<std::vector<RankStatistics>> RankPool::gather_statistics(double patience_seconds) {
   std::vector<RankStatistics> accounts(rank_table_.size());
   accounts.front().timings = RankTimers::own().take();

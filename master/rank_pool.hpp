@@ -13,6 +13,7 @@
 
 namespace viaduct {
 
+/// The workers and servers of a job, as the master directs them from one case to the next.
 class RankPool {
  public:
   /// Gives each rank its role, and waits until all are ready.
@@ -52,7 +53,7 @@ class RankPool {
   }
 
   void open_case();
-  /// Adds the ranks' accounts to the facts.
+  /// Adds the ranks' statistics to the facts.
   void close_case(RunFacts& facts);
   /// Drops a case that is not done. False if some rank is still busy after that long.
   [[nodiscard]] bool abandon_case(double patience_seconds);

@@ -16,7 +16,7 @@ RankInfo own_rank_info();
 /// This host's devices of a kind.
 ProbeResult probe_this_host(const ProbeRequest& request);
 
-/// Greets the master, answers its questions, and settles where it is told to.
+/// Greets the master, answers its questions, and takes the role that it is given.
 Assignment receive_role(const Link& link);
 
 /// Ends the job if the rank before this one falls silent. Every rank must ask.

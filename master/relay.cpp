@@ -1,4 +1,4 @@
-// The launcher's ear.
+// The launcher's reading of a job's output.
 #include "master/relay.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// The launcher's ear: shows the user what a job writes, and notes how it ends.
+// The launcher's reading of a job's output: shows it to the user, and notes how the job ends.
 #pragma once
 
 #include <optional>
@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// What a job's ranks have told the launcher of how it ends.
 struct Ending {
   std::optional<int> status;  ///< if the master has given one
   std::string loss;           ///< why the job cannot go on, if a rank has said so
@@ -17,6 +18,7 @@ struct Ending {
   [[nodiscard]] bool announced() const { return status || renew || !loss.empty(); }
 };
 
+/// A filter that shows a job's output lines to the user, and notes how the job ends.
 class Relay {
  public:
   void take(std::string_view line);

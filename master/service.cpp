@@ -23,7 +23,7 @@ using State = Record::State;
 constexpr int max_attempts = 3;
 constexpr std::chrono::milliseconds between_looks(5);  // a shared file system gives no notice
 
-/// The job has been withdrawn.
+/// The exception that ends a job which has been withdrawn.
 struct Cancelled : std::exception {};
 
 /// Whether these ranks are the express lane's, which a running service has started for one job.
@@ -49,6 +49,7 @@ bool is_own_fault(const std::exception& error) {
          dynamic_cast<const OutOfMemory*>(&error) == nullptr;
 }
 
+/// The loop that runs a spool's jobs in turn on one pool of ranks.
 class Service {
  public:
   Service(const Options& options, RankPool& pool, const Console& console)
@@ -139,8 +140,7 @@ class Service {
     spool_->note(record);
   }
 
-  /// Of a job that was not finished. New ranks are quicker than a long task, if there is a
-  /// launcher.
+  /// Of a job that was not finished. With a launcher, new ranks are quicker than a long task.
   void free_ranks(bool are_sound) const {
     const double patience_seconds =
         console_->supervised() ? 2 : std::numeric_limits<double>::infinity();

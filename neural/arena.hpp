@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// The memory plan of a network: the offset of each of its arrays in a device's one buffer.
 struct Arena {
   struct Own {
     Place value = 0, gradient = 0;

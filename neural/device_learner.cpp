@@ -15,6 +15,7 @@
 namespace viaduct {
 namespace {
 
+/// A learner that replays tapes on this process's device, alone or as one member of a team.
 class DeviceLearner final : public Learner {
  public:
   DeviceLearner(std::unique_ptr<TensorDevice> device, TrainingProblem problem,

@@ -6,6 +6,7 @@
 
 namespace viaduct {
 
+/// What random numbers are drawn for. Each purpose has a sequence of its own.
 enum class Draw { weights, split, order, dropout };
 
 inline std::mt19937_64 draws_for(Draw purpose, std::uint64_t seed, std::uint64_t epoch = 0) {

@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// An all-reduce of a gradient's parts on its own thread, which overlaps the backward pass.
 class GradientExchange {
  public:
   /// The team is for this alone.

@@ -10,6 +10,7 @@
 
 namespace viaduct {
 
+/// The operation that a layer applies to its inputs.
 enum class LayerType {
   dense,
   conv,
@@ -53,7 +54,7 @@ inline std::string text_of(const Extent& extent) {
   return channels + " × " + std::to_string(extent.height) + " × " + std::to_string(extent.width);
 }
 
-/// A layer of a case may be several of these, which then share its name.
+/// One node of a network's graph. A layer of a case may be several, which then share its name.
 struct Layer {
   LayerType type = LayerType::input;
   std::string name;

@@ -8,7 +8,8 @@
 
 namespace viaduct {
 
-/// Sums over examples, taken in their order, so they do not depend on where stints end.
+/// The loss and the hits, summed over examples. They are taken in their order, so the sums do not
+/// depend on where a range of batches ends.
 struct MetricSums {
   double loss = 0, hits = 0;
 
@@ -24,7 +25,7 @@ struct DataCursor {
   void serialize(auto& archive) { archive(position, steps, marks); }
 };
 
-/// So many batches, or up to the end of the split.
+/// A run of consecutive batches to process: so many, or up to the end of the split.
 struct BatchRange {
   enum class Aim { learn, mark, predict };
 
@@ -36,6 +37,7 @@ struct BatchRange {
   void serialize(auto& archive) { archive(aim, split, epoch, batches, from); }
 };
 
+/// The result of a range of batches: the cursor after it, and any predictions.
 struct BatchesDone {
   DataCursor reached;
   std::vector<float> predictions;
@@ -43,7 +45,7 @@ struct BatchesDone {
   void serialize(auto& archive) { archive(reached, predictions); }
 };
 
-/// In one step of training.
+/// The time that one operation of one layer takes in a step of training.
 struct StepTime {
   std::string layer, operation;
   double seconds = 0;
@@ -51,6 +53,7 @@ struct StepTime {
   void serialize(auto& archive) { archive(layer, operation, seconds); }
 };
 
+/// The interface that trains and evaluates a network, on one device or on several.
 class Learner {
  public:
   virtual ~Learner() = default;

@@ -14,6 +14,7 @@ namespace viaduct {
 constexpr int alignment = 64;
 constexpr Place aligned(Place count) { return (count + alignment - 1) / alignment * alignment; }
 
+/// The offsets of each layer's weights, biases and running moments in the model's row of floats.
 class ModelLayout {
  public:
   struct Own {

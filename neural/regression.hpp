@@ -10,6 +10,7 @@ namespace viaduct {
 
 using OpenLearner = std::function<std::unique_ptr<Learner>(const TrainingProblem&)>;
 
+/// A small network that is fitted to a scalar function.
 /// A device trains it. It is applied by plain arithmetic, which gives the same bits everywhere.
 class Regression {
  public:

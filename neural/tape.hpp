@@ -21,7 +21,7 @@ struct Pooling {
   Place first = 0, count = 0;
 };
 
-/// Its labels are for the table of times.
+/// A section of a tape: instructions, or a sum over devices. Its labels are for the table of times.
 struct Passage {
   std::string_view layer, operation;
   std::variant<std::vector<Instruction>, Pooling> work;

@@ -5,6 +5,7 @@
 
 namespace viaduct {
 
+/// A builder to which the layers add the instructions of one step, for one device's rows.
 class TapeWriter {
  public:
   TapeWriter(const TrainingProblem& its_problem, const Arena& its_arena, BatchShare its_share)

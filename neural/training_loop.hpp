@@ -8,17 +8,19 @@
 
 namespace viaduct {
 
+/// Why training has stopped, or `none` while it goes on.
 enum class Conclusion { none, epochs, tolerance, patience, diverged };
 constexpr std::array<std::string_view, 5> ending_names{"untrained", "epochs", "tolerance",
                                                        "patience", "diverged"};
 
-/// Means over the examples. Those of training are taken as it goes, with dropout.
+/// The mean loss and accuracy over examples. Those of training are taken as it goes, with dropout.
 struct Metrics {
   double loss = 0, accuracy = 0;
 
   void serialize(auto& archive) { archive(loss, accuracy); }
 };
 
+/// One epoch's row of the training history: its learning rate, its time and its metrics.
 struct EpochRecord {
   double learning_rate = 0, seconds = 0;
   Metrics training;
@@ -27,7 +29,7 @@ struct EpochRecord {
   void serialize(auto& archive) { archive(learning_rate, seconds, training, validation); }
 };
 
-/// With the learner's state, all that a checkpoint needs.
+/// How far training has come. With the learner's state, it is all that a checkpoint needs.
 struct TrainingState {
   std::vector<EpochRecord> epochs;
   DataCursor cursor;
@@ -45,7 +47,8 @@ struct TrainingState {
   void serialize(auto& archive) { archive(epochs, cursor, seconds, ending, model, model_epoch); }
 };
 
-/// The training problem and the learner must outlive it.
+/// The driver of training, epoch by epoch, which validates and decides when to stop. The problem
+/// and the learner must outlive it.
 class TrainingLoop {
  public:
   TrainingLoop(const TrainingProblem& problem, Learner& learner)

@@ -1,4 +1,4 @@
-// The rates, batches and order of a training problem.
+// The learning rates, the batches and the order of the examples in training.
 #include "neural/training_problem.hpp"
 
 #include <algorithm>

@@ -8,7 +8,9 @@
 
 namespace viaduct {
 
+/// The rule that updates the parameters from their gradient.
 enum class Optimizer { adam, sgd };
+/// How the learning rate changes from epoch to epoch.
 enum class RateSchedule { constant, step, exponential, cosine };
 
 constexpr std::array<std::string_view, 4> loss_names{"mse", "mae", "binary_cross_entropy",
@@ -17,7 +19,7 @@ constexpr std::array<std::string_view, 2> optimizer_names{"adam", "sgd"};
 constexpr std::array<std::string_view, 4> schedule_names{"constant", "step", "exponential",
                                                          "cosine"};
 
-/// The table [training].
+/// The hyperparameters of training, as the table [training] gives them.
 struct TrainingOptions {
   Loss loss = MEAN_SQUARED;
   Optimizer optimizer = Optimizer::adam;
@@ -41,9 +43,10 @@ struct TrainingOptions {
   }
 };
 
-/// Examples are met in one order: those for training, then for validation, then for the test.
+/// The part of the data that an example belongs to. Examples are met in this order.
 enum class Split { training, validation, test };
 
+/// A network's layers and training options, with the counts and encodings of its examples.
 /// A device holds the inputs of all examples, and after them the targets.
 struct TrainingProblem {
   Layers layers;

@@ -9,7 +9,7 @@
 
 namespace viaduct {
 
-/// These ranks form a grid, until the case is closed.
+/// The request that these ranks form a process grid, until the case is closed.
 struct CreateProcessGrid {
   static constexpr Tag tag = Tag::create_process_grid;
   std::vector<int> ranks;
@@ -19,7 +19,7 @@ struct CreateProcessGrid {
   void serialize(auto& archive) { archive(ranks, tile, shortest); }
 };
 
-/// To all of them.
+/// The request to carry out a command, which goes to all servers of the grid.
 struct Perform {
   static constexpr Tag tag = Tag::perform;
   Command command;
@@ -27,7 +27,7 @@ struct Perform {
   void serialize(auto& archive) { archive(command); }
 };
 
-/// The answer to Convene, Perform and StoreBlock.
+/// The answer to CreateProcessGrid, Perform and StoreBlock.
 struct Performed {
   static constexpr Tag tag = Tag::performed;
   Outcome outcome;
@@ -35,6 +35,7 @@ struct Performed {
   void serialize(auto& archive) { archive(outcome); }
 };
 
+/// The request to store or fetch a block of a distributed matrix.
 /// The server's own entries of a block travel as an array: after a store, and in answer to a fetch.
 template <Tag What>
 struct BlockRequest {

@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// A size in bytes as an MPI count and datatype, also beyond 2 GiB.
 /// It need live only until the call that takes it has returned, even if that does not block.
 class ByteCount {
  public:

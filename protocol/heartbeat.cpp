@@ -10,6 +10,7 @@
 namespace viaduct {
 namespace {
 
+/// A rank's periodic message that it lives, that it is ending, or that the job is to stop.
 struct Pulse {
   static constexpr Tag tag = Tag::pulse;
   enum class Says { alive, last, stop } says = Says::alive;
@@ -20,6 +21,7 @@ struct Pulse {
 constexpr std::chrono::duration<double> tick(0.25);
 constexpr double pulses_per_patience = 8;
 
+/// One rank's part in the heartbeat: it sends pulses to the next, and hears the one before.
 class Ring {
  public:
   Ring(Link link, double patience_seconds)

@@ -8,6 +8,7 @@
 
 namespace viaduct {
 
+/// A detector of ranks that have stopped answering.
 /// The ranks form a ring, in which a thread of each tells the next that it lives. A long task is
 /// therefore no cause for alarm, and the master does no more than any other rank.
 class Heartbeat {

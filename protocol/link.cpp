@@ -13,6 +13,7 @@
 namespace viaduct {
 namespace {
 
+/// The message that reports an error in place of an answer.
 struct Failure {
   static constexpr Tag tag = Tag::failure;
   bool bad_input = false;

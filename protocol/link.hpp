@@ -47,7 +47,7 @@ class Backoff {
 /// the other side may need this core.
 void help_until_done(MPI_Request request);
 
-/// While one lives, its thread naps where it would yield. To yield to a busy worker costs a whole
+/// A guard that makes its thread nap where it would yield. To yield to a busy worker costs a whole
 /// slice of time, for which all the others would wait.
 struct Urgency {
   Urgency();
@@ -56,12 +56,13 @@ struct Urgency {
   ~Urgency();
 };
 
-/// What another rank has reported in place of its answer, unless that was bad input.
+/// The error that another rank has reported in place of its answer, unless that was bad input.
 class RankFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
+/// A channel for typed messages over one MPI communicator.
 /// A message is a struct with a static `tag` and a `serialize`. Any receive throws when the rank
 /// that it waits for reports a failure instead: a RankFailure, or an InputError.
 class Link {

@@ -19,6 +19,7 @@ void doze_until_done(MPI_Request request) {
   }
 }
 
+/// A team of servers over an MPI communicator, which it owns.
 class MpiTeam final : public Team {
  public:
   explicit MpiTeam(MPI_Comm owned) : link_(owned) {}

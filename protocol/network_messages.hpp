@@ -11,7 +11,7 @@
 
 namespace viaduct {
 
-/// These ranks hold the network, each on its device, until the case is closed.
+/// The request that these ranks hold a network, each on its device, until the case is closed.
 struct LoadNetwork {
   static constexpr Tag tag = Tag::load_network;
   std::vector<int> ranks;
@@ -21,7 +21,7 @@ struct LoadNetwork {
   void serialize(auto& archive) { archive(ranks, devices, problem); }
 };
 
-/// One of a Learner's calls, to all of them.
+/// One of a Learner's calls, as a message to all the servers that hold the network.
 struct TrainingRequest {
   static constexpr Tag tag = Tag::training_request;
   enum class Call { store_examples, restore, model, state, run, time_step };
@@ -35,7 +35,8 @@ struct TrainingRequest {
   void serialize(auto& archive) { archive(call, batch_range, first_byte, examples, state); }
 };
 
-/// The answer to both. All would say the same, so only the first fills in more than a refusal.
+/// The answer to LoadNetwork and TrainingRequest. All servers would say the same, so only the first
+/// fills in more than a refusal.
 struct TrainingReply {
   static constexpr Tag tag = Tag::training_reply;
   std::string refusal;

@@ -15,7 +15,7 @@ namespace viaduct {
 
 constexpr int master_rank = 0;
 
-/// A rank's first words: where it finds itself.
+/// A rank's first message to the master, which says where it runs.
 struct Hello {
   static constexpr Tag tag = Tag::hello;
   RankInfo post;
@@ -23,7 +23,7 @@ struct Hello {
   void serialize(auto& archive) { archive(post); }
 };
 
-/// Asks a rank that has no role yet for its devices of a kind.
+/// The request that a rank with no role yet look for its devices of a kind.
 struct ProbeRequest {
   static constexpr Tag tag = Tag::survey;
   std::string device;
@@ -33,15 +33,16 @@ struct ProbeRequest {
   void serialize(auto& archive) { archive(device, precision, visible_gpus); }
 };
 
+/// The answer to ProbeRequest: how many GPUs the rank sees, or why it has no such device.
 struct ProbeResult {
   static constexpr Tag tag = Tag::surveyed;
   int gpus = 0;
-  std::string absence;  ///< as a HostResources has it
+  std::string absence;  ///< as in HostResources
 
   void serialize(auto& archive) { archive(gpus, absence); }
 };
 
-/// A rank answers it with Ready.
+/// The message that gives a rank its role, its cores and its partners. It answers with Ready.
 struct Assignment {
   static constexpr Tag tag = Tag::assignment;
   RankInfo post;
@@ -60,6 +61,7 @@ struct Assignment {
   }
 };
 
+/// A rank's message that it has taken up its role.
 struct Ready {
   static constexpr Tag tag = Tag::ready;
   DeviceInfo device;  ///< a server's
@@ -67,16 +69,18 @@ struct Ready {
   void serialize(auto& archive) { archive(device); }
 };
 
+/// The master's message that a new case begins.
 struct OpenCase {
   static constexpr Tag tag = Tag::open_case;
 };
 
-/// A rank drops what it holds of the case, done or not. Its RankStatistics is the last that it says
-/// of it.
+/// The master's message that a case is over, done or not. A rank drops what it holds of the case,
+/// and answers with RankStatistics as its last message about it.
 struct CloseCase {
   static constexpr Tag tag = Tag::close_case;
 };
 
+/// A rank's report on a case that has been closed: its times, and counts of its work.
 struct RankStatistics {
   static constexpr Tag tag = Tag::account;
   Timings timings;

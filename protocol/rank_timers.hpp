@@ -8,14 +8,14 @@
 
 namespace viaduct {
 
-/// In seconds.
+/// The seconds that a rank has spent on computing, on waiting and on moving data.
 struct Timings {
   double computing = 0, waiting = 0, moving = 0;
 
   void serialize(auto& archive) { archive(computing, waiting, moving); }
 };
 
-/// One thread's. Its messages fill in the waiting and the moving, and the rest is computing.
+/// One thread's timers. Its messages fill in the waiting and the moving, and the rest is computing.
 class RankTimers {
  public:
   static RankTimers& own() {

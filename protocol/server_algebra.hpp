@@ -9,6 +9,7 @@
 
 namespace viaduct {
 
+/// The master's proxy for the matrices that servers hold together.
 /// It holds one chunk of a matrix at a time. A signal ends its waits, as Stopped.
 class ServerAlgebra final : public Algebra {
  public:
@@ -26,8 +27,7 @@ class ServerAlgebra final : public Algebra {
 
   /// Those that have entries of the block.
   [[nodiscard]] std::vector<Holder> holders_of(Block block) const;
-  /// Waits for the answers that are owed, and gives the last. Those to one command are all the
-  /// same.
+  /// Waits for the answers that are owed, and gives the last. All answers to a command are alike.
   Answer collect();
 
   Link link_;

@@ -15,8 +15,8 @@ struct Operand {
   double* values = nullptr;
 };
 
-/// A call that needs no answer returns at once. If it then fails on the server, the next call
-/// that waits for a result throws.
+/// A client's proxy for one server. A call that needs no answer returns at once. If it then fails
+/// on the server, the next call that waits for a result throws.
 class ServerClient {
  public:
   ServerClient(Link link, int server) : link_(link), server_(server) {}

@@ -6,6 +6,7 @@
 namespace viaduct {
 namespace {
 
+/// The master's proxy for a network, which sends each call to all the servers that hold it.
 class ServerLearner final : public Learner {
  public:
   ServerLearner(Link link, const LoadNetwork& load_network)

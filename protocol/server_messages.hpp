@@ -13,15 +13,17 @@ namespace viaduct {
 using Handle = std::int64_t;
 constexpr Handle travelling = 0;
 
-/// The sender is ready for what the other has to send.
+/// The message that the sender is ready for what the other has to send.
 struct Acknowledge {
   static constexpr Tag tag = Tag::acknowledge;
 };
 
+/// The message that opens the conversation for a matrix product.
 struct ProductRequest {
   static constexpr Tag tag = Tag::request;
 };
 
+/// The message that gives the m, n and k of a product.
 struct Dimensions {
   static constexpr Tag tag = Tag::dimensions;
   ProductShape shape;
@@ -29,7 +31,7 @@ struct Dimensions {
   void serialize(auto& archive) { archive(shape.m, shape.n, shape.k); }
 };
 
-/// Where the operands of c = a b + beta c are. A c that travels is not read.
+/// The message that says where a, b and c of c = a b + beta c are. A c that travels is not read.
 struct Matrices {
   static constexpr Tag tag = Tag::matrices;
   Handle a = travelling, b = travelling, c = travelling;
@@ -38,12 +40,12 @@ struct Matrices {
   void serialize(auto& archive) { archive(a, b, c, beta); }
 };
 
-/// The sender will ask for nothing more.
+/// A client's message that it will ask for nothing more.
 struct Close {
   static constexpr Tag tag = Tag::close;
 };
 
-/// Something to do to the first `count` entries of a resident matrix.
+/// The request to reserve, store, fetch or release the first `count` entries of a resident matrix.
 template <Tag What>
 struct Resident {
   static constexpr Tag tag = What;
@@ -57,7 +59,8 @@ using Store = Resident<Tag::store>;
 using Fetch = Resident<Tag::fetch>;
 using Release = Resident<Tag::release>;  ///< of `travelling`: all of the client's
 
-/// Replaces a resident symmetric matrix with its factors. The pivots and the status come back.
+/// The request to replace a resident symmetric matrix with its factors. The pivots and the
+/// status come back.
 struct Factorise {
   static constexpr Tag tag = Tag::factorise;
   Handle handle = 0;
@@ -67,7 +70,7 @@ struct Factorise {
   void serialize(auto& archive) { archive(handle, order, upper); }
 };
 
-/// Replaces a resident square matrix with a function of it.
+/// The request to replace a resident square matrix with a function of it.
 template <Tag What>
 struct Replace {
   static constexpr Tag tag = What;
@@ -79,6 +82,7 @@ struct Replace {
 using Invert = Replace<Tag::invert>;  ///< one that is singular is a failure
 using Exponentiate = Replace<Tag::exponentiate>;
 
+/// The request for the peaks of a batch of crossings with vehicle-bridge interaction.
 struct InteractionRequest {
   static constexpr Tag tag = Tag::ride;
   InteractionBatch ride;
@@ -86,6 +90,7 @@ struct InteractionRequest {
   void serialize(auto& archive) { archive(ride); }
 };
 
+/// The request for the peaks of a sweep's crossings by moving loads.
 struct SweepRequest {
   static constexpr Tag tag = Tag::sweep;
   Sweep sweep;

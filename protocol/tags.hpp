@@ -3,6 +3,7 @@
 
 namespace viaduct {
 
+/// The MPI tag that tells each type of message from the others.
 enum class Tag {
   // The matmul conversation (docs/architecture.md).
   acknowledge = 0,

@@ -16,7 +16,8 @@
 namespace viaduct {
 namespace {
 
-/// A child that dies before it starts MPI leaves the spawn waiting for ever.
+/// An alarm that ends a spawn which takes too long. A child that dies before it starts MPI would
+/// leave the spawn waiting for ever.
 class SpawnWatchdog {
  public:
   SpawnWatchdog() {

@@ -12,6 +12,7 @@
 
 namespace viaduct {
 
+/// MPI's lifetime in this process, and the communicator that holds all ranks of the job.
 class World {
  public:
   /// Starts MPI, and joins the master if that spawned this process.
@@ -25,8 +26,8 @@ class World {
   /// Another among the same ranks, whose messages never meet the first's. Every rank must ask.
   [[nodiscard]] Link second_link() const;
 
-  /// Makes the other ranks site by site, as `program worker` and `program server`. For a master
-  /// that is alone. Without a file of mpiexec's that lists those sites, mpiexec places them.
+  /// Makes the other ranks host by host, as `program worker` and `program server`. For a master
+  /// that is alone. Without a file of mpiexec's that lists those hosts, mpiexec places them.
   void spawn(const std::filesystem::path& program, const HostLayout& sites,
              const std::optional<std::string>& host_file);
 

@@ -18,6 +18,7 @@ constexpr std::string_view title = "viaduct job 1";
 constexpr std::uint64_t max_bytes = std::uint64_t{8} << 30U;
 constexpr std::size_t max_files = 2000, max_list_bytes = 1 << 20;
 
+/// One file in a job file's list: its path as the case writes it, its name and its size.
 struct Entry {
   std::string written, name;
   std::uint64_t bytes = 0;

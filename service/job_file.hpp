@@ -11,6 +11,7 @@
 
 namespace viaduct {
 
+/// A case as it is submitted to a service: its file, the changes to it, and the files it reads.
 struct Submission {
   std::filesystem::path case_file;
   std::vector<std::string> changes;

@@ -1,4 +1,4 @@
-// job.json.
+// Reading and writing a job's record, job.json.
 #include "service/record.hpp"
 
 #include <nlohmann/json.hpp>

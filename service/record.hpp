@@ -12,6 +12,7 @@
 
 namespace viaduct {
 
+/// The status of a submitted job, as its job.json holds it.
 struct Record {
   enum class State { waiting, running, done, failed, cancelled };
   static constexpr std::array<std::string_view, 5> state_names{"waiting", "running", "done",

@@ -17,10 +17,11 @@
 
 namespace viaduct {
 
+/// The queue of a service's jobs, as files in a folder that the service and its clients share.
 class Spool {
  public:
-  /// For the service. Makes the folder if need be; one that others could tamper with is an
-  /// InputError.
+  /// For the service. Makes the folder if need be. A folder that other users could tamper with
+  /// is an InputError.
   static Spool own(const std::filesystem::path& folder);
   /// For a client. A folder that is no spool is an InputError, unless it is the user's and empty.
   static Spool visit(const std::filesystem::path& folder);

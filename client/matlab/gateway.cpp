@@ -14,6 +14,7 @@ namespace {
 using viaduct::detail::check;
 using Arguments = std::span<const mxArray* const>;
 
+/// A shared handle to a matrix on the devices, with its size and precision.
 struct Resident {
   std::shared_ptr<viaduct_matrix> matrix;
   std::int64_t rows = 0, columns = 0;
@@ -88,6 +89,7 @@ mxArray* hold(Resident matrix) {
   return handle;
 }
 
+/// What an operation gives: a new matrix or a number.
 struct Result {
   Resident made;
   double value;

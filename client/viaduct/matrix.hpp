@@ -21,6 +21,7 @@ inline namespace v1 {
 template <class Number>
 class Matrix;
 
+/// How a matrix's entries lie in the caller's memory: column-major or row-major.
 enum class Order { by_columns, by_rows };
 
 namespace detail {
@@ -37,6 +38,7 @@ viaduct_array array_of(const Number* entries, std::int64_t rows, std::int64_t co
           order == Order::by_rows};
 }
 
+/// One operation with its arguments, as it is passed to the C interface.
 template <class Number>
 struct Call {
   const char* operation;
@@ -61,9 +63,9 @@ struct Call {
 
 }  // namespace detail
 
-/// Where matrices are kept: in this process, or on that many servers, which it starts. The device
-/// is "auto", "cuda", "opencl" or "cpu". They stay open until this and all their matrices have
-/// gone.
+/// The devices that keep matrices: this process's, or those of so many servers, which it starts.
+/// The device is "auto", "cuda", "opencl" or "cpu". They stay open until this object and all their
+/// matrices have gone.
 class Devices {
  public:
   explicit Devices(const std::string& device = "auto", int servers = 0) {
@@ -97,7 +99,7 @@ class Devices {
   std::shared_ptr<viaduct_devices> handle_;
 };
 
-/// No operation changes a matrix, so a copy shares its entries.
+/// A dense matrix that stays on its devices. No operation changes it, so a copy shares its entries.
 template <class Number>
 class Matrix {
   static_assert(std::is_same_v<Number, double> || std::is_same_v<Number, float>);

@@ -36,6 +36,7 @@ class Array {
   T* data_ = nullptr;
 };
 
+/// An NVIDIA GPU as a device. Each calling thread runs its crossings on its own CUDA stream.
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int index) : index_(index) {

@@ -34,6 +34,7 @@ bool is_plain_copy(const View& result, const Expression& expression) {
          suits(result);
 }
 
+/// A CUDA stream that does dense algebra by cuBLAS, cuSOLVER and our own kernels.
 class CudaStream final : public Stream {
  public:
   explicit CudaStream(int device) : device_(device) {

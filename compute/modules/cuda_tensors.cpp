@@ -17,6 +17,7 @@ Memory device_bytes(std::size_t count) {
 constexpr float one = 1, zero = 0;
 constexpr std::size_t blas_room = 32 << 20;
 
+/// An NVIDIA GPU as a network's device, which replays instructions as CUDA graphs.
 class CudaTensors final : public TensorDevice {
  public:
   explicit CudaTensors(int index) {

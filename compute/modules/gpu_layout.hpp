@@ -9,11 +9,12 @@
 
 namespace viaduct {
 
-/// Read by gpu_sweep.inc as six integers, in this order.
+/// A run's offsets and counts on a GPU. gpu_sweep.inc reads them as six integers, in this order.
 struct RunLayout {
   int table, steps, corners, first_lane, lanes, first_peak;
 };
 
+/// A sweep packed for a GPU: one buffer of floats, and each run's offsets into it.
 struct GpuLayout {
   static constexpr int group_size = 128;
   static constexpr std::size_t table_alignment = 4;

@@ -19,6 +19,7 @@ dnnl::memory::desc floats(const dnnl::memory::dims& sides, Order order) {
   return {sides, dnnl::memory::data_type::f32, order};
 }
 
+/// The host's cores as a network's device, with oneDNN for products and convolutions.
 class OneDnnDevice final : public TensorDevice {
  public:
   void reserve(Place arena_floats, std::size_t example_bytes) override {

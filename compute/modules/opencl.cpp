@@ -27,6 +27,7 @@ std::vector<cl::Device> all_devices() {
   return devices;
 }
 
+/// An OpenCL device, which builds the kernels for crossings from source on their first use.
 class OpenClDevice final : public Device {
  public:
   explicit OpenClDevice(const cl::Device& device)

@@ -34,6 +34,7 @@ auto explained(const Job& job) {
   }
 }
 
+/// One device's OpenCL context, with a cache of built programs and a count of the memory in use.
 class OpenClContext : public cl::Context {
  public:
   explicit OpenClContext(const cl::Device& device)

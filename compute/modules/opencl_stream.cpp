@@ -38,6 +38,7 @@ class Mapped : public View {
   cl::Buffer buffer_;
 };
 
+/// An OpenCL command queue that does dense algebra by CLBlast and our own kernels.
 class OpenClStream final : public Stream {
  public:
   explicit OpenClStream(std::shared_ptr<OpenClContext> context)

@@ -6,6 +6,7 @@
 namespace viaduct {
 namespace {
 
+/// An OpenCL device for a network. It has no convolutions, and takes products in their place.
 class OpenClTensors final : public TensorDevice {
  public:
   explicit OpenClTensors(std::shared_ptr<OpenClContext> context)

@@ -27,7 +27,7 @@ void add_new(const std::vector<T>& values, std::vector<T>& known) {
   }
 }
 
-/// How a case comes by the files that it names. Without one, their paths start at the case file.
+/// The rules that find the files that a case names. Without them, paths start at the case file.
 struct Finder {
   std::function<std::filesystem::path(const std::string& name)> file;
   /// The library to load in place of the case's own, or none if the routine may not run.
@@ -36,7 +36,7 @@ struct Finder {
       solver;
 };
 
-/// What every kind of case has.
+/// The origin of a case of any kind: its text, the changes to it, and the files that it reads.
 struct CaseSource {
   CaseSource() = default;
   CaseSource(const std::filesystem::path& file, std::span<const std::string> its_changes,
@@ -75,8 +75,7 @@ struct CaseSource {
   const std::filesystem::path& add_file(const std::filesystem::path& file);
   /// Once the table has been read.
   void note(const TableReader& table);
-  /// For when all files have been read, so that nothing mixes two versions of one. Throws an
-  /// InputError.
+  /// Call it once all files are read, so that none is used in two versions. Throws an InputError.
   void require_unchanged() const;
 };
 

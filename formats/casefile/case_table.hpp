@@ -68,7 +68,7 @@ class CaseValue {
   std::string key_;
 };
 
-/// Keys match in any letter case.
+/// A table of a case file, which may hold only the given keys. Keys match in any letter case.
 class CaseTable {
  public:
   CaseTable(const toml::table& table, std::string name, std::span<const std::string_view> keys);

@@ -7,6 +7,7 @@
 
 namespace viaduct {
 
+/// One cell of an HTML table: its text and its CSS class.
 struct Cell {
   Cell(std::string its_text, std::string_view its_class = {})  // NOLINT(*-explicit-*)
       : text(std::move(its_text)), style(its_class) {}
@@ -29,8 +30,7 @@ class Page {
   Page& add(std::string_view tag, std::string_view text = {});
   Page& table(std::string_view tag, const Cells& head, const std::vector<Cells>& rows);
 
-  /// One file that needs no other. `data` is the JSON that `script` draws, with the help of
-  /// charts.js.
+  /// One file that needs no other. `data` is the JSON that `script` draws with charts.js.
   [[nodiscard]] std::string finish(std::string_view title, std::string data,
                                    std::string_view script) const;
 
