@@ -14,6 +14,7 @@
 
 namespace viaduct {
 
+/// The floating-point type of a matrix's entries.
 enum class Precision { float64, float32 };
 
 constexpr std::size_t size_of(Precision precision) {
@@ -35,6 +36,7 @@ decltype(auto) with_number(Precision precision, const Job& job) {
 /// BLAS counts rows and columns in 32 bits.
 constexpr std::int64_t longest_side = std::numeric_limits<int>::max();
 
+/// A rectangular part of a matrix: its first row and column, and its size.
 struct Block {
   std::int64_t row = 0, column = 0, rows = 0, columns = 0;
 
@@ -46,6 +48,7 @@ struct Block {
   void serialize(auto& archive) { archive(row, column, rows, columns); }
 };
 
+/// A matrix's numbers of rows and columns, and its precision.
 struct Shape {
   std::int64_t rows = 0, columns = 0;
   Precision precision = Precision::float64;
@@ -107,7 +110,7 @@ struct Storage {
   void serialize(auto& archive) { archive(shape, by_rows); }
 };
 
-/// Several threads may read blocks at once.
+/// A matrix that is read block by block. Several threads may read blocks at once.
 struct Source : Storage {
   std::function<void(Block, std::byte*)> read;
   const std::byte* values = nullptr;  ///< if they lie in this process's memory
@@ -148,7 +151,7 @@ inline Source in_doubles(const Source& floats) {
           }};
 }
 
-/// Several threads may write blocks at once.
+/// A matrix that is written block by block. Several threads may write blocks at once.
 struct Sink : Storage {
   std::function<void(Block, const std::byte*)> write;
 

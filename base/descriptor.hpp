@@ -13,6 +13,7 @@
 
 namespace viaduct {
 
+/// The owner of a POSIX file descriptor, which it closes.
 class Descriptor {
  public:
   /// Takes what `open` returns, even a failure.

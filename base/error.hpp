@@ -12,7 +12,7 @@ namespace viaduct {
 
 constexpr int failed_status = 1, bad_input_status = 2, no_pass_status = 3, stopped_status = 75;
 
-/// A signal has ended the run, which can be resumed.
+/// The exception by which a signal ends a run, which can then be resumed.
 class Stopped : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

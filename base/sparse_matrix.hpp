@@ -5,6 +5,7 @@
 
 namespace viaduct {
 
+/// A square sparse matrix in coordinate form.
 /// Rows and columns count from 0. Entries in the same place add up.
 struct SparseMatrix {
   int order = 0;

@@ -7,6 +7,7 @@
 
 namespace viaduct {
 
+/// A timer of the wall-clock seconds since its construction.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {

@@ -22,6 +22,7 @@ inline double rough_product_of(std::span<const std::int64_t> sides) {
   return std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies());
 }
 
+/// An array of floats with any number of dimensions, in row-major order.
 struct Tensor {
   Sides sides;
   std::vector<float> values;

@@ -7,6 +7,7 @@
 
 namespace viaduct {
 
+/// One command's name, help and arguments, as data from which its help is written.
 struct CommandUsage {
   struct Argument {
     std::vector<std::string> options;  ///< none for one that is known by its place

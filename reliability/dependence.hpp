@@ -15,7 +15,7 @@ double value_correlation(const Distribution& one, const Distribution& other, dou
 /// Its inverse, which stops at -1 and 1.
 double normal_correlation(const Distribution& one, const Distribution& other, double of_values);
 
-/// Of two inputs, by their numbers.
+/// The correlation between the standard normals of two inputs, which are given by their numbers.
 struct Correlation {
   std::size_t one = 0, other = 0;
   double of_normals = 0;

@@ -11,6 +11,7 @@ namespace viaduct {
 constexpr std::array<std::string_view, 6> distribution_names{"normal",  "lognormal", "gumbel",
                                                              "weibull", "uniform",   "triangular"};
 
+/// The probability distribution of one random input, which may be truncated.
 struct Distribution {
   enum class Kind { normal, lognormal, gumbel, weibull, uniform, triangular };
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -23,8 +24,7 @@ struct Distribution {
 
   /// The value that is as likely to be passed as this standard normal one.
   [[nodiscard]] double at(double z) const;
-  /// The first terms of `at` in orthonormal Hermite polynomials, of which the very first is its
-  /// mean.
+  /// The first terms of `at` in orthonormal Hermite polynomials, starting with its mean.
   [[nodiscard]] std::vector<double> hermite_series() const;
   /// With the cuts.
   [[nodiscard]] double expectation() const;

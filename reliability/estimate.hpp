@@ -18,8 +18,8 @@ struct Exceedance {
   [[nodiscard]] double precision() const { return (high - low) / (2 * probability); }
 };
 
-/// A probability. Whatever the method, it is taken for the share that failed of some independent
-/// samples.
+/// An estimated probability, taken for the share that failed of some independent samples, whatever
+/// the method.
 struct Estimate {
   double probability = 0;
   double worth = 0;  ///< how many those would be

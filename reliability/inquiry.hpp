@@ -12,15 +12,18 @@
 
 namespace viaduct {
 
+/// A sampling method for the probability of failure.
 /// The first three count failures among a study's own samples. The others seek rare ones by trials.
 enum class Scheme { monte_carlo, latin_hypercube, sobol, subset, importance, surrogate };
 constexpr std::array<std::string_view, 6> scheme_names{
     "monte_carlo", "latin_hypercube", "sobol", "subset", "importance", "surrogate"};
 constexpr std::array<std::int64_t, 6> usual_samples{100, 100, 128, 4000, 2000, 500};
 
+/// The property of a bridge that a retrofit increases.
 enum class Remedy { damping, mass, stiffness };
 constexpr std::array<std::string_view, 3> remedy_names{"damping", "mass", "stiffness"};
 
+/// A remedy and its amount.
 /// Damping is added in percent of the critical, and the others in percent of what the bridge has.
 struct Retrofit {
   Remedy remedy{};
@@ -80,14 +83,14 @@ struct RareFailures {
 /// Raised to these powers, their utilisations all scatter alike, and fail where they did.
 std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint64_t seed);
 
-/// By the inquiry's scheme. Importance sampling cross-checks every subset simulation, and takes
-/// over from a surrogate that has no answer. The fitter is called only for a surrogate.
+/// By the options' scheme. Importance sampling cross-checks every subset simulation, and takes over
+/// from a surrogate that has no answer. The fitter is called only for a surrogate.
 RareFailures seek_failures(const ReliabilityOptions& inquiry, const LimitState& state,
                            const Fitter& fit, std::uint64_t seed);
 
 constexpr std::int64_t min_settling_trials = 1500;
 
-/// Goes on until the probability at the top speed is clear of the inquiry's target and the highest
+/// Goes on until the probability at the top speed is clear of the options' target and the highest
 /// speed that meets the target is known, or until `max_trials` are spent.
 RareFailures settle(const ReliabilityOptions& inquiry, const LimitState& state,
                     std::int64_t max_trials, std::uint64_t seed);

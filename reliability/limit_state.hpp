@@ -21,8 +21,8 @@ struct Trial {
   void serialize(auto& archive) { archive(normals, noise); }
 };
 
-/// How near a trial comes to failing at some rising speeds. A trial that cannot be has no
-/// utilisation.
+/// How near a trial comes to failing at some rising speeds. An impossible trial has no utilisation
+/// at any of them.
 struct Response {
   float utilisation = 0;  ///< the highest, where above 1 fails
   int onset = 0;          ///< the first speed that fails, or their number if none does

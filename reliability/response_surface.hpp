@@ -8,6 +8,7 @@
 
 namespace viaduct {
 
+/// A regression model of a quantity.
 /// The logarithm of a quantity as a polynomial in the logarithms of the inputs. Its first degree is
 /// exact for a product of powers, such as a simple span's frequency, whatever the distributions.
 /// An input that may come near zero is taken as it is, and so is the quantity if all of them are.

@@ -50,7 +50,7 @@ class Rounds {
   std::vector<std::vector<Estimate>> by_speed_;
 };
 
-/// One search for rare failures, by an inquiry's scheme. Its arguments must outlive it.
+/// One search for rare failures, by the chosen scheme. Its arguments must outlive it.
 class FailureSearch {
  public:
   FailureSearch(const ReliabilityOptions& inquiry, const Goal& goal, const LimitState& state,

@@ -11,7 +11,7 @@ constexpr std::int64_t checking_samples(std::int64_t level) {
   return std::max<std::int64_t>(level / 2, 500);
 }
 
-/// With the inquiry's scheme, samples and precision.
+/// With the options' scheme, samples and precision.
 RareFailures search_by_scheme(const ReliabilityOptions& inquiry, const Goal& goal,
                               const LimitState& state, const Fitter& fit, std::uint64_t seed);
 

@@ -5,10 +5,12 @@
 
 namespace viaduct {
 
+/// An estimate of a share of the utilisation's variance.
 struct SobolIndex {
   double value = 0, low = 0, high = 0;  ///< with its 95 % interval
 };
 
+/// The first-order and total Sobol indices of one group of inputs.
 struct Influence {
   std::vector<std::size_t> inputs;  ///< none for the noise
   SobolIndex first, total;          ///< alone, and with all that it does together with others

@@ -18,8 +18,7 @@ struct Member {
 using Population = std::vector<Member>;
 
 /// Conditional sampling (Papaioannou and others, 2015), which leaves the normal distribution as it
-/// is. A level is thin in the direction that leads to it, so steps that way have a size of their
-/// own.
+/// is. A level is thin in the direction that leads to it, so steps that way have their own size.
 class Stepper {
  public:
   explicit Stepper(const Population& seeds) : outward_(seeds.front().trial.normals.size()) {

@@ -10,7 +10,7 @@ namespace viaduct {
 /// That go on from one level to the next, each as the start of a chain.
 constexpr double subset_share = 0.1;
 
-/// How far down the levels go. Either may keep them going.
+/// The probabilities down to which a subset simulation's levels go. Either may keep them going.
 struct Depth {
   double top = 1e-10;  ///< for failure at the highest speed, while that seems within reach
   double speeds = 1;   ///< for failure at ever lower speeds

@@ -29,8 +29,8 @@ class ScoutCount {
 
   [[nodiscard]] double spread() const { return spread_; }
   [[nodiscard]] std::int64_t failing_by(int speed) const;
-  /// Of a region in which so many scouts fell, and which is `narrowness` times as hard to hit as a
-  /// half-space.
+  /// Of a region in which so many scouts fell, and which is `narrowness` times as hard for a scout
+  /// to hit as a half-space.
   [[nodiscard]] double bound(std::int64_t hits, double narrowness = wedge) const;
 
  private:
@@ -39,6 +39,7 @@ class ScoutCount {
   std::int64_t scouts_ = 0, impossible_ = 0;
 };
 
+/// A model of the rare failures that noise causes.
 /// Noise cannot be inflated, so scouts do not see its tail. That tail is taken to be Gumbel's in
 /// the logarithm of the utilisation, which is heavier than that of a random response's peak.
 class NoiseTail {

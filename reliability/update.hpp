@@ -14,9 +14,9 @@ struct Measurement {
   void serialize(auto& archive) { archive(value, sd); }
 };
 
-/// The posterior as a marginal density across one direction, times a conditional density along it.
-/// However sharp the measurement is, the first is smooth and can be tabulated. The second is
-/// integrated afresh on each point's own line.
+/// The Bayesian update of the inputs by one measurement. The posterior as a marginal density across
+/// one direction, times a conditional density along it. However sharp the measurement is, the first
+/// is smooth and can be tabulated. The second is integrated afresh on each point's own line.
 struct Update {
   Measurement measured;
   ResponseSurface surface;

@@ -3,8 +3,8 @@
 // The update is a transport: it takes independent standard normals to the posterior, so every
 // method of sampling can go on drawing those. Two things in it are approximate: the response
 // surface that stands for the model, and the tables of the marginal density. Each is refined until
-// it passes a test on fresh points, which reach into the tails. If either cannot, there is no
-// update.
+// it passes a test on fresh points, which reach into the tails. If either cannot pass its test,
+// there is no update.
 #include "reliability/updating.hpp"
 
 #include <boost/math/statistics/univariate_statistics.hpp>

@@ -11,6 +11,7 @@
 
 namespace viaduct::bridge {
 
+/// A hook that sends the Fortran code's large products to a server.
 /// While it lives, products that reach the thresholds go to the server.
 class Offload {
  public:

@@ -16,6 +16,7 @@ namespace viaduct::bridge {
 /// account counts those, and must outlive them.
 Kernels kernels_on(const ServerClient* server, RankStatistics& account);
 
+/// A worker's state for one study, whose tasks and trials it runs.
 /// The server, which may be null, and the account must outlive it.
 class Session {
  public:

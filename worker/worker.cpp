@@ -14,6 +14,7 @@
 namespace viaduct::bridge {
 namespace {
 
+/// A worker rank's message loop, which carries out the master's orders and reports failures.
 class Worker {
  public:
   Worker(const Link& link, const Assignment& assignment) : link_(link), assignment_(&assignment) {

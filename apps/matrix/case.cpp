@@ -10,6 +10,7 @@
 namespace viaduct::matrix {
 namespace {
 
+/// An operation that a case may name, with its number of matrices and its command.
 struct Recipe {
   std::string_view name;
   int matrices;

@@ -41,6 +41,7 @@ std::string drive(const MatrixCase& input, CaseRun& run) {
   return verdict_text(input, outcome);
 }
 
+/// A matrix case that has been read, ready to be described or run.
 class LoadedMatrixCase final : public CaseOf<MatrixCase> {
  public:
   using CaseOf::CaseOf;

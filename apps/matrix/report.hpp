@@ -11,6 +11,7 @@
 
 namespace viaduct::matrix {
 
+/// The answer of a matrix operation, and how it ran.
 struct MatrixOutcome {
   RunFacts run;
   OnceAnswer answer;

@@ -75,6 +75,7 @@ std::shared_ptr<const Annotation> read_regions(const CaseValue& key, DmrCase& re
   return std::make_shared<const Annotation>(indexed(std::move(regions)));
 }
 
+/// The distinct samples of a case, gathered as its comparisons name them.
 /// A file that several comparisons name is one sample, unless they choose other rows of it.
 class SampleRegister {
  public:

@@ -12,6 +12,7 @@
 
 namespace viaduct::methylation {
 
+/// One biological sample: its files of reads, and which of their rows to take.
 struct DmrSample {
   std::string name;
   std::filesystem::path path;
@@ -19,6 +20,7 @@ struct DmrSample {
   std::vector<MethylationFile> files;
 };
 
+/// Two groups of samples to compare: the cases and the controls.
 struct DmrComparison {
   std::string name;                  ///< empty in a case with no [[comparisons]]
   std::vector<std::size_t> samples;  ///< the cases first

@@ -24,6 +24,7 @@ std::string some_of(std::span<const std::string_view> names) {
                      names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
 }
 
+/// Builds each comparison's cohorts by chromosome, and warns where the inputs do not match.
 class Gathering {
  public:
   Gathering(const DmrCase& input, std::span<const Methylome> methylomes, DmrOutcome& outcome)

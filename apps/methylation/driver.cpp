@@ -24,6 +24,7 @@ constexpr std::int64_t few_sites = 10'000;
 /// A checkpoint, by comparison and chromosome. The reads are not in it, and are read again.
 using Searched = std::map<std::pair<std::uint64_t, std::uint64_t>, DmrFinds>;
 
+/// One run of a methylation case, from reading its files to writing its regions.
 class DmrDriver {
  public:
   DmrDriver(const DmrCase& input, CaseRun& run)
@@ -199,6 +200,7 @@ std::string description(DmrCase& input) {
   return text;
 }
 
+/// A methylation case that has been read, ready to be described or run.
 class LoadedDmrCase final : public CaseOf<DmrCase> {
  public:
   using CaseOf::CaseOf;

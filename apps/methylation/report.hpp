@@ -7,6 +7,7 @@
 
 namespace viaduct::methylation {
 
+/// The regions of all comparisons of a methylation case, and how it ran.
 struct DmrOutcome {
   struct Chromosome {
     std::string key, name;

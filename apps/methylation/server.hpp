@@ -14,7 +14,7 @@ struct SearchChromosome {
   void serialize(auto& archive) { archive(search); }
 };
 
-/// Its answer.
+/// A server's answer to `SearchChromosome`: the regions that it found.
 struct ChromosomeSearched {
   static constexpr Tag tag = Tag::chromosome_searched;
   DmrFinds finds;

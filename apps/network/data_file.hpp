@@ -8,8 +8,10 @@
 
 namespace viaduct::network {
 
+/// Whether a file stores an image's channel axis before or after its rows and columns.
 enum class Channels { first, last };
 
+/// A file of examples, read in the layout that a device keeps.
 /// Any fault is an InputError that names the file.
 class DataFile {
  public:

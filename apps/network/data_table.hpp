@@ -6,7 +6,7 @@
 
 namespace viaduct::network {
 
-/// The examples of `train_x` and `train_y`, or of `test_x` and `test_y`.
+/// Reads the examples of `train_x` and `train_y`, or of `test_x` and `test_y`.
 class DataReader {
  public:
   /// Opens the inputs. The source gains their files. The first table with named columns sets

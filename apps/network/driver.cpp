@@ -16,6 +16,7 @@
 namespace viaduct::network {
 namespace {
 
+/// What resuming a training needs: its progress, and the learner's state.
 struct NetworkCheckpoint {
   TrainingState training_state;
   std::vector<float> state;
@@ -23,6 +24,7 @@ struct NetworkCheckpoint {
   void serialize(auto& archive) { archive(training_state, state); }
 };
 
+/// One run of a network case, from loading its examples to writing its results.
 class NetworkDriver {
  public:
   NetworkDriver(const NetworkCase& input, CaseRun& run)
@@ -193,6 +195,7 @@ std::string description(const NetworkCase& input) {
   return text;
 }
 
+/// A network case that has been read, ready to be described or run.
 class LoadedNetworkCase final : public CaseOf<NetworkCase> {
  public:
   using CaseOf::CaseOf;

@@ -14,6 +14,7 @@ namespace viaduct::network {
 
 constexpr std::int64_t max_examples = 1'000'000'000, largest_example = 1 << 28;
 
+/// A file of examples in any format: their number and shape, and a way to read them.
 struct ExampleFile {
   using Take = std::function<void(std::span<const std::byte>)>;
 

@@ -17,6 +17,7 @@ Stored big_endian_at(const std::byte* from) {
   return std::bit_cast<Stored>(bytes);
 }
 
+/// A type of entry in an IDX file: its code, its size in bytes, and its conversion to float.
 struct IdxType {
   int code;
   std::size_t size;
@@ -33,6 +34,7 @@ constexpr std::array idx_types{idx_type<std::uint8_t>(8),  idx_type<std::int8_t>
                                idx_type<std::int16_t>(11), idx_type<std::int32_t>(12),
                                idx_type<float>(13),        idx_type<double>(14)};
 
+/// An open IDX file, whose header has been read.
 class IdxReader {
  public:
   explicit IdxReader(const std::filesystem::path& path) : path_(path), file_(path) {

@@ -49,6 +49,7 @@ Pair pair_of(const CaseValue& value, int least) {
           static_cast<int>(items.back().integer(least, widest_window))};
 }
 
+/// Builds a network's layers from a case's list, one entry at a time.
 class LayerReader {
  public:
   explicit LayerReader(const Extent& input) {

@@ -23,6 +23,7 @@ struct Confusion {
   std::vector<std::int64_t> counts;
 };
 
+/// The results of a network's training and test, and how they ran.
 struct NetworkOutcome {
   RunFacts run;
   DeviceInfo device;

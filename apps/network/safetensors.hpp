@@ -9,6 +9,7 @@
 
 namespace viaduct::network {
 
+/// The contents of a safetensors file: named tensors, and metadata as text.
 struct TensorFile {
   Tensors tensors;
   std::map<std::string, std::string> metadata;

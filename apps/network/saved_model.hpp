@@ -8,7 +8,7 @@
 
 namespace viaduct::network {
 
-/// Any fault is an InputError.
+/// A trained network, read from a safetensors file. Any fault is an InputError.
 class SavedModel {
  public:
   explicit SavedModel(const std::filesystem::path& file);

@@ -63,6 +63,7 @@ std::string drive(const WaveletCase& input, CaseRun& run) {
   return verdict_text(input, outcome);
 }
 
+/// A wavelet case that has been read, ready to be described or run.
 class LoadedWaveletCase final : public CaseOf<WaveletCase> {
  public:
   using CaseOf::CaseOf;

@@ -9,6 +9,7 @@
 
 namespace viaduct::wavelet {
 
+/// A Haar wavelet transform of some signals, and the layout of its coefficients.
 /// A signal is a column, and a level of odd length is padded with a zero. Its coefficients are two
 /// arrays: the approximation, and perhaps the details, with the coarsest level first.
 struct Haar : HaarSteps {

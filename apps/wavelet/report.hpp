@@ -7,6 +7,7 @@
 
 namespace viaduct::wavelet {
 
+/// How a wavelet transform ran, and on which device.
 struct WaveletOutcome {
   RunFacts run;
   DeviceInfo device;

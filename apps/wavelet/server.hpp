@@ -7,6 +7,7 @@
 
 namespace viaduct::wavelet {
 
+/// A request that a server transform one tile of signals.
 /// Its inputs follow as one array, and its outputs come back as one, stored by columns.
 struct TransformTile {
   static constexpr Tag tag = Tag::transform_tile;

@@ -9,7 +9,7 @@
 namespace viaduct::bridge {
 namespace {
 
-/// A support has a spot on each side, and its left one mirrors the other support's right one.
+/// A support has a location on each side, and its left one mirrors the other support's right one.
 std::size_t mirrored_spot(const std::vector<Location>& spots, std::size_t one, double length) {
   const std::size_t image = nearest_on_line(spots, one, length - spots[one].x);
   const auto has_twin = [&](std::size_t i) {

@@ -14,6 +14,7 @@
 
 namespace viaduct::bridge {
 
+/// Whether a bridge passes its checks.
 /// `incomplete`: nothing failed, but something that the verdict needs could not be checked.
 enum class Verdict { passes, fails, incomplete };
 constexpr std::array<std::string_view, 3> verdict_names{"passes", "fails", "incomplete"};

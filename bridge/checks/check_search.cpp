@@ -18,8 +18,7 @@ double peak_for(Rule rule, const CurvePoint& point) {
   return !point.details || point.failed() ? 0 : *point.details.*definition_of(peak).value;
 }
 
-/// The most by which any of a sample's axle loads at rest differs from the mean train's, as a
-/// share.
+/// The largest relative difference between a sample's static axle loads and the mean train's.
 double load_scatter(const Train& mean, const BridgeSample& bridge) {
   if (!mean.rides()) return 0;
   const Train own = train_of_vehicles({}, mean.vehicles, *bridge.properties);
@@ -108,8 +107,8 @@ class CheckSearch::Measure {
         resonance_peak(point));
   }
 
-  /// What a resonance peak beside the point may add. Refinement has found those of the direct
-  /// method.
+  /// What a resonance peak beside the point may add. For the direct method, refinement has found
+  /// those peaks already.
   [[nodiscard]] double resonance_peak(const CurvePoint& point) const {
     if (point.is_examined()) return 0;
     return unseen_ * unit_ * effect_.per_acceleration * point.bounding_acceleration;

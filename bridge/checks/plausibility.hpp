@@ -8,8 +8,8 @@
 
 namespace viaduct::bridge {
 
-/// Those that no real bridge or train has, each with what to check. They keep a bridge from
-/// passing.
+/// Values that no real bridge or train has, each with what to check. A bridge that has any of them
+/// cannot pass.
 std::vector<std::string> implausible_inputs(const Study& study, const BridgeSample& mean);
 
 /// Of those that are only unusual, or that err on the safe side. A bridge whose steps or profile

@@ -1,5 +1,4 @@
-// The range in which each physical key lies. The ranges are ours, and docs/case-files.md lists
-// them.
+// The range in which each physical key lies. The ranges are ours, and the manual lists them.
 #include "bridge/checks/ranges.hpp"
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 namespace viaduct::bridge {
 namespace {
 
+/// The range of values that a property has in real bridges and trains.
 struct Plausible {
   Property property;
   double least, most = rigid;  ///< the key's own limit holds too
@@ -75,8 +75,7 @@ const Plausible* range_in(std::span<const Plausible> ranges, Property property) 
   return found == ranges.end() ? nullptr : &*found;
 }
 
-/// "EI_Nm2 is 20, but must be at least 1e+06", if it is outside the range made so many times as
-/// wide.
+/// "EI_Nm2 is 20, but must be at least 1e+06", if it is outside the range widened so many times.
 std::optional<std::string> outside(const Plausible& range, Parameter parameter, double value,
                                    double wider, std::string_view verb) {
   if (parameter.segment > 0) wider *= wider_for_a_segment;

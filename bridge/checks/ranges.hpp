@@ -5,8 +5,7 @@
 
 namespace viaduct::bridge {
 
-/// Why a value that the user wrote is nonsense, if it is. A waiver of plausibility widens the
-/// range.
+/// Why a user's value is nonsense, if it is. A waiver of plausibility widens the range.
 std::optional<std::string> out_of_range(const Study& study, Parameter parameter, double value);
 
 /// Throws an InputError at the first key of the case that is so, before anything is solved.

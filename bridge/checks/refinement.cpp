@@ -1,4 +1,4 @@
-// Finds the resonance peaks of the resonances that lie between a study's speeds.
+// Finds the resonance peaks that lie between a study's speeds.
 #include "bridge/checks/refinement.hpp"
 
 #include <algorithm>
@@ -59,8 +59,8 @@ class GapCutter {
  public:
   GapCutter(const SpeedCurve& curve, int parts) : curve_(&curve), parts_(parts) {}
 
-  /// Beside each resonance peak of the values that may reach `height`, or be the first to pass
-  /// `limit`. Gives the first point that does pass it.
+  /// Cuts beside each local maximum that may reach `height`, or be the first to pass `limit`. Gives
+  /// the first point that does pass it.
   std::size_t cut_at_resonance_peaks(const auto& value_of, double height, double limit) {
     const SpeedCurve& curve = *curve_;
     const std::size_t failing =
@@ -92,8 +92,7 @@ class GapCutter {
   int parts_;
 };
 
-/// The direct method has every crossing's effects, and so their resonance peaks are sought with the
-/// others.
+/// The direct method has every crossing's effects, so their peaks are sought with the others.
 void cut_at_effects(const Study& study, const BridgeSample& bridge, const SpeedCurve& curve,
                     GapCutter& cutter) {
   const CheckEvaluator evaluator(study, bridge);

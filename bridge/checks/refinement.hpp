@@ -1,4 +1,4 @@
-// Finds the resonance peaks of the resonances that lie between a study's speeds.
+// Finds the resonance peaks that lie between a study's speeds.
 #pragma once
 
 #include <memory>
@@ -13,8 +13,7 @@ namespace viaduct::bridge {
 /// Refined speeds lie so close that one of them shows at least this share of any resonance peak.
 constexpr float min_share_seen = 0.85F;
 
-/// Between those speeds, the resonance peaks of an examined effect are sought only from this
-/// utilisation on.
+/// Between those speeds, an examined effect's peaks are sought only from this utilisation on.
 constexpr double notable_utilisation = 0.5;
 
 /// The peaks of one crossing. Those of one that did not converge are 0.
@@ -43,8 +42,7 @@ using SpeedCurve = std::vector<CurvePoint>;
 void refine(const Study& study, CrossingSolver& solver, std::span<const BridgeSample> samples,
             int train, std::span<SpeedCurve> curves, std::span<const float> trial_peaks = {});
 
-/// The resonance peaks of acceleration that reach half of the highest, and the highest of
-/// displacement.
+/// The peaks of acceleration that reach half of the highest, and the highest of displacement.
 std::vector<CurvePoint> resonances_of(const SpeedCurve& curve);
 
 }  // namespace viaduct::bridge

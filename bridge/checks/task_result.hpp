@@ -34,7 +34,7 @@ struct SampleResult : ByQuantity<Worst> {
   }
 };
 
-/// A crossing at the speed of a resonance peak.
+/// A crossing at a speed where the response has a resonance peak.
 struct Resonance {
   Crossing crossing;
   float displacement = 0, acceleration = 0;
@@ -77,7 +77,7 @@ struct TaskResult {
   Unsolved unsolved;
 };
 
-/// On which trials are judged.
+/// The terms on which trials are judged: any retrofit, and the checks that count.
 struct LimitStateOptions {
   std::optional<Retrofit> retrofit;
   /// Of the utilisation by each check of the limit state, where 0 leaves it out. Empty: all are 1.

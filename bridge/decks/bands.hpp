@@ -10,6 +10,7 @@
 
 namespace viaduct::bridge {
 
+/// A mesh's stiffness and mass matrices in band storage, for its modes and deflections.
 class Bands {
  public:
   explicit Bands(const Mesh& mesh, Scale scale = {1, 1});

@@ -13,7 +13,7 @@ namespace {
 
 // The highest frequency is then within 1e-5.
 constexpr double elements_per_half_wave = 10;
-// Moments are read at nodes, and so miss a resonance peak by under 0.3 %.
+// Moments are read at nodes, and so miss a peak by under 0.3 %.
 constexpr double min_elements_per_span = 20;
 constexpr int min_elements_per_leg = 4;
 constexpr int max_elements_per_leg = 40;
@@ -46,6 +46,7 @@ struct Node {
   Dof down, turn, twist, along;
 };
 
+/// Builds the mesh of a beam or a portal frame.
 /// Unknowns are numbered as they are met, which keeps the band narrow.
 class Builder {
  public:

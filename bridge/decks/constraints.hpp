@@ -13,7 +13,7 @@ constexpr int tied_unknown = -2;
 /// Takes out of both lower triangles the rows of the identity that stand for supports, and
 /// Lagrange's multipliers with one unknown for each of their constraints. The unknowns `on_track`
 /// stay wherever there is a choice. Gives each old unknown's new number: -1 if it is held, or
-/// `tied_unknown`.
+/// `tied_unknown` if it is tied.
 std::vector<int> eliminate_constraints(SparseMatrix& stiffness, SparseMatrix& mass,
                                        std::span<const int> on_track);
 

@@ -61,6 +61,7 @@ double stiffness_for_frequency(const Study& study, Properties properties, double
       *study.origins.properties[Property::first_frequency], wanted_hz);
 }
 
+/// What a retrofit does to a bridge: added damping, and factors on mass and stiffness.
 struct Addition {
   double damping_percent = 0, mass_factor = 1, stiffness_factor = 1;
 };
@@ -207,7 +208,7 @@ PlateSolver& ModalModelCache::plate_of(Known& known) const {
 }
 
 // The mean bridge's list comes first, which spares each worker the search. An imported deck has no
-// other.
+// list but that one.
 const ModeList& ModalModelCache::list_for(Known& known, double scale) const {
   if (mean_model_ && &known == &mean_ &&
       (mean_model_->imported || modes_by_code(mean_model_->known_modes, scale))) {
@@ -229,7 +230,7 @@ const ModeList& ModalModelCache::list_for(Known& known, double scale) const {
 }
 
 // Each bearing that yields can bring one more mode below the cut-off. The deck has one mesh before
-// and after, so that its effects are read at the same spots.
+// and after, so that its effects are read at the same locations.
 int ModalModelCache::mesh_modes(int modes) const {
   return modes + static_cast<int>(std::ranges::count(
                      study_->attachments, BearingOrDamper::Kind::bilinear, &BearingOrDamper::kind));

@@ -25,7 +25,7 @@ struct BridgeSample {
   double scale = 0;  ///< the root of stiffness over mass
   double damping_ratio = 0;
   double load_factor = 1;                          ///< with track defects, if they count
-  std::shared_ptr<const Properties> properties{};  ///< if the study has plain peaks
+  std::shared_ptr<const Properties> properties{};  ///< if the study has moving-load peaks
   std::int64_t sample = mean_sample;
   double speed_factor = 1;
   Limits limits{};              ///< this sample's, where a limit is random

@@ -10,6 +10,7 @@
 
 namespace viaduct::bridge {
 
+/// The natural frequencies and mode shapes of a deck's matrices.
 struct Eigenmodes {
   std::vector<double> frequencies;  ///< circular, rising
   std::vector<double> vectors;      ///< of unit modal mass, end to end

@@ -64,7 +64,7 @@ ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) 
   return deck;
 }
 
-/// `read(shapes, mode, x)` at each spot.
+/// `read(shapes, mode, x)` at each location.
 template <class Read>
 OutputChannels gauges_at(Effect effect, const ModalModel& model, std::vector<Location> spots,
                          const Read& read) {

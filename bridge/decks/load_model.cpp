@@ -17,8 +17,7 @@ constexpr double places_per_half_wave = 32;
 /// The largest effect of each sign.
 using Extremes = std::array<double, 2>;
 
-/// The load moves along a grid through `anchor`, where the line may have a resonance peak or a
-/// jump.
+/// The load moves along a grid through `anchor`, where the line may have a peak or a jump.
 void slide_lm71(const Curves& lines, std::size_t line, double anchor, double longest_step,
                 Extremes& extremes) {
   using Load = LoadModel71;
@@ -76,7 +75,7 @@ void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
   }
 }
 
-/// At one spot of the gauges, with the load on one track.
+/// At one output channel, with the load on one track.
 Extremes on_track(const OutputChannels& gauges, std::size_t line, const Track& track,
                   const InfluenceLines& influence, double step, bool is_continuous) {
   const double x = gauges.spots[line].x;

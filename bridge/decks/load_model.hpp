@@ -7,14 +7,14 @@
 
 namespace viaduct::bridge {
 
-/// An effect's influence lines along one track, one for each of its spots.
+/// An effect's influence lines along one track, one for each of its locations.
 struct InfluenceLines {
   Curves central;
   std::vector<Curves> eccentric;  ///< on a deck that twists: with either rail the heavier
 };
 
-/// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a spot
-/// is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which only a continuous deck takes.
+/// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a
+/// location is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which is for continuous decks.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& gauges,
                                 std::span<const InfluenceLines> influences, bool is_continuous);
 

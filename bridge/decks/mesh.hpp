@@ -14,7 +14,7 @@
 
 namespace viaduct::bridge {
 
-/// An element's degree of freedom is a multiple of one unknown, or is held at zero.
+/// An element's degree of freedom: a multiple of one unknown, or held at zero.
 struct Dof {
   int unknown = -1;
   double factor = 1;
@@ -22,6 +22,7 @@ struct Dof {
   [[nodiscard]] bool held() const { return unknown < 0; }
 };
 
+/// The stiffness, mass and shape functions that equal finite elements share.
 struct ElementType {
   explicit ElementType(std::size_t dofs)
       : stiffness(dofs * dofs), mass(dofs * dofs), shapes(16 * dofs) {}
@@ -30,6 +31,7 @@ struct ElementType {
   std::vector<double> shapes;  ///< as fortran_bridge.h has them
 };
 
+/// One finite element: its type, and its degrees of freedom in the mesh.
 struct Element {
   std::shared_ptr<const ElementType> type;
   std::vector<Dof> dofs;
@@ -43,11 +45,13 @@ struct Rail {
   double y = 0, shift = 0;
 };
 
+/// A node of a leg: its depth below the deck, and its horizontal degree of freedom.
 struct LegNode {
   double depth = 0;
   Dof sideways;
 };
 
+/// The finite element model of a beam, a portal frame or a plate.
 struct Mesh {
   int unknowns = 0;
   std::vector<double> nodes;          ///< the slices' ends, on the centre line

@@ -23,6 +23,7 @@ struct Cut {
   SectionMotion motion;
 };
 
+/// The weights and section cuts that give an effect at one location from a mesh's unknowns.
 struct Probe {
   explicit Probe(Location at) : spot(at) {}
 
@@ -142,7 +143,7 @@ std::vector<Rail> rails_of(const Mesh& mesh, double offset) {
   return {{offset - track_gauge / 2, 0}, {offset + track_gauge / 2, 0}};
 }
 
-// The change of one rail's height above the other, along the base that is centred on the spot.
+// The change of one rail's height above the other, along the base that is centred on the location.
 // Off the deck the track is level, so the largest is often on a base that starts at a support.
 std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
                           const std::set<std::size_t>& nodes) {

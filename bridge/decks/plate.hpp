@@ -9,6 +9,7 @@
 
 namespace viaduct::bridge {
 
+/// The numbers of elements along and across a plate.
 struct PlateDivision {
   std::vector<int> slices;  ///< in each stretch
   int across = 0;

@@ -13,8 +13,7 @@
 namespace viaduct::bridge {
 namespace {
 
-// A sine's resonance peak then lies within 0.5 % of a point's value, and the first mode's within
-// 0.1 %.
+// A sine's peak then lies within 0.5 % of a point's value, and the first mode's within 0.1 %.
 constexpr double points_per_half_wave = 16;
 constexpr double points_per_span = 48;
 constexpr double beside_a_joint = 1e-4;
@@ -75,7 +74,7 @@ Resolution resolution_of(const Structure& structure, const ModalModel& model, do
   return {half_wave, usual, fades ? std::clamp(usual * std::sqrt(2 / modes), 14.0, usual) : usual};
 }
 
-/// Each gauge's value in each mode, times `factor` over that mode's stiffness.
+/// Each channel's value in each mode, times `factor` over that mode's stiffness.
 std::vector<double> static_shares(const ModalModel& model, const OutputChannels& gauges,
                                   double factor) {
   std::vector<double> shares = gauges.modal;

@@ -19,6 +19,7 @@
 
 namespace viaduct::bridge {
 
+/// CHOLMOD's factor of the stiffness matrix, kept with the mass matrix.
 class SparseSystem::Cholesky {
  public:
   Cholesky(SparseMatrix stiffness, SparseMatrix mass) : order_(stiffness.order) {

@@ -11,6 +11,7 @@
 
 namespace viaduct::bridge {
 
+/// Sparse stiffness and mass matrices, factorised to give modes and static deflections.
 class SparseSystem {
  public:
   /// Each is the lower triangle of a symmetric matrix. Some unknowns may have no mass.

@@ -10,8 +10,9 @@
 
 namespace viaduct::bridge {
 
+/// The longest step, in time and in distance, that a bridge's crossings may take.
 /// The integration is stable and in tune at any step. These bounds keep a peak from hiding between
-/// two: a sine sampled n times a period loses at most (pi / n)^2 / 2 of its resonance peak.
+/// two: a sine sampled n times a period loses at most (pi / n)^2 / 2 of its amplitude.
 struct StepRule {
   static constexpr double per_first_period = 80;
   static constexpr double per_half_wave = 32;
@@ -31,8 +32,8 @@ struct StepRule {
   double longest_time, longest_distance, speed_factor;
 };
 
-/// Sweeps step by distances from one fixed ladder, so that many bridges and speeds share each
-/// table of forces, and yet a crossing's step depends on nothing but that crossing.
+/// Sweeps step by distances from one fixed set of levels, so that many bridges and speeds share
+/// each table of forces, and yet a crossing's step depends on nothing but that crossing.
 constexpr double levels_per_halving = 4;
 
 inline double level_height(double distance) { return -levels_per_halving * std::log2(distance); }

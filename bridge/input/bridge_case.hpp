@@ -18,21 +18,25 @@
 
 namespace viaduct::bridge {
 
+/// A measurement of one property of the bridge, and where the case gives it.
 struct Measured {
   Property property{};
   Measurement reading;
   std::string place;
 };
 
+/// The mean and the standard deviation of a random input.
 struct Spread {
   double mean = 0, sd = 0;
 };
 
+/// A random input's moments before and after Bayesian updating by the measurements.
 struct UpdatedInput {
   std::string name;
   Spread before, after;
 };
 
+/// A bridge case as read: its study, the inputs behind it, and its mean bridge once solved.
 struct BridgeCase : CaseSource {
   Study study;
   std::vector<Train> trains;  ///< as given, before any spread over sleepers

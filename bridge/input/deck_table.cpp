@@ -15,6 +15,7 @@ constexpr std::size_t max_spans = 200;
 constexpr std::size_t max_segments = 1000;
 constexpr std::size_t max_tracks = 2;
 
+/// A key of [bridge] that only some models of deck take.
 struct OwnKey {
   std::string_view name;
   std::vector<Model> models;

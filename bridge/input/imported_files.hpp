@@ -13,6 +13,7 @@
 
 namespace viaduct::bridge {
 
+/// The paths of an imported deck's files, and the tables read from them.
 struct ImportedFiles {
   std::filesystem::path frequencies;
   std::filesystem::path stiffness, mass;
@@ -29,8 +30,8 @@ std::vector<double> find_spans(ImportedFiles& files);
 /// Absent if the frequencies come with none.
 std::optional<double> min_damping_percent(const ImportedFiles& files);
 
-/// That of the mean bridge. Any fault is an InputError, and the scope gains what the files leave
-/// unchecked.
+/// The imported deck of the mean bridge. Any fault is an InputError, and the scope gains what the
+/// files leave unchecked.
 ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& scope);
 
 }  // namespace viaduct::bridge

@@ -23,6 +23,7 @@ namespace {
 
 constexpr std::size_t max_bridges = 20'000;
 
+/// A key of a case that a column of a line's table may give.
 struct Key {
   std::string_view table, name;
   bool is_text = false;
@@ -178,8 +179,8 @@ class LineTable {
     columns_.emplace_back(key, column);
   }
 
-  // A register has other numbers too, such as years, so only one that seems to be a key's is
-  // refused.
+  // A register has other numbers too, such as years, so a column is refused only if it seems to be
+  // a key's.
   /// Each ignored column is judged by its first number.
   void refuse_misspelt_columns() {
     std::erase_if(unjudged_, [&](std::size_t column) {
@@ -276,8 +277,7 @@ LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
   return part;
 }
 
-/// Whether a row of the file names two of a line's columns or more, with no sign of a case among
-/// them.
+/// Whether a row of the file names two or more of a line's columns, with no sign of a case.
 bool has_header_of_a_line(const std::filesystem::path& file) {
   const TableSchema schema = line_schema();
   try {

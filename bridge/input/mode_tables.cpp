@@ -73,6 +73,7 @@ class NumberingWatch {
 
 Column x_column() { return {"x_m", {"position", "distance", "station"}}; }
 
+/// One row of a table along a track: its x, its place in the file, and its values.
 struct TrackRow {
   double x = 0;
   std::string place;

@@ -8,6 +8,7 @@
 
 namespace viaduct::bridge {
 
+/// One row of a table of modes: a mode's frequency, modal mass and damping.
 struct ListedMode {
   int number = 0;
   double frequency_hz = 0, modal_mass = 0;

@@ -16,7 +16,7 @@ std::vector<std::string_view> keys_of(std::string_view table, std::vector<std::s
 /// Adds one value to the study's mean, variables and origins.
 void read_parameter(const CaseValue& value, Parameter parameter, Study& study);
 
-/// A number that must be given if it has an example, and else may have a usual value.
+/// A numeric key of a part. It is required if it has an example, and else may have a usual value.
 struct PartKey {
   Property property;
   std::string_view example;

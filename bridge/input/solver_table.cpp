@@ -46,6 +46,7 @@ SolverData array_in_file(const CaseValue& value, CaseSource& source) {
   return array;
 }
 
+/// Reads the numbers, arrays and files that a case passes to a user's solver.
 class SolverParameters {
  public:
   explicit SolverParameters(BridgeCase& result) : case_(&result), solver_(&*result.study.solver) {

@@ -15,6 +15,7 @@ constexpr std::size_t max_profile_rows = 1'000'000;
 constexpr double longest_profile = 50'000;
 constexpr double steepest_slope = 0.2;
 
+/// A measured track profile: the rail's level at each x.
 struct ProfileRows {
   std::vector<double> x, levels;
 };

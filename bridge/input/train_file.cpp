@@ -21,6 +21,7 @@ TableSchema train_schema() {
           .usual_headings = {"position", "load"}};
 }
 
+/// One axle, as a row of a train's file gives it.
 struct AxleRow {
   std::string place;
   double distance = 0;  ///< its position, or a spacing

@@ -15,6 +15,7 @@ using enum Property;
 constexpr int max_parts = 2000;
 constexpr int max_riding_axles = 2000;
 
+/// The mechanical model that an entry of [[vehicles]] asks for.
 enum class VehicleKind { sprung_mass, car, articulated };
 constexpr std::array<std::string_view, 3> vehicle_kind_names{"sprung_mass", "car", "articulated"};
 

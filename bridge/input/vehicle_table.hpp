@@ -11,6 +11,7 @@
 
 namespace viaduct::bridge {
 
+/// The name and the text of a built-in file of vehicles.
 struct VehicleFile {
   std::string_view name, text;
 };

@@ -12,6 +12,7 @@ namespace viaduct::bridge {
 constexpr std::array<std::string_view, 4> attachment_names{"bilinear", "friction", "viscous",
                                                            "tuned_mass"};
 
+/// A nonlinear bearing, a viscous damper or a tuned mass, and where it acts on the deck.
 struct BearingOrDamper {
   enum class Kind { bilinear, friction, viscous, tuned_mass };
 

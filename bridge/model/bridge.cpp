@@ -32,6 +32,7 @@ struct Local {
   }
 };
 
+/// A length of deck along which the properties are constant.
 struct Piece {
   double start, end;
   Local local;
@@ -67,6 +68,7 @@ std::vector<Piece> pieces_of(const Layout& layout, const Properties& properties,
   return pieces;
 }
 
+/// A rectangular part of a cross-section.
 struct Rectangle {
   double width = 0, height = 0;
 

@@ -12,12 +12,15 @@
 
 namespace viaduct::bridge {
 
+/// The form of a cross-section that is given by its dimensions.
 enum class SectionShape { rectangle, box, i_beam };
 constexpr std::array<std::string_view, 3> section_shape_names{"rectangle", "box", "I"};
 
+/// How the legs of a portal frame are held at the ground.
 enum class Feet { fixed, pinned };
 constexpr std::array<std::string_view, 2> feet_names{"fixed", "pinned"};
 
+/// The boundary conditions of a portal frame: its feet, and whether it may sway.
 struct Portal {
   Feet feet = Feet::fixed;
   bool sway = true;

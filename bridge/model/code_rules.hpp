@@ -8,10 +8,12 @@
 
 namespace viaduct::bridge {
 
+/// The type of construction, which sets the damping in EN 1991-2, table 6.6.
 enum class DeckType { steel, composite, prestressed, reinforced, filler_beam };
 constexpr std::array<std::string_view, 5> deck_type_names{"steel", "composite", "prestressed",
                                                           "reinforced", "filler_beam"};
 
+/// The standard of track maintenance, which sets the code's dynamic factors.
 enum class Maintenance { careful, standard };
 constexpr std::array<std::string_view, 2> maintenance_names{"careful", "standard"};
 
@@ -44,19 +46,20 @@ constexpr double twist_base = 3;
 constexpr double track_gauge = 1.435;
 constexpr double sleeper_length = 2.6;
 
+/// The axle loads and the spread load of Load Model 71.
 /// EN 1991-2, figure 6.1. The spread load stops half a spacing short of the outer axles.
 struct LoadModel71 {
   static constexpr int axles = 4;
   static constexpr double axle_load = 250e3, spacing = 1.6, spread_load = 80e3;
 };
 
-/// EN 1991-2, figure 6.2: two lengths of spread load, which a continuous deck takes as well.
+/// Load Model SW/0 (EN 1991-2, figure 6.2): two lengths of spread load, for continuous decks.
 struct LoadModelSw0 {
   static constexpr double load = 133e3, length = 15, gap = 5.3;
 };
 
-/// EN 1991-2, 6.3.5: the share of both models on one rail, whose wheels carry 1.25 times the
-/// other's.
+/// EN 1991-2, 6.3.5: the share of both models on one rail, whose wheels carry 1.25 times the load
+/// of the other rail's.
 constexpr double heavier_rail_share = 1.25 / 2.25;
 
 constexpr double ballasted_acceleration_limit = 3.5;

@@ -14,6 +14,7 @@
 
 namespace viaduct::bridge {
 
+/// A kind of response of the deck to a crossing.
 /// The first two are those of the kept modes. The others include the static part of the rest.
 /// Checkpoints store these by number, so a new one goes last.
 enum class Effect {
@@ -28,6 +29,7 @@ enum class Effect {
   uplift,  ///< the reaction of one bearing, whose extreme is its pull
 };
 
+/// An effect's name in text, and its heading in a table.
 struct EffectName {
   std::string_view name;
   std::string_view column;  ///< with its unit
@@ -69,7 +71,7 @@ struct Location {
   void serialize(auto& archive) { archive(x, offset); }
 };
 
-/// The spot nearest to x among those on the same line as one of them.
+/// The location nearest to x among those on the same line as one of them.
 inline std::size_t nearest_on_line(const std::vector<Location>& spots, std::size_t one, double x) {
   const auto distance = [&](const Location& spot) {
     return std::pair(spot.offset != spots[one].offset, std::abs(spot.x - x));
@@ -77,7 +79,7 @@ inline std::size_t nearest_on_line(const std::vector<Location>& spots, std::size
   return std::ranges::min_element(spots, {}, distance) - spots.begin();
 }
 
-/// The least and the greatest value at one spot, which is at rest to begin with.
+/// The least and the greatest value at one location, which is at rest to begin with.
 struct Range {
   float low = 0, high = 0;
 
@@ -85,12 +87,13 @@ struct Range {
   void serialize(auto& archive) { archive(low, high); }
 };
 
-/// For each effect, its range at each of its spots.
+/// For each effect, its range at each of its locations.
 using Profiles = std::map<Effect, std::vector<Range>>;
 
 /// The number that stands for the bridge with every property at its mean.
 constexpr std::int64_t mean_sample = -1;
 
+/// One passage of one train at one speed over one sample of the bridge.
 struct Crossing {
   std::int64_t sample = 0;
   int train = 0;

@@ -30,7 +30,7 @@ struct Sums {
   void serialize(auto& archive) { archive(starts, unknowns, weights); }
 };
 
-/// Of the normalised structure.
+/// The matrices of the normalised structure with all its degrees of freedom.
 struct FullModel {
   SparseMatrix stiffness, mass;           ///< their lower triangles
   std::vector<double> shapes;             ///< of the kept modes, end to end

@@ -1,5 +1,5 @@
 // The statistics of one peak over the samples, in memory that does not grow with them.
-// Everything is an integer or an extreme, so tallies merge to the same bits in any order.
+// Everything is an integer or an extreme, so histograms merge to the same bits in any order.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 
 namespace viaduct::bridge {
 
+/// Counts of a peak's values in narrow bins, which give its quantiles and can be merged.
 class Histogram {
  public:
   /// Values lie in [0, ceiling).
@@ -18,7 +19,7 @@ class Histogram {
   void merge(const Histogram& other);
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
-  /// Of an empty tally, this and the quantiles are NaN.
+  /// Of an empty histogram, this and the quantiles are NaN.
   [[nodiscard]] double mean() const;
   [[nodiscard]] float minimum() const { return min_; }
   [[nodiscard]] float maximum() const { return max_; }

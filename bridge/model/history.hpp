@@ -9,7 +9,7 @@
 
 namespace viaduct::bridge {
 
-/// Values are in SI, from the first axle's entry.
+/// The time history of one effect at one location, in SI, from the first axle's entry.
 struct Signal {
   Effect effect{};
   Location spot;
@@ -29,6 +29,7 @@ struct Series {
 constexpr const char* vehicle_acceleration_column = "vehicle_acceleration_ms2";
 constexpr const char* wheel_unloading_column = "wheel_unloading";
 
+/// The time histories of one crossing, on the deck and off it.
 struct History {
   Crossing crossing;
   double time_step = 0;

@@ -28,14 +28,14 @@ struct Profile {
 constexpr double profile_run_out = 200;
 
 /// Through levels, which count upwards, at two or more rising x. Points up to 2 m apart in equal
-/// steps get a smooth curve. Others are joined by straight lines, whose corners are rounded.
-/// The cells are short enough for every feature, and one that is too fine for that is an
-/// InputError.
+/// steps get a smooth curve. Others are joined by straight lines, whose corners are rounded. The
+/// cells are short enough for every feature, and one too fine for that is an InputError.
 Profile profile_through(std::span<const double> x, std::span<const double> levels);
 
 constexpr std::array<std::string_view, 8> spectrum_names{
     "german_low", "german_high", "FRA1", "FRA2", "FRA3", "FRA4", "FRA5", "FRA6"};
 
+/// A power spectral density of track irregularity, between two wavelengths.
 struct Irregularity {
   int spectrum = 0;                          ///< among the names
   double shortest = 1.524, longest = 304.8;  ///< wavelengths

@@ -28,7 +28,7 @@ enum class Rule {
   lm71_uplift,
 };
 
-/// Those that have a default in the Eurocode. A check reads any other from its property.
+/// The checks' limits that have a Eurocode default. A check reads any other from its property.
 struct Limits {
   double acceleration = ballasted_acceleration_limit;
   double span_over_deflection = usual_span_over_deflection;

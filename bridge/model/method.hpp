@@ -7,6 +7,7 @@
 
 namespace viaduct::bridge {
 
+/// The way in which a crossing's equations of motion are solved.
 enum class Method { modal, state_space, direct, user };
 constexpr std::array<std::string_view, 4> method_names{"modal", "state_space", "direct", "user"};
 

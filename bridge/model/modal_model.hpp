@@ -24,14 +24,15 @@ struct Resolution {
   void serialize(auto& archive) { archive(half_wave, steps, sweep_steps); }
 };
 
+/// One track of a modal model: the mode shapes along it, and where they kink or jump.
 struct Track {
   Curves shapes;  ///< the mean of its two rails'
   /// How far ahead of the track's centre each rail meets a line across the deck, such as its end.
   std::vector<double> rail_shifts{0};
   std::vector<double> joints;  ///< the x on the deck at which the shapes may kink or jump
   bool ends_move = false;      ///< so an axle's force jumps as it enters, leaves or passes a joint
-  /// The shapes under the sleepers' left and right ends, or none. A mesh gives them only for
-  /// export.
+  /// The shapes under the sleepers' left and right ends, or none. A mesh gives them only when they
+  /// are to be exported.
   std::vector<Curves> sleeper_ends;
 
   /// Where the centre is when a rail is one of these distances beyond x.
@@ -47,25 +48,25 @@ struct Track {
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
   Location spot;              ///< of the latter
-  std::vector<Range> ranges;  ///< at each spot, with one track loaded
+  std::vector<Range> ranges;  ///< at each location, with one track loaded
 
   void serialize(auto& archive) { archive(on_one_track, on_all_tracks, spot, ranges); }
 };
 
-/// One effect, read at several spots.
+/// The coefficients that give one effect at several locations from the modal response.
 struct OutputChannels {
   Effect effect{};
   std::vector<Location> spots;
-  std::vector<double> modal;  ///< a row for each spot: its value in each mode
-  /// For each track, a curve for each spot: the static effect of a unit load, less the part of it
-  /// that the kept modes give. Empty where that is not known, or not wanted.
+  std::vector<double> modal;  ///< a row for each location: its value in each mode
+  /// For each track, a curve for each location: the static effect of a unit load, less the part of
+  /// it that the kept modes give. Empty where that is not known, or not wanted.
   std::vector<Curves> corrections;
-  /// Where an influence line has a kink or a jump, as distances beyond its spot.
+  /// Where an influence line has a kink or a jump, as distances beyond its location.
   std::vector<double> kinks;
   StaticExtreme lm71;
-  /// A row for each spot: the same correction for a unit force of each bearing and damper.
+  /// A row for each location: the same correction for a unit force of each bearing and damper.
   std::vector<double> attachments;
-  /// For each spot, the most that inertia adds to it when the deck's peak acceleration is 1.
+  /// For each location, the most that inertia adds to it when the deck's peak acceleration is 1.
   std::vector<double> inertia_gains;
   std::vector<double> permanent;  ///< of bearings: each one's reaction under the deck's weight
 

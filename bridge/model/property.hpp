@@ -1,5 +1,4 @@
-// The physical numbers that describe a bridge, its track and its vehicles. Any of them may be
-// random.
+// The physical numbers of a bridge, its track and its vehicles. Any of them may be random.
 #pragma once
 
 #include <algorithm>
@@ -15,12 +14,14 @@
 
 namespace viaduct::bridge {
 
+/// How a deck is given: as a beam or a plate to mesh, or as imported modes or matrices.
 enum class Model { beam, plate, modes, matrices };
 constexpr std::array<std::string_view, 4> model_names{"beam", "plate", "modes", "matrices"};
 
 /// The stiffness of what does not give way.
 constexpr double rigid = std::numeric_limits<double>::infinity();
 
+/// A physical quantity of a bridge, its track or its vehicles.
 /// A property's number picks its stream of random numbers, so new ones go at the end.
 enum class Property {
   mass,
@@ -102,6 +103,7 @@ enum class Property {
 /// What a list of values has one for. What may vary by span may vary by segment too.
 /// A part is one entry of a list of tables, such as a vehicle.
 enum class Per { deck, span, support, end, track, part };
+/// The signs that a property's value may have.
 enum class Sign { positive, not_negative, any };
 
 /// How a case file writes a property, and what values it may have.

@@ -9,6 +9,7 @@
 
 namespace viaduct::bridge {
 
+/// The stiffnesses and masses of a deck's cross-section.
 /// Stiffnesses are those of the whole width, and masses are per length.
 struct Section {
   double bending = 0;
@@ -24,6 +25,7 @@ struct Section {
   bool operator==(const Section&) const = default;
 };
 
+/// A length of deck with a constant cross-section.
 struct Stretch {
   double start = 0, end = 0;
   Section section;
@@ -39,6 +41,7 @@ struct Leg {
   bool operator==(const Leg&) const = default;
 };
 
+/// A line of support across the deck: its position, its stiffnesses, and any leg.
 struct Support {
   double x = 0;
   double vertical = rigid, rotational = 0;  ///< at the leg's foot, if there is one
@@ -51,6 +54,7 @@ struct Support {
   bool operator==(const Support&) const = default;
 };
 
+/// The mechanical model of one deck: its stretches, supports and tracks.
 struct Structure {
   std::vector<Stretch> stretches;  ///< none passes a support
   std::vector<Support> supports;
@@ -74,6 +78,7 @@ struct Structure {
   bool operator==(const Structure&) const = default;
 };
 
+/// The reference stiffness and mass by which a structure is normalised.
 struct Scale {
   double stiffness = 0, mass = 0;
 };

@@ -28,10 +28,11 @@ namespace viaduct::bridge {
 
 constexpr double kmh = 1 / 3.6;
 
-/// Whose crossings have all their effects written. It has no bearing on the checks.
+/// The choice of samples whose crossings have all their effects written. No check depends on it.
 enum class Examined { governing, mean, all };
 constexpr std::array<std::string_view, 3> examined_names{"governing", "mean", "all"};
 
+/// A study's numerical settings: its method, modes, mesh, output points and time step.
 struct Analysis {
   Method method = Method::modal;
   std::optional<int> modes;                               ///< absent: the code's cut-off decides
@@ -97,6 +98,7 @@ struct Route {
   bool backwards = false;
 };
 
+/// The checked input of one bridge's analysis: deck, random variables, trains, speeds and limits.
 struct Study {
   Layout layout;
   std::optional<DeckType> type;
@@ -149,7 +151,7 @@ struct Study {
     return capabilities_of(analysis.method);
   }
   [[nodiscard]] bool is_linear() const { return capabilities().is_linear; }
-  /// Whether its peaks differ from the plain ones: those of constant loads on the bare modal deck.
+  /// Whether its peaks differ from those of constant moving loads on the bare modal deck.
   [[nodiscard]] bool has_plain_peaks() const { return has_vehicles() || !is_linear(); }
   /// With nothing random, the one sample is the mean bridge.
   [[nodiscard]] bool examines_samples() const {

@@ -14,6 +14,7 @@ struct LoadShare {
   double shift = 0, share = 1;
 };
 
+/// The track's flexibility between a wheel and the deck.
 /// The rails are a beam on an elastic bed, bent under each axle as they would be at rest. That
 /// leaves one mass on one spring, which travel with the axle (docs/method.md).
 struct TrackLayer {

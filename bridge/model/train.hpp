@@ -10,6 +10,7 @@
 
 namespace viaduct::bridge {
 
+/// A row of axles with their static loads, and any vehicles that they carry.
 struct Train {
   std::string name;
   std::vector<double> positions;    ///< behind the first axle, rising from 0

@@ -97,8 +97,7 @@ ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
     trains.push_back(json);
   }
   for (const auto& [place, resonance_peak] : outcome.findings.resonances) {
-    // The samples' resonance peaks would hide the curves, so of those a train shows only its
-    // highest.
+    // The samples' resonance peaks would hide the curves, so a train shows only its highest.
     ChartJson& resonance_peaks = trains[place.first]["crests"];
     if (study.samples > 1 && !resonance_peaks.empty()) {
       if (resonance_peaks[0]["y"] >= resonance_peak.acceleration) continue;

@@ -1,4 +1,4 @@
-// The part of a report that sets a study's peaks beside the plain ones.
+// The part of a report that sets a study's peaks beside the moving-load peaks.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -19,11 +19,13 @@ struct BridgeOutcome : StudyOutcome {
   RunFacts run;
 };
 
+/// One bridge of a line with its appraisal, as an entry of the ranking.
 struct RankedBridge {
   const LineBridge* bridge;
   Appraisal appraisal;
 };
 
+/// The bridges of a line in order of utilisation, and how the run went.
 struct LineOutcome {
   RunFacts run;
   std::vector<RankedBridge> ranking;  ///< by falling utilisation
@@ -36,7 +38,7 @@ struct LineOutcome {
   [[nodiscard]] std::optional<double> passing_kmh() const;
 };
 
-/// The largest of a study that has plain peaks.
+/// A study's largest peaks by the moving-load model, for comparison with its own solver's.
 struct MovingLoadPeaks {
   float displacement = 0, acceleration = 0;
 };

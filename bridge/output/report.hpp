@@ -16,7 +16,7 @@ std::string ranking_table(const LineOutcome& outcome);
 std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome);
 std::string chart_data(const LineOutcome& outcome);
 
-/// For a study with plain peaks.
+/// For a study with moving-load peaks.
 void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page);
 
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page);

@@ -9,7 +9,7 @@
 namespace viaduct::bridge {
 
 // A crossing starts and ends near rest, so it needs no window. Zeros after it put enough
-// frequencies on each resonance peak to show its height.
+// frequencies on each peak to show its height.
 Spectrum amplitude_spectrum(std::span<const float> values, double time_step, double highest_hz) {
   const std::size_t size = std::bit_ceil(3 * values.size());
   std::vector<float> padded(values.begin(), values.end());

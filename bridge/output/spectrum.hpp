@@ -6,6 +6,7 @@
 
 namespace viaduct::bridge {
 
+/// The Fourier amplitudes of a time history, at equally spaced frequencies.
 struct Spectrum {
   double step_hz = 0;
   std::vector<float> amplitudes;  ///< from 0 Hz; a sine that lasts the whole time shows its own

@@ -13,7 +13,7 @@
 
 namespace viaduct::bridge {
 
-/// The study must outlive it.
+/// Formats a task's results as rows of the CSV tables. The study must outlive it.
 class TaskRows {
  public:
   TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted);
@@ -23,7 +23,7 @@ class TaskRows {
   static constexpr std::string_view failures_header = "sample,train,speed_kmh,time_s\n";
 
   [[nodiscard]] TaskReport report(const Task& task, TaskResult result, const Peaks& peaks) const;
-  /// Adds samples to the findings, and gives the rows of samples.csv of those that are then whole.
+  /// Adds samples to the results, and gives the rows of samples.csv of those that are then whole.
   std::string sample_rows(const Task& task, std::span<const double> values,
                           std::span<const SampleResult> samples, StudyResults& findings) const;
 

@@ -36,7 +36,7 @@ std::string limit_text(const Study& study, const Appraisal& appraisal) {
                                                       : "");
 }
 
-/// Where that limit is met only by the plain peaks.
+/// Where that limit is met only by the moving-load peaks.
 std::string with_defects_text(const Appraisal& appraisal) {
   const Check check = *appraisal.checks.find(Rule::track_defects);
   if (appraisal.exceeding > 0 || check.utilisation() <= 1) return {};

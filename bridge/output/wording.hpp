@@ -30,7 +30,7 @@ std::string location_text(const Study& study, const Location& spot);
 std::string probability_text(const Exceedance& exceedance);
 /// "deck acceleration or passenger comfort"
 std::string limit_state_text(const Study& study);
-/// "moving loads" and "interaction": the plain peaks, and the study's own.
+/// "moving loads" and "interaction": the moving-load peaks, and the study's own.
 std::pair<std::string, std::string> comparison_names(const Study& study);
 
 }  // namespace viaduct::bridge

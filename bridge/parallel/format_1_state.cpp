@@ -72,7 +72,7 @@ void add_peak_checks(const Study& study, StudyState& state) {
 
 }  // namespace
 
-// Today's rule may keep more modes, and so read the mean deck at other spots.
+// The current rule may keep more modes, and so read the mean deck at other locations.
 StudyState load_format_1(const BridgeCase& input, Checkpoints& checkpoints) {
   StudyState state = checkpoints.load<InFormat1<StudyState>>()->value;
   add_peak_checks(input.study, state);

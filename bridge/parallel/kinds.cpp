@@ -20,6 +20,7 @@ auto as_in_format_1(const CaseSource& given, const Read& read) {
   return read(document, source);
 }
 
+/// A bridge case that has been read, ready to be described or run.
 class LoadedBridge final : public CaseOf<BridgeCase> {
  public:
   using CaseOf::CaseOf;
@@ -60,6 +61,7 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
   }
 };
 
+/// A case of a line of bridges that has been read, ready to be described or run.
 class LoadedLine final : public CaseOf<LineCase> {
  public:
   using CaseOf::CaseOf;

@@ -15,7 +15,7 @@
 
 namespace viaduct::bridge {
 
-/// A user's solver, for a worker on another host.
+/// The message that carries a user's solver to a worker on another host.
 struct Library {
   static constexpr Tag tag = Tag::library;
   std::string path, bytes;
@@ -23,6 +23,7 @@ struct Library {
   void serialize(auto& archive) { archive(path, bytes); }
 };
 
+/// The sizes from which a server multiplies matrices faster than its worker.
 /// Products with m n k >= threshold^3 go to a server. Those whose matrices can stay there pay
 /// only for a few messages, and so gain from a lower order.
 struct Thresholds {
@@ -41,6 +42,7 @@ struct Calibrate {
   void serialize(auto& archive) { archive(largest_order, blas_threads, clients); }
 };
 
+/// A worker's answer to `Calibrate`: the sizes from which its server is faster.
 struct Calibration {
   static constexpr Tag tag = Tag::calibration;
   std::optional<Thresholds> thresholds;  ///< absent: never
@@ -57,6 +59,7 @@ struct Placement {
   void serialize(auto& archive) { archive(sweep_on_servers, offload, blas_threads); }
 };
 
+/// The message that gives a worker a study, before any of its tasks.
 struct StartStudy {
   static constexpr Tag tag = Tag::start_study;
   Study study;
@@ -67,6 +70,7 @@ struct StartStudy {
   void serialize(auto& archive) { archive(study, mean, placement, rows); }
 };
 
+/// The message that gives a worker one task.
 struct TaskOrder {
   static constexpr Tag tag = Tag::task;
   Task task;
@@ -74,7 +78,7 @@ struct TaskOrder {
   void serialize(auto& archive) { archive(task); }
 };
 
-/// Also the worker's request for its next task.
+/// The message with a task's report, which is also the worker's request for its next task.
 struct TaskDone {
   static constexpr Tag tag = Tag::task_done;
   TaskReport report;
@@ -82,6 +86,7 @@ struct TaskDone {
   void serialize(auto& archive) { archive(report); }
 };
 
+/// The message that asks a worker to simulate some reliability trials.
 struct Try {
   static constexpr Tag tag = Tag::try_out;
   std::vector<Trial> trials;
@@ -90,6 +95,7 @@ struct Try {
   void serialize(auto& archive) { archive(trials, terms); }
 };
 
+/// A worker's answer to `Try`: the results of its trials.
 struct Tried : TrialResults {
   static constexpr Tag tag = Tag::tried;
 };
@@ -103,6 +109,7 @@ struct Replay {
   void serialize(auto& archive) { archive(crossing, properties); }
 };
 
+/// A worker's answer to `Replay`: the crossing's history.
 struct Replayed {
   static constexpr Tag tag = Tag::replayed;
   History history;
@@ -115,7 +122,7 @@ struct Collect {
   static constexpr Tag tag = Tag::collect;
 };
 
-/// Of a worker and all below it in the tree, to its parent.
+/// The message with the envelope of a worker and all below it in the tree, sent to its parent.
 struct Share {
   static constexpr Tag tag = Tag::share;
   Envelope envelope;
@@ -123,7 +130,7 @@ struct Share {
   void serialize(auto& archive) { archive(envelope); }
 };
 
-/// One bridge of a line, for one worker from start to end.
+/// The message that gives a worker one bridge of a line, to study from start to end.
 struct Appraise {
   static constexpr Tag tag = Tag::appraise;
   Study study;
@@ -133,6 +140,7 @@ struct Appraise {
   void serialize(auto& archive) { archive(study, place, sweep_on_servers); }
 };
 
+/// A worker's answer to `Appraise`: what it concluded of the bridge.
 struct Appraised {
   static constexpr Tag tag = Tag::appraised;
   Appraisal appraisal;

@@ -41,6 +41,7 @@ int busy_clients(const Study& study, const RankPool& pool, int worker) {
   return static_cast<int>((clients * std::min(workers, max_tasks(study)) + workers - 1) / workers);
 }
 
+/// Where a worker's server is, if it has one.
 enum class Reach { no_server, same_host, another_host };
 
 std::map<Reach, std::vector<int>> workers_by_reach(const RankPool& pool) {

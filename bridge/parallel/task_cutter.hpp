@@ -26,7 +26,7 @@ struct Position {
   void serialize(auto& archive) { archive(mean_trains, sample, train); }
 };
 
-/// The case must outlive it.
+/// Divides a study into tasks, sized by how long the earlier ones took. The case must outlive it.
 class TaskCutter {
  public:
   TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start);

@@ -15,6 +15,7 @@
 namespace viaduct::bridge {
 namespace {
 
+/// The master's scheduler, which gives tasks to idle workers and takes their results in order.
 class TaskLoop {
  public:
   TaskLoop(const BridgeCase& input, bool for_gpus, BridgeTables& tables, StudyState& state,

@@ -10,6 +10,7 @@
 
 namespace viaduct::bridge {
 
+/// Runs reliability trials on the workers, and logs their answers.
 /// The methods of reliability depend on nothing but their seed and the answers that they get. So a
 /// checkpoint needs only those answers, which are appended to a file: a resumed run goes through
 /// its methods again, reading until the file ends. Each answer is filed under a digest of its

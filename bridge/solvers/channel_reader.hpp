@@ -12,14 +12,16 @@
 
 namespace viaduct::bridge {
 
+/// The largest magnitude of an effect, and the output channel that has it.
 struct Reading {
   float size = 0;
   std::size_t gauge = 0;
 };
 
+/// Recovers one effect at its output channels from the modes' motion.
 /// An effect is the modes' part plus a static correction, which depends only on how far the train
 /// has travelled. The correction is tabulated, and is exact at each moment when an axle passes a
-/// kink or an end that moves, since an effect has its resonance peak or its jump there.
+/// kink or an end that moves, since an effect has its peak or its jump there.
 class ChannelReader {
  public:
   /// The forces of any attachments follow the modes in a motion's rows. `longest_step` is that of
@@ -27,11 +29,11 @@ class ChannelReader {
   ChannelReader(const ModalModel& model, const OutputChannels& gauges, std::size_t track,
                 const Passage& passage, const Train& train, double longest_step = 0);
 
-  /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each gauge,
-  /// are widened to hold the values times `factor`.
+  /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each
+  /// channel, are widened to hold the values times `factor`.
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
-  /// One gauge's value in the first rows.
+  /// One channel's value in the first rows.
   std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t gauge,
                              std::size_t rows);
 
@@ -69,9 +71,9 @@ class ChannelReader {
   float search(const ModalRows& modal, Grid grid, std::size_t block);
 
   std::size_t modes_, stride_;
-  std::vector<float> weights_, sizes_;  // a row of gauges for each mode; the same without signs
+  std::vector<float> weights_, sizes_;  // a row of channels for each mode; the same without signs
   Grid grid_{};
-  std::vector<float> corrections_;  // a row of gauges for each step of the grid
+  std::vector<float> corrections_;  // a row of channels for each step of the grid
   std::vector<Passing> passings_;   // in their order
   Rows stages_;                     // the corrections' ranges: a row for each stage of the way
   Rows known_, found_;              // one row each: the ranges before this search, and within it

@@ -40,7 +40,7 @@ class CrossingSolver {
 
  private:
   [[nodiscard]] std::vector<Lane> grid_lanes(const Peaks& peaks, int own_train) const;
-  /// Replaces the plain peaks of these lanes with those of the study's own method.
+  /// Replaces the moving-load peaks of these lanes with those of the study's own method.
   void replace_plain(std::span<const BridgeSample> samples, int train, std::span<const Lane> lanes,
                      Peaks& peaks);
   void solve_in_full(std::span<const BridgeSample> samples, int train, std::vector<Lane> lanes,

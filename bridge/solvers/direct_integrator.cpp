@@ -154,7 +154,7 @@ void DirectIntegrator::cross(const Train& train, Route route, std::span<const do
   }
 }
 
-// An recovery reads the normalised structure under the trains as they are given.
+// Response recovery reads the normalised structure under the trains as they are given.
 Motion DirectIntegrator::motion_of(const viaduct_journey& journey,
                                    std::span<const float> trace) const {
   std::vector factors(trace_width(), static_cast<float>(1 / bridge_->load_factor));

@@ -17,10 +17,10 @@ double usual_direct_step(const Study& study, const BridgeSample& bridge);
 /// short a profile, is an InputError.
 double direct_time_step(const Study& study, const BridgeSample& bridge);
 
-/// Damping and acceleration are those of a linear deck's modes, and yielding changes the modes. So
-/// a crossing in which a bearing yields is solved again in those of the yielded deck, and the worse
-/// counts. That is exact both where no bearing yields, and where all do at once.
-/// The study must outlive it.
+/// Solves one bridge's crossings by direct time integration. Damping and acceleration are those of
+/// a linear deck's modes, and yielding changes the modes. So a crossing in which a bearing yields
+/// is solved again in those of the yielded deck, and the worse counts. That is exact both where no
+/// bearing yields, and where all do at once. The study must outlive it.
 class DirectSolver {
  public:
   DirectSolver(const Study& study, BridgeSample bridge);

@@ -13,15 +13,15 @@
 
 namespace viaduct::bridge {
 
-/// An effect is at most `at_rest + per_acceleration a`, where a is the peak acceleration. Loads
-/// that differ by a share d from those at rest add up to `d size`. Uplift is given as its
-/// utilisation.
+/// The coefficients of an upper bound on one effect. An effect is at most `at_rest +
+/// per_acceleration a`, where a is the peak acceleration. Loads that differ by a share d from those
+/// at rest add up to `d size`. Uplift is given as its utilisation.
 struct EffectBound {
   double at_rest = 0, size = 0, per_acceleration = 0;
 };
 
-/// Examiners and bounds for a study's bridges, kept while later bridges have the same structure.
-/// The study must outlive it.
+/// A cache of response recoveries and bounds, kept while later bridges have the same structure. The
+/// study must outlive it.
 class EffectBounds {
  public:
   explicit EffectBounds(const Study& study) : study_(&study) {}

@@ -20,7 +20,7 @@ constexpr std::array crashes{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 constexpr int exited = -1, abandoned = -2;
 constexpr unsigned patience_seconds = 20;
 
-/// A handler has no argument that could carry this.
+/// The state of a guarded call. It is global, since a handler has no argument to carry it.
 struct Watch {
   sigjmp_buf way_back{};
   pthread_t thread{};

@@ -1,4 +1,4 @@
-// Lays out a train, a deck's modes and their crossings as a ride.
+// Lays out a train, a deck's modes and their crossings as an interaction batch.
 #include "bridge/solvers/interaction_builder.hpp"
 
 #include <algorithm>

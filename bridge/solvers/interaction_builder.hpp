@@ -1,4 +1,4 @@
-// Lays out a train, a deck's modes and their crossings as a ride.
+// Lays out a train, a deck's modes and their crossings as an interaction batch.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 namespace viaduct::bridge {
 
+/// Packs a train, a deck's modes and its samples into a batch for the interaction kernel.
 class InteractionBuilder {
  public:
   InteractionBuilder(const Study& study, const ModalModel& model, const Train& train, Route route);

@@ -15,6 +15,7 @@ std::vector<LoadShare> load_shares(const Study& study);
 
 Profile profile_of(const Study& study, std::int64_t sample);
 
+/// The time step and the approach length for one train of vehicles on one bridge.
 /// Its arguments must outlive it.
 class InteractionSetup {
  public:

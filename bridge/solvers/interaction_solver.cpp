@@ -7,7 +7,7 @@
 namespace viaduct::bridge {
 namespace {
 
-// In floats: at most 128 MB of samples in a ride, and 384 MB of profiles and state on a GPU.
+// In floats: at most 128 MB of samples in a batch, and 384 MB of profiles and state on a GPU.
 constexpr std::size_t input_budget = std::size_t{32} << 20U;
 constexpr std::size_t device_budget = std::size_t{96} << 20U;
 

@@ -1,4 +1,4 @@
-// The modal method for vehicles: sorts crossings into rides, and has them run.
+// The modal method for vehicles: sorts crossings into batches, and has them run.
 #pragma once
 
 #include <span>
@@ -9,6 +9,7 @@
 
 namespace viaduct::bridge {
 
+/// Solves vehicle-bridge interaction by the modal method, in batches of crossings.
 /// The study must outlive it.
 class InteractionSolver {
  public:

@@ -12,6 +12,7 @@ namespace viaduct::bridge {
 using Sweeper = std::function<void(const Sweep&, std::span<float> peaks)>;
 using Rider = std::function<void(const InteractionBatch&, std::span<float> peaks)>;
 
+/// The functions that run sweeps and vehicle-bridge interaction, on the host or on a server.
 struct Kernels {
   Sweeper sweep = host_sweep;
   Rider ride = host_ride;

@@ -15,7 +15,7 @@ constexpr std::size_t sweep_budget = std::size_t{8} << 20U;
 constexpr std::size_t store_budget = std::size_t{32} << 20U;
 constexpr std::size_t max_runs = 1024;
 
-/// Lanes by the step level of their step.
+/// Lanes grouped by their step level.
 std::map<int, std::vector<Lane>> sort_into_levels(std::span<const BridgeSample> samples,
                                                   std::span<const std::uint32_t> members,
                                                   std::span<const double> speeds_kmh,

@@ -17,6 +17,7 @@
 
 namespace viaduct::bridge {
 
+/// Solves crossings of constant moving loads by modal superposition, in sweeps.
 /// The study must outlive it.
 class ModalSolver {
  public:

@@ -10,7 +10,8 @@
 namespace viaduct::bridge {
 namespace {
 
-/// Those of compute/oscillators.inc, with a gain that gives the normalised displacement.
+/// Each mode's coefficients in the recurrence of compute/oscillators.inc, with a gain that gives
+/// the normalised displacement.
 struct Coefficients {
   Coefficients(const BridgeSample& bridge, double time_step, std::size_t width)
       : gain(width), drag(width), spring(width) {

@@ -25,7 +25,7 @@ struct ModalRows {
   void resize(std::size_t row_count, std::size_t modes);
 };
 
-/// That of the normalised structure, with a row for each step of the grid.
+/// The modal response of the normalised structure, with a row for each step of the grid.
 struct Motion {
   Grid grid{};
   double time_step = 0;

@@ -13,29 +13,31 @@
 
 namespace viaduct::bridge {
 
-/// What a study with plain peaks knows of a crossing beside its two peaks on the deck.
+/// What is known of a crossing beside its two peaks on the deck, in a study that has moving-load
+/// peaks for comparison.
 struct Details {
   float vehicle_acceleration = 0, wheel_unloading = 0;
   float plain_displacement = 0, plain_acceleration = 0;
   std::uint32_t displacement_point = 0, acceleration_point = 0;  ///< by the direct method
   std::optional<float> failed_at;                                ///< in seconds
-  /// By the direct method, which examines every crossing: one for each effect of the bridge's
-  /// model.
+  /// By the direct method, which examines every crossing: one for each effect of the model.
   std::shared_ptr<const std::vector<Extreme>> effects;
 
   [[nodiscard]] bool lifts_a_wheel() const { return wheel_unloading >= 1; }
 };
 
+/// The peak responses of the deck and the vehicles in a crossing by one route.
 struct RoutePeaks {
   float displacement = 0, acceleration = 0, vehicle_acceleration = 0, wheel_unloading = 0;
   std::uint32_t displacement_point = 0, acceleration_point = 0;
 };
 
+/// The peak responses of a block of crossings, by cell and sample.
 /// Cells count from the block's first train: train * speeds + speed.
 struct Peaks {
   std::size_t cells = 0, samples = 0;
   std::vector<float> displacements, accelerations;
-  std::vector<Details> details;  ///< if the study has plain peaks
+  std::vector<Details> details;  ///< if the study has moving-load peaks
   /// The modes' acceleration over the whole deck, where `accelerations` is not that.
   std::vector<float> bounding_accelerations;
 
@@ -55,7 +57,7 @@ struct Peaks {
     return !details.empty() && details[at].failed_at;
   }
 
-  /// Takes the present peaks for the plain ones.
+  /// Takes the present peaks for the moving-load peaks.
   void add_details() {
     details.assign(displacements.size(), {});
     for (std::size_t at = 0; at < details.size(); ++at) {

@@ -1,5 +1,4 @@
-// The peak values of a crossing. Statistics, tables, the summary and checkpoints all go by this
-// list.
+// The peak values of a crossing. Statistics, tables, the summary and checkpoints use this list.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +12,7 @@
 
 namespace viaduct::bridge {
 
-/// In the order of the rows below, and so of the tables' columns.
+/// A peak value of a crossing. The order is that of the rows below, and of the tables' columns.
 enum class Quantity {
   displacement,
   acceleration,

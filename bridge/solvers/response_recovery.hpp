@@ -23,8 +23,8 @@ double permanent_reaction(const BridgeSample& bridge, const Location& bearing);
 constexpr double lifted_utilisation = 100;
 double uplift_utilisation(double pull, double permanent_reaction);
 
-/// Of two extremes of one effect. The worse pull is the larger share of what holds its bearing
-/// down.
+/// Compares two extremes of one effect. The worse pull is the larger share of the force that holds
+/// its bearing down.
 void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept);
 
 /// Reads the effects of one train on the bridges that have one model. It prepares each effect when
@@ -50,7 +50,7 @@ class ResponseRecovery {
   Signal signal(const BridgeSample& bridge, Effect effect, std::size_t route, const Motion& motion,
                 std::optional<double> x);
 
-  /// At each spot of the normalised structure, under the train at a crawl.
+  /// At each location of the normalised structure, under the train at a crawl.
   std::vector<Range> static_ranges(Effect effect);
 
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
@@ -82,7 +82,7 @@ class ResponseRecovery {
   double longest_step_;
   std::vector<Way> ways_;
   Motion motion_;
-  std::vector<Series> series_;  // of the last ride
+  std::vector<Series> series_;  // of the last interaction batch
 };
 
 }  // namespace viaduct::bridge

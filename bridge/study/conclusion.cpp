@@ -15,8 +15,8 @@
 namespace viaduct::bridge {
 namespace {
 
-/// Gives the sweep's own peak its place. The findings gain the crossing's other effects, unless
-/// its task has examined it.
+/// Gives the sweep's own peak its place. The results gain the crossing's other effects, unless its
+/// task has examined it.
 Extreme examine_governing(const Study& study, ModalModelCache& deck, const Governing& governing,
                           Effect effect, StudyResults& findings) {
   BridgeSample bridge = deck.analyse(with_values(study, governing.values));

@@ -21,8 +21,7 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  /// Runs those of the study's samples that it has not yet run. Their number may grow between
-  /// calls.
+  /// Runs the study's samples that it has not yet run. Their number may grow between calls.
   virtual const SampleTotals& run_samples() = 0;
   /// For when the samples are done.
   virtual TrialRunner& trials() = 0;
@@ -41,6 +40,7 @@ struct StudyOutcome : SampleTotals {
   std::vector<double> history_hz{};  ///< the frequencies of that sample
 };
 
+/// Whether a study's outcome is to include a crossing's time history.
 enum class WithHistory { no, yes };
 
 /// The samples, the trials, the verdict, and the confirming of a low permitted speed. The study is

@@ -53,7 +53,7 @@ class StudyResults {
   ByQuantity<Governing> governing;
   Histogram worst_accelerations;  ///< one from each sample
   std::int64_t exceeding = 0;     ///< samples that are over the limit, or have a failed crossing
-  std::int64_t plainly_exceeding = 0;  ///< those over it by their plain peaks
+  std::int64_t plainly_exceeding = 0;  ///< those over it by their moving-load peaks
   /// The samples that fail the limit state, by their first speed that does and by their scramble.
   std::map<std::pair<int, int>, std::int64_t> onsets;
   std::vector<Failure> first_failures;

@@ -33,11 +33,11 @@ struct WantedRows {
   void serialize(auto& archive) { archive(crossings, samples, resonances); }
 };
 
-/// A task's findings and rows.
+/// A task's results, and its rows of the tables.
 struct TaskReport {
   StudyResults findings;
   std::map<std::string, std::string> rows;  ///< by the name of their table
-  /// If the task had only some of the trains: its sample, which the findings and rows leave out.
+  /// If the task had only some of the trains: its sample, which the results and rows leave out.
   std::vector<SampleResult> parts;
   std::vector<double> values;
 
@@ -52,7 +52,7 @@ class RowSink {
   /// On the thread that ran the task.
   [[nodiscard]] virtual TaskReport report(const Task& task, TaskResult result,
                                           const Peaks& peaks) const = 0;
-  /// Tasks come in the order in which they were cut. Each is added to the findings too.
+  /// Tasks come in the order in which they were cut. Each is added to the results too.
   virtual void add(const Task& task, const TaskReport& report, StudyResults& findings) = 0;
 };
 

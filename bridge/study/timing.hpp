@@ -7,14 +7,13 @@
 
 namespace viaduct::bridge {
 
-/// Seconds of one core of this machine.
+/// The estimated time of a study, in seconds of one core of this machine.
 struct StudyTime {
   double samples = 0;  ///< with the mean bridge
   double trial = 0;    ///< each of those that follow them
 };
 
-/// It takes a second or so. `mean` has its effects, and `given` holds the rows of any file of
-/// samples.
+/// It takes a second or so. `mean` has its effects, and `given` holds the rows of any sample file.
 StudyTime time_study(const Study& study, const BridgeSample& mean,
                      std::span<const double> given = {});
 

@@ -15,7 +15,7 @@ namespace viaduct::methylation {
 /// chromosomes: 1, 2, 10, X, Y, the mitochondrion, and then all others.
 std::string chromosome_key(std::string_view name);
 
-/// Without its end.
+/// A range of positions on a chromosome, without its end.
 struct Interval {
   Locus start = 0, end = beyond_any_locus;
 
@@ -23,7 +23,7 @@ struct Interval {
   void serialize(auto& archive) { archive(start, end); }
 };
 
-/// With a name, a gene.
+/// An annotated interval of a chromosome. One with a name is a gene.
 struct Feature : Interval {
   std::string name;
 };
@@ -52,7 +52,7 @@ using Annotation = std::map<std::string, FeatureIndex>;
 using FeatureLists = std::map<std::string, std::vector<Feature>>;
 Annotation indexed(FeatureLists features);
 
-/// One sample's reads, by the chromosomes' keys.
+/// One sample's reads on one chromosome, with that chromosome's name.
 struct NamedPileup {
   std::string name;
   std::shared_ptr<Pileup> pileup;

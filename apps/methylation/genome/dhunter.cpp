@@ -10,6 +10,7 @@
 namespace viaduct::methylation {
 namespace {
 
+/// The number of sites in a window of bases, and the sum of their values.
 struct BaseWindow {
   int sites = 0;
   double sum = 0;

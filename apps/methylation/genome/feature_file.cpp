@@ -28,6 +28,7 @@ std::string_view attribute_of(std::string_view row, std::string_view key) {
   return row.substr(0, row.find_first_of("\";\r"));
 }
 
+/// A parser of GTF, GFF3 and BED files, which tells the format from the rows.
 class FeatureReader {
  public:
   explicit FeatureReader(const std::filesystem::path& file) : rows_(file) {}

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t max_chromosomes = 1'000'000;
 constexpr std::int64_t last_position = 4'000'000'000;
 
+/// A parser that adds the rows of one file to a sample's methylome.
 class SiteReader {
  public:
   SiteReader(const MethylationFile& file, const RowChoice& choice, Methylome& methylome)

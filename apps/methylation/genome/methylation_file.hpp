@@ -10,16 +10,20 @@
 
 namespace viaduct::methylation {
 
+/// The program, or the form of report, that a file of methylation calls comes from.
 enum class Caller { bismark, cytosine_report, methyldackel, modkit, dss, methylkit, hmapper };
 constexpr std::array<std::string_view, 7> caller_names{
     "bismark", "cytosine_report", "methyldackel", "modkit", "dss", "methylkit", "hmapper"};
 
+/// The change to a cytosine that is counted: 5mC or 5hmC.
 enum class Modification { methyl, hydroxymethyl };
 constexpr std::array<std::string_view, 2> modification_names{"5mC", "5hmC"};
 
+/// The strand of DNA whose reads are taken.
 enum class DnaStrand { both, forward, reverse };
 constexpr std::array<std::string_view, 3> strand_names{"both", "forward", "reverse"};
 
+/// The bases that start at a cytosine, where H is A, C or T.
 enum class Context { cg, chg, chh };
 constexpr std::array<std::string_view, 3> context_names{"CG", "CHG", "CHH"};
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int max_rows_above_sites = 100, rows_inspected = 20;
 
+/// The columns that one methylation caller writes in a row.
 struct RowForm {
   Caller caller;
   /// A letter for each cell: w is a whole number, s a strand, a dot anything, and a dash not used.
@@ -74,6 +75,7 @@ bool looks_like_a_site(const TextRows& rows) {
   return has_strand || (numbers > 1 && 2 * numbers >= rows.cells().size() - 1);
 }
 
+/// Detects a methylation file's caller and columns from its first rows.
 class FormatInspector {
  public:
   FormatInspector(const std::filesystem::path& path, std::optional<Caller> stated)

@@ -12,6 +12,7 @@ using Locus = std::uint32_t;
 constexpr Locus beyond_any_locus = std::numeric_limits<Locus>::max();
 constexpr std::uint32_t max_reads = 1'000'000'000;
 
+/// One site of a sample: its position, its reads, and how many of them are modified.
 struct Cytosine {
   Locus position = 0;
   std::uint32_t modified = 0, reads = 0;
@@ -19,6 +20,7 @@ struct Cytosine {
   [[nodiscard]] double level() const { return static_cast<double>(modified) / reads; }
 };
 
+/// One sample's counts of reads at the sites of one chromosome, packed into 32-bit words.
 /// A word holds the step from the site before and the two counts. Where they do not fit, a zero is
 /// followed by the three in full.
 class Pileup {

@@ -14,15 +14,18 @@ constexpr double min_deviate = 3;    // of a window that may start a region
 constexpr double greatest_fall = 8;  // of the log-likelihood, across sites that do not differ
 constexpr std::int64_t sites_in_a_step = 32;
 
+/// A range of consecutive sites, by their indices, without `end`.
 struct SiteRun {
   std::int64_t first = 0, end = 0;
 };
 
+/// A run of sites grown from a window, with the sign of its difference and its test.
 struct GrownRun : SiteRun {
   double sign = 1;
   ModeratedTest test;
 };
 
+/// Grows the windows that differ on one chromosome into regions, and joins neighbours.
 class RegionFinder {
  public:
   explicit RegionFinder(const DmrSearch& search)

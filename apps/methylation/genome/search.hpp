@@ -10,9 +10,11 @@
 
 namespace viaduct::methylation {
 
+/// How regions are found: in windows of sites weighted by coverage, or as HPG-Dhunter does.
 enum class DmrMethod { coverage, dhunter };
 constexpr std::array<std::string_view, 2> dmr_method_names{"coverage", "dhunter"};
 
+/// The method and the thresholds of a search for differentially methylated regions.
 struct DmrRules {
   static DmrRules usual(DmrMethod method);
 
@@ -59,6 +61,7 @@ struct Variability {
   void serialize(auto& archive) { archive(dispersion, priors); }
 };
 
+/// The input of a search: one comparison on one chromosome, and its rules.
 struct DmrSearch {
   DmrRules rules;
   Variability variability;
@@ -69,6 +72,7 @@ struct DmrSearch {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
+/// A differentially methylated region, with its mean levels and its significance.
 struct Dmr : Interval {
   struct Sample {
     int sites = 0;
@@ -96,6 +100,7 @@ struct DifferenceStep : Interval {
   void serialize(auto& archive) { archive(start, end, difference); }
 };
 
+/// The result of a search on one chromosome: its regions, and its track of differences.
 struct DmrFinds {
   std::int64_t sites = 0, windows = 0;  ///< that were compared
   std::vector<Dmr> regions;             ///< in their order, with no q-values yet

@@ -7,7 +7,8 @@
 
 namespace viaduct::methylation {
 
-/// For dhunter that is any site with enough reads in one sample.
+/// A cursor over the sites at which enough samples have enough reads.
+/// For dhunter, one such sample is enough.
 class SiteWalk {
  public:
   /// The cohort must outlive it.

@@ -16,6 +16,7 @@
 
 namespace viaduct::methylation {
 
+/// A fast reader that splits a large text file into rows and cells.
 /// Any run of blanks and separators parts two cells, unless it is in quotes. libcsv would take ten
 /// times as long as the unpacking.
 class TextRows {

@@ -29,6 +29,7 @@ class ReadWorth {
   std::array<double, 256> usual_{};
 };
 
+/// Scores the Haar windows of all levels in one pass over a chromosome's sites.
 /// A window's approximation is a sum, and so the difference of two running sums. Those of the last
 /// sites are kept in a ring.
 class WindowScanner {

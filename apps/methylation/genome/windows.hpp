@@ -13,6 +13,7 @@ struct Contrast {
   float difference = 0, weight = 0, variance = 0;
 };
 
+/// A Haar window of consecutive sites, with its score for the groups' difference.
 struct SiteWindow {
   std::uint32_t first = 0;
   std::uint16_t sites = 0;
@@ -23,6 +24,7 @@ struct SiteWindow {
   [[nodiscard]] int level() const;
 };
 
+/// One chromosome's contrasts by site, and the windows that scored high enough to keep.
 struct WindowScan {
   std::vector<Contrast> sites;
   std::vector<SiteWindow> windows;
