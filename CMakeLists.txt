@@ -14,14 +14,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
 set(CMAKE_BUILD_RPATH $ORIGIN/../lib) # where the device modules are sought
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # a site's MPI and CUDA stay where they are
-# So does a site's compiler, whose libstdc++ the program then finds with no LD_LIBRARY_PATH.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
-                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-file(REAL_PATH ${runtime} runtime)
-cmake_path(GET runtime PARENT_PATH runtime_folder)
-if(EXISTS ${runtime} AND NOT runtime_folder MATCHES "^(/usr)?/lib")
-  add_link_options(LINKER:-rpath,${runtime_folder})
-endif()
 set(VIADUCT_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "In the tree, and three deep as pip has it")
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 

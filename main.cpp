@@ -57,6 +57,7 @@ void be_worker(const Link& link, const Assignment& assignment) {
 }
 
 void follow(const World& world) {
+  std::ignore = std::freopen("/dev/null", "r", stdin);  // a user's routine would wait for ever on mpiexec's
   const Assignment assignment = receive_role(world.link());
   const Heartbeat heartbeat = watch_neighbour(world, assignment);
   try {

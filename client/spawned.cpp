@@ -28,14 +28,13 @@ const std::filesystem::path program = [] {
          "bin/viaduct";
 }();
 
-/// LD_LIBRARY_PATH, less the folders in which the caller keeps a C++ library or an MPI of its own.
-/// Those would win over the ones that the program was built with.
+/// LD_LIBRARY_PATH, less MATLAB's folders, which bear the name of its platform. Their C++ library
+/// and MPI would win over those that the program was built with.
 std::string library_path() {
   std::vector<std::string> kept;
   std::istringstream folders(environment("LD_LIBRARY_PATH").value_or(""));
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const auto has = [&](const char* name) { return access((folder + name).c_str(), F_OK) == 0; };
-    if (!has("/libstdc++.so.6") && !has("/libmpi.so.12")) kept.push_back(folder);
+    if (folder.find("glnxa64") == std::string::npos) kept.push_back(folder);
   }
   return fmt::to_string(fmt::join(kept, ":"));
 }

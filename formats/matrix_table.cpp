@@ -94,19 +94,19 @@ class MatrixRows {
   }
 
   /// Once all have been taken.
-  void conclude(const std::string& file, bool is_one_column) const {
+  void conclude(const std::string& file, bool is_one_column, std::vector<std::string>& warnings) const {
     if (may_be_numbered_ && !labelled_ && taken_ > 1) {
       throw InputError(
           "{}: the first column counts 1, 2, 3…, and may be row numbers that the line above does "
           "not name; name every column, or remove that line or that column",
           file);
     }
-    // Between wider rows, or between all of them, an empty one is only spacing.
-    if (empty_line_ && is_one_column && (has_adjacent_rows_ || taken_ < 3)) {
-      throw InputError(
-          "{}:{}: this row is empty, and may be a missing value; fill it in, or remove it", file,
-          *empty_line_);
+    if (!empty_line_ || (!has_adjacent_rows_ && taken_ > 2)) return;  // or only double spacing
+    if (is_one_column) {
+      throw InputError("{}:{}: this row is empty, and may be a missing value; fill it in, or remove it",
+                       file, *empty_line_);
     }
+    warnings.push_back(fmt::format("{}:{}: an empty row is left out; fill it in if its values are missing", file, *empty_line_));
   }
 
   std::optional<Row> next() {
@@ -171,9 +171,8 @@ bool is_one_column(const TablePage& page) {
     if (row->cells.size() > 1 || !parse_number(cell, ',') ||
         cell.find_first_of(". ") != std::string::npos)
       return false;
-    const std::size_t comma = cell.find(',');
-    is_proven = is_proven || comma == std::string::npos || cell.starts_with("-0,") ||
-                (cell.size() > comma + 2 && cell[comma + 1] == '0');
+    is_proven = is_proven || cell.find(',') == std::string::npos || cell.starts_with("-0,") ||
+                (cell.starts_with("0,0") && cell.size() > 3);
   }
   if (is_proven || count <= 2) return is_proven;
   throw InputError(
@@ -257,7 +256,7 @@ WholeMatrix read_matrix_table(const TableFile& file, std::vector<std::string>& w
     for (std::int64_t j = 0; j < columns; ++j) matrix.entries.push_back(cells.number(*row, j));
   }
   if (rows == 0) throw InputError("{}: it holds no row of numbers", page.name);
-  lines.conclude(page.name, columns == 1);
+  lines.conclude(page.name, columns == 1, warnings);
   if (std::ssize(lines.headings()) == columns)
     matrix.columns.assign(lines.headings().begin(), lines.headings().end());
   return matrix;

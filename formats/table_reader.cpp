@@ -218,10 +218,11 @@ bool TableReader::has_unit_like(std::size_t column, std::string_view unit) const
   };
   const auto [name, bracketed] = split_brackets(heading(column));
   const std::size_t last_gap = name.find_last_of(" _");
+  const bool ends_in_unit = last_gap != std::string_view::npos && folded(name.substr(last_gap)) != "n";  // a number
   const auto [numbers, in_cell] = quantities_in(text(column));
   return is_like(in_cell) || is_like(bracketed) ||
          (column < layout_.row_of_units.size() && is_like(layout_.row_of_units[column])) ||
-         (last_gap != std::string_view::npos && is_like(name.substr(last_gap + 1)));
+         (ends_in_unit && is_like(name.substr(last_gap + 1)));
 }
 
 double TableReader::number(std::size_t column) {

@@ -85,10 +85,8 @@ void ExpressLane::give_trial(const Record& job, const std::stop_token& ending) {
   while (trial.relay_lines(pass_on)) {
   }
   std::ignore = trial.status();
-  // Ranks that died beside another job say nothing against this one.
   if (auto left = spool_->find(job.id); left && left->state == Record::State::running) {
     left->state = Record::State::waiting;
-    left->attempts = job.attempts;
     spool_->note(*left);
   }
 }

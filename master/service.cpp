@@ -88,7 +88,7 @@ class Service {
       if (!record.has_ended()) run_job(record);
     } catch (const Stopped&) {
       record.state = State::waiting;
-      --record.attempts;
+      if (!is_trial(options_)) --record.attempts;
       spool_->note(record);
       throw Stopped(is_trial(options_) ? "the job waits for its turn"
                                        : "stopped; the queue is kept");
@@ -107,7 +107,8 @@ class Service {
   }
 
   void run_job(Record& record) {
-    if (record.attempts++ >= max_attempts)
+    // Ranks that die beside another job say nothing against this one, so a trial is no attempt.
+    if (!is_trial(options_) && record.attempts++ >= max_attempts)
       throw std::runtime_error(fmt::format(
           "the service's ranks died in each of {} attempts at this job; try it with viaduct run",
           max_attempts));
@@ -136,7 +137,7 @@ class Service {
     if (percent == record.percent && !further) return;
     record.percent = percent;
     record.resumed_crossings = progress.resumed;
-    if (further) record.attempts = 1;
+    if (further && !is_trial(options_)) record.attempts = 1;
     spool_->note(record);
   }
 

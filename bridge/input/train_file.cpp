@@ -110,7 +110,7 @@ std::vector<AxleRow> read_axles(TableReader& table) {
   const std::size_t load = table.required_column("load_kN", need);
   std::vector<AxleRow> axles;
   while (table.next()) {
-    if (axles.empty()) refuse_other_loads(table, load);
+    refuse_other_loads(table, load);
     if (axles.size() == max_axles)
       throw InputError("{}: a train has at most {} axles", table.place(), max_axles);
     axles.push_back({table.place(),

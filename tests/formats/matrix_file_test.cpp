@@ -89,12 +89,21 @@ TEST_CASE("a table with a slip in it is refused, and no row is taken for a title
        {"x\n1\n\"\"\n3\n", "a.csv:3: this row is empty"},
        {"1\n2\n\n4\n", "a.csv:3: this row is empty"},
        {"1,5\n2,25\n3,5\n", "one number with a decimal comma, or two"},
+       {"2020,01\n2020,02\n2020,03\n", "or two whole numbers"},
        {"only words\n", "no row of numbers"}}));
   CHECK_THROWS_WITH(matrix_in("a.csv", text), Catch::Matchers::Contains(cause));
 }
 
 TEST_CASE("two columns may all have decimal commas") {
   CHECK(matrix_in("a.csv", "1,5;2,5\n3,5;4,5\n") == Rows{{1.5, 2.5}, {3.5, 4.5}});
+}
+
+TEST_CASE("an empty row between wider ones is left out with a warning") {
+  Scratch scratch;
+  std::vector<std::string> warnings;
+  read_matrix({scratch.write("a.csv", "1,2,4\n2,4,6\n,,\n3,5,7\n")}, warnings);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], Catch::Matchers::Contains("a.csv:3: an empty row"));
 }
 
 TEST_CASE("one column is read only where its gaps and commas leave no doubt") {

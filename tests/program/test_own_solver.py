@@ -98,6 +98,7 @@ def test_a_routine_may_fail_one_crossing(desk, trouble):
         ("stop", "ended the program, by STOP"),
         ("error stop 4", "ended the program, by STOP"),
         ("open(9, file='absent', status='old')", "or a run-time error"),
+        ("read (*, *) time", "or a run-time error"),
         ("nowhere => null(); nowhere = 1", "crashed (Segmentation fault)"),
         ("call trouble", "crashed (Segmentation fault)"),
         ("call abort", "crashed (Aborted)"),

@@ -253,6 +253,7 @@ def test_a_short_job_passes_long_ones_and_none_loses_its_work(desk, service):
     service.await_state(first, "running")
     second = service.submit(ENDLESS)
     service.await_state(second, "running")
+    assert service.record(second)["attempts"] == 0  # so that the first job's faults never count
     short = service.submit()
     service.await_state(short, "done")
     assert desk.files(service.results(short)) == desk.files()

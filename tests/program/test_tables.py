@@ -107,8 +107,13 @@ def test_a_column_that_could_decide_the_verdict_is_never_ignored(desk, heading, 
 
 @pytest.mark.parametrize("other", ["Axle load laden [t]", "Laden load", "Beladen\nm,t,t"])
 def test_a_train_with_two_columns_of_loads_is_refused(desk, other):
-    (desk.folder / "t.csv").write_text(f"x [m],Axle load [t],{other}\n0,6,22\n3,6,22\n")
+    (desk.folder / "t.csv").write_text(f"x [m],Axle load [t],{other}\n0,6,\n3,6,22\n")
     assert "could each be the axles' loads" in desk.call("trains", "t.csv", status=2).stderr
+
+
+def test_a_trains_column_of_axle_numbers_is_no_load(desk):
+    (desk.folder / "t.csv").write_text("position_m,load_kN,wheelset_n\n0,170,1\n3,170,2\n")
+    assert desk.call("trains", "t.csv").stdout == "position_m,load_kN\n0,170\n3,170\n"
 
 
 def test_a_workbooks_formulas_give_their_stored_values_and_its_faults_are_named(desk):

@@ -100,13 +100,9 @@ def _toml(value: object) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """Without the folders in which a host such as MATLAB keeps its own C++ library or MPI."""
-    folders = [
-        folder
-        for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":")
-        if not any(Path(folder, name).exists() for name in ("libstdc++.so.6", "libmpi.so.12"))
-    ]
-    return {**os.environ, "LD_LIBRARY_PATH": ":".join(folders)}
+    """Without MATLAB's folders, whose C++ library and MPI would win over the program's own."""
+    folders = os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    return {**os.environ, "LD_LIBRARY_PATH": ":".join(f for f in folders if "glnxa64" not in f)}
 
 
 def _call(command: list[str]) -> None:
