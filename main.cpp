@@ -57,7 +57,8 @@ void be_worker(const Link& link, const Assignment& assignment) {
 }
 
 void follow(const World& world) {
-  std::ignore = std::freopen("/dev/null", "r", stdin);  // a user's routine would wait for ever on mpiexec's
+  std::ignore =
+      std::freopen("/dev/null", "r", stdin);  // a user's routine would wait for ever on mpiexec's
   const Assignment assignment = receive_role(world.link());
   const Heartbeat heartbeat = watch_neighbour(world, assignment);
   try {
@@ -107,7 +108,7 @@ int execute(const Options& options) {
       return status_command(options);
     case cancel:
       return cancel_command(options);
-    case survey:
+    case probe:
       survey_command(options);
       break;
     case batch:

@@ -99,7 +99,7 @@ void history_command(const Options& options) {
   Study& study = input.study;
   const Crossing crossing{options.sample.value_or(mean_sample), train_number(study, options.train),
                           options.speed_kmh};
-  const std::int64_t samples = std::max(study.samples, study.inquiry.max_samples);
+  const std::int64_t samples = std::max(study.samples, study.reliability_options.max_samples);
   if (crossing.sample >= samples) {
     throw InputError("--sample is {}, but the case's count from 0 to {}", crossing.sample,
                      samples - 1);
@@ -110,7 +110,7 @@ void history_command(const Options& options) {
   const double highest = study.capabilities().examines_every_crossing ? study.speeds_kmh.back() : 0;
   study.speeds_kmh = {crossing.speed_kmh, std::max(crossing.speed_kmh, highest)};
   study.origins.speeds = "--speed-kmh";
-  const BridgeSample bridge = ModalModelCache(study, input.mean_bridge.model, Gauged::all)
+  const BridgeSample bridge = ModalModelCache(study, input.mean_bridge.model, ChannelChoice::all)
                                   .analyse(properties_of_sample(input, crossing.sample));
   if (options.x_m > bridge.structure->length()) {
     throw InputError("--x-m is {:g}, but the deck ends at {:g}", *options.x_m,
@@ -119,8 +119,9 @@ void history_command(const Options& options) {
   const History history = history_of(study, bridge, crossing, options.x_m);
   fmt::print(stderr, "{}\n", crossing_text(study, crossing));
   for (const Signal& signal : history.signals) {
-    fmt::print(stderr, "{}",
-               labelled(name_of(signal.effect).name, "at " + location_text(study, signal.spot)));
+    fmt::print(
+        stderr, "{}",
+        labelled(name_of(signal.effect).name, "at " + location_text(study, signal.location)));
   }
   fmt::print("{}", history_table(history));
   const double seconds =

@@ -142,7 +142,7 @@ void add_batch_options(CLI::App& batch, Options& options) {
   add_count(batch, "--requeues", request.requeues, 0,
             "How often to queue again at that limit [20]");
   batch.add_option("--queue,--partition", request.queue, "[the site's default]")->type_name("NAME");
-  batch.add_option("--account", request.account, "[the site's default]")->type_name("NAME");
+  batch.add_option("--account", request.statistics, "[the site's default]")->type_name("NAME");
   batch.add_option("--script", options.script, "Where to write it [standard output]")
       ->type_name("FILE");
   batch.add_flag("--submit", options.submit, "Hand it to sbatch or qsub");
@@ -259,7 +259,7 @@ Options parse_command_line(int argc, const char* const* argv) {
   CLI::App& for_client = *add("algebra", algebra, "").group("");
   for_client.add_option("--client", options.client)->required();
   add_rank_options(for_client, options);
-  CLI::App& surveyor = *add("survey", survey, "").group("");
+  CLI::App& surveyor = *add("survey", probe, "").group("");
   add_device(surveyor, options, "");
   surveyor.add_option("--precision", options.precision);
 

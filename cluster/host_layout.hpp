@@ -22,22 +22,22 @@ struct HostResources {
 /// The hosts of a job, with the ranks that each gets. The master is on the first.
 using HostLayout = std::vector<HostResources>;
 
-int total(std::span<const HostResources> sites, int HostResources::*count);
+int total(std::span<const HostResources> host_layout, int HostResources::*count);
 
 /// Where the GPUs are, and evenly over them; with none, by the cores of the hosts that have the
 /// device. `one_each` keeps a host to as many as it has cores.
-void deal_servers(int servers, HostLayout& sites, bool one_each = false);
+void deal_servers(int servers, HostLayout& host_layout, bool one_each = false);
 /// Evenly over the cores that the servers have left.
-void deal_workers(int workers, HostLayout& sites);
+void deal_workers(int workers, HostLayout& host_layout);
 
 /// A core for each, but no more than there are tasks for.
-int default_workers(const HostLayout& sites, std::int64_t tasks);
+int default_workers(const HostLayout& host_layout, std::int64_t tasks);
 
 /// The ranks after the master, in their order, as so many of "worker", then of "server", and so on.
-std::vector<std::pair<std::string, int>> runs_of_roles(const HostLayout& sites);
+std::vector<std::pair<std::string, int>> runs_of_roles(const HostLayout& host_layout);
 
 /// The launcher's layout, as it is passed to the master.
-std::string layout_text(const HostLayout& sites);
+std::string layout_text(const HostLayout& host_layout);
 HostLayout read_host_layout(const std::string& text);
 
 }  // namespace viaduct

@@ -134,7 +134,7 @@ std::string slurm_resources(const JobRequest& request) {
     text += fmt::format("#SBATCH --mem={}M\n", *request.mebibytes_per_node);
   text += setting("#SBATCH --constraint=", "--constraint", request.constraint, "\n", "&|,*[]()");
   return text + directive("#SBATCH --partition=", "--queue", request.queue) +
-         directive("#SBATCH --account=", "--account", request.account);
+         directive("#SBATCH --account=", "--account", request.statistics);
 }
 
 /// Its mem is that of the whole job, and a type of GPU is one more property of a node.
@@ -166,7 +166,7 @@ std::string pbs_resources(const JobRequest& request) {
   return (request.scheduler == Scheduler::torque ? torque_nodes(request)
                                                  : openpbs_chunks(request)) +
          directive("#PBS -q ", "--queue", request.queue) +
-         directive("#PBS -A ", "--account", request.account);
+         directive("#PBS -A ", "--account", request.statistics);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct JobRequest {
   int seconds = 3600;
   int requeues = 20;
   std::optional<int> mebibytes_per_node;
-  std::string queue, account, gpu_type, constraint;  ///< empty: the site's default
+  std::string queue, statistics, gpu_type, constraint;  ///< empty: the site's default
   std::vector<std::string> modules, directives;
 };
 

@@ -75,13 +75,13 @@ void pair_up(RankTable& rank_table) {
          std::ranges::min(all_servers, {}, [&](int rank) { return rank_table[rank].clients; }));
 }
 
-void seat(const HostResources& site, std::span<const int> ranks, RankTable& rank_table) {
-  for (int device = site.servers - static_cast<int>(ranks.size()); const int rank : ranks) {
+void seat(const HostResources& resources, std::span<const int> ranks, RankTable& rank_table) {
+  for (int device = resources.servers - static_cast<int>(ranks.size()); const int rank : ranks) {
     RankInfo& post = rank_table[rank];
     post.role = device < 0 ? Role::worker : Role::server;
-    post.device = std::max(0, site.gpus > 0 ? device % site.gpus : device);
+    post.device = std::max(0, resources.gpus > 0 ? device % resources.gpus : device);
     ++device;
-    post.visible_gpus = site.visible_gpus;
+    post.visible_gpus = resources.visible_gpus;
   }
 }
 
@@ -100,21 +100,21 @@ std::string RankInfo::name() const {
   return fmt::format("{} {}", role == Role::worker ? "worker" : "server", number);
 }
 
-void place_in_order(const HostLayout& sites, RankTable& rank_table) {
-  rank_table.front().host = sites.front().name;
-  for (int next = 1; const HostResources& site : sites) {
+void place_in_order(const HostLayout& host_layout, RankTable& rank_table) {
+  rank_table.front().host = host_layout.front().name;
+  for (int next = 1; const HostResources& resources : host_layout) {
     std::vector<int> ranks;
     std::set<std::string> own_names;
-    for (; std::ssize(ranks) < site.workers + site.servers; ++next) {
+    for (; std::ssize(ranks) < resources.workers + resources.servers; ++next) {
       ranks.push_back(next);
-      own_names.insert(std::exchange(rank_table.at(next).host, site.name));
-      rank_table[next].given = std::min(rank_table[next].given, site.cores);
+      own_names.insert(std::exchange(rank_table.at(next).host, resources.name));
+      rank_table[next].given = std::min(rank_table[next].given, resources.cores);
     }
     if (own_names.size() > 1) {
-      throw std::runtime_error(fmt::format("mpiexec has put the ranks for {} on {}", site.name,
+      throw std::runtime_error(fmt::format("mpiexec has put the ranks for {} on {}", resources.name,
                                            fmt::join(own_names, " and ")));
     }
-    seat(site, ranks, rank_table);
+    seat(resources, ranks, rank_table);
   }
   complete(rank_table);
 }
@@ -124,9 +124,10 @@ std::vector<std::vector<int>> neighbourhoods(const RankTable& rank_table) {
                     [](const RankInfo& post) { return std::pair(post.host, post.visible_gpus); });
 }
 
-void place_where_they_are(const HostLayout& sites, RankTable& rank_table) {
-  for (auto site = sites.begin(); const std::vector<int>& ranks : neighbourhoods(rank_table))
-    seat(*site++, ranks, rank_table);
+void place_where_they_are(const HostLayout& host_layout, RankTable& rank_table) {
+  for (auto resources = host_layout.begin();
+       const std::vector<int>& ranks : neighbourhoods(rank_table))
+    seat(*resources++, ranks, rank_table);
   complete(rank_table);
 }
 

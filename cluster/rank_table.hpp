@@ -42,12 +42,12 @@ struct RankInfo {
 using RankTable = std::vector<RankInfo>;
 
 /// For ranks that were started host by host, the workers of each before its servers.
-void place_in_order(const HostLayout& sites, RankTable& rank_table);
+void place_in_order(const HostLayout& host_layout, RankTable& rank_table);
 
 /// For ranks that someone else has started: those after the master, in groups that see the same
 /// GPUs of the same host.
 std::vector<std::vector<int>> neighbourhoods(const RankTable& rank_table);
 /// Each group has an entry in the layout, and its last ranks become that entry's servers.
-void place_where_they_are(const HostLayout& sites, RankTable& rank_table);
+void place_where_they_are(const HostLayout& host_layout, RankTable& rank_table);
 
 }  // namespace viaduct

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 #include <set>
 
+#include <fmt/format.h>
 #include "base/names.hpp"
 #include "formats/number.hpp"
 

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
+#include <fmt/format.h>
 #include "base/names.hpp"
 #include "formats/number.hpp"
 
@@ -218,7 +219,8 @@ bool TableReader::has_unit_like(std::size_t column, std::string_view unit) const
   };
   const auto [name, bracketed] = split_brackets(heading(column));
   const std::size_t last_gap = name.find_last_of(" _");
-  const bool ends_in_unit = last_gap != std::string_view::npos && folded(name.substr(last_gap)) != "n";  // a number
+  const bool ends_in_unit =
+      last_gap != std::string_view::npos && folded(name.substr(last_gap)) != "n";  // a number
   const auto [numbers, in_cell] = quantities_in(text(column));
   return is_like(in_cell) || is_like(bracketed) ||
          (column < layout_.row_of_units.size() && is_like(layout_.row_of_units[column])) ||

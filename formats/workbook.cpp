@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 
+#include <boost/algorithm/string/erase.hpp>
 #include "base/error.hpp"
 #include "formats/number.hpp"
 

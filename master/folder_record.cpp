@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include <fmt/format.h>
 #include "formats/report/summary_parts.hpp"
 
 namespace viaduct {

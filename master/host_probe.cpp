@@ -20,18 +20,18 @@ namespace viaduct {
 namespace {
 
 HostResources unseen_site(const Host& host) {
-  HostResources site;
-  site.name = host.name;
-  site.visible_gpus = host.gpus == 0 ? "" : host.visible_gpus;
-  return site;
+  HostResources resources;
+  resources.name = host.name;
+  resources.visible_gpus = host.gpus == 0 ? "" : host.visible_gpus;
+  return resources;
 }
 
 HostResources seen_site(const Host& host, int cores, const ProbeResult& found) {
-  HostResources site = unseen_site(host);
-  site.cores = std::min(cores, host.cores.value_or(cores));
-  site.gpus = std::min(found.gpus, host.gpus.value_or(found.gpus));
-  site.absence = found.absence;
-  return site;
+  HostResources resources = unseen_site(host);
+  resources.cores = std::min(cores, host.cores.value_or(cores));
+  resources.gpus = std::min(found.gpus, host.gpus.value_or(found.gpus));
+  resources.absence = found.absence;
+  return resources;
 }
 
 /// A query of each allocated host for its cores and GPUs, through mpiexec.
@@ -41,15 +41,15 @@ class HostProbe {
       : allocation_(&allocation),
         options_(&options),
         silence_(silence),
-        sites_(allocation.hosts.size()) {}
+        host_layout_(allocation.hosts.size()) {}
 
   HostLayout run() {
-    std::vector<std::size_t> all(sites_.size());
+    std::vector<std::size_t> all(host_layout_.size());
     std::iota(all.begin(), all.end(), 0);
     ask(all);
     HostLayout answered;
-    for (const auto& site : sites_) {
-      if (site) answered.push_back(*site);
+    for (const auto& resources : host_layout_) {
+      if (resources) answered.push_back(*resources);
     }
     if (answered.empty())
       throw std::runtime_error("no host answers; go on with --resume once they do");
@@ -62,9 +62,9 @@ class HostProbe {
     if (hosts.empty()) return;
     const std::string complaint = ask_once(hosts);
     if (stop_requested()) throw Stopped("stopped before any work began");
-    if (hosts.size() == 1 && !sites_[hosts.front()])
+    if (hosts.size() == 1 && !host_layout_[hosts.front()])
       return give_up(allocation_->hosts[hosts.front()], complaint);
-    std::erase_if(hosts, [&](std::size_t host) { return sites_[host].has_value(); });
+    std::erase_if(hosts, [&](std::size_t host) { return host_layout_[host].has_value(); });
     const auto middle = hosts.begin() + std::ssize(hosts) / 2;
     ask({hosts.begin(), middle});
     ask({middle, hosts.end()});
@@ -90,7 +90,7 @@ class HostProbe {
       ProbeResult found;
       if (words.get() == line_mark && words >> number >> cores >> found.gpus) {
         std::getline(words >> std::ws, found.absence);
-        sites_[hosts.at(number)] = seen_site(allocation_->hosts[hosts[number]], cores, found);
+        host_layout_[hosts.at(number)] = seen_site(allocation_->hosts[hosts[number]], cores, found);
       } else if (line.starts_with("-----")) {
         has_cause = !complaint.empty();
       } else if (!has_cause && !line.empty() && complaint.size() < max_lines &&
@@ -115,12 +115,12 @@ class HostProbe {
   const Allocation* allocation_;
   const Options* options_;
   Silence silence_;
-  std::vector<std::optional<HostResources>> sites_;
+  std::vector<std::optional<HostResources>> host_layout_;
 };
 
 }  // namespace
 
-HostLayout survey(const Allocation& allocation, const Options& options, Silence silence) {
+HostLayout probe(const Allocation& allocation, const Options& options, Silence silence) {
   if (!allocation.is_local()) return HostProbe(allocation, options, silence).run();
   const RankInfo here = own_rank_info();
   Host host = allocation.hosts.empty() ? Host() : allocation.hosts.front();
@@ -137,11 +137,11 @@ std::string probed_kind(const Options& options) {
 
 void survey_command(const Options& options) {
   const int number = count_in(own_mpi.rank_variable);
-  const HostLayout sites = read_host_layout(environment(layout_variable).value_or(""));
-  if (number >= std::ssize(sites))
+  const HostLayout host_layout = read_host_layout(environment(layout_variable).value_or(""));
+  if (number >= std::ssize(host_layout))
     throw InputError("hosts are surveyed by the launcher; use viaduct devices");
   const auto [gpus, absence] =
-      probe_this_host({options.device, options.precision, sites[number].visible_gpus});
+      probe_this_host({options.device, options.precision, host_layout[number].visible_gpus});
   fmt::print("{}{} {} {} {}\n", line_mark, number, own_rank_info().given, gpus, absence);
 }
 

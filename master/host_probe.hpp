@@ -11,7 +11,7 @@ namespace viaduct {
 enum class Silence { is_an_error, is_left_out };
 
 /// The hosts have their cores and GPUs, and no ranks yet.
-HostLayout survey(const Allocation& allocation, const Options& options, Silence silence);
+HostLayout probe(const Allocation& allocation, const Options& options, Silence silence);
 
 /// The kind of device to look for.
 std::string probed_kind(const Options& options);

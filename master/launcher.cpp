@@ -43,13 +43,13 @@ bool spawns(const Options& options, const Allocation& allocation) {
 }
 
 /// Through the variables that the ranks inherit.
-void tune_libraries(const Allocation& allocation, const HostLayout& sites) {
+void tune_libraries(const Allocation& allocation, const HostLayout& host_layout) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // each rank is told later how many it may have
   if (allocation.is_local()) {
     name_blas_kernels();
     keep_to_loopback();
   }
-  if (allocation.is_local() && total(sites, &HostResources::servers) == 0) {
+  if (allocation.is_local() && total(host_layout, &HostResources::servers) == 0) {
     setenv("UCX_TLS", "sm,self", 1);  // else spawned ranks also talk through TCP
   } else {
     restore_memory_hooks();
@@ -108,24 +108,24 @@ int launch(Options options) {
   if (serves) prepare_service(options);
   std::int64_t workers = 0;
   const auto seat = [&](Silence silence) {
-    HostLayout sites = survey(allocation, options, silence);
-    deal_ranks(options, workers, sites);
-    return sites;
+    HostLayout host_layout = probe(allocation, options, silence);
+    deal_ranks(options, workers, host_layout);
+    return host_layout;
   };
-  HostLayout sites;
+  HostLayout host_layout;
   {
     const std::vector<PlannedCase> cases = plan_cases(options);
     workers = useful_workers(cases, options);
     options.precision = precision_needed(cases, options);
     if (would_leave_servers_idle(cases, options)) options.servers = 0;
-    sites = seat(Silence::is_an_error);
+    host_layout = seat(Silence::is_an_error);
     prepare_folders(cases, options);
   }
   setenv(supervisor_variable, terminal && !serves ? "terminal" : "log", 1);
-  tune_libraries(allocation, sites);
+  tune_libraries(allocation, host_layout);
 
-  for (int restarts = 0; !stop_requested(); sites = seat(Silence::is_left_out)) {
-    Mpiexec mpiexec(allocation, sites);
+  for (int restarts = 0; !stop_requested(); host_layout = seat(Silence::is_left_out)) {
+    Mpiexec mpiexec(allocation, host_layout);
     const std::vector<std::string> master = command_line(options);
     const Ending ending =
         supervise(spawned ? mpiexec.master_alone(master) : mpiexec.all_ranks(master));

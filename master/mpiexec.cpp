@@ -5,6 +5,8 @@
 
 #include <fcntl.h>
 
+#include <fmt/format.h>
+#include <algorithm>
 #include "base/environment.hpp"
 #include "cluster/job_script.hpp"
 #include "cluster/slurm.hpp"
@@ -70,9 +72,11 @@ void become_mpiexec(std::vector<std::string> arguments) {
   throw std::system_error(errno, std::generic_category(), "cannot start " + arguments[0]);
 }
 
-Mpiexec::Mpiexec(const Allocation& allocation, HostLayout sites)
-    : is_local_(allocation.is_local()), scheduler_(allocation.scheduler), sites_(std::move(sites)) {
-  setenv(layout_variable, layout_text(sites_).c_str(), 1);
+Mpiexec::Mpiexec(const Allocation& allocation, HostLayout host_layout)
+    : is_local_(allocation.is_local()),
+      scheduler_(allocation.scheduler),
+      host_layout_(std::move(host_layout)) {
+  setenv(layout_variable, layout_text(host_layout_).c_str(), 1);
   unsetenv(spawn_hosts_variable);
   if (is_open_mpi) tame_open_mpi();
   if (is_under_srun() && !is_set(step_gpus_variable))
@@ -81,8 +85,8 @@ Mpiexec::Mpiexec(const Allocation& allocation, HostLayout sites)
 
 // Another host may not have our working folder, which only the master needs.
 Words Mpiexec::once_on_each(const Words& program) {
-  return command(std::vector(sites_.size(), 1),
-                 {Words{"-wdir", "/", "-n", std::to_string(sites_.size())} + program});
+  return command(std::vector(host_layout_.size(), 1),
+                 {Words{"-wdir", "/", "-n", std::to_string(host_layout_.size())} + program});
 }
 
 // Hydra is told the hosts at the spawn. Open MPI spawns into the slots that are left.
@@ -98,7 +102,7 @@ Words Mpiexec::all_ranks(const Words& master) {
   std::vector<int> slots = pool_sizes();
   ++slots.front();
   std::vector<Words> programs{Words{"-n", "1"} + master};
-  for (const auto& [role, count] : runs_of_roles(sites_))
+  for (const auto& [role, count] : runs_of_roles(host_layout_))
     programs.push_back({"-wdir", "/", "-n", std::to_string(count), master.front(), role});
   return command(slots, programs);
 }
@@ -114,7 +118,7 @@ Words Mpiexec::command(const std::vector<int>& slots, const std::vector<Words>& 
   if (!is_open_mpi || !is_under_srun() || !has_only_a_share()) return words;
   // Open MPI forks the ranks of its own host, so it must itself have all of that host's share.
   std::ranges::transform(words, words.begin(), shell_word);
-  return Words{srun_wrapper(), sites_.front().name} + words;
+  return Words{srun_wrapper(), host_layout_.front().name} + words;
 }
 
 Words Mpiexec::start_hydra(const std::vector<int>& slots) {
@@ -141,18 +145,19 @@ Words Mpiexec::start_open_mpi(const std::vector<int>& slots) {
 
 std::string Mpiexec::host_file(const std::vector<int>& ranks) {
   std::string text;
-  for (auto site = sites_.begin(); const int count : ranks) {
-    const std::string name = is_local_ ? "localhost" : site->name;
+  for (auto resources = host_layout_.begin(); const int count : ranks) {
+    const std::string name = is_local_ ? "localhost" : resources->name;
     if (count > 0) text += fmt::format("{}{}{}\n", name, is_open_mpi ? " slots=" : ":", count);
-    ++site;
+    ++resources;
   }
   return files_.emplace_back(memory_file(text)).path();
 }
 
 std::vector<int> Mpiexec::pool_sizes() const {
   std::vector<int> sizes;
-  sizes.reserve(sites_.size());
-  for (const HostResources& site : sites_) sizes.push_back(site.workers + site.servers);
+  sizes.reserve(host_layout_.size());
+  for (const HostResources& resources : host_layout_)
+    sizes.push_back(resources.workers + resources.servers);
   return sizes;
 }
 

@@ -22,7 +22,7 @@ constexpr const char* spawn_hosts_variable = "VIADUCT_SPAWN_HOSTS";
 class Mpiexec {
  public:
   /// Puts the layout into this process's environment.
-  Mpiexec(const Allocation& allocation, HostLayout sites);
+  Mpiexec(const Allocation& allocation, HostLayout host_layout);
 
   /// Runs the program once on each host, whose number is its rank.
   [[nodiscard]] std::vector<std::string> once_on_each(const std::vector<std::string>& program);
@@ -44,7 +44,7 @@ class Mpiexec {
 
   bool is_local_;
   Scheduler scheduler_;
-  HostLayout sites_;
+  HostLayout host_layout_;
   std::vector<Descriptor> files_;
 };
 

@@ -35,7 +35,7 @@ struct Options {
     cancel,
     rank,
     algebra,
-    survey
+    probe
   };
   enum class SweepOn { automatic, workers, servers };
   enum class Launch { automatic, spawned, together };

@@ -12,8 +12,8 @@ namespace viaduct {
 void check_sweeps_have_a_server(const Options& options, int servers);
 
 /// For ranks that are yet to be made.
-void deal_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
+void deal_ranks(const Options& options, std::int64_t useful_workers, HostLayout& host_layout);
 /// For ranks that have been started, of which each host has as many as it has cores.
-void divide_ranks(const Options& options, std::int64_t useful_workers, HostLayout& sites);
+void divide_ranks(const Options& options, std::int64_t useful_workers, HostLayout& host_layout);
 
 }  // namespace viaduct

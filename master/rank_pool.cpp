@@ -68,16 +68,16 @@ void RankPool::open_case() {
 void RankPool::close_case(RunFacts& facts) {
   const std::vector<RankStatistics> accounts =
       *gather_statistics(std::numeric_limits<double>::infinity());
-  for (auto post = rank_table_.begin(); const RankStatistics& account : accounts) {
-    const auto [computing, waiting, moving] = account.timings;
+  for (auto post = rank_table_.begin(); const RankStatistics& statistics : accounts) {
+    const auto [computing, waiting, moving] = statistics.timings;
     facts.ranks.push_back({post->name(), post->host, post->pinned,
-                           post->server ? rank_table_[*post->server].name() : "", account.tasks,
+                           post->server ? rank_table_[*post->server].name() : "", statistics.tasks,
                            computing, waiting, moving});
-    facts.ranks.front().tasks += account.tasks;
-    facts.offloaded_products += account.products;
-    facts.offloaded_factorisations += account.factorisations;
-    if (post->role == Role::server && account.requests == 0) ++facts.idle_servers;
-    facts.handed_back += account.handed_back;
+    facts.ranks.front().tasks += statistics.tasks;
+    facts.offloaded_products += statistics.products;
+    facts.offloaded_factorisations += statistics.factorisations;
+    if (post->role == Role::server && statistics.requests == 0) ++facts.idle_servers;
+    facts.handed_back += statistics.handed_back;
     ++post;
   }
 }

@@ -34,13 +34,14 @@ HostLayout probe_ranks(const Link& link, RankTable& rank_table, const Options& o
   for (const auto& ranks : groups)
     link.send(ranks.back(), ProbeRequest{probed_kind(options), options.precision,
                                          rank_table[ranks.back()].visible_gpus});
-  HostLayout sites;
+  HostLayout host_layout;
   for (const auto& ranks : groups) {
     const RankInfo& post = rank_table[ranks.back()];
     const auto [gpus, absence] = link.receive<ProbeResult>(ranks.back());
-    sites.push_back({post.host, static_cast<int>(ranks.size()), gpus, absence, post.visible_gpus});
+    host_layout.push_back(
+        {post.host, static_cast<int>(ranks.size()), gpus, absence, post.visible_gpus});
   }
-  return sites;
+  return host_layout;
 }
 
 }  // namespace
@@ -48,10 +49,10 @@ HostLayout probe_ranks(const Link& link, RankTable& rank_table, const Options& o
 RankTable assign_roles(World& world, const Options& options, std::int64_t useful_workers) {
   const bool alone = world.link().size() == 1;
   if (const auto layout = environment(layout_variable)) {
-    const HostLayout sites = read_host_layout(*layout);
-    if (alone) world.spawn(own_executable(), sites, environment(spawn_hosts_variable));
+    const HostLayout host_layout = read_host_layout(*layout);
+    if (alone) world.spawn(own_executable(), host_layout, environment(spawn_hosts_variable));
     RankTable rank_table = receive_greetings(world.link());
-    place_in_order(sites, rank_table);
+    place_in_order(host_layout, rank_table);
     return rank_table;
   }
   if (options.host_file)
@@ -59,15 +60,15 @@ RankTable assign_roles(World& world, const Options& options, std::int64_t useful
         "mpiexec or srun has placed the ranks already; run viaduct alone, or leave out --hostfile");
   Options settled = options;
   if (alone) {
-    HostLayout here = survey({}, options, Silence::is_an_error);
+    HostLayout here = probe({}, options, Silence::is_an_error);
     deal_ranks(options, useful_workers, here);
     settled.servers = here.front().servers;
     world.spawn(own_executable(), here, std::nullopt);
   }
   RankTable rank_table = receive_greetings(world.link());
-  HostLayout sites = probe_ranks(world.link(), rank_table, settled);
-  divide_ranks(settled, useful_workers, sites);
-  place_where_they_are(sites, rank_table);
+  HostLayout host_layout = probe_ranks(world.link(), rank_table, settled);
+  divide_ranks(settled, useful_workers, host_layout);
+  place_where_they_are(host_layout, rank_table);
   return rank_table;
 }
 

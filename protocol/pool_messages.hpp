@@ -25,7 +25,7 @@ struct Hello {
 
 /// The request that a rank with no role yet look for its devices of a kind.
 struct ProbeRequest {
-  static constexpr Tag tag = Tag::survey;
+  static constexpr Tag tag = Tag::probe;
   std::string device;
   Precision precision{};
   std::optional<std::string> visible_gpus;
@@ -35,7 +35,7 @@ struct ProbeRequest {
 
 /// The answer to ProbeRequest: how many GPUs the rank sees, or why it has no such device.
 struct ProbeResult {
-  static constexpr Tag tag = Tag::surveyed;
+  static constexpr Tag tag = Tag::probed;
   int gpus = 0;
   std::string absence;  ///< as in HostResources
 
@@ -82,7 +82,7 @@ struct CloseCase {
 
 /// A rank's report on a case that has been closed: its times, and counts of its work.
 struct RankStatistics {
-  static constexpr Tag tag = Tag::account;
+  static constexpr Tag tag = Tag::statistics;
   Timings timings;
   std::int64_t requests = 0;  ///< a server's
   // A worker's:

@@ -28,13 +28,13 @@ enum class Tag {
   invert = 17,
   // Between the master and the others, for any case.
   hello = 18,
-  survey = 19,
-  surveyed = 20,
+  probe = 19,
+  probed = 20,
   assignment = 21,
   ready = 22,
   open_case = 23,
   close_case = 24,
-  account = 25,
+  statistics = 25,
   pulse = 26,
   // For bridges.
   library = 27,

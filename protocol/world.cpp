@@ -60,11 +60,11 @@ Link World::second_link() const {
   return Link(second);
 }
 
-void World::spawn(const std::filesystem::path& program, const HostLayout& sites,
+void World::spawn(const std::filesystem::path& program, const HostLayout& host_layout,
                   const std::optional<std::string>& host_file) {
   std::string path = program;
   if (access(path.c_str(), X_OK) != 0) throw std::runtime_error("cannot run " + path);
-  auto runs = runs_of_roles(sites);
+  auto runs = runs_of_roles(host_layout);
   if (runs.empty()) return;
   std::vector<std::array<char*, 2>> words;
   std::vector<char**> arguments;
@@ -92,8 +92,8 @@ void World::spawn(const std::filesystem::path& program, const HostLayout& sites,
   if (MPI_Comm_spawn_multiple(static_cast<int>(counts.size()), commands.data(), arguments.data(),
                               counts.data(), hints.data(), 0, MPI_COMM_WORLD, &children,
                               MPI_ERRCODES_IGNORE) != MPI_SUCCESS) {
-    const int ranks =
-        1 + total(sites, &HostResources::workers) + total(sites, &HostResources::servers);
+    const int ranks = 1 + total(host_layout, &HostResources::workers) +
+                      total(host_layout, &HostResources::servers);
     throw std::runtime_error("this MPI cannot spawn ranks; start them all with mpiexec -n " +
                              std::to_string(ranks) + ", or run viaduct without mpiexec");
   }

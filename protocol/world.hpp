@@ -28,7 +28,7 @@ class World {
 
   /// Makes the other ranks host by host, as `program worker` and `program server`. For a master
   /// that is alone. Without a file of mpiexec's that lists those hosts, mpiexec places them.
-  void spawn(const std::filesystem::path& program, const HostLayout& sites,
+  void spawn(const std::filesystem::path& program, const HostLayout& host_layout,
              const std::optional<std::string>& host_file);
 
   /// Ends every rank at once.

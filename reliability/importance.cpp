@@ -96,7 +96,7 @@ std::vector<const ImportanceSampler::Precedent*> ImportanceSampler::by_severity(
     int min_onset) const {
   std::vector<const Precedent*> found;
   for (const Precedent& own : precedents_) {
-    if (own.response.onset >= min_onset) found.push_back(&own);
+    if (own.response.first_failing >= min_onset) found.push_back(&own);
   }
   std::ranges::stable_sort(found, std::greater(),
                            [&](auto* own) { return own->response.severity(state_->speeds); });
@@ -126,7 +126,7 @@ std::vector<std::pair<int, double>> ImportanceSampler::shares_of_speeds() const 
   std::vector<std::pair<int, double>> shares{{top, 1}};
   if (!goal_.seeks_speed) return shares;
   std::vector<double> by_onset(state_->speeds + 1);
-  for (const Precedent& own : precedents_) by_onset[own.response.onset] += 1 / own.density;
+  for (const Precedent& own : precedents_) by_onset[own.response.first_failing] += 1 / own.density;
   std::partial_sum(by_onset.begin(), by_onset.end(), by_onset.begin());
   const auto missing =
       static_cast<int>(std::ranges::upper_bound(by_onset, *goal_.target) - by_onset.begin());
@@ -140,7 +140,7 @@ void ImportanceSampler::aim_at(int speed, double share, Mixture& mixture) const 
   constexpr std::size_t enough = 20;
   std::vector<WeightedPoint> failing;
   for (const Precedent& own : precedents_) {
-    if (own.response.onset <= speed) failing.push_back({own.normals, 1 / own.density});
+    if (own.response.first_failing <= speed) failing.push_back({own.normals, 1 / own.density});
   }
   if (failing.size() < enough) {
     const std::vector<const Precedent*> others = by_severity(speed + 1);

@@ -103,22 +103,24 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
   return powers;
 }
 
-RareFailures seek_failures(const ReliabilityOptions& inquiry, const LimitState& state,
+RareFailures seek_failures(const ReliabilityOptions& reliability_options, const LimitState& state,
                            const Fitter& fit, std::uint64_t seed) {
-  const Goal goal = inquiry.target_index ? Goal{inquiry.target(), true} : Goal();
-  return search_by_scheme(inquiry, goal, state, fit, seed);
+  const Goal goal =
+      reliability_options.target_index ? Goal{reliability_options.target(), true} : Goal();
+  return search_by_scheme(reliability_options, goal, state, fit, seed);
 }
 
-RareFailures settle(const ReliabilityOptions& inquiry, const LimitState& state,
+RareFailures settle(const ReliabilityOptions& reliability_options, const LimitState& state,
                     std::int64_t max_trials, std::uint64_t seed) {
   RareFailures found;
-  found.fragility = search_until_settled({inquiry.target(), true}, state, max_trials, seed);
+  found.fragility =
+      search_until_settled({reliability_options.target(), true}, state, max_trials, seed);
   found.scheme = Scheme::importance;
   return found;
 }
 
 // Every amount has the same random numbers, so that the probability falls smoothly with it.
-RemedySearch search_remedy(const ReliabilityOptions& inquiry, Remedy remedy,
+RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy remedy,
                            const Estimate& untreated,
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
                            std::uint64_t seed) {
@@ -126,13 +128,13 @@ RemedySearch search_remedy(const ReliabilityOptions& inquiry, Remedy remedy,
   constexpr int looks_into_dip = 3;
   constexpr int halvings = 4;
   RemedySearch search{remedy, {}, {}};
-  ReliabilityOptions own = inquiry;
+  ReliabilityOptions own = reliability_options;
   own.precision.reset();
-  const Goal goal{inquiry.target(), false};
+  const Goal goal{reliability_options.target(), false};
   const auto record = [&](double percent, const Estimate& estimate) {
     search.tried.emplace(std::ranges::upper_bound(search.tried, percent, {}, &Attempt::first),
                          percent, estimate);
-    if (inquiry.is_met_by(estimate)) search.min_percent = percent;
+    if (reliability_options.is_met_by(estimate)) search.min_percent = percent;
   };
   const auto attempt = [&](double percent) {
     const LimitState state = treated({remedy, percent});

@@ -85,14 +85,14 @@ std::vector<double> levelling_powers(std::span<const LimitState> ways, std::uint
 
 /// By the options' scheme. Importance sampling cross-checks every subset simulation, and takes over
 /// from a surrogate that has no answer. The fitter is called only for a surrogate.
-RareFailures seek_failures(const ReliabilityOptions& inquiry, const LimitState& state,
+RareFailures seek_failures(const ReliabilityOptions& reliability_options, const LimitState& state,
                            const Fitter& fit, std::uint64_t seed);
 
 constexpr std::int64_t min_settling_trials = 1500;
 
 /// Goes on until the probability at the top speed is clear of the options' target and the highest
 /// speed that meets the target is known, or until `max_trials` are spent.
-RareFailures settle(const ReliabilityOptions& inquiry, const LimitState& state,
+RareFailures settle(const ReliabilityOptions& reliability_options, const LimitState& state,
                     std::int64_t max_trials, std::uint64_t seed);
 
 /// The amounts of a remedy that were tried, and the least that was enough.
@@ -104,7 +104,7 @@ struct RemedySearch {
 
 /// Doubles the amount until it meets the target, and then halves the last step four times.
 /// `untreated` is the probability with none.
-RemedySearch search_remedy(const ReliabilityOptions& inquiry, Remedy remedy,
+RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy remedy,
                            const Estimate& untreated,
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
                            std::uint64_t seed);

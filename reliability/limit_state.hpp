@@ -25,15 +25,17 @@ struct Trial {
 /// at any of them.
 struct Response {
   float utilisation = 0;  ///< the highest, where above 1 fails
-  int onset = 0;          ///< the first speed that fails, or their number if none does
+  int first_failing = 0;  ///< the first speed that fails, or their number if none does
   float margin = 0;       ///< the highest utilisation at the speeds before that
 
   [[nodiscard]] double log_utilisation() const { return std::log(std::max(utilisation, 1e-9F)); }
   /// Orders trials: how many of the speeds lie at or above the first failure, plus how near the
   /// speed below comes to failing too.
-  [[nodiscard]] double severity(int speeds) const { return speeds - onset + double{margin}; }
+  [[nodiscard]] double severity(int speeds) const {
+    return speeds - first_failing + double{margin};
+  }
 
-  void serialize(auto& archive) { archive(utilisation, onset, margin); }
+  void serialize(auto& archive) { archive(utilisation, first_failing, margin); }
 };
 
 /// The responses of a model to trials.

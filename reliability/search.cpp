@@ -53,16 +53,16 @@ class Rounds {
 /// One search for rare failures, by the chosen scheme. Its arguments must outlive it.
 class FailureSearch {
  public:
-  FailureSearch(const ReliabilityOptions& inquiry, const Goal& goal, const LimitState& state,
-                std::uint64_t seed)
-      : inquiry_(&inquiry), goal_(goal), state_(metered(state, spent_)), seed_(seed) {
-    found_.scheme = inquiry.scheme;
+  FailureSearch(const ReliabilityOptions& reliability_options, const Goal& goal,
+                const LimitState& state, std::uint64_t seed)
+      : options_(&reliability_options), goal_(goal), state_(metered(state, spent_)), seed_(seed) {
+    found_.scheme = reliability_options.scheme;
   }
 
   RareFailures run(const Fitter& fit) {
-    if (inquiry_->scheme == Scheme::subset) {
+    if (options_->scheme == Scheme::subset) {
       by_subsets();
-    } else if (inquiry_->scheme == Scheme::importance) {
+    } else if (options_->scheme == Scheme::importance) {
       by_design_points();
     } else {
       by_surrogate(fit);
@@ -77,8 +77,8 @@ class FailureSearch {
       const std::int64_t before = spent_;
       round(subseed(seed_, number));
       const Estimate& top = found_.fragility.back();
-      if (top.probability < Depth().top || inquiry_->is_precise(top) ||
-          spent_ + (spent_ - before) > inquiry_->max_samples)
+      if (top.probability < Depth().top || options_->is_precise(top) ||
+          spent_ + (spent_ - before) > options_->max_samples)
         return;
     }
   }
@@ -93,7 +93,7 @@ class FailureSearch {
       own.sample(samples);
       Fragility found = own.fragility();
       if (!goal_.seeks_speed || spare_rounds_ == 0 || gives_speed(*goal_.target, found) ||
-          inquiry_->settlement(found.back()) != Settlement::missed)
+          options_->settlement(found.back()) != Settlement::missed)
         return found;
     }
   }
@@ -103,17 +103,17 @@ class FailureSearch {
     std::ranges::transform(own, check, found_.fragility.begin(), cross_checked);
     found_.fragility = tightened(std::move(found_.fragility));
     found_.is_cross_checked = true;
-    found_.scheme = is_overruled(own.back(), check.back()) ? Scheme::importance : inquiry_->scheme;
+    found_.scheme = is_overruled(own.back(), check.back()) ? Scheme::importance : options_->scheme;
   }
 
   void by_subsets() {
     Depth depth;
     if (goal_.target) (goal_.seeks_speed ? depth.speeds : depth.top) = *goal_.target / 2;
-    const std::int64_t checking = checking_samples(inquiry_->samples);
+    const std::int64_t checking = checking_samples(options_->samples);
     std::optional<ImportanceSampler> check;
     Rounds rounds;
     in_rounds([&](std::uint64_t seed) {
-      Subsets subsets = simulate_subsets(state_, inquiry_->samples, seed, depth);
+      Subsets subsets = simulate_subsets(state_, options_->samples, seed, depth);
       if (!check) {
         found_.levels = std::move(subsets.levels);
         check = sampler(std::move(subsets.worst), checking);
@@ -124,8 +124,8 @@ class FailureSearch {
 
   void by_importance(std::vector<WeightedPoint> leads) {
     found_.scheme = Scheme::importance;
-    ImportanceSampler own = sampler(std::move(leads), inquiry_->samples);
-    in_rounds([&](std::uint64_t /*seed*/) { found_.fragility = sampled(own, inquiry_->samples); });
+    ImportanceSampler own = sampler(std::move(leads), options_->samples);
+    in_rounds([&](std::uint64_t /*seed*/) { found_.fragility = sampled(own, options_->samples); });
   }
 
   void by_design_points() {
@@ -138,14 +138,14 @@ class FailureSearch {
   }
 
   [[nodiscard]] bool leaves_speed_open(const Fragility& found) const {
-    const Settlement top = inquiry_->settlement(found.back());
+    const Settlement top = options_->settlement(found.back());
     return top == Settlement::open || (top == Settlement::missed && found.size() > 1);
   }
 
   // The network knows only the top speed, so the lower ones are left to importance sampling.
   void by_surrogate(const Fitter& fit) {
-    const auto correcting = static_cast<std::int64_t>(correcting_share * inquiry_->samples);
-    Surrogate surrogate(state_, fit, goal_.target, inquiry_->samples - correcting,
+    const auto correcting = static_cast<std::int64_t>(correcting_share * options_->samples);
+    Surrogate surrogate(state_, fit, goal_.target, options_->samples - correcting,
                         subseed(seed_, 0));
     Rounds rounds;
     bool has_answer = false;
@@ -158,12 +158,12 @@ class FailureSearch {
     if (!has_answer) {
       by_importance(surrogate.failures());
     } else if (goal_.seeks_speed && leaves_speed_open(found_.fragility)) {
-      ImportanceSampler check = sampler(surrogate.failures(), inquiry_->samples);
-      cross_check(Fragility(found_.fragility), sampled(check, inquiry_->samples));
+      ImportanceSampler check = sampler(surrogate.failures(), options_->samples);
+      cross_check(Fragility(found_.fragility), sampled(check, options_->samples));
     }
   }
 
-  const ReliabilityOptions* inquiry_;
+  const ReliabilityOptions* options_;
   Goal goal_;
   std::int64_t spent_ = 0;
   LimitState state_;
@@ -174,9 +174,9 @@ class FailureSearch {
 
 }  // namespace
 
-RareFailures search_by_scheme(const ReliabilityOptions& inquiry, const Goal& goal,
+RareFailures search_by_scheme(const ReliabilityOptions& reliability_options, const Goal& goal,
                               const LimitState& state, const Fitter& fit, std::uint64_t seed) {
-  return FailureSearch(inquiry, goal, state, seed).run(fit);
+  return FailureSearch(reliability_options, goal, state, seed).run(fit);
 }
 
 Fragility search_until_settled(const Goal& goal, const LimitState& model, std::int64_t max_trials,

@@ -12,7 +12,7 @@ constexpr std::int64_t checking_samples(std::int64_t level) {
 }
 
 /// With the options' scheme, samples and precision.
-RareFailures search_by_scheme(const ReliabilityOptions& inquiry, const Goal& goal,
+RareFailures search_by_scheme(const ReliabilityOptions& reliability_options, const Goal& goal,
                               const LimitState& state, const Fitter& fit, std::uint64_t seed);
 
 /// By importance sampling, in growing rounds until the goal's target is clearly met or missed.

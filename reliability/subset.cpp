@@ -73,9 +73,9 @@ class SubsetRun {
       chains_ = std::ssize(seeds);
       acceptance = grow(std::move(seeds));
     }
-    const bool some_fail = members_.front().response.onset < state_->speeds;
+    const bool some_fail = members_.front().response.first_failing < state_->speeds;
     for (Member& member : members_) {
-      if (some_fail ? member.response.onset < state_->speeds
+      if (some_fail ? member.response.first_failing < state_->speeds
                     : std::ssize(found_.worst) < subset_share * samples_)
         found_.worst.push_back({std::move(member.trial.normals), 1});
     }
@@ -126,7 +126,7 @@ class SubsetRun {
     auto member = members_.begin();
     for (int speed = 0; state_->speeds - speed > bar_ && speed < state_->speeds; ++speed) {
       const auto first = member;
-      for (; member != members_.end() && member->response.onset <= speed; ++member)
+      for (; member != members_.end() && member->response.first_failing <= speed; ++member)
         failing.add(*member);
       if (member != first) estimate = share_of(failing);
       found_.fragility[speed] = estimate;

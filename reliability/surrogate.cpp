@@ -96,7 +96,7 @@ Surrogate::Suspects Surrogate::find_suspects(std::int64_t count, std::int64_t ca
   ImportanceSampler sampler(suspicion, {}, {}, candidates, seed);
   std::vector<WeightedPoint> found;
   sampler.sample(candidates, [&](const Trial& trial, const Response& response, double weight) {
-    if (response.onset == 0)
+    if (response.first_failing == 0)
       found.push_back({{trial.normals.begin(), trial.normals.end() - 1}, weight});
   });
   Suspects suspects{sampler.fragility().back(), {}};

@@ -15,7 +15,7 @@ double ScoutCount::spread_for(std::optional<double> target) {
 
 void ScoutCount::add(const Response& response) {
   ++scouts_;
-  ++onsets_[response.onset];
+  ++onsets_[response.first_failing];
   if (response.utilisation == 0) ++impossible_;
 }
 
@@ -56,7 +56,7 @@ std::optional<NoiseTail> NoiseTail::of(const LimitState& state, std::uint64_t se
 
 void NoiseTail::add(const Response& response, double weight) {
   ++count_;
-  double& own = near_misses_[response.onset];
+  double& own = near_misses_[response.first_failing];
   own = std::max(own, weight * std::pow(double{response.margin}, 1 / scale_));
 }
 

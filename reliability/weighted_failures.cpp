@@ -5,7 +5,7 @@ namespace viaduct {
 
 void WeightedFailures::add(const Response& response, double weight) {
   ++trials_;
-  Sums& own = sums_[response.onset];
+  Sums& own = sums_[response.first_failing];
   own.weights += weight;
   own.squares += std::pow(weight, 2);
   own.fourths += std::pow(weight, 4);

@@ -8,21 +8,22 @@
 namespace viaduct::bridge {
 namespace {
 
-void note_hand_back(const RankFailure& failure, RankStatistics& account) {
-  if (account.handed_back++ == 0) spdlog::warn("{}, so it does that work itself", failure.what());
+void note_hand_back(const RankFailure& failure, RankStatistics& statistics) {
+  if (statistics.handed_back++ == 0)
+    spdlog::warn("{}, so it does that work itself", failure.what());
 }
 
 }  // namespace
 
 // Every device gives the same bits. The server is asked each time, since a full one may empty.
-Kernels kernels_on(const ServerClient* server, RankStatistics& account) {
+Kernels kernels_on(const ServerClient* server, RankStatistics& statistics) {
   if (server == nullptr) return {};
   const auto either = [&](auto there, auto here) {
-    return [=, &account](const auto& request, std::span<float> peaks) {
+    return [=, &statistics](const auto& request, std::span<float> peaks) {
       try {
         (server->*there)(request, peaks);
       } catch (const RankFailure& failure) {
-        note_hand_back(failure, account);
+        note_hand_back(failure, statistics);
         here(request, peaks);
       }
     };
@@ -30,12 +31,13 @@ Kernels kernels_on(const ServerClient* server, RankStatistics& account) {
   return {either(&ServerClient::sweep, host_sweep), either(&ServerClient::ride, host_ride)};
 }
 
-Session::Session(StartStudy order, ServerClient* server, RankStatistics& account)
+Session::Session(StartStudy order, ServerClient* server, RankStatistics& statistics)
     : study_(std::move(order.study)),
       mean_(std::make_shared<const ModalModel>(std::move(order.mean))),
       server_(server),
-      account_(&account),
-      simulator_(study_, kernels_on(order.placement.sweep_on_servers ? server : nullptr, account),
+      statistics_(&statistics),
+      simulator_(study_,
+                 kernels_on(order.placement.sweep_on_servers ? server : nullptr, statistics),
                  mean_),
       rows_(study_, *mean_, order.rows) {
   if (order.placement.offload) offload_.emplace(*server, *order.placement.offload);
@@ -56,7 +58,7 @@ auto Session::with_or_without_server(const Job& job) {
       throw;
     }
   } catch (const RankFailure& failure) {
-    note_hand_back(failure, *account_);
+    note_hand_back(failure, *statistics_);
   }
   std::ignore = simulator_.take_envelope();
   end_offload();
@@ -74,9 +76,9 @@ TrialResults Session::run(const Try& request) {
 
 History Session::replay(const Replay& request) {
   return with_or_without_server([&] {
-    return history_of(study_,
-                      ModalModelCache(study_, mean_, Gauged::all).analyse(request.properties),
-                      request.crossing);
+    return history_of(
+        study_, ModalModelCache(study_, mean_, ChannelChoice::all).analyse(request.properties),
+        request.crossing);
   });
 }
 
@@ -88,8 +90,8 @@ Envelope Session::take_envelope() {
 
 void Session::end_offload() {
   if (!offload_) return;
-  account_->products += offload_->products();
-  account_->factorisations += offload_->factorisations();
+  statistics_->products += offload_->products();
+  statistics_->factorisations += offload_->factorisations();
   offload_.reset();
   server_->release_all();
 }

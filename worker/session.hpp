@@ -14,13 +14,13 @@ namespace viaduct::bridge {
 
 /// Kernels that ask the server, if there is one, and run here whatever it hands back. The
 /// account counts those, and must outlive them.
-Kernels kernels_on(const ServerClient* server, RankStatistics& account);
+Kernels kernels_on(const ServerClient* server, RankStatistics& statistics);
 
 /// A worker's state for one study, whose tasks and trials it runs.
 /// The server, which may be null, and the account must outlive it.
 class Session {
  public:
-  Session(StartStudy order, ServerClient* server, RankStatistics& account);
+  Session(StartStudy order, ServerClient* server, RankStatistics& statistics);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() { end_offload(); }
@@ -39,7 +39,7 @@ class Session {
   Study study_;
   SharedModel mean_;
   ServerClient* server_;
-  RankStatistics* account_;
+  RankStatistics* statistics_;
   std::optional<Offload> offload_;
   Simulator simulator_;
   TaskRows rows_;

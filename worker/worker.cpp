@@ -55,12 +55,12 @@ class Worker {
         return start(link_.read<StartStudy>(order));
       case TaskOrder::tag: {
         const Task task = link_.read<TaskOrder>(order).task;
-        ++account_.tasks;
+        ++statistics_.tasks;
         return link_.send(master_rank, TaskDone{session_.value().run(task)});
       }
       case Try::tag: {
         const auto request = link_.read<Try>(order);
-        ++account_.tasks;
+        ++statistics_.tasks;
         return link_.send(master_rank, Tried{session_.value().run(request)});
       }
       case Collect::tag:
@@ -109,7 +109,7 @@ class Worker {
 
   void start(StartStudy order) {
     use_threads(order.placement.blas_threads);
-    session_.emplace(std::move(order), server_ ? &*server_ : nullptr, account_);
+    session_.emplace(std::move(order), server_ ? &*server_ : nullptr, statistics_);
   }
 
   // On a thread of its own, since the others may be a task behind. A child waits to be asked,
@@ -129,8 +129,8 @@ class Worker {
   }
 
   void appraise_bridge(const Appraise& request) {
-    if (account_.tasks++ == 0) use_threads(1);
-    const Kernels kernels = kernels_on(request.sweep_on_servers ? &*server_ : nullptr, account_);
+    if (statistics_.tasks++ == 0) use_threads(1);
+    const Kernels kernels = kernels_on(request.sweep_on_servers ? &*server_ : nullptr, statistics_);
     try {
       link_.send(master_rank, Appraised{appraise(request.study, kernels)});
     } catch (const InputError& error) {
@@ -141,14 +141,14 @@ class Worker {
   void close_case() {
     if (passing_.valid()) passing_.get();
     session_.reset();
-    account_.timings = RankTimers::own().take();
-    link_.send(master_rank, std::exchange(account_, {}));
+    statistics_.timings = RankTimers::own().take();
+    link_.send(master_rank, std::exchange(statistics_, {}));
   }
 
   Link link_;
   const Assignment* assignment_;
   std::optional<ServerClient> server_;
-  RankStatistics account_;
+  RankStatistics statistics_;
   std::optional<Session> session_;
   std::future<void> passing_;
 };

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "apps/methylation/genome/cohorts.hpp"
+#include "base/error.hpp"
 #include "formats/report/wording.hpp"
 
 namespace viaduct::methylation {

@@ -5,6 +5,7 @@
 
 #include "apps/network/report.hpp"
 #include "apps/network/saved_model.hpp"
+#include "base/error.hpp"
 #include "base/stop.hpp"
 #include "formats/npy.hpp"
 #include "formats/report/wording.hpp"

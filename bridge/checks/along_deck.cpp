@@ -10,24 +10,24 @@ namespace viaduct::bridge {
 namespace {
 
 /// A support has a location on each side, and its left one mirrors the other support's right one.
-std::size_t mirrored_spot(const std::vector<Location>& spots, std::size_t one, double length) {
-  const std::size_t image = nearest_on_line(spots, one, length - spots[one].x);
+std::size_t mirrored_spot(const std::vector<Location>& locations, std::size_t one, double length) {
+  const std::size_t image = nearest_on_line(locations, one, length - locations[one].x);
   const auto has_twin = [&](std::size_t i) {
-    return i + 1 < spots.size() && spots[i + 1] == spots[i];
+    return i + 1 < locations.size() && locations[i + 1] == locations[i];
   };
   return has_twin(one) && has_twin(image) ? image + 1 : image;
 }
 
 /// `trains` and `lm71` are the factors on the two ranges.
-void add_excesses(const OutputChannels& gauges, std::span<const Range> ranges, float Range::*sign,
+void add_excesses(const OutputChannels& channels, std::span<const Range> ranges, float Range::*sign,
                   double trains, double lm71, std::vector<Lm71Excess>& found) {
   constexpr double min_share = 0.01;  // of LM71's largest: the accuracy of an effect
-  const double least = min_share * lm71 * gauges.lm71.on_one_track;
+  const double least = min_share * lm71 * channels.lm71.on_one_track;
   bool goes_on = false;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const double x = gauges.spots[i].x;
+    const double x = channels.locations[i].x;
     const Lm71Excess here{
-        gauges.effect, x, x, x, trains * ranges[i].*sign, lm71 * gauges.lm71.ranges[i].*sign};
+        channels.effect, x, x, x, trains * ranges[i].*sign, lm71 * channels.lm71.ranges[i].*sign};
     const auto excess = [](const Lm71Excess& one) {
       return std::abs(one.trains) - std::abs(one.lm71);
     };
@@ -40,7 +40,7 @@ void add_excesses(const OutputChannels& gauges, std::span<const Range> ranges, f
       last.to = x;
     } else {
       found.push_back(here);
-      goes_on = gauges.effect != Effect::reaction;
+      goes_on = channels.effect != Effect::reaction;
     }
   }
 }
@@ -55,7 +55,7 @@ void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& prof
     const std::vector<Range> one_way = ranges;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
       const Range image =
-          one_way[mirrored_spot(mean.gauges_of(effect)->spots, i, study.layout.marks.back())];
+          one_way[mirrored_spot(mean.channels_of(effect)->locations, i, study.layout.marks.back())];
       ranges[i].widen(is_odd ? Range{-image.high, -image.low} : image);
     }
   }
@@ -72,7 +72,7 @@ std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean
   for (const auto& [effect, ranges] : profiles) {
     if (study.layout.is_imported() ? effect != Effect::sag : !is_force(effect)) continue;
     for (const auto sign : {&Range::high, &Range::low}) {
-      add_excesses(*mean.model->gauges_of(effect), ranges, sign, defects,
+      add_excesses(*mean.model->channels_of(effect), ranges, sign, defects,
                    factor * to_si(mean, effect), found);
     }
   }

@@ -15,13 +15,13 @@ struct Check {
   Rule rule{};
   double value = 0, limit = 0;
   Crossing crossing;  ///< its speed is 0 if the check is of the bridge alone
-  std::optional<Location> spot;
+  std::optional<Location> location;
   bool open = false;  ///< some crossings failed, and so its value may be too low
 
   [[nodiscard]] double utilisation() const;
   [[nodiscard]] bool passed() const { return !open && utilisation() <= 1; }
 
-  void serialize(auto& archive) { archive(rule, value, limit, crossing, spot, open); }
+  void serialize(auto& archive) { archive(rule, value, limit, crossing, location, open); }
 };
 
 /// For each rule, in their order, the check with the highest utilisation.

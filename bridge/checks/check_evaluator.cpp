@@ -39,11 +39,11 @@ CheckInput CheckEvaluator::source_of(Rule rule) const {
 Check CheckEvaluator::of_deck(Rule rule) const {
   const std::optional<Effect> effect = definition_of(rule).effect;
   if (!effect) return of_peak(rule, 0, {bridge_->sample});
-  const StaticExtreme& lm71 = bridge_->model->gauges_of(*effect)->lm71;
+  const StaticExtreme& lm71 = bridge_->model->channels_of(*effect)->lm71;
   return of_effect(rule,
                    {*effect,
                     code_.lm71 * classified(*effect) * lm71.on_all_tracks,
-                    lm71.spot,
+                    lm71.location,
                     {bridge_->sample}},
                    0);
 }
@@ -65,7 +65,7 @@ Check CheckEvaluator::of_effect(Rule rule, const Extreme& most, double at_a_craw
   Extreme read = most;
   if (check.is_over_static) read.value /= at_a_crawl;
   const auto [value, limit] = check.compare(*this, read);
-  return {rule, value, limit, most.crossing, most.spot};
+  return {rule, value, limit, most.crossing, most.location};
 }
 
 double CheckEvaluator::allowance_at(Rule rule, double speed_kmh) const {

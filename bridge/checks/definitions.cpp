@@ -22,8 +22,8 @@ bool has_bearings(const Study& study) { return has_forces(study) && !study.layou
 Comparison deflection(Sample sample, Largest sag) {
   const Structure& structure = *sample.bridge().structure;
   const double ratio = sample.limits().span_over_deflection;
-  if (!sag.spot.is_known()) return {sag.value, structure.shortest_span() / ratio};
-  const double span = structure.span_at(sag.spot.x);
+  if (!sag.location.is_known()) return {sag.value, structure.shortest_span() / ratio};
+  const double span = structure.span_at(sag.location.x);
   return {sag.value * span, span / ratio};
 }
 
@@ -36,12 +36,12 @@ Comparison twist(Sample sample, Largest largest) {
 }
 
 Comparison uplift(Sample sample, Largest pull) {
-  return {pull.value, permanent_reaction(sample.bridge(), pull.spot)};
+  return {pull.value, permanent_reaction(sample.bridge(), pull.location)};
 }
 
 Comparison over_lm71(Sample sample, Largest largest) {
   const double lm71 = sample.classified(largest.effect) *
-                      sample.bridge().model->gauges_of(largest.effect)->lm71.on_one_track;
+                      sample.bridge().model->channels_of(largest.effect)->lm71.on_one_track;
   return {largest.value * sample.defect_factor(largest.crossing.train) / lm71,
           sample.factors().lm71};
 }

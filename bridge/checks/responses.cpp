@@ -67,10 +67,10 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
       examination.checks.offer(*worst);
     if (is_only_shown) continue;
 
-    const FirstFailingSpeed onset = search.first_failure(
+    const FirstFailingSpeed first_failing = search.first_failure(
         rule, std::max(counts ? of_verdict.failed_kmh : 0, limits ? of_limit_state.failed_kmh : 0));
-    if (counts) of_verdict.lower_to(onset);
-    if (limits) of_limit_state.lower_to(onset);
+    if (counts) of_verdict.lower_to(first_failing);
+    if (limits) of_limit_state.lower_to(first_failing);
   }
   examination.passing_kmh = std::min(examination.passing_kmh, of_verdict.passed_kmh);
   return speed_number(study, of_limit_state.failed_kmh);
@@ -97,10 +97,10 @@ Response response_of(const Study& study, CheckSearch& search, std::span<const do
   Response response{highest_up_to(study.speeds_kmh.back()), speed_number(study, first.failed_kmh)};
   if (unsolved.failed_kmh < any_speed)
     response.utilisation = std::max(response.utilisation, unsolved_utilisation);
-  if (response.onset == std::ssize(study.speeds_kmh)) {
+  if (response.first_failing == std::ssize(study.speeds_kmh)) {
     response.margin = response.utilisation;
-  } else if (response.onset > 0) {
-    response.margin = highest_up_to(study.speeds_kmh[response.onset - 1]);
+  } else if (response.first_failing > 0) {
+    response.margin = highest_up_to(study.speeds_kmh[response.first_failing - 1]);
   }
   return response;
 }

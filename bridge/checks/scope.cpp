@@ -101,7 +101,7 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
   for (const Rule rule : verdict_rules(study)) {
     if (!study.limit_state_has(rule)) left_out.push_back(definition_of(rule).name);
   }
-  narrow(study.inquiry.target_index && !left_out.empty(), scope,
+  narrow(study.reliability_options.target_index && !left_out.empty(), scope,
          "the probability leaves out {}; only the samples are checked for that",
          fmt::join(left_out, ", "));
 }

@@ -17,20 +17,20 @@ namespace viaduct::bridge {
 /// One sample's largest peaks.
 struct SampleResult : ByQuantity<Worst> {
   double first_frequency_hz = 0;
-  int failed = 0;  ///< crossings
-  int onset = 0;   ///< the first speed at which it fails the limit state, or their number
+  int failed = 0;         ///< crossings
+  int first_failing = 0;  ///< the first speed at which it fails the limit state, or their number
 
   /// With the same sample's under later trains.
   void merge(const SampleResult& other) {
     for (const QuantityDefinition& row : quantities)
       (*this)[row.quantity].offer(other[row.quantity]);
     failed += other.failed;
-    onset = std::min(onset, other.onset);
+    first_failing = std::min(first_failing, other.first_failing);
   }
 
   void serialize(auto& archive) {
     ByQuantity::serialize(archive);
-    archive(first_frequency_hz, failed, onset);
+    archive(first_frequency_hz, failed, first_failing);
   }
 };
 
@@ -89,10 +89,10 @@ struct LimitStateOptions {
 /// What comes of some trials.
 struct TrialResults {
   std::vector<Response> responses;
-  std::string flaw;          ///< of the first that no bridge can be
-  bool has_failure = false;  ///< some could not be solved, and count as failing
+  std::string invalid_reason;  ///< of the first that no bridge can be
+  bool has_failure = false;    ///< some could not be solved, and count as failing
 
-  void serialize(auto& archive) { archive(responses, flaw, has_failure); }
+  void serialize(auto& archive) { archive(responses, invalid_reason, has_failure); }
 };
 
 }  // namespace viaduct::bridge

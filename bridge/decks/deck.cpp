@@ -106,7 +106,7 @@ CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
           additional_damping_percent(bridge.structure->longest_span())};
 }
 
-Readout readout_of(const Study& study, const Structure& structure, Gauged effects) {
+Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects) {
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
   const std::vector<double> marks = structure.marks();
   for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
@@ -119,7 +119,7 @@ Readout readout_of(const Study& study, const Structure& structure, Gauged effect
   return readout;
 }
 
-ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, Gauged effects)
+ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, ChannelChoice effects)
     : study_(&study), effects_(effects), mean_model_(std::move(mean)) {
   if (!mean_model_) return;
   mean_ = *recall(study.mean).first;

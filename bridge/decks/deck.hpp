@@ -72,7 +72,7 @@ struct CodeFactors {
 CodeFactors code_factors(const Study& study, const BridgeSample& bridge);
 
 /// The study's points and attachments, moved to their places on this structure.
-Readout readout_of(const Study& study, const Structure& structure, Gauged effects);
+Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects);
 
 /// Solves the bridges of one study, and keeps the modes that later ones can share. The study must
 /// outlive it.
@@ -81,7 +81,7 @@ class ModalModelCache {
   /// `mean` is the mean bridge's model, which an imported deck cannot do without. Other models
   /// have these effects.
   explicit ModalModelCache(const Study& study, SharedModel mean = nullptr,
-                           Gauged effects = Gauged::nothing);
+                           ChannelChoice effects = ChannelChoice::nothing);
 
   /// Depends on the properties alone, not on earlier calls. A bridge that cannot stand, or whose
   /// crossings would never end, is an InputError.
@@ -110,7 +110,7 @@ class ModalModelCache {
   void add_yielded(const Properties& properties, BridgeSample& bridge);
 
   const Study* study_;
-  Gauged effects_;
+  ChannelChoice effects_;
   SharedModel mean_model_;
   Known mean_, latest_, yielded_;
 };

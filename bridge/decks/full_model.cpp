@@ -91,7 +91,7 @@ void complete_full_model(const Readout& readout, const std::function<Line(double
   full.mass = gathered(full.mass);
 
   std::map<double, Line> lines;
-  for (const auto [x, offset] : model.points.spots) {
+  for (const auto [x, offset] : model.points.locations) {
     if (!lines.contains(offset)) lines.emplace(offset, point_line(offset));
     add_terms(lines.at(offset), x, 1, false, full.points);
     full.points.end_sum();

@@ -66,46 +66,46 @@ ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) 
 
 /// `read(shapes, mode, x)` at each location.
 template <class Read>
-OutputChannels gauges_at(Effect effect, const ModalModel& model, std::vector<Location> spots,
+OutputChannels gauges_at(Effect effect, const ModalModel& model, std::vector<Location> locations,
                          const Read& read) {
-  OutputChannels gauges;
-  gauges.effect = effect;
-  gauges.spots = std::move(spots);
-  for (const auto [x, offset] : gauges.spots) {
+  OutputChannels channels;
+  channels.effect = effect;
+  channels.locations = std::move(locations);
+  for (const auto [x, offset] : channels.locations) {
     for (std::size_t mode = 0; mode < model.modes(); ++mode)
-      gauges.modal.push_back(read(model.tracks[track_at(offset)].shapes, mode, x));
+      channels.modal.push_back(read(model.tracks[track_at(offset)].shapes, mode, x));
   }
-  return gauges;
+  return channels;
 }
 
 std::vector<Location> on_each_track(std::size_t tracks, std::span<const double> places) {
-  std::vector<Location> spots;
+  std::vector<Location> locations;
   for (std::size_t track = 0; track < tracks; ++track) {
-    for (const double x : places) spots.push_back({x, offset_of(track)});
+    for (const double x : places) locations.push_back({x, offset_of(track)});
   }
-  return spots;
+  return locations;
 }
 
 OutputChannels sags(const Structure& structure, const ModalModel& model,
-                    const std::vector<Location>& spots) {
-  return gauges_at(Effect::sag, model, spots, [&](const Curves& shapes, auto mode, double x) {
+                    const std::vector<Location>& locations) {
+  return gauges_at(Effect::sag, model, locations, [&](const Curves& shapes, auto mode, double x) {
     return shapes.value(mode, x) / structure.span_at(x);
   });
 }
 
-std::vector<Curves> modal_influences(const ModalModel& model, const OutputChannels& gauges) {
+std::vector<Curves> modal_influences(const ModalModel& model, const OutputChannels& channels) {
   std::vector<Curves> influences;
   influences.reserve(model.tracks.size());
   for (const Track& track : model.tracks)
-    influences.push_back(modal_influence(model, gauges, track));
+    influences.push_back(modal_influence(model, channels, track));
   return influences;
 }
 
-void add_imported_effect(const Structure& structure, OutputChannels gauges,
+void add_imported_effect(const Structure& structure, OutputChannels channels,
                          std::span<const Curves> lines, ModalModel& model) {
   std::vector<InfluenceLines> influences;
   for (const Curves& own : lines) influences.push_back({own, {}});
-  add_effect(structure, std::move(gauges), std::move(influences), model);
+  add_effect(structure, std::move(channels), std::move(influences), model);
 }
 
 void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
@@ -153,9 +153,9 @@ void add_true_sags(const Structure& structure, SparseSystem& system,
     for (const double x : stations(structure, 40, std::min<int>(1000, 20'000'000 / order))) {
       const auto node =
           std::ranges::min_element(track.x, {}, [x](double at) { return std::abs(at - x); });
-      const Location spot{*node, offset_of(&track - tracks.data())};
-      if (!deck.sag_spots.empty() && deck.sag_spots.back() == spot) continue;
-      deck.sag_spots.push_back(spot);
+      const Location location{*node, offset_of(&track - tracks.data())};
+      if (!deck.sag_spots.empty() && deck.sag_spots.back() == location) continue;
+      deck.sag_spots.push_back(location);
       loads.resize(loads.size() + order);
       const int unknown = track.unknowns[node - track.x.begin()];
       if (unknown >= 0) loads[loads.size() - order + unknown] = 1 / structure.span_at(*node);
@@ -243,7 +243,7 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
   ModalModel model = lowest_modes(*deck, count);
   model.extra_damping = deck->extra_damping;
   model.unknowns = deck->unknowns;
-  survey(structure, std::nullopt, model);
+  add_resolution(structure, std::nullopt, model);
   add_points(
       structure, readout, known_offsets(model.tracks),
       [&](double y) { return shapes_at(model.tracks, y); }, model);

@@ -76,10 +76,10 @@ void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
 }
 
 /// At one output channel, with the load on one track.
-Extremes on_track(const OutputChannels& gauges, std::size_t line, const Track& track,
+Extremes on_track(const OutputChannels& channels, std::size_t line, const Track& track,
                   const InfluenceLines& influence, double step, bool is_continuous) {
-  const double x = gauges.spots[line].x;
-  std::vector<double> anchors = track.passing(x, gauges.kinks);
+  const double x = channels.locations[line].x;
+  std::vector<double> anchors = track.passing(x, channels.kinks);
   if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
   if (anchors.empty()) anchors = {x};
   Extremes extremes{};
@@ -94,31 +94,31 @@ Extremes on_track(const OutputChannels& gauges, std::size_t line, const Track& t
 
 }  // namespace
 
-StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& gauges,
+StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
                                 std::span<const InfluenceLines> influences, bool is_continuous) {
-  const std::vector<Location>& spots = gauges.spots;
+  const std::vector<Location>& locations = channels.locations;
   const double step = model.resolution.half_wave / places_per_half_wave;
   StaticExtreme most;
   double worst = -1;
-  for (std::size_t line = 0; line < spots.size(); ++line) {
+  for (std::size_t line = 0; line < locations.size(); ++line) {
     Extremes together{};
     Range& range = most.ranges.emplace_back();
     for (auto influence = influences.begin(); const Track& track : model.tracks) {
-      const Extremes alone = on_track(gauges, line, track, *influence++, step, is_continuous);
+      const Extremes alone = on_track(channels, line, track, *influence++, step, is_continuous);
       most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
       range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
       together = {together[0] + alone[0], together[1] + alone[1]};
     }
     constexpr double next_to_nothing = 1e-9;
-    const bool of_pull = gauges.effect == Effect::uplift;
+    const bool of_pull = channels.effect == Effect::uplift;
     const double both = of_pull ? together[1] : std::ranges::max(together);
     const double severity =
-        of_pull ? (both + next_to_nothing) / std::max(gauges.permanent[line], next_to_nothing)
+        of_pull ? (both + next_to_nothing) / std::max(channels.permanent[line], next_to_nothing)
                 : both;
     if (severity > worst) {
       worst = severity;
       most.on_all_tracks = both;
-      most.spot = spots[line];
+      most.location = locations[line];
     }
   }
   return most;

@@ -15,7 +15,7 @@ struct InfluenceLines {
 
 /// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a
 /// location is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which is for continuous decks.
-StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& gauges,
+StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
                                 std::span<const InfluenceLines> influences, bool is_continuous);
 
 }  // namespace viaduct::bridge

@@ -25,9 +25,9 @@ struct Cut {
 
 /// The weights and section cuts that give an effect at one location from a mesh's unknowns.
 struct Probe {
-  explicit Probe(Location at) : spot(at) {}
+  explicit Probe(Location at) : location(at) {}
 
-  Location spot;
+  Location location;
   Weights weights, inertia;
   std::vector<Cut> cuts;
 };
@@ -68,10 +68,10 @@ std::vector<Probe> section_forces(const Mesh& mesh, const std::set<std::size_t>&
                                   SectionMotion motion) {
   std::vector<Probe> probes;
   for (const std::size_t node : nodes) {
-    const Location spot{mesh.nodes[node]};
+    const Location location{mesh.nodes[node]};
     if (node > 0 && std::ranges::count(mesh.supports, node) > 0)
-      add_cut(mesh, {node - 1, 1, {-motion.lift, -motion.turn}}, probes.emplace_back(spot));
-    if (node < mesh.slices()) add_cut(mesh, {node, 0, motion}, probes.emplace_back(spot));
+      add_cut(mesh, {node - 1, 1, {-motion.lift, -motion.turn}}, probes.emplace_back(location));
+    if (node < mesh.slices()) add_cut(mesh, {node, 0, motion}, probes.emplace_back(location));
   }
   return probes;
 }
@@ -238,8 +238,8 @@ std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> pr
 void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
                                 std::span<const BearingOrDamper> attachments,
                                 std::span<const Probe> probes, std::span<const double> deflections,
-                                OutputChannels& gauges) {
-  gauges.attachments.resize(probes.size() * attachments.size());
+                                OutputChannels& channels) {
+  channels.attachments.resize(probes.size() * attachments.size());
   for (std::size_t column = 0; const BearingOrDamper& part : attachments) {
     const auto stroke = [&](const Curves& curves, std::size_t curve) {
       const std::size_t piece = curves.piece_at(part.x);
@@ -253,10 +253,10 @@ void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
     const Curves influence = part.is_bearing() ? deflections_along(mesh, line, deflections)
                                                : influence_along(mesh, line, probes, deflections);
     for (std::size_t i = 0; i < probes.size(); ++i) {
-      double& correction = gauges.attachments[i * attachments.size() + column];
+      double& correction = channels.attachments[i * attachments.size() + column];
       correction = -stroke(influence, i);
       for (std::size_t m = 0; m < modes.count(); ++m) {
-        correction += gauges.modal[i * modes.count() + m] * stroke(shapes, m) /
+        correction += channels.modal[i * modes.count() + m] * stroke(shapes, m) /
                       std::pow(modes.frequencies[m], 2);
       }
     }
@@ -270,28 +270,28 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
                       const Deflector& deflect, const Readout& readout, ModalModel& model) {
   const auto add = [&](Effect effect, const std::vector<Probe>& probes,
                        std::vector<double> kinks = {0}) {
-    OutputChannels gauges;
-    gauges.effect = effect;
-    gauges.kinks = std::move(kinks);
+    OutputChannels channels;
+    channels.effect = effect;
+    channels.kinks = std::move(kinks);
     std::vector<double> loads(probes.size() * mesh.unknowns);
     for (double* load = loads.data(); const Probe& probe : probes) {
-      gauges.spots.push_back(probe.spot);
+      channels.locations.push_back(probe.location);
       for (std::size_t m = 0; m < modes.count(); ++m) {
-        gauges.modal.push_back(weighted_sum(probe.weights, modes.vector(m)) -
-                               weighted_sum(probe.inertia, modes.vector(m)) *
-                                   std::pow(modes.frequencies[m], 2));
+        channels.modal.push_back(weighted_sum(probe.weights, modes.vector(m)) -
+                                 weighted_sum(probe.inertia, modes.vector(m)) *
+                                     std::pow(modes.frequencies[m], 2));
       }
       for (const auto& [unknown, weight] : probe.weights) load[unknown] += weight;
       load += mesh.unknowns;
     }
     deflect(loads);
-    if (effect == Effect::uplift) gauges.permanent = under_own_weight(mesh, probes, loads);
-    add_attachment_corrections(mesh, modes, readout.attachments, probes, loads, gauges);
+    if (effect == Effect::uplift) channels.permanent = under_own_weight(mesh, probes, loads);
+    add_attachment_corrections(mesh, modes, readout.attachments, probes, loads, channels);
     std::vector<InfluenceLines> influences;
     influences.reserve(structure.tracks.size());
     for (const double offset : structure.tracks)
       influences.push_back(influence_of_track(structure, mesh, offset, probes, loads));
-    add_effect(structure, std::move(gauges), std::move(influences), model);
+    add_effect(structure, std::move(channels), std::move(influences), model);
   };
   const std::set<std::size_t> many = station_nodes(structure, mesh, 40);
   const std::set<std::size_t> few = station_nodes(structure, mesh, 10);
@@ -302,7 +302,7 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
       });
   add(Effect::sag, sags(structure, mesh, many),
       only_bends ? std::vector<double>() : std::vector{0.0});
-  if (readout.effects == Gauged::all) {
+  if (readout.effects == ChannelChoice::all) {
     add(Effect::moment, section_forces(mesh, many, {.turn = 1}));
     add(Effect::shear, section_forces(mesh, few, {.lift = -1}));
     add(Effect::reaction, reactions(mesh));

@@ -17,7 +17,7 @@ OutputChannels points_on(std::span<const double> offsets, std::span<const double
   for (const double offset : offsets) {
     const Curves line = shapes_at(offset);
     for (const double x : places) {
-      points.spots.push_back({x, offset});
+      points.locations.push_back({x, offset});
       const std::vector<double> values = line.values(std::clamp(x, line.start(), line.end()));
       points.modal.insert(points.modal.end(), values.begin(), values.end());
     }
@@ -76,7 +76,7 @@ std::vector<double> gains_over_peak(const ModalModel& model, std::span<const dou
   constexpr double ridge = 1e-10;
   constexpr double unseen_gain = 1e4;
   const auto modes = static_cast<int>(model.modes());
-  const auto points = static_cast<int>(model.points.spots.size());
+  const auto points = static_cast<int>(model.points.locations.size());
   const std::vector<double> amplitudes = model.amplitudes();
   const double largest = std::ranges::max(amplitudes);
   const auto moved_only = [&](std::span<const double> rows) {

@@ -75,9 +75,9 @@ Resolution resolution_of(const Structure& structure, const ModalModel& model, do
 }
 
 /// Each channel's value in each mode, times `factor` over that mode's stiffness.
-std::vector<double> static_shares(const ModalModel& model, const OutputChannels& gauges,
+std::vector<double> static_shares(const ModalModel& model, const OutputChannels& channels,
                                   double factor) {
-  std::vector<double> shares = gauges.modal;
+  std::vector<double> shares = channels.modal;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     shares[i] *= factor / std::pow(model.frequencies[i % model.modes()], 2);
   }
@@ -115,7 +115,8 @@ std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale) {
   return std::max(below, count);
 }
 
-void survey(const Structure& structure, std::optional<double> half_wave, ModalModel& model) {
+void add_resolution(const Structure& structure, std::optional<double> half_wave,
+                    ModalModel& model) {
   const std::vector<double> amplitudes = model.amplitudes();
   const double least = negligible * std::ranges::max(amplitudes);
   model.extra_damping.resize(model.modes());
@@ -132,21 +133,22 @@ void survey(const Structure& structure, std::optional<double> half_wave, ModalMo
   model.resolution = resolution_of(structure, model, half_wave.value_or(measured));
 }
 
-void add_effect(const Structure& structure, OutputChannels gauges,
+void add_effect(const Structure& structure, OutputChannels channels,
                 std::vector<InfluenceLines> influences, ModalModel& model) {
-  gauges.lm71 = under_load_models(model, gauges, influences, structure.spans() > 1);
-  const std::vector<double> shares = static_shares(model, gauges, -1);
-  gauges.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
+  channels.lm71 = under_load_models(model, channels, influences, structure.spans() > 1);
+  const std::vector<double> shares = static_shares(model, channels, -1);
+  channels.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
   for (auto track = model.tracks.begin(); InfluenceLines & influence : influences) {
     add_combinations(influence.central, track++->shapes, shares);
-    gauges.corrections.push_back(std::move(influence.central));
+    channels.corrections.push_back(std::move(influence.central));
   }
-  model.effects.push_back(std::move(gauges));
+  model.effects.push_back(std::move(channels));
 }
 
-Curves modal_influence(const ModalModel& model, const OutputChannels& gauges, const Track& track) {
-  Curves influence(gauges.spots.size(), track.shapes.breaks());
-  add_combinations(influence, track.shapes, static_shares(model, gauges, 1));
+Curves modal_influence(const ModalModel& model, const OutputChannels& channels,
+                       const Track& track) {
+  Curves influence(channels.locations.size(), track.shapes.breaks());
+  add_combinations(influence, track.shapes, static_shares(model, channels, 1));
   return influence;
 }
 

@@ -13,13 +13,13 @@
 namespace viaduct::bridge {
 
 /// Which effects a model can give.
-enum class Gauged { nothing, for_required_checks, all };
+enum class ChannelChoice { nothing, for_required_checks, all };
 
 /// What is asked of a modal model.
 struct Readout {
   std::vector<double> points;   ///< empty: enough to find the deck's peak
   std::vector<double> offsets;  ///< of the lines that they lie on; empty: all under the sleepers
-  Gauged effects = Gauged::nothing;
+  ChannelChoice effects = ChannelChoice::nothing;
   bool full = false;  ///< whether it keeps its full model
   std::vector<BearingOrDamper> attachments{};
 };
@@ -34,14 +34,14 @@ std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale);
 
 /// Given frequencies and tracks, fills in the fundamental, the resolution, the mobility and which
 /// ends move. A half wave that is not given is measured.
-void survey(const Structure& structure, std::optional<double> half_wave, ModalModel& model);
+void add_resolution(const Structure& structure, std::optional<double> half_wave, ModalModel& model);
 
 /// Adds an effect, given its influence lines on each track. The model has its points by now.
-void add_effect(const Structure& structure, OutputChannels gauges,
+void add_effect(const Structure& structure, OutputChannels channels,
                 std::vector<InfluenceLines> influences, ModalModel& model);
 
 /// The influence lines that the kept modes alone give, on one track.
-Curves modal_influence(const ModalModel& model, const OutputChannels& gauges, const Track& track);
+Curves modal_influence(const ModalModel& model, const OutputChannels& channels, const Track& track);
 
 /// Places along the deck that are close enough to find the peak of any sum of a model's modes.
 std::vector<double> peak_stations(const Structure& structure, const ModalModel& model);

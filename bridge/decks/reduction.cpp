@@ -182,21 +182,21 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
     track.joints = joints_of(structure);
     const std::vector<Rail> rails = mesh.rails(offset);
     if (mesh.skew != 0) track.rail_shifts = {rails.front().shift, rails.back().shift};
-    if (readout.effects != Gauged::all || !structure.twists()) continue;
+    if (readout.effects != ChannelChoice::all || !structure.twists()) continue;
     for (const double end : {-0.5, 0.5}) {
       track.sleeper_ends.push_back(
           deflections_along(mesh, {on_sleeper(structure, offset, end)}, modes.vectors));
     }
   }
-  survey(structure, half_wave, model);
+  add_resolution(structure, half_wave, model);
   if (!mesh.is_plate && structure.twists()) model.fundamental = bending_mode(mesh, modes);
   add_points(
       structure, readout, under_sleepers(structure, readout),
       [&](double y) { return deflections_along(mesh, {y}, modes.vectors); }, model);
   if (readout.full) add_full_model(structure, mesh, modes, readout, model);
-  if (readout.effects != Gauged::nothing)
+  if (readout.effects != ChannelChoice::nothing)
     add_mesh_effects(structure, mesh, modes, deflect, readout, model);
-  if (readout.effects == Gauged::all) model.outlines = outlines_of(structure, mesh, modes);
+  if (readout.effects == ChannelChoice::all) model.outlines = outlines_of(structure, mesh, modes);
   return model;
 }
 

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <list>
 #include <numeric>
+#include <span>
 
 namespace viaduct::bridge {
 namespace {

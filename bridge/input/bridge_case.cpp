@@ -21,7 +21,8 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
         import_model(*bridge_case.imported, study, bridge_case.scope));
   }
   apply_measurements(bridge_case, imported);
-  bridge_case.mean_bridge = ModalModelCache(study, imported, Gauged::all).analyse(study.mean);
+  bridge_case.mean_bridge =
+      ModalModelCache(study, imported, ChannelChoice::all).analyse(study.mean);
   add_scope(study, bridge_case.mean_bridge, bridge_case.scope);
   std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));

@@ -59,8 +59,8 @@ void restore_format_1_settings(const toml::table& document, BridgeCase& result) 
   if (!study.is_linear()) study.analysis.examined = Examined::governing;
   result.rows.resonances = study.analysis.refine_speeds;
   if (lacks("reliability", "check")) study.limit_state = {Rule::acceleration};
-  if (lacks("reliability", "target_index")) study.inquiry.target_index.reset();
-  study.inquiry.settles = false;
+  if (lacks("reliability", "target_index")) study.reliability_options.target_index.reset();
+  study.reliability_options.settles = false;
   if (lacks("output", "crossings")) result.rows.crossings = writes_crossings_unasked(study);
 }
 

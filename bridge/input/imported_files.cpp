@@ -148,7 +148,7 @@ ImportedDeck read_modes(const ImportedFiles& files, const Study& study,
 double min_scale(const Study& study, double mean_scale) {
   constexpr double of_samples = 0.5;
   constexpr double of_most_mass = 0.48;
-  const bool adds_mass = std::ranges::count(study.inquiry.remedies, Remedy::mass) > 0;
+  const bool adds_mass = std::ranges::count(study.reliability_options.remedies, Remedy::mass) > 0;
   const bool varies =
       study.varies(Property::mass_factor) || study.varies(Property::stiffness_factor);
   return mean_scale * (varies ? of_samples : 1) * (adds_mass ? of_most_mass : 1);
@@ -200,7 +200,7 @@ ModalModel import_model(const ImportedFiles& files, const Study& study, Scope& s
   Structure structure = make_structure(study.layout, study.mean);
   const Scale factors = normalise(structure);
   const double scale = std::sqrt(factors.stiffness / factors.mass);
-  const Readout readout = readout_of(study, structure, Gauged::all);
+  const Readout readout = readout_of(study, structure, ChannelChoice::all);
   for (const TrackTable& table : files.tables) check_extent(table, structure.length());
   const auto deck = std::make_shared<ImportedDeck>();
   if (study.layout.model == Model::modes) {

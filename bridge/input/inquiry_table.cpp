@@ -56,28 +56,29 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
   const CaseTable table =
       root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
   Study& study = result.study;
-  ReliabilityOptions& inquiry = study.inquiry;
+  ReliabilityOptions& reliability_options = study.reliability_options;
   study.limit_state = verdict_rules(study);
   if (study.limit_state.empty())
     root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);
   warn_of_idle_limits(result);
   if (study.way.irregularity || std::ranges::any_of(study.variables, &Variable::is_drawn))
-    inquiry.target_index = usual_target_index;
+    reliability_options.target_index = usual_target_index;
   if (const auto index = table.find("target_index")) {
     need_chance(*index, study);
-    inquiry.target_index = index->number_within(0, highest_index);
+    reliability_options.target_index = index->number_within(0, highest_index);
   }
   if (const auto count = table.find("sensitivity_samples")) {
     need_distributions(*count, study);
-    inquiry.sensitivity_samples = count->integer(min_sensitivity_samples, max_samples);
+    reliability_options.sensitivity_samples = count->integer(min_sensitivity_samples, max_samples);
   }
   const auto remedies = table.find("remedies");
   if (!remedies) return;
   need_distributions(*remedies, study);
   for (const CaseValue& item : remedies->items(remedy_names.size())) {
     const auto remedy = item.choice<Remedy>(remedy_names);
-    if (std::ranges::count(inquiry.remedies, remedy) == 0) inquiry.remedies.push_back(remedy);
+    if (std::ranges::count(reliability_options.remedies, remedy) == 0)
+      reliability_options.remedies.push_back(remedy);
   }
 }
 

@@ -97,10 +97,10 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
 }
 
 void refuse_inquiry(const toml::table& document, const Study& study) {
-  const ReliabilityOptions& inquiry = study.inquiry;
-  if (find_key(document, "measured") != document.end() || inquiry.precision ||
-      inquiry.scheme == Scheme::surrogate || inquiry.sensitivity_samples > 0 ||
-      !inquiry.remedies.empty()) {
+  const ReliabilityOptions& reliability_options = study.reliability_options;
+  if (find_key(document, "measured") != document.end() || reliability_options.precision ||
+      reliability_options.scheme == Scheme::surrogate ||
+      reliability_options.sensitivity_samples > 0 || !reliability_options.remedies.empty()) {
     throw InputError(
         "a line takes no [measured], precision, surrogate, sensitivity_samples or remedies; run "
         "this bridge as a case of its own");

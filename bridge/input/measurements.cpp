@@ -43,7 +43,7 @@ void apply(const Measured& measured, const SharedModel& imported, BridgeCase& in
     for (std::size_t i = 0; i < values.size(); ++i)
       properties.set(study.variables[i].parameter, values[i]);
     derive_defaults(study, properties);
-    if (find_flaw(study, properties)) return std::nullopt;
+    if (find_invalid_geometry(study, properties)) return std::nullopt;
     if (const auto given = properties[measured.property]) return given;
     try {
       return deck.analyse(properties).first_frequency() / two_pi;

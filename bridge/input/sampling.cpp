@@ -53,27 +53,28 @@ void check_round(const CaseValue& count, BridgeCase& result) {
   constexpr std::int64_t least = 100;
   constexpr std::int64_t honest_level = 500;
   const Study& study = result.study;
-  const ReliabilityOptions& inquiry = study.inquiry;
-  const auto scheme = static_cast<std::size_t>(inquiry.scheme);
-  const bool in_levels = inquiry.scheme == Scheme::subset;
-  if (inquiry.samples < least) {
+  const ReliabilityOptions& reliability_options = study.reliability_options;
+  const auto scheme = static_cast<std::size_t>(reliability_options.scheme);
+  const bool in_levels = reliability_options.scheme == Scheme::subset;
+  if (reliability_options.samples < least) {
     count.reject(
-        "is {}, which is too few for {}; give at least {}, or remove it for {}", inquiry.samples,
+        "is {}, which is too few for {}; give at least {}, or remove it for {}",
+        reliability_options.samples,
         in_levels ? "a subset level, of which a tenth go on to the next" : scheme_names.at(scheme),
         least, usual_samples.at(scheme));
   }
   const std::int64_t most = max_held_values / (std::ssize(study.variables) + 20);
-  if (inquiry.scheme != Scheme::importance && inquiry.samples > most)
+  if (reliability_options.scheme != Scheme::importance && reliability_options.samples > most)
     count.reject("is {}, and so many are held at once; give at most {}, and ask for a precision",
-                 inquiry.samples, most);
-  if (in_levels && inquiry.samples < honest_level) {
+                 reliability_options.samples, most);
+  if (in_levels && reliability_options.samples < honest_level) {
     result.warnings.push_back(fmt::format(
         "with under {} samples in a level, the interval may be too narrow", honest_level));
   }
 }
 
 void read_precision(const CaseTable& table, Study& study) {
-  ReliabilityOptions& inquiry = study.inquiry;
+  ReliabilityOptions& reliability_options = study.reliability_options;
   const auto precision = table.find("precision");
   const auto most = table.find("max_samples");
   if (most && !precision) most->reject("applies only with a precision; add one, or use samples");
@@ -82,9 +83,10 @@ void read_precision(const CaseTable& table, Study& study) {
   if (table.find("file")) precision->reject("cannot add samples to a file; remove one of the two");
   if (precision->number() >= 1)
     precision->reject("is {:g}; it is a ratio, so write 10 % as 0.1", precision->number());
-  inquiry.precision = precision->number_within(1e-4, 1);
-  inquiry.max_samples = most ? most->integer(inquiry.samples, max_samples)
-                             : std::max(inquiry.samples, usual_most_samples);
+  reliability_options.precision = precision->number_within(1e-4, 1);
+  reliability_options.max_samples = most
+                                        ? most->integer(reliability_options.samples, max_samples)
+                                        : std::max(reliability_options.samples, usual_most_samples);
 }
 
 }  // namespace
@@ -105,12 +107,12 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = root.table("sampling", {"samples", "seed", "method", "file", "precision",
                                                   "max_samples", "correlations"});
   Study& study = result.study;
-  ReliabilityOptions& inquiry = study.inquiry;
+  ReliabilityOptions& reliability_options = study.reliability_options;
   const auto method = table.find("method");
-  if (method) inquiry.scheme = method->choice<Scheme>(scheme_names);
+  if (method) reliability_options.scheme = method->choice<Scheme>(scheme_names);
   const auto count = table.find("samples");
   study.samples = count ? count->integer(1, max_samples)
-                        : usual_samples.at(static_cast<std::size_t>(inquiry.scheme));
+                        : usual_samples.at(static_cast<std::size_t>(reliability_options.scheme));
   if (const auto seed = table.find("seed")) {
     study.seed = seed->integer(0, std::numeric_limits<std::int64_t>::max());
   }
@@ -118,18 +120,18 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
     adopt_sample_file(file->table_file(result), count, result);
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;
-  inquiry.samples = study.samples;
-  inquiry.settles = study.is_random() && !method && !count && !result.given_samples &&
-                    study.variables.size() <= max_sobol_dimensions / 2;
-  if (inquiry.seeks_rare_failures() ||
-      (inquiry.scheme != Scheme::monte_carlo && !study.variables.empty()))
+  reliability_options.samples = study.samples;
+  reliability_options.settles = study.is_random() && !method && !count && !result.given_samples &&
+                                study.variables.size() <= max_sobol_dimensions / 2;
+  if (reliability_options.seeks_rare_failures() ||
+      (reliability_options.scheme != Scheme::monte_carlo && !study.variables.empty()))
     need_distributions(*method, study);
-  if (inquiry.seeks_rare_failures()) {
-    if (inquiry.scheme == Scheme::importance && study.way.irregularity)
+  if (reliability_options.seeks_rare_failures()) {
+    if (reliability_options.scheme == Scheme::importance && study.way.irregularity)
       method->reject(
           R"(is importance, whose design point cannot allow for a drawn track profile; use "subset")");
     check_round(count.value_or(*method), result);
-    study.samples = std::min(inquiry.samples / 20, max_surveyed);
+    study.samples = std::min(reliability_options.samples / 20, max_surveyed);
   }
   read_precision(table, study);
   if (const auto pairs = table.find("correlations")) read_correlations(*pairs, result);
@@ -137,8 +139,10 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
 
 bool writes_crossings_unasked(const Study& study) {
   constexpr std::uint64_t max_rows = 10'000'000;
-  const bool may_grow = study.inquiry.precision && !study.inquiry.seeks_rare_failures();
-  return (may_grow ? study.inquiry.max_samples : study.samples) * study.crossings_per_sample() <=
+  const bool may_grow =
+      study.reliability_options.precision && !study.reliability_options.seeks_rare_failures();
+  return (may_grow ? study.reliability_options.max_samples : study.samples) *
+             study.crossings_per_sample() <=
          max_rows;
 }
 

@@ -1,6 +1,7 @@
 // A train from a table of its axles' loads, and their positions or spacings.
 #include "bridge/input/train_file.hpp"
 
+#include <fmt/format.h>
 #include "base/names.hpp"
 #include "formats/input_file.hpp"
 #include "formats/table_reader.hpp"

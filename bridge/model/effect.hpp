@@ -72,11 +72,12 @@ struct Location {
 };
 
 /// The location nearest to x among those on the same line as one of them.
-inline std::size_t nearest_on_line(const std::vector<Location>& spots, std::size_t one, double x) {
-  const auto distance = [&](const Location& spot) {
-    return std::pair(spot.offset != spots[one].offset, std::abs(spot.x - x));
+inline std::size_t nearest_on_line(const std::vector<Location>& locations, std::size_t one,
+                                   double x) {
+  const auto distance = [&](const Location& location) {
+    return std::pair(location.offset != locations[one].offset, std::abs(location.x - x));
   };
-  return std::ranges::min_element(spots, {}, distance) - spots.begin();
+  return std::ranges::min_element(locations, {}, distance) - locations.begin();
 }
 
 /// The least and the greatest value at one location, which is at rest to begin with.
@@ -115,10 +116,10 @@ struct Failure {
 struct Extreme {
   Effect effect{};
   double value = 0;
-  Location spot;
+  Location location;
   Crossing crossing;
 
-  void serialize(auto& archive) { archive(effect, value, spot, crossing); }
+  void serialize(auto& archive) { archive(effect, value, location, crossing); }
 };
 
 }  // namespace viaduct::bridge

@@ -12,10 +12,10 @@ namespace viaduct::bridge {
 /// The time history of one effect at one location, in SI, from the first axle's entry.
 struct Signal {
   Effect effect{};
-  Location spot;
+  Location location;
   std::vector<float> values;
 
-  void serialize(auto& archive) { archive(effect, spot, values); }
+  void serialize(auto& archive) { archive(effect, location, values); }
 };
 
 /// A signal that belongs to no place on the deck, such as a vehicle's.

@@ -12,6 +12,7 @@
 #include <numbers>
 #include <numeric>
 
+#include <optional>
 #include "base/error.hpp"
 #include "base/numerics.hpp"
 #include "reliability/random.hpp"

@@ -25,7 +25,7 @@ std::vector<double> Track::corners() const {
   return x;
 }
 
-const OutputChannels* ModalModel::gauges_of(Effect effect) const {
+const OutputChannels* ModalModel::channels_of(Effect effect) const {
   if (effect == Effect::displacement || effect == Effect::acceleration) return &points;
   const auto found = std::ranges::find(effects, effect, &OutputChannels::effect);
   return found == effects.end() ? nullptr : &*found;

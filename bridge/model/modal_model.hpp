@@ -47,16 +47,16 @@ struct Track {
 /// For uplift it is the pull on the bearing that comes nearest to lifting.
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
-  Location spot;              ///< of the latter
+  Location location;          ///< of the latter
   std::vector<Range> ranges;  ///< at each location, with one track loaded
 
-  void serialize(auto& archive) { archive(on_one_track, on_all_tracks, spot, ranges); }
+  void serialize(auto& archive) { archive(on_one_track, on_all_tracks, location, ranges); }
 };
 
 /// The coefficients that give one effect at several locations from the modal response.
 struct OutputChannels {
   Effect effect{};
-  std::vector<Location> spots;
+  std::vector<Location> locations;
   std::vector<double> modal;  ///< a row for each location: its value in each mode
   /// For each track, a curve for each location: the static effect of a unit load, less the part of
   /// it that the kept modes give. Empty where that is not known, or not wanted.
@@ -71,7 +71,8 @@ struct OutputChannels {
   std::vector<double> permanent;  ///< of bearings: each one's reaction under the deck's weight
 
   void serialize(auto& archive) {
-    archive(effect, spots, modal, corrections, kinks, lm71, attachments, inertia_gains, permanent);
+    archive(effect, locations, modal, corrections, kinks, lm71, attachments, inertia_gains,
+            permanent);
   }
 };
 
@@ -137,7 +138,7 @@ struct ModalModel {
     return tracks.front().shapes.end() - tracks.front().shapes.start();
   }
   /// Null if the model does not have that effect.
-  [[nodiscard]] const OutputChannels* gauges_of(Effect effect) const;
+  [[nodiscard]] const OutputChannels* channels_of(Effect effect) const;
   /// Each mode's largest size on any track.
   [[nodiscard]] std::vector<double> amplitudes() const;
 

@@ -10,9 +10,9 @@ namespace {
 
 double drawn_share(const Study& study, std::int64_t sample, std::size_t variable) {
   const std::uint32_t stream = study.variables[variable].parameter.stream();
-  switch (study.inquiry.scheme) {
+  switch (study.reliability_options.scheme) {
     case Scheme::latin_hypercube:
-      return latin_draw(study.seed, sample, stream, study.inquiry.samples);
+      return latin_draw(study.seed, sample, stream, study.reliability_options.samples);
     case Scheme::sobol:
       return sobol_draw(study.seed, sample, variable);
     default:
@@ -85,7 +85,8 @@ Properties properties_at(const Study& study, Normals normals, std::span<const do
   return properties;
 }
 
-std::optional<InvalidGeometry> find_flaw(const Study& study, const Properties& properties) {
+std::optional<InvalidGeometry> find_invalid_geometry(const Study& study,
+                                                     const Properties& properties) {
   for (const auto& [parameter, distribution] : study.variables) {
     if (auto reason = impossibility(parameter.property, *properties[parameter]))
       return InvalidGeometry{parameter, std::move(*reason)};
@@ -98,10 +99,11 @@ Properties draw_sample(const Study& study, std::int64_t sample, std::span<const 
   for (std::size_t i = 0; i < normals.size(); ++i)
     normals[i] = normal_quantile(drawn_share(study, sample, i));
   Properties properties = properties_at(study, std::move(normals), given);
-  if (const auto flaw = find_flaw(study, properties)) {
+  if (const auto invalid_reason = find_invalid_geometry(study, properties)) {
     throw InputError("{}: in sample {}, {}; use less spread{}",
-                     *study.origins.properties[flaw->parameter], sample, flaw->reason,
-                     properties[flaw->parameter] > 0
+                     *study.origins.properties[invalid_reason->parameter], sample,
+                     invalid_reason->reason,
+                     properties[invalid_reason->parameter] > 0
                          ? ""
                          : ", or a lognormal distribution, or cut it off with low");
   }

@@ -125,7 +125,7 @@ struct Study {
   std::vector<std::string> waived;    ///< the names of what the engineer takes out of the verdict
   bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
   bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
-  ReliabilityOptions inquiry;
+  ReliabilityOptions reliability_options;
   Origins origins;
 
   /// Over a deck that is its own mirror image, or is not.
@@ -170,7 +170,7 @@ struct Study {
   }
   /// With a guess at the trials that follow the samples.
   [[nodiscard]] std::int64_t expected_bridges() const {
-    return samples + inquiry.expected_trials(variables.size());
+    return samples + reliability_options.expected_trials(variables.size());
   }
 
   [[nodiscard]] std::size_t crossings_per_sample() const {
@@ -192,7 +192,7 @@ struct Study {
     archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
             line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
             maintenance, analysis, samples, seed, limits, limit_state, waived, seeks_only_its_speed,
-            resumes_format_1, inquiry, origins);
+            resumes_format_1, reliability_options, origins);
   }
 };
 
@@ -202,7 +202,8 @@ void derive_defaults(const Study& study, Properties& properties);
 /// have no distribution, in their order.
 Properties properties_at(const Study& study, Normals normals, std::span<const double> given);
 /// Why no bridge can have these properties, if none can.
-std::optional<InvalidGeometry> find_flaw(const Study& study, const Properties& properties);
+std::optional<InvalidGeometry> find_invalid_geometry(const Study& study,
+                                                     const Properties& properties);
 /// The properties of one sample. A flaw is an InputError.
 Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given);
 Limits limits_of(const Study& study, const Properties& properties);

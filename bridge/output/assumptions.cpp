@@ -101,8 +101,9 @@ std::vector<std::string> assumptions_of(const Study& study) {
         study.dependence.groups(study.variables.size()).size() < study.variables.size()
             ? ", but for the correlations and measurements given"
             : "",
-        study.inquiry.target_index ? "the whole interval of the probability meets the target"
-                                   : "every sample does"));
+        study.reliability_options.target_index
+            ? "the whole interval of the probability meets the target"
+            : "every sample does"));
   }
   return all;
 }

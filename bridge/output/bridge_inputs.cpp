@@ -157,9 +157,9 @@ Json inputs_json(const BridgeCase& input) {
   if (study.solver) inputs["solver"] = solver_json(*study.solver);
   std::vector<double> points;
   std::vector<double> offsets;
-  for (const Location& spot : model.points.spots) {
-    if (offsets.empty() || spot.offset != offsets.back()) offsets.push_back(spot.offset);
-    if (spot.offset == model.points.spots.front().offset) points.push_back(spot.x);
+  for (const Location& location : model.points.locations) {
+    if (offsets.empty() || location.offset != offsets.back()) offsets.push_back(location.offset);
+    if (location.offset == model.points.locations.front().offset) points.push_back(location.x);
   }
   inputs["analysis"] = {{"method", name_of(analysis.method, method_names)},
                         {"modes", model.modes()},

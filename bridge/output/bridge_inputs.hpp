@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "bridge/output/outcome.hpp"
 #include "formats/report/summary_parts.hpp"
 
 namespace viaduct::bridge {

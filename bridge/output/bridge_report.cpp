@@ -17,10 +17,11 @@ namespace viaduct::bridge {
 namespace {
 
 std::string occasion_text(const Study& study, const Crossing& crossing,
-                          const std::optional<Location>& spot) {
+                          const std::optional<Location>& location) {
   const std::string when = crossing_text(study, crossing);
-  return spot && spot->is_known() ? when + (when.empty() ? "" : ", ") + location_text(study, *spot)
-                                  : when;
+  return location && location->is_known()
+             ? when + (when.empty() ? "" : ", ") + location_text(study, *location)
+             : when;
 }
 
 void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
@@ -33,7 +34,7 @@ void add_verdict(const Study& study, const BridgeOutcome& outcome, Page& page) {
   page.add("h2", headings.at(static_cast<std::size_t>(appraisal.verdict)));
   if (reason != worst) page.add("p", capitalised(reason) + ".");
   page.add("p", fmt::format("{}: {}. Checks met: {}.", capitalised(worst),
-                            occasion_text(study, governing.crossing, governing.spot),
+                            occasion_text(study, governing.crossing, governing.location),
                             passing_text(study, appraisal)));
   add_remarks(remarks_on(study, appraisal), page);
   page.close().open("div.tiles");
@@ -94,8 +95,8 @@ void add_history(const Study& study, const History& history, Page& page) {
   add_figure("history",
              fmt::format("{}. Acceleration at {}, and displacement at {}, both positive downwards.",
                          crossing_text(study, history.crossing),
-                         location_text(study, history.of(Effect::acceleration).spot),
-                         location_text(study, history.of(Effect::displacement).spot)),
+                         location_text(study, history.of(Effect::acceleration).location),
+                         location_text(study, history.of(Effect::displacement).location)),
              page);
   add_figure("spectrum",
              "The amplitude spectrum of that acceleration. Dashes mark that bridge's frequencies.",
@@ -160,7 +161,7 @@ Cells check_row(const Study& study, const Check& check) {
           number(fmt::format("{:.2f}", rounded_utilisation(check))),
           result,
           {std::string(rule.clause), "clause"},
-          {occasion_text(study, check.crossing, check.spot), "where"}};
+          {occasion_text(study, check.crossing, check.location), "where"}};
 }
 
 void add_checks(const BridgeCase& input, const Appraisal& appraisal, Page& page) {
@@ -207,7 +208,7 @@ void add_effects(const Study& study, const Appraisal& appraisal, Page& page) {
   for (const auto& [effect, most] : appraisal.extremes) {
     const auto [title, factor, unit] = shown.at(static_cast<std::size_t>(effect));
     rows.push_back({title, number(figure(factor * most.value)), unit,
-                    crossing_text(study, most.crossing), location_text(study, most.spot)});
+                    crossing_text(study, most.crossing), location_text(study, most.location)});
   }
   page.add("h3", "The largest effects of the trains, with no permanent load");
   page.table("table.effects", {"Effect", number("Largest"), "", "Under", "At"}, rows);
@@ -250,7 +251,7 @@ std::string report_html(const BridgeCase& input, const BridgeOutcome& outcome) {
   add_charts(study, outcome, page);
   add_checks(input, outcome.appraisal, page);
   add_effects(study, outcome.appraisal, page);
-  if (!outcome.findings.profiles.empty()) {
+  if (!outcome.results.profiles.empty()) {
     add_figure(
         "profiles",
         fmt::format("The range of each effect along the {}deck, over all trains and speeds.{}",

@@ -35,19 +35,19 @@ void BridgeTables::write_headers() {
   for (const auto& [name, header] : rows_.headers()) folder_->append(name, header);
 }
 
-void BridgeTables::add(const Task& task, const TaskReport& report, StudyResults& findings) {
-  if (findings.first_failures.empty() && !report.findings.first_failures.empty())
+void BridgeTables::add(const Task& task, const TaskReport& report, StudyResults& results) {
+  if (results.first_failures.empty() && !report.results.first_failures.empty())
     folder_->append("failures.csv", TaskRows::failures_header);
   for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
-  findings.merge(report.findings);
+  results.merge(report.results);
   if (report.parts.empty()) return;
-  const std::string rows = rows_.sample_rows(task, report.values, report.parts, findings);
+  const std::string rows = rows_.sample_rows(task, report.values, report.parts, results);
   if (!rows.empty()) folder_->append("samples.csv", rows);
 }
 
 void BridgeTables::finish(const StudyOutcome& outcome) const {
   write_envelope(outcome.envelope);
-  if (study_->analysis.examined != Examined::governing) write_profiles(outcome.findings.profiles);
+  if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
   if (!outcome.history.signals.empty())
@@ -103,11 +103,11 @@ void BridgeTables::write_profiles(const Profiles& profiles) const {
   CsvWriter csv;
   csv.cells("effect,x_m,offset_m,min,max").end_row();
   for (const auto& [effect, ranges] : profiles) {
-    for (auto spot = mean_->model->gauges_of(effect)->spots.begin();
+    for (auto location = mean_->model->channels_of(effect)->locations.begin();
          const auto [low, high] : ranges) {
-      csv.text(name_of(effect).column).number(static_cast<float>(spot->x));
-      csv.number(static_cast<float>(spot->offset)).number(low).number(high).end_row();
-      ++spot;
+      csv.text(name_of(effect).column).number(static_cast<float>(location->x));
+      csv.number(static_cast<float>(location->offset)).number(low).number(high).end_row();
+      ++location;
     }
   }
   folder_->write("along_deck.csv", csv.take_rows());

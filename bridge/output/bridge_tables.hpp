@@ -21,7 +21,7 @@ class BridgeTables final : public RowSink {
                                   const Peaks& peaks) const override {
     return rows_.report(task, std::move(result), peaks);
   }
-  void add(const Task& task, const TaskReport& report, StudyResults& findings) override;
+  void add(const Task& task, const TaskReport& report, StudyResults& results) override;
   void finish(const StudyOutcome& outcome) const;
 
  private:

@@ -73,8 +73,8 @@ ChartJson outline_json(const BridgeCase& input) {
 ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
   ChartJson trains;
   // A speed with no result leaves a gap.
-  const auto most = [](const Histogram& tally) {
-    return tally.empty() ? ChartJson() : ChartJson(tally.maximum());
+  const auto most = [](const Histogram& counts) {
+    return counts.empty() ? ChartJson() : ChartJson(counts.maximum());
   };
   for (auto cell = outcome.envelope.begin(); const Train& train : study.trains) {
     ChartJson json{{"name", train.name}, {"crests", ChartJson::array()}};
@@ -96,7 +96,7 @@ ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
     }
     trains.push_back(json);
   }
-  for (const auto& [place, resonance_peak] : outcome.findings.resonances) {
+  for (const auto& [place, resonance_peak] : outcome.results.resonances) {
     // The samples' resonance peaks would hide the curves, so a train shows only its highest.
     ChartJson& resonance_peaks = trains[place.first]["crests"];
     if (study.samples > 1 && !resonance_peaks.empty()) {
@@ -117,15 +117,15 @@ ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
   for (const Effect effect :
        {Effect::acceleration, Effect::displacement, Effect::moment, Effect::shear}) {
     if (!profiles.contains(effect)) continue;
-    const OutputChannels& gauges = *input.mean_bridge.model->gauges_of(effect);
+    const OutputChannels& channels = *input.mean_bridge.model->channels_of(effect);
     ChartJson& lines = all[std::string(name_of(effect).name)];
     for (std::size_t i = 0; const auto [low, high] : profiles.at(effect)) {
-      if (i == 0 || gauges.spots[i].offset != gauges.spots[i - 1].offset)
+      if (i == 0 || channels.locations[i].offset != channels.locations[i - 1].offset)
         lines.push_back(ChartJson::array());
-      ChartJson& point = lines.back().emplace_back(ChartJson{gauges.spots[i].x, low, high});
+      ChartJson& point = lines.back().emplace_back(ChartJson{channels.locations[i].x, low, high});
       if (is_force(effect)) {
         point.insert(point.end(),
-                     {lm71 * gauges.lm71.ranges[i].low, lm71 * gauges.lm71.ranges[i].high});
+                     {lm71 * channels.lm71.ranges[i].low, lm71 * channels.lm71.ranges[i].high});
       }
       ++i;
     }
@@ -134,16 +134,16 @@ ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
 }
 
 /// The limit lies on an edge, so that no bar is on both sides of it.
-ChartJson histogram_json(const Histogram& tally, const Study& study) {
+ChartJson histogram_json(const Histogram& counts, const Study& study) {
   const double limit = study.limits.acceleration;
   const double bars = std::clamp(2 * std::sqrt(static_cast<double>(study.samples)), 8.0, 50.0);
-  const double width =
-      std::max<double>((tally.maximum() - tally.minimum()) / bars, 0.005 * tally.maximum() + 1e-9);
-  const double first = limit + width * std::floor((tally.minimum() - limit) / width);
+  const double width = std::max<double>((counts.maximum() - counts.minimum()) / bars,
+                                        0.005 * counts.maximum() + 1e-9);
+  const double first = limit + width * std::floor((counts.minimum() - limit) / width);
   ChartJson histogram{{"first", first}, {"width", width}};
-  for (int i = 0; first + i * width <= tally.maximum(); ++i) {
+  for (int i = 0; first + i * width <= counts.maximum(); ++i) {
     const auto below = [&](int edge) {
-      return tally.count_below(static_cast<float>(first + edge * width));
+      return counts.count_below(static_cast<float>(first + edge * width));
     };
     histogram["shares"].push_back((below(i + 1) - below(i)) / static_cast<double>(study.samples));
   }
@@ -208,12 +208,12 @@ std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
                  {"speeds", study.speeds_kmh},
                  {"deck", outline_json(input)},
                  {"trains", trains_json(study, outcome)},
-                 {"profiles", profiles_json(input, outcome.findings.profiles)}};
+                 {"profiles", profiles_json(input, outcome.results.profiles)}};
   if (study.is_random())
     data["reliability"] = ChartJson(reliability_charts(study, outcome.reliability));
   if (!outcome.history.signals.empty()) add_history(outcome, data);
-  if (study.samples > 1 && !outcome.findings.worst_accelerations.empty())
-    data["histogram"] = histogram_json(outcome.findings.worst_accelerations, study);
+  if (study.samples > 1 && !outcome.results.worst_accelerations.empty())
+    data["histogram"] = histogram_json(outcome.results.worst_accelerations, study);
   return chart_text(data);
 }
 

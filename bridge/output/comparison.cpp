@@ -38,8 +38,8 @@ Cells train_row(const Study& study, std::size_t train, const Envelope& envelope)
 
 void add_failures(const Study& study, const BridgeOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
-  rows.reserve(outcome.findings.first_failures.size());
-  for (const auto& [crossing, time] : outcome.findings.first_failures) {
+  rows.reserve(outcome.results.first_failures.size());
+  for (const auto& [crossing, time] : outcome.results.first_failures) {
     rows.push_back({number(std::to_string(crossing.sample)),
                     {study.trains[crossing.train].name, "name"},
                     number(fmt::format("{:.4g}", crossing.speed_kmh)),
@@ -83,7 +83,7 @@ void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page
   } else if (study.samples > 1) {
     page.add("p.note", fmt::format("Of {}, {} are over the limit with {}, and {} with {}.",
                                    counted(study.samples, "bridge"),
-                                   grouped(outcome.findings.plainly_exceeding), plain,
+                                   grouped(outcome.results.plainly_exceeding), plain,
                                    grouped(outcome.appraisal.exceeding), own));
   }
   if (study.has_vehicles()) {

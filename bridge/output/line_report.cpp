@@ -107,7 +107,7 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
   page.open(fmt::format("section.verdict {}", name_of(verdict, verdict_names)));
   page.add("h2", headings.at(static_cast<std::size_t>(verdict)));
   page.add("p",
-           fmt::format("{}. The first in rank is {}: {}.", tally_text(outcome),
+           fmt::format("{}. The first in rank is {}: {}.", counts_text(outcome),
                        ranking[0].bridge->name, utilisation_text(ranking[0].appraisal.governing)));
   add_remarks(remarks_on(outcome), page);
   page.close();

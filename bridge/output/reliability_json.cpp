@@ -34,8 +34,8 @@ Json exceedance_json(const Study& study, const Reliability& found) {
 Json reliability_json(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
   Json json{{"trials", found.trials}, {"method", name_of(found.failures.scheme, scheme_names)}};
-  if (study.inquiry.target_index) {
-    json["target_met"] = study.inquiry.is_met_by(found.failures.fragility.back());
+  if (study.reliability_options.target_index) {
+    json["target_met"] = study.reliability_options.is_met_by(found.failures.fragility.back());
     json["highest_speed_kmh"] = or_null(found.target_kmh(study));
   }
   for (const SubsetLevel& level : found.failures.levels)
@@ -63,22 +63,24 @@ Json reliability_json(const BridgeCase& input, const Reliability& found) {
 
 void add_inquiry(const BridgeCase& input, Json& inputs) {
   const Study& study = input.study;
-  const ReliabilityOptions& inquiry = study.inquiry;
-  Json sampling{{"method", name_of(inquiry.scheme, scheme_names)},
-                {"samples", inquiry.samples},
+  const ReliabilityOptions& reliability_options = study.reliability_options;
+  Json sampling{{"method", name_of(reliability_options.scheme, scheme_names)},
+                {"samples", reliability_options.samples},
                 {"seed", study.seed}};
   if (input.given_samples) sampling["file"] = input.given_samples->file.string();
-  if (inquiry.precision)
-    sampling.update({{"precision", *inquiry.precision}, {"max_samples", inquiry.max_samples}});
+  if (reliability_options.precision)
+    sampling.update({{"precision", *reliability_options.precision},
+                     {"max_samples", reliability_options.max_samples}});
   for (const auto& [names, coefficient] : input.correlations)
     sampling["correlations"].push_back({{"between", names}, {"coefficient", coefficient}});
   inputs["sampling"] = sampling;
   if (!study.is_random()) return;
   Json asked;
   for (const Rule rule : study.limit_state) asked["check"].push_back(definition_of(rule).name);
-  if (inquiry.target_index) asked["target_index"] = *inquiry.target_index;
-  if (inquiry.sensitivity_samples > 0) asked["sensitivity_samples"] = inquiry.sensitivity_samples;
-  for (const Remedy remedy : inquiry.remedies)
+  if (reliability_options.target_index) asked["target_index"] = *reliability_options.target_index;
+  if (reliability_options.sensitivity_samples > 0)
+    asked["sensitivity_samples"] = reliability_options.sensitivity_samples;
+  for (const Remedy remedy : reliability_options.remedies)
     asked["remedies"].push_back(name_of(remedy, remedy_names));
   inputs["reliability"] = asked;
   for (const auto& [property, reading, place] : input.measured)
@@ -87,7 +89,9 @@ void add_inquiry(const BridgeCase& input, Json& inputs) {
 }
 
 Json reliability_charts(const Study& study, const Reliability& found) {
-  Json charts{{"target", study.inquiry.target_index ? Json(study.inquiry.target()) : Json()}};
+  Json charts{{"target", study.reliability_options.target_index
+                             ? Json(study.reliability_options.target())
+                             : Json()}};
   for (auto speed = study.speeds_kmh.begin(); const Estimate& estimate : found.failures.fragility)
     charts["fragility"].push_back(bar_of(*speed++, estimate));
   for (const SubsetLevel& level : found.failures.levels) {

@@ -1,6 +1,7 @@
 // A bridge's reliability as JSON.
 #pragma once
 
+#include "bridge/output/outcome.hpp"
 #include "formats/report/summary_parts.hpp"
 
 namespace viaduct::bridge {

@@ -69,9 +69,9 @@ void add_reliability(const BridgeCase& input, const Reliability& found, Page& pa
   std::string text = fmt::format("A bridge fails by {}. The probability of that is {}, {}.",
                                  limit_state_text(study),
                                  probability_text(exceedance_of(study, found)), scheme_text(found));
-  if (study.inquiry.target_index) {
-    text += fmt::format(" The target index of {:g} is met {}.", *study.inquiry.target_index,
-                        target_speed_text(study, found));
+  if (study.reliability_options.target_index) {
+    text += fmt::format(" The target index of {:g} is met {}.",
+                        *study.reliability_options.target_index, target_speed_text(study, found));
   }
   page.add("p", text);
   add_figure(

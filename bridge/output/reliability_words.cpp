@@ -49,8 +49,8 @@ std::string plan_text(const Study& study) {
     const auto unit = std::llround(std::pow(10, std::floor(std::log10(trials)) - 1));
     text += fmt::format(", then about {} more bridges", grouped(trials / unit * unit));
   }
-  if (study.inquiry.precision)
-    text += fmt::format(", and on to ±{:g} %", 100 * *study.inquiry.precision);
+  if (study.reliability_options.precision)
+    text += fmt::format(", and on to ±{:g} %", 100 * *study.reliability_options.precision);
   return text;
 }
 
@@ -101,25 +101,29 @@ std::vector<double> values_at(const Study& study, const DesignPoint& point) {
 }
 
 std::vector<std::string> warnings_of(const Study& study, const Reliability& found) {
-  const ReliabilityOptions& inquiry = study.inquiry;
+  const ReliabilityOptions& reliability_options = study.reliability_options;
   const Exceedance exceedance = exceedance_of(study, found);
   std::vector<std::string> all = found.warnings;
-  if (inquiry.seeks_rare_failures() && found.failures.scheme != inquiry.scheme) {
+  if (reliability_options.seeks_rare_failures() &&
+      found.failures.scheme != reliability_options.scheme) {
     const bool is_overruled =
-        found.failures.is_cross_checked || inquiry.scheme != Scheme::surrogate;
-    all.push_back(fmt::format(
-        "method = \"{}\" {}, so the probability is {}", name_of(inquiry.scheme, scheme_names),
-        is_overruled ? "missed a way of failing" : "gave no sure estimate", scheme_text(found)));
+        found.failures.is_cross_checked || reliability_options.scheme != Scheme::surrogate;
+    all.push_back(fmt::format("method = \"{}\" {}, so the probability is {}",
+                              name_of(reliability_options.scheme, scheme_names),
+                              is_overruled ? "missed a way of failing" : "gave no sure estimate",
+                              scheme_text(found)));
   }
-  if (inquiry.precision && exceedance.probability == 0) {
-    all.push_back(fmt::format("no bridge failed, so there is a bound and no precision{}",
-                              inquiry.seeks_rare_failures() ? "" : "; try method = \"subset\""));
-  } else if (inquiry.precision && exceedance.precision() > *inquiry.precision) {
+  if (reliability_options.precision && exceedance.probability == 0) {
+    all.push_back(
+        fmt::format("no bridge failed, so there is a bound and no precision{}",
+                    reliability_options.seeks_rare_failures() ? "" : "; try method = \"subset\""));
+  } else if (reliability_options.precision &&
+             exceedance.precision() > *reliability_options.precision) {
     all.push_back(
         fmt::format("the precision is ±{:.3g} %, short of the {:g} % asked for; raise max_samples",
-                    100 * exceedance.precision(), 100 * *inquiry.precision));
+                    100 * exceedance.precision(), 100 * *reliability_options.precision));
   }
-  if (inquiry.sensitivity_samples > 0 && found.influences.empty())
+  if (reliability_options.sensitivity_samples > 0 && found.influences.empty())
     all.emplace_back("no random input changes the check, so there are no Sobol indices");
   return all;
 }
@@ -135,7 +139,8 @@ std::string updating_lines(const BridgeCase& input) {
 
 std::string reliability_lines(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
-  if (!study.inquiry.target_index && !study.resumes_format_1) return {};  // a file of samples
+  if (!study.reliability_options.target_index && !study.resumes_format_1)
+    return {};  // a file of samples
   std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
   if (study.limit_state != verdict_rules(study))
     text += labelled("of failing", limit_state_text(study));
@@ -147,10 +152,10 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
                      fmt::format("off by {:.2g} % on {} that it had not seen",
                                  100 * record->error(), counted(record->unseen_samples, "bridge")));
   }
-  if (study.inquiry.target_index && found.target_kmh(study)) {
-    text +=
-        labelled("target", fmt::format("an index of {:g} is met {}", *study.inquiry.target_index,
-                                       target_speed_text(study, found)));
+  if (study.reliability_options.target_index && found.target_kmh(study)) {
+    text += labelled(
+        "target", fmt::format("an index of {:g} is met {}", *study.reliability_options.target_index,
+                              target_speed_text(study, found)));
   }
   if (!found.influences.empty())
     text += labelled("driven by", influences_text(study, found.influences));

@@ -14,14 +14,14 @@ namespace viaduct::bridge {
 namespace {
 
 Json occasion_json(const Study& study, const Crossing& crossing,
-                   const std::optional<Location>& spot) {
+                   const std::optional<Location>& location) {
   Json json{{"sample", crossing.sample == mean_sample ? Json("mean") : Json(crossing.sample)}};
   if (crossing.speed_kmh > 0) {
     json.update({{"train", study.trains[crossing.train].name}, {"speed_kmh", crossing.speed_kmh}});
   }
-  if (!spot || !spot->is_known()) return json;
-  json["x_m"] = as_written(spot->x);
-  if (study.twists()) json["offset_m"] = as_written(spot->offset);
+  if (!location || !location->is_known()) return json;
+  json["x_m"] = as_written(location->x);
+  if (study.twists()) json["offset_m"] = as_written(location->offset);
   return json;
 }
 
@@ -38,14 +38,14 @@ Json checks_json(const Study& study, const Checks& checks) {
                    {"required", rule.required},
                    {"waived", is_waived(study, check.rule)},
                    {"clause", rule.clause}});
-    all.back().update(occasion_json(study, check.crossing, check.spot));
+    all.back().update(occasion_json(study, check.crossing, check.location));
   }
   return all;
 }
 
-Json failures_json(const Study& study, const StudyResults& findings) {
+Json failures_json(const Study& study, const StudyResults& results) {
   Json all = Json::array();
-  for (const auto& [crossing, time] : findings.first_failures) {
+  for (const auto& [crossing, time] : results.first_failures) {
     all.emplace_back(occasion_json(study, crossing, {}))["time_s"] = as_written(time);
   }
   return all;
@@ -54,14 +54,14 @@ Json failures_json(const Study& study, const StudyResults& findings) {
 void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
   for (const QuantityDefinition& row : detailed_quantities) {
     if (!row.is_in(study) || row.given_by == GivenBy::moving_load_model) continue;
-    const float largest = outcome.findings.governing[row.quantity].worst.value;
+    const float largest = outcome.results.governing[row.quantity].worst.value;
     summary[fmt::format("max_{}", row.column)] = largest >= 0 ? Json(as_written(largest)) : Json();
   }
   const MovingLoadPeaks plain = plain_peaks(outcome.envelope);
   summary["plain"] = {
       {"max_displacement_m", as_written(plain.displacement)},
       {"max_acceleration_ms2", as_written(plain.acceleration)},
-      {"exceedance_probability", static_cast<double>(outcome.findings.plainly_exceeding) /
+      {"exceedance_probability", static_cast<double>(outcome.results.plainly_exceeding) /
                                      static_cast<double>(study.samples)}};
 }
 
@@ -86,11 +86,12 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   for (const auto& [effect, most] : appraisal.extremes) {
     Json& json = effects[std::string(bridge::name_of(effect).column)];
     json["max"] = as_written(most.value);
-    json.update(occasion_json(study, most.crossing, most.spot));
+    json.update(occasion_json(study, most.crossing, most.location));
   }
   Json history = occasion_json(study, outcome.history.crossing, {});
   for (const Signal& signal : outcome.history.signals) {
-    history["x_m"][std::string(bridge::name_of(signal.effect).column)] = as_written(signal.spot.x);
+    history["x_m"][std::string(bridge::name_of(signal.effect).column)] =
+        as_written(signal.location.x);
   }
   const CodeFactors code = code_factors(study, input.mean_bridge);
   const auto peak = [&](Effect effect) {
@@ -100,14 +101,14 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   };
   Json summary = bridge_run_json("bridge", outcome.run);
   summary.update({{"crossings", study.crossings()},
-                  {"refined_crossings", outcome.findings.refined_crossings},
+                  {"refined_crossings", outcome.results.refined_crossings},
                   {"failed_crossings", appraisal.failed_crossings},
-                  {"failures", failures_json(study, outcome.findings)}});
+                  {"failures", failures_json(study, outcome.results)}});
   summary.update(verdict_json(study, appraisal));
   summary.update({{"warnings", appraisal.warnings},
                   {"max_displacement_m", peak(Effect::displacement)},
                   {"max_acceleration_ms2", peak(Effect::acceleration)},
-                  {"governing", occasion_json(study, governing.crossing, governing.spot)},
+                  {"governing", occasion_json(study, governing.crossing, governing.location)},
                   {"checks", checks_json(study, appraisal.checks)},
                   {"exceedance", exceedance_json(study, outcome.reliability)},
                   {"reliability", reliability_json(input, outcome.reliability)},

@@ -18,8 +18,8 @@ TaskRows::TaskRows(const Study& study, const ModalModel& mean, WantedRows wanted
       of_crossings_.push_back(row);
     if (row.is_in(study) && row.is_in_samples) of_samples_.push_back(row);
   }
-  for (const OutputChannels& gauges : mean.effects) {
-    if (is_tabulated(gauges.effect)) effects_.push_back(gauges.effect);
+  for (const OutputChannels& channels : mean.effects) {
+    if (is_tabulated(channels.effect)) effects_.push_back(channels.effect);
   }
 }
 
@@ -56,7 +56,7 @@ std::map<std::string, std::string> TaskRows::headers() const {
 
 TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& peaks) const {
   TaskReport report;
-  report.findings.add_crossings(*study_, task, result);
+  report.results.add_crossings(*study_, task, result);
   if (study_->analysis.examined != Examined::governing)
     report.rows["effects.csv"] = effect_rows(result.examination.extremes);
   CsvWriter csv;
@@ -72,8 +72,7 @@ TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& pe
   if (task.first_sample != mean_sample) {
     if (wanted_.crossings) report.rows["crossings.csv"] = crossing_rows(task, peaks);
     if (task.trains == std::ssize(trains_)) {
-      report.rows["samples.csv"] =
-          sample_rows(task, result.values, result.samples, report.findings);
+      report.rows["samples.csv"] = sample_rows(task, result.values, result.samples, report.results);
     } else {
       report.parts = std::move(result.samples);
       report.values = std::move(result.values);
@@ -85,7 +84,7 @@ TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& pe
 
 std::string TaskRows::sample_rows(const Task& task, std::span<const double> values,
                                   std::span<const SampleResult> samples,
-                                  StudyResults& findings) const {
+                                  StudyResults& results) const {
   CsvWriter csv;
   const auto add_row = [&](std::int64_t sample, auto own_values, const SampleResult& found) {
     csv.number(sample);
@@ -99,8 +98,8 @@ std::string TaskRows::sample_rows(const Task& task, std::span<const double> valu
     add_details(found, csv);
     csv.end_row();
   };
-  findings.add_samples(*study_, task, values, samples,
-                       wanted_.samples ? StudyResults::SampleTaker(add_row) : nullptr);
+  results.add_samples(*study_, task, values, samples,
+                      wanted_.samples ? StudyResults::SampleTaker(add_row) : nullptr);
   return csv.take_rows();
 }
 
@@ -141,8 +140,9 @@ std::string TaskRows::effect_rows(std::span<const Extreme> extremes) const {
   for (; !extremes.empty(); extremes = extremes.subspan(effects_.size())) {
     start_row(extremes.front().crossing, csv);
     for (const Extreme& most : extremes.first(effects_.size())) {
-      csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.spot.x));
-      if (has_offsets && !is_force(most.effect)) csv.number(static_cast<float>(most.spot.offset));
+      csv.number(static_cast<float>(most.value)).number(static_cast<float>(most.location.x));
+      if (has_offsets && !is_force(most.effect))
+        csv.number(static_cast<float>(most.location.offset));
     }
     csv.end_row();
   }

@@ -25,7 +25,7 @@ class TaskRows {
   [[nodiscard]] TaskReport report(const Task& task, TaskResult result, const Peaks& peaks) const;
   /// Adds samples to the results, and gives the rows of samples.csv of those that are then whole.
   std::string sample_rows(const Task& task, std::span<const double> values,
-                          std::span<const SampleResult> samples, StudyResults& findings) const;
+                          std::span<const SampleResult> samples, StudyResults& results) const;
 
  private:
   [[nodiscard]] std::string crossing_rows(const Task& task, const Peaks& peaks) const;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
 #include "base/names.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/output/reliability.hpp"
@@ -24,7 +25,7 @@ std::string limit_text(const Study& study, const Appraisal& appraisal) {
   const bool many = study.samples > 1;
   if (appraisal.exceeding == 0)
     return limit + (!many ? " is met"
-                    : study.inquiry.seeks_rare_failures()
+                    : study.reliability_options.seeks_rare_failures()
                         ? " is met by the first " + counted(study.samples, "bridge")
                         : " is met by every bridge");
   const std::string by =
@@ -60,7 +61,7 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
     words += fmt::format(", at the given speeds alone, against {:.2f} m/s²", own);
   }
   std::string text = labelled("compared", words);
-  if (!outcome.findings.first_failures.empty()) return text;  // whose vehicles' peaks are not known
+  if (!outcome.results.first_failures.empty()) return text;  // whose vehicles' peaks are not known
   if (const auto check = outcome.appraisal.checks.find(Rule::comfort)) {
     text += labelled("comfort", fmt::format("{}: {:.2f} m/s² in {}", grade_of(check->value),
                                             check->value, crossing_text(study, check->crossing)));
@@ -112,10 +113,11 @@ std::string reason_text(const Study& study, const Appraisal& appraisal) {
                        fmt::join(names, ", "));
   }
   const auto& probability = appraisal.deciding_probability;
-  if (!probability || (!appraisal.passed() && (*probability)[1] <= study.inquiry.target()))
+  if (!probability ||
+      (!appraisal.passed() && (*probability)[1] <= study.reliability_options.target()))
     return utilisation_text(appraisal.governing);
   const auto [estimate, low, high] = *probability;
-  const double target = *study.inquiry.target_index;
+  const double target = *study.reliability_options.target_index;
   if (appraisal.passed()) {
     return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
                        std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
@@ -131,7 +133,7 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
   if (!speed && appraisal.searched_from_kmh)
     return fmt::format("at no line speed, with the search taken down to {:.4g} km/h", lowest);
   if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
-    return study.inquiry.settles || study.inquiry.seeks_rare_failures()
+    return study.reliability_options.settles || study.reliability_options.seeks_rare_failures()
                ? "at no speed is the target shown to be met"
                : "at no speed that so few samples can show; remove samples from [sampling] to find "
                  "it";
@@ -144,7 +146,7 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
          (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
 }
 
-std::string tally_text(const LineOutcome& outcome) {
+std::string counts_text(const LineOutcome& outcome) {
   const std::int64_t incomplete = outcome.count(Verdict::incomplete);
   return fmt::format("{} pass, {} fail{}", grouped(outcome.count(Verdict::passes)),
                      grouped(outcome.count(Verdict::fails)),
@@ -156,9 +158,9 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
   const Appraisal& appraisal = outcome.appraisal;
   const auto peak_text = [&](Effect effect, double factor, std::string_view unit) {
     const Extreme& peak = appraisal.extremes.at(effect);
-    return fmt::format("{:.2f} {} under {}{}", factor * peak.value, unit,
-                       crossing_text(study, peak.crossing),
-                       peak.spot.is_known() ? ", at " + location_text(study, peak.spot) : "");
+    return fmt::format(
+        "{:.2f} {} under {}{}", factor * peak.value, unit, crossing_text(study, peak.crossing),
+        peak.location.is_known() ? ", at " + location_text(study, peak.location) : "");
   };
   std::string text =
       fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
@@ -186,7 +188,7 @@ std::string verdict_text(const LineCase& input, const LineOutcome& outcome) {
   std::string text =
       fmt::format("{}: {} of {} in {}\n", input.name, counted(outcome.crossings(), "crossing"),
                   counted(std::ssize(ranking), "bridge"), duration(outcome.run.seconds));
-  text += labelled("verdict", tally_text(outcome)) + remark_lines(remarks_on(outcome));
+  text += labelled("verdict", counts_text(outcome)) + remark_lines(remarks_on(outcome));
   for (std::size_t i = 0; i < std::min(ranking.size(), bridges_shown); ++i) {
     const auto& [bridge, appraisal] = ranking[i];
     text += labelled(

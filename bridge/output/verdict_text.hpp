@@ -22,6 +22,6 @@ std::string reason_text(const Study& study, const Appraisal& appraisal);
 /// "from 80 up to 368.5 km/h, which permits a line speed of 307 km/h"
 std::string passing_text(const Study& study, const Appraisal& appraisal);
 /// "6 pass, 2 fail"
-std::string tally_text(const LineOutcome& outcome);
+std::string counts_text(const LineOutcome& outcome);
 
 }  // namespace viaduct::bridge

@@ -40,13 +40,15 @@ std::string crossing_text(const Study& study, const Crossing& crossing) {
                      bridge.empty() ? "" : " (" + bridge + ")");
 }
 
-std::string location_text(const Study& study, const Location& spot) {
-  if (!spot.is_known()) return "a place of the routine's own";
-  std::string along = fmt::format("x = {:g} m", std::round(100 * spot.x) / 100);
-  if (spot.offset == 0) return along;
-  if (study.twists()) return fmt::format("{}, y = {:.3g} m", along, spot.offset);
-  const double track = std::round(spot.offset);  // of an imported deck
-  const char* side = spot.offset < track ? "left of" : spot.offset > track ? "right of" : "on";
+std::string location_text(const Study& study, const Location& location) {
+  if (!location.is_known()) return "a place of the routine's own";
+  std::string along = fmt::format("x = {:g} m", std::round(100 * location.x) / 100);
+  if (location.offset == 0) return along;
+  if (study.twists()) return fmt::format("{}, y = {:.3g} m", along, location.offset);
+  const double track = std::round(location.offset);  // of an imported deck
+  const char* side = location.offset < track   ? "left of"
+                     : location.offset > track ? "right of"
+                                               : "on";
   return fmt::format("{} {} track {:g}", along, side, track + 1);
 }
 

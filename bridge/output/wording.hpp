@@ -25,7 +25,7 @@ double rounded_utilisation(const Check& check);
 /// "HSLM-A1 at 260 km/h (sample 3)"
 std::string crossing_text(const Study& study, const Crossing& crossing);
 /// "x = 12.5 m, y = -2.25 m"
-std::string location_text(const Study& study, const Location& spot);
+std::string location_text(const Study& study, const Location& location);
 /// "0.04 (95 % interval 0.011 to 0.0993), reliability index 1.75"
 std::string probability_text(const Exceedance& exceedance);
 /// "deck acceleration or passenger comfort"

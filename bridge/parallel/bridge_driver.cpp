@@ -48,7 +48,7 @@ class PoolExecutor : public Executor {
     run_->pool.send(
         run_->pool.workers().front(),
         Replay{crossing,
-               with_values(*study_, state_->findings.governing[Quantity::acceleration].values)});
+               with_values(*study_, state_->results.governing[Quantity::acceleration].values)});
     return run_->pool.receive<Replayed>().history;
   }
 

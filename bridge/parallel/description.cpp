@@ -40,15 +40,15 @@ std::string work_of(const BridgeCase& input) {
   const auto& given = input.given_samples;
   const StudyTime time =
       time_study(study, input.mean_bridge, given ? given->values : std::span<const double>());
-  const auto trials =
-      static_cast<double>(study.inquiry.settles ? 0 : study.expected_bridges() - study.samples);
+  const auto trials = static_cast<double>(
+      study.reliability_options.settles ? 0 : study.expected_bridges() - study.samples);
   std::string text = fmt::format("{}, by the {} method",
                                  time_text(time.samples + trials * time.trial, max_tasks(study)),
                                  name_of(study.analysis.method, method_names));
-  if (study.inquiry.settles || study.inquiry.precision)
+  if (study.reliability_options.settles || study.reliability_options.precision)
     text += fmt::format("; {} more for each 1,000 bridges that the {} then needs",
                         duration(1000 * time.trial / available_cores()),
-                        study.inquiry.settles ? "target" : "precision");
+                        study.reliability_options.settles ? "target" : "precision");
   return text;
 }
 
@@ -64,7 +64,8 @@ std::string work_of(const LineCase& input, std::vector<std::pair<double, std::si
     const Study& study = input.bridges[row].study;
     if (study.solver) return fmt::format("one call of {} for each crossing", study.solver->routine);
     const Stopwatch watch;
-    const BridgeSample mean = ModalModelCache(study, nullptr, Gauged::all).analyse(study.mean);
+    const BridgeSample mean =
+        ModalModelCache(study, nullptr, ChannelChoice::all).analyse(study.mean);
     seconds += watch.seconds();
     const StudyTime time = time_study(study, mean);
     seconds +=
@@ -103,7 +104,7 @@ std::string description(BridgeCase& input) {
          labelled("modes",
                   fmt::format("{}, from {:.4g} to {:.4g} Hz, read at {}", model.modes(),
                               mean.frequency(0) / two_pi, mean.highest_frequency() / two_pi,
-                              counted(std::ssize(model.points.spots), "point"))) +
+                              counted(std::ssize(model.points.locations), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
          updating_lines(input) + labelled("work", work_of(input)) +
          remark_lines(remarks_on(study, input.scope));

@@ -38,35 +38,35 @@ void read_format_1(auto& archive, InFormat1<EnvelopeCell>& old) {
 }
 
 void read_format_1(auto& archive, InFormat1<StudyState>& old) {
-  StudyResults& own = old.value.findings;
+  StudyResults& own = old.value.results;
   SampleResult& sample = own.unfinished;
   archive(old.value.samples, old.value.position);
   read_four_peaks(archive, own.governing);
-  archive(own.worst_accelerations, own.exceeding, own.plainly_exceeding, own.onsets,
+  archive(own.worst_accelerations, own.exceeding, own.plainly_exceeding, own.first_failing_counts,
           own.first_failures, own.refined_crossings, own.resonances, own.extremes, own.profiles,
           own.checks, own.passing_kmh, sample.first_frequency_hz);
   read_four_peaks(archive, sample);
   std::vector<InFormat1<EnvelopeCell>> cells;
-  archive(sample[Quantity::plain_acceleration], sample.failed, sample.onset, cells);
+  archive(sample[Quantity::plain_acceleration], sample.failed, sample.first_failing, cells);
   for (auto& [cell] : cells) old.value.envelope.push_back(std::move(cell));
 }
 
 /// Format 1 left the checks of a sweep's peaks, and their passing speed, to the end of the run.
 void add_peak_checks(const Study& study, StudyState& state) {
-  StudyResults& findings = state.findings;
+  StudyResults& results = state.results;
   const auto offer = [&](Rule rule, const Governing& most, double limit) {
     if (most.worst.value < 0) return;
-    findings.checks.offer(
+    results.checks.offer(
         {rule, most.worst.value, limit, crossing_of(study, most.sample, most.worst), {}});
   };
-  offer(Rule::comfort, findings.governing[Quantity::vehicle_acceleration], study.limits.comfort);
-  offer(Rule::wheel_unloading, findings.governing[Quantity::wheel_unloading],
+  offer(Rule::comfort, results.governing[Quantity::vehicle_acceleration], study.limits.comfort);
+  offer(Rule::wheel_unloading, results.governing[Quantity::wheel_unloading],
         study.limits.wheel_unloading);
   for (std::size_t cell = 0; cell < state.envelope.size(); ++cell) {
     const std::size_t speed = cell % study.speeds_kmh.size();
     if (state.envelope[cell].over_limit > 0 && !study.analysis.refine_speeds)
-      findings.passing_kmh =
-          std::min(findings.passing_kmh, speed == 0 ? 0 : study.speeds_kmh[speed - 1]);
+      results.passing_kmh =
+          std::min(results.passing_kmh, speed == 0 ? 0 : study.speeds_kmh[speed - 1]);
   }
 }
 
@@ -76,8 +76,9 @@ void add_peak_checks(const Study& study, StudyState& state) {
 StudyState load_format_1(const BridgeCase& input, Checkpoints& checkpoints) {
   StudyState state = checkpoints.load<InFormat1<StudyState>>()->value;
   add_peak_checks(input.study, state);
-  std::erase_if(state.findings.profiles, [&](const auto& profile) {
-    return profile.second.size() != input.mean_bridge.model->gauges_of(profile.first)->spots.size();
+  std::erase_if(state.results.profiles, [&](const auto& profile) {
+    return profile.second.size() !=
+           input.mean_bridge.model->channels_of(profile.first)->locations.size();
   });
   return state;
 }

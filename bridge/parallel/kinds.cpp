@@ -31,7 +31,7 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
     const bool may_offload =
         study.capabilities().is_dense || (study.capabilities().is_full_order && input_.imported);
     return {max_tasks(study),
-            may_offload || study.inquiry.scheme == Scheme::surrogate ||
+            may_offload || study.reliability_options.scheme == Scheme::surrogate ||
                 (options.sweep_on != Options::SweepOn::workers && suits_a_gpu(study)),
             may_offload ? Precision::float64 : Precision::float32};
   }
@@ -45,8 +45,8 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"profile.csv", study.way.irregularity.has_value()},
         {"failures.csv", false},
         {"reliability.csv", study.is_random()},
-        {"sensitivity.csv", study.inquiry.sensitivity_samples > 0},
-        {"remedies.csv", !study.inquiry.remedies.empty()}};
+        {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
+        {"remedies.csv", !study.reliability_options.remedies.empty()}};
     return !optional.contains(file) || optional.at(file);
   }
 

@@ -70,7 +70,8 @@ std::optional<Thresholds> thresholds_of(int worker, const Calibrate& request, Ca
 bool suits_a_gpu(const Study& study) {
   const std::int64_t min_crossings = study.has_vehicles() ? 50'000 : 500'000;
   const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
-  const std::int64_t bridges = std::max(study.expected_bridges(), study.inquiry.max_samples);
+  const std::int64_t bridges =
+      std::max(study.expected_bridges(), study.reliability_options.max_samples);
   return study.analysis.may_sweep_on_servers() && bridges * each >= min_crossings &&
          ModalModelCache(study).samples_share_shapes();
 }
@@ -110,7 +111,7 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
     run.pool.send(workers, order);
   }
   if (!run.pool.servers().empty() && !placement.sweep_on_servers && !run.facts.offload_threshold &&
-      study.inquiry.scheme != Scheme::surrogate) {
+      study.reliability_options.scheme != Scheme::surrogate) {
     spdlog::info("the servers will have nothing to do, since {}",
                  dense_order ? "the workers multiply these matrices faster themselves"
                              : "this study is faster on the workers");

@@ -25,7 +25,7 @@ class TaskLoop {
         state_(&state),
         run_(&run),
         cutter_(input, static_cast<int>(run.pool.workers().size()), for_gpus, state.position),
-        findings_(state.findings),
+        results_(state.results),
         idle_(run.pool.workers().begin(), run.pool.workers().end()) {
     const std::int64_t resumed = state.position.crossings(*study_);
     progress_ = saved_ = {resumed, study_->crossings(), 0, resumed};
@@ -94,7 +94,7 @@ class TaskLoop {
     idle_.push_back(arrival.from);
     hand_out();  // before the writing, which the worker need not wait for
     for (; !slots_.empty() && slots_.front().report; slots_.pop_front()) {
-      tables_->add(slots_.front().task, *slots_.front().report, findings_);
+      tables_->add(slots_.front().task, *slots_.front().report, results_);
       if (!cut_ || cut_->tasks == 0) continue;
       if (--cut_->tasks == 0) reach_cut();
     }
@@ -110,7 +110,7 @@ class TaskLoop {
 
   void reach_cut() {
     state_->position = cut_->position;
-    state_->findings = findings_;
+    state_->results = results_;
     cut_->marks = run_->folder.marks();
   }
 
@@ -127,7 +127,7 @@ class TaskLoop {
   StudyState* state_;  // as of the last cut, or on its way to the one that has begun
   CaseRun* run_;
   TaskCutter cutter_;
-  StudyResults findings_;  // of the tasks that are written
+  StudyResults results_;  // of the tasks that are written
   std::deque<int> idle_;
   std::deque<Slot> slots_;
   std::unordered_map<int, Slot*> slot_of_;

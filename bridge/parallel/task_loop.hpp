@@ -13,7 +13,7 @@ struct StudyState : SampleTotals {
   std::int64_t samples = 0;  ///< that are wanted so far
   Position position;
 
-  void serialize(auto& archive) { archive(samples, position, findings, envelope); }
+  void serialize(auto& archive) { archive(samples, position, results, envelope); }
 };
 
 /// Takes the state to the study's end. After a signal it saves what it can, and throws Stopped.

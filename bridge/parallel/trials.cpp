@@ -51,7 +51,7 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
       max_piece_size_(max_piece_crossings / static_cast<double>(study_->crossings_per_sample())),
       logbook_(run.folder.staged(logbook_name), std::ios::binary) {
   piece_size_ = for_gpus ? max_piece_size_ : 1;
-  progress_.total = study_->inquiry.expected_trials(study_->variables.size());
+  progress_.total = study_->reliability_options.expected_trials(study_->variables.size());
 }
 
 Fitter Trials::fitter() {

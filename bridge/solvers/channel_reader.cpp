@@ -39,16 +39,16 @@ void ChannelReader::Rows::widen(std::size_t at, const float* values, std::size_t
   }
 }
 
-ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& gauges,
+ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& channels,
                              std::size_t track, const Passage& passage, const Train& train,
                              double longest_step)
-    : modes_(model.modes() + gauges.attachments.size() / gauges.spots.size()),
-      stride_(in_fours(gauges.spots.size())),
+    : modes_(model.modes() + channels.attachments.size() / channels.locations.size()),
+      stride_(in_fours(channels.locations.size())),
       weights_(modes_ * stride_),
       sizes_(weights_.size()),
       values_(std::max(ModalRows::block, 2 * blocks_at_once) * stride_) {
-  for (std::size_t first = 0; const auto* rows : {&gauges.modal, &gauges.attachments}) {
-    const std::size_t width = rows->size() / gauges.spots.size();
+  for (std::size_t first = 0; const auto* rows : {&channels.modal, &channels.attachments}) {
+    const std::size_t width = rows->size() / channels.locations.size();
     for (std::size_t i = 0; i < rows->size(); ++i) {
       const std::size_t at = (first + i % width) * stride_ + i / width;
       weights_[at] = static_cast<float>((*rows)[i]);
@@ -57,16 +57,18 @@ ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& gaug
     first += width;
   }
   stages_.assign(stride_, 0, 0);
-  if (gauges.corrections.empty()) return;
+  if (channels.corrections.empty()) return;
 
-  const Curves lines = by_distance(gauges.corrections[track], passage.backwards);
+  const Curves lines = by_distance(channels.corrections[track], passage.backwards);
   const double travel = train.length() + lines.end();
   grid_.step = std::max({model.resolution.half_wave / StepRule::per_half_wave, longest_step,
                          travel * static_cast<double>(stride_) / max_corrections});
   corrections_ = tabulate(lines, train, grid_, grid_.row_at_or_after(travel) + 2);
-  const bool jumps = is_force(gauges.effect) && gauges.effect != Effect::moment;
-  for (std::size_t gauge = 0; !gauges.kinks.empty() && gauge < gauges.spots.size(); ++gauge) {
-    for (const double x : model.tracks[track].passing(gauges.spots[gauge].x, gauges.kinks)) {
+  const bool jumps = is_force(channels.effect) && channels.effect != Effect::moment;
+  for (std::size_t gauge = 0; !channels.kinks.empty() && gauge < channels.locations.size();
+       ++gauge) {
+    for (const double x :
+         model.tracks[track].passing(channels.locations[gauge].x, channels.kinks)) {
       add_passings(lines, train, gauge, passage.distance_to(x), jumps);
     }
     for (const double corner : passage.corners) {

@@ -26,7 +26,7 @@ class ChannelReader {
  public:
   /// The forces of any attachments follow the modes in a motion's rows. `longest_step` is that of
   /// the motions to come, if it may be longer than a sweep's.
-  ChannelReader(const ModalModel& model, const OutputChannels& gauges, std::size_t track,
+  ChannelReader(const ModalModel& model, const OutputChannels& channels, std::size_t track,
                 const Passage& passage, const Train& train, double longest_step = 0);
 
   /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each

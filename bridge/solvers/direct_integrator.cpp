@@ -198,16 +198,16 @@ std::vector<DirectCrossing> DirectIntegrator::solve(int train, std::span<const d
       const Crossing crossing{bridge_->sample, train, speeds_kmh[i]};
       DirectCrossing found{journey, {}, shows_yielding(trace), {}};
       found.effects = {{Effect::displacement, journey.displacement,
-                        model.points.spots[journey.displacement_point], crossing},
+                        model.points.locations[journey.displacement_point], crossing},
                        {Effect::acceleration, journey.acceleration,
-                        model.points.spots[journey.acceleration_point], crossing}};
+                        model.points.locations[journey.acceleration_point], crossing}};
       if (journey.failed_step <= journey.last_step) {
         found.failed_at = journey.failed_step * time_step_;
       } else if (!model.effects.empty()) {
         const Motion motion = motion_of(journey, trace);
-        for (const OutputChannels& gauges : model.effects) {
-          found.effects.push_back(
-              recovery_for(stock).read(*bridge_, crossing, gauges.effect, route, motion, profiles));
+        for (const OutputChannels& channels : model.effects) {
+          found.effects.push_back(recovery_for(stock).read(*bridge_, crossing, channels.effect,
+                                                           route, motion, profiles));
         }
       }
       crossings[i].raise(*bridge_, found);
@@ -239,7 +239,7 @@ void DirectCrossing::raise(const BridgeSample& bridge, const DirectCrossing& oth
 
 History DirectIntegrator::history(const Crossing& crossing, std::optional<double> x) {
   const Train& train = study_->trains[crossing.train];
-  const std::vector<Location>& spots = bridge_->model->points.spots;
+  const std::vector<Location>& locations = bridge_->model->points.locations;
   std::size_t route = 0;
   viaduct_journey worst{};
   for (std::size_t each = 0; each < routes_.size(); ++each) {
@@ -250,7 +250,7 @@ History DirectIntegrator::history(const Crossing& crossing, std::optional<double
           });
   }
   const auto point = [&](int peak) {
-    return x ? static_cast<int>(nearest_on_line(spots, peak, *x)) : peak;
+    return x ? static_cast<int>(nearest_on_line(locations, peak, *x)) : peak;
   };
   const std::vector<std::string> columns = columns_of(*study_);
   const std::size_t width = 2 + columns.size();
@@ -274,13 +274,13 @@ History DirectIntegrator::history(const Crossing& crossing, std::optional<double
   };
   History history{crossing,
                   time_step_,
-                  {{Effect::displacement, spots[record.displacement_point], column(0)},
-                   {Effect::acceleration, spots[record.acceleration_point], column(1)}},
+                  {{Effect::displacement, locations[record.displacement_point], column(0)},
+                   {Effect::acceleration, locations[record.acceleration_point], column(1)}},
                   {}};
-  for (const OutputChannels& gauges : bridge_->model->effects) {
-    if (!is_tabulated(gauges.effect)) continue;
+  for (const OutputChannels& channels : bridge_->model->effects) {
+    if (!is_tabulated(channels.effect)) continue;
     history.signals.push_back(
-        recovery_for(train).signal(*bridge_, gauges.effect, route, motion, x));
+        recovery_for(train).signal(*bridge_, channels.effect, route, motion, x));
     history.signals.back().values.resize(steps);
   }
   for (std::size_t i = train.rides() ? 0 : 2; i < columns.size(); ++i) {

@@ -6,16 +6,16 @@
 namespace viaduct::bridge {
 namespace {
 
-EffectBound bound_of(const OutputChannels& gauges, std::span<const Range> at_rest) {
+EffectBound bound_of(const OutputChannels& channels, std::span<const Range> at_rest) {
   constexpr double next_to_nothing = 1e-9;
-  const bool of_pull = gauges.effect == Effect::uplift;
+  const bool of_pull = channels.effect == Effect::uplift;
   EffectBound bound;
   for (std::size_t i = 0; i < at_rest.size(); ++i) {
-    const double per = of_pull ? 1 / std::max(gauges.permanent[i], next_to_nothing) : 1;
+    const double per = of_pull ? 1 / std::max(channels.permanent[i], next_to_nothing) : 1;
     const double size = per * std::max(at_rest[i].high, -at_rest[i].low);
     bound.at_rest = std::max(bound.at_rest, of_pull ? -per * at_rest[i].low : size);
     bound.size = std::max(bound.size, size);
-    bound.per_acceleration = std::max(bound.per_acceleration, per * gauges.inertia_gains[i]);
+    bound.per_acceleration = std::max(bound.per_acceleration, per * channels.inertia_gains[i]);
   }
   return bound;
 }
@@ -34,7 +34,7 @@ EffectBound EffectBounds::bound(const BridgeSample& bridge, int train, Effect ef
   const auto [known, is_new] = normalised_.try_emplace({bridge.model, train, effect});
   if (is_new) {
     known->second =
-        bound_of(*bridge.model->gauges_of(effect), recovery(bridge, train).static_ranges(effect));
+        bound_of(*bridge.model->channels_of(effect), recovery(bridge, train).static_ranges(effect));
   }
   const double unit = effect == Effect::uplift ? 1 / bridge.mass : to_si(bridge, effect);
   const auto [at_rest, size, per_acceleration] = known->second;

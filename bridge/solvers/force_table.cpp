@@ -73,8 +73,8 @@ Sweep oscillators_of(const ModalModel& model, std::size_t width,
     sweep.extra_damping[m] = static_cast<float>(model.extra_damping[m]);
   }
   const std::vector<double>& shapes = model.points.modal;
-  std::vector<float> rows(model.points.spots.size() * width);
-  for (std::size_t point = 0; point < model.points.spots.size(); ++point) {
+  std::vector<float> rows(model.points.locations.size() * width);
+  for (std::size_t point = 0; point < model.points.locations.size(); ++point) {
     for (std::size_t m = 0; m < modes; ++m) {
       const double shape = shapes[point * modes + m];
       if (shape != 0) rows[point * width + m] = static_cast<float>(shape / amplitudes[m]);

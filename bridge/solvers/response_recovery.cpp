@@ -27,9 +27,9 @@ double to_si(const BridgeSample& bridge, Effect effect) {
 }
 
 double permanent_reaction(const BridgeSample& bridge, const Location& bearing) {
-  const OutputChannels& bearings = *bridge.model->gauges_of(Effect::uplift);
-  return bridge.mass *
-         bearings.permanent[std::ranges::find(bearings.spots, bearing) - bearings.spots.begin()];
+  const OutputChannels& bearings = *bridge.model->channels_of(Effect::uplift);
+  return bridge.mass * bearings.permanent[std::ranges::find(bearings.locations, bearing) -
+                                          bearings.locations.begin()];
 }
 
 double uplift_utilisation(double pull, double permanent_reaction) {
@@ -40,7 +40,7 @@ double uplift_utilisation(double pull, double permanent_reaction) {
 void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept) {
   const auto size = [&](const Extreme& most) {
     return most.effect == Effect::uplift
-               ? uplift_utilisation(most.value, permanent_reaction(bridge, most.spot))
+               ? uplift_utilisation(most.value, permanent_reaction(bridge, most.location))
                : most.value;
   };
   if (size(other) > size(kept)) kept = other;
@@ -55,13 +55,13 @@ ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const 
 
 std::vector<Effect> ResponseRecovery::effects() const {
   std::vector all{Effect::displacement, Effect::acceleration};
-  for (const OutputChannels& gauges : model_->effects) all.push_back(gauges.effect);
+  for (const OutputChannels& channels : model_->effects) all.push_back(channels.effect);
   return all;
 }
 
 ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) const {
   return way.readers
-      .try_emplace(effect, *model_, *model_->gauges_of(effect), way.route.track, way.passage,
+      .try_emplace(effect, *model_, *model_->channels_of(effect), way.route.track, way.passage,
                    *train_, longest_step_)
       .first->second;
 }
@@ -94,44 +94,44 @@ std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const
 
 Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& crossing, Effect effect,
                                std::size_t route, const Motion& motion, Profiles* profiles) {
-  const std::vector<Location>& spots = model_->gauges_of(effect)->spots;
+  const std::vector<Location>& locations = model_->channels_of(effect)->locations;
   const double factor = factor_of(bridge, motion, effect);
   std::vector<Range> pulls;
   std::span<Range> ranges;
   if (effect == Effect::uplift) {
-    pulls.assign(spots.size(), {0, std::numeric_limits<float>::infinity()});
+    pulls.assign(locations.size(), {0, std::numeric_limits<float>::infinity()});
     ranges = pulls;
   } else if (profiles != nullptr) {
-    (*profiles)[effect].resize(spots.size());
+    (*profiles)[effect].resize(locations.size());
     ranges = (*profiles)[effect];
   }
   const Reading most =
       reader(ways_[route], effect).largest(rows_of(motion, effect), motion.grid, ranges, factor);
-  if (pulls.empty()) return {effect, most.size * factor, spots[most.gauge], crossing};
-  Extreme worst{effect, 0, spots.front(), crossing};
-  for (std::size_t i = 0; i < spots.size(); ++i)
-    keep_worse(bridge, {effect, -pulls[i].low, spots[i], crossing}, worst);
+  if (pulls.empty()) return {effect, most.size * factor, locations[most.gauge], crossing};
+  Extreme worst{effect, 0, locations.front(), crossing};
+  for (std::size_t i = 0; i < locations.size(); ++i)
+    keep_worse(bridge, {effect, -pulls[i].low, locations[i], crossing}, worst);
   return worst;
 }
 
 Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::size_t route,
                                 const Motion& motion, std::optional<double> x) {
-  const std::vector<Location>& spots = model_->gauges_of(effect)->spots;
+  const std::vector<Location>& locations = model_->channels_of(effect)->locations;
   const ModalRows& rows = rows_of(motion, effect);
   ChannelReader& own = reader(ways_[route], effect);
   std::size_t gauge = own.largest(rows, motion.grid).gauge;
-  if (x) gauge = nearest_on_line(spots, gauge, *x);
+  if (x) gauge = nearest_on_line(locations, gauge, *x);
   std::vector<float> values = own.history(rows, motion.grid, gauge, motion.displacements.rows);
   values.erase(values.begin());
   const double factor = factor_of(bridge, motion, effect);
   for (float& value : values) value = static_cast<float>(value * factor);
-  return {effect, spots[gauge], std::move(values)};
+  return {effect, locations[gauge], std::move(values)};
 }
 
 std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
   const int step_level = static_cast<int>(
       std::ceil(level_height(model_->resolution.half_wave / StepRule::per_half_wave)));
-  std::vector<Range> ranges(model_->gauges_of(effect)->spots.size());
+  std::vector<Range> ranges(model_->channels_of(effect)->locations.size());
   for (Way& way : ways_) {
     const Motion slow = crawl(*model_, forces(way, step_level), level_distance(step_level),
                               study_->attachments.size());

@@ -18,48 +18,48 @@ namespace {
 /// Gives the sweep's own peak its place. The results gain the crossing's other effects, unless its
 /// task has examined it.
 Extreme examine_governing(const Study& study, ModalModelCache& deck, const Governing& governing,
-                          Effect effect, StudyResults& findings) {
+                          Effect effect, StudyResults& results) {
   BridgeSample bridge = deck.analyse(with_values(study, governing.values));
   bridge.sample = governing.sample;
   const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
   Extreme peak{effect, governing.worst.value, Location::unknown(), crossing};
   const CheckEvaluator evaluator(study, bridge);
   if (is_solved_directly(study, bridge, crossing)) {
-    const std::vector<Location>& spots = bridge.model->points.spots;
-    if (governing.worst.point < spots.size()) peak.spot = spots[governing.worst.point];
+    const std::vector<Location>& locations = bridge.model->points.locations;
+    if (governing.worst.point < locations.size()) peak.location = locations[governing.worst.point];
   } else if (study.capabilities().gives_history) {
     EffectBounds bounds(study);
     const std::vector<Extreme> extremes =
         bounds.recovery(bridge, crossing.train).examine(bridge, crossing);
-    peak.spot = extremes[static_cast<std::size_t>(effect)].spot;
+    peak.location = extremes[static_cast<std::size_t>(effect)].location;
     Examination examination;
     add_examined(evaluator, bounds, extremes, examination);
     const auto sag = std::ranges::find(extremes, Effect::sag, &Extreme::effect);
-    findings.checks.offer(evaluator.of_effect(Rule::deflection, *sag, 0));
-    if (!study.examines_samples()) findings.add(examination);
+    results.checks.offer(evaluator.of_effect(Rule::deflection, *sag, 0));
+    if (!study.examines_samples()) results.add(examination);
   }
   for (const Rule rule : {Rule::acceleration, Rule::track_defects}) {
     if (effect != Effect::acceleration) break;
     Check check = evaluator.of_peak(rule, peak.value, crossing);
-    check.spot = peak.spot;
-    findings.checks.offer(check);
+    check.location = peak.location;
+    results.checks.offer(check);
   }
   return peak;
 }
 
-void warn_of_lifting(const Study& study, const StudyResults& findings, const Envelope& envelope,
+void warn_of_lifting(const Study& study, const StudyResults& results, const Envelope& envelope,
                      Appraisal& appraisal) {
   std::int64_t lifting = 0;
   for (const EnvelopeCell& cell : envelope) lifting += cell.lifting;
   if (lifting == 0) return;
-  const Governing& most = findings.governing[Quantity::wheel_unloading];
+  const Governing& most = results.governing[Quantity::wheel_unloading];
   const Crossing worst = crossing_of(study, most.sample, most.worst);
   appraisal.warnings.push_back(fmt::format(
       "a wheel loses contact in {} crossing{}, such as {} at {:.4g} km/h (sample {})", lifting,
       lifting == 1 ? "" : "s", study.trains[worst.train].name, worst.speed_kmh, worst.sample));
 }
 
-void add_unsolved(const Study& study, const StudyResults& findings, const Envelope& envelope,
+void add_unsolved(const Study& study, const StudyResults& results, const Envelope& envelope,
                   Appraisal& appraisal) {
   for (const EnvelopeCell& cell : envelope) appraisal.failed_crossings += cell.failed;
   const std::string_view solver =
@@ -67,10 +67,10 @@ void add_unsolved(const Study& study, const StudyResults& findings, const Envelo
   const char* remedy = study.solver ? "; it set its status, or gave no finite peak, as when its "
                                       "arguments are not DOUBLE PRECISION"
                                     : "; try a shorter time_step_s, or more newton_iterations";
-  const auto [between, short_of_modes] = findings.unsolved;
+  const auto [between, short_of_modes] = results.unsolved;
   std::vector<Omission>& omissions = appraisal.scope.not_checked;
   if (appraisal.failed_crossings > 0) {
-    const auto& [first, time] = findings.first_failures.front();
+    const auto& [first, time] = results.first_failures.front();
     const std::int64_t others = appraisal.failed_crossings - 1;
     omissions.push_back(
         {"acceleration",
@@ -114,27 +114,27 @@ void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal
 
 }  // namespace
 
-Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& findings,
+Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& results,
                    const Envelope& envelope, const Reliability& reliability, Scope scope) {
   Appraisal appraisal;
   appraisal.scope = std::move(scope);
   const BridgeSample mean = deck.analyse(study.mean);
   appraisal.first_frequency_hz = mean.first_frequency() / two_pi;
-  add_mirror_image(study, *mean.model, findings.profiles);
-  appraisal.beyond_lm71 = beyond_lm71(study, mean, findings.profiles);
+  add_mirror_image(study, *mean.model, results.profiles);
+  appraisal.beyond_lm71 = beyond_lm71(study, mean, results.profiles);
 
-  const std::array peaks{examine_governing(study, deck, findings.governing[Quantity::displacement],
-                                           Effect::displacement, findings),
-                         examine_governing(study, deck, findings.governing[Quantity::acceleration],
-                                           Effect::acceleration, findings)};
-  appraisal.checks = findings.checks;
-  appraisal.extremes = findings.extremes;
+  const std::array peaks{examine_governing(study, deck, results.governing[Quantity::displacement],
+                                           Effect::displacement, results),
+                         examine_governing(study, deck, results.governing[Quantity::acceleration],
+                                           Effect::acceleration, results)};
+  appraisal.checks = results.checks;
+  appraisal.extremes = results.extremes;
   for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;
-  appraisal.exceeding = findings.exceeding;
-  appraisal.samples_passing_kmh = findings.passing_speed(study);
+  appraisal.exceeding = results.exceeding;
+  appraisal.samples_passing_kmh = results.passing_speed(study);
 
-  warn_of_lifting(study, findings, envelope, appraisal);
-  add_unsolved(study, findings, envelope, appraisal);
+  warn_of_lifting(study, results, envelope, appraisal);
+  add_unsolved(study, results, envelope, appraisal);
   if (study.solver) compare_user_solver(study, envelope, appraisal);
   decide(study, reliability, appraisal);
   return appraisal;

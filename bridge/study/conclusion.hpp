@@ -12,7 +12,7 @@ namespace viaduct::bridge {
 /// Examines the two governing crossings, which the results gain, and gives the verdict. `deck`
 /// gives effects, and is left knowing the bridge with the largest acceleration. `scope` is what was
 /// known before the study ran.
-Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& findings,
+Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& results,
                    const Envelope& envelope, const Reliability& reliability, Scope scope);
 
 }  // namespace viaduct::bridge

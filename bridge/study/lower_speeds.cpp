@@ -8,7 +8,9 @@ namespace viaduct::bridge {
 namespace {
 
 /// A probability covers all speeds at once, and the twist that is allowed depends on the highest.
-bool needs_all_speeds(const Study& study) { return study.inquiry.target_index || study.twists(); }
+bool needs_all_speeds(const Study& study) {
+  return study.reliability_options.target_index || study.twists();
+}
 
 /// The study's speeds up to the highest, and more below them.
 Study slower_study(Study study, double lowest_kmh, double highest_kmh) {
@@ -21,8 +23,8 @@ Study slower_study(Study study, double lowest_kmh, double highest_kmh) {
   study.line_speed_kmh = permitted_line_speed(highest_kmh);
   study.seeks_only_its_speed = true;
   study.analysis.examined = Examined::governing;
-  study.inquiry.sensitivity_samples = 0;
-  study.inquiry.remedies.clear();
+  study.reliability_options.sensitivity_samples = 0;
+  study.reliability_options.remedies.clear();
   return study;
 }
 
@@ -33,7 +35,7 @@ Study slower_study(Study study, double lowest_kmh, double highest_kmh) {
 void confirm_permitted_speed(const Study& study, const PassingSpeedOf& passing_speed_of,
                              Appraisal& appraisal) {
   constexpr double slowest_kmh = 10;
-  const double margin = study.inquiry.target_index ? 0.9 : 1;
+  const double margin = study.reliability_options.target_index ? 0.9 : 1;
   std::optional<double>& passing = appraisal.passing_kmh;
   if (!study.starts_by_line_speed || passing == study.speeds_kmh.back()) return;
   for (Study last = study; passing;) {

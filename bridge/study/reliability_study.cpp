@@ -47,13 +47,14 @@ void heed_samples(const Fragility& counted, RareFailures& found) {
 void TrialRunner::take(const TrialResults& found, std::vector<Response>& responses) {
   responses.insert(responses.end(), found.responses.begin(), found.responses.end());
   count_ += std::ssize(found.responses);
-  if (flaw_.empty()) flaw_ = found.flaw;
+  if (invalid_reason_.empty()) invalid_reason_ = found.invalid_reason;
   has_unsolved_ = has_unsolved_ || found.has_failure;
 }
 
 std::optional<double> Reliability::target_kmh(const Study& study) const {
   for (std::size_t speed = failures.fragility.size(); speed-- > 0;) {
-    if (study.inquiry.is_met_by(failures.fragility[speed])) return study.speeds_kmh[speed];
+    if (study.reliability_options.is_met_by(failures.fragility[speed]))
+      return study.speeds_kmh[speed];
   }
   return std::nullopt;
 }
@@ -61,12 +62,14 @@ std::optional<double> Reliability::target_kmh(const Study& study) const {
 // If even the lowest speed misses the target, the samples have settled all that there is.
 Reliability study_reliability(const Study& study, const BridgeSample& mean,
                               const Fragility& counted, TrialRunner& runner) {
-  const ReliabilityOptions& inquiry = study.inquiry;
-  const bool is_open = inquiry.settles && !inquiry.is_met_by(counted.back()) &&
-                       inquiry.settlement(counted.front()) != Settlement::missed;
+  const ReliabilityOptions& reliability_options = study.reliability_options;
+  const bool is_open = reliability_options.settles &&
+                       !reliability_options.is_met_by(counted.back()) &&
+                       reliability_options.settlement(counted.front()) != Settlement::missed;
   const std::int64_t affordable = is_open ? affordable_trials(study, mean) : 0;
-  const bool searches = inquiry.seeks_rare_failures() || affordable >= min_settling_trials;
-  const std::vector<double> powers = searches || !inquiry.remedies.empty()
+  const bool searches =
+      reliability_options.seeks_rare_failures() || affordable >= min_settling_trials;
+  const std::vector<double> powers = searches || !reliability_options.remedies.empty()
                                          ? powers_of_checks(study, runner)
                                          : std::vector<double>();
   Reliability found;
@@ -74,39 +77,41 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
     runner.begin("seeking rare failures");
     const LimitState state = limit_state(study, runner, {{}, powers});
     const std::uint64_t seed = subseed(study.seed, 1);
-    found.failures = inquiry.settles ? settle(inquiry, state, affordable, seed)
-                                     : seek_failures(inquiry, state, runner.fitter(), seed);
+    found.failures = reliability_options.settles
+                         ? settle(reliability_options, state, affordable, seed)
+                         : seek_failures(reliability_options, state, runner.fitter(), seed);
     heed_samples(counted, found.failures);
   } else {
     found.failures.fragility = counted;
-    found.failures.scheme = inquiry.scheme;
+    found.failures.scheme = reliability_options.scheme;
   }
   found.evaluations = study.samples + runner.count();
   found.has_unsolved = runner.has_unsolved();
 
-  if (inquiry.sensitivity_samples > 0) {
+  if (reliability_options.sensitivity_samples > 0) {
     runner.begin("Sobol's indices");
     found.influences =
         sobol_indices(limit_state(study, runner), study.dependence.groups(study.variables.size()),
-                      inquiry.sensitivity_samples, subseed(study.seed, 2));
+                      reliability_options.sensitivity_samples, subseed(study.seed, 2));
     std::ranges::stable_sort(found.influences, std::greater(),
                              [](const Influence& own) { return own.total.value; });
   }
-  for (const Remedy remedy : inquiry.remedies) {
+  for (const Remedy remedy : reliability_options.remedies) {
     const auto treated = [&](Retrofit retrofit) {
       runner.begin(fmt::format("{:g} % more {}", retrofit.percent, name_of(remedy, remedy_names)));
       return limit_state(study, runner, {retrofit, powers});
     };
-    found.remedies.push_back(search_remedy(inquiry, remedy, found.failures.fragility.back(),
-                                           treated, runner.fitter(), subseed(study.seed, 3)));
+    found.remedies.push_back(search_remedy(reliability_options, remedy,
+                                           found.failures.fragility.back(), treated,
+                                           runner.fitter(), subseed(study.seed, 3)));
   }
 
   found.trials = runner.count();
-  if (!runner.flaw().empty()) {
+  if (!runner.invalid_reason().empty()) {
     found.warnings.push_back(fmt::format(
         "some rare bridges are not real ones, such as one in which {}; cut that distribution off "
         "with low or high",
-        runner.flaw()));
+        runner.invalid_reason()));
   }
   if (runner.has_unsolved()) {
     found.warnings.push_back(fmt::format("some rare bridges {}, and count as failures",

@@ -28,7 +28,7 @@ class TrialRunner {
 
   [[nodiscard]] std::int64_t count() const { return count_; }
   /// What was wrong with the first trial that could not be made. Empty if there was none.
-  [[nodiscard]] const std::string& flaw() const { return flaw_; }
+  [[nodiscard]] const std::string& invalid_reason() const { return invalid_reason_; }
   [[nodiscard]] bool has_unsolved() const { return has_unsolved_; }
 
  protected:
@@ -37,7 +37,7 @@ class TrialRunner {
 
  private:
   std::int64_t count_ = 0;
-  std::string flaw_;
+  std::string invalid_reason_;
   bool has_unsolved_ = false;
 };
 

@@ -11,10 +11,11 @@ namespace {
 StudyOutcome simulate(Study& study, const BridgeSample& mean, Executor& executor) {
   for (;;) {
     const SampleTotals& totals = executor.run_samples();
-    const Fragility counted = totals.findings.fragility(study);
-    const std::int64_t wanted = study.inquiry.seeks_rare_failures()
-                                    ? study.samples
-                                    : study.inquiry.next_goal(study.samples, counted.back());
+    const Fragility counted = totals.results.fragility(study);
+    const std::int64_t wanted =
+        study.reliability_options.seeks_rare_failures()
+            ? study.samples
+            : study.reliability_options.next_goal(study.samples, counted.back());
     if (wanted <= study.samples)
       return {totals, study_reliability(study, mean, counted, executor.trials())};
     study.samples = wanted;
@@ -26,12 +27,12 @@ StudyOutcome simulate(Study& study, const BridgeSample& mean, Executor& executor
 StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Executor& executor,
                        WithHistory with_history) {
   StudyOutcome outcome = simulate(study, mean, executor);
-  ModalModelCache deck(study, mean.model, Gauged::all);
-  outcome.appraisal = conclude(study, deck, outcome.findings, outcome.envelope, outcome.reliability,
+  ModalModelCache deck(study, mean.model, ChannelChoice::all);
+  outcome.appraisal = conclude(study, deck, outcome.results, outcome.envelope, outcome.reliability,
                                std::move(scope));
   if (with_history == WithHistory::yes) {
     const BridgeSample worst =
-        deck.analyse(with_values(study, outcome.findings.governing[Quantity::acceleration].values));
+        deck.analyse(with_values(study, outcome.results.governing[Quantity::acceleration].values));
     outcome.history =
         executor.replay(worst, outcome.appraisal.extremes.at(Effect::acceleration).crossing);
     for (std::size_t m = 0; m < worst.model->modes(); ++m)
@@ -39,7 +40,7 @@ StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Exec
   }
   const auto passing_speed_of = [&](Study slower) {
     const StudyOutcome found = simulate(slower, mean, *executor.for_speeds_of(slower));
-    return passing_speed(slower, found.reliability, found.findings.passing_speed(slower));
+    return passing_speed(slower, found.reliability, found.results.passing_speed(slower));
   };
   confirm_permitted_speed(study, passing_speed_of, outcome.appraisal);
   return outcome;

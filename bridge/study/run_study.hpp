@@ -12,7 +12,7 @@ namespace viaduct::bridge {
 
 /// What a study's samples come to.
 struct SampleTotals {
-  StudyResults findings;
+  StudyResults results;
   Envelope envelope;
 };
 

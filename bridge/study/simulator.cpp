@@ -12,26 +12,27 @@
 namespace viaduct::bridge {
 namespace {
 
-Gauged gauged_for(Rule rule) {
+ChannelChoice channels_for(Rule rule) {
   const CheckDefinition& check = definition_of(rule);
-  if (check.source == CheckInput::peaks) return Gauged::nothing;
+  if (check.source == CheckInput::peaks) return ChannelChoice::nothing;
   const bool is_usual = check.effect == Effect::sag || check.effect == Effect::twist ||
                         check.effect == Effect::uplift;
-  return check.required && is_usual ? Gauged::for_required_checks : Gauged::all;
+  return check.required && is_usual ? ChannelChoice::for_required_checks : ChannelChoice::all;
 }
 
-Gauged gauged_for_trials(const Study& study) {
-  Gauged most = Gauged::nothing;
-  for (const Rule rule : study.limit_state) most = std::max(most, gauged_for(rule));
+ChannelChoice channels_for_trials(const Study& study) {
+  ChannelChoice most = ChannelChoice::nothing;
+  for (const Rule rule : study.limit_state) most = std::max(most, channels_for(rule));
   return most;
 }
 
-Gauged gauged_for_samples(const Study& study) {
-  if (std::ranges::count(verdict_rules(study), Gauged::all, gauged_for) > 0) return Gauged::all;
-  return std::max(gauged_for_trials(study),
+ChannelChoice channels_for_samples(const Study& study) {
+  if (std::ranges::count(verdict_rules(study), ChannelChoice::all, channels_for) > 0)
+    return ChannelChoice::all;
+  return std::max(channels_for_trials(study),
                   (study.examines_samples() || !study.is_random()) && !study.seeks_only_its_speed
-                      ? Gauged::all
-                      : Gauged::for_required_checks);
+                      ? ChannelChoice::all
+                      : ChannelChoice::for_required_checks);
 }
 
 /// So many bridges from the first are refined together: those of one structure, whose tables they
@@ -50,8 +51,8 @@ std::size_t group_size(const Study& study, std::span<const BridgeSample> samples
 
 Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mean)
     : study_(&study),
-      deck_(study, mean, gauged_for_samples(study)),
-      trial_deck_(study, std::move(mean), gauged_for_trials(study)),
+      deck_(study, mean, channels_for_samples(study)),
+      trial_deck_(study, std::move(mean), channels_for_trials(study)),
       solvers_(study, kernels),
       bounds_(study),
       envelope_(study.crossings_per_sample()) {}
@@ -83,7 +84,7 @@ TaskResult Simulator::run(const Task& task) {
       ++train;
     }
     if (of_mean) return;
-    result.samples[i].onset = check_sample(*study_, bridge.sample, search, examination);
+    result.samples[i].first_failing = check_sample(*study_, bridge.sample, search, examination);
     if (bridge.short_of_modes && task.first_train == 0) ++result.unsolved.samples_short_of_modes;
   });
   if (of_mean && study_->examines_samples())
@@ -93,32 +94,34 @@ TaskResult Simulator::run(const Task& task) {
 
 TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptions& terms) {
   TrialResults found{
-      std::vector(trials.size(), Response{.onset = static_cast<int>(study_->speeds_kmh.size())}),
+      std::vector(trials.size(),
+                  Response{.first_failing = static_cast<int>(study_->speeds_kmh.size())}),
       {},
       false};
   std::vector<BridgeSample> samples;
   std::vector<Response*> places;
   for (auto place = found.responses.begin(); const auto& [normals, noise] : trials) {
     const Properties properties = properties_at(*study_, normals, {});
-    std::string flaw = find_flaw(*study_, properties).value_or(InvalidGeometry()).reason;
+    std::string invalid_reason =
+        find_invalid_geometry(*study_, properties).value_or(InvalidGeometry()).reason;
     try {
-      if (flaw.empty()) {
+      if (invalid_reason.empty()) {
         samples.emplace_back(trial_deck_.analyse(properties, terms.retrofit)).sample = noise;
         places.push_back(&*place);
       }
     } catch (const InputError& error) {
-      flaw = error.cause();
+      invalid_reason = error.cause();
       *place = {unsolved_utilisation};
       found.has_failure = true;
     }
-    if (found.flaw.empty()) found.flaw = flaw;
+    if (found.invalid_reason.empty()) found.invalid_reason = invalid_reason;
     ++place;
   }
   if (samples.empty()) return found;
   const Task task{
       0, static_cast<int>(samples.size()), 0, static_cast<int>(study_->trains.size()), {}};
   CrossingSolver solver(*study_, solvers_, study_->analysis.method,
-                        gauged_for_trials(*study_) != Gauged::nothing);
+                        channels_for_trials(*study_) != ChannelChoice::nothing);
   sweep(task, samples, solver);
   for_each_sample(task, samples, solver, true, [&](std::size_t i, const auto& curves) {
     CheckSearch search(*study_, samples[i], 0, curves, bounds_);

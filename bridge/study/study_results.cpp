@@ -58,8 +58,8 @@ void StudyResults::add_samples(const Study& study, const Task& task, std::span<c
     if (acceleration > study.limits.acceleration || unfinished.failed > 0) ++exceeding;
     if (unfinished[Quantity::plain_acceleration].value > study.limits.acceleration)
       ++plainly_exceeding;
-    if (unfinished.onset < std::ssize(study.speeds_kmh))
-      ++onsets[{unfinished.onset, sample % scrambles}];
+    if (unfinished.first_failing < std::ssize(study.speeds_kmh))
+      ++first_failing_counts[{unfinished.first_failing, sample % scrambles}];
     if (take) take(sample, own, unfinished);
   }
 }
@@ -79,7 +79,8 @@ void StudyResults::merge(const StudyResults& later) {
   worst_accelerations.merge(later.worst_accelerations);
   exceeding += later.exceeding;
   plainly_exceeding += later.plainly_exceeding;
-  for (const auto& [place, count] : later.onsets) onsets[place] += count;
+  for (const auto& [place, count] : later.first_failing_counts)
+    first_failing_counts[place] += count;
   refined_crossings += later.refined_crossings;
   unsolved.merge(later.unsolved);
   keep(later.first_failures);
@@ -93,12 +94,12 @@ void StudyResults::merge(const StudyResults& later) {
 Fragility StudyResults::fragility(const Study& study) const {
   Fragility found;
   std::array<std::int64_t, scrambles> failing{};
-  auto next = onsets.begin();
+  auto next = first_failing_counts.begin();
   for (int speed = 0; speed < std::ssize(study.speeds_kmh); ++speed) {
-    for (; next != onsets.end() && next->first.first == speed; ++next)
+    for (; next != first_failing_counts.end() && next->first.first == speed; ++next)
       failing.at(next->first.second) += next->second;
     found.push_back(
-        study.inquiry.scheme == Scheme::sobol
+        study.reliability_options.scheme == Scheme::sobol
             ? Estimate::scrambled(failing, study.samples)
             : Estimate::counted(std::reduce(failing.begin(), failing.end()), study.samples));
   }

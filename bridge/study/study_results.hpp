@@ -55,7 +55,7 @@ class StudyResults {
   std::int64_t exceeding = 0;     ///< samples that are over the limit, or have a failed crossing
   std::int64_t plainly_exceeding = 0;  ///< those over it by their moving-load peaks
   /// The samples that fail the limit state, by their first speed that does and by their scramble.
-  std::map<std::pair<int, int>, std::int64_t> onsets;
+  std::map<std::pair<int, int>, std::int64_t> first_failing_counts;
   std::vector<Failure> first_failures;
   std::int64_t refined_crossings = 0;
   /// By train and by the first of the study's speeds that is not below it, the highest.
@@ -69,9 +69,9 @@ class StudyResults {
   SampleResult unfinished;  ///< gathers a sample whose trains come in several tasks
 
   void serialize(auto& archive) {
-    archive(governing, worst_accelerations, exceeding, plainly_exceeding, onsets, first_failures,
-            refined_crossings, resonances, extremes, profiles, checks, passing_kmh, unsolved,
-            unfinished);
+    archive(governing, worst_accelerations, exceeding, plainly_exceeding, first_failing_counts,
+            first_failures, refined_crossings, resonances, extremes, profiles, checks, passing_kmh,
+            unsolved, unfinished);
   }
 
  private:

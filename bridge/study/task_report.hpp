@@ -35,13 +35,13 @@ struct WantedRows {
 
 /// A task's results, and its rows of the tables.
 struct TaskReport {
-  StudyResults findings;
+  StudyResults results;
   std::map<std::string, std::string> rows;  ///< by the name of their table
   /// If the task had only some of the trains: its sample, which the results and rows leave out.
   std::vector<SampleResult> parts;
   std::vector<double> values;
 
-  void serialize(auto& archive) { archive(findings, rows, parts, values); }
+  void serialize(auto& archive) { archive(results, rows, parts, values); }
 };
 
 /// Where the rows of a study's tables go.
@@ -53,7 +53,7 @@ class RowSink {
   [[nodiscard]] virtual TaskReport report(const Task& task, TaskResult result,
                                           const Peaks& peaks) const = 0;
   /// Tasks come in the order in which they were cut. Each is added to the results too.
-  virtual void add(const Task& task, const TaskReport& report, StudyResults& findings) = 0;
+  virtual void add(const Task& task, const TaskReport& report, StudyResults& results) = 0;
 };
 
 }  // namespace viaduct::bridge

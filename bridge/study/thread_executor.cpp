@@ -29,17 +29,17 @@ ThreadExecutor::ThreadExecutor(const Study& study, SharedModel mean, ThreadOptio
 
 template <class Work>
 auto ThreadExecutor::side_by_side(std::size_t jobs, const Work& work) {
-  std::vector<std::invoke_result_t<Work, Simulator&, std::size_t>> results(jobs);
+  std::vector<std::invoke_result_t<Work, Simulator&, std::size_t>> answers(jobs);
   std::atomic<std::size_t> next = 0;
   const auto take_jobs = [&](Simulator& simulator) {
-    for (std::size_t job = next++; job < jobs; job = next++) results[job] = work(simulator, job);
+    for (std::size_t job = next++; job < jobs; job = next++) answers[job] = work(simulator, job);
   };
   std::vector<std::future<void>> others;
   for (std::size_t thread = 1; thread < simulators_.size(); ++thread)
     others.push_back(std::async(std::launch::async, take_jobs, std::ref(simulators_[thread])));
   take_jobs(simulators_.front());
   for (std::future<void>& other : others) other.get();
-  return results;
+  return answers;
 }
 
 std::vector<Task> ThreadExecutor::next_tasks() {
@@ -72,12 +72,12 @@ const SampleTotals& ThreadExecutor::run_samples() {
           if (rows != nullptr)
             return rows->report(tasks[job], std::move(result), simulator.peaks());
           TaskReport report;
-          report.findings.add(*study_, tasks[job], result);
+          report.results.add(*study_, tasks[job], result);
           return report;
         });
     for (std::size_t job = 0; job < tasks.size(); ++job)
-      rows != nullptr ? rows->add(tasks[job], reports[job], totals_.findings)
-                      : totals_.findings.merge(reports[job].findings);
+      rows != nullptr ? rows->add(tasks[job], reports[job], totals_.results)
+                      : totals_.results.merge(reports[job].results);
   }
   for (Simulator& simulator : simulators_) merge(simulator.take_envelope(), totals_.envelope);
   return totals_;
@@ -107,7 +107,7 @@ std::unique_ptr<Executor> ThreadExecutor::for_speeds_of(const Study& slower) {
 }
 
 Appraisal appraise(Study study, const Kernels& kernels) {
-  const BridgeSample mean = ModalModelCache(study, nullptr, Gauged::all).analyse(study.mean);
+  const BridgeSample mean = ModalModelCache(study, nullptr, ChannelChoice::all).analyse(study.mean);
   std::vector<std::string> warnings = input_warnings(study, mean);
   Scope scope;
   add_scope(study, mean, scope);

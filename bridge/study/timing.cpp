@@ -87,7 +87,7 @@ StudyTime time_study(const Study& study, const BridgeSample& mean, std::span<con
   StudyTime time{static_cast<double>(study.samples) *
                  seconds_each(study, mean, study.samples, run_samples)};
   if (study.examines_mean()) time.samples += seconds_each(study, mean, 1, run_mean);
-  if (!study.inquiry.settles && study.expected_bridges() == study.samples) return time;
+  if (!study.reliability_options.settles && study.expected_bridges() == study.samples) return time;
   constexpr std::int64_t max_trials = 256;
   time.trial = seconds_each(study, mean, max_trials,
                             [](Simulator& simulator, const Study& part, int first, int bridges) {

@@ -25,22 +25,22 @@ std::string hosts_in(const std::string& text) {
   return found;
 }
 
-HostResources site(const std::string& name, int cores, int gpus) {
+HostResources resources(const std::string& name, int cores, int gpus) {
   return {name, cores, gpus, "", {}};
 }
 
 /// With the default number of workers.
-RankTable rank_table_of(HostLayout& sites, int servers) {
-  deal_servers(servers, sites);
-  deal_workers(default_workers(sites, 1'000'000), sites);
+RankTable rank_table_of(HostLayout& host_layout, int servers) {
+  deal_servers(servers, host_layout);
+  deal_workers(default_workers(host_layout, 1'000'000), host_layout);
   RankTable rank_table(1);
-  for (const HostResources& own : sites) {
+  for (const HostResources& own : host_layout) {
     RankInfo post;
     post.allowed.resize(post.given = own.cores);
     std::iota(post.allowed.begin(), post.allowed.end(), 0);
     rank_table.insert(rank_table.end(), own.workers + own.servers, post);
   }
-  place_in_order(read_host_layout(layout_text(sites)), rank_table);
+  place_in_order(read_host_layout(layout_text(host_layout)), rank_table);
   return rank_table;
 }
 
@@ -73,9 +73,9 @@ TEST_CASE("SLURM's counts and time limits are read as its manual has them") {
 }
 
 TEST_CASE("servers go where the GPUs are, and a host without one shares the least loaded") {
-  HostLayout sites{site("plain", 8, 0), site("two", 6, 2), site("one", 7, 1)};
-  const RankTable rank_table = rank_table_of(sites, 3);
-  CHECK(layout_text(sites) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
+  HostLayout host_layout{resources("plain", 8, 0), resources("two", 6, 2), resources("one", 7, 1)};
+  const RankTable rank_table = rank_table_of(host_layout, 3);
+  CHECK(layout_text(host_layout) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
   std::string servers;
   for (const RankInfo& post : rank_table) {
     if (post.role == Role::server)
@@ -89,12 +89,13 @@ TEST_CASE("on any hosts, workers have cores of their own and the nearest server"
   const auto draw = [&](int least, int most) {
     return least + static_cast<int>(random() % (most - least + 1));
   };
-  HostLayout sites;
+  HostLayout host_layout;
   for (int i = draw(1, 6); i > 0; --i)
-    sites.push_back(site(fmt::format("host{}", i), draw(4, 24), draw(0, 1) * draw(1, 3)));
-  const int gpus = total(sites, &HostResources::gpus);
-  const RankTable rank_table = rank_table_of(sites, gpus);
-  for (const HostResources& own : sites) {
+    host_layout.push_back(
+        resources(fmt::format("host{}", i), draw(4, 24), draw(0, 1) * draw(1, 3)));
+  const int gpus = total(host_layout, &HostResources::gpus);
+  const RankTable rank_table = rank_table_of(host_layout, gpus);
+  for (const HostResources& own : host_layout) {
     CHECK(own.servers == own.gpus);
     CHECK(own.workers + own.servers <= own.cores);
     std::multiset<int> cores;

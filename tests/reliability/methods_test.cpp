@@ -23,9 +23,10 @@ LimitState state_of(std::size_t dimensions, const Surface& surface, int speeds =
               const auto at = [&](int speed) {
                 return static_cast<float>(std::exp(0.1 * (height - 0.5 * (speeds - 1 - speed))));
               };
-              int onset = 0;
-              while (onset < speeds && at(onset) <= 1) ++onset;
-              all.push_back({at(speeds - 1), onset, onset > 0 ? at(onset - 1) : 0});
+              int first_failing = 0;
+              while (first_failing < speeds && at(first_failing) <= 1) ++first_failing;
+              all.push_back(
+                  {at(speeds - 1), first_failing, first_failing > 0 ? at(first_failing - 1) : 0});
             }
             return all;
           }};
@@ -36,10 +37,10 @@ Surface plane_at(double index) {
 }
 
 ReliabilityOptions inquiry_by(Scheme scheme, std::int64_t samples) {
-  ReliabilityOptions inquiry;
-  inquiry.scheme = scheme;
-  inquiry.samples = samples;
-  return inquiry;
+  ReliabilityOptions reliability_options;
+  reliability_options.scheme = scheme;
+  reliability_options.samples = samples;
+  return reliability_options;
 }
 
 bool holds(const Estimate& estimate, double truth) {
@@ -64,9 +65,9 @@ LimitState with_noise(const LimitState& plain) {
           }};
 }
 
-ReliabilityOptions with_target(ReliabilityOptions inquiry = {}) {
-  inquiry.target_index = 3.7;
-  return inquiry;
+ReliabilityOptions with_target(ReliabilityOptions reliability_options = {}) {
+  reliability_options.target_index = 3.7;
+  return reliability_options;
 }
 
 }  // namespace
@@ -113,14 +114,15 @@ TEST_CASE(
 }
 
 TEST_CASE("with a target, subset simulation goes on down the speeds until one meets it") {
-  ReliabilityOptions inquiry = inquiry_by(Scheme::subset, 4000);
-  inquiry.target_index = 3.75;
-  const Fragility curve = seek_failures(inquiry, state_of(2, plane_at(0.5), 10), {}, 1).fragility;
+  ReliabilityOptions reliability_options = inquiry_by(Scheme::subset, 4000);
+  reliability_options.target_index = 3.75;
+  const Fragility curve =
+      seek_failures(reliability_options, state_of(2, plane_at(0.5), 10), {}, 1).fragility;
   for (int below = 0; below < 8; ++below) {
     const Estimate& own = curve[9 - below];
     CHECK(own.probability ==
           Approx(normal_cdf(-0.5 - 0.5 * below)).epsilon(own.interval().precision() * 1.5));
-    CHECK(inquiry.is_met_by(own) == (below == 7));
+    CHECK(reliability_options.is_met_by(own) == (below == 7));
   }
 }
 
@@ -152,12 +154,12 @@ TEST_CASE("a limit that is never reached, or always passed, ends promptly with a
   const double offset = GENERATE(-50, 50);
   const double slope = GENERATE(0, 1);
   const Surface bounded = [=](auto u) { return offset + slope * std::tanh(u[0]); };
-  ReliabilityOptions inquiry = inquiry_by(scheme, 500);
-  inquiry.precision = 0.1;
-  inquiry.max_samples = 1'000'000;
+  ReliabilityOptions reliability_options = inquiry_by(scheme, 500);
+  reliability_options.precision = 0.1;
+  reliability_options.max_samples = 1'000'000;
   std::int64_t spent = 0;
   const Exceedance found =
-      seek_failures(inquiry, state_of(1, bounded, 1, &spent), fitter_of(bounded, 0), 1)
+      seek_failures(reliability_options, state_of(1, bounded, 1, &spent), fitter_of(bounded, 0), 1)
           .fragility.back()
           .interval();
   CHECK(found.probability == (offset > 0 ? 1 : 0));
@@ -167,15 +169,17 @@ TEST_CASE("a limit that is never reached, or always passed, ends promptly with a
 }
 
 TEST_CASE("rounds go on until the precision is reached, or the samples are spent") {
-  ReliabilityOptions inquiry = inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
-  inquiry.precision = 0.08;
-  inquiry.max_samples = GENERATE(2700, 1'000'000);
+  ReliabilityOptions reliability_options =
+      inquiry_by(GENERATE(Scheme::subset, Scheme::importance), 500);
+  reliability_options.precision = 0.08;
+  reliability_options.max_samples = GENERATE(2700, 1'000'000);
   std::int64_t spent = 0;
-  const Exceedance found = seek_failures(inquiry, state_of(2, plane_at(2.5), 1, &spent), {}, 1)
-                               .fragility.back()
-                               .interval();
-  CHECK(spent <= inquiry.max_samples);
-  CHECK((found.precision() <= 0.08) == (inquiry.max_samples > 2700));
+  const Exceedance found =
+      seek_failures(reliability_options, state_of(2, plane_at(2.5), 1, &spent), {}, 1)
+          .fragility.back()
+          .interval();
+  CHECK(spent <= reliability_options.max_samples);
+  CHECK((found.precision() <= 0.08) == (reliability_options.max_samples > 2700));
   CHECK(found.probability == Approx(normal_cdf(-2.5)).margin(found.high - found.low));
 }
 
@@ -216,27 +220,29 @@ TEST_CASE("noise has a Sobol index of its own, and subset simulation allows for 
 }
 
 TEST_CASE("the least remedy is near the exact one, and errs on the safe side") {
-  ReliabilityOptions inquiry = inquiry_by(GENERATE(Scheme::monte_carlo, Scheme::importance), 1000);
-  inquiry.target_index = 3.5;
+  ReliabilityOptions reliability_options =
+      inquiry_by(GENERATE(Scheme::monte_carlo, Scheme::importance), 1000);
+  reliability_options.target_index = 3.5;
   const auto treated = [](Retrofit added) { return state_of(2, plane_at(2 + added.percent / 20)); };
   const Estimate untreated = Estimate::counted(23, 1000);
-  const auto least = search_remedy(inquiry, Remedy::mass, untreated, treated, {}, 1).min_percent;
+  const auto least =
+      search_remedy(reliability_options, Remedy::mass, untreated, treated, {}, 1).min_percent;
   CHECK(least >= 30);
   CHECK(least <= 35);
-  if (inquiry.scheme == Scheme::monte_carlo) {
+  if (reliability_options.scheme == Scheme::monte_carlo) {
     const auto safe = [](Retrofit) { return state_of(2, plane_at(4.5)); };
-    CHECK(
-        search_remedy(inquiry, Remedy::mass, Estimate::counted(0, 100), safe, {}, 1).min_percent ==
-        0);
+    CHECK(search_remedy(reliability_options, Remedy::mass, Estimate::counted(0, 100), safe, {}, 1)
+              .min_percent == 0);
   }
   const auto useless = [](Retrofit) { return state_of(2, plane_at(2)); };
-  CHECK_FALSE(search_remedy(inquiry, Remedy::mass, untreated, useless, {}, 1).min_percent);
+  CHECK_FALSE(
+      search_remedy(reliability_options, Remedy::mass, untreated, useless, {}, 1).min_percent);
   // Only 27 to 33 % will do.
   const auto narrow = [](Retrofit added) {
     return state_of(2, plane_at(std::max(2.0, 3.8 - std::abs(added.percent - 30) / 10)));
   };
-  CHECK(search_remedy(inquiry, Remedy::mass, untreated, narrow, {}, 1).min_percent.value_or(0) ==
-        Approx(28.5).margin(1.5));
+  CHECK(search_remedy(reliability_options, Remedy::mass, untreated, narrow, {}, 1)
+            .min_percent.value_or(0) == Approx(28.5).margin(1.5));
 }
 
 TEST_CASE(
@@ -245,15 +251,16 @@ TEST_CASE(
       {plane_at(30), [](auto u) { return std::tanh(u[0]) - 2; }, [](auto /*u*/) { return -1.0; }}));
   std::int64_t spent = 0;
   const LimitState state = state_of(2, surface, 1, &spent);
-  ReliabilityOptions inquiry = with_target();
-  inquiry.target_index = GENERATE(3.7, 6.5);
-  CHECK(inquiry.is_met_by(settle(inquiry, state, 20'000, 1).fragility.back()));
+  ReliabilityOptions reliability_options = with_target();
+  reliability_options.target_index = GENERATE(3.7, 6.5);
+  CHECK(reliability_options.is_met_by(
+      settle(reliability_options, state, 20'000, 1).fragility.back()));
   CHECK(spent <= 1600);
-  inquiry.samples = 500;
+  reliability_options.samples = 500;
   for (const Scheme scheme : {Scheme::subset, Scheme::importance, Scheme::surrogate}) {
-    inquiry.scheme = scheme;
-    const RareFailures found = seek_failures(inquiry, state, fitter_of(surface, 0), 1);
-    CHECK(inquiry.is_met_by(found.fragility.back()));
+    reliability_options.scheme = scheme;
+    const RareFailures found = seek_failures(reliability_options, state, fitter_of(surface, 0), 1);
+    CHECK(reliability_options.is_met_by(found.fragility.back()));
     CHECK(found.scheme == Scheme::importance);
   }
 }
@@ -261,9 +268,10 @@ TEST_CASE(
 TEST_CASE("no method misses failures to which no slope leads") {
   const Surface cliff = [](auto u) { return u[0] < -3.5 ? 1 : 0.1 * u[0] + 0.5 * u[1] - 4; };
   const Surface blind = [](auto u) { return 0.1 * u[0] + 0.5 * u[1] - 4; };
-  const ReliabilityOptions inquiry = with_target(
+  const ReliabilityOptions reliability_options = with_target(
       inquiry_by(GENERATE(Scheme::subset, Scheme::importance, Scheme::surrogate), 1000));
-  const RareFailures found = seek_failures(inquiry, state_of(3, cliff), fitter_of(blind, 0), 1);
+  const RareFailures found =
+      seek_failures(reliability_options, state_of(3, cliff), fitter_of(blind, 0), 1);
   CHECK(found.scheme == Scheme::importance);
   CHECK(found.fragility.back().probability == Approx(normal_cdf(-3.5)).epsilon(0.3));
 }
@@ -276,10 +284,11 @@ TEST_CASE("settling takes few trials where the answer is clear, and more as the 
                                                     {3.74, Settlement::met, 2000, 9000},
                                                     {4.5, Settlement::met, 0, 1600}}));
   std::int64_t spent = 0;
-  const ReliabilityOptions inquiry = with_target();
+  const ReliabilityOptions reliability_options = with_target();
   const Estimate found =
-      settle(inquiry, state_of(4, plane_at(index), 1, &spent), 9000, 1).fragility.back();
-  CHECK(inquiry.settlement(found) == settlement);
+      settle(reliability_options, state_of(4, plane_at(index), 1, &spent), 9000, 1)
+          .fragility.back();
+  CHECK(reliability_options.settlement(found) == settlement);
   CHECK(least <= spent);
   CHECK(spent <= most);
 }
@@ -292,14 +301,15 @@ TEST_CASE("settling keeps to the fewest trials that it may be given") {
 
 TEST_CASE("every method for rare failures finds the highest speed that meets the target") {
   const LimitState state = state_of(2, plane_at(2), 10);
-  const ReliabilityOptions inquiry = with_target(inquiry_by(
+  const ReliabilityOptions reliability_options = with_target(inquiry_by(
       GENERATE(Scheme::monte_carlo, Scheme::subset, Scheme::importance, Scheme::surrogate), 500));
   const Fragility curve =
-      (inquiry.seeks_rare_failures() ? seek_failures(inquiry, state, fitter_of(plane_at(2), 0), 1)
-                                     : settle(inquiry, state, 20'000, 1))
+      (reliability_options.seeks_rare_failures()
+           ? seek_failures(reliability_options, state, fitter_of(plane_at(2), 0), 1)
+           : settle(reliability_options, state, 20'000, 1))
           .fragility;
   for (int below = 0; below < 10; ++below)
-    CHECK(inquiry.is_met_by(curve[9 - below]) == (below >= 4));
+    CHECK(reliability_options.is_met_by(curve[9 - below]) == (below >= 4));
 }
 
 TEST_CASE("settling copes with many inputs, whether few or all of them matter") {
@@ -314,16 +324,17 @@ TEST_CASE("settling copes with many inputs, whether few or all of them matter") 
 
 TEST_CASE("a failure by noise alone is never ruled out by too few trials, unless it is far off") {
   const std::size_t dimensions = GENERATE(1, 3);
-  const ReliabilityOptions inquiry = with_target();
+  const ReliabilityOptions reliability_options = with_target();
   const auto found = [&](double index, std::uint64_t seed) {
     const Surface surface = [=](auto u) {
       return u.back() + (u.size() > 1 ? 0.1 * u[0] : 0) - index;
     };
-    return settle(inquiry, with_noise(state_of(dimensions, surface)), 2000, seed).fragility.back();
+    return settle(reliability_options, with_noise(state_of(dimensions, surface)), 2000, seed)
+        .fragility.back();
   };
   for (int seed = 0; seed < 5; ++seed) {
     CHECK(found(3.6, seed).interval().high > normal_cdf(-3.6));
-    CHECK(inquiry.is_met_by(found(9, seed)));
+    CHECK(reliability_options.is_met_by(found(9, seed)));
   }
 }
 

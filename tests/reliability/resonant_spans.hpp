@@ -111,9 +111,10 @@ struct ResonantSpan {
                 const auto at = [&](int i) {
                   return static_cast<float>(std::exp(heights[i] - bar));
                 };
-                int onset = 0;
-                while (onset < speeds && heights[onset] <= bar) ++onset;
-                all.push_back({at(speeds - 1), onset, onset > 0 ? at(onset - 1) : 0});
+                int first_failing = 0;
+                while (first_failing < speeds && heights[first_failing] <= bar) ++first_failing;
+                all.push_back(
+                    {at(speeds - 1), first_failing, first_failing > 0 ? at(first_failing - 1) : 0});
               }
               return all;
             }};

@@ -81,15 +81,16 @@ Predictor fit_network(const std::vector<Normals>& points, const std::vector<doub
 }
 
 /// As a study counts its own samples.
-Fragility counted_by(const ReliabilityOptions& inquiry, const LimitState& state,
+Fragility counted_by(const ReliabilityOptions& reliability_options, const LimitState& state,
                      std::uint64_t seed) {
-  std::vector<Trial> trials(inquiry.samples, {Normals(state.dimensions)});
+  std::vector<Trial> trials(reliability_options.samples, {Normals(state.dimensions)});
   for (std::size_t sample = 0; sample < trials.size(); ++sample) {
     for (std::uint32_t i = 0; i < state.dimensions; ++i) {
-      trials[sample].normals[i] = normal_quantile(
-          inquiry.scheme == Scheme::sobol             ? sobol_draw(seed, sample, i)
-          : inquiry.scheme == Scheme::latin_hypercube ? latin_draw(seed, sample, i, inquiry.samples)
-                                                      : uniform_draw(seed, sample, i));
+      trials[sample].normals[i] =
+          normal_quantile(reliability_options.scheme == Scheme::sobol ? sobol_draw(seed, sample, i)
+                          : reliability_options.scheme == Scheme::latin_hypercube
+                              ? latin_draw(seed, sample, i, reliability_options.samples)
+                              : uniform_draw(seed, sample, i));
     }
   }
   const std::vector<Response> responses = state.respond(trials);
@@ -97,36 +98,39 @@ Fragility counted_by(const ReliabilityOptions& inquiry, const LimitState& state,
   Fragility found;
   for (int speed = 0; speed < state.speeds; ++speed) {
     for (std::size_t i = 0; i < responses.size(); ++i)
-      failing.at(i % scrambles) += responses[i].onset == speed ? 1 : 0;
-    found.push_back(
-        inquiry.scheme == Scheme::sobol
-            ? Estimate::scrambled(failing, inquiry.samples)
-            : Estimate::counted(std::reduce(failing.begin(), failing.end()), inquiry.samples));
+      failing.at(i % scrambles) += responses[i].first_failing == speed ? 1 : 0;
+    found.push_back(reliability_options.scheme == Scheme::sobol
+                        ? Estimate::scrambled(failing, reliability_options.samples)
+                        : Estimate::counted(std::reduce(failing.begin(), failing.end()),
+                                            reliability_options.samples));
   }
   return found;
 }
 
 /// With the default target. A method that counts has samples enough to see 1e-3.
 ReliabilityOptions inquiry_named(std::string_view method) {
-  ReliabilityOptions inquiry;
-  inquiry.target_index = 3.7;
-  inquiry.settles = method == "settle";
-  if (inquiry.settles) return inquiry;
+  ReliabilityOptions reliability_options;
+  reliability_options.target_index = 3.7;
+  reliability_options.settles = method == "settle";
+  if (reliability_options.settles) return reliability_options;
   const auto scheme = std::ranges::find(scheme_names, method) - scheme_names.begin();
-  inquiry.scheme = static_cast<Scheme>(scheme);
-  inquiry.samples = inquiry.seeks_rare_failures() ? usual_samples.at(scheme) : 8192;
-  return inquiry;
+  reliability_options.scheme = static_cast<Scheme>(scheme);
+  reliability_options.samples =
+      reliability_options.seeks_rare_failures() ? usual_samples.at(scheme) : 8192;
+  return reliability_options;
 }
 
 /// How one method fares on many bridges.
 struct Scorecard {
-  ReliabilityOptions inquiry;
+  ReliabilityOptions reliability_options;
   int bridges = 0, covered = 0, far_too_low = 0, open = 0, false_passes = 0;
   int speeds = 0, covered_speeds = 0;  ///< of those whose probability is over 1e-9
   int right_permits = 0, unsafe_permits = 0, permits_far_too_low = 0;
   std::vector<std::int64_t> trials;
 
-  [[nodiscard]] bool counts() const { return !inquiry.settles && !inquiry.seeks_rare_failures(); }
+  [[nodiscard]] bool counts() const {
+    return !reliability_options.settles && !reliability_options.seeks_rare_failures();
+  }
 
   void add(const KnownBridge& bridge, std::uint64_t seed) {
     constexpr std::int64_t max_trials = 20'000;
@@ -135,9 +139,10 @@ struct Scorecard {
       spent += std::ssize(batch);
       return respond(batch);
     };
-    judge(counts()          ? counted_by(inquiry, state, seed)
-          : inquiry.settles ? settle(inquiry, state, max_trials, seed).fragility
-                            : seek_failures(inquiry, state, fit_network, seed).fragility,
+    judge(counts() ? counted_by(reliability_options, state, seed)
+          : reliability_options.settles
+              ? settle(reliability_options, state, max_trials, seed).fragility
+              : seek_failures(reliability_options, state, fit_network, seed).fragility,
           bridge.truth);
   }
 
@@ -149,16 +154,17 @@ struct Scorecard {
       const Exceedance own = found[i].interval();
       holds = own.low <= truth[i] && truth[i] <= own.high;
       is_low = is_low || own.high < truth[i] / 3;
-      if (own.high <= inquiry.target()) permitted = static_cast<std::ptrdiff_t>(i) + 1;
+      if (own.high <= reliability_options.target()) permitted = static_cast<std::ptrdiff_t>(i) + 1;
       speeds += truth[i] > 1e-9;
       covered_speeds += truth[i] > 1e-9 && holds;
     }
-    const auto due = std::ranges::upper_bound(truth, inquiry.target()) - truth.begin();
+    const auto due = std::ranges::upper_bound(truth, reliability_options.target()) - truth.begin();
     ++bridges;
     covered += holds;
     far_too_low += is_low;
-    open += inquiry.settlement(found.back()) == Settlement::open;
-    false_passes += inquiry.is_met_by(found.back()) && truth.back() > inquiry.target();
+    open += reliability_options.settlement(found.back()) == Settlement::open;
+    false_passes +=
+        reliability_options.is_met_by(found.back()) && truth.back() > reliability_options.target();
     right_permits += permitted == due;
     unsafe_permits += permitted > due;
     permits_far_too_low += permitted < due - 1;
@@ -215,10 +221,11 @@ TEST_CASE("subset simulation finds a resonance that lies in the tail, beyond a p
   span.log_limit = std::log(3.5 * 44'000);
   const double truth = SpanQuadrature(span).probability(span.speeds_kmh.size() - 1, span.log_limit);
   REQUIRE(truth == Approx(2.4e-4).epsilon(0.3));  // the table has only the first mode
-  ReliabilityOptions inquiry = inquiry_named("subset");
-  inquiry.samples = 1000;
+  ReliabilityOptions reliability_options = inquiry_named("subset");
+  reliability_options.samples = 1000;
   const Estimate found =
-      seek_failures(inquiry, span.limit_state(), {}, GENERATE(range(0, 6))).fragility.back();
+      seek_failures(reliability_options, span.limit_state(), {}, GENERATE(range(0, 6)))
+          .fragility.back();
   CHECK(found.probability == Approx(truth).epsilon(0.5));  // over three standard errors
-  CHECK_FALSE(inquiry.is_met_by(found));
+  CHECK_FALSE(reliability_options.is_met_by(found));
 }

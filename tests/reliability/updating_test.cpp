@@ -82,10 +82,10 @@ struct MeasuredInputs {
       }
       return all;
     };
-    ReliabilityOptions inquiry;
-    inquiry.scheme = Scheme::importance;
-    inquiry.samples = 6000;
-    return seek_failures(inquiry, {inputs.size(), 1, false, respond}, {}, 1)
+    ReliabilityOptions reliability_options;
+    reliability_options.scheme = Scheme::importance;
+    reliability_options.samples = 6000;
+    return seek_failures(reliability_options, {inputs.size(), 1, false, respond}, {}, 1)
         .fragility.back()
         .probability;
   }

@@ -57,12 +57,12 @@ Appraisal appraisal_of(const BridgeCase& input) {
   const Study& study = input.study;
   Simulator simulator(study, {}, input.mean_bridge.model);
   const Task task{0, static_cast<int>(study.samples), 0, static_cast<int>(study.trains.size()), {}};
-  StudyResults findings;
-  findings.add(study, task, simulator.run(task));
-  ModalModelCache deck(study, input.mean_bridge.model, Gauged::all);
+  StudyResults results;
+  results.add(study, task, simulator.run(task));
+  ModalModelCache deck(study, input.mean_bridge.model, ChannelChoice::all);
   Reliability counted;
-  counted.failures.fragility = findings.fragility(study);
-  return conclude(study, deck, findings, simulator.take_envelope(), counted, input.scope);
+  counted.failures.fragility = results.fragility(study);
+  return conclude(study, deck, results, simulator.take_envelope(), counted, input.scope);
 }
 
 }  // namespace viaduct::bridge

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include <span>
 #include "apps/methylation/genome/chromosome.hpp"
 
 namespace viaduct::methylation {

@@ -59,7 +59,7 @@ TEST_CASE("any check may be the limit state, and has the utilisation that the re
     CAPTURE(changes.back());
     const Response response = response_of(case_of(box, changes));
     CHECK(response.utilisation == Approx(check.utilisation()).epsilon(1e-3));
-    CHECK((response.onset < 2) == !check.passed());
+    CHECK((response.first_failing < 2) == !check.passed());
   }
 }
 
@@ -79,10 +79,10 @@ TEST_CASE("a crest between two speeds fails the bridge from the higher one") {
   const std::vector<std::string> changes{"traffic.speeds_kmh=[200, 230, 290, 300]",
                                          "limits.acceleration_ms2=8",
                                          "reliability.check=acceleration"};
-  CHECK(response_of(case_of(span_keys + "[analysis]\nrefine_speeds = false\n", changes)).onset ==
-        4);
+  CHECK(response_of(case_of(span_keys + "[analysis]\nrefine_speeds = false\n", changes))
+            .first_failing == 4);
   const Response refined = response_of(case_of(span_keys, changes));
-  CHECK(refined.onset == 2);
+  CHECK(refined.first_failing == 2);
   CHECK(refined.margin < 0.5);
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("twist under LM71 is held to the limit of each speed") {
   const std::vector<std::string> changes{"traffic.speeds_kmh=[150, 250]",
                                          "reliability.check=lm71_twist"};
   const Response found = response_of(case_of(beam + "GJ_Nm2 = 6e9", changes));
-  CHECK(found.onset == 1);
+  CHECK(found.first_failing == 1);
   CHECK(found.margin == Approx(found.utilisation * 1.5 / 3.0));
 }
 
@@ -105,8 +105,8 @@ TEST_CASE("a lesser crest fails the bridge too, by the limit that is its own") {
       refined, {"traffic.speeds_kmh={from=104, to=280, step=10}",
                 fmt::format("limits.acceleration_ms2={{distribution='normal', mean={}, cov=0.1}}",
                             2 * resonance_peak)});
-  CHECK(response_of(input, {-5.02}).onset == 3);
-  CHECK(response_of(input, {-4.98}).onset > 3);
+  CHECK(response_of(input, {-5.02}).first_failing == 3);
+  CHECK(response_of(input, {-4.98}).first_failing > 3);
 }
 
 TEST_CASE("a power leaves a check out, or stretches it") {
@@ -128,7 +128,7 @@ TEST_CASE("a trial that cannot be solved is named, and never counts as safe") {
   CHECK(found.responses[0].utilisation > 0);
   CHECK(found.responses[1].utilisation > 1);
   CHECK(found.has_failure);
-  CHECK(found.flaw ==
+  CHECK(found.invalid_reason ==
         "first_frequency_hz is 12.5, but on these supports even a rigid deck has only 11.25 Hz");
 }
 

@@ -191,7 +191,7 @@ TEST_CASE(
   longer.set(Property::span, 22);
   const BridgeSample bridge = ModalModelCache(input.study).analyse(longer);
   CHECK(bridge.first_frequency() == Approx(input.mean_bridge.first_frequency() / 1.21));
-  CHECK(bridge.model->points.spots.at(0).x == Approx(11));
+  CHECK(bridge.model->points.locations.at(0).x == Approx(11));
   CHECK_FALSE(ModalModelCache(input.study).samples_share_shapes());
 
   const std::string random = "{ distribution = 'lognormal', mean = 35e9, cov = 0.1 }";

@@ -95,9 +95,9 @@ TEST_CASE("a joint over a pier parts two spans, on a beam and on a plate") {
 TEST_CASE("a hinge is searched for the peak, and takes about the usual number of points") {
   const std::string spans = "spans_m = [20, 20]\nmass_kg_per_m = 12000\nEI_Nm2 = 2e10\n";
   const BridgeCase hinged = case_of(spans + segment(24.13, 24.18, "EI_Nm2 = 1e3"));
-  CHECK(hinged.mean_bridge.model->points.spots.size() <
-        2 * case_of(spans).mean_bridge.model->points.spots.size());
-  CHECK(appraisal_of(hinged).extremes.at(Effect::displacement).spot.x ==
+  CHECK(hinged.mean_bridge.model->points.locations.size() <
+        2 * case_of(spans).mean_bridge.model->points.locations.size());
+  CHECK(appraisal_of(hinged).extremes.at(Effect::displacement).location.x ==
         Approx(24.155).margin(0.03));
   CHECK_THROWS_WITH(
       case_of(spans + segment(24, 24.05, "EI_Nm2 = 0.01"), {"limits.waive=plausibility"}),

@@ -14,15 +14,15 @@ namespace {
 const std::string box_keys = span_keys + "GJ_Nm2 = 2e10\npolar_inertia_kgm2_per_m = 1.8e5\n";
 
 std::vector<double> permanent_reactions(const BridgeCase& input) {
-  std::vector<double> reactions = input.mean_bridge.model->gauges_of(Effect::uplift)->permanent;
+  std::vector<double> reactions = input.mean_bridge.model->channels_of(Effect::uplift)->permanent;
   for (double& reaction : reactions) reaction *= input.mean_bridge.mass;
   return reactions;
 }
 
 /// Of one effect under LM71, at the spot nearest to x.
 Range under_lm71(const BridgeCase& input, Effect effect, double x) {
-  const OutputChannels& gauges = *input.mean_bridge.model->gauges_of(effect);
-  return gauges.lm71.ranges[nearest_on_line(gauges.spots, 0, x)];
+  const OutputChannels& channels = *input.mean_bridge.model->channels_of(effect);
+  return channels.lm71.ranges[nearest_on_line(channels.locations, 0, x)];
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ TEST_CASE("SW/0 governs the moment over the pier of two spans of 20 m, and not o
 TEST_CASE("LM71 twists a central track as it would one that lay an 18th of the gauge aside") {
   const auto twist = [](double offset) {
     return case_of(box_keys + fmt::format("track_offsets_m = {}", offset))
-        .mean_bridge.model->gauges_of(Effect::twist)
+        .mean_bridge.model->channels_of(Effect::twist)
         ->lm71.on_one_track;
   };
   const double eccentricity = track_gauge / 18;

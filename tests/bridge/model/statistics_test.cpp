@@ -26,18 +26,18 @@ std::vector<float> peaks(int count, double scale) {
 
 TEST_CASE("a tally's percentiles are within a bin of the sorted values'") {
   auto values = peaks(GENERATE(1, 2, 7, 100, 20'000), GENERATE(1e-4, 3e4));
-  Histogram tally;
-  tally.add(values);
+  Histogram histogram;
+  histogram.add(values);
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
-  CHECK(tally.maximum() == values.back());
-  CHECK(tally.mean() ==
+  CHECK(histogram.maximum() == values.back());
+  CHECK(histogram.mean() ==
         Approx(std::reduce(values.begin(), values.end(), 0.0) / count).epsilon(1e-7));
   for (const double share : {0.05, 0.5, 0.95, 0.99}) {
     const double at = share * (count - 1);
     const double exact = std::lerp(values[std::lround(std::floor(at))],
                                    values[std::lround(std::ceil(at))], at - std::floor(at));
-    CHECK(tally.quantile(share) == Approx(exact).epsilon(1.0 / 256));
+    CHECK(histogram.quantile(share) == Approx(exact).epsilon(1.0 / 256));
   }
 }
 

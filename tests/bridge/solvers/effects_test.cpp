@@ -88,7 +88,7 @@ std::map<Effect, double> by_sines(const Train& train, double speed) {
 TEST_CASE("with a single mode, the static correction gives a simple span its exact statics") {
   const auto most = under_one_axle(span_keys);
   CHECK(most.at(Effect::moment).value == near(load * 20 / 4));
-  CHECK(most.at(Effect::moment).spot.x == Approx(10));
+  CHECK(most.at(Effect::moment).location.x == Approx(10));
   CHECK(most.at(Effect::shear).value == near(load));
   CHECK(most.at(Effect::reaction).value == near(load));
   CHECK(most.at(Effect::sag).value == near(load * 400 / (48 * ei)));
@@ -113,7 +113,7 @@ TEST_CASE("continuity, clamping, overhangs, springs and shear have their statics
   const auto tip = under_one_axle(span_keys + "overhangs_m = [0, 7]", {one_way});
   CHECK(tip.at(Effect::moment).value == near(7 * load));
   CHECK(tip.at(Effect::reaction).value == near(load * 27 / 20));
-  CHECK(tip.at(Effect::reaction).spot.x == 20);
+  CHECK(tip.at(Effect::reaction).location.x == 20);
 }
 
 TEST_CASE("an axle off the centre twists the track by its torque over GJ") {
@@ -219,14 +219,15 @@ TEST_CASE(
       for (const Signal& signal :
            recovery.history(input.mean_bridge, {0, 0, speed_kmh}, x).signals) {
         const auto [low, high] = std::ranges::minmax(signal.values);
-        seen[signal.effect].first = signal.spot.x;
+        seen[signal.effect].first = signal.location.x;
         seen[signal.effect].second.widen({low, high});
       }
     }
     for (const auto& [effect, found] : seen) {
-      const std::vector<Location>& spots = input.mean_bridge.model->gauges_of(effect)->spots;
+      const std::vector<Location>& locations =
+          input.mean_bridge.model->channels_of(effect)->locations;
       const Range range = profiles.at(effect).at(
-          std::ranges::find(spots, found.first, &Location::x) - spots.begin());
+          std::ranges::find(locations, found.first, &Location::x) - locations.begin());
       CAPTURE(x, name_of(effect).name);
       // A history passes over the resonance peaks and jumps under the axles.
       const double margin = (effect == Effect::shear ? 0.05 : 0.01) * (range.high - range.low);
@@ -243,7 +244,8 @@ TEST_CASE("one axle's moments along a simple span are a parabola") {
   ResponseRecovery(input.study, input.mean_bridge.model, input.study.trains[0])
       .examine(input.mean_bridge, {0, 0, 0.5}, &profiles);
   for (auto range = profiles.at(Effect::moment).begin();
-       const Location& spot : input.mean_bridge.model->gauges_of(Effect::moment)->spots) {
-    CHECK(range++->high == Approx(load * spot.x * (20 - spot.x) / 20).margin(0.001 * load * 5));
+       const Location& location : input.mean_bridge.model->channels_of(Effect::moment)->locations) {
+    CHECK(range++->high ==
+          Approx(load * location.x * (20 - location.x) / 20).margin(0.001 * load * 5));
   }
 }
