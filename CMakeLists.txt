@@ -3,7 +3,7 @@ project(viaduct VERSION 0.2.0 LANGUAGES CXX Fortran
         DESCRIPTION "Railway bridges under high-speed trains, with their uncertainty")
 
 option(VIADUCT_TESTS "Build the tests" OFF)
-option(VIADUCT_UNITY "Compile each library as one file, which makes a first build quicker" ON)
+option(VIADUCT_UNITY "Compile each library as one file, which makes a first build quicker" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -54,7 +54,7 @@ viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cho
 viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
 viaduct_part(bridge/checks INTO bridge_study USES bridge/solvers)
 viaduct_part(bridge/study USES bridge/checks)
-viaduct_part(bridge/input USES bridge/study formats/casefile)
+viaduct_part(bridge/input WITH importers USES bridge/study formats/casefile)
 viaduct_part(bridge/output USES bridge/input formats/report)
 viaduct_part(bridge/parallel USES bridge/output master)
 viaduct_part(worker INTO bridge_parallel USES bridge/parallel)

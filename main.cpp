@@ -29,12 +29,12 @@ namespace {
 [[gnu::used, gnu::section(".preinit_array")]] const auto before_the_libraries = start_quickly;
 
 void be_server(const Link& link, const Assignment& assignment) {
-  const RankInfo& post = assignment.post;
+  const RankInfo& rank_info = assignment.rank_info;
   DeviceInfo info;
   std::unique_ptr<Device> device;
   const auto open = [&](std::string_view kind) {
     const std::vector<DeviceInfo> devices = find_devices(kind, assignment.precision);
-    info = devices[post.device % devices.size()];
+    info = devices[rank_info.device % devices.size()];
     device = open_device(info);
   };
   try {
@@ -44,14 +44,14 @@ void be_server(const Link& link, const Assignment& assignment) {
     open("cpu");
   }
   catch_stop_signals();
-  if (info.kind == "cpu") set_blas_threads(post.threads);
-  spdlog::info("ready on {} with {} ({})", post.host, info.name, info.kind);
+  if (info.kind == "cpu") set_blas_threads(rank_info.threads);
+  spdlog::info("ready on {} with {} ({})", rank_info.host, info.name, info.kind);
   link.send(master_rank, Ready{info});
-  serve(link, *device, info.is_gpu, post.clients + 1, request_handlers());
+  serve(link, *device, info.is_gpu, rank_info.clients + 1, request_handlers());
 }
 
 void be_worker(const Link& link, const Assignment& assignment) {
-  spdlog::info("ready on {} with {}", assignment.post.host, host_vector_instructions());
+  spdlog::info("ready on {} with {}", assignment.rank_info.host, host_vector_instructions());
   link.send(master_rank, Ready{});
   bridge::work(link, assignment);
 }
@@ -62,9 +62,9 @@ void follow(const World& world) {
   const Assignment assignment = receive_role(world.link());
   const Heartbeat heartbeat = watch_neighbour(world, assignment);
   try {
-    (assignment.post.role == Role::server ? be_server : be_worker)(world.link(), assignment);
+    (assignment.rank_info.role == Role::server ? be_server : be_worker)(world.link(), assignment);
   } catch (const std::exception& error) {
-    give_up(fmt::format("{} failed ({})", assignment.post.name(), error.what()));
+    give_up(fmt::format("{} failed ({})", assignment.rank_info.name(), error.what()));
   }
 }
 
@@ -109,7 +109,7 @@ int execute(const Options& options) {
     case cancel:
       return cancel_command(options);
     case probe:
-      survey_command(options);
+      probe_command(options);
       break;
     case batch:
       batch_command(options);
@@ -119,6 +119,9 @@ int execute(const Options& options) {
       break;
     case init:
       init_command(options);
+      break;
+    case schema:
+      schema_command();
       break;
     case trains:
       trains_command(options);

@@ -27,7 +27,7 @@ Study benchmark_study() {
   study.mean.set(Property::mass, 20'000);
   study.mean.set(Property::stiffness, 2.075057841e10);
   study.mean.set(Property::damping, 1);
-  study.layout.marks = marks_of(study.layout, study.mean);
+  study.layout.ends_and_supports = ends_and_supports_of(study.layout, study.mean);
   study.variables = {{Property::mass, {{Distribution::Kind::lognormal, 20'000, 1000}}}};
   study.trains = built_in_trains("HSLM-A");
   for (int i = 0; i < 60; ++i) study.speeds_kmh.push_back(std::lerp(144, 420, i / 59.0));

@@ -1,4 +1,4 @@
-// The commands trains and history, which print a table.
+// The commands that print something of bridges: schema, trains and history.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include "bridge/input/traffic.hpp"
 #include "bridge/input/vehicle_table.hpp"
 #include "bridge/output/bridge_tables.hpp"
+#include "bridge/output/schema.hpp"
 #include "bridge/output/wording.hpp"
 #include "bridge/solvers/replay.hpp"
 #include "cli/commands.hpp"
@@ -79,6 +80,8 @@ int train_number(const Study& study, const std::string& name) {
 
 }  // namespace
 
+void schema_command() { fmt::print("{}\n", case_schema()); }
+
 void trains_command(const Options& options) {
   if (options.train.empty() && !options.signature) return list_trains();
   const std::vector<Train> trains = find_trains(options.train.empty() ? "HSLM-A" : options.train);
@@ -121,7 +124,7 @@ void history_command(const Options& options) {
   for (const Signal& signal : history.signals) {
     fmt::print(
         stderr, "{}",
-        labelled(name_of(signal.effect).name, "at " + location_text(study, signal.location)));
+        labelled(definition_of(signal.effect).name, "at " + location_text(study, signal.location)));
   }
   fmt::print("{}", history_table(history));
   const double seconds =

@@ -228,6 +228,7 @@ Options parse_command_line(int argc, const char* const* argv) {
   add("init", init, "Write a commented starter case")
       .add_option("FILE", options.out, "Where to write it [standard output]")
       ->type_name("");
+  add("schema", schema, "Print the JSON Schema of a bridge's case, for an editor");
   CLI::App& lister = add("trains", trains, "List the built-in trains, or print one's axles");
   lister.add_option("NAME", options.train, "A built-in train, or a file")->type_name("");
   lister.add_flag("--signature", options.signature, "Print its signature by wavelength instead");
@@ -259,9 +260,9 @@ Options parse_command_line(int argc, const char* const* argv) {
   CLI::App& for_client = *add("algebra", algebra, "").group("");
   for_client.add_option("--client", options.client)->required();
   add_rank_options(for_client, options);
-  CLI::App& surveyor = *add("survey", probe, "").group("");
-  add_device(surveyor, options, "");
-  surveyor.add_option("--precision", options.precision);
+  CLI::App& prober = *add("probe", probe, "").group("");
+  add_device(prober, options, "");
+  prober.add_option("--precision", options.precision);
 
   const std::vector<CommandUsage> usage = usage_of(app);
   try {

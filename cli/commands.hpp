@@ -7,6 +7,7 @@ namespace viaduct {
 
 void check_command(const Options& options);
 void init_command(const Options& options);
+void schema_command();
 void trains_command(const Options& options);
 void history_command(const Options& options);
 void devices_command();

@@ -35,18 +35,19 @@ std::vector<int> those_of(Role role, std::vector<int> ranks, const RankTable& ra
 // The workers of a host share out its cores, and so do its servers, which work while their clients
 // wait. No core is left out, so two small jobs on one machine do not crowd the same few.
 void pin(RankTable& rank_table) {
-  const auto peers = [](const RankInfo& post) {
-    return std::tuple(post.host, post.allowed, post.role);
+  const auto peers = [](const RankInfo& rank_info) {
+    return std::tuple(rank_info.host, rank_info.allowed, rank_info.role);
   };
   for (const std::vector<int>& ranks : grouped_by(rank_table, peers)) {
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-      RankInfo& post = rank_table[ranks[i]];
+      RankInfo& rank_info = rank_table[ranks[i]];
       const auto start = [&](std::size_t share) {
-        return post.allowed.begin() + share * post.allowed.size() / ranks.size();
+        return rank_info.allowed.begin() + share * rank_info.allowed.size() / ranks.size();
       };
-      post.pinned =
-          ranks.size() > post.allowed.size() ? post.allowed : std::vector(start(i), start(i + 1));
-      post.threads = std::max(1, post.given / static_cast<int>(ranks.size()));
+      rank_info.pinned = ranks.size() > rank_info.allowed.size()
+                             ? rank_info.allowed
+                             : std::vector(start(i), start(i + 1));
+      rank_info.threads = std::max(1, rank_info.given / static_cast<int>(ranks.size()));
     }
   }
 }
@@ -60,7 +61,8 @@ void pair_up(RankTable& rank_table) {
   };
   std::vector<int> all_servers;
   std::vector<int> strangers;
-  for (const auto& ranks : grouped_by(rank_table, [](const RankInfo& post) { return post.host; })) {
+  for (const auto& ranks :
+       grouped_by(rank_table, [](const RankInfo& rank_info) { return rank_info.host; })) {
     const std::vector<int> workers = those_of(Role::worker, ranks, rank_table);
     const std::vector<int> servers = those_of(Role::server, ranks, rank_table);
     all_servers.insert(all_servers.end(), servers.begin(), servers.end());
@@ -77,17 +79,17 @@ void pair_up(RankTable& rank_table) {
 
 void seat(const HostResources& resources, std::span<const int> ranks, RankTable& rank_table) {
   for (int device = resources.servers - static_cast<int>(ranks.size()); const int rank : ranks) {
-    RankInfo& post = rank_table[rank];
-    post.role = device < 0 ? Role::worker : Role::server;
-    post.device = std::max(0, resources.gpus > 0 ? device % resources.gpus : device);
+    RankInfo& rank_info = rank_table[rank];
+    rank_info.role = device < 0 ? Role::worker : Role::server;
+    rank_info.device = std::max(0, resources.gpus > 0 ? device % resources.gpus : device);
     ++device;
-    post.visible_gpus = resources.visible_gpus;
+    rank_info.visible_gpus = resources.visible_gpus;
   }
 }
 
 void complete(RankTable& rank_table) {
   std::map<Role, int> counts;
-  for (RankInfo& post : rank_table) post.number = counts[post.role]++;
+  for (RankInfo& rank_info : rank_table) rank_info.number = counts[rank_info.role]++;
   rank_table.front().pinned = rank_table.front().allowed;
   pin(rank_table);
   pair_up(rank_table);
@@ -120,8 +122,9 @@ void place_in_order(const HostLayout& host_layout, RankTable& rank_table) {
 }
 
 std::vector<std::vector<int>> neighbourhoods(const RankTable& rank_table) {
-  return grouped_by(rank_table,
-                    [](const RankInfo& post) { return std::pair(post.host, post.visible_gpus); });
+  return grouped_by(rank_table, [](const RankInfo& rank_info) {
+    return std::pair(rank_info.host, rank_info.visible_gpus);
+  });
 }
 
 void place_where_they_are(const HostLayout& host_layout, RankTable& rank_table) {

@@ -14,7 +14,7 @@ using Lanes = double __attribute__((vector_size(abreast * sizeof(double))));
 
 /// One mode of several crossings, as in oscillators.inc.
 struct alignas(sizeof(Lanes)) Swing {
-  Lanes gain, drag, spring;
+  Lanes gain, damping, stiffness;
   Lanes q{}, v{}, a{};
 };
 
@@ -23,10 +23,10 @@ Swing swing_of(const Sweep& sweep, int mode, std::span<const int, abreast> lanes
   for (int i = 0; i < abreast; ++i) {
     const double zeta = double{sweep.damping_ratios[lanes[i]]} + sweep.extra_damping[mode];
     const double theta = double{sweep.phase_steps[lanes[i]]} * sweep.frequency_ratios[mode];
-    const auto [drag, spring] = fitted_step(zeta, theta);
-    swing.drag[i] = drag;
-    swing.spring[i] = spring;
-    swing.gain[i] = theta > 0 ? swing.spring[i] / (theta * theta) : 0;
+    const auto [damping, stiffness] = fitted_step(zeta, theta);
+    swing.damping[i] = damping;
+    swing.stiffness[i] = stiffness;
+    swing.gain[i] = theta > 0 ? swing.stiffness[i] / (theta * theta) : 0;
   }
   return swing;
 }
@@ -44,7 +44,7 @@ struct alignas(sizeof(Lanes)) Tops {
 FOR_EACH_PROCESSOR void take_step(std::span<Swing> modes, const float* force,
                                   std::span<const float> shapes, Tops& tops) {
   for (Swing& s : modes) {
-    s.a = double{*force++} - s.drag * s.v - s.spring * s.q;
+    s.a = double{*force++} - s.damping * s.v - s.stiffness * s.q;
     s.v += s.a;
     s.q += s.v;
   }
@@ -67,7 +67,7 @@ FOR_EACH_PROCESSOR void search_corner(std::span<const Swing> modes, const float*
     Lanes sum{};
     for (const float* force = corner + 2; const Swing& s : modes) {
       sum += double{*shape++} * s.gain *
-             (double{*force++} - s.drag * (s.v - back * s.a) - s.spring * (s.q - back * s.v));
+             (double{*force++} - s.damping * (s.v - back * s.a) - s.stiffness * (s.q - back * s.v));
     }
     keep_top(tops.a, sum);
   }

@@ -8,7 +8,7 @@ namespace viaduct {
 
 /// A mode's damping and stiffness coefficients, fitted to give its exact frequency and decay.
 struct FittedStep {
-  double drag, spring;
+  double damping, stiffness;
 };
 
 /// For a mode that turns by theta in a step.

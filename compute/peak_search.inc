@@ -1,8 +1,8 @@
 // The search of the deck's points for a peak, in a few rows of modal values. It follows
 // oscillators.inc.
 
-// As Sweep::points_per_bay.
-#define BAY 4
+// As Sweep::points_per_group.
+#define POINT_GROUP 4
 // The most rows that share one test for a peak, and one reading of the shapes.
 #define BATCH 4
 
@@ -27,35 +27,36 @@ ROUTINE Real size_at(GLOBAL const float* shape, const Real* modal, int count) {
   return most;
 }
 
-// Sweep::set_shapes gives the order of the shapes: the sags, the first point, and then each bay
-// with its far post first.
-#define EACH_BAY(post, end)                  \
-  for (int post = 0, end = 1; post < points; \
-       post = end, end = end + BAY < points ? end + BAY : points)
+// Sweep::set_shapes gives the order of the shapes: the chord errors, the first point, and then each
+// group with its far coarse point first.
+#define EACH_GROUP(coarse, end)                  \
+  for (int coarse = 0, end = 1; coarse < points; \
+       coarse = end, end = end + POINT_GROUP < points ? end + POINT_GROUP : points)
 
-// Whether a bay may pass the peak. Its far post, of this size, becomes the near one of the next.
-ROUTINE bool may_hold(Real peak, Real size, Real sag, Real* at_post) {
-  const Real most = larger(*at_post, size) + sag;
-  *at_post = size;
+// Whether a group may pass the peak. Its far coarse point, of this size, becomes the near one of
+// the next.
+ROUTINE bool may_hold(Real peak, Real size, Real chord_error, Real* at_coarse) {
+  const Real most = larger(*at_coarse, size) + chord_error;
+  *at_coarse = size;
   return any_above(most, peak);
 }
 
-ROUTINE Real search_bays(Real peak, const Real* modal, int count, GLOBAL const float* shapes,
-                         int points) {
-  Real sag = splat(0.0F);
+ROUTINE Real search_groups(Real peak, const Real* modal, int count, GLOBAL const float* shapes,
+                           int points) {
+  Real chord_error = splat(0.0F);
   FULLY_UNROLLED for (int i = 0; i < count; ++i) {
     Real sum = splat(0.0F);
     UNROLLED for (int m = 0; m < MODES; ++m) {
       sum = add_product(splat(shapes[m]), magnitude(modal[i * MODES + m]), sum);
     }
-    sag = larger(sag, sum);
+    chord_error = larger(chord_error, sum);
   }
-  Real at_post = splat(0.0F);
-  EACH_BAY(post, end) {
-    for (int p = post; p < end; ++p) {
+  Real at_coarse = splat(0.0F);
+  EACH_GROUP(coarse, end) {
+    for (int p = coarse; p < end; ++p) {
       const Real size = size_at(shapes + (size_t)(p + 1) * MODES, modal, count);
       peak = larger(peak, size);
-      if (p == post && !may_hold(peak, size, sag, &at_post)) break;
+      if (p == coarse && !may_hold(peak, size, chord_error, &at_coarse)) break;
     }
   }
   return peak;
@@ -71,7 +72,7 @@ ROUTINE Real keep_peak(Real peak, Real most, const Real* rows, int count, const 
     FULLY_UNROLLED for (int i = 0; i < count; ++i) modal[i * MODES + m] =
         gain[m] * rows[i * MODES + m];
   }
-  if (points > BAY + 1) return search_bays(peak, modal, count, shapes, points);
+  if (points > POINT_GROUP + 1) return search_groups(peak, modal, count, shapes, points);
   for (int p = 0; p < points; ++p) {
     shapes += MODES;
     peak = larger(peak, size_at(shapes, modal, count));

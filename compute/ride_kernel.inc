@@ -112,7 +112,8 @@ ROUTINE void carry_wheels(const Scene* s, const Block* block, Oscillators* deck,
 // Leaves the modes' accelerations in this row.
 ROUTINE void load_deck(Scene* s, const Block* block, Oscillators* deck, Real counts, Real per_row) {
   EACH_MODE(s) {
-    deck->a[m] = splat(0.0F) - add_product(deck->spring[m], deck->q[m], deck->drag[m] * deck->v[m]);
+    deck->a[m] =
+        splat(0.0F) - add_product(deck->stiffness[m], deck->q[m], deck->damping[m] * deck->v[m]);
   }
   for (int axle = s->first_on; axle < s->last_on; ++axle) {
     GLOBAL const float* state = state_of(s, axle);

@@ -18,22 +18,22 @@ typedef struct {
 typedef struct {
   Real middle[MODES], swing[MODES];  // a line runs from their difference to their sum
   Real miss;                         // the most that a point strays from the lines' sum
-  Real most, sag;                    // as in peak_search.inc
+  Real most, chord_error;            // as in peak_search.inc
 } Trend;
 
 ROUTINE void add_line(Trend* trend, int m, Real middle, Real swing, Real miss, Real gain,
-                      float sag) {
+                      float chord_error) {
   const Real size = gain * (magnitude(middle) + magnitude(swing) + miss);
   const Real rounding = splat(1e-4F) * size;
   trend->middle[m] = gain * middle;
   trend->swing[m] = gain * swing;
   trend->miss = trend->miss + add_product(gain, miss, rounding);
   trend->most = trend->most + size + rounding;
-  trend->sag = add_product(splat(sag), size, trend->sag);
+  trend->chord_error = add_product(splat(chord_error), size, trend->chord_error);
 }
 
 ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first,
-                         GLOBAL const float* sags, Trend* of_q, Trend* of_a) {
+                         GLOBAL const float* chord_errors, Trend* of_q, Trend* of_a) {
   Real q[ABREAST];
   Real v[ABREAST];
   Real last[ABREAST];
@@ -48,7 +48,7 @@ ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first,
     GLOBAL const float* force = ALIGNED(stretch->force + i * stretch->stride + first);
     FULLY_UNROLLED for (int j = 0; j < ABREAST; ++j) {
       last[j] = a[i][j] =
-          take_step(s->drag[first + j], s->spring[first + j], force[j], &q[j], &v[j]);
+          take_step(s->damping[first + j], s->stiffness[first + j], force[j], &q[j], &v[j]);
     }
   }
 
@@ -78,11 +78,11 @@ ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first,
     const Real swing = one_half * (last[j] - a[0][j]);
     const Real middle = add_product(one_half, low[j] + high[j], swing);
     const Real miss = one_half * (high[j] - low[j]);
-    add_line(of_a, m, middle, swing, miss, s->gain[m], sags[m]);
+    add_line(of_a, m, middle, swing, miss, s->gain[m], chord_errors[m]);
     const Real travel = one_half * (q[j] - stretch->q[m]);
     add_line(of_q, m, subtract_product(bend, middle, stretch->q[m] + travel), travel,
              bend * add_product(splat(2.0F), magnitude(swing) + miss, magnitude(middle)),
-             s->gain[m], sags[m]);
+             s->gain[m], chord_errors[m]);
     s->q[m] = q[j];
     s->v[m] = v[j];
     s->a[m] = last[j];
@@ -117,7 +117,7 @@ ROUTINE void retrace(const Oscillators* s, const Stretch* stretch, bool of_a, Re
       GLOBAL const float* force = ALIGNED(stretch->force + i * stretch->stride + first);
       FULLY_UNROLLED for (int j = 0; j < ABREAST; ++j) {
         const int m = first + j;
-        const Real a = take_step(s->drag[m], s->spring[m], force[j], &q[j], &v[j]);
+        const Real a = take_step(s->damping[m], s->stiffness[m], force[j], &q[j], &v[j]);
         rows[i * MODES + m] = s->gain[m] * (of_a ? a : q[j]);
       }
     }
@@ -130,9 +130,9 @@ ROUTINE Real keep_stretch(Real peak, const Oscillators* s, const Stretch* stretc
   if (!any_above(trend->most, peak)) return peak;
   Real rows[STRETCH * MODES];
   bool retraced = false;
-  Real at_post = splat(0.0F);
-  EACH_BAY(post, end) {
-    for (int p = post; p < end; ++p) {
+  Real at_coarse = splat(0.0F);
+  EACH_GROUP(coarse, end) {
+    for (int p = coarse; p < end; ++p) {
       GLOBAL const float* shape = shapes + (size_t)(p + 1) * MODES;
       Real size = reach_at(shape, trend);
       if (any_above(size, peak)) {
@@ -144,7 +144,7 @@ ROUTINE Real keep_stretch(Real peak, const Oscillators* s, const Stretch* stretc
         }
         peak = larger(peak, size);
       }
-      if (p == post && !may_hold(peak, size, trend->sag, &at_post)) break;
+      if (p == coarse && !may_hold(peak, size, trend->chord_error, &at_coarse)) break;
     }
   }
   return peak;
@@ -158,7 +158,7 @@ APART void run_stretch(Oscillators* s, GLOBAL const float* force, int stride, in
   stretch.steps = steps;
   Trend of_q;
   Trend of_a;
-  of_q.miss = of_q.most = of_q.sag = of_a.miss = of_a.most = of_a.sag = splat(0.0F);
+  of_q.miss = of_q.most = of_q.chord_error = of_a.miss = of_a.most = of_a.chord_error = splat(0.0F);
   IN_REGISTERS for (int first = 0; first < MODES; first += ABREAST) {
     FULLY_UNROLLED for (int m = first; m < first + ABREAST; ++m) {
       stretch.q[m] = s->q[m];

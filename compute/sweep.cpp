@@ -15,8 +15,8 @@ void Sweep::set_shapes(std::span<const float> rows) {
   shapes.assign(modes, rounding);
   add(0);
   const std::size_t last = rows.size() / modes - 1;
-  for (std::size_t near = 0; near < last; near += points_per_bay) {
-    const std::size_t far = std::min(near + points_per_bay, last);
+  for (std::size_t near = 0; near < last; near += points_per_group) {
+    const std::size_t far = std::min(near + points_per_group, last);
     add(far);
     for (std::size_t point = near + 1; point < far; ++point) {
       add(point);

@@ -49,10 +49,10 @@ void with_width(int width, const Job& job) {
 }
 
 /// Crossings by moving loads, one in each lane, with the modes and force tables that they share.
-/// Every fourth point is a post, and the points of the bay between two posts are skipped where the
-/// posts show that they hold no peak.
+/// Every fourth point is a coarse point, and the points of the group between two coarse points are
+/// skipped where the coarse points show that they hold no peak.
 struct Sweep {
-  static constexpr std::size_t points_per_bay = 4;
+  static constexpr std::size_t points_per_group = 4;
 
   std::vector<float> frequency_ratios;  ///< of each mode to the first
   std::vector<float> extra_damping;     ///< of each mode: its ratio above its lane's
@@ -64,9 +64,9 @@ struct Sweep {
   [[nodiscard]] int width() const { return static_cast<int>(frequency_ratios.size()); }
   [[nodiscard]] int points() const { return static_cast<int>(shapes.size()) / width() - 1; }
 
-  /// From a row of modes for each point, none above 1 in size. First comes a row of sags: how far
-  /// each mode can lie off the chord between two posts. Then come the first point, and each bay
-  /// with its far post first.
+  /// From a row of modes for each point, none above 1 in size. First comes a row of chord errors:
+  /// how far each mode can lie off the chord between two coarse points. Then come the first point,
+  /// and each group with its far coarse point first.
   void set_shapes(std::span<const float> rows);
 
   /// The result holds two peaks for each: run after run, the displacements of its lanes and then

@@ -48,9 +48,9 @@ ROUTINE void run_steps(Oscillators* s, GLOBAL const float* force, int steps,
 
 // Three periods follow the train's exit. A lane that has had them rests while its neighbours
 // finish.
-ROUTINE void ring_out(Oscillators* s, Real phase_step, GLOBAL const float* force,
-                      GLOBAL const float* no_force, GLOBAL const float* shapes, int points,
-                      Real* top_q, Real* top_a) {
+ROUTINE void vibrate_freely(Oscillators* s, Real phase_step, GLOBAL const float* force,
+                            GLOBAL const float* no_force, GLOBAL const float* shapes, int points,
+                            Real* top_q, Real* top_a) {
   const Real end = splat(18.849556F);
   for (int done = 0; any_above(end, phase_step * splat((float)done)); ++done, force = no_force) {
     if (done == 1 && !any_above(headroom(s, *top_q, *top_a), splat(0.0F))) return;
@@ -85,8 +85,8 @@ ROUTINE void run_crossing(Real phase_step, Real damping, GLOBAL const float* rat
     accelerate_at_corner(&s, corner, a);
     top_a = keep_row(top_a, a, s.gain, shapes, points);
   }
-  ring_out(&s, phase_step, table + (size_t)row * MODES, table + (size_t)(steps - 1) * MODES, shapes,
-           points, &top_q, &top_a);
+  vibrate_freely(&s, phase_step, table + (size_t)row * MODES, table + (size_t)(steps - 1) * MODES,
+                 shapes, points, &top_q, &top_a);
   *displacement = top_q;
   *acceleration = top_a;
 }

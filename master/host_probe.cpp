@@ -76,7 +76,7 @@ class HostProbe {
     for (const std::size_t host : hosts) asked.push_back(unseen_site(allocation_->hosts[host]));
     Mpiexec mpiexec(*allocation_, asked);
     const auto command = mpiexec.once_on_each(
-        {own_executable(), "survey", "--device", probed_kind(*options_), "--precision",
+        {own_executable(), "probe", "--device", probed_kind(*options_), "--precision",
          std::to_string(static_cast<int>(options_->precision))});
     std::istringstream lines(
         run_command(command, {}, std::max(10.0, options_->rank_timeout_seconds)).output);
@@ -135,11 +135,11 @@ std::string probed_kind(const Options& options) {
   return options.servers == 0 && options.device == "auto" ? "cpu" : options.device;
 }
 
-void survey_command(const Options& options) {
+void probe_command(const Options& options) {
   const int number = count_in(own_mpi.rank_variable);
   const HostLayout host_layout = read_host_layout(environment(layout_variable).value_or(""));
   if (number >= std::ssize(host_layout))
-    throw InputError("hosts are surveyed by the launcher; use viaduct devices");
+    throw InputError("hosts are probed by the launcher; use viaduct devices");
   const auto [gpus, absence] =
       probe_this_host({options.device, options.precision, host_layout[number].visible_gpus});
   fmt::print("{}{} {} {} {}\n", line_mark, number, own_rank_info().given, gpus, absence);

@@ -16,7 +16,7 @@ HostLayout probe(const Allocation& allocation, const Options& options, Silence s
 /// The kind of device to look for.
 std::string probed_kind(const Options& options);
 
-/// What `survey` runs on each host.
-void survey_command(const Options& options);
+/// What `probe` runs on each host.
+void probe_command(const Options& options);
 
 }  // namespace viaduct

@@ -24,6 +24,7 @@ struct Options {
     run,
     check,
     init,
+    schema,
     trains,
     history,
     devices,

@@ -68,17 +68,17 @@ void RankPool::open_case() {
 void RankPool::close_case(RunFacts& facts) {
   const std::vector<RankStatistics> accounts =
       *gather_statistics(std::numeric_limits<double>::infinity());
-  for (auto post = rank_table_.begin(); const RankStatistics& statistics : accounts) {
+  for (auto rank_info = rank_table_.begin(); const RankStatistics& statistics : accounts) {
     const auto [computing, waiting, moving] = statistics.timings;
-    facts.ranks.push_back({post->name(), post->host, post->pinned,
-                           post->server ? rank_table_[*post->server].name() : "", statistics.tasks,
-                           computing, waiting, moving});
+    facts.ranks.push_back({rank_info->name(), rank_info->host, rank_info->pinned,
+                           rank_info->server ? rank_table_[*rank_info->server].name() : "",
+                           statistics.tasks, computing, waiting, moving});
     facts.ranks.front().tasks += statistics.tasks;
     facts.offloaded_products += statistics.products;
     facts.offloaded_factorisations += statistics.factorisations;
-    if (post->role == Role::server && statistics.requests == 0) ++facts.idle_servers;
+    if (rank_info->role == Role::server && statistics.requests == 0) ++facts.idle_servers;
     facts.handed_back += statistics.handed_back;
-    ++post;
+    ++rank_info;
   }
 }
 
@@ -92,9 +92,9 @@ void RankPool::dismiss() const {
 }
 
 Assignment RankPool::assignment_of(int rank, const Options& options) const {
-  const RankInfo& post = rank_table_[rank];
+  const RankInfo& rank_info = rank_table_[rank];
   const RankInfo& before = rank_table_[(rank + rank_table_.size() - 1) % rank_table_.size()];
-  Assignment assignment{.post = post,
+  Assignment assignment{.rank_info = rank_info,
                         .device = options.device,
                         .precision = options.precision,
                         .folder = std::filesystem::current_path(),
@@ -102,12 +102,13 @@ Assignment RankPool::assignment_of(int rank, const Options& options) const {
                         .watched = fmt::format("{} on {}", before.name(), before.host),
                         .patience_seconds = options.rank_timeout_seconds,
                         .verbose = spdlog::should_log(spdlog::level::info)};
-  if (post.role != Role::worker) return assignment;
-  if (post.number >= fan_out) assignment.parent = workers_[post.number / fan_out - 1];
+  if (rank_info.role != Role::worker) return assignment;
+  if (rank_info.number >= fan_out) assignment.parent = workers_[rank_info.number / fan_out - 1];
   const auto at = [&](int number) {
     return workers_.begin() + std::min<std::ptrdiff_t>(number, std::ssize(workers_));
   };
-  assignment.children.assign(at((post.number + 1) * fan_out), at((post.number + 2) * fan_out));
+  assignment.children.assign(at((rank_info.number + 1) * fan_out),
+                             at((rank_info.number + 2) * fan_out));
   return assignment;
 }
 

@@ -33,14 +33,14 @@ void keep_to_loopback() {
 }
 
 RankInfo own_rank_info() {
-  RankInfo post;
-  post.host = environment("SLURMD_NODENAME").value_or(host_name());
-  post.allowed = allowed_cores();
-  post.given = static_cast<int>(post.allowed.size());
+  RankInfo rank_info;
+  rank_info.host = environment("SLURMD_NODENAME").value_or(host_name());
+  rank_info.allowed = allowed_cores();
+  rank_info.given = static_cast<int>(rank_info.allowed.size());
   if (const int given = count_in("SLURM_CPUS_ON_NODE"); given > 0)
-    post.given = std::min(post.given, given);
-  post.visible_gpus = environment(visible_variable);
-  return post;
+    rank_info.given = std::min(rank_info.given, given);
+  rank_info.visible_gpus = environment(visible_variable);
+  return rank_info;
 }
 
 ProbeResult probe_this_host(const ProbeRequest& request) {
@@ -61,10 +61,10 @@ Assignment receive_role(const Link& link) {
   if (link.wait(master_rank).tag == ProbeRequest::tag)
     link.send(master_rank, probe_this_host(link.receive<ProbeRequest>(master_rank)));
   auto assignment = link.receive<Assignment>(master_rank);
-  start_logging(assignment.post.name(), assignment.verbose);
+  start_logging(assignment.rank_info.name(), assignment.verbose);
   std::ignore = chdir(assignment.folder.c_str());  // for a user's solver, if this host has it
-  see_only(assignment.post.visible_gpus);
-  pin_to(assignment.post.pinned);
+  see_only(assignment.rank_info.visible_gpus);
+  pin_to(assignment.rank_info.pinned);
   return assignment;
 }
 

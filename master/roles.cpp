@@ -17,17 +17,17 @@ namespace {
 RankTable receive_greetings(const Link& link) {
   RankTable rank_table{own_rank_info()};
   for (int rank = 1; rank < link.size(); ++rank)
-    rank_table.push_back(link.receive<Hello>(rank).post);
+    rank_table.push_back(link.receive<Hello>(rank).rank_info);
   return rank_table;
 }
 
 /// The last rank of each group is asked, since it will be the server if there is one.
 HostLayout probe_ranks(const Link& link, RankTable& rank_table, const Options& options) {
   for (const Host& host : torque_hosts()) {
-    for (RankInfo& post : rank_table) {
-      if (!same_host(host.name, post.host)) continue;
-      post.given = std::min(post.given, *host.cores);
-      if (host.visible_gpus) post.visible_gpus = host.visible_gpus;
+    for (RankInfo& rank_info : rank_table) {
+      if (!same_host(host.name, rank_info.host)) continue;
+      rank_info.given = std::min(rank_info.given, *host.cores);
+      if (host.visible_gpus) rank_info.visible_gpus = host.visible_gpus;
     }
   }
   const auto groups = neighbourhoods(rank_table);
@@ -36,10 +36,10 @@ HostLayout probe_ranks(const Link& link, RankTable& rank_table, const Options& o
                                          rank_table[ranks.back()].visible_gpus});
   HostLayout host_layout;
   for (const auto& ranks : groups) {
-    const RankInfo& post = rank_table[ranks.back()];
+    const RankInfo& rank_info = rank_table[ranks.back()];
     const auto [gpus, absence] = link.receive<ProbeResult>(ranks.back());
     host_layout.push_back(
-        {post.host, static_cast<int>(ranks.size()), gpus, absence, post.visible_gpus});
+        {rank_info.host, static_cast<int>(ranks.size()), gpus, absence, rank_info.visible_gpus});
   }
   return host_layout;
 }

@@ -18,9 +18,9 @@ constexpr int master_rank = 0;
 /// A rank's first message to the master, which says where it runs.
 struct Hello {
   static constexpr Tag tag = Tag::hello;
-  RankInfo post;
+  RankInfo rank_info;
 
-  void serialize(auto& archive) { archive(post); }
+  void serialize(auto& archive) { archive(rank_info); }
 };
 
 /// The request that a rank with no role yet look for its devices of a kind.
@@ -45,7 +45,7 @@ struct ProbeResult {
 /// The message that gives a rank its role, its cores and its partners. It answers with Ready.
 struct Assignment {
   static constexpr Tag tag = Tag::assignment;
-  RankInfo post;
+  RankInfo rank_info;
   std::string device;     ///< the kind that servers open
   Precision precision{};  ///< that it must have
   std::string folder;     ///< the master's working folder
@@ -57,7 +57,8 @@ struct Assignment {
   bool verbose = true;
 
   void serialize(auto& archive) {
-    archive(post, device, precision, folder, parent, children, watched, patience_seconds, verbose);
+    archive(rank_info, device, precision, folder, parent, children, watched, patience_seconds,
+            verbose);
   }
 };
 

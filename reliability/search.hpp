@@ -1,8 +1,8 @@
 // Searches for rare failures: which method runs, what checks it, and when it stops.
 #pragma once
 
+#include "reliability/analysis.hpp"
 #include "reliability/importance.hpp"
-#include "reliability/inquiry.hpp"
 
 namespace viaduct {
 

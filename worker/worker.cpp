@@ -18,11 +18,11 @@ namespace {
 class Worker {
  public:
   Worker(const Link& link, const Assignment& assignment) : link_(link), assignment_(&assignment) {
-    if (assignment.post.server) server_.emplace(link, *assignment.post.server);
+    if (assignment.rank_info.server) server_.emplace(link, *assignment.rank_info.server);
   }
 
   void run() {
-    const std::string name = assignment_->post.name();
+    const std::string name = assignment_->rank_info.name();
     for (Arrival order; (order = link_.wait(master_rank)).tag != Close::tag;) {
       try {
         obey(order);
@@ -82,8 +82,8 @@ class Worker {
 
   /// Threads that outnumber its own cores are given because other workers have no task.
   void use_threads(int threads) const {
-    const RankInfo& post = assignment_->post;
-    pin_to(threads > std::ssize(post.pinned) ? post.allowed : post.pinned);
+    const RankInfo& rank_info = assignment_->rank_info;
+    pin_to(threads > std::ssize(rank_info.pinned) ? rank_info.allowed : rank_info.pinned);
     set_blas_threads(threads);
   }
 

@@ -156,13 +156,12 @@ class DmrDriver {
       if (rules.method == DmrMethod::coverage)
         own.unsure = control_false_discoveries(own.finds, rules.fdr);
       const std::string prefix = comparison++->prefix();
-      const std::int64_t host_layout = own.total(&DmrFinds::host_layout);
-      if (rules.method == DmrMethod::coverage && !input_->regions.empty() &&
-          host_layout < few_sites) {
+      const std::int64_t sites = own.total(&DmrFinds::sites);
+      if (rules.method == DmrMethod::coverage && !input_->regions.empty() && sites < few_sites) {
         outcome_.warnings.push_back(fmt::format(
             "{}how replicates vary is learnt from the regions' {} alone, which can hide a "
             "difference; confirm it without regions",
-            prefix, counted(host_layout, "site")));
+            prefix, counted(sites, "site")));
       }
       if (own.total(&DmrFinds::windows) > 0) continue;
       outcome_.warnings.push_back(fmt::format(

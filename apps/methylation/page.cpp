@@ -46,16 +46,15 @@ Json close_up_json(const DmrCase& input, const DmrOutcome& outcome,
   const Locus flank = std::max<Locus>(region.length(), 500);
   const Interval shown{region.start - std::min(region.start, flank),
                        region.end + std::min(beyond_any_locus - region.end, flank)};
-  const std::size_t stride =
-      1 + measure_region(cohort, input.rules, shown).host_layout / max_drawn_sites;
+  const std::size_t stride = 1 + measure_region(cohort, input.rules, shown).sites / max_drawn_sites;
   Json positions = Json::array();
   std::vector<Json> levels(cohort.samples.size());
   SiteWalk walk(cohort, input.rules, shown);
   for (std::size_t count = 0; walk.next(); ++count) {
     if (count % stride != 0) continue;
     positions.push_back(walk.position() + 1);
-    for (auto own = levels.begin(); const Cytosine& resources : walk.samples())
-      own++->push_back(resources.reads > 0 ? Json(std::lround(100 * resources.level())) : Json());
+    for (auto own = levels.begin(); const Cytosine& site : walk.samples())
+      own++->push_back(site.reads > 0 ? Json(std::lround(100 * site.level())) : Json());
   }
   Json samples = Json::array();
   for (std::size_t i = 0; i < levels.size(); ++i) {
@@ -87,7 +86,7 @@ void add_strongest(const DmrCase& input, const DmrOutcome& outcome, Page& page) 
     const auto [gene, distance] = listed.gene;
     Cells& row =
         rows.emplace_back(Cells{{place_text(outcome, listed), "name"},
-                                number(grouped(region.host_layout)),
+                                number(grouped(region.sites)),
                                 number(fmt::format("{:.2f}", region.case_mean)),
                                 number(fmt::format("{:.2f}", region.control_mean)),
                                 number(fmt::format("{:+.2f}", region.difference())),

@@ -93,16 +93,15 @@ std::string work_text(const DmrCase& input) {
 
 std::string finds_text(const DmrOutcome::Comparison& comparison) {
   const auto [higher, lower] = region_counts(comparison);
-  const std::string host_layout = counted(comparison.total(&DmrFinds::host_layout), "site");
+  const std::string sites = counted(comparison.total(&DmrFinds::sites), "site");
   if (higher + lower == 0) {
-    return "no region among " + host_layout +
+    return "no region among " + sites +
            (comparison.unsure > 0 ? fmt::format("; fdr = 1 would list {} that may be chance",
                                                 grouped(comparison.unsure))
                                   : "");
   }
   return fmt::format("{} among {}: {} higher in the cases and {} lower",
-                     counted(higher + lower, "region"), host_layout, grouped(higher),
-                     grouped(lower));
+                     counted(higher + lower, "region"), sites, grouped(higher), grouped(lower));
 }
 
 std::string place_text(const DmrOutcome& outcome, const DmrOutcome::Listed& listed) {
@@ -134,7 +133,7 @@ std::string summary_json(const DmrCase& input, const DmrOutcome& outcome) {
     const auto [higher, lower] = region_counts(own);
     comparisons.push_back(
         {{"name", input.comparisons[comparisons.size()].name},
-         {"sites", own.total(&DmrFinds::host_layout)},
+         {"sites", own.total(&DmrFinds::sites)},
          {"windows", own.total(&DmrFinds::windows)},
          {"higher", higher},
          {"lower", lower},

@@ -34,7 +34,7 @@ std::string regions_table(const DmrCase& input, const DmrOutcome& outcome) {
   for (const DmrOutcome::Listed& listed : outcome.listed()) {
     const Dmr& region = *listed.region;
     start_region_row(outcome, listed, rows);
-    rows.number(region.host_layout)
+    rows.number(region.sites)
         .cells(fmt::format("{:.7g},{:.7g},{:.7g},{:.7g},{:.7g}", region.case_mean,
                            region.control_mean, region.difference(), region.p_value,
                            region.q_value));
@@ -54,11 +54,11 @@ std::string sample_means_table(const DmrCase& input, const DmrOutcome& outcome) 
   for (const DmrOutcome::Listed& listed : outcome.listed()) {
     const DmrComparison& comparison = input.comparisons[listed.comparison];
     for (std::size_t i = 0; i < comparison.samples.size(); ++i) {
-      const auto& [host_layout, reads, mean] = listed.region->samples[i];
+      const auto& [sites, reads, mean] = listed.region->samples[i];
       start_region_row(outcome, listed, rows);
       rows.text(input.samples[comparison.samples[i]].name)
           .cells(i < comparison.cases ? "case" : "control")
-          .cells(fmt::format("{},{},{:.7g}", host_layout, reads, mean));
+          .cells(fmt::format("{},{},{:.7g}", sites, reads, mean));
       end_region_row(input, listed, rows);
     }
   }

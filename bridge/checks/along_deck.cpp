@@ -10,7 +10,8 @@ namespace viaduct::bridge {
 namespace {
 
 /// A support has a location on each side, and its left one mirrors the other support's right one.
-std::size_t mirrored_spot(const std::vector<Location>& locations, std::size_t one, double length) {
+std::size_t mirrored_location(const std::vector<Location>& locations, std::size_t one,
+                              double length) {
   const std::size_t image = nearest_on_line(locations, one, length - locations[one].x);
   const auto has_twin = [&](std::size_t i) {
     return i + 1 < locations.size() && locations[i + 1] == locations[i];
@@ -50,18 +51,17 @@ void add_excesses(const OutputChannels& channels, std::span<const Range> ranges,
 void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& profiles) {
   if (!study.mirrors_routes(mean.symmetric)) return;
   for (auto& [effect, ranges] : profiles) {
-    const bool is_odd =
-        effect == Effect::shear || effect == Effect::rotation || effect == Effect::twist;
+    const bool is_odd = definition_of(effect).is_odd;
     const std::vector<Range> one_way = ranges;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
-      const Range image =
-          one_way[mirrored_spot(mean.channels_of(effect)->locations, i, study.layout.marks.back())];
+      const Range image = one_way[mirrored_location(mean.channels_of(effect)->locations, i,
+                                                    study.layout.ends_and_supports.back())];
       ranges[i].widen(is_odd ? Range{-image.high, -image.low} : image);
     }
   }
 }
 
-// An imported deck has no forces, so its deflection stands for them.
+// Where a deck gives no forces, its deflection stands for them.
 std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean,
                                     const Profiles& profiles) {
   double defects = 1;
@@ -70,7 +70,7 @@ std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean
   const double factor = study.limits.lm71_factor * code_factors(study, mean).lm71;
   std::vector<Lm71Excess> found;
   for (const auto& [effect, ranges] : profiles) {
-    if (study.layout.is_imported() ? effect != Effect::sag : !is_force(effect)) continue;
+    if (study.layout.traits().gives_forces ? !is_force(effect) : effect != Effect::sag) continue;
     for (const auto sign : {&Range::high, &Range::low}) {
       add_excesses(*mean.model->channels_of(effect), ranges, sign, defects,
                    factor * to_si(mean, effect), found);

@@ -54,10 +54,10 @@ Check CheckEvaluator::of_peak(Rule rule, double peak, const Crossing& crossing) 
   return {rule, value, limit, crossing, {}};
 }
 
-// An imported deck has no moment, so its deflection stands for that.
+// Where a deck gives no moment, its deflection stands for that.
 Effect CheckEvaluator::effect_of(Rule rule) const {
   const Effect effect = *definition_of(rule).effect;
-  return effect == Effect::moment && study_->layout.is_imported() ? Effect::sag : effect;
+  return effect == Effect::moment && !study_->layout.traits().gives_forces ? Effect::sag : effect;
 }
 
 Check CheckEvaluator::of_effect(Rule rule, const Extreme& most, double at_a_crawl) const {

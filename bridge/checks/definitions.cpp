@@ -12,9 +12,13 @@ namespace {
 using Sample = const CheckEvaluator&;
 using Largest = const Extreme&;
 
+template <Property key>
+bool has_key(const Study& study) {
+  return study.mean.has(key);
+}
 bool twists(const Study& study) { return study.twists(); }
 bool has_vehicles(const Study& study) { return study.has_vehicles(); }
-bool has_forces(const Study& study) { return !study.layout.is_imported(); }
+bool has_forces(const Study& study) { return study.layout.traits().gives_forces; }
 // A frame's deck is built into its legs.
 bool has_bearings(const Study& study) { return has_forces(study) && !study.layout.portal; }
 
@@ -39,6 +43,10 @@ Comparison uplift(Sample sample, Largest pull) {
   return {pull.value, permanent_reaction(sample.bridge(), pull.location)};
 }
 
+Comparison end_rotation(Sample sample, Largest rotation) {
+  return {rotation.value, sample.property(Property::end_rotation_limit)};
+}
+
 Comparison over_lm71(Sample sample, Largest largest) {
   const double lm71 = sample.classified(largest.effect) *
                       sample.bridge().model->channels_of(largest.effect)->lm71.on_one_track;
@@ -47,7 +55,7 @@ Comparison over_lm71(Sample sample, Largest largest) {
 }
 
 // clang-format off
-/// Checkpoints store a check by its row, so a new one goes last.
+/// A `Rule` is a row's number, so a new check goes last.
 constexpr auto definitions = std::to_array<CheckDefinition>({
     {.name = "acceleration", .title = "deck acceleration", .unit = "m/s2",
      .clause = "EN 1990 A2.4.4.2.1",
@@ -137,6 +145,14 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      .clause = "EN 1990 A2.4.4.1", .variant_of = "uplift",
      .source = CheckInput::deck, .effect = Effect::uplift, .applies = has_bearings,
      .bound = Bound::uplift, .compare = uplift},
+    {.name = "end_rotation", .title = "end rotation under the trains", .unit = "rad",
+     .clause = "EN 1990 A2.4.4.2.3",
+     .effect = Effect::rotation, .applies = has_key<Property::end_rotation_limit>,
+     .limit_key = Property::end_rotation_limit, .compare = end_rotation},
+    {.name = "lm71_end_rotation", .title = "end rotation under LM71", .unit = "rad",
+     .clause = "EN 1990 A2.4.4.2.3", .variant_of = "end_rotation", .source = CheckInput::deck,
+     .effect = Effect::rotation, .applies = has_key<Property::end_rotation_limit>,
+     .limit_key = Property::end_rotation_limit, .compare = end_rotation},
 });
 // clang-format on
 

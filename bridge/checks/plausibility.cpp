@@ -25,12 +25,9 @@ void check_mass(const Study& study, const BridgeSample& mean, Sentences& odd) {
   const double least = whole / mean.structure->length();
   const double most = whole / mean.structure->longest_span();
   if (least < heaviest && most > lightest) return;
-  odd.push_back(fmt::format(
-      "the first mode moves the track as if the deck had {:.2g} kg/m; check {}",
-      least < heaviest ? most : least,
-      study.layout.model == Model::modes
-          ? "that modal_mass_kg goes with the scale of the shapes"
-          : "the units of its mass, and that the modes kept include one that bends it"));
+  odd.push_back(
+      fmt::format("the first mode moves the track as if the deck had {:.2g} kg/m; check {}",
+                  least < heaviest ? most : least, kind_of(study.layout).mass_advice));
 }
 
 /// If the first frequency is more than so many times below or above the code's band.
@@ -49,7 +46,7 @@ std::optional<std::string> odd_frequency(const Study& study, const BridgeSample&
 
 /// Clamped ends more than double a frequency, and an imported deck may have them.
 double implausible_frequency_factor(const Study& study) {
-  return study.layout.portal || study.layout.is_imported() ||
+  return study.layout.portal || study.layout.traits().is_imported ||
                  study.mean.anywhere(Property::rotational_stiffness)
              ? 6
              : 3;

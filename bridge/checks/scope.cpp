@@ -130,7 +130,7 @@ void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
         "the deck has {:.3g} % damping, where the code allows {:.3g} without a measurement",
         damping, by_code));
   }
-  if (study.layout.is_imported()) return;
+  if (study.layout.traits().is_imported) return;
   if (!deck.twists()) {
     scope.assumed.emplace_back("with no GJ_Nm2, the track is central and the deck does not twist");
     return;
@@ -155,7 +155,7 @@ void omit(const Study& study, Omission omission, Scope& scope) {
 void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   for (std::string& reason : implausible_inputs(study, mean))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
-  if (study.layout.is_imported()) {
+  if (!study.layout.traits().gives_forces) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
                                      std::pair{Rule::uplift, "no reactions"}}) {
       omit(study,
@@ -164,10 +164,10 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
                         lack)},
            scope);
     }
-    const auto lacks_width = [](const Track& track) { return track.sleeper_ends.empty(); };
-    if (std::ranges::any_of(mean.model->tracks, lacks_width))
-      scope.assumed.emplace_back("the track's centre line stands for the width under its sleepers");
   }
+  const auto lacks_width = [](const Track& track) { return track.sleeper_ends.empty(); };
+  if (study.layout.traits().is_imported && std::ranges::any_of(mean.model->tracks, lacks_width))
+    scope.assumed.emplace_back("the track's centre line stands for the width under its sleepers");
   if (study.resumes_format_1) {
     scope.not_checked.push_back(
         {"earlier settings",

@@ -10,7 +10,7 @@
 #include "bridge/checks/check.hpp"
 #include "bridge/checks/envelope.hpp"
 #include "bridge/model/task.hpp"
-#include "reliability/inquiry.hpp"
+#include "reliability/analysis.hpp"
 
 namespace viaduct::bridge {
 

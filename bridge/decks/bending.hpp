@@ -5,7 +5,7 @@
 
 #include "bridge/decks/eigenmodes.hpp"
 #include "bridge/decks/mesh.hpp"
-#include "bridge/model/bridge.hpp"
+#include "bridge/model/layout.hpp"
 
 namespace viaduct::bridge {
 

@@ -7,12 +7,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "bridge/decks/bands.hpp"
-#include "bridge/decks/beam.hpp"
 #include "bridge/decks/bending.hpp"
-#include "bridge/decks/imported.hpp"
 #include "bridge/decks/mesh_limits.hpp"
-#include "bridge/decks/reduction.hpp"
 #include "bridge/decks/size_limits.hpp"
 
 namespace viaduct::bridge {
@@ -74,7 +70,7 @@ Addition addition_of(std::optional<Retrofit> retrofit) {
   return {.stiffness_factor = 1 + percent / 100};
 }
 
-/// For a user's solver, which reads the properties themselves.
+/// For a check or a user's solver, which read the properties themselves.
 Properties with_addition(const Properties& properties, const Addition& added) {
   Properties changed = properties;
   for (const auto& [parameter, value] : properties.all()) {
@@ -108,12 +104,12 @@ CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
 
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects) {
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
-  const std::vector<double> marks = structure.marks();
-  for (double& x : readout.points) x = corresponding(x, study.layout.marks, marks);
+  const std::vector<double> marks = structure.ends_and_supports();
+  for (double& x : readout.points) x = corresponding(x, study.layout.ends_and_supports, marks);
   readout.full = study.capabilities().is_full_order || study.has_vehicles();
   readout.attachments = study.attachments;
   for (BearingOrDamper& part : readout.attachments) {
-    part.x = corresponding(part.x, study.layout.marks, marks);
+    part.x = corresponding(part.x, study.layout.ends_and_supports, marks);
     part.offset = part.y(structure.tracks.front());
   }
   return readout;
@@ -144,9 +140,8 @@ BridgeSample ModalModelCache::analyse(const Properties& properties,
       .speed_factor = properties[Property::speed_factor].value_or(1),
       .limits = limits_of(*study_, properties)};
   add_model(*known, std::nullopt, bridge);
-  if (study_->has_plain_peaks())
-    bridge.properties = std::make_shared<const Properties>(
-        retrofit ? with_addition(properties, added) : properties);
+  bridge.properties =
+      std::make_shared<const Properties>(retrofit ? with_addition(properties, added) : properties);
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;
@@ -202,9 +197,10 @@ ModalModelCache::Known& ModalModelCache::adopt(Structure structure) {
   return latest_;
 }
 
-PlateSolver& ModalModelCache::plate_of(Known& known) const {
-  if (!known.plate) known.plate = std::make_shared<PlateSolver>(*study_, *known.structure);
-  return *known.plate;
+ModeSolver& ModalModelCache::solver_of(Known& known) const {
+  if (!known.solver)
+    known.solver = kind_of(study_->layout).solver(*study_, *known.structure, mean_model_.get());
+  return *known.solver;
 }
 
 // The mean bridge's list comes first, which spares each worker the search. An imported deck has no
@@ -214,17 +210,10 @@ const ModeList& ModalModelCache::list_for(Known& known, double scale) const {
       (mean_model_->imported || modes_by_code(mean_model_->known_modes, scale))) {
     return mean_model_->known_modes;
   }
-  const Structure& structure = *known.structure;
   for (int count = next_mode_count(0);; count = next_mode_count(count)) {
     count = std::min(count, max_modes + 1);
     ModeList& list = known.lists[count];
-    if (list.frequencies.empty() && study_->layout.model == Model::plate) {
-      list = plate_of(known).list(count);
-    } else if (list.frequencies.empty()) {
-      const Mesh mesh = mesh_beam(structure, count, std::nullopt);
-      list = list_modes(structure, mesh,
-                        checked_for_rounding(*study_, mesh, Bands(mesh).lowest(count)));
-    }
+    if (list.frequencies.empty()) list = solver_of(known).list(count);
     if (count > max_modes || modes_by_code(list, scale)) return list;
   }
 }
@@ -248,28 +237,12 @@ void ModalModelCache::add_model(Known& known, std::optional<int> meshed_for,
   }
   const std::pair key{modes, meshed_for.value_or(mesh_modes(modes))};
   if (!known.models.contains(key)) {
-    ModalModel model = solve(known, key.first, key.second);
+    ModalModel model = solver_of(known).model(key.first, key.second,
+                                              readout_of(*study_, *known.structure, effects_));
     if (list != nullptr) model.known_modes = *list;
     known.models[key] = std::make_shared<const ModalModel>(std::move(model));
   }
   bridge.model = known.models[key];
-}
-
-ModalModel ModalModelCache::solve(Known& known, int modes, int meshed_for) const {
-  const Structure& structure = *known.structure;
-  const Readout readout = readout_of(*study_, structure, effects_);
-  if (study_->layout.is_imported())
-    return imported_model(structure, mean_model_->imported, modes, readout);
-  if (study_->layout.model == Model::plate) return plate_of(known).model(modes, readout);
-  const Mesh mesh = mesh_beam(structure, meshed_for, study_->analysis.elements_per_span);
-  check_mesh(*study_, modes, mesh.slices());
-  check_full_order(*study_, mesh.unknowns);
-  const double half_wave = shortest_half_wave(structure, meshed_for);
-  check_half_wave(*study_, structure, meshed_for, half_wave);
-  const Bands bands(mesh);
-  return reduce(
-      structure, mesh, checked_for_rounding(*study_, mesh, bands.lowest(modes)),
-      [&](std::span<double> loads) { bands.deflect(loads); }, half_wave, readout);
 }
 
 // A bearing with no second stiffness keeps a little in the deck's matrix, so that the deck stands.

@@ -6,9 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "bridge/decks/eigenmodes.hpp"
-#include "bridge/decks/readings.hpp"
-#include "bridge/decks/sparse_modes.hpp"
+#include "bridge/decks/deck_kind.hpp"
 #include "bridge/decks/step.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"
@@ -24,8 +22,8 @@ struct BridgeSample {
   double mass = 0;   ///< the factor on the structure's masses
   double scale = 0;  ///< the root of stiffness over mass
   double damping_ratio = 0;
-  double load_factor = 1;                          ///< with track defects, if they count
-  std::shared_ptr<const Properties> properties{};  ///< if the study has moving-load peaks
+  double load_factor = 1;  ///< with track defects, if they count
+  std::shared_ptr<const Properties> properties{};
   std::int64_t sample = mean_sample;
   double speed_factor = 1;
   Limits limits{};              ///< this sample's, where a limit is random
@@ -96,17 +94,16 @@ class ModalModelCache {
     std::shared_ptr<const Structure> structure;
     std::optional<double> bending_frequency;
     std::map<int, ModeList> lists;  // by the round that found them
-    std::shared_ptr<PlateSolver> plate;
+    std::shared_ptr<ModeSolver> solver;
     std::map<std::pair<int, int>, SharedModel> models;  // by their modes, and those of their mesh
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);
   Known& adopt(Structure structure);
-  PlateSolver& plate_of(Known& known) const;
+  ModeSolver& solver_of(Known& known) const;
   const ModeList& list_for(Known& known, double scale) const;
   [[nodiscard]] int mesh_modes(int modes) const;
   void add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge) const;
-  [[nodiscard]] ModalModel solve(Known& known, int modes, int meshed_for) const;
   void add_yielded(const Properties& properties, BridgeSample& bridge);
 
   const Study* study_;

@@ -66,8 +66,8 @@ ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) 
 
 /// `read(shapes, mode, x)` at each location.
 template <class Read>
-OutputChannels gauges_at(Effect effect, const ModalModel& model, std::vector<Location> locations,
-                         const Read& read) {
+OutputChannels channels_at(Effect effect, const ModalModel& model, std::vector<Location> locations,
+                           const Read& read) {
   OutputChannels channels;
   channels.effect = effect;
   channels.locations = std::move(locations);
@@ -88,7 +88,7 @@ std::vector<Location> on_each_track(std::size_t tracks, std::span<const double> 
 
 OutputChannels sags(const Structure& structure, const ModalModel& model,
                     const std::vector<Location>& locations) {
-  return gauges_at(Effect::sag, model, locations, [&](const Curves& shapes, auto mode, double x) {
+  return channels_at(Effect::sag, model, locations, [&](const Curves& shapes, auto mode, double x) {
     return shapes.value(mode, x) / structure.span_at(x);
   });
 }
@@ -115,7 +115,7 @@ void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
     x = std::clamp(x, shapes.start(), shapes.end() - 1.001 * step);
     return (shapes.value(mode, x + step) - shapes.value(mode, x)) / step;
   };
-  const OutputChannels rotations = gauges_at(
+  const OutputChannels rotations = channels_at(
       Effect::rotation, model, on_each_track(model.tracks.size(), std::array{0.0, length}), slope);
   add_imported_effect(structure, rotations, modal_influences(model, rotations), model);
 
@@ -154,8 +154,8 @@ void add_true_sags(const Structure& structure, SparseSystem& system,
       const auto node =
           std::ranges::min_element(track.x, {}, [x](double at) { return std::abs(at - x); });
       const Location location{*node, offset_of(&track - tracks.data())};
-      if (!deck.sag_spots.empty() && deck.sag_spots.back() == location) continue;
-      deck.sag_spots.push_back(location);
+      if (!deck.sag_locations.empty() && deck.sag_locations.back() == location) continue;
+      deck.sag_locations.push_back(location);
       loads.resize(loads.size() + order);
       const int unknown = track.unknowns[node - track.x.begin()];
       if (unknown >= 0) loads[loads.size() - order + unknown] = 1 / structure.span_at(*node);
@@ -195,8 +195,8 @@ ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequ
                            std::vector<Track> tracks) {
   ImportedDeck deck = listed(std::move(frequencies), std::move(tracks));
   const ModalModel all = lowest_modes(deck, deck.modes.frequencies.size());
-  deck.sag_spots = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
-  deck.sag_influences = modal_influences(all, sags(structure, all, deck.sag_spots));
+  deck.sag_locations = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
+  deck.sag_influences = modal_influences(all, sags(structure, all, deck.sag_locations));
   return deck;
 }
 
@@ -256,7 +256,7 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
     complete_full_model(
         readout, line_at, [&](double /*y*/) { return full.tracks[0][0]; }, model);
   }
-  add_imported_effect(structure, sags(structure, model, deck->sag_spots), deck->sag_influences,
+  add_imported_effect(structure, sags(structure, model, deck->sag_locations), deck->sag_influences,
                       model);
   add_rotations_and_outlines(structure, model);
   model.known_modes = deck->modes;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bridge/decks/readings.hpp"
-#include "bridge/decks/sparse_modes.hpp"
+#include "bridge/decks/sparse_system.hpp"
 #include "bridge/model/interpolation.hpp"
 
 namespace viaduct::bridge {

@@ -152,7 +152,7 @@ std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
     const std::vector<Rail> rails = rails_of(mesh, offset);
     std::set<double> centres;
     for (const std::size_t node : nodes) centres.insert(mesh.nodes[node]);
-    for (const double mark : structure.marks()) {
+    for (const double mark : structure.ends_and_supports()) {
       for (const Rail rail : rails) {
         centres.insert({mark + rail.shift - twist_base / 2, mark + rail.shift + twist_base / 2});
       }

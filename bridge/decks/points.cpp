@@ -56,7 +56,7 @@ void add_points(const Structure& structure, const Readout& readout, std::span<co
   constexpr double max_gain = 3;
   const std::vector<double> places = peak_stations(structure, model);
   const double length = structure.length();
-  model.symmetric = structure.skew == 0 && is_mirrored(structure.marks(), length) &&
+  model.symmetric = structure.skew == 0 && is_mirrored(structure.ends_and_supports(), length) &&
                     is_mirrored(readout.points, length) &&
                     has_mirrored_shapes(model, places, length);
   model.points = points_on(offsets, places, shapes_at);

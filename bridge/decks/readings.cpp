@@ -24,7 +24,7 @@ constexpr double negligible = 1e-3;
 template <class Spacing>
 std::vector<double> cut_spans(const Structure& structure, const Spacing& spacing_at) {
   std::vector<double> x{0};
-  for (const double end : structure.marks()) {
+  for (const double end : structure.ends_and_supports()) {
     const double start = x.back();
     const int count = end > start ? 2 * pieces((end - start) / 2, spacing_at(start)) : 0;
     for (int i = 1; i <= count; ++i)

@@ -110,7 +110,7 @@ std::span<const Stretch> between(const Structure& structure, double start, doubl
 
 /// Calls `take` with the stretches of each span and overhang, and the span that they go with.
 void for_each_bay(const Structure& structure, const auto& take) {
-  const std::vector<double> marks = structure.marks();
+  const std::vector<double> marks = structure.ends_and_supports();
   for (std::size_t i = 0; i + 1 < marks.size(); ++i)
     take(between(structure, marks[i], marks[i + 1]),
          std::clamp<std::size_t>(i, 1, structure.spans()) - 1);

@@ -16,11 +16,9 @@ using Kind = BearingOrDamper::Kind;
 constexpr std::size_t max_attachments = 250;
 constexpr double longest_lever = 50;
 
-Kind kind_of(const CaseValue& value, std::string_view list, std::vector<std::string_view> keys,
-             Kind first) {
+Kind kind_of(const CaseValue& value, std::string_view list, Kind first) {
   const auto names = std::span(attachment_names).subspan(static_cast<std::size_t>(first), 2);
-  const CaseValue type =
-      value.table(keys_of(list, std::move(keys))).at("type", fmt::format("\"{}\"", names[0]));
+  const CaseValue type = value.table(keys_of(list)).at("type", fmt::format("\"{}\"", names[0]));
   return static_cast<Kind>(static_cast<int>(first) + type.choice<int>(names));
 }
 
@@ -38,9 +36,7 @@ void read_bearing(const CaseValue& value, int part, Study& study) {
   if (study.layout.model != Model::beam || study.layout.portal)
     value.reject("applies to a beam with no legs; remove it");
   BearingOrDamper bearing{
-      .kind = kind_of(value, "bridge.bearings", {"type", "supports", "lever_m"}, Kind::bilinear),
-      .part = part,
-      .lever = {}};
+      .kind = kind_of(value, "bridge.bearings", Kind::bilinear), .part = part, .lever = {}};
   const bool slides = bearing.kind == Kind::friction;
   const CaseTable table =
       slides ? read_part(value, {{friction_force, "50e3"}, {sticking_stiffness, {}}},
@@ -69,7 +65,7 @@ void read_bearing(const CaseValue& value, int part, Study& study) {
 void read_damper(const CaseValue& value, int part, Study& study) {
   std::vector<std::string_view> keys{"type", "x_m", "offset_m", "lever_m"};
   BearingOrDamper damper{
-      .kind = kind_of(value, "bridge.dampers", keys, Kind::viscous), .part = part, .lever = {}};
+      .kind = kind_of(value, "bridge.dampers", Kind::viscous), .part = part, .lever = {}};
   if (damper.kind == Kind::tuned_mass) keys.pop_back();
   const CaseTable table =
       read_part(value,
@@ -104,7 +100,7 @@ void read_attachments(const CaseTable& bridge, Study& study) {
 }
 
 void place_attachments(const CaseTable& bridge, Study& study) {
-  const std::vector<double>& marks = study.layout.marks;
+  const std::vector<double>& marks = study.layout.ends_and_supports;
   for (BearingOrDamper& part : study.attachments) {
     if (part.is_bearing()) {
       part.x = marks[part.support];
@@ -114,7 +110,7 @@ void place_attachments(const CaseTable& bridge, Study& study) {
     if (part.x < 0 || part.x > marks.back() + 1e-9)
       value.reject("has x_m = {:g}, which is off the deck; it runs from 0 to {:g}", part.x,
                    marks.back());
-    for (int i = 1; !part.lever && !study.layout.is_imported() && !study.layout.portal &&
+    for (int i = 1; !part.lever && !study.layout.traits().is_imported && !study.layout.portal &&
                     i <= study.layout.spans + 1;
          ++i) {
       if (std::abs(part.x - marks[i]) < 1e-9 &&

@@ -9,7 +9,7 @@
 
 #include "bridge/checks/appraisal.hpp"
 #include "bridge/decks/deck.hpp"
-#include "bridge/input/imported_files.hpp"
+#include "bridge/input/importers/importer.hpp"
 #include "bridge/input/sample_file.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/study/task_report.hpp"
@@ -39,8 +39,8 @@ struct UpdatedInput {
 /// A bridge case as read: its study, the inputs behind it, and its mean bridge once solved.
 struct BridgeCase : CaseSource {
   Study study;
-  std::vector<Train> trains;  ///< as given, before any spread over sleepers
-  std::optional<ImportedFiles> imported;
+  std::vector<Train> trains;           ///< as given, before any spread over sleepers
+  std::shared_ptr<Importer> imported;  ///< null unless another program has meshed the deck
   std::optional<std::filesystem::path> profile_file;
   std::shared_ptr<const GivenSamples> given_samples;  ///< those of a file, if there is one
   std::vector<std::pair<std::array<std::string, 2>, double>> correlations;  ///< as given

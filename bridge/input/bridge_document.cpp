@@ -10,28 +10,25 @@
 #include "bridge/input/attachment_table.hpp"
 #include "bridge/input/deck_table.hpp"
 #include "bridge/input/format_1_settings.hpp"
-#include "bridge/input/inquiry_table.hpp"
 #include "bridge/input/measurements.hpp"
 #include "bridge/input/method_table.hpp"
 #include "bridge/input/properties.hpp"
+#include "bridge/input/reliability_table.hpp"
 #include "bridge/input/sampling.hpp"
 #include "bridge/input/solver_table.hpp"
 #include "bridge/input/track_table.hpp"
 #include "bridge/input/traffic.hpp"
-#include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t max_points = 5000;
 constexpr std::size_t max_offsets = 20;
-// Rounding grows as the fourth power of this, and would reach 1e-5 of the first frequency.
-constexpr int max_elements_per_span = 500;
 constexpr int max_elements = 10'000;
 
 std::vector<double> read_points(const CaseValue& list, const Study& study) {
   constexpr double position_tolerance = 1e-9;
-  const std::vector<double>& marks = study.layout.marks;
+  const std::vector<double>& marks = study.layout.ends_and_supports;
   std::vector<double> points;
   for (const CaseValue& item : list.items(max_points)) {
     const double x = item.number();
@@ -45,7 +42,7 @@ std::vector<double> read_points(const CaseValue& list, const Study& study) {
                        [x](double at) { return std::abs(x - at) < position_tolerance; });
   };
   const bool supports_move =
-      study.layout.is_imported() || study.mean.anywhere(Property::support_stiffness);
+      study.layout.traits().is_imported || study.mean.anywhere(Property::support_stiffness);
   if (!supports_move && std::ranges::all_of(points, on_support)) {
     list.reject("has only supports, which never move; add a point within a span");
   }
@@ -54,8 +51,7 @@ std::vector<double> read_points(const CaseValue& list, const Study& study) {
 
 void read_mesh(const CaseTable& table, Study& study) {
   if (const auto elements = table.find("elements_per_span")) {
-    if (study.layout.is_imported()) elements->reject("does not apply to an imported deck");
-    study.analysis.elements_per_span = elements->integer(1, max_elements_per_span);
+    if (study.layout.traits().is_imported) elements->reject("does not apply to an imported deck");
     if (*study.analysis.elements_per_span * study.layout.spans > max_elements) {
       elements->reject("gives the deck over {} elements; lower it", max_elements);
     }
@@ -63,34 +59,21 @@ void read_mesh(const CaseTable& table, Study& study) {
   }
   if (const auto elements = table.find("elements_across")) {
     if (study.layout.model != Model::plate) elements->reject("applies only to a plate");
-    study.analysis.elements_across = elements->integer(1, max_elements_per_span);
     study.origins.elements = elements->place();
   }
 }
 
-void read_analysis(const CaseTable& root, Study& study) {
-  const CaseTable table = root.table(
-      "analysis", {"method", "modes", "points_m", "offsets_m", "elements_per_span",
-                   "elements_across", "refine_speeds", "additional_damping", "track_defects",
-                   "time_step_s", "newton_iterations", "double_precision"});
+void read_analysis(const CaseTable& root, BridgeCase& result) {
+  const CaseTable table = open_table(root, "analysis", result);
+  Study& study = result.study;
   Analysis& analysis = study.analysis;
-  if (const auto modes = table.find("modes")) {
-    analysis.modes = modes->integer(1, max_modes);
-    study.origins.modes = modes->place();
-  }
+  if (const auto modes = table.find("modes")) study.origins.modes = modes->place();
   read_mesh(table, study);
   if (const auto points = table.find("points_m")) analysis.points = read_points(*points, study);
   if (const auto offsets = table.find("offsets_m")) {
     for (const CaseValue& item : offsets->items(max_offsets))
       analysis.offsets.push_back(read_offset(item, study));
   }
-  const auto is_on = [&](std::string_view key) {
-    return table.find(key) && table.find(key)->boolean();
-  };
-  if (const auto refine = table.find("refine_speeds")) analysis.refine_speeds = refine->boolean();
-  analysis.additional_damping = is_on("additional_damping");
-  analysis.track_defects = is_on("track_defects");
-  analysis.double_precision = is_on("double_precision");
   read_method(table, study);
 }
 
@@ -105,29 +88,21 @@ void read_waivers(const CaseValue& list, Study& study) {
   }
 }
 
-void read_limits(const CaseTable& root, Study& study) {
-  const CaseTable table =
-      root.table("limits", keys_of("limits", {"determinant_length_m", "lm71_alpha", "waive"}));
-  if (const auto list = table.find("waive")) read_waivers(*list, study);
-  read_properties(table, "limits", study);
-  if (const auto value = table.find("determinant_length_m"))
-    study.limits.determinant_length = value->number_within(0.1, 2000);
-  if (const auto value = table.find("lm71_alpha"))
-    study.limits.lm71_factor = value->number_within(1e-3, 10);
+void read_limits(const CaseTable& root, BridgeCase& result) {
+  const CaseTable table = open_table(root, "limits", result);
+  if (const auto list = table.find("waive")) read_waivers(*list, result.study);
+  read_properties(table, "limits", result.study);
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = root.table("output", {"crossings", "samples", "effects"});
-  const auto crossings = table.find("crossings");
-  if (const auto samples = table.find("samples")) result.rows.samples = samples->boolean();
+  const CaseTable table = open_table(root, "output", result);
   const Study& study = result.study;
-  result.rows.crossings = crossings ? crossings->boolean() : writes_crossings_unasked(study);
+  if (!table.find("crossings")) result.rows.crossings = writes_crossings_unasked(study);
   const auto analysis = root.find("analysis");
   const bool asks_for_resonance_peaks = analysis && find_name("refine_speeds", analysis->keys());
   result.rows.resonances =
       study.analysis.refine_speeds && (result.rows.crossings || asks_for_resonance_peaks);
   if (const auto effects = table.find("effects")) {
-    result.study.analysis.examined = effects->choice<Examined>(examined_names);
     if (study.solver)
       effects->reject("needs forces, which a routine of your own does not give; remove it");
   } else if (study.solver || root.find("line")) {
@@ -138,10 +113,7 @@ void read_output(const CaseTable& root, BridgeCase& result) {
 }  // namespace
 
 BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source) {
-  const CaseTable root =
-      CaseValue(document, "")
-          .table({"kind", "bridge", "traffic", "track", "solver", "analysis", "sampling",
-                  "reliability", "measured", "limits", "output", "line"});
+  const CaseTable root = CaseValue(document, "").table(keys_of(""));
   BridgeCase result;
   static_cast<CaseSource&>(result) = source;
   const CaseTable bridge = read_deck(root, result);
@@ -149,16 +121,16 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_traffic(root, result);
   read_track(root, result);
   read_solver(root, result);
-  read_limits(root, result.study);
+  read_limits(root, result);
   read_sampling(root, result);
   result.study.limits = limits_of(result.study, result.study.mean);
   complete_deck(bridge, result);
 
   complete_traffic(result);
   place_attachments(bridge, result.study);
-  read_analysis(root, result.study);
+  read_analysis(root, result);
 
-  read_inquiry(root, result);
+  read_reliability(root, result);
   read_measurements(root, result);
   read_output(root, result);
   if (source.resumes_format_1) restore_format_1_settings(document, result);

@@ -1,7 +1,7 @@
 // The columns of lines and samples, which are keys of a case under their own or their usual names.
 #pragma once
 
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 #include "formats/table_reader.hpp"
 
 namespace viaduct::bridge {

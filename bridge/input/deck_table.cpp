@@ -4,45 +4,41 @@
 #include <algorithm>
 
 #include "base/names.hpp"
-#include "bridge/input/consistency.hpp"
+#include "bridge/decks/given_keys.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/properties.hpp"
-#include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t max_spans = 200;
 constexpr std::size_t max_segments = 1000;
-constexpr std::size_t max_tracks = 2;
 
-/// A key of [bridge] that only some models of deck take.
-struct OwnKey {
-  std::string_view name;
-  std::vector<Model> models;
+/// How the table [bridge] gives one kind of deck, beside its properties.
+struct DeckInput {
+  std::vector<std::string_view> own_keys;
+  std::shared_ptr<Importer> (*import)(const CaseTable& bridge, CaseSource& source) = nullptr;
 };
 
-/// Those that are no properties.
-std::vector<OwnKey> own_keys() {
-  using enum Model;
-  return {{"section", {beam}},      {"portal", {beam}},   {"segments", {beam, plate}},
-          {"frequencies", {modes}}, {"shapes", {modes}},  {"stiffness", {matrices}},
-          {"mass", {matrices}},     {"track", {matrices}}};
-}
+const std::array<DeckInput, model_names.size()> deck_inputs{{
+    {{"section", "portal", "segments"}},
+    {{"segments"}},
+    {{"frequencies", "shapes"}, import_modes},
+    {{"stiffness", "mass", "track"}, import_matrices},
+}};
 
-/// With those of the case's own model alone, "mass" on a beam is taken for mass_kg_per_m.
-CaseTable open_bridge(const CaseTable& root, Layout& layout) {
-  std::vector<std::string_view> keys = keys_of("bridge", {"model", "type", "bearings", "dampers"});
-  std::vector<std::string_view> any = keys;
-  for (const OwnKey& key : own_keys()) any.push_back(key.name);
-  const CaseTable bridge = root.table("bridge", any);
-  if (const auto model = bridge.find("model")) layout.model = model->choice<Model>(model_names);
-  for (const auto& [name, models] : own_keys()) {
-    if (std::ranges::count(models, layout.model) > 0) {
-      keys.push_back(name);
-    } else if (const auto value = bridge.find(name);
-               value && (value->is_text() || value->is_table())) {
-      value->reject("applies to model = \"{}\"; set that, or remove it",
-                    name_of(models.front(), model_names));
+/// With the keys of the case's own model alone, "mass" on a beam is taken for mass_kg_per_m.
+CaseTable open_bridge(const CaseTable& root, BridgeCase& result) {
+  std::vector<std::string_view> keys = keys_of("bridge");
+  const CaseTable bridge = root.table("bridge", keys);
+  read_settings(bridge, "bridge", result);
+  const DeckInput& input = deck_inputs.at(static_cast<std::size_t>(result.study.layout.model));
+  for (std::size_t other = 0; other < deck_inputs.size(); ++other) {
+    for (const std::string_view name : deck_inputs[other].own_keys) {
+      if (std::ranges::count(input.own_keys, name) > 0) continue;
+      std::erase(keys, name);
+      if (const auto value = bridge.find(name); value && (value->is_text() || value->is_table()))
+        value->reject("applies to model = \"{}\"; set that, or remove it", model_names[other]);
     }
   }
   return root.table("bridge", keys);
@@ -50,13 +46,12 @@ CaseTable open_bridge(const CaseTable& root, Layout& layout) {
 
 std::vector<Property> segment_properties(Model model) {
   std::vector<Property> properties = properties_of(model);
-  std::erase_if(properties,
-                [](Property p) { return key_of(p).per != Per::span || p == Property::span; });
+  std::erase_if(properties, std::not_fn(may_vary_by_segment));
   return properties;
 }
 
 CaseTable open_segment(const CaseValue& segment, Model model) {
-  std::vector<std::string_view> keys{"from_m", "to_m"};
+  std::vector<std::string_view> keys = keys_of("bridge.segments");
   for (const Property property : segment_properties(model)) keys.push_back(key_of(property).name);
   return segment.table(keys);
 }
@@ -77,7 +72,7 @@ void read_segments(const CaseValue& list, Study& study) {
 
 void check_segments(const CaseValue& list, const Layout& layout) {
   constexpr double position_tolerance = 1e-6;
-  const double length = layout.marks.back();
+  const double length = layout.ends_and_supports.back();
   for (auto segment = layout.segments.begin(); const CaseValue& item : list.items(max_segments)) {
     const auto [from, to] = *segment;
     if (from < 0 || to <= from || to > length + position_tolerance) {
@@ -94,39 +89,15 @@ void check_segments(const CaseValue& list, const Layout& layout) {
   }
 }
 
-void read_portal(const CaseValue& value, Study& study) {
-  const CaseTable table = value.table(keys_of("bridge.portal", {"feet", "sway"}));
-  Portal& portal = study.layout.portal.emplace();
+void read_portal(const CaseValue& value, BridgeCase& result) {
+  const CaseTable table = value.table(keys_of("bridge.portal"));
+  Portal& portal = result.study.layout.portal.emplace();
   if (const auto feet = table.find("feet")) portal.feet = feet->choice<Feet>(feet_names);
   if (const auto sway = table.find("sway")) portal.sway = sway->boolean();
-  read_properties(table, "bridge.portal", study);
+  read_properties(table, "bridge.portal", result.study);
 }
 
-void read_imported(const CaseTable& bridge, BridgeCase& result) {
-  Study& study = result.study;
-  const auto file = [&](const CaseValue& value) { return result.add_file(value.file(result)); };
-  const bool of_modes = study.layout.model == Model::modes;
-  ImportedFiles& files = result.imported.emplace();
-  if (of_modes) {
-    const TableFile table = bridge.at("frequencies", "\"modes.csv\"").table_file(result);
-    files.frequencies = table.path;
-    files.modes = read_mode_list(table, result);
-  } else {
-    files.stiffness = file(bridge.at("stiffness", "\"K.mtx\""));
-    files.mass = file(bridge.at("mass", "\"M.mtx\""));
-  }
-  const CaseValue tracks =
-      of_modes ? bridge.at("shapes", "\"shapes.csv\"") : bridge.at("track", "\"track.csv\"");
-  for (const CaseValue& item : tracks.items(max_tracks)) {
-    const TableFile table = item.table_file(result);
-    files.tracks.push_back(table.path);
-    files.tables.push_back(of_modes ? read_shape_table(table, files.modes, max_modes + 1, result)
-                                    : read_dof_table(table, result));
-  }
-  study.layout.tracks = static_cast<int>(files.tracks.size());
-}
-
-void take_from_files(ImportedFiles& files, Study& study) {
+void take_from_files(Importer& files, Study& study) {
   files.spans_given = study.mean.anywhere(Property::span).has_value();
   if (!files.spans_given) {
     if (const auto place = study.origins.properties.anywhere(Property::overhang)) {
@@ -138,9 +109,8 @@ void take_from_files(ImportedFiles& files, Study& study) {
       study.mean.set({Property::span, item++}, span);
   }
   files.damping_given = study.mean[Property::damping].has_value();
-  if (!files.damping_given && study.layout.model == Model::modes) {
-    if (const auto least = min_damping_percent(files)) study.mean.set(Property::damping, *least);
-  }
+  if (const auto least = files.min_damping_percent(); least && !files.damping_given)
+    study.mean.set(Property::damping, *least);
 }
 
 }  // namespace
@@ -148,9 +118,9 @@ void take_from_files(ImportedFiles& files, Study& study) {
 CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
   Study& study = result.study;
   Layout& layout = study.layout;
-  CaseTable bridge = open_bridge(root, layout);
+  CaseTable bridge = open_bridge(root, result);
   study.origins.modes = study.origins.elements = bridge.place();
-  if (!layout.is_imported() || bridge.find("spans_m")) {
+  if (!layout.traits().is_imported || bridge.find("spans_m")) {
     layout.spans = static_cast<int>(bridge.at("spans_m", "[20.0]").items(max_spans).size());
   }
   if (const auto tracks = bridge.find("track_offsets_m")) {
@@ -158,19 +128,19 @@ CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
   }
   read_properties(bridge, "bridge", study);
   if (const auto value = bridge.find("section")) {
-    const CaseTable section = value->table(keys_of("bridge.section", {"shape"}));
+    const CaseTable section = value->table(keys_of("bridge.section"));
     layout.section = section.at("shape", "\"box\"").choice<SectionShape>(section_shape_names);
     read_properties(section, "bridge.section", study);
   }
-  if (const auto portal = bridge.find("portal")) read_portal(*portal, study);
+  if (const auto portal = bridge.find("portal")) read_portal(*portal, result);
   if (const auto segments = bridge.find("segments")) read_segments(*segments, study);
-  if (layout.is_imported()) read_imported(bridge, result);
-  if (const auto type = bridge.find("type")) {
-    if (study.mean[Property::damping]) {
-      type->reject("sets the code's damping, and damping_percent is given too; remove one");
-    }
-    study.type = type->choice<DeckType>(deck_type_names);
+  if (const auto import = deck_inputs.at(static_cast<std::size_t>(layout.model)).import) {
+    result.imported = import(bridge, result);
+    layout.tracks = static_cast<int>(result.imported->tracks.size());
   }
+  if (study.type && study.mean[Property::damping])
+    bridge.find("type")->reject(
+        "sets the code's damping, and damping_percent is given too; remove one");
   return bridge;
 }
 
@@ -178,7 +148,7 @@ void complete_deck(const CaseTable& bridge, BridgeCase& result) {
   Study& study = result.study;
   Layout& layout = study.layout;
   if (result.imported) take_from_files(*result.imported, study);
-  layout.marks = marks_of(layout, study.mean);
+  layout.ends_and_supports = ends_and_supports_of(layout, study.mean);
   if (const auto segments = bridge.find("segments")) check_segments(*segments, layout);
   derive_defaults(study, study.mean);
   if (study.type && result.imported) result.imported->damping_given = true;

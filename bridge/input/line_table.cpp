@@ -12,6 +12,7 @@
 
 #include "base/names.hpp"
 #include "bridge/input/bridge_document.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/columns.hpp"
 #include "bridge/input/format_1_settings.hpp"
 #include "compute/cores.hpp"
@@ -96,7 +97,7 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
   return toml::node_view(node);
 }
 
-void refuse_inquiry(const toml::table& document, const Study& study) {
+void refuse_single_bridge_options(const toml::table& document, const Study& study) {
   const ReliabilityOptions& reliability_options = study.reliability_options;
   if (find_key(document, "measured") != document.end() || reliability_options.precision ||
       reliability_options.scheme == Scheme::surrogate ||
@@ -246,7 +247,7 @@ BridgeCase read_row(const CaseSource& source, const BridgeRow& row) {
   lay_over(own, document);
   try {
     BridgeCase result = read_bridge_document(document, source);
-    refuse_inquiry(document, result.study);
+    refuse_single_bridge_options(document, result.study);
     if (!result.imported && !result.given_samples) return result;
   } catch (const InputError& error) {
     throw in_row(error, row.place);
@@ -329,7 +330,7 @@ bool is_table_of_bridges(const std::filesystem::path& file) {
 
 LineCase read_line_document(const toml::table& document, CaseSource source) {
   const CaseValue root(document, "");
-  const CaseTable line = root.table(root.keys()).table("line", {"bridges", "sheet"});
+  const CaseTable line = root.table(root.keys()).table("line", keys_of("line"));
   TableFile file = source.text.empty() ? TableFile{source.files.front()}
                                        : line.at("bridges", "\"bridges.csv\"").table_file(source);
   if (const auto sheet = line.find("sheet")) file.sheet = sheet->text();

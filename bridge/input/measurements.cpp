@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bridge/decks/samples.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/sampling.hpp"
 
 namespace viaduct::bridge {
@@ -83,7 +85,7 @@ void apply(const Measured& measured, const SharedModel& imported, BridgeCase& in
 }  // namespace
 
 void read_measurements(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = root.table("measured", {"first_frequency_hz", "damping_percent"});
+  const CaseTable table = open_table(root, "measured", result);
   // In the order of updating, which must begin with the one that depends on fewer inputs.
   for (const Property property : {Property::damping, Property::first_frequency}) {
     const auto given = table.find(key_of(property).name);

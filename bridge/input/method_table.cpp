@@ -28,11 +28,12 @@ void check_choice(const CaseValue& method, const Study& study) {
 
 void read_method(const CaseTable& analysis, Study& study) {
   Method& method = study.analysis.method;
-  if (!study.attachments.empty()) method = Method::direct;
-  if (study.solver) method = Method::user;
   if (const auto given = analysis.find("method")) {
-    method = given->choice<Method>(method_names);
     check_choice(*given, study);
+  } else if (study.solver) {
+    method = Method::user;
+  } else if (!study.attachments.empty()) {
+    method = Method::direct;
   }
   const auto refuse = [&](bool is_on, std::string_view key, std::string_view why) {
     if (is_on) analysis.find(key)->reject("{}", why);
@@ -45,16 +46,11 @@ void read_method(const CaseTable& analysis, Study& study) {
          "is for constant loads; give vehicles an irregularity in [track]");
   refuse(study.analysis.double_precision && (method != Method::modal || study.has_vehicles()),
          "double_precision", "applies to constant loads by the modal method; remove it");
-  if (const auto step = analysis.find("time_step_s")) {
-    refuse(method != Method::direct && (method != Method::modal || !study.has_vehicles()),
-           "time_step_s", "applies to vehicles and to the direct method; remove it");
-    study.analysis.time_step = step->number_within(0, 0.1);
-  }
-  if (const auto iterations = analysis.find("newton_iterations")) {
-    refuse(method != Method::direct, "newton_iterations",
-           "applies to the direct method; remove it");
-    study.analysis.newton_iterations = static_cast<int>(iterations->integer(1, 10'000));
-  }
+  refuse(study.analysis.time_step && method != Method::direct &&
+             (method != Method::modal || !study.has_vehicles()),
+         "time_step_s", "applies to vehicles and to the direct method; remove it");
+  refuse(analysis.find("newton_iterations") && method != Method::direct, "newton_iterations",
+         "applies to the direct method; remove it");
 }
 
 }  // namespace viaduct::bridge

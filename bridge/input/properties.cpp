@@ -88,25 +88,14 @@ void refuse_other_models(const CaseTable& table, std::string_view name, Model mo
 
 }  // namespace
 
-std::vector<std::string_view> keys_of(std::string_view table,
-                                      std::vector<std::string_view> others) {
-  for (const PropertyKey& key : property_keys) {
-    if (key.table == table && std::ranges::count(others, key.name) == 0) others.push_back(key.name);
-  }
-  return others;
-}
-
 void read_parameter(const CaseValue& value, Parameter parameter, Study& study) {
   const Property property = parameter.property;
   study.origins.properties.set(parameter, value.place());
-  const bool may_be_rigid = property == Property::support_stiffness ||
-                            property == Property::rotational_stiffness ||
-                            property == Property::shear_stiffness;
   if (value.is_table()) {
     const Distribution distribution = read_distribution(value, property);
     study.variables.push_back({parameter, distribution});
     study.mean.set(parameter, distribution.expectation());
-  } else if (may_be_rigid && value.is_text() && folded(value.text()) == "rigid") {
+  } else if (may_be_rigid(property) && value.is_text() && folded(value.text()) == "rigid") {
     study.mean.set(parameter, rigid);
   } else {
     study.mean.set(parameter, possible(value, property));

@@ -5,13 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "bridge/model/study.hpp"
-#include "formats/casefile/case_table.hpp"
+#include "bridge/input/case_keys.hpp"
 
 namespace viaduct::bridge {
-
-/// `others`, and the keys of the properties that any model has in this table.
-std::vector<std::string_view> keys_of(std::string_view table, std::vector<std::string_view> others);
 
 /// Adds one value to the study's mean, variables and origins.
 void read_parameter(const CaseValue& value, Parameter parameter, Study& study);

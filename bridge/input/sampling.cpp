@@ -5,6 +5,8 @@
 #include <limits>
 #include <set>
 
+#include "bridge/decks/samples.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/correlations.hpp"
 
 namespace viaduct::bridge {
@@ -104,14 +106,12 @@ void need_distributions(const CaseValue& key, const Study& study) {
 }
 
 void read_sampling(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = root.table("sampling", {"samples", "seed", "method", "file", "precision",
-                                                  "max_samples", "correlations"});
+  const CaseTable table = open_table(root, "sampling", result);
   Study& study = result.study;
   ReliabilityOptions& reliability_options = study.reliability_options;
   const auto method = table.find("method");
-  if (method) reliability_options.scheme = method->choice<Scheme>(scheme_names);
   const auto count = table.find("samples");
-  study.samples = count ? count->integer(1, max_samples)
+  study.samples = count ? reliability_options.samples
                         : usual_samples.at(static_cast<std::size_t>(reliability_options.scheme));
   if (const auto seed = table.find("seed")) {
     study.seed = seed->integer(0, std::numeric_limits<std::int64_t>::max());

@@ -132,7 +132,7 @@ void read_solver(const CaseTable& root, BridgeCase& result) {
   const auto value = root.find("solver");
   if (!value) return;
   Study& study = result.study;
-  const CaseTable table = value->table({"library", "routine", "parameters"});
+  const CaseTable table = value->table(keys_of("solver"));
   const CaseValue library = table.at("library", "\"solver.so\"");
   std::optional file = result.add_file(library.file(result));
   const std::string routine = table.at("routine", "\"crossing\"").text();

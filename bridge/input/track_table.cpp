@@ -96,8 +96,7 @@ void read_layer(const CaseValue& value, Study& study) {
 
 void read_track(const CaseTable& root, BridgeCase& result) {
   Study& study = result.study;
-  const CaseTable table =
-      root.table("track", {"irregularity", "wavelengths_m", "profile", "layer"});
+  const CaseTable table = open_table(root, "track", result);
   const auto spectrum = table.find("irregularity");
   const auto band = table.find("wavelengths_m");
   if (band && !spectrum) band->reject("needs irregularity, as in irregularity = \"german_low\"");

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t max_trains = 1000;
 constexpr std::int64_t max_speeds = 10'000;
-constexpr double highest_speed_kmh = 2000;
 constexpr std::size_t max_crossings_per_sample = 100'000;
 constexpr double line_speed_step_kmh = 2;
 constexpr std::string_view code_trains_name = "HSLM";
@@ -105,7 +104,7 @@ std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
     }
   }
   const bool is_simple = study.layout.spans == 1 && !study.layout.portal &&
-                         !study.layout.is_imported() &&
+                         !study.layout.traits().is_imported &&
                          !study.mean.anywhere(Property::rotational_stiffness) &&
                          std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
   if (only_hslm_b || (is_simple && length_at(1, likely_within) < hslm_b_span)) return short_spans;
@@ -213,25 +212,21 @@ std::vector<std::string_view> known_train_names() {
 }
 
 void read_traffic(const CaseTable& root, BridgeCase& result) {
-  const CaseTable traffic = root.table(
-      "traffic", keys_of("traffic", {"trains", "speeds_kmh", "line_speed_kmh", "lowest_speed_kmh",
-                                     "sleeper_spacing_m", "both_directions", "maintenance"}));
+  const CaseTable traffic = open_table(root, "traffic", result);
   Study& study = result.study;
   const CaseValue trains = traffic.at("trains", "[\"HSLM\"]");
   read_trains(trains, result);
   study.origins.trains = trains.place();
   std::ranges::copy_if(result.trains, std::back_inserter(study.trains), &Train::rides);
-  if (const auto spacing = traffic.find("sleeper_spacing_m")) {
-    study.sleeper_spacing = spacing->number_within(0.01, 2);
-    if (std::ranges::all_of(result.trains, &Train::rides))
-      spacing->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
+  if (study.sleeper_spacing && std::ranges::all_of(result.trains, &Train::rides)) {
+    traffic.find("sleeper_spacing_m")
+        ->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }
 
   const auto line_speed = traffic.find("line_speed_kmh");
   const bool by_line = line_speed && !traffic.find("speeds_kmh");
   const CaseValue speeds =
       by_line ? *line_speed : traffic.at("speeds_kmh", "{ from = 144, to = 420, count = 60 }");
-  if (line_speed) study.line_speed_kmh = speed(*line_speed);
   if (const auto lowest = traffic.find("lowest_speed_kmh"); lowest && !by_line)
     lowest->reject("goes with line_speed_kmh, and not with speeds_kmh; remove one of the two");
   study.speeds_kmh = by_line ? design_speeds(traffic, *study.line_speed_kmh) : read_speeds(speeds);
@@ -239,10 +234,6 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   study.starts_by_line_speed =
       by_line ? !traffic.find("lowest_speed_kmh")
               : root.find("line") && study.speeds_kmh.front() == usual_lowest_speed_kmh;
-  if (const auto both = traffic.find("both_directions")) study.both_directions = both->boolean();
-  if (const auto kind = traffic.find("maintenance")) {
-    study.maintenance = kind->choice<Maintenance>(maintenance_names);
-  }
   read_properties(traffic, "traffic", study);
 }
 

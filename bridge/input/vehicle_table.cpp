@@ -49,7 +49,7 @@ struct Entry {
 };
 
 Entry read_entry(const CaseValue& value, bool is_first, int part, Study& study) {
-  const auto kind = value.table(keys_of("vehicles", other_keys(VehicleKind::articulated)))
+  const auto kind = value.table(keys_of("vehicles"))
                         .at("type", "\"car\"")
                         .choice<VehicleKind>(vehicle_kind_names);
   const CaseTable table = read_part(value, numbers_of(kind), other_keys(kind), part, study);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 
 namespace viaduct::bridge {
 

@@ -16,7 +16,7 @@ namespace viaduct::bridge {
 
 /// A kind of response of the deck to a crossing.
 /// The first two are those of the kept modes. The others include the static part of the rest.
-/// Checkpoints store these by number, so a new one goes last.
+/// The order is that of the rows below.
 enum class Effect {
   displacement,
   acceleration,
@@ -29,35 +29,40 @@ enum class Effect {
   uplift,  ///< the reaction of one bearing, whose extreme is its pull
 };
 
-/// An effect's name in text, and its heading in a table.
-struct EffectName {
+/// One kind of output channel: its names, and how it behaves. Checkpoints know it by its name.
+struct EffectDefinition {
   std::string_view name;
   std::string_view column;  ///< with its unit
+  bool is_force =
+      false;            ///< it does not depend on the deck's stiffness as a whole, as movements do
+  bool jumps = false;   ///< as an axle passes the place where it is read
+  bool is_odd = false;  ///< its sign changes in the deck's mirror image
+  bool is_tabulated = true;  ///< else its check alone tells of it
 };
 
-constexpr std::array<EffectName, 9> effect_names{{{"displacement", "displacement_m"},
-                                                  {"acceleration", "acceleration_ms2"},
-                                                  {"deflection", "deflection_per_span"},
-                                                  {"moment", "moment_Nm"},
-                                                  {"shear", "shear_N"},
-                                                  {"reaction", "reaction_N"},
-                                                  {"rotation", "rotation_rad"},
-                                                  {"twist", "twist_m"},
-                                                  {"uplift", "uplift_N"}}};
+constexpr auto effect_definitions = std::to_array<EffectDefinition>({
+    {"displacement", "displacement_m"},
+    {"acceleration", "acceleration_ms2"},
+    {"deflection", "deflection_per_span"},
+    {.name = "moment", .column = "moment_Nm", .is_force = true},
+    {.name = "shear", .column = "shear_N", .is_force = true, .jumps = true, .is_odd = true},
+    {.name = "reaction", .column = "reaction_N", .is_force = true, .jumps = true},
+    {.name = "rotation", .column = "rotation_rad", .is_odd = true},
+    {.name = "twist", .column = "twist_m", .is_odd = true},
+    {.name = "uplift",
+     .column = "uplift_N",
+     .is_force = true,
+     .jumps = true,
+     .is_tabulated = false},
+});
 
-using viaduct::name_of;
-constexpr const EffectName& name_of(Effect effect) {
-  return effect_names.at(static_cast<std::size_t>(effect));
+constexpr const EffectDefinition& definition_of(Effect effect) {
+  return effect_definitions.at(static_cast<std::size_t>(effect));
 }
+static_assert(definition_of(Effect::uplift).name == "uplift");
 
-/// Forces do not depend on the deck's stiffness as a whole, while movements fall as it rises.
-constexpr bool is_force(Effect effect) {
-  return effect == Effect::moment || effect == Effect::shear || effect == Effect::reaction ||
-         effect == Effect::uplift;
-}
-
-/// Whether the tables of effects have it. Uplift is told by its check alone.
-constexpr bool is_tabulated(Effect effect) { return effect != Effect::uplift; }
+constexpr bool is_force(Effect effect) { return definition_of(effect).is_force; }
+constexpr bool is_tabulated(Effect effect) { return definition_of(effect).is_tabulated; }
 
 /// A place on the deck: so far along the line that lies at this offset from the centre.
 struct Location {

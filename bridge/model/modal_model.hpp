@@ -92,13 +92,13 @@ struct ImportedDeck {
   ModeList modes;
   std::vector<double> extra_damping;  ///< as in a ModalModel
   std::vector<Track> tracks;          ///< only their shapes, of unit modal mass
-  std::vector<Location> sag_spots;
+  std::vector<Location> sag_locations;
   std::vector<Curves> sag_influences;  ///< on each track, a line for each of those
   std::size_t unknowns = 0;            ///< of its matrices, if it has them
   std::optional<FullModel> full;       ///< the same, for the direct method
 
   void serialize(auto& archive) {
-    archive(modes, extra_damping, tracks, sag_spots, sag_influences, unknowns, full);
+    archive(modes, extra_damping, tracks, sag_locations, sag_influences, unknowns, full);
   }
 };
 

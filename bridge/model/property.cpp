@@ -1,5 +1,5 @@
 // The physical numbers that describe a bridge, its track and its vehicles.
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 
 #include <fmt/core.h>
 

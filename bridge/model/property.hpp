@@ -4,19 +4,15 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-namespace viaduct::bridge {
+#include "bridge/model/deck_traits.hpp"
 
-/// How a deck is given: as a beam or a plate to mesh, or as imported modes or matrices.
-enum class Model { beam, plate, modes, matrices };
-constexpr std::array<std::string_view, 4> model_names{"beam", "plate", "modes", "matrices"};
+namespace viaduct::bridge {
 
 /// The stiffness of what does not give way.
 constexpr double rigid = std::numeric_limits<double>::infinity();
@@ -98,6 +94,7 @@ enum class Property {
   comfort_limit,
   unloading_limit,
   bearing_spacing,
+  end_rotation_limit,
 };
 
 /// What a list of values has one for. What may vary by span may vary by segment too.
@@ -105,6 +102,12 @@ enum class Property {
 enum class Per { deck, span, support, end, track, part };
 /// The signs that a property's value may have.
 enum class Sign { positive, not_negative, any };
+
+/// The values that a property has in real bridges and trains. Outside them there is no deck.
+struct Plausible {
+  double least = 0, most = rigid;  ///< the key's own limit holds too
+  bool is_advice = false;          ///< a lower value may be meant, as a leg with next to no mass is
+};
 
 /// How a case file writes a property, and what values it may have.
 struct PropertyKey {
@@ -114,6 +117,8 @@ struct PropertyKey {
   double limit;  ///< beyond any bridge, so a value there is a slip of units
   Per per;
   unsigned models;  ///< a bit for each whose deck has it
+  std::string_view help;
+  Plausible plausible{};
 
   [[nodiscard]] constexpr bool applies_to(Model model) const {
     return ((models >> static_cast<unsigned>(model)) & 1U) != 0;
@@ -124,91 +129,168 @@ constexpr auto property_keys = [] {
   using Key = Property;
   using enum Sign;
   using enum Per;
-  constexpr unsigned beams = 1;
-  constexpr unsigned plates = 2;
+  constexpr auto bit = [](Model model) { return 1U << static_cast<unsigned>(model); };
+  constexpr unsigned none = 0;
+  constexpr unsigned beams = bit(Model::beam);
+  constexpr unsigned plates = bit(Model::plate);
   constexpr unsigned meshed = beams | plates;
-  constexpr unsigned imported = 12;
+  constexpr unsigned imported = bit(Model::modes) | bit(Model::matrices);
   constexpr unsigned all = meshed | imported;
+  const auto usually = [](double least) { return Plausible{.least = least, .is_advice = true}; };
+  // clang-format off
   return std::to_array<PropertyKey>({
-      {Key::mass, "bridge", "mass_kg_per_m", positive, 1e8, span, beams},
-      {Key::stiffness, "bridge", "EI_Nm2", positive, 1e18, span, beams},
-      {Key::first_frequency, "bridge", "first_frequency_hz", positive, 1e4, deck, beams},
-      {Key::damping, "bridge", "damping_percent", not_negative, 100, deck, all},
-      {Key::support_stiffness, "bridge", "support_stiffness_N_per_m", positive, 1e100, support,
-       meshed},
-      {Key::load_factor, "traffic", "load_factor", positive, 1e4, deck, all},
-      {Key::modulus, "bridge", "E_Pa", positive, 1e13, span, meshed},
-      {Key::density, "bridge", "density_kg_per_m3", positive, 1e5, span, meshed},
-      {Key::added_mass, "bridge", "added_mass_kg_per_m", not_negative, 1e8, span, meshed},
-      {Key::width, "bridge.section", "width_m", positive, 100, span, beams},
-      {Key::height, "bridge.section", "height_m", positive, 100, span, beams},
-      {Key::flange, "bridge.section", "flange_thickness_m", positive, 10, span, beams},
-      {Key::web, "bridge.section", "web_thickness_m", positive, 10, span, beams},
-      {Key::span, "bridge", "spans_m", positive, 1000.5, span, all},
-      {Key::overhang, "bridge", "overhangs_m", not_negative, 100, end, all},
-      {Key::rotational_stiffness, "bridge", "rotational_stiffness_Nm_per_rad", not_negative, 1e100,
-       support, meshed},
-      {Key::shear_stiffness, "bridge", "GA_N", positive, 1e100, span, meshed},
-      {Key::torsion_stiffness, "bridge", "GJ_Nm2", positive, 1e18, span, beams},
-      {Key::polar_inertia, "bridge", "polar_inertia_kgm2_per_m", positive, 1e11, span, beams},
-      {Key::track_offset, "bridge", "track_offsets_m", any, 50, track, meshed},
-      {Key::skew, "bridge", "skew_deg", any, 75, deck, meshed},
-      {Key::ballast_depth, "bridge", "ballast_depth_m", not_negative, 10, span, meshed},
-      {Key::ballast_width, "bridge", "ballast_width_m", positive, 100, deck, meshed},
-      {Key::ballast_density, "bridge", "ballast_density_kg_per_m3", positive, 1e4, deck, meshed},
-      {Key::leg_height, "bridge.portal", "leg_height_m", positive, 200, support, beams},
-      {Key::leg_stiffness, "bridge.portal", "leg_EI_Nm2", positive, 1e18, support, beams},
-      {Key::leg_mass, "bridge.portal", "leg_mass_kg_per_m", positive, 1e8, support, beams},
-      {Key::leg_axial_stiffness, "bridge.portal", "leg_EA_N", positive, 1e16, support, beams},
-      {Key::axial_stiffness, "bridge.portal", "deck_EA_N", positive, 1e16, deck, beams},
-      {Key::plate_width, "bridge", "width_m", positive, 100, deck, plates},
-      {Key::thickness, "bridge", "thickness_m", positive, 10, span, plates},
-      {Key::poisson, "bridge", "poisson", not_negative, 0.5, deck, plates},
-      {Key::transverse_modulus, "bridge", "transverse_E_Pa", positive, 1e13, span, plates},
-      {Key::shear_modulus, "bridge", "G_Pa", positive, 1e13, span, plates},
-      {Key::stiffness_factor, "bridge", "stiffness_factor", positive, 1e4, deck, imported},
-      {Key::mass_factor, "bridge", "mass_factor", positive, 1e4, deck, imported},
-      {Key::sprung_mass, "vehicles", "mass_kg", positive, 1e7, part, 0},
-      {Key::sprung_stiffness, "vehicles", "stiffness_N_per_m", positive, 1e12, part, 0},
-      {Key::sprung_damping, "vehicles", "damping_Ns_per_m", not_negative, 1e9, part, 0},
-      {Key::wheelset_mass, "vehicles", "wheelset_mass_kg", not_negative, 1e5, part, 0},
-      {Key::body_mass, "vehicles", "body_mass_kg", positive, 1e7, part, 0},
-      {Key::body_inertia, "vehicles", "body_pitch_inertia_kgm2", positive, 1e10, part, 0},
-      {Key::bogie_mass, "vehicles", "bogie_mass_kg", positive, 1e6, part, 0},
-      {Key::bogie_inertia, "vehicles", "bogie_pitch_inertia_kgm2", positive, 1e7, part, 0},
-      {Key::primary_stiffness, "vehicles", "primary_stiffness_N_per_m", positive, 1e12, part, 0},
-      {Key::primary_damping, "vehicles", "primary_damping_Ns_per_m", not_negative, 1e9, part, 0},
-      {Key::secondary_stiffness, "vehicles", "secondary_stiffness_N_per_m", positive, 1e12, part,
-       0},
-      {Key::secondary_damping, "vehicles", "secondary_damping_Ns_per_m", not_negative, 1e9, part,
-       0},
-      {Key::rail_stiffness, "track.layer", "rail_EI_Nm2", positive, 1e10, deck, 0},
-      {Key::rail_mass, "track.layer", "rail_mass_kg_per_m", positive, 1e4, deck, 0},
-      {Key::sleeper_spacing, "track.layer", "sleeper_spacing_m", positive, 5, deck, 0},
-      {Key::sleeper_mass, "track.layer", "sleeper_mass_kg", not_negative, 1e4, deck, 0},
-      {Key::pad_stiffness, "track.layer", "pad_stiffness_N_per_m", positive, 1e12, deck, 0},
-      {Key::pad_damping, "track.layer", "pad_damping_Ns_per_m", not_negative, 1e8, deck, 0},
-      {Key::ballast_stiffness, "track.layer", "ballast_stiffness_N_per_m", positive, 1e14, deck, 0},
-      {Key::ballast_damping, "track.layer", "ballast_damping_Ns_per_m", not_negative, 1e8, deck, 0},
-      {Key::yield_force, "bridge.bearings", "yield_force_N", positive, 1e12, part, 0},
-      {Key::stiffness_ratio, "bridge.bearings", "stiffness_ratio", not_negative, 1, part, 0},
-      {Key::friction_force, "bridge.bearings", "friction_force_N", positive, 1e12, part, 0},
-      {Key::sticking_stiffness, "bridge.bearings", "stiffness_N_per_m", positive, 1e15, part, 0},
-      {Key::viscous_damping, "bridge.dampers", "damping_Ns_per_m", positive, 1e12, part, 0},
-      {Key::viscous_exponent, "bridge.dampers", "exponent", positive, 3, part, 0},
-      {Key::viscous_stiffness, "bridge.dampers", "stiffness_N_per_m", positive, 1e15, part, 0},
-      {Key::tuned_mass, "bridge.dampers", "mass_kg", positive, 1e7, part, 0},
-      {Key::tuned_frequency, "bridge.dampers", "frequency_hz", positive, 1e3, part, 0},
-      {Key::tuned_damping, "bridge.dampers", "damping_percent", not_negative, 1e3, part, 0},
-      {Key::solver_parameter, "solver.parameters", "a parameter", any, 1e300, part, 0},
-      {Key::speed_factor, "traffic", "speed_factor", positive, 10, deck, all},
-      {Key::acceleration_limit, "limits", "acceleration_ms2", positive, 1.5e6, deck, all},
-      {Key::span_over_deflection, "limits", "span_over_deflection", positive, 1.5e6, deck, all},
-      {Key::twist_limit, "limits", "twist_mm", positive, 1500, deck, all},
-      {Key::comfort_limit, "limits", "comfort_ms2", positive, 150, deck, all},
-      {Key::unloading_limit, "limits", "wheel_unloading", positive, 2, deck, all},
-      {Key::bearing_spacing, "bridge", "bearing_spacing_m", positive, 100, support, meshed},
+    {Key::mass, "bridge", "mass_kg_per_m",
+     positive, 1e8, span, beams, "The mass per length", {100}},
+    {Key::stiffness, "bridge", "EI_Nm2",
+     positive, 1e18, span, beams, "The bending stiffness", {1e6}},
+    {Key::first_frequency, "bridge", "first_frequency_hz",
+     positive, 1e4, deck, beams, "The first frequency of vertical bending", {0.05, 1000}},
+    {Key::damping, "bridge", "damping_percent",
+     not_negative, 100, deck, all, "The damping of every mode"},
+    {Key::support_stiffness, "bridge", "support_stiffness_N_per_m",
+     positive, 1e100, support, meshed, "A support's vertical stiffness", {1e5}},
+    {Key::load_factor, "traffic", "load_factor",
+     positive, 1e4, deck, all, "A factor on every axle load"},
+    {Key::modulus, "bridge", "E_Pa",
+     positive, 1e13, span, meshed, "Young's modulus", {1e8}},
+    {Key::density, "bridge", "density_kg_per_m3",
+     positive, 1e5, span, meshed, "The material's density", {100, 3e4}},
+    {Key::added_mass, "bridge", "added_mass_kg_per_m",
+     not_negative, 1e8, span, meshed, "The mass of track, parapets and similar"},
+    {Key::width, "bridge.section", "width_m",
+     positive, 100, span, beams, "The overall width", {0.05}},
+    {Key::height, "bridge.section", "height_m",
+     positive, 100, span, beams, "The overall height", {0.05}},
+    {Key::flange, "bridge.section", "flange_thickness_m",
+     positive, 10, span, beams, "The thickness of each flange", {1e-3}},
+    {Key::web, "bridge.section", "web_thickness_m",
+     positive, 10, span, beams, "The thickness of each web", {1e-3}},
+    {Key::span, "bridge", "spans_m",
+     positive, 1000.5, span, all, "The span's length along the track"},
+    {Key::overhang, "bridge", "overhangs_m",
+     not_negative, 100, end, all, "The length beyond the outer support"},
+    {Key::rotational_stiffness, "bridge", "rotational_stiffness_Nm_per_rad",
+     not_negative, 1e100, support, meshed, "A support's rotational stiffness"},
+    {Key::shear_stiffness, "bridge", "GA_N",
+     positive, 1e100, span, meshed, "The shear stiffness", {1e6}},
+    {Key::torsion_stiffness, "bridge", "GJ_Nm2",
+     positive, 1e18, span, beams, "The torsional stiffness", {1e6}},
+    {Key::polar_inertia, "bridge", "polar_inertia_kgm2_per_m",
+     positive, 1e11, span, beams, "The polar mass moment of inertia", usually(100)},
+    {Key::track_offset, "bridge", "track_offsets_m",
+     any, 50, track, meshed, "A track's distance from the centre line"},
+    {Key::skew, "bridge", "skew_deg",
+     any, 75, deck, meshed, "The supports' skew angle"},
+    {Key::ballast_depth, "bridge", "ballast_depth_m",
+     not_negative, 10, span, meshed, "The ballast's depth"},
+    {Key::ballast_width, "bridge", "ballast_width_m",
+     positive, 100, deck, meshed, "The ballast's width", {0.5}},
+    {Key::ballast_density, "bridge", "ballast_density_kg_per_m3",
+     positive, 1e4, deck, meshed, "The ballast's density", {100}},
+    {Key::leg_height, "bridge.portal", "leg_height_m",
+     positive, 200, support, beams, "A leg's height", {0.1}},
+    {Key::leg_stiffness, "bridge.portal", "leg_EI_Nm2",
+     positive, 1e18, support, beams, "A leg's bending stiffness", {1e6}},
+    {Key::leg_mass, "bridge.portal", "leg_mass_kg_per_m",
+     positive, 1e8, support, beams, "A leg's mass per length", usually(50)},
+    {Key::leg_axial_stiffness, "bridge.portal", "leg_EA_N",
+     positive, 1e16, support, beams, "A leg's axial stiffness", {1e6}},
+    {Key::axial_stiffness, "bridge.portal", "deck_EA_N",
+     positive, 1e16, deck, beams, "The deck's axial stiffness", {1e6}},
+    {Key::plate_width, "bridge", "width_m",
+     positive, 100, deck, plates, "A plate's width", {0.5}},
+    {Key::thickness, "bridge", "thickness_m",
+     positive, 10, span, plates, "A plate's thickness", {0.01}},
+    {Key::poisson, "bridge", "poisson",
+     not_negative, 0.5, deck, plates, "Poisson's ratio"},
+    {Key::transverse_modulus, "bridge", "transverse_E_Pa",
+     positive, 1e13, span, plates, "The transverse modulus", {1e6}},
+    {Key::shear_modulus, "bridge", "G_Pa",
+     positive, 1e13, span, plates, "The in-plane shear modulus", {1e6}},
+    {Key::stiffness_factor, "bridge", "stiffness_factor",
+     positive, 1e4, deck, imported, "A factor on the imported stiffness", {1e-3}},
+    {Key::mass_factor, "bridge", "mass_factor",
+     positive, 1e4, deck, imported, "A factor on the imported mass", {1e-3}},
+    {Key::sprung_mass, "vehicles", "mass_kg",
+     positive, 1e7, part, none, "The sprung mass", usually(100)},
+    {Key::sprung_stiffness, "vehicles", "stiffness_N_per_m",
+     positive, 1e12, part, none, "The stiffness of its spring", usually(1e4)},
+    {Key::sprung_damping, "vehicles", "damping_Ns_per_m",
+     not_negative, 1e9, part, none, "The damping of its suspension"},
+    {Key::wheelset_mass, "vehicles", "wheelset_mass_kg",
+     not_negative, 1e5, part, none, "A wheelset's mass"},
+    {Key::body_mass, "vehicles", "body_mass_kg",
+     positive, 1e7, part, none, "The body's mass", usually(500)},
+    {Key::body_inertia, "vehicles", "body_pitch_inertia_kgm2",
+     positive, 1e10, part, none, "The body's pitch inertia", usually(1e4)},
+    {Key::bogie_mass, "vehicles", "bogie_mass_kg",
+     positive, 1e6, part, none, "A bogie's mass", usually(50)},
+    {Key::bogie_inertia, "vehicles", "bogie_pitch_inertia_kgm2",
+     positive, 1e7, part, none, "A bogie's pitch inertia", usually(50)},
+    {Key::primary_stiffness, "vehicles", "primary_stiffness_N_per_m",
+     positive, 1e12, part, none, "The primary suspension's stiffness", usually(1e4)},
+    {Key::primary_damping, "vehicles", "primary_damping_Ns_per_m",
+     not_negative, 1e9, part, none, "The primary suspension's damping"},
+    {Key::secondary_stiffness, "vehicles", "secondary_stiffness_N_per_m",
+     positive, 1e12, part, none, "The secondary suspension's stiffness", usually(1e4)},
+    {Key::secondary_damping, "vehicles", "secondary_damping_Ns_per_m",
+     not_negative, 1e9, part, none, "The secondary suspension's damping"},
+    {Key::rail_stiffness, "track.layer", "rail_EI_Nm2",
+     positive, 1e10, deck, none, "Both rails' bending stiffness", usually(1e5)},
+    {Key::rail_mass, "track.layer", "rail_mass_kg_per_m",
+     positive, 1e4, deck, none, "Both rails' mass per length", usually(10)},
+    {Key::sleeper_spacing, "track.layer", "sleeper_spacing_m",
+     positive, 5, deck, none, "The sleepers' spacing", usually(0.1)},
+    {Key::sleeper_mass, "track.layer", "sleeper_mass_kg",
+     not_negative, 1e4, deck, none, "A sleeper's mass"},
+    {Key::pad_stiffness, "track.layer", "pad_stiffness_N_per_m",
+     positive, 1e12, deck, none, "The pads' stiffness at one sleeper", usually(1e6)},
+    {Key::pad_damping, "track.layer", "pad_damping_Ns_per_m",
+     not_negative, 1e8, deck, none, "The pads' damping at one sleeper"},
+    {Key::ballast_stiffness, "track.layer", "ballast_stiffness_N_per_m",
+     positive, 1e14, deck, none, "The stiffness under one sleeper", usually(1e6)},
+    {Key::ballast_damping, "track.layer", "ballast_damping_Ns_per_m",
+     not_negative, 1e8, deck, none, "The damping under one sleeper"},
+    {Key::yield_force, "bridge.bearings", "yield_force_N",
+     positive, 1e12, part, none, "The force at which it yields", usually(1000)},
+    {Key::stiffness_ratio, "bridge.bearings", "stiffness_ratio",
+     not_negative, 1, part, none, "Its second stiffness over its first"},
+    {Key::friction_force, "bridge.bearings", "friction_force_N",
+     positive, 1e12, part, none, "The force at which it slides", usually(100)},
+    {Key::sticking_stiffness, "bridge.bearings", "stiffness_N_per_m",
+     positive, 1e15, part, none, "Its stiffness while it sticks", usually(1e4)},
+    {Key::viscous_damping, "bridge.dampers", "damping_Ns_per_m",
+     positive, 1e12, part, none, "C in the force C·v^α", usually(10)},
+    {Key::viscous_exponent, "bridge.dampers", "exponent",
+     positive, 3, part, none, "α in the force C·v^α"},
+    {Key::viscous_stiffness, "bridge.dampers", "stiffness_N_per_m",
+     positive, 1e15, part, none, "The stiffness in series with it", usually(1e4)},
+    {Key::tuned_mass, "bridge.dampers", "mass_kg",
+     positive, 1e7, part, none, "The tuned mass", usually(10)},
+    {Key::tuned_frequency, "bridge.dampers", "frequency_hz",
+     positive, 1e3, part, none, "The tuned mass's frequency", usually(0.05)},
+    {Key::tuned_damping, "bridge.dampers", "damping_percent",
+     not_negative, 1e3, part, none, "The tuned mass's damping"},
+    {Key::solver_parameter, "solver.parameters", "a parameter",
+     any, 1e300, part, none, "A number for the routine"},
+    {Key::speed_factor, "traffic", "speed_factor",
+     positive, 10, deck, all, "A factor on every speed"},
+    {Key::acceleration_limit, "limits", "acceleration_ms2",
+     positive, 1.5e6, deck, all, "The limit of deck acceleration"},
+    {Key::span_over_deflection, "limits", "span_over_deflection",
+     positive, 1.5e6, deck, all, "The least ratio of span to deflection"},
+    {Key::twist_limit, "limits", "twist_mm",
+     positive, 1500, deck, all, "The limit of twist over 3 m"},
+    {Key::comfort_limit, "limits", "comfort_ms2",
+     positive, 150, deck, all, "The limit of acceleration in a vehicle"},
+    {Key::unloading_limit, "limits", "wheel_unloading",
+     positive, 2, deck, all, "The limit of a wheel's unloading"},
+    {Key::bearing_spacing, "bridge", "bearing_spacing_m",
+     positive, 100, support, meshed, "The distance between two bearings", {0.1}},
+    {Key::end_rotation_limit, "limits", "end_rotation_rad",
+     positive, 0.2, deck, all, "The limit of rotation at the deck's ends"},
   });
+  // clang-format on
 }();
 
 static_assert(std::ranges::all_of(property_keys,
@@ -222,88 +304,19 @@ constexpr const PropertyKey& key_of(Property property) {
   return property_keys.at(static_cast<std::size_t>(property));
 }
 
+constexpr bool may_be_rigid(Property property) {
+  return property == Property::support_stiffness || property == Property::rotational_stiffness ||
+         property == Property::shear_stiffness;
+}
+
+constexpr bool may_vary_by_segment(Property property) {
+  return key_of(property).per == Per::span && property != Property::span;
+}
+
 /// Those of a model in one table of the case file, or in all.
 std::vector<Property> properties_of(Model model, std::string_view table = {});
 
 /// Why no bridge can have this value, or nothing if one can.
 std::optional<std::string> impossibility(Property property, double value);
-
-/// A property of the whole bridge, of one item of its list, or of one segment. Both count from 1.
-struct Parameter {
-  Property property{};
-  int item = 0, segment = 0;
-
-  Parameter() = default;
-  Parameter(Property of, int in_item = 0, int in_segment = 0)  // NOLINT(*-explicit-*)
-      : property(of), item(in_item), segment(in_segment) {}
-
-  /// As a column: "EI_Nm2", "EI_Nm2_2", "segment_3_EI_Nm2" or "vehicle_1_mass_kg".
-  [[nodiscard]] std::string name() const;
-  [[nodiscard]] std::uint32_t stream() const {
-    return static_cast<std::uint32_t>(static_cast<int>(property) + (item << 8) + (segment << 20));
-  }
-
-  bool operator==(const Parameter&) const = default;
-  bool operator<(const Parameter& other) const { return stream() < other.stream(); }
-  void serialize(auto& archive) { archive(property, item, segment); }
-};
-
-/// A value for each parameter that is given. Each sample copies one, so it is a sorted vector.
-template <class T>
-class ByParameter {
- public:
-  using Entry = std::pair<Parameter, T>;
-
-  void set(Parameter parameter, T value) {
-    const auto place = values_.begin() + (first_from(parameter) - values_.cbegin());
-    if (has(parameter)) {
-      place->second = std::move(value);
-    } else {
-      values_.emplace(place, parameter, std::move(value));
-    }
-  }
-  void erase(Parameter parameter) {
-    if (has(parameter)) values_.erase(first_from(parameter));
-  }
-
-  /// Whether it has a value of its own.
-  [[nodiscard]] bool has(Parameter parameter) const { return own(parameter) != nullptr; }
-
-  /// The segment's own value, else the item's, else the whole bridge's. It is const so that
-  /// assigning to it, which would change nothing, does not compile.
-  const std::optional<T> operator[](Parameter wanted) const {
-    const auto [property, item, segment] = wanted;
-    const T* found = segment > 0 ? own({property, 0, segment}) : nullptr;
-    if (found == nullptr && item > 0) found = own({property, item});
-    if (found == nullptr) found = own(property);
-    return found == nullptr ? std::nullopt : std::optional(*found);
-  }
-
-  /// The first value that this property has anywhere.
-  [[nodiscard]] std::optional<T> anywhere(Property property) const {
-    for (const auto& [parameter, value] : values_) {
-      if (parameter.property == property) return value;
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] const std::vector<Entry>& all() const { return values_; }
-
-  void serialize(auto& archive) { archive(values_); }
-
- private:
-  [[nodiscard]] auto first_from(Parameter parameter) const {
-    return std::ranges::lower_bound(values_, parameter.stream(), {},
-                                    [](const Entry& entry) { return entry.first.stream(); });
-  }
-  [[nodiscard]] const T* own(Parameter parameter) const {
-    const auto found = first_from(parameter);
-    return found != values_.end() && found->first == parameter ? &found->second : nullptr;
-  }
-
-  std::vector<Entry> values_;
-};
-
-using Properties = ByParameter<double>;
 
 }  // namespace viaduct::bridge

@@ -36,7 +36,7 @@ double Structure::shortest_span() const {
   return shortest;
 }
 
-std::vector<double> Structure::marks() const {
+std::vector<double> Structure::ends_and_supports() const {
   std::vector<double> x{0};
   for (const Support& support : supports) x.push_back(support.x);
   x.push_back(length());

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 
 namespace viaduct::bridge {
 
@@ -71,7 +71,7 @@ struct Structure {
   [[nodiscard]] double longest_span() const;
   [[nodiscard]] double shortest_span() const;
   /// The deck's start, its supports and its end.
-  [[nodiscard]] std::vector<double> marks() const;
+  [[nodiscard]] std::vector<double> ends_and_supports() const;
   [[nodiscard]] bool twists() const { return stretches.front().section.torsion > 0; }
   [[nodiscard]] bool has_legs() const { return supports.front().leg.height > 0; }
 

@@ -1,33 +1,16 @@
-// Drawing the samples of a study.
+// A study's routes, and the properties of its samples.
 #include "bridge/model/study.hpp"
 
 #include <utility>
 
-#include "base/error.hpp"
-
 namespace viaduct::bridge {
-namespace {
-
-double drawn_share(const Study& study, std::int64_t sample, std::size_t variable) {
-  const std::uint32_t stream = study.variables[variable].parameter.stream();
-  switch (study.reliability_options.scheme) {
-    case Scheme::latin_hypercube:
-      return latin_draw(study.seed, sample, stream, study.reliability_options.samples);
-    case Scheme::sobol:
-      return sobol_draw(study.seed, sample, variable);
-    default:
-      return uniform_draw(study.seed, sample, stream);
-  }
-}
-
-}  // namespace
 
 // A drawn profile is as likely to be met one way as the other.
 bool Study::mirrors_routes(bool symmetric_deck) const {
   const auto has_image = [&](const BearingOrDamper& part) {
     return std::ranges::any_of(attachments, [&](const BearingOrDamper& other) {
       return other.kind == part.kind && other.part == part.part &&
-             std::abs(other.x + part.x - layout.marks.back()) < 1e-9;
+             std::abs(other.x + part.x - layout.ends_and_supports.back()) < 1e-9;
     });
   };
   return !both_directions && symmetric_deck && way.measured.slopes.empty() &&
@@ -82,31 +65,6 @@ Properties properties_at(const Study& study, Normals normals, std::span<const do
     ++normal;
   }
   derive_defaults(study, properties);
-  return properties;
-}
-
-std::optional<InvalidGeometry> find_invalid_geometry(const Study& study,
-                                                     const Properties& properties) {
-  for (const auto& [parameter, distribution] : study.variables) {
-    if (auto reason = impossibility(parameter.property, *properties[parameter]))
-      return InvalidGeometry{parameter, std::move(*reason)};
-  }
-  return find_misfit(study.layout, properties);
-}
-
-Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given) {
-  Normals normals(study.variables.size());
-  for (std::size_t i = 0; i < normals.size(); ++i)
-    normals[i] = normal_quantile(drawn_share(study, sample, i));
-  Properties properties = properties_at(study, std::move(normals), given);
-  if (const auto invalid_reason = find_invalid_geometry(study, properties)) {
-    throw InputError("{}: in sample {}, {}; use less spread{}",
-                     *study.origins.properties[invalid_reason->parameter], sample,
-                     invalid_reason->reason,
-                     properties[invalid_reason->parameter] > 0
-                         ? ""
-                         : ", or a lognormal distribution, or cut it off with low");
-  }
   return properties;
 }
 

@@ -12,21 +12,22 @@
 #include <vector>
 
 #include "bridge/model/attachment.hpp"
-#include "bridge/model/bridge.hpp"
 #include "bridge/model/code_rules.hpp"
 #include "bridge/model/effect.hpp"
 #include "bridge/model/irregularity.hpp"
+#include "bridge/model/layout.hpp"
 #include "bridge/model/limits.hpp"
 #include "bridge/model/method.hpp"
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/model/user_solver.hpp"
+#include "reliability/analysis.hpp"
 #include "reliability/dependence.hpp"
-#include "reliability/inquiry.hpp"
 
 namespace viaduct::bridge {
 
 constexpr double kmh = 1 / 3.6;
+constexpr double highest_speed_kmh = 2000;
 
 /// The choice of samples whose crossings have all their effects written. No check depends on it.
 enum class Examined { governing, mean, all };
@@ -162,7 +163,7 @@ struct Study {
   [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
-    return layout.model == Model::plate || mean.anywhere(Property::torsion_stiffness);
+    return layout.takes(Property::plate_width) || mean.anywhere(Property::torsion_stiffness);
   }
 
   [[nodiscard]] bool limit_state_has(Rule rule) const {
@@ -201,11 +202,6 @@ void derive_defaults(const Study& study, Properties& properties);
 /// From an independent standard normal for each variable. `given` holds the values of those that
 /// have no distribution, in their order.
 Properties properties_at(const Study& study, Normals normals, std::span<const double> given);
-/// Why no bridge can have these properties, if none can.
-std::optional<InvalidGeometry> find_invalid_geometry(const Study& study,
-                                                     const Properties& properties);
-/// The properties of one sample. A flaw is an InputError.
-Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given);
 Limits limits_of(const Study& study, const Properties& properties);
 /// The mean properties, with these values of all the variables.
 Properties with_values(const Study& study, std::span<const double> values);

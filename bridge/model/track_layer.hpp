@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bridge/model/curves.hpp"
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 #include "bridge/model/vehicle.hpp"
 
 namespace viaduct::bridge {

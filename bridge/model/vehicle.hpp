@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 
 namespace viaduct::bridge {
 

@@ -6,29 +6,6 @@
 namespace viaduct::bridge {
 namespace {
 
-std::string deck_assumption(const Study& study) {
-  const auto has = [&](Property property) { return study.mean.anywhere(property).has_value(); };
-  if (study.layout.model == Model::modes) {
-    return "The deck is given by imported modes. They give no forces and no twist, and deflections "
-           "under LM71 come from those modes alone.";
-  }
-  if (study.layout.model == Model::matrices) {
-    return "The deck is given by imported matrices, which give no forces and no twist.";
-  }
-  if (study.layout.model == Model::plate) {
-    return fmt::format(
-        "The deck is a linear elastic plate with free long edges, {} shear deformation. An axle "
-        "acts on two "
-        "rails {} m apart. Moments, shears and reactions are those of the whole width.",
-        study.mean.anywhere(Property::shear_stiffness) == rigid ? "without" : "with", track_gauge);
-  }
-  return fmt::format(
-      "The deck is a linear elastic {}, {} shear deformation, and {}.",
-      study.layout.portal ? "frame with no soil beside its legs" : "beam",
-      study.mean.anywhere(Property::shear_stiffness).value_or(rigid) != rigid ? "with" : "without",
-      has(Property::torsion_stiffness) ? "it twists between its bearings" : "it does not twist");
-}
-
 void add_vehicle_assumptions(const Study& study, std::vector<std::string>& all) {
   const PermanentWay& way = study.way;
   all.push_back(
@@ -55,7 +32,7 @@ std::string modes_assumption(const Study& study) {
   if (study.solver) {
     return fmt::format(
         "The routine {} gives every peak. The deck described here serves for the checks under "
-        "LM71, for twist and uplift, the frequencies and the comparison.",
+        "LM71, for twist, uplift and rotation, the frequencies and the comparison.",
         study.solver->routine);
   }
   if (study.is_linear()) {
@@ -74,7 +51,7 @@ std::string modes_assumption(const Study& study) {
 
 std::vector<std::string> assumptions_of(const Study& study) {
   const Analysis& analysis = study.analysis;
-  std::vector<std::string> all{deck_assumption(study)};
+  std::vector<std::string> all{kind_of(study.layout).assumption(study)};
   all.push_back(fmt::format(
       "Trains {}at constant speed{}. {}",
       study.has_vehicles() ? "run " : "are constant loads, with no suspension, ",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bridge/input/case_keys.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 
@@ -50,10 +51,22 @@ void add_properties(const Study& study, Json& inputs) {
   }
 }
 
+/// The keys of a table that set a field, and have a value.
+void add_settings(const BridgeCase& input, std::string_view table, Json& json) {
+  for (const CaseKey& key : case_keys()) {
+    if (key.table != table || !key.get) continue;
+    std::visit(
+        [&]<class T>(const T& value) {
+          if constexpr (!std::is_same_v<T, std::monostate>) json[std::string(key.name)] = value;
+        },
+        key.get(input));
+  }
+}
+
 Json deck_json(const BridgeCase& input) {
   const Layout& layout = input.study.layout;
-  Json deck{{"model", name_of(layout.model, model_names)}, {"spans_m", nullptr}};
-  if (const auto type = input.study.type) deck["type"] = name_of(*type, deck_type_names);
+  Json deck{{"model", nullptr}, {"spans_m", nullptr}};
+  add_settings(input, "bridge", deck);
   if (layout.section) deck["section"]["shape"] = name_of(*layout.section, section_shape_names);
   if (layout.portal) {
     deck["portal"] = {{"feet", name_of(layout.portal->feet, feet_names)},
@@ -62,12 +75,9 @@ Json deck_json(const BridgeCase& input) {
   for (const auto [from, to] : layout.segments)
     deck["segments"].push_back({{"from_m", from}, {"to_m", to}});
   if (const auto& files = input.imported) {
-    const bool of_modes = layout.model == Model::modes;
-    if (of_modes) deck["frequencies"] = files->frequencies.string();
-    if (!of_modes)
-      deck.update({{"stiffness", files->stiffness.string()}, {"mass", files->mass.string()}});
+    for (const auto& [key, path] : files->paths) deck[std::string(key)] = path.string();
     for (const auto& file : files->tracks)
-      deck[of_modes ? "shapes" : "track"].push_back(file.string());
+      deck[std::string(files->tracks_key)].push_back(file.string());
   }
   return deck;
 }
@@ -141,17 +151,16 @@ std::string plain(const Json& value) {
 
 Json inputs_json(const BridgeCase& input) {
   const Study& study = input.study;
-  const Analysis& analysis = study.analysis;
   const ModalModel& model = *input.mean_bridge.model;
   Json inputs{{"case", input.files.front().string()}, {"bridge", deck_json(input)}};
   for (const Train& train : study.trains) inputs["traffic"]["trains"].push_back(train.name);
   inputs["traffic"].update({{"speeds_kmh", study.speeds_kmh},
-                            {"line_speed_kmh", or_null(study.line_speed_kmh)},
+                            {"line_speed_kmh", nullptr},
                             {"load_factor", 1.0},
                             {"speed_factor", 1.0},
-                            {"sleeper_spacing_m", or_null(study.sleeper_spacing)},
-                            {"both_directions", study.both_directions.value_or(true)},
-                            {"maintenance", name_of(study.maintenance, maintenance_names)}});
+                            {"sleeper_spacing_m", nullptr},
+                            {"both_directions", true}});
+  add_settings(input, "traffic", inputs["traffic"]);
   add_attachments(study, inputs["bridge"]);
   add_vehicles(input, inputs);
   if (study.solver) inputs["solver"] = solver_json(*study.solver);
@@ -161,37 +170,32 @@ Json inputs_json(const BridgeCase& input) {
     if (offsets.empty() || location.offset != offsets.back()) offsets.push_back(location.offset);
     if (location.offset == model.points.locations.front().offset) points.push_back(location.x);
   }
-  inputs["analysis"] = {{"method", name_of(analysis.method, method_names)},
-                        {"modes", model.modes()},
-                        {"elements", model.elements},
-                        {"degrees_of_freedom", model.unknowns},
-                        {"points_m", points},
-                        {"offsets_m", offsets},
-                        {"refine_speeds", analysis.refine_speeds},
-                        {"additional_damping", analysis.additional_damping},
-                        {"track_defects", analysis.track_defects},
-                        {"double_precision", analysis.double_precision}};
-  if (analysis.time_step) inputs["analysis"]["time_step_s"] = *analysis.time_step;
+  Json& analysis = inputs["analysis"];
+  add_settings(input, "analysis", analysis);
+  analysis.update({{"modes", model.modes()},
+                   {"elements", model.elements},
+                   {"degrees_of_freedom", model.unknowns},
+                   {"points_m", points},
+                   {"offsets_m", offsets}});
   if (study.capabilities().examines_every_crossing) {
-    inputs["analysis"].update({{"time_step_s", direct_time_step(study, input.mean_bridge)},
-                               {"newton_iterations", analysis.newton_iterations}});
+    analysis["time_step_s"] = direct_time_step(study, input.mean_bridge);
+  } else {
+    analysis.erase("newton_iterations");
   }
-  add_inquiry(input, inputs);
+  add_reliability_inputs(input, inputs);
   const Limits& limits = study.limits;
   inputs["limits"] = {
       {"acceleration_ms2", limits.acceleration},
       {"span_over_deflection", limits.span_over_deflection},
       {"twist_mm", limits.twist ? Json(1000 * *limits.twist) : Json()},
-      {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length},
-      {"lm71_alpha", limits.lm71_factor}};
+      {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length}};
+  add_settings(input, "limits", inputs["limits"]);
   if (!study.waived.empty()) inputs["limits"]["waive"] = study.waived;
   if (study.has_vehicles())
     inputs["limits"].update(
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
   add_properties(study, inputs);
-  inputs["output"] = {{"crossings", input.rows.crossings},
-                      {"samples", input.rows.samples},
-                      {"effects", name_of(analysis.examined, examined_names)}};
+  add_settings(input, "output", inputs["output"]);
   return inputs;
 }
 

@@ -105,7 +105,7 @@ void BridgeTables::write_profiles(const Profiles& profiles) const {
   for (const auto& [effect, ranges] : profiles) {
     for (auto location = mean_->model->channels_of(effect)->locations.begin();
          const auto [low, high] : ranges) {
-      csv.text(name_of(effect).column).number(static_cast<float>(location->x));
+      csv.text(definition_of(effect).column).number(static_cast<float>(location->x));
       csv.number(static_cast<float>(location->offset)).number(low).number(high).end_row();
       ++location;
     }
@@ -116,7 +116,7 @@ void BridgeTables::write_profiles(const Profiles& profiles) const {
 std::string history_table(const History& history) {
   CsvWriter csv;
   csv.text("time_s");
-  for (const Signal& signal : history.signals) csv.text(name_of(signal.effect).column);
+  for (const Signal& signal : history.signals) csv.text(definition_of(signal.effect).column);
   for (const Series& series : history.series) csv.text(series.column);
   csv.end_row();
   for (std::size_t row = 0; row < history.signals.front().values.size(); ++row) {

@@ -46,7 +46,7 @@ ChartJson outline_json(const BridgeCase& input) {
                  {"skew", structure.skew},
                  {"width", structure.width},
                  {"tracks", structure.tracks},
-                 {"imported", input.imported.has_value()}};
+                 {"imported", input.imported != nullptr}};
   for (const Support& support : structure.supports) {
     deck["supports"].push_back({{"x", support.x},
                                 {"leg", support.leg.height},
@@ -118,7 +118,7 @@ ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
        {Effect::acceleration, Effect::displacement, Effect::moment, Effect::shear}) {
     if (!profiles.contains(effect)) continue;
     const OutputChannels& channels = *input.mean_bridge.model->channels_of(effect);
-    ChartJson& lines = all[std::string(name_of(effect).name)];
+    ChartJson& lines = all[std::string(definition_of(effect).name)];
     for (std::size_t i = 0; const auto [low, high] : profiles.at(effect)) {
       if (i == 0 || channels.locations[i].offset != channels.locations[i - 1].offset)
         lines.push_back(ChartJson::array());

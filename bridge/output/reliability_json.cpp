@@ -61,7 +61,7 @@ Json reliability_json(const BridgeCase& input, const Reliability& found) {
   return json;
 }
 
-void add_inquiry(const BridgeCase& input, Json& inputs) {
+void add_reliability_inputs(const BridgeCase& input, Json& inputs) {
   const Study& study = input.study;
   const ReliabilityOptions& reliability_options = study.reliability_options;
   Json sampling{{"method", name_of(reliability_options.scheme, scheme_names)},

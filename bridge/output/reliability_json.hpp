@@ -9,7 +9,7 @@ namespace viaduct::bridge {
 /// For summary.json: the keys `exceedance` and `reliability`, and the case's own tables.
 Json exceedance_json(const Study& study, const Reliability& found);
 Json reliability_json(const BridgeCase& input, const Reliability& found);
-void add_inquiry(const BridgeCase& input, Json& inputs);
+void add_reliability_inputs(const BridgeCase& input, Json& inputs);
 
 /// What reliability.js draws.
 Json reliability_charts(const Study& study, const Reliability& found);

@@ -166,7 +166,7 @@ Json verdict_json(const Study& study, const Appraisal& appraisal) {
   for (const auto& [name, reason] : scope.not_checked)
     json["not_checked"].push_back({{"name", name}, {"reason", reason}});
   for (const auto& [effect, from, to, x, trains, lm71] : appraisal.beyond_lm71) {
-    json["beyond_lm71"].push_back({{"effect", name_of(effect).column},
+    json["beyond_lm71"].push_back({{"effect", definition_of(effect).column},
                                    {"from_m", as_written(from)},
                                    {"to_m", as_written(to)},
                                    {"x_m", as_written(x)},

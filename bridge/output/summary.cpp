@@ -84,13 +84,13 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   const Extreme& governing = appraisal.extremes.at(Effect::acceleration);
   Json effects;
   for (const auto& [effect, most] : appraisal.extremes) {
-    Json& json = effects[std::string(bridge::name_of(effect).column)];
+    Json& json = effects[std::string(bridge::definition_of(effect).column)];
     json["max"] = as_written(most.value);
     json.update(occasion_json(study, most.crossing, most.location));
   }
   Json history = occasion_json(study, outcome.history.crossing, {});
   for (const Signal& signal : outcome.history.signals) {
-    history["x_m"][std::string(bridge::name_of(signal.effect).column)] =
+    history["x_m"][std::string(bridge::definition_of(signal.effect).column)] =
         as_written(signal.location.x);
   }
   const CodeFactors code = code_factors(study, input.mean_bridge);
@@ -137,7 +137,7 @@ std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
     double most = 0;
     for (const auto& ranked : outcome.ranking)
       most = std::max(most, ranked.appraisal.extremes.at(effect).value);
-    summary[fmt::format("max_{}", bridge::name_of(effect).column)] = as_written(most);
+    summary[fmt::format("max_{}", bridge::definition_of(effect).column)] = as_written(most);
   }
   for (const auto& file : input.files) summary["inputs"]["files"].push_back(file.string());
   summary["inputs"].update({{"text", input.text}, {"changes", input.changes}});

@@ -46,8 +46,8 @@ std::map<std::string, std::string> TaskRows::headers() const {
   if (study_->analysis.examined == Examined::governing) return all;
   csv.cells("sample,train,speed_kmh");
   for (const Effect effect : effects_) {
-    const auto [name, column] = name_of(effect);
-    csv.text(fmt::format("max_{}", column)).text(fmt::format("{}_x_m", name));
+    const std::string_view name = definition_of(effect).name;
+    csv.text(fmt::format("max_{}", definition_of(effect).column)).text(fmt::format("{}_x_m", name));
     if (study_->twists() && !is_force(effect)) csv.text(fmt::format("{}_offset_m", name));
   }
   all["effects.csv"] = csv.end_row().take_rows();

@@ -79,7 +79,7 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
 std::string deck_text(const Study& study, const BridgeSample& mean) {
   std::string text =
       fmt::format("{:g} m in {}", mean.structure->length(), counted(study.layout.spans, "span"));
-  if (study.layout.is_imported()) {
+  if (study.layout.traits().is_imported) {
     text += ", imported";
   } else {
     const std::vector<Stretch>& stretches = mean.structure->stretches;

@@ -17,10 +17,51 @@ struct InFormat1 {
   void serialize(auto& archive) { read_format_1(archive, *this); }
 };
 
+/// Format 1 held effects and checks by their numbers, which are still the same.
+template <class Enum>
+requires std::is_enum_v<Enum>
+void read_format_1(auto& archive, InFormat1<Enum>& old) {
+  int number = 0;
+  archive(number);
+  old.value = static_cast<Enum>(number);
+}
+
+template <class T>
+T from_format_1(auto& archive) {
+  InFormat1<T> old{};
+  archive(old);
+  return old.value;
+}
+
+void read_format_1(auto& archive, InFormat1<Check>& old) {
+  Check& check = old.value;
+  check.rule = from_format_1<Rule>(archive);
+  archive(check.value, check.limit, check.crossing, check.location, check.open);
+}
+
+void read_format_1(auto& archive, InFormat1<Checks>& old) {
+  std::vector<InFormat1<Check>> checks;
+  archive(checks);
+  for (const auto& [check] : checks) old.value.offer(check);
+}
+
+void read_format_1(auto& archive, InFormat1<Extreme>& old) {
+  old.value.effect = from_format_1<Effect>(archive);
+  archive(old.value.value, old.value.location, old.value.crossing);
+}
+
+void read_extremes(auto& archive, std::map<Effect, Extreme>& extremes) {
+  std::map<int, InFormat1<Extreme>> numbered;
+  archive(numbered);
+  for (const auto& [number, old] : numbered) extremes[old.value.effect] = old.value;
+}
+
 void read_format_1(auto& archive, InFormat1<Appraisal>& old) {
   Appraisal& own = old.value;
-  archive(own.checks, own.extremes, own.passing_kmh, own.first_frequency_hz, own.exceeding,
-          own.failed_crossings, own.warnings);
+  own.checks = from_format_1<Checks>(archive);
+  read_extremes(archive, own.extremes);
+  archive(own.passing_kmh, own.first_frequency_hz, own.exceeding, own.failed_crossings,
+          own.warnings);
 }
 
 template <class T>
@@ -43,8 +84,14 @@ void read_format_1(auto& archive, InFormat1<StudyState>& old) {
   archive(old.value.samples, old.value.position);
   read_four_peaks(archive, own.governing);
   archive(own.worst_accelerations, own.exceeding, own.plainly_exceeding, own.first_failing_counts,
-          own.first_failures, own.refined_crossings, own.resonances, own.extremes, own.profiles,
-          own.checks, own.passing_kmh, sample.first_frequency_hz);
+          own.first_failures, own.refined_crossings, own.resonances);
+  read_extremes(archive, own.extremes);
+  std::map<int, std::vector<Range>> profiles;
+  archive(profiles);
+  for (auto& [number, ranges] : profiles)
+    own.profiles[static_cast<Effect>(number)] = std::move(ranges);
+  own.checks = from_format_1<Checks>(archive);
+  archive(own.passing_kmh, sample.first_frequency_hz);
   read_four_peaks(archive, sample);
   std::vector<InFormat1<EnvelopeCell>> cells;
   archive(sample[Quantity::plain_acceleration], sample.failed, sample.first_failing, cells);

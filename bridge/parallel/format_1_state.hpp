@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/parallel/line_driver.hpp"
+#include "bridge/parallel/stored_names.hpp"
 #include "bridge/parallel/task_loop.hpp"
 
 namespace viaduct::bridge {

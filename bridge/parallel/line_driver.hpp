@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/input/line_table.hpp"
+#include "bridge/parallel/stored_names.hpp"
 #include "master/case_run.hpp"
 
 namespace viaduct::bridge {

@@ -10,6 +10,7 @@
 #include "bridge/model/history.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"
+#include "bridge/parallel/stored_names.hpp"
 #include "bridge/study/task_report.hpp"
 #include "protocol/tags.hpp"
 

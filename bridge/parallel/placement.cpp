@@ -47,11 +47,12 @@ enum class Reach { no_server, same_host, another_host };
 std::map<Reach, std::vector<int>> workers_by_reach(const RankPool& pool) {
   std::map<Reach, std::vector<int>> groups;
   for (const int rank : pool.workers()) {
-    const RankInfo& post = pool.rank_table()[rank];
-    const bool near = post.server && pool.rank_table()[*post.server].host == post.host;
-    groups[near          ? Reach::same_host
-           : post.server ? Reach::another_host
-                         : Reach::no_server]
+    const RankInfo& rank_info = pool.rank_table()[rank];
+    const bool near =
+        rank_info.server && pool.rank_table()[*rank_info.server].host == rank_info.host;
+    groups[near               ? Reach::same_host
+           : rank_info.server ? Reach::another_host
+                              : Reach::no_server]
         .push_back(rank);
   }
   return groups;

@@ -64,30 +64,30 @@ ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& chan
   grid_.step = std::max({model.resolution.half_wave / StepRule::per_half_wave, longest_step,
                          travel * static_cast<double>(stride_) / max_corrections});
   corrections_ = tabulate(lines, train, grid_, grid_.row_at_or_after(travel) + 2);
-  const bool jumps = is_force(channels.effect) && channels.effect != Effect::moment;
-  for (std::size_t gauge = 0; !channels.kinks.empty() && gauge < channels.locations.size();
-       ++gauge) {
+  const bool jumps = definition_of(channels.effect).jumps;
+  for (std::size_t channel = 0; !channels.kinks.empty() && channel < channels.locations.size();
+       ++channel) {
     for (const double x :
-         model.tracks[track].passing(channels.locations[gauge].x, channels.kinks)) {
-      add_passings(lines, train, gauge, passage.distance_to(x), jumps);
+         model.tracks[track].passing(channels.locations[channel].x, channels.kinks)) {
+      add_passings(lines, train, channel, passage.distance_to(x), jumps);
     }
     for (const double corner : passage.corners) {
-      if (passage.ends_move) add_passings(lines, train, gauge, corner, true);
+      if (passage.ends_move) add_passings(lines, train, channel, corner, true);
     }
   }
   std::ranges::sort(passings_, {}, &Passing::travelled);
   bound_corrections();
 }
 
-void ChannelReader::add_passings(const Curves& lines, const Train& train, std::size_t gauge,
+void ChannelReader::add_passings(const Curves& lines, const Train& train, std::size_t channel,
                                  double distance, bool jumps) {
   for (const double position : train.positions) {
     for (int side = jumps ? -1 : 1; side <= 1; side += 2) {
       const double travelled = position + distance + side * position_tolerance;
       double correction = 0;
       for_axles_on(lines.end(), train, travelled,
-                   [&](double x, double load) { correction += load * lines.value(gauge, x); });
-      passings_.push_back({travelled, gauge, static_cast<float>(correction)});
+                   [&](double x, double load) { correction += load * lines.value(channel, x); });
+      passings_.push_back({travelled, channel, static_cast<float>(correction)});
     }
   }
 }
@@ -100,8 +100,8 @@ void ChannelReader::bound_corrections() {
     stages_.widen(first / rows_per_stage * stride_, &corrections_[first * stride_],
                   std::min(rows_per_stage + 1, rows - first), stride_);
   }
-  for (const auto& [travelled, gauge, correction] : passings_) {
-    const std::size_t at = stage_at(travelled) * stride_ + gauge;
+  for (const auto& [travelled, channel, correction] : passings_) {
+    const std::size_t at = stage_at(travelled) * stride_ + channel;
     stages_.lows[at] = std::min(stages_.lows[at], correction);
     stages_.highs[at] = std::max(stages_.highs[at], correction);
   }
@@ -204,10 +204,10 @@ float ChannelReader::search(const ModalRows& modal, Grid grid, std::size_t block
     float value = passing->correction;
     for (std::size_t m = 0; m < modes_; ++m) {
       value +=
-          weights_[m * stride_ + passing->gauge] * (q[m] + share * (q[modal.width + m] - q[m]));
+          weights_[m * stride_ + passing->channel] * (q[m] + share * (q[modal.width + m] - q[m]));
     }
-    found_.lows[passing->gauge] = std::min(found_.lows[passing->gauge], value);
-    found_.highs[passing->gauge] = std::max(found_.highs[passing->gauge], value);
+    found_.lows[passing->channel] = std::min(found_.lows[passing->channel], value);
+    found_.highs[passing->channel] = std::max(found_.highs[passing->channel], value);
   }
   Four size{};
   for (std::size_t g = 0; g < stride_; g += 4) {
@@ -235,16 +235,16 @@ Reading ChannelReader::largest(const ModalRows& modal, Grid grid, std::span<Rang
                      static_cast<float>(factor * found_.highs[g])});
   }
   Reading most{size, 0};
-  while (std::max(found_.highs[most.gauge], -found_.lows[most.gauge]) < size) ++most.gauge;
+  while (std::max(found_.highs[most.channel], -found_.lows[most.channel]) < size) ++most.channel;
   return most;
 }
 
-std::vector<float> ChannelReader::history(const ModalRows& modal, Grid grid, std::size_t gauge,
+std::vector<float> ChannelReader::history(const ModalRows& modal, Grid grid, std::size_t channel,
                                           std::size_t rows) {
   std::vector<float> values;
   for (std::size_t block = 0; values.size() < rows; ++block) {
     const std::size_t count = evaluate(modal, grid, block);
-    for (std::size_t i = 0; i < count; ++i) values.push_back(values_[i * stride_ + gauge]);
+    for (std::size_t i = 0; i < count; ++i) values.push_back(values_[i * stride_ + channel]);
   }
   values.resize(rows);
   return values;

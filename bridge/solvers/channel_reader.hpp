@@ -15,7 +15,7 @@ namespace viaduct::bridge {
 /// The largest magnitude of an effect, and the output channel that has it.
 struct Reading {
   float size = 0;
-  std::size_t gauge = 0;
+  std::size_t channel = 0;
 };
 
 /// Recovers one effect at its output channels from the modes' motion.
@@ -34,13 +34,13 @@ class ChannelReader {
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
   /// One channel's value in the first rows.
-  std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t gauge,
+  std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
                              std::size_t rows);
 
  private:
   struct Passing {
     double travelled;
-    std::size_t gauge;
+    std::size_t channel;
     float correction;
   };
 
@@ -57,7 +57,7 @@ class ChannelReader {
     bool may_widen;
   };
 
-  void add_passings(const Curves& lines, const Train& train, std::size_t gauge, double distance,
+  void add_passings(const Curves& lines, const Train& train, std::size_t channel, double distance,
                     bool jumps);
   void bound_corrections();
   [[nodiscard]] std::size_t stage_at(double travelled) const;

@@ -14,18 +14,18 @@ namespace {
 /// the normalised displacement.
 struct Coefficients {
   Coefficients(const BridgeSample& bridge, double time_step, std::size_t width)
-      : gain(width), drag(width), spring(width) {
+      : gain(width), damping(width), stiffness(width) {
     const ModalModel& model = *bridge.model;
     for (std::size_t m = 0; m < model.modes(); ++m) {
       const FittedStep fitted = fitted_step(bridge.damping_ratio + model.extra_damping[m],
                                             bridge.frequency(m) * time_step);
-      drag[m] = static_cast<float>(fitted.drag);
-      spring[m] = static_cast<float>(fitted.spring);
-      gain[m] = static_cast<float>(spring[m] / std::pow(model.frequencies[m], 2));
+      damping[m] = static_cast<float>(fitted.damping);
+      stiffness[m] = static_cast<float>(fitted.stiffness);
+      gain[m] = static_cast<float>(stiffness[m] / std::pow(model.frequencies[m], 2));
     }
   }
 
-  std::vector<float> gain, drag, spring;
+  std::vector<float> gain, damping, stiffness;
 };
 
 /// Writes a block of rows, four modes wide, and their ranges since the row before.
@@ -82,14 +82,15 @@ void trace(const BridgeSample& bridge, const ForceTable& forces, double step, do
   for (std::size_t b = 0; b < accelerations.blocks(); ++b) {
     for (std::size_t mode = 0; mode < width; mode += 4) {
       const Four gain = load_four(&all.gain[mode]);
-      const Four drag = load_four(&all.drag[mode]);
-      const Four spring = load_four(&all.spring[mode]);
+      const Four damping = load_four(&all.damping[mode]);
+      const Four stiffness = load_four(&all.stiffness[mode]);
       const float* past = &displacements.values[mode];
       float* a = &accelerations.values[mode];
       Four q = qs[mode / 4];
       Four v = vs[mode / 4];
       const auto advance = [&](std::size_t row) {
-        const Four change = gain * forces_at(forces, given, row, mode) - drag * v - spring * q;
+        const Four change =
+            gain * forces_at(forces, given, row, mode) - damping * v - stiffness * q;
         store_four(change, a + row * width);
         v += change;
         return std::exchange(q, q + v);
@@ -103,8 +104,8 @@ void trace(const BridgeSample& bridge, const ForceTable& forces, double step, do
         for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m)
           force[m - mode] = corner[2 + m];
         const Four rate = load_four(past + next) - load_four(past + next - width);
-        return gain * force - drag * (rate - back * load_four(a + next - width)) -
-               spring * (load_four(past + next) - back * rate);
+        return gain * force - damping * (rate - back * load_four(a + next - width)) -
+               stiffness * (load_four(past + next) - back * rate);
       };
       if (b < displacements.blocks()) fill_block(displacements, b, mode, advance);
       fill_block(accelerations, b, mode, acceleration);

@@ -107,7 +107,7 @@ Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& cross
   }
   const Reading most =
       reader(ways_[route], effect).largest(rows_of(motion, effect), motion.grid, ranges, factor);
-  if (pulls.empty()) return {effect, most.size * factor, locations[most.gauge], crossing};
+  if (pulls.empty()) return {effect, most.size * factor, locations[most.channel], crossing};
   Extreme worst{effect, 0, locations.front(), crossing};
   for (std::size_t i = 0; i < locations.size(); ++i)
     keep_worse(bridge, {effect, -pulls[i].low, locations[i], crossing}, worst);
@@ -119,13 +119,13 @@ Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::
   const std::vector<Location>& locations = model_->channels_of(effect)->locations;
   const ModalRows& rows = rows_of(motion, effect);
   ChannelReader& own = reader(ways_[route], effect);
-  std::size_t gauge = own.largest(rows, motion.grid).gauge;
-  if (x) gauge = nearest_on_line(locations, gauge, *x);
-  std::vector<float> values = own.history(rows, motion.grid, gauge, motion.displacements.rows);
+  std::size_t channel = own.largest(rows, motion.grid).channel;
+  if (x) channel = nearest_on_line(locations, channel, *x);
+  std::vector<float> values = own.history(rows, motion.grid, channel, motion.displacements.rows);
   values.erase(values.begin());
   const double factor = factor_of(bridge, motion, effect);
   for (float& value : values) value = static_cast<float>(value * factor);
-  return {effect, locations[gauge], std::move(values)};
+  return {effect, locations[channel], std::move(values)};
 }
 
 std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {

@@ -41,7 +41,7 @@ RoutineInputs::RoutineInputs(const Study& study, const BridgeSample& bridge, con
     if (!(*properties_)[property]) numbers_.emplace_back(Parameter(property).name(), number);
   };
   add(Property::first_frequency, bridge.first_frequency() / two_pi);
-  if (study.layout.model == Model::beam && bridge.structure->stretches.size() == 1) {
+  if (study.layout.takes(Property::stiffness) && bridge.structure->stretches.size() == 1) {
     add(Property::stiffness, bridge.stiffness());
     add(Property::mass, bridge.mass);
   }

@@ -105,7 +105,7 @@ void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal
          {std::string(plausibility_name),
           fmt::format("{} gives a largest {} of {:.3g}, where the modal method gives {:.3g}; check "
                       "its units, and that [bridge] describes the same deck",
-                      study.solver->routine, name_of(effect).column, own, modal)},
+                      study.solver->routine, definition_of(effect).column, own, modal)},
          appraisal.scope);
   };
   compare(Effect::acceleration, Quantity::plain_acceleration);

@@ -115,7 +115,7 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   }
   if (runner.has_unsolved()) {
     found.warnings.push_back(fmt::format("some rare bridges {}, and count as failures",
-                                         study.layout.is_imported() && study.is_linear()
+                                         study.layout.traits().is_imported && study.is_linear()
                                              ? "need more modes than were imported"
                                              : "could not be solved"));
   }

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "bridge/checks/responses.hpp"
+#include "bridge/decks/samples.hpp"
 #include "bridge/study/statistics.hpp"
 
 namespace viaduct::bridge {

@@ -35,10 +35,10 @@ RankTable rank_table_of(HostLayout& host_layout, int servers) {
   deal_workers(default_workers(host_layout, 1'000'000), host_layout);
   RankTable rank_table(1);
   for (const HostResources& own : host_layout) {
-    RankInfo post;
-    post.allowed.resize(post.given = own.cores);
-    std::iota(post.allowed.begin(), post.allowed.end(), 0);
-    rank_table.insert(rank_table.end(), own.workers + own.servers, post);
+    RankInfo rank_info;
+    rank_info.allowed.resize(rank_info.given = own.cores);
+    std::iota(rank_info.allowed.begin(), rank_info.allowed.end(), 0);
+    rank_table.insert(rank_table.end(), own.workers + own.servers, rank_info);
   }
   place_in_order(read_host_layout(layout_text(host_layout)), rank_table);
   return rank_table;
@@ -77,9 +77,9 @@ TEST_CASE("servers go where the GPUs are, and a host without one shares the leas
   const RankTable rank_table = rank_table_of(host_layout, 3);
   CHECK(layout_text(host_layout) == "plain 8 0 8 0 - two 6 2 4 2 - one 7 1 6 1 - ");
   std::string servers;
-  for (const RankInfo& post : rank_table) {
-    if (post.role == Role::server)
-      servers += fmt::format("{} {} {}; ", post.host, post.device, post.clients);
+  for (const RankInfo& rank_info : rank_table) {
+    if (rank_info.role == Role::server)
+      servers += fmt::format("{} {} {}; ", rank_info.host, rank_info.device, rank_info.clients);
   }
   CHECK(servers == "two 0 6; two 1 6; one 0 6; ");
 }
@@ -99,11 +99,11 @@ TEST_CASE("on any hosts, workers have cores of their own and the nearest server"
     CHECK(own.servers == own.gpus);
     CHECK(own.workers + own.servers <= own.cores);
     std::multiset<int> cores;
-    for (const RankInfo& post : rank_table) {
-      if (post.role != Role::worker || post.host != own.name) continue;
-      cores.insert(post.pinned.begin(), post.pinned.end());
-      REQUIRE(post.server.has_value() == (gpus > 0));
-      if (own.gpus > 0) CHECK(rank_table[*post.server].host == own.name);
+    for (const RankInfo& rank_info : rank_table) {
+      if (rank_info.role != Role::worker || rank_info.host != own.name) continue;
+      cores.insert(rank_info.pinned.begin(), rank_info.pinned.end());
+      REQUIRE(rank_info.server.has_value() == (gpus > 0));
+      if (own.gpus > 0) CHECK(rank_table[*rank_info.server].host == own.name);
     }
     CHECK(std::ssize(cores) == own.cores);
     CHECK(std::ssize(std::set(cores.begin(), cores.end())) == own.cores);

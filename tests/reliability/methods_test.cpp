@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "reliability/inquiry.hpp"
+#include "reliability/analysis.hpp"
 
 using namespace viaduct;
 

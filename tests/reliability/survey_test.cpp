@@ -5,7 +5,7 @@
 #include "compute/discovery.hpp"
 #include "neural/device_learner.hpp"
 #include "neural/regression.hpp"
-#include "reliability/inquiry.hpp"
+#include "reliability/analysis.hpp"
 #include "tests/reliability/resonant_spans.hpp"
 
 using namespace viaduct;

@@ -3,7 +3,7 @@
 
 #include <complex>
 
-#include "reliability/inquiry.hpp"
+#include "reliability/analysis.hpp"
 #include "reliability/updating.hpp"
 #include "tests/reliability/resonant_spans.hpp"
 #include "tests/support/cases.hpp"

@@ -70,7 +70,7 @@ void coast(std::vector<Mode>& modes, double duration, const Shapes& shapes, Exac
 }  // namespace
 
 ExactPeaks exact_span_peaks(const Study& study) {
-  const double span = study.layout.marks.back();
+  const double span = study.layout.ends_and_supports.back();
   const double mass = *study.mean[Property::mass];
   const double zeta = *study.mean[Property::damping] / 100;
   const double speed = study.speeds_kmh.front() / 3.6;

@@ -1,6 +1,7 @@
 // Studies that many tests start from.
 #include "tests/support/studies.hpp"
 
+#include "bridge/decks/samples.hpp"
 #include "bridge/solvers/crossing_solver.hpp"
 
 namespace viaduct::bridge {
@@ -8,7 +9,7 @@ namespace viaduct::bridge {
 void set_spans(Study& study, const std::vector<double>& spans) {
   study.layout.spans = static_cast<int>(spans.size());
   for (int item = 1; const double span : spans) study.mean.set({Property::span, item++}, span);
-  study.layout.marks = marks_of(study.layout, study.mean);
+  study.layout.ends_and_supports = ends_and_supports_of(study.layout, study.mean);
 }
 
 Study crossing_study(const std::vector<double>& spans, int modes, std::vector<double> points,

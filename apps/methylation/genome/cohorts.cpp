@@ -56,17 +56,17 @@ std::optional<std::size_t> find_stranger(std::span<const Cohort> cohorts, std::s
 std::vector<double> shares_of_sites(std::span<const Cohort> cohorts, const DmrRules& rules) {
   const auto from_each = 100 + 100'000 / std::max<std::ptrdiff_t>(std::ssize(cohorts), 1);
   std::vector<double> shares;
-  double host_layout = 0;
+  double sites = 0;
   for (const Cohort& cohort : cohorts) {
     if (cohort.samples.empty()) continue;
     SiteWalk walk(cohort, rules);
-    for (int count = 0; count < from_each && walk.next(); ++count, ++host_layout) {
+    for (int count = 0; count < from_each && walk.next(); ++count, ++sites) {
       shares.resize(cohort.samples.size());
-      for (auto share = shares.begin(); const Cytosine& resources : walk.samples())
-        *share++ += resources.reads > 0 ? 1 : 0;
+      for (auto share = shares.begin(); const Cytosine& site : walk.samples())
+        *share++ += site.reads > 0 ? 1 : 0;
     }
   }
-  for (double& share : shares) share /= host_layout;
+  for (double& share : shares) share /= sites;
   return shares;
 }
 

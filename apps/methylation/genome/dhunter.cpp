@@ -12,7 +12,7 @@ namespace {
 
 /// The number of sites in a window of bases, and the sum of their values.
 struct BaseWindow {
-  int host_layout = 0;
+  int sites = 0;
   double sum = 0;
 };
 
@@ -22,8 +22,7 @@ double mean_approximation(std::span<const BaseWindow> samples, const DmrRules& r
   double sum = 0;
   int dense = 0;
   for (const BaseWindow& sample : samples) {
-    if (sample.host_layout == 0 || 100 * sample.host_layout < rules.min_density_percent * bases)
-      continue;
+    if (sample.sites == 0 || 100 * sample.sites < rules.min_density_percent * bases) continue;
     sum += sample.sum;
     ++dense;
   }
@@ -40,11 +39,10 @@ void add_base_windows(const Cohort& cohort, const DmrRules& rules, DmrFinds& fin
     const Locus start = walk.position() - (walk.position() - origin) % bases;
     Locus last = start;
     std::ranges::fill(windows, BaseWindow());
-    for (; more && walk.position() - start < bases; more = walk.next(), ++finds.host_layout) {
+    for (; more && walk.position() - start < bases; more = walk.next(), ++finds.sites) {
       last = walk.position();
-      for (auto window = windows.begin(); const Cytosine& resources : walk.samples()) {
-        if (resources.reads > 0)
-          *window = {window->host_layout + 1, window->sum + resources.level()};
+      for (auto window = windows.begin(); const Cytosine& site : walk.samples()) {
+        if (site.reads > 0) *window = {window->sites + 1, window->sum + site.level()};
         ++window;
       }
     }

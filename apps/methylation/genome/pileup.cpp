@@ -5,14 +5,14 @@
 
 namespace viaduct::methylation {
 
-void Pileup::add_in_full(Cytosine resources) {
+void Pileup::add_in_full(Cytosine site) {
   constexpr std::size_t between_signposts = 256;
-  is_sorted_ = is_sorted_ && (words_.empty() || resources.position > last_);
+  is_sorted_ = is_sorted_ && (words_.empty() || site.position > last_);
   if (words_.size() >= next_signpost_) {
-    signposts_.push_back({resources.position, words_.size()});
+    signposts_.push_back({site.position, words_.size()});
     next_signpost_ = words_.size() + between_signposts;
   }
-  words_.insert(words_.end(), {0, resources.position, resources.modified, resources.reads});
+  words_.insert(words_.end(), {0, site.position, site.modified, site.reads});
 }
 
 void Pileup::give_room_to(Pileup& other) {
@@ -28,20 +28,18 @@ std::int64_t Pileup::settle() {
     words_.shrink_to_fit();
     return 0;
   }
-  std::vector<Cytosine> host_layout;
-  for (Cursor resources(words_.data()); resources->position != beyond_any_locus;
-       resources.advance())
-    host_layout.push_back(*resources);
-  std::ranges::sort(host_layout, {}, &Cytosine::position);
+  std::vector<Cytosine> sites;
+  for (Cursor site(words_.data()); site->position != beyond_any_locus; site.advance())
+    sites.push_back(*site);
+  std::ranges::sort(sites, {}, &Cytosine::position);
   *this = {};
   std::int64_t repeats = 0;
-  for (auto resources = host_layout.begin(); resources != host_layout.end();) {
-    Cytosine sum = *resources;
-    for (++resources; resources != host_layout.end() && resources->position == sum.position;
-         ++resources, ++repeats) {
+  for (auto site = sites.begin(); site != sites.end();) {
+    Cytosine sum = *site;
+    for (++site; site != sites.end() && site->position == sum.position; ++site, ++repeats) {
       if (sum.reads > max_reads) continue;
-      sum.modified += resources->modified;
-      sum.reads += resources->reads;
+      sum.modified += site->modified;
+      sum.reads += site->reads;
     }
     add(sum);
   }
@@ -50,9 +48,9 @@ std::int64_t Pileup::settle() {
 
 Pileup::Cursor Pileup::from(Locus position) const {
   const auto after = std::ranges::upper_bound(signposts_, position, {}, &Signpost::position);
-  Cursor resources(&words_[after == signposts_.begin() ? 0 : std::prev(after)->word]);
-  while (resources->position < position) resources.advance();
-  return resources;
+  Cursor site(&words_[after == signposts_.begin() ? 0 : std::prev(after)->word]);
+  while (site->position < position) site.advance();
+  return site;
 }
 
 }  // namespace viaduct::methylation

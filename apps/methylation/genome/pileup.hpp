@@ -47,15 +47,14 @@ class Pileup {
   };
 
   /// In any order.
-  void add(Cytosine resources) {
-    const bool is_near = resources.position > last_ && resources.position - last_ < 65536;
-    if (is_near && resources.reads < 256 && words_.size() < next_signpost_) {
-      words_.push_back((resources.position - last_) << 16U | resources.reads << 8U |
-                       resources.modified);
+  void add(Cytosine site) {
+    const bool is_near = site.position > last_ && site.position - last_ < 65536;
+    if (is_near && site.reads < 256 && words_.size() < next_signpost_) {
+      words_.push_back((site.position - last_) << 16U | site.reads << 8U | site.modified);
     } else {
-      add_in_full(resources);
+      add_in_full(site);
     }
-    last_ = resources.position;
+    last_ = site.position;
   }
 
   /// Keeps only the memory that it has filled. The other is empty, and grows into the rest.
@@ -79,7 +78,7 @@ class Pileup {
     void serialize(auto& archive) { archive(position, word); }
   };
 
-  void add_in_full(Cytosine resources);
+  void add_in_full(Cytosine site);
 
   std::vector<std::uint32_t> words_;
   std::vector<Signpost> signposts_;

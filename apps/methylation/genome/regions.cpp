@@ -32,10 +32,10 @@ class RegionFinder {
       : search_(&search),
         scan_(
             scan_windows(search.cohort, search.rules, search.variability.dispersion, min_deviate)),
-        taken_(scan_.host_layout.size()) {}
+        taken_(scan_.sites.size()) {}
 
   DmrFinds find() {
-    DmrFinds finds{std::ssize(scan_.host_layout), scan_.tested, {}, steps()};
+    DmrFinds finds{std::ssize(scan_.sites), scan_.tested, {}, steps()};
     std::optional<GrownRun> last;
     for (GrownRun run : grow_all()) {
       std::optional<Dmr> region = region_of(run);
@@ -56,30 +56,28 @@ class RegionFinder {
   }
 
  private:
-  [[nodiscard]] bool follows_gap(std::int64_t resources) const {
-    return resources > 0 &&
-           scan_.host_layout[resources].position - scan_.host_layout[resources - 1].position >
-               search_->rules.max_gap;
+  [[nodiscard]] bool follows_gap(std::int64_t site) const {
+    return site > 0 &&
+           scan_.sites[site].position - scan_.sites[site - 1].position > search_->rules.max_gap;
   }
 
   [[nodiscard]] Interval interval_of(SiteRun run) const {
-    return {scan_.host_layout[run.first].position, scan_.host_layout[run.end - 1].position + 1};
+    return {scan_.sites[run.first].position, scan_.sites[run.end - 1].position + 1};
   }
 
   [[nodiscard]] double mean_of(SiteRun run, float Contrast::*figure) const {
     double sum = 0;
     double weight = 0;
-    for (const Contrast& resources :
-         std::span(scan_.host_layout).subspan(run.first, run.end - run.first)) {
-      sum += resources.weight * resources.*figure;
-      weight += resources.weight;
+    for (const Contrast& site : std::span(scan_.sites).subspan(run.first, run.end - run.first)) {
+      sum += site.weight * site.*figure;
+      weight += site.weight;
     }
     return sum / weight;
   }
 
   [[nodiscard]] std::vector<DifferenceStep> steps() const {
     std::vector<DifferenceStep> all;
-    const std::int64_t count = std::ssize(scan_.host_layout);
+    const std::int64_t count = std::ssize(scan_.sites);
     for (SiteRun run; (run.first = run.end++) < count;) {
       while (run.end < std::min(run.first + sites_in_a_step, count) && !follows_gap(run.end))
         ++run.end;
@@ -98,8 +96,7 @@ class RegionFinder {
     std::ranges::sort(seeds);
     std::vector<GrownRun> runs;
     for (const auto& [order, seed] : seeds) {
-      if (std::ranges::count(std::span(taken_).subspan(seed->first, seed->host_layout), 1) > 0)
-        continue;
+      if (std::ranges::count(std::span(taken_).subspan(seed->first, seed->sites), 1) > 0) continue;
       const GrownRun& run = runs.emplace_back(grow(*seed));
       std::fill(taken_.begin() + run.first, taken_.begin() + run.end, 1);
     }
@@ -109,7 +106,7 @@ class RegionFinder {
 
   /// From the window's strongest sites, as far either way as its difference is likelier than none.
   [[nodiscard]] GrownRun grow(const SiteWindow& seed) const {
-    GrownRun run{{seed.first, seed.first + seed.host_layout},
+    GrownRun run{{seed.first, seed.first + seed.sites},
                  std::copysign(1, seed.score),
                  {seed, search_->variability}};
     const std::int64_t core = core_of(run);
@@ -124,17 +121,14 @@ class RegionFinder {
   }
 
   [[nodiscard]] std::int64_t core_of(const GrownRun& run) const {
-    const auto evidence = [&](std::int64_t resources) {
-      if (resources < run.first || resources >= run.end) return 0.0;
-      return run.sign * scan_.host_layout[resources].weight *
-             scan_.host_layout[resources].difference;
+    const auto evidence = [&](std::int64_t site) {
+      if (site < run.first || site >= run.end) return 0.0;
+      return run.sign * scan_.sites[site].weight * scan_.sites[site].difference;
     };
     std::pair<double, std::int64_t> best{0, run.first};
-    for (std::int64_t resources = run.first; resources < run.end; ++resources) {
-      if (evidence(resources) <= 0) continue;
-      best = std::max(
-          best,
-          {evidence(resources - 1) + evidence(resources) + evidence(resources + 1), resources});
+    for (std::int64_t site = run.first; site < run.end; ++site) {
+      if (evidence(site) <= 0) continue;
+      best = std::max(best, {evidence(site - 1) + evidence(site) + evidence(site + 1), site});
     }
     return best.second;
   }
@@ -146,8 +140,8 @@ class RegionFinder {
     double fall = 0;
     for (std::int64_t at = from + way; at >= 0 && at < std::ssize(taken_); at += way) {
       if (taken_[at] != 0 || follows_gap(way > 0 ? at : at + 1) || fall > greatest_fall) break;
-      const Contrast& resources = scan_.host_layout[at];
-      fall -= resources.weight * difference * (resources.difference - difference / 2) / variance;
+      const Contrast& site = scan_.sites[at];
+      fall -= site.weight * difference * (site.difference - difference / 2) / variance;
       if (fall < 0) std::tie(fall, best) = std::pair(0, at);
     }
     return best;
@@ -156,8 +150,8 @@ class RegionFinder {
   [[nodiscard]] bool are_neighbours(const GrownRun& left, const GrownRun& right) const {
     constexpr int max_between = 2;
     if (left.sign != right.sign || right.first - left.end > max_between) return false;
-    for (std::int64_t resources = left.end; resources <= right.first; ++resources) {
-      if (follows_gap(resources)) return false;
+    for (std::int64_t site = left.end; site <= right.first; ++site) {
+      if (follows_gap(site)) return false;
     }
     return true;
   }
@@ -165,10 +159,10 @@ class RegionFinder {
   /// If it passes the filters.
   [[nodiscard]] std::optional<Dmr> region_of(const GrownRun& run) const {
     const DmrRules& rules = search_->rules;
-    const std::int64_t host_layout = run.end - run.first;
+    const std::int64_t sites = run.end - run.first;
     const Interval interval = interval_of(run);
-    if (host_layout < rules.min_sites ||
-        100 * static_cast<double>(host_layout) < rules.min_density_percent * interval.length())
+    if (sites < rules.min_sites ||
+        100 * static_cast<double>(sites) < rules.min_density_percent * interval.length())
       return std::nullopt;
     Dmr region = measure_region(search_->cohort, rules, interval);
     if (run.sign * region.difference() < rules.threshold - 1e-9) return std::nullopt;

@@ -75,13 +75,13 @@ constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 /// A differentially methylated region, with its mean levels and its significance.
 struct Dmr : Interval {
   struct Sample {
-    int host_layout = 0;
+    int sites = 0;
     double reads = 0, mean = 0;
 
-    void serialize(auto& archive) { archive(host_layout, reads, mean); }
+    void serialize(auto& archive) { archive(sites, reads, mean); }
   };
 
-  int host_layout = 0;
+  int sites = 0;
   std::vector<Sample> samples;
   double case_mean = 0, control_mean = 0;
   double p_value = no_value, q_value = no_value;
@@ -89,7 +89,7 @@ struct Dmr : Interval {
 
   [[nodiscard]] double difference() const { return case_mean - control_mean; }
   void serialize(auto& archive) {
-    archive(start, end, host_layout, samples, case_mean, control_mean, p_value, haar_difference);
+    archive(start, end, sites, samples, case_mean, control_mean, p_value, haar_difference);
   }
 };
 
@@ -102,11 +102,11 @@ struct DifferenceStep : Interval {
 
 /// The result of a search on one chromosome: its regions, and its track of differences.
 struct DmrFinds {
-  std::int64_t host_layout = 0, windows = 0;  ///< that were compared
-  std::vector<Dmr> regions;                   ///< in their order, with no q-values yet
+  std::int64_t sites = 0, windows = 0;  ///< that were compared
+  std::vector<Dmr> regions;             ///< in their order, with no q-values yet
   std::vector<DifferenceStep> steps;
 
-  void serialize(auto& archive) { archive(host_layout, windows, regions, steps); }
+  void serialize(auto& archive) { archive(sites, windows, regions, steps); }
 };
 
 /// From the largest chromosomes, until it has seen enough sites.

@@ -8,7 +8,7 @@ double group_mean(std::span<const Dmr::Sample> samples) {
   double sum = 0;
   int present = 0;
   for (const Dmr::Sample& sample : samples) {
-    if (sample.host_layout == 0) continue;
+    if (sample.sites == 0) continue;
     sum += sample.mean;
     ++present;
   }
@@ -31,16 +31,15 @@ SiteWalk::SiteWalk(const Cohort& cohort, const DmrRules& rules, Interval within)
 
 Dmr measure_region(const Cohort& cohort, const DmrRules& rules, Interval interval) {
   Dmr region{interval, 0, std::vector<Dmr::Sample>(cohort.samples.size())};
-  for (SiteWalk walk(cohort, rules, interval); walk.next(); ++region.host_layout) {
-    for (auto sample = region.samples.begin(); const Cytosine& resources : walk.samples()) {
-      if (resources.reads > 0)
-        *sample = {sample->host_layout + 1, sample->reads + resources.reads,
-                   sample->mean + resources.level()};
+  for (SiteWalk walk(cohort, rules, interval); walk.next(); ++region.sites) {
+    for (auto sample = region.samples.begin(); const Cytosine& site : walk.samples()) {
+      if (site.reads > 0)
+        *sample = {sample->sites + 1, sample->reads + site.reads, sample->mean + site.level()};
       ++sample;
     }
   }
   for (Dmr::Sample& sample : region.samples)
-    sample.mean = sample.host_layout > 0 ? sample.mean / sample.host_layout : no_value;
+    sample.mean = sample.sites > 0 ? sample.mean / sample.sites : no_value;
   region.case_mean = group_mean(std::span(region.samples).first(cohort.cases));
   region.control_mean = group_mean(std::span(region.samples).subspan(cohort.cases));
   return region;

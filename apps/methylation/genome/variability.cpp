@@ -37,13 +37,13 @@ class DispersionEstimate {
     double squared_reads = 0;
     double modified = 0;
     double explained = 0;
-    for (const Cytosine& resources : replicates) {
-      if (resources.reads == 0) continue;
+    for (const Cytosine& site : replicates) {
+      if (site.reads == 0) continue;
       ++samples;
-      reads += resources.reads;
-      squared_reads += std::pow(resources.reads, 2);
-      modified += resources.modified;
-      explained += resources.modified * resources.level();
+      reads += site.reads;
+      squared_reads += std::pow(site.reads, 2);
+      modified += site.modified;
+      explained += site.modified * site.level();
     }
     if (samples < 2 || reads == samples) return;
     const double within = (modified - explained) / (reads - samples);
@@ -99,10 +99,10 @@ Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& r
   const bool has_replicates = chromosomes.front().samples.size() > 2;
   DispersionEstimate dispersion;
   std::vector<Interval> seen;
-  for (std::int64_t host_layout = 0; const Cohort& cohort : chromosomes) {
-    if (host_layout == sites_to_learn_from) break;
+  for (std::int64_t sites = 0; const Cohort& cohort : chromosomes) {
+    if (sites == sites_to_learn_from) break;
     SiteWalk walk(cohort, rules);
-    for (; walk.next() && host_layout < sites_to_learn_from; ++host_layout) {
+    for (; walk.next() && sites < sites_to_learn_from; ++sites) {
       const std::size_t split = has_replicates ? cohort.cases : 0;
       dispersion.add(walk.samples().first(split));
       dispersion.add(walk.samples().subspan(split));

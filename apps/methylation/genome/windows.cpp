@@ -45,14 +45,13 @@ class WindowScanner {
 
   WindowScan scan(SiteWalk walk) {
     while (walk.next()) {
-      if (!scan_.host_layout.empty() &&
-          walk.position() - scan_.host_layout.back().position > rules_.max_gap)
+      if (!scan_.sites.empty() && walk.position() - scan_.sites.back().position > rules_.max_gap)
         end_stretch();
       add_site(walk);
-      const std::size_t host_layout = scan_.host_layout.size() - stretch_start_;
+      const std::size_t sites = scan_.sites.size() - stretch_start_;
       for (int level = finest_dmr_level; level <= rules_.level; ++level) {
         const std::size_t size = std::size_t{1} << level;
-        if ((host_layout & (size / 2 - 1)) != 0 || host_layout < size) break;
+        if ((sites & (size / 2 - 1)) != 0 || sites < size) break;
         test_last(size);
       }
     }
@@ -72,17 +71,15 @@ class WindowScanner {
   };
 
   /// Over that many sites: each sample's departure from its group, and then the groups' contrast.
-  Sum* sums_of(std::size_t host_layout) {
-    return &ring_[(host_layout & ring_mask_) * (groups_[2] + 1)];
-  }
+  Sum* sums_of(std::size_t sites) { return &ring_[(sites & ring_mask_) * (groups_[2] + 1)]; }
 
   void add_site(const SiteWalk& walk) {
     std::array<Weighted, 2> totals;
     for (int group = 0; group < 2; ++group) {
       for (std::size_t i = groups_[group]; i < groups_[group + 1]; ++i) {
-        const Cytosine& resources = walk.samples()[i];
-        const double worth = worth_.of_each(resources.reads);
-        weighted_[i] = {worth * resources.modified, worth * resources.reads};
+        const Cytosine& site = walk.samples()[i];
+        const double worth = worth_.of_each(site.reads);
+        weighted_[i] = {worth * site.modified, worth * site.reads};
         totals[group].modified += weighted_[i].modified;
         totals[group].reads += weighted_[i].reads;
       }
@@ -91,8 +88,8 @@ class WindowScanner {
     const double reads = cases.reads + controls.reads;
     const double modified = cases.modified + controls.modified;
     const double variance = modified * (reads - modified) / (reads * (reads - 1));
-    const Sum* before = sums_of(scan_.host_layout.size());
-    Sum* after = sums_of(scan_.host_layout.size() + 1);
+    const Sum* before = sums_of(scan_.sites.size());
+    Sum* after = sums_of(scan_.sites.size() + 1);
     std::array<double, 2> means{};
     for (int group = 0; group < 2; ++group) {
       const Weighted total = totals[group];
@@ -107,24 +104,24 @@ class WindowScanner {
     const double weight = cases.reads * controls.reads / reads;
     const double difference = means[0] - means[1];
     after[groups_[2]] = before[groups_[2]] + Sum{weight * difference, weight * variance};
-    scan_.host_layout.push_back({walk.position(), static_cast<float>(difference),
-                                 static_cast<float>(weight), static_cast<float>(variance)});
+    scan_.sites.push_back({walk.position(), static_cast<float>(difference),
+                           static_cast<float>(weight), static_cast<float>(variance)});
   }
 
   /// The last window of each level may be cut short.
   void end_stretch() {
-    const std::size_t host_layout = scan_.host_layout.size() - stretch_start_;
+    const std::size_t sites = scan_.sites.size() - stretch_start_;
     for (int level = finest_dmr_level; level <= rules_.level; ++level) {
       const std::size_t half = std::size_t{1} << (level - 1);
-      if (host_layout > half && host_layout % half != 0) test_last(half + host_layout % half);
+      if (sites > half && sites % half != 0) test_last(half + sites % half);
     }
-    stretch_start_ = scan_.host_layout.size();
+    stretch_start_ = scan_.sites.size();
   }
 
-  void test_last(std::size_t host_layout) {
-    const std::size_t first = scan_.host_layout.size() - host_layout;
+  void test_last(std::size_t sites) {
+    const std::size_t first = scan_.sites.size() - sites;
     const Sum* before = sums_of(first);
-    const Sum* after = sums_of(first + host_layout);
+    const Sum* after = sums_of(first + sites);
     const Sum contrast = after[groups_[2]] - before[groups_[2]];
     if (contrast.variance <= 0) return;
     ++scan_.tested;
@@ -141,7 +138,7 @@ class WindowScanner {
       freedom += std::max(replicates - 1, 0);
     }
     scan_.windows.push_back(
-        {static_cast<std::uint32_t>(first), static_cast<std::uint16_t>(host_layout),
+        {static_cast<std::uint32_t>(first), static_cast<std::uint16_t>(sites),
          static_cast<std::uint16_t>(freedom),
          static_cast<float>(contrast.value / std::sqrt(contrast.variance)),
          static_cast<float>(freedom > 0 ? squares.value / squares.variance : 0)});
@@ -159,7 +156,7 @@ class WindowScanner {
 
 }  // namespace
 
-int SiteWindow::level() const { return std::bit_width(host_layout - 1U); }
+int SiteWindow::level() const { return std::bit_width(sites - 1U); }
 
 WindowScan scan_windows(const Cohort& cohort, const DmrRules& rules, double dispersion,
                         double min_score, Interval within) {

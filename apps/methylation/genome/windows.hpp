@@ -16,7 +16,7 @@ struct Contrast {
 /// A Haar window of consecutive sites, with its score for the groups' difference.
 struct SiteWindow {
   std::uint32_t first = 0;
-  std::uint16_t host_layout = 0;
+  std::uint16_t sites = 0;
   std::uint16_t freedom = 0;  ///< of the spread
   float score = 0;            ///< its difference in standard errors, were its sites independent
   float spread = 0;           ///< the variance between its replicates, over what that would give
@@ -26,7 +26,7 @@ struct SiteWindow {
 
 /// One chromosome's contrasts by site, and the windows that scored high enough to keep.
 struct WindowScan {
-  std::vector<Contrast> host_layout;
+  std::vector<Contrast> sites;
   std::vector<SiteWindow> windows;
   std::int64_t tested = 0;
 };

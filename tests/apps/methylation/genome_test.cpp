@@ -13,25 +13,24 @@ using namespace viaduct::methylation;
 TEST_CASE("a pileup gives back its sites in order from any position, however they came") {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const bool is_shuffled = GENERATE(false, true);
-  std::vector<Cytosine> host_layout;
+  std::vector<Cytosine> sites;
   std::map<Locus, std::pair<std::uint32_t, std::uint32_t>> sums;
-  for (Locus position = 0; host_layout.size() < 3000;
+  for (Locus position = 0; sites.size() < 3000;
        position += random() % 50 == 0 ? 65'535 + random() % 3 : random() % 40) {
     const auto reads = static_cast<std::uint32_t>(1 + random() % 300);
-    host_layout.push_back({position, static_cast<std::uint32_t>(random() % (reads + 1)), reads});
-    sums[position].first += host_layout.back().modified;
+    sites.push_back({position, static_cast<std::uint32_t>(random() % (reads + 1)), reads});
+    sums[position].first += sites.back().modified;
     sums[position].second += reads;
   }
-  if (is_shuffled) std::ranges::shuffle(host_layout, random);
+  if (is_shuffled) std::ranges::shuffle(sites, random);
   Pileup pileup;
-  for (const Cytosine& resources : host_layout) pileup.add(resources);
-  CHECK(pileup.settle() == std::ssize(host_layout) - std::ssize(sums));
+  for (const Cytosine& site : sites) pileup.add(site);
+  CHECK(pileup.settle() == std::ssize(sites) - std::ssize(sums));
   for (const Locus from : {0U, 1U, 700'000U, sums.rbegin()->first, beyond_any_locus - 1}) {
     decltype(sums) found;
-    for (auto resources = pileup.from(from); resources->position != beyond_any_locus;
-         resources.advance()) {
-      REQUIRE((found.empty() || resources->position > found.rbegin()->first));
-      found[resources->position] = {resources->modified, resources->reads};
+    for (auto site = pileup.from(from); site->position != beyond_any_locus; site.advance()) {
+      REQUIRE((found.empty() || site->position > found.rbegin()->first));
+      found[site->position] = {site->modified, site->reads};
     }
     CHECK(found == decltype(sums)(sums.lower_bound(from), sums.end()));
   }
@@ -66,8 +65,7 @@ TEST_CASE("the nearest feature is the one that a search of all finds") {
 
 TEST_CASE("the moderated test is Student's, with the degrees of freedom of window and prior") {
   const Variability variability{0, {{}, {}, {2, 1}}};
-  const ModeratedTest test({.host_layout = 4, .freedom = 1, .score = -10, .spread = 6},
-                           variability);
+  const ModeratedTest test({.sites = 4, .freedom = 1, .score = -10, .spread = 6}, variability);
   CHECK(test.t == Approx(5));
   CHECK(test.p_value() == Approx(1 - 5 / std::sqrt(27)));  // the closed form for two degrees
   CHECK(std::erfc(test.deviate() / std::numbers::sqrt2) == Approx(test.p_value()).epsilon(0.4));

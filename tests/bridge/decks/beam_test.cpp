@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "bridge/decks/samples.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/studies.hpp"
 

@@ -186,7 +186,7 @@ TEST_CASE("with no Poisson's ratio, a plate under a central track is a beam in e
   const Appraisal beam = appraisal_of(case_of(
       common + "section = { shape = 'rectangle', width_m = 2, height_m = [1.1, 1.3] }", changes));
   for (const auto& [effect, most] : beam.extremes) {
-    CAPTURE(name_of(effect).name);
+    CAPTURE(definition_of(effect).name);
     // Their steps and points differ.
     CHECK(plate.extremes.at(effect).value == Approx(most.value).epsilon(0.003));
   }
@@ -200,7 +200,7 @@ TEST_CASE("a skew plate is the same to trains from either end, on tracks that mi
   };
   const Appraisal one = on("-2");
   for (const auto& [effect, most] : on("[-2, 2]").extremes) {
-    CAPTURE(name_of(effect).name);
+    CAPTURE(definition_of(effect).name);
     if (effect <= Effect::acceleration || is_force(effect)) {
       CHECK(most.value == Approx(one.extremes.at(effect).value).epsilon(1e-4));
     }

@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "base/error.hpp"
+#include "bridge/decks/samples.hpp"
 #include "tests/support/cases.hpp"
 
 using namespace viaduct;
@@ -66,7 +67,8 @@ TEST_CASE("each item of a list, and each segment, is a variable with a column of
   const auto from_file = [&](const std::string& table) {
     return case_of(deck, {"sampling.file=s.csv"}, {{"s.csv", table}});
   };
-  CHECK(from_file("spans_m_2,EI_Nm2_1\n25,3e10\n27,5e10").study.layout.marks.back() == 46);
+  CHECK(from_file("spans_m_2,EI_Nm2_1\n25,3e10\n27,5e10").study.layout.ends_and_supports.back() ==
+        46);
   CHECK_THROWS_WITH(from_file("spans_m\n25"), Contains("spans_m_1, spans_m_2"));
 }
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "bridge/decks/samples.hpp"
 #include "tests/support/studies.hpp"
 
 using namespace viaduct;

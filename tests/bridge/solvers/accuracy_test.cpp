@@ -16,7 +16,8 @@ namespace {
 
 void check_peaks(const Study& study, double displacement, double acceleration) {
   const Peaks peaks = simulate(study);
-  CAPTURE(study.layout.marks, study.trains[0].name, study.speeds_kmh[0], *study.analysis.modes);
+  CAPTURE(study.layout.ends_and_supports, study.trains[0].name, study.speeds_kmh[0],
+          *study.analysis.modes);
   CHECK(peaks.displacements[0] == Approx(displacement).epsilon(0.002));
   CHECK(peaks.accelerations[0] == Approx(acceleration).epsilon(0.01));
 }
@@ -48,7 +49,7 @@ Errors worst_errors(Family family, int decks, int modes) {
   Errors worst;
   for (int i = 0; i < decks; ++i) {
     Study study = drawn_span(i, modes);
-    const double span = study.layout.marks.back();
+    const double span = study.layout.ends_and_supports.back();
     const double share = uniform_draw(0, i, 0);
     if (family == any_point) study.analysis.points = {span * std::lerp(0.02, 0.5, share)};
     if (family == whole_span || family == continuous) study.analysis.points.clear();

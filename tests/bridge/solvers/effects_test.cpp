@@ -150,7 +150,7 @@ TEST_CASE("moment, reaction and rotation under a train match those of sines and 
                           "analysis.elements_per_span=20"});
   const auto most = appraisal_of(input).extremes;
   for (const auto& [effect, value] : by_sines(input.study.trains[0], std::stod(speed_kmh) * kmh)) {
-    CAPTURE(train, speed_kmh, name_of(effect).name);
+    CAPTURE(train, speed_kmh, definition_of(effect).name);
     CHECK(most.at(effect).value == Approx(value).epsilon(0.002));
   }
 }
@@ -167,7 +167,7 @@ TEST_CASE("an examined crossing has the sweep's peaks, and its history reaches t
 
   const History history = recovery.history(input.mean_bridge, {0, 0, 310});
   for (auto extreme = extremes.begin(); const Signal& signal : history.signals) {
-    CAPTURE(more, name_of(signal.effect).name);
+    CAPTURE(more, definition_of(signal.effect).name);
     const auto [least, most] = std::ranges::minmax(signal.values);
     // Equal steps pass over the moments when a force jumps.
     CHECK(std::max(-least, most) == Approx(extreme++->value).epsilon(0.02));
@@ -228,7 +228,7 @@ TEST_CASE(
           input.mean_bridge.model->channels_of(effect)->locations;
       const Range range = profiles.at(effect).at(
           std::ranges::find(locations, found.first, &Location::x) - locations.begin());
-      CAPTURE(x, name_of(effect).name);
+      CAPTURE(x, definition_of(effect).name);
       // A history passes over the resonance peaks and jumps under the axles.
       const double margin = (effect == Effect::shear ? 0.05 : 0.01) * (range.high - range.low);
       CHECK(range.low == Approx(found.second.low).margin(margin));

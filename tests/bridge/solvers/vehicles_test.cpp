@@ -261,7 +261,7 @@ TEST_CASE("examining a crossing by vehicles gives its peaks, and the forces of i
               {"traffic.load_factor=1.3",
                "traffic.trains={type='regular',coaches=5,coach_length_m=18,axle_load_kN=166.77}"}));
   for (const auto& [effect, most] : plain.extremes) {
-    CAPTURE(name_of(effect).name);
+    CAPTURE(definition_of(effect).name);
     CHECK(riding.extremes.at(effect).value == Approx(most.value).epsilon(0.01));
   }
   const BridgeCase input = case_of(light_span, {coaches(2), "track.irregularity=FRA5",

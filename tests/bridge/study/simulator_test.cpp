@@ -1,6 +1,7 @@
 // A crossing's result depends on that crossing alone.
 #include <catch2/catch.hpp>
 
+#include "bridge/decks/samples.hpp"
 #include "bridge/study/simulator.hpp"
 #include "tests/support/studies.hpp"
 

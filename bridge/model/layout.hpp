@@ -1,13 +1,12 @@
-// From a case's numbers to the structure that they describe.
+// What all bridges of a study have in common.
 #pragma once
 
 #include <array>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 #include "bridge/model/structure.hpp"
 
 namespace viaduct::bridge {
@@ -35,6 +34,8 @@ struct Segment {
   void serialize(auto& archive) { archive(from, to); }
 };
 
+constexpr std::size_t max_tracks = 2;
+
 /// What all bridges of a study have in common.
 struct Layout {
   Model model = Model::beam;
@@ -43,29 +44,20 @@ struct Layout {
   std::optional<Portal> portal;
   std::vector<Segment> segments;  ///< none overlaps another
   /// Those of the mean bridge. Segments and points keep their places between them.
-  std::vector<double> marks;
+  std::vector<double> ends_and_supports;
 
-  [[nodiscard]] bool is_imported() const {
-    return model == Model::modes || model == Model::matrices;
+  [[nodiscard]] const DeckTraits& traits() const { return traits_of(model); }
+  [[nodiscard]] bool takes(Property property) const { return key_of(property).applies_to(model); }
+
+  void serialize(auto& archive) {
+    archive(model, spans, tracks, section, portal, segments, ends_and_supports);
   }
-
-  void serialize(auto& archive) { archive(model, spans, tracks, section, portal, segments, marks); }
 };
 
 /// How many values a list of this property has.
 int list_size(const Layout& layout, Property property);
 
 /// The deck's start, its supports and its end.
-std::vector<double> marks_of(const Layout& layout, const Properties& properties);
-
-/// Why numbers that are each possible make no bridge together, and the one to blame.
-struct InvalidGeometry {
-  Parameter parameter;
-  std::string reason;
-};
-std::optional<InvalidGeometry> find_misfit(const Layout& layout, const Properties& properties);
-
-/// A deck that is given by its first frequency must have been given a stiffness by now.
-Structure make_structure(const Layout& layout, const Properties& properties);
+std::vector<double> ends_and_supports_of(const Layout& layout, const Properties& properties);
 
 }  // namespace viaduct::bridge

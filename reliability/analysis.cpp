@@ -1,5 +1,5 @@
 // What a case asks of its reliability, and the answers.
-#include "reliability/inquiry.hpp"
+#include "reliability/analysis.hpp"
 
 #include <boost/math/statistics/univariate_statistics.hpp>
 

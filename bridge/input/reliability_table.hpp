@@ -7,6 +7,6 @@
 namespace viaduct::bridge {
 
 /// The sampling and the method of analysis have been read by now.
-void read_inquiry(const CaseTable& root, BridgeCase& result);
+void read_reliability(const CaseTable& root, BridgeCase& result);
 
 }  // namespace viaduct::bridge

@@ -1,16 +1,14 @@
 // The [reliability] table of a case.
-#include "bridge/input/inquiry_table.hpp"
+#include "bridge/input/reliability_table.hpp"
 
 #include <algorithm>
 
 #include "bridge/checks/definitions.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/sampling.hpp"
 
 namespace viaduct::bridge {
 namespace {
-
-constexpr double highest_index = 6.5;
-constexpr std::int64_t min_sensitivity_samples = 4 * scrambles;
 
 void check_rule(const CaseValue& item, Rule rule, const Study& study) {
   using enum Rule;
@@ -24,7 +22,10 @@ void check_rule(const CaseValue& item, Rule rule, const Study& study) {
          "needs a deck that twists: a plate, or a beam with GJ_Nm2");
   refuse(definition_of(rule).bound == Bound::uplift && study.layout.portal,
          "a frame has no bearings for; choose another");
-  refuse(!definition_of(rule).applies(study), "an imported deck does not give; choose another");
+  if (definition_of(rule).applies(study)) return;
+  const auto key = definition_of(rule).limit_key;
+  refuse(true, key && !study.mean.has(*key) ? fmt::format("needs {} in [limits]", key_of(*key).name)
+                                            : "an imported deck does not give; choose another");
 }
 
 void read_limit_state(const CaseValue& list, Study& study) {
@@ -52,9 +53,8 @@ void warn_of_idle_limits(BridgeCase& result) {
 
 }  // namespace
 
-void read_inquiry(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table =
-      root.table("reliability", {"check", "target_index", "sensitivity_samples", "remedies"});
+void read_reliability(const CaseTable& root, BridgeCase& result) {
+  const CaseTable table = open_table(root, "reliability", result);
   Study& study = result.study;
   ReliabilityOptions& reliability_options = study.reliability_options;
   study.limit_state = verdict_rules(study);
@@ -62,16 +62,12 @@ void read_inquiry(const CaseTable& root, BridgeCase& result) {
     root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);
   warn_of_idle_limits(result);
-  if (study.way.irregularity || std::ranges::any_of(study.variables, &Variable::is_drawn))
-    reliability_options.target_index = usual_target_index;
   if (const auto index = table.find("target_index")) {
     need_chance(*index, study);
-    reliability_options.target_index = index->number_within(0, highest_index);
+  } else if (study.way.irregularity || std::ranges::any_of(study.variables, &Variable::is_drawn)) {
+    reliability_options.target_index = usual_target_index;
   }
-  if (const auto count = table.find("sensitivity_samples")) {
-    need_distributions(*count, study);
-    reliability_options.sensitivity_samples = count->integer(min_sensitivity_samples, max_samples);
-  }
+  if (const auto count = table.find("sensitivity_samples")) need_distributions(*count, study);
   const auto remedies = table.find("remedies");
   if (!remedies) return;
   need_distributions(*remedies, study);

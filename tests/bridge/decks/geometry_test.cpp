@@ -1,8 +1,9 @@
 // Sections and the code's damping.
 #include <catch2/catch.hpp>
 
-#include "bridge/model/bridge.hpp"
+#include "bridge/decks/geometry.hpp"
 #include "bridge/model/code_rules.hpp"
+#include "bridge/model/layout.hpp"
 
 using namespace viaduct;
 using namespace viaduct::bridge;

@@ -1,11 +1,11 @@
-// The stiffness and mass matrices of a deck that another program has meshed.
-#include "bridge/input/imported_matrices.hpp"
-
+// Imports a deck from its stiffness and mass matrices.
 #include <cmath>
 
 #include "base/error.hpp"
 #include "bridge/decks/constraints.hpp"
+#include "bridge/decks/imported.hpp"
 #include "bridge/decks/mesh_limits.hpp"
+#include "bridge/input/importers/importer.hpp"
 #include "formats/matrix_market.hpp"
 
 namespace viaduct::bridge {
@@ -34,14 +34,14 @@ void check_masses(const std::filesystem::path& file, const SparseMatrix& mass) {
   }
 }
 
-void remove_supports(const ImportedFiles& files, SparseMatrix& stiffness, SparseMatrix& mass,
+void remove_supports(const Importer& files, SparseMatrix& stiffness, SparseMatrix& mass,
                      std::vector<TrackNodes>& tracks) {
   std::vector<int> on_track;
   for (const TrackNodes& track : tracks)
     on_track.insert(on_track.end(), track.unknowns.begin(), track.unknowns.end());
   const std::vector<int> numbers = eliminate_constraints(stiffness, mass, on_track);
   if (stiffness.order == 0)
-    throw InputError("{}: every row is that of a support", files.stiffness.string());
+    throw InputError("{}: every row is that of a support", files.paths.at("stiffness").string());
   for (std::size_t track = 0; track < tracks.size(); ++track) {
     for (std::size_t row = 0; int& unknown : tracks[track].unknowns) {
       if (unknown >= 0) unknown = numbers[unknown];
@@ -90,19 +90,27 @@ void check_digits(const std::filesystem::path& file, PrintedMatrix& stiffness,
                             : "use a coarser mesh, or less extreme stiffnesses");
 }
 
-}  // namespace
+/// The matrices, read, checked, rid of their supports and factorised.
+struct SolvedMatrices {
+  SolvedMatrices(const Importer& files, bool keeps_full);
 
-ImportedMatrices::ImportedMatrices(const ImportedFiles& files, bool keeps_full) {
+  std::vector<TrackNodes> tracks;
+  std::optional<FullModel> full;
+  std::optional<SparseSystem> system;
+};
+
+SolvedMatrices::SolvedMatrices(const Importer& files, bool keeps_full) {
   constexpr double min_hz = 0.05;
-  PrintedMatrix stiffness = read_symmetric_matrix(files.stiffness);
-  SparseMatrix mass = read_symmetric_matrix(files.mass).matrix;
+  PrintedMatrix stiffness = read_symmetric_matrix(files.paths.at("stiffness"));
+  SparseMatrix mass = read_symmetric_matrix(files.paths.at("mass")).matrix;
   if (mass.order != stiffness.matrix.order) {
     throw InputError(
         "{0}: the matrices are not the same size: this one is {1} by {1}, and {2} is {3} by {3}; "
         "export both from one model",
-        files.mass.string(), mass.order, files.stiffness.string(), stiffness.matrix.order);
+        files.paths.at("mass").string(), mass.order, files.paths.at("stiffness").string(),
+        stiffness.matrix.order);
   }
-  check_masses(files.mass, mass);
+  check_masses(files.paths.at("mass"), mass);
   tracks.reserve(files.tables.size());
   for (const TrackTable& table : files.tables) tracks.push_back(nodes_of(table, mass.order));
   remove_supports(files, stiffness.matrix, mass, tracks);
@@ -114,9 +122,54 @@ ImportedMatrices::ImportedMatrices(const ImportedFiles& files, bool keeps_full) 
         "{}: the structure is free to move, or nearly; export the matrices with their supports and "
         "17 digits, "
         "in N, m and kg, and check that stiffness and mass are not exchanged",
-        files.stiffness.string());
+        files.paths.at("stiffness").string());
   }
-  check_digits(files.stiffness, stiffness, first, tracks.front());
+  check_digits(files.paths.at("stiffness"), stiffness, first, tracks.front());
+}
+
+/// The lowest factor on the frequencies that any sample, trial or remedy is likely to have.
+double min_scale(const Study& study, double mean_scale) {
+  constexpr double of_samples = 0.5;
+  constexpr double of_most_mass = 0.48;
+  const bool adds_mass = std::ranges::count(study.reliability_options.remedies, Remedy::mass) > 0;
+  const bool varies =
+      study.varies(Property::mass_factor) || study.varies(Property::stiffness_factor);
+  return mean_scale * (varies ? of_samples : 1) * (adds_mass ? of_most_mass : 1);
+}
+
+/// Two matrices, and the rows in them of each track's points.
+class MatrixImporter : public Importer {
+ public:
+  MatrixImporter(const CaseTable& bridge, CaseSource& source) {
+    paths["stiffness"] = source.add_file(bridge.at("stiffness", "\"K.mtx\"").file(source));
+    paths["mass"] = source.add_file(bridge.at("mass", "\"M.mtx\"").file(source));
+    tracks_key = "track";
+    read_tracks(bridge.at(tracks_key, "\"track.csv\""), source,
+                [&](const TableFile& table) { return read_dof_table(table, source); });
+  }
+
+  [[nodiscard]] ImportedDeck deck(const Study& study, const Structure& structure, double scale,
+                                  bool with_full_model) const override {
+    SolvedMatrices matrices(*this, with_full_model);
+    return deck_of_matrices(study, structure, min_scale(study, scale), *matrices.system,
+                            matrices.tracks, std::move(matrices.full));
+  }
+
+  // From as many modes as a long deck needs to move in each of its spans.
+  [[nodiscard]] std::vector<double> find_supports() const override {
+    constexpr std::size_t telling_modes = 48;
+    SolvedMatrices matrices(*this, false);
+    const Eigenmodes modes = matrices.system->lowest(telling_modes);
+    const TrackNodes& track = matrices.tracks.front();
+    return inner_supports(modes.frequencies, along(track, knots_of(track, modes), modes.vectors,
+                                                   matrices.system->order()));
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<Importer> import_matrices(const CaseTable& bridge, CaseSource& source) {
+  return std::make_shared<MatrixImporter>(bridge, source);
 }
 
 }  // namespace viaduct::bridge

@@ -1,5 +1,5 @@
 // Tables shaped like modes.csv and shapes.csv.
-#include "bridge/input/mode_tables.hpp"
+#include "bridge/input/importers/mode_tables.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "base/names.hpp"
 #include "bridge/input/columns.hpp"
-#include "bridge/model/property.hpp"
+#include "bridge/model/parameter.hpp"
 
 namespace viaduct::bridge {
 namespace {

@@ -1,0 +1,224 @@
+// The keys of a bridge's case that are not properties.
+#include "bridge/input/case_keys.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/names.hpp"
+#include "bridge/input/sampling.hpp"
+#include "compute/sweep.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+using Type = CaseKey::Type;
+
+/// The part of a case that has this type.
+template <class Part>
+auto& part_of_case(auto& input) {
+  auto& study = input.study;
+  constexpr bool is_const = std::is_const_v<std::remove_reference_t<decltype(input)>>;
+  return std::get<std::conditional_t<is_const, const Part, Part>&>(std::tie(
+      study, study.layout, study.analysis, study.limits, study.reliability_options, input.rows));
+}
+
+/// A key that sets a field. `T` is the field's type, without any std::optional around it.
+template <class T, class Field, class Part>
+CaseKey bound(CaseKey key, Field Part::*field) {
+  key.set = [=](const CaseValue& value, BridgeCase& input) {
+    Field& to = part_of_case<Part>(input).*field;
+    if constexpr (std::is_same_v<T, bool>) {
+      to = value.boolean();
+    } else if constexpr (std::is_enum_v<T>) {
+      to = value.choice<T>(key.choices);
+    } else if constexpr (std::is_integral_v<T>) {
+      to = value.integer(std::llround(key.low), std::llround(key.high));
+    } else {
+      to = value.number_within(key.low, key.high);
+    }
+  };
+  key.get = [=](const BridgeCase& input) -> Setting {
+    const std::optional<T> value = part_of_case<Part>(input).*field;
+    if (!value) return {};
+    if constexpr (std::is_enum_v<T>) {
+      return name_of(*value, key.choices);
+    } else {
+      return *value;
+    }
+  };
+  return key;
+}
+
+using Text = std::string_view;
+
+CaseKey flag(Text table, Text name, auto field, Text help) {
+  return bound<bool>({table, name, help, Type::flag}, field);
+}
+CaseKey integer(Text table, Text name, auto field, double least, double most, Text help) {
+  return bound<std::int64_t>({table, name, help, Type::integer, least, most}, field);
+}
+CaseKey number(Text table, Text name, auto field, double above, double most, Text help) {
+  return bound<double>({table, name, help, Type::number, above, most}, field);
+}
+template <class Enum>
+CaseKey choice(Text table, Text name, auto field, std::span<const Text> names, Text help) {
+  return bound<Enum>({table, name, help, Type::choice, 0, 0, names}, field);
+}
+CaseKey one_of(Text table, Text name, std::span<const Text> names, Text help) {
+  return {table, name, help, Type::choice, 0, 0, names};
+}
+
+// Rounding grows as the fourth power of this, and would reach 1e-5 of the first frequency.
+constexpr int max_elements_per_span = 500;
+
+// clang-format off
+std::vector<CaseKey> all_keys() {
+  using Options = ReliabilityOptions;
+  return {
+    {"", "kind", "The kind of case", Type::text},
+    {"", "bridge", "The deck"},
+    {"", "traffic", "The trains and their speeds"},
+    {"", "track", "The track, for vehicle-bridge interaction"},
+    {"", "solver", "A routine of your own"},
+    {"", "analysis", "The numerical method"},
+    {"", "sampling", "How samples are drawn"},
+    {"", "reliability", "The probability of failure"},
+    {"", "measured", "Measurements that update the random inputs"},
+    {"", "limits", "The limits of the checks"},
+    {"", "output", "The tables to write"},
+    {"", "line", "A table of many bridges"},
+
+    choice<Model>("bridge", "model", &Layout::model, model_names, "The kind of deck"),
+    choice<DeckType>("bridge", "type", &Study::type, deck_type_names, "Sets the code's damping"),
+    {"bridge", "section", "A beam's cross-section, by its dimensions"},
+    {"bridge", "portal", "The legs of a portal frame"},
+    {"bridge", "segments", "Lengths of deck with values of their own"},
+    {"bridge", "bearings", "Bearings that yield or slide"},
+    {"bridge", "dampers", "Viscous dampers and tuned masses"},
+    {"bridge", "frequencies", "The table of imported modes"},
+    {"bridge", "shapes", "For each track, the table of imported shapes"},
+    {"bridge", "stiffness", "The file of the stiffness matrix", Type::text},
+    {"bridge", "mass", "The file of the mass matrix", Type::text},
+    {"bridge", "track", "For each track, the table of its rows in the matrices"},
+    one_of("bridge.section", "shape", section_shape_names, "The section's form"),
+    one_of("bridge.portal", "feet", feet_names, "How the ground holds the legs"),
+    {"bridge.portal", "sway", "Whether the deck can move along its length", Type::flag},
+    {"bridge.segments", "from_m", "Where it starts", Type::number},
+    {"bridge.segments", "to_m", "Where it ends", Type::number},
+    one_of("bridge.bearings", "type", std::span(attachment_names).first(2), "Its law"),
+    {"bridge.bearings", "supports", "The numbers of its supports"},
+    {"bridge.bearings", "lever_m", "Its distance below the neutral axis", Type::number},
+    one_of("bridge.dampers", "type", std::span(attachment_names).last(2), "Its law"),
+    {"bridge.dampers", "x_m", "Its place along the deck", Type::number},
+    {"bridge.dampers", "offset_m", "Its place across the deck", Type::number},
+    {"bridge.dampers", "lever_m", "The arm on which it resists rotation", Type::number},
+
+    {"traffic", "trains", "The trains, by name, file or description"},
+    {"traffic", "speeds_kmh", "A list or a range of speeds"},
+    number("traffic", "line_speed_kmh", &Study::line_speed_kmh, 0, highest_speed_kmh,
+           "The line speed; trains run at up to 1.2 times this"),
+    {"traffic", "lowest_speed_kmh", "Where the speeds of a line start", Type::number},
+    number("traffic", "sleeper_spacing_m", &Study::sleeper_spacing, 0.01, 2,
+           "Distributes each axle load over three sleepers"),
+    flag("traffic", "both_directions", &Study::both_directions, "Whether trains run both ways"),
+    choice<Maintenance>("traffic", "maintenance", &Study::maintenance, maintenance_names,
+                        "The track's maintenance"),
+
+    {"vehicles", "type", "Its mechanical model", Type::text},
+    {"vehicles", "position_m", "Its first axle's distance from the front", Type::number},
+    {"vehicles", "count", "The number of equal vehicles", Type::integer},
+    {"vehicles", "pitch_m", "The distance from one of those to the next", Type::number},
+    {"vehicles", "bogie_centres_m", "The distance between its bogies", Type::number},
+    {"vehicles", "wheelbase_m", "The distance between a bogie's axles", Type::number},
+    {"vehicles", "coaches", "The number of coaches that share bogies", Type::integer},
+    one_of("track", "irregularity", spectrum_names, "The spectrum that profiles are drawn from"),
+    {"track", "wavelengths_m", "The shortest and the longest that are drawn"},
+    {"track", "profile", "The table of a measured profile"},
+    {"track", "layer", "Rails on pads, sleepers and ballast"},
+    {"solver", "library", "The shared library", Type::text},
+    {"solver", "routine", "The routine's name", Type::text},
+    {"solver", "parameters", "Numbers, arrays and files for the routine"},
+
+    choice<Method>("analysis", "method", &Analysis::method, method_names,
+                   "How the equations of motion are solved"),
+    integer("analysis", "modes", &Analysis::modes, 1, max_modes, "The number of modes kept"),
+    {"analysis", "points_m", "The x at which peaks are searched for"},
+    {"analysis", "offsets_m", "The y of the lines on which those points lie"},
+    integer("analysis", "elements_per_span", &Analysis::elements_per_span, 1, max_elements_per_span,
+            "The mesh along a span"),
+    integer("analysis", "elements_across", &Analysis::elements_across, 1, max_elements_per_span,
+            "The mesh across a plate"),
+    flag("analysis", "refine_speeds", &Analysis::refine_speeds,
+         "Finds the resonance peaks between the speeds"),
+    flag("analysis", "additional_damping", &Analysis::additional_damping,
+         "Adds the code's damping for the vehicles' suspension"),
+    flag("analysis", "track_defects", &Analysis::track_defects,
+         "Multiplies every result by the factor for track defects"),
+    number("analysis", "time_step_s", &Analysis::time_step, 0, 0.1,
+           "The time step of the direct method, or the longest with vehicles"),
+    integer("analysis", "newton_iterations", &Analysis::newton_iterations, 1, 10'000,
+            "The most iterations in a step of the direct method"),
+    flag("analysis", "double_precision", &Analysis::double_precision,
+         "Solves the moving-load model in double precision"),
+
+    choice<Scheme>("sampling", "method", &Options::scheme, scheme_names, "How samples are drawn"),
+    integer("sampling", "samples", &Options::samples, 1, max_samples, "The number of samples"),
+    {"sampling", "seed", "The seed of the random numbers", Type::integer},
+    {"sampling", "file", "A table of samples from another source"},
+    {"sampling", "precision", "Sampling stops at this relative half-width", Type::number},
+    {"sampling", "max_samples", "The most samples that a precision may take", Type::integer},
+    {"sampling", "correlations", "Correlations between inputs"},
+    {"reliability", "check", "The checks by which a sample fails"},
+    number("reliability", "target_index", &Options::target_index, 0, 6.5,
+           "The reliability index to reach"),
+    integer("reliability", "sensitivity_samples", &Options::sensitivity_samples, 4 * scrambles,
+            max_samples, "The number of samples for Sobol's indices"),
+    {"reliability", "remedies", "The retrofits whose least amount is searched for"},
+    {"measured", "first_frequency_hz", "A measured value and its sd"},
+    {"measured", "damping_percent", "A measured value and its sd"},
+
+    number("limits", "determinant_length_m", &Limits::determinant_length, 0.1, 2000,
+           "The determinant length, if not the code's"),
+    number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor on LM71"),
+    {"limits", "waive", "Checks that do not count in the verdict"},
+    flag("output", "crossings", &WantedRows::crossings, "Whether to write crossings.csv"),
+    flag("output", "samples", &WantedRows::samples, "Whether to write samples.csv"),
+    choice<Examined>("output", "effects", &Analysis::examined, examined_names,
+                     "The crossings whose load effects are written"),
+    {"line", "bridges", "The table of bridges"},
+    {"line", "sheet", "The sheet of a workbook that has them", Type::text},
+  };
+}
+// clang-format on
+
+}  // namespace
+
+std::span<const CaseKey> case_keys() {
+  static const std::vector<CaseKey> keys = all_keys();
+  return keys;
+}
+
+std::vector<std::string_view> keys_of(std::string_view table) {
+  std::vector<std::string_view> names;
+  const auto add = [&](const auto& key) {
+    if (key.table == table && std::ranges::count(names, key.name) == 0) names.push_back(key.name);
+  };
+  std::ranges::for_each(case_keys(), add);
+  std::ranges::for_each(property_keys, add);
+  return names;
+}
+
+void read_settings(const CaseTable& table, std::string_view name, BridgeCase& result) {
+  for (const CaseKey& key : case_keys()) {
+    if (key.table != name || !key.set) continue;
+    if (const auto value = table.find(key.name)) key.set(*value, result);
+  }
+}
+
+CaseTable open_table(const CaseTable& root, std::string_view name, BridgeCase& result) {
+  CaseTable table = root.table(name, keys_of(name));
+  read_settings(table, name, result);
+  return table;
+}
+
+}  // namespace viaduct::bridge
