@@ -62,7 +62,7 @@ double LocalProperties::ballast_mass(double breadth) const {
          (*this)[ballast_density].value_or(lightest_ballast_density);
 }
 
-std::vector<Piece> pieces_of(const Layout& layout, const Properties& properties) {
+std::vector<DeckPiece> pieces_of(const Layout& layout, const Properties& properties) {
   const std::vector<double> marks = ends_and_supports_of(layout, properties);
   std::vector<Segment> segments;
   std::vector<double> cuts;
@@ -72,7 +72,7 @@ std::vector<Piece> pieces_of(const Layout& layout, const Properties& properties)
     cuts.insert(cuts.end(), {segments.back().from, segments.back().to});
   }
   std::ranges::sort(cuts);
-  std::vector<Piece> pieces;
+  std::vector<DeckPiece> pieces;
   for (int i = 0; i + 1 < std::ssize(marks); ++i) {
     const int in_span = std::clamp(i, 1, layout.spans);
 

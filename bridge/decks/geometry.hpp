@@ -31,7 +31,7 @@ struct LocalProperties {
 };
 
 /// A length of deck along which the properties are constant.
-struct Piece {
+struct DeckPiece {
   double start, end;
   LocalProperties local;
 };
@@ -45,7 +45,7 @@ struct Rectangle {
 };
 
 /// The deck, cut at its supports and at the ends of its segments.
-std::vector<Piece> pieces_of(const Layout& layout, const Properties& properties);
+std::vector<DeckPiece> pieces_of(const Layout& layout, const Properties& properties);
 
 /// A deck that is given by its first frequency must have been given a stiffness by now.
 Structure make_structure(const Layout& layout, const Properties& properties);

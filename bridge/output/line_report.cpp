@@ -54,8 +54,15 @@ std::string ranking_table(const LineOutcome& outcome) {
       "rank,name,passed,utilisation,governing_check,highest_passing_speed_kmh,"
       "highest_studied_speed_kmh,first_frequency_hz,"
       "max_acceleration_ms2,train,speed_kmh,max_displacement_m,exceedance_probability");
-  for (const CheckDefinition& rule : check_definitions())
-    csv.text(fmt::format("{}_utilisation", rule.name));
+  // A check that only a key asks for has a column only if some bridge has that key.
+  std::vector<Rule> rules = all_rules();
+  std::erase_if(rules, [&](Rule rule) {
+    const auto has_it = [=](const RankedBridge& one) {
+      return one.appraisal.checks.find(rule).has_value();
+    };
+    return rule > Rule::lm71_uplift && std::ranges::none_of(outcome.ranking, has_it);
+  });
+  for (const Rule rule : rules) csv.text(fmt::format("{}_utilisation", definition_of(rule).name));
   csv.cells(
       "warning,verdict,permitted_line_speed_kmh,failure_probability,"
       "not_checked,narrowed,beyond_lm71");
@@ -73,8 +80,8 @@ std::string ranking_table(const LineOutcome& outcome) {
     csv.number(single(appraisal.extremes.at(Effect::displacement).value));
     csv.number(static_cast<double>(appraisal.exceeding) /
                static_cast<double>(bridge->study.samples));
-    for (std::size_t rule = 0; rule < check_definitions().size(); ++rule) {
-      const auto check = appraisal.checks.find(static_cast<Rule>(rule));
+    for (const Rule rule : rules) {
+      const auto check = appraisal.checks.find(rule);
       check ? csv.number(single(check->utilisation())) : csv.text("");
     }
     csv.text(fmt::to_string(fmt::join(appraisal.warnings, "; ")));
