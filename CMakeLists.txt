@@ -50,9 +50,10 @@ viaduct_part(master USES protocol service formats/report LIBRARIES spdlog::spdlo
 
 # The bridge. From the study down, it has no MPI and no files.
 viaduct_part(bridge/model USES base reliability)
-viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cholmod PkgConfig::Arpack)
+viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cholmod gomp PkgConfig::Arpack)
 viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
-viaduct_part(bridge/checks INTO bridge_study USES bridge/solvers)
+viaduct_part(bridge/screening INTO bridge_study USES bridge/solvers)
+viaduct_part(bridge/checks INTO bridge_study USES bridge/screening)
 viaduct_part(bridge/study USES bridge/checks)
 viaduct_part(bridge/input WITH importers USES bridge/study formats/casefile)
 viaduct_part(bridge/output USES bridge/input formats/report)
@@ -88,15 +89,14 @@ viaduct_optimise(2 formats reliability)
 set_source_files_properties(reliability/estimate.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # The linker takes this file's copies of std::string's functions for the whole program.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-# Highway includes these again for each instruction set.
-set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these again for each instruction set. They spell out their own unrolling, so more
+# optimising only lengthens the build.
+set_source_files_properties(
+  compute/channel_scan.cpp compute/host_ride.cpp compute/host_sweep.cpp compute/modal_envelope.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-# These kernels spell out their own unrolling, so more optimising only lengthens the build.
-set_source_files_properties(compute/host_sweep.cpp compute/host_ride.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_library(applications OBJECT applications.cpp)
 target_link_libraries(applications PUBLIC apps bridge_parallel)

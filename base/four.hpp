@@ -9,6 +9,10 @@ namespace viaduct {
 
 using Four = float __attribute__((vector_size(4 * sizeof(float))));
 
+/// For a function that is compiled for each processor.
+using Eight = float __attribute__((vector_size(8 * sizeof(float))));
+using Sixteen = float __attribute__((vector_size(16 * sizeof(float))));
+
 constexpr std::size_t in_fours(std::size_t count) { return (count + 3) / 4 * 4; }
 
 inline Four load_four(const float* from) {

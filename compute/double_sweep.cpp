@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "compute/clones.hpp"
+#include "base/clones.hpp"
 #include "compute/fitted_step.hpp"
 #include "compute/host.hpp"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compute/clones.hpp"
+#include "base/clones.hpp"
 #include "compute/host_stream.hpp"
 
 namespace viaduct {

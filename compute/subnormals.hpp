@@ -2,16 +2,16 @@
 #pragma once
 
 #if defined(__SSE__)
-#include <xmmintrin.h>
+#include <pmmintrin.h>
 #endif
 
 namespace viaduct {
 
-/// A guard that makes this thread flush subnormal results to zero while it lives.
+/// A guard that makes this thread take subnormal numbers for zero while it lives.
 class NoSubnormals {
 #if defined(__SSE__)
  public:
-  NoSubnormals() { _mm_setcsr(settings_ | _MM_FLUSH_ZERO_ON); }
+  NoSubnormals() { _mm_setcsr(settings_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
   NoSubnormals(const NoSubnormals&) = delete;
   NoSubnormals& operator=(const NoSubnormals&) = delete;
   ~NoSubnormals() { _mm_setcsr(settings_); }

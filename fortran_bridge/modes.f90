@@ -8,27 +8,63 @@ module viaduct_modes
   private
   public :: eigenvalue, lowest_modes, stiffness_damping
 
+  real(dp), parameter :: finest = 1e-11_dp  ! of an eigenvalue's interval
+
 contains
 
   pure real(dp) function eigenvalue(stiffness, mass, mode)
     real(dp), intent(in) :: stiffness(0:, :), mass(0:, :)
     integer, intent(in) :: mode
-    real(dp), parameter :: tolerance = 1e-11_dp
-    real(dp) :: low, high
+    real(dp) :: low(mode), high(mode)
 
-    ! No eigenvalue of a beam is far above the largest ratio of diagonals.
+    call enclose_all(stiffness, mass, low, high)
+    call bisect(stiffness, mass, mode, finest, low, high)
+    eigenvalue = sqrt(low(mode))*sqrt(high(mode))
+  end function eigenvalue
+
+  ! No eigenvalue of a beam is far above the largest ratio of diagonals.
+  pure subroutine enclose_all(stiffness, mass, low, high)
+    real(dp), intent(in) :: stiffness(0:, :), mass(0:, :)
+    real(dp), intent(out) :: low(:), high(:)
+
     high = 1e3_dp*maxval(stiffness(0, :)/mass(0, :))
     low = 1e-20_dp*minval(stiffness(0, :)/mass(0, :))
-    eigenvalue = high
-    do while (high > low*(1 + tolerance))
-      eigenvalue = sqrt(low)*sqrt(high)
-      if (negative_eigenvalues(stiffness - eigenvalue*mass) >= mode) then
-        high = eigenvalue
-      else
-        low = eigenvalue
-      end if
+  end subroutine enclose_all
+
+  ! Narrows one eigenvalue's interval to this share of it. Each count narrows the others' too.
+  pure subroutine bisect(stiffness, mass, mode, tolerance, low, high)
+    real(dp), intent(in) :: stiffness(0:, :), mass(0:, :), tolerance
+    integer, intent(in) :: mode
+    real(dp), intent(inout) :: low(:), high(:)
+    real(dp) :: trial
+    integer :: below
+
+    do while (high(mode) > low(mode)*(1 + tolerance))
+      trial = sqrt(low(mode))*sqrt(high(mode))
+      below = min(negative_eigenvalues(stiffness - trial*mass), size(low))
+      high(:below) = min(high(:below), trial)
+      low(below + 1:) = max(low(below + 1:), trial)
     end do
-  end function eigenvalue
+  end subroutine bisect
+
+  ! Narrows an eigenvalue's interval until it is small beside the gaps to its neighbours.
+  pure subroutine isolate(stiffness, mass, mode, low, high)
+    real(dp), intent(in) :: stiffness(0:, :), mass(0:, :)
+    integer, intent(in) :: mode
+    real(dp), intent(inout) :: low(:), high(:)
+    real(dp), parameter :: share_of_gap = 1e-3_dp
+    real(dp) :: tolerance, gap
+
+    tolerance = 1e-3_dp
+    do while (tolerance > finest)
+      call bisect(stiffness, mass, mode, tolerance, low, high)
+      call bisect(stiffness, mass, mode + 1, 100*tolerance, low, high)
+      gap = low(mode + 1) - high(mode)
+      if (mode > 1) gap = min(gap, low(mode) - high(mode - 1))
+      if (high(mode) - low(mode) < share_of_gap*gap) return
+      tolerance = tolerance/4
+    end do
+  end subroutine isolate
 
   ! Circular frequencies, and shapes of unit modal mass by inverse iteration.
   subroutine lowest_modes(stiffness, mass, frequencies, shapes)
@@ -38,26 +74,33 @@ contains
     integer, parameter :: iterations = 4
     real(dp), allocatable :: factors(:, :), x(:), momentum(:)
     integer, allocatable :: pivots(:)
-    real(dp) :: lambda
+    real(dp) :: lambda, overlap, norm, low(size(frequencies) + 1), high(size(frequencies) + 1)
     integer :: n, width, mode, iteration, i, info
 
     n = size(mass, 2)
     width = ubound(mass, 1)
     allocate (x(n), momentum(n))
+    call enclose_all(stiffness, mass, low, high)
     do mode = 1, size(frequencies)
-      lambda = eigenvalue(stiffness, mass, mode)
+      call isolate(stiffness, mass, mode, low, high)
+      lambda = sqrt(low(mode))*sqrt(high(mode))
       call factorise(stiffness - lambda*mass, factors, pivots)
-      x = [(sin(real(i + mode, dp)**2), i=1, n)]  ! has a share of every mode
+      momentum = band_times(mass, [(sin(real(i + mode, dp)**2), i=1, n)])  ! a share of every mode
       do iteration = 1, iterations
-        x = band_times(mass, x)
+        x = momentum
         call dgbtrs("N", n, width, width, 1, factors, size(factors, 1), pivots, x, n, info)
+        overlap = dot_product(x, momentum)
         momentum = band_times(mass, x)
         do i = 1, mode - 1
           x = x - dot_product(shapes(:, i), momentum)*shapes(:, i)
         end do
-        x = x/sqrt(dot_product(x, band_times(mass, x)))
+        momentum = band_times(mass, x)
+        norm = sqrt(dot_product(x, momentum))
+        x = x/norm
+        momentum = momentum/norm
       end do
-      frequencies(mode) = sqrt(lambda)
+      ! Rayleigh's quotient, as its distance from the shift.
+      frequencies(mode) = sqrt(min(max(lambda + overlap/norm**2, low(mode)), high(mode)))
       shapes(:, mode) = x
     end do
   end subroutine lowest_modes

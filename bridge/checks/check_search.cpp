@@ -65,28 +65,32 @@ void halve_gaps(const Candidate& one, std::priority_queue<Candidate>& candidates
 /// One check under one train: a bound on its utilisation at and around each point of the curve.
 class CheckSearch::Measure {
  public:
-  Measure(CheckSearch& search, Rule rule, int train)
+  /// With no train, it bounds an effect under all.
+  Measure(CheckSearch& search, Rule rule, std::optional<int> train)
       : search_(&search),
         rule_(rule),
-        train_(train),
+        train_(train.value_or(0)),
+        is_of_all_(!train),
         is_peak_(search.evaluator_.source_of(rule) == CheckInput::peaks) {
     const BridgeSample& bridge = *search.bridge_;
-    const Crossing at_a_crawl{bridge.sample, train, 0};
+    const Crossing at_a_crawl{bridge.sample, train_, 0};
     if (is_peak_) {
       unit_ = search.evaluator_.of_peak(rule, 1, at_a_crawl).utilisation();
       return;
     }
-    const Effect effect = search.evaluator_.effect_of(rule);
+    const Effect effect = read_ = search.evaluator_.effect_of(rule);
     effect_ = search.bounds_->bound(bridge, train, effect);
     if (definition_of(rule).bound != Bound::uplift)
       unit_ = check_effect(search.evaluator_, *search.bounds_, rule, {effect, 1, {}, at_a_crawl})
                   .utilisation();
     // Damping forces are at most 2 zeta of the others, and the rest covers the steps.
     slack_ = 0.03 + 2 * (bridge.damping_ratio + std::ranges::max(bridge.model->extra_damping));
-    load_scatter_ = load_scatter(search.study_->trains[train], bridge);
+    if (search.others_) slack_ = slack_ / 2 - 0.005;  // the modes' envelopes hold the rest
+    load_scatter_ = load_scatter(search.study_->trains[train_], bridge);
     if (search.study_->analysis.refine_speeds) unseen_ = 1 / min_share_seen - 1;
   }
 
+  [[nodiscard]] Rule rule() const { return rule_; }
   [[nodiscard]] bool is_peak() const { return is_peak_; }
 
   [[nodiscard]] Check check(const CurvePoint& point) const {
@@ -107,6 +111,28 @@ class CheckSearch::Measure {
         resonance_peak(point));
   }
 
+  /// Of a screened bridge: a point whose bounding acceleration bounds the effect between two
+  /// speeds.
+  [[nodiscard]] CurvePoint bounding_point(double from_kmh, double to_kmh) const {
+    const auto [ceiling, table] = *search_->others_;
+    const double inertia =
+        table->inertia(read_, is_of_all_ ? std::nullopt : std::optional(train_), from_kmh, to_kmh);
+    const bool is_tighter = inertia < effect_.per_acceleration * ceiling;
+    return {from_kmh, 0,
+            0,        is_tighter ? static_cast<float>(inertia / effect_.per_acceleration) : ceiling,
+            false,    nullptr};
+  }
+
+  [[nodiscard]] double bound_up_to(double speed_kmh) const {
+    const std::vector<double>& speeds = search_->study_->speeds_kmh;
+    return bound(bounding_point(speeds.front(), std::min(speed_kmh, speeds.back())));
+  }
+
+  [[nodiscard]] bool stays_under(double level, double up_to_kmh) const {
+    return bound({0, 0, 0, search_->others_->ceiling, false, nullptr}) <= level ||
+           bound_up_to(up_to_kmh) <= level;
+  }
+
   /// What a resonance peak beside the point may add. For the direct method, refinement has found
   /// those peaks already.
   [[nodiscard]] double resonance_peak(const CurvePoint& point) const {
@@ -123,24 +149,59 @@ class CheckSearch::Measure {
   CheckSearch* search_;
   Rule rule_;
   int train_;
-  bool is_peak_;
+  bool is_of_all_, is_peak_;
+  Effect read_{};
   double unit_ = 1;  // the utilisation of a peak, or of an effect, of 1
   EffectBound effect_;
   double slack_ = 0, load_scatter_ = 0, unseen_ = 0;
 };
 
 CheckSearch::CheckSearch(const Study& study, const BridgeSample& bridge, int first_train,
-                         std::vector<const SpeedCurve*> curves, EffectBounds& bounds)
+                         std::vector<const SpeedCurve*> curves, EffectBounds& bounds,
+                         std::optional<Unsimulated> others)
     : study_(&study),
       bridge_(&bridge),
       evaluator_(study, bridge),
       first_train_(first_train),
       curves_(std::move(curves)),
-      bounds_(&bounds) {}
+      bounds_(&bounds),
+      others_(std::move(others)) {}
 
-std::span<const CurvePoint> CheckSearch::points_of(int train, double up_to_kmh) const {
-  const SpeedCurve& curve = *curves_[train - first_train_];
-  return {curve.begin(), std::ranges::upper_bound(curve, up_to_kmh, {}, &CurvePoint::speed_kmh)};
+std::span<const CurvePoint> CheckSearch::points_of(const Measure& measure, int train, double level,
+                                                   double up_to_kmh) {
+  const SpeedCurve* curve = curves_[train - first_train_];
+  if (others_ && !measure.is_peak()) {
+    if (measure.stays_under(level, up_to_kmh)) return {};
+    SpeedCurve& bounds = bounding_curves_[{measure.rule(), train}];
+    if (bounds.empty()) {
+      for (const double speed_kmh :
+           close_speeds(*bridge_, study_->trains[train], study_->speeds_kmh))
+        bounds.push_back(measure.bounding_point(speed_kmh, speed_kmh));
+    }
+    curve = &bounds;
+  }
+  return {curve->begin(), std::ranges::upper_bound(*curve, up_to_kmh, {}, &CurvePoint::speed_kmh)};
+}
+
+// All screened trains are of constant loads, and so have one factor for track defects.
+bool CheckSearch::has_rough_bound(Rule rule) const {
+  return others_ && evaluator_.source_of(rule) == CheckInput::examination &&
+         !definition_of(rule).is_over_static;
+}
+
+std::optional<double> CheckSearch::rough_bound(Rule rule, double up_to_kmh) {
+  if (!has_rough_bound(rule)) return std::nullopt;
+  return Measure(*this, rule, std::nullopt).bound_up_to(up_to_kmh);
+}
+
+bool CheckSearch::stays_under(Rule rule, double level, double up_to_kmh) {
+  return has_rough_bound(rule) && Measure(*this, rule, std::nullopt).stays_under(level, up_to_kmh);
+}
+
+bool CheckSearch::has_no_peak(Rule rule, int train) const {
+  return evaluator_.source_of(rule) == CheckInput::peaks &&
+         (curves_[train - first_train_]->empty() ||
+          (definition_of(rule).is_of_vehicles() && !study_->trains[train].rides()));
 }
 
 Check CheckSearch::examined(Rule rule, int train, double speed_kmh, const CurvePoint& beside) {
@@ -201,25 +262,29 @@ std::optional<Check> CheckSearch::highest(Rule rule, double floor, double up_to_
     best = evaluator_.of_deck(rule);
     return best->utilisation() > floor ? best : std::nullopt;
   }
+  if (stays_under(rule, floor, up_to_kmh)) return best;
   std::vector<std::pair<double, int>> order;
   for (int train = first_train_; train < end_train(); ++train) {
-    if (definition_of(rule).is_of_vehicles() && !study_->trains[train].rides()) continue;
+    if (has_no_peak(rule, train)) continue;
     const Measure measure(*this, rule, train);
     double bound = 0;
-    for (const CurvePoint& point : points_of(train, up_to_kmh))
+    for (const CurvePoint& point : points_of(measure, train, floor, up_to_kmh))
       bound = std::max(bound, measure.bound(point));
     if (bound > floor) order.emplace_back(-bound, train);
   }
   std::ranges::sort(order);
   for (const auto& [negated_bound, train] : order) {
-    if (-negated_bound > floor) raise(rule, train, points_of(train, up_to_kmh), floor, best);
+    if (-negated_bound > floor)
+      raise(rule, train, points_of(Measure(*this, rule, train), train, floor, up_to_kmh), floor,
+            best);
   }
   return best;
 }
 
 FirstFailingSpeed CheckSearch::first_above(Rule rule, double level, int train, double before_kmh) {
-  const SpeedCurve& curve = *curves_[train - first_train_];
+  if (has_no_peak(rule, train)) return {};
   const Measure measure(*this, rule, train);
+  const std::span<const CurvePoint> curve = points_of(measure, train, level);
   // The first point from that speed on is needed too, since the failure may lie just below it.
   auto end = std::ranges::lower_bound(curve, before_kmh, {}, &CurvePoint::speed_kmh);
   if (end != curve.end()) ++end;
@@ -250,7 +315,7 @@ FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
     FirstFailingSpeed own;
     if (evaluator_.source_of(rule) == CheckInput::deck) {
       if (highest(rule, level)) own = {0, speeds.front()};
-    } else {
+    } else if (!stays_under(rule, level, before_kmh)) {
       for (int train = first_train_; train < end_train(); ++train)
         own.lower_to(first_above(rule, level, train, std::min(before_kmh, own.failed_kmh)));
     }
@@ -266,7 +331,7 @@ FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
 FirstFailingSpeed CheckSearch::first_unsolved() const {
   FirstFailingSpeed first;
   for (const SpeedCurve* curve : curves_) {
-    if (!curve->front().details) continue;
+    if (curve->empty() || !curve->front().details) continue;
     const auto failed = std::ranges::find_if(*curve, &CurvePoint::failed);
     if (failed != curve->end())
       first.lower_to({failed == curve->begin() ? 0 : failed[-1].speed_kmh, failed->speed_kmh});

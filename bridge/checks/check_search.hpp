@@ -9,6 +9,7 @@
 #include "bridge/checks/check_evaluator.hpp"
 #include "bridge/checks/refinement.hpp"
 #include "bridge/checks/task_result.hpp"
+#include "bridge/screening/table_search.hpp"
 #include "bridge/solvers/effect_bounds.hpp"
 
 namespace viaduct::bridge {
@@ -26,16 +27,28 @@ struct FirstFailingSpeed {
 void add_examined(const CheckEvaluator& evaluator, EffectBounds& bounds,
                   std::span<const Extreme> extremes, Examination& examination);
 
+/// What screening knows of the crossings that it did not simulate.
+struct Unsimulated {
+  float ceiling;  ///< no acceleration of the deck is higher
+  const TableSearch* table;
+};
+
 /// Branch and bound over one bridge's crossings: a crossing is examined only if its bound shows
 /// that it could change the answer. Its arguments must outlive it.
 class CheckSearch {
  public:
-  /// There is a curve for each train from `first_train` on.
+  /// There is a curve for each train from `first_train` on. Those of a screened bridge have only
+  /// the crossings that decide its peaks.
   CheckSearch(const Study& study, const BridgeSample& bridge, int first_train,
-              std::vector<const SpeedCurve*> curves, EffectBounds& bounds);
+              std::vector<const SpeedCurve*> curves, EffectBounds& bounds,
+              std::optional<Unsimulated> others = {});
 
   /// At speeds up to the one given, if its utilisation is above `floor`.
   std::optional<Check> highest(Rule rule, double floor, double up_to_kmh = any_speed);
+
+  /// A quick upper bound on the utilisation of a screened bridge's load effect, at speeds up to the
+  /// one given. It is absent for any other check or bridge.
+  std::optional<double> rough_bound(Rule rule, double up_to_kmh);
 
   /// Failures from `before_kmh` on need not be found.
   FirstFailingSpeed first_failure(Rule rule, double before_kmh);
@@ -52,7 +65,13 @@ class CheckSearch {
   void raise(Rule rule, int train, std::span<const CurvePoint> points, double& floor,
              std::optional<Check>& best);
   FirstFailingSpeed first_above(Rule rule, double level, int train, double before_kmh);
-  [[nodiscard]] std::span<const CurvePoint> points_of(int train, double up_to_kmh) const;
+  /// The points at which a check may be above `level` under a train.
+  std::span<const CurvePoint> points_of(const Measure& measure, int train, double level,
+                                        double up_to_kmh = any_speed);
+  /// Whether that quick bound shows that no crossing is above `level`.
+  [[nodiscard]] bool stays_under(Rule rule, double level, double up_to_kmh = any_speed);
+  [[nodiscard]] bool has_rough_bound(Rule rule) const;
+  [[nodiscard]] bool has_no_peak(Rule rule, int train) const;
   [[nodiscard]] int end_train() const { return first_train_ + static_cast<int>(curves_.size()); }
 
   const Study* study_;
@@ -61,6 +80,8 @@ class CheckSearch {
   int first_train_;
   std::vector<const SpeedCurve*> curves_;
   EffectBounds* bounds_;
+  std::optional<Unsimulated> others_;
+  std::map<std::pair<Rule, int>, SpeedCurve> bounding_curves_;  // of those, by check and train
   std::map<std::tuple<Rule, int, double>, Check> examined_;
 };
 

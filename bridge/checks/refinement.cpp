@@ -30,23 +30,15 @@ bool is_resonance_peak(const SpeedCurve& curve, std::size_t i, const auto& value
   return (i == 0 || at(i) > at(i - 1)) && (i + 1 == curve.size() || at(i) >= at(i + 1));
 }
 
-/// The share of its speed over which a resonance falls by two fifths. Damping widens it, and so
-/// does a train that is short beside the wavelength. The frequency is circular, and the 0.38 fits
-/// the first resonance of HSLM-A1 on a span of 20 m.
-double resonance_width(double damping_ratio, double frequency, double speed, const Train& train) {
-  const double wavelength = speed * two_pi / frequency;
-  return damping_ratio + 0.38 * wavelength / std::max(train.length(), wavelength);
-}
-
 std::set<double> fill_gaps(const BridgeSample& bridge, const Train& train,
-                           const SpeedCurve& curve) {
+                           std::span<const double> given) {
   std::set<double> speeds;
-  for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
-    const double low = curve[i].speed_kmh;
-    const double ratio = curve[i + 1].speed_kmh / low;
+  for (std::size_t i = 0; i + 1 < given.size(); ++i) {
+    const double low = given[i];
+    const double ratio = given[i + 1] / low;
     const double width =
         std::max(narrowest, resonance_width(bridge.damping_ratio, bridge.highest_frequency(),
-                                            bridge.speed(low), train));
+                                            bridge.speed(low), train.length()));
     const double parts = std::ceil(std::log(ratio) / width);
     for (int part = 1; part < parts; ++part)
       speeds.insert(rounded(low * std::pow(ratio, part / parts)));
@@ -150,6 +142,13 @@ CurvePoint curve_point(const Peaks& peaks, std::size_t at, double speed_kmh) {
   return point;
 }
 
+std::vector<double> close_speeds(const BridgeSample& bridge, const Train& train,
+                                 std::span<const double> speeds_kmh) {
+  std::vector<double> all;
+  std::ranges::set_union(speeds_kmh, fill_gaps(bridge, train, speeds_kmh), std::back_inserter(all));
+  return all;
+}
+
 void refine(const Study& study, CrossingSolver& solver, std::span<const BridgeSample> samples,
             int train, std::span<SpeedCurve> curves, std::span<const float> trial_peaks) {
   // The direct method takes many speeds at once in little more time than one.
@@ -162,7 +161,8 @@ void refine(const Study& study, CrossingSolver& solver, std::span<const BridgeSa
     std::vector<Lane> lanes;
     for (std::uint32_t i = 0; i < samples.size(); ++i) {
       for (const double speed_kmh :
-           round == 0 ? fill_gaps(samples[i], study.trains[train], curves[i]) : next_speeds(i))
+           round == 0 ? fill_gaps(samples[i], study.trains[train], study.speeds_kmh)
+                      : next_speeds(i))
         lanes.push_back({i, static_cast<std::uint32_t>(lanes.size()), speed_kmh});
     }
     const Peaks peaks = solver.solve(samples, train, lanes);

@@ -10,10 +10,7 @@
 
 namespace viaduct::bridge {
 
-/// Refined speeds lie so close that one of them shows at least this share of any resonance peak.
-constexpr float min_share_seen = 0.85F;
-
-/// Between those speeds, an examined effect's peaks are sought only from this utilisation on.
+/// Between a curve's speeds, an examined effect's peaks are sought only from this utilisation on.
 constexpr double notable_utilisation = 0.5;
 
 /// The peaks of one crossing. Those of one that did not converge are 0.
@@ -35,6 +32,10 @@ CurvePoint curve_point(const Peaks& peaks, std::size_t at, double speed_kmh);
 
 /// One bridge's peaks under one train, by rising speed.
 using SpeedCurve = std::vector<CurvePoint>;
+
+/// These speeds, and as many between them as keep any resonance from hiding.
+std::vector<double> close_speeds(const BridgeSample& bridge, const Train& train,
+                                 std::span<const double> speeds_kmh);
 
 /// Adds speeds to each sample's curve until no resonance can hide, and then closes in on those
 /// that matter, and on the speed at which a limit is first passed. Trials give each one's largest

@@ -10,8 +10,8 @@ namespace viaduct::bridge {
 namespace {
 
 /// Examining is dear, so later samples are examined only where a check may pass this utilisation.
-double min_sought(std::int64_t sample) {
-  return sample < 4 ? -1 : sample < 100 ? notable_utilisation : 1;
+double min_sought(const Study& study, std::int64_t sample) {
+  return sample < (study.envelope_samples ? 1 : 4) ? -1 : sample < 100 ? notable_utilisation : 1;
 }
 
 /// The cheapest come first, so that what they find spares the others' search.
@@ -33,6 +33,13 @@ void for_each_weighed(const Study& study, const CheckEvaluator& evaluator,
         take(study.limit_state[i], power);
     }
   }
+}
+
+/// Far from its limit, a load effect only guides a search, and its bound does that as well. This
+/// stands in for the utilisation unless that is higher. It rises with the bound, but stays under 1.
+double stand_in(double bound) {
+  constexpr double far = 0.4;
+  return bound < far ? bound : far + (1 - far) * (1 - far / bound) / 4;
 }
 
 /// The checks that a study can make, the cheapest first.
@@ -57,7 +64,7 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
     const bool counts = definition_of(rule).required && !is_waived(study, rule);
     const bool limits = study.limit_state_has(rule);
     const bool is_dear = search.evaluator().source_of(rule) == CheckInput::examination;
-    const double least = is_dear ? min_sought(sample) : -1;
+    const double least = is_dear ? min_sought(study, sample) : -1;
     const bool is_only_shown = !counts && !limits;
     if (is_only_shown && is_dear && (least >= 1 || !definition_of(rule).required)) continue;
 
@@ -78,11 +85,16 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
 
 Response response_of(const Study& study, CheckSearch& search, std::span<const double> powers) {
   const CheckEvaluator& evaluator = search.evaluator();
+  const bool only_guides =
+      std::ranges::count_if(powers, [](double power) { return power > 0; }) > 1;
   const auto highest_up_to = [&](double speed_kmh) {
     constexpr double ceiling = 1e9;
     double most = 0;
     for_each_weighed(study, evaluator, powers, [&](Rule rule, double power) {
       const double allowance = evaluator.allowance_at(rule, speed_kmh);
+      if (const auto bound =
+              only_guides && most < 1 ? search.rough_bound(rule, speed_kmh) : std::nullopt)
+        most = std::max(most, stand_in(std::pow(*bound / allowance, power)));
       if (const auto worst = search.highest(rule, allowance * std::pow(most, 1 / power), speed_kmh))
         most = std::min(std::pow(worst->utilisation() / allowance, power), ceiling);
     });

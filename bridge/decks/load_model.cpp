@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include <numeric>
 #include "bridge/decks/mesh.hpp"
 #include "bridge/model/code_rules.hpp"
 
@@ -28,13 +29,10 @@ void slide_lm71(const Curves& lines, std::size_t line, double anchor, double lon
   const int first = static_cast<int>(std::floor((lines.start() - anchor) / step));
   const int count = static_cast<int>(std::ceil((lines.end() - anchor) / step)) - first + 1;
 
-  std::vector<double> at_steps(count);
-  std::vector<double> between(count);
-  for (int i = 0; i < count; ++i) {
-    const double x = anchor + (first + i) * step;
-    at_steps[i] = lines.value(line, x + position_tolerance);
-    between[i] = lines.value(line, x + step / 2);
-  }
+  const std::vector<double> at_steps =
+      lines.values_along(line, anchor + first * step + position_tolerance, step, count);
+  const std::vector<double> between =
+      lines.values_along(line, anchor + (first + 0.5) * step, step, count);
   for (const int side : {0, 1}) {
     const auto adverse = [side](double value) { return std::max(0.0, side == 0 ? value : -value); };
     std::vector<double> heights(count + 2 * window);
@@ -63,8 +61,8 @@ void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
   const auto pitch = std::lround((Load::length + Load::gap) / step);
   const int count = pieces(lines.end() - lines.start(), step);
   std::vector<double> areas{0};
-  for (int i = 0; i < count; ++i)
-    areas.push_back(areas.back() + step * lines.value(line, lines.start() + (i + 0.5) * step));
+  for (const double value : lines.values_along(line, lines.start() + step / 2, step, count))
+    areas.push_back(areas.back() + step * value);
   const auto under = [&](long front) {
     return areas[std::clamp<long>(front, 0, count)] -
            areas[std::clamp<long>(front - length, 0, count)];
@@ -92,34 +90,95 @@ Extremes on_track(const OutputChannels& channels, std::size_t line, const Track&
   return extremes;
 }
 
+/// At each location, with all tracks loaded.
+std::vector<Extremes> upper_bounds(std::span<const InfluenceLines> influences, bool is_continuous) {
+  std::vector<Extremes> together(influences.front().central.count());
+  for (const auto& [central, eccentric] : influences) {
+    std::vector<Extremes> alone(together.size());
+    for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
+      for (auto bound = alone.begin(); const SignedLobes& lobes : lobes_of(lines)) {
+        for (const int side : {0, 1}) {
+          const auto [height, rises, area] = lobes.at(side);
+          bound->at(side) =
+              std::max({bound->at(side), is_continuous ? LoadModelSw0::load * area : 0,
+                        LoadModel71::axles * LoadModel71::axle_load * height +
+                            LoadModel71::spread_load * area});
+        }
+        ++bound;
+      }
+    }
+    for (std::size_t i = 0; i < alone.size(); ++i)
+      together[i] = {together[i][0] + alone[i][0], together[i][1] + alone[i][1]};
+  }
+  return together;
+}
+
 }  // namespace
 
+// A cubic lies within its Bézier polygon, and varies no more than that does.
+std::vector<SignedLobes> lobes_of(const Curves& lines) {
+  std::vector<SignedLobes> all(lines.count());
+  std::vector<std::array<float, 2>> last(lines.count());
+  for (std::size_t piece = 0; piece < lines.pieces(); ++piece) {
+    const auto quarter =
+        static_cast<float>((lines.breaks()[piece + 1] - lines.breaks()[piece]) / 4);
+    for (std::size_t line = 0; line < all.size(); ++line) {
+      const Curves::Cubic c = lines.cubic(piece, line);
+      const std::array corners{c[0], c[0] + c[1] / 3, c[0] + (2 * c[1] + c[2]) / 3,
+                               c[0] + c[1] + c[2] + c[3]};
+      for (const int side : {0, 1}) {
+        Lobes& lobes = all[line][side];
+        for (const double corner : corners) {
+          const float size = std::max(0.0F, static_cast<float>(side == 0 ? corner : -corner));
+          lobes = {std::max(lobes.height, size),
+                   lobes.rises + std::max(0.0F, size - std::exchange(last[line][side], size)),
+                   lobes.area + quarter * size};
+        }
+      }
+    }
+  }
+  return all;
+}
+
+// The locations with the highest bounds go first, and so spare the others.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
-                                std::span<const InfluenceLines> influences, bool is_continuous) {
-  const std::vector<Location>& locations = channels.locations;
+                                std::span<const InfluenceLines> influences, bool is_continuous,
+                                bool everywhere) {
+  constexpr double next_to_nothing = 1e-9;
+  constexpr double margin = 1.02;  // for the sums that stand for integrals
+  const bool of_pull = channels.effect == Effect::uplift;
+  const auto size_of = [&](const Extremes& both) {
+    return of_pull ? both[1] : std::ranges::max(both);
+  };
+  const auto severity = [&](const Extremes& both, std::size_t line) {
+    return (size_of(both) + (of_pull ? next_to_nothing : 0)) * channels.weight(line);
+  };
+  const std::size_t lines = channels.locations.size();
+  const std::vector<Extremes> bounds =
+      everywhere ? std::vector<Extremes>(lines) : upper_bounds(influences, is_continuous);
+  std::vector<std::size_t> order(lines);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t line) {
+    return everywhere ? 0 : severity(bounds[line], line);
+  });
+
   const double step = model.resolution.half_wave / places_per_half_wave;
-  StaticExtreme most;
+  StaticExtreme most{.location = {}, .ranges = std::vector<Range>(everywhere ? lines : 0)};
   double worst = -1;
-  for (std::size_t line = 0; line < locations.size(); ++line) {
+  for (const std::size_t line : order) {
+    if (!everywhere && margin * severity(bounds[line], line) < worst) break;
     Extremes together{};
-    Range& range = most.ranges.emplace_back();
     for (auto influence = influences.begin(); const Track& track : model.tracks) {
       const Extremes alone = on_track(channels, line, track, *influence++, step, is_continuous);
-      most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
-      range.widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
       together = {together[0] + alone[0], together[1] + alone[1]};
+      if (!everywhere) continue;
+      most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
+      most.ranges[line].widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
     }
-    constexpr double next_to_nothing = 1e-9;
-    const bool of_pull = channels.effect == Effect::uplift;
-    const double both = of_pull ? together[1] : std::ranges::max(together);
-    const double severity =
-        of_pull ? (both + next_to_nothing) / std::max(channels.permanent[line], next_to_nothing)
-                : both;
-    if (severity > worst) {
-      worst = severity;
-      most.on_all_tracks = both;
-      most.location = locations[line];
-    }
+    if (severity(together, line) <= worst) continue;
+    worst = severity(together, line);
+    most.on_all_tracks = size_of(together);
+    most.location = channels.locations[line];
   }
   return most;
 }

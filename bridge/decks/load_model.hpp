@@ -13,9 +13,13 @@ struct InfluenceLines {
   std::vector<Curves> eccentric;  ///< on a deck that twists: with either rail the heavier
 };
 
+std::vector<SignedLobes> lobes_of(const Curves& lines);
+
 /// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a
 /// location is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which is for continuous decks.
+/// Unless `everywhere`, only the value on all tracks is found.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
-                                std::span<const InfluenceLines> influences, bool is_continuous);
+                                std::span<const InfluenceLines> influences, bool is_continuous,
+                                bool everywhere);
 
 }  // namespace viaduct::bridge

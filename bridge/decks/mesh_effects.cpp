@@ -291,7 +291,7 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
     influences.reserve(structure.tracks.size());
     for (const double offset : structure.tracks)
       influences.push_back(influence_of_track(structure, mesh, offset, probes, loads));
-    add_effect(structure, std::move(channels), std::move(influences), model);
+    add_effect(structure, std::move(channels), std::move(influences), model, readout.effects);
   };
   const std::set<std::size_t> many = station_nodes(structure, mesh, 40);
   const std::set<std::size_t> few = station_nodes(structure, mesh, 10);

@@ -134,11 +134,13 @@ void add_resolution(const Structure& structure, std::optional<double> half_wave,
 }
 
 void add_effect(const Structure& structure, OutputChannels channels,
-                std::vector<InfluenceLines> influences, ModalModel& model) {
-  channels.lm71 = under_load_models(model, channels, influences, structure.spans() > 1);
+                std::vector<InfluenceLines> influences, ModalModel& model, ChannelChoice choice) {
+  channels.lm71 = under_load_models(model, channels, influences, structure.spans() > 1,
+                                    choice == ChannelChoice::all);
   const std::vector<double> shares = static_shares(model, channels, -1);
   channels.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
   for (auto track = model.tracks.begin(); InfluenceLines & influence : influences) {
+    std::ranges::copy(lobes_of(influence.central), std::back_inserter(channels.lobes));
     add_combinations(influence.central, track++->shapes, shares);
     channels.corrections.push_back(std::move(influence.central));
   }

@@ -38,7 +38,8 @@ void add_resolution(const Structure& structure, std::optional<double> half_wave,
 
 /// Adds an effect, given its influence lines on each track. The model has its points by now.
 void add_effect(const Structure& structure, OutputChannels channels,
-                std::vector<InfluenceLines> influences, ModalModel& model);
+                std::vector<InfluenceLines> influences, ModalModel& model,
+                ChannelChoice choice = ChannelChoice::all);
 
 /// The influence lines that the kept modes alone give, on one track.
 Curves modal_influence(const ModalModel& model, const OutputChannels& channels, const Track& track);

@@ -7,6 +7,7 @@
 #include <arpack/arpack.h>
 #include <cblas.h>
 #include <cholmod.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <array>
@@ -29,7 +30,11 @@ class SparseSystem::Cholesky {
     mass_ = compressed(std::move(mass));
     cholmod_sparse* matrix = compressed(std::move(stiffness));
     factor_ = cholmod_analyze(matrix, &common_);
+    // CHOLMOD would start four threads for each small loop, on a rank that has one core.
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
     cholmod_factorize(matrix, factor_, &common_);
+    omp_set_max_active_levels(levels);
     const bool failed = common_.status < CHOLMOD_OK || mass_ == nullptr;
     cholmod_free_sparse(&matrix, &common_);
     if (failed) throw std::bad_alloc();

@@ -32,6 +32,17 @@ struct StepRule {
   double longest_time, longest_distance, speed_factor;
 };
 
+/// The share of its speed over which a resonance falls by two fifths. Damping widens it, and so
+/// does a train that is short beside the wavelength. The frequency is circular, and the 0.38 fits
+/// the first resonance of HSLM-A1 on a span of 20 m.
+inline double resonance_width(double damping_ratio, double frequency, double speed, double length) {
+  const double wavelength = speed * two_pi / frequency;
+  return damping_ratio + 0.38 * wavelength / std::max(length, wavelength);
+}
+
+/// Of speeds that are that width apart, one shows at least this share of any resonance peak.
+constexpr float min_share_seen = 0.85F;
+
 /// Sweeps step by distances from one fixed set of levels, so that many bridges and speeds share
 /// each table of forces, and yet a crossing's step depends on nothing but that crossing.
 constexpr double levels_per_halving = 4;

@@ -8,6 +8,7 @@
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/line_table.hpp"
 #include "bridge/input/measurements.hpp"
+#include "bridge/solvers/effort.hpp"
 #include "formats/casefile/document.hpp"
 
 namespace viaduct::bridge {
@@ -23,6 +24,8 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
   apply_measurements(bridge_case, imported);
   bridge_case.mean_bridge =
       ModalModelCache(study, imported, ChannelChoice::all).analyse(study.mean);
+  if (study.envelope_samples)
+    bridge_case.study.envelope_samples = affordable_sweeps(study, bridge_case.mean_bridge);
   add_scope(study, bridge_case.mean_bridge, bridge_case.scope);
   std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));

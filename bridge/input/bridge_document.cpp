@@ -18,6 +18,7 @@
 #include "bridge/input/solver_table.hpp"
 #include "bridge/input/track_table.hpp"
 #include "bridge/input/traffic.hpp"
+#include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -134,6 +135,11 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_measurements(root, result);
   read_output(root, result);
   if (source.resumes_format_1) restore_format_1_settings(document, result);
+  // A line has no envelope. A single bridge's is sized once its mean has been solved.
+  const bool wants_all = !root.find("line") && (result.rows.crossings || result.rows.resonances);
+  if (can_screen(result.study) && result.study.is_random() && !result.study.examines_samples() &&
+      !wants_all)
+    result.study.envelope_samples = 0;
   preview_samples(result);
   refuse_nonsense(result.study);
   return result;

@@ -150,6 +150,8 @@ std::vector<CaseKey> all_keys() {
             "The mesh across a plate"),
     flag("analysis", "refine_speeds", &Analysis::refine_speeds,
          "Finds the resonance peaks between the speeds"),
+    flag("analysis", "screening", &Analysis::screening,
+         "Simulates only the crossings that can decide a result"),
     flag("analysis", "additional_damping", &Analysis::additional_damping,
          "Adds the code's damping for the vehicles' suspension"),
     flag("analysis", "track_defects", &Analysis::track_defects,

@@ -50,7 +50,7 @@ void restore_format_1_settings(const toml::table& document, BridgeCase& result) 
   };
   Study& study = result.study;
   study.resumes_format_1 = true;
-  study.starts_by_line_speed = false;
+  study.starts_by_line_speed = study.analysis.screening = false;
   restore_speeds(document, study);
   restore_deck(study);
   study.both_directions = study.both_directions.value_or(false);

@@ -138,7 +138,7 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
 }
 
 bool writes_crossings_unasked(const Study& study) {
-  constexpr std::uint64_t max_rows = 10'000'000;
+  const std::uint64_t max_rows = study.resumes_format_1 ? 10'000'000 : 100'000;
   const bool may_grow =
       study.reliability_options.precision && !study.reliability_options.seeks_rare_failures();
   return (may_grow ? study.reliability_options.max_samples : study.samples) *

@@ -6,9 +6,46 @@
 #include <iterator>
 #include <utility>
 
+#include "base/clones.hpp"
 #include "base/numerics.hpp"
 
 namespace viaduct::bridge {
+
+namespace {
+
+/// Adds as many columns as a `Vector` holds, from column i on, for as long as that many are left.
+template <class Vector>
+[[gnu::always_inline]] inline void add_columns(const float* terms, int n, float weight, float first,
+                                               float step, int rows, float* sums, int& i) {
+  constexpr int width = sizeof(Vector) / sizeof(float);
+  for (; i + width <= n; i += width) {
+    std::array<Vector, 4> c{};
+    for (int power = 0; power < 4; ++power) {
+      std::memcpy(&c[power], terms + power * n + i, sizeof(Vector));
+      c[power] *= weight;
+    }
+    Vector steps{};
+    float* row = sums + i;
+    for (int left = rows; left > 0; --left, steps += 1, row += n) {
+      const Vector s = first + step * steps;
+      Vector sum;
+      std::memcpy(&sum, row, sizeof(Vector));
+      sum += c[0] + s * (c[1] + s * (c[2] + s * c[3]));
+      std::memcpy(row, &sum, sizeof(Vector));
+    }
+  }
+}
+
+/// Adds n cubics, times a weight, at s = first, first + step and so on, to a row each.
+FOR_EACH_PROCESSOR void add_cubics(const float* terms, int n, float weight, float first, float step,
+                                   int rows, float* sums) {
+  int column = 0;
+  add_columns<Sixteen>(terms, n, weight, first, step, rows, sums, column);
+  add_columns<Eight>(terms, n, weight, first, step, rows, sums, column);
+  add_columns<Four>(terms, n, weight, first, step, rows, sums, column);
+}
+
+}  // namespace
 
 Curves::Cubic part_of(const Curves::Cubic& c, double from, double to) {
   const double h = to - from;
@@ -53,6 +90,21 @@ std::vector<double> Curves::values(double x) const {
   return all;
 }
 
+std::vector<double> Curves::values_along(std::size_t curve, double x, double step,
+                                         std::size_t count) const {
+  std::vector<double> all(count);
+  const auto place = [=](std::size_t i) { return x + static_cast<double>(i) * step; };
+  std::size_t i = 0;
+  while (i < count && place(i) < start()) ++i;
+  for (std::size_t piece = 0; piece < pieces(); ++piece) {
+    const Cubic c = cubic(piece, curve);
+    const double per_length = 1 / (breaks_[piece + 1] - breaks_[piece]);
+    for (; i < count && place(i) < breaks_[piece + 1]; ++i)
+      all[i] = evaluate(c, (place(i) - breaks_[piece]) * per_length);
+  }
+  return all;
+}
+
 std::vector<double> Curves::amplitudes() const {
   std::vector<double> largest(count_);
   for (std::size_t piece = 0; piece < pieces(); ++piece) {
@@ -79,17 +131,33 @@ void Curves::add_to(float* rows, double factor, double x, double step, std::size
     const auto first = static_cast<float>((x + row * step - breaks_[piece]) * per_length);
     const auto stride_in_s = static_cast<float>(step * per_length);
     const float* terms = &terms_[4 * piece * n];
-    for (int i = 0; i < n; i += 4) {
-      const auto term = [&](int power) { return weight * load_four(terms + power * n + i); };
-      const std::array c{term(0), term(1), term(2), term(3)};
-      Four steps{};
-      float* sums = rows + static_cast<std::ptrdiff_t>(row) * n + i;
-      for (int left = end - row; left > 0; --left, steps += 1, sums += n) {
-        const Four s = first + stride_in_s * steps;
-        store_four(load_four(sums) + (c[0] + s * (c[1] + s * (c[2] + s * c[3]))), sums);
-      }
-    }
+    add_cubics(terms, n, weight, first, stride_in_s, end - row,
+               rows + static_cast<std::ptrdiff_t>(row) * n);
     row = end;
+  }
+}
+
+void Curves::add_with_slopes(std::span<const double> places, double shift, double factor,
+                             float* values, float* slopes) const {
+  const std::size_t n = stride();
+  std::size_t piece = 0;
+  for (std::size_t row = std::ranges::lower_bound(places, shift + start()) - places.begin();
+       row < places.size() && places[row] - shift < end(); ++row) {
+    const double x = places[row] - shift;
+    while (x >= breaks_[piece + 1]) ++piece;
+    const double per_length = 1 / (breaks_[piece + 1] - breaks_[piece]);
+    const auto s = static_cast<float>((x - breaks_[piece]) * per_length);
+    const auto weight = static_cast<float>(factor);
+    const auto slope_weight = static_cast<float>(factor * per_length);
+    const float* terms = &terms_[4 * piece * n];
+    for (std::size_t i = 0, at = row * n; i < n; i += 4, at += 4) {
+      const std::array c{load_four(terms + i), load_four(terms + n + i),
+                         load_four(terms + 2 * n + i), load_four(terms + 3 * n + i)};
+      store_four(load_four(values + at) + weight * (c[0] + s * (c[1] + s * (c[2] + s * c[3]))),
+                 values + at);
+      store_four(load_four(slopes + at) + slope_weight * (c[1] + s * (2 * c[2] + 3 * s * c[3])),
+                 slopes + at);
+    }
   }
 }
 

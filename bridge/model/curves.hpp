@@ -36,11 +36,19 @@ class Curves {
 
   [[nodiscard]] double value(std::size_t curve, double x) const;
   [[nodiscard]] std::vector<double> values(double x) const;
+  /// One curve at x, x + step and so on.
+  [[nodiscard]] std::vector<double> values_along(std::size_t curve, double x, double step,
+                                                 std::size_t count) const;
   /// Each curve's largest size, to within a small part of a piece.
   [[nodiscard]] std::vector<double> amplitudes() const;
 
   /// Adds `factor` times the curves at x, x + step and so on, all within the ends, to a row each.
   void add_to(float* rows, double factor, double x, double step = 0, std::size_t count = 1) const;
+
+  /// For each of some rising places that lies on the curves once they are moved on by `shift`: adds
+  /// `factor` times their values to its row of `values`, and their slopes to that of `slopes`.
+  void add_with_slopes(std::span<const double> places, double shift, double factor, float* values,
+                       float* slopes) const;
 
   void serialize(auto& archive) { archive(count_, breaks_, terms_); }
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "bridge/model/curves.hpp"
 #include "bridge/model/effect.hpp"
 #include "bridge/model/full_model.hpp"
@@ -47,11 +48,25 @@ struct Track {
 /// For uplift it is the pull on the bearing that comes nearest to lifting.
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
-  Location location;          ///< of the latter
-  std::vector<Range> ranges;  ///< at each location, with one track loaded
+  Location location;  ///< of the latter
+  std::vector<Range>
+      ranges;  ///< at each location, with one track loaded, in a model with all effects
 
   void serialize(auto& archive) { archive(on_one_track, on_all_tracks, location, ranges); }
 };
+
+/// The part of an influence line that has one sign, as far as bounding a load's effect needs.
+struct Lobes {
+  float height = 0;  ///< of the highest
+  float rises =
+      0;  ///< half of their total variation, which for separate lobes is the sum of their heights
+  float area = 0;
+
+  void serialize(auto& archive) { archive(height, rises, area); }
+};
+
+/// The positive lobes, and then the negative ones.
+using SignedLobes = std::array<Lobes, 2>;
 
 /// The coefficients that give one effect at several locations from the modal response.
 struct OutputChannels {
@@ -68,11 +83,19 @@ struct OutputChannels {
   std::vector<double> attachments;
   /// For each location, the most that inertia adds to it when the deck's peak acceleration is 1.
   std::vector<double> inertia_gains;
-  std::vector<double> permanent;  ///< of bearings: each one's reaction under the deck's weight
+  std::vector<double> permanent;   ///< of bearings: each one's reaction under the deck's weight
+  std::vector<SignedLobes> lobes;  ///< of each track's influence line at each location
+
+  /// What makes values at two locations comparable. A bearing's pull counts by its permanent
+  /// reaction.
+  [[nodiscard]] double weight(std::size_t location) const {
+    constexpr double next_to_nothing = 1e-9;
+    return effect == Effect::uplift ? 1 / std::max(permanent[location], next_to_nothing) : 1;
+  }
 
   void serialize(auto& archive) {
     archive(effect, locations, modal, corrections, kinks, lm71, attachments, inertia_gains,
-            permanent);
+            permanent, lobes);
   }
 };
 

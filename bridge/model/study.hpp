@@ -42,6 +42,7 @@ struct Analysis {
   std::vector<double>
       offsets;  ///< of the lines that the points lie on; empty: all under the sleepers
   bool refine_speeds = true;
+  bool screening = true;  ///< only the crossings that can decide a result are simulated
   bool additional_damping = false, track_defects = false;
   Examined examined = Examined::mean;
   std::optional<double> time_step;  ///< of vehicles and of the direct method
@@ -54,7 +55,7 @@ struct Analysis {
 
   void serialize(auto& archive) {
     archive(method, modes, elements_per_span, elements_across, points, offsets, refine_speeds,
-            additional_damping, track_defects, examined, time_step, newton_iterations,
+            screening, additional_damping, track_defects, examined, time_step, newton_iterations,
             double_precision);
   }
 };
@@ -120,6 +121,8 @@ struct Study {
   Maintenance maintenance = Maintenance::standard;
   Analysis analysis;
   std::int64_t samples = 1;
+  /// If the samples are screened, only so many are also swept in full, for the envelope.
+  std::optional<std::int64_t> envelope_samples;
   std::uint64_t seed = 1;
   Limits limits;                                      ///< with any that is random at its mean
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
@@ -169,6 +172,9 @@ struct Study {
   [[nodiscard]] bool limit_state_has(Rule rule) const {
     return std::ranges::count(limit_state, rule) > 0;
   }
+  [[nodiscard]] std::int64_t samples_in_envelope() const {
+    return std::min(samples, envelope_samples.value_or(samples));
+  }
   /// With a guess at the trials that follow the samples.
   [[nodiscard]] std::int64_t expected_bridges() const {
     return samples + reliability_options.expected_trials(variables.size());
@@ -192,8 +198,8 @@ struct Study {
   void serialize(auto& archive) {
     archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
             line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
-            maintenance, analysis, samples, seed, limits, limit_state, waived, seeks_only_its_speed,
-            resumes_format_1, reliability_options, origins);
+            maintenance, analysis, samples, envelope_samples, seed, limits, limit_state, waived,
+            seeks_only_its_speed, resumes_format_1, reliability_options, origins);
   }
 };
 

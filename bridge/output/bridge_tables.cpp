@@ -92,7 +92,8 @@ void BridgeTables::write_envelope(const Envelope& envelope) const {
     csv.text(study_->train_of(number).name).number(study_->speed_kmh_of(number));
     ++number;
     for (const QuantityDefinition& row : columns) add_statistics(cell[row.quantity], csv);
-    csv.number(static_cast<double>(cell.over_limit) / static_cast<double>(study_->samples));
+    csv.number(static_cast<double>(cell.over_limit) /
+               static_cast<double>(study_->samples_in_envelope()));
     if (!study_->is_linear()) csv.number(cell.failed);
     csv.end_row();
   }

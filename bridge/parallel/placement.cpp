@@ -10,6 +10,7 @@
 #include "bridge/parallel/task_cutter.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/state_space.hpp"
+#include "bridge/study/screening.hpp"
 #include "formats/input_file.hpp"
 
 namespace viaduct::bridge {
@@ -67,12 +68,15 @@ std::optional<Thresholds> thresholds_of(int worker, const Calibrate& request, Ca
 }  // namespace
 
 // A GPU runs a quarter of a million crossings at once, each far slower than a core would. The sweep
-// of a bridge with shapes of its own is too small, and its tables cost more to send than use.
+// of a bridge with shapes of its own is too small, and its tables cost more to send than use. So
+// is what screening leaves.
 bool suits_a_gpu(const Study& study) {
   const std::int64_t min_crossings = study.has_vehicles() ? 50'000 : 500'000;
   const auto each = static_cast<std::int64_t>(study.crossings_per_sample());
   const std::int64_t bridges =
-      std::max(study.expected_bridges(), study.reliability_options.max_samples);
+      !can_screen(study) ? std::max(study.expected_bridges(), study.reliability_options.max_samples)
+      : study.envelope_samples ? 0
+                               : study.samples;
   return study.analysis.may_sweep_on_servers() && bridges * each >= min_crossings &&
          ModalModelCache(study).samples_share_shapes();
 }

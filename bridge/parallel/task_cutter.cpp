@@ -29,7 +29,8 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
     : study_(&input.study),
       given_(input.given_samples.get()),
       workers_(workers),
-      by_train_(!study_->capabilities().takes_whole_samples && study_->samples < 2L * workers),
+      by_train_(!study_->capabilities().takes_whole_samples && !study_->envelope_samples &&
+                study_->samples < 2L * workers),
       position_(start) {
   double crossings =
       input.rows.crossings ? max_waiting_rows / static_cast<double>(window()) : max_crossings;
@@ -38,6 +39,7 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
   if (study_->examines_samples()) crossings = std::min(crossings, max_examined_crossings);
   max_samples_ =
       std::min(max_in_task, crossings / static_cast<double>(study_->crossings_per_sample()));
+  if (study_->envelope_samples) max_samples_ = max_in_task;
   if (for_gpus) samples_per_task_ = max_samples_;  // only a large task fills one
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/stop.hpp"
+#include "bridge/study/screening.hpp"
 #include "master/learners.hpp"
 #include "neural/regression.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 constexpr const char* logbook_name = "trials";
 constexpr double piece_seconds = 1;
 constexpr double max_piece_crossings = 1e6;
+constexpr double max_screened_trials = 1e4;
 
 /// In single precision, which hides how another host's library rounds.
 std::uint64_t question_of(std::span<const Trial> trials, const LimitStateOptions& terms) {
@@ -48,7 +50,10 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
       state_(&state),
       run_(&run),
       workers_(trial_workers(run.pool, for_gpus)),
-      max_piece_size_(max_piece_crossings / static_cast<double>(study_->crossings_per_sample())),
+      max_piece_size_(can_screen(*study_)
+                          ? max_screened_trials
+                          : max_piece_crossings /
+                                static_cast<double>(study_->crossings_per_sample())),
       logbook_(run.folder.staged(logbook_name), std::ios::binary) {
   piece_size_ = for_gpus ? max_piece_size_ : 1;
   progress_.total = study_->reliability_options.expected_trials(study_->variables.size());

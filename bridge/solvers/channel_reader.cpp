@@ -1,8 +1,6 @@
 // Reads one effect from the motions that one train causes.
 #include "bridge/solvers/channel_reader.hpp"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,17 +9,15 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t rows_per_stage = 16;
-constexpr std::size_t blocks_at_once = 32;
 constexpr double max_corrections = 2e7;  // 80 MB
 
 constexpr float endless = std::numeric_limits<float>::max();
-constexpr float slack = 1e-4F;  // far above what rounding takes from a bound
 
 }  // namespace
 
 void ChannelReader::Rows::assign(std::size_t size, float low, float high) {
-  lows.assign(size, low);
-  highs.assign(size, high);
+  lows.assign(size + ChannelScan::group, low);
+  highs.assign(size + ChannelScan::group, high);
 }
 
 void ChannelReader::Rows::widen(std::size_t at, const float* values, std::size_t rows,
@@ -43,16 +39,13 @@ ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& chan
                              std::size_t track, const Passage& passage, const Train& train,
                              double longest_step)
     : modes_(model.modes() + channels.attachments.size() / channels.locations.size()),
-      stride_(in_fours(channels.locations.size())),
-      weights_(modes_ * stride_),
-      sizes_(weights_.size()),
-      values_(std::max(ModalRows::block, 2 * blocks_at_once) * stride_) {
+      channels_(channels.locations.size()),
+      stride_(in_fours(channels_)),
+      weights_(modes_ * stride_ + ChannelScan::group) {
   for (std::size_t first = 0; const auto* rows : {&channels.modal, &channels.attachments}) {
     const std::size_t width = rows->size() / channels.locations.size();
     for (std::size_t i = 0; i < rows->size(); ++i) {
-      const std::size_t at = (first + i % width) * stride_ + i / width;
-      weights_[at] = static_cast<float>((*rows)[i]);
-      sizes_[at] = std::abs(weights_[at]);
+      weights_[(first + i % width) * stride_ + i / width] = static_cast<float>((*rows)[i]);
     }
     first += width;
   }
@@ -63,7 +56,8 @@ ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& chan
   const double travel = train.length() + lines.end();
   grid_.step = std::max({model.resolution.half_wave / StepRule::per_half_wave, longest_step,
                          travel * static_cast<double>(stride_) / max_corrections});
-  corrections_ = tabulate(lines, train, grid_, grid_.row_at_or_after(travel) + 2);
+  correction_rows_ = grid_.row_at_or_after(travel) + 2;
+  corrections_ = tabulate(lines, train, grid_, correction_rows_ + ChannelScan::group / stride_ + 1);
   const bool jumps = definition_of(channels.effect).jumps;
   for (std::size_t channel = 0; !channels.kinks.empty() && channel < channels.locations.size();
        ++channel) {
@@ -75,7 +69,6 @@ ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& chan
       if (passage.ends_move) add_passings(lines, train, channel, corner, true);
     }
   }
-  std::ranges::sort(passings_, {}, &Passing::travelled);
   bound_corrections();
 }
 
@@ -94,8 +87,9 @@ void ChannelReader::add_passings(const Curves& lines, const Train& train, std::s
 
 // The last stage has no end, and no train.
 void ChannelReader::bound_corrections() {
-  const std::size_t rows = corrections_.size() / stride_;
-  stages_.assign((rows / rows_per_stage + 2) * stride_, 0, 0);
+  const std::size_t rows = correction_rows_;
+  stage_count_ = rows / rows_per_stage + 2;
+  stages_.assign(stage_count_ * stride_, 0, 0);
   for (std::size_t first = 0; first < rows; first += rows_per_stage) {
     stages_.widen(first / rows_per_stage * stride_, &corrections_[first * stride_],
                   std::min(rows_per_stage + 1, rows - first), stride_);
@@ -109,144 +103,112 @@ void ChannelReader::bound_corrections() {
 
 std::size_t ChannelReader::stage_at(double travelled) const {
   const double row = std::max(0.0, grid_.row_at(travelled));
-  return std::min(static_cast<std::size_t>(row) / rows_per_stage,
-                  stages_.lows.size() / stride_ - 1);
-}
-
-void ChannelReader::weigh(const float* modal, std::size_t width, std::size_t rows,
-                          const std::vector<float>& weights, float kept, float* sums) const {
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, stride_, modes_, 1, modal, width,
-              weights.data(), stride_, kept, sums, stride_);
+  return std::min(static_cast<std::size_t>(row) / rows_per_stage, stage_count_ - 1);
 }
 
 // A step is never longer than the corrections', so a block lies within two stages.
-void ChannelReader::bound_blocks(const ModalRows& modal, Grid grid) {
-  const std::size_t stride = stride_;
-  const std::size_t last_stage = stages_.lows.size() / stride - 1;
-  const double per_block =
-      corrections_.empty() ? 0 : grid.step / grid_.step * ModalRows::block / rows_per_stage;
-  const double at_start =
-      corrections_.empty() ? 0 : grid_.row_at(grid.travelled(-1)) / rows_per_stage;
-  const float* known_lows = known_.lows.data();
-  const float* known_highs = known_.highs.data();
-  bounds_.resize(modal.blocks());
-  std::size_t early = 0;
-  for (std::size_t first = 0; first < bounds_.size(); first += blocks_at_once) {
-    const std::size_t count = std::min(blocks_at_once, bounds_.size() - first);
-    const float* centres = values_.data();
-    const float* radii = centres + count * stride;
-    weigh(&modal.centres[first * modal.width], modal.width, count, weights_, 0, values_.data());
-    weigh(&modal.radii[first * modal.width], modal.width, count, sizes_, 0,
-          &values_[count * stride]);
-    for (std::size_t block = first; block < first + count;
-         ++block, centres += stride, radii += stride) {
-      const auto stage =
-          static_cast<std::ptrdiff_t>(at_start + per_block * static_cast<double>(block + 1));
-      const std::size_t late = stride * std::min<std::size_t>(stage, last_stage);
-      const float* lows = stages_.lows.data();
-      const float* highs = stages_.highs.data();
-      Four size{};
-      Four excess{};
-      for (std::size_t g = 0; g < stride; g += 4) {
-        const Four centre = load_four(centres + g);
-        const Four radius = load_four(radii + g);
-        const Four low =
-            centre - radius + lesser(load_four(lows + early + g), load_four(lows + late + g));
-        const Four high =
-            centre + radius + greater(load_four(highs + early + g), load_four(highs + late + g));
-        size = greater(size, greater(high, -low));
-        excess = greater(
-            excess, greater(high - load_four(known_highs + g), load_four(known_lows + g) - low));
-      }
-      bounds_[block] = {(1 + slack) * greatest(size), greatest(excess) > 0};
-      early = late;
-    }
+void ChannelReader::scan(const ModalRows& modal, Grid grid, float floor) {
+  const double per_row = corrections_.empty() ? 0 : grid.step / grid_.step;
+  const double first_row = corrections_.empty() ? 0 : grid_.row_at(grid.travelled(0));
+  block_stages_.assign(modal.blocks() + 1, 0);
+  for (std::size_t block = 1; block < block_stages_.size(); ++block) {
+    const double row = first_row + per_row * static_cast<double>(block * ModalRows::block - 1);
+    block_stages_[block] =
+        stride_ *
+        std::min(static_cast<std::size_t>(std::max(0.0, row)) / rows_per_stage, stage_count_ - 1);
   }
-}
+  evaluated_.assign((channels_ / ChannelScan::group + 1) * modal.blocks(), 0);
+  host_scan({channels_,
+             stride_,
+             modes_,
+             weights_.data(),
+             modal.rows,
+             modal.width,
+             modal.values.data(),
+             modal.centres.data(),
+             modal.radii.data(),
+             corrections_.empty() ? nullptr : corrections_.data(),
+             correction_rows_,
+             first_row,
+             per_row,
+             stages_.lows.data(),
+             stages_.highs.data(),
+             block_stages_.data(),
+             floor,
+             known_.lows.data(),
+             known_.highs.data(),
+             found_.lows.data(),
+             found_.highs.data(),
+             evaluated_.data()});
 
-std::size_t ChannelReader::evaluate(const ModalRows& modal, Grid grid, std::size_t block) {
-  const std::size_t first = block * ModalRows::block;
-  const std::size_t rows = std::min(ModalRows::block, modal.rows - first);
-  const auto tabulated = static_cast<int>(corrections_.size() / stride_);
-  if (tabulated > 0) {
-    const double per_row = grid.step / grid_.step;
-    double row = grid_.row_at(grid.travelled(static_cast<double>(first)));
-    for (float* to = values_.data(); to < values_.data() + rows * stride_;
-         to += stride_, row += per_row) {
-      const int before = std::clamp(static_cast<int>(row), 0, tabulated - 2);
-      const auto share = static_cast<float>(std::clamp(row - before, 0.0, 1.0));
-      const float* from = &corrections_[before * stride_];
-      for (std::size_t g = 0; g < stride_; g += 4) {
-        const Four earlier = load_four(from + g);
-        store_four(earlier + share * (load_four(from + stride_ + g) - earlier), to + g);
-      }
-    }
-  }
-  weigh(&modal.values[first * modal.width], modal.width, rows, weights_, tabulated > 0 ? 1 : 0,
-        values_.data());
-  return rows;
-}
-
-float ChannelReader::search(const ModalRows& modal, Grid grid, std::size_t block) {
-  const std::size_t rows = evaluate(modal, grid, block);
-  found_.widen(0, values_.data(), rows, stride_);
-
-  // The passings since the row before the block's first.
-  const double first = static_cast<double>(block * ModalRows::block) - 1;
-  const double end = grid.travelled(first + static_cast<double>(rows));
-  for (auto passing =
-           std::ranges::lower_bound(passings_, grid.travelled(first), {}, &Passing::travelled);
-       passing != passings_.end() && passing->travelled < end; ++passing) {
-    const double row = grid.row_at(passing->travelled);
+  // A passing belongs to the block of the row after it.
+  const double per_metre = 1 / grid.step;
+  for (const auto& [travelled, channel, correction] : passings_) {
+    const double row = travelled * per_metre + 1;
     const auto before = static_cast<std::size_t>(row);
-    const auto share = static_cast<float>(row - static_cast<double>(before));
-    const float* q = &modal.values[before * modal.width];
-    float value = passing->correction;
-    for (std::size_t m = 0; m < modes_; ++m) {
-      value +=
-          weights_[m * stride_ + passing->channel] * (q[m] + share * (q[modal.width + m] - q[m]));
-    }
-    found_.lows[passing->channel] = std::min(found_.lows[passing->channel], value);
-    found_.highs[passing->channel] = std::max(found_.highs[passing->channel], value);
+    if (before + 1 >= modal.rows || evaluated_[channel / ChannelScan::group * modal.blocks() +
+                                               (before + 1) / ModalRows::block] == 0)
+      continue;
+    const float value =
+        correction + std::lerp(modal_part(modal, channel, before),
+                               modal_part(modal, channel, before + 1),
+                               static_cast<float>(row - static_cast<double>(before)));
+    found_.lows[channel] = std::min(found_.lows[channel], value);
+    found_.highs[channel] = std::max(found_.highs[channel], value);
   }
-  Four size{};
-  for (std::size_t g = 0; g < stride_; g += 4) {
-    size = greater(size, greater(load_four(&found_.highs[g]), -load_four(&found_.lows[g])));
-  }
-  return greatest(size);
 }
 
+float ChannelReader::modal_part(const ModalRows& modal, std::size_t channel,
+                                std::size_t row) const {
+  float sum = 0;
+  for (std::size_t m = 0; m < modes_; ++m)
+    sum += weights_[m * stride_ + channel] * modal.values[row * modal.width + m];
+  return sum;
+}
+
+Reading ChannelReader::largest_found() const {
+  Reading most;
+  for (std::size_t channel = 0; channel < channels_; ++channel) {
+    const float size = std::max(found_.highs[channel], -found_.lows[channel]);
+    if (size > most.size) most = {size, channel};
+  }
+  return most;
+}
+
+// Crossings come in an order in which neighbours have like peaks, so the scan skips all below a
+// floor. If the peak stays under that, it runs again without, and so the floor changes no result.
 Reading ChannelReader::largest(const ModalRows& modal, Grid grid, std::span<Range> ranges,
                                double factor) {
+  constexpr float likely_share = 0.85F;
   known_.assign(stride_, -endless, endless);
-  for (std::size_t g = 0; g < ranges.size(); ++g) {
-    known_.lows[g] = static_cast<float>((1 - slack) * ranges[g].low / factor);
-    known_.highs[g] = static_cast<float>((1 - slack) * ranges[g].high / factor);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    known_.lows[i] = static_cast<float>(ranges[i].low / factor);
+    known_.highs[i] = static_cast<float>(ranges[i].high / factor);
   }
-  bound_blocks(modal, grid);
   found_.assign(stride_, 0, 0);
-  float size =
-      search(modal, grid, std::ranges::max_element(bounds_, {}, &Bound::size) - bounds_.begin());
-  for (std::size_t block = 0; block < bounds_.size(); ++block) {
-    if (bounds_[block].size > size || bounds_[block].may_widen) size = search(modal, grid, block);
-  }
-  for (std::size_t g = 0; g < ranges.size(); ++g) {
-    ranges[g].widen({static_cast<float>(factor * found_.lows[g]),
-                     static_cast<float>(factor * found_.highs[g])});
-  }
-  Reading most{size, 0};
-  while (std::max(found_.highs[most.channel], -found_.lows[most.channel]) < size) ++most.channel;
+  const float floor = likely_share * last_peak_;
+  scan(modal, grid, floor);
+  if (largest_found().size < floor) scan(modal, grid, 0);
+  for (std::size_t i = 0; i < ranges.size(); ++i)
+    ranges[i].widen({static_cast<float>(factor * found_.lows[i]),
+                     static_cast<float>(factor * found_.highs[i])});
+  const Reading most = largest_found();
+  last_peak_ = most.size;
   return most;
 }
 
 std::vector<float> ChannelReader::history(const ModalRows& modal, Grid grid, std::size_t channel,
-                                          std::size_t rows) {
-  std::vector<float> values;
-  for (std::size_t block = 0; values.size() < rows; ++block) {
-    const std::size_t count = evaluate(modal, grid, block);
-    for (std::size_t i = 0; i < count; ++i) values.push_back(values_[i * stride_ + channel]);
+                                          std::size_t rows) const {
+  std::vector<float> values(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    values[row] = modal_part(modal, channel, row);
+    if (corrections_.empty()) continue;
+    const double place = grid_.row_at(grid.travelled(static_cast<double>(row)));
+    const int before = std::clamp(static_cast<int>(place), 0, correction_rows_ - 2);
+    const float* from = &corrections_[before * stride_ + channel];
+    values[row] += std::lerp(from[0], from[stride_],
+                             std::clamp(static_cast<float>(place - before), 0.0F, 1.0F));
   }
-  values.resize(rows);
   return values;
 }
 

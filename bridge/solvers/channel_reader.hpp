@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <cstdint>
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/solvers/force_table.hpp"
@@ -35,7 +36,7 @@ class ChannelReader {
                   double factor = 1);
   /// One channel's value in the first rows.
   std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
-                             std::size_t rows);
+                             std::size_t rows) const;
 
  private:
   struct Passing {
@@ -51,34 +52,29 @@ class ChannelReader {
     /// Widens the row that starts at `at` by some rows of values.
     void widen(std::size_t at, const float* values, std::size_t rows, std::size_t stride);
   };
-  /// On the values of one block.
-  struct Bound {
-    float size;
-    bool may_widen;
-  };
 
   void add_passings(const Curves& lines, const Train& train, std::size_t channel, double distance,
                     bool jumps);
   void bound_corrections();
   [[nodiscard]] std::size_t stage_at(double travelled) const;
-  /// sums = modal weights + kept sums
-  void weigh(const float* modal, std::size_t width, std::size_t rows,
-             const std::vector<float>& weights, float kept, float* sums) const;
-  void bound_blocks(const ModalRows& modal, Grid grid);
-  /// Leaves a block's rows of values in `values_`, and gives their number.
-  std::size_t evaluate(const ModalRows& modal, Grid grid, std::size_t block);
-  /// Widens what has been found by one block, and gives the largest size so far.
-  float search(const ModalRows& modal, Grid grid, std::size_t block);
+  /// Widens what has been found, where a size may pass the floor or a value the known ranges.
+  void scan(const ModalRows& modal, Grid grid, float floor);
+  [[nodiscard]] float modal_part(const ModalRows& modal, std::size_t channel,
+                                 std::size_t row) const;
+  [[nodiscard]] Reading largest_found() const;
 
-  std::size_t modes_, stride_;
-  std::vector<float> weights_, sizes_;  // a row of channels for each mode; the same without signs
+  std::size_t modes_, channels_, stride_;
+  std::vector<float> weights_;  // a row of channels for each mode
   Grid grid_{};
   std::vector<float> corrections_;  // a row of channels for each step of the grid
-  std::vector<Passing> passings_;   // in their order
-  Rows stages_;                     // the corrections' ranges: a row for each stage of the way
-  Rows known_, found_;              // one row each: the ranges before this search, and within it
-  std::vector<float> values_;
-  std::vector<Bound> bounds_;
+  int correction_rows_ = 0;
+  std::vector<Passing> passings_;
+  Rows stages_;  // the corrections' ranges: a row for each stage of the way
+  std::size_t stage_count_ = 1;
+  Rows known_, found_;  // one row each: the ranges before this search, and within it
+  float last_peak_ = 0;
+  std::vector<std::size_t> block_stages_;
+  std::vector<std::uint8_t> evaluated_;
 };
 
 }  // namespace viaduct::bridge

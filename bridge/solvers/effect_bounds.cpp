@@ -7,17 +7,49 @@ namespace viaduct::bridge {
 namespace {
 
 EffectBound bound_of(const OutputChannels& channels, std::span<const Range> at_rest) {
-  constexpr double next_to_nothing = 1e-9;
   const bool of_pull = channels.effect == Effect::uplift;
   EffectBound bound;
   for (std::size_t i = 0; i < at_rest.size(); ++i) {
-    const double per = of_pull ? 1 / std::max(channels.permanent[i], next_to_nothing) : 1;
+    const double per = channels.weight(i);
     const double size = per * std::max(at_rest[i].high, -at_rest[i].low);
     bound.at_rest = std::max(bound.at_rest, of_pull ? -per * at_rest[i].low : size);
     bound.size = std::max(bound.size, size);
     bound.per_acceleration = std::max(bound.per_acceleration, per * channels.inertia_gains[i]);
   }
   return bound;
+}
+
+/// No length of any train weighs more than this and `spread` times that length.
+double lumped_load(std::span<const Train> trains, double spread) {
+  double most = 0;
+  for (const Train& train : trains) {
+    double ending_here = 0;
+    for (std::size_t i = 0; i < train.loads.size(); ++i) {
+      const double gap = i > 0 ? train.positions[i] - train.positions[i - 1] : 0;
+      ending_here = train.loads[i] + std::max(0.0, ending_here - spread * gap);
+      most = std::max(most, ending_here);
+    }
+  }
+  return most;
+}
+
+/// An influence line is a pile of thin layers, and the axles on each piece of a layer weigh no more
+/// than a lumped load and a spread one. So an effect is at most lumped · rises + spread · area.
+std::vector<Range> rough_ranges(const OutputChannels& channels, std::span<const Train> trains) {
+  constexpr std::array spreads{0.0, 20e3, 30e3, 50e3, 80e3, 150e3};  // N/m
+  std::array<double, spreads.size()> lumps{};
+  std::ranges::transform(spreads, lumps.begin(),
+                         [&](double spread) { return lumped_load(trains, spread); });
+  const auto effect_of = [&](const Lobes& lobes) {
+    double least = HUGE_VAL;
+    for (std::size_t i = 0; i < spreads.size(); ++i)
+      least = std::min(least, lumps[i] * lobes.rises + spreads[i] * lobes.area);
+    return static_cast<float>(least);
+  };
+  std::vector<Range> ranges(channels.locations.size());
+  for (std::size_t i = 0; const auto& [positive, negative] : channels.lobes)
+    ranges[i++ % ranges.size()].widen({-effect_of(negative), effect_of(positive)});
+  return ranges;
 }
 
 }  // namespace
@@ -29,15 +61,24 @@ ResponseRecovery& EffectBounds::recovery(const BridgeSample& bridge, int train) 
   return *recovery_;
 }
 
-EffectBound EffectBounds::bound(const BridgeSample& bridge, int train, Effect effect) {
-  if (std::exchange(structure_, bridge.structure) != bridge.structure) normalised_.clear();
-  const auto [known, is_new] = normalised_.try_emplace({bridge.model, train, effect});
-  if (is_new) {
-    known->second =
-        bound_of(*bridge.model->channels_of(effect), recovery(bridge, train).static_ranges(effect));
+EffectBound EffectBounds::normalised(const BridgeSample& bridge, std::optional<int> train,
+                                     Effect effect) {
+  const auto [known, is_new] = normalised_[bridge.model].try_emplace({train, effect});
+  EffectBound& bound = known->second;
+  if (!is_new) return bound;
+  const OutputChannels& channels = *bridge.model->channels_of(effect);
+  return bound = bound_of(channels, train ? recovery(bridge, *train).static_ranges(effect)
+                                          : rough_ranges(channels, study_->trains));
+}
+
+EffectBound EffectBounds::bound(const BridgeSample& bridge, std::optional<int> train,
+                                Effect effect) {
+  if (structure_ != bridge.structure) {
+    structure_ = bridge.structure;
+    normalised_.clear();
   }
-  const double unit = effect == Effect::uplift ? 1 / bridge.mass : to_si(bridge, effect);
-  const auto [at_rest, size, per_acceleration] = known->second;
+  const double unit = effect_unit(bridge, effect);
+  const auto [at_rest, size, per_acceleration] = normalised(bridge, train, effect);
   return {unit * bridge.load_factor * at_rest, unit * bridge.load_factor * size,
           unit * bridge.mass * per_acceleration};
 }

@@ -20,6 +20,11 @@ struct EffectBound {
   double at_rest = 0, size = 0, per_acceleration = 0;
 };
 
+/// As `to_si`, but a pull per permanent reaction becomes its utilisation.
+inline double effect_unit(const BridgeSample& bridge, Effect effect) {
+  return effect == Effect::uplift ? 1 / bridge.mass : to_si(bridge, effect);
+}
+
 /// A cache of response recoveries and bounds, kept while later bridges have the same structure. The
 /// study must outlive it.
 class EffectBounds {
@@ -29,13 +34,15 @@ class EffectBounds {
   /// It lasts until another is asked for.
   ResponseRecovery& recovery(const BridgeSample& bridge, int train);
 
-  EffectBound bound(const BridgeSample& bridge, int train, Effect effect);
+  /// With no train, a rougher one for all, which takes next to no time.
+  EffectBound bound(const BridgeSample& bridge, std::optional<int> train, Effect effect);
 
  private:
+  EffectBound normalised(const BridgeSample& bridge, std::optional<int> train, Effect effect);
   const Study* study_;
   std::optional<ResponseRecovery> recovery_;
   std::shared_ptr<const Structure> structure_;
-  std::map<std::tuple<SharedModel, int, Effect>, EffectBound> normalised_;
+  std::map<SharedModel, std::map<std::pair<std::optional<int>, Effect>, EffectBound>> normalised_;
 };
 
 }  // namespace viaduct::bridge

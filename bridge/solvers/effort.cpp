@@ -38,11 +38,22 @@ double modelled_seconds(const Study& study, const BridgeSample& mean) {
   return seconds;
 }
 
+// Bridges that share their shapes fill the vectors' lanes, and share the tables of forces.
+std::int64_t affordable_sweeps(const Study& study, const BridgeSample& mean) {
+  const double budget_seconds = std::min(3.0, 0.5 + 1e-3 * static_cast<double>(study.samples));
+  const auto modes = static_cast<double>(mean.model->modes());
+  const auto shapes = static_cast<double>(mean.model->points.modal.size());
+  const double seconds = 4.5e-11 * modes * time_steps(study, mean) * (1 + shapes / 1500) *
+                         (ModalModelCache(study).samples_share_shapes() ? 1 : 5);
+  return std::llround(std::clamp(budget_seconds / seconds, 1.0, 1e9));
+}
+
 // Nothing is known of a user's solver, or of what a drawn profile alone leaves to search.
-std::int64_t affordable_trials(const Study& study, const BridgeSample& mean) {
+std::int64_t affordable_trials(const Study& study, const BridgeSample& mean, bool are_screened) {
   constexpr double budget_seconds = 1200;
-  return study.solver ? 0
-                      : std::llround(std::min(budget_seconds / modelled_seconds(study, mean), 1e5));
+  if (study.solver) return 0;
+  const double gain = !are_screened ? 1 : ModalModelCache(study).samples_share_shapes() ? 300 : 4;
+  return std::llround(std::min(gain * budget_seconds / modelled_seconds(study, mean), 1e5));
 }
 
 }  // namespace viaduct::bridge

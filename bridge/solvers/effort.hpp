@@ -12,8 +12,13 @@ double time_steps(const Study& study, const BridgeSample& bridge);
 /// Those of one usual core for one bridge, by its steps and the size of its model.
 double modelled_seconds(const Study& study, const BridgeSample& mean);
 
-/// How many trials viaduct takes unasked, if each is like the mean bridge. It comes from the work
-/// and not from a clock, so that a seed gives the same result on any machine.
-std::int64_t affordable_trials(const Study& study, const BridgeSample& mean);
+// What viaduct does unasked comes from the work and not from a clock, so that a seed gives the same
+// result on any machine.
+
+/// How many samples of a screened study are also swept in full.
+std::int64_t affordable_sweeps(const Study& study, const BridgeSample& mean);
+
+/// How many trials may be taken, if each is like the mean bridge.
+std::int64_t affordable_trials(const Study& study, const BridgeSample& mean, bool are_screened);
 
 }  // namespace viaduct::bridge

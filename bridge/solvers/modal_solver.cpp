@@ -55,7 +55,27 @@ std::vector<Lane> in_tune(std::span<const BridgeSample> samples, std::span<const
 
 }  // namespace
 
-/// The bridges that share one modal model, and the sweep being gathered for them.
+/// What all sweeps of one modal model have in common.
+struct ModalSolver::Prepared {
+  // Each mode's amplitude moves from its shape to its force, which leaves no shape above 1.
+  Prepared(SharedModel shared, std::span<const Route> routes)
+      : model(std::move(shared)), amplitudes(model->modes()) {
+    const std::size_t modes = model->modes();
+    for (const auto [track, backwards] : routes)
+      passages.emplace_back(model->tracks[track], backwards);
+    const std::vector<double>& shapes = model->points.modal;
+    for (std::size_t i = 0; i < shapes.size(); ++i)
+      amplitudes[i % modes] = std::max(amplitudes[i % modes], std::abs(shapes[i]));
+    oscillators = oscillators_of(*model, kernel_width(static_cast<int>(modes)), amplitudes);
+  }
+
+  SharedModel model;
+  std::vector<double> amplitudes;
+  std::vector<Passage> passages;  // of each route
+  Sweep oscillators;
+};
+
+/// The sweep that is being gathered for the bridges of one modal model.
 struct ModalSolver::Group {
   /// Where a lane's peaks go, and the factors from the kernel's units to SI.
   struct Destination {
@@ -68,20 +88,6 @@ struct ModalSolver::Group {
     bool occupied;
   };
 
-  // Each mode's amplitude moves from its shape to its force, which leaves no shape above 1.
-  Group(SharedModel shared, std::span<const Route> routes)
-      : model(std::move(shared)), amplitudes(model->modes()) {
-    const std::size_t modes = model->modes();
-
-    for (const auto [track, backwards] : routes)
-      passages.emplace_back(model->tracks[track], backwards);
-    const std::vector<double>& shapes = model->points.modal;
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      amplitudes[i % modes] = std::max(amplitudes[i % modes], std::abs(shapes[i]));
-    }
-    sweep = oscillators_of(*model, kernel_width(static_cast<int>(modes)), amplitudes);
-  }
-
   void add_lane(const BridgeSample& sample, double time_step, std::uint32_t index) {
     const double per_mass = sample.load_factor / sample.mass;
     sweep.phase_steps.push_back(static_cast<float>(sample.frequency(0) * time_step));
@@ -90,12 +96,10 @@ struct ModalSolver::Group {
                             static_cast<float>(per_mass)});
   }
 
-  SharedModel model;
-  std::vector<double> amplitudes;
-  std::vector<Passage> passages;  // of each route
-  Sweep sweep;
-  std::vector<Destination> destinations;  // of each lane, under the first train
-  std::vector<Target> targets;            // of each run
+  std::shared_ptr<const Prepared> prepared;
+  Sweep sweep = prepared->oscillators;
+  std::vector<Destination> destinations{};  // of each lane, under the first train
+  std::vector<Target> targets{};            // of each run
 };
 
 void ModalSolver::solve(std::span<const BridgeSample> samples, std::span<const Train> trains,
@@ -103,13 +107,14 @@ void ModalSolver::solve(std::span<const BridgeSample> samples, std::span<const T
   std::map<const ModalModel*, std::vector<std::uint32_t>> groups;
   for (std::uint32_t i = 0; i < samples.size(); ++i) groups[samples[i].model.get()].push_back(i);
   for (const auto& [model, members] : groups) {
-    solve_group(samples, sort_into_levels(samples, members, study_->speeds_kmh, peaks), trains,
+    solve_group(samples, sort_into_levels(samples, members, study_->speeds_kmh, peaks), trains, {},
                 peaks);
   }
 }
 
 void ModalSolver::solve(std::span<const BridgeSample> samples, const Train& train,
-                        std::span<const Lane> lanes, Peaks& peaks) {
+                        std::span<const Lane> lanes, Peaks& peaks,
+                        std::optional<std::size_t> route) {
   std::map<const ModalModel*, StepLevelRange> groups;
   for (const Lane& lane : lanes) {
     const BridgeSample& sample = samples[lane.sample];
@@ -118,18 +123,27 @@ void ModalSolver::solve(std::span<const BridgeSample> samples, const Train& trai
               .push_back(lane);
   }
   for (const auto& [model, step_levels] : groups)
-    solve_group(samples, step_levels, {&train, 1}, peaks);
+    solve_group(samples, step_levels, {&train, 1}, route, peaks);
+}
+
+std::shared_ptr<const ModalSolver::Prepared> ModalSolver::prepared(const SharedModel& model) {
+  std::shared_ptr<const Prepared>& known = prepared_[model];
+  if (!known) known = std::make_shared<const Prepared>(model, study_->routes(model->symmetric));
+  return known;
 }
 
 void ModalSolver::solve_group(std::span<const BridgeSample> samples,
                               const StepLevelRange& step_levels, std::span<const Train> trains,
-                              Peaks& peaks) {
+                              std::optional<std::size_t> only_route, Peaks& peaks) {
   const BridgeSample& first = samples[step_levels.begin()->second.front().sample];
   if (std::exchange(structure_, first.structure) != first.structure) {
     tables_.clear();  // of another structure, which will not come again
+    prepared_.clear();
     table_values_ = 0;
   }
-  Group group(first.model, study_->routes(first.model->symmetric));
+  Group group{prepared(first.model)};
+  const std::size_t first_route = only_route.value_or(0);
+  const std::size_t end_route = only_route ? first_route + 1 : group.prepared->passages.size();
   std::size_t gathered_values = 0;
   for (const auto& [step_level, lanes] : step_levels) {
     const auto first_lane = static_cast<int>(group.destinations.size());
@@ -138,7 +152,7 @@ void ModalSolver::solve_group(std::span<const BridgeSample> samples,
       group.add_lane(samples[sample], distance / samples[sample].speed(speed_kmh), index);
     }
     for (std::size_t train = 0; train < trains.size(); ++train) {
-      for (std::size_t route = 0; route < group.passages.size(); ++route) {
+      for (std::size_t route = first_route; route < end_route; ++route) {
         if (gathered_values > sweep_budget || group.sweep.runs.size() == max_runs) {
           run(group, peaks);
           gathered_values = 0;
@@ -146,7 +160,8 @@ void ModalSolver::solve_group(std::span<const BridgeSample> samples,
         const auto forces = table(group, route, trains[train], step_level);
         gathered_values += forces->values.size();
         group.sweep.runs.push_back({forces, first_lane, static_cast<int>(lanes.size())});
-        group.targets.push_back({peaks.index(train * study_->speeds_kmh.size(), 0), route > 0});
+        group.targets.push_back(
+            {peaks.index(train * study_->speeds_kmh.size(), 0), route > first_route});
       }
     }
   }
@@ -175,10 +190,11 @@ void ModalSolver::run(Group& group, Peaks& peaks) {
 
 std::shared_ptr<ForceTable> ModalSolver::table(const Group& group, std::size_t route,
                                                const Train& train, int step_level) {
-  const std::tuple key{group.model, route, &train, step_level};
+  const std::tuple key{group.prepared->model, route, &train, step_level};
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-  auto forces = std::make_shared<ForceTable>(
-      tabulate_forces(group.passages[route], group.amplitudes, train, level_distance(step_level)));
+  auto forces = std::make_shared<ForceTable>(tabulate_forces(group.prepared->passages[route],
+                                                             group.prepared->amplitudes, train,
+                                                             level_distance(step_level)));
   // Tasks go through their tables in a cycle, so keeping the first beats keeping the latest.
   if (table_values_ + forces->values.size() <= store_budget) {
     table_values_ += forces->values.size();

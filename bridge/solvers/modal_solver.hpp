@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include <optional>
 #include "bridge/decks/deck.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/solvers/kernels.hpp"
@@ -25,16 +26,20 @@ class ModalSolver {
 
   /// At the study's speeds. `trains` is a part of the study's.
   void solve(std::span<const BridgeSample> samples, std::span<const Train> trains, Peaks& peaks);
-  /// At any speeds, under one of the study's trains.
+  /// At any speeds, under one of the study's trains: on all its routes, or on the one of this
+  /// number.
   void solve(std::span<const BridgeSample> samples, const Train& train, std::span<const Lane> lanes,
-             Peaks& peaks);
+             Peaks& peaks, std::optional<std::size_t> route = {});
 
  private:
+  struct Prepared;
   struct Group;
   using StepLevelRange = std::map<int, std::vector<Lane>>;
 
   void solve_group(std::span<const BridgeSample> samples, const StepLevelRange& step_levels,
-                   std::span<const Train> trains, Peaks& peaks);
+                   std::span<const Train> trains, std::optional<std::size_t> only_route,
+                   Peaks& peaks);
+  std::shared_ptr<const Prepared> prepared(const SharedModel& model);
   void run(Group& group, Peaks& peaks);
   std::shared_ptr<ForceTable> table(const Group& group, std::size_t route, const Train& train,
                                     int step_level);
@@ -44,6 +49,7 @@ class ModalSolver {
   std::shared_ptr<const Structure> structure_;  // whose tables are kept
   std::map<std::tuple<SharedModel, std::size_t, const Train*, int>, std::shared_ptr<ForceTable>>
       tables_;
+  std::map<SharedModel, std::shared_ptr<const Prepared>> prepared_;
   std::size_t table_values_ = 0;
   std::vector<float> unit_peaks_;
 };

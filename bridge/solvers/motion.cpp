@@ -56,7 +56,7 @@ Four forces_at(const ForceTable& forces, std::size_t width, std::size_t row, std
 void ModalRows::resize(std::size_t row_count, std::size_t modes) {
   rows = row_count;
   width = in_fours(modes);
-  values.resize(std::max(values.size(), rows * width));
+  values.resize(std::max(values.size(), blocks() * block * width));
   centres.resize(blocks() * width);
   radii.resize(blocks() * width);
 }

@@ -7,6 +7,7 @@
 
 #include "bridge/decks/deck.hpp"
 #include "bridge/solvers/force_table.hpp"
+#include "compute/channel_scan.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
@@ -14,7 +15,7 @@ namespace viaduct::bridge {
 /// Rows of one value for each mode, padded to whole fours.
 struct ModalRows {
   /// Rows are searched in blocks, most of which their ranges rule out.
-  static constexpr std::size_t block = 16;
+  static constexpr std::size_t block = ChannelScan::block;
 
   std::size_t rows = 0, width = 0;
   std::vector<float> values;

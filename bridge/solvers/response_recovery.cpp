@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "compute/host.hpp"
+#include "compute/subnormals.hpp"
 
 namespace viaduct::bridge {
 
@@ -79,6 +80,7 @@ Extreme ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& cr
 std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& crossing,
                                                std::span<const Effect> effects,
                                                Profiles* profiles) {
+  [[maybe_unused]] const NoSubnormals quick;
   const int step_level =
       StepLevels(bridge.sweep_rule()).step_level(bridge.speed(crossing.speed_kmh));
   std::vector<Extreme> extremes;
@@ -129,6 +131,7 @@ Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::
 }
 
 std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
+  [[maybe_unused]] const NoSubnormals quick;
   const int step_level = static_cast<int>(
       std::ceil(level_height(model_->resolution.half_wave / StepRule::per_half_wave)));
   std::vector<Range> ranges(model_->channels_of(effect)->locations.size());
@@ -144,6 +147,7 @@ std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
 History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& crossing,
                                   std::optional<double> x) {
   constexpr double enough_rows = 12'000;
+  [[maybe_unused]] const NoSubnormals quick;
   const double speed = bridge.speed(crossing.speed_kmh);
   const double travel = speed * bridge.crossing_seconds(*train_, speed);
   int step_level = StepLevels(bridge.sweep_rule()).step_level(speed);

@@ -7,6 +7,7 @@
 
 #include "base/names.hpp"
 #include "bridge/solvers/effort.hpp"
+#include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -66,7 +67,7 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   const bool is_open = reliability_options.settles &&
                        !reliability_options.is_met_by(counted.back()) &&
                        reliability_options.settlement(counted.front()) != Settlement::missed;
-  const std::int64_t affordable = is_open ? affordable_trials(study, mean) : 0;
+  const std::int64_t affordable = is_open ? affordable_trials(study, mean, can_screen(study)) : 0;
   const bool searches =
       reliability_options.seeks_rare_failures() || affordable >= min_settling_trials;
   const std::vector<double> powers = searches || !reliability_options.remedies.empty()

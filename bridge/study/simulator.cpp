@@ -36,6 +36,12 @@ ChannelChoice channels_for_samples(const Study& study) {
                       : ChannelChoice::for_required_checks);
 }
 
+void refuse_wild(const Study& study, std::int64_t sample, float peak) {
+  if (peak < Histogram::ceiling) return;
+  throw InputError("{}: sample {} has a peak of {:g}; check the units of the deck and the loads",
+                   study.origins.modes, sample, peak);
+}
+
 /// So many bridges from the first are refined together: those of one structure, whose tables they
 /// share. The methods on a full model take one at a time.
 std::size_t group_size(const Study& study, std::span<const BridgeSample> samples) {
@@ -55,12 +61,14 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
       deck_(study, mean, channels_for_samples(study)),
       trial_deck_(study, std::move(mean), channels_for_trials(study)),
       solvers_(study, kernels),
+      screening_(study, solvers_.modal),
       bounds_(study),
       envelope_(study.crossings_per_sample()) {}
 
 // The mean bridge gives only effects, which the modes give as well as a slower linear solver.
 TaskResult Simulator::run(const Task& task) {
   const bool of_mean = task.first_sample == mean_sample;
+  if (study_->envelope_samples && !of_mean) return screen(task);
   const Method method = study_->analysis.method;
   TaskResult result;
   Examination& examination = result.examination;
@@ -93,6 +101,35 @@ TaskResult Simulator::run(const Task& task) {
   return result;
 }
 
+TaskResult Simulator::screen(const Task& task) {
+  TaskResult result;
+  result.samples.resize(task.samples);
+  const std::vector<BridgeSample> samples = draw(task, result);
+  add_to_envelope(task, samples);
+  screening_.screen(samples, false, [&](std::size_t i, const auto& curves, Unsimulated others) {
+    const BridgeSample& bridge = samples[i];
+    SampleResult& found = result.samples[i];
+    add_screened(*study_, bridge.sample, curves, found, result);
+    refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
+    refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
+    CheckSearch search(*study_, bridge, 0, curves, bounds_, std::move(others));
+    found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
+    if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
+  });
+  return result;
+}
+
+void Simulator::add_to_envelope(Task task, std::span<const BridgeSample> samples) {
+  task.samples = static_cast<int>(
+      std::clamp<std::int64_t>(*study_->envelope_samples - task.first_sample, 0, task.samples));
+  if (task.samples == 0) return;
+  CrossingSolver solver(*study_, solvers_, study_->analysis.method, false);
+  sweep(task, samples.first(task.samples), solver);
+  TaskResult unused;
+  unused.samples.resize(task.samples);
+  add_statistics(*study_, task, peaks_, envelope_, unused);
+}
+
 TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptions& terms) {
   TrialResults found{
       std::vector(trials.size(),
@@ -119,19 +156,25 @@ TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptio
     ++place;
   }
   if (samples.empty()) return found;
-  const Task task{
-      0, static_cast<int>(samples.size()), 0, static_cast<int>(study_->trains.size()), {}};
-  CrossingSolver solver(*study_, solvers_, study_->analysis.method,
-                        channels_for_trials(*study_) != ChannelChoice::nothing);
-  sweep(task, samples, solver);
-  for_each_sample(task, samples, solver, true, [&](std::size_t i, const auto& curves) {
-    CheckSearch search(*study_, samples[i], 0, curves, bounds_);
+  const auto respond = [&](std::size_t i, const auto& curves,
+                           std::optional<Unsimulated> others = {}) {
+    CheckSearch search(*study_, samples[i], 0, curves, bounds_, std::move(others));
     const bool is_short = samples[i].short_of_modes;
     *places[i] =
         is_short ? Response{unsolved_utilisation} : response_of(*study_, search, terms.powers);
     found.has_failure =
         found.has_failure || is_short || search.first_unsolved().failed_kmh < any_speed;
-  });
+  };
+  if (can_screen(*study_)) {
+    screening_.screen(samples, true, respond);
+    return found;
+  }
+  const Task task{
+      0, static_cast<int>(samples.size()), 0, static_cast<int>(study_->trains.size()), {}};
+  CrossingSolver solver(*study_, solvers_, study_->analysis.method,
+                        channels_for_trials(*study_) != ChannelChoice::nothing);
+  sweep(task, samples, solver);
+  for_each_sample(task, samples, solver, true, respond);
   return found;
 }
 
@@ -159,12 +202,11 @@ void Simulator::sweep(const Task& task, std::span<const BridgeSample> samples,
                       CrossingSolver& solver) {
   solver.sweep(task, samples, peaks_);
   for (const auto* values : {&peaks_.displacements, &peaks_.accelerations}) {
-    const auto wild =
-        std::ranges::find_if_not(*values, [](float x) { return x < Histogram::ceiling; });
-    if (wild == values->end()) continue;
-    throw InputError("{}: sample {} has a peak of {:g}; check the units of the deck and the loads",
-                     study_->origins.modes,
-                     task.first_sample + (wild - values->begin()) % task.samples, *wild);
+    for (std::size_t at = 0; at < values->size(); ++at) {
+      if (!((*values)[at] < Histogram::ceiling))
+        refuse_wild(*study_, task.first_sample + static_cast<std::int64_t>(at) % task.samples,
+                    (*values)[at]);
+    }
   }
 }
 

@@ -12,6 +12,7 @@
 #include "bridge/decks/deck.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/solvers/peaks.hpp"
+#include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
 
@@ -36,6 +37,9 @@ class Simulator {
   /// Takes a sample's number in the task, and its curve under each of the task's trains.
   using CurveTaker = std::function<void(std::size_t, const std::vector<const SpeedCurve*>&)>;
 
+  TaskResult screen(const Task& task);
+  /// Adds a screened task's first samples to the envelope, if they are among the study's first.
+  void add_to_envelope(Task task, std::span<const BridgeSample> samples);
   std::vector<BridgeSample> draw(const Task& task, TaskResult& result);
   void sweep(const Task& task, std::span<const BridgeSample> samples, CrossingSolver& solver);
   /// From the last sweep, and refined if the study is.
@@ -47,6 +51,7 @@ class Simulator {
   const Study* study_;
   ModalModelCache deck_, trial_deck_;
   Solvers solvers_;
+  Screening screening_;
   EffectBounds bounds_;
   Peaks peaks_;
   Envelope envelope_;

@@ -110,4 +110,21 @@ void add_refined(const Study& study, Crossing crossing, const SpeedCurve& curve,
   }
 }
 
+void add_screened(const Study& study, std::int64_t number,
+                  std::span<const SpeedCurve* const> curves, SampleResult& sample,
+                  TaskResult& result) {
+  Resonance highest;
+  for (int train = 0; train < std::ssize(curves); ++train) {
+    const auto cell = static_cast<std::uint32_t>(train * study.speeds_kmh.size());
+    for (const CurvePoint& point : *curves[train]) {
+      if (!point.is_refined) continue;
+      ++result.refined_crossings;
+      sample[Quantity::displacement].offer({point.displacement, cell, point.speed_kmh});
+      if (sample[Quantity::acceleration].offer({point.acceleration, cell, point.speed_kmh}))
+        highest = {{number, train, point.speed_kmh}, point.displacement, point.acceleration};
+    }
+  }
+  result.resonances.push_back(highest);
+}
+
 }  // namespace viaduct::bridge

@@ -17,4 +17,9 @@ void add_statistics(const Study& study, const Task& task, const Peaks& peaks, En
 void add_refined(const Study& study, Crossing crossing, const SpeedCurve& curve,
                  SampleResult& sample, TaskResult& result);
 
+/// Gives a screened sample its worst peaks, from its curve under each train.
+void add_screened(const Study& study, std::int64_t number,
+                  std::span<const SpeedCurve* const> curves, SampleResult& sample,
+                  TaskResult& result);
+
 }  // namespace viaduct::bridge

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/clones.hpp"
+#include "base/clones.hpp"
 #include "compute/subnormals.hpp"
 
 #if defined(__x86_64__) && __GLIBC_PREREQ(2, 35)

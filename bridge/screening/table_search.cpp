@@ -1,0 +1,206 @@
+// Searches a table of peaks for the crossings that can decide one bridge's results.
+#include "bridge/screening/table_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include "bridge/solvers/effect_bounds.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// Rows of damping lie evenly in the logarithm of damping plus this, which gives a row to none.
+constexpr double damping_offset = 0.001;
+constexpr double rows_per_doubling = 4;
+/// The most by which a value of the table is off, between rows and in a row of its own.
+constexpr double interpolation_error = 0.005, rounding_error = 0.0005;
+
+double damping_of_row(double row) {
+  return damping_offset * (std::exp2(row / rows_per_doubling) - 1);
+}
+
+/// So that a cell is about as wide as the narrowest resonance, which has the damping ratio's width.
+int blocks_per_level(double damping_ratio) {
+  constexpr double enough_for_one = 0.0099;
+  constexpr double min_width = 0.001;
+  return static_cast<int>(std::ceil(enough_for_one / std::max(damping_ratio, min_width)));
+}
+
+}  // namespace
+
+// A resonance peak falls about as the root of the damping, so it is nearly linear in the share.
+TableSearch::TableSearch(const Study& study, PeakTable& table, const BridgeSample& bridge,
+                         bool interpolates)
+    : study_(&study), table_(&table), bridge_(&bridge) {
+  double low = bridge.damping_ratio;
+  double high = low;
+  if (interpolates) {
+    const double row = std::floor(rows_per_doubling * std::log2(1 + low / damping_offset));
+    const auto weight = [](double damping) { return 1 / std::sqrt(damping + damping_offset); };
+    low = damping_of_row(row);
+    high = damping_of_row(row + 1);
+    share_ = static_cast<float>(std::clamp(
+        (weight(bridge.damping_ratio) - weight(low)) / (weight(high) - weight(low)), 0.0, 1.0));
+  }
+  per_level_ = blocks_per_level(low);
+  first_block_ = static_cast<int>(std::floor(place_of(study.speeds_kmh.front()) / cells_per_block));
+  start_ = std::max(0.0, place_of(study.speeds_kmh.front()));
+  end_ = std::max(start_, place_of(study.speeds_kmh.back()));
+  blocks_.resize(static_cast<std::size_t>(end_) / cells_per_block + 1);
+  for (int number = first_block_; BlockPair & pair : blocks_) {
+    pair = {&table.block(low, per_level_, number), &table.block(high, per_level_, number)};
+    ++number;
+  }
+}
+
+double TableSearch::place_of(double speed_kmh) const {
+  return cells_per_block *
+         (per_level_ * table_->level_of(bridge_->speed(speed_kmh) / bridge_->scale) - first_block_);
+}
+
+double TableSearch::speed_kmh_at(int cell, int node) const {
+  const double speed = table_->speed_at(per_level_, first_block_ * cells_per_block + cell, node);
+  return std::round(1000 * speed * bridge_->scale / bridge_->speed(1)) / 1000;
+}
+
+double TableSearch::factor(PeakKind kind) const {
+  return bridge_->load_factor /
+         (kind == PeakKind::acceleration ? bridge_->mass : bridge_->stiffness());
+}
+
+Suspect TableSearch::suspect_at(const Found& found, PeakKind kind, double up_to_kmh) const {
+  const double lowest = study_->speeds_kmh.front();
+  const double peak = factor(kind) * found.value;
+  const auto [route, train] = std::div(found.strip, static_cast<int>(study_->trains.size()));
+  if (found.node == (start_ - found.cell) * gaps_per_cell) return {train, route, lowest, 0, peak};
+  const int node = static_cast<int>(std::ceil(found.node));
+  const double speed_kmh = node == found.node
+                               ? std::clamp(speed_kmh_at(found.cell, node), lowest, up_to_kmh)
+                               : up_to_kmh;
+  const double below_kmh = node > 0 ? speed_kmh_at(found.cell, node - 1)
+                                    : speed_kmh_at(found.cell - 1, gaps_per_cell - 1);
+  return {train, route, speed_kmh, speed_kmh > lowest ? std::max(lowest, below_kmh) : 0, peak};
+}
+
+float TableSearch::bound(PeakKind kind, int cell) const {
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  return mix(low->bounds[kind][cell % cells_per_block], high->bounds[kind][cell % cells_per_block]);
+}
+
+float TableSearch::bound(PeakKind kind, int cell, int strip) const {
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  return mix(low->strips[strip].bounds[kind][cell % cells_per_block],
+             high->strips[strip].bounds[kind][cell % cells_per_block]);
+}
+
+bool TableSearch::has_nodes(int cell, int strip) const {
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  return low->strips[strip].nodes[cell % cells_per_block] &&
+         high->strips[strip].nodes[cell % cells_per_block];
+}
+
+// The row that is further behind goes first.
+void TableSearch::tighten(int cell, int strip) {
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  const bool is_high = low->strips[strip].nodes[cell % cells_per_block] ||
+                       (low->strips[strip].has_ends && !high->strips[strip].has_ends);
+  table_->tighten(is_high ? *high : *low, strip, cell % cells_per_block);
+}
+
+void TableSearch::for_each_node(PeakKind kind, int cell, int strip, double end,
+                                const auto& take) const {
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  const SpeedLanes& lows = (*low->strips[strip].nodes[cell % cells_per_block])[kind];
+  const SpeedLanes& highs = (*high->strips[strip].nodes[cell % cells_per_block])[kind];
+  const auto value = [&](int node) { return mix(lows[node], highs[node]); };
+  const auto take_between = [&](double node) {
+    const int before = std::min(static_cast<int>(node), gaps_per_cell - 1);
+    take(Found{std::lerp(value(before), value(before + 1), static_cast<float>(node - before)), cell,
+               strip, node});
+  };
+  const double first = (start_ - cell) * gaps_per_cell;
+  const double last = (end - cell) * gaps_per_cell;
+  if (first >= 0) take_between(first);
+  for (int node = first < 0 ? 0 : static_cast<int>(first) + 1; node <= gaps_per_cell && node < last;
+       ++node)
+    take(Found{value(node), cell, strip, static_cast<double>(node)});
+  if (last <= gaps_per_cell) take_between(last);
+}
+
+TableSearch::Found TableSearch::visit(PeakKind kind, int cell, double end, Found& best) const {
+  Found open{.value = -2};
+  for (int strip = 0; strip < table_->strips(); ++strip) {
+    const float most = bound(kind, cell, strip);
+    if (most < best.value) continue;
+    if (has_nodes(cell, strip)) {
+      for_each_node(kind, cell, strip, end,
+                    [&](const Found& found) { best = std::max(best, found); });
+    } else if (most > open.value) {
+      open = {most, cell, strip};
+    }
+  }
+  return open;
+}
+
+// A cell's `reach` may be out of date, and so too high. It is tightened only once that is not so.
+Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
+  const double end = std::clamp(place_of(up_to_kmh), start_, end_);
+  const auto first = static_cast<int>(start_);
+  std::vector<float> reach(static_cast<int>(end) + 1 - first);
+  for (int i = 0; i < std::ssize(reach); ++i) reach[i] = bound(kind, first + i);
+  Found best;
+  for (auto top = std::ranges::max_element(reach); *top >= best.value;
+       top = std::ranges::max_element(reach)) {
+    const int cell = first + static_cast<int>(top - reach.begin());
+    const Found open = visit(kind, cell, end, best);
+    if (open.value >= *top && open.value >= best.value) tighten(cell, open.strip);
+    *top = open.value;
+  }
+  return suspect_at(best, kind, up_to_kmh);
+}
+
+void TableSearch::add_first_above(double limit, std::vector<Suspect>& suspects) {
+  constexpr PeakKind kind = PeakKind::acceleration;
+  const double error = blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error;
+  const double may = (1 - error) * limit / factor(kind);
+  const double must = (1 + error) * limit / factor(kind);
+  std::vector<Found> near;
+  for (auto cell = static_cast<int>(start_); cell <= end_; ++cell) {
+    if (bound(kind, cell) < may) continue;
+    near.clear();
+    for (int strip = 0; strip < table_->strips(); ++strip) {
+      while (bound(kind, cell, strip) >= may && !has_nodes(cell, strip)) tighten(cell, strip);
+      if (bound(kind, cell, strip) < may) continue;
+      for_each_node(kind, cell, strip, end_, [&](const Found& found) {
+        if (found.value >= may) near.push_back(found);
+      });
+    }
+    std::ranges::sort(near, {},
+                      [](const Found& found) { return std::pair(found.node, found.strip); });
+    for (const Found& found : near) {
+      suspects.push_back(suspect_at(found, kind, study_->speeds_kmh.back()));
+      if (found.value > must) return;
+    }
+  }
+}
+
+double TableSearch::inertia(Effect effect, std::optional<int> train, double from_kmh,
+                            double to_kmh) const {
+  const auto cell_of = [&](double speed_kmh) {
+    return static_cast<int>(std::clamp(place_of(speed_kmh), start_, end_));
+  };
+  const int first = cell_of(from_kmh);
+  const int last = to_kmh == from_kmh ? first : cell_of(to_kmh);
+  const std::size_t which = train.value_or(study_->trains.size());
+  float most = 0;
+  for (int block = first / cells_per_block; block <= last / cells_per_block; ++block) {
+    const SpeedLanes& lows = table_->inertias(*blocks_[block][0], effect)[which];
+    const SpeedLanes& highs = table_->inertias(*blocks_[block][1], effect)[which];
+    const int start = block * cells_per_block;
+    for (int end = std::max(0, first - start); end <= std::min(cells_per_block, last + 1 - start);
+         ++end)
+      most = std::max(most, mix(lows[end], highs[end]));
+  }
+  return bridge_->load_factor * effect_unit(*bridge_, effect) * most;
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,81 @@
+// Searches a table of peaks for the crossings that can decide one bridge's results.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bridge/screening/peak_table.hpp"
+
+namespace viaduct::bridge {
+
+/// A crossing that is worth simulating, and its peak as the table has it.
+struct Suspect {
+  int train = 0, route = 0;
+  double speed_kmh = 0;
+  double below_kmh = 0;  ///< the node before it, or 0 at the study's lowest speed
+  double peak = 0;
+};
+
+/// Branch and bound over the cells that one bridge's speeds cover. Its arguments must outlive it.
+class TableSearch {
+ public:
+  /// If it `interpolates`, it takes the two rows of damping that other bridges share, and else its
+  /// own.
+  TableSearch(const Study& study, PeakTable& table, const BridgeSample& bridge, bool interpolates);
+
+  /// The crossing with the largest peak, at speeds up to this one.
+  Suspect highest(PeakKind kind, double up_to_kmh);
+
+  /// Adds each crossing whose acceleration may be the first above the limit, by rising speed. The
+  /// last is surely above it, if any is.
+  void add_first_above(double limit, std::vector<Suspect>& suspects);
+
+  /// The most that the deck's motion adds to a load effect, at the ends of the cells between two
+  /// speeds. With no train, under any. Uplift is given as its utilisation.
+  [[nodiscard]] double inertia(Effect effect, std::optional<int> train, double from_kmh,
+                               double to_kmh) const;
+
+ private:
+  /// One block in the row of the lower damping, and in that of the higher.
+  using BlockPair = std::array<TableBlock*, 2>;
+  /// A place in the table, and the value there. Of equal values, the first place is the greater.
+  struct Found {
+    float value = -1;
+    int cell = 0, strip = 0;
+    double node = 0;
+
+    bool operator<(const Found& other) const {
+      return std::tie(value, other.cell, other.strip, other.node) <
+             std::tie(other.value, cell, strip, node);
+    }
+  };
+
+  [[nodiscard]] float mix(float low, float high) const {
+    return (1 - share_) * low + share_ * high;
+  }
+  /// In cells from the first block's start.
+  [[nodiscard]] double place_of(double speed_kmh) const;
+  [[nodiscard]] double speed_kmh_at(int cell, int node) const;
+  [[nodiscard]] double factor(PeakKind kind) const;
+  [[nodiscard]] Suspect suspect_at(const Found& found, PeakKind kind, double up_to_kmh) const;
+
+  [[nodiscard]] float bound(PeakKind kind, int cell) const;
+  [[nodiscard]] float bound(PeakKind kind, int cell, int strip) const;
+  [[nodiscard]] bool has_nodes(int cell, int strip) const;
+  void tighten(int cell, int strip);
+  /// Calls `take(found)` for a cell's nodes up to that place, and for the two ends of the search.
+  void for_each_node(PeakKind kind, int cell, int strip, double end, const auto& take) const;
+  /// Raises the best by the trains that have their nodes, and gives the highest bound of the
+  /// others.
+  Found visit(PeakKind kind, int cell, double end, Found& best) const;
+
+  const Study* study_;
+  PeakTable* table_;
+  const BridgeSample* bridge_;
+  float share_ = 0;  // of the higher damping
+  int per_level_ = 1, first_block_ = 0;
+  double start_ = 0, end_ = 0;
+  std::vector<BlockPair> blocks_;
+};
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,46 @@
+// Finds what decides each sample's results, and simulates only that.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "bridge/checks/check_search.hpp"
+#include "bridge/screening/table_search.hpp"
+
+namespace viaduct::bridge {
+
+/// Whether a study's crossings can be screened: it is of constant loads on a linear deck, it seeks
+/// the peaks between its speeds, and no check but on acceleration reads a sweep's peaks.
+bool can_screen(const Study& study);
+
+/// Screens the samples and the trials of one study. Its arguments must outlive it.
+class Screening {
+ public:
+  /// Takes a bridge's number, its curves of the simulated crossings, and what bounds the others.
+  using Taker =
+      std::function<void(std::size_t, const std::vector<const SpeedCurve*>&, Unsimulated)>;
+
+  Screening(const Study& study, ModalSolver& solver) : study_(&study), solver_(&solver) {}
+
+  /// A trial needs its acceleration at the speeds before it fails, and no displacement.
+  void screen(std::span<const BridgeSample> bridges, bool are_trials, const Taker& take);
+
+ private:
+  TableSearch search_of(const BridgeSample& bridge);
+  /// The accelerations above which the bridge fails the verdict, and the limit state.
+  [[nodiscard]] std::vector<double> limits_of(const BridgeSample& bridge, bool is_trial) const;
+  void add_suspects(const BridgeSample& bridge, TableSearch& search, bool is_trial,
+                    std::vector<Suspect>& suspects);
+  void screen_group(std::span<const BridgeSample> bridges, std::size_t first, bool are_trials,
+                    const Taker& take);
+
+  const Study* study_;
+  ModalSolver* solver_;
+  std::optional<bool> interpolates_;
+  std::vector<Rule> verdict_rules_ = verdict_rules(*study_);
+  std::shared_ptr<const Structure> structure_;  // whose tables are kept
+  std::map<SharedModel, PeakTable> tables_;
+};
+
+}  // namespace viaduct::bridge
