@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cluster_figures
+from job_figures import jobs
 from kernel_figures import kernels
 from measuring import CORES, ROOT, Figure, Run, Runner, show
 
@@ -235,6 +236,8 @@ class Bench(Runner):
 
 
 PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "jobs": lambda bench: jobs(bench, None, compares=False),
+    "jobs-compared": lambda bench: jobs(bench, bench.earlier, compares=True),
     "first-run": Bench.first_run,
     "cpu": Bench.cpu,
     "plate": Bench.plate,
@@ -262,7 +265,7 @@ def main() -> int:
     parser.add_argument(
         "--peer", help="a command that sweeps on one core and prints its crossings/s"
     )
-    parser.add_argument("--earlier", type=Path, help="another build, for cpu to take turns with")
+    parser.add_argument("--earlier", type=Path, help="another build, for cpu and jobs-compared")
     arguments = parser.parse_args()
     missed = False
     for part in arguments.parts:

@@ -8,6 +8,7 @@
 #include "bridge/decks/samples.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/correlations.hpp"
+#include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -138,7 +139,7 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
 }
 
 bool writes_crossings_unasked(const Study& study) {
-  const std::uint64_t max_rows = study.resumes_format_1 ? 10'000'000 : 100'000;
+  const std::uint64_t max_rows = can_screen(study) ? 100'000 : 10'000'000;
   const bool may_grow =
       study.reliability_options.precision && !study.reliability_options.seeks_rare_failures();
   return (may_grow ? study.reliability_options.max_samples : study.samples) *

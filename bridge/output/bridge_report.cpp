@@ -112,6 +112,12 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
   const std::string_view dots =
       study.analysis.refine_speeds ? " Dots mark the crests found between the speeds." : "";
   page.add("h2", "Peaks against speed");
+  if (study.samples_in_envelope() < study.samples) {
+    page.add("p.note",
+             fmt::format("The curves are of the first {} of {}. The dots, the verdict and all "
+                         "other results are of every sample.",
+                         grouped(study.samples_in_envelope()), counted(study.samples, "sample")));
+  }
   add_figure("acceleration",
              fmt::format("Peak acceleration under each train{}, and the limit. Any lower line is "
                          "the limit divided by the factor for track defects.{}",
@@ -122,7 +128,7 @@ void add_charts(const Study& study, const BridgeOutcome& outcome, Page& page) {
         "trains",
         fmt::format("Peak acceleration in m/s² against speed in km/h, over {}: the median, a "
                     "band from the 5th to the 95th percentile, and the largest.",
-                    counted(study.samples, "sample")),
+                    counted(study.samples_in_envelope(), "sample")),
         page);
   }
   add_figure("displacement",

@@ -56,7 +56,8 @@ std::string plan_text(const Study& study) {
 
 std::string work_text(const Study& study, const Reliability& found) {
   return crossings_text(study) +
-         (found.trials > 0 ? " and " + counted(found.trials, "more bridge") : "");
+         (found.trials > 0 ? " and " + counted(found.trials, "more bridge") : "") +
+         (study.envelope_samples ? ", screened" : "");
 }
 
 std::string scheme_text(const Reliability& found) {

@@ -102,6 +102,8 @@ std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) 
   Json summary = bridge_run_json("bridge", outcome.run);
   summary.update({{"crossings", study.crossings()},
                   {"refined_crossings", outcome.results.refined_crossings},
+                  {"screened", study.envelope_samples.has_value()},
+                  {"envelope_samples", study.samples_in_envelope()},
                   {"failed_crossings", appraisal.failed_crossings},
                   {"failures", failures_json(study, outcome.results)}});
   summary.update(verdict_json(study, appraisal));

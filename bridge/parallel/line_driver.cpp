@@ -24,6 +24,7 @@ void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
   for (const LineBridge& bridge : bridges) progress.total += bridge.study.crossings();
   for (const auto& [row, appraisal] : done) progress.done += bridges.at(row).study.crossings();
   run.facts.resumed_crossings = progress.resumed = progress.done;
+  if (bridges.front().study.envelope_samples) progress.note = "screening";
   run.announce(input, counted(std::ssize(bridges), "bridge"));
 
   std::size_t next = 0;

@@ -29,6 +29,7 @@ class TaskLoop {
         idle_(run.pool.workers().begin(), run.pool.workers().end()) {
     const std::int64_t resumed = state.position.crossings(*study_);
     progress_ = saved_ = {resumed, study_->crossings(), 0, resumed};
+    if (study_->envelope_samples) progress_.note = "screening";
   }
 
   void run() {

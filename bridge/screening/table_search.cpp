@@ -11,7 +11,7 @@ namespace {
 /// Rows of damping lie evenly in the logarithm of damping plus this, which gives a row to none.
 constexpr double damping_offset = 0.001;
 constexpr double rows_per_doubling = 4;
-/// The most by which a value of the table is off, between rows and in a row of its own.
+/// The usual most by which a value of the table is off, between rows and in a row of its own.
 constexpr double interpolation_error = 0.005, rounding_error = 0.0005;
 
 double damping_of_row(double row) {
@@ -158,9 +158,10 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   return suspect_at(best, kind, up_to_kmh);
 }
 
-void TableSearch::add_first_above(double limit, std::vector<Suspect>& suspects) {
+bool TableSearch::add_first_above(double limit, double doubt, std::vector<Suspect>& suspects) {
   constexpr PeakKind kind = PeakKind::acceleration;
-  const double error = blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error;
+  const double error =
+      doubt * (blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error);
   const double may = (1 - error) * limit / factor(kind);
   const double must = (1 + error) * limit / factor(kind);
   std::vector<Found> near;
@@ -178,9 +179,10 @@ void TableSearch::add_first_above(double limit, std::vector<Suspect>& suspects) 
                       [](const Found& found) { return std::pair(found.node, found.strip); });
     for (const Found& found : near) {
       suspects.push_back(suspect_at(found, kind, study_->speeds_kmh.back()));
-      if (found.value > must) return;
+      if (found.value > must) return true;
     }
   }
+  return false;
 }
 
 double TableSearch::inertia(Effect effect, std::optional<int> train, double from_kmh,

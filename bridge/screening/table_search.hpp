@@ -26,9 +26,10 @@ class TableSearch {
   /// The crossing with the largest peak, at speeds up to this one.
   Suspect highest(PeakKind kind, double up_to_kmh);
 
-  /// Adds each crossing whose acceleration may be the first above the limit, by rising speed. The
-  /// last is surely above it, if any is.
-  void add_first_above(double limit, std::vector<Suspect>& suspects);
+  /// Adds each crossing whose acceleration may be the first above the limit, by rising speed, and
+  /// says whether it ended at one that must be. The table is taken to be off by `doubt` times its
+  /// usual error.
+  bool add_first_above(double limit, double doubt, std::vector<Suspect>& suspects);
 
   /// The most that the deck's motion adds to a load effect, at the ends of the cells between two
   /// speeds. With no train, under any. Uplift is given as its utilisation.

@@ -46,6 +46,15 @@ bool can_screen(const Study& study) {
          !study.has_vehicles() && std::ranges::none_of(check_definitions(), reads_other_peak);
 }
 
+/// The crossings to simulate for some bridges.
+struct Screening::Batch {
+  bool are_trials;
+  double doubt = 1;  ///< as in `TableSearch::add_first_above`
+  std::vector<Suspect> suspects{};
+  std::vector<double>
+      must_exceed{};  ///< for each, an acceleration that the table is sure it is above
+};
+
 TableSearch Screening::search_of(const BridgeSample& bridge) {
   if (!interpolates_)
     interpolates_ =
@@ -70,8 +79,9 @@ std::vector<double> Screening::limits_of(const BridgeSample& bridge, bool is_tri
   return limits;
 }
 
-void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, bool is_trial,
-                             std::vector<Suspect>& suspects) {
+void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const {
+  const bool is_trial = batch.are_trials;
+  std::vector<Suspect>& suspects = batch.suspects;
   const std::vector<double>& speeds = study_->speeds_kmh;
   const Suspect worst =
       suspects.emplace_back(search.highest(PeakKind::acceleration, speeds.back()));
@@ -79,7 +89,10 @@ void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, bo
   for (const double limit : limits_of(bridge, is_trial)) {
     if (worst.peak < (1 - unconfirmed_share) * limit) continue;
     const std::size_t first = suspects.size();
-    search.add_first_above(limit, suspects);
+    if (search.add_first_above(limit, batch.doubt, suspects)) {
+      batch.must_exceed.resize(suspects.size(), -1);
+      batch.must_exceed.back() = limit;
+    }
     const auto failing =
         std::find_if(suspects.begin() + static_cast<std::ptrdiff_t>(first), suspects.end(),
                      [=](const Suspect& one) { return one.peak > limit; });
@@ -90,18 +103,20 @@ void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, bo
     if (is_trial && after != speeds.begin())
       suspects.push_back(search.highest(PeakKind::acceleration, after[-1]));
   }
+  batch.must_exceed.resize(suspects.size(), -1);
 }
 
-// The suspects of many bridges are simulated together, which fills the vectors' lanes.
-void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t first,
-                             bool are_trials, const Taker& take) {
-  std::vector<Suspect> suspects;
+// The suspects of many bridges are simulated together, which fills the vectors' lanes. A
+// bridge whose simulation contradicts the table is screened again, with more doubt.
+void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t first, Batch batch,
+                             const Taker& take) {
+  const std::vector<Suspect>& suspects = batch.suspects;
   std::vector<std::size_t> ends;
   std::vector<TableSearch> searches;
   std::map<std::pair<int, int>, std::vector<Lane>> lanes;  // by train and route
   for (std::uint32_t i = 0; i < bridges.size(); ++i) {
     auto index = static_cast<std::uint32_t>(suspects.size());
-    add_suspects(bridges[i], searches.emplace_back(search_of(bridges[i])), are_trials, suspects);
+    add_suspects(bridges[i], searches.emplace_back(search_of(bridges[i])), batch);
     for (; index < suspects.size(); ++index)
       lanes[{suspects[index].train, suspects[index].route}].push_back(
           {i, index, suspects[index].speed_kmh});
@@ -118,10 +133,16 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   for (std::size_t i = 0, at = 0; i < bridges.size(); ++i) {
     for (SpeedCurve& curve : curves) curve.clear();
     float most = 0;
+    bool is_confirmed = true;
     for (; at < ends[i]; ++at) {
       add_point(suspects[at], curve_point(peaks, at, suspects[at].speed_kmh),
                 curves[suspects[at].train]);
       most = std::max(most, peaks.accelerations[at]);
+      is_confirmed = is_confirmed && !(peaks.accelerations[at] <= batch.must_exceed[at]);
+    }
+    if (!is_confirmed) {
+      screen_group(bridges.subspan(i, 1), first + i, {batch.are_trials, 4 * batch.doubt}, take);
+      continue;
     }
     // A case's own points may not see the whole deck's acceleration.
     const float ceiling =
@@ -136,7 +157,7 @@ void Screening::screen(std::span<const BridgeSample> bridges, bool are_trials, c
     structure_ = first->structure;
     const auto end = std::find_if(
         first, bridges.end(), [&](const BridgeSample& one) { return one.structure != structure_; });
-    screen_group({first, end}, first - bridges.begin(), are_trials, take);
+    screen_group({first, end}, first - bridges.begin(), {are_trials}, take);
     first = end;
   }
 }

@@ -11,7 +11,8 @@
 namespace viaduct::bridge {
 
 /// Whether a study's crossings can be screened: it is of constant loads on a linear deck, it seeks
-/// the peaks between its speeds, and no check but on acceleration reads a sweep's peaks.
+/// the peaks between its speeds, and each check of a sweep's peaks is a fixed limit on
+/// acceleration.
 bool can_screen(const Study& study);
 
 /// Screens the samples and the trials of one study. Its arguments must outlive it.
@@ -27,12 +28,14 @@ class Screening {
   void screen(std::span<const BridgeSample> bridges, bool are_trials, const Taker& take);
 
  private:
+  struct Batch;
+
   TableSearch search_of(const BridgeSample& bridge);
   /// The accelerations above which the bridge fails the verdict, and the limit state.
   [[nodiscard]] std::vector<double> limits_of(const BridgeSample& bridge, bool is_trial) const;
-  void add_suspects(const BridgeSample& bridge, TableSearch& search, bool is_trial,
-                    std::vector<Suspect>& suspects);
-  void screen_group(std::span<const BridgeSample> bridges, std::size_t first, bool are_trials,
+  void add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const;
+  /// The bridges have one structure, and count from `first`.
+  void screen_group(std::span<const BridgeSample> bridges, std::size_t first, Batch batch,
                     const Taker& take);
 
   const Study* study_;

@@ -67,6 +67,23 @@ double seconds_each(const Study& study, const BridgeSample& mean, std::int64_t a
   }
 }
 
+/// Screening grows cheaper as its table fills, so the last and largest batch gives the rest's rate.
+double screened_seconds(Study study, const BridgeSample& mean, std::int64_t bridges,
+                        const PartRunner& run) {
+  constexpr double enough_seconds = 0.5;
+  study.envelope_samples = 0;
+  Simulator simulator(study, {}, mean.model);
+  const Stopwatch whole;
+  for (int done = 0, batch = 1;; batch *= growth) {
+    batch = static_cast<int>(std::min<std::int64_t>(batch, bridges - done));
+    const Stopwatch watch;
+    run(simulator, study, done, batch);
+    done += batch;
+    if (done == bridges || (done > 1 && whole.seconds() > enough_seconds))
+      return whole.seconds() + watch.seconds() / batch * static_cast<double>(bridges - done);
+  }
+}
+
 }  // namespace
 
 StudyTime time_study(const Study& study, const BridgeSample& mean, std::span<const double> given) {
@@ -84,19 +101,24 @@ StudyTime time_study(const Study& study, const BridgeSample& mean, std::span<con
                            int /*bridges*/) {
     simulator.run({mean_sample, 1, 0, static_cast<int>(part.trains.size()), {}});
   };
-  StudyTime time{static_cast<double>(study.samples) *
-                 seconds_each(study, mean, study.samples, run_samples)};
+  const auto run_trials = [](Simulator& simulator, const Study& part, int first, int bridges) {
+    std::vector<Trial> trials;
+    trials.reserve(bridges);
+    for (int i = first; i < first + bridges; ++i)
+      trials.push_back({sobol_normals(part.variables.size(), 0, i), i});
+    simulator.run(trials, {});
+  };
+  StudyTime time{study.envelope_samples
+                     ? screened_seconds(study, mean, study.samples, run_samples)
+                     : static_cast<double>(study.samples) *
+                           seconds_each(study, mean, study.samples, run_samples)};
   if (study.examines_mean()) time.samples += seconds_each(study, mean, 1, run_mean);
   if (!study.reliability_options.settles && study.expected_bridges() == study.samples) return time;
   constexpr std::int64_t max_trials = 256;
-  time.trial = seconds_each(study, mean, max_trials,
-                            [](Simulator& simulator, const Study& part, int first, int bridges) {
-                              std::vector<Trial> trials;
-                              trials.reserve(bridges);
-                              for (int i = first; i < first + bridges; ++i)
-                                trials.push_back({sobol_normals(part.variables.size(), 0, i), i});
-                              simulator.run(trials, {});
-                            });
+  const std::int64_t trials = study.expected_bridges() - study.samples;
+  time.trial = can_screen(study)
+                   ? screened_seconds(study, mean, trials, run_trials) / static_cast<double>(trials)
+                   : seconds_each(study, mean, max_trials, run_trials);
   return time;
 }
 
