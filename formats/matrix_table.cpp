@@ -94,7 +94,8 @@ class MatrixRows {
   }
 
   /// Once all have been taken.
-  void conclude(const std::string& file, bool is_one_column, std::vector<std::string>& warnings) const {
+  void conclude(const std::string& file, bool is_one_column,
+                std::vector<std::string>& warnings) const {
     if (may_be_numbered_ && !labelled_ && taken_ > 1) {
       throw InputError(
           "{}: the first column counts 1, 2, 3…, and may be row numbers that the line above does "
@@ -103,10 +104,13 @@ class MatrixRows {
     }
     if (!empty_line_ || (!has_adjacent_rows_ && taken_ > 2)) return;  // or only double spacing
     if (is_one_column) {
-      throw InputError("{}:{}: this row is empty, and may be a missing value; fill it in, or remove it",
-                       file, *empty_line_);
+      throw InputError(
+          "{}:{}: this row is empty, and may be a missing value; fill it in, or remove it", file,
+          *empty_line_);
     }
-    warnings.push_back(fmt::format("{}:{}: an empty row is left out; fill it in if its values are missing", file, *empty_line_));
+    warnings.push_back(
+        fmt::format("{}:{}: an empty row is left out; fill it in if its values are missing", file,
+                    *empty_line_));
   }
 
   std::optional<Row> next() {

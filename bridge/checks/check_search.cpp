@@ -165,7 +165,7 @@ CheckSearch::CheckSearch(const Study& study, const BridgeSample& bridge, int fir
       first_train_(first_train),
       curves_(std::move(curves)),
       bounds_(&bounds),
-      others_(std::move(others)) {}
+      others_(others) {}
 
 std::span<const CurvePoint> CheckSearch::points_of(const Measure& measure, int train, double level,
                                                    double up_to_kmh) {

@@ -35,8 +35,8 @@ class ChannelReader {
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
   /// One channel's value in the first rows.
-  std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
-                             std::size_t rows) const;
+  [[nodiscard]] std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
+                                           std::size_t rows) const;
 
  private:
   struct Passing {

@@ -126,6 +126,7 @@ void RoutineInputs::note_unknown(std::string_view name, std::string_view asker) 
   if (find_named(numbers_, name) != nullptr)
     return note(asking + ", which is one number; use viaduct_value");
   std::vector<std::string_view> names;
+  names.reserve(numbers_.size() + solver_->data.size());
   for (const auto& [known, number] : numbers_) names.emplace_back(known);
   for (const auto& [known, data] : solver_->data) names.emplace_back(known);
   note(fmt::format("{}, which the case does not give; {}", asking, suggestion(name, names)));

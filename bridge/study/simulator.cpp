@@ -65,10 +65,14 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
       bounds_(study),
       envelope_(study.crossings_per_sample()) {}
 
-// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
 TaskResult Simulator::run(const Task& task) {
+  return study_->envelope_samples && task.first_sample != mean_sample ? screen(task)
+                                                                      : run_in_full(task);
+}
+
+// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
+TaskResult Simulator::run_in_full(const Task& task) {
   const bool of_mean = task.first_sample == mean_sample;
-  if (study_->envelope_samples && !of_mean) return screen(task);
   const Method method = study_->analysis.method;
   TaskResult result;
   Examination& examination = result.examination;
@@ -112,7 +116,7 @@ TaskResult Simulator::screen(const Task& task) {
     add_screened(*study_, bridge.sample, curves, found, result);
     refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
     refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
-    CheckSearch search(*study_, bridge, 0, curves, bounds_, std::move(others));
+    CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
     found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
     if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
   });
@@ -158,7 +162,7 @@ TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptio
   if (samples.empty()) return found;
   const auto respond = [&](std::size_t i, const auto& curves,
                            std::optional<Unsimulated> others = {}) {
-    CheckSearch search(*study_, samples[i], 0, curves, bounds_, std::move(others));
+    CheckSearch search(*study_, samples[i], 0, curves, bounds_, others);
     const bool is_short = samples[i].short_of_modes;
     *places[i] =
         is_short ? Response{unsolved_utilisation} : response_of(*study_, search, terms.powers);

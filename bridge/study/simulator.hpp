@@ -37,6 +37,7 @@ class Simulator {
   /// Takes a sample's number in the task, and its curve under each of the task's trains.
   using CurveTaker = std::function<void(std::size_t, const std::vector<const SpeedCurve*>&)>;
 
+  TaskResult run_in_full(const Task& task);
   TaskResult screen(const Task& task);
   /// Adds a screened task's first samples to the envelope, if they are among the study's first.
   void add_to_envelope(Task task, std::span<const BridgeSample> samples);
