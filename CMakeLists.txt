@@ -49,7 +49,7 @@ viaduct_part(service INTO master USES formats/casefile)
 viaduct_part(master USES protocol service formats/report LIBRARIES spdlog::spdlog)
 
 # The bridge. From the study down, it has no MPI and no files.
-viaduct_part(bridge/model USES base reliability)
+viaduct_part(bridge/model USES base reliability LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cholmod gomp PkgConfig::Arpack)
 viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
 viaduct_part(bridge/screening INTO bridge_study USES bridge/solvers)
@@ -93,6 +93,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<
 # optimising only lengthens the build.
 set_source_files_properties(
   compute/channel_scan.cpp compute/host_ride.cpp compute/host_sweep.cpp compute/modal_envelope.cpp
+  compute/modal_rows.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp

@@ -19,103 +19,176 @@ namespace {
 
 constexpr std::size_t lanes = hn::MaxLanes(Vector());
 /// Sums that advance together, so that none waits for its own last term.
-constexpr std::size_t rows_at_once = 8, blocks_at_once = 4;
+constexpr std::size_t rows_at_once = 8, bounds_at_once = 4;
 constexpr float slack = 1e-4F;  // far above what rounding takes from a bound
-
-HWY_INLINE Real load(const float* from) { return hn::LoadU(Vector(), from); }
 
 /// The least and the greatest value in each lane.
 struct Ranges {
   Real low, high;
 };
 
-HWY_INLINE Real correction_at(const ChannelScan& scan, std::size_t channel, std::size_t row) {
-  if (scan.corrections == nullptr) return splat(0);
-  const double place = scan.first_row + scan.per_row * static_cast<double>(row);
-  const int before = std::clamp(static_cast<int>(place), 0, scan.correction_rows - 2);
-  const float* from = scan.corrections + before * scan.stride + channel;
-  const Real earlier = load(from);
-  return add_product(splat(std::clamp(static_cast<float>(place - before), 0.0F, 1.0F)),
-                     load(from + scan.stride) - earlier, earlier);
-}
-
-HWY_INLINE void evaluate(const ChannelScan& scan, std::size_t channel, std::size_t block,
-                         Ranges& found) {
-  const std::size_t end = std::min((block + 1) * ChannelScan::block, scan.rows);
-  for (std::size_t first = block * ChannelScan::block; first < end; first += rows_at_once) {
-    std::array<Real, rows_at_once> sums;
-    FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) sums[i] =
-        correction_at(scan, channel, first + i);
-    const float* values = scan.values + first * scan.width;
-    for (std::size_t m = 0; m < scan.modes; ++m) {
-      const Real weight = load(scan.weights + m * scan.stride + channel);
-      FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) sums[i] =
-          add_product(weight, splat(values[i * scan.width + m]), sums[i]);
-    }
-    FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) {
-      if (first + i < end) found = {smaller(found.low, sums[i]), larger(found.high, sums[i])};
-    }
+/// The search of as many channels as a vector holds. A lane beyond the channels holds those of the
+/// next row, and has limits that nothing passes.
+class LaneScan {
+ public:
+  /// It raises the peak, which is the largest size in any channel so far.
+  LaneScan(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan,
+           std::size_t channel, float& peak)
+      : table_(&table),
+        modal_(&modal),
+        map_(map),
+        scan_(&scan),
+        channel_(channel),
+        peak_(&peak),
+        found_(row_of(scan.found, 0)) {
+    narrow_limits();
   }
-}
 
-/// Of some blocks from the first on. Beyond the last block, that is repeated.
-HWY_INLINE std::array<Ranges, blocks_at_once> bound(const ChannelScan& scan, std::size_t channel,
-                                                    std::size_t first, std::size_t last) {
-  std::array<Real, blocks_at_once> centres;
-  std::array<Real, blocks_at_once> radii;
-  centres.fill(splat(0));
-  radii.fill(splat(0));
-  for (std::size_t m = 0; m < scan.modes; ++m) {
-    const Real weight = load(scan.weights + m * scan.stride + channel);
-    FULLY_UNROLLED for (std::size_t i = 0; i < blocks_at_once; ++i) {
-      const std::size_t at = std::min(first + i, last) * scan.width + m;
-      centres[i] = add_product(weight, splat(scan.centres[at]), centres[i]);
-      radii[i] = add_product(magnitude(weight), splat(scan.radii[at]), radii[i]);
-    }
-  }
-  std::array<Ranges, blocks_at_once> bounds;
-  FULLY_UNROLLED for (std::size_t i = 0; i < blocks_at_once; ++i) {
-    const std::size_t early = scan.stages[std::min(first + i, last)] + channel;
-    const std::size_t late = scan.stages[std::min(first + i, last) + 1] + channel;
-    bounds[i] = {centres[i] - radii[i] +
-                     smaller(load(scan.stage_lows + early), load(scan.stage_lows + late)),
-                 centres[i] + radii[i] +
-                     larger(load(scan.stage_highs + early), load(scan.stage_highs + late))};
-  }
-  return bounds;
-}
-
-// A lane beyond the channels holds those of the next row, and has limits that nothing passes.
-void scan_all(const ChannelScan& scan) {
-  const std::size_t blocks = (scan.rows + ChannelScan::block - 1) / ChannelScan::block;
-  Real peak = splat(scan.floor);
-  for (std::size_t channel = 0; channel < scan.channels; channel += lanes) {
-    const auto is_used = hn::FirstN(Vector(), scan.channels - channel);
-    Ranges found{load(scan.lows + channel), load(scan.highs + channel)};
-    Ranges limits;
-    const auto narrow = [&]() HWY_ATTR {
-      peak = larger(
-          peak, hn::MaxOfLanes(
-                    Vector(), hn::IfThenElseZero(is_used, larger(found.high, hn::Neg(found.low)))));
-      const Real low = larger(hn::Neg(peak), smaller(found.low, load(scan.known_lows + channel)));
-      const Real high = smaller(peak, larger(found.high, load(scan.known_highs + channel)));
-      limits = {hn::IfThenElse(is_used, splat(1 - slack) * low, splat(-HUGE_VALF)),
-                hn::IfThenElse(is_used, splat(1 - slack) * high, splat(HUGE_VALF))};
-    };
-    narrow();
-    for (std::size_t first = 0; first < blocks; first += blocks_at_once) {
-      const auto bounds = bound(scan, channel, first, blocks - 1);
-      for (std::size_t i = 0; i < std::min(blocks_at_once, blocks - first); ++i) {
-        if (!any_above(bounds[i].high, limits.high) && !any_above(limits.low, bounds[i].low))
-          continue;
-        evaluate(scan, channel, first + i, found);
-        scan.evaluated[channel / ChannelScan::group * blocks + first + i] = 1;
-        narrow();
+  void search_stages(std::size_t first, std::size_t end) {
+    for (; first < end; first += bounds_at_once) {
+      const auto bounds = bound_stages(first, end - 1);
+      for (std::size_t i = 0; i < std::min(bounds_at_once, end - first); ++i) {
+        if (may_matter(bounds[i])) search_blocks(first + i);
       }
     }
-    hn::StoreU(found.low, Vector(), scan.lows + channel);
-    hn::StoreU(found.high, Vector(), scan.highs + channel);
+    store(found_.low, &scan_->found.lows[channel_]);
+    store(found_.high, &scan_->found.highs[channel_]);
   }
+
+ private:
+  using Bounds = std::array<Ranges, bounds_at_once>;
+
+  [[nodiscard]] Ranges row_of(const ChannelRanges& ranges, std::size_t row) const {
+    const std::size_t at = std::min(row, table_->stages - 1) * table_->stride + channel_;
+    return {load(&ranges.lows[at]), load(&ranges.highs[at])};
+  }
+
+  [[nodiscard]] Real weight(std::size_t mode) const {
+    return load(&table_->weights[mode * table_->stride + channel_]);
+  }
+
+  [[nodiscard]] bool may_matter(const Ranges& bound) const {
+    return any_above(bound.high, limits_.high) || any_above(limits_.low, bound.low);
+  }
+
+  /// Says whether the peak rose.
+  bool narrow_limits() {
+    const auto is_used = hn::FirstN(Vector(), table_->channels - channel_);
+    const Real sizes = hn::IfThenElseZero(is_used, larger(found_.high, hn::Neg(found_.low)));
+    const bool rises = any_above(sizes, splat(*peak_));
+    if (rises) *peak_ = hn::GetLane(hn::MaxOfLanes(Vector(), sizes));
+    const Ranges known = row_of(scan_->known, 0);
+    const Real low = larger(splat(-*peak_), smaller(found_.low, known.low));
+    const Real high = smaller(splat(*peak_), larger(found_.high, known.high));
+    limits_ = {hn::IfThenElse(is_used, splat(1 - slack) * low, splat(-HUGE_VALF)),
+               hn::IfThenElse(is_used, splat(1 - slack) * high, splat(HUGE_VALF))};
+    return rises;
+  }
+
+  /// Of some stages from the first on. Beyond the last, that is repeated.
+  [[nodiscard]] HWY_INLINE Bounds bound_stages(std::size_t first, std::size_t last) const {
+    std::array<Real, bounds_at_once> swings;
+    swings.fill(splat(0));
+    for (std::size_t m = 0; m < table_->modes; ++m) {
+      FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i) {
+        const float swing = modal_->swings[std::min(first + i, last) * modal_->width + m];
+        swings[i] = add_product(magnitude(weight(m)), splat(swing), swings[i]);
+      }
+    }
+    Bounds bounds;
+    FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i) {
+      const Ranges at_rest = row_of(table_->at_rest, first + i);
+      bounds[i] = {at_rest.low - swings[i], at_rest.high + swings[i]};
+    }
+    return bounds;
+  }
+
+  /// The same for blocks, without the corrections.
+  [[nodiscard]] HWY_INLINE Bounds bound_blocks(std::size_t first, std::size_t last) const {
+    std::array<Real, bounds_at_once> centres;
+    std::array<Real, bounds_at_once> radii;
+    centres.fill(splat(0));
+    radii.fill(splat(0));
+    for (std::size_t m = 0; m < table_->modes; ++m) {
+      FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i) {
+        const std::size_t at = std::min(first + i, last) * modal_->width + m;
+        centres[i] = add_product(weight(m), splat(modal_->centres[at]), centres[i]);
+        radii[i] = add_product(magnitude(weight(m)), splat(modal_->radii[at]), radii[i]);
+      }
+    }
+    Bounds bounds;
+    FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i)
+        bounds[i] = {centres[i] - radii[i], centres[i] + radii[i]};
+    return bounds;
+  }
+
+  // A block that lies in two stages is bounded for each, with the corrections of that one.
+  void search_blocks(std::size_t stage) {
+    const Ranges corrections = row_of(table_->of_corrections, stage);
+    const std::size_t last =
+        std::min(modal_->stage_starts[stage + 1], modal_->rows - 1) / ModalRows::block;
+    for (std::size_t first = modal_->stage_starts[stage] / ModalRows::block; first <= last;
+         first += bounds_at_once) {
+      const Bounds bounds = bound_blocks(first, last);
+      for (std::size_t i = 0; i < bounds_at_once && first + i <= last; ++i) {
+        if (!may_matter({bounds[i].low + corrections.low, bounds[i].high + corrections.high}))
+          continue;
+        evaluate(first + i);
+        scan_->evaluated.push_back({channel_ / ChannelTable::group, first + i});
+        if (narrow_limits()) scan_->lead = {channel_ / ChannelTable::group, stage};
+      }
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Real correction_at(std::size_t row) const {
+    if (table_->correction_rows == 0) return splat(0);
+    const double place = map_(row);
+    const int before =
+        std::min(static_cast<int>(place), static_cast<int>(table_->correction_rows) - 2);
+    const float* from = &table_->corrections[before * table_->stride + channel_];
+    const Real earlier = load(from);
+    return add_product(splat(std::min(static_cast<float>(place - before), 1.0F)),
+                       load(from + table_->stride) - earlier, earlier);
+  }
+
+  HWY_INLINE void evaluate(std::size_t block) {
+    const std::size_t width = modal_->width;
+    const std::size_t end = std::min((block + 1) * ModalRows::block, modal_->rows);
+    for (std::size_t first = block * ModalRows::block; first < end; first += rows_at_once) {
+      std::array<Real, rows_at_once> sums;
+      FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) sums[i] =
+          correction_at(first + i);
+      const float* values = &modal_->values[first * width];
+      for (std::size_t m = 0; m < table_->modes; ++m) {
+        FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) sums[i] =
+            add_product(weight(m), splat(values[i * width + m]), sums[i]);
+      }
+      FULLY_UNROLLED for (std::size_t i = 0; i < rows_at_once; ++i) {
+        if (first + i < end) found_ = {smaller(found_.low, sums[i]), larger(found_.high, sums[i])};
+      }
+    }
+  }
+
+  const ChannelTable* table_;
+  const ModalRows* modal_;
+  RowMap map_;
+  ChannelScan* scan_;
+  std::size_t channel_;
+  float* peak_;
+  Ranges found_, limits_{};
+};
+
+// Neighbouring speeds peak at about the same place, so that stage gives a high peak at once.
+void scan_all(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan) {
+  float peak = 0;
+  const std::size_t lead = scan.lead.group * ChannelTable::group;
+  const std::size_t stage = std::min(scan.lead.part, modal.stages() - 1);
+  for (std::size_t channel = lead; channel < std::min(lead + ChannelTable::group, table.channels);
+       channel += lanes)
+    LaneScan(table, modal, map, scan, channel, peak).search_stages(stage, stage + 1);
+  const std::size_t all = (table.channels + lanes - 1) / lanes * lanes;
+  for (std::size_t channel = lead; channel < lead + all; channel += lanes)
+    LaneScan(table, modal, map, scan, channel % all, peak).search_stages(0, modal.stages());
 }
 
 }  // namespace
@@ -127,7 +200,9 @@ namespace viaduct {
 
 HWY_EXPORT(scan_all);
 
-void host_scan(const ChannelScan& scan) { HWY_DYNAMIC_DISPATCH(scan_all)(scan); }
+void host_scan(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan) {
+  HWY_DYNAMIC_DISPATCH(scan_all)(table, modal, map, scan);
+}
 
 }  // namespace viaduct
 #endif

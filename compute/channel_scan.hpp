@@ -1,39 +1,56 @@
 // The ranges of some output channels over one crossing, evaluated only where they can matter.
 //
-// A channel is a weighted sum of the modes, plus a correction from a table. The range of each mode
-// in a block of rows bounds it there, and few blocks' bounds reach a peak.
+// A channel is a weighted sum of the modes, plus a correction from a table. In a stage of the way,
+// it differs from its static value by no more than the modes' swings allow. In a block of rows,
+// the modes' ranges bound it more closely. Few of these bounds reach a peak.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <vector>
+
+#include "compute/modal_rows.hpp"
 
 namespace viaduct {
 
-/// The inputs and the results of one scan. Each array of channels has room for `group` values more.
-struct ChannelScan {
-  static constexpr std::size_t block = 16;  ///< rows
-  static constexpr std::size_t group = 16;  ///< channels
+/// Rows of channels: the least value of each, and the greatest.
+struct ChannelRanges {
+  std::vector<float> lows, highs;
 
-  std::size_t channels, stride;  ///< of each row of channels
-  std::size_t modes;
-  const float* weights;  ///< a row of channels for each mode
-
-  std::size_t rows, width;       ///< of the modal values
-  const float* values;           ///< they have room for whole blocks
-  const float *centres, *radii;  ///< a row of modes for each block
-
-  const float* corrections;  ///< rows of channels, or null
-  int correction_rows;
-  double first_row, per_row;              ///< where a row of modal values lies among those
-  const float *stage_lows, *stage_highs;  ///< rows of channels that bound the corrections
-  const std::size_t* stages;  ///< a block lies in the stages that start at this and the next entry
-
-  float floor;                            ///< a size up to this is no peak
-  const float *known_lows, *known_highs;  ///< a value between these widens no range
-  float *lows, *highs;                    ///< are widened by each value that is evaluated
-  std::uint8_t* evaluated;                ///< is set for each group and block that is
+  void assign(std::size_t size, float low, float high) {
+    lows.assign(size + ModalRows::padding, low);
+    highs.assign(size + ModalRows::padding, high);
+  }
 };
 
-void host_scan(const ChannelScan& scan);
+/// All that is tabulated for some channels under one train. Each array is padded.
+struct ChannelTable {
+  static constexpr std::size_t group = 16;           ///< channels
+  static constexpr std::size_t rows_per_stage = 16;  ///< of corrections
+
+  std::size_t channels = 0, stride = 0;  ///< of each row of channels
+  std::size_t modes = 0;
+  std::vector<float> weights;      ///< a row for each mode
+  std::vector<float> corrections;  ///< a row for each step of the train, or none
+  std::size_t correction_rows = 0;
+
+  std::size_t stages = 1;                 ///< the last has no end, and no train
+  ChannelRanges of_corrections, at_rest;  ///< a row for each stage
+};
+
+/// A group of channels in one block of rows, or in one stage.
+struct ChannelPlace {
+  std::size_t group = 0, part = 0;
+};
+
+/// The state of a search, which one scan leaves to the next.
+struct ChannelScan {
+  ChannelRanges known;                  ///< a value between these widens no range
+  ChannelRanges found;                  ///< is widened by each value that is evaluated
+  ChannelPlace lead;                    ///< the stage of the last peak, which is searched first
+  std::vector<ChannelPlace> evaluated;  ///< blocks
+};
+
+/// Finds the largest size of any channel, and every value beyond the known ranges.
+void host_scan(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan);
 
 }  // namespace viaduct

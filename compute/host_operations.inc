@@ -6,6 +6,8 @@ using Vector = hn::ScalableTag<float>;
 using Real = hn::Vec<Vector>;
 
 HWY_INLINE Real splat(float x) { return hn::Set(Vector(), x); }
+HWY_INLINE Real load(const float* from) { return hn::LoadU(Vector(), from); }
+HWY_INLINE void store(Real values, float* to) { hn::StoreU(values, Vector(), to); }
 HWY_INLINE Real add_product(Real a, Real b, Real c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Real subtract_product(Real a, Real b, Real c) { return hn::NegMulAdd(a, b, c); }
 HWY_INLINE Real magnitude(Real x) { return hn::Abs(x); }

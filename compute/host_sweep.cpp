@@ -48,27 +48,33 @@ HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
   Real floor_a = splat(0);
   for (int first = 0; first < run.lanes;) {
     const int used = std::min(lanes, run.lanes - first);
-    const auto load = [&](const std::vector<float>& values) HWY_ATTR {
+    const auto stage = [&](const std::vector<float>& values) HWY_ATTR {
       staged.fill(values[run.first_lane + first]);  // spare lanes repeat the first
       std::copy_n(&values[run.first_lane + first], used, staged.begin());
       return hn::LoadU(Vector(), staged.data());
     };
-    const auto store = [&](Real values, float* to) HWY_ATTR {
+    const auto put = [&](Real values, float* to) HWY_ATTR {
       hn::StoreU(values, Vector(), staged.data());
       std::copy_n(staged.begin(), used, to + first);
     };
+    const bool has_floors = !sweep.acceleration_floors.empty();
+    if (has_floors) {
+      floor_q = stage(sweep.displacement_floors);
+      floor_a = stage(sweep.acceleration_floors);
+    }
     Real displacement = floor_q;
     Real acceleration = floor_a;
     Kernel<MODES>::run_crossing(
-        load(sweep.phase_steps), load(sweep.damping_ratios), sweep.frequency_ratios.data(),
+        stage(sweep.phase_steps), stage(sweep.damping_ratios), sweep.frequency_ratios.data(),
         sweep.extra_damping.data(), sweep.shapes.data(), sweep.points(), run.forces->values.data(),
         run.forces->steps, run.forces->corners, &displacement, &acceleration);
-    if (any_stayed_on(floor_q, displacement) || any_stayed_on(floor_a, acceleration)) {
+    if (!has_floors &&
+        (any_stayed_on(floor_q, displacement) || any_stayed_on(floor_a, acceleration))) {
       floor_q = floor_a = splat(0);
       continue;
     }
-    store(displacement, peaks);
-    store(acceleration, peaks + run.lanes);
+    put(displacement, peaks);
+    put(acceleration, peaks + run.lanes);
     floor_q = floor_after(displacement);
     floor_a = floor_after(acceleration);
     first += lanes;

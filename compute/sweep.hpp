@@ -59,6 +59,8 @@ struct Sweep {
   std::vector<float> shapes;            ///< as `set_shapes` leaves them
   std::vector<float> phase_steps;       ///< of each lane: radians of the first mode in a step
   std::vector<float> damping_ratios;    ///< of each lane
+  /// Of each lane, or of none: a peak below its floor is not wanted, and may be given as the floor.
+  std::vector<float> displacement_floors, acceleration_floors;
   std::vector<Run> runs;
 
   [[nodiscard]] int width() const { return static_cast<int>(frequency_ratios.size()); }

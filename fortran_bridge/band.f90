@@ -2,7 +2,7 @@
 module viaduct_band
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use, intrinsic :: ieee_arithmetic, only: ieee_value, ieee_quiet_nan
-  use viaduct_lapack, only: dsbmv, dpbsv
+  use viaduct_lapack, only: dsbmv, dpbtrf
   implicit none (type, external)
   private
   public :: band_times, band_solve, band_to_dense, negative_eigenvalues
@@ -18,15 +18,45 @@ contains
   end function band_times
 
   ! Replaces b with the solution of a x = b, or with NaN if a is not positive definite.
+  ! LAPACK takes one column at a time, and each of its rows waits for the last. Here the rows of
+  ! several columns advance together.
   subroutine band_solve(a, b)
     real(dp), intent(in) :: a(0:, :)
     real(dp), intent(inout), contiguous :: b(:, :)
-    real(dp), allocatable :: factor(:, :)
-    integer :: info
+    integer, parameter :: abreast = 8
+    real(dp), allocatable :: factor(:, :), x(:, :)
+    real(dp) :: row(abreast)
+    integer :: n, width, first, last, j, d, info
 
+    n = size(b, 1)
+    width = ubound(a, 1)
     allocate (factor, source=a)
-    call dpbsv("L", size(b, 1), ubound(a, 1), size(b, 2), factor, size(a, 1), b, size(b, 1), info)
-    if (info /= 0) b = ieee_value(0.0_dp, ieee_quiet_nan)
+    call dpbtrf("L", n, width, factor, size(a, 1), info)
+    if (info /= 0) then
+      b = ieee_value(0.0_dp, ieee_quiet_nan)
+      return
+    end if
+    factor(0, :) = 1/factor(0, :)
+    allocate (x(abreast, n), source=0.0_dp)
+    do first = 1, size(b, 2), abreast
+      last = min(first + abreast - 1, size(b, 2))
+      x(:last - first + 1, :) = transpose(b(:, first:last))
+      do j = 1, n
+        row = x(:, j)
+        do d = min(width, j - 1), 1, -1
+          row = row - factor(d, j - d)*x(:, j - d)
+        end do
+        x(:, j) = factor(0, j)*row
+      end do
+      do j = n, 1, -1
+        row = x(:, j)
+        do d = min(width, n - j), 1, -1
+          row = row - factor(d, j)*x(:, j + d)
+        end do
+        x(:, j) = factor(0, j)*row
+      end do
+      b(:, first:last) = transpose(x(:last - first + 1, :))
+    end do
   end subroutine band_solve
 
   pure function band_to_dense(a) result(dense)

@@ -3,7 +3,7 @@ module viaduct_lapack
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none (type, external)
   private
-  public :: dgemm, dsbmv, dgbtrf, dgbtrs, dgesv, dpbsv, dpbtrf, dsysv, dsytrs
+  public :: dgemm, dsbmv, dgbtrf, dgbtrs, dgesv, dpbtrf, dsysv, dsytrs
 
   ! The reference interfaces take assumed-size arrays.
   ! allow(assumed-size)
@@ -43,15 +43,6 @@ module viaduct_lapack
       real(dp), intent(inout) :: b(*)
       integer, intent(out) :: info
     end subroutine dgbtrs
-
-    subroutine dpbsv(uplo, n, kd, nrhs, ab, ldab, b, ldb, info)
-      import :: dp
-      implicit none (type, external)
-      character, intent(in) :: uplo
-      integer, intent(in) :: n, kd, nrhs, ldab, ldb
-      real(dp), intent(inout) :: ab(*), b(*)
-      integer, intent(out) :: info
-    end subroutine dpbsv
 
     subroutine dpbtrf(uplo, n, kd, ab, ldab, info)
       import :: dp

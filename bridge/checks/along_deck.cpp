@@ -11,12 +11,14 @@ namespace {
 
 /// A support has a location on each side, and its left one mirrors the other support's right one.
 std::size_t mirrored_location(const std::vector<Location>& locations, std::size_t one,
-                              double length) {
-  const std::size_t image = nearest_on_line(locations, one, length - locations[one].x);
+                              Mirror mirror, double length) {
+  const auto [x, offset] = locations[one];
+  const Location place{mirror.of_ends ? length - x : x, mirror.of_sides ? -offset : offset};
+  const std::size_t image = nearest_to(locations, place);
   const auto has_twin = [&](std::size_t i) {
     return i + 1 < locations.size() && locations[i + 1] == locations[i];
   };
-  return has_twin(one) && has_twin(image) ? image + 1 : image;
+  return has_twin(image) && has_twin(one) == mirror.of_ends ? image + 1 : image;
 }
 
 /// `trains` and `lm71` are the factors on the two ranges.
@@ -49,14 +51,18 @@ void add_excesses(const OutputChannels& channels, std::span<const Range> ranges,
 }  // namespace
 
 void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& profiles) {
-  if (!study.mirrors_routes(mean.symmetric)) return;
-  for (auto& [effect, ranges] : profiles) {
-    const bool is_odd = definition_of(effect).is_odd;
-    const std::vector<Range> one_way = ranges;
-    for (std::size_t i = 0; i < ranges.size(); ++i) {
-      const Range image = one_way[mirrored_location(mean.channels_of(effect)->locations, i,
-                                                    study.layout.ends_and_supports.back())];
-      ranges[i].widen(is_odd ? Range{-image.high, -image.low} : image);
+  for (const Mirror mirror : mean.symmetries) {
+    if (!study.allows(mirror)) continue;
+    for (auto& [effect, ranges] : profiles) {
+      const EffectDefinition& definition = definition_of(effect);
+      const bool is_odd =
+          (mirror.of_ends && definition.is_odd) != (mirror.of_sides && definition.is_odd_across);
+      const std::vector<Range> one_way = ranges;
+      for (std::size_t i = 0; i < ranges.size(); ++i) {
+        const Range image = one_way[mirrored_location(
+            mean.channels_of(effect)->locations, i, mirror, study.layout.ends_and_supports.back())];
+        ranges[i].widen(is_odd ? Range{-image.high, -image.low} : image);
+      }
     }
   }
 }

@@ -204,15 +204,21 @@ bool CheckSearch::has_no_peak(Rule rule, int train) const {
           (definition_of(rule).is_of_vehicles() && !study_->trains[train].rides()));
 }
 
+void CheckSearch::remember(std::span<const Extreme> extremes) {
+  for (const Extreme& most : extremes)
+    examined_[{most.effect, most.crossing.train, most.crossing.speed_kmh}] = most;
+}
+
 Check CheckSearch::examined(Rule rule, int train, double speed_kmh, const CurvePoint& beside) {
-  const std::tuple key{rule, train, speed_kmh};
-  if (const auto known = examined_.find(key); known != examined_.end()) return known->second;
   const Effect effect = evaluator_.effect_of(rule);
-  const Extreme most = beside.is_examined()
-                           ? *beside.extreme_of(effect)
-                           : bounds_->recovery(*bridge_, train)
-                                 .examine(*bridge_, {bridge_->sample, train, speed_kmh}, effect);
-  return examined_[key] = check_effect(evaluator_, *bounds_, rule, most);
+  const std::tuple key{effect, train, speed_kmh};
+  if (!examined_.contains(key)) {
+    examined_[key] = beside.is_examined()
+                         ? *beside.extreme_of(effect)
+                         : bounds_->recovery(*bridge_, train)
+                               .examine(*bridge_, {bridge_->sample, train, speed_kmh}, effect);
+  }
+  return check_effect(evaluator_, *bounds_, rule, examined_[key]);
 }
 
 void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points, double& floor,

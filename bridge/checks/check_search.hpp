@@ -55,6 +55,9 @@ class CheckSearch {
   /// Of the crossings that did not converge.
   [[nodiscard]] FirstFailingSpeed first_unsolved() const;
 
+  /// Spares the search a crossing whose effects are known.
+  void remember(std::span<const Extreme> extremes);
+
   [[nodiscard]] const CheckEvaluator& evaluator() const { return evaluator_; }
 
  private:
@@ -81,8 +84,8 @@ class CheckSearch {
   std::vector<const SpeedCurve*> curves_;
   EffectBounds* bounds_;
   std::optional<Unsimulated> others_;
-  std::map<std::pair<Rule, int>, SpeedCurve> bounding_curves_;  // of those, by check and train
-  std::map<std::tuple<Rule, int, double>, Check> examined_;
+  std::map<std::pair<Rule, int>, SpeedCurve> bounding_curves_;   // of those, by check and train
+  std::map<std::tuple<Effect, int, double>, Extreme> examined_;  // by train and speed
 };
 
 }  // namespace viaduct::bridge

@@ -152,14 +152,18 @@ BridgeSample ModalModelCache::analyse(const Properties& properties,
   return bridge;
 }
 
-bool ModalModelCache::samples_share_shapes() {
+bool ModalModelCache::samples_share_shapes() { return variations().empty(); }
+
+std::vector<Structure> ModalModelCache::variations() {
   const Structure mean = *recall(study_->mean).first->structure;
-  return std::ranges::all_of(study_->variables, [&](const Variable& variable) {
+  std::vector<Structure> found;
+  for (const Variable& variable : study_->variables) {
     Properties changed = study_->mean;
     const double value = *changed[variable.parameter];
     changed.set(variable.parameter, value == 0 ? 1e-3 : 0.999 * value);
-    return *recall(changed).first->structure == mean;
-  });
+    if (const Structure& own = *recall(changed).first->structure; own != mean) found.push_back(own);
+  }
+  return found;
 }
 
 std::pair<ModalModelCache::Known*, Scale> ModalModelCache::recall(const Properties& properties) {
@@ -197,20 +201,31 @@ ModalModelCache::Known& ModalModelCache::adopt(Structure structure) {
   return latest_;
 }
 
-ModeSolver& ModalModelCache::solver_of(Known& known) const {
+ModeSolver& ModalModelCache::solver_of(Known& known) {
+  if (!known.solver && may_reduce_ && &known != &mean_) {
+    if (!std::exchange(is_prepared_, true)) {
+      solver_of(mean_).prepare_for(
+          ModalModelCache(*study_).variations(),
+          readout_of(*study_, *mean_.structure,
+                     std::max(effects_, ChannelChoice::for_required_checks)),
+          static_cast<int>(mean_model_->modes()));
+    }
+    known.solver = mean_.solver->solver_near(*known.structure);
+  }
   if (!known.solver)
     known.solver = kind_of(study_->layout).solver(*study_, *known.structure, mean_model_.get());
   return *known.solver;
 }
 
 // The mean bridge's list comes first, which spares each worker the search. An imported deck has no
-// list but that one.
-const ModeList& ModalModelCache::list_for(Known& known, double scale) const {
+// list but that one. Any other search starts at its length.
+const ModeList& ModalModelCache::list_for(Known& known, double scale) {
   if (mean_model_ && &known == &mean_ &&
       (mean_model_->imported || modes_by_code(mean_model_->known_modes, scale))) {
     return mean_model_->known_modes;
   }
-  for (int count = next_mode_count(0);; count = next_mode_count(count)) {
+  const int first = mean_model_ ? static_cast<int>(mean_model_->known_modes.frequencies.size()) : 0;
+  for (int count = std::max(first, next_mode_count(0));; count = next_mode_count(count)) {
     count = std::min(count, max_modes + 1);
     ModeList& list = known.lists[count];
     if (list.frequencies.empty()) list = solver_of(known).list(count);
@@ -225,8 +240,7 @@ int ModalModelCache::mesh_modes(int modes) const {
                      study_->attachments, BearingOrDamper::Kind::bilinear, &BearingOrDamper::kind));
 }
 
-void ModalModelCache::add_model(Known& known, std::optional<int> meshed_for,
-                                BridgeSample& bridge) const {
+void ModalModelCache::add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge) {
   const ModeList* list = study_->analysis.modes ? nullptr : &list_for(known, bridge.scale);
   int modes = study_->analysis.modes.value_or(0);
   if (list != nullptr) {

@@ -85,6 +85,9 @@ class ModalModelCache {
   /// crossings would never end, is an InputError.
   BridgeSample analyse(const Properties& properties, std::optional<Retrofit> retrofit = {});
 
+  /// From now on, a structure near the mean's may be solved in a reduced basis.
+  void allow_reduction() { may_reduce_ = mean_model_ != nullptr; }
+
   /// Whether no variable changes the shapes of the modes.
   bool samples_share_shapes();
 
@@ -100,15 +103,18 @@ class ModalModelCache {
 
   std::pair<Known*, Scale> recall(const Properties& properties);
   Known& adopt(Structure structure);
-  ModeSolver& solver_of(Known& known) const;
-  const ModeList& list_for(Known& known, double scale) const;
+  /// The mean's structure with each variable changed a little, where that changes it.
+  [[nodiscard]] std::vector<Structure> variations();
+  ModeSolver& solver_of(Known& known);
+  const ModeList& list_for(Known& known, double scale);
   [[nodiscard]] int mesh_modes(int modes) const;
-  void add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge) const;
+  void add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge);
   void add_yielded(const Properties& properties, BridgeSample& bridge);
 
   const Study* study_;
   ChannelChoice effects_;
   SharedModel mean_model_;
+  bool may_reduce_ = false, is_prepared_ = false;
   Known mean_, latest_, yielded_;
 };
 

@@ -21,6 +21,14 @@ class ModeSolver {
   /// Of the lowest modes, with the output channels that the readout asks for. The mesh is to be
   /// fine enough for `meshed_for` modes.
   virtual ModalModel model(int count, int meshed_for, const Readout& readout) = 0;
+
+  /// Prepares `solver_near`. The variations show how other structures may differ from this one.
+  virtual void prepare_for(std::span<const Structure> /*variations*/, const Readout& /*readout*/,
+                           int /*modes*/) {}
+  /// A quicker solver of a structure near this one, within 0.1 %, or null. This must outlive it.
+  virtual std::unique_ptr<ModeSolver> solver_near(const Structure& /*structure*/) {
+    return nullptr;
+  }
 };
 
 /// One kind of deck: its rules, its mechanics and its description.

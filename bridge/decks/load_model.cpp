@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-
 #include <numeric>
+
 #include "bridge/decks/mesh.hpp"
 #include "bridge/model/code_rules.hpp"
 
@@ -14,9 +14,6 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr double places_per_half_wave = 32;
-
-/// The largest effect of each sign.
-using Extremes = std::array<double, 2>;
 
 /// The load moves along a grid through `anchor`, where the line may have a peak or a jump.
 void slide_lm71(const Curves& lines, std::size_t line, double anchor, double longest_step,
@@ -81,8 +78,7 @@ Extremes on_track(const OutputChannels& channels, std::size_t line, const Track&
   if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
   if (anchors.empty()) anchors = {x};
   Extremes extremes{};
-  const auto& [central, eccentric] = influence;
-  for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
+  for (const Curves& lines : influence.as_loaded()) {
     for (const double anchor : anchors)
       slide_lm71(lines, line, std::clamp(anchor, lines.start(), lines.end()), step, extremes);
     if (is_continuous) slide_sw0(lines, line, extremes);
@@ -90,55 +86,7 @@ Extremes on_track(const OutputChannels& channels, std::size_t line, const Track&
   return extremes;
 }
 
-/// At each location, with all tracks loaded.
-std::vector<Extremes> upper_bounds(std::span<const InfluenceLines> influences, bool is_continuous) {
-  std::vector<Extremes> together(influences.front().central.count());
-  for (const auto& [central, eccentric] : influences) {
-    std::vector<Extremes> alone(together.size());
-    for (const Curves& lines : eccentric.empty() ? std::span(&central, 1) : eccentric) {
-      for (auto bound = alone.begin(); const SignedLobes& lobes : lobes_of(lines)) {
-        for (const int side : {0, 1}) {
-          const auto [height, rises, area] = lobes.at(side);
-          bound->at(side) =
-              std::max({bound->at(side), is_continuous ? LoadModelSw0::load * area : 0,
-                        LoadModel71::axles * LoadModel71::axle_load * height +
-                            LoadModel71::spread_load * area});
-        }
-        ++bound;
-      }
-    }
-    for (std::size_t i = 0; i < alone.size(); ++i)
-      together[i] = {together[i][0] + alone[i][0], together[i][1] + alone[i][1]};
-  }
-  return together;
-}
-
 }  // namespace
-
-// A cubic lies within its Bézier polygon, and varies no more than that does.
-std::vector<SignedLobes> lobes_of(const Curves& lines) {
-  std::vector<SignedLobes> all(lines.count());
-  std::vector<std::array<float, 2>> last(lines.count());
-  for (std::size_t piece = 0; piece < lines.pieces(); ++piece) {
-    const auto quarter =
-        static_cast<float>((lines.breaks()[piece + 1] - lines.breaks()[piece]) / 4);
-    for (std::size_t line = 0; line < all.size(); ++line) {
-      const Curves::Cubic c = lines.cubic(piece, line);
-      const std::array corners{c[0], c[0] + c[1] / 3, c[0] + (2 * c[1] + c[2]) / 3,
-                               c[0] + c[1] + c[2] + c[3]};
-      for (const int side : {0, 1}) {
-        Lobes& lobes = all[line][side];
-        for (const double corner : corners) {
-          const float size = std::max(0.0F, static_cast<float>(side == 0 ? corner : -corner));
-          lobes = {std::max(lobes.height, size),
-                   lobes.rises + std::max(0.0F, size - std::exchange(last[line][side], size)),
-                   lobes.area + quarter * size};
-        }
-      }
-    }
-  }
-  return all;
-}
 
 // The locations with the highest bounds go first, and so spare the others.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
@@ -155,7 +103,8 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
   };
   const std::size_t lines = channels.locations.size();
   const std::vector<Extremes> bounds =
-      everywhere ? std::vector<Extremes>(lines) : upper_bounds(influences, is_continuous);
+      everywhere ? std::vector<Extremes>(lines)
+                 : load_model_bounds(influences, is_continuous, model.resolution.half_wave);
   std::vector<std::size_t> order(lines);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t line) {

@@ -3,17 +3,10 @@
 
 #include <span>
 
+#include "bridge/decks/influence.hpp"
 #include "bridge/model/modal_model.hpp"
 
 namespace viaduct::bridge {
-
-/// An effect's influence lines along one track, one for each of its locations.
-struct InfluenceLines {
-  Curves central;
-  std::vector<Curves> eccentric;  ///< on a deck that twists: with either rail the heavier
-};
-
-std::vector<SignedLobes> lobes_of(const Curves& lines);
 
 /// There is an influence for each of the model's tracks. Any part of LM71 that would relieve a
 /// location is left out, and no part of SW/0 (EN 1991-2, 6.8.1), which is for continuous decks.

@@ -1,6 +1,8 @@
 // A deck cut into finite elements.
 #include "bridge/decks/mesh.hpp"
 
+#include <cblas.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -76,18 +78,25 @@ Curves deflections_along(const Mesh& mesh, Rail rail, std::span<const double> ve
   std::vector<double> breaks = mesh.nodes;
   for (double& x : breaks) x += rail.shift;
   Curves curves(vectors.size() / mesh.unknowns, std::move(breaks));
+  const auto count = static_cast<int>(curves.count());
+  std::vector<double> cubics;  // of each unknown that moves the rail
+  std::vector<double> values;  // a row of curves for each of those
+  std::vector<double> sums(4 * curves.count());
   for (std::size_t slice = 0; slice < mesh.slices(); ++slice) {
     const Strand strand = strand_of(mesh, slice, rail.y);
-    for (std::size_t curve = 0; curve < curves.count(); ++curve) {
-      Curves::Cubic sum{};
-      for (std::size_t i = 0; i < strand.cubics.size(); ++i) {
-        const Dof dof = strand.element->dofs[i];
-        if (dof.held()) continue;
-        const double value = dof.factor * vectors[curve * mesh.unknowns + dof.unknown];
-        for (std::size_t p = 0; p < 4; ++p) sum[p] += value * strand.cubics[i][p];
-      }
-      curves.add_cubic(slice, curve, sum);
+    cubics.clear();
+    values.resize(strand.cubics.size() * count);
+    for (auto cubic = strand.cubics.begin(); const Dof dof : strand.element->dofs) {
+      const Curves::Cubic& own = *cubic++;
+      if (dof.held() || own == Curves::Cubic{}) continue;
+      cblas_dcopy(count, &vectors[dof.unknown], mesh.unknowns, &values[cubics.size() / 4 * count],
+                  1);
+      for (const double term : own) cubics.push_back(dof.factor * term);
     }
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, 4, count, cubics.size() / 4, 1,
+                cubics.data(), 4, values.data(), count, 0, sums.data(), count);
+    for (std::size_t power = 0; power < 4; ++power)
+      std::copy_n(&sums[power * count], count, curves.terms(slice, power));
   }
   return curves;
 }

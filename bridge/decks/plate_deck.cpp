@@ -7,8 +7,10 @@
 #include "bridge/decks/deck_kind.hpp"
 #include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/plate.hpp"
+#include "bridge/decks/reduced_basis.hpp"
 #include "bridge/decks/reduction.hpp"
 #include "bridge/decks/sparse_system.hpp"
+#include "bridge/decks/stretches.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -73,6 +75,9 @@ class PlateSolver : public ModeSolver {
 
   ModeList list(int count) override;
   ModalModel model(int count, int meshed_for, const Readout& readout) override;
+  void prepare_for(std::span<const Structure> variations, const Readout& readout,
+                   int modes) override;
+  std::unique_ptr<ModeSolver> solver_near(const Structure& structure) override;
 
  private:
   /// A mesh, and its factorised matrices.
@@ -90,6 +95,8 @@ class PlateSolver : public ModeSolver {
   const Structure* structure_;
   Meshed first_;  // which bounds the frequencies from above
   std::map<int, Eigenmodes> rounds_;
+  std::optional<ReducedBasis> basis_;
+  int basis_modes_ = 0;
 };
 
 PlateDivision division_for(const Study& study, const Structure& structure, double frequency) {
@@ -134,6 +141,94 @@ ModalModel PlateSolver::model(int count, int /*meshed_for*/, const Readout& read
   return reduce(
       *structure_, meshed.mesh, std::move(modes),
       [&](std::span<double> loads) { meshed.system.deflect(loads); }, std::nullopt, readout);
+}
+
+/// Solves a plate in the basis of another, and in full if it needs more modes or a finer mesh.
+class ReducedPlateSolver : public ModeSolver {
+ public:
+  /// The basis serves so many modes.
+  ReducedPlateSolver(const Study& study, const Structure& structure, PlateDivision division,
+                     ReducedBasis& basis, int modes)
+      : study_(&study),
+        structure_(&structure),
+        division_(std::move(division)),
+        basis_(&basis),
+        mesh_(mesh_plate(structure, division_)),
+        system_(basis.system_of(structure)) {
+    const Eigenmodes reduced = system_->lowest(modes);
+    modes_ = {reduced.frequencies, std::vector<double>(reduced.count() * basis.unknowns())};
+    basis.expand(reduced.vectors, modes_.vectors);
+  }
+
+  ModeList list(int count) override {
+    return std::cmp_greater(count, modes_.count()) ? in_full().list(count)
+                                                   : list_modes(*structure_, mesh_, modes_);
+  }
+
+  ModalModel model(int count, int meshed_for, const Readout& readout) override {
+    if (std::cmp_greater(count, modes_.count()) ||
+        division_for(*study_, *structure_, modes_.frequencies[count - 1]) != division_)
+      return in_full().model(count, meshed_for, readout);
+    Eigenmodes modes = modes_;
+    modes.keep(count);
+    const auto deflect = [&](std::span<double> loads) {
+      std::vector<double> coordinates = basis_->project(loads);
+      system_->deflect(coordinates);
+      basis_->expand(coordinates, loads);
+    };
+    return reduce(*structure_, mesh_, std::move(modes), deflect, std::nullopt, readout);
+  }
+
+ private:
+  PlateSolver& in_full() { return full_ ? *full_ : full_.emplace(*study_, *structure_); }
+
+  const Study* study_;
+  const Structure* structure_;
+  PlateDivision division_;
+  ReducedBasis* basis_;
+  Mesh mesh_;
+  std::unique_ptr<SparseSystem> system_;
+  Eigenmodes modes_;
+  std::optional<PlateSolver> full_;
+};
+
+// The basis has the modes, how they change with each variation, and the influence surfaces.
+void PlateSolver::prepare_for(std::span<const Structure> variations, const Readout& readout,
+                              int modes) {
+  constexpr std::size_t max_shapes = 500;
+  constexpr std::size_t max_values = 8'000'000;  // 64 MB, of which a few copies are made
+  const Eigenmodes& lowest = at_least(modes);
+  const std::size_t room = std::min(max_values, max_shapes * first_.mesh.unknowns);
+  if (lowest.vectors.size() * (1 + variations.size()) > room ||
+      for_meshing(*structure_) != *structure_ ||
+      division_for(*study_, *structure_, lowest.frequencies[modes - 1]) != first_.division)
+    return;
+  std::vector<double> shapes = lowest.vectors;
+  const auto deflect = [&](std::span<double> loads) {
+    first_.system.deflect(loads);
+    shapes.insert(shapes.end(), loads.begin(), loads.end());
+  };
+  const Mesher mesher = [division = first_.division](const Structure& structure) {
+    return mesh_plate(structure, division);
+  };
+  for (const Structure& variation : variations) {
+    if (!is_near(*structure_, variation)) return;
+    std::vector<double> loads = unbalanced_loads(mesher(variation), lowest);
+    deflect(loads);
+  }
+  Eigenmodes kept = lowest;
+  kept.keep(modes);
+  reduce(*structure_, first_.mesh, std::move(kept), deflect, std::nullopt, readout);
+  if (shapes.size() > room) return;
+  basis_.emplace(*structure_, mesher, shapes);
+  basis_modes_ = static_cast<int>(lowest.count());
+}
+
+std::unique_ptr<ModeSolver> PlateSolver::solver_near(const Structure& structure) {
+  if (!basis_ || !is_near(*structure_, structure) || for_meshing(structure) != structure)
+    return nullptr;
+  return std::make_unique<ReducedPlateSolver>(*study_, structure, first_.division, *basis_,
+                                              basis_modes_);
 }
 
 std::string plate_assumption(const Study& study) {

@@ -31,22 +31,49 @@ bool is_mirrored(std::vector<double> places, double length) {
                     [=](double a, double b) { return std::abs(a + b - length) < 1e-6; });
 }
 
-/// Whether each mode is even or odd about the deck's middle, along every track.
-bool has_mirrored_shapes(const ModalModel& model, std::span<const double> places, double length) {
+/// Whether each mode is even or odd at the points, which lie line by line at so many places each.
+/// The ends are left out, since a shape may jump there.
+bool has_mirrored_shapes(const ModalModel& model, std::size_t places, Mirror mirror) {
+  const OutputChannels& points = model.points;
   const double tolerance = 1e-4 * std::ranges::max(model.amplitudes());
-  const auto inside = places.subspan(1, places.size() - 2);
+  const std::size_t lines = points.locations.size() / places;
   for (std::size_t mode = 0; mode < model.modes(); ++mode) {
-    const auto has_parity = [&](double sign) {
-      return std::ranges::all_of(model.tracks, [&](const Track& track) {
-        return std::ranges::all_of(inside, [&](double x) {
-          return std::abs(track.shapes.value(mode, x) -
-                          sign * track.shapes.value(mode, length - x)) < tolerance;
-        });
-      });
+    const auto at = [&](std::size_t line, std::size_t place) {
+      return points.modal[(line * places + place) * model.modes() + mode];
     };
-    if (!has_parity(1) && !has_parity(-1)) return false;
+    double if_even = 0;
+    double if_odd = 0;
+    for (std::size_t i = 0; i < lines * (places - 2); ++i) {
+      const std::size_t line = i % lines;
+      const std::size_t place = 1 + i / lines;
+      const double image = at(mirror.of_sides ? lines - 1 - line : line,
+                              mirror.of_ends ? places - 1 - place : place);
+      if_even = std::max(if_even, std::abs(at(line, place) - image));
+      if_odd = std::max(if_odd, std::abs(at(line, place) + image));
+    }
+    if (std::min(if_even, if_odd) >= tolerance) return false;
   }
   return true;
+}
+
+/// From the model's points over the whole deck, at these offsets and places.
+std::vector<Mirror> symmetries_of(const Structure& structure, const Readout& readout,
+                                  const ModalModel& model, std::span<const double> offsets,
+                                  std::size_t places) {
+  const double length = structure.length();
+  const bool has_like_ends =
+      is_mirrored(structure.ends_and_supports(), length) && is_mirrored(readout.points, length);
+  const bool has_like_sides = offsets.size() > 1 &&
+                              is_mirrored({offsets.begin(), offsets.end()}, 0) &&
+                              is_mirrored(structure.tracks, 0) && is_mirrored(readout.offsets, 0);
+  std::vector<Mirror> found;
+  for (const Mirror mirror : {Mirror{true, false}, Mirror{false, true}, Mirror{true, true}}) {
+    const bool is_possible = (has_like_ends || !mirror.of_ends) &&
+                             (has_like_sides || !mirror.of_sides) &&
+                             (structure.skew == 0 || mirror.of_ends == mirror.of_sides);
+    if (is_possible && has_mirrored_shapes(model, places, mirror)) found.push_back(mirror);
+  }
+  return found;
 }
 
 }  // namespace
@@ -55,11 +82,8 @@ void add_points(const Structure& structure, const Readout& readout, std::span<co
                 const std::function<Curves(double)>& shapes_at, ModalModel& model) {
   constexpr double max_gain = 3;
   const std::vector<double> places = peak_stations(structure, model);
-  const double length = structure.length();
-  model.symmetric = structure.skew == 0 && is_mirrored(structure.ends_and_supports(), length) &&
-                    is_mirrored(readout.points, length) &&
-                    has_mirrored_shapes(model, places, length);
   model.points = points_on(offsets, places, shapes_at);
+  model.symmetries = symmetries_of(structure, readout, model, offsets, places.size());
   if (readout.points.empty() && readout.offsets.empty()) return;
 
   auto whole_deck = std::make_shared<ModalModel>(model);

@@ -1,6 +1,8 @@
 // Functions of the position along a track.
 #include "bridge/model/curves.hpp"
 
+#include <cblas.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -45,6 +47,11 @@ FOR_EACH_PROCESSOR void add_cubics(const float* terms, int n, float weight, floa
   add_columns<Four>(terms, n, weight, first, step, rows, sums, column);
 }
 
+void add_multiple(double factor, const float* from, std::size_t count, float* to) {
+  for (std::size_t i = 0; i < count; i += 4)
+    store_four(load_four(to + i) + static_cast<float>(factor) * load_four(from + i), to + i);
+}
+
 }  // namespace
 
 Curves::Cubic part_of(const Curves::Cubic& c, double from, double to) {
@@ -75,6 +82,19 @@ Curves::Cubic Curves::cubic(std::size_t piece, std::size_t curve) const {
 void Curves::add_cubic(std::size_t piece, std::size_t curve, const Cubic& cubic, double factor) {
   for (std::size_t power = 0; power < 4; ++power) {
     terms_[(4 * piece + power) * stride() + curve] += static_cast<float>(factor * cubic[power]);
+  }
+}
+
+void Curves::add_piece(std::size_t piece, const Curves& other, std::size_t its_piece, double from,
+                       double to, double factor) {
+  for (std::size_t power = 0; power < 4; ++power) {
+    Cubic unit{};
+    unit[power] = factor;
+    const Cubic shares = part_of(unit, from, to);
+    for (std::size_t own = 0; own <= power; ++own) {
+      if (shares[own] != 0)
+        add_multiple(shares[own], other.terms(its_piece, power), stride(), terms(piece, own));
+    }
   }
 }
 
@@ -174,12 +194,8 @@ Curves mean_of(const Curves& a, const Curves& b, double share) {
       const std::size_t own = each->piece_at(middle);
       const double start = each->breaks()[own];
       const double length = each->breaks()[own + 1] - start;
-      for (std::size_t curve = 0; curve < mean.count(); ++curve) {
-        mean.add_cubic(piece, curve,
-                       part_of(each->cubic(own, curve), (breaks[piece] - start) / length,
-                               (breaks[piece + 1] - start) / length),
-                       each == &b ? share : 1 - share);
-      }
+      mean.add_piece(piece, *each, own, (breaks[piece] - start) / length,
+                     (breaks[piece + 1] - start) / length, each == &b ? share : 1 - share);
     }
   }
   return mean;
@@ -200,28 +216,20 @@ Curves by_distance(const Curves& curves, bool backwards) {
   if (backwards) std::ranges::reverse(breaks);
   Curves moved(curves.count(), breaks);
   for (std::size_t piece = 0; piece < moved.pieces(); ++piece) {
-    for (std::size_t curve = 0; curve < moved.count(); ++curve) {
-      moved.add_cubic(piece, curve,
-                      backwards ? part_of(curves.cubic(moved.pieces() - 1 - piece, curve), 1, 0)
-                                : curves.cubic(piece, curve));
-    }
+    backwards ? moved.add_piece(piece, curves, moved.pieces() - 1 - piece, 1, 0)
+              : moved.add_piece(piece, curves, piece, 0, 1);
   }
   return moved;
 }
 
 void add_combinations(Curves& sums, const Curves& terms, std::span<const double> weights) {
   const std::size_t n = terms.count();
-  std::vector<Curves::Cubic> cubics(n);
-  for (std::size_t piece = 0; piece < sums.pieces(); ++piece) {
-    for (std::size_t term = 0; term < n; ++term) cubics[term] = terms.cubic(piece, term);
-    for (std::size_t curve = 0; curve < sums.count(); ++curve) {
-      Curves::Cubic sum{};
-      for (std::size_t term = 0; term < n; ++term) {
-        for (std::size_t p = 0; p < 4; ++p) sum[p] += weights[curve * n + term] * cubics[term][p];
-      }
-      sums.add_cubic(piece, curve, sum);
-    }
-  }
+  std::vector<float> by_term(n * sums.stride());
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    by_term[i % n * sums.stride() + i / n] = static_cast<float>(weights[i]);
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 4 * sums.pieces(), sums.stride(), n, 1,
+              terms.terms(0, 0), terms.stride(), by_term.data(), sums.stride(), 1, sums.terms(0, 0),
+              sums.stride());
 }
 
 }  // namespace viaduct::bridge

@@ -31,6 +31,14 @@ class Curves {
   /// The nearest, if x is beyond an end.
   [[nodiscard]] std::size_t piece_at(double x) const;
 
+  /// One power's coefficient in every curve, with room for the stride.
+  [[nodiscard]] const float* terms(std::size_t piece, std::size_t power) const {
+    return &terms_[(4 * piece + power) * stride()];
+  }
+  [[nodiscard]] float* terms(std::size_t piece, std::size_t power) {
+    return &terms_[(4 * piece + power) * stride()];
+  }
+
   [[nodiscard]] Cubic cubic(std::size_t piece, std::size_t curve) const;
   void add_cubic(std::size_t piece, std::size_t curve, const Cubic& cubic, double factor = 1);
 
@@ -49,6 +57,10 @@ class Curves {
   /// `factor` times their values to its row of `values`, and their slopes to that of `slopes`.
   void add_with_slopes(std::span<const double> places, double shift, double factor, float* values,
                        float* slopes) const;
+
+  /// Adds `factor` times a part of another's piece, as `part_of` gives it, to one of these.
+  void add_piece(std::size_t piece, const Curves& other, std::size_t its_piece, double from,
+                 double to, double factor = 1);
 
   void serialize(auto& archive) { archive(count_, breaks_, terms_); }
 

@@ -36,8 +36,9 @@ struct EffectDefinition {
   bool is_force =
       false;            ///< it does not depend on the deck's stiffness as a whole, as movements do
   bool jumps = false;   ///< as an axle passes the place where it is read
-  bool is_odd = false;  ///< its sign changes in the deck's mirror image
-  bool is_tabulated = true;  ///< else its check alone tells of it
+  bool is_odd = false;  ///< its sign changes if the deck's ends are swapped
+  bool is_odd_across = false;  ///< the same for its sides
+  bool is_tabulated = true;    ///< else its check alone tells of it
 };
 
 constexpr auto effect_definitions = std::to_array<EffectDefinition>({
@@ -48,7 +49,7 @@ constexpr auto effect_definitions = std::to_array<EffectDefinition>({
     {.name = "shear", .column = "shear_N", .is_force = true, .jumps = true, .is_odd = true},
     {.name = "reaction", .column = "reaction_N", .is_force = true, .jumps = true},
     {.name = "rotation", .column = "rotation_rad", .is_odd = true},
-    {.name = "twist", .column = "twist_m", .is_odd = true},
+    {.name = "twist", .column = "twist_m", .is_odd = true, .is_odd_across = true},
     {.name = "uplift",
      .column = "uplift_N",
      .is_force = true,
@@ -76,13 +77,18 @@ struct Location {
   void serialize(auto& archive) { archive(x, offset); }
 };
 
+/// The first of the nearest locations, on the nearest line.
+inline std::size_t nearest_to(const std::vector<Location>& locations, Location place) {
+  const auto distance = [&](const Location& location) {
+    return std::pair(std::abs(location.offset - place.offset), std::abs(location.x - place.x));
+  };
+  return std::ranges::min_element(locations, {}, distance) - locations.begin();
+}
+
 /// The location nearest to x among those on the same line as one of them.
 inline std::size_t nearest_on_line(const std::vector<Location>& locations, std::size_t one,
                                    double x) {
-  const auto distance = [&](const Location& location) {
-    return std::pair(location.offset != locations[one].offset, std::abs(location.x - x));
-  };
-  return std::ranges::min_element(locations, {}, distance) - locations.begin();
+  return nearest_to(locations, {x, locations[one].offset});
 }
 
 /// The least and the greatest value at one location, which is at rest to begin with.

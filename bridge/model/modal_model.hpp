@@ -13,6 +13,7 @@
 #include "bridge/model/curves.hpp"
 #include "bridge/model/effect.hpp"
 #include "bridge/model/full_model.hpp"
+#include "bridge/model/route.hpp"
 
 namespace viaduct::bridge {
 
@@ -57,12 +58,11 @@ struct StaticExtreme {
 
 /// The part of an influence line that has one sign, as far as bounding a load's effect needs.
 struct Lobes {
-  float height = 0;  ///< of the highest
-  float rises =
-      0;  ///< half of their total variation, which for separate lobes is the sum of their heights
+  /// Half of their total variation, which for separate lobes is the sum of their heights.
+  float rises = 0;
   float area = 0;
 
-  void serialize(auto& archive) { archive(height, rises, area); }
+  void serialize(auto& archive) { archive(rises, area); }
 };
 
 /// The positive lobes, and then the negative ones.
@@ -145,8 +145,8 @@ struct ModalModel {
   double mobility = 0;  ///< at least the acceleration under a unit force on a track
   std::size_t elements = 0, unknowns = 0;  ///< of the model that it came from, if known
   std::optional<FullModel> full;           ///< for the methods that integrate it
-  bool symmetric = false;  ///< a train that runs the other way gives the mirror image
-  ModeList known_modes;    ///< of which these were chosen
+  std::vector<Mirror> symmetries;          ///< of its modes and its points
+  ModeList known_modes;                    ///< of which these were chosen
   std::shared_ptr<ImportedDeck> imported;
   /// The same modes read over the whole deck, if the case's points see too little to bound the
   /// other effects.
@@ -167,7 +167,7 @@ struct ModalModel {
 
   void serialize(auto& archive) {
     archive(frequencies, extra_damping, fundamental, tracks, points, resolution, mobility, elements,
-            unknowns, full, symmetric, known_modes, imported, whole_deck, effects, outlines);
+            unknowns, full, symmetries, known_modes, imported, whole_deck, effects, outlines);
   }
 };
 

@@ -6,23 +6,31 @@
 namespace viaduct::bridge {
 
 // A drawn profile is as likely to be met one way as the other.
-bool Study::mirrors_routes(bool symmetric_deck) const {
+bool Study::allows(Mirror mirror) const {
+  if (both_directions) return false;
+  if (mirror.of_sides) return attachments.empty() && !has_vehicles();
   const auto has_image = [&](const BearingOrDamper& part) {
     return std::ranges::any_of(attachments, [&](const BearingOrDamper& other) {
       return other.kind == part.kind && other.part == part.part &&
              std::abs(other.x + part.x - layout.ends_and_supports.back()) < 1e-9;
     });
   };
-  return !both_directions && symmetric_deck && way.measured.slopes.empty() &&
-         std::ranges::all_of(attachments, has_image);
+  return way.measured.slopes.empty() && std::ranges::all_of(attachments, has_image);
 }
 
-std::vector<Route> Study::routes(bool symmetric_deck) const {
-  const bool both_ways = both_directions.value_or(!mirrors_routes(symmetric_deck));
+bool Study::is_simulated(Route route, std::span<const Mirror> symmetries) const {
+  if (both_directions == false && route.rank() % 2 == 1) return false;
+  return std::ranges::none_of(symmetries, [&](Mirror mirror) {
+    return mirror.image(route, layout.tracks).rank() < route.rank() && allows(mirror);
+  });
+}
+
+std::vector<Route> Study::routes(std::span<const Mirror> symmetries) const {
   std::vector<Route> all;
   for (std::size_t track = 0; std::cmp_less(track, layout.tracks); ++track) {
-    all.push_back({track, track == 1});
-    if (both_ways) all.push_back({track, track != 1});
+    for (const Route route : {Route{track, track == 1}, Route{track, track != 1}}) {
+      if (is_simulated(route, symmetries)) all.push_back(route);
+    }
   }
   return all;
 }

@@ -19,6 +19,7 @@
 #include "bridge/model/limits.hpp"
 #include "bridge/model/method.hpp"
 #include "bridge/model/parameter.hpp"
+#include "bridge/model/route.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/model/user_solver.hpp"
 #include "reliability/analysis.hpp"
@@ -94,12 +95,6 @@ struct Origins {
   }
 };
 
-/// One way over the bridge. A crossing's peak is the largest that any of them gives.
-struct Route {
-  std::size_t track = 0;
-  bool backwards = false;
-};
-
 /// The checked input of one bridge's analysis: deck, random variables, trains, speeds and limits.
 struct Study {
   Layout layout;
@@ -132,10 +127,11 @@ struct Study {
   ReliabilityOptions reliability_options;
   Origins origins;
 
-  /// Over a deck that is its own mirror image, or is not.
-  [[nodiscard]] std::vector<Route> routes(bool symmetric_deck) const;
-  /// Whether the opposite of each route is left to symmetry.
-  [[nodiscard]] bool mirrors_routes(bool symmetric_deck) const;
+  /// Those that must be simulated on a deck with these symmetries. The others give their images.
+  [[nodiscard]] std::vector<Route> routes(std::span<const Mirror> symmetries) const;
+  [[nodiscard]] bool is_simulated(Route route, std::span<const Mirror> symmetries) const;
+  /// Whether the traffic and the attachments are symmetric in this way too.
+  [[nodiscard]] bool allows(Mirror mirror) const;
 
   [[nodiscard]] bool waives(std::string_view name) const {
     return std::ranges::count(waived, name) > 0;

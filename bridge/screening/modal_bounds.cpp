@@ -50,7 +50,7 @@ ModalBounds::ModalBounds(const Study& study, SharedModel model)
         static_cast<float>(shape / std::pow(model_->frequencies[mode], 2));
   }
   std::vector<float> forces;
-  for (const auto [track, backwards] : study.routes(model_->symmetric)) {
+  for (const auto [track, backwards] : study.routes(model_->symmetries)) {
     const ForcingBuilder builder(by_distance(model_->tracks[track].shapes, backwards), step_);
     for (const Train& train : study.trains) {
       Forcing forcing = builder.build(train, forces);

@@ -10,27 +10,25 @@ namespace {
 using enum PeakKind;
 
 /// From values at the ends of cells to bounds within them. They are never above those known.
-void bound_cells(const ByPeak<SpeedLanes>& ends, TableBlock::Strip& strip) {
-  const auto higher = [](const SpeedLanes& values, int cell) {
-    return std::max(values[cell], values[cell + 1]);
-  };
+void bound_cells(const SpeedLanes& ends, TableBlock::Strip& strip) {
   for (int cell = 0; cell < cells_per_block; ++cell) {
-    float& of_acceleration = strip.bounds[acceleration][cell];
-    float& of_displacement = strip.bounds[displacement][cell];
-    of_acceleration = std::min(
-        of_acceleration, higher(ends[acceleration], cell) * (1 + strip.modal.acceleration_between));
-    of_displacement = std::min(of_displacement, higher(ends[displacement], cell) +
-                                                    higher(strip.modal.displacement_between, cell));
+    strip.bounds[cell] =
+        std::min(strip.bounds[cell], std::max(ends[cell], ends[cell + 1]) * (1 + strip.rise_share) +
+                                         std::max(strip.rises[cell], strip.rises[cell + 1]));
   }
 }
 
-void gather_bounds(TableBlock& block) {
-  block.bounds = {};
-  for (const TableBlock::Strip& strip : block.strips) {
-    for (const PeakKind kind : {displacement, acceleration})
-      std::ranges::transform(block.bounds[kind], strip.bounds[kind], block.bounds[kind].begin(),
-                             std::ranges::max);
-  }
+TableBlock::Strip first_strip(const SpeedLanes& ends, float rise_share, const SpeedLanes& rises) {
+  TableBlock::Strip strip{.rise_share = rise_share, .rises = rises};
+  std::fill_n(strip.bounds.begin(), cells_per_block, HUGE_VALF);
+  bound_cells(ends, strip);
+  return strip;
+}
+
+void gather_bounds(PeakKind kind, TableBlock& block) {
+  SpeedLanes& most = block.bounds[kind] = {};
+  for (const TableBlock::Strip& strip : block.strips[kind])
+    std::ranges::transform(most, strip.bounds, most.begin(), std::ranges::max);
 }
 
 }  // namespace
@@ -71,11 +69,12 @@ TableBlock& PeakTable::block(double damping_ratio, int per_level, int number) {
                          [](double speed) { return static_cast<float>(speed); });
   block.envelopes = bounds_.envelopes(speeds, damping_ratio);
   for (const PeakBounds& modal : bounds_.peaks(speeds, damping_ratio, block.envelopes)) {
-    TableBlock::Strip& strip = block.strips.emplace_back(modal);
-    for (SpeedLanes& bounds : strip.bounds) std::fill_n(bounds.begin(), cells_per_block, HUGE_VALF);
-    bound_cells({{modal.displacement, modal.acceleration}}, strip);
+    block.strips[displacement].push_back(
+        first_strip(modal.displacement, 0, modal.displacement_between));
+    block.strips[acceleration].push_back(
+        first_strip(modal.acceleration, modal.acceleration_between, {}));
   }
-  gather_bounds(block);
+  for (const PeakKind kind : {displacement, acceleration}) gather_bounds(kind, block);
   return block;
 }
 
@@ -92,27 +91,33 @@ const std::vector<SpeedLanes>& PeakTable::inertias(TableBlock& block, Effect eff
   return of_trains;
 }
 
-void PeakTable::tighten(TableBlock& block, int number, int cell) {
-  TableBlock::Strip& strip = block.strips[number];
-  if (!std::exchange(strip.has_ends, true)) {
-    bound_cells(simulate(block.damping_ratio, number, end_speeds(block)), strip);
-    return gather_bounds(block);
+// A floor spares a run most of its search along the deck. A cell that it leaves in doubt is run
+// again without, so the floor changes no value that a search ends with.
+void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, float floor) {
+  TableBlock::Strip& strip = block.strips[kind][number];
+  if (!strip.has_ends(cell)) {
+    strip.floor = std::isinf(strip.floor) ? floor : 0;
+    strip.ends = simulate(kind, block.damping_ratio, number, end_speeds(block), strip.floor);
+    bound_cells(strip.ends, strip);
+    return gather_bounds(kind, block);
   }
   std::array<double, SpeedLanes().size()> speeds{};
   for (int node = 0; node <= gaps_per_cell; ++node)
     speeds[node] = speed_at(block.per_level, block.number * cells_per_block + cell, node);
-  auto& nodes = strip.nodes[cell] =
-      std::make_unique<ByPeak<SpeedLanes>>(simulate(block.damping_ratio, number, speeds));
-  for (const PeakKind kind : {displacement, acceleration}) {
-    float& bound = strip.bounds[kind][cell];
-    for (float& peak : (*nodes)[kind]) peak = std::min(peak, bound);
-    bound = std::ranges::max((*nodes)[kind]);
-  }
-  gather_bounds(block);
+  constexpr float likely_share = 0.9F;
+  const float lower_end = std::min(strip.ends[cell], strip.ends[cell + 1]);
+  floor = lower_end > strip.floor ? likely_share * lower_end : 0;
+  SpeedLanes nodes = simulate(kind, block.damping_ratio, number, speeds, floor);
+  if (floor > 0 && std::ranges::min(nodes) == floor)
+    nodes = simulate(kind, block.damping_ratio, number, speeds, 0);
+  for (float& peak : nodes) peak = std::min(peak, strip.bounds[cell]);
+  strip.bounds[cell] = std::ranges::max(nodes);
+  strip.nodes[cell] = std::make_unique<SpeedLanes>(nodes);
+  gather_bounds(kind, block);
 }
 
-ByPeak<SpeedLanes> PeakTable::simulate(double damping_ratio, int strip,
-                                       const std::array<double, SpeedLanes().size()>& speeds) {
+SpeedLanes PeakTable::simulate(PeakKind kind, double damping_ratio, int strip,
+                               const std::array<double, SpeedLanes().size()>& speeds, float floor) {
   unit_.damping_ratio = damping_ratio;
   std::vector<Lane> lanes;
   lanes.reserve(speeds.size());
@@ -121,10 +126,14 @@ ByPeak<SpeedLanes> PeakTable::simulate(double damping_ratio, int strip,
   Peaks peaks;
   peaks.resize(1, lanes.size());
   const std::size_t trains = study_->trains.size();
-  solver_->solve({&unit_, 1}, study_->trains[strip % trains], lanes, peaks, strip / trains);
-  ByPeak<SpeedLanes> found{};
-  std::ranges::copy(peaks.displacements, found[displacement].begin());
-  std::ranges::copy(peaks.accelerations, found[acceleration].begin());
+  constexpr float rounding = 1e-5F;  // of a floor, on its way to the kernel's units and back
+  ByPeak<float> floors{{HUGE_VALF, HUGE_VALF}};
+  floors[kind] = (1 - rounding) * floor;
+  solver_->solve({&unit_, 1}, study_->trains[strip % trains], lanes, peaks,
+                 Selection{strip / trains, floors[displacement], floors[acceleration]});
+  SpeedLanes found{};
+  std::ranges::transform(kind == displacement ? peaks.displacements : peaks.accelerations,
+                         found.begin(), [=](float peak) { return std::max(peak, floor); });
   return found;
 }
 

@@ -31,20 +31,27 @@ struct ByPeak : std::array<T, 2> {
 
 /// Some cells side by side, at one damping, under all trains. Peaks are the normalised structure's.
 struct TableBlock {
-  /// What is known under one train on one route.
+  /// What is known of one peak under one train on one route.
   struct Strip {
-    PeakBounds modal;
-    ByPeak<SpeedLanes> bounds;  ///< of each cell
-    bool has_ends = false;
-    std::array<std::unique_ptr<ByPeak<SpeedLanes>>, cells_per_block>
-        nodes{};  ///< null until simulated
+    SpeedLanes bounds{};  ///< of each cell
+    /// Within a cell, the peak rises above both ends by at most this share and this amount.
+    float rise_share = 0;
+    SpeedLanes rises{};
+    SpeedLanes ends{};        ///< of the cells, but no lower than the floor
+    float floor = HUGE_VALF;  ///< of the run that simulated them
+    std::array<std::unique_ptr<SpeedLanes>, cells_per_block> nodes{};  ///< null until simulated
+
+    /// Whether the higher of the cell's ends is known.
+    [[nodiscard]] bool has_ends(int cell) const {
+      return floor == 0 || std::max(ends[cell], ends[cell + 1]) > floor;
+    }
   };
 
   double damping_ratio = 0;
   int per_level = 1;  ///< blocks
   int number = 0;
   ByPeak<SpeedLanes> bounds{};          ///< of each cell, under any train
-  std::vector<Strip> strips;            ///< by route, and then by train
+  ByPeak<std::vector<Strip>> strips;    ///< by route, and then by train
   std::vector<SpeedLanes> envelopes{};  ///< of the modes, as `ModalBounds` gives them
   /// As `ModalBounds` gives them, but for each train on any route, and lastly for any train.
   std::map<Effect, std::vector<SpeedLanes>> inertias{};
@@ -67,13 +74,15 @@ class PeakTable {
 
   [[nodiscard]] int strips() const { return static_cast<int>(bounds_.forcings()); }
 
-  /// Takes a cell of one strip to its next stage.
-  void tighten(TableBlock& block, int number, int cell);
+  /// Takes a cell of one strip to its next stage, or only shows that it is about as low as the
+  /// floor.
+  void tighten(PeakKind kind, TableBlock& block, int number, int cell, float floor);
   const std::vector<SpeedLanes>& inertias(TableBlock& block, Effect effect) const;
 
  private:
-  ByPeak<SpeedLanes> simulate(double damping_ratio, int strip,
-                              const std::array<double, SpeedLanes().size()>& speeds);
+  /// No peak is lower than the floor.
+  SpeedLanes simulate(PeakKind kind, double damping_ratio, int strip,
+                      const std::array<double, SpeedLanes().size()>& speeds, float floor);
   [[nodiscard]] auto end_speeds(const TableBlock& block) const;
 
   const Study* study_;

@@ -88,29 +88,32 @@ float TableSearch::bound(PeakKind kind, int cell) const {
 
 float TableSearch::bound(PeakKind kind, int cell, int strip) const {
   const auto [low, high] = blocks_[cell / cells_per_block];
-  return mix(low->strips[strip].bounds[kind][cell % cells_per_block],
-             high->strips[strip].bounds[kind][cell % cells_per_block]);
+  return mix(low->strips[kind][strip].bounds[cell % cells_per_block],
+             high->strips[kind][strip].bounds[cell % cells_per_block]);
 }
 
-bool TableSearch::has_nodes(int cell, int strip) const {
+bool TableSearch::has_nodes(PeakKind kind, int cell, int strip) const {
   const auto [low, high] = blocks_[cell / cells_per_block];
-  return low->strips[strip].nodes[cell % cells_per_block] &&
-         high->strips[strip].nodes[cell % cells_per_block];
+  return low->strips[kind][strip].nodes[cell % cells_per_block] &&
+         high->strips[kind][strip].nodes[cell % cells_per_block];
 }
 
-// The row that is further behind goes first.
-void TableSearch::tighten(int cell, int strip) {
+// The row that is further behind goes first. Rows that many bridges share need a lower floor.
+void TableSearch::tighten(PeakKind kind, int cell, int strip, float of_interest) {
   const auto [low, high] = blocks_[cell / cells_per_block];
-  const bool is_high = low->strips[strip].nodes[cell % cells_per_block] ||
-                       (low->strips[strip].has_ends && !high->strips[strip].has_ends);
-  table_->tighten(is_high ? *high : *low, strip, cell % cells_per_block);
+  const int own = cell % cells_per_block;
+  const TableBlock::Strip& of_low = low->strips[kind][strip];
+  const bool is_high =
+      of_low.nodes[own] || (of_low.has_ends(own) && !high->strips[kind][strip].has_ends(own));
+  table_->tighten(kind, is_high ? *high : *low, strip, own,
+                  (low == high ? 0.88F : 0.5F) * of_interest);
 }
 
 void TableSearch::for_each_node(PeakKind kind, int cell, int strip, double end,
                                 const auto& take) const {
   const auto [low, high] = blocks_[cell / cells_per_block];
-  const SpeedLanes& lows = (*low->strips[strip].nodes[cell % cells_per_block])[kind];
-  const SpeedLanes& highs = (*high->strips[strip].nodes[cell % cells_per_block])[kind];
+  const SpeedLanes& lows = *low->strips[kind][strip].nodes[cell % cells_per_block];
+  const SpeedLanes& highs = *high->strips[kind][strip].nodes[cell % cells_per_block];
   const auto value = [&](int node) { return mix(lows[node], highs[node]); };
   const auto take_between = [&](double node) {
     const int before = std::min(static_cast<int>(node), gaps_per_cell - 1);
@@ -131,7 +134,7 @@ TableSearch::Found TableSearch::visit(PeakKind kind, int cell, double end, Found
   for (int strip = 0; strip < table_->strips(); ++strip) {
     const float most = bound(kind, cell, strip);
     if (most < best.value) continue;
-    if (has_nodes(cell, strip)) {
+    if (has_nodes(kind, cell, strip)) {
       for_each_node(kind, cell, strip, end,
                     [&](const Found& found) { best = std::max(best, found); });
     } else if (most > open.value) {
@@ -148,11 +151,15 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   std::vector<float> reach(static_cast<int>(end) + 1 - first);
   for (int i = 0; i < std::ssize(reach); ++i) reach[i] = bound(kind, first + i);
   Found best;
+  float likely = 0;  // about the highest peak so far, while only the ends of cells are known
   for (auto top = std::ranges::max_element(reach); *top >= best.value;
        top = std::ranges::max_element(reach)) {
     const int cell = first + static_cast<int>(top - reach.begin());
     const Found open = visit(kind, cell, end, best);
-    if (open.value >= *top && open.value >= best.value) tighten(cell, open.strip);
+    if (open.value >= *top && open.value >= best.value) {
+      tighten(kind, cell, open.strip, std::max(best.value, likely));
+      if (best.value < 0) likely = std::max(likely, 0.9F * bound(kind, cell, open.strip));
+    }
     *top = open.value;
   }
   return suspect_at(best, kind, up_to_kmh);
@@ -169,7 +176,8 @@ bool TableSearch::add_first_above(double limit, double doubt, std::vector<Suspec
     if (bound(kind, cell) < may) continue;
     near.clear();
     for (int strip = 0; strip < table_->strips(); ++strip) {
-      while (bound(kind, cell, strip) >= may && !has_nodes(cell, strip)) tighten(cell, strip);
+      while (bound(kind, cell, strip) >= may && !has_nodes(kind, cell, strip))
+        tighten(kind, cell, strip, static_cast<float>(may));
       if (bound(kind, cell, strip) < may) continue;
       for_each_node(kind, cell, strip, end_, [&](const Found& found) {
         if (found.value >= may) near.push_back(found);

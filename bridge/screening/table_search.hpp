@@ -62,8 +62,9 @@ class TableSearch {
 
   [[nodiscard]] float bound(PeakKind kind, int cell) const;
   [[nodiscard]] float bound(PeakKind kind, int cell, int strip) const;
-  [[nodiscard]] bool has_nodes(int cell, int strip) const;
-  void tighten(int cell, int strip);
+  [[nodiscard]] bool has_nodes(PeakKind kind, int cell, int strip) const;
+  /// What lies well below the value of interest need not be found.
+  void tighten(PeakKind kind, int cell, int strip, float of_interest);
   /// Calls `take(found)` for a cell's nodes up to that place, and for the two ends of the search.
   void for_each_node(PeakKind kind, int cell, int strip, double end, const auto& take) const;
   /// Raises the best by the trains that have their nodes, and gives the highest bound of the

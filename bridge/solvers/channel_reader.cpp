@@ -1,6 +1,8 @@
 // Reads one effect from the motions that one train causes.
 #include "bridge/solvers/channel_reader.hpp"
 
+#include <cblas.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,206 +10,206 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr std::size_t rows_per_stage = 16;
-constexpr double max_corrections = 2e7;  // 80 MB
+constexpr std::size_t rows_per_stage = ChannelTable::rows_per_stage;
 
-constexpr float endless = std::numeric_limits<float>::max();
+/// Widens the row of ranges that starts at `at` by some rows of values.
+void widen(ChannelRanges& ranges, std::size_t at, const float* values, std::size_t rows,
+           std::size_t stride) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t i = 0; i < stride; i += 4) {
+      const Four four = load_four(values + row * stride + i);
+      store_four(lesser(load_four(&ranges.lows[at + i]), four), &ranges.lows[at + i]);
+      store_four(greater(load_four(&ranges.highs[at + i]), four), &ranges.highs[at + i]);
+    }
+  }
+}
+
+void widen(ChannelRanges& ranges, std::size_t at, float value) {
+  ranges.lows[at] = std::min(ranges.lows[at], value);
+  ranges.highs[at] = std::max(ranges.highs[at], value);
+}
 
 }  // namespace
 
-void ChannelReader::Rows::assign(std::size_t size, float low, float high) {
-  lows.assign(size + ChannelScan::group, low);
-  highs.assign(size + ChannelScan::group, high);
+ChannelReader::ChannelReader(const OutputChannels& channels) {
+  const std::size_t count = table_.channels = channels.locations.size();
+  const std::size_t stride = table_.stride = in_fours(count);
+  table_.weights.resize((channels.modal.size() + channels.attachments.size()) / count * stride +
+                        ModalRows::padding);
+  for (const auto* rows : {&channels.modal, &channels.attachments}) {
+    const std::size_t width = rows->size() / count;
+    for (std::size_t i = 0; i < rows->size(); ++i)
+      table_.weights[(table_.modes + i % width) * stride + i / width] =
+          static_cast<float>((*rows)[i]);
+    table_.modes += width;
+  }
+  table_.of_corrections.assign(stride, 0, 0);
+  table_.at_rest.assign(stride, 0, 0);
+  passings_.resize(count / ChannelTable::group + 1);
 }
 
-void ChannelReader::Rows::widen(std::size_t at, const float* values, std::size_t rows,
-                                std::size_t stride) {
-  for (std::size_t g = 0; g < stride; g += 4) {
-    Four low = load_four(&lows[at + g]);
-    Four high = load_four(&highs[at + g]);
-    for (std::size_t row = 0; row < rows; ++row) {
-      const Four four = load_four(values + row * stride + g);
-      low = lesser(low, four);
-      high = greater(high, four);
+ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
+                             std::size_t track_number, const Passage& passage, const Train& train,
+                             const Motion& crawl)
+    : ChannelReader(channels) {
+  grid_ = crawl.grid;
+  if (!channels.corrections.empty()) {
+    const Curves lines = by_distance(channels.corrections[track_number], passage.backwards);
+    table_.correction_rows = crawl.displacements.rows;
+    table_.corrections = tabulate(lines, train, grid_,
+                                  table_.correction_rows + ModalRows::padding / table_.stride + 1);
+    for (std::size_t channel = 0; channel < table_.channels; ++channel) {
+      for (const double x : track.passing(channels.locations[channel].x, channels.kinks))
+        add_kinks(lines, train, channel, passage.distance_to(x),
+                  definition_of(channels.effect).jumps);
     }
-    store_four(low, &lows[at + g]);
-    store_four(high, &highs[at + g]);
+    if (passage.ends_move && !channels.kinks.empty()) add_corners(lines, passage, train);
+    for (std::vector<Passing>& group : passings_) std::ranges::sort(group, {}, &Passing::travelled);
   }
+  bound_stages(crawl.displacements);
 }
 
-ChannelReader::ChannelReader(const ModalModel& model, const OutputChannels& channels,
-                             std::size_t track, const Passage& passage, const Train& train,
-                             double longest_step)
-    : modes_(model.modes() + channels.attachments.size() / channels.locations.size()),
-      channels_(channels.locations.size()),
-      stride_(in_fours(channels_)),
-      weights_(modes_ * stride_ + ChannelScan::group) {
-  for (std::size_t first = 0; const auto* rows : {&channels.modal, &channels.attachments}) {
-    const std::size_t width = rows->size() / channels.locations.size();
-    for (std::size_t i = 0; i < rows->size(); ++i) {
-      weights_[(first + i % width) * stride_ + i / width] = static_cast<float>((*rows)[i]);
-    }
-    first += width;
-  }
-  stages_.assign(stride_, 0, 0);
-  if (channels.corrections.empty()) return;
-
-  const Curves lines = by_distance(channels.corrections[track], passage.backwards);
-  const double travel = train.length() + lines.end();
-  grid_.step = std::max({model.resolution.half_wave / StepRule::per_half_wave, longest_step,
-                         travel * static_cast<double>(stride_) / max_corrections});
-  correction_rows_ = grid_.row_at_or_after(travel) + 2;
-  corrections_ = tabulate(lines, train, grid_, correction_rows_ + ChannelScan::group / stride_ + 1);
-  const bool jumps = definition_of(channels.effect).jumps;
-  for (std::size_t channel = 0; !channels.kinks.empty() && channel < channels.locations.size();
-       ++channel) {
-    for (const double x :
-         model.tracks[track].passing(channels.locations[channel].x, channels.kinks)) {
-      add_passings(lines, train, channel, passage.distance_to(x), jumps);
-    }
-    for (const double corner : passage.corners) {
-      if (passage.ends_move) add_passings(lines, train, channel, corner, true);
-    }
-  }
-  bound_corrections();
-}
-
-void ChannelReader::add_passings(const Curves& lines, const Train& train, std::size_t channel,
-                                 double distance, bool jumps) {
+void ChannelReader::add_kinks(const Curves& lines, const Train& train, std::size_t channel,
+                              double distance, bool jumps) {
   for (const double position : train.positions) {
     for (int side = jumps ? -1 : 1; side <= 1; side += 2) {
       const double travelled = position + distance + side * position_tolerance;
       double correction = 0;
       for_axles_on(lines.end(), train, travelled,
                    [&](double x, double load) { correction += load * lines.value(channel, x); });
-      passings_.push_back({travelled, channel, static_cast<float>(correction)});
+      passings_[channel / ChannelTable::group].push_back(
+          {travelled, channel, static_cast<float>(correction)});
     }
   }
 }
 
-// The last stage has no end, and no train.
-void ChannelReader::bound_corrections() {
-  const std::size_t rows = correction_rows_;
-  stage_count_ = rows / rows_per_stage + 2;
-  stages_.assign(stage_count_ * stride_, 0, 0);
-  for (std::size_t first = 0; first < rows; first += rows_per_stage) {
-    stages_.widen(first / rows_per_stage * stride_, &corrections_[first * stride_],
-                  std::min(rows_per_stage + 1, rows - first), stride_);
-  }
-  for (const auto& [travelled, channel, correction] : passings_) {
-    const std::size_t at = stage_at(travelled) * stride_ + channel;
-    stages_.lows[at] = std::min(stages_.lows[at], correction);
-    stages_.highs[at] = std::max(stages_.highs[at], correction);
+void ChannelReader::add_corners(const Curves& lines, const Passage& passage, const Train& train) {
+  std::vector<float> corrections;
+  for (const double travelled : corner_distances(passage, train)) {
+    corrections.assign(table_.stride, 0);
+    for_axles_on(lines.end(), train, travelled,
+                 [&](double x, double load) { lines.add_to(corrections.data(), load, x); });
+    for (std::size_t channel = 0; channel < table_.channels; ++channel)
+      passings_[channel / ChannelTable::group].push_back(
+          {travelled, channel, corrections[channel]});
   }
 }
 
-std::size_t ChannelReader::stage_at(double travelled) const {
-  const double row = std::max(0.0, grid_.row_at(travelled));
-  return std::min(static_cast<std::size_t>(row) / rows_per_stage, stage_count_ - 1);
+void ChannelReader::bound_stages(const ModalRows& crawl) {
+  const std::size_t stride = table_.stride;
+  std::vector<float> modal_parts(crawl.rows * stride);
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, crawl.rows, stride, table_.modes, 1,
+              crawl.values.data(), crawl.width, table_.weights.data(), stride, 0,
+              modal_parts.data(), stride);
+  table_.stages = (crawl.rows + rows_per_stage - 1) / rows_per_stage + 1;
+  table_.of_corrections.assign(table_.stages * stride, 0, 0);
+  table_.at_rest.assign(table_.stages * stride, 0, 0);
+  ChannelRanges whole;
+  whole.assign(stride, 0, 0);
+  std::vector<float> sums;
+  for (std::size_t first = 0, at = 0; first < crawl.rows; first += rows_per_stage, at += stride) {
+    const std::size_t rows = std::min(rows_per_stage + 1, crawl.rows - first);
+    sums.assign(&modal_parts[first * stride], &modal_parts[first * stride] + rows * stride);
+    if (table_.correction_rows > 0) {
+      const float* corrections = &table_.corrections[first * stride];
+      widen(table_.of_corrections, at, corrections, rows, stride);
+      cblas_saxpy(sums.size(), 1, corrections, 1, sums.data(), 1);
+    }
+    widen(table_.at_rest, at, sums.data(), rows, stride);
+    widen(whole, 0, &table_.at_rest.lows[at], 1, stride);
+    widen(whole, 0, &table_.at_rest.highs[at], 1, stride);
+  }
+  for (std::size_t i = 0; i < table_.channels; ++i)
+    static_ranges_.push_back({whole.lows[i], whole.highs[i]});
+  add_passings_to_stages(modal_parts);
 }
 
-// A step is never longer than the corrections', so a block lies within two stages.
-void ChannelReader::scan(const ModalRows& modal, Grid grid, float floor) {
-  const double per_row = corrections_.empty() ? 0 : grid.step / grid_.step;
-  const double first_row = corrections_.empty() ? 0 : grid_.row_at(grid.travelled(0));
-  block_stages_.assign(modal.blocks() + 1, 0);
-  for (std::size_t block = 1; block < block_stages_.size(); ++block) {
-    const double row = first_row + per_row * static_cast<double>(block * ModalRows::block - 1);
-    block_stages_[block] =
-        stride_ *
-        std::min(static_cast<std::size_t>(std::max(0.0, row)) / rows_per_stage, stage_count_ - 1);
+// A passing is read between two rows of a motion, which may lie in the crawl's steps on either
+// side.
+void ChannelReader::add_passings_to_stages(std::span<const float> modal_parts) {
+  const std::size_t stride = table_.stride;
+  const auto last = static_cast<std::ptrdiff_t>(table_.correction_rows) - 1;
+  for (const std::vector<Passing>& group : passings_) {
+    for (const auto& [travelled, channel, correction] : group) {
+      const double place = std::max(0.0, grid_.row_at(travelled));
+      const auto before = static_cast<std::ptrdiff_t>(place);
+      const auto value_at = [&, own = channel, exact = correction](std::ptrdiff_t row) {
+        return exact + modal_parts[std::clamp<std::ptrdiff_t>(row, 0, last) * stride + own];
+      };
+      const std::size_t at =
+          std::min(before / rows_per_stage, table_.stages - 1) * stride + channel;
+      widen(table_.of_corrections, at, correction);
+      for (std::ptrdiff_t row = before - 1; row <= before + 2; ++row)
+        widen(table_.at_rest, at, value_at(row));
+      const float value =
+          value_at(before) + static_cast<float>(place - static_cast<double>(before)) *
+                                 (value_at(before + 1) - value_at(before));
+      static_ranges_[channel].widen({value, value});
+    }
   }
-  evaluated_.assign((channels_ / ChannelScan::group + 1) * modal.blocks(), 0);
-  host_scan({channels_,
-             stride_,
-             modes_,
-             weights_.data(),
-             modal.rows,
-             modal.width,
-             modal.values.data(),
-             modal.centres.data(),
-             modal.radii.data(),
-             corrections_.empty() ? nullptr : corrections_.data(),
-             correction_rows_,
-             first_row,
-             per_row,
-             stages_.lows.data(),
-             stages_.highs.data(),
-             block_stages_.data(),
-             floor,
-             known_.lows.data(),
-             known_.highs.data(),
-             found_.lows.data(),
-             found_.highs.data(),
-             evaluated_.data()});
+}
 
-  // A passing belongs to the block of the row after it.
-  const double per_metre = 1 / grid.step;
-  for (const auto& [travelled, channel, correction] : passings_) {
-    const double row = travelled * per_metre + 1;
-    const auto before = static_cast<std::size_t>(row);
-    if (before + 1 >= modal.rows || evaluated_[channel / ChannelScan::group * modal.blocks() +
-                                               (before + 1) / ModalRows::block] == 0)
-      continue;
-    const float value =
-        correction + std::lerp(modal_part(modal, channel, before),
-                               modal_part(modal, channel, before + 1),
-                               static_cast<float>(row - static_cast<double>(before)));
-    found_.lows[channel] = std::min(found_.lows[channel], value);
-    found_.highs[channel] = std::max(found_.highs[channel], value);
+void ChannelReader::evaluate_passings(const ModalRows& modal, Grid grid, ChannelPlace block) {
+  const std::vector<Passing>& group = passings_[block.group];
+  const std::size_t first = block.part * ModalRows::block;
+  const double end =
+      grid.travelled(static_cast<double>(std::min(first + ModalRows::block, modal.rows) - 1));
+  const double start = grid.travelled(std::max(0.0, static_cast<double>(first) - 1));
+  for (auto passing = std::ranges::lower_bound(group, start, {}, &Passing::travelled);
+       passing != group.end() && passing->travelled < end; ++passing) {
+    const double row = grid.row_at(passing->travelled);
+    const auto before = std::min(static_cast<std::size_t>(row), modal.rows - 2);
+    widen(scan_.found, passing->channel,
+          passing->correction + std::lerp(modal_part(modal, passing->channel, before),
+                                          modal_part(modal, passing->channel, before + 1),
+                                          static_cast<float>(row - static_cast<double>(before))));
   }
 }
 
 float ChannelReader::modal_part(const ModalRows& modal, std::size_t channel,
                                 std::size_t row) const {
   float sum = 0;
-  for (std::size_t m = 0; m < modes_; ++m)
-    sum += weights_[m * stride_ + channel] * modal.values[row * modal.width + m];
+  for (std::size_t m = 0; m < table_.modes; ++m)
+    sum += table_.weights[m * table_.stride + channel] * modal.values[row * modal.width + m];
   return sum;
 }
 
-Reading ChannelReader::largest_found() const {
+Reading ChannelReader::largest(const ModalRows& modal, Grid grid, std::span<Range> ranges,
+                               double factor) {
+  constexpr float endless = std::numeric_limits<float>::max();
+  scan_.known.assign(table_.stride, -endless, endless);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    scan_.known.lows[i] = static_cast<float>(ranges[i].low / factor);
+    scan_.known.highs[i] = static_cast<float>(ranges[i].high / factor);
+  }
+  scan_.found.assign(table_.stride, 0, 0);
+  scan_.evaluated.clear();
+  host_scan(table_, modal, row_map(grid, grid_), scan_);
+  for (const ChannelPlace block : scan_.evaluated) evaluate_passings(modal, grid, block);
+
+  const auto& [lows, highs] = scan_.found;
+  for (std::size_t i = 0; i < ranges.size(); ++i)
+    ranges[i].widen({static_cast<float>(factor * lows[i]), static_cast<float>(factor * highs[i])});
   Reading most;
-  for (std::size_t channel = 0; channel < channels_; ++channel) {
-    const float size = std::max(found_.highs[channel], -found_.lows[channel]);
+  for (std::size_t channel = 0; channel < table_.channels; ++channel) {
+    const float size = std::max(highs[channel], -lows[channel]);
     if (size > most.size) most = {size, channel};
   }
   return most;
 }
 
-// Crossings come in an order in which neighbours have like peaks, so the scan skips all below a
-// floor. If the peak stays under that, it runs again without, and so the floor changes no result.
-Reading ChannelReader::largest(const ModalRows& modal, Grid grid, std::span<Range> ranges,
-                               double factor) {
-  constexpr float likely_share = 0.85F;
-  known_.assign(stride_, -endless, endless);
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    known_.lows[i] = static_cast<float>(ranges[i].low / factor);
-    known_.highs[i] = static_cast<float>(ranges[i].high / factor);
-  }
-  found_.assign(stride_, 0, 0);
-  const float floor = likely_share * last_peak_;
-  scan(modal, grid, floor);
-  if (largest_found().size < floor) scan(modal, grid, 0);
-  for (std::size_t i = 0; i < ranges.size(); ++i)
-    ranges[i].widen({static_cast<float>(factor * found_.lows[i]),
-                     static_cast<float>(factor * found_.highs[i])});
-  const Reading most = largest_found();
-  last_peak_ = most.size;
-  return most;
-}
-
 std::vector<float> ChannelReader::history(const ModalRows& modal, Grid grid, std::size_t channel,
                                           std::size_t rows) const {
+  const RowMap map = row_map(grid, grid_);
   std::vector<float> values(rows);
   for (std::size_t row = 0; row < rows; ++row) {
     values[row] = modal_part(modal, channel, row);
-    if (corrections_.empty()) continue;
-    const double place = grid_.row_at(grid.travelled(static_cast<double>(row)));
-    const int before = std::clamp(static_cast<int>(place), 0, correction_rows_ - 2);
-    const float* from = &corrections_[before * stride_ + channel];
-    values[row] += std::lerp(from[0], from[stride_],
-                             std::clamp(static_cast<float>(place - before), 0.0F, 1.0F));
+    if (table_.correction_rows == 0) continue;
+    const auto before = std::min(static_cast<std::size_t>(map(row)), table_.correction_rows - 2);
+    const float* from = &table_.corrections[before * table_.stride + channel];
+    values[row] +=
+        std::lerp(from[0], from[table_.stride],
+                  std::min(static_cast<float>(map(row) - static_cast<double>(before)), 1.0F));
   }
   return values;
 }

@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include <cstdint>
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/train.hpp"
 #include "bridge/solvers/force_table.hpp"
 #include "bridge/solvers/motion.hpp"
+#include "compute/channel_scan.hpp"
 
 namespace viaduct::bridge {
 
@@ -25,56 +25,46 @@ struct Reading {
 /// kink or an end that moves, since an effect has its peak or its jump there.
 class ChannelReader {
  public:
-  /// The forces of any attachments follow the modes in a motion's rows. `longest_step` is that of
-  /// the motions to come, if it may be longer than a sweep's.
-  ChannelReader(const ModalModel& model, const OutputChannels& channels, std::size_t track,
-                const Passage& passage, const Train& train, double longest_step = 0);
+  /// Of accelerations, which have no static part.
+  explicit ChannelReader(const OutputChannels& channels);
+  /// Of an effect of the displacements. The forces of any attachments follow the modes in a
+  /// motion's rows. No motion may have longer steps than the crawl.
+  ChannelReader(const OutputChannels& channels, const Track& track, std::size_t track_number,
+                const Passage& passage, const Train& train, const Motion& crawl);
 
-  /// `grid` gives the place of each row, if there is a correction. Any ranges, one for each
-  /// channel, are widened to hold the values times `factor`.
+  /// The rows must be enclosed. Any ranges, one for each channel, are widened to hold the values
+  /// times `factor`.
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
   /// One channel's value in the first rows.
   [[nodiscard]] std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
                                            std::size_t rows) const;
+  /// Of each channel, during the crawl.
+  [[nodiscard]] const std::vector<Range>& static_ranges() const { return static_ranges_; }
 
  private:
+  /// A moment at which the correction of one channel is exact.
   struct Passing {
     double travelled;
     std::size_t channel;
     float correction;
   };
 
-  struct Rows {
-    std::vector<float> lows, highs;
-
-    void assign(std::size_t size, float low, float high);
-    /// Widens the row that starts at `at` by some rows of values.
-    void widen(std::size_t at, const float* values, std::size_t rows, std::size_t stride);
-  };
-
-  void add_passings(const Curves& lines, const Train& train, std::size_t channel, double distance,
-                    bool jumps);
-  void bound_corrections();
-  [[nodiscard]] std::size_t stage_at(double travelled) const;
-  /// Widens what has been found, where a size may pass the floor or a value the known ranges.
-  void scan(const ModalRows& modal, Grid grid, float floor);
+  void add_kinks(const Curves& lines, const Train& train, std::size_t channel, double distance,
+                 bool jumps);
+  void add_corners(const Curves& lines, const Passage& passage, const Train& train);
+  void bound_stages(const ModalRows& crawl);
+  void add_passings_to_stages(std::span<const float> modal_parts);
+  /// Widens what has been found by the passings that lie in a block, or just before it.
+  void evaluate_passings(const ModalRows& modal, Grid grid, ChannelPlace block);
   [[nodiscard]] float modal_part(const ModalRows& modal, std::size_t channel,
                                  std::size_t row) const;
-  [[nodiscard]] Reading largest_found() const;
 
-  std::size_t modes_, channels_, stride_;
-  std::vector<float> weights_;  // a row of channels for each mode
-  Grid grid_{};
-  std::vector<float> corrections_;  // a row of channels for each step of the grid
-  int correction_rows_ = 0;
-  std::vector<Passing> passings_;
-  Rows stages_;  // the corrections' ranges: a row for each stage of the way
-  std::size_t stage_count_ = 1;
-  Rows known_, found_;  // one row each: the ranges before this search, and within it
-  float last_peak_ = 0;
-  std::vector<std::size_t> block_stages_;
-  std::vector<std::uint8_t> evaluated_;
+  ChannelTable table_;
+  Grid grid_{1};                                // of the crawl and the corrections
+  std::vector<std::vector<Passing>> passings_;  // of each group of channels, by rising distance
+  std::vector<Range> static_ranges_;
+  ChannelScan scan_;
 };
 
 }  // namespace viaduct::bridge

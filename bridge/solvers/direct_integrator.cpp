@@ -56,7 +56,7 @@ DirectIntegrator::DirectIntegrator(const Study& study, const BridgeSample& bridg
     : study_(&study),
       bridge_(&bridge),
       time_step_(time_step),
-      routes_(study.routes(bridge.model->symmetric)),
+      routes_(study.routes(bridge.model->symmetries)),
       profile_(profile_of(study, bridge.sample)) {
   const ModalModel& model = *bridge.model;
   const FullModel& full = *model.full;
@@ -204,7 +204,7 @@ std::vector<DirectCrossing> DirectIntegrator::solve(int train, std::span<const d
       if (journey.failed_step <= journey.last_step) {
         found.failed_at = journey.failed_step * time_step_;
       } else if (!model.effects.empty()) {
-        const Motion motion = motion_of(journey, trace);
+        Motion motion = motion_of(journey, trace);
         for (const OutputChannels& channels : model.effects) {
           found.effects.push_back(recovery_for(stock).read(*bridge_, crossing, channels.effect,
                                                            route, motion, profiles));

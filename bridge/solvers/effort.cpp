@@ -22,7 +22,7 @@ double time_steps(const Study& study, const BridgeSample& bridge) {
                (direct_step > 0 ? direct_step : rule.time(study, speed));
     }
   }
-  return steps * static_cast<double>(study.routes(bridge.model->symmetric).size());
+  return steps * static_cast<double>(study.routes(bridge.model->symmetries).size());
 }
 
 double modelled_seconds(const Study& study, const BridgeSample& mean) {

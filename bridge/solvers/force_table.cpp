@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include "compute/modal_rows.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -94,7 +95,7 @@ ForceTable tabulate_forces(const Passage& passage, std::span<const double> weigh
   table.steps = grid.row_at_or_after(distances.back()) + 2;
   table.corners = static_cast<int>(distances.size());
   const std::size_t size = table.steps * width + table.corners * (width + 2);
-  table.values.resize(size + 3);
+  table.values.resize(size + ModalRows::padding);
 
   std::vector<float> forces = tabulate(shapes, train, grid, table.steps);
   for (std::size_t axle = 0; passage.ends_move && axle < train.loads.size(); ++axle) {

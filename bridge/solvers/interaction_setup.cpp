@@ -135,7 +135,7 @@ int InteractionSetup::stride(double step, double speed) const {
 double InteractionSetup::missing_approach() const {
   const double speed = bridge_->speed(study_->speeds_kmh.back());
   double missing = 0;
-  for (const Route route : study_->routes(bridge_->model->symmetric)) {
+  for (const Route route : study_->routes(bridge_->model->symmetries)) {
     missing = std::max(missing, settling_seconds_ * speed - approach(route, speed));
   }
   return missing;
@@ -150,7 +150,7 @@ double InteractionSetup::room(Route route, bool beyond) const {
 void InteractionSetup::check_profile() const {
   const double before = train_->length() + reach_;
   const double after_exit = bridge_->speed(study_->speeds_kmh.back()) * bridge_->free_seconds();
-  for (const Route route : study_->routes(bridge_->model->symmetric)) {
+  for (const Route route : study_->routes(bridge_->model->symmetries)) {
     const double beyond =
         train_->length() + std::max(after_exit - (route.backwards ? profile_run_out : 0), 0.0);
     if (room(route, false) > before - 1e-6 && room(route, true) > beyond - 1e-6) continue;

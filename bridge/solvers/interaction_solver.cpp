@@ -17,11 +17,10 @@ void InteractionSolver::solve(std::span<const BridgeSample> samples, const Train
                               std::vector<Lane> lanes, Peaks& peaks) {
   std::ranges::stable_sort(lanes, {}, &Lane::sample);
   for (const Lane& lane : lanes) peaks.clear(lane.index);
-  for (const Route route : study_->routes(false)) {
+  for (const Route route : study_->routes({})) {
     std::vector<Lane> on_route;
     std::ranges::copy_if(lanes, std::back_inserter(on_route), [&](const Lane& lane) {
-      return route.backwards == (route.track == 1) ||
-             !study_->mirrors_routes(samples[lane.sample].model->symmetric);
+      return study_->is_simulated(route, samples[lane.sample].model->symmetries);
     });
     solve_route(samples, train, route, on_route, peaks);
   }

@@ -94,9 +94,15 @@ struct ModalSolver::Group {
     sweep.damping_ratios.push_back(static_cast<float>(sample.damping_ratio));
     destinations.push_back({index, static_cast<float>(per_mass * time_step * time_step),
                             static_cast<float>(per_mass)});
+    if (!selection || selection->displacement_floor + selection->acceleration_floor == 0) return;
+    sweep.displacement_floors.push_back(selection->displacement_floor /
+                                        destinations.back().displacement);
+    sweep.acceleration_floors.push_back(selection->acceleration_floor /
+                                        destinations.back().acceleration);
   }
 
   std::shared_ptr<const Prepared> prepared;
+  std::optional<Selection> selection;
   Sweep sweep = prepared->oscillators;
   std::vector<Destination> destinations{};  // of each lane, under the first train
   std::vector<Target> targets{};            // of each run
@@ -114,7 +120,7 @@ void ModalSolver::solve(std::span<const BridgeSample> samples, std::span<const T
 
 void ModalSolver::solve(std::span<const BridgeSample> samples, const Train& train,
                         std::span<const Lane> lanes, Peaks& peaks,
-                        std::optional<std::size_t> route) {
+                        std::optional<Selection> selection) {
   std::map<const ModalModel*, StepLevelRange> groups;
   for (const Lane& lane : lanes) {
     const BridgeSample& sample = samples[lane.sample];
@@ -123,27 +129,27 @@ void ModalSolver::solve(std::span<const BridgeSample> samples, const Train& trai
               .push_back(lane);
   }
   for (const auto& [model, step_levels] : groups)
-    solve_group(samples, step_levels, {&train, 1}, route, peaks);
+    solve_group(samples, step_levels, {&train, 1}, selection, peaks);
 }
 
 std::shared_ptr<const ModalSolver::Prepared> ModalSolver::prepared(const SharedModel& model) {
   std::shared_ptr<const Prepared>& known = prepared_[model];
-  if (!known) known = std::make_shared<const Prepared>(model, study_->routes(model->symmetric));
+  if (!known) known = std::make_shared<const Prepared>(model, study_->routes(model->symmetries));
   return known;
 }
 
 void ModalSolver::solve_group(std::span<const BridgeSample> samples,
                               const StepLevelRange& step_levels, std::span<const Train> trains,
-                              std::optional<std::size_t> only_route, Peaks& peaks) {
+                              std::optional<Selection> selection, Peaks& peaks) {
   const BridgeSample& first = samples[step_levels.begin()->second.front().sample];
   if (std::exchange(structure_, first.structure) != first.structure) {
     tables_.clear();  // of another structure, which will not come again
     prepared_.clear();
     table_values_ = 0;
   }
-  Group group{prepared(first.model)};
-  const std::size_t first_route = only_route.value_or(0);
-  const std::size_t end_route = only_route ? first_route + 1 : group.prepared->passages.size();
+  Group group{prepared(first.model), selection};
+  const std::size_t first_route = selection ? selection->route : 0;
+  const std::size_t end_route = selection ? first_route + 1 : group.prepared->passages.size();
   std::size_t gathered_values = 0;
   for (const auto& [step_level, lanes] : step_levels) {
     const auto first_lane = static_cast<int>(group.destinations.size());

@@ -18,6 +18,13 @@
 
 namespace viaduct::bridge {
 
+/// The part of some crossings that is wanted: one route, and peaks above two floors. A lower peak
+/// may be given as its floor.
+struct Selection {
+  std::size_t route = 0;
+  float displacement_floor = 0, acceleration_floor = 0;
+};
+
 /// Solves crossings of constant moving loads by modal superposition, in sweeps.
 /// The study must outlive it.
 class ModalSolver {
@@ -26,10 +33,9 @@ class ModalSolver {
 
   /// At the study's speeds. `trains` is a part of the study's.
   void solve(std::span<const BridgeSample> samples, std::span<const Train> trains, Peaks& peaks);
-  /// At any speeds, under one of the study's trains: on all its routes, or on the one of this
-  /// number.
+  /// At any speeds, under one of the study's trains.
   void solve(std::span<const BridgeSample> samples, const Train& train, std::span<const Lane> lanes,
-             Peaks& peaks, std::optional<std::size_t> route = {});
+             Peaks& peaks, std::optional<Selection> selection = {});
 
  private:
   struct Prepared;
@@ -37,8 +43,7 @@ class ModalSolver {
   using StepLevelRange = std::map<int, std::vector<Lane>>;
 
   void solve_group(std::span<const BridgeSample> samples, const StepLevelRange& step_levels,
-                   std::span<const Train> trains, std::optional<std::size_t> only_route,
-                   Peaks& peaks);
+                   std::span<const Train> trains, std::optional<Selection> selection, Peaks& peaks);
   std::shared_ptr<const Prepared> prepared(const SharedModel& model);
   void run(Group& group, Peaks& peaks);
   std::shared_ptr<ForceTable> table(const Group& group, std::size_t route, const Train& train,

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
+#include "compute/channel_scan.hpp"
 #include "compute/fitted_step.hpp"
 
 namespace viaduct::bridge {
@@ -13,8 +13,8 @@ namespace {
 /// Each mode's coefficients in the recurrence of compute/oscillators.inc, with a gain that gives
 /// the normalised displacement.
 struct Coefficients {
-  Coefficients(const BridgeSample& bridge, double time_step, std::size_t width)
-      : gain(width), damping(width), stiffness(width) {
+  Coefficients(const BridgeSample& bridge, double time_step)
+      : gain(bridge.model->modes() + ModalRows::padding), damping(gain), stiffness(gain) {
     const ModalModel& model = *bridge.model;
     for (std::size_t m = 0; m < model.modes(); ++m) {
       const FittedStep fitted = fitted_step(bridge.damping_ratio + model.extra_damping[m],
@@ -28,107 +28,54 @@ struct Coefficients {
   std::vector<float> gain, damping, stiffness;
 };
 
-/// Writes a block of rows, four modes wide, and their ranges since the row before.
-template <class Row>
-void fill_block(ModalRows& modal, std::size_t block, std::size_t mode, const Row& row_at) {
-  const std::size_t width = modal.width;
-  const std::size_t end = std::min((block + 1) * ModalRows::block, modal.rows);
-  float* values = &modal.values[mode];
-  Four low = block > 0 ? load_four(values + (block * ModalRows::block - 1) * width) : Four{};
-  Four high = low;
-  for (std::size_t row = block * ModalRows::block; row < end; ++row) {
-    const Four four = row_at(row);
-    store_four(four, values + row * width);
-    low = lesser(low, four);
-    high = greater(high, four);
+/// The motion is smooth at a corner, so it is traced back from the step after.
+void add_corners(const Recurrence& steps, std::size_t corners, Motion& motion) {
+  const std::size_t width = motion.displacements.width;
+  const float* corner = steps.forces + steps.force_rows * steps.force_width;
+  float* row = &motion.accelerations.values[motion.displacements.rows * width];
+  for (; corners > 0; --corners, corner += steps.force_width + 2, row += width) {
+    const std::size_t before = (static_cast<std::size_t>(corner[0]) - 1) * width;
+    const float* q = &motion.displacements.values[before];
+    const float* a = &motion.accelerations.values[before];
+    const float back = corner[1];
+    for (std::size_t m = 0; m < width; ++m) {
+      const float rate = q[width + m] - q[m];
+      row[m] = steps.gain[m] * corner[2 + m] - steps.damping[m] * (rate - back * a[m]) -
+               steps.stiffness[m] * (q[width + m] - back * rate);
+    }
   }
-  store_four((high + low) / 2, &modal.centres[block * width + mode]);
-  store_four((high - low) / 2, &modal.radii[block * width + mode]);
-}
-
-/// Four of a row's forces. Any beyond the modes are the next row's, and must be given no weight.
-Four forces_at(const ForceTable& forces, std::size_t width, std::size_t row, std::size_t mode) {
-  return load_four(&forces.values[std::min<std::size_t>(row, forces.steps - 1) * width + mode]);
 }
 
 }  // namespace
 
-void ModalRows::resize(std::size_t row_count, std::size_t modes) {
-  rows = row_count;
-  width = in_fours(modes);
-  values.resize(std::max(values.size(), blocks() * block * width));
-  centres.resize(blocks() * width);
-  radii.resize(blocks() * width);
-}
-
 void trace(const BridgeSample& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion) {
   const std::size_t modes = bridge.model->modes();
-  const std::size_t given = kernel_width(static_cast<int>(modes));
   motion.grid = {step};
   motion.time_step = step / speed;
   const double free_steps = std::ceil(bridge.free_seconds() / motion.time_step);
   const std::size_t steps = forces.steps - 1 + static_cast<std::size_t>(free_steps);
-  ModalRows& displacements = motion.displacements;
-  ModalRows& accelerations = motion.accelerations;
-  displacements.resize(steps, modes);
-  accelerations.resize(steps + forces.corners, modes);
-  const std::size_t width = displacements.width;
-  const Coefficients all(bridge, motion.time_step, width);
-
-  // Block by block, since a long crossing's rows do not fit the cache.
-  std::vector<Four> qs(width / 4);
-  std::vector<Four> vs(width / 4);
-  for (std::size_t b = 0; b < accelerations.blocks(); ++b) {
-    for (std::size_t mode = 0; mode < width; mode += 4) {
-      const Four gain = load_four(&all.gain[mode]);
-      const Four damping = load_four(&all.damping[mode]);
-      const Four stiffness = load_four(&all.stiffness[mode]);
-      const float* past = &displacements.values[mode];
-      float* a = &accelerations.values[mode];
-      Four q = qs[mode / 4];
-      Four v = vs[mode / 4];
-      const auto advance = [&](std::size_t row) {
-        const Four change =
-            gain * forces_at(forces, given, row, mode) - damping * v - stiffness * q;
-        store_four(change, a + row * width);
-        v += change;
-        return std::exchange(q, q + v);
-      };
-      const auto acceleration = [&](std::size_t row) {
-        if (row < steps) return load_four(a + row * width);
-        const float* corner = &forces.values[forces.steps * given + (row - steps) * (given + 2)];
-        const std::size_t next = static_cast<std::size_t>(corner[0]) * width;
-        const float back = corner[1];
-        Four force{};
-        for (std::size_t m = mode; m < std::min(mode + 4, modes); ++m)
-          force[m - mode] = corner[2 + m];
-        const Four rate = load_four(past + next) - load_four(past + next - width);
-        return gain * force - damping * (rate - back * load_four(a + next - width)) -
-               stiffness * (load_four(past + next) - back * rate);
-      };
-      if (b < displacements.blocks()) fill_block(displacements, b, mode, advance);
-      fill_block(accelerations, b, mode, acceleration);
-      qs[mode / 4] = q;
-      vs[mode / 4] = v;
-    }
-  }
+  motion.displacements.resize(steps, modes);
+  motion.accelerations.resize(steps + forces.corners, modes);
+  const Coefficients all(bridge, motion.time_step);
+  const Recurrence recurrence{all.gain,
+                              all.damping,
+                              all.stiffness,
+                              forces.values.data(),
+                              static_cast<std::size_t>(kernel_width(static_cast<int>(modes))),
+                              static_cast<std::size_t>(forces.steps)};
+  host_trace(recurrence, motion.displacements, motion.accelerations);
+  add_corners(recurrence, forces.corners, motion);
 }
 
 // A record starts at the entry, one step after the grid does.
 void replay(std::span<const float> record, std::size_t row_width, std::size_t first,
             std::span<const float> factors, ModalRows& rows) {
   rows.resize(record.size() / row_width + 1, factors.size());
-  for (std::size_t mode = 0; mode < rows.width; mode += 4) {
-    const auto recorded = [&](std::size_t row) {
-      const float* from = &record[(std::max<std::size_t>(row, 1) - 1) * row_width + first];
-      Four four{};
-      for (std::size_t m = mode; m < std::min(mode + 4, factors.size()); ++m)
-        four[m - mode] = factors[m] * from[m];
-      return four;
-    };
-    for (std::size_t block = 0; block < rows.blocks(); ++block)
-      fill_block(rows, block, mode, recorded);
+  for (std::size_t row = 0; row < rows.rows; ++row) {
+    std::ranges::transform(factors,
+                           record.subspan((std::max<std::size_t>(row, 1) - 1) * row_width + first),
+                           &rows.values[row * rows.width], std::multiplies());
   }
 }
 
@@ -139,18 +86,37 @@ Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
   motion.grid = {step};
   ModalRows& rows = motion.displacements;
   rows.resize(forces.steps, model.modes() + attachments);
-  for (std::size_t mode = 0; mode < rows.width; mode += 4) {
-    Four flexibility{};
-    for (std::size_t m = mode; m < std::min(mode + 4, model.modes()); ++m) {
-      flexibility[m - mode] = static_cast<float>(std::pow(model.frequencies[m], -2));
-    }
-    const auto at_rest = [&](std::size_t row) {
-      return mode < model.modes() ? flexibility * forces_at(forces, given, row, mode) : Four{};
-    };
-    for (std::size_t block = 0; block < rows.blocks(); ++block)
-      fill_block(rows, block, mode, at_rest);
+  for (std::size_t m = 0; m < model.modes(); ++m) {
+    const auto flexibility = static_cast<float>(std::pow(model.frequencies[m], -2));
+    for (std::size_t row = 0; row < rows.rows; ++row)
+      rows.values[row * rows.width + m] = flexibility * forces.values[row * given + m];
   }
   return motion;
+}
+
+// The stage after the crawl's last holds all free vibration.
+void enclose_displacements(Motion& motion, const Motion& at_rest) {
+  ModalRows& rows = motion.displacements;
+  const RowMap map = row_map(motion.grid, at_rest.grid);
+  rows.stage_starts = {0};
+  for (std::size_t end = 0; end < at_rest.displacements.rows;) {
+    end += ChannelTable::rows_per_stage;
+    const auto start =
+        static_cast<std::size_t>(std::ceil((static_cast<double>(end) - map.first) / map.per_row));
+    if (start < rows.rows) rows.stage_starts.push_back(start);
+  }
+  rows.stage_starts.push_back(rows.rows);
+  host_enclose(rows, &at_rest.displacements, map);
+}
+
+void enclose_accelerations(Motion& motion) {
+  constexpr std::size_t rows_per_stage = 8 * ModalRows::block;
+  ModalRows& rows = motion.accelerations;
+  rows.stage_starts.clear();
+  for (std::size_t start = 0; start < rows.rows; start += rows_per_stage)
+    rows.stage_starts.push_back(start);
+  rows.stage_starts.push_back(rows.rows);
+  host_enclose(rows, nullptr, {});
 }
 
 }  // namespace viaduct::bridge

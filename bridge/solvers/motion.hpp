@@ -3,28 +3,13 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "bridge/decks/deck.hpp"
 #include "bridge/solvers/force_table.hpp"
-#include "compute/channel_scan.hpp"
+#include "compute/modal_rows.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
-
-/// Rows of one value for each mode, padded to whole fours.
-struct ModalRows {
-  /// Rows are searched in blocks, most of which their ranges rule out.
-  static constexpr std::size_t block = ChannelScan::block;
-
-  std::size_t rows = 0, width = 0;
-  std::vector<float> values;
-  std::vector<float> centres, radii;  ///< a row for each block: each mode's range
-
-  [[nodiscard]] std::size_t blocks() const { return (rows + block - 1) / block; }
-  /// Leaves the values undefined.
-  void resize(std::size_t row_count, std::size_t modes);
-};
 
 /// The modal response of the normalised structure, with a row for each step of the grid.
 struct Motion {
@@ -35,7 +20,7 @@ struct Motion {
   ModalRows accelerations;
 };
 
-/// By the sweep's own recurrence. The forces have weights of 1.
+/// By the sweep's own recurrence. The forces have weights of 1, and are padded.
 void trace(const BridgeSample& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
 
@@ -48,5 +33,14 @@ void replay(std::span<const float> record, std::size_t row_width, std::size_t fi
 /// the modes, and give no force.
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
              std::size_t attachments);
+
+/// Where the rows of one grid lie in another whose steps are no shorter.
+inline RowMap row_map(Grid fine, Grid coarse) {
+  return {coarse.row_at(fine.travelled(0)), fine.step / coarse.step};
+}
+
+/// Prepares a motion's displacements for a search, in the stages of the crawl on its route.
+void enclose_displacements(Motion& motion, const Motion& at_rest);
+void enclose_accelerations(Motion& motion);
 
 }  // namespace viaduct::bridge

@@ -12,8 +12,15 @@ namespace viaduct::bridge {
 
 namespace {
 
-const ModalRows& rows_of(const Motion& motion, Effect effect) {
-  return effect == Effect::acceleration ? motion.accelerations : motion.displacements;
+/// The step of a route's crawl, and of its tables of corrections.
+double crawl_step(const ModalModel& model, const Train& train) {
+  constexpr double max_corrections = 2e7;  // 80 MB
+  std::size_t channels = 0;
+  for (const OutputChannels& effect : model.effects)
+    channels = std::max(channels, effect.locations.size());
+  return std::max(
+      model.resolution.half_wave / StepRule::per_half_wave,
+      (train.length() + model.track_length()) * static_cast<double>(channels) / max_corrections);
 }
 
 double factor_of(const BridgeSample& bridge, const Motion& motion, Effect effect) {
@@ -49,9 +56,13 @@ void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept)
 
 ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const Train& train,
                                    double longest_step)
-    : study_(&study), model_(std::move(model)), train_(&train), longest_step_(longest_step) {
-  for (const Route route : study.routes(model_->symmetric))
-    ways_.push_back({route, Passage(model_->tracks[route.track], route.backwards), {}, {}, {}});
+    : study_(&study), model_(std::move(model)), train_(&train) {
+  const double step = std::max(longest_step, crawl_step(*model_, train));
+  for (const Route route : study.routes(model_->symmetries)) {
+    const Passage passage(model_->tracks[route.track], route.backwards);
+    ways_.push_back(
+        {route, passage, crawl(*model_, forces(passage, step), step, study.attachments.size())});
+  }
 }
 
 std::vector<Effect> ResponseRecovery::effects() const {
@@ -61,10 +72,21 @@ std::vector<Effect> ResponseRecovery::effects() const {
 }
 
 ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) const {
-  return way.readers
-      .try_emplace(effect, *model_, *model_->channels_of(effect), way.route.track, way.passage,
-                   *train_, longest_step_)
+  const OutputChannels& channels = *model_->channels_of(effect);
+  const std::size_t track = way.route.track;
+  return (effect == Effect::acceleration
+              ? way.readers.try_emplace(effect, channels)
+              : way.readers.try_emplace(effect, channels, model_->tracks[track], track, way.passage,
+                                        *train_, way.crawl))
       .first->second;
+}
+
+const ModalRows& ResponseRecovery::rows_of(const Way& way, Motion& motion, Effect effect) {
+  const bool is_acceleration = effect == Effect::acceleration;
+  const ModalRows& rows = is_acceleration ? motion.accelerations : motion.displacements;
+  if (rows.stage_starts.empty())
+    is_acceleration ? enclose_accelerations(motion) : enclose_displacements(motion, way.crawl);
+  return rows;
 }
 
 std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const Crossing& crossing,
@@ -95,7 +117,7 @@ std::vector<Extreme> ResponseRecovery::examine(const BridgeSample& bridge, const
 }
 
 Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& crossing, Effect effect,
-                               std::size_t route, const Motion& motion, Profiles* profiles) {
+                               std::size_t route, Motion& motion, Profiles* profiles) {
   const std::vector<Location>& locations = model_->channels_of(effect)->locations;
   const double factor = factor_of(bridge, motion, effect);
   std::vector<Range> pulls;
@@ -108,7 +130,8 @@ Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& cross
     ranges = (*profiles)[effect];
   }
   const Reading most =
-      reader(ways_[route], effect).largest(rows_of(motion, effect), motion.grid, ranges, factor);
+      reader(ways_[route], effect)
+          .largest(rows_of(ways_[route], motion, effect), motion.grid, ranges, factor);
   if (pulls.empty()) return {effect, most.size * factor, locations[most.channel], crossing};
   Extreme worst{effect, 0, locations.front(), crossing};
   for (std::size_t i = 0; i < locations.size(); ++i)
@@ -117,9 +140,9 @@ Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& cross
 }
 
 Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::size_t route,
-                                const Motion& motion, std::optional<double> x) {
+                                Motion& motion, std::optional<double> x) {
   const std::vector<Location>& locations = model_->channels_of(effect)->locations;
-  const ModalRows& rows = rows_of(motion, effect);
+  const ModalRows& rows = rows_of(ways_[route], motion, effect);
   ChannelReader& own = reader(ways_[route], effect);
   std::size_t channel = own.largest(rows, motion.grid).channel;
   if (x) channel = nearest_on_line(locations, channel, *x);
@@ -132,13 +155,10 @@ Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::
 
 std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
   [[maybe_unused]] const NoSubnormals quick;
-  const int step_level = static_cast<int>(
-      std::ceil(level_height(model_->resolution.half_wave / StepRule::per_half_wave)));
   std::vector<Range> ranges(model_->channels_of(effect)->locations.size());
   for (Way& way : ways_) {
-    const Motion slow = crawl(*model_, forces(way, step_level), level_distance(step_level),
-                              study_->attachments.size());
-    reader(way, effect).largest(slow.displacements, slow.grid, ranges);
+    for (auto range = ranges.begin(); const Range own : reader(way, effect).static_ranges())
+      range++->widen(own);
   }
   return ranges;
 }
@@ -157,7 +177,9 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
 
   const auto acceleration = [&](Way& way) {
     move(bridge, crossing, way, step_level);
-    return reader(way, Effect::acceleration).largest(motion_.accelerations, motion_.grid).size;
+    return reader(way, Effect::acceleration)
+        .largest(rows_of(way, motion_, Effect::acceleration), motion_.grid)
+        .size;
   };
   std::vector<float> peaks(ways_.size());
   std::ranges::transform(ways_, peaks.begin(), acceleration);
@@ -171,12 +193,20 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
   return history;
 }
 
+ForceTable ResponseRecovery::forces(const Passage& passage, double step) const {
+  ForceTable table = tabulate_forces(passage, std::vector(model_->modes(), 1.0), *train_, step);
+  table.values.resize(table.values.size() + ModalRows::padding);
+  return table;
+}
+
 const ForceTable& ResponseRecovery::forces(Way& way, int step_level) const {
-  if (std::exchange(way.step_level, step_level) != step_level) {
-    way.forces = tabulate_forces(way.passage, std::vector(model_->modes(), 1.0), *train_,
-                                 level_distance(step_level));
-  }
-  return way.forces;
+  constexpr std::size_t budget = std::size_t{8} << 20U;  // 32 MB
+  if (const auto known = way.forces.find(step_level); known != way.forces.end())
+    return known->second;
+  std::size_t kept = 0;
+  for (const auto& [level, table] : way.forces) kept += table.values.size();
+  if (kept > budget) way.forces.clear();
+  return way.forces[step_level] = forces(way.passage, level_distance(step_level));
 }
 
 void ResponseRecovery::move(const BridgeSample& bridge, const Crossing& crossing, Way& way,

@@ -45,9 +45,9 @@ class ResponseRecovery {
 
   /// From a motion on one of the study's routes over this model.
   Extreme read(const BridgeSample& bridge, const Crossing& crossing, Effect effect,
-               std::size_t route, const Motion& motion, Profiles* profiles = nullptr);
+               std::size_t route, Motion& motion, Profiles* profiles = nullptr);
   /// The same step by step: near x, or else where the effect peaks.
-  Signal signal(const BridgeSample& bridge, Effect effect, std::size_t route, const Motion& motion,
+  Signal signal(const BridgeSample& bridge, Effect effect, std::size_t route, Motion& motion,
                 std::optional<double> x);
 
   /// At each location of the normalised structure, under the train at a crawl.
@@ -62,15 +62,18 @@ class ResponseRecovery {
   struct Way {
     Route route;
     Passage passage;
-    std::map<Effect, ChannelReader> readers;
-    std::optional<int> step_level;  // of the forces
-    ForceTable forces;
+    Motion crawl;
+    std::map<Effect, ChannelReader> readers{};
+    std::map<int, ForceTable> forces{};  ///< by step level
   };
 
   [[nodiscard]] std::vector<Effect> effects() const;
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
                                std::span<const Effect> effects, Profiles* profiles);
   ChannelReader& reader(Way& way, Effect effect) const;
+  /// Encloses the motion for this effect, unless that has been done.
+  static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);
+  [[nodiscard]] ForceTable forces(const Passage& passage, double step) const;
   const ForceTable& forces(Way& way, int step_level) const;
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
@@ -79,7 +82,6 @@ class ResponseRecovery {
   const Study* study_;
   SharedModel model_;
   const Train* train_;
-  double longest_step_;
   std::vector<Way> ways_;
   Motion motion_;
   std::vector<Series> series_;  // of the last interaction batch

@@ -33,7 +33,7 @@ void solve_sample(const Study& study, const BridgeSample& sample, std::span<cons
                   std::size_t column, Peaks& peaks) {
   const ModalModel& model = *sample.model;
   const double time_step = sample.step_rule().time(study, sample.speed(study.speeds_kmh.front()));
-  const std::vector<Route> routes = study.routes(model.symmetric);
+  const std::vector<Route> routes = study.routes(model.symmetries);
   std::deque<DirectWay> rails;
   std::deque<DirectAxles> axles;
   std::vector<viaduct_way> ways;

@@ -125,7 +125,8 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   Peaks peaks;
   peaks.resize(1, suspects.size());
   for (const auto& [strip, own] : lanes)
-    solver_->solve(bridges, study_->trains[strip.first], own, peaks, strip.second);
+    solver_->solve(bridges, study_->trains[strip.first], own, peaks,
+                   Selection{static_cast<std::size_t>(strip.second)});
 
   std::vector<SpeedCurve> curves(study_->trains.size());
   std::vector<const SpeedCurve*> of_trains(curves.size());

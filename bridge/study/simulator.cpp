@@ -2,6 +2,7 @@
 #include "bridge/study/simulator.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <optional>
 #include <set>
 
@@ -63,7 +64,10 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
       solvers_(study, kernels),
       screening_(study, solvers_.modal),
       bounds_(study),
-      envelope_(study.crossings_per_sample()) {}
+      envelope_(study.crossings_per_sample()) {
+  if (study.envelope_samples) deck_.allow_reduction();
+  if (can_screen(study)) trial_deck_.allow_reduction();
+}
 
 TaskResult Simulator::run(const Task& task) {
   return study_->envelope_samples && task.first_sample != mean_sample ? screen(task)
@@ -90,8 +94,7 @@ TaskResult Simulator::run_in_full(const Task& task) {
     const BridgeSample& bridge = samples[i];
     CheckSearch search(*study_, bridge, task.first_train, curves, bounds_);
     for (int train = task.first_train; const SpeedCurve* curve : curves) {
-      if (is_profiled || study_->examines_samples())
-        examine(search.evaluator(), train, *curve, examination);
+      if (is_profiled || study_->examines_samples()) examine(search, train, *curve, examination);
       if (!of_mean && study_->analysis.refine_speeds)
         add_refined(*study_, {bridge.sample, train}, *curve, result.samples[i], result);
       ++train;
@@ -244,25 +247,28 @@ void Simulator::for_each_sample(const Task& task, std::span<const BridgeSample> 
 }
 
 // Where no effects are written, the resonance peaks and the ends of the curve give the ranges along
-// the deck.
-void Simulator::examine(const CheckEvaluator& evaluator, int train, const SpeedCurve& curve,
+// the deck. The highest speeds go first, since their wide ranges spare the others most.
+void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
                         Examination& examination) {
-  const BridgeSample& bridge = evaluator.bridge();
+  const BridgeSample& bridge = search.evaluator().bridge();
   const bool is_written = study_->analysis.examined != Examined::governing;
   const bool is_profiled = bridge.sample == mean_sample || !study_->is_random();
   const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
-  for (const CurvePoint& point : curve) {
+  std::deque<std::vector<Extreme>> found;
+  for (auto each = curve.rbegin(); each != curve.rend(); ++each) {
+    const CurvePoint& point = *each;
     const bool is_wanted =
         (is_written && !point.is_refined) || &point == &curve.back() || &point == &curve.front() ||
         std::ranges::count(resonance_peaks, point.speed_kmh, &CurvePoint::speed_kmh) > 0;
     if (!is_wanted || point.failed()) continue;
-    const std::vector<Extreme> extremes =
+    search.remember(found.emplace_front(
         point.is_examined() ? *point.details->effects
                             : bounds_.recovery(bridge, train)
                                   .examine(bridge, {bridge.sample, train, point.speed_kmh},
-                                           is_profiled ? &examination.profiles : nullptr);
-    add_examined(evaluator, bounds_, extremes, examination);
+                                           is_profiled ? &examination.profiles : nullptr)));
   }
+  for (const auto& extremes : found)
+    add_examined(search.evaluator(), bounds_, extremes, examination);
 }
 
 }  // namespace viaduct::bridge

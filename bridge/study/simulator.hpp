@@ -46,8 +46,7 @@ class Simulator {
   /// From the last sweep, and refined if the study is.
   void for_each_sample(const Task& task, std::span<const BridgeSample> samples,
                        CrossingSolver& solver, bool of_trials, const CurveTaker& take) const;
-  void examine(const CheckEvaluator& evaluator, int train, const SpeedCurve& curve,
-               Examination& examination);
+  void examine(CheckSearch& search, int train, const SpeedCurve& curve, Examination& examination);
 
   const Study* study_;
   ModalModelCache deck_, trial_deck_;

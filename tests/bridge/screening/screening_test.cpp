@@ -49,11 +49,16 @@ class RandomCase {
     return fmt::format("{{ distribution = 'lognormal', mean = {:g}, cov = {} }}", mean, cov);
   }
 
+  std::string tracks() { return chance(0.4) ? "2.2" : chance(0.7) ? "[-2.2, 2.2]" : "0"; }
+
   void add_plate(double span) {
     deck += fmt::format(
-        "model = 'plate'\nwidth_m = 9\nthickness_m = {:.2f}\nE_Pa = {}\npoisson = 0.2\n"
-        "density_kg_per_m3 = 2500\nskew_deg = {:.0f}\ntrack_offsets_m = 2\n",
-        0.3 + span / 15, scattered(34e9, 0.05), chance(0.5) ? 0 : between(0, 30));
+        "model = 'plate'\nwidth_m = 9\nthickness_m = {}\nE_Pa = {}\npoisson = 0.2\n"
+        "density_kg_per_m3 = 2500\nskew_deg = {:.0f}\ntrack_offsets_m = {}\n",
+        scattered(0.3 + span / 15, 0.03), scattered(34e9, 0.05), chance(0.5) ? 0 : between(0, 30),
+        tracks());
+    if (chance(0.5))
+      deck += fmt::format("ballast_width_m = 7\nballast_depth_m = {}\n", scattered(0.5, 0.2));
     changes.insert(changes.end(), {"analysis.elements_per_span=10", "analysis.elements_across=4"});
   }
 
@@ -78,9 +83,9 @@ class RandomCase {
           stiffness / 2);
     } else if (chance(0.3)) {
       deck += fmt::format(
-          "GJ_Nm2 = {:g}\npolar_inertia_kgm2_per_m = {:g}\ntrack_offsets_m = 2.2\nskew_deg = "
+          "GJ_Nm2 = {:g}\npolar_inertia_kgm2_per_m = {:g}\ntrack_offsets_m = {}\nskew_deg = "
           "{:.0f}\n",
-          stiffness * between(0.4, 1.5), 9 * mass, chance(0.6) ? 0 : between(0, 30));
+          stiffness * between(0.4, 1.5), 9 * mass, tracks(), chance(0.6) ? 0 : between(0, 30));
     }
     if (chance(0.15)) {
       const double from = span * between(0.1, 0.4);
@@ -116,6 +121,19 @@ struct Comparisons {
   double under = 0, over = 0;  ///< the most that a screened peak lay off the full one, as shares
 };
 
+/// A sample's search for the worst place of LM71, beside the mean bridge's look at every place.
+void compare_load_models(const BridgeCase& input) {
+  const BridgeSample searched =
+      ModalModelCache(input.study, nullptr, ChannelChoice::for_required_checks)
+          .analyse(input.study.mean);
+  for (const OutputChannels& channels : searched.model->effects) {
+    CAPTURE(definition_of(channels.effect).name);
+    CHECK(channels.lm71.on_all_tracks ==
+          Approx(input.mean_bridge.model->channels_of(channels.effect)->lm71.on_all_tracks)
+              .epsilon(1e-4));
+  }
+}
+
 /// Refinement looks at other speeds than screening does, so either can find the higher peak. Only
 /// one that screening misses is a fault.
 void compare(int seed, Comparisons& worst) {
@@ -124,6 +142,7 @@ void compare(int seed, Comparisons& worst) {
   const BridgeCase input = case_of(random.deck, random.changes);
   if (modelled_seconds(input.study, input.mean_bridge) > worst.max_seconds) return;
   ++worst.decks;
+  compare_load_models(input);
   Study screened = input.study;
   REQUIRE(screened.envelope_samples);
   screened.envelope_samples = 0;
@@ -132,6 +151,7 @@ void compare(int seed, Comparisons& worst) {
       0.8 * samples_of(screened, input.mean_bridge.model).samples[0][Quantity::acceleration].value;
   Study full = screened;
   full.envelope_samples.reset();
+  full.both_directions = true;  // so that no route is left to symmetry
   const TaskResult found = samples_of(screened, input.mean_bridge.model);
   const TaskResult all = samples_of(full, input.mean_bridge.model);
   for (std::size_t i = 0; i < all.samples.size(); ++i) {
