@@ -66,6 +66,9 @@ enum class Tag {
   // For reliability.
   try_out = 50,
   tried = 51,
+  // For a task whose crossings are shared out.
+  solve_crossings = 52,
+  crossings_solved = 53,
 };
 
 }  // namespace viaduct

@@ -119,6 +119,37 @@ RareFailures settle(const ReliabilityOptions& reliability_options, const LimitSt
   return found;
 }
 
+std::int64_t confirming_samples(const ReliabilityOptions& reliability_options) {
+  constexpr double failures_at_target = 5;
+  return std::llround(std::min(failures_at_target / reliability_options.target(), 1e18));
+}
+
+void confirm_by_counting(const ReliabilityOptions& reliability_options, const LimitState& state,
+                         std::uint64_t seed, RareFailures& found) {
+  constexpr int times_longer = 4;
+  int speed = state.speeds - 1;
+  while (speed >= 0 && !reliability_options.is_met_by(found.fragility[speed])) --speed;
+  if (speed < 0) return;
+  std::vector<std::int64_t> first_failing(state.speeds + 1);
+  std::int64_t done = 0;
+  const auto counted_to = [&](std::int64_t samples) {
+    while (done < samples) {
+      std::vector<Trial> trials(std::min(samples - done, batch_of(state)));
+      for (Trial& trial : trials) trial = drawn_trial(state.dimensions, seed, done++);
+      for (const Response& response : state.respond(trials))
+        ++first_failing[response.first_failing];
+    }
+    Fragility counted(state.speeds);
+    for (std::int64_t failing = 0, own = 0; Estimate & estimate : counted)
+      estimate = Estimate::counted(failing += first_failing[own++], done);
+    return counted;
+  };
+  const std::int64_t samples = confirming_samples(reliability_options);
+  if (counted_to(samples)[speed].interval().low <= found.fragility[speed].interval().high) return;
+  found.fragility = counted_to(times_longer * samples);
+  found.scheme = Scheme::monte_carlo;
+}
+
 // Every amount has the same random numbers, so that the probability falls smoothly with it.
 RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy remedy,
                            const Estimate& untreated,

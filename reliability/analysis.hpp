@@ -95,6 +95,15 @@ constexpr std::int64_t min_settling_trials = 1500;
 RareFailures settle(const ReliabilityOptions& reliability_options, const LimitState& state,
                     std::int64_t max_trials, std::uint64_t seed);
 
+/// How many plain samples `confirm_by_counting` draws at first.
+std::int64_t confirming_samples(const ReliabilityOptions& reliability_options);
+
+/// A search can miss a way of failing, and plain Monte Carlo sampling cannot. So the highest speed
+/// that meets the target is tried by counting. If that shows more failures than the search allows,
+/// a longer count replaces the search.
+void confirm_by_counting(const ReliabilityOptions& reliability_options, const LimitState& state,
+                         std::uint64_t seed, RareFailures& found);
+
 /// The amounts of a remedy that were tried, and the least that was enough.
 struct RemedySearch {
   Remedy remedy{};

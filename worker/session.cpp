@@ -74,6 +74,10 @@ TrialResults Session::run(const Try& request) {
   return with_or_without_server([&] { return simulator_.run(request.trials, request.terms); });
 }
 
+FullPeaks Session::run(const FullCrossings& crossings) {
+  return with_or_without_server([&] { return simulator_.run(crossings); });
+}
+
 History Session::replay(const Replay& request) {
   return with_or_without_server([&] {
     return history_of(

@@ -5,6 +5,7 @@
 
 #include "bridge/output/task_rows.hpp"
 #include "bridge/parallel/messages.hpp"
+#include "bridge/solvers/full_crossings.hpp"
 #include "bridge/study/simulator.hpp"
 #include "protocol/pool_messages.hpp"
 #include "protocol/server_client.hpp"
@@ -27,6 +28,7 @@ class Session {
 
   TaskReport run(const Task& task);
   TrialResults run(const Try& request);
+  FullPeaks run(const FullCrossings& crossings);
   History replay(const Replay& request);
   /// Of the tasks since it was last taken.
   Envelope take_envelope();

@@ -63,6 +63,11 @@ class Worker {
         ++statistics_.tasks;
         return link_.send(master_rank, Tried{session_.value().run(request)});
       }
+      case Solve::tag: {
+        const auto request = link_.read<Solve>(order);
+        ++statistics_.tasks;
+        return link_.send(master_rank, Solved{session_.value().run(request)});
+      }
       case Collect::tag:
         link_.discard(order);
         return pass_share_up();

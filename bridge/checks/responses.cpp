@@ -83,8 +83,9 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
   return speed_number(study, of_limit_state.failed_kmh);
 }
 
-Response response_of(const Study& study, CheckSearch& search, std::span<const double> powers) {
+Response response_of(const Study& study, CheckSearch& search, const LimitStateOptions& terms) {
   const CheckEvaluator& evaluator = search.evaluator();
+  const std::span<const double> powers = terms.powers;
   const bool only_guides =
       std::ranges::count_if(powers, [](double power) { return power > 0; }) > 1;
   const auto highest_up_to = [&](double speed_kmh) {
@@ -106,6 +107,7 @@ Response response_of(const Study& study, CheckSearch& search, std::span<const do
     first.lower_to(search.first_failure(rule, first.failed_kmh));
   });
 
+  if (terms.only_counts) return {0, speed_number(study, first.failed_kmh)};
   Response response{highest_up_to(study.speeds_kmh.back()), speed_number(study, first.failed_kmh)};
   if (unsolved.failed_kmh < any_speed)
     response.utilisation = std::max(response.utilisation, unsolved_utilisation);

@@ -14,8 +14,8 @@ namespace viaduct::bridge {
 int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination);
 
-/// How near a trial comes to failing the limit state. The powers are those of `LimitStateOptions`.
-Response response_of(const Study& study, CheckSearch& search, std::span<const double> powers);
+/// How near a trial comes to failing the limit state.
+Response response_of(const Study& study, CheckSearch& search, const LimitStateOptions& terms);
 
 /// Of a trial that cannot be solved as the code asks, which counts as failing.
 constexpr float unsolved_utilisation = 2;

@@ -83,7 +83,9 @@ struct LimitStateOptions {
   /// Of the utilisation by each check of the limit state, where 0 leaves it out. Empty: all are 1.
   std::vector<double> powers;
 
-  void serialize(auto& archive) { archive(retrofit, powers); }
+  bool only_counts = false;  ///< a response need only give the first speed that fails
+
+  void serialize(auto& archive) { archive(retrofit, powers, only_counts); }
 };
 
 /// What comes of some trials.

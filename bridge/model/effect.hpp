@@ -102,6 +102,14 @@ struct Range {
 /// For each effect, its range at each of its locations.
 using Profiles = std::map<Effect, std::vector<Range>>;
 
+inline void widen(Profiles& profiles, const Profiles& others) {
+  for (const auto& [effect, own] : others) {
+    std::vector<Range>& kept = profiles[effect];
+    kept.resize(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) kept[i].widen(own[i]);
+  }
+}
+
 /// The number that stands for the bridge with every property at its mean.
 constexpr std::int64_t mean_sample = -1;
 

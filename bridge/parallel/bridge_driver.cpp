@@ -12,6 +12,7 @@
 #include "bridge/parallel/format_1_state.hpp"
 #include "bridge/parallel/messages.hpp"
 #include "bridge/parallel/placement.hpp"
+#include "bridge/parallel/shared_tasks.hpp"
 #include "bridge/parallel/task_loop.hpp"
 #include "bridge/parallel/trials.hpp"
 #include "bridge/solvers/replay.hpp"
@@ -35,7 +36,12 @@ class PoolExecutor : public Executor {
 
   const SampleTotals& run_samples() override {
     state_->samples = input_->study.samples = std::max(state_->samples, study_->samples);
-    run_tasks(*input_, for_gpus_, *tables_, *state_, *run_);
+    if (can_share_tasks(*input_) &&
+        2 * max_tasks(input_->study) <= std::ssize(run_->pool.workers())) {
+      run_shared_tasks(*input_, *tables_, *state_, *run_);
+    } else {
+      run_tasks(*input_, for_gpus_, *tables_, *state_, *run_);
+    }
     return *state_;
   }
 

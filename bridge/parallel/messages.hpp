@@ -11,6 +11,7 @@
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/parallel/stored_names.hpp"
+#include "bridge/solvers/full_crossings.hpp"
 #include "bridge/study/task_report.hpp"
 #include "protocol/tags.hpp"
 
@@ -99,6 +100,16 @@ struct Try {
 /// A worker's answer to `Try`: the results of its trials.
 struct Tried : TrialResults {
   static constexpr Tag tag = Tag::tried;
+};
+
+/// The message that gives a worker some crossings of a task that the master leads.
+struct Solve : FullCrossings {
+  static constexpr Tag tag = Tag::solve_crossings;
+};
+
+/// A worker's answer to `Solve`.
+struct Solved : FullPeaks {
+  static constexpr Tag tag = Tag::crossings_solved;
 };
 
 /// Asks for a crossing's history by the direct method, which may need a worker's server.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "bridge/parallel/messages.hpp"
+#include "bridge/parallel/shared_tasks.hpp"
 #include "bridge/parallel/task_cutter.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/state_space.hpp"
@@ -95,7 +96,8 @@ bool start_study(const BridgeCase& input, CaseRun& run) {
   run.facts.sweep_on_servers = placement.sweep_on_servers;
   const std::optional<int> dense_order = largest_order(input);
   run.facts.may_offload = dense_order && !run.pool.servers().empty();
-  if (dense_order) placement.blas_threads = blas_threads(study, run.pool);
+  if (dense_order && !can_share_tasks(input))
+    placement.blas_threads = blas_threads(study, run.pool);
   share_solver(study, run.pool);
 
   for (const auto& [reach, workers] : workers_by_reach(run.pool)) {

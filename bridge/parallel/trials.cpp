@@ -23,6 +23,7 @@ constexpr double max_screened_trials = 1e4;
 std::uint64_t question_of(std::span<const Trial> trials, const LimitStateOptions& terms) {
   Digest digest;
   for (const double power : terms.powers) digest.add(fmt::format("^{:.3g}", power));
+  if (terms.only_counts) digest.add("count");
   if (const auto& retrofit = terms.retrofit)
     digest.add(fmt::format("{} {}", static_cast<int>(retrofit->remedy), retrofit->percent));
   for (const auto& [normals, noise] : trials) {

@@ -10,7 +10,8 @@ namespace viaduct::bridge {
 
 Solvers::Solvers(const Study& study, const Kernels& kernels)
     : modal(study, study.analysis.double_precision ? double_sweep : kernels.sweep),
-      rides(study, kernels.ride) {
+      rides(study, kernels.ride),
+      elsewhere(kernels.in_full) {
   if (study.solver) routine.emplace(study);
 }
 
@@ -22,7 +23,7 @@ void CrossingSolver::sweep(const Task& task, std::span<const BridgeSample> sampl
   const auto trains = std::span(study_->trains).subspan(task.first_train, task.trains);
   peaks.resize(trains.size() * study_->speeds_kmh.size(), samples.size());
   if (method_ == Method::state_space) {
-    solve_state_space(*study_, samples, trains, peaks);
+    sweep_state_space(task, samples, peaks);
   } else {
     solvers_->modal.solve(samples, trains, peaks);
   }
@@ -45,6 +46,44 @@ Peaks CrossingSolver::solve(std::span<const BridgeSample> samples, int train,
   replace_plain(samples, train, lanes, peaks);
   add_bounds(for_bounds(samples), train, lanes, peaks);
   return peaks;
+}
+
+Peaks CrossingSolver::solve(const BridgeSample& bridge, const FullCrossings& crossings) {
+  const std::vector<double>& speeds_kmh = crossings.speeds_kmh;
+  if (method_ == Method::state_space) {
+    return solve_state_space(
+        *study_, bridge, std::span(study_->trains).subspan(crossings.first_train, crossings.trains),
+        speeds_kmh);
+  }
+  std::vector<Lane> lanes(speeds_kmh.size());
+  for (std::uint32_t i = 0; i < lanes.size(); ++i) lanes[i] = {0, i, speeds_kmh[i]};
+  Peaks peaks;
+  peaks.resize(lanes.size(), 1);
+  peaks.add_details();
+  solve_in_full({&bridge, 1}, crossings.first_train, std::move(lanes), peaks);
+  return peaks;
+}
+
+Peaks CrossingSolver::solve_elsewhere(const BridgeSample& bridge, int first_train, int trains,
+                                      std::vector<double> speeds_kmh) {
+  FullPeaks found = solvers_->elsewhere({*bridge.properties, bridge.sample, first_train, trains,
+                                         std::move(speeds_kmh), profiles_ != nullptr});
+  if (profiles_ != nullptr) widen(*profiles_, found.profiles);
+  return std::move(found.peaks);
+}
+
+void CrossingSolver::sweep_state_space(const Task& task, std::span<const BridgeSample> samples,
+                                       Peaks& peaks) {
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Peaks found =
+        solvers_->elsewhere
+            ? solve_elsewhere(samples[i], task.first_train, task.trains, study_->speeds_kmh)
+            : solve_state_space(*study_, samples[i],
+                                std::span(study_->trains).subspan(task.first_train, task.trains),
+                                study_->speeds_kmh);
+    for (std::size_t cell = 0; cell < peaks.cells; ++cell)
+      peaks.take(peaks.index(cell, i), found, cell);
+  }
 }
 
 std::vector<Lane> CrossingSolver::grid_lanes(const Peaks& peaks, int own_train) const {
@@ -80,6 +119,13 @@ void CrossingSolver::solve_in_full(std::span<const BridgeSample> samples, int tr
     first = own.end();
     if (method_ == Method::user) {
       solvers_->routine->solve(bridge, train, own, peaks);
+      continue;
+    }
+    if (solvers_->elsewhere) {
+      std::vector<double> speeds_kmh(own.size());
+      std::ranges::transform(own, speeds_kmh.begin(), &Lane::speed_kmh);
+      const Peaks found = solve_elsewhere(bridge, train, 1, std::move(speeds_kmh));
+      for (std::size_t i = 0; const Lane& lane : own) peaks.take(lane.index, found, i++);
       continue;
     }
     if (!direct_ || direct_->bridge().properties != bridge.properties)

@@ -19,6 +19,7 @@ struct Solvers {
   ModalSolver modal;
   InteractionSolver rides;
   std::optional<UserRoutine> routine;
+  FullSolver elsewhere;
 };
 
 /// Picks the solver for each crossing of one task. Where the modal method finds that a wheel loses
@@ -38,7 +39,13 @@ class CrossingSolver {
   /// that of the same modes.
   Peaks solve(std::span<const BridgeSample> samples, int train, std::span<const Lane> lanes);
 
+  /// For another process.
+  Peaks solve(const BridgeSample& bridge, const FullCrossings& crossings);
+
  private:
+  Peaks solve_elsewhere(const BridgeSample& bridge, int first_train, int trains,
+                        std::vector<double> speeds_kmh);
+  void sweep_state_space(const Task& task, std::span<const BridgeSample> samples, Peaks& peaks);
   [[nodiscard]] std::vector<Lane> grid_lanes(const Peaks& peaks, int own_train) const;
   /// Replaces the moving-load peaks of these lanes with those of the study's own method.
   void replace_plain(std::span<const BridgeSample> samples, int train, std::span<const Lane> lanes,

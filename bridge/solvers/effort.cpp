@@ -48,6 +48,16 @@ std::int64_t affordable_sweeps(const Study& study, const BridgeSample& mean) {
   return std::llround(std::clamp(budget_seconds / seconds, 1.0, 1e9));
 }
 
+// Only a bridge near its limit is simulated, so the count costs about a crossing for every fourth.
+std::int64_t affordable_counts(const Study& study, const BridgeSample& mean) {
+  constexpr double budget_seconds = 60;
+  constexpr double max_samples = 5e6;  // enough for one in a million
+  if (!ModalModelCache(study).samples_share_shapes()) return 0;
+  const double each =
+      modelled_seconds(study, mean) / static_cast<double>(4 * study.crossings_per_sample());
+  return std::llround(std::min(budget_seconds / each, max_samples));
+}
+
 // Nothing is known of a user's solver, or of what a drawn profile alone leaves to search.
 std::int64_t affordable_trials(const Study& study, const BridgeSample& mean, bool are_screened) {
   constexpr double budget_seconds = 1200;

@@ -21,4 +21,8 @@ std::int64_t affordable_sweeps(const Study& study, const BridgeSample& mean);
 /// How many trials may be taken, if each is like the mean bridge.
 std::int64_t affordable_trials(const Study& study, const BridgeSample& mean, bool are_screened);
 
+/// How many screened trials a study can afford that only say whether they fail. None, unless they
+/// share their mode shapes.
+std::int64_t affordable_counts(const Study& study, const BridgeSample& mean);
+
 }  // namespace viaduct::bridge

@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "bridge/solvers/full_crossings.hpp"
 #include "compute/host.hpp"
 
 namespace viaduct::bridge {
@@ -16,6 +17,7 @@ using Rider = std::function<void(const InteractionBatch&, std::span<float> peaks
 struct Kernels {
   Sweeper sweep = host_sweep;
   Rider ride = host_ride;
+  FullSolver in_full{};  ///< if other processes solve the crossings of a method on the full model
 };
 
 /// One bridge at one speed, and the place of its peaks.

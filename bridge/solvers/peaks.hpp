@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/numerics.hpp"
@@ -24,6 +25,11 @@ struct Details {
   std::shared_ptr<const std::vector<Extreme>> effects;
 
   [[nodiscard]] bool lifts_a_wheel() const { return wheel_unloading >= 1; }
+
+  void serialize(auto& archive) {
+    archive(vehicle_acceleration, wheel_unloading, plain_displacement, plain_acceleration,
+            displacement_point, acceleration_point, failed_at, effects);
+  }
 };
 
 /// The peak responses of the deck and the vehicles in a crossing by one route.
@@ -67,6 +73,21 @@ struct Peaks {
   }
 
   void clear(std::size_t at) { displacements[at] = accelerations[at] = 0; }
+
+  /// Replaces all but the moving-load peaks of a crossing with those that were found elsewhere.
+  void take(std::size_t at, const Peaks& other, std::size_t its) {
+    displacements[at] = other.displacements[its];
+    accelerations[at] = other.accelerations[its];
+    if (other.details.empty()) return;
+    details.resize(displacements.size());
+    const Details plain = std::exchange(details[at], other.details[its]);
+    details[at].plain_displacement = plain.plain_displacement;
+    details[at].plain_acceleration = plain.plain_acceleration;
+  }
+
+  void serialize(auto& archive) {
+    archive(cells, samples, displacements, accelerations, details, bounding_accelerations);
+  }
 
   /// Keeps the larger of each peak.
   void raise(std::size_t at, const RoutePeaks& route) {

@@ -29,8 +29,10 @@ void exponentiate(int order, double* matrix) noexcept try {
   exponential_failure = std::current_exception();
 }
 
-void solve_sample(const Study& study, const BridgeSample& sample, std::span<const Train> trains,
-                  std::size_t column, Peaks& peaks) {
+}  // namespace
+
+Peaks solve_state_space(const Study& study, const BridgeSample& sample,
+                        std::span<const Train> trains, std::span<const double> speeds_kmh) {
   const ModalModel& model = *sample.model;
   const double time_step = sample.step_rule().time(study, sample.speed(study.speeds_kmh.front()));
   const std::vector<Route> routes = study.routes(model.symmetries);
@@ -43,7 +45,7 @@ void solve_sample(const Study& study, const BridgeSample& sample, std::span<cons
     ways.push_back(rails.emplace_back(study, model, route, Profile(), std::nullopt).view());
     for (const Train& train : trains) {
       const viaduct_axles loads = axles.emplace_back(study, sample, train, route).view();
-      for (const double speed_kmh : study.speeds_kmh) {
+      for (const double speed_kmh : speeds_kmh) {
         const double speed = sample.speed(speed_kmh);
         by_cell.push_back({loads, way, speed,
                            static_cast<int>(sample.crossing_seconds(train, speed) / time_step)});
@@ -73,21 +75,13 @@ void solve_sample(const Study& study, const BridgeSample& sample, std::span<cons
   const auto raise = [](double found, float& peak) {
     if (surpasses(static_cast<float>(found), peak)) peak = static_cast<float>(found);
   };
-  for (std::size_t cell = 0; cell < peaks.cells; ++cell) peaks.clear(peaks.index(cell, column));
+  Peaks peaks;
+  peaks.resize(trains.size() * speeds_kmh.size(), 1);
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t index =
-        peaks.index(cells[i] % (trains.size() * study.speeds_kmh.size()), column);
-    raise(displacements[i], peaks.displacements[index]);
-    raise(accelerations[i], peaks.accelerations[index]);
+    raise(displacements[i], peaks.displacements[cells[i] % peaks.cells]);
+    raise(accelerations[i], peaks.accelerations[cells[i] % peaks.cells]);
   }
-}
-
-}  // namespace
-
-void solve_state_space(const Study& study, std::span<const BridgeSample> samples,
-                       std::span<const Train> trains, Peaks& peaks) {
-  for (std::size_t i = 0; i < samples.size(); ++i)
-    solve_sample(study, samples[i], trains, i, peaks);
+  return peaks;
 }
 
 // Each unknown has a rate too.

@@ -16,8 +16,9 @@ class OffloadFailure : public std::runtime_error {
   OffloadFailure() : std::runtime_error("a product failed on its server") {}
 };
 
-void solve_state_space(const Study& study, std::span<const BridgeSample> samples,
-                       std::span<const Train> trains, Peaks& peaks);
+/// The peaks go by train, and then by speed.
+Peaks solve_state_space(const Study& study, const BridgeSample& sample,
+                        std::span<const Train> trains, std::span<const double> speeds_kmh);
 
 /// The order of the largest matrices that the solver multiplies for this bridge.
 int state_space_order(const BridgeSample& bridge);

@@ -81,6 +81,12 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
     found.failures = reliability_options.settles
                          ? settle(reliability_options, state, affordable, seed)
                          : seek_failures(reliability_options, state, runner.fitter(), seed);
+    if (reliability_options.settles && can_screen(study) &&
+        confirming_samples(reliability_options) <= affordable_counts(study, mean)) {
+      runner.begin("counting failures");
+      confirm_by_counting(reliability_options, limit_state(study, runner, {{}, {}, true}),
+                          subseed(study.seed, 5), found.failures);
+    }
     heed_samples(counted, found.failures);
   } else {
     found.failures.fragility = counted;

@@ -48,7 +48,7 @@ bool can_screen(const Study& study) {
 
 /// The crossings to simulate for some bridges.
 struct Screening::Batch {
-  bool are_trials;
+  Sought sought;
   double doubt = 1;  ///< as in `TableSearch::add_first_above`
   std::vector<Suspect> suspects{};
   std::vector<double>
@@ -79,12 +79,13 @@ std::vector<double> Screening::limits_of(const BridgeSample& bridge, bool is_tri
   return limits;
 }
 
-void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const {
-  const bool is_trial = batch.are_trials;
+double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
+                               Batch& batch) const {
+  const bool is_trial = batch.sought != Sought::peaks;
   std::vector<Suspect>& suspects = batch.suspects;
   const std::vector<double>& speeds = study_->speeds_kmh;
-  const Suspect worst =
-      suspects.emplace_back(search.highest(PeakKind::acceleration, speeds.back()));
+  const Suspect worst = search.highest(PeakKind::acceleration, speeds.back());
+  if (batch.sought != Sought::failure) suspects.push_back(worst);
   if (!is_trial) suspects.push_back(search.highest(PeakKind::displacement, speeds.back()));
   for (const double limit : limits_of(bridge, is_trial)) {
     if (worst.peak < (1 - unconfirmed_share) * limit) continue;
@@ -100,10 +101,11 @@ void Screening::add_suspects(const BridgeSample& bridge, TableSearch& search, Ba
                            ? speeds.begin()
                            : std::ranges::lower_bound(speeds, failing->speed_kmh);
     add_speeds_below(*study_, first, suspects);
-    if (is_trial && after != speeds.begin())
+    if (batch.sought == Sought::margin && after != speeds.begin())
       suspects.push_back(search.highest(PeakKind::acceleration, after[-1]));
   }
   batch.must_exceed.resize(suspects.size(), -1);
+  return worst.peak;
 }
 
 // The suspects of many bridges are simulated together, which fills the vectors' lanes. A
@@ -113,10 +115,12 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   const std::vector<Suspect>& suspects = batch.suspects;
   std::vector<std::size_t> ends;
   std::vector<TableSearch> searches;
+  std::vector<double> expected;
   std::map<std::pair<int, int>, std::vector<Lane>> lanes;  // by train and route
   for (std::uint32_t i = 0; i < bridges.size(); ++i) {
     auto index = static_cast<std::uint32_t>(suspects.size());
-    add_suspects(bridges[i], searches.emplace_back(search_of(bridges[i])), batch);
+    expected.push_back(
+        add_suspects(bridges[i], searches.emplace_back(search_of(bridges[i])), batch));
     for (; index < suspects.size(); ++index)
       lanes[{suspects[index].train, suspects[index].route}].push_back(
           {i, index, suspects[index].speed_kmh});
@@ -133,7 +137,7 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   std::ranges::transform(curves, of_trains.begin(), [](const SpeedCurve& curve) { return &curve; });
   for (std::size_t i = 0, at = 0; i < bridges.size(); ++i) {
     for (SpeedCurve& curve : curves) curve.clear();
-    float most = 0;
+    float most = batch.sought == Sought::failure ? static_cast<float>(expected[i]) : 0;
     bool is_confirmed = true;
     for (; at < ends[i]; ++at) {
       add_point(suspects[at], curve_point(peaks, at, suspects[at].speed_kmh),
@@ -142,7 +146,7 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
       is_confirmed = is_confirmed && !(peaks.accelerations[at] <= batch.must_exceed[at]);
     }
     if (!is_confirmed) {
-      screen_group(bridges.subspan(i, 1), first + i, {batch.are_trials, 4 * batch.doubt}, take);
+      screen_group(bridges.subspan(i, 1), first + i, {batch.sought, 4 * batch.doubt}, take);
       continue;
     }
     // A case's own points may not see the whole deck's acceleration.
@@ -152,13 +156,13 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   }
 }
 
-void Screening::screen(std::span<const BridgeSample> bridges, bool are_trials, const Taker& take) {
+void Screening::screen(std::span<const BridgeSample> bridges, Sought sought, const Taker& take) {
   for (auto first = bridges.begin(); first != bridges.end();) {
     if (!structure_ || *structure_ != *first->structure) tables_.clear();
     structure_ = first->structure;
     const auto end = std::find_if(
         first, bridges.end(), [&](const BridgeSample& one) { return one.structure != structure_; });
-    screen_group({first, end}, first - bridges.begin(), {are_trials}, take);
+    screen_group({first, end}, first - bridges.begin(), {sought}, take);
     first = end;
   }
 }

@@ -15,6 +15,13 @@ namespace viaduct::bridge {
 /// acceleration.
 bool can_screen(const Study& study);
 
+/// What is wanted of a screened bridge, beside its first failure.
+enum class Sought {
+  peaks,    ///< its largest displacement and acceleration
+  margin,   ///< its largest acceleration, and that at the speeds before it fails
+  failure,  ///< nothing more, so one that is far from its limits is not simulated at all
+};
+
 /// Screens the samples and the trials of one study. Its arguments must outlive it.
 class Screening {
  public:
@@ -24,8 +31,7 @@ class Screening {
 
   Screening(const Study& study, ModalSolver& solver) : study_(&study), solver_(&solver) {}
 
-  /// A trial needs its acceleration at the speeds before it fails, and no displacement.
-  void screen(std::span<const BridgeSample> bridges, bool are_trials, const Taker& take);
+  void screen(std::span<const BridgeSample> bridges, Sought sought, const Taker& take);
 
  private:
   struct Batch;
@@ -33,7 +39,8 @@ class Screening {
   TableSearch search_of(const BridgeSample& bridge);
   /// The accelerations above which the bridge fails the verdict, and the limit state.
   [[nodiscard]] std::vector<double> limits_of(const BridgeSample& bridge, bool is_trial) const;
-  void add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const;
+  /// Gives the table's largest acceleration.
+  double add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const;
   /// The bridges have one structure, and count from `first`.
   void screen_group(std::span<const BridgeSample> bridges, std::size_t first, Batch batch,
                     const Taker& take);

@@ -113,16 +113,17 @@ TaskResult Simulator::screen(const Task& task) {
   result.samples.resize(task.samples);
   const std::vector<BridgeSample> samples = draw(task, result);
   add_to_envelope(task, samples);
-  screening_.screen(samples, false, [&](std::size_t i, const auto& curves, Unsimulated others) {
-    const BridgeSample& bridge = samples[i];
-    SampleResult& found = result.samples[i];
-    add_screened(*study_, bridge.sample, curves, found, result);
-    refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
-    refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
-    CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
-    found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
-    if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
-  });
+  screening_.screen(
+      samples, Sought::peaks, [&](std::size_t i, const auto& curves, Unsimulated others) {
+        const BridgeSample& bridge = samples[i];
+        SampleResult& found = result.samples[i];
+        add_screened(*study_, bridge.sample, curves, found, result);
+        refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
+        refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
+        CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
+        found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
+        if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
+      });
   return result;
 }
 
@@ -167,13 +168,12 @@ TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptio
                            std::optional<Unsimulated> others = {}) {
     CheckSearch search(*study_, samples[i], 0, curves, bounds_, others);
     const bool is_short = samples[i].short_of_modes;
-    *places[i] =
-        is_short ? Response{unsolved_utilisation} : response_of(*study_, search, terms.powers);
+    *places[i] = is_short ? Response{unsolved_utilisation} : response_of(*study_, search, terms);
     found.has_failure =
         found.has_failure || is_short || search.first_unsolved().failed_kmh < any_speed;
   };
   if (can_screen(*study_)) {
-    screening_.screen(samples, true, respond);
+    screening_.screen(samples, terms.only_counts ? Sought::failure : Sought::margin, respond);
     return found;
   }
   const Task task{
@@ -182,6 +182,16 @@ TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptio
                         channels_for_trials(*study_) != ChannelChoice::nothing);
   sweep(task, samples, solver);
   for_each_sample(task, samples, solver, true, respond);
+  return found;
+}
+
+FullPeaks Simulator::run(const FullCrossings& crossings) {
+  BridgeSample bridge = deck_.analyse(crossings.properties);
+  bridge.sample = crossings.sample;
+  FullPeaks found;
+  found.peaks = CrossingSolver(*study_, solvers_, study_->analysis.method, false,
+                               crossings.is_profiled ? &found.profiles : nullptr)
+                    .solve(bridge, crossings);
   return found;
 }
 

@@ -27,6 +27,9 @@ class Simulator {
   /// Under all trains. They add nothing to the envelope.
   TrialResults run(std::span<const Trial> trials, const LimitStateOptions& terms);
 
+  /// A part of a task that another process leads.
+  FullPeaks run(const FullCrossings& crossings);
+
   /// Of the last task, at the study's speeds.
   [[nodiscard]] const Peaks& peaks() const { return peaks_; }
 

@@ -66,7 +66,7 @@ void StudyResults::add_samples(const Study& study, const Task& task, std::span<c
 
 void StudyResults::add(const Examination& examination) {
   for (const Extreme& extreme : examination.extremes) keep(extreme);
-  keep(examination.profiles);
+  widen(profiles, examination.profiles);
   checks.merge(examination.checks);
   passing_kmh = std::min(passing_kmh, examination.passing_kmh);
 }
@@ -86,7 +86,7 @@ void StudyResults::merge(const StudyResults& later) {
   keep(later.first_failures);
   for (const auto& [place, found] : later.resonances) keep(place, found);
   for (const auto& [effect, extreme] : later.extremes) keep(extreme);
-  keep(later.profiles);
+  widen(profiles, later.profiles);
   checks.merge(later.checks);
   passing_kmh = std::min(passing_kmh, later.passing_kmh);
 }
@@ -109,14 +109,6 @@ Fragility StudyResults::fragility(const Study& study) const {
 void StudyResults::keep(const Extreme& extreme) {
   Extreme& kept = extremes.try_emplace(extreme.effect, extreme).first->second;
   if (extreme.value > kept.value) kept = extreme;
-}
-
-void StudyResults::keep(const Profiles& ranges) {
-  for (const auto& [effect, own] : ranges) {
-    std::vector<Range>& kept = profiles[effect];
-    kept.resize(own.size());
-    for (std::size_t i = 0; i < own.size(); ++i) kept[i].widen(own[i]);
-  }
 }
 
 void StudyResults::keep(std::span<const Failure> failures) {

@@ -76,7 +76,6 @@ class StudyResults {
 
  private:
   void keep(const Extreme& extreme);
-  void keep(const Profiles& ranges);
   void keep(std::span<const Failure> failures);
   void keep(std::pair<int, std::size_t> place, const Resonance& found);
 };

@@ -358,3 +358,24 @@ TEST_CASE(
   CHECK(powers[1] < 0.02);
   CHECK(powers[2] == 1);
 }
+
+TEST_CASE("a count keeps a search that is right, and replaces one that missed a way of failing") {
+  ReliabilityOptions options;
+  options.target_index = 3.7;
+  const Fragility claimed{Estimate{normal_cdf(-4.2), 4e6}};
+  const auto confirmed = [&](const Surface& truth) {
+    RareFailures found{.fragility = claimed,
+                       .levels{},
+                       .design_points{},
+                       .surrogate{},
+                       .scheme = Scheme::importance};
+    confirm_by_counting(options, state_of(3, truth), 1, found);
+    return found;
+  };
+  CHECK(confirmed(plane_at(4.2)).fragility[0].probability == claimed[0].probability);
+
+  const RareFailures found =
+      confirmed([](auto u) { return std::max(plane_at(4.2)(u), u[2] - 3.3); });
+  CHECK(found.scheme == Scheme::monte_carlo);
+  CHECK(holds(found.fragility[0], normal_cdf(-3.3) + normal_cdf(-4.2)));
+}
