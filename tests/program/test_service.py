@@ -86,6 +86,7 @@ def test_a_job_takes_its_inputs_along_and_gives_what_run_gives(desk, service):
     service.start()
     assert "verdict" in desk.call("submit", "spool", "span.toml", "--wait").stdout
     for job, case in zip(jobs, cases, strict=True):
+        service.await_state(job, "done")
         assert desk.files(service.results(job)) == desk.files(f"out/{Path(case).stem}") != {}
         assert desk.call("status", "spool", job).stdout.startswith(f"{job}: done\n")
     service.stop()
@@ -183,7 +184,8 @@ def test_the_queue_outlives_the_service(desk, service, sent, status):
             subprocess.run(["kill", "-KILL", str(pid)], capture_output=True)
     service.stop(status, sent)
     service.start()
-    service.await_state(short, "done")
+    for job in short, long:
+        service.await_state(job, "done")
     assert desk.summary(service.results(long))["resumed_crossings"] > 0
     assert desk.files(service.results(long)) == desk.files()
 
@@ -195,6 +197,7 @@ def test_a_job_that_keeps_killing_the_ranks_is_given_up(desk, service):
         desk.wait_until(lambda attempt=attempt: service.record(poison).get("attempts") == attempt)
         os.kill(desk.ranks("worker")[0], signal.SIGKILL)
     service.await_state(wanted, "done")
+    service.await_state(poison, "failed")
     assert "died in each of 3 attempts" in service.record(poison)["message"]
 
 
