@@ -106,19 +106,24 @@ class LaneScan {
   /// The same for blocks, without the corrections.
   [[nodiscard]] HWY_INLINE Bounds bound_blocks(std::size_t first, std::size_t last) const {
     std::array<Real, bounds_at_once> centres;
+    std::array<Real, bounds_at_once> tilts;
     std::array<Real, bounds_at_once> radii;
     centres.fill(splat(0));
+    tilts.fill(splat(0));
     radii.fill(splat(0));
     for (std::size_t m = 0; m < table_->modes; ++m) {
       FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i) {
         const std::size_t at = std::min(first + i, last) * modal_->width + m;
         centres[i] = add_product(weight(m), splat(modal_->centres[at]), centres[i]);
+        tilts[i] = add_product(weight(m), splat(modal_->tilts[at]), tilts[i]);
         radii[i] = add_product(magnitude(weight(m)), splat(modal_->radii[at]), radii[i]);
       }
     }
     Bounds bounds;
-    FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i)
-        bounds[i] = {centres[i] - radii[i], centres[i] + radii[i]};
+    FULLY_UNROLLED for (std::size_t i = 0; i < bounds_at_once; ++i) {
+      const Real reach = magnitude(tilts[i]) + radii[i];
+      bounds[i] = {centres[i] - reach, centres[i] + reach};
+    }
     return bounds;
   }
 

@@ -2,7 +2,7 @@
 //
 // A channel is a weighted sum of the modes, plus a correction from a table. In a stage of the way,
 // it differs from its static value by no more than the modes' swings allow. In a block of rows,
-// the modes' ranges bound it more closely. Few of these bounds reach a peak.
+// a line near each mode bounds it more closely. Few of these bounds reach a peak.
 #pragma once
 
 #include <cstddef>

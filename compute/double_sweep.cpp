@@ -80,7 +80,7 @@ void sweep_lanes(const Sweep& sweep, const Run& run, int first, float* peaks) {
   std::vector<Swing> modes(width);
   for (int m = 0; m < sweep.width(); ++m) modes[m] = swing_of(sweep, m, lanes);
 
-  const auto shapes = std::span(sweep.shapes).subspan(width);
+  const auto shapes = std::span(sweep.shapes).first(sweep.points * width);
   const ForceTable& table = *run.forces;
   Tops tops;
   int row = 0;

@@ -66,7 +66,7 @@ HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
     Real acceleration = floor_a;
     Kernel<MODES>::run_crossing(
         stage(sweep.phase_steps), stage(sweep.damping_ratios), sweep.frequency_ratios.data(),
-        sweep.extra_damping.data(), sweep.shapes.data(), sweep.points(), run.forces->values.data(),
+        sweep.extra_damping.data(), sweep.shapes.data(), sweep.points, run.forces->values.data(),
         run.forces->steps, run.forces->corners, &displacement, &acceleration);
     if (!has_floors &&
         (any_stayed_on(floor_q, displacement) || any_stayed_on(floor_a, acceleration))) {

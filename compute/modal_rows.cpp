@@ -59,14 +59,21 @@ void trace_all(const Recurrence& steps, ModalRows& displacements, ModalRows& acc
 void enclose_block(ModalRows& rows, std::size_t block, std::size_t mode) {
   const float* values = &rows.values[mode];
   const std::size_t width = rows.width;
-  const std::size_t first = block * ModalRows::block;
-  Real low = load(values + (std::max<std::size_t>(first, 1) - 1) * width);
+  const std::size_t first = std::max<std::size_t>(block * ModalRows::block, 1) - 1;
+  const std::size_t last = std::min((block + 1) * ModalRows::block, rows.rows) - 1;
+  Real low = load(values + first * width);
   Real high = low;
-  for (std::size_t row = first; row < std::min(first + ModalRows::block, rows.rows); ++row) {
-    low = smaller(low, load(values + row * width));
-    high = larger(high, load(values + row * width));
+  const Real travel = load(values + last * width) - low;
+  const Real rise = travel / splat(static_cast<float>(std::max<std::size_t>(last - first, 1)));
+  Real steps = splat(0);
+  for (std::size_t row = first + 1; row < last; ++row) {
+    steps = steps + splat(1);
+    const Real level = subtract_product(steps, rise, load(values + row * width));
+    low = smaller(low, level);
+    high = larger(high, level);
   }
-  store(splat(0.5F) * (high + low), &rows.centres[block * width + mode]);
+  store(splat(0.5F) * (high + low + travel), &rows.centres[block * width + mode]);
+  store(splat(0.5F) * travel, &rows.tilts[block * width + mode]);
   store(splat(0.5F) * (high - low), &rows.radii[block * width + mode]);
 }
 
@@ -122,6 +129,7 @@ void host_trace(const Recurrence& recurrence, ModalRows& displacements, ModalRow
 void host_enclose(ModalRows& rows, const ModalRows* reference, RowMap map) {
   rows.swings.resize(rows.stages() * rows.width + ModalRows::padding);
   rows.centres.resize(rows.blocks() * rows.width + ModalRows::padding);
+  rows.tilts.resize(rows.centres.size());
   rows.radii.resize(rows.centres.size());
   HWY_DYNAMIC_DISPATCH(enclose_all)(rows, reference, map);
 }

@@ -30,7 +30,9 @@ struct ModalRows {
   /// The first row of each stage, and then the number of rows. It is empty until they are enclosed.
   std::vector<std::size_t> stage_starts;
   std::vector<float> swings;  ///< a row for each stage: how far each mode is from a reference
-  std::vector<float> centres, radii;  ///< a row for each block: each mode's range
+  /// A row for each block. Each mode stays within its radius of a line from centre − tilt to
+  /// centre + tilt.
+  std::vector<float> centres, tilts, radii;
 
   [[nodiscard]] std::size_t blocks() const { return (rows + block - 1) / block; }
   [[nodiscard]] std::size_t stages() const { return stage_starts.size() - 1; }

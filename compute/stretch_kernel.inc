@@ -17,23 +17,23 @@ typedef struct {
 // The lines of a stretch's displacements or accelerations, with their gain.
 typedef struct {
   Real middle[MODES], swing[MODES];  // a line runs from their difference to their sum
+  Real sizes[MODES];                 // which no step passes
   Real miss;                         // the most that a point strays from the lines' sum
-  Real most, chord_error;            // as in peak_search.inc
+  Real most;                         // the sum of the sizes
 } Trend;
 
-ROUTINE void add_line(Trend* trend, int m, Real middle, Real swing, Real miss, Real gain,
-                      float chord_error) {
+ROUTINE void add_line(Trend* trend, int m, Real middle, Real swing, Real miss, Real gain) {
   const Real size = gain * (magnitude(middle) + magnitude(swing) + miss);
   const Real rounding = splat(1e-4F) * size;
   trend->middle[m] = gain * middle;
   trend->swing[m] = gain * swing;
   trend->miss = trend->miss + add_product(gain, miss, rounding);
   trend->most = trend->most + size + rounding;
-  trend->chord_error = add_product(splat(chord_error), size, trend->chord_error);
+  trend->sizes[m] = size;
 }
 
-ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first,
-                         GLOBAL const float* chord_errors, Trend* of_q, Trend* of_a) {
+ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first, Trend* of_q,
+                         Trend* of_a) {
   Real q[ABREAST];
   Real v[ABREAST];
   Real last[ABREAST];
@@ -78,11 +78,11 @@ ROUTINE void trace_group(Oscillators* s, const Stretch* stretch, int first,
     const Real swing = one_half * (last[j] - a[0][j]);
     const Real middle = add_product(one_half, low[j] + high[j], swing);
     const Real miss = one_half * (high[j] - low[j]);
-    add_line(of_a, m, middle, swing, miss, s->gain[m], chord_errors[m]);
+    add_line(of_a, m, middle, swing, miss, s->gain[m]);
     const Real travel = one_half * (q[j] - stretch->q[m]);
     add_line(of_q, m, subtract_product(bend, middle, stretch->q[m] + travel), travel,
              bend * add_product(splat(2.0F), magnitude(swing) + miss, magnitude(middle)),
-             s->gain[m], chord_errors[m]);
+             s->gain[m]);
     s->q[m] = q[j];
     s->v[m] = v[j];
     s->a[m] = last[j];
@@ -125,26 +125,34 @@ ROUTINE void retrace(const Oscillators* s, const Stretch* stretch, bool of_a, Re
   ROLLED for (int i = stretch->steps * MODES; i % (BATCH * MODES) != 0; ++i) rows[i] = splat(0.0F);
 }
 
+ROUTINE Real size_in(GLOBAL const float* shape, const Real* rows, int steps) {
+  Real size = splat(0.0F);
+  ROLLED for (int i = 0; i < steps; i += BATCH) size =
+      larger(size, size_at(shape, rows + i * MODES, BATCH));
+  return size;
+}
+
 ROUTINE Real keep_stretch(Real peak, const Oscillators* s, const Stretch* stretch,
                           const Trend* trend, bool of_a, GLOBAL const float* shapes, int points) {
   if (!any_above(trend->most, peak)) return peak;
   Real rows[STRETCH * MODES];
   bool retraced = false;
-  Real at_coarse = splat(0.0F);
-  EACH_GROUP(coarse, end) {
-    for (int p = coarse; p < end; ++p) {
-      GLOBAL const float* shape = shapes + (size_t)(p + 1) * MODES;
-      Real size = reach_at(shape, trend);
-      if (any_above(size, peak)) {
-        if (!retraced) retrace(s, stretch, of_a, rows);
-        retraced = true;
-        size = splat(0.0F);
-        ROLLED for (int i = 0; i < stretch->steps; i += BATCH) {
-          size = larger(size, size_at(shape, rows + i * MODES, BATCH));
+  for (int first = 0; first < points; first += POINT_REGION) {
+    Real chord_error;
+    if (!may_reach(peak, trend->sizes, shapes, points, first, &chord_error)) continue;
+    Real at_coarse = splat(0.0F);
+    EACH_GROUP(first, coarse, end) {
+      for (int p = coarse; p < end; ++p) {
+        GLOBAL const float* shape = shapes + (size_t)p * MODES;
+        Real size = reach_at(shape, trend);
+        if (any_above(size, peak)) {
+          if (!retraced) retrace(s, stretch, of_a, rows);
+          retraced = true;
+          size = size_in(shape, rows, stretch->steps);
+          peak = larger(peak, size);
         }
-        peak = larger(peak, size);
+        if (p == coarse && !may_hold(peak, size, chord_error, &at_coarse)) break;
       }
-      if (p == coarse && !may_hold(peak, size, trend->chord_error, &at_coarse)) break;
     }
   }
   return peak;
@@ -158,13 +166,13 @@ APART void run_stretch(Oscillators* s, GLOBAL const float* force, int stride, in
   stretch.steps = steps;
   Trend of_q;
   Trend of_a;
-  of_q.miss = of_q.most = of_q.chord_error = of_a.miss = of_a.most = of_a.chord_error = splat(0.0F);
+  of_q.miss = of_q.most = of_a.miss = of_a.most = splat(0.0F);
   IN_REGISTERS for (int first = 0; first < MODES; first += ABREAST) {
     FULLY_UNROLLED for (int m = first; m < first + ABREAST; ++m) {
       stretch.q[m] = s->q[m];
       stretch.v[m] = s->v[m];
     }
-    trace_group(s, &stretch, first, shapes, &of_q, &of_a);
+    trace_group(s, &stretch, first, &of_q, &of_a);
   }
   *top_q = keep_stretch(*top_q, s, &stretch, &of_q, false, shapes, points);
   *top_a = keep_stretch(*top_a, s, &stretch, &of_a, true, shapes, points);

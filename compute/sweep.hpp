@@ -49,10 +49,10 @@ void with_width(int width, const Job& job) {
 }
 
 /// Crossings by moving loads, one in each lane, with the modes and force tables that they share.
-/// Every fourth point is a coarse point, and the points of the group between two coarse points are
-/// skipped where the coarse points show that they hold no peak.
+/// A region of points is skipped where the sizes of its modes show that it holds no peak. In the
+/// others, every fourth point is a coarse point, and two of those may rule out the group between.
 struct Sweep {
-  static constexpr std::size_t points_per_group = 4;
+  static constexpr std::size_t points_per_group = 4, points_per_region = 33;
 
   std::vector<float> frequency_ratios;  ///< of each mode to the first
   std::vector<float> extra_damping;     ///< of each mode: its ratio above its lane's
@@ -62,13 +62,12 @@ struct Sweep {
   /// Of each lane, or of none: a peak below its floor is not wanted, and may be given as the floor.
   std::vector<float> displacement_floors, acceleration_floors;
   std::vector<Run> runs;
+  int points = 0;
 
   [[nodiscard]] int width() const { return static_cast<int>(frequency_ratios.size()); }
-  [[nodiscard]] int points() const { return static_cast<int>(shapes.size()) / width() - 1; }
-
-  /// From a row of modes for each point, none above 1 in size. First comes a row of chord errors:
-  /// how far each mode can lie off the chord between two coarse points. Then come the first point,
-  /// and each group with its far coarse point first.
+  /// From a row of modes for each point, none above 1 in size. Each region has its first point, and
+  /// then each group with its far coarse point first. After all points come two rows for each
+  /// region: each mode's largest size, and how far it can lie off the chord of a group.
   void set_shapes(std::span<const float> rows);
 
   /// The result holds two peaks for each: run after run, the displacements of its lanes and then
@@ -80,7 +79,7 @@ struct Sweep {
   }
 
   void serialize(auto& archive) {
-    archive(frequency_ratios, extra_damping, shapes, phase_steps, damping_ratios, runs);
+    archive(frequency_ratios, extra_damping, shapes, phase_steps, damping_ratios, runs, points);
   }
 };
 

@@ -151,13 +151,18 @@ std::vector<double> close_speeds(const BridgeSample& bridge, const Train& train,
 
 void refine(const Study& study, CrossingSolver& solver, std::span<const BridgeSample> samples,
             int train, std::span<SpeedCurve> curves, std::span<const float> trial_peaks) {
-  // The direct method takes many speeds at once in little more time than one.
-  const int halvings_at_once = study.capabilities().examines_every_crossing ? 2 : 1;
+  // The direct method takes many speeds at once in little more time than one, and so do the vector
+  // lanes that a lone bridge leaves empty. The mean bridge needs its peaks only to within 0.75 %.
+  const bool is_mean = samples.front().sample == mean_sample && trial_peaks.empty();
+  const bool has_idle_lanes = (is_mean || !study.is_random()) && !study.has_plain_peaks();
+  const int halvings_at_once =
+      study.capabilities().examines_every_crossing || has_idle_lanes ? 2 : 1;
+  const int rounds = is_mean && has_idle_lanes ? 1 : halvings / halvings_at_once;
   const auto next_speeds = [&](std::size_t i) {
     return close_in(study, samples[i], train, curves[i], 1 << halvings_at_once,
                     trial_peaks.empty() ? std::nullopt : std::optional(trial_peaks[i]));
   };
-  for (int round = 0; round <= halvings / halvings_at_once; ++round) {
+  for (int round = 0; round <= rounds; ++round) {
     std::vector<Lane> lanes;
     for (std::uint32_t i = 0; i < samples.size(); ++i) {
       for (const double speed_kmh :

@@ -53,6 +53,7 @@ void ReducedBasis::orthonormalise() {
   const std::vector<double>& stiffness = matrices_[0];
   std::vector<double> kept;    // a row of coordinates for each new shape
   std::vector<double> forces;  // the same times the stiffness
+  std::size_t count = 0;
   for (std::size_t shape = 0; shape < size_; ++shape) {
     std::vector<double> x(size_);
     x[shape] = 1;
@@ -68,8 +69,8 @@ void ReducedBasis::orthonormalise() {
       kept.push_back(x[i] / std::sqrt(energy));
       forces.push_back(force[i] / std::sqrt(energy));
     }
+    ++count;
   }
-  const std::size_t count = kept.size() / size_;
   std::vector<double> shapes(unknowns_ * count);
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, unknowns_, count, size_, 1, shapes_.data(),
               size_, kept.data(), size_, 0, shapes.data(), count);

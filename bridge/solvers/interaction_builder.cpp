@@ -89,7 +89,7 @@ void InteractionBuilder::add_modes(const ModalModel& model) {
   ride.plan.frequency_ratios = append(deck.frequency_ratios);
   ride.plan.extra_damping = append(deck.extra_damping);
   ride.plan.shapes = append(deck.shapes);
-  ride.plan.points = deck.points();
+  ride.plan.points = deck.points;
 }
 
 void InteractionBuilder::add_pieces(const Curves& shapes) {

@@ -40,7 +40,7 @@ void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, co
   const dim3 grid(groups, sweep.runs.size());
   with_width<kernel_widths>(sweep.width(), [&]<int MODES>() {
     sweep_kernel<MODES><<<grid, GpuLayout::group_size, 0, cudaStreamPerThread>>>(
-        runs, inputs, sweep.points(), static_cast<int>(sweep.phase_steps.size()), peaks);
+        runs, inputs, sweep.points, static_cast<int>(sweep.phase_steps.size()), peaks);
   });
 }
 

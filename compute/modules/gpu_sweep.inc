@@ -7,7 +7,7 @@ ROUTINE void sweep_lane(int lane, GLOBAL const int* run, GLOBAL const float* inp
   const int lanes = run[4];
   if (lane >= lanes) return;
   GLOBAL const float* shapes = inputs + 2 * MODES;
-  GLOBAL const float* phase_steps = shapes + (size_t)(points + 1) * MODES;
+  GLOBAL const float* phase_steps = shapes + (size_t)(points + 2 * REGIONS(points)) * MODES;
   const int own = run[3] + lane;
   Real displacement = splat(0.0F);
   Real acceleration = splat(0.0F);

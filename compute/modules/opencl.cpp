@@ -45,7 +45,7 @@ class OpenClDevice final : public Device {
       cl::KernelFunctor<cl::Buffer, cl::Buffer, int, int, cl::Buffer> kernel(
           program(opencl_sweep_source, sweep.width()), "sweep");
       kernel(cl::EnqueueArgs(queue, threads, cl::NDRange(GpuLayout::group_size, 1)),
-             copied(layout.runs), copied(layout.inputs), sweep.points(),
+             copied(layout.runs), copied(layout.inputs), sweep.points,
              static_cast<int>(sweep.phase_steps.size()), result);
       queue.enqueueReadBuffer(result, CL_TRUE, 0, peaks.size_bytes(), peaks.data());
     });

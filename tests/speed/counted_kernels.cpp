@@ -87,7 +87,7 @@ double operations_in(const Sweep& sweep, int stride) {
   return count_with(sweep.width(), stride, [&]<int MODES>() {
     for (int lane = stride / 2; const RunLayout& run : layout.runs) {
       for (; lane < run.lanes; lane += stride) {
-        Kernel<MODES>::sweep_lane(lane, &run.table, layout.inputs.data(), sweep.points(),
+        Kernel<MODES>::sweep_lane(lane, &run.table, layout.inputs.data(), sweep.points,
                                   std::ssize(sweep.phase_steps), peaks.data());
       }
       lane -= run.lanes;
