@@ -178,10 +178,9 @@ std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) 
     text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
   }
   if (study.samples_in_envelope() < study.samples)
-    text += labelled(
-        "envelope",
-        fmt::format("the curves against speed are of the first {}; all else is of every sample",
-                    counted(study.samples_in_envelope(), "sample")));
+    text += labelled("envelope",
+                     fmt::format("the curves against speed are of {}; all else is of every sample",
+                                 counted(study.samples_in_envelope(), "sample")));
   if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
   text += labelled("limit", limit_text(study, appraisal) + with_defects_text(appraisal));
   if (study.is_random()) text += reliability_lines(input, outcome.reliability);

@@ -45,7 +45,8 @@ std::int64_t affordable_sweeps(const Study& study, const BridgeSample& mean) {
   const auto shapes = static_cast<double>(mean.model->points.modal.size());
   const double seconds = 4.5e-11 * modes * time_steps(study, mean) * (1 + shapes / 1500) *
                          (ModalModelCache(study).samples_share_shapes() ? 1 : 5);
-  return std::llround(std::clamp(budget_seconds / seconds, 1.0, 1e9));
+  constexpr double enough_for_percentiles = 250;
+  return std::llround(std::clamp(budget_seconds / seconds, 1.0, enough_for_percentiles));
 }
 
 // Only a bridge near its limit is simulated, so the count costs about a crossing for every fourth.

@@ -83,6 +83,7 @@ TaskResult Simulator::run_in_full(const Task& task) {
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
+  if (is_profiled) examination.profiles = std::move(mean_profiles_);
   CrossingSolver solver(
       *study_, solvers_,
       of_mean && !capabilities_of(method).examines_every_crossing ? Method::modal : method,
@@ -103,6 +104,7 @@ TaskResult Simulator::run_in_full(const Task& task) {
     result.samples[i].first_failing = check_sample(*study_, bridge.sample, search, examination);
     if (bridge.short_of_modes && task.first_train == 0) ++result.unsolved.samples_short_of_modes;
   });
+  if (is_profiled) mean_profiles_ = examination.profiles;
   if (of_mean && study_->examines_samples())
     examination = {{}, {}, any_speed, std::move(examination.profiles)};
   return result;

@@ -58,6 +58,7 @@ class Simulator {
   EffectBounds bounds_;
   Peaks peaks_;
   Envelope envelope_;
+  Profiles mean_profiles_;  // under the trains so far, whose ranges spare the next one's search
 };
 
 }  // namespace viaduct::bridge
