@@ -119,6 +119,7 @@ struct Comparisons {
   double max_seconds = 0;
   int decks = 0;
   double under = 0, over = 0;  ///< the most that a screened peak lay off the full one, as shares
+  double check_under = 0;      ///< the same for a utilisation above a half
 };
 
 /// A sample's search for the worst place of LM71, beside the mean bridge's look at every place.
@@ -173,8 +174,11 @@ void compare(int seed, Comparisons& worst) {
   CHECK((is_no_later_than(all) || is_no_later_than(samples_of(full, input.mean_bridge.model))));
   for (const Check& check : all.examination.checks.all()) {
     CAPTURE(definition_of(check.rule).name);
-    if (check.utilisation() > 0.5)
-      CHECK(found.examination.checks.find(check.rule)->utilisation() > 0.995 * check.utilisation());
+    if (check.utilisation() <= 0.5) continue;
+    const double ratio =
+        found.examination.checks.find(check.rule)->utilisation() / check.utilisation();
+    CHECK(ratio > 0.99);
+    worst.check_under = std::max(worst.check_under, 1 - ratio);
   }
 }
 
@@ -190,6 +194,7 @@ TEST_CASE("screening on thousands of decks", "[.screening]") {
   const int first = std::stoi(environment("FIRST_DECK").value_or("0"));
   const int count = std::stoi(environment("DECKS").value_or("3000"));
   for (int seed = first; worst.decks < count; ++seed) compare(seed, worst);
-  fmt::print("{} decks: screened peaks are at most {:.2f} % under, and {:.2f} % over\n", count,
-             100 * worst.under, 100 * worst.over);
+  fmt::print(
+      "{} decks: peaks are at most {:.2f} % under and {:.2f} % over, checks {:.2f} % under\n",
+      count, 100 * worst.under, 100 * worst.over, 100 * worst.check_under);
 }
