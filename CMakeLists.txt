@@ -92,8 +92,8 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<
 # Highway includes these again for each instruction set. They spell out their own unrolling, so more
 # optimising only lengthens the build.
 set_source_files_properties(
-  compute/channel_scan.cpp compute/host_ride.cpp compute/host_sweep.cpp compute/modal_envelope.cpp
-  compute/modal_rows.cpp
+  compute/channel_scan.cpp compute/channel_sweep.cpp compute/host_ride.cpp compute/host_sweep.cpp
+  compute/modal_envelope.cpp compute/modal_rows.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp

@@ -9,7 +9,6 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr int effect_halvings = 3;
-constexpr double narrowest_gap = 1e-3;
 
 double peak_for(Rule rule, const CurvePoint& point) {
   const Quantity peak = definition_of(rule).peak;
@@ -48,11 +47,17 @@ struct Candidate {
   bool operator<(const Candidate& other) const { return bound < other.bound; }
 };
 
+/// The share of a speed under which a gap is not halved. Low damping makes the peaks narrow.
+double narrowest_gap(const BridgeSample& bridge) {
+  return std::clamp(bridge.damping_ratio / 5, 2e-4, 1e-3);
+}
+
 /// Offers the middle of each gap beside it, and itself again. Halving a gap quarters what a
 /// resonance peak in it can add.
-void halve_gaps(const Candidate& one, std::priority_queue<Candidate>& candidates) {
+void halve_gaps(const Candidate& one, double narrowest,
+                std::priority_queue<Candidate>& candidates) {
   for (const double step : {-one.gap_below / 2, one.gap_above / 2}) {
-    if (std::abs(step) < narrowest_gap * one.speed_kmh / 2) continue;
+    if (std::abs(step) < narrowest * one.speed_kmh / 2) continue;
     candidates.push({one.bound, one.point, one.speed_kmh + step, std::abs(step), std::abs(step),
                      one.resonance_peak / 4, one.halvings + 1});
   }
@@ -109,6 +114,28 @@ class CheckSearch::Measure {
     return capped(
         unit_ * (effect_.at_rest + (slack_ + scatter) * effect_.size + (1 + slack_) * inertia) +
         resonance_peak(point));
+  }
+
+  /// The points that may be above the floor. One sweep of the effect bounds many more closely.
+  [[nodiscard]] std::vector<Candidate> candidates(std::span<const CurvePoint> points,
+                                                  double floor) const {
+    std::vector<Candidate> found;
+    std::vector<double> speeds_kmh;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double most = bound(points[i]);
+      if (most <= floor || points[i].failed()) continue;
+      const double speed_kmh = speeds_kmh.emplace_back(points[i].speed_kmh);
+      found.push_back({most, &points[i], speed_kmh, i > 0 ? speed_kmh - points[i - 1].speed_kmh : 0,
+                       i + 1 < points.size() ? points[i + 1].speed_kmh - speed_kmh : 0,
+                       resonance_peak(points[i])});
+    }
+    if (search_->study_->has_plain_peaks()) return found;
+    for (auto one = found.begin(); const double close : search_->bounds_->close_bounds(
+                                       *search_->bridge_, train_, read_, speeds_kmh)) {
+      one->bound = std::min(one->bound, unit_ * close + one->resonance_peak);
+      ++one;
+    }
+    return found;
   }
 
   /// Of a screened bridge: a point whose bounding acceleration bounds the effect between two
@@ -235,20 +262,12 @@ void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points
     if (most != points.end()) offer(measure.check(*most));
     return;
   }
-  std::priority_queue<Candidate> candidates;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const double bound = measure.bound(points[i]);
-    if (bound <= floor || points[i].failed()) continue;
-    const double speed_kmh = points[i].speed_kmh;
-    candidates.push({bound, &points[i], speed_kmh, i > 0 ? speed_kmh - points[i - 1].speed_kmh : 0,
-                     i + 1 < points.size() ? points[i + 1].speed_kmh - speed_kmh : 0,
-                     measure.resonance_peak(points[i])});
-  }
+  std::priority_queue candidates(std::less<Candidate>(), measure.candidates(points, floor));
   while (!candidates.empty() && candidates.top().bound > floor) {
     Candidate next = candidates.top();
     candidates.pop();
     if (next.is_examined) {
-      halve_gaps(next, candidates);
+      halve_gaps(next, narrowest_gap(*bridge_), candidates);
       continue;
     }
     const Check check = examined(rule, train, next.speed_kmh, *next.point);

@@ -17,7 +17,7 @@ using Peak = float CurvePoint::*;
 // Speeds one width apart miss at most 12 % of a resonance peak, and after four halvings 0.05 %.
 constexpr int halvings = 4;
 constexpr float notable_share = 0.5F;
-constexpr double narrowest = 0.002;
+constexpr double narrowest = 0.001;
 
 double rounded(double speed_kmh) { return std::round(1000 * speed_kmh) / 1000; }
 

@@ -71,11 +71,13 @@ void TaskCutter::learn(const Task& task, double seconds) {
 }
 
 // Tasks shrink towards the end, so that all workers finish together, though not so far that
-// vector lanes and GPU threads stand empty.
+// vector lanes and GPU threads stand empty. A screened sample may need a table of its own at any
+// time.
 int TaskCutter::next_size() const {
   const auto left = static_cast<double>(study_->samples - position_.sample);
   const double full = std::min(samples_per_task_, max_samples_);
-  const double size = std::clamp(left / (2 * workers_), full / 6, full);
+  const double least = full / (study_->envelope_samples ? 100 : 6);
+  const double size = std::clamp(left / (2 * workers_), least, full);
   return static_cast<int>(std::clamp(size, 1.0, left));
 }
 

@@ -36,6 +36,10 @@ class ChannelReader {
   /// times `factor`.
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
+  /// Ranges that hold each channel's, in some crossings whose rows lie on this grid.
+  [[nodiscard]] std::vector<LaneRange> sweep(const LaneRecurrence& steps, Grid grid) const {
+    return host_sweep_channels(table_, steps, row_map(grid, grid_));
+  }
   /// One channel's value in the first rows.
   [[nodiscard]] std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
                                            std::size_t rows) const;

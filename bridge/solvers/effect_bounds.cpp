@@ -2,6 +2,7 @@
 #include "bridge/solvers/effect_bounds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace viaduct::bridge {
 namespace {
@@ -54,11 +55,50 @@ std::vector<Range> rough_ranges(const OutputChannels& channels, std::span<const 
 
 }  // namespace
 
+void EffectBounds::turn_to(const BridgeSample& bridge) {
+  if (std::exchange(structure_, bridge.structure) == bridge.structure) return;
+  recoveries_.clear();
+  normalised_.clear();
+}
+
 ResponseRecovery& EffectBounds::recovery(const BridgeSample& bridge, int train) {
-  const Train& stock = study_->trains[train];
-  if (!recovery_ || recovery_->model() != bridge.model || &recovery_->train() != &stock)
-    recovery_.emplace(*study_, bridge.model, stock);
-  return *recovery_;
+  constexpr std::size_t budget = std::size_t{8} << 20U;  // 32 MB
+  turn_to(bridge);
+  const std::pair key{bridge.model, train};
+  std::size_t kept = 0;
+  for (const auto& [other, recovery] : recoveries_) kept += other == key ? 0 : recovery.tabulated();
+  if (kept > budget) std::erase_if(recoveries_, [&](const auto& one) { return one.first != key; });
+  return recoveries_.try_emplace(key, *study_, bridge.model, study_->trains[train]).first->second;
+}
+
+// An examination skips most locations, and a sweep skips none.
+std::vector<double> EffectBounds::close_bounds(const BridgeSample& bridge, int train, Effect effect,
+                                               std::span<const double> speeds_kmh) {
+  constexpr double rounding = 1.001;
+  constexpr std::size_t operations_per_examination = 100;  // in a step
+  const OutputChannels& channels = *bridge.model->channels_of(effect);
+  const std::size_t min_lanes =
+      2 + channels.locations.size() * (bridge.model->modes() + 2) / operations_per_examination;
+  const StepLevels levels(bridge.sweep_rule());
+  std::vector<double> bounds;
+  while (bounds.size() < speeds_kmh.size()) {
+    std::vector<double> speeds;
+    for (const double speed_kmh : speeds_kmh.subspan(bounds.size())) {
+      const double speed = bridge.speed(speed_kmh);
+      if (speeds.size() == SpeedLanes().size() ||
+          (!speeds.empty() && levels.step_level(speed) != levels.step_level(speeds.front())))
+        break;
+      speeds.push_back(speed);
+    }
+    if (speeds.size() < min_lanes) {
+      bounds.resize(bounds.size() + speeds.size(), HUGE_VAL);
+      continue;
+    }
+    for (const auto& ranges : recovery(bridge, train).swept_ranges(bridge, effect, speeds))
+      bounds.push_back(rounding * effect_unit(bridge, effect) * bridge.load_factor *
+                       bound_of(channels, ranges).at_rest);
+  }
+  return bounds;
 }
 
 EffectBound EffectBounds::normalised(const BridgeSample& bridge, std::optional<int> train,
@@ -73,10 +113,7 @@ EffectBound EffectBounds::normalised(const BridgeSample& bridge, std::optional<i
 
 EffectBound EffectBounds::bound(const BridgeSample& bridge, std::optional<int> train,
                                 Effect effect) {
-  if (structure_ != bridge.structure) {
-    structure_ = bridge.structure;
-    normalised_.clear();
-  }
+  turn_to(bridge);
   const double unit = effect_unit(bridge, effect);
   const auto [at_rest, size, per_acceleration] = normalised(bridge, train, effect);
   return {unit * bridge.load_factor * at_rest, unit * bridge.load_factor * size,

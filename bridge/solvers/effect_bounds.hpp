@@ -37,11 +37,19 @@ class EffectBounds {
   /// With no train, a rougher one for all, which takes next to no time.
   EffectBound bound(const BridgeSample& bridge, std::optional<int> train, Effect effect);
 
+  /// A close bound on an effect at each of these rising speeds, under constant loads. It is
+  /// infinite where examining those crossings is quicker.
+  std::vector<double> close_bounds(const BridgeSample& bridge, int train, Effect effect,
+                                   std::span<const double> speeds_kmh);
+
  private:
   EffectBound normalised(const BridgeSample& bridge, std::optional<int> train, Effect effect);
+  /// Forgets what is known of any other structure.
+  void turn_to(const BridgeSample& bridge);
+
   const Study* study_;
-  std::optional<ResponseRecovery> recovery_;
   std::shared_ptr<const Structure> structure_;
+  std::map<std::pair<SharedModel, int>, ResponseRecovery> recoveries_;  // by train too
   std::map<SharedModel, std::map<std::pair<std::optional<int>, Effect>, EffectBound>> normalised_;
 };
 

@@ -28,6 +28,11 @@ struct Coefficients {
   std::vector<float> gain, damping, stiffness;
 };
 
+/// Until the free vibration has ended.
+std::size_t rows_of(const BridgeSample& bridge, const ForceTable& forces, double time_step) {
+  return forces.steps - 1 + static_cast<std::size_t>(std::ceil(bridge.free_seconds() / time_step));
+}
+
 /// The motion is smooth at a corner, so it is traced back from the step after.
 void add_corners(const Recurrence& steps, std::size_t corners, Motion& motion) {
   const std::size_t width = motion.displacements.width;
@@ -53,8 +58,7 @@ void trace(const BridgeSample& bridge, const ForceTable& forces, double step, do
   const std::size_t modes = bridge.model->modes();
   motion.grid = {step};
   motion.time_step = step / speed;
-  const double free_steps = std::ceil(bridge.free_seconds() / motion.time_step);
-  const std::size_t steps = forces.steps - 1 + static_cast<std::size_t>(free_steps);
+  const std::size_t steps = rows_of(bridge, forces, motion.time_step);
   motion.displacements.resize(steps, modes);
   motion.accelerations.resize(steps + forces.corners, modes);
   const Coefficients all(bridge, motion.time_step);
@@ -66,6 +70,28 @@ void trace(const BridgeSample& bridge, const ForceTable& forces, double step, do
                               static_cast<std::size_t>(forces.steps)};
   host_trace(recurrence, motion.displacements, motion.accelerations);
   add_corners(recurrence, forces.corners, motion);
+}
+
+LaneRecurrence recurrence_at(const BridgeSample& bridge, const ForceTable& forces, double step,
+                             std::span<const double> speeds) {
+  const std::size_t modes = bridge.model->modes();
+  const std::vector<SpeedLanes> idle(modes);
+  LaneRecurrence steps{idle,
+                       idle,
+                       idle,
+                       forces.values.data(),
+                       static_cast<std::size_t>(kernel_width(static_cast<int>(modes))),
+                       static_cast<std::size_t>(forces.steps),
+                       rows_of(bridge, forces, step / std::ranges::max(speeds))};
+  for (std::size_t lane = 0; lane < speeds.size(); ++lane) {
+    const Coefficients own(bridge, step / speeds[lane]);
+    for (std::size_t m = 0; m < modes; ++m) {
+      steps.gain[m][lane] = own.gain[m];
+      steps.damping[m][lane] = own.damping[m];
+      steps.stiffness[m][lane] = own.stiffness[m];
+    }
+  }
+  return steps;
 }
 
 // A record starts at the entry, one step after the grid does.

@@ -6,7 +6,7 @@
 
 #include "bridge/decks/deck.hpp"
 #include "bridge/solvers/force_table.hpp"
-#include "compute/modal_rows.hpp"
+#include "compute/channel_sweep.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
@@ -23,6 +23,10 @@ struct Motion {
 /// By the sweep's own recurrence. The forces have weights of 1, and are padded.
 void trace(const BridgeSample& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
+
+/// The same steps for some speeds at once, as many as it has lanes at most.
+LaneRecurrence recurrence_at(const BridgeSample& bridge, const ForceTable& forces, double step,
+                             std::span<const double> speeds);
 
 /// From a solver's record, whose rows are so wide and start at the first axle's entry: the columns
 /// from `first` on, each times its factor.

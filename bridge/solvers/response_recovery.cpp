@@ -71,8 +71,10 @@ std::vector<Effect> ResponseRecovery::effects() const {
   return all;
 }
 
-ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) const {
+ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) {
   const OutputChannels& channels = *model_->channels_of(effect);
+  if (!way.readers.contains(effect))
+    tabulated_ += way.crawl.displacements.rows * (channels.locations.size() + model_->modes());
   const std::size_t track = way.route.track;
   return (effect == Effect::acceleration
               ? way.readers.try_emplace(effect, channels)
@@ -163,6 +165,26 @@ std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
   return ranges;
 }
 
+std::vector<std::vector<Range>> ResponseRecovery::swept_ranges(const BridgeSample& bridge,
+                                                               Effect effect,
+                                                               std::span<const double> speeds) {
+  [[maybe_unused]] const NoSubnormals quick;
+  const int step_level = StepLevels(bridge.sweep_rule()).step_level(speeds.front());
+  const Grid grid{level_distance(step_level)};
+  std::vector ranges(speeds.size(),
+                     std::vector<Range>(model_->channels_of(effect)->locations.size()));
+  for (Way& way : ways_) {
+    const std::vector<LaneRange> found =
+        reader(way, effect)
+            .sweep(recurrence_at(bridge, forces(way, step_level), grid.step, speeds), grid);
+    for (std::size_t lane = 0; lane < speeds.size(); ++lane) {
+      for (auto range = ranges[lane].begin(); const auto& [low, high] : found)
+        range++->widen({low[lane], high[lane]});
+    }
+  }
+  return ranges;
+}
+
 // Equal steps miss the corners, so a history takes up to four to each of a sweep's.
 History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& crossing,
                                   std::optional<double> x) {
@@ -199,14 +221,17 @@ ForceTable ResponseRecovery::forces(const Passage& passage, double step) const {
   return table;
 }
 
-const ForceTable& ResponseRecovery::forces(Way& way, int step_level) const {
+const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
   constexpr std::size_t budget = std::size_t{8} << 20U;  // 32 MB
   if (const auto known = way.forces.find(step_level); known != way.forces.end())
     return known->second;
   std::size_t kept = 0;
   for (const auto& [level, table] : way.forces) kept += table.values.size();
   if (kept > budget) way.forces.clear();
-  return way.forces[step_level] = forces(way.passage, level_distance(step_level));
+  const ForceTable& table = way.forces[step_level] =
+      forces(way.passage, level_distance(step_level));
+  tabulated_ += 2 * table.values.size();  // with room for a motion
+  return table;
 }
 
 void ResponseRecovery::move(const BridgeSample& bridge, const Crossing& crossing, Way& way,

@@ -35,8 +35,9 @@ class ResponseRecovery {
   ResponseRecovery(const Study& study, SharedModel model, const Train& train,
                    double longest_step = 0);
 
-  [[nodiscard]] const SharedModel& model() const { return model_; }
   [[nodiscard]] const Train& train() const { return *train_; }
+  /// About how many numbers its tables hold.
+  [[nodiscard]] std::size_t tabulated() const { return tabulated_; }
 
   /// The two peaks, and then each effect that the model has. Any profiles are widened.
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
@@ -52,6 +53,11 @@ class ResponseRecovery {
 
   /// At each location of the normalised structure, under the train at a crawl.
   std::vector<Range> static_ranges(Effect effect);
+
+  /// For each of some speeds of one step level, ranges that hold those of the normalised structure.
+  /// They take about as long as one crossing, unless the effect has many locations.
+  std::vector<std::vector<Range>> swept_ranges(const BridgeSample& bridge, Effect effect,
+                                               std::span<const double> speeds);
 
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
   History history(const BridgeSample& bridge, const Crossing& crossing,
@@ -70,11 +76,11 @@ class ResponseRecovery {
   [[nodiscard]] std::vector<Effect> effects() const;
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
                                std::span<const Effect> effects, Profiles* profiles);
-  ChannelReader& reader(Way& way, Effect effect) const;
+  ChannelReader& reader(Way& way, Effect effect);
   /// Encloses the motion for this effect, unless that has been done.
   static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);
   [[nodiscard]] ForceTable forces(const Passage& passage, double step) const;
-  const ForceTable& forces(Way& way, int step_level) const;
+  const ForceTable& forces(Way& way, int step_level);
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
   void ride(const BridgeSample& bridge, const Crossing& crossing, Route route);
@@ -83,6 +89,7 @@ class ResponseRecovery {
   SharedModel model_;
   const Train* train_;
   std::vector<Way> ways_;
+  std::size_t tabulated_ = 0;
   Motion motion_;
   std::vector<Series> series_;  // of the last interaction batch
 };

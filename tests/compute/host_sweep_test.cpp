@@ -40,7 +40,8 @@ TEST_CASE("skipping and single precision leave the peaks of a full search in dou
   Study study = crossing_study({20, 24, 20}, modes, {}, "HSLM-A1", 200);
   study.trains = {hslm_b("short", 5, 13)};
   study.speeds_kmh = {400, 410, 420};
-  for (int x = 1; x < 64; x += 3) study.analysis.points.push_back(x);
+  const int points = GENERATE(21, 100);  // in one region, and in four of which the last has one
+  for (int i = 0; i < points; ++i) study.analysis.points.push_back(1 + 62.0 * i / points);
   if (GENERATE(false, true)) study.mean.set(Property::support_stiffness, 5e9);
   const Peaks single = simulate(study);
   study.analysis.double_precision = true;

@@ -157,6 +157,7 @@ void compare(int seed, Comparisons& worst) {
   const TaskResult all = samples_of(full, input.mean_bridge.model);
   for (std::size_t i = 0; i < all.samples.size(); ++i) {
     for (const Quantity peak : {Quantity::displacement, Quantity::acceleration}) {
+      if (all.samples[i][peak].value == 0) continue;  // its few modes only twist
       const double ratio = found.samples[i][peak].value / all.samples[i][peak].value;
       CAPTURE(i, peak);
       CHECK(ratio > 0.995);
@@ -187,6 +188,12 @@ void compare(int seed, Comparisons& worst) {
 TEST_CASE("screening finds the peaks and the first failure that simulating every crossing finds") {
   Comparisons worst{.max_seconds = 0.02};
   for (int seed = 0; worst.decks < 40; ++seed) compare(seed, worst);
+}
+
+TEST_CASE("screening finds the narrow peaks of uplift on decks with no damping") {
+  Comparisons worst{.max_seconds = 1};
+  for (const int seed : {501072, 601071}) compare(seed, worst);
+  CHECK(worst.decks == 2);
 }
 
 TEST_CASE("screening on thousands of decks", "[.screening]") {

@@ -3,8 +3,9 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
-#include "bridge/solvers/response_recovery.hpp"
+#include "bridge/solvers/effect_bounds.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/exact_span.hpp"
 #include "tests/support/studies.hpp"
@@ -248,4 +249,27 @@ TEST_CASE("one axle's moments along a simple span are a parabola") {
     CHECK(range++->high ==
           Approx(load * location.x * (20 - location.x) / 20).margin(0.001 * load * 5));
   }
+}
+
+TEST_CASE("a sweep of an effect bounds what examining each crossing finds, and closely") {
+  const std::string deck =
+      span_keys + GENERATE(as<std::string>(), "", "support_stiffness_N_per_m = 4e9\n");
+  const Effect effect = GENERATE(Effect::sag, Effect::uplift);
+  const BridgeCase input = case_of(deck);
+  const BridgeSample& bridge = input.mean_bridge;
+  std::vector<double> speeds_kmh(20);
+  std::iota(speeds_kmh.begin(), speeds_kmh.end(), 250);
+  EffectBounds bounds(input.study);
+  const std::vector<double> close = bounds.close_bounds(bridge, 0, effect, speeds_kmh);
+  double most = 0;
+  double closest = HUGE_VAL;
+  for (std::size_t i = 0; i < speeds_kmh.size(); ++i) {
+    const Extreme found = bounds.recovery(bridge, 0).examine(bridge, {0, 0, speeds_kmh[i]}, effect);
+    const double size = effect == Effect::uplift
+                            ? found.value / permanent_reaction(bridge, found.location)
+                            : found.value;
+    CHECK(close[i] >= size);
+    if (size > most) std::tie(most, closest) = std::pair(size, close[i]);
+  }
+  CHECK(closest < 1.1 * most);
 }
