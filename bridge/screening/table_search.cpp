@@ -78,7 +78,10 @@ Suspect TableSearch::suspect_at(const Found& found, PeakKind kind, double up_to_
                                : up_to_kmh;
   const double below_kmh = node > 0 ? speed_kmh_at(found.cell, node - 1)
                                     : speed_kmh_at(found.cell - 1, gaps_per_cell - 1);
-  return {train, route, speed_kmh, speed_kmh > lowest ? std::max(lowest, below_kmh) : 0, peak};
+  if (speed_kmh <= lowest) return {train, route, speed_kmh, 0, peak};
+  constexpr double rounding_kmh = 0.001;  // which can bring the node below up to the highest speed
+  return {train, route, speed_kmh, std::max(lowest, std::min(below_kmh, speed_kmh - rounding_kmh)),
+          peak};
 }
 
 float TableSearch::bound(PeakKind kind, int cell) const {
