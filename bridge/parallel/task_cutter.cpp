@@ -43,6 +43,14 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
   if (for_gpus) samples_per_task_ = max_samples_;  // only a large task fills one
 }
 
+// The first tasks of a screened study are by far its longest. If all its results together are no
+// larger than one task's may be, no worker need wait for those.
+std::size_t TaskCutter::window() const {
+  const bool is_small =
+      study_->envelope_samples && static_cast<double>(study_->samples) <= max_in_task;
+  return 2 * static_cast<std::size_t>(workers_) + 2 + (is_small ? max_tasks(*study_) : 0);
+}
+
 std::optional<Task> TaskCutter::next() {
   const auto trains = static_cast<int>(study_->trains.size());
   auto& [mean_trains, sample, train] = position_;

@@ -32,7 +32,7 @@ class TaskCutter {
   TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Position start);
 
   /// How many tasks may be out, or done and waiting for their turn to be written.
-  [[nodiscard]] std::size_t window() const { return 2 * static_cast<std::size_t>(workers_) + 2; }
+  [[nodiscard]] std::size_t window() const;
 
   [[nodiscard]] const Position& position() const { return position_; }
   std::optional<Task> next();
