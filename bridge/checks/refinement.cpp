@@ -37,8 +37,9 @@ std::set<double> fill_gaps(const BridgeSample& bridge, const Train& train,
     const double low = given[i];
     const double ratio = given[i + 1] / low;
     const double width =
-        std::max(narrowest, resonance_width(bridge.damping_ratio, bridge.highest_frequency(),
-                                            bridge.speed(low), train.length()));
+        std::max(narrowest,
+                 resonance_width(bridge.damping_ratio, bridge.highest_frequency(),
+                                 bridge.speed(low), train.length() + bridge.model->track_length()));
     const double parts = std::ceil(std::log(ratio) / width);
     for (int part = 1; part < parts; ++part)
       speeds.insert(rounded(low * std::pow(ratio, part / parts)));

@@ -196,6 +196,13 @@ TEST_CASE("screening finds the narrow peaks of uplift on decks with no damping")
   CHECK(worst.decks == 2);
 }
 
+TEST_CASE("the full search finds the narrow peak that a short train makes on a long deck") {
+  Comparisons worst{.max_seconds = 1};
+  compare(6035, worst);
+  CHECK(worst.decks == 1);
+  CHECK(worst.over < 0.005);
+}
+
 TEST_CASE("screening on thousands of decks", "[.screening]") {
   Comparisons worst{.max_seconds = 0.2};
   const int first = std::stoi(environment("FIRST_DECK").value_or("0"));
