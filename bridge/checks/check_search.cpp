@@ -262,7 +262,7 @@ void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points
     if (most != points.end()) offer(measure.check(*most));
     return;
   }
-  std::priority_queue candidates(std::less<Candidate>(), measure.candidates(points, floor));
+  std::priority_queue<Candidate> candidates({}, measure.candidates(points, floor));
   while (!candidates.empty() && candidates.top().bound > floor) {
     Candidate next = candidates.top();
     candidates.pop();

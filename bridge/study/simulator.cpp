@@ -91,12 +91,14 @@ TaskResult Simulator::run_in_full(const Task& task) {
   sweep(task, samples, solver);
   if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
 
+  const bool is_examined = is_profiled || study_->examines_samples();
+  const bool lists_refined = !of_mean && study_->analysis.refine_speeds;
   for_each_sample(task, samples, solver, false, [&](std::size_t i, const auto& curves) {
     const BridgeSample& bridge = samples[i];
     CheckSearch search(*study_, bridge, task.first_train, curves, bounds_);
     for (int train = task.first_train; const SpeedCurve* curve : curves) {
-      if (is_profiled || study_->examines_samples()) examine(search, train, *curve, examination);
-      if (!of_mean && study_->analysis.refine_speeds)
+      if (is_examined) examine(search, train, *curve, examination);
+      if (lists_refined)
         add_refined(*study_, {bridge.sample, train}, *curve, result.samples[i], result);
       ++train;
     }
