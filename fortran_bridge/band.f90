@@ -2,19 +2,25 @@
 module viaduct_band
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use, intrinsic :: ieee_arithmetic, only: ieee_value, ieee_quiet_nan
-  use viaduct_lapack, only: dsbmv, dpbtrf
+  use viaduct_lapack, only: dpbtrf
   implicit none (type, external)
   private
   public :: band_times, band_solve, band_to_dense, negative_eigenvalues
 
 contains
 
-  function band_times(a, x) result(y)
+  ! By diagonals, since BLAS makes a call for each row of a narrow band.
+  pure function band_times(a, x) result(y)
     real(dp), intent(in), contiguous :: a(0:, :), x(:)
     real(dp) :: y(size(x))
+    integer :: n, d
 
-    y = 0
-    call dsbmv("L", size(x), ubound(a, 1), 1.0_dp, a, size(a, 1), x, 1, 0.0_dp, y, 1)
+    n = size(x)
+    y = a(0, :)*x
+    do d = 1, min(ubound(a, 1), n - 1)
+      y(1 + d:) = y(1 + d:) + a(d, :n - d)*x(:n - d)
+      y(:n - d) = y(:n - d) + a(d, :n - d)*x(1 + d:)
+    end do
   end function band_times
 
   ! Replaces b with the solution of a x = b, or with NaN if a is not positive definite.

@@ -3,7 +3,7 @@ module viaduct_lapack
   use, intrinsic :: iso_fortran_env, only: dp => real64
   implicit none (type, external)
   private
-  public :: dgemm, dsbmv, dgbtrf, dgbtrs, dgesv, dpbtrf, dsysv, dsytrs
+  public :: dgemm, dgbtrf, dgbtrs, dgesv, dpbtrf, dsysv, dsytrs
 
   ! The reference interfaces take assumed-size arrays.
   ! allow(assumed-size)
@@ -16,15 +16,6 @@ module viaduct_lapack
       real(dp), intent(in) :: alpha, beta, a(*), b(*)
       real(dp), intent(inout) :: c(*)
     end subroutine dgemm
-
-    subroutine dsbmv(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy)
-      import :: dp
-      implicit none (type, external)
-      character, intent(in) :: uplo
-      integer, intent(in) :: n, k, lda, incx, incy
-      real(dp), intent(in) :: alpha, beta, a(*), x(*)
-      real(dp), intent(inout) :: y(*)
-    end subroutine dsbmv
 
     subroutine dgbtrf(m, n, kl, ku, ab, ldab, ipiv, info)
       import :: dp

@@ -72,14 +72,14 @@ contains
     real(dp), intent(out) :: frequencies(:), shapes(:, :)
     ! Each iteration divides a neighbour's share by its distance over the eigenvalue's error.
     integer, parameter :: iterations = 4
-    real(dp), allocatable :: factors(:, :), x(:), momentum(:)
+    real(dp), allocatable :: factors(:, :), x(:), momentum(:), momenta(:, :)
     integer, allocatable :: pivots(:)
     real(dp) :: lambda, overlap, norm, low(size(frequencies) + 1), high(size(frequencies) + 1)
     integer :: n, width, mode, iteration, i, info
 
     n = size(mass, 2)
     width = ubound(mass, 1)
-    allocate (x(n), momentum(n))
+    allocate (x(n), momentum(n), momenta(n, size(frequencies)))
     call enclose_all(stiffness, mass, low, high)
     do mode = 1, size(frequencies)
       call isolate(stiffness, mass, mode, low, high)
@@ -90,9 +90,8 @@ contains
         x = momentum
         call dgbtrs("N", n, width, width, 1, factors, size(factors, 1), pivots, x, n, info)
         overlap = dot_product(x, momentum)
-        momentum = band_times(mass, x)
         do i = 1, mode - 1
-          x = x - dot_product(shapes(:, i), momentum)*shapes(:, i)
+          x = x - dot_product(momenta(:, i), x)*shapes(:, i)
         end do
         momentum = band_times(mass, x)
         norm = sqrt(dot_product(x, momentum))
@@ -102,6 +101,7 @@ contains
       ! Rayleigh's quotient, as its distance from the shift.
       frequencies(mode) = sqrt(min(max(lambda + overlap/norm**2, low(mode)), high(mode)))
       shapes(:, mode) = x
+      momenta(:, mode) = momentum
     end do
   end subroutine lowest_modes
 

@@ -47,6 +47,13 @@ struct Candidate {
   bool operator<(const Candidate& other) const { return bound < other.bound; }
 };
 
+/// What a crossing's utilisation, and a resonance peak beside it, may bring to a search. Such a
+/// peak is sought only where it may be notable.
+double within_search(double utilisation, double resonance_peak) {
+  return utilisation + resonance_peak > notable_utilisation ? utilisation + resonance_peak
+                                                            : utilisation;
+}
+
 /// The share of a speed under which a gap is not halved. Low damping makes the peaks narrow.
 double narrowest_gap(const BridgeSample& bridge) {
   return std::clamp(bridge.damping_ratio / 5, 2e-4, 1e-3);
@@ -104,16 +111,19 @@ class CheckSearch::Measure {
                                        {search_->bridge_->sample, train_, point.speed_kmh});
   }
 
-  // A wheel may gain twice as much load as it loses.
   [[nodiscard]] double bound(const CurvePoint& point) const {
+    if (is_peak_) return at_speed(point);
+    return capped(within_search(at_speed(point), resonance_peak(point)));
+  }
+
+  // A wheel may gain twice as much load as it loses.
+  [[nodiscard]] double at_speed(const CurvePoint& point) const {
     if (is_peak_) return unit_ * peak_for(rule_, point);
     if (point.failed()) return 0;
     if (point.is_examined()) return check(point).utilisation();
     const double scatter = load_scatter_ + (point.details ? 2 * point.details->wheel_unloading : 0);
     const double inertia = effect_.per_acceleration * point.bounding_acceleration;
-    return capped(
-        unit_ * (effect_.at_rest + (slack_ + scatter) * effect_.size + (1 + slack_) * inertia) +
-        resonance_peak(point));
+    return unit_ * (effect_.at_rest + (slack_ + scatter) * effect_.size + (1 + slack_) * inertia);
   }
 
   /// The points that may be above the floor. One sweep of the effect bounds many more closely.
@@ -132,7 +142,7 @@ class CheckSearch::Measure {
     if (search_->study_->has_plain_peaks()) return found;
     for (auto one = found.begin(); const double close : search_->bounds_->close_bounds(
                                        *search_->bridge_, train_, read_, speeds_kmh)) {
-      one->bound = std::min(one->bound, unit_ * close + one->resonance_peak);
+      one->bound = std::min(one->bound, within_search(unit_ * close, one->resonance_peak));
       ++one;
     }
     return found;
@@ -152,7 +162,8 @@ class CheckSearch::Measure {
 
   [[nodiscard]] double bound_up_to(double speed_kmh) const {
     const std::vector<double>& speeds = search_->study_->speeds_kmh;
-    return bound(bounding_point(speeds.front(), std::min(speed_kmh, speeds.back())));
+    const CurvePoint point = bounding_point(speeds.front(), std::min(speed_kmh, speeds.back()));
+    return capped(at_speed(point) + resonance_peak(point));
   }
 
   [[nodiscard]] bool stays_under(double level, double up_to_kmh) const {
@@ -261,6 +272,11 @@ void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points
         points, {}, [&](const CurvePoint& p) { return peak_for(rule, p); });
     if (most != points.end()) offer(measure.check(*most));
     return;
+  }
+  if (floor < 0 && !points.empty()) {  // a first value spares the sweep most speeds
+    const CurvePoint& likeliest = *std::ranges::max_element(
+        points, {}, [&](const CurvePoint& point) { return measure.bound(point); });
+    if (!likeliest.failed()) offer(measure.check(likeliest));
   }
   std::priority_queue<Candidate> candidates({}, measure.candidates(points, floor));
   while (!candidates.empty() && candidates.top().bound > floor) {

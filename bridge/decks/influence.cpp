@@ -20,6 +20,7 @@ using Row = std::array<float, abreast>;
 
 [[gnu::always_inline]] inline Row each(const auto& value_of) {
   Row row;
+#pragma GCC unroll 1  // a loop becomes a vector, but its unrolled maxima do not
   for (std::size_t i = 0; i < abreast; ++i) row[i] = value_of(i);
   return row;
 }

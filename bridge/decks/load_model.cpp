@@ -15,6 +15,12 @@ namespace {
 
 constexpr double places_per_half_wave = 32;
 
+/// A size of each sign, as in `Extremes`.
+using BothSigns = double __attribute__((vector_size(2 * sizeof(double))));
+
+BothSigns larger(BothSigns a, BothSigns b) { return a > b ? a : b; }
+BothSigns adverse(double value) { return larger(BothSigns{value, -value}, BothSigns{}); }
+
 /// The load moves along a grid through `anchor`, where the line may have a peak or a jump.
 void slide_lm71(const Curves& lines, std::size_t line, double anchor, double longest_step,
                 Extremes& extremes) {
@@ -30,24 +36,24 @@ void slide_lm71(const Curves& lines, std::size_t line, double anchor, double lon
       lines.values_along(line, anchor + first * step + position_tolerance, step, count);
   const std::vector<double> between =
       lines.values_along(line, anchor + (first + 0.5) * step, step, count);
-  for (const int side : {0, 1}) {
-    const auto adverse = [side](double value) { return std::max(0.0, side == 0 ? value : -value); };
-    std::vector<double> heights(count + 2 * window);
-    std::vector<double> areas(heights.size() + 1);
-    for (int i = 0; i < count + window; ++i) {
-      heights[window + i] = i < count ? adverse(at_steps[i]) : 0;
-      areas[window + i + 1] = areas[window + i] + (i < count ? step * adverse(between[i]) : 0);
-    }
-    double& at_anchor = heights[window - first];
-    at_anchor = std::max(at_anchor, adverse(lines.value(line, anchor - position_tolerance)));
-    for (int i = 0; i < count + window; ++i) {
-      double effect = Load::spread_load * (areas.back() - areas[i + window] + areas[i]);
-      for (int axle = 0; axle < Load::axles; ++axle) {
-        effect += Load::axle_load * heights[i + (2 * axle + 1) * half];
-      }
-      extremes.at(side) = std::max(extremes.at(side), effect);
-    }
+  std::vector<BothSigns> heights(count + 2 * window);
+  std::vector<BothSigns> areas(heights.size() + 1);
+  BothSigns area{};
+  for (int i = 0; i < count; ++i) {
+    heights[window + i] = adverse(at_steps[i]);
+    areas[window + i + 1] = area += step * adverse(between[i]);
   }
+  std::fill(areas.end() - window, areas.end(), area);
+  BothSigns& at_anchor = heights[window - first];
+  at_anchor = larger(at_anchor, adverse(lines.value(line, anchor - position_tolerance)));
+  BothSigns most{extremes[0], extremes[1]};
+  for (int i = 0; i < count + window; ++i) {
+    BothSigns effect = Load::spread_load * (area - areas[i + window] + areas[i]);
+    for (int axle = 0; axle < Load::axles; ++axle)
+      effect += Load::axle_load * heights[i + (2 * axle + 1) * half];
+    most = larger(most, effect);
+  }
+  extremes = {most[0], most[1]};
 }
 
 /// Each length's effect is the difference of the line's integral at its two ends.
@@ -88,7 +94,8 @@ Extremes on_track(const OutputChannels& channels, std::size_t line, const Track&
 
 }  // namespace
 
-// The locations with the highest bounds go first, and so spare the others.
+// The locations with the highest bounds go first, and so spare the others. With all tracks loaded,
+// one side of a symmetric deck stands for both.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
                                 std::span<const InfluenceLines> influences, bool is_continuous,
                                 bool everywhere) {
@@ -110,6 +117,9 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t line) {
     return everywhere ? 0 : severity(bounds[line], line);
   });
+
+  if (!everywhere && std::ranges::any_of(model.symmetries, &Mirror::of_sides))
+    std::erase_if(order, [&](std::size_t line) { return channels.locations[line].offset > 0; });
 
   const double step = model.resolution.half_wave / places_per_half_wave;
   StaticExtreme most{.location = {}, .ranges = std::vector<Range>(everywhere ? lines : 0)};

@@ -16,6 +16,7 @@ namespace viaduct::bridge {
 namespace {
 
 /// Adds as many columns as a `Vector` holds, from column i on, for as long as that many are left.
+/// Each row follows from the last by forward differences.
 template <class Vector>
 [[gnu::always_inline]] inline void add_columns(const float* terms, int n, float weight, float first,
                                                float step, int rows, float* sums, int& i) {
@@ -26,14 +27,21 @@ template <class Vector>
       std::memcpy(&c[power], terms + power * n + i, sizeof(Vector));
       c[power] *= weight;
     }
-    Vector steps{};
+    const Vector half_curvature = c[2] + 3 * first * c[3];
+    const Vector third = step * step * step * c[3];
+    Vector value = c[0] + first * (c[1] + first * (c[2] + first * c[3]));
+    Vector bend = step * step * half_curvature;
+    Vector rise = step * (c[1] + first * (c[2] + half_curvature)) + bend + third;
+    bend = 2 * bend + 6 * third;
     float* row = sums + i;
-    for (int left = rows; left > 0; --left, steps += 1, row += n) {
-      const Vector s = first + step * steps;
+    for (int left = rows; left > 0; --left, row += n) {
       Vector sum;
       std::memcpy(&sum, row, sizeof(Vector));
-      sum += c[0] + s * (c[1] + s * (c[2] + s * c[3]));
+      sum += value;
       std::memcpy(row, &sum, sizeof(Vector));
+      value += rise;
+      rise += bend;
+      bend += 6 * third;
     }
   }
 }

@@ -123,6 +123,7 @@ struct Study {
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
   std::vector<std::string> waived;    ///< the names of what the engineer takes out of the verdict
   bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
+  bool is_only_ranked = false;        ///< as a bridge of a line, which has no report of its own
   bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
   ReliabilityOptions reliability_options;
   Origins origins;
@@ -160,6 +161,12 @@ struct Study {
   }
   /// Its effects are set against LM71's, whatever is written.
   [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
+  /// Whether an effect's range along the deck is written, drawn, or set against LM71's.
+  [[nodiscard]] bool profiles(Effect effect) const {
+    if (layout.traits().gives_forces ? is_force(effect) : effect == Effect::sag) return true;
+    return !is_only_ranked && (analysis.examined != Examined::governing ||
+                               effect == Effect::displacement || effect == Effect::acceleration);
+  }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
     return layout.takes(Property::plate_width) || mean.anywhere(Property::torsion_stiffness);
@@ -195,7 +202,7 @@ struct Study {
     archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
             line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
             maintenance, analysis, samples, envelope_samples, seed, limits, limit_state, waived,
-            seeks_only_its_speed, resumes_format_1, reliability_options, origins);
+            seeks_only_its_speed, is_only_ranked, resumes_format_1, reliability_options, origins);
   }
 };
 

@@ -93,10 +93,12 @@ const std::vector<SpeedLanes>& PeakTable::inertias(TableBlock& block, Effect eff
 
 // A floor spares a run most of its search along the deck. A cell that it leaves in doubt is run
 // again without, so the floor changes no value that a search ends with.
-void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, float floor) {
+void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, float of_interest) {
   TableBlock::Strip& strip = block.strips[kind][number];
   if (!strip.has_ends(cell)) {
-    strip.floor = std::isinf(strip.floor) ? floor : 0;
+    constexpr float just_under = 0.999F;
+    const float harmless = (of_interest - std::ranges::max(strip.rises)) / (1 + strip.rise_share);
+    strip.floor = std::isinf(strip.floor) ? std::max(0.0F, just_under * harmless) : 0;
     strip.ends = simulate(kind, block.damping_ratio, number, end_speeds(block), strip.floor);
     bound_cells(strip.ends, strip);
     return gather_bounds(kind, block);
@@ -104,9 +106,8 @@ void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, 
   std::array<double, SpeedLanes().size()> speeds{};
   for (int node = 0; node <= gaps_per_cell; ++node)
     speeds[node] = speed_at(block.per_level, block.number * cells_per_block + cell, node);
-  constexpr float likely_share = 0.9F;
-  const float lower_end = std::min(strip.ends[cell], strip.ends[cell + 1]);
-  floor = lower_end > strip.floor ? likely_share * lower_end : 0;
+  const auto [lower_end, higher_end] = std::minmax(strip.ends[cell], strip.ends[cell + 1]);
+  const float floor = lower_end > strip.floor ? 0.9F * lower_end : 0.6F * higher_end;
   SpeedLanes nodes = simulate(kind, block.damping_ratio, number, speeds, floor);
   if (floor > 0 && std::ranges::min(nodes) == floor)
     nodes = simulate(kind, block.damping_ratio, number, speeds, 0);

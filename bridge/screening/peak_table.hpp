@@ -74,9 +74,9 @@ class PeakTable {
 
   [[nodiscard]] int strips() const { return static_cast<int>(bounds_.forcings()); }
 
-  /// Takes a cell of one strip to its next stage, or only shows that it is about as low as the
-  /// floor.
-  void tighten(PeakKind kind, TableBlock& block, int number, int cell, float floor);
+  /// Takes a cell of one strip to its next stage, or only shows that it is under the value of
+  /// interest.
+  void tighten(PeakKind kind, TableBlock& block, int number, int cell, float of_interest);
   const std::vector<SpeedLanes>& inertias(TableBlock& block, Effect effect) const;
 
  private:

@@ -109,7 +109,17 @@ void TableSearch::tighten(PeakKind kind, int cell, int strip, float of_interest)
   const bool is_high =
       of_low.nodes[own] || (of_low.has_ends(own) && !high->strips[kind][strip].has_ends(own));
   table_->tighten(kind, is_high ? *high : *low, strip, own,
-                  (low == high ? 0.88F : 0.5F) * of_interest);
+                  (low == high ? 1 : 0.55F) * of_interest);
+}
+
+float TableSearch::highest_end(PeakKind kind, int cell, int strip, double end) const {
+  const TableBlock::Strip& known = blocks_[cell / cells_per_block][0]->strips[kind][strip];
+  float most = 0;
+  for (int place = cell - cell % cells_per_block; const float peak : known.ends) {
+    if (place >= start_ && place <= end && peak > known.floor) most = std::max(most, peak);
+    ++place;
+  }
+  return most;
 }
 
 void TableSearch::for_each_node(PeakKind kind, int cell, int strip, double end,
@@ -154,14 +164,14 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   std::vector<float> reach(static_cast<int>(end) + 1 - first);
   for (int i = 0; i < std::ssize(reach); ++i) reach[i] = bound(kind, first + i);
   Found best;
-  float likely = 0;  // about the highest peak so far, while only the ends of cells are known
+  float likely = 0;  // the highest peak so far at the end of a cell
   for (auto top = std::ranges::max_element(reach); *top >= best.value;
        top = std::ranges::max_element(reach)) {
     const int cell = first + static_cast<int>(top - reach.begin());
     const Found open = visit(kind, cell, end, best);
     if (open.value >= *top && open.value >= best.value) {
       tighten(kind, cell, open.strip, std::max(best.value, likely));
-      if (best.value < 0) likely = std::max(likely, 0.9F * bound(kind, cell, open.strip));
+      likely = std::max(likely, highest_end(kind, cell, open.strip, end));
     }
     *top = open.value;
   }

@@ -65,6 +65,8 @@ class TableSearch {
   [[nodiscard]] bool has_nodes(PeakKind kind, int cell, int strip) const;
   /// What lies well below the value of interest need not be found.
   void tighten(PeakKind kind, int cell, int strip, float of_interest);
+  /// Of the simulated ends in a cell's block, up to that place, at the lower damping.
+  [[nodiscard]] float highest_end(PeakKind kind, int cell, int strip, double end) const;
   /// Calls `take(found)` for a cell's nodes up to that place, and for the two ends of the search.
   void for_each_node(PeakKind kind, int cell, int strip, double end, const auto& take) const;
   /// Raises the best by the trains that have their nodes, and gives the highest bound of the

@@ -127,7 +127,7 @@ Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& cross
   if (effect == Effect::uplift) {
     pulls.assign(locations.size(), {0, std::numeric_limits<float>::infinity()});
     ranges = pulls;
-  } else if (profiles != nullptr) {
+  } else if (profiles != nullptr && study_->profiles(effect)) {
     (*profiles)[effect].resize(locations.size());
     ranges = (*profiles)[effect];
   }

@@ -39,7 +39,13 @@ class ResponseRecovery {
   /// About how many numbers its tables hold.
   [[nodiscard]] std::size_t tabulated() const { return tabulated_; }
 
-  /// The two peaks, and then each effect that the model has. Any profiles are widened.
+  /// The two peaks, and then each effect that the model has.
+  [[nodiscard]] std::vector<Effect> effects() const;
+
+  /// Any profiles that the study has are widened.
+  std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
+                               std::span<const Effect> effects, Profiles* profiles);
+  /// For all effects.
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
                                Profiles* profiles = nullptr);
   Extreme examine(const BridgeSample& bridge, const Crossing& crossing, Effect effect);
@@ -73,9 +79,6 @@ class ResponseRecovery {
     std::map<int, ForceTable> forces{};  ///< by step level
   };
 
-  [[nodiscard]] std::vector<Effect> effects() const;
-  std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
-                               std::span<const Effect> effects, Profiles* profiles);
   ChannelReader& reader(Way& way, Effect effect);
   /// Encloses the motion for this effect, unless that has been done.
   static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);

@@ -37,6 +37,13 @@ ChannelChoice channels_for_samples(const Study& study) {
                       : ChannelChoice::for_required_checks);
 }
 
+/// Whether any output has an effect of a bridge that is examined at many speeds. The checks that
+/// fail a bridge have a search of their own.
+bool is_read(const Study& study, const BridgeSample& bridge, Effect effect) {
+  if (effect == Effect::uplift) return bridge.sample != mean_sample;
+  return !study.is_only_ranked || study.profiles(effect) || effect == Effect::sag;
+}
+
 void refuse_wild(const Study& study, std::int64_t sample, float peak) {
   if (peak < Histogram::ceiling) return;
   throw InputError("{}: sample {} has a peak of {:g}; check the units of the deck and the loads",
@@ -268,6 +275,8 @@ void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
   const bool is_written = study_->analysis.examined != Examined::governing;
   const bool is_profiled = bridge.sample == mean_sample || !study_->is_random();
   const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
+  std::vector<Effect> effects = bounds_.recovery(bridge, train).effects();
+  std::erase_if(effects, [&](Effect effect) { return !is_read(*study_, bridge, effect); });
   std::deque<std::vector<Extreme>> found;
   for (auto each = curve.rbegin(); each != curve.rend(); ++each) {
     const CurvePoint& point = *each;
@@ -278,7 +287,7 @@ void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
     search.remember(found.emplace_front(
         point.is_examined() ? *point.details->effects
                             : bounds_.recovery(bridge, train)
-                                  .examine(bridge, {bridge.sample, train, point.speed_kmh},
+                                  .examine(bridge, {bridge.sample, train, point.speed_kmh}, effects,
                                            is_profiled ? &examination.profiles : nullptr)));
   }
   for (const auto& extremes : found)

@@ -107,6 +107,7 @@ std::unique_ptr<Executor> ThreadExecutor::for_speeds_of(const Study& slower) {
 }
 
 Appraisal appraise(Study study, const Kernels& kernels) {
+  study.is_only_ranked = true;
   const BridgeSample mean = ModalModelCache(study, nullptr, ChannelChoice::all).analyse(study.mean);
   std::vector<std::string> warnings = input_warnings(study, mean);
   Scope scope;
