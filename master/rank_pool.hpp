@@ -37,6 +37,12 @@ class RankPool {
     link_.send(ranks, message);
   }
 
+  /// To each of some ranks its own.
+  template <class Message>
+  void send_each(std::span<const int> ranks, const std::vector<Message>& messages) const {
+    link_.send_each(ranks, messages);
+  }
+
   /// Waits a moment for a message from any rank.
   [[nodiscard]] std::optional<Arrival> listen();
 

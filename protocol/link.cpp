@@ -114,12 +114,12 @@ std::string Link::read_text(const Arrival& arrival) const {
   return text;
 }
 
-void Link::send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const {
+void Link::send_bytes(std::span<const int> ranks, Tag tag, std::span<const Bytes> to_each) const {
   std::vector<MPI_Request> requests(ranks.size());
-  const ByteCount size(bytes.size());
-  for (auto request = requests.begin(); const int to : ranks) {
-    MPI_Isend(bytes.data(), size.count(), size.type(), to, static_cast<int>(tag), communicator_,
-              &*request++);
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    const ByteCount size(to_each[i].size());
+    MPI_Isend(to_each[i].data(), size.count(), size.type(), ranks[i], static_cast<int>(tag),
+              communicator_, &requests[i]);
   }
   for (MPI_Request request : requests) help_until_done(request);
 }

@@ -13,6 +13,7 @@
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <optional>
@@ -93,9 +94,19 @@ class Link {
   template <class Message>
   void send(std::span<const int> ranks, const Message& message) const {
     const RankTimers::Entry moving(&Timings::moving);
-    std::ostringstream bytes;
-    if constexpr (!std::is_empty_v<Message>) cereal::BinaryOutputArchive{bytes}(message);
-    send_bytes(ranks, Message::tag, std::as_bytes(std::span(bytes.view())));
+    const std::string bytes = bytes_of(message);
+    send_bytes(ranks, Message::tag, std::vector(ranks.size(), std::as_bytes(std::span(bytes))));
+  }
+
+  /// To each its own, and at once, so that none waits for another to wake.
+  template <class Message>
+  void send_each(std::span<const int> ranks, const std::vector<Message>& messages) const {
+    const RankTimers::Entry moving(&Timings::moving);
+    std::vector<std::string> all(messages.size());
+    std::vector<Bytes> views;
+    for (auto own = all.begin(); const Message& message : messages)
+      views.push_back(std::as_bytes(std::span(*own++ = bytes_of(message))));
+    send_bytes(ranks, Message::tag, views);
   }
 
   template <class Message>
@@ -125,7 +136,7 @@ class Link {
   template <class T>
   void send_array(int to, Tag tag, std::span<T> values) const {
     const RankTimers::Entry moving(&Timings::moving);
-    send_bytes({&to, 1}, tag, std::as_bytes(values));
+    send_bytes({&to, 1}, tag, std::array<Bytes, 1>{std::as_bytes(values)});
   }
 
   template <class T>
@@ -140,9 +151,18 @@ class Link {
   [[noreturn]] void reject(const Arrival& arrival) const;
 
  private:
+  using Bytes = std::span<const std::byte>;
+
+  template <class Message>
+  static std::string bytes_of(const Message& message) {
+    std::ostringstream bytes;
+    if constexpr (!std::is_empty_v<Message>) cereal::BinaryOutputArchive{bytes}(message);
+    return std::move(bytes).str();
+  }
+
   [[nodiscard]] std::string read_text(const Arrival& arrival) const;
   [[nodiscard]] Arrival expect(int from, Tag tag) const;
-  void send_bytes(std::span<const int> ranks, Tag tag, std::span<const std::byte> bytes) const;
+  void send_bytes(std::span<const int> ranks, Tag tag, std::span<const Bytes> to_each) const;
   void receive_bytes(const Arrival& arrival, std::span<std::byte> bytes) const;
 
   MPI_Comm communicator_, for_teams_;

@@ -132,18 +132,23 @@ void Trials::simulate(std::span<const Trial> trials, const LimitStateOptions& te
     Stopwatch age;
     std::optional<Tried> answer;
   };
+  const Urgency urgency;
   std::deque<Piece> pieces;
   std::deque<int> idle(workers_.begin(), workers_.end());
   auto left = trials.subspan(responses.size());
   const std::size_t share = (left.size() + idle.size() - 1) / idle.size();
   while (!left.empty() || !pieces.empty()) {
+    std::vector<int> chosen;
+    std::vector<Try> orders;
     for (; !left.empty() && !idle.empty() && !stop_requested(); idle.pop_front()) {
       const auto own =
           left.first(std::min({left.size(), share, static_cast<std::size_t>(piece_size_)}));
-      run_->pool.send(idle.front(), Try{{own.begin(), own.end()}, terms});
+      chosen.push_back(idle.front());
+      orders.push_back({{own.begin(), own.end()}, terms});
       pieces.push_back({idle.front(), {}, {}});
       left = left.subspan(own.size());
     }
+    run_->pool.send_each(chosen, orders);
     if (const auto arrival = run_->pool.listen()) {
       auto tried = run_->pool.read<Tried>(*arrival);
       Piece& piece = *std::ranges::find_if(
