@@ -54,6 +54,16 @@ double within_search(double utilisation, double resonance_peak) {
                                                             : utilisation;
 }
 
+/// Whether refinement added a point that has a higher neighbour in both of its peaks.
+bool is_on_a_flank(std::span<const CurvePoint> points, std::size_t i) {
+  if (!points[i].is_refined || points[i].is_examined() || i == 0 || i + 1 == points.size())
+    return false;
+  const auto is_lower = [&](float CurvePoint::*peak) {
+    return points[i].*peak < std::max(points[i - 1].*peak, points[i + 1].*peak);
+  };
+  return is_lower(&CurvePoint::acceleration) && is_lower(&CurvePoint::displacement);
+}
+
 /// The share of a speed under which a gap is not halved. Low damping makes the peaks narrow.
 double narrowest_gap(const BridgeSample& bridge) {
   return std::clamp(bridge.damping_ratio / 5, 2e-4, 1e-3);
@@ -134,6 +144,7 @@ class CheckSearch::Measure {
     for (std::size_t i = 0; i < points.size(); ++i) {
       const double most = bound(points[i]);
       if (most <= floor || points[i].failed()) continue;
+      if (most <= notable_utilisation && is_on_a_flank(points, i)) continue;
       const double speed_kmh = speeds_kmh.emplace_back(points[i].speed_kmh);
       found.push_back({most, &points[i], speed_kmh, i > 0 ? speed_kmh - points[i - 1].speed_kmh : 0,
                        i + 1 < points.size() ? points[i + 1].speed_kmh - speed_kmh : 0,
