@@ -9,6 +9,7 @@
 #include "bridge/decks/readings.hpp"
 #include "bridge/decks/sparse_system.hpp"
 #include "bridge/model/interpolation.hpp"
+#include "bridge/model/study.hpp"
 
 namespace viaduct::bridge {
 

@@ -1,7 +1,7 @@
 // Messages and checkpoints hold effects and checks by name, so a new one needs no new format.
 #pragma once
 
-#include <cereal/specialize.hpp>
+#include <cereal/cereal.hpp>
 
 #include <algorithm>
 #include <stdexcept>
