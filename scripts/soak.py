@@ -68,6 +68,10 @@ class Soak:
 
     def finish(self, launcher: subprocess.Popen[bytes]) -> None:
         self.expect(launcher.wait() == 0, f"the run exited {launcher.returncode}")
+        # Open MPI takes two seconds to end the ranks of a launcher that was killed.
+        deadline = time.monotonic() + 5
+        while self.processes() and time.monotonic() < deadline:
+            time.sleep(0.1)
         self.expect(not self.processes(), f"processes are left: {self.processes()}")
 
     def run_undisturbed(self, seconds: float) -> None:

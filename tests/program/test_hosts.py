@@ -16,6 +16,8 @@ def rsh(desk):
     script = f"""\
 if [ -e "{desk.folder}/$1.down" ]; then echo Welcome; echo "rsh: no route to $1"; exit 255; fi
 export TMPDIR="{desk.folder}/$1"; mkdir -p "$TMPDIR"
+# A real host has its own shared memory too.
+export OMPI_MCA_btl_vader_backing_directory="$TMPDIR" OMPI_MCA_btl_sm_backing_directory="$TMPDIR"
 shift
 exec sh -c "$*\""""
     desk.reach_hosts_by(desk.write_program("rsh", script))
