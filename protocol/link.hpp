@@ -103,9 +103,11 @@ class Link {
   void send_each(std::span<const int> ranks, const std::vector<Message>& messages) const {
     const RankTimers::Entry moving(&Timings::moving);
     std::vector<std::string> all(messages.size());
-    std::vector<Bytes> views;
-    for (auto own = all.begin(); const Message& message : messages)
-      views.push_back(std::as_bytes(std::span(*own++ = bytes_of(message))));
+    std::vector<Bytes> views(messages.size());
+    for (std::size_t i = 0; i < messages.size(); ++i) {
+      all[i] = bytes_of(messages[i]);
+      views[i] = std::as_bytes(std::span(all[i]));
+    }
     send_bytes(ranks, Message::tag, views);
   }
 

@@ -44,6 +44,14 @@ bool is_read(const Study& study, const BridgeSample& bridge, Effect effect) {
   return !study.is_only_ranked || study.profiles(effect) || effect == Effect::sag;
 }
 
+/// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
+Method method_for(const Study& study, const Task& task) {
+  const Method method = study.analysis.method;
+  return task.first_sample == mean_sample && !capabilities_of(method).examines_every_crossing
+             ? Method::modal
+             : method;
+}
+
 void refuse_wild(const Study& study, std::int64_t sample, float peak) {
   if (peak < Histogram::ceiling) return;
   throw InputError("{}: sample {} has a peak of {:g}; check the units of the deck and the loads",
@@ -81,20 +89,16 @@ TaskResult Simulator::run(const Task& task) {
                                                                       : run_in_full(task);
 }
 
-// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
 TaskResult Simulator::run_in_full(const Task& task) {
   const bool of_mean = task.first_sample == mean_sample;
-  const Method method = study_->analysis.method;
   TaskResult result;
   Examination& examination = result.examination;
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
   const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
   if (is_profiled) examination.profiles = std::move(mean_profiles_);
-  CrossingSolver solver(
-      *study_, solvers_,
-      of_mean && !capabilities_of(method).examines_every_crossing ? Method::modal : method,
-      !of_mean, is_profiled ? &examination.profiles : nullptr);
+  CrossingSolver solver(*study_, solvers_, method_for(*study_, task), !of_mean,
+                        is_profiled ? &examination.profiles : nullptr);
   sweep(task, samples, solver);
   if (!of_mean) add_statistics(*study_, task, peaks_, envelope_, result);
 
