@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/numerics.hpp"
+#include "bridge/decks/bands.hpp"
 #include "bridge/decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 
@@ -21,18 +23,14 @@ constexpr int max_elements_per_leg = 40;
 /// At a frequency of 1.
 double wave_number(double mass, double bending) { return std::sqrt(std::sqrt(mass / bending)); }
 
-// By Rayleigh's theorem, each restraint raises a mode by at most one place in the order of the
-// modes of one long simple span, whose half waves each take an equal share of the phase.
-double phase_per_half_wave(const Structure& structure, int modes) {
-  double phase = 0;
-  for (const auto& [start, end, section] : structure.stretches) {
-    phase += (end - start) * wave_number(section.mass, section.bending);
-  }
-  auto half_waves = static_cast<double>(modes + structure.spans() - 1);
-  for (const Support& support : structure.supports) {
-    if (support.rotational > 0 || support.leg.height > 0) ++half_waves;
-  }
-  return phase / half_waves;
+/// Of the shortest waves at this circular frequency, which shear or torsion may give.
+double wave_number(const Section& section, double frequency) {
+  const double inertia = section.mass * frequency * frequency;
+  const double of_shear = inertia / section.shear / 2;
+  const double of_bending =
+      std::sqrt(of_shear + std::sqrt(of_shear * of_shear + inertia / section.bending));
+  if (section.torsion == 0) return of_bending;
+  return std::max(of_bending, frequency * std::sqrt(section.polar_mass / section.torsion));
 }
 
 std::shared_ptr<const ElementType> element_type(const viaduct_beam_section& section, double h) {
@@ -153,6 +151,46 @@ class Builder {
   std::size_t node_ = 0;
 };
 
+/// With `slices_in(stretch)` equal slices in each, and legs whose elements each have this phase.
+Mesh mesh_of(const Structure& structure, double leg_phase, const auto& slices_in) {
+  std::vector<int> slices(structure.stretches.size());
+  std::ranges::transform(structure.stretches, slices.begin(), slices_in);
+  Mesh mesh;
+  place_nodes(structure, slices, mesh);
+  Builder(structure, leg_phase, mesh).build(slices);
+  return mesh;
+}
+
+double phase_of(const Stretch& stretch) {
+  return (stretch.end - stretch.start) * wave_number(stretch.section.mass, stretch.section.bending);
+}
+
+// By Rayleigh's theorem, each restraint raises a mode by at most one place in the order of the
+// modes of one long simple span, whose half waves each take an equal share of the phase. That is
+// far too short where some modes twist, or the spans are many. A coarse mesh then gives a closer
+// bound, since its frequencies are all too high.
+double phase_per_half_wave(const Structure& given, int modes) {
+  constexpr double coarse_elements_per_half_wave = 2;
+  const Structure structure = for_meshing(given);
+  double phase = 0;
+  for (const Stretch& stretch : structure.stretches) phase += phase_of(stretch);
+  auto half_waves = static_cast<double>(modes + structure.spans() - 1);
+  for (const Support& support : structure.supports) {
+    if (support.rotational > 0 || support.leg.height > 0) ++half_waves;
+  }
+  const double coarse = phase / half_waves / coarse_elements_per_half_wave;
+  const double frequency = Bands(mesh_of(structure, coarse, [=](const Stretch& stretch) {
+                             return pieces(phase_of(stretch), coarse);
+                           })).frequency(modes);
+  double by_frequency = phase / static_cast<double>(structure.spans());
+  for (const auto& [start, end, section] : structure.stretches) {
+    by_frequency =
+        std::min(by_frequency, std::numbers::pi * wave_number(section.mass, section.bending) /
+                                   wave_number(section, frequency));
+  }
+  return std::max(phase / half_waves, by_frequency);
+}
+
 }  // namespace
 
 // A stretch that is far shorter than its own half wave does not have room for one. The shortest
@@ -184,23 +222,16 @@ double shortest_half_wave(const Structure& structure, int modes) {
 
 Mesh mesh_beam(const Structure& given, int modes, std::optional<int> elements_per_span) {
   const Structure structure = for_meshing(given);
-  const double phase = phase_per_half_wave(structure, modes) / elements_per_half_wave;
-  std::vector<int> slices;
-  for (const auto& [start, end, section] : structure.stretches) {
+  const double phase = phase_per_half_wave(given, modes) / elements_per_half_wave;
+  return mesh_of(structure, phase, [&](const Stretch& stretch) {
+    const auto& [start, end, section] = stretch;
     const double span = structure.span_at(start);
-    if (elements_per_span) {
-      slices.push_back(pieces(end - start, span / *elements_per_span));
-    } else {
-      const double longest = std::min(phase / wave_number(section.mass, section.bending),
-                                      span / min_elements_per_span);
-      const int needed = pieces(end - start, longest);
-      slices.push_back(needed + (needed > 1 ? needed % 2 : 0));  // so that midspan is a node
-    }
-  }
-  Mesh mesh;
-  place_nodes(structure, slices, mesh);
-  Builder(structure, phase, mesh).build(slices);
-  return mesh;
+    if (elements_per_span) return pieces(end - start, span / *elements_per_span);
+    const double longest =
+        std::min(phase / wave_number(section.mass, section.bending), span / min_elements_per_span);
+    const int needed = pieces(end - start, longest);
+    return needed + (needed > 1 ? needed % 2 : 0);  // so that midspan is a node
+  });
 }
 
 }  // namespace viaduct::bridge

@@ -90,7 +90,8 @@ TEST_CASE("SW/0 governs the moment over the pier of two spans of 20 m, and not o
 
 TEST_CASE("LM71 twists a central track as it would one that lay an 18th of the gauge aside") {
   const auto twist = [](double offset) {
-    return case_of(box_keys + fmt::format("track_offsets_m = {}", offset))
+    return case_of(box_keys + fmt::format("track_offsets_m = {}", offset),
+                   {"analysis.elements_per_span=40"})
         .mean_bridge.model->channels_of(Effect::twist)
         ->lm71.on_one_track;
   };
