@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/numerics.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -24,13 +26,14 @@ std::array<double, 4> derivatives(const Curves& curves, std::size_t piece, std::
 }  // namespace
 
 // A step follows waves that are longer than itself, whatever lies in it. So a break is kept if it
-// excites shorter ones notably, beside the kink at the end of a simple span with this half wave.
+// excites shorter ones notably, beside the kink at the end of a simple span with this half wave. A
+// support does, and the end of an element does not.
 ForcingBuilder::ForcingBuilder(Curves shapes, double longest_step)
     : shapes_(std::move(shapes)), longest_step_(longest_step) {
   constexpr double notable = 0.01;
-  const double kappa = std::numbers::pi / longest_step;
-  const double least =
-      notable * std::ranges::max(shapes_.amplitudes()) * kappa / steps_per_half_wave;
+  const double kappa = two_pi / longest_step;
+  const double least = notable * std::ranges::max(shapes_.amplitudes()) * std::numbers::pi /
+                       (steps_per_half_wave * longest_step);
   for (std::size_t piece = 0; piece <= shapes_.pieces(); ++piece) {
     Kink kink{shapes_.breaks()[piece], {}, {}};
     bool is_kept = piece == 0 || piece == shapes_.pieces();
