@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "compute/modal_rows.hpp"
@@ -22,6 +23,13 @@ struct ChannelRanges {
   }
 };
 
+/// A moment between the rows of corrections, at which that of one channel is exact.
+struct Passing {
+  double place;  ///< in rows
+  std::uint32_t channel;
+  float correction;
+};
+
 /// All that is tabulated for some channels under one train. Each array is padded.
 struct ChannelTable {
   static constexpr std::size_t group = 16;           ///< channels
@@ -32,6 +40,7 @@ struct ChannelTable {
   std::vector<float> weights;      ///< a row for each mode
   std::vector<float> corrections;  ///< a row for each step of the train, or none
   std::size_t correction_rows = 0;
+  std::vector<std::vector<Passing>> passings;  ///< of each group of channels, by rising place
 
   std::size_t stages = 1;                 ///< the last has no end, and no train
   ChannelRanges of_corrections, at_rest;  ///< a row for each stage

@@ -30,7 +30,8 @@ struct Forcing {
 };
 
 /// One value for each of the speeds that are followed together.
-using SpeedLanes = std::array<float, 16>;
+constexpr std::size_t speed_lanes = 16;
+using SpeedLanes = std::array<float, speed_lanes>;
 
 /// One mode at some speeds.
 struct ModeAtSpeeds {

@@ -67,7 +67,6 @@ void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& prof
   }
 }
 
-// Where a deck gives no forces, its deflection stands for them.
 std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean,
                                     const Profiles& profiles) {
   double defects = 1;
@@ -76,7 +75,7 @@ std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean
   const double factor = study.limits.lm71_factor * code_factors(study, mean).lm71;
   std::vector<Lm71Excess> found;
   for (const auto& [effect, ranges] : profiles) {
-    if (study.layout.traits().gives_forces ? !is_force(effect) : effect != Effect::sag) continue;
+    if (!study.sets_against_lm71(effect)) continue;
     for (const auto sign : {&Range::high, &Range::low}) {
       add_excesses(*mean.model->channels_of(effect), ranges, sign, defects,
                    factor * to_si(mean, effect), found);

@@ -122,13 +122,12 @@ class CheckSearch::Measure {
   }
 
   [[nodiscard]] double bound(const CurvePoint& point) const {
-    if (is_peak_) return at_speed(point);
+    if (is_peak_) return unit_ * peak_for(rule_, point);
     return capped(within_search(at_speed(point), resonance_peak(point)));
   }
 
   // A wheel may gain twice as much load as it loses.
   [[nodiscard]] double at_speed(const CurvePoint& point) const {
-    if (is_peak_) return unit_ * peak_for(rule_, point);
     if (point.failed()) return 0;
     if (point.is_examined()) return check(point).utilisation();
     const double scatter = load_scatter_ + (point.details ? 2 * point.details->wheel_unloading : 0);
@@ -151,8 +150,12 @@ class CheckSearch::Measure {
                        resonance_peak(points[i])});
     }
     if (search_->study_->has_plain_peaks()) return found;
-    for (auto one = found.begin(); const double close : search_->bounds_->close_bounds(
-                                       *search_->bridge_, train_, read_, speeds_kmh)) {
+    double harmless = floor;  // a crossing that is no higher cannot raise the floor
+    for (const Candidate& one : found)
+      harmless = std::min(harmless, std::max(floor, notable_utilisation) - one.resonance_peak);
+    for (auto one = found.begin();
+         const double close : search_->bounds_->close_bounds(
+             *search_->bridge_, train_, read_, speeds_kmh, std::max(0.0, harmless / unit_))) {
       one->bound = std::min(one->bound, within_search(unit_ * close, one->resonance_peak));
       ++one;
     }

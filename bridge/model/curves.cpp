@@ -133,6 +133,20 @@ std::vector<double> Curves::values_along(std::size_t curve, double x, double ste
   return all;
 }
 
+std::vector<float> Curves::values_at(std::size_t curve, std::span<const double> places,
+                                     double shift) const {
+  std::vector<float> all(places.size());
+  std::size_t piece = 0;
+  for (std::size_t i = std::ranges::lower_bound(places, shift + start()) - places.begin();
+       i < places.size() && places[i] - shift < end(); ++i) {
+    const double x = places[i] - shift;
+    while (x >= breaks_[piece + 1]) ++piece;
+    all[i] = static_cast<float>(evaluate(
+        cubic(piece, curve), (x - breaks_[piece]) / (breaks_[piece + 1] - breaks_[piece])));
+  }
+  return all;
+}
+
 std::vector<double> Curves::amplitudes() const {
   std::vector<double> largest(count_);
   for (std::size_t piece = 0; piece < pieces(); ++piece) {

@@ -47,6 +47,9 @@ class Curves {
   /// One curve at x, x + step and so on.
   [[nodiscard]] std::vector<double> values_along(std::size_t curve, double x, double step,
                                                  std::size_t count) const;
+  /// One curve at some rising places, once it is moved on by `shift`.
+  [[nodiscard]] std::vector<float> values_at(std::size_t curve, std::span<const double> places,
+                                             double shift) const;
   /// Each curve's largest size, to within a small part of a piece.
   [[nodiscard]] std::vector<double> amplitudes() const;
 

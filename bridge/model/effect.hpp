@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -98,6 +99,12 @@ struct Range {
   void widen(Range other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
   void serialize(auto& archive) { archive(low, high); }
 };
+
+inline float largest_size(std::span<const Range> ranges) {
+  float most = 0;
+  for (const auto [low, high] : ranges) most = std::max({most, high, -low});
+  return most;
+}
 
 /// For each effect, its range at each of its locations.
 using Profiles = std::map<Effect, std::vector<Range>>;

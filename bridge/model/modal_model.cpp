@@ -25,6 +25,12 @@ std::vector<double> Track::corners() const {
   return x;
 }
 
+std::vector<Effect> ModalModel::all_effects() const {
+  std::vector all{Effect::displacement, Effect::acceleration};
+  for (const OutputChannels& channels : effects) all.push_back(channels.effect);
+  return all;
+}
+
 const OutputChannels* ModalModel::channels_of(Effect effect) const {
   if (effect == Effect::displacement || effect == Effect::acceleration) return &points;
   const auto found = std::ranges::find(effects, effect, &OutputChannels::effect);

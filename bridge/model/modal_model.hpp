@@ -160,6 +160,8 @@ struct ModalModel {
   [[nodiscard]] double track_length() const {
     return tracks.front().shapes.end() - tracks.front().shapes.start();
   }
+  /// The two peaks, and then each effect that it has.
+  [[nodiscard]] std::vector<Effect> all_effects() const;
   /// Null if the model does not have that effect.
   [[nodiscard]] const OutputChannels* channels_of(Effect effect) const;
   /// Each mode's largest size on any track.

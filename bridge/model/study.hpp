@@ -161,9 +161,13 @@ struct Study {
   }
   /// Its effects are set against LM71's, whatever is written.
   [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
+  /// Where a deck gives no forces, its deflection stands for them.
+  [[nodiscard]] bool sets_against_lm71(Effect effect) const {
+    return layout.traits().gives_forces ? is_force(effect) : effect == Effect::sag;
+  }
   /// Whether an effect's range along the deck is written, drawn, or set against LM71's.
   [[nodiscard]] bool profiles(Effect effect) const {
-    if (layout.traits().gives_forces ? is_force(effect) : effect == Effect::sag) return true;
+    if (sets_against_lm71(effect)) return true;
     return !is_only_ranked && (analysis.examined != Examined::governing ||
                                effect == Effect::displacement || effect == Effect::acceleration);
   }

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "bridge/study/screening.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -54,8 +56,11 @@ std::size_t TaskCutter::window() const {
 std::optional<Task> TaskCutter::next() {
   const auto trains = static_cast<int>(study_->trains.size());
   auto& [mean_trains, sample, train] = position_;
-  if (study_->examines_mean() && mean_trains < trains)
-    return Task{mean_sample, 1, mean_trains++, 1, {}};
+  if (study_->examines_mean() && mean_trains < trains) {
+    if (!screens_mean(*study_)) return Task{mean_sample, 1, mean_trains++, 1, {}};
+    mean_trains = trains;
+    return Task{mean_sample, 1, 0, trains, {}};
+  }
   if (sample == study_->samples) return std::nullopt;
   const bool in_parts = by_train_ || train > 0;
   const int samples = in_parts || study_->capabilities().takes_whole_samples ? 1 : next_size();

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t points_per_group = 2;
 constexpr std::size_t rows_at_once = 32;  // of a product, which then stays in the cache
-constexpr std::size_t lanes = SpeedLanes().size();
 /// For what the envelope's quanta and the sweep's own steps can add.
 constexpr float margin = 1.06F;
 /// A sweep's peak moves by up to this share, as its steps fall beside the true peak or on it.
@@ -99,7 +98,7 @@ std::vector<SpeedLanes> ModalBounds::envelopes(const SpeedLanes& speeds,
         m, static_cast<float>(std::min(max_damping, damping_ratio + model_->extra_damping[m])), {}};
     SpeedLanes unseen{};
     SpeedLanes factors{};
-    for (std::size_t i = 0; i < lanes; ++i) {
+    for (std::size_t i = 0; i < speed_lanes; ++i) {
       const float kappa = mode.wavenumbers[i] =
           static_cast<float>(model_->frequencies[m] / speeds[i]);
       unseen[i] = static_cast<float>(std::min(1.0, std::pow(kappa * step_, 2) / 8) / kappa);
@@ -108,7 +107,7 @@ std::vector<SpeedLanes> ModalBounds::envelopes(const SpeedLanes& speeds,
     const auto sizes = std::span(all).subspan(m * forcings_.size(), forcings_.size());
     host_envelopes(forcings_, step_, mode, sizes);
     for (std::size_t f = 0; f < sizes.size(); ++f) {
-      for (std::size_t i = 0; i < lanes; ++i)
+      for (std::size_t i = 0; i < speed_lanes; ++i)
         sizes[f][i] = factors[i] * (sizes[f][i] + unseen[i] * curvatures_[f * modes + m]);
     }
   }
@@ -119,7 +118,7 @@ std::vector<SpeedLanes> ModalBounds::largest_sums(std::span<const float> weights
                                                   const std::vector<SpeedLanes>& envelopes) const {
   std::vector<SpeedLanes> largest(forcings_.size());
   const std::size_t modes = model_->modes();
-  for_rows_of_product(weights, modes, modes, envelopes.front().data(), largest.size() * lanes,
+  for_rows_of_product(weights, modes, modes, envelopes.front().data(), largest.size() * speed_lanes,
                       [&](std::span<const float> rows) {
                         for (const float* sum = rows.data(); sum != rows.data() + rows.size();) {
                           for (SpeedLanes& most : largest) {
@@ -130,9 +129,9 @@ std::vector<SpeedLanes> ModalBounds::largest_sums(std::span<const float> weights
   return largest;
 }
 
-float ModalBounds::flexibility(std::size_t mode, double damping_ratio) const {
-  return static_cast<float>((1 + 2 * (damping_ratio + model_->extra_damping[mode])) /
-                            std::pow(model_->frequencies[mode], 2));
+float flexibility(const ModalModel& model, std::size_t mode, double damping_ratio) {
+  return static_cast<float>((1 + 2 * (damping_ratio + model.extra_damping[mode])) /
+                            std::pow(model.frequencies[mode], 2));
 }
 
 // Between speeds that are a share d apart, a resonance of width w rises by (d / w)^2 / 8 of itself.
@@ -149,15 +148,15 @@ std::vector<PeakBounds> ModalBounds::peaks(const SpeedLanes& speeds, double damp
     const auto share = static_cast<float>(std::pow((speeds[1] / speeds[0] - 1) / width, 2) / 8);
     const float rise = 1.5F * share * sizes_[mode];
     bounds[f].acceleration_between = std::max(bounds[f].acceleration_between, share + jitter);
-    const float factor = flexibility(mode, damping_ratio);
-    for (std::size_t i = 0; i < lanes; ++i)
+    const float factor = flexibility(*model_, mode, damping_ratio);
+    for (std::size_t i = 0; i < speed_lanes; ++i)
       bounds[f].displacement_between[i] += rise * (swings[at][i] *= factor);
   }
   const std::vector<SpeedLanes> accelerations = largest_sums(group_sizes_, envelopes);
   const std::vector<SpeedLanes> displacements = largest_sums(group_sizes_, swings);
   for (std::size_t f = 0; f < bounds.size(); ++f) {
     bounds[f].acceleration = accelerations[f];
-    for (std::size_t i = 0; i < lanes; ++i)
+    for (std::size_t i = 0; i < speed_lanes; ++i)
       bounds[f].displacement[i] = at_rest_[f] + displacements[f][i];
   }
   return bounds;
@@ -169,7 +168,7 @@ std::vector<SpeedLanes> ModalBounds::inertias(Effect effect, double damping_rati
   const std::size_t modes = model_->modes();
   std::vector<float> weights(channels.modal.size());
   for (std::size_t mode = 0; mode < modes; ++mode) {
-    const float factor = flexibility(mode, damping_ratio);
+    const float factor = flexibility(*model_, mode, damping_ratio);
     for (std::size_t i = mode; i < weights.size(); i += modes)
       weights[i] =
           factor * static_cast<float>(std::abs(channels.modal[i]) * channels.weight(i / modes));

@@ -19,6 +19,9 @@ struct PeakBounds {
   float acceleration_between = 0;  ///< the same, as a share of the higher of the two
 };
 
+/// From a mode's envelope to the most that its displacement leaves the static one.
+float flexibility(const ModalModel& model, std::size_t mode, double damping_ratio);
+
 /// Bounds the peaks of one modal model under each of a study's trains, on each route.
 class ModalBounds {
  public:
@@ -40,8 +43,6 @@ class ModalBounds {
   [[nodiscard]] std::size_t forcings() const { return forcings_.size(); }
 
  private:
-  /// From a mode's envelope to the most that its displacement leaves the static one.
-  [[nodiscard]] float flexibility(std::size_t mode, double damping_ratio) const;
   /// For each forcing, the largest sum of the envelopes by any row of weights.
   [[nodiscard]] std::vector<SpeedLanes> largest_sums(
       std::span<const float> weights, const std::vector<SpeedLanes>& envelopes) const;

@@ -51,7 +51,7 @@ double PeakTable::speed_at(int per_level, int cell, int node) const {
 }
 
 auto PeakTable::end_speeds(const TableBlock& block) const {
-  std::array<double, SpeedLanes().size()> speeds{};
+  std::array<double, speed_lanes> speeds{};
   const int first = block.number * cells_per_block;
   for (int cell = 0; cell < cells_per_block; ++cell)
     speeds[cell] = speed_at(block.per_level, first + cell, 0);
@@ -103,7 +103,7 @@ void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, 
     bound_cells(strip.ends, strip);
     return gather_bounds(kind, block);
   }
-  std::array<double, SpeedLanes().size()> speeds{};
+  std::array<double, speed_lanes> speeds{};
   for (int node = 0; node <= gaps_per_cell; ++node)
     speeds[node] = speed_at(block.per_level, block.number * cells_per_block + cell, node);
   const auto [lower_end, higher_end] = std::minmax(strip.ends[cell], strip.ends[cell + 1]);
@@ -118,7 +118,7 @@ void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, 
 }
 
 SpeedLanes PeakTable::simulate(PeakKind kind, double damping_ratio, int strip,
-                               const std::array<double, SpeedLanes().size()>& speeds, float floor) {
+                               const std::array<double, speed_lanes>& speeds, float floor) {
   unit_.damping_ratio = damping_ratio;
   std::vector<Lane> lanes;
   lanes.reserve(speeds.size());

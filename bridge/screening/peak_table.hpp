@@ -17,7 +17,7 @@
 namespace viaduct::bridge {
 
 /// A block's ends and a cell's nodes each fill the lanes of one vector.
-constexpr int cells_per_block = SpeedLanes().size() - 1, gaps_per_cell = cells_per_block;
+constexpr int cells_per_block = speed_lanes - 1, gaps_per_cell = cells_per_block;
 
 /// Which of a crossing's two peaks.
 enum class PeakKind { displacement, acceleration };
@@ -82,7 +82,7 @@ class PeakTable {
  private:
   /// No peak is lower than the floor.
   SpeedLanes simulate(PeakKind kind, double damping_ratio, int strip,
-                      const std::array<double, SpeedLanes().size()>& speeds, float floor);
+                      const std::array<double, speed_lanes>& speeds, float floor);
   [[nodiscard]] auto end_speeds(const TableBlock& block) const;
 
   const Study* study_;

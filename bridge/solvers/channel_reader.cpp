@@ -31,6 +31,25 @@ void widen(ChannelRanges& ranges, std::size_t at, float value) {
 
 }  // namespace
 
+// Each is a little narrower than given, so that it never comes back wider by rounding.
+ChannelRanges known_ranges(std::size_t channels, std::span<const Range> ranges, double factor) {
+  constexpr float endless = std::numeric_limits<float>::max();
+  constexpr double just_under = 1 - 1e-6;
+  ChannelRanges known;
+  known.assign(channels, -endless, endless);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    known.lows[i] = static_cast<float>(just_under * ranges[i].low / factor);
+    known.highs[i] = static_cast<float>(just_under * ranges[i].high / factor);
+  }
+  return known;
+}
+
+void widen(std::span<Range> ranges, const ChannelRanges& found, double factor) {
+  for (std::size_t i = 0; i < ranges.size(); ++i)
+    ranges[i].widen(
+        {static_cast<float>(factor * found.lows[i]), static_cast<float>(factor * found.highs[i])});
+}
+
 ChannelReader::ChannelReader(const OutputChannels& channels) {
   const std::size_t count = table_.channels = channels.locations.size();
   const std::size_t stride = table_.stride = in_fours(count);
@@ -45,7 +64,7 @@ ChannelReader::ChannelReader(const OutputChannels& channels) {
   }
   table_.of_corrections.assign(stride, 0, 0);
   table_.at_rest.assign(stride, 0, 0);
-  passings_.resize(count / ChannelTable::group + 1);
+  table_.passings.resize(count / ChannelTable::group + 1);
 }
 
 ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
@@ -58,29 +77,27 @@ ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
     table_.correction_rows = crawl.displacements.rows;
     table_.corrections = tabulate(lines, train, grid_,
                                   table_.correction_rows + ModalRows::padding / table_.stride + 1);
-    for (std::size_t channel = 0; channel < table_.channels; ++channel) {
-      for (const double x : track.passing(channels.locations[channel].x, channels.kinks))
-        add_kinks(lines, train, channel, passage.distance_to(x),
-                  definition_of(channels.effect).jumps);
+    const AxleGaps gaps(train, lines.end());
+    for (std::uint32_t channel = 0; channel < table_.channels; ++channel) {
+      for (const double x : track.passing(channels.locations[channel].x, channels.kinks)) {
+        if (definition_of(channels.effect).jumps)
+          add_passings(lines, gaps, channel, passage.distance_to(x) - position_tolerance);
+        add_passings(lines, gaps, channel, passage.distance_to(x) + position_tolerance);
+      }
     }
     if (passage.ends_move && !channels.kinks.empty()) add_corners(lines, passage, train);
-    for (std::vector<Passing>& group : passings_) std::ranges::sort(group, {}, &Passing::travelled);
+    for (std::vector<Passing>& group : table_.passings)
+      std::ranges::sort(group, {}, &Passing::place);
   }
   bound_stages(crawl.displacements);
 }
 
-void ChannelReader::add_kinks(const Curves& lines, const Train& train, std::size_t channel,
-                              double distance, bool jumps) {
-  for (const double position : train.positions) {
-    for (int side = jumps ? -1 : 1; side <= 1; side += 2) {
-      const double travelled = position + distance + side * position_tolerance;
-      double correction = 0;
-      for_axles_on(lines.end(), train, travelled,
-                   [&](double x, double load) { correction += load * lines.value(channel, x); });
-      passings_[channel / ChannelTable::group].push_back(
-          {travelled, channel, static_cast<float>(correction)});
-    }
-  }
+void ChannelReader::add_passings(const Curves& lines, const AxleGaps& gaps, std::uint32_t channel,
+                                 double distance) {
+  gaps.for_each_axle_at(distance, lines, channel, [&](double travelled, float correction) {
+    table_.passings[channel / ChannelTable::group].push_back(
+        {grid_.row_at(travelled), channel, correction});
+  });
 }
 
 void ChannelReader::add_corners(const Curves& lines, const Passage& passage, const Train& train) {
@@ -89,9 +106,9 @@ void ChannelReader::add_corners(const Curves& lines, const Passage& passage, con
     corrections.assign(table_.stride, 0);
     for_axles_on(lines.end(), train, travelled,
                  [&](double x, double load) { lines.add_to(corrections.data(), load, x); });
-    for (std::size_t channel = 0; channel < table_.channels; ++channel)
-      passings_[channel / ChannelTable::group].push_back(
-          {travelled, channel, corrections[channel]});
+    for (std::uint32_t channel = 0; channel < table_.channels; ++channel)
+      table_.passings[channel / ChannelTable::group].push_back(
+          {grid_.row_at(travelled), channel, corrections[channel]});
   }
 }
 
@@ -129,9 +146,9 @@ void ChannelReader::bound_stages(const ModalRows& crawl) {
 void ChannelReader::add_passings_to_stages(std::span<const float> modal_parts) {
   const std::size_t stride = table_.stride;
   const auto last = static_cast<std::ptrdiff_t>(table_.correction_rows) - 1;
-  for (const std::vector<Passing>& group : passings_) {
-    for (const auto& [travelled, channel, correction] : group) {
-      const double place = std::max(0.0, grid_.row_at(travelled));
+  for (const std::vector<Passing>& group : table_.passings) {
+    for (const auto& [at_place, channel, correction] : group) {
+      const double place = std::max(0.0, at_place);
       const auto before = static_cast<std::ptrdiff_t>(place);
       const auto value_at = [&, own = channel, exact = correction](std::ptrdiff_t row) {
         return exact + modal_parts[std::clamp<std::ptrdiff_t>(row, 0, last) * stride + own];
@@ -150,14 +167,14 @@ void ChannelReader::add_passings_to_stages(std::span<const float> modal_parts) {
 }
 
 void ChannelReader::evaluate_passings(const ModalRows& modal, Grid grid, ChannelPlace block) {
-  const std::vector<Passing>& group = passings_[block.group];
+  const std::vector<Passing>& group = table_.passings[block.group];
   const std::size_t first = block.part * ModalRows::block;
-  const double end =
-      grid.travelled(static_cast<double>(std::min(first + ModalRows::block, modal.rows) - 1));
-  const double start = grid.travelled(std::max(0.0, static_cast<double>(first) - 1));
-  for (auto passing = std::ranges::lower_bound(group, start, {}, &Passing::travelled);
-       passing != group.end() && passing->travelled < end; ++passing) {
-    const double row = grid.row_at(passing->travelled);
+  const RowMap map = row_map(grid, grid_);
+  const double end = map(std::min(first + ModalRows::block, modal.rows) - 1);
+  const double start = map(std::max<std::size_t>(first, 1) - 1);
+  for (auto passing = std::ranges::lower_bound(group, start, {}, &Passing::place);
+       passing != group.end() && passing->place < end; ++passing) {
+    const double row = (passing->place - map.first) / map.per_row;
     const auto before = std::min(static_cast<std::size_t>(row), modal.rows - 2);
     widen(scan_.found, passing->channel,
           passing->correction + std::lerp(modal_part(modal, passing->channel, before),
@@ -176,20 +193,14 @@ float ChannelReader::modal_part(const ModalRows& modal, std::size_t channel,
 
 Reading ChannelReader::largest(const ModalRows& modal, Grid grid, std::span<Range> ranges,
                                double factor) {
-  constexpr float endless = std::numeric_limits<float>::max();
-  scan_.known.assign(table_.stride, -endless, endless);
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    scan_.known.lows[i] = static_cast<float>(ranges[i].low / factor);
-    scan_.known.highs[i] = static_cast<float>(ranges[i].high / factor);
-  }
+  scan_.known = known_ranges(table_.stride, ranges, factor);
   scan_.found.assign(table_.stride, 0, 0);
   scan_.evaluated.clear();
   host_scan(table_, modal, row_map(grid, grid_), scan_);
   for (const ChannelPlace block : scan_.evaluated) evaluate_passings(modal, grid, block);
 
+  widen(ranges, scan_.found, factor);
   const auto& [lows, highs] = scan_.found;
-  for (std::size_t i = 0; i < ranges.size(); ++i)
-    ranges[i].widen({static_cast<float>(factor * lows[i]), static_cast<float>(factor * highs[i])});
   Reading most;
   for (std::size_t channel = 0; channel < table_.channels; ++channel) {
     const float size = std::max(highs[channel], -lows[channel]);

@@ -7,6 +7,7 @@
 
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/train.hpp"
+#include "bridge/solvers/axle_gaps.hpp"
 #include "bridge/solvers/force_table.hpp"
 #include "bridge/solvers/motion.hpp"
 #include "compute/channel_scan.hpp"
@@ -18,6 +19,11 @@ struct Reading {
   float size = 0;
   std::size_t channel = 0;
 };
+
+/// Of so many channels, whose values times `factor` lie in the ranges. With none, they are endless.
+ChannelRanges known_ranges(std::size_t channels, std::span<const Range> ranges, double factor);
+/// Its inverse.
+void widen(std::span<Range> ranges, const ChannelRanges& found, double factor);
 
 /// Recovers one effect at its output channels from the modes' motion.
 /// An effect is the modes' part plus a static correction, which depends only on how far the train
@@ -36,10 +42,7 @@ class ChannelReader {
   /// times `factor`.
   Reading largest(const ModalRows& modal, Grid grid, std::span<Range> ranges = {},
                   double factor = 1);
-  /// Ranges that hold each channel's, in some crossings whose rows lie on this grid.
-  [[nodiscard]] std::vector<LaneRange> sweep(const LaneRecurrence& steps, Grid grid) const {
-    return host_sweep_channels(table_, steps, row_map(grid, grid_));
-  }
+  [[nodiscard]] const ChannelTable& table() const { return table_; }
   /// One channel's value in the first rows.
   [[nodiscard]] std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
                                            std::size_t rows) const;
@@ -47,15 +50,9 @@ class ChannelReader {
   [[nodiscard]] const std::vector<Range>& static_ranges() const { return static_ranges_; }
 
  private:
-  /// A moment at which the correction of one channel is exact.
-  struct Passing {
-    double travelled;
-    std::size_t channel;
-    float correction;
-  };
-
-  void add_kinks(const Curves& lines, const Train& train, std::size_t channel, double distance,
-                 bool jumps);
+  /// For each axle, as it is so far along the way.
+  void add_passings(const Curves& lines, const AxleGaps& gaps, std::uint32_t channel,
+                    double distance);
   void add_corners(const Curves& lines, const Passage& passage, const Train& train);
   void bound_stages(const ModalRows& crawl);
   void add_passings_to_stages(std::span<const float> modal_parts);
@@ -65,8 +62,7 @@ class ChannelReader {
                                  std::size_t row) const;
 
   ChannelTable table_;
-  Grid grid_{1};                                // of the crawl and the corrections
-  std::vector<std::vector<Passing>> passings_;  // of each group of channels, by rising distance
+  Grid grid_{1};  // of the crawl and the corrections
   std::vector<Range> static_ranges_;
   ChannelScan scan_;
 };

@@ -71,32 +71,19 @@ ResponseRecovery& EffectBounds::recovery(const BridgeSample& bridge, int train) 
   return recoveries_.try_emplace(key, *study_, bridge.model, study_->trains[train]).first->second;
 }
 
-// An examination skips most locations, and a sweep skips none.
 std::vector<double> EffectBounds::close_bounds(const BridgeSample& bridge, int train, Effect effect,
-                                               std::span<const double> speeds_kmh) {
+                                               std::span<const double> speeds_kmh, double floor) {
   constexpr double rounding = 1.001;
-  constexpr std::size_t operations_per_examination = 100;  // in a step
-  const OutputChannels& channels = *bridge.model->channels_of(effect);
-  const std::size_t min_lanes =
-      2 + channels.locations.size() * (bridge.model->modes() + 2) / operations_per_examination;
-  const StepLevels levels(bridge.sweep_rule());
   std::vector<double> bounds;
-  while (bounds.size() < speeds_kmh.size()) {
-    std::vector<double> speeds;
-    for (const double speed_kmh : speeds_kmh.subspan(bounds.size())) {
-      const double speed = bridge.speed(speed_kmh);
-      if (speeds.size() == SpeedLanes().size() ||
-          (!speeds.empty() && levels.step_level(speed) != levels.step_level(speeds.front())))
-        break;
-      speeds.push_back(speed);
-    }
-    if (speeds.size() < min_lanes) {
-      bounds.resize(bounds.size() + speeds.size(), HUGE_VAL);
+  for (const std::span<const double> batch : batches_of(bridge, speeds_kmh)) {
+    if (!recovery(bridge, train).is_worth_a_sweep(batch.size())) {
+      bounds.resize(bounds.size() + batch.size(), HUGE_VAL);
       continue;
     }
-    for (const auto& ranges : recovery(bridge, train).swept_ranges(bridge, effect, speeds))
-      bounds.push_back(rounding * effect_unit(bridge, effect) * bridge.load_factor *
-                       bound_of(channels, ranges).at_rest);
+    for (const std::vector<Extreme>& found :
+         recovery(bridge, train)
+             .sweep(bridge, train, batch, {&effect, 1}, nullptr, floor / (rounding * rounding)))
+      bounds.push_back(rounding * severity(bridge, found.front()));
   }
   return bounds;
 }

@@ -20,11 +20,6 @@ struct EffectBound {
   double at_rest = 0, size = 0, per_acceleration = 0;
 };
 
-/// As `to_si`, but a pull per permanent reaction becomes its utilisation.
-inline double effect_unit(const BridgeSample& bridge, Effect effect) {
-  return effect == Effect::uplift ? 1 / bridge.mass : to_si(bridge, effect);
-}
-
 /// A cache of response recoveries and bounds, kept while later bridges have the same structure. The
 /// study must outlive it.
 class EffectBounds {
@@ -37,10 +32,10 @@ class EffectBounds {
   /// With no train, a rougher one for all, which takes next to no time.
   EffectBound bound(const BridgeSample& bridge, std::optional<int> train, Effect effect);
 
-  /// A close bound on an effect at each of these rising speeds, under constant loads. It is
-  /// infinite where examining those crossings is quicker.
+  /// A close bound on an effect at each of these rising speeds, under constant loads, and no lower
+  /// than the floor. It is infinite where examining those crossings is quicker.
   std::vector<double> close_bounds(const BridgeSample& bridge, int train, Effect effect,
-                                   std::span<const double> speeds_kmh);
+                                   std::span<const double> speeds_kmh, double floor);
 
  private:
   EffectBound normalised(const BridgeSample& bridge, std::optional<int> train, Effect effect);

@@ -79,12 +79,16 @@ LaneRecurrence recurrence_at(const BridgeSample& bridge, const ForceTable& force
   LaneRecurrence steps{idle,
                        idle,
                        idle,
+                       {},
                        forces.values.data(),
                        static_cast<std::size_t>(kernel_width(static_cast<int>(modes))),
                        static_cast<std::size_t>(forces.steps),
+                       static_cast<std::size_t>(forces.corners),
                        rows_of(bridge, forces, step / std::ranges::max(speeds))};
-  for (std::size_t lane = 0; lane < speeds.size(); ++lane) {
-    const Coefficients own(bridge, step / speeds[lane]);
+  for (std::size_t lane = 0; lane < speed_lanes; ++lane) {
+    const double time_step = step / speeds[std::min(lane, speeds.size() - 1)];
+    steps.to_acceleration[lane] = static_cast<float>(std::pow(time_step, -2));
+    const Coefficients own(bridge, time_step);
     for (std::size_t m = 0; m < modes; ++m) {
       steps.gain[m][lane] = own.gain[m];
       steps.damping[m][lane] = own.damping[m];

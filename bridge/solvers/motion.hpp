@@ -24,7 +24,8 @@ struct Motion {
 void trace(const BridgeSample& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
 
-/// The same steps for some speeds at once, as many as it has lanes at most.
+/// The same steps for some speeds at once, as many as it has lanes at most. Spare lanes repeat the
+/// last.
 LaneRecurrence recurrence_at(const BridgeSample& bridge, const ForceTable& forces, double step,
                              std::span<const double> speeds);
 

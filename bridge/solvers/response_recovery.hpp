@@ -17,15 +17,25 @@ namespace viaduct::bridge {
 /// From a normalised structure's value of an effect to the bridge's, under the same loads.
 double to_si(const BridgeSample& bridge, Effect effect);
 
+/// The same, but a pull per permanent reaction becomes its utilisation.
+inline double effect_unit(const BridgeSample& bridge, Effect effect) {
+  return effect == Effect::uplift ? 1 / bridge.mass : to_si(bridge, effect);
+}
+
 /// What the permanent load presses on the bearing at that place, which holds against a pull.
 double permanent_reaction(const BridgeSample& bridge, const Location& bearing);
 /// Of a bearing that the permanent load alone lifts, and at most of any other.
 constexpr double lifted_utilisation = 100;
 double uplift_utilisation(double pull, double permanent_reaction);
 
-/// Compares two extremes of one effect. The worse pull is the larger share of the force that holds
-/// its bearing down.
+/// Its value, but for a pull, which counts as a share of the force that holds its bearing down.
+double severity(const BridgeSample& bridge, const Extreme& most);
+/// Of two extremes of one effect.
 void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept);
+
+/// Cuts rising speeds into batches, each of which has one step level and fits a vector.
+std::vector<std::span<const double>> batches_of(const BridgeSample& bridge,
+                                                std::span<const double> speeds_kmh);
 
 /// Reads the effects of one train on the bridges that have one model. It prepares each effect when
 /// that is first asked for. The study and the train must outlive it.
@@ -39,12 +49,13 @@ class ResponseRecovery {
   /// About how many numbers its tables hold.
   [[nodiscard]] std::size_t tabulated() const { return tabulated_; }
 
-  /// The two peaks, and then each effect that the model has.
-  [[nodiscard]] std::vector<Effect> effects() const;
-
   /// Any profiles that the study has are widened.
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
                                std::span<const Effect> effects, Profiles* profiles);
+  /// For each of some rising speeds, in any order.
+  std::vector<std::vector<Extreme>> examine(const BridgeSample& bridge, int train,
+                                            std::span<const double> speeds_kmh,
+                                            std::span<const Effect> effects, Profiles* profiles);
   /// For all effects.
   std::vector<Extreme> examine(const BridgeSample& bridge, const Crossing& crossing,
                                Profiles* profiles = nullptr);
@@ -60,10 +71,16 @@ class ResponseRecovery {
   /// At each location of the normalised structure, under the train at a crawl.
   std::vector<Range> static_ranges(Effect effect);
 
-  /// For each of some speeds of one step level, ranges that hold those of the normalised structure.
-  /// They take about as long as one crossing, unless the effect has many locations.
-  std::vector<std::vector<Range>> swept_ranges(const BridgeSample& bridge, Effect effect,
-                                               std::span<const double> speeds);
+  /// Whether a batch of so many crossings is swept in less time than each is examined.
+  [[nodiscard]] bool is_worth_a_sweep(std::size_t crossings) const {
+    return !train_->rides() && crossings >= 2 + model_->modes() / 8;
+  }
+  /// As `examine`, for each of a batch of crossings of constant loads. They take about as long as a
+  /// few. A value under the floor, which for uplift is a utilisation, may be given as the floor.
+  std::vector<std::vector<Extreme>> sweep(const BridgeSample& bridge, int train,
+                                          std::span<const double> speeds_kmh,
+                                          std::span<const Effect> effects, Profiles* profiles,
+                                          std::optional<double> floor = {});
 
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
   History history(const BridgeSample& bridge, const Crossing& crossing,
@@ -80,6 +97,8 @@ class ResponseRecovery {
   };
 
   ChannelReader& reader(Way& way, Effect effect);
+  void sweep(const BridgeSample& bridge, std::span<const double> speeds_kmh,
+             std::span<const Effect> effects, std::span<ChannelSweep> sweeps);
   /// Encloses the motion for this effect, unless that has been done.
   static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);
   [[nodiscard]] ForceTable forces(const Passage& passage, double step) const;

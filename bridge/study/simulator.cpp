@@ -2,11 +2,12 @@
 #include "bridge/study/simulator.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <map>
 #include <optional>
 #include <set>
 
 #include "base/error.hpp"
+#include "bridge/checks/range_search.hpp"
 #include "bridge/checks/responses.hpp"
 #include "bridge/decks/samples.hpp"
 #include "bridge/study/statistics.hpp"
@@ -37,11 +38,15 @@ ChannelChoice channels_for_samples(const Study& study) {
                       : ChannelChoice::for_required_checks);
 }
 
-/// Whether any output has an effect of a bridge that is examined at many speeds. The checks that
-/// fail a bridge have a search of their own.
-bool is_read(const Study& study, const BridgeSample& bridge, Effect effect) {
-  if (effect == Effect::uplift) return bridge.sample != mean_sample;
-  return !study.is_only_ranked || study.profiles(effect) || effect == Effect::sag;
+/// Those that any output has, of a bridge that is examined at many speeds. The checks that fail a
+/// bridge have a search of their own.
+std::vector<Effect> effects_to_read(const Study& study, const BridgeSample& bridge) {
+  std::vector<Effect> effects = bridge.model->all_effects();
+  std::erase_if(effects, [&](Effect effect) {
+    if (effect == Effect::uplift) return bridge.sample == mean_sample;
+    return study.is_only_ranked && !study.profiles(effect) && effect != Effect::sag;
+  });
+  return effects;
 }
 
 /// The mean bridge gives only effects, which the modes give as well as a slower linear solver.
@@ -85,8 +90,16 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
 }
 
 TaskResult Simulator::run(const Task& task) {
-  return study_->envelope_samples && task.first_sample != mean_sample ? screen(task)
-                                                                      : run_in_full(task);
+  if (task.first_sample == mean_sample)
+    return screens_mean(*study_) ? screen_mean() : run_in_full(task);
+  return study_->envelope_samples ? screen(task) : run_in_full(task);
+}
+
+TaskResult Simulator::screen_mean() {
+  const BridgeSample mean = deck_.analyse(study_->mean);
+  TaskResult result;
+  result.examination = search_ranges(*study_, mean, effects_to_read(*study_, mean), bounds_);
+  return result;
 }
 
 TaskResult Simulator::run_in_full(const Task& task) {
@@ -272,30 +285,37 @@ void Simulator::for_each_sample(const Task& task, std::span<const BridgeSample> 
 }
 
 // Where no effects are written, the resonance peaks and the ends of the curve give the ranges along
-// the deck. The highest speeds go first, since their wide ranges spare the others most.
+// the deck.
 void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
                         Examination& examination) {
   const BridgeSample& bridge = search.evaluator().bridge();
   const bool is_written = study_->analysis.examined != Examined::governing;
   const bool is_profiled = bridge.sample == mean_sample || !study_->is_random();
   const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
-  std::vector<Effect> effects = bounds_.recovery(bridge, train).effects();
-  std::erase_if(effects, [&](Effect effect) { return !is_read(*study_, bridge, effect); });
-  std::deque<std::vector<Extreme>> found;
-  for (auto each = curve.rbegin(); each != curve.rend(); ++each) {
-    const CurvePoint& point = *each;
+  const std::vector<Effect> effects = effects_to_read(*study_, bridge);
+  Profiles* const profiles = is_profiled ? &examination.profiles : nullptr;
+  std::map<double, std::vector<Extreme>> found;  // by speed
+  std::vector<double> left_kmh;
+  for (const CurvePoint& point : curve) {
     const bool is_wanted =
         (is_written && !point.is_refined) || &point == &curve.back() || &point == &curve.front() ||
         std::ranges::count(resonance_peaks, point.speed_kmh, &CurvePoint::speed_kmh) > 0;
     if (!is_wanted || point.failed()) continue;
-    search.remember(found.emplace_front(
-        point.is_examined() ? *point.details->effects
-                            : bounds_.recovery(bridge, train)
-                                  .examine(bridge, {bridge.sample, train, point.speed_kmh}, effects,
-                                           is_profiled ? &examination.profiles : nullptr)));
+    if (point.is_examined()) {
+      found[point.speed_kmh] = *point.details->effects;
+    } else {
+      left_kmh.push_back(point.speed_kmh);
+    }
   }
-  for (const auto& extremes : found)
+  if (!left_kmh.empty()) {
+    for (std::vector<Extreme>& extremes :
+         bounds_.recovery(bridge, train).examine(bridge, train, left_kmh, effects, profiles))
+      found[extremes.front().crossing.speed_kmh] = std::move(extremes);
+  }
+  for (const auto& [speed_kmh, extremes] : found) {
+    search.remember(extremes);
     add_examined(search.evaluator(), bounds_, extremes, examination);
+  }
 }
 
 }  // namespace viaduct::bridge

@@ -120,6 +120,7 @@ struct Comparisons {
   int decks = 0;
   double under = 0, over = 0;  ///< the most that a screened peak lay off the full one, as shares
   double check_under = 0;      ///< the same for a utilisation above a half
+  double range_under = 0;      ///< and for a force along the deck, as a share of its largest
 };
 
 /// A sample's search for the worst place of LM71, beside the mean bridge's look at every place.
@@ -135,6 +136,31 @@ void compare_load_models(const BridgeCase& input) {
   }
 }
 
+/// The screened mean bridge's ranges along the deck, beside those of all its crossings.
+void compare_ranges(const BridgeCase& input, Comparisons& worst) {
+  const auto ranges_of = [&](Examined examined) {
+    Study study = input.study;
+    study.analysis.examined = examined;
+    return Simulator(study, {}, input.mean_bridge.model)
+        .run({mean_sample, 1, 0, static_cast<int>(study.trains.size()), {}})
+        .examination.profiles;
+  };
+  const Profiles all = ranges_of(Examined::mean);
+  for (const auto& [effect, found] : ranges_of(Examined::governing)) {
+    float largest = 0;
+    float missed = 0;
+    for (auto own = found.begin(); const auto [low, high] : all.at(effect)) {
+      largest = std::max({largest, high, -low});
+      missed = std::max({missed, high - own->high, own->low - low});
+      ++own;
+    }
+    CAPTURE(definition_of(effect).name);
+    // Between its resonance peaks, an acceleration ripples faster than any speeds can follow.
+    CHECK(missed <= (effect == Effect::acceleration ? 0.15 : 0.06) * largest);
+    if (is_force(effect)) worst.range_under = std::max<double>(worst.range_under, missed / largest);
+  }
+}
+
 /// Refinement looks at other speeds than screening does, so either can find the higher peak. Only
 /// one that screening misses is a fault.
 void compare(int seed, Comparisons& worst) {
@@ -144,6 +170,7 @@ void compare(int seed, Comparisons& worst) {
   if (modelled_seconds(input.study, input.mean_bridge) > worst.max_seconds) return;
   ++worst.decks;
   compare_load_models(input);
+  compare_ranges(input, worst);
   Study screened = input.study;
   REQUIRE(screened.envelope_samples);
   screened.envelope_samples = 0;
@@ -209,6 +236,7 @@ TEST_CASE("screening on thousands of decks", "[.screening]") {
   const int count = std::stoi(environment("DECKS").value_or("3000"));
   for (int seed = first; worst.decks < count; ++seed) compare(seed, worst);
   fmt::print(
-      "{} decks: peaks are at most {:.2f} % under and {:.2f} % over, checks {:.2f} % under\n",
-      count, 100 * worst.under, 100 * worst.over, 100 * worst.check_under);
+      "{} decks: peaks are at most {:.2f} % under and {:.2f} % over, checks {:.2f} % under, and "
+      "forces along the deck {:.1f} %\n",
+      count, 100 * worst.under, 100 * worst.over, 100 * worst.check_under, 100 * worst.range_under);
 }

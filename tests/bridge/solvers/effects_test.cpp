@@ -260,7 +260,7 @@ TEST_CASE("a sweep of an effect bounds what examining each crossing finds, and c
   std::vector<double> speeds_kmh(20);
   std::iota(speeds_kmh.begin(), speeds_kmh.end(), 250);
   EffectBounds bounds(input.study);
-  const std::vector<double> close = bounds.close_bounds(bridge, 0, effect, speeds_kmh);
+  const std::vector<double> close = bounds.close_bounds(bridge, 0, effect, speeds_kmh, 0);
   double most = 0;
   double closest = HUGE_VAL;
   for (std::size_t i = 0; i < speeds_kmh.size(); ++i) {
@@ -271,5 +271,40 @@ TEST_CASE("a sweep of an effect bounds what examining each crossing finds, and c
     CHECK(close[i] >= size);
     if (size > most) std::tie(most, closest) = std::pair(size, close[i]);
   }
-  CHECK(closest < 1.1 * most);
+  CHECK(closest < 1.002 * most);
+}
+
+TEST_CASE("a sweep finds each effect, its place and its ranges as examining each crossing does") {
+  const std::string deck =
+      span_keys + GENERATE(as<std::string>(), "", "support_stiffness_N_per_m = 4e9\n",
+                           "overhangs_m = 1\nGJ_Nm2 = 3e10\npolar_inertia_kgm2_per_m = 2e5\n"
+                           "track_offsets_m = [-2, 2.5]\nskew_deg = 20\n");
+  const std::string spans = GENERATE("bridge.spans_m=20", "bridge.spans_m=[14, 22, 17]");
+  CAPTURE(deck, spans);
+  const BridgeCase input = case_of(deck, {spans});
+  const BridgeSample& bridge = input.mean_bridge;
+  const std::vector<Effect> effects = bridge.model->all_effects();
+  std::vector<double> speeds_kmh(11);
+  std::iota(speeds_kmh.begin(), speeds_kmh.end(), GENERATE(90, 265));
+  ResponseRecovery recovery(input.study, bridge.model, input.study.trains[0]);
+  Profiles swept;
+  Profiles examined;
+  for (const std::span<const double> batch : batches_of(bridge, speeds_kmh)) {
+    for (const std::vector<Extreme>& found : recovery.sweep(bridge, 0, batch, effects, &swept)) {
+      const auto alone = recovery.examine(bridge, found.front().crossing, &examined);
+      for (std::size_t i = 0; i < effects.size(); ++i) {
+        CAPTURE(definition_of(effects[i]).name, found[i].crossing.speed_kmh);
+        CHECK(found[i].value == Approx(alone[i].value).epsilon(1e-4));
+        CHECK(found[i].location == alone[i].location);
+      }
+    }
+  }
+  for (const auto& [effect, ranges] : swept) {
+    const float margin = 1e-4F * largest_size(ranges);
+    for (auto other = examined.at(effect).begin(); const auto [low, high] : ranges) {
+      CHECK(low == Approx(other->low).margin(margin));
+      CHECK(high == Approx(other++->high).margin(margin));
+    }
+  }
+  CHECK(swept.size() == effects.size() - 1);
 }
