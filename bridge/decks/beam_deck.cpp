@@ -107,9 +107,9 @@ class BeamSolver : public ModeSolver {
     const double half_wave = shortest_half_wave(*structure_, meshed_for);
     check_half_wave(*study_, *structure_, meshed_for, half_wave);
     const Bands bands(mesh);
-    return reduce(
-        *structure_, mesh, checked_for_rounding(*study_, mesh, bands.lowest(count)),
-        [&](std::span<double> loads) { bands.deflect(loads); }, half_wave, readout);
+    return reduce(*structure_, mesh, checked_for_rounding(*study_, mesh, bands.lowest(count)),
+                  deflector_of(mesh, [&](std::span<double> loads) { bands.deflect(loads); }),
+                  half_wave, readout);
   }
 
  private:

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -28,8 +27,5 @@ struct Eigenmodes {
 
 /// Modes are sought in rounds that double, until the code's cut-off is passed. This is the next.
 constexpr int next_mode_count(int count) { return count == 0 ? 8 : 2 * count; }
-
-/// Replaces vectors of loads, which lie end to end, with the deflections that they cause.
-using Deflector = std::function<void(std::span<double> loads)>;
 
 }  // namespace viaduct::bridge

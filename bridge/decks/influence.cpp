@@ -36,7 +36,7 @@ struct SampledLines {
         count(static_cast<int>((lines.end() - lines.start()) / step) + 1),
         stride(lines.stride()),
         values((count + 2 * margin) * stride + abreast) {
-    lines.add_to(&values[margin * stride], 1, lines.start(), step, count);
+    lines.add_to(&values[margin * stride], stride, 1, lines.start(), step, count);
   }
 
   [[nodiscard]] int steps_in(double length) const {

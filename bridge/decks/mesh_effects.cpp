@@ -6,6 +6,7 @@
 // is the deflection under its weights taken as loads.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "bridge/decks/reduction.hpp"
@@ -175,8 +176,8 @@ std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
 
 /// A load on a slice that is cut passes to the cut directly, as well as through the unknowns.
 Curves influence_along(const Mesh& mesh, Rail rail, std::span<const Probe> probes,
-                       std::span<const double> deflections) {
-  Curves influence = deflections_along(mesh, rail, deflections);
+                       const Deflections& deflections) {
+  Curves influence = deflections.along(rail);
   for (std::size_t i = 0; i < probes.size(); ++i) {
     for (const auto& [slice, end, motion] : probes[i].cuts) {
       const Strand strand = strand_of(mesh, slice, rail.y);
@@ -188,8 +189,7 @@ Curves influence_along(const Mesh& mesh, Rail rail, std::span<const Probe> probe
 }
 
 InfluenceLines influence_of_track(const Structure& structure, const Mesh& mesh, double offset,
-                                  std::span<const Probe> probes,
-                                  std::span<const double> deflections) {
+                                  std::span<const Probe> probes, const Deflections& deflections) {
   if (!structure.twists()) return {influence_along(mesh, {offset}, probes, deflections), {}};
   const std::vector<Rail> rails = rails_of(mesh, offset);
   const Curves left = influence_along(mesh, rails.front(), probes, deflections);
@@ -212,24 +212,26 @@ std::vector<double> weight_of(const Mesh& mesh, std::size_t slice, std::size_t p
 }
 
 std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> probes,
-                                     std::span<const double> deflections) {
+                                     const Deflections& deflections) {
   const std::size_t across = mesh.slice(0).size();
-  Weights weights;
+  Weights weights(mesh.unknowns);
+  std::map<std::pair<const ElementType*, std::size_t>, std::vector<double>> known;
   for (std::size_t i = 0; i < mesh.slices() * across; ++i) {
-    const std::vector<double> loads = weight_of(mesh, i / across, i % across);
+    std::vector<double>& loads = known[{mesh.elements[i].type.get(), i % across}];
+    if (loads.empty()) loads = weight_of(mesh, i / across, i % across);
     for (auto load = loads.begin(); const Dof& dof : mesh.elements[i].dofs) {
-      if (!dof.held()) weights.emplace_back(dof.unknown, dof.factor * *load);
+      if (!dof.held())
+        weights[dof.unknown] = {dof.unknown, weights[dof.unknown].second + dof.factor * *load};
       ++load;
     }
   }
-  std::vector<double> values;
-  for (const Probe& probe : probes) {
-    double value = weighted_sum(weights, deflections.subspan(values.size() * mesh.unknowns));
+  std::vector<double> values = deflections.weighted_sums(weights);
+  for (auto value = values.begin(); const Probe& probe : probes) {
     for (const auto& [slice, end, motion] : probe.cuts) {
       for (std::size_t place = 0; place < across; ++place)
-        value -= weighted_sum(moved_dofs(mesh, place, end, motion), weight_of(mesh, slice, place));
+        *value -= weighted_sum(moved_dofs(mesh, place, end, motion), weight_of(mesh, slice, place));
     }
-    values.push_back(value);
+    ++value;
   }
   return values;
 }
@@ -237,7 +239,7 @@ std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> pr
 // An attachment's force resists its stroke. A bearing's acts on the support's side of every cut.
 void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
                                 std::span<const BearingOrDamper> attachments,
-                                std::span<const Probe> probes, std::span<const double> deflections,
+                                std::span<const Probe> probes, const Deflections& deflections,
                                 OutputChannels& channels) {
   channels.attachments.resize(probes.size() * attachments.size());
   for (std::size_t column = 0; const BearingOrDamper& part : attachments) {
@@ -250,7 +252,7 @@ void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
     };
     const Rail line{*part.offset};
     const Curves shapes = deflections_along(mesh, line, modes.vectors);
-    const Curves influence = part.is_bearing() ? deflections_along(mesh, line, deflections)
+    const Curves influence = part.is_bearing() ? deflections.along(line)
                                                : influence_along(mesh, line, probes, deflections);
     for (std::size_t i = 0; i < probes.size(); ++i) {
       double& correction = channels.attachments[i * attachments.size() + column];
@@ -273,24 +275,23 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
     OutputChannels channels;
     channels.effect = effect;
     channels.kinks = std::move(kinks);
-    std::vector<double> loads(probes.size() * mesh.unknowns);
-    for (double* load = loads.data(); const Probe& probe : probes) {
+    std::vector<Weights> loads;
+    for (const Probe& probe : probes) {
       channels.locations.push_back(probe.location);
       for (std::size_t m = 0; m < modes.count(); ++m) {
         channels.modal.push_back(weighted_sum(probe.weights, modes.vector(m)) -
                                  weighted_sum(probe.inertia, modes.vector(m)) *
                                      std::pow(modes.frequencies[m], 2));
       }
-      for (const auto& [unknown, weight] : probe.weights) load[unknown] += weight;
-      load += mesh.unknowns;
+      loads.push_back(probe.weights);
     }
-    deflect(loads);
-    if (effect == Effect::uplift) channels.permanent = under_own_weight(mesh, probes, loads);
-    add_attachment_corrections(mesh, modes, readout.attachments, probes, loads, channels);
+    const Deflections deflections = deflect(loads);
+    if (effect == Effect::uplift) channels.permanent = under_own_weight(mesh, probes, deflections);
+    add_attachment_corrections(mesh, modes, readout.attachments, probes, deflections, channels);
     std::vector<InfluenceLines> influences;
     influences.reserve(structure.tracks.size());
     for (const double offset : structure.tracks)
-      influences.push_back(influence_of_track(structure, mesh, offset, probes, loads));
+      influences.push_back(influence_of_track(structure, mesh, offset, probes, deflections));
     add_effect(structure, std::move(channels), std::move(influences), model, readout.effects);
   };
   const std::set<std::size_t> many = station_nodes(structure, mesh, 40);

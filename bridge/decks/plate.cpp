@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "bridge/decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
@@ -73,21 +74,34 @@ void add_springs(const Support& support, const NodeLine& line, Mesh& mesh) {
   }
 }
 
-/// One for each element of a slice.
+/// One for each element of a slice. Neighbours differ only by the ballast on them.
 std::vector<std::shared_ptr<const ElementType>> element_types(const Structure& structure,
                                                               const Section& section, double length,
                                                               const std::vector<double>& edges) {
   const double b = structure.width;
   const double strip = structure.strip_width;
   std::vector<std::shared_ptr<const ElementType>> types;
+  std::pair<double, double> ballast;
   for (std::size_t j = 0; j + 1 < edges.size(); ++j) {
     const double h = edges[j + 1] - edges[j];
     const auto share = [&](double y) { return std::clamp((y - edges[j]) / h, 0.0, 1.0); };
-    const viaduct_plate_section per_width{
-        section.bending / b, section.transverse / b,  section.coupling / b,
-        section.torsion / b, section.shear / b,       section.transverse_shear / b,
-        section.mass / b,    section.rotary_mass / b, strip > 0 ? section.strip_mass / strip : 0,
-        share(-strip / 2),   share(strip / 2),        structure.skew};
+    const std::pair own{share(-strip / 2), share(strip / 2)};
+    if (std::exchange(ballast, own) == own && j > 0) {
+      types.push_back(types.back());
+      continue;
+    }
+    const viaduct_plate_section per_width{section.bending / b,
+                                          section.transverse / b,
+                                          section.coupling / b,
+                                          section.torsion / b,
+                                          section.shear / b,
+                                          section.transverse_shear / b,
+                                          section.mass / b,
+                                          section.rotary_mass / b,
+                                          strip > 0 ? section.strip_mass / strip : 0,
+                                          own.first,
+                                          own.second,
+                                          structure.skew};
     auto type = std::make_shared<ElementType>(28);
     viaduct_plate_element(&per_width, length, h, type->stiffness.data(), type->mass.data(),
                           type->shapes.data());

@@ -140,7 +140,8 @@ ModalModel PlateSolver::model(int count, int /*meshed_for*/, const Readout& read
   Meshed& meshed = finer ? *finer : first_;
   return reduce(
       *structure_, meshed.mesh, std::move(modes),
-      [&](std::span<double> loads) { meshed.system.deflect(loads); }, std::nullopt, readout);
+      deflector_of(meshed.mesh, [&](std::span<double> loads) { meshed.system.deflect(loads); }),
+      std::nullopt, readout);
 }
 
 /// Solves a plate in the basis of another, and in full if it needs more modes or a finer mesh.
@@ -154,11 +155,7 @@ class ReducedPlateSolver : public ModeSolver {
         division_(std::move(division)),
         basis_(&basis),
         mesh_(mesh_plate(structure, division_)),
-        system_(basis.system_of(structure)) {
-    const Eigenmodes reduced = system_->lowest(modes);
-    modes_ = {reduced.frequencies, std::vector<double>(reduced.count() * basis.unknowns())};
-    basis.expand(reduced.vectors, modes_.vectors);
-  }
+        modes_(basis.lowest(structure, modes)) {}
 
   ModeList list(int count) override {
     return std::cmp_greater(count, modes_.count()) ? in_full().list(count)
@@ -171,12 +168,8 @@ class ReducedPlateSolver : public ModeSolver {
       return in_full().model(count, meshed_for, readout);
     Eigenmodes modes = modes_;
     modes.keep(count);
-    const auto deflect = [&](std::span<double> loads) {
-      std::vector<double> coordinates = basis_->project(loads);
-      system_->deflect(coordinates);
-      basis_->expand(coordinates, loads);
-    };
-    return reduce(*structure_, mesh_, std::move(modes), deflect, std::nullopt, readout);
+    return reduce(*structure_, mesh_, std::move(modes), basis_->deflector(*structure_),
+                  std::nullopt, readout);
   }
 
  private:
@@ -187,7 +180,6 @@ class ReducedPlateSolver : public ModeSolver {
   PlateDivision division_;
   ReducedBasis* basis_;
   Mesh mesh_;
-  std::unique_ptr<SparseSystem> system_;
   Eigenmodes modes_;
   std::optional<PlateSolver> full_;
 };
@@ -216,11 +208,13 @@ void PlateSolver::prepare_for(std::span<const Structure> variations, const Reado
     std::vector<double> loads = unbalanced_loads(mesher(variation), lowest);
     deflect(loads);
   }
+  const std::size_t for_modes = shapes.size() / first_.mesh.unknowns;
   Eigenmodes kept = lowest;
   kept.keep(modes);
-  reduce(*structure_, first_.mesh, std::move(kept), deflect, std::nullopt, readout);
+  reduce(*structure_, first_.mesh, std::move(kept), deflector_of(first_.mesh, deflect),
+         std::nullopt, readout);
   if (shapes.size() > room) return;
-  basis_.emplace(*structure_, mesher, shapes);
+  basis_.emplace(*structure_, mesher, shapes, for_modes);
   basis_modes_ = static_cast<int>(lowest.count());
 }
 

@@ -5,6 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+
+#include "bridge/decks/sparse_system.hpp"
+
+// NOLINTNEXTLINE(*-identifier-naming)
+extern "C" void dpotrf_(const char* triangle, const int* n, double* a, const int* leading,
+                        int* status, std::size_t letters);
 
 namespace viaduct::bridge {
 namespace {
@@ -34,17 +41,20 @@ std::vector<Term> terms_of(Structure& structure) {
 
 }  // namespace
 
-ReducedBasis::ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes)
-    : centre_(std::move(centre)), mesher_(std::move(mesher)) {
-  const Mesh mesh = mesher_(centre_);
-  unknowns_ = mesh.unknowns;
-  size_ = shapes.size() / unknowns_;
-  shapes_.resize(shapes.size());
+ReducedBasis::ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes,
+                           std::size_t for_modes)
+    : centre_(std::move(centre)),
+      mesher_(std::move(mesher)),
+      mesh_(mesher_(centre_)),
+      unknowns_(mesh_.unknowns),
+      size_(shapes.size() / unknowns_),
+      for_modes_(for_modes),
+      shapes_(shapes.size()) {
   cblas_domatcopy(CblasRowMajor, CblasTrans, size_, unknowns_, 1, shapes.data(), unknowns_,
                   shapes_.data(), size_);
-  matrices_[0] = project(mesh, false);
+  matrices_[0] = project(mesh_, false);
   orthonormalise();
-  matrices_ = {project(mesh, false), project(mesh, true)};
+  matrices_ = {project(mesh_, false), project(mesh_, true)};
 }
 
 // Gram and Schmidt's method on the coordinates, with the strain energy as the product.
@@ -54,7 +64,7 @@ void ReducedBasis::orthonormalise() {
   std::vector<double> kept;    // a row of coordinates for each new shape
   std::vector<double> forces;  // the same times the stiffness
   std::size_t count = 0;
-  for (std::size_t shape = 0; shape < size_; ++shape) {
+  for (std::size_t shape = 0, given = for_modes_; shape < size_; ++shape) {
     std::vector<double> x(size_);
     x[shape] = 1;
     for (std::size_t at = 0; at < kept.size(); at += size_)
@@ -70,6 +80,7 @@ void ReducedBasis::orthonormalise() {
       forces.push_back(force[i] / std::sqrt(energy));
     }
     ++count;
+    if (shape < given) for_modes_ = count;
   }
   std::vector<double> shapes(unknowns_ * count);
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, unknowns_, count, size_, 1, shapes_.data(),
@@ -129,38 +140,80 @@ bool is_near(Structure centre, Structure other) {
   return other == centre;
 }
 
-std::unique_ptr<SparseSystem> ReducedBasis::system_of(Structure structure) {
-  std::array<std::vector<double>, 2> dense = matrices_;
+std::vector<double> ReducedBasis::matrix_of(Structure structure, bool of_mass, std::size_t rows) {
+  std::vector<double> matrix(rows * size_);
+  std::copy_n(matrices_.at(of_mass ? 1 : 0).begin(), matrix.size(), matrix.begin());
   const std::vector<Term> ours = terms_of(centre_);
   const std::vector<Term> theirs = terms_of(structure);
   for (std::size_t i = 0; i < ours.size(); ++i) {
-    if (*theirs[i].value == *ours[i].value) continue;
-    cblas_daxpy(size_ * size_, *theirs[i].value / *ours[i].value - 1, projection_of(i).data(), 1,
-                dense.at(ours[i].is_mass ? 1 : 0).data(), 1);
+    if (ours[i].is_mass != of_mass || *theirs[i].value == *ours[i].value) continue;
+    cblas_daxpy(matrix.size(), *theirs[i].value / *ours[i].value - 1, projection_of(i).data(), 1,
+                matrix.data(), 1);
   }
-  const auto lower_triangle = [n = static_cast<int>(size_)](const std::vector<double>& full) {
+  return matrix;
+}
+
+Eigenmodes ReducedBasis::lowest(const Structure& structure, int modes) {
+  const auto lower_triangle = [&, n = static_cast<int>(for_modes_)](bool of_mass) {
+    const std::vector<double> rows = matrix_of(structure, of_mass, for_modes_);
     SparseMatrix matrix{n, {}, {}, {}};
     for (int column = 0; column < n; ++column) {
-      for (int row = column; row < n; ++row) matrix.add(row, column, full[column * n + row]);
+      for (int row = column; row < n; ++row) matrix.add(row, column, rows[column * size_ + row]);
     }
     return matrix;
   };
-  return std::make_unique<SparseSystem>(lower_triangle(dense[0]), lower_triangle(dense[1]));
+  const Eigenmodes reduced =
+      SparseSystem(lower_triangle(false), lower_triangle(true)).lowest(modes);
+  Eigenmodes found{reduced.frequencies, std::vector<double>(reduced.count() * unknowns_)};
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, reduced.count(), unknowns_, for_modes_, 1,
+              reduced.vectors.data(), for_modes_, shapes_.data(), size_, 0, found.vectors.data(),
+              unknowns_);
+  return found;
 }
 
-std::vector<double> ReducedBasis::project(std::span<const double> loads) const {
-  std::vector<double> forces(loads.size() / unknowns_ * size_);
-  for (std::size_t at = 0; at < loads.size(); ++at) {
-    if (loads[at] != 0)
-      cblas_daxpy(size_, loads[at], &shapes_[at % unknowns_ * size_], 1,
-                  &forces[at / unknowns_ * size_], 1);
+void ReducedBasis::project(const Weights& loads, double* forces) const {
+  for (const auto& [unknown, load] : loads) {
+    if (load != 0) cblas_daxpy(size_, load, &shapes_[unknown * size_], 1, forces, 1);
   }
-  return forces;
 }
 
-void ReducedBasis::expand(std::span<const double> coordinates, std::span<double> unknowns) const {
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, coordinates.size() / size_, unknowns_, size_,
-              1, coordinates.data(), size_, shapes_.data(), size_, 0, unknowns.data(), unknowns_);
+const Curves& ReducedBasis::shapes_along(Rail rail) {
+  Curves& curves = along_rails_[{rail.y, rail.shift}];
+  if (curves.count() > 0) return curves;
+  std::vector<double> vectors(shapes_.size());
+  cblas_domatcopy(CblasRowMajor, CblasTrans, unknowns_, size_, 1, shapes_.data(), size_,
+                  vectors.data(), unknowns_);
+  return curves = deflections_along(mesh_, rail, vectors);
+}
+
+// The stiffness is within a tenth of the identity, so it has its Cholesky factor.
+Deflector ReducedBasis::deflector(const Structure& structure) {
+  const auto n = static_cast<int>(size_);
+  std::vector<double> factor = matrix_of(structure, false, size_);
+  int status = 0;
+  dpotrf_("L", &n, factor.data(), &n, &status, 1);
+  return [this, n, factor = std::move(factor)](std::span<const Weights> loads) {
+    const auto coordinates = std::make_shared<std::vector<double>>(loads.size() * n);
+    for (std::size_t i = 0; i < loads.size(); ++i) project(loads[i], &(*coordinates)[i * n]);
+    for (const CBLAS_TRANSPOSE way : {CblasNoTrans, CblasTrans})
+      cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, way, CblasNonUnit, n, loads.size(), 1,
+                  factor.data(), n, coordinates->data(), n);
+    const auto along = [this, coordinates](Rail rail) {
+      const Curves& shapes = shapes_along(rail);
+      Curves sums(coordinates->size() / size_, shapes.breaks());
+      add_combinations(sums, shapes, *coordinates);
+      return sums;
+    };
+    const auto weighted_sums = [this, coordinates](const Weights& weights) {
+      std::vector<double> forces(size_);
+      project(weights, forces.data());
+      std::vector<double> sums(coordinates->size() / size_);
+      cblas_dgemv(CblasRowMajor, CblasNoTrans, sums.size(), size_, 1, coordinates->data(), size_,
+                  forces.data(), 1, 0, sums.data(), 1);
+      return sums;
+    };
+    return Deflections{along, weighted_sums};
+  };
 }
 
 std::vector<double> unbalanced_loads(const Mesh& mesh, const Eigenmodes& modes) {

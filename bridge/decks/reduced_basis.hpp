@@ -6,12 +6,11 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 #include <span>
 #include <vector>
 
-#include "bridge/decks/mesh.hpp"
-#include "bridge/decks/sparse_system.hpp"
+#include "bridge/decks/deflections.hpp"
+#include "bridge/decks/eigenmodes.hpp"
 
 namespace viaduct::bridge {
 
@@ -25,30 +24,35 @@ using Mesher = std::function<Mesh(const Structure&)>;
 /// Some deflected shapes of one deck, in whose span the decks near it are solved.
 class ReducedBasis {
  public:
-  /// The shapes lie end to end. Those that depend on earlier ones are left out.
-  ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes);
+  /// The shapes lie end to end, and so many of the first are enough for the modes. Those that
+  /// depend on earlier ones are left out.
+  ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes,
+               std::size_t for_modes);
 
-  /// Of a deck near the centre, in the basis' coordinates.
-  std::unique_ptr<SparseSystem> system_of(Structure structure);
-
-  /// Vectors lie end to end.
-  [[nodiscard]] std::vector<double> project(std::span<const double> loads) const;
-  void expand(std::span<const double> coordinates, std::span<double> unknowns) const;
-
-  [[nodiscard]] std::size_t unknowns() const { return unknowns_; }
+  /// Of a deck near the centre.
+  Eigenmodes lowest(const Structure& structure, int modes);
+  /// The same. The basis must outlive it, and its deflections.
+  Deflector deflector(const Structure& structure);
 
  private:
   [[nodiscard]] std::vector<double> project(const Mesh& mesh, bool of_mass) const;
+  /// Adds the loads' work in each shape.
+  void project(const Weights& loads, double* forces) const;
   /// One term's part of the centre's matrix.
   const std::vector<double>& projection_of(std::size_t term);
+  /// The first rows of one of a deck's two matrices.
+  std::vector<double> matrix_of(Structure structure, bool of_mass, std::size_t rows);
+  const Curves& shapes_along(Rail rail);
   void orthonormalise();
 
   Structure centre_;
   Mesher mesher_;
-  std::size_t unknowns_, size_;
+  Mesh mesh_;
+  std::size_t unknowns_, size_, for_modes_;
   std::vector<double> shapes_;                   // a row for each unknown
   std::array<std::vector<double>, 2> matrices_;  // the centre's stiffness and mass
   std::map<std::size_t, std::vector<double>> terms_;
+  std::map<std::pair<double, double>, Curves> along_rails_;
 };
 
 /// For each mode of one mesh, the loads that it leaves unbalanced in another: K x - omega^2 M x.

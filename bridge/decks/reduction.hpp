@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "bridge/decks/deflections.hpp"
 #include "bridge/decks/eigenmodes.hpp"
 #include "bridge/decks/mesh.hpp"
 #include "bridge/decks/readings.hpp"

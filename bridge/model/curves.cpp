@@ -19,7 +19,8 @@ namespace {
 /// Each row follows from the last by forward differences.
 template <class Vector>
 [[gnu::always_inline]] inline void add_columns(const float* terms, int n, float weight, float first,
-                                               float step, int rows, float* sums, int& i) {
+                                               float step, int rows, int row_width, float* sums,
+                                               int& i) {
   constexpr int width = sizeof(Vector) / sizeof(float);
   for (; i + width <= n; i += width) {
     std::array<Vector, 4> c{};
@@ -34,7 +35,7 @@ template <class Vector>
     Vector rise = step * (c[1] + first * (c[2] + half_curvature)) + bend + third;
     bend = 2 * bend + 6 * third;
     float* row = sums + i;
-    for (int left = rows; left > 0; --left, row += n) {
+    for (int left = rows; left > 0; --left, row += row_width) {
       Vector sum;
       std::memcpy(&sum, row, sizeof(Vector));
       sum += value;
@@ -48,11 +49,11 @@ template <class Vector>
 
 /// Adds n cubics, times a weight, at s = first, first + step and so on, to a row each.
 FOR_EACH_PROCESSOR void add_cubics(const float* terms, int n, float weight, float first, float step,
-                                   int rows, float* sums) {
+                                   int rows, int row_width, float* sums) {
   int column = 0;
-  add_columns<Sixteen>(terms, n, weight, first, step, rows, sums, column);
-  add_columns<Eight>(terms, n, weight, first, step, rows, sums, column);
-  add_columns<Four>(terms, n, weight, first, step, rows, sums, column);
+  add_columns<Sixteen>(terms, n, weight, first, step, rows, row_width, sums, column);
+  add_columns<Eight>(terms, n, weight, first, step, rows, row_width, sums, column);
+  add_columns<Four>(terms, n, weight, first, step, rows, row_width, sums, column);
 }
 
 void add_multiple(double factor, const float* from, std::size_t count, float* to) {
@@ -159,7 +160,15 @@ std::vector<double> Curves::amplitudes() const {
   return largest;
 }
 
-void Curves::add_to(float* rows, double factor, double x, double step, std::size_t count) const {
+void Curves::scale(std::span<const double> factors) {
+  for (std::size_t first = 0; first < terms_.size(); first += stride()) {
+    for (std::size_t curve = 0; curve < count_; ++curve)
+      terms_[first + curve] *= static_cast<float>(factors[curve]);
+  }
+}
+
+void Curves::add_to(float* rows, std::size_t width, double factor, double x, double step,
+                    std::size_t count) const {
   const auto n = static_cast<int>(stride());
   const auto weight = static_cast<float>(factor);
   const double per_step = count > 1 ? 1 / step : 0;
@@ -173,8 +182,8 @@ void Curves::add_to(float* rows, double factor, double x, double step, std::size
     const auto first = static_cast<float>((x + row * step - breaks_[piece]) * per_length);
     const auto stride_in_s = static_cast<float>(step * per_length);
     const float* terms = &terms_[4 * piece * n];
-    add_cubics(terms, n, weight, first, stride_in_s, end - row,
-               rows + static_cast<std::ptrdiff_t>(row) * n);
+    add_cubics(terms, n, weight, first, stride_in_s, end - row, static_cast<int>(width),
+               rows + row * width);
     row = end;
   }
 }

@@ -53,8 +53,13 @@ class Curves {
   /// Each curve's largest size, to within a small part of a piece.
   [[nodiscard]] std::vector<double> amplitudes() const;
 
-  /// Adds `factor` times the curves at x, x + step and so on, all within the ends, to a row each.
-  void add_to(float* rows, double factor, double x, double step = 0, std::size_t count = 1) const;
+  /// Adds `factor` times the curves at x, which lies within the ends.
+  void add_to(float* row, double factor, double x) const { add_to(row, 0, factor, x, 0, 1); }
+  /// The same at x, x + step and so on, to rows that are so wide.
+  void add_to(float* rows, std::size_t width, double factor, double x, double step,
+              std::size_t count) const;
+  /// Multiplies each curve by its own factor.
+  void scale(std::span<const double> factors);
 
   /// For each of some rising places that lies on the curves once they are moved on by `shift`: adds
   /// `factor` times their values to its row of `values`, and their slopes to that of `slopes`.

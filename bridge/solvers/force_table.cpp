@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+
 #include "compute/modal_rows.hpp"
 
 namespace viaduct::bridge {
@@ -12,14 +13,24 @@ namespace {
 /// Where the ends move, an axle's force jumps as it enters or leaves. Sampling would move the jump
 /// to the middle of its step; sharing it between the two rows keeps its impulse and its moment.
 void place_jump(const Curves& shapes, Grid grid, double position, double corner, double load,
-                float* rows) {
+                float* rows, std::size_t width) {
   const double lead = grid.lead(position + corner);
-  float* after = rows + grid.row_at_or_after(position + corner) * shapes.stride();
+  float* after = rows + grid.row_at_or_after(position + corner) * width;
   for (const double side : {-1.0, 1.0}) {
     const double x = corner + side * position_tolerance;
     if (x < 0 || x > shapes.end()) continue;
-    shapes.add_to(after - shapes.stride(), side * load * lead * lead / 2, x);
+    shapes.add_to(after - width, side * load * lead * lead / 2, x);
     shapes.add_to(after, -side * load * (1 - lead) * (1 - lead) / 2, x);
+  }
+}
+
+void add_axles(const Curves& curves, const Train& train, Grid grid, float* rows,
+               std::size_t width) {
+  for (std::size_t axle = 0; axle < train.loads.size(); ++axle) {
+    const double position = train.positions[axle];
+    const int first = grid.row_at_or_after(position);
+    curves.add_to(rows + first * width, width, train.loads[axle], grid.travelled(first) - position,
+                  grid.step, grid.row_at_or_after(position + curves.end()) - first);
   }
 }
 
@@ -53,13 +64,7 @@ double Grid::lead(double distance) const { return std::ceil(distance / step) - d
 
 std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid, std::size_t rows) {
   std::vector<float> table(rows * curves.stride());
-  for (std::size_t axle = 0; axle < train.loads.size(); ++axle) {
-    const double position = train.positions[axle];
-    const int first = grid.row_at_or_after(position);
-    curves.add_to(&table[first * curves.stride()], train.loads[axle],
-                  grid.travelled(first) - position, grid.step,
-                  grid.row_at_or_after(position + curves.end()) - first);
-  }
+  add_axles(curves, train, grid, table.data(), curves.stride());
   return table;
 }
 
@@ -85,8 +90,8 @@ Sweep oscillators_of(const ModalModel& model, std::size_t width,
   return sweep;
 }
 
-ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
-                           const Train& train, double step) {
+// The rows are summed in whole fours. Those of up to six modes are then closed up.
+ForceTable tabulate_forces(const Passage& passage, const Train& train, double step) {
   const Grid grid{step};
   const Curves& shapes = passage.shapes;
   const std::size_t width = kernel_width(static_cast<int>(shapes.count()));
@@ -95,35 +100,30 @@ ForceTable tabulate_forces(const Passage& passage, std::span<const double> weigh
   table.steps = grid.row_at_or_after(distances.back()) + 2;
   table.corners = static_cast<int>(distances.size());
   const std::size_t size = table.steps * width + table.corners * (width + 2);
-  table.values.resize(size + ModalRows::padding);
-
-  std::vector<float> forces = tabulate(shapes, train, grid, table.steps);
+  const std::size_t wide = in_fours(width);
+  table.values.resize(size + table.steps * (wide - width) + ModalRows::padding);
+  float* const rows = table.values.data();
+  add_axles(shapes, train, grid, rows, wide);
   for (std::size_t axle = 0; passage.ends_move && axle < train.loads.size(); ++axle) {
-    for (const double corner : passage.corners) {
-      place_jump(shapes, grid, train.positions[axle], corner, train.loads[axle], forces.data());
-    }
+    for (const double corner : passage.corners)
+      place_jump(shapes, grid, train.positions[axle], corner, train.loads[axle], rows, wide);
   }
-  // What a four writes past the end of its row is overwritten by the next.
-  std::vector<float> factors(weights.begin(), weights.end());
-  const std::size_t stride = shapes.stride();
-  factors.resize(stride);
-  const auto weigh = [&](const float* from, float* to) {
-    for (std::size_t m = 0; m < stride; m += 4)
-      store_four(load_four(&factors[m]) * load_four(from + m), to + m);
-  };
-  float* row = table.values.data();
-  for (int i = 0; i < table.steps; ++i, row += width) weigh(&forces[i * stride], row);
+  if (wide > width) {
+    for (std::size_t from = 0, to = 0; from < table.steps * wide; from += wide, to += width) {
+      store_four(load_four(rows + from), rows + to);
+      if (wide > 4) store_four(load_four(rows + from + 4), rows + to + 4);
+    }
+    std::fill(rows + table.steps * width, rows + size + ModalRows::padding, 0);
+  }
 
-  for (const double distance : distances) {
+  for (float* row = rows + table.steps * width; const double distance : distances) {
     row[0] = static_cast<float>(grid.row_at_or_after(distance));
     row[1] = static_cast<float>(grid.lead(distance));
-    forces.assign(stride, 0);
     for_axles_on(shapes.end(), train, distance,
-                 [&](double x, double load) { shapes.add_to(forces.data(), load, x); });
-    weigh(forces.data(), row + 2);
+                 [&](double x, double load) { shapes.add_to(row + 2, load, x); });
     row += width + 2;
   }
-  table.values.resize(size);
+  table.values.resize(size + ModalRows::padding);
   return table;
 }
 

@@ -41,9 +41,8 @@ std::vector<float> tabulate(const Curves& curves, const Train& train, Grid grid,
 /// after, and also just before if its force jumps.
 std::vector<double> corner_distances(const Passage& passage, const Train& train);
 
-/// Rows lie `step` metres apart. Each mode's force is multiplied by its weight.
-ForceTable tabulate_forces(const Passage& passage, std::span<const double> weights,
-                           const Train& train, double step);
+/// Rows lie `step` metres apart. The values have room for a vector after their end.
+ForceTable tabulate_forces(const Passage& passage, const Train& train, double step);
 
 /// A sweep with no lanes, of so many modes, whose shapes are each over its amplitude.
 Sweep oscillators_of(const ModalModel& model, std::size_t width,

@@ -61,11 +61,11 @@ struct ModalSolver::Prepared {
   Prepared(SharedModel shared, std::span<const Route> routes)
       : model(std::move(shared)), amplitudes(model->modes()) {
     const std::size_t modes = model->modes();
-    for (const auto [track, backwards] : routes)
-      passages.emplace_back(model->tracks[track], backwards);
     const std::vector<double>& shapes = model->points.modal;
     for (std::size_t i = 0; i < shapes.size(); ++i)
       amplitudes[i % modes] = std::max(amplitudes[i % modes], std::abs(shapes[i]));
+    for (const auto [track, backwards] : routes)
+      passages.emplace_back(model->tracks[track], backwards).shapes.scale(amplitudes);
     oscillators = oscillators_of(*model, kernel_width(static_cast<int>(modes)), amplitudes);
   }
 
@@ -198,9 +198,8 @@ std::shared_ptr<ForceTable> ModalSolver::table(const Group& group, std::size_t r
                                                const Train& train, int step_level) {
   const std::tuple key{group.prepared->model, route, &train, step_level};
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-  auto forces = std::make_shared<ForceTable>(tabulate_forces(group.prepared->passages[route],
-                                                             group.prepared->amplitudes, train,
-                                                             level_distance(step_level)));
+  auto forces = std::make_shared<ForceTable>(
+      tabulate_forces(group.prepared->passages[route], train, level_distance(step_level)));
   // Tasks go through their tables in a cycle, so keeping the first beats keeping the latest.
   if (table_values_ + forces->values.size() <= store_budget) {
     table_values_ += forces->values.size();

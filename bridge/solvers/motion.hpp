@@ -20,7 +20,7 @@ struct Motion {
   ModalRows accelerations;
 };
 
-/// By the sweep's own recurrence. The forces have weights of 1, and are padded.
+/// By the sweep's own recurrence.
 void trace(const BridgeSample& bridge, const ForceTable& forces, double step, double speed,
            Motion& motion);
 

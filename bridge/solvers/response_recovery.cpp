@@ -88,7 +88,8 @@ ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const 
   for (const Route route : study.routes(model_->symmetries)) {
     const Passage passage(model_->tracks[route.track], route.backwards);
     ways_.push_back(
-        {route, passage, crawl(*model_, forces(passage, step), step, study.attachments.size())});
+        {route, passage,
+         crawl(*model_, tabulate_forces(passage, train, step), step, study.attachments.size())});
   }
 }
 
@@ -299,12 +300,6 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
   return history;
 }
 
-ForceTable ResponseRecovery::forces(const Passage& passage, double step) const {
-  ForceTable table = tabulate_forces(passage, std::vector(model_->modes(), 1.0), *train_, step);
-  table.values.resize(table.values.size() + ModalRows::padding);
-  return table;
-}
-
 const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
   constexpr std::size_t budget = std::size_t{8} << 20U;  // 32 MB
   if (const auto known = way.forces.find(step_level); known != way.forces.end())
@@ -313,7 +308,7 @@ const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
   for (const auto& [level, table] : way.forces) kept += table.values.size();
   if (kept > budget) way.forces.clear();
   const ForceTable& table = way.forces[step_level] =
-      forces(way.passage, level_distance(step_level));
+      tabulate_forces(way.passage, *train_, level_distance(step_level));
   tabulated_ += 2 * table.values.size();  // with room for a motion
   return table;
 }

@@ -101,7 +101,6 @@ class ResponseRecovery {
              std::span<const Effect> effects, std::span<ChannelSweep> sweeps);
   /// Encloses the motion for this effect, unless that has been done.
   static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);
-  [[nodiscard]] ForceTable forces(const Passage& passage, double step) const;
   const ForceTable& forces(Way& way, int step_level);
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
