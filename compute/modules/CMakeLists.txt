@@ -21,6 +21,8 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
                 compute/peak_search.inc)
   viaduct_embed(sweep_source compute/stretch_kernel.inc compute/sweep_kernel.inc
                 compute/modules/gpu_sweep.inc)
+  viaduct_embed(team_source compute/stretch_kernel.inc compute/modules/gpu_team_search.inc
+                compute/modules/gpu_team_sweep.inc)
   viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
                 compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc

@@ -60,7 +60,7 @@ class CudaDevice final : public Device {
     const Array runs(layout.runs);
     const Array inputs(layout.inputs);
     const Array<float> result(peaks.size());
-    launch_cuda_sweep(sweep, layout.groups, runs.data(), inputs.data(), result.data());
+    launch_cuda_sweep(sweep, layout, runs.data(), inputs.data(), result.data());
     collect(result, peaks);
   }
 

@@ -10,8 +10,8 @@ namespace viaduct {
 /// The lowest compute capability that they were built for, as 75 for 7.5.
 int oldest_cuda_architecture();
 
-void launch_cuda_sweep(const Sweep& sweep, int groups, const RunLayout* runs, const float* inputs,
-                       float* peaks);
+void launch_cuda_sweep(const Sweep& sweep, const GpuLayout& layout, const RunLayout* runs,
+                       const float* inputs, float* peaks);
 void launch_cuda_ride(const InteractionBatch& ride, const float* shared, const float* samples,
                       const std::uint8_t* phases, const RideLane* lanes, float* profiles,
                       float* states, float* peaks);

@@ -4,13 +4,10 @@
 namespace viaduct {
 namespace {
 
-#define ROUTINE static __device__ __forceinline__
-#define GLOBAL
-#define FULLY_UNROLLED _Pragma("unroll")
+#include "compute/modules/cuda_operations.inc"
 #define UNROLLED _Pragma("unroll (MODES <= 3 ? MODES : 1)")
 #define IN_REGISTERS UNROLLED
 #define ALIGNED(row) (row)
-#include "compute/modules/gpu_operations.inc"
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
 

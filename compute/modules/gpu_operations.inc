@@ -1,4 +1,4 @@
-// The operations of the kernels on one float, for CUDA and OpenCL.
+// The operations of the kernels on one float, for CUDA and OpenCL. CUDA defines OpenCL's names.
 
 typedef float Real;
 
@@ -14,6 +14,9 @@ ROUTINE Real larger(Real a, Real b) { return fmax(a, b); }
 ROUTINE Real smaller(Real a, Real b) { return fmin(a, b); }
 ROUTINE bool any_above(Real a, Real b) { return a > b; }
 ROUTINE Real where_above(Real a, Real b, Real yes, Real no) { return a > b ? yes : no; }
+
+// Raises a peak that several threads share. From zero up, floats have the order of their bits.
+#define RAISE(SPACE, peak, size) atomic_max((SPACE int*)(peak), as_int(size))
 
 #define APART ROUTINE
 #define STRIDE 32  // a tile's

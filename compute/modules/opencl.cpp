@@ -40,13 +40,23 @@ class OpenClDevice final : public Device {
       const GpuLayout layout(sweep);
       cl::CommandQueue queue(*context_);
       const cl::Buffer result(*context_, CL_MEM_WRITE_ONLY, peaks.size_bytes());
-      const cl::NDRange threads(std::size_t{GpuLayout::group_size} * layout.groups,
-                                layout.runs.size());
-      cl::KernelFunctor<cl::Buffer, cl::Buffer, int, int, cl::Buffer> kernel(
-          program(opencl_sweep_source, sweep.width()), "sweep");
-      kernel(cl::EnqueueArgs(queue, threads, cl::NDRange(GpuLayout::group_size, 1)),
-             copied(layout.runs), copied(layout.inputs), sweep.points,
-             static_cast<int>(sweep.phase_steps.size()), result);
+      const Teams teams = layout.teams;
+      const std::size_t threads = teams.threads;
+      const cl::EnqueueArgs grid(queue, {threads * layout.groups, layout.runs.size()},
+                                 {threads, 1});
+      const auto launch = [&](const cl::Program& kernels, auto... more) {
+        cl::KernelFunctor<cl::Buffer, cl::Buffer, int, int, cl::Buffer, decltype(more)...> kernel(
+            kernels, "sweep");
+        kernel(grid, copied(layout.runs), copied(layout.inputs), sweep.points,
+               static_cast<int>(sweep.phase_steps.size()), result, more...);
+      };
+      if (teams.members == 1) {
+        launch(program(opencl_sweep_source, teams.modes));
+      } else {
+        const std::string team =
+            " -DWIDTH=" + std::to_string(sweep.width()) + " -DTHREADS=" + std::to_string(threads);
+        launch(program(opencl_team_source, teams.modes, team), layout.probes, layout.probe_spacing);
+      }
       queue.enqueueReadBuffer(result, CL_TRUE, 0, peaks.size_bytes(), peaks.data());
     });
   }
@@ -84,8 +94,8 @@ class OpenClDevice final : public Device {
  private:
   [[nodiscard]] cl::Buffer copied(const auto& values) const { return context_->copied(values); }
 
-  cl::Program program(const char* source, int width) {
-    return context_->program(opencl_prelude, source, "MODES=" + std::to_string(width));
+  cl::Program program(const char* source, int modes, const std::string& more = "") {
+    return context_->program(opencl_prelude, source, "MODES=" + std::to_string(modes) + more);
   }
 
   std::shared_ptr<OpenClContext> context_;

@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include <future>
+#include <random>
 
 #include "tests/support/cases.hpp"
 #include "tests/support/rig.hpp"
@@ -14,6 +15,56 @@ namespace {
 
 Peaks simulate_on_device(const Study& study) {
   return simulate(study, std::bind_front(&Device::sweep, &test_device()));
+}
+
+/// Equal to the bit where both fuse their multiply-adds, which an old processor does not.
+void check_same(const std::vector<float>& device, const std::vector<float>& host) {
+  if (host_vector_instructions().starts_with("AVX")) CHECK(device == host);
+  CHECK_THAT(device, Catch::Matchers::Approx(host).epsilon(1e-3));
+}
+
+/// A steady load with noise. Each corner has a force of its own.
+std::shared_ptr<ForceTable> noisy_forces(int width, const std::vector<int>& corner_rows) {
+  std::minstd_rand random(width);
+  ForceTable table{corner_rows.back() + 2, static_cast<int>(corner_rows.size()), {}};
+  const auto add = [&](int count, float least, float most) {
+    std::uniform_real_distribution<float> draw(least, most);
+    for (int i = 0; i < count; ++i) table.values.push_back(draw(random));
+  };
+  add((table.steps - 1) * width, -0.5F, 1);
+  table.values.resize(table.values.size() + width);
+  for (const int row : corner_rows) {
+    table.values.push_back(static_cast<float>(row));
+    add(1, 0, 1);
+    add(width, -1.5F, 1.5F);
+  }
+  return std::make_shared<ForceTable>(table);
+}
+
+/// Its shapes are waves, which turn by up to so many radians from point to point. The first run
+/// has corners at no, few and many steps from each other. The second is over before its peaks.
+Sweep wavy_sweep(int width, int points, float turn) {
+  const auto share = [&](int mode) { return static_cast<float>(mode) / static_cast<float>(width); };
+  Sweep sweep;
+  for (int m = 0; m < width; ++m) {
+    sweep.frequency_ratios.push_back(1 + 5 * share(m));
+    sweep.extra_damping.push_back(0.01F * share(m));
+  }
+  std::vector<float> shapes;
+  for (int p = 0; p < points; ++p) {
+    const float height = p == 5 ? 1 : 0.85F;  // which no coarse point shows
+    const float phase = turn * static_cast<float>(p);
+    for (int m = 0; m < width; ++m)
+      shapes.push_back(height * std::sin(phase * share(m + 1) + 99 * share(m) + 1));
+  }
+  sweep.set_shapes(shapes);
+  for (float lane = 0; sweep.phase_steps.size() < 19; ++lane) {
+    sweep.phase_steps.push_back(0.1F - 0.003F * lane);
+    sweep.damping_ratios.push_back(0.002F * lane);
+  }
+  sweep.runs = {{noisy_forces(width, {1, 1, 2, 34, 71, 150}), 0, 19},
+                {noisy_forces(width, {3}), 14, 5}};
+  return sweep;
 }
 
 }  // namespace
@@ -29,11 +80,6 @@ TEST_CASE("a device's sweep agrees with the host's", "[device]") {
   SECTION("over several groups of threads, the last one ragged") { study.samples = 150; }
   SECTION("with one mode") { study.analysis.modes = 1; }
   SECTION("on springs") { study.mean.set(Property::support_stiffness, 4e9); }
-  SECTION("with as many modes as a thread's registers hold") {
-    set_spans(study, std::vector(8, 25.0));
-    study.analysis.modes = 30;
-    study.speeds_kmh = {400};
-  }
   SECTION("with many modes, padded") {
     set_spans(study, std::vector(12, 25.0));
     study.analysis.modes = 35;
@@ -41,9 +87,22 @@ TEST_CASE("a device's sweep agrees with the host's", "[device]") {
   }
   const Peaks host = simulate(study);
   const Peaks device = simulate_on_device(study);
-  // Equal to the bit where both fuse their multiply-adds, which an old processor does not.
-  CHECK_THAT(device.displacements, Catch::Matchers::Approx(host.displacements).epsilon(1e-4));
-  CHECK_THAT(device.accelerations, Catch::Matchers::Approx(host.accelerations).epsilon(1e-4));
+  check_same(device.displacements, host.displacements);
+  check_same(device.accelerations, host.accelerations);
+}
+
+TEST_CASE("a device's search finds the host's peaks at every width", "[device]") {
+  const int width = GENERATE(from_range(kernel_widths));
+  // With many points a team of threads takes several rounds, of all points or of the coarse ones.
+  const int points = GENERATE_COPY(1, 9 * width + 14);
+  const float turn = GENERATE(2.0F, 0.3F, 0.02F);
+  const Sweep sweep = wavy_sweep(width, points, turn);
+  std::vector<float> host(2 * sweep.crossings());
+  std::vector<float> device(host.size());
+  host_sweep(sweep, host);
+  test_device().sweep(sweep, device);
+  CAPTURE(width, points, turn);
+  check_same(device, host);
 }
 
 TEST_CASE("a device gives each mode its own damping", "[device]") {
