@@ -42,6 +42,8 @@ HWY_INLINE Real pick(const float* table, Phases phases, int byte) {
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
 
+#include "compute/ride_train.inc"
+
 /// The scope in which the vehicle-bridge kernel is compiled for one number of modes.
 template <int MODES>
 struct Kernel {
@@ -96,10 +98,14 @@ HWY_NOINLINE void ride_group(Scene& scene, Group group, float* record, Real* pea
   scene.time_step = group.each(&RideLane::time_step);
   scene.first_row = group.each(&RideLane::first_row);
   scene.last_row = group.each(&RideLane::last_row);
-  const float first = std::ranges::min(group.lanes, {}, &RideLane::first_row).first_row;
-  const float last = std::ranges::max(group.lanes, {}, &RideLane::last_row).last_row;
-  Kernel<MODES>::ride_crossing(&scene, group[0].stride, static_cast<int>(first),
-                               static_cast<int>(last), record, peaks);
+  const auto first =
+      static_cast<int>(std::ranges::min(group.lanes, {}, &RideLane::first_row).first_row);
+  const auto last =
+      static_cast<int>(std::ranges::max(group.lanes, {}, &RideLane::last_row).last_row);
+  start_scene(&scene);
+  if (record != nullptr)
+    return Kernel<MODES>::record_crossing(&scene, group[0].stride, first, last, record);
+  Kernel<MODES>::ride_crossing(&scene, group[0].stride, first, last, peaks);
 }
 
 /// The result is the peaks or, if `recording`, the first lane's record.
@@ -112,9 +118,9 @@ void ride_all(const InteractionBatch& ride, bool recording, std::span<float> res
   Scene scene{};
   scene.plan = plan;
   scene.shared = ride.shared.data();
-  scene.sample = sample.get();
-  scene.profile = profile.get();
-  scene.state = state.get();
+  scene.samples = sample.get();
+  scene.profiles = profile.get();
+  scene.states = state.get();
   if (plan.cells > 0 && plan.harmonics == 0)
     lay_profile(plan, scene.shared, nullptr, profile.get());
   for (std::span<const RideLane> rest = ride.lanes; !rest.empty();) {

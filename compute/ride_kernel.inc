@@ -1,12 +1,11 @@
 // One crossing of a modal deck by vehicles, in the language that C++, CUDA and OpenCL C share.
-// It follows ride_layout.inc, vehicle_kernel.inc and peak_search.inc.
+// It follows ride_train.inc and peak_search.inc.
 // The includer defines `first_lane`, which gives that one's float.
 // Here their motion has its gain and is in metres, though time is still counted in steps.
 
-// Vehicles away from the deck take so many steps at a time.
-#define BLOCK 32
 // Few modes are padded with idle ones, which lets them stay in registers.
 #define EACH_MODE(s) UNROLLED for (int m = 0; m < (MODES <= 3 ? MODES : (s)->plan.modes); ++m)
+#define EACH_AXLE_ON_DECK(s) ROLLED for (int axle = (s)->first_on; axle < (s)->last_on; ++axle)
 
 // Finds the axles on the deck. One within half a step of an end counts in part.
 ROUTINE void find_axles(Scene* s, int row) {
@@ -85,47 +84,44 @@ ROUTINE void push_deck(const Scene* s, Oscillators* deck, int axle, Real force) 
 
 // A wheel on a bare deck accelerates with it. Sweeps of Gauss and Seidel find the force that this
 // takes, starting from the last step's. A lane that has converged is left alone.
-ROUTINE void carry_wheels(const Scene* s, const Block* block, Oscillators* deck, Real per_row) {
+ROUTINE void carry_wheels(const Scene* s, Oscillators* deck) {
   const Real tolerance = splat(3e-4F);  // of the axle's load, in the last change
   Real going = splat(1.0F);
   for (int sweep = 0; sweep < 100 && any_above(going, tolerance); ++sweep) {
     Real most = splat(0.0F);
-    int vehicle = block->first_near;
-    int next = block->first_axle + axles_of(s, vehicle);
-    for (int axle = s->first_on; axle < s->last_on; ++axle) {
-      while (axle >= next) next += axles_of(s, ++vehicle);
+    EACH_AXLE_ON_DECK(s) {
       GLOBAL float* state = state_of(s, axle);
       Real a = splat(0.0F);
       EACH_MODE(s) a = add_product(fetch(state, UNDER + m), deck->a[m], a);
       const Real inertia = fetch(state, WHEEL_INERTIA);
-      const Real mass = vehicle_number(s, vehicle, WHEELSET_MASS) * per_row * per_row;
-      const Real excess = subtract_product(mass, a, inertia) * axle_number(s, axle, RELAXATION);
+      const Real mass = fetch(state, WHEEL_MASS);
+      const Real excess = subtract_product(mass, a, inertia) * fetch(state, WHEEL_RELAXATION);
       const Real change = where_above(going, tolerance, excess, splat(0.0F));
       put(state, WHEEL_INERTIA, inertia - change);
       push_deck(s, deck, axle, change);
-      most = larger(most, magnitude(change * axle_number(s, axle, PER_LOST_LOAD)));
+      most = larger(most, magnitude(change * fetch(state, WHEEL_PER_LOST_LOAD)));
     }
     going = most;
   }
 }
 
 // Leaves the modes' accelerations in this row.
-ROUTINE void load_deck(Scene* s, const Block* block, Oscillators* deck, Real counts, Real per_row) {
+ROUTINE void load_deck(Scene* s, Oscillators* deck, Real counts) {
   EACH_MODE(s) {
     deck->a[m] =
         splat(0.0F) - add_product(deck->stiffness[m], deck->q[m], deck->damping[m] * deck->v[m]);
   }
-  for (int axle = s->first_on; axle < s->last_on; ++axle) {
+  EACH_AXLE_ON_DECK(s) {
     GLOBAL const float* state = state_of(s, axle);
     const Real dynamic = fetch(state, DECK_FORCE) - fetch(state, WHEEL_INERTIA);
     push_deck(s, deck, axle, axle_number(s, axle, AXLE_LOAD) + dynamic);
   }
   if (s->plan.has_layer != 0 || s->first_on == s->last_on) return;
-  carry_wheels(s, block, deck, per_row);
-  for (int axle = s->first_on; axle < s->last_on; ++axle) {
+  carry_wheels(s, deck);
+  EACH_AXLE_ON_DECK(s) {
     GLOBAL const float* state = state_of(s, axle);
     const Real contact = fetch(state, DECK_FORCE) - fetch(state, WHEEL_INERTIA);
-    s->unloading = larger(s->unloading, contact * (axle_number(s, axle, PER_LOST_LOAD) * counts));
+    s->unloading = larger(s->unloading, contact * (fetch(state, WHEEL_PER_LOST_LOAD) * counts));
   }
 }
 
@@ -210,55 +206,66 @@ ROUTINE void record_row(Scene* s, const Oscillators* deck, int row, GLOBAL float
   s->body_acceleration = s->unloading = splat(0.0F);
 }
 
-ROUTINE void start_ride(Scene* s, Oscillators* deck, Search* search) {
-  start(deck, fetch(s->sample, FIRST_FREQUENCY) * s->time_step, fetch(s->sample, DAMPING_RATIO),
+ROUTINE void start_deck(const Scene* s, Oscillators* deck, Search* search) {
+  GLOBAL const float* bridge = sample_from(s, 0);
+  start(deck, fetch(bridge, FIRST_FREQUENCY) * s->time_step, fetch(bridge, DAMPING_RATIO),
         s->shared + s->plan.frequency_ratios, s->shared + s->plan.extra_damping);
   for (int m = 0; m < MODES; ++m) {
-    deck->gain[m] = deck->gain[m] * fetch(s->sample, PER_DECK_MASS) * s->time_step * s->time_step;
+    deck->gain[m] = deck->gain[m] * fetch(bridge, PER_DECK_MASS) * s->time_step * s->time_step;
     search->gain[m] = splat(1.0F);
     search->last_a[m] = splat(0.0F);
   }
   search->displacement = search->acceleration = splat(0.0F);
   search->entered = search->left = 0;
-  for (int row = 0; row < s->plan.state_rows; ++row) put(s->state, row, splat(0.0F));
-  s->bed_stiffness = fetch(s->sample, BED_STIFFNESS);
-  s->bed_damping = fetch(s->sample, BED_DAMPING);
-  s->body_acceleration = s->unloading = splat(0.0F);
-  s->first_on = s->last_on = 0;
 }
 
-// The rows reach over those of every lane. Given a record, this fills that in and finds no peaks.
-ROUTINE void ride_crossing(Scene* s, int stride, int first_row, int last_row, GLOBAL float* record,
-                           Real* peaks) {
+// Takes the deck and the vehicles near it through their rows. Given a record, this fills that in
+// and finds no peaks.
+APART void cross_deck(Scene* s, Near near, int first_row, int last_row, GLOBAL float* record,
+                      Real* peaks) {
   Oscillators deck;
   Search search;
-  start_ride(s, &deck, &search);
-  if (stride > 1 && first_row < NEAR_APPROACH) {
-    approach(s, first_row, stride);
-    first_row = NEAR_APPROACH;
-  }
+  start_deck(s, &deck, &search);
   const Real per_row = s->speed * splat(s->per_step);
-  const int rows = record ? 1 : BLOCK;
-  Block block;
-  for (block.from = first_row & -rows; block.from <= last_row; block.from = block.to) {
-    block.to = block.from + rows;
-    run_far_vehicles(s, &block);
-    if (block.last_near == 0 && block.to <= 0) continue;
-    for (int row = block.from; row < block.to; ++row) {
-      find_axles(s, row);
-      for (int axle = s->first_on; axle < s->last_on; ++axle)
-        look_under(s, &deck, axle, row, per_row);
-      step_near_vehicles(s, &block, row);
-      load_deck(s, &block, &deck, counts_at(s, row), per_row);
-      record ? record_row(s, &deck, row, record) : search_row(s, &deck, row, &search);
-      EACH_MODE(s) {
-        deck.v[m] = deck.v[m] + deck.a[m];
-        deck.q[m] = deck.q[m] + deck.v[m];
-      }
+  for (int row = first_row; row <= last_row; ++row) {
+    find_near(s, &near, row);
+    find_axles(s, row);
+    EACH_AXLE_ON_DECK(s) look_under(s, &deck, axle, row, per_row);
+    step_near_vehicles(s, &near, row);
+    load_deck(s, &deck, counts_at(s, row));
+    record ? record_row(s, &deck, row, record) : search_row(s, &deck, row, &search);
+    EACH_MODE(s) {
+      deck.v[m] = deck.v[m] + deck.a[m];
+      deck.q[m] = deck.q[m] + deck.v[m];
     }
   }
   peaks[DISPLACEMENT] = search.displacement;
   peaks[ACCELERATION] = search.acceleration * per_row * per_row;
+}
+
+// The same once every vehicle has approached to its own arrival. They are then to depart.
+ROUTINE void carry_train(Scene* s, int last_row, Real* peaks) {
+  const Vehicle head = {0, 0};
+  const Near near = {head, head, departure_of(s, head), arrival_of(s, head)};
+  cross_deck(s, near, near.arrival, last_row, 0, peaks);
+}
+
+// The rows reach over those of every lane.
+ROUTINE void ride_crossing(Scene* s, int stride, int first_row, int last_row, Real* peaks) {
+  EACH_VEHICLE(s, vehicle) approach(s, vehicle, stride, first_row, arrival_of(s, vehicle));
+  carry_train(s, last_row, peaks);
+  EACH_VEHICLE(s, vehicle) depart(s, vehicle, last_row);
   peaks[BODY_ACCELERATION] = s->body_acceleration;
   peaks[UNLOADING] = s->unloading;
+}
+
+// Each row of a record tells of all vehicles, so all count as near throughout.
+ROUTINE void record_crossing(Scene* s, int stride, int first_row, int last_row,
+                             GLOBAL float* record) {
+  const Near all = {{0, 0}, {s->plan.vehicles, s->plan.axles}, NEVER, NEVER};
+  const int arrival = arrival_of(s, all.first);
+  const int from = arrival < 0 ? arrival : 0;
+  EACH_VEHICLE(s, vehicle) approach(s, vehicle, stride, first_row, from);
+  Real unused[RIDE_PEAKS];
+  cross_deck(s, all, from, last_row, record, unused);
 }

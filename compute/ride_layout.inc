@@ -66,6 +66,9 @@ enum {
   WHEEL_INERTIA,
   UNDER
 };
+// A wheel on a bare deck has no rail. It keeps there what the search for its inertia reads again
+// and again, which a GPU finds faster than a sample's rows. The mass is over the time step squared.
+enum { WHEEL_MASS = RAIL, WHEEL_RELAXATION, WHEEL_PER_LOST_LOAD };
 
 enum { DISPLACEMENT, ACCELERATION, BODY_ACCELERATION, UNLOADING, RIDE_PEAKS };
 

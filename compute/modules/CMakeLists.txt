@@ -24,7 +24,8 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
   viaduct_embed(team_source compute/stretch_kernel.inc compute/modules/gpu_team_search.inc
                 compute/modules/gpu_team_sweep.inc)
   viaduct_embed(ride_source compute/ride_layout.inc compute/profile_kernel.inc
-                compute/vehicle_kernel.inc compute/ride_kernel.inc compute/modules/gpu_ride.inc)
+                compute/vehicle_kernel.inc compute/ride_train.inc compute/ride_kernel.inc
+                compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc
                 compute/modules/gpu_haar.inc)
   viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_lanes.inc

@@ -1,4 +1,4 @@
-// The CUDA ride kernel.
+// The CUDA ride kernels.
 #include "compute/modules/cuda_kernels.hpp"
 
 namespace viaduct {
@@ -10,6 +10,8 @@ namespace {
 #define ALIGNED(row) (row)
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
+
+#include "compute/ride_train.inc"
 
 template <int MODES>
 struct Kernel {
@@ -28,14 +30,26 @@ __global__ void profile_kernel(RidePlan plan, const float* __restrict__ shared,
   if (sample < count) Kernel<1>::lay_column(sample, plan, shared, phases, profiles);
 }
 
+// Neighbouring groups take the vehicles of the same lanes, and so read the same profiles.
+__global__ void __launch_bounds__(GpuLayout::group_size, 5)
+    vehicle_kernel(RidePlan plan, const float* __restrict__ shared,
+                   const float* __restrict__ samples, const float* __restrict__ profiles,
+                   const RideLane* __restrict__ lanes, int count, float* __restrict__ states,
+                   float* __restrict__ peaks, bool departs) {
+  const int index = blockIdx.x / plan.vehicles * blockDim.x + threadIdx.x;
+  if (index >= count) return;
+  Kernel<1>::ride_vehicle({plan, shared, samples, profiles, lanes, states, peaks}, index,
+                          blockIdx.x % plan.vehicles, departs);
+}
+
 template <int MODES>
 __global__ void __launch_bounds__(GpuLayout::group_size, 4)
-    ride_kernel(RidePlan plan, const float* __restrict__ shared, const float* __restrict__ samples,
+    deck_kernel(RidePlan plan, const float* __restrict__ shared, const float* __restrict__ samples,
                 const float* __restrict__ profiles, const RideLane* __restrict__ lanes, int count,
                 float* __restrict__ states, float* __restrict__ peaks) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
-  Kernel<MODES>::ride_lane(index, plan, shared, samples, profiles, lanes, states, peaks);
+  Kernel<MODES>::ride_deck({plan, shared, samples, profiles, lanes, states, peaks}, index);
 }
 
 }  // namespace
@@ -48,11 +62,16 @@ void launch_cuda_ride(const InteractionBatch& ride, const float* shared, const f
                      cudaStreamPerThread>>>(ride.plan, shared, phases, ride.profiles(), profiles);
   }
   const auto count = static_cast<int>(ride.lanes.size());
-  with_width<ride_widths>(ride_width(ride.plan.modes), [&]<int MODES>() {
-    ride_kernel<MODES>
-        <<<GpuLayout::groups_for(count), GpuLayout::group_size, 0, cudaStreamPerThread>>>(
-            ride.plan, shared, samples, profiles, lanes, count, states, peaks);
-  });
+  const auto launch = [&](auto kernel, int per_lane, auto... more) {
+    kernel<<<GpuLayout::groups_for(count) * per_lane, GpuLayout::group_size, 0,
+             cudaStreamPerThread>>>(ride.plan, shared, samples, profiles, lanes, count, states,
+                                    peaks, more...);
+  };
+  cudaMemsetAsync(peaks, 0, ride.lanes.size() * RIDE_PEAKS * sizeof(float), cudaStreamPerThread);
+  launch(vehicle_kernel, ride.plan.vehicles, false);
+  with_width<ride_widths>(ride_width(ride.plan.modes),
+                          [&]<int MODES>() { launch(deck_kernel<MODES>, 1); });
+  launch(vehicle_kernel, ride.plan.vehicles, true);
 }
 
 }  // namespace viaduct

@@ -64,9 +64,9 @@ class OpenClDevice final : public Device {
   void ride(const InteractionBatch& ride, std::span<float> peaks) override {
     explained([&] {
       cl::CommandQueue queue(*context_);
-      const auto threads = [&](int count) {
+      const auto threads = [&](int count, std::size_t each = 1) {
         return cl::EnqueueArgs(
-            queue, cl::NDRange(std::size_t{GpuLayout::group_size} * GpuLayout::groups_for(count)),
+            queue, cl::NDRange(each * GpuLayout::group_size * GpuLayout::groups_for(count)),
             cl::NDRange(GpuLayout::group_size));
       };
       const auto tiles = [&](int columns, int rows) {
@@ -80,13 +80,22 @@ class OpenClDevice final : public Device {
         cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, int, cl::Buffer> lay(kernels, "lay");
         lay(threads(ride.profiles()), plan, shared, copied(ride.phases), ride.profiles(), profiles);
       }
-      const auto lanes = static_cast<int>(ride.lanes.size());
-      const cl::Buffer result(*context_, CL_MEM_WRITE_ONLY, peaks.size_bytes());
-      cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer, int, cl::Buffer,
-                        cl::Buffer>
-          cross(kernels, "ride");
-      cross(threads(lanes), plan, shared, copied(ride.samples), profiles, copied(ride.lanes), lanes,
-            tiles(lanes, plan.state_rows), result);
+      const auto count = static_cast<int>(ride.lanes.size());
+      const cl::Buffer samples = copied(ride.samples);
+      const cl::Buffer lanes = copied(ride.lanes);
+      const cl::Buffer states = tiles(count, plan.state_rows);
+      const cl::Buffer result(*context_, CL_MEM_READ_WRITE, peaks.size_bytes());
+      queue.enqueueFillBuffer(result, 0.0F, 0, peaks.size_bytes());
+      const auto launch = [&](const char* name, int per_lane, auto... more) {
+        cl::KernelFunctor<RidePlan, cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer, int, cl::Buffer,
+                          cl::Buffer, decltype(more)...>
+            kernel(kernels, name);
+        kernel(threads(count, per_lane), plan, shared, samples, profiles, lanes, count, states,
+               result, more...);
+      };
+      launch("vehicle", plan.vehicles, CL_FALSE);
+      launch("deck", 1);
+      launch("vehicle", plan.vehicles, CL_TRUE);
       queue.enqueueReadBuffer(result, CL_TRUE, 0, peaks.size_bytes(), peaks.data());
     });
   }

@@ -133,7 +133,7 @@ TEST_CASE("a device's ride agrees with the host's", "[device]") {
       "bogie_mass_kg=3e3,bogie_pitch_inertia_kgm2=2e3,wheelset_mass_kg=2e3,primary_stiffness_N_per_"
       "m=2e6,primary_damping_Ns_per_m=2e4,"
       "secondary_stiffness_N_per_m=4e5,secondary_damping_Ns_per_m=4e4}]}]";
-  const std::string change = GENERATE("track={}", "track.irregularity=FRA6",
+  const std::string change = GENERATE("track={}", "track.layer=true", "track.irregularity=FRA6",
                                       "track={irregularity='german_low',layer=true}",
                                       "track.profile=p.csv", "analysis.modes=5");
   const BridgeCase input =
@@ -141,13 +141,16 @@ TEST_CASE("a device's ride agrees with the host's", "[device]") {
               {train, change, "sampling.samples=35", "traffic.speeds_kmh=[300,400]",
                "traffic.both_directions=true", "output.effects=governing"},
               {{"p.csv", "x_m,level_mm\n-200,0\n3,5\n12,-5\n200,0"}});
-  const Peaks host = peaks_of(input);
-  const Peaks device = peaks_of(input, {.ride = std::bind_front(&Device::ride, &test_device())});
-  CHECK_THAT(device.displacements, Catch::Matchers::Approx(host.displacements).epsilon(1e-4));
-  CHECK_THAT(device.accelerations, Catch::Matchers::Approx(host.accelerations).epsilon(1e-3));
-  for (const auto peak : {&Details::vehicle_acceleration, &Details::wheel_unloading}) {
-    CHECK(device.details.back().*peak == Approx(host.details.back().*peak).epsilon(1e-3));
-  }
+  int batches = 0;
+  const auto on_both = [&](const InteractionBatch& ride, std::span<float> peaks) {
+    std::vector<float> device(peaks.size());
+    test_device().ride(ride, device);
+    host_ride(ride, peaks);
+    check_same(device, {peaks.begin(), peaks.end()});
+    ++batches;
+  };
+  peaks_of(input, {.ride = on_both});
+  CHECK(batches > 0);
 }
 
 TEST_CASE("sweeps from several threads do not disturb each other", "[device]") {

@@ -53,8 +53,11 @@ using std::floor, std::fmax, std::fmin;
 #define ALIGNED(row) (row)
 #define UNROLLED
 #define FULLY_UNROLLED
+#define RAISE(SPACE, peak, size) (*(peak) = std::max(*(peak), first_lane(size)))
 #include "compute/profile_kernel.inc"
 #include "compute/vehicle_kernel.inc"
+
+#include "compute/ride_train.inc"
 
 template <int MODES>
 struct Kernel {
@@ -104,8 +107,14 @@ double operations_in(const InteractionBatch& ride, int stride) {
                           profiles.data());
   return count_with(ride_width(ride.plan.modes), stride, [&]<int MODES>() {
     for (std::size_t lane = stride / 2; lane < ride.lanes.size(); lane += stride) {
-      Kernel<MODES>::ride_lane(0, ride.plan, ride.shared.data(), ride.samples.data(),
-                               profiles.data(), &ride.lanes[lane], state.data(), peaks.data());
+      const typename Kernel<MODES>::Batch alone{
+          ride.plan,         ride.shared.data(), ride.samples.data(), profiles.data(),
+          &ride.lanes[lane], state.data(),       peaks.data()};
+      for (int vehicle = 0; vehicle < ride.plan.vehicles; ++vehicle)
+        Kernel<MODES>::ride_vehicle(alone, 0, vehicle, false);
+      Kernel<MODES>::ride_deck(alone, 0);
+      for (int vehicle = 0; vehicle < ride.plan.vehicles; ++vehicle)
+        Kernel<MODES>::ride_vehicle(alone, 0, vehicle, true);
     }
   });
 }
