@@ -95,6 +95,7 @@ Normals centre_of(const Cluster& points, const Normals& trend) {
 
 void Mixture::add(Component component) {
   total_ += component.share;
+  log_volumes_.push_back(static_cast<double>(component.centre.size()) * std::log(component.spread));
   components_.push_back(std::move(component));
 }
 
@@ -136,12 +137,12 @@ const Mixture::Component& Mixture::pick(double choice) const {
 
 double Mixture::density_ratio(const Normals& point) const {
   const double square = inner(point, point);
-  const auto dimensions = static_cast<double>(point.size());
   double sum = 0;
-  for (const auto& [centre, spread, share] : components_) {
-    const double distance = square - 2 * inner(point, centre) + inner(centre, centre);
-    sum += share *
-           std::exp((square - distance / (spread * spread)) / 2 - dimensions * std::log(spread));
+  for (auto log_volume = log_volumes_.begin(); const auto& [centre, spread, share] : components_) {
+    double distance = 0;
+    for (std::size_t i = 0; i < point.size(); ++i)
+      distance += (point[i] - centre[i]) * (point[i] - centre[i]);
+    sum += share * std::exp((square - distance / (spread * spread)) / 2 - *log_volume++);
   }
   return sum / total_;
 }

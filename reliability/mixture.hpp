@@ -37,7 +37,8 @@ class Mixture {
 
  private:
   std::vector<Component> components_;
-  double total_ = 0;  // of the shares
+  std::vector<double> log_volumes_;  // of each, over that of a spread of 1
+  double total_ = 0;                 // of the shares
 };
 
 }  // namespace viaduct

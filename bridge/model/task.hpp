@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "bridge/model/effect.hpp"
+
 namespace viaduct::bridge {
 
 /// Some samples under all trains, or one sample under some, at every speed.
@@ -13,7 +15,14 @@ struct Task {
   int first_train = 0, trains = 0;
   std::vector<double> given;  ///< sample by sample, the values that come from a file
 
-  void serialize(auto& archive) { archive(first_sample, samples, first_train, trains, given); }
+  bool is_for_envelope = false;  ///< of a screened study, whose other tasks give all else
+
+  /// Whether it gives any sample's own results.
+  [[nodiscard]] bool has_samples() const { return first_sample != mean_sample && !is_for_envelope; }
+
+  void serialize(auto& archive) {
+    archive(first_sample, samples, first_train, trains, given, is_for_envelope);
+  }
 };
 
 }  // namespace viaduct::bridge

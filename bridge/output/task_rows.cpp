@@ -69,7 +69,7 @@ TaskReport TaskRows::report(const Task& task, TaskResult result, const Peaks& pe
     start_row(crossing, csv).number(static_cast<float>(time)).end_row();
   report.rows["failures.csv"] = csv.take_rows();
 
-  if (task.first_sample != mean_sample) {
+  if (task.has_samples()) {
     if (wanted_.crossings) report.rows["crossings.csv"] = crossing_rows(task, peaks);
     if (task.trains == std::ssize(trains_)) {
       report.rows["samples.csv"] = sample_rows(task, result.values, result.samples, report.results);

@@ -81,7 +81,8 @@ void read_format_1(auto& archive, InFormat1<EnvelopeCell>& old) {
 void read_format_1(auto& archive, InFormat1<StudyState>& old) {
   StudyResults& own = old.value.results;
   SampleResult& sample = own.unfinished;
-  archive(old.value.samples, old.value.position);
+  Position& position = old.value.position;
+  archive(old.value.samples, position.mean_trains, position.sample, position.train);
   read_four_peaks(archive, own.governing);
   archive(own.worst_accelerations, own.exceeding, own.plainly_exceeding, own.first_failing_counts,
           own.first_failures, own.refined_crossings, own.resonances);

@@ -45,8 +45,8 @@ TaskCutter::TaskCutter(const BridgeCase& input, int workers, bool for_gpus, Posi
   if (for_gpus) samples_per_task_ = max_samples_;  // only a large task fills one
 }
 
-// The first tasks of a screened study are by far its longest. If all its results together are no
-// larger than one task's may be, no worker need wait for those.
+// The tasks that come before a screened study's samples are by far its longest. If all its results
+// together are no larger than one task's may be, no worker need wait for those.
 std::size_t TaskCutter::window() const {
   const bool is_small =
       study_->envelope_samples && static_cast<double>(study_->samples) <= max_in_task;
@@ -55,18 +55,39 @@ std::size_t TaskCutter::window() const {
 
 std::optional<Task> TaskCutter::next() {
   const auto trains = static_cast<int>(study_->trains.size());
-  auto& [mean_trains, sample, train] = position_;
-  if (study_->examines_mean() && mean_trains < trains) {
-    if (!screens_mean(*study_)) return Task{mean_sample, 1, mean_trains++, 1, {}};
-    mean_trains = trains;
-    return Task{mean_sample, 1, 0, trains, {}};
-  }
-  if (sample == study_->samples) return std::nullopt;
-  const bool in_parts = by_train_ || train > 0;
-  const int samples = in_parts || study_->capabilities().takes_whole_samples ? 1 : next_size();
+  if (study_->examines_mean() && position_.mean_trains < trains) return next_of_mean();
+  if (study_->envelope_samples && position_.envelope_sample < study_->samples_in_envelope())
+    return next_for_envelope();
+  if (position_.sample == study_->samples) return std::nullopt;
+  if (by_train_ || position_.train > 0) return take(position_.sample, 1, position_.train, 1);
+  return take(position_.sample, study_->capabilities().takes_whole_samples ? 1 : next_size(),
+              position_.train, trains);
+}
+
+Task TaskCutter::next_of_mean() {
+  const auto trains = static_cast<int>(study_->trains.size());
+  if (!screens_mean(*study_)) return {mean_sample, 1, position_.mean_trains++, 1, {}};
+  position_.mean_trains = trains;
+  return {mean_sample, 1, 0, trains, {}};
+}
+
+// Bridges that share their shapes share their tables of forces too, and each train has its own.
+// Any other bridge is solved only once.
+Task TaskCutter::next_for_envelope() {
+  constexpr int parts = 16;
+  const auto left = static_cast<int>(study_->samples_in_envelope() - position_.envelope_sample);
+  Task task = ModalModelCache(*study_).samples_share_shapes()
+                  ? take(position_.envelope_sample, left, position_.envelope_train, 1)
+                  : take(position_.envelope_sample, std::max(1, left / parts),
+                         position_.envelope_train, static_cast<int>(study_->trains.size()));
+  task.is_for_envelope = true;
+  return task;
+}
+
+Task TaskCutter::take(std::int64_t& sample, int samples, int& train, int trains) const {
   const auto values = given_ != nullptr ? given_->rows(sample, samples) : std::span<const double>();
-  Task task{sample, samples, train, in_parts ? 1 : trains, {values.begin(), values.end()}};
-  train = (train + task.trains) % trains;
+  Task task{sample, samples, train, trains, {values.begin(), values.end()}};
+  train = (train + trains) % static_cast<int>(study_->trains.size());
   if (train == 0) sample += samples;
   return task;
 }

@@ -18,12 +18,16 @@ struct Position {
   int mean_trains = 0;  ///< that the mean bridge has been given, before any sample
   std::int64_t sample = 0;
   int train = 0;
+  std::int64_t envelope_sample = 0;  ///< the same for the sweeps of a screened study
+  int envelope_train = 0;
 
   [[nodiscard]] std::int64_t crossings(const Study& study) const {
     return (sample * std::ssize(study.trains) + train) * std::ssize(study.speeds_kmh);
   }
 
-  void serialize(auto& archive) { archive(mean_trains, sample, train); }
+  void serialize(auto& archive) {
+    archive(mean_trains, sample, train, envelope_sample, envelope_train);
+  }
 };
 
 /// Divides a study into tasks, sized by how long the earlier ones took. The case must outlive it.
@@ -40,6 +44,10 @@ class TaskCutter {
   void learn(const Task& task, double seconds);
 
  private:
+  Task next_of_mean();
+  Task next_for_envelope();
+  /// Moves the sample and the train on past it.
+  Task take(std::int64_t& sample, int samples, int& train, int trains) const;
   [[nodiscard]] int next_size() const;
 
   const Study* study_;

@@ -88,7 +88,7 @@ class TaskLoop {
     TaskReport report = run_->pool.read<TaskDone>(arrival).report;
     Slot& slot = *slot_of_.at(arrival.from);
     slot.report = std::move(report);
-    if (slot.task.first_sample != mean_sample) {
+    if (slot.task.has_samples()) {
       cutter_.learn(slot.task, slot.age.seconds());
       progress_.done += std::ssize(study_->speeds_kmh) * slot.task.trains * slot.task.samples;
     }

@@ -148,7 +148,7 @@ void Trials::simulate(std::span<const Trial> trials, const LimitStateOptions& te
       pieces.push_back({idle.front(), {}, {}});
       left = left.subspan(own.size());
     }
-    run_->pool.send_each(chosen, orders);
+    if (!chosen.empty()) run_->pool.send_each(chosen, orders);
     if (const auto arrival = run_->pool.listen()) {
       auto tried = run_->pool.read<Tried>(*arrival);
       Piece& piece = *std::ranges::find_if(

@@ -92,7 +92,9 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
 TaskResult Simulator::run(const Task& task) {
   if (task.first_sample == mean_sample)
     return screens_mean(*study_) ? screen_mean() : run_in_full(task);
-  return study_->envelope_samples ? screen(task) : run_in_full(task);
+  if (!task.is_for_envelope) return study_->envelope_samples ? screen(task) : run_in_full(task);
+  add_to_envelope(task);
+  return {};
 }
 
 TaskResult Simulator::screen_mean() {
@@ -140,7 +142,6 @@ TaskResult Simulator::screen(const Task& task) {
   TaskResult result;
   result.samples.resize(task.samples);
   const std::vector<BridgeSample> samples = draw(task, result);
-  add_to_envelope(task, samples);
   screening_.screen(
       samples, Sought::peaks, [&](std::size_t i, const auto& curves, Unsimulated others) {
         const BridgeSample& bridge = samples[i];
@@ -155,14 +156,11 @@ TaskResult Simulator::screen(const Task& task) {
   return result;
 }
 
-void Simulator::add_to_envelope(Task task, std::span<const BridgeSample> samples) {
-  task.samples = static_cast<int>(
-      std::clamp<std::int64_t>(*study_->envelope_samples - task.first_sample, 0, task.samples));
-  if (task.samples == 0) return;
-  CrossingSolver solver(*study_, solvers_, study_->analysis.method, false);
-  sweep(task, samples.first(task.samples), solver);
+void Simulator::add_to_envelope(const Task& task) {
   TaskResult unused;
   unused.samples.resize(task.samples);
+  CrossingSolver solver(*study_, solvers_, study_->analysis.method, false);
+  sweep(task, draw(task, unused), solver);
   add_statistics(*study_, task, peaks_, envelope_, unused);
 }
 

@@ -43,8 +43,7 @@ class Simulator {
   TaskResult run_in_full(const Task& task);
   TaskResult screen(const Task& task);
   TaskResult screen_mean();
-  /// Adds a screened task's first samples to the envelope, if they are among the study's first.
-  void add_to_envelope(Task task, std::span<const BridgeSample> samples);
+  void add_to_envelope(const Task& task);
   std::vector<BridgeSample> draw(const Task& task, TaskResult& result);
   void sweep(const Task& task, std::span<const BridgeSample> samples, CrossingSolver& solver);
   /// From the last sweep, and refined if the study is.

@@ -24,12 +24,12 @@ Crossing crossing_of(const Study& study, std::int64_t sample, const Worst& worst
 
 void StudyResults::add(const Study& study, const Task& task, const TaskResult& result) {
   add_crossings(study, task, result);
-  if (task.first_sample != mean_sample) add_samples(study, task, result.values, result.samples);
+  if (task.has_samples()) add_samples(study, task, result.values, result.samples);
 }
 
 void StudyResults::add_crossings(const Study& study, const Task& task, const TaskResult& result) {
   add(result.examination);
-  if (task.first_sample == mean_sample) return;
+  if (!task.has_samples()) return;
   refined_crossings += result.refined_crossings;
   unsolved.merge(result.unsolved);
   for (const Resonance& found : result.resonances) {

@@ -59,6 +59,13 @@ std::vector<Task> ThreadExecutor::next_tasks() {
       task.given.assign(values.begin(), values.end());
     }
     next_sample_ += task.samples;
+    if (!study_->envelope_samples || !task.has_samples()) continue;
+    Task swept = task;
+    swept.samples = static_cast<int>(
+        std::min<std::int64_t>(task.samples, *study_->envelope_samples - task.first_sample));
+    swept.given.resize(std::max(0, swept.samples) * width);
+    swept.is_for_envelope = true;
+    if (swept.samples > 0) tasks.push_back(std::move(swept));
   }
   return tasks;
 }
