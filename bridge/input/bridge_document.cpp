@@ -111,6 +111,15 @@ void read_output(const CaseTable& root, BridgeCase& result) {
   }
 }
 
+// A line has no envelope. A single bridge's is sized once its mean has been solved.
+void choose_screening(bool is_line, BridgeCase& result) {
+  Study& study = result.study;
+  if (!can_screen(study)) return;
+  study.screens_mean = study.analysis.examined == Examined::governing;
+  const bool shows_all = !study.is_random() || result.rows.crossings || result.rows.resonances;
+  if (!study.examines_samples() && (is_line || !shows_all)) study.envelope_samples = 0;
+}
+
 }  // namespace
 
 BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source) {
@@ -135,11 +144,7 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   read_measurements(root, result);
   read_output(root, result);
   if (source.resumes_format_1) restore_format_1_settings(document, result);
-  // A line has no envelope. A single bridge's is sized once its mean has been solved.
-  const bool wants_all = !root.find("line") && (result.rows.crossings || result.rows.resonances);
-  if (can_screen(result.study) && result.study.is_random() && !result.study.examines_samples() &&
-      !wants_all)
-    result.study.envelope_samples = 0;
+  choose_screening(root.find("line").has_value(), result);
   preview_samples(result);
   refuse_nonsense(result.study);
   return result;

@@ -118,6 +118,8 @@ struct Study {
   std::int64_t samples = 1;
   /// If the samples are screened, only so many are also swept in full, for the envelope.
   std::optional<std::int64_t> envelope_samples;
+  /// No table has the mean bridge's crossings, so one task seeks only its ranges along the deck.
+  bool screens_mean = false;
   std::uint64_t seed = 1;
   Limits limits;                                      ///< with any that is random at its mean
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
@@ -159,8 +161,15 @@ struct Study {
     return analysis.examined == Examined::all ||
            (analysis.examined == Examined::mean && !is_random());
   }
-  /// Its effects are set against LM71's, whatever is written.
-  [[nodiscard]] bool examines_mean() const { return is_random() && !seeks_only_its_speed; }
+  /// Whether the mean bridge has tasks of its own. Its effects are set against LM71's, whatever is
+  /// written.
+  [[nodiscard]] bool examines_mean() const {
+    return (is_random() || screens_mean) && !seeks_only_its_speed;
+  }
+  /// Whether the ranges along the deck are those of this sample.
+  [[nodiscard]] bool gives_ranges(std::int64_t sample) const {
+    return sample == mean_sample || !(examines_mean() || seeks_only_its_speed);
+  }
   /// Where a deck gives no forces, its deflection stands for them.
   [[nodiscard]] bool sets_against_lm71(Effect effect) const {
     return layout.traits().gives_forces ? is_force(effect) : effect == Effect::sag;
@@ -205,8 +214,9 @@ struct Study {
   void serialize(auto& archive) {
     archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
             line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
-            maintenance, analysis, samples, envelope_samples, seed, limits, limit_state, waived,
-            seeks_only_its_speed, is_only_ranked, resumes_format_1, reliability_options, origins);
+            maintenance, analysis, samples, envelope_samples, screens_mean, seed, limits,
+            limit_state, waived, seeks_only_its_speed, is_only_ranked, resumes_format_1,
+            reliability_options, origins);
   }
 };
 

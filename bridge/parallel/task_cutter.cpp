@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "bridge/study/screening.hpp"
-
 namespace viaduct::bridge {
 namespace {
 
@@ -66,7 +64,7 @@ std::optional<Task> TaskCutter::next() {
 
 Task TaskCutter::next_of_mean() {
   const auto trains = static_cast<int>(study_->trains.size());
-  if (!screens_mean(*study_)) return {mean_sample, 1, position_.mean_trains++, 1, {}};
+  if (!study_->screens_mean) return {mean_sample, 1, position_.mean_trains++, 1, {}};
   position_.mean_trains = trains;
   return {mean_sample, 1, 0, trains, {}};
 }

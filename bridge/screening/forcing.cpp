@@ -30,7 +30,7 @@ std::array<double, 4> derivatives(const Curves& curves, std::size_t piece, std::
 // support does, and the end of an element does not.
 ForcingBuilder::ForcingBuilder(Curves shapes, double longest_step)
     : shapes_(std::move(shapes)), longest_step_(longest_step) {
-  constexpr double notable = 0.01;
+  constexpr double notable = 0.015;
   const double kappa = two_pi / longest_step;
   const double least = notable * std::ranges::max(shapes_.amplitudes()) * std::numbers::pi /
                        (steps_per_half_wave * longest_step);

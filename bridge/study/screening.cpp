@@ -46,10 +46,6 @@ bool can_screen(const Study& study) {
          !study.has_vehicles() && std::ranges::none_of(check_definitions(), reads_other_peak);
 }
 
-bool screens_mean(const Study& study) {
-  return study.analysis.examined == Examined::governing && can_screen(study);
-}
-
 /// The crossings to simulate for some bridges.
 struct Screening::Batch {
   Sought sought;

@@ -15,10 +15,6 @@ namespace viaduct::bridge {
 /// acceleration.
 bool can_screen(const Study& study);
 
-/// Whether no table has the mean bridge's crossings, so that only its ranges along the deck are
-/// sought. That is then one task, under all trains.
-bool screens_mean(const Study& study);
-
 /// What is wanted of a screened bridge, beside its first failure.
 enum class Sought {
   peaks,    ///< its largest displacement and acceleration

@@ -32,10 +32,9 @@ ChannelChoice channels_for_trials(const Study& study) {
 ChannelChoice channels_for_samples(const Study& study) {
   if (std::ranges::count(verdict_rules(study), ChannelChoice::all, channels_for) > 0)
     return ChannelChoice::all;
-  return std::max(channels_for_trials(study),
-                  (study.examines_samples() || !study.is_random()) && !study.seeks_only_its_speed
-                      ? ChannelChoice::all
-                      : ChannelChoice::for_required_checks);
+  return std::max(channels_for_trials(study), study.examines_samples() || study.gives_ranges(0)
+                                                  ? ChannelChoice::all
+                                                  : ChannelChoice::for_required_checks);
 }
 
 /// Those that any output has, of a bridge that is examined at many speeds. The checks that fail a
@@ -91,7 +90,7 @@ Simulator::Simulator(const Study& study, const Kernels& kernels, SharedModel mea
 
 TaskResult Simulator::run(const Task& task) {
   if (task.first_sample == mean_sample)
-    return screens_mean(*study_) ? screen_mean() : run_in_full(task);
+    return study_->screens_mean ? screen_mean() : run_in_full(task);
   if (!task.is_for_envelope) return study_->envelope_samples ? screen(task) : run_in_full(task);
   add_to_envelope(task);
   return {};
@@ -110,7 +109,7 @@ TaskResult Simulator::run_in_full(const Task& task) {
   Examination& examination = result.examination;
   result.samples.resize(task.samples);
   const auto samples = of_mean ? std::vector{deck_.analyse(study_->mean)} : draw(task, result);
-  const bool is_profiled = (of_mean || !study_->is_random()) && !study_->seeks_only_its_speed;
+  const bool is_profiled = study_->gives_ranges(task.first_sample);
   if (is_profiled) examination.profiles = std::move(mean_profiles_);
   CrossingSolver solver(*study_, solvers_, method_for(*study_, task), !of_mean,
                         is_profiled ? &examination.profiles : nullptr);
@@ -288,10 +287,9 @@ void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
                         Examination& examination) {
   const BridgeSample& bridge = search.evaluator().bridge();
   const bool is_written = study_->analysis.examined != Examined::governing;
-  const bool is_profiled = bridge.sample == mean_sample || !study_->is_random();
   const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
   const std::vector<Effect> effects = effects_to_read(*study_, bridge);
-  Profiles* const profiles = is_profiled ? &examination.profiles : nullptr;
+  Profiles* const profiles = study_->gives_ranges(bridge.sample) ? &examination.profiles : nullptr;
   std::map<double, std::vector<Extreme>> found;  // by speed
   std::vector<double> left_kmh;
   for (const CurvePoint& point : curve) {

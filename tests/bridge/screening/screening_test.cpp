@@ -141,6 +141,7 @@ void compare_ranges(const BridgeCase& input, Comparisons& worst) {
   const auto ranges_of = [&](Examined examined) {
     Study study = input.study;
     study.analysis.examined = examined;
+    study.screens_mean = examined == Examined::governing;
     return Simulator(study, {}, input.mean_bridge.model)
         .run({mean_sample, 1, 0, static_cast<int>(study.trains.size()), {}})
         .examination.profiles;
