@@ -145,23 +145,11 @@ class LaneMotion {
                   last_forces_.begin());
       forces = last_forces_.data();
     }
-    const Real to_acceleration = load(&steps_->to_acceleration[lane_]);
-    for (std::size_t m = 0; m < steps_->gain.size(); ++m) {
-      const auto [gain, damping, stiffness] = coefficients(m);
-      BlockRows& of_q = displacements.rows[m];
-      BlockRows& of_a = accelerations.rows[m];
-      Real q = of_q.front() = of_q.back();
-      Real v = rates_[m];
-      FULLY_UNROLLED for (std::size_t i = 0; i < block_steps; ++i) {
-        const Real a = subtract_product(
-            stiffness, q, subtract_product(damping, v, gain * splat(forces[i * width + m])));
-        if (WithAccelerations) of_a[i] = to_acceleration * a;
-        v = v + a;
-        of_q[i + 1] = q = q + v;
-      }
-      if (WithAccelerations) of_a.back() = of_a[block_steps - 1];
-      rates_[m] = v;
-    }
+    const std::size_t modes = steps_->gain.size();
+    std::size_t m = 0;
+    for (; m + 3 <= modes && modes - m != 4; m += 3) advance_modes<3, WithAccelerations>(m, forces);
+    for (; m + 2 <= modes; m += 2) advance_modes<2, WithAccelerations>(m, forces);
+    if (m < modes) advance_modes<1, WithAccelerations>(m, forces);
   }
 
   /// Adds the block's corners to `at_corners`, and says whether that is to be searched now: because
@@ -182,6 +170,34 @@ class LaneMotion {
   [[nodiscard]] HWY_INLINE std::array<Real, 3> coefficients(std::size_t mode) const {
     return {load(&steps_->gain[mode][lane_]), load(&steps_->damping[mode][lane_]),
             load(&steps_->stiffness[mode][lane_])};
+  }
+
+  /// Some modes advance together, so that none waits for its own last step.
+  template <std::size_t Abreast, bool WithAccelerations>
+  void advance_modes(std::size_t first, const float* forces) {
+    const std::size_t width = steps_->force_width;
+    const Real to_acceleration = load(&steps_->to_acceleration[lane_]);
+    BlockRows* const of_q = &displacements.rows[first];
+    BlockRows* const of_a = &accelerations.rows[first];
+    std::array<std::array<Real, 3>, Abreast> factors;
+    std::array<Real, Abreast> q;
+    std::array<Real, Abreast> v;
+    FULLY_UNROLLED for (std::size_t j = 0; j < Abreast; ++j) {
+      factors[j] = coefficients(first + j);
+      q[j] = of_q[j].front() = of_q[j].back();
+      v[j] = rates_[first + j];
+    }
+    for (std::size_t i = 0; i < block_steps; ++i, forces += width) {
+      FULLY_UNROLLED for (std::size_t j = 0; j < Abreast; ++j) {
+        const auto [gain, damping, stiffness] = factors[j];
+        const Real a = subtract_product(
+            stiffness, q[j], subtract_product(damping, v[j], gain * splat(forces[first + j])));
+        if (WithAccelerations) of_a[j][i] = of_a[j].back() = to_acceleration * a;
+        v[j] = v[j] + a;
+        of_q[j][i + 1] = q[j] = q[j] + v[j];
+      }
+    }
+    FULLY_UNROLLED for (std::size_t j = 0; j < Abreast; ++j) rates_[first + j] = v[j];
   }
 
   /// The motion is smooth at a corner, so it is traced back from the step after.

@@ -10,9 +10,9 @@
 namespace viaduct::bridge {
 namespace {
 
-// In floats: 32 MB of tables in a sweep, and 128 MB kept for later tasks.
+// In floats: 32 MB of tables in a sweep, and 64 MB kept for later tasks.
 constexpr std::size_t sweep_budget = std::size_t{8} << 20U;
-constexpr std::size_t store_budget = std::size_t{32} << 20U;
+constexpr std::size_t store_budget = std::size_t{16} << 20U;
 constexpr std::size_t max_runs = 1024;
 
 /// Lanes grouped by their step level.

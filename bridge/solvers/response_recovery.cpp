@@ -301,7 +301,7 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
 }
 
 const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
-  constexpr std::size_t budget = std::size_t{8} << 20U;  // 32 MB
+  constexpr std::size_t budget = std::size_t{4} << 20U;  // 16 MB
   if (const auto known = way.forces.find(step_level); known != way.forces.end())
     return known->second;
   std::size_t kept = 0;
