@@ -69,7 +69,7 @@ class Soak:
     def finish(self, launcher: subprocess.Popen[bytes]) -> None:
         self.expect(launcher.wait() == 0, f"the run exited {launcher.returncode}")
         # Open MPI takes two seconds to end the ranks of a launcher that was killed.
-        deadline = time.monotonic() + 5
+        deadline = time.monotonic() + (5 if self.victims["launcher"] else 0)
         while self.processes() and time.monotonic() < deadline:
             time.sleep(0.1)
         self.expect(not self.processes(), f"processes are left: {self.processes()}")

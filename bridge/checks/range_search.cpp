@@ -54,6 +54,10 @@ class RangeSearch {
           std::span(swings).subspan((batch.data() - all.data()) * points, batch.size() * points));
     });
     for (const std::span<const double> batch : batches) examine(train, batch, reaches);
+    for (const Reach& reach : reaches) {
+      if (study_->profiles(reach.effect))
+        widen(examination_.profiles, {{reach.effect, reach.at_rest}});
+    }
   }
 
   Reach reach_of(int train, Effect effect) {
@@ -65,7 +69,6 @@ class RangeSearch {
                            reach.at_rest.begin(), [=](Range own) {
                              return Range{factor * own.low, factor * own.high};
                            });
-    if (study_->profiles(effect)) widen(examination_.profiles, {{effect, reach.at_rest}});
     return reach;
   }
 

@@ -1,4 +1,4 @@
-// Examines crossings one at a time: every effect, where it peaks, and its history.
+// Examines crossings: every effect, where it peaks, and its history.
 #pragma once
 
 #include <map>

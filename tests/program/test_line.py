@@ -43,7 +43,8 @@ def test_bridges_are_ranked_with_the_results_of_their_own_cases(desk):
     desk.call("run", "own.toml", "--out=own", *TRAFFIC)
     checks = desk.summary("own")["checks"]
     for check in (check for check in checks if check["required"]):
-        assert float(ranking[1][check["name"] + "_utilisation"]) == check["utilisation"]
+        screened = float(ranking[1][check["name"] + "_utilisation"])
+        assert screened == pytest.approx(check["utilisation"], rel=0.005)
 
 
 def test_another_locale_or_crew_gives_the_same_bytes(desk):

@@ -231,6 +231,21 @@ TEST_CASE("the full search finds the narrow peak that a short train makes on a l
   CHECK(worst.over < 0.005);
 }
 
+TEST_CASE("a screened mean bridge has the dynamic factor of a heavy train that hardly shakes it") {
+  const auto dynamic_factor = [](const std::string& effects) {
+    const BridgeCase input =
+        case_of(span_keys, {"traffic.trains=['HSLM-A1', 'HSLM-A10']", "traffic.speeds_kmh=[2, 3]",
+                            "traffic.load_factor={ distribution = 'normal', mean = 1, cov = 0.01 }",
+                            "output.effects=" + effects});
+    return Simulator(input.study, {}, input.mean_bridge.model)
+        .run({mean_sample, 1, 0, 2, {}})
+        .examination.checks.find(Rule::dynamic_factor)
+        .value()
+        .value;
+  };
+  CHECK(dynamic_factor("governing") == Approx(dynamic_factor("mean")).epsilon(0.005));
+}
+
 TEST_CASE("screening on thousands of decks", "[.screening]") {
   Comparisons worst{.max_seconds = 0.2};
   const int first = std::stoi(environment("FIRST_DECK").value_or("0"));
