@@ -208,13 +208,12 @@ void PlateSolver::prepare_for(std::span<const Structure> variations, const Reado
     std::vector<double> loads = unbalanced_loads(mesher(variation), lowest);
     deflect(loads);
   }
-  const std::size_t for_modes = shapes.size() / first_.mesh.unknowns;
   Eigenmodes kept = lowest;
   kept.keep(modes);
   reduce(*structure_, first_.mesh, std::move(kept), deflector_of(first_.mesh, deflect),
          std::nullopt, readout);
   if (shapes.size() > room) return;
-  basis_.emplace(*structure_, mesher, shapes, for_modes);
+  basis_.emplace(*structure_, mesher, shapes);
   basis_modes_ = static_cast<int>(lowest.count());
 }
 

@@ -41,14 +41,12 @@ std::vector<Term> terms_of(Structure& structure) {
 
 }  // namespace
 
-ReducedBasis::ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes,
-                           std::size_t for_modes)
+ReducedBasis::ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes)
     : centre_(std::move(centre)),
       mesher_(std::move(mesher)),
       mesh_(mesher_(centre_)),
       unknowns_(mesh_.unknowns),
       size_(shapes.size() / unknowns_),
-      for_modes_(for_modes),
       shapes_(shapes.size()) {
   cblas_domatcopy(CblasRowMajor, CblasTrans, size_, unknowns_, 1, shapes.data(), unknowns_,
                   shapes_.data(), size_);
@@ -64,7 +62,7 @@ void ReducedBasis::orthonormalise() {
   std::vector<double> kept;    // a row of coordinates for each new shape
   std::vector<double> forces;  // the same times the stiffness
   std::size_t count = 0;
-  for (std::size_t shape = 0, given = for_modes_; shape < size_; ++shape) {
+  for (std::size_t shape = 0; shape < size_; ++shape) {
     std::vector<double> x(size_);
     x[shape] = 1;
     for (std::size_t at = 0; at < kept.size(); at += size_)
@@ -80,7 +78,6 @@ void ReducedBasis::orthonormalise() {
       forces.push_back(force[i] / std::sqrt(energy));
     }
     ++count;
-    if (shape < given) for_modes_ = count;
   }
   std::vector<double> shapes(unknowns_ * count);
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, unknowns_, count, size_, 1, shapes_.data(),
@@ -140,9 +137,8 @@ bool is_near(Structure centre, Structure other) {
   return other == centre;
 }
 
-std::vector<double> ReducedBasis::matrix_of(Structure structure, bool of_mass, std::size_t rows) {
-  std::vector<double> matrix(rows * size_);
-  std::copy_n(matrices_.at(of_mass ? 1 : 0).begin(), matrix.size(), matrix.begin());
+std::vector<double> ReducedBasis::matrix_of(Structure structure, bool of_mass) {
+  std::vector<double> matrix = matrices_.at(of_mass ? 1 : 0);
   const std::vector<Term> ours = terms_of(centre_);
   const std::vector<Term> theirs = terms_of(structure);
   for (std::size_t i = 0; i < ours.size(); ++i) {
@@ -154,8 +150,8 @@ std::vector<double> ReducedBasis::matrix_of(Structure structure, bool of_mass, s
 }
 
 Eigenmodes ReducedBasis::lowest(const Structure& structure, int modes) {
-  const auto lower_triangle = [&, n = static_cast<int>(for_modes_)](bool of_mass) {
-    const std::vector<double> rows = matrix_of(structure, of_mass, for_modes_);
+  const auto lower_triangle = [&, n = static_cast<int>(size_)](bool of_mass) {
+    const std::vector<double> rows = matrix_of(structure, of_mass);
     SparseMatrix matrix{n, {}, {}, {}};
     for (int column = 0; column < n; ++column) {
       for (int row = column; row < n; ++row) matrix.add(row, column, rows[column * size_ + row]);
@@ -165,8 +161,8 @@ Eigenmodes ReducedBasis::lowest(const Structure& structure, int modes) {
   const Eigenmodes reduced =
       SparseSystem(lower_triangle(false), lower_triangle(true)).lowest(modes);
   Eigenmodes found{reduced.frequencies, std::vector<double>(reduced.count() * unknowns_)};
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, reduced.count(), unknowns_, for_modes_, 1,
-              reduced.vectors.data(), for_modes_, shapes_.data(), size_, 0, found.vectors.data(),
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, reduced.count(), unknowns_, size_, 1,
+              reduced.vectors.data(), size_, shapes_.data(), size_, 0, found.vectors.data(),
               unknowns_);
   return found;
 }
@@ -189,7 +185,7 @@ const Curves& ReducedBasis::shapes_along(Rail rail) {
 // The stiffness is within a tenth of the identity, so it has its Cholesky factor.
 Deflector ReducedBasis::deflector(const Structure& structure) {
   const auto n = static_cast<int>(size_);
-  std::vector<double> factor = matrix_of(structure, false, size_);
+  std::vector<double> factor = matrix_of(structure, false);
   int status = 0;
   dpotrf_("L", &n, factor.data(), &n, &status, 1);
   return [this, n, factor = std::move(factor)](std::span<const Weights> loads) {

@@ -24,10 +24,8 @@ using Mesher = std::function<Mesh(const Structure&)>;
 /// Some deflected shapes of one deck, in whose span the decks near it are solved.
 class ReducedBasis {
  public:
-  /// The shapes lie end to end, and so many of the first are enough for the modes. Those that
-  /// depend on earlier ones are left out.
-  ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes,
-               std::size_t for_modes);
+  /// The shapes lie end to end. Those that depend on earlier ones are left out.
+  ReducedBasis(Structure centre, Mesher mesher, std::span<const double> shapes);
 
   /// Of a deck near the centre.
   Eigenmodes lowest(const Structure& structure, int modes);
@@ -40,15 +38,14 @@ class ReducedBasis {
   void project(const Weights& loads, double* forces) const;
   /// One term's part of the centre's matrix.
   const std::vector<double>& projection_of(std::size_t term);
-  /// The first rows of one of a deck's two matrices.
-  std::vector<double> matrix_of(Structure structure, bool of_mass, std::size_t rows);
+  std::vector<double> matrix_of(Structure structure, bool of_mass);
   const Curves& shapes_along(Rail rail);
   void orthonormalise();
 
   Structure centre_;
   Mesher mesher_;
   Mesh mesh_;
-  std::size_t unknowns_, size_, for_modes_;
+  std::size_t unknowns_, size_;
   std::vector<double> shapes_;                   // a row for each unknown
   std::array<std::vector<double>, 2> matrices_;  // the centre's stiffness and mass
   std::map<std::size_t, std::vector<double>> terms_;

@@ -12,12 +12,14 @@
 namespace viaduct::bridge {
 namespace {
 
-/// A geometric series over the study's speeds, which fills whole vectors.
+/// A geometric series over the study's speeds, which fills whole vectors. With little damping a
+/// resonance peak is most of an effect, and so must be met more closely.
 std::vector<double> node_speeds(const Study& study, const BridgeSample& bridge) {
-  constexpr double narrowest = 0.001;
+  constexpr double narrowest = 0.0005;
   const double lowest = study.speeds_kmh.front();
   const double ratio = study.speeds_kmh.back() / lowest;
   const double width =
+      std::clamp(bridge.damping_ratio / 0.01, 0.3, 1.0) *
       resonance_width(bridge.damping_ratio, bridge.highest_frequency(), bridge.speed(lowest),
                       study.longest_train().length() + bridge.model->track_length());
   const auto vectors =

@@ -178,7 +178,7 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   return suspect_at(best, kind, up_to_kmh);
 }
 
-bool TableSearch::add_first_above(double limit, double doubt, std::vector<Suspect>& suspects) {
+void TableSearch::add_first_above(double limit, double doubt, std::vector<Suspect>& suspects) {
   constexpr PeakKind kind = PeakKind::acceleration;
   const double error =
       doubt * (blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error);
@@ -198,12 +198,17 @@ bool TableSearch::add_first_above(double limit, double doubt, std::vector<Suspec
     }
     std::ranges::sort(near, {},
                       [](const Found& found) { return std::pair(found.node, found.strip); });
+    // Another train or route may pass the limit earlier in the same gap between two nodes.
+    const auto sure =
+        std::ranges::find_if(near, [=](const Found& found) { return found.value > must; });
     for (const Found& found : near) {
-      suspects.push_back(suspect_at(found, kind, study_->speeds_kmh.back()));
-      if (found.value > must) return true;
+      if (sure != near.end() && found.node > sure->node) break;
+      Suspect& suspect = suspects.emplace_back(suspect_at(found, kind, study_->speeds_kmh.back()));
+      suspect.ceiling = (1 + error) * suspect.peak;
+      if (found.value > must) suspect.must_exceed = limit;
     }
+    if (sure != near.end()) return;
   }
-  return false;
 }
 
 double TableSearch::inertia(Effect effect, std::optional<int> train, double from_kmh,

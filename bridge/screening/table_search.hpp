@@ -14,6 +14,11 @@ struct Suspect {
   double speed_kmh = 0;
   double below_kmh = 0;  ///< the node before it, or 0 at the study's lowest speed
   double peak = 0;
+  double must_exceed = -1, ceiling = HUGE_VAL;  ///< what the search relies on, of its acceleration
+
+  [[nodiscard]] bool is_contradicted_by(double simulated) const {
+    return simulated <= must_exceed || simulated > ceiling;
+  }
 };
 
 /// Branch and bound over the cells that one bridge's speeds cover. Its arguments must outlive it.
@@ -26,10 +31,9 @@ class TableSearch {
   /// The crossing with the largest peak, at speeds up to this one.
   Suspect highest(PeakKind kind, double up_to_kmh);
 
-  /// Adds each crossing whose acceleration may be the first above the limit, by rising speed, and
-  /// says whether it ended at one that must be. The table is taken to be off by `doubt` times its
-  /// usual error.
-  bool add_first_above(double limit, double doubt, std::vector<Suspect>& suspects);
+  /// Adds each crossing whose acceleration may be the first above the limit, by rising speed, up to
+  /// one that must be. The table is taken to be off by `doubt` times its usual error.
+  void add_first_above(double limit, double doubt, std::vector<Suspect>& suspects);
 
   /// The most that the deck's motion adds to a load effect, at the ends of the cells between two
   /// speeds. With no train, under any. Uplift is given as its utilisation.

@@ -51,8 +51,6 @@ struct Screening::Batch {
   Sought sought;
   double doubt = 1;  ///< as in `TableSearch::add_first_above`
   std::vector<Suspect> suspects{};
-  std::vector<double>
-      must_exceed{};  ///< for each, an acceleration that the table is sure it is above
 };
 
 TableSearch Screening::search_of(const BridgeSample& bridge) {
@@ -90,10 +88,7 @@ double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
   for (const double limit : limits_of(bridge, is_trial)) {
     if (worst.peak < (1 - unconfirmed_share) * limit) continue;
     const std::size_t first = suspects.size();
-    if (search.add_first_above(limit, batch.doubt, suspects)) {
-      batch.must_exceed.resize(suspects.size(), -1);
-      batch.must_exceed.back() = limit;
-    }
+    search.add_first_above(limit, batch.doubt, suspects);
     const auto failing =
         std::find_if(suspects.begin() + static_cast<std::ptrdiff_t>(first), suspects.end(),
                      [=](const Suspect& one) { return one.peak > limit; });
@@ -104,7 +99,6 @@ double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
     if (batch.sought == Sought::margin && after != speeds.begin())
       suspects.push_back(search.highest(PeakKind::acceleration, after[-1]));
   }
-  batch.must_exceed.resize(suspects.size(), -1);
   return worst.peak;
 }
 
@@ -143,7 +137,7 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
       add_point(suspects[at], curve_point(peaks, at, suspects[at].speed_kmh),
                 curves[suspects[at].train]);
       most = std::max(most, peaks.accelerations[at]);
-      is_confirmed = is_confirmed && !(peaks.accelerations[at] <= batch.must_exceed[at]);
+      is_confirmed = is_confirmed && !suspects[at].is_contradicted_by(peaks.accelerations[at]);
     }
     if (!is_confirmed) {
       screen_group(bridges.subspan(i, 1), first + i, {batch.sought, 4 * batch.doubt}, take);

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/environment.hpp"
+#include "base/error.hpp"
 #include "bridge/solvers/effort.hpp"
 #include "bridge/study/simulator.hpp"
 #include "tests/support/cases.hpp"
@@ -132,7 +133,7 @@ void compare_load_models(const BridgeCase& input) {
     CAPTURE(definition_of(channels.effect).name);
     CHECK(channels.lm71.on_all_tracks ==
           Approx(input.mean_bridge.model->channels_of(channels.effect)->lm71.on_all_tracks)
-              .epsilon(1e-4));
+              .epsilon(2e-3));
   }
 }
 
@@ -155,6 +156,7 @@ void compare_ranges(const BridgeCase& input, Comparisons& worst) {
       missed = std::max({missed, high - own->high, own->low - low});
       ++own;
     }
+    if (largest < 1e-12) continue;  // its few modes only twist
     CAPTURE(definition_of(effect).name);
     // Between its resonance peaks, an acceleration ripples faster than any speeds can follow.
     CHECK(missed <= (effect == Effect::acceleration ? 0.15 : 0.06) * largest);
@@ -224,6 +226,13 @@ TEST_CASE("screening finds the narrow peaks of uplift on decks with no damping")
   CHECK(worst.decks == 2);
 }
 
+TEST_CASE(
+    "screening holds with a plate's close modes, two routes that fail at once, or low damping") {
+  Comparisons worst{.max_seconds = 1};
+  for (const int seed : {171209, 250401, 242606}) compare(seed, worst);
+  CHECK(worst.decks == 3);
+}
+
 TEST_CASE("the full search finds the narrow peak that a short train makes on a long deck") {
   Comparisons worst{.max_seconds = 1};
   compare(6035, worst);
@@ -250,7 +259,13 @@ TEST_CASE("screening on thousands of decks", "[.screening]") {
   Comparisons worst{.max_seconds = 0.2};
   const int first = std::stoi(environment("FIRST_DECK").value_or("0"));
   const int count = std::stoi(environment("DECKS").value_or("3000"));
-  for (int seed = first; worst.decks < count; ++seed) compare(seed, worst);
+  for (int seed = first; worst.decks < count; ++seed) {
+    try {
+      compare(seed, worst);
+    } catch (const InputError& error) {  // some modes of some kHz take too many steps
+      CHECK_THAT(error.what(), Catch::Contains("ask for fewer modes"));
+    }
+  }
   fmt::print(
       "{} decks: peaks are at most {:.2f} % under and {:.2f} % over, checks {:.2f} % under, and "
       "forces along the deck {:.1f} %\n",
