@@ -2,8 +2,8 @@
 #include "bridge/checks/range_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
+#include <set>
 
 #include "bridge/checks/check_search.hpp"
 #include "bridge/screening/resonance_spectrum.hpp"
@@ -86,24 +86,19 @@ class RangeSearch {
     return false;
   }
 
-  /// The promising speeds of a batch are examined, and as many between them as fill its lanes.
+  /// The promising speeds of a batch, for the promising effects.
   void examine(int train, std::span<const double> batch, std::span<Reach> reaches) {
     const std::vector<double>& all = spectrum_.speeds_kmh();
     std::vector<Effect> effects;
-    std::vector<std::size_t> speeds;
+    std::set<double> speeds;
     for (const Reach& reach : reaches) {
-      const std::size_t before = speeds.size();
       for (const double& speed_kmh : batch) {
-        if (is_promising(reach, &speed_kmh - all.data())) speeds.push_back(&speed_kmh - all.data());
+        if (!is_promising(reach, &speed_kmh - all.data())) continue;
+        speeds.insert(speed_kmh);
+        if (effects.empty() || effects.back() != reach.effect) effects.push_back(reach.effect);
       }
-      if (speeds.size() > before) effects.push_back(reach.effect);
     }
-    if (speeds.empty()) return;
-    const auto [first, last] = std::ranges::minmax(speeds);
-    std::vector<double> speeds_kmh(first == last ? 1 : speed_lanes);
-    for (double lane = 0; double& speed_kmh : speeds_kmh)
-      speed_kmh =
-          std::round(1000 * std::lerp(all[first], all[last], lane++ / (speed_lanes - 1))) / 1000;
+    const std::vector<double> speeds_kmh(speeds.begin(), speeds.end());
     const CheckEvaluator evaluator(*study_, *bridge_);
     for (const std::vector<Extreme>& extremes :
          bounds_->recovery(*bridge_, train)

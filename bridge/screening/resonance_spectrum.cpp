@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "bridge/screening/modal_bounds.hpp"
 #include "bridge/solvers/response_recovery.hpp"
@@ -16,14 +17,16 @@ namespace {
 /// resonance peak is most of an effect, and so must be met more closely.
 std::vector<double> node_speeds(const Study& study, const BridgeSample& bridge) {
   constexpr double narrowest = 0.0005;
+  constexpr double widest =
+      std::numbers::ln2 / levels_per_halving / (speed_lanes - 1);  // a batch in a level
   const double lowest = study.speeds_kmh.front();
   const double ratio = study.speeds_kmh.back() / lowest;
   const double width =
       std::clamp(bridge.damping_ratio / 0.01, 0.3, 1.0) *
       resonance_width(bridge.damping_ratio, bridge.highest_frequency(), bridge.speed(lowest),
                       study.longest_train().length() + bridge.model->track_length());
-  const auto vectors =
-      static_cast<std::size_t>(std::log(ratio) / std::max(width, narrowest) / speed_lanes);
+  const auto vectors = static_cast<std::size_t>(std::log(ratio) /
+                                                std::clamp(width, narrowest, widest) / speed_lanes);
   std::vector<double> speeds((vectors + 1) * speed_lanes);
   for (double node = 0; double& speed : speeds)
     speed = std::round(1000 * lowest *

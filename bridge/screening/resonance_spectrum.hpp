@@ -7,7 +7,7 @@
 
 namespace viaduct::bridge {
 
-/// The modes' envelopes at speeds that are as close as the narrowest resonance is wide. The bridge
+/// The modes' envelopes at speeds so close that no resonance peak hides between them. The bridge
 /// must outlive it.
 class ResonanceSpectrum {
  public:
