@@ -1,4 +1,5 @@
 // Forces, rotations and twists against statics, and against modes that are sines.
+#include <hwy/targets.h>
 #include <catch2/catch.hpp>
 
 #include <cmath>
@@ -280,7 +281,8 @@ TEST_CASE("a sweep finds each effect, its place and its ranges as examining each
                            "overhangs_m = 1\nGJ_Nm2 = 3e10\npolar_inertia_kgm2_per_m = 2e5\n"
                            "track_offsets_m = [-2, 2.5]\nskew_deg = 20\n");
   const std::string spans = GENERATE("bridge.spans_m=20", "bridge.spans_m=[14, 22, 17]");
-  CAPTURE(deck, spans);
+  const auto target = GENERATE(from_range(hwy::SupportedAndGeneratedTargets()));
+  CAPTURE(deck, spans, hwy::TargetName(target));
   const BridgeCase input = case_of(deck, {spans});
   const BridgeSample& bridge = input.mean_bridge;
   const std::vector<Effect> effects = bridge.model->all_effects();
@@ -290,7 +292,10 @@ TEST_CASE("a sweep finds each effect, its place and its ranges as examining each
   Profiles swept;
   Profiles examined;
   for (const std::span<const double> batch : batches_of(bridge, speeds_kmh)) {
-    for (const std::vector<Extreme>& found : recovery.sweep(bridge, 0, batch, effects, &swept)) {
+    hwy::SetSupportedTargetsForTest(target);
+    const auto all = recovery.sweep(bridge, 0, batch, effects, &swept);
+    hwy::SetSupportedTargetsForTest(0);
+    for (const std::vector<Extreme>& found : all) {
       const auto alone = recovery.examine(bridge, found.front().crossing, &examined);
       for (std::size_t i = 0; i < effects.size(); ++i) {
         CAPTURE(definition_of(effects[i]).name, found[i].crossing.speed_kmh);
