@@ -44,7 +44,8 @@ def test_bridges_are_ranked_with_the_results_of_their_own_cases(desk):
     checks = desk.summary("own")["checks"]
     for check in (check for check in checks if check["required"]):
         screened = float(ranking[1][check["name"] + "_utilisation"])
-        assert screened == pytest.approx(check["utilisation"], rel=0.005)
+        # Far from its limit, only screening seeks a load effect between the speeds.
+        assert 0.995 * check["utilisation"] <= screened <= 1.02 * check["utilisation"]
 
 
 def test_another_locale_or_crew_gives_the_same_bytes(desk):
