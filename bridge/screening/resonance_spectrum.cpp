@@ -70,7 +70,7 @@ std::vector<float> ResonanceSpectrum::swings(int train, Effect effect) const {
     for (std::size_t i = mode; i < weights.size(); i += modes)
       weights[i] = static_cast<float>(bridge_->load_factor * factor * std::abs(modal[i]));
   }
-  const std::size_t locations = modal.size() / modes;
+  const std::size_t locations = model.channels_of(effect)->locations.size();
   const std::size_t nodes = speeds_kmh_.size();
   std::vector<float> sums(locations * nodes);
   cblas_sgemm(CblasRowMajor, CblasTrans, CblasTrans, nodes, locations, modes, 1,

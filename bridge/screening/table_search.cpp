@@ -178,26 +178,31 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   return suspect_at(best, kind, up_to_kmh);
 }
 
+std::vector<TableSearch::Found> TableSearch::reaching(int cell, double least) {
+  constexpr PeakKind kind = PeakKind::acceleration;
+  std::vector<Found> near;
+  for (int strip = 0; strip < table_->strips(); ++strip) {
+    while (bound(kind, cell, strip) >= least && !has_nodes(kind, cell, strip))
+      tighten(kind, cell, strip, static_cast<float>(least));
+    if (bound(kind, cell, strip) < least) continue;
+    for_each_node(kind, cell, strip, end_, [&](const Found& found) {
+      if (found.value >= least) near.push_back(found);
+    });
+  }
+  std::ranges::sort(near, {},
+                    [](const Found& found) { return std::pair(found.node, found.strip); });
+  return near;
+}
+
 void TableSearch::add_first_above(double limit, double doubt, std::vector<Suspect>& suspects) {
   constexpr PeakKind kind = PeakKind::acceleration;
   const double error =
       doubt * (blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error);
   const double may = (1 - error) * limit / factor(kind);
   const double must = (1 + error) * limit / factor(kind);
-  std::vector<Found> near;
   for (auto cell = static_cast<int>(start_); cell <= end_; ++cell) {
     if (bound(kind, cell) < may) continue;
-    near.clear();
-    for (int strip = 0; strip < table_->strips(); ++strip) {
-      while (bound(kind, cell, strip) >= may && !has_nodes(kind, cell, strip))
-        tighten(kind, cell, strip, static_cast<float>(may));
-      if (bound(kind, cell, strip) < may) continue;
-      for_each_node(kind, cell, strip, end_, [&](const Found& found) {
-        if (found.value >= may) near.push_back(found);
-      });
-    }
-    std::ranges::sort(near, {},
-                      [](const Found& found) { return std::pair(found.node, found.strip); });
+    const std::vector<Found> near = reaching(cell, may);
     // Another train or route may pass the limit earlier in the same gap between two nodes.
     const auto sure =
         std::ranges::find_if(near, [=](const Found& found) { return found.value > must; });

@@ -73,6 +73,8 @@ class TableSearch {
   [[nodiscard]] float highest_end(PeakKind kind, int cell, int strip, double end) const;
   /// Calls `take(found)` for a cell's nodes up to that place, and for the two ends of the search.
   void for_each_node(PeakKind kind, int cell, int strip, double end, const auto& take) const;
+  /// The places in a cell whose acceleration reaches a value, by rising speed.
+  std::vector<Found> reaching(int cell, double least);
   /// Raises the best by the trains that have their nodes, and gives the highest bound of the
   /// others.
   Found visit(PeakKind kind, int cell, double end, Found& best) const;
