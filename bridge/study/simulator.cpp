@@ -281,22 +281,18 @@ void Simulator::for_each_sample(const Task& task, std::span<const BridgeSample> 
   }
 }
 
-// Crossings of vehicles are dear. Unless their effects are written, the resonance peaks and the
-// ends of the curve give the ranges along the deck.
+// At the study's speeds, and at the resonance peaks between them.
 void Simulator::examine(CheckSearch& search, int train, const SpeedCurve& curve,
                         Examination& examination) {
   const BridgeSample& bridge = search.evaluator().bridge();
-  const bool takes_all =
-      study_->analysis.examined != Examined::governing || !study_->trains[train].rides();
   const std::vector<CurvePoint> resonance_peaks = resonances_of(curve);
   const std::vector<Effect> effects = effects_to_read(*study_, bridge);
   Profiles* const profiles = study_->gives_ranges(bridge.sample) ? &examination.profiles : nullptr;
   std::map<double, std::vector<Extreme>> found;  // by speed
   std::vector<double> left_kmh;
   for (const CurvePoint& point : curve) {
-    const bool is_wanted =
-        (takes_all && !point.is_refined) || &point == &curve.back() || &point == &curve.front() ||
-        std::ranges::count(resonance_peaks, point.speed_kmh, &CurvePoint::speed_kmh) > 0;
+    const bool is_wanted = !point.is_refined || std::ranges::count(resonance_peaks, point.speed_kmh,
+                                                                   &CurvePoint::speed_kmh) > 0;
     if (!is_wanted || point.failed()) continue;
     if (point.is_examined()) {
       found[point.speed_kmh] = *point.details->effects;
