@@ -58,9 +58,9 @@ std::vector<Lane> in_tune(std::span<const BridgeSample> samples, std::span<const
 /// What all sweeps of one modal model have in common.
 struct ModalSolver::Prepared {
   // Each mode's amplitude moves from its shape to its force, which leaves no shape above 1.
-  Prepared(SharedModel shared, std::span<const Route> routes)
-      : model(std::move(shared)), amplitudes(model->modes()) {
+  Prepared(SharedModel shared, std::span<const Route> routes) : model(std::move(shared)) {
     const std::size_t modes = model->modes();
+    std::vector<double> amplitudes(modes);
     const std::vector<double>& shapes = model->points.modal;
     for (std::size_t i = 0; i < shapes.size(); ++i)
       amplitudes[i % modes] = std::max(amplitudes[i % modes], std::abs(shapes[i]));
@@ -70,7 +70,6 @@ struct ModalSolver::Prepared {
   }
 
   SharedModel model;
-  std::vector<double> amplitudes;
   std::vector<Passage> passages;  // of each route
   Sweep oscillators;
 };
