@@ -37,7 +37,7 @@ viaduct_part(algebra USES compute LIBRARIES cereal::cereal Threads::Threads)
 viaduct_part(neural USES algebra)
 viaduct_part(formats USES base
              LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
-                       PkgConfig::Zip nlohmann_json::nlohmann_json)
+                       PkgConfig::Zip xlsxwriter nlohmann_json::nlohmann_json)
 viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
 viaduct_part(formats/report INTO documents USES formats/casefile)
 
@@ -70,7 +70,8 @@ viaduct_part(apps/methylation INTO apps USES apps/methylation/genome master gpus
 viaduct_text(methylation_script apps/methylation/genome.js)
 viaduct_text(network_script apps/network/curves.js)
 
-viaduct_text(bridge_script bridge/output/report.js bridge/output/reliability.js bridge/output/start.js)
+viaduct_text(bridge_script bridge/output/report.js bridge/output/drawing.js bridge/output/reliability.js
+             bridge/output/start.js)
 viaduct_text(chart_helpers formats/report/charts.js)
 viaduct_text(chart_library ${VIADUCT_CHART_JS})
 viaduct_text(report_style formats/report/report.css)

@@ -29,6 +29,7 @@ dependencies:
   - suitesparse
   - tomlplusplus
   - xxhash
+  - zlib
   # Networks on the processor
   - onednn=2.*=omp*
   # OpenCL

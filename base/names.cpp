@@ -66,7 +66,11 @@ std::optional<std::string_view> nearest_name(std::string_view name,
     const bool unit_left_off = !typed.empty() && other.starts_with(typed);
     return unit_left_off ? 1 : edit_distance(typed, other);
   };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
+  // Of equals, "mass_kg_per_m" is nearer to "mass" than "masses" is.
+  const auto nearest = std::ranges::min_element(known, {}, [&](std::string_view candidate) {
+    return std::pair(distance(candidate),
+                     folded(candidate.substr(0, candidate.find('_'))) != typed);
+  });
   if (nearest == known.end() || distance(*nearest) > 1 + typed.size() / 4) return std::nullopt;
   return *nearest;
 }

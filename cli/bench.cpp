@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
+#include "bridge/model/train_catalogue.hpp"
 #include "bridge/study/simulator.hpp"
 #include "cli/bench_algebra.hpp"
 #include "cli/commands.hpp"

@@ -9,6 +9,7 @@
 #include "bridge/input/sampling.hpp"
 #include "bridge/input/traffic.hpp"
 #include "bridge/input/vehicle_table.hpp"
+#include "bridge/model/train_catalogue.hpp"
 #include "bridge/output/bridge_tables.hpp"
 #include "bridge/output/schema.hpp"
 #include "bridge/output/wording.hpp"
@@ -31,18 +32,29 @@ std::vector<Train> find_trains(const std::string& name) {
                    suggestion(name, known_train_names()));
 }
 
+/// What standard output has no place for, since that is a table.
+void note_source(const Train& train) {
+  if (!train.source.empty()) fmt::print(stderr, "{}: source: {}\n", train.name, train.source);
+}
+
 void list_trains() {
-  constexpr const char* row = "{:<14}{:>6}{:>11}{:>12}{:>19}{}\n";
-  fmt::print(row, "name", "axles", "length, m", "weight, kN", "heaviest axle, kN", "");
+  constexpr const char* row = "{:<14}{:>6}{:>11}{:>12}{:>19}  {:<41}{}\n";
+  fmt::print(row, "name", "axles", "length, m", "weight, kN", "heaviest axle, kN",
+             "covered by HSLM-A", "source");
   for (const std::string_view name : known_train_names()) {
     const std::vector<Train> named = find_trains(std::string(name));
     if (named.size() > 1) continue;
     const Train& train = named.front();
     fmt::print(row, name, train.loads.size(), fmt::format("{:.1f}", train.length()),
                figure(std::reduce(train.loads.begin(), train.loads.end()) / 1000),
-               fmt::format("{:.1f}", std::ranges::max(train.loads) / 1000),
-               train.rides() ? "  on its suspension" : "");
+               fmt::format("{:.1f}", std::ranges::max(train.loads) / 1000), coverage_text(train),
+               train.rides() ? "on its suspension; its file names the source" : train.source);
   }
+  fmt::print(
+      "\nA train is covered if its signature is under HSLM-A's at every wavelength from {:g} to "
+      "{:g} m.\n"
+      "That rule is from memory. A wavelength is the speed over the bridge's frequency.",
+      Coverage::shortest_wave, Coverage::longest_wave);
   fmt::print("{}", R"(
 In a case's trains, "HSLM" is what the code asks for on that deck, and "HSLM-A" is all ten.
 These may stand there too:
@@ -85,6 +97,11 @@ void schema_command() { fmt::print("{}\n", case_schema()); }
 void trains_command(const Options& options) {
   if (options.train.empty() && !options.signature) return list_trains();
   const std::vector<Train> trains = find_trains(options.train.empty() ? "HSLM-A" : options.train);
+  for (const Train& train : trains) {
+    if (train.name.starts_with(hslm_a_name)) continue;
+    note_source(train);
+    fmt::print(stderr, "{}: covered by HSLM-A: {}\n", train.name, coverage_text(train));
+  }
   if (options.signature) return fmt::print("{}", signature_table(trains));
   for (const auto& [name, text] : built_in_vehicles) {
     if (folded(options.train) == folded(name)) return fmt::print("{}", text);
@@ -98,7 +115,7 @@ void trains_command(const Options& options) {
 }
 
 void history_command(const Options& options) {
-  BridgeCase input = read_bridge_case(options.cases.front(), options.changes);
+  BridgeCase input = read_bridge_case(options.cases.front(), options.changes, options.scenario);
   Study& study = input.study;
   const Crossing crossing{options.sample.value_or(mean_sample), train_number(study, options.train),
                           options.speed_kmh};
@@ -121,6 +138,7 @@ void history_command(const Options& options) {
   }
   const History history = history_of(study, bridge, crossing, options.x_m);
   fmt::print(stderr, "{}\n", crossing_text(study, crossing));
+  if (study.trains[crossing.train].is_from_memory) note_source(study.trains[crossing.train]);
   for (const Signal& signal : history.signals) {
     fmt::print(
         stderr, "{}",

@@ -183,6 +183,9 @@ void add_history_options(CLI::App& history, Options& options) {
   history.add_option("--sample", options.sample, "One of the case's samples [the mean bridge]")
       ->type_name("N")
       ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  history
+      .add_option("--scenario", options.scenario, "One of the case's scenarios [the deck as given]")
+      ->type_name("NAME");
   history.add_option("--x-m", options.x_m, "Read each effect near here [where it peaks]")
       ->type_name("X")
       ->check(within(0, 1e6));

@@ -9,6 +9,9 @@
 
 namespace viaduct {
 
+/// Whether a spreadsheet would take this cell of a CSV file for one.
+bool reads_as_formula(std::string_view cell);
+
 /// A buffer of CSV text that is built cell by cell and row by row.
 class CsvWriter {
  public:

@@ -88,8 +88,10 @@ void protect_staging(const fs::path& folder) {
   for (const char* staging : {".partial", ".partial.old"}) {
     for (const fs::path& file : fs::directory_iterator(folder / staging, absent)) {
       const std::string name = file.extension() == ".new" ? file.stem() : file.filename();
+      const bool is_scenario_logbook =
+          file.stem() == "trials" && name.find_last_not_of("0123456789") == name.find('.');
       if (std::ranges::count(result_files(), name) + std::ranges::count(working_files, name) > 0 ||
-          name.starts_with(".nfs"))
+          is_scenario_logbook || name.starts_with(".nfs"))
         continue;
       throw InputError(
           "a run would remove {}, which no run wrote; move it, or choose another --out",

@@ -72,7 +72,7 @@ struct Options {
   std::string client;  ///< of algebra: the socket of the library that started it
 
   // Of trains and history:
-  std::string train;
+  std::string train, scenario;
   bool signature = false;
   double speed_kmh = 0;
   std::optional<std::int64_t> sample;  ///< absent: the mean bridge

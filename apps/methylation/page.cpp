@@ -127,7 +127,7 @@ std::string rules_text(const DmrRules& rules) {
 std::string report_html(const DmrCase& input, const DmrOutcome& outcome) {
   const std::size_t regions = outcome.listed().size();
   Page page;
-  add_heading(input, outcome.run, "Differential methylation", page);
+  add_heading(input.name, outcome.run, "Differential methylation", page);
   page.open("section.verdict plain")
       .add("h2", regions > 0 ? counted(regions, "region") : "No region");
   for (std::size_t i = 0; i < input.comparisons.size(); ++i) {

@@ -114,7 +114,7 @@ std::string report_html(const NetworkCase& input, const NetworkOutcome& outcome)
   const TrainingState& training_state = outcome.training_state;
   const bool diverged = training_state.ending == Conclusion::diverged;
   Page page;
-  add_heading(input, outcome.run, "Neural network", page);
+  add_heading(input.name, outcome.run, "Neural network", page);
   page.open(diverged ? "section.verdict fails" : "section.verdict passes");
   page.add("h2", diverged                        ? "Training diverged"
                  : training_state.epochs.empty() ? "Predicted"

@@ -21,20 +21,26 @@ std::size_t mirrored_location(const std::vector<Location>& locations, std::size_
   return has_twin(image) && has_twin(one) == mirror.of_ends ? image + 1 : image;
 }
 
-/// `trains` and `lm71` are the factors on the two ranges.
-void add_excesses(const OutputChannels& channels, std::span<const Range> ranges, float Range::*sign,
-                  double trains, double lm71, std::vector<Lm71Excess>& found) {
+void add_excesses(const Study& study, const BridgeSample& mean, const OutputChannels& channels,
+                  std::span<const Range> ranges, float Range::*sign,
+                  std::vector<Lm71Excess>& found) {
   constexpr double min_share = 0.01;  // of LM71's largest: the accuracy of an effect
-  const double least = min_share * lm71 * channels.lm71.on_one_track;
+  const double trains = largest_defect_factor(study, mean);
   bool goes_on = false;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const double x = channels.locations[i].x;
-    const Lm71Excess here{
-        channels.effect, x, x, x, trains * ranges[i].*sign, lm71 * channels.lm71.ranges[i].*sign};
+    const double lm71 = study.limits.lm71_factor * lm71_factor_at(study, *mean.structure, x) *
+                        to_si(mean, channels.effect);
+    const Lm71Excess here{channels.effect,
+                          x,
+                          x,
+                          x,
+                          trains * ranges[i].*sign,
+                          lm71 * channels.lm71.ranges[i].on_one_track.*sign};
     const auto excess = [](const Lm71Excess& one) {
       return std::abs(one.trains) - std::abs(one.lm71);
     };
-    if (excess(here) <= least) {
+    if (excess(here) <= min_share * lm71 * channels.lm71.on_one_track) {
       goes_on = false;
     } else if (goes_on && x >= found.back().to) {
       Lm71Excess& last = found.back();
@@ -69,17 +75,11 @@ void add_mirror_image(const Study& study, const ModalModel& mean, Profiles& prof
 
 std::vector<Lm71Excess> beyond_lm71(const Study& study, const BridgeSample& mean,
                                     const Profiles& profiles) {
-  double defects = 1;
-  for (int train = 0; train < std::ssize(study.trains); ++train)
-    defects = std::max(defects, defect_factor(study, mean, train));
-  const double factor = study.limits.lm71_factor * code_factors(study, mean).lm71;
   std::vector<Lm71Excess> found;
   for (const auto& [effect, ranges] : profiles) {
     if (!study.sets_against_lm71(effect)) continue;
-    for (const auto sign : {&Range::high, &Range::low}) {
-      add_excesses(*mean.model->channels_of(effect), ranges, sign, defects,
-                   factor * to_si(mean, effect), found);
-    }
+    for (const auto sign : {&Range::high, &Range::low})
+      add_excesses(study, mean, *mean.model->channels_of(effect), ranges, sign, found);
   }
   return found;
 }

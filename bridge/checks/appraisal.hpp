@@ -26,6 +26,8 @@ constexpr std::string_view plausibility_name = "plausibility", hslm_b_name = "HS
 struct Omission {
   std::string name, reason;
 
+  bool operator==(const Omission&) const = default;
+
   void serialize(auto& archive) { archive(name, reason); }
 };
 
@@ -65,6 +67,7 @@ struct Appraisal {
   std::optional<double> samples_passing_kmh;  ///< up to which every sample meets every check
   /// Of the search that confirmed the passing speed, if that went below the study's speeds.
   std::optional<double> searched_from_kmh;
+  std::size_t slowest_scenario = 0;  ///< which sets the passing speed
   Scope scope;
   std::vector<Lm71Excess> beyond_lm71;
 
@@ -73,8 +76,8 @@ struct Appraisal {
   void serialize(auto& archive) {
     archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,
             warnings);
-    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh, scope,
-            beyond_lm71);
+    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh,
+            slowest_scenario, scope, beyond_lm71);
   }
 };
 

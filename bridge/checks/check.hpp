@@ -1,6 +1,7 @@
 // A value beside its limit, and the worst of many.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -10,6 +11,9 @@
 
 namespace viaduct::bridge {
 
+/// The numbers in a check's formula.
+using Terms = std::array<double, 6>;
+
 /// A value beside its limit, and where it was found.
 struct Check {
   Rule rule{};
@@ -17,11 +21,15 @@ struct Check {
   Crossing crossing;  ///< its speed is 0 if the check is of the bridge alone
   std::optional<Location> location;
   bool open = false;  ///< some crossings failed, and so its value may be too low
+  Terms terms{};
+  std::size_t scenario = 0;
 
   [[nodiscard]] double utilisation() const;
   [[nodiscard]] bool passed() const { return !open && utilisation() <= 1; }
 
-  void serialize(auto& archive) { archive(rule, value, limit, crossing, location, open); }
+  void serialize(auto& archive) {
+    archive(rule, value, limit, crossing, location, open, terms, scenario);
+  }
 };
 
 /// For each rule, in their order, the check with the highest utilisation.

@@ -18,6 +18,13 @@ double defect_factor(const Study& study, const BridgeSample& bridge, int train) 
   return needs_defect_factor(study, train) ? code_factors(study, bridge).track_defects : 1;
 }
 
+double largest_defect_factor(const Study& study, const BridgeSample& bridge) {
+  double most = 1;
+  for (int train = 0; train < std::ssize(study.trains); ++train)
+    most = std::max(most, defect_factor(study, bridge, train));
+  return most;
+}
+
 CheckEvaluator::CheckEvaluator(const Study& study, const BridgeSample& bridge)
     : study_(&study), bridge_(&bridge), code_(code_factors(study, bridge)) {}
 
@@ -25,8 +32,13 @@ double CheckEvaluator::defect_factor(int train) const {
   return needs_defect_factor(*study_, train) ? code_.track_defects : 1;
 }
 
-double CheckEvaluator::classified(Effect effect) const {
-  return study_->limits.lm71_factor * to_si(*bridge_, effect);
+bool CheckEvaluator::can_make(Rule rule) const {
+  const CheckDefinition& check = definition_of(rule);
+  if (check.worst_at_rest != nullptr) {
+    const OutputChannels* channels = bridge_->model->channels_of(*check.effect);
+    if (channels == nullptr || channels->lm71.ranges.empty()) return false;
+  }
+  return check.applies(*study_);
 }
 
 CheckInput CheckEvaluator::source_of(Rule rule) const {
@@ -37,21 +49,20 @@ CheckInput CheckEvaluator::source_of(Rule rule) const {
 }
 
 Check CheckEvaluator::of_deck(Rule rule) const {
-  const std::optional<Effect> effect = definition_of(rule).effect;
-  if (!effect) return of_peak(rule, 0, {bridge_->sample});
-  const StaticExtreme& lm71 = bridge_->model->channels_of(*effect)->lm71;
-  return of_effect(rule,
-                   {*effect,
-                    code_.lm71 * classified(*effect) * lm71.on_all_tracks,
-                    lm71.location,
-                    {bridge_->sample}},
-                   0);
+  const CheckDefinition& check = definition_of(rule);
+  if (!check.effect) return of_peak(rule, 0, {bridge_->sample});
+  if (check.worst_at_rest != nullptr) return of_effect(rule, check.worst_at_rest(*this), 0);
+  const Effect effect = *check.effect;
+  const StaticExtreme& lm71 = bridge_->model->channels_of(effect)->lm71;
+  return of_effect(
+      rule,
+      {effect, to_si(*bridge_, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}}, 0);
 }
 
 Check CheckEvaluator::of_peak(Rule rule, double peak, const Crossing& crossing) const {
-  const auto [value, limit] =
+  const auto [value, limit, terms] =
       definition_of(rule).compare(*this, {{}, peak, Location::unknown(), crossing});
-  return {rule, value, limit, crossing, {}};
+  return {rule, value, limit, crossing, {}, false, terms};
 }
 
 // Where a deck gives no moment, its deflection stands for that.
@@ -64,8 +75,8 @@ Check CheckEvaluator::of_effect(Rule rule, const Extreme& most, double at_a_craw
   const CheckDefinition& check = definition_of(rule);
   Extreme read = most;
   if (check.is_over_static) read.value /= at_a_crawl;
-  const auto [value, limit] = check.compare(*this, read);
-  return {rule, value, limit, most.crossing, most.location};
+  const auto [value, limit, terms] = check.compare(*this, read);
+  return {rule, value, limit, most.crossing, most.location, false, terms};
 }
 
 double CheckEvaluator::allowance_at(Rule rule, double speed_kmh) const {

@@ -11,6 +11,8 @@ namespace viaduct::bridge {
 /// The factor for track defects, unless the loads have it already, or the train has felt them.
 double defect_factor(const Study& study, const BridgeSample& bridge, int train);
 
+double largest_defect_factor(const Study& study, const BridgeSample& bridge);
+
 /// Applies the checks' definitions to one sample, with its own limits. The study and the sample
 /// must outlive it.
 class CheckEvaluator {
@@ -25,9 +27,8 @@ class CheckEvaluator {
   [[nodiscard]] const CodeFactors& factors() const { return code_; }
   [[nodiscard]] double first_frequency_hz() const { return bridge_->first_frequency() / two_pi; }
   [[nodiscard]] double defect_factor(int train) const;
-  /// What turns the model's value of an effect under LM71 into SI, with the line's alpha.
-  [[nodiscard]] double classified(Effect effect) const;
-
+  /// Whether a check applies, and the sample's model has what it reads.
+  [[nodiscard]] bool can_make(Rule rule) const;
   /// What a check needs of this study. A user's solver gives its deflection as a peak.
   [[nodiscard]] CheckInput source_of(Rule rule) const;
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bridge/checks/check.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/solvers/quantities.hpp"
 
@@ -22,23 +23,28 @@ enum class Bound { upper, lower, uplift };
 /// A value and its limit, in one unit.
 struct Comparison {
   double value = 0, limit = 0;
+  Terms terms{};
 };
 
 /// One check: its names, what it reads, and how it sets that against its limit.
 struct CheckDefinition {
-  std::string_view name, title, unit, clause;
-  bool required = true;  ///< else it tells the engineer something, and no bridge fails by it
+  std::string_view name, title, unit;
+  std::string_view clause;   ///< in the first generation of the Eurocodes
+  std::string_view formula;  ///< with a {} for each of the comparison's terms
+  bool required = true;      ///< else it tells the engineer something, and no bridge fails by it
   std::string_view variant_of{};  ///< the check whose waiver covers this one too
 
   CheckInput source = CheckInput::examination;
   Quantity peak = Quantity::acceleration;  ///< that it reads, if its source is the peaks
-  std::optional<Effect> effect{};          ///< that it reads of a crossing, or else under Φ LM71
+  std::optional<Effect> effect{};          ///< that it reads of a crossing, or else under LM71
   bool is_over_static = false;  ///< it reads that effect as a multiple of the train's at a crawl
   /// Whether this deck, these trains and these limits give it a value.
   bool (*applies)(const Study& study) = [](const Study& /*any*/) { return true; };
 
   std::optional<Property> limit_key{};
   Bound bound = Bound::upper;
+  /// If that is not the largest under LM71 on all tracks. It needs a model with all effects.
+  Extreme (*worst_at_rest)(const CheckEvaluator& sample) = nullptr;
   /// From the largest size of what it reads, and where that is. The value must grow in proportion
   /// to that size, since the search scales it to find bounds.
   Comparison (*compare)(const CheckEvaluator& sample, const Extreme& largest) = nullptr;
@@ -57,6 +63,10 @@ inline const CheckDefinition& definition_of(Rule rule) {
   return check_definitions()[static_cast<std::size_t>(rule)];
 }
 
+std::string clause_in(Edition edition, std::string_view clause);
+
+/// By its definition, or because the case asks for it.
+bool is_required(const Study& study, Rule rule);
 bool is_waived(const Study& study, Rule rule);
 /// The required checks that apply, and are not waived.
 std::vector<Rule> verdict_rules(const Study& study);

@@ -73,12 +73,13 @@ void check_ranges(const Study& study, const BridgeSample& mean, Sentences& odd) 
   check("determinant_length_m", limits.determinant_length.value_or(length), 0, 5 * length);
 }
 
-/// Half of a spread axle lies on its middle sleeper.
 void check_axles(const Study& study, Sentences& odd) {
   constexpr double lightest = 40e3;
+  double largest_share = 0;
+  for (const auto& [behind, share] : study.spread.shares())
+    largest_share = std::max(largest_share, share);
   for (const Train& train : study.trains) {
-    const double heaviest =
-        std::ranges::max(train.loads) * (study.sleeper_spacing && !train.rides() ? 2 : 1);
+    const double heaviest = std::ranges::max(train.loads) / (train.rides() ? 1 : largest_share);
     if (heaviest >= lightest) continue;
     odd.push_back(fmt::format(
         "the heaviest axle of {} has only {:.3g} kN; check that its loads are not in tonnes",

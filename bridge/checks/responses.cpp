@@ -43,12 +43,11 @@ double stand_in(double bound) {
 }
 
 /// The checks that a study can make, the cheapest first.
-std::vector<Rule> rules_by_cost(const Study& study, const CheckEvaluator& evaluator) {
+std::vector<Rule> rules_by_cost(const CheckEvaluator& evaluator) {
   std::vector<Rule> rules;
   for (const CheckInput source : by_cost) {
     for (const Rule rule : all_rules()) {
-      if (evaluator.source_of(rule) == source && definition_of(rule).applies(study))
-        rules.push_back(rule);
+      if (evaluator.source_of(rule) == source && evaluator.can_make(rule)) rules.push_back(rule);
     }
   }
   return rules;
@@ -60,13 +59,14 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination) {
   FirstFailingSpeed of_verdict = search.first_unsolved();
   FirstFailingSpeed of_limit_state = of_verdict;
-  for (const Rule rule : rules_by_cost(study, search.evaluator())) {
-    const bool counts = definition_of(rule).required && !is_waived(study, rule);
+  for (const Rule rule : rules_by_cost(search.evaluator())) {
+    const bool counts = is_required(study, rule) && !is_waived(study, rule);
     const bool limits = study.limit_state_has(rule);
     const bool is_dear = search.evaluator().source_of(rule) == CheckInput::examination;
     const double least = is_dear ? min_sought(study, sample) : -1;
     const bool is_only_shown = !counts && !limits;
     if (is_only_shown && is_dear && (least >= 1 || !definition_of(rule).required)) continue;
+    if (is_only_shown && definition_of(rule).worst_at_rest != nullptr) continue;
 
     const auto known = examination.checks.find(rule);
     const double floor = std::max(least, known ? known->utilisation() : -1);

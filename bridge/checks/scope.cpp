@@ -8,6 +8,7 @@
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/solvers/direct_solver.hpp"
+#include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -38,6 +39,12 @@ void add_trains(const Study& study, const Structure& deck, Scope& scope) {
   narrow(of_a > 0 && of_a < in_hslm_a, scope, "only {} of the ten trains of HSLM-A", of_a);
   narrow(of_a + count_of(hslm_b_name) == 0, scope,
          "only the trains that the case names, and no HSLM");
+  for (const Train& train : study.trains) {
+    if (!train.is_from_memory) continue;
+    scope.assumed.push_back(fmt::format(
+        "the axles of {} are right, though they are from memory and no source confirms them",
+        train.name));
+  }
   narrow(study.both_directions == false, scope,
          "both_directions = false: trains run only one way on each track");
 }
@@ -62,8 +69,8 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
   const Analysis& analysis = study.analysis;
   const ModalModel& model = *mean.model;
   const ModeList kept{model.frequencies, model.amplitudes(), model.fundamental};
-  narrow(analysis.modes && !modes_by_code(kept, mean.scale), scope,
-         "modes = {}: the code may want more", model.modes());
+  narrow(analysis.modes && (!modes_by_code(kept, mean.scale) || !model.girder_frequencies.empty()),
+         scope, "modes = {}: the code may want more", model.modes());
   narrow(!analysis.points.empty(), scope, "points_m: acceleration only at those places");
   narrow(!analysis.offsets.empty(), scope, "offsets_m: acceleration only on those lines");
   constexpr int min_usual_elements = 20;
@@ -74,8 +81,12 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
              analysis.time_step > usual_direct_step(study, mean),
          scope, "time_step_s is longer than the step that viaduct would take");
   constexpr double widest_usual_sleeper_spacing = 0.8;
-  narrow(study.sleeper_spacing > widest_usual_sleeper_spacing, scope,
+  narrow(study.spread.sleeper_spacing > widest_usual_sleeper_spacing, scope,
          "sleeper_spacing_m spreads the axles more than a real track does");
+  constexpr double widest_usual_strip = 0.8;
+  narrow(
+      study.spread.sleeper_width + study.spread.ballast_depth.value_or(0) / 2 > widest_usual_strip,
+      scope, "the ballast spreads the axles more than that of a real track does");
   const auto& drawn = study.way.irregularity;
   narrow(drawn && drawn->shortest > Irregularity().shortest, scope,
          "wavelengths_m: the track has no defects shorter than {:g} m",
@@ -90,8 +101,24 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
          "span_over_deflection = {:g} allows more than the code", limits.span_over_deflection);
   narrow(study.twists() && limits.twist > twist_limit(mean.speed_factor * study.speeds_kmh.back()),
          scope, "twist_mm allows more than the code");
+  narrow(limits.end_displacement_mm > usual_end_displacement_mm, scope,
+         "end_displacement_mm allows more than the code");
+  narrow(limits.end_step_mm > 1000 * end_step_limit(study.highest_line_speed_kmh()), scope,
+         "end_step_mm allows more than the code");
+  const MassCases& cases = study.mass_cases;
+  const MassCases usual;
+  const bool has_ballast = study.has_ballast();
+  narrow(has_ballast && !cases.are_wanted, scope,
+         "mass_cases = false: no lighter and no heavier ballast");
+  narrow(has_ballast && (cases.light_density > usual.light_density ||
+                         cases.heavy_density < usual.heavy_density ||
+                         cases.depth_percent < usual.depth_percent),
+         scope, "the two mass cases are closer together than by default");
   narrow(limits.lm71_factor < 1, scope, "lm71_alpha = {:g} is under 1", limits.lm71_factor);
-  narrow(limits.determinant_length > determinant_length(*mean.structure), scope,
+  const auto is_exceeded = [&](DeckPart member) {
+    return limits.determinant_length > determinant_length(*mean.structure, member);
+  };
+  narrow(std::ranges::any_of(mean.structure->members(), is_exceeded), scope,
          "determinant_length_m is above the code's, which lowers its factors");
   for (const Property factor : {Property::load_factor, Property::speed_factor}) {
     const double value = study.mean[factor].value_or(1);
@@ -114,10 +141,48 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
   assume(study.limits.acceleration > ballasted_acceleration_limit,
          "the track has no ballast, which would limit the acceleration to 3.5 m/s²");
   assume(study.analysis.additional_damping, "the trains add the damping that the code allows");
-  assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) && !study.sleeper_spacing &&
-             !std::ranges::all_of(study.trains, &Train::rides),
+  assume(study.layout.foundation.radiates,
+         "the soil carries waves away from the footings, which a layer over rock does not");
+  assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) &&
+             !study.spread.sleeper_spacing && !std::ranges::all_of(study.trains, &Train::rides),
          "each axle meets the deck's moving end as a point load, which is severe; "
          "sleeper_spacing_m spreads it");
+}
+
+/// With no depth given, the check of the deck's ends tells how deep the deck may be.
+void add_deck_ends(const Study& study, const BridgeSample& mean, Scope& scope) {
+  constexpr double usual_span_over_depth = 15, least_span_over_depth = 5;
+  const CheckDefinition& rotation = definition_of(Rule::joint_rotation);
+  if (study.mean.has(Property::joint_rotation_limit) && !rotation.applies(study) &&
+      (study.layout.traits().is_imported ? study.layout.spans > 1
+                                         : !study.layout.articulations.empty())) {
+    omit(study,
+         {std::string(rotation.name),
+          "this kind of deck does not give it; check it elsewhere, and then waive it"},
+         scope);
+  }
+  const CheckDefinition& check = definition_of(Rule::end_displacement);
+  if (study.waives(check.name) || check.applies(study)) return;
+  if (!study.layout.traits().gives_forces)
+    scope.assumed.emplace_back("the deck's ends move no more than the code allows");
+  const OutputChannels* angles = mean.model->channels_of(Effect::end_angle);
+  if (angles == nullptr) return;
+  const double limit_mm = study.limits.end_displacement_mm;
+  const double depth =
+      limit_mm / 1000 /
+      (study.limits.lm71_factor * to_si(mean, Effect::end_angle) * angles->lm71.on_all_tracks);
+  const double span = mean.structure->span_at(angles->lm71.location.x);
+  if (depth < span / usual_span_over_depth) {
+    scope.not_checked.push_back(
+        {std::string(check.name),
+         fmt::format("the deck's ends move over {:g} mm if its top is more than {:.2g} m above its "
+                     "bearings; give that height as deck_depth_m",
+                     limit_mm, depth)});
+  } else if (depth < span / least_span_over_depth) {
+    scope.assumed.push_back(
+        fmt::format("with no deck_depth_m, the deck's top is at most {:g} m above its bearings",
+                    std::floor(10 * depth) / 10));
+  }
 }
 
 // Reinforced concrete has the most damping of the code's types.
@@ -130,6 +195,8 @@ void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
         "the deck has {:.3g} % damping, where the code allows {:.3g} without a measurement",
         damping, by_code));
   }
+  if (const auto soil = study.mean.anywhere(Property::soil_damping))
+    scope.assumed.push_back(fmt::format("the soil has {:.3g} % damping", *soil));
   if (study.layout.traits().is_imported) return;
   if (!deck.twists()) {
     scope.assumed.emplace_back("with no GJ_Nm2, the track is central and the deck does not twist");
@@ -182,6 +249,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);
+  add_deck_ends(study, mean, scope);
 }
 
 }  // namespace viaduct::bridge

@@ -7,6 +7,7 @@
 
 #include "base/numerics.hpp"
 #include "bridge/decks/bands.hpp"
+#include "bridge/decks/fittings.hpp"
 #include "bridge/decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 
@@ -53,7 +54,7 @@ class Builder {
 
   void build(std::span<const int> slices) {
     std::vector<Element> deck;
-    Node start = next_node();
+    Node start = next_node().after;
     for (auto count = slices.begin(); const auto& [from, to, section] : structure_->stretches) {
       const auto type = element_type({section.bending, section.shear, section.torsion,
                                       structure_->axial, section.mass, section.polar_mass},
@@ -61,54 +62,119 @@ class Builder {
       for (int i = *count++; i > 0; --i) {
         const Dof sag = unknown_if(section.shear != rigid);
         const Dof twist = unknown_if(structure_->twists());
-        const Node end = next_node();
+        const auto [end, next_start] = next_node();
         deck.push_back({type,
                         {start.down, start.turn, start.twist, start.along, sag, twist, end.down,
                          end.turn, end.twist, end.along}});
-        start = end;
+        start = next_start;
       }
     }
     mesh_->elements.insert(mesh_->elements.begin(), deck.begin(), deck.end());
+    add_point_masses(*structure_, *mesh_);
   }
 
  private:
+  /// A node as the elements on its two sides have it. They differ at an articulation.
+  struct Sides {
+    Node before, after;
+  };
+
   Dof unknown_if(bool free) { return free ? mesh_->new_unknown() : Dof{}; }
 
-  Node next_node() {
-    const auto at = std::ranges::find(mesh_->supports, node_++);
-    if (at == mesh_->supports.end()) return free_node(structure_->twists(), structure_->axial > 0);
-    const Support& support = structure_->supports[at - mesh_->supports.begin()];
-    Node node = support.leg.height > 0 ? top_of_leg(support) : resting_node(support);
-    if (structure_->twists()) restrain_twist(support, node);
-    return node;
+  Sides next_node() {
+    const double x = mesh_->nodes[node_++];
+    const Articulation* articulation = structure_->articulation_at(x);
+    if (const Support* support = structure_->support_at(x))
+      return on_support(*support, articulation);
+    const Node before = free_node(structure_->twists(), structure_->axial > 0);
+    if (articulation == nullptr) return {before, before};
+    return {before, articulation->is_joint ? free_node(structure_->twists(), structure_->axial > 0)
+                                           : hinged_to(before)};
+  }
+
+  // A hinge is parallel to the supports. Its line slopes by twist + skew turn, on both sides alike.
+  Node hinged_to(const Node& before) {
+    Node after{before.down, mesh_->new_unknown(), before.twist, before.along};
+    const double skew = structure_->skew;
+    if (skew == 0) return after;
+    after.twist = mesh_->new_unknown();
+    mesh_->add_spring(
+        {before.twist, before.turn.times(skew), after.twist.times(-1), after.turn.times(-skew)},
+        1e5 * structure_->stretches.front().section.torsion / structure_->shortest_span());
+    return after;
+  }
+
+  // Two girders with a hinge between them share the support's vertical spring. At a joint each has
+  // one of its own.
+  Sides on_support(const Support& support, const Articulation* articulation) {
+    const Node ground = ground_under(support);
+    const bool is_hinge = articulation != nullptr && !articulation->is_joint;
+    const auto side = [&](std::optional<Dof> down) {
+      Node node = support.leg.height > 0
+                      ? top_of_leg(support, ground)
+                      : Node{down ? *down : bearing(support, ground), turn_on(support), {}, {}};
+      if (structure_->twists()) restrain_twist(support, ground, is_hinge ? 0.5 : 1, node);
+      return node;
+    };
+    const Node before = side({});
+    if (articulation == nullptr) return {before, before};
+    return {before, side(is_hinge ? std::optional(before.down) : std::nullopt)};
+  }
+
+  /// The movements of any footing. Only a leg makes it pitch or slide.
+  Node ground_under(const Support& support) {
+    Node ground;
+    if (const auto& footing = support.footing) {
+      ground.down = add_soil_spring(*footing, footing->vertical, *mesh_);
+      if (structure_->twists()) ground.twist = add_soil_spring(*footing, footing->roll, *mesh_);
+    }
+    mesh_->settlements.push_back(ground.down);
+    return ground;
+  }
+
+  Dof bearing(const Support& support, const Node& ground) {
+    if (support.vertical == rigid) return ground.down;
+    const Dof down = mesh_->new_unknown();
+    mesh_->add_spring({down, ground.down.times(-1)}, support.vertical);
+    return down;
+  }
+
+  Dof turn_on(const Support& support) {
+    const Dof turn = unknown_if(support.rotational != rigid);
+    mesh_->add_spring({turn}, support.rotational);
+    return turn;
   }
 
   // The line through the bearings slopes by twist + skew turn. Rigid ones keep it level.
-  void restrain_twist(const Support& support, Node& node) {
+  void restrain_twist(const Support& support, const Node& ground, double share, Node& node) {
     const double skew = structure_->skew;
-    if (support.rocking() == rigid) {
-      if (skew != 0) node.twist = {node.turn.unknown, -skew};
+    const double rocking = support.footing ? stiffness_on(support.footing->roll, support.rocking())
+                                           : support.rocking();
+    if (rocking == rigid) {
+      if (skew != 0) node.twist = node.turn.times(-skew);
       return;
     }
     node.twist = mesh_->new_unknown();
-    mesh_->add_spring({node.turn, node.twist}, support.rocking(), {skew * skew, skew, skew, 1});
+    mesh_->add_spring({node.turn.times(skew), node.twist, ground.twist.times(-1)}, share * rocking);
   }
 
   Node free_node(bool twists, bool shifts) {
     return {mesh_->new_unknown(), mesh_->new_unknown(), unknown_if(twists), unknown_if(shifts)};
   }
 
-  Node resting_node(const Support& support) {
-    Node node{
-        unknown_if(support.vertical != rigid), unknown_if(support.rotational != rigid), {}, {}};
-    mesh_->add_spring({node.down}, support.vertical);
-    mesh_->add_spring({node.turn}, support.rotational);
-    return node;
+  Node foot_of_leg(const Support& support, const Node& ground) {
+    const auto& footing = support.footing;
+    if (!footing) return {bearing(support, ground), turn_on(support), {}, {}};
+    return {ground.down,
+            support.rotational == rigid ? add_soil_spring(*footing, footing->pitch, *mesh_)
+                                        : turn_on(support),
+            {},
+            add_soil_spring(*footing, footing->along, *mesh_)};
   }
 
   // The last leg is numbered from its top and the others from their feet, so that a frame of one
   // span is a single chain.
-  Node top_of_leg(const Support& support) {
+  Node top_of_leg(const Support& support, const Node& ground) {
     const Leg& leg = support.leg;
     const int count =
         std::clamp(pieces(leg.height * wave_number(leg.mass, leg.bending), leg_phase_),
@@ -117,8 +183,8 @@ class Builder {
     std::vector<Node> nodes(count + 1);  // from the top
     for (int met = 0; met <= count; ++met) {
       const int i = top_first ? met : count - met;
-      nodes[i] =
-          i == count ? resting_node(support) : free_node(false, i > 0 || structure_->axial > 0);
+      nodes[i] = i == count ? foot_of_leg(support, ground)
+                            : free_node(false, i > 0 || structure_->axial > 0);
     }
     // A leg is a beam turned a right angle: its axis points down, and its deflection back along x.
     const auto type =

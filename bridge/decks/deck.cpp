@@ -79,12 +79,12 @@ Properties with_addition(const Properties& properties, const Addition& added) {
       return std::ranges::count(some, own) > 0;
     };
     if (is_among({damping})) changed.set(parameter, value + added.damping_percent);
-    if (is_among(
-            {mass, density, added_mass, ballast_density, polar_inertia, leg_mass, mass_factor}))
+    if (is_among({mass, density, added_mass, ballast_density, polar_inertia, leg_mass, mass_factor,
+                  point_mass, footing_mass}))
       changed.set(parameter, value * added.mass_factor);
     if (is_among({stiffness, modulus, transverse_modulus, shear_modulus, shear_stiffness,
                   torsion_stiffness, axial_stiffness, support_stiffness, rotational_stiffness,
-                  leg_stiffness, leg_axial_stiffness, stiffness_factor}))
+                  leg_stiffness, leg_axial_stiffness, stiffness_factor, soil_modulus}))
       changed.set(parameter, value * added.stiffness_factor);
     if (is_among({first_frequency}))
       changed.set(parameter, value * std::sqrt(added.stiffness_factor / added.mass_factor));
@@ -95,11 +95,33 @@ Properties with_addition(const Properties& properties, const Addition& added) {
 }  // namespace
 
 CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
-  const double length =
-      study.limits.determinant_length.value_or(determinant_length(*bridge.structure));
-  return {length, lm71_dynamic_factor(length, study.maintenance),
-          track_defect_factor(length, bridge.first_frequency() / two_pi, study.maintenance),
-          additional_damping_percent(bridge.structure->longest_span())};
+  const Structure& deck = *bridge.structure;
+  const std::optional<double> given = study.limits.determinant_length;
+  CodeFactors code{.determinant_length = given.value_or(determinant_length(deck)),
+                   .shortest_length = HUGE_VAL,
+                   .additional_damping_percent = HUGE_VAL};
+  const std::vector<DeckPart> girders = deck.girders();
+  for (std::size_t girder = 0; const DeckPart member : deck.members()) {
+    if (member.from == girders[girder].to) ++girder;
+    const double length = given.value_or(determinant_length(deck, member));
+    const double hz = bridge.first_frequency(girder) / two_pi;
+    code.shortest_length = std::min(code.shortest_length, length);
+    code.track_defects =
+        std::max(code.track_defects, track_defect_factor(length, hz, study.maintenance));
+    code.additional_damping_percent =
+        std::min(code.additional_damping_percent,
+                 additional_damping_percent(std::ranges::max(deck.spans_under(girders[girder]))));
+  }
+  code.lm71 = lm71_dynamic_factor(code.shortest_length, study.maintenance);
+  return code;
+}
+
+double lm71_factor_at(const Study& study, const Structure& structure, double x) {
+  double length = HUGE_VAL;
+  for (const DeckPart member : structure.members()) {
+    if (member.holds(x)) length = std::min(length, determinant_length(structure, member));
+  }
+  return lm71_dynamic_factor(study.limits.determinant_length.value_or(length), study.maintenance);
 }
 
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects) {
@@ -107,6 +129,7 @@ Readout readout_of(const Study& study, const Structure& structure, ChannelChoice
   const std::vector<double> marks = structure.ends_and_supports();
   for (double& x : readout.points) x = corresponding(x, study.layout.ends_and_supports, marks);
   readout.full = study.capabilities().is_full_order || study.has_vehicles();
+  if (study.has_heavy_traffic) readout.sw2_factor = 1 / study.limits.lm71_factor;
   readout.attachments = study.attachments;
   for (BearingOrDamper& part : readout.attachments) {
     part.x = corresponding(part.x, study.layout.ends_and_supports, marks);
@@ -119,8 +142,8 @@ ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, ChannelCh
     : study_(&study), effects_(effects), mean_model_(std::move(mean)) {
   if (!mean_model_) return;
   mean_ = *recall(study.mean).first;
-  const auto modes = static_cast<int>(mean_model_->modes());
-  mean_.models[{modes, mesh_modes(modes)}] = mean_model_;
+  const ModeChoice modes = mean_model_->choice();
+  mean_.models[{modes, mesh_modes(modes.lowest)}] = mean_model_;
 }
 
 BridgeSample ModalModelCache::analyse(const Properties& properties,
@@ -135,13 +158,14 @@ BridgeSample ModalModelCache::analyse(const Properties& properties,
       .model = nullptr,
       .mass = factors.mass,
       .scale = std::sqrt(factors.stiffness / factors.mass),
-      .damping_ratio = (*properties[Property::damping] + added.damping_percent) / 100,
+      .damping_ratio =
+          (least_damping_percent(study_->layout, properties) + added.damping_percent) / 100,
       .load_factor = properties[Property::load_factor].value_or(1),
       .speed_factor = properties[Property::speed_factor].value_or(1),
       .limits = limits_of(*study_, properties)};
   add_model(*known, std::nullopt, bridge);
-  bridge.properties =
-      std::make_shared<const Properties>(retrofit ? with_addition(properties, added) : properties);
+  bridge.properties = std::make_shared<const Properties>(
+      with_ballast(*study_, retrofit ? with_addition(properties, added) : properties));
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;
@@ -166,7 +190,25 @@ std::vector<Structure> ModalModelCache::variations() {
   return found;
 }
 
+// A first frequency is that of the deck as it was given. Other ballast leaves it its stiffness.
 std::pair<ModalModelCache::Known*, Scale> ModalModelCache::recall(const Properties& properties) {
+  if (study_->ballast == Ballast::as_given) return recall_as_given(properties);
+  Properties changed = with_ballast(*study_, properties);
+  if (properties[Property::first_frequency]) {
+    const auto [known, scale] = recall_as_given(properties);
+    changed.erase(Property::first_frequency);
+    for (auto stretch = known->structure->stretches.begin();
+         const DeckPiece& piece : pieces_of(study_->layout, properties)) {
+      if (!piece.local[Property::stiffness])
+        changed.set(Property::stiffness, scale.stiffness * stretch->section.bending);
+      ++stretch;
+    }
+  }
+  return recall_as_given(changed);
+}
+
+std::pair<ModalModelCache::Known*, Scale> ModalModelCache::recall_as_given(
+    const Properties& properties) {
   const auto adopted = [&](const Properties& given) {
     auto [structure, scale] = normalised(*study_, given);
 
@@ -208,7 +250,7 @@ ModeSolver& ModalModelCache::solver_of(Known& known) {
           ModalModelCache(*study_).variations(),
           readout_of(*study_, *mean_.structure,
                      std::max(effects_, ChannelChoice::for_required_checks)),
-          static_cast<int>(mean_model_->modes()));
+          mean_model_->choice().lowest);
     }
     known.solver = mean_.solver->solver_near(*known.structure);
   }
@@ -242,17 +284,20 @@ int ModalModelCache::mesh_modes(int modes) const {
 
 void ModalModelCache::add_model(Known& known, std::optional<int> meshed_for, BridgeSample& bridge) {
   const ModeList* list = study_->analysis.modes ? nullptr : &list_for(known, bridge.scale);
-  int modes = study_->analysis.modes.value_or(0);
+  ModeChoice modes{study_->analysis.modes.value_or(0)};
   if (list != nullptr) {
     const auto wanted = modes_by_code(*list, bridge.scale);
     bridge.short_of_modes = !wanted;
-    modes = static_cast<int>(wanted.value_or(list->frequencies.size()));
-    if (modes > max_modes) refuse_mode_count(*study_, bridge.scale * list->frequencies.front());
+    modes = wanted.value_or(ModeChoice{static_cast<int>(list->frequencies.size())});
+    if (modes.lowest > max_modes)
+      refuse_mode_count(*study_, bridge.scale * list->frequencies.front());
+    if (study_->capabilities().is_full_order) modes.left_out.clear();  // whose damping needs all
   }
-  const std::pair key{modes, meshed_for.value_or(mesh_modes(modes))};
+  const std::pair key{modes, meshed_for.value_or(mesh_modes(modes.lowest))};
   if (!known.models.contains(key)) {
-    ModalModel model = solver_of(known).model(key.first, key.second,
-                                              readout_of(*study_, *known.structure, effects_));
+    Readout readout = readout_of(*study_, *known.structure, effects_);
+    readout.left_out = modes.left_out;
+    ModalModel model = solver_of(known).model(modes.lowest, key.second, readout);
     if (list != nullptr) model.known_modes = *list;
     known.models[key] = std::make_shared<const ModalModel>(std::move(model));
   }

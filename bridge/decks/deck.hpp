@@ -39,6 +39,14 @@ struct BridgeSample {
     return scale * model->frequencies[mode];
   }
   [[nodiscard]] double first_frequency() const { return frequency(model->fundamental); }
+  /// Of one girder, if the deck is a chain of them.
+  [[nodiscard]] double first_frequency(std::size_t girder) const {
+    return model->girder_frequencies.empty() ? first_frequency()
+                                             : scale * model->girder_frequencies[girder];
+  }
+  [[nodiscard]] double damping_of(std::size_t mode) const {
+    return damping_ratio + model->extra_damping[mode];
+  }
   [[nodiscard]] double highest_frequency() const { return frequency(model->modes() - 1); }
   /// Three of the longest periods.
   [[nodiscard]] double free_seconds() const { return 3 * two_pi / frequency(0); }
@@ -63,11 +71,15 @@ struct BridgeSample {
 /// What the code makes of one bridge.
 struct CodeFactors {
   double determinant_length = 0;
+  double shortest_length =
+      0;                     ///< the same for the member with the highest factors, which these are
   double lm71 = 1;           ///< Phi
   double track_defects = 1;  ///< on every effect
   double additional_damping_percent = 0;
 };
 CodeFactors code_factors(const Study& study, const BridgeSample& bridge);
+/// Φ of the member at x, or the higher of two that meet there.
+double lm71_factor_at(const Study& study, const Structure& structure, double x);
 
 /// The study's points and attachments, moved to their places on this structure.
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects);
@@ -98,10 +110,12 @@ class ModalModelCache {
     std::optional<double> bending_frequency;
     std::map<int, ModeList> lists;  // by the round that found them
     std::shared_ptr<ModeSolver> solver;
-    std::map<std::pair<int, int>, SharedModel> models;  // by their modes, and those of their mesh
+    std::map<std::pair<ModeChoice, int>, SharedModel>
+        models;  // by their modes, and those of their mesh
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);
+  std::pair<Known*, Scale> recall_as_given(const Properties& properties);
   Known& adopt(Structure structure);
   /// The mean's structure with each variable changed a little, where that changes it.
   [[nodiscard]] std::vector<Structure> variations();

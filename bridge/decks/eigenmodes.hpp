@@ -23,6 +23,14 @@ struct Eigenmodes {
     vectors.resize(vectors.size() / count() * lowest);
     frequencies.resize(lowest);
   }
+  /// Their numbers rise.
+  void leave_out(std::span<const int> modes) {
+    const std::ptrdiff_t size = std::ssize(vector(0));
+    for (auto mode = modes.rbegin(); mode != modes.rend(); ++mode) {
+      vectors.erase(vectors.begin() + *mode * size, vectors.begin() + (*mode + 1) * size);
+      frequencies.erase(frequencies.begin() + *mode);
+    }
+  }
 };
 
 /// Modes are sought in rounds that double, until the code's cut-off is passed. This is the next.

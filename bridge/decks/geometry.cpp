@@ -9,6 +9,7 @@
 
 #include "bridge/decks/deck_kind.hpp"
 #include "bridge/model/code_rules.hpp"
+#include "bridge/model/soil.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -48,7 +49,43 @@ double usual_bearing_spacing(const Structure& structure, double x) {
   return std::max(2 * half, track_gauge);
 }
 
+void add_footings(const Layout& layout, const Properties& properties, Structure& structure) {
+  constexpr double usual_poisson = 0.3, usual_density = 1900;
+  const double least = least_damping_percent(layout, properties);
+  structure.extra_damping = (*properties[damping] - least) / 100;
+  for (const int support : layout.foundation.supports) {
+    const LocalProperties given{&properties, support};
+    Footing& footing = structure.supports[support - 1].footing.emplace(
+        footing_on({*given[soil_modulus], given[soil_poisson].value_or(usual_poisson),
+                    given[soil_density].value_or(usual_density)},
+                   {*given[footing_length], *given[footing_width], given[footing_depth].value_or(0),
+                    *given[footing_mass]},
+                   layout.foundation.radiates));
+    footing.extra_damping = (given[soil_damping].value_or(*properties[damping]) - least) / 100;
+  }
+}
+
 }  // namespace
+
+double least_damping_percent(const Layout& layout, const Properties& properties) {
+  double least = *properties[damping];
+  for (const int support : layout.foundation.supports)
+    least = std::min(least, properties[{soil_damping, support}].value_or(least));
+  return least;
+}
+
+std::optional<double> depth_at_ends(const Layout& layout, const Properties& properties) {
+  if (const auto given = properties[deck_depth]) return given;
+  if (!layout.section && layout.model != Model::plate) return std::nullopt;
+  const Structure deck = make_structure(layout, properties);
+  double deepest = 0;
+  for (const auto& [start, end, local] : pieces_of(layout, properties)) {
+    if (start == 0 || end == deck.length() || deck.articulation_at(start) != nullptr ||
+        deck.articulation_at(end) != nullptr)
+      deepest = std::max(deepest, *local[layout.section ? height : thickness]);
+  }
+  return deepest;
+}
 
 InvalidGeometry LocalProperties::invalid(Property property, std::string_view why,
                                          Property other) const {
@@ -64,12 +101,18 @@ double LocalProperties::ballast_mass(double breadth) const {
 
 std::vector<DeckPiece> pieces_of(const Layout& layout, const Properties& properties) {
   const std::vector<double> marks = ends_and_supports_of(layout, properties);
-  std::vector<Segment> segments;
+  const auto moved = [&](double x) { return corresponding(x, layout.ends_and_supports, marks); };
+  std::vector<DeckPart> segments;
   std::vector<double> cuts;
   for (const auto [from, to] : layout.segments) {
-    segments.push_back({corresponding(from, layout.ends_and_supports, marks),
-                        corresponding(to, layout.ends_and_supports, marks)});
-    cuts.insert(cuts.end(), {segments.back().from, segments.back().to});
+    segments.push_back({moved(from), moved(to)});
+    cuts.insert(cuts.end(), {moved(from), moved(to)});
+  }
+  for (const Location& mass : layout.masses) cuts.push_back(moved(mass.x));
+  for (const Articulation& articulation : layout.articulations) {
+    const double x = moved(articulation.x);
+    std::erase_if(cuts, [=](double cut) { return std::abs(cut - x) <= coincident; });
+    cuts.push_back(x);
   }
   std::ranges::sort(cuts);
   std::vector<DeckPiece> pieces;
@@ -82,7 +125,7 @@ std::vector<DeckPiece> pieces_of(const Layout& layout, const Properties& propert
       const double end =
           cut != cuts.end() && *cut < marks[i + 1] - coincident ? *cut : marks[i + 1];
       const auto holder = std::ranges::find_if(
-          segments, [x = (start + end) / 2](Segment s) { return s.from <= x && x < s.to; });
+          segments, [x = (start + end) / 2](DeckPart s) { return s.from <= x && x < s.to; });
       const auto segment = holder == segments.end() ? 0 : holder - segments.begin() + 1;
       pieces.push_back({start, end, {&properties, in_span, static_cast<int>(segment)}});
       start = end;
@@ -104,6 +147,11 @@ Structure make_structure(const Layout& layout, const Properties& properties) {
                                   given[rotational_stiffness].value_or(0),
                                   {}});
   }
+  const auto moved = [&](double x) { return corresponding(x, layout.ends_and_supports, marks); };
+  for (const auto [x, is_joint] : layout.articulations)
+    structure.articulations.push_back({moved(x), is_joint});
+  for (int i = 1; const auto [x, y] : layout.masses)
+    structure.masses.push_back({moved(x), y, *properties[{point_mass, i++}]});
   for (int i = 1; i <= layout.tracks; ++i) {
     structure.tracks.push_back(properties[{track_offset, i}].value_or(0));
   }
@@ -120,6 +168,7 @@ Structure make_structure(const Layout& layout, const Properties& properties) {
         properties[{bearing_spacing, i++}].value_or(usual_bearing_spacing(structure, support.x));
   }
   if (layout.portal) add_legs(*layout.portal, properties, structure);
+  if (!layout.foundation.supports.empty()) add_footings(layout, properties, structure);
   return structure;
 }
 

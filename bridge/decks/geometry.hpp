@@ -44,7 +44,14 @@ struct Rectangle {
   [[nodiscard]] double second_moment() const { return width * height * height * height / 12; }
 };
 
-/// The deck, cut at its supports and at the ends of its segments.
+/// That of the deck, or of any soil that has less.
+double least_damping_percent(const Layout& layout, const Properties& properties);
+
+/// The greatest height of the deck's top above its bearings at an end or an articulation, if the
+/// case tells it.
+std::optional<double> depth_at_ends(const Layout& layout, const Properties& properties);
+
+/// The deck, cut at its supports, its articulations, its point masses and its segments' ends.
 std::vector<DeckPiece> pieces_of(const Layout& layout, const Properties& properties);
 
 /// A deck that is given by its first frequency must have been given a stiffness by now.

@@ -102,13 +102,15 @@ std::vector<Curves> modal_influences(const ModalModel& model, const OutputChanne
 }
 
 void add_imported_effect(const Structure& structure, OutputChannels channels,
-                         std::span<const Curves> lines, ModalModel& model) {
+                         std::span<const Curves> lines, Readout readout, ModalModel& model) {
+  readout.effects = ChannelChoice::all;
   std::vector<InfluenceLines> influences;
   for (const Curves& own : lines) influences.push_back({own, {}});
-  add_effect(structure, std::move(channels), std::move(influences), model);
+  add_effect(structure, std::move(channels), std::move(influences), readout, model);
 }
 
-void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
+void add_rotations_and_outlines(const Structure& structure, const Readout& readout,
+                                ModalModel& model) {
   const double length = structure.length();
   const auto slope = [=](const Curves& shapes, std::size_t mode, double x) {
     const double step = 1e-4 * length;
@@ -117,7 +119,7 @@ void add_rotations_and_outlines(const Structure& structure, ModalModel& model) {
   };
   const OutputChannels rotations = channels_at(
       Effect::rotation, model, on_each_track(model.tracks.size(), std::array{0.0, length}), slope);
-  add_imported_effect(structure, rotations, modal_influences(model, rotations), model);
+  add_imported_effect(structure, rotations, modal_influences(model, rotations), readout, model);
 
   constexpr float drawn_track_spacing = 4;
   for (float y = 0; const Track& track : model.tracks) {
@@ -257,8 +259,8 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
         readout, line_at, [&](double /*y*/) { return full.tracks[0][0]; }, model);
   }
   add_imported_effect(structure, sags(structure, model, deck->sag_locations), deck->sag_influences,
-                      model);
-  add_rotations_and_outlines(structure, model);
+                      readout, model);
+  add_rotations_and_outlines(structure, readout, model);
   model.known_modes = deck->modes;
   model.imported = std::move(deck);
   return model;

@@ -32,7 +32,7 @@ struct SampledLines {
   SampledLines(const Curves& lines, double longest_step)
       : half(pieces(LoadModel71::spacing / 2, longest_step)),
         step(LoadModel71::spacing / 2 / half),
-        margin(steps_in(2 * LoadModelSw0::length + LoadModelSw0::gap) + 1),
+        margin(steps_in(2 * sw0.length + sw0.gap) + 1),
         count(static_cast<int>((lines.end() - lines.start()) / step) + 1),
         stride(lines.stride()),
         values((count + 2 * margin) * stride + abreast) {
@@ -87,9 +87,9 @@ FOR_EACH_PROCESSOR Row slide_loads(const SampledLines& lines, std::size_t first,
       effect = each([&](auto i) { return effect[i] + axle_load * heights[axle][i]; });
     most = each([&](auto i) { return larger(most[i], effect[i]); });
   }
-  const int length = lines.steps_in(LoadModelSw0::length);
-  const int pitch = lines.steps_in(LoadModelSw0::length + LoadModelSw0::gap);
-  const auto load = static_cast<float>(LoadModelSw0::load * lines.step);
+  const int length = lines.steps_in(sw0.length);
+  const int pitch = lines.steps_in(sw0.length + sw0.gap);
+  const auto load = static_cast<float>(sw0.load * lines.step);
   for (int row = 0; is_continuous && row + pitch + length < rows; ++row) {
     most = each([&](auto i) {
       return larger(most[i],

@@ -1,4 +1,4 @@
-// Load Models 71 and SW/0, placed where they do the most.
+// Load Models 71, SW/0 and SW/2, placed where they do the most.
 #include "bridge/decks/load_model.hpp"
 
 #include <algorithm>
@@ -57,11 +57,10 @@ void slide_lm71(const Curves& lines, std::size_t line, double anchor, double lon
 }
 
 /// Each length's effect is the difference of the line's integral at its two ends.
-void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
-  using Load = LoadModelSw0;
+void slide_sw(LoadModelSw model, const Curves& lines, std::size_t line, Extremes& extremes) {
   constexpr double step = 0.1;  // of which both lengths are multiples
-  const auto length = std::lround(Load::length / step);
-  const auto pitch = std::lround((Load::length + Load::gap) / step);
+  const auto length = std::lround(model.length / step);
+  const auto pitch = std::lround((model.length + model.gap) / step);
   const int count = pieces(lines.end() - lines.start(), step);
   std::vector<double> areas{0};
   for (const double value : lines.values_along(line, lines.start() + step / 2, step, count))
@@ -71,34 +70,61 @@ void slide_sw0(const Curves& lines, std::size_t line, Extremes& extremes) {
            areas[std::clamp<long>(front - length, 0, count)];
   };
   for (long front = 0; front < count + pitch + length; ++front) {
-    const double effect = Load::load * (under(front) + under(front - pitch));
+    const double effect = model.load * (under(front) + under(front - pitch));
     extremes = {std::max(extremes[0], effect), std::max(extremes[1], -effect)};
   }
 }
 
-/// At one output channel, with the load on one track.
-Extremes on_track(const OutputChannels& channels, std::size_t line, const Track& track,
-                  const InfluenceLines& influence, double step, bool is_continuous) {
+/// At one output channel, with the load on one track. Each sign of `with_sw0` is at least LM71's.
+struct OnTrack {
+  Extremes lm71{}, with_sw0{}, sw2{};
+};
+
+OnTrack on_track(const OutputChannels& channels, std::size_t line, const Track& track,
+                 const InfluenceLines& influence, double step, LoadModels loads) {
   const double x = channels.locations[line].x;
   std::vector<double> anchors = track.passing(x, channels.kinks);
   if (track.ends_move) std::ranges::copy(track.corners(), std::back_inserter(anchors));
   if (anchors.empty()) anchors = {x};
-  Extremes extremes{};
+  OnTrack found;
   for (const Curves& lines : influence.as_loaded()) {
     for (const double anchor : anchors)
-      slide_lm71(lines, line, std::clamp(anchor, lines.start(), lines.end()), step, extremes);
-    if (is_continuous) slide_sw0(lines, line, extremes);
+      slide_lm71(lines, line, std::clamp(anchor, lines.start(), lines.end()), step, found.lm71);
+    if (loads.has_sw0) slide_sw(sw0, lines, line, found.with_sw0);
+    if (loads.sw2_factor > 0)
+      slide_sw({loads.sw2_factor * sw2.load, sw2.length, sw2.gap}, lines, line, found.sw2);
   }
-  return extremes;
+  std::ranges::transform(found.with_sw0, found.lm71, found.with_sw0.begin(), std::ranges::max);
+  return found;
 }
+
+Range range_of(const Extremes& both) {
+  return {static_cast<float>(-both[1]), static_cast<float>(both[0])};
+}
+
+/// The same on all tracks, and the most that any one of them gives.
+struct OnAllTracks {
+  Extremes alone{}, lm71{}, with_sw0{}, sw2{-HUGE_VAL, -HUGE_VAL};
+
+  /// SW/2 stands on one track only, and LM71 or SW/0 on any other (EN 1991-2, table 6.11).
+  void add(const OnTrack& track) {
+    for (const std::size_t sign : {0, 1}) {
+      alone[sign] = std::max(alone[sign], track.with_sw0[sign]);
+      sw2[sign] = std::max(sw2[sign] + track.with_sw0[sign], with_sw0[sign] + track.sw2[sign]);
+      lm71[sign] += track.lm71[sign];
+      with_sw0[sign] += track.with_sw0[sign];
+    }
+  }
+};
 
 }  // namespace
 
 // The locations with the highest bounds go first, and so spare the others. With all tracks loaded,
 // one side of a symmetric deck stands for both.
 StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& channels,
-                                std::span<const InfluenceLines> influences, bool is_continuous,
+                                std::span<const InfluenceLines> influences, LoadModels loads,
                                 bool everywhere) {
+  everywhere = everywhere || loads.sw2_factor > 0;  // which has no bounds
   constexpr double next_to_nothing = 1e-9;
   constexpr double margin = 1.02;  // for the sums that stand for integrals
   const bool of_pull = channels.effect == Effect::uplift;
@@ -111,7 +137,7 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
   const std::size_t lines = channels.locations.size();
   const std::vector<Extremes> bounds =
       everywhere ? std::vector<Extremes>(lines)
-                 : load_model_bounds(influences, is_continuous, model.resolution.half_wave);
+                 : load_model_bounds(influences, loads.has_sw0, model.resolution.half_wave);
   std::vector<std::size_t> order(lines);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t line) {
@@ -122,18 +148,20 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
     std::erase_if(order, [&](std::size_t line) { return channels.locations[line].offset > 0; });
 
   const double step = model.resolution.half_wave / places_per_half_wave;
-  StaticExtreme most{.location = {}, .ranges = std::vector<Range>(everywhere ? lines : 0)};
+  StaticExtreme most{.location = {}, .ranges = std::vector<StaticRanges>(everywhere ? lines : 0)};
   double worst = -1;
   for (const std::size_t line : order) {
     if (!everywhere && margin * severity(bounds[line], line) < worst) break;
-    Extremes together{};
-    for (auto influence = influences.begin(); const Track& track : model.tracks) {
-      const Extremes alone = on_track(channels, line, track, *influence++, step, is_continuous);
-      together = {together[0] + alone[0], together[1] + alone[1]};
-      if (!everywhere) continue;
-      most.on_one_track = std::max({most.on_one_track, alone[0], alone[1]});
-      most.ranges[line].widen({static_cast<float>(-alone[1]), static_cast<float>(alone[0])});
+    OnAllTracks all;
+    for (auto influence = influences.begin(); const Track& track : model.tracks)
+      all.add(on_track(channels, line, track, *influence++, step, loads));
+    if (everywhere) {
+      most.on_one_track = std::max(most.on_one_track, std::ranges::max(all.alone));
+      most.ranges[line] = {range_of(all.alone), range_of(all.lm71), range_of(all.with_sw0),
+                           range_of(all.sw2)};
     }
+    const Extremes together{std::max(all.with_sw0[0], all.sw2[0]),
+                            std::max(all.with_sw0[1], all.sw2[1])};
     if (severity(together, line) <= worst) continue;
     worst = severity(together, line);
     most.on_all_tracks = size_of(together);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/numerics.hpp"
 #include "bridge/model/code_rules.hpp"
@@ -26,6 +27,11 @@ void Mesh::add_spring(std::vector<Dof> dofs, double stiffness, std::vector<doubl
   auto type = std::make_shared<ElementType>(dofs.size());
   std::ranges::transform(pattern, type->stiffness.begin(), [=](double k) { return k * stiffness; });
   elements.push_back({std::move(type), std::move(dofs)});
+}
+
+void Mesh::add_spring(std::vector<Dof> dofs, double stiffness) {
+  const std::size_t size = dofs.size();
+  add_spring(std::move(dofs), stiffness, std::vector(size * size, 1.0));
 }
 
 Weights moved_dofs(const Mesh& mesh, std::size_t place, int end, SectionMotion motion) {
@@ -107,6 +113,34 @@ double weighted_sum(const Weights& weights, std::span<const double> vector) {
   return sum;
 }
 
+std::vector<double> inertia_of(const Mesh& mesh, std::size_t slice, std::size_t place) {
+  const auto& [type, dofs] = mesh.slice(slice)[place];
+  std::vector<double> loads(dofs.size());
+  for (const int end : {0, 1}) {
+    for (const auto& [column, size] : moved_dofs(mesh, place, end, {.lift = 1})) {
+      for (std::size_t row = 0; row < loads.size(); ++row)
+        loads[row] += size * type->mass[column * loads.size() + row];
+    }
+  }
+  return loads;
+}
+
+Weights deck_inertia(const Mesh& mesh) {
+  const std::size_t across = mesh.slice(0).size();
+  Weights weights(mesh.unknowns);
+  std::map<std::pair<const ElementType*, std::size_t>, std::vector<double>> known;
+  for (std::size_t i = 0; i < mesh.slices() * across; ++i) {
+    std::vector<double>& loads = known[{mesh.elements[i].type.get(), i % across}];
+    if (loads.empty()) loads = inertia_of(mesh, i / across, i % across);
+    for (auto load = loads.begin(); const Dof& dof : mesh.elements[i].dofs) {
+      if (!dof.held())
+        weights[dof.unknown] = {dof.unknown, weights[dof.unknown].second + dof.factor * *load};
+      ++load;
+    }
+  }
+  return weights;
+}
+
 std::pair<SparseMatrix, SparseMatrix> matrices_of(const Mesh& mesh) {
   SparseMatrix stiffness{.order = mesh.unknowns, .rows{}, .columns{}, .values{}};
   SparseMatrix mass = stiffness;
@@ -129,9 +163,8 @@ void place_nodes(const Structure& structure, std::span<const int> slices, Mesh& 
     }
     ++count;
   }
-  for (const Support& support : structure.supports) {
-    mesh.supports.push_back(std::ranges::lower_bound(mesh.nodes, support.x) - mesh.nodes.begin());
-  }
+  for (const Support& support : structure.supports)
+    mesh.supports.push_back(mesh.node_at(support.x));
 }
 
 }  // namespace viaduct::bridge

@@ -1,6 +1,7 @@
 // A deck cut into finite elements: slices along it, each of one or more elements across.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -20,6 +21,7 @@ struct Dof {
   double factor = 1;
 
   [[nodiscard]] bool held() const { return unknown < 0; }
+  [[nodiscard]] Dof times(double more) const { return {unknown, more * factor}; }
 };
 
 /// The stiffness, mass and shape functions that equal finite elements share.
@@ -51,6 +53,13 @@ struct LegNode {
   Dof sideways;
 };
 
+/// An unknown that the soil resists, and that soil's extra damping ratio.
+struct SoilUnknown {
+  int unknown;
+  SoilSpring spring;
+  double extra_damping;
+};
+
 /// The finite element model of a beam, a portal frame or a plate.
 struct Mesh {
   int unknowns = 0;
@@ -61,6 +70,8 @@ struct Mesh {
   double skew = 0;                ///< of the slices
   std::vector<Element> elements;  ///< slice by slice, and then legs and springs
   std::vector<std::vector<LegNode>> legs;
+  std::vector<SoilUnknown> soil;
+  std::vector<Dof> settlements;  ///< of each support's footing; held if it has none
 
   [[nodiscard]] std::size_t slices() const { return nodes.size() - 1; }
   [[nodiscard]] std::span<const Element> slice(std::size_t i) const {
@@ -69,9 +80,15 @@ struct Mesh {
   /// Those that share a track's load equally. On a beam, its centre line does for both.
   [[nodiscard]] std::vector<Rail> rails(double offset) const;
 
+  [[nodiscard]] std::size_t node_at(double x) const {
+    return std::ranges::lower_bound(nodes, x) - nodes.begin();
+  }
+
   Dof new_unknown() { return {unknowns++}; }
   /// `pattern` times `stiffness`, unless that is zero or rigid.
-  void add_spring(std::vector<Dof> dofs, double stiffness, std::vector<double> pattern = {1});
+  void add_spring(std::vector<Dof> dofs, double stiffness, std::vector<double> pattern);
+  /// The same for a spring whose stroke is the sum of the degrees of freedom.
+  void add_spring(std::vector<Dof> dofs, double stiffness);
 };
 
 /// A movement of a whole cross-section: down, about the axis across, and by y times `roll`.
@@ -98,6 +115,11 @@ void add_deflection(const Mesh& mesh, Rail rail, double x, double factor, Weight
 Curves deflections_along(const Mesh& mesh, Rail rail, std::span<const double> vectors);
 
 double weighted_sum(const Weights& weights, std::span<const double> vector);
+
+/// The loads on an element's degrees of freedom that give all of it a downward acceleration of 1.
+std::vector<double> inertia_of(const Mesh& mesh, std::size_t slice, std::size_t place);
+/// The same for the whole deck, without its legs and footings.
+Weights deck_inertia(const Mesh& mesh);
 
 /// Calls `take(row, column, stiffness, mass)` for each element's entries in the lower triangle.
 template <class Take>

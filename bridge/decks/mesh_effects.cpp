@@ -6,7 +6,6 @@
 // is the deflection under its weights taken as loads.
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "bridge/decks/reduction.hpp"
@@ -16,6 +15,9 @@
 
 namespace viaduct::bridge {
 namespace {
+
+/// A distance that tells the two sides of an articulation apart, and changes no value.
+constexpr double beside = 1e-8;
 
 /// The start (0) or the end (1) of a slice, and the motion in which its forces do their work.
 struct Cut {
@@ -48,14 +50,15 @@ void add_cut(const Mesh& mesh, Cut cut, Probe& probe) {
   }
 }
 
-/// The nodes nearest to evenly spread stations, and to the joints. Each costs a static solution and
-/// a curve, so a large mesh gets fewer.
+/// The nodes nearest to evenly spread stations, to the joints and to the point masses. Each costs a
+/// static solution and a curve, so a large mesh gets fewer.
 std::set<std::size_t> station_nodes(const Structure& structure, const Mesh& mesh, int per_span) {
   const auto affordable = std::min<std::size_t>(
       {1000, 1'000'000 / mesh.slices(), 20'000'000 / static_cast<std::size_t>(mesh.unknowns)});
   std::set<std::size_t> nodes;
   std::vector<double> places = stations(structure, per_span, static_cast<int>(affordable));
   std::ranges::copy(joints_of(structure), std::back_inserter(places));
+  for (const PointMass& point : structure.masses) places.push_back(point.x);
   for (const double x : places) {
     const auto after = std::lower_bound(mesh.nodes.begin() + 1, mesh.nodes.end() - 1, x);
     nodes.insert(after - mesh.nodes.begin() - (x - after[-1] < *after - x ? 1 : 0));
@@ -93,15 +96,28 @@ std::vector<Probe> reactions(const Mesh& mesh) {
 }
 
 /// Under a deck that twists, two bearings s apart share a reaction R and a torque T as R/2 ± T/s.
+/// Two girders that end on one support each have bearings of their own.
 std::vector<Probe> bearing_reactions(const Structure& structure, const Mesh& mesh) {
-  if (!structure.twists()) return reactions(mesh);
   std::vector<Probe> probes;
-  for (auto node = mesh.supports.begin(); const Support& support : structure.supports) {
-    for (const double y : {-support.bearing_spacing / 2, support.bearing_spacing / 2})
-      probes.push_back(support_force(mesh, *node, y, {.lift = -0.5, .roll = -0.5 / y}));
-    ++node;
+  const auto add = [&](double x, double y, SectionMotion motion) {
+    const std::size_t node = mesh.node_at(x);
+    if (structure.articulation_at(x) == nullptr)
+      return probes.push_back(support_force(mesh, node, y, motion));
+    add_cut(mesh, {node - 1, 1, motion}, probes.emplace_back(Location{x - beside, y}));
+    add_cut(mesh, {node, 0, motion}, probes.emplace_back(Location{x + beside, y}));
+  };
+  for (const Support& support : structure.supports) {
+    if (!structure.twists()) add(support.x, 0, {.lift = -1});
+    for (const double y : {-support.bearing_spacing / 2, support.bearing_spacing / 2}) {
+      if (structure.twists()) add(support.x, y, {.lift = -0.5, .roll = -0.5 / y});
+    }
   }
   return probes;
+}
+
+bool has_joint_at(const Structure& structure, double x) {
+  const Articulation* articulation = structure.articulation_at(x);
+  return articulation != nullptr && articulation->is_joint;
 }
 
 std::vector<Probe> sags(const Structure& structure, const Mesh& mesh,
@@ -109,33 +125,75 @@ std::vector<Probe> sags(const Structure& structure, const Mesh& mesh,
   std::vector<Probe> probes;
   for (const double offset : structure.tracks) {
     const std::vector<Rail> rails = mesh.rails(offset);
-    for (const std::size_t node : nodes) {
-      const double x = mesh.nodes[node];
+    const auto add = [&](double x, double aside) {
       Probe& probe = probes.emplace_back(Location{x, offset});
-      const double factor = 1 / structure.span_at(x) / static_cast<double>(rails.size());
-      for (const Rail rail : rails) add_deflection(mesh, rail, x, factor, probe.weights);
+      const double factor = 1 / structure.span_at(x + aside) / static_cast<double>(rails.size());
+      for (const Rail rail : rails) add_deflection(mesh, rail, x + aside, factor, probe.weights);
+    };
+    for (const std::size_t node : nodes) {
+      const bool is_joint = has_joint_at(structure, mesh.nodes[node]);
+      if (is_joint) add(mesh.nodes[node], -beside);
+      add(mesh.nodes[node], is_joint ? beside : 0);
     }
   }
   return probes;
 }
 
-// A beam's is the turn of its section, which shear makes differ from its slope.
+/// Adds the rotation of the end (1) or the start (0) of a girder at x. A beam's is the turn of its
+/// section, which shear makes differ from its slope.
+void add_rotation(const Mesh& mesh, Location at, int end, double factor, Probe& probe) {
+  if (mesh.is_plate) {
+    return add_deflection(mesh, {at.offset}, at.x + (end == 0 ? beside : -beside), factor,
+                          probe.weights, true);
+  }
+  const int dof = moved_dofs(mesh, 0, end, {.turn = 1}).front().first;
+  const Dof turn = mesh.slice(mesh.node_at(at.x) - end)[0].dofs[dof];
+  if (!turn.held()) probe.weights.emplace_back(turn.unknown, factor);
+}
+
 std::vector<Probe> end_rotations(const Structure& structure, const Mesh& mesh) {
   std::vector<Probe> probes;
   for (const double offset : structure.tracks) {
-    for (const int end : {0, 1}) {
-      const double x = mesh.nodes[end * mesh.slices()];
-      Probe& probe = probes.emplace_back(Location{x, offset});
-      if (mesh.is_plate) {
-        add_deflection(mesh, {offset}, x, 1, probe.weights, true);
-        continue;
-      }
-      const int dof = moved_dofs(mesh, 0, end, {.turn = 1}).front().first;
-      const Dof turn = mesh.slice(end * (mesh.slices() - 1))[0].dofs[dof];
-      if (!turn.held()) probe.weights.emplace_back(turn.unknown, 1);
+    for (const auto [from, to] : structure.girders()) {
+      add_rotation(mesh, {from, offset}, 0, 1, probes.emplace_back(Location{from, offset}));
+      add_rotation(mesh, {to, offset}, 1, 1, probes.emplace_back(Location{to, offset}));
     }
   }
   return probes;
+}
+
+/// A probe where each part starts or ends, of what the part after it does less what the part before
+/// it does. `add(at, end, factor, probe)` gives that for one of them.
+std::vector<Probe> differences(const Structure& structure, const std::vector<DeckPart>& parts,
+                               const auto& add) {
+  std::vector<Probe> probes;
+  for (const double offset : structure.tracks) {
+    probes.emplace_back(Location{0, offset});
+    for (const auto [from, to] : parts) {
+      add(Location{from, offset}, 0, 1, probes.back());
+      add(Location{to, offset}, 1, -1, probes.emplace_back(Location{to, offset}));
+    }
+  }
+  return probes;
+}
+
+std::vector<Probe> end_angles(const Structure& structure, const Mesh& mesh) {
+  return differences(structure, structure.members(),
+                     [&](Location at, int end, double factor, Probe& probe) {
+                       add_rotation(mesh, at, end, factor, probe);
+                     });
+}
+
+// The track beyond the deck lies on the abutment, and so sinks with its footing.
+std::vector<Probe> end_steps(const Structure& structure, const Mesh& mesh) {
+  return differences(
+      structure, structure.girders(), [&](Location at, int end, double factor, Probe& probe) {
+        add_deflection(mesh, {at.offset}, at.x + (end == 0 ? beside : -beside), factor,
+                       probe.weights);
+        const Dof abutment = end == 0 ? mesh.settlements.front() : mesh.settlements.back();
+        if (at.x == end * structure.length() && !abutment.held())
+          probe.weights.emplace_back(abutment.unknown, -factor);
+      });
 }
 
 /// A track's two rails. A beam's lie on the line across it through the track's centre.
@@ -162,6 +220,12 @@ std::vector<Probe> twists(const Structure& structure, const Mesh& mesh,
     for (const Rail rail : rails) {
       constexpr double nearly_half = twist_base / 2 - 1e-6;
       centres.insert({rail.shift + nearly_half, mesh.nodes.back() + rail.shift - nearly_half});
+    }
+    for (const Articulation& at : structure.articulations) {
+      for (const Rail rail : rails) {
+        for (const double reach : {twist_base / 2 - 1e-6, twist_base / 2 + 1e-6})
+          centres.insert({at.x + rail.shift - reach, at.x + rail.shift + reach});
+      }
     }
     for (const double x : centres) {
       Probe& probe = probes.emplace_back(Location{x, offset});
@@ -198,40 +262,16 @@ InfluenceLines influence_of_track(const Structure& structure, const Mesh& mesh, 
           {mean_of(left, right, heavier_rail_share), mean_of(left, right, 1 - heavier_rail_share)}};
 }
 
-/// The weight of an element, as loads on its degrees of freedom.
-std::vector<double> weight_of(const Mesh& mesh, std::size_t slice, std::size_t place) {
-  const auto& [type, dofs] = mesh.slice(slice)[place];
-  std::vector<double> loads(dofs.size());
-  for (const int end : {0, 1}) {
-    for (const auto& [column, size] : moved_dofs(mesh, place, end, {.lift = gravity})) {
-      for (std::size_t row = 0; row < loads.size(); ++row)
-        loads[row] += size * type->mass[column * loads.size() + row];
-    }
-  }
-  return loads;
-}
-
 std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> probes,
                                      const Deflections& deflections) {
-  const std::size_t across = mesh.slice(0).size();
-  Weights weights(mesh.unknowns);
-  std::map<std::pair<const ElementType*, std::size_t>, std::vector<double>> known;
-  for (std::size_t i = 0; i < mesh.slices() * across; ++i) {
-    std::vector<double>& loads = known[{mesh.elements[i].type.get(), i % across}];
-    if (loads.empty()) loads = weight_of(mesh, i / across, i % across);
-    for (auto load = loads.begin(); const Dof& dof : mesh.elements[i].dofs) {
-      if (!dof.held())
-        weights[dof.unknown] = {dof.unknown, weights[dof.unknown].second + dof.factor * *load};
-      ++load;
-    }
-  }
-  std::vector<double> values = deflections.weighted_sums(weights);
+  std::vector<double> values = deflections.weighted_sums(deck_inertia(mesh));
   for (auto value = values.begin(); const Probe& probe : probes) {
     for (const auto& [slice, end, motion] : probe.cuts) {
-      for (std::size_t place = 0; place < across; ++place)
-        *value -= weighted_sum(moved_dofs(mesh, place, end, motion), weight_of(mesh, slice, place));
+      for (std::size_t place = 0; place < mesh.slice(0).size(); ++place)
+        *value -=
+            weighted_sum(moved_dofs(mesh, place, end, motion), inertia_of(mesh, slice, place));
     }
-    ++value;
+    *value++ *= gravity;
   }
   return values;
 }
@@ -286,13 +326,13 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
       loads.push_back(probe.weights);
     }
     const Deflections deflections = deflect(loads);
-    if (effect == Effect::uplift) channels.permanent = under_own_weight(mesh, probes, deflections);
+    if (is_force(effect)) channels.permanent = under_own_weight(mesh, probes, deflections);
     add_attachment_corrections(mesh, modes, readout.attachments, probes, deflections, channels);
     std::vector<InfluenceLines> influences;
     influences.reserve(structure.tracks.size());
     for (const double offset : structure.tracks)
       influences.push_back(influence_of_track(structure, mesh, offset, probes, deflections));
-    add_effect(structure, std::move(channels), std::move(influences), model, readout.effects);
+    add_effect(structure, std::move(channels), std::move(influences), readout, model);
   };
   const std::set<std::size_t> many = station_nodes(structure, mesh, 40);
   const std::set<std::size_t> few = station_nodes(structure, mesh, 10);
@@ -302,7 +342,7 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
         return part.section.shear == rigid && part.section.torsion == 0;
       });
   add(Effect::sag, sags(structure, mesh, many),
-      only_bends ? std::vector<double>() : std::vector{0.0});
+      only_bends && structure.articulations.empty() ? std::vector<double>() : std::vector{0.0});
   if (readout.effects == ChannelChoice::all) {
     add(Effect::moment, section_forces(mesh, many, {.turn = 1}));
     add(Effect::shear, section_forces(mesh, few, {.lift = -1}));
@@ -312,7 +352,10 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
   if (structure.twists()) {
     add(Effect::twist, twists(structure, mesh, many), {-twist_base / 2, twist_base / 2});
   }
-  if (!structure.has_legs()) add(Effect::uplift, bearing_reactions(structure, mesh));
+  if (structure.has_legs()) return;
+  add(Effect::uplift, bearing_reactions(structure, mesh));
+  add(Effect::end_angle, end_angles(structure, mesh), {});
+  add(Effect::end_step, end_steps(structure, mesh), {});
 }
 
 }  // namespace viaduct::bridge

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "bridge/decks/fittings.hpp"
 #include "bridge/decks/stretches.hpp"
 #include "fortran_bridge/fortran_bridge.h"
 
@@ -29,7 +30,8 @@ NodeLine next_line(const Support* support, bool shears, Mesh& mesh) {
   const auto unknown_unless = [&](bool held) { return held ? Dof{} : mesh.new_unknown(); };
   NodeLine line;
   for (std::size_t i = 0; i < 2 * mesh.edges.size(); ++i) {
-    line.deflection.push_back(unknown_unless(support != nullptr && support->vertical == rigid));
+    line.deflection.push_back(
+        unknown_unless(support != nullptr && support->vertical == rigid && !support->footing));
     line.slope.push_back(unknown_unless(support != nullptr && support->rotational == rigid));
     if (i % 2 == 0) line.strain_across.push_back(unknown_unless(support != nullptr || !shears));
   }
@@ -57,21 +59,61 @@ std::vector<Dof> element_dofs(const NodeLine& start, const NodeLine& end,
   return dofs;
 }
 
-/// A support's stiffness is spread evenly along its line.
-void add_springs(const Support& support, const NodeLine& line, Mesh& mesh) {
+/// Springs that are spread evenly along a line, between it and a body that sinks and rolls.
+void add_bed(const std::vector<Dof>& line, double stiffness, Dof sink, Dof roll, Mesh& mesh) {
   const double h = mesh.edges[1] - mesh.edges[0];
   const double share = h / (mesh.edges.back() - mesh.edges.front()) / 420;
-  const std::vector<double> overlaps{156,     22 * h,     54,      -13 * h,     //
-                                     22 * h,  4 * h * h,  13 * h,  -3 * h * h,  //
-                                     54,      13 * h,     156,     -22 * h,     //
-                                     -13 * h, -3 * h * h, -22 * h, 4 * h * h};
-  for (std::ptrdiff_t i = 0; i + 4 <= std::ssize(line.slope); i += 2) {
-    const auto part = [i](const std::vector<Dof>& dofs) {
-      return std::vector(dofs.begin() + i, dofs.begin() + i + 4);
-    };
-    mesh.add_spring(part(line.deflection), share * support.vertical, overlaps);
-    mesh.add_spring(part(line.slope), share * support.rotational, overlaps);
+  const std::array overlaps{156.0,   22 * h,     54.0,    -13 * h,     //
+                            22 * h,  4 * h * h,  13 * h,  -3 * h * h,  //
+                            54.0,    13 * h,     156.0,   -22 * h,     //
+                            -13 * h, -3 * h * h, -22 * h, 4 * h * h};
+  for (std::size_t edge = 0; edge + 1 < mesh.edges.size(); ++edge) {
+    std::vector<Dof> dofs;
+    std::vector<std::size_t> strokes;  // of the element's four, to which each of those adds
+    for (std::size_t i = 0; i < 4; ++i) {
+      const bool is_slope = i % 2 == 1;
+      for (const Dof dof : {line[2 * edge + i], is_slope ? Dof{} : sink.times(-1),
+                            roll.times(is_slope ? -1 : -mesh.edges[edge + i / 2])}) {
+        if (dof.held()) continue;
+        dofs.push_back(dof);
+        strokes.push_back(i);
+      }
+    }
+    std::vector<double> pattern;
+    for (const std::size_t column : strokes) {
+      for (const std::size_t row : strokes) pattern.push_back(overlaps[4 * column + row]);
+    }
+    mesh.add_spring(std::move(dofs), share * stiffness, std::move(pattern));
   }
+}
+
+/// A line as the slices before and after it have it. They differ at an articulation.
+using LineSides = std::array<NodeLine, 2>;
+
+LineSides sides_at(const Structure& structure, double x, bool shears, Mesh& mesh) {
+  const Support* support = structure.support_at(x);
+  const NodeLine before = next_line(support, shears, mesh);
+  const Articulation* articulation = structure.articulation_at(x);
+  if (articulation == nullptr) return {before, before};
+  if (articulation->is_joint) return {before, next_line(support, shears, mesh)};
+  NodeLine after = before;
+  for (Dof& slope : after.slope) slope = slope.held() ? slope : mesh.new_unknown();
+  return {before, after};
+}
+
+void add_support(const Support& support, const LineSides& sides, Mesh& mesh) {
+  const auto& footing = support.footing;
+  const Dof sink = mesh.settlements.emplace_back(
+      footing ? add_soil_spring(*footing, footing->vertical, mesh) : Dof{});
+  const Dof roll = footing ? add_soil_spring(*footing, footing->roll, mesh) : Dof{};
+  const auto add = [&](std::vector<Dof> NodeLine::*part, double stiffness, Dof down, Dof around) {
+    add_bed(sides[0].*part, stiffness, down, around, mesh);
+    if ((sides[0].*part)[0].unknown != (sides[1].*part)[0].unknown)
+      add_bed(sides[1].*part, stiffness, down, around, mesh);
+  };
+  add(&NodeLine::deflection,
+      footing ? stiffness_on(footing->vertical, support.vertical) : support.vertical, sink, roll);
+  add(&NodeLine::slope, support.rotational, {}, {});
 }
 
 /// One for each element of a slice. Neighbours differ only by the ballast on them.
@@ -160,14 +202,10 @@ Mesh mesh_plate(const Structure& given, const PlateDivision& division) {
 
   const bool shears = std::ranges::any_of(
       structure.stretches, [](const Stretch& part) { return part.section.shear != rigid; });
-  std::vector<NodeLine> lines;
-  for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
-    const auto at = std::ranges::find(mesh.supports, node);
-    lines.push_back(next_line(
-        at == mesh.supports.end() ? nullptr : &structure.supports[at - mesh.supports.begin()],
-        shears, mesh));
-  }
-  const NodeLine* line = lines.data();
+  std::vector<LineSides> lines;
+  lines.reserve(mesh.nodes.size());
+  for (const double x : mesh.nodes) lines.push_back(sides_at(structure, x, shears, mesh));
+  const LineSides* line = lines.data();
   for (auto count = division.slices.begin();
        const auto& [start, end, section] : structure.stretches) {
     const auto types = element_types(structure, section, (end - start) / *count, mesh.edges);
@@ -176,12 +214,13 @@ Mesh mesh_plate(const Structure& given, const PlateDivision& division) {
     for (int i = *count++; i > 0; --i, ++line) {
       strains = {std::move(strains.back()), next_strains(section, mesh)};
       for (std::ptrdiff_t place = 0; const auto& type : types)
-        mesh.elements.push_back({type, element_dofs(line[0], line[1], strains, place++)});
+        mesh.elements.push_back(
+            {type, element_dofs(line[0].back(), line[1].front(), strains, place++)});
     }
   }
-  for (std::size_t i = 0; i < mesh.supports.size(); ++i) {
-    add_springs(structure.supports[i], lines[mesh.supports[i]], mesh);
-  }
+  add_point_masses(structure, mesh);
+  for (std::size_t i = 0; i < mesh.supports.size(); ++i)
+    add_support(structure.supports[i], lines[mesh.supports[i]], mesh);
   return mesh;
 }
 

@@ -86,35 +86,6 @@ std::vector<double> static_shares(const ModalModel& model, const OutputChannels&
 
 }  // namespace
 
-std::size_t fundamental_mode(std::span<const double> frequencies,
-                             std::span<const double> amplitudes) {
-  std::vector<double> flexibilities(frequencies.size());
-  std::ranges::transform(
-      amplitudes, frequencies, flexibilities.begin(),
-      [](double size, double frequency) { return std::pow(size / frequency, 2); });
-  const double enough = std::ranges::max(flexibilities) / 3;
-  return std::ranges::find_if(flexibilities, [=](double share) { return share >= enough; }) -
-         flexibilities.begin();
-}
-
-std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale) {
-  // With a tenth of the fundamental's size on the track, a mode takes a hundredth of its share.
-  constexpr double min_share = 0.1;
-  const auto& [frequencies, amplitudes, fundamental, next_frequency] = modes;
-  // The margin keeps a mode that lies exactly at the cut-off, whatever the mesh adds to it.
-  const double cutoff_hz = 1.0001 * code_cutoff_hz(scale * frequencies[fundamental] / two_pi);
-  const std::size_t below =
-      std::ranges::upper_bound(frequencies, cutoff_hz * two_pi / scale) - frequencies.begin();
-  std::size_t count = fundamental;
-  int moving = 0;
-  for (; moving < code_least_modes && count < frequencies.size(); ++count)
-    moving += amplitudes[count] >= min_share * amplitudes[fundamental] ? 1 : 0;
-  const bool passes_cutoff =
-      std::max(frequencies.back(), next_frequency) > cutoff_hz * two_pi / scale;
-  if (!passes_cutoff || (moving < code_least_modes && !modes.is_whole())) return std::nullopt;
-  return std::max(below, count);
-}
-
 void add_resolution(const Structure& structure, std::optional<double> half_wave,
                     ModalModel& model) {
   const std::vector<double> amplitudes = model.amplitudes();
@@ -134,9 +105,11 @@ void add_resolution(const Structure& structure, std::optional<double> half_wave,
 }
 
 void add_effect(const Structure& structure, OutputChannels channels,
-                std::vector<InfluenceLines> influences, ModalModel& model, ChannelChoice choice) {
-  channels.lm71 = under_load_models(model, channels, influences, structure.spans() > 1,
-                                    choice == ChannelChoice::all);
+                std::vector<InfluenceLines> influences, const Readout& readout, ModalModel& model) {
+  channels.lm71 = under_load_models(model, channels, influences,
+                                    {structure.is_continuous(), readout.sw2_factor},
+                                    readout.effects == ChannelChoice::all);
+  if (definition_of(channels.effect).is_static) return model.effects.push_back(std::move(channels));
   const std::vector<double> shares = static_shares(model, channels, -1);
   channels.inertia_gains = gains_over_peak(model.whole_deck ? *model.whole_deck : model, shares);
   for (auto track = model.tracks.begin(); InfluenceLines & influence : influences) {

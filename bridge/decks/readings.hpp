@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bridge/decks/load_model.hpp"
+#include "bridge/decks/mode_choice.hpp"
 #include "bridge/model/attachment.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/structure.hpp"
@@ -22,15 +23,9 @@ struct Readout {
   ChannelChoice effects = ChannelChoice::nothing;
   bool full = false;  ///< whether it keeps its full model
   std::vector<BearingOrDamper> attachments{};
+  double sw2_factor = 0;        ///< as in `LoadModels`
+  std::vector<int> left_out{};  ///< of the modes that are solved
 };
-
-/// The lowest mode that does much to carry the trains, unlike a frame's sway or a deck's roll.
-std::size_t fundamental_mode(std::span<const double> frequencies,
-                             std::span<const double> amplitudes);
-
-/// How many of these the code wants, if they reach far enough to tell. `scale` makes them circular.
-/// Its three modes count from the fundamental, among those that move a track.
-std::optional<std::size_t> modes_by_code(const ModeList& modes, double scale);
 
 /// Given frequencies and tracks, fills in the fundamental, the resolution, the mobility and which
 /// ends move. A half wave that is not given is measured.
@@ -38,8 +33,7 @@ void add_resolution(const Structure& structure, std::optional<double> half_wave,
 
 /// Adds an effect, given its influence lines on each track. The model has its points by now.
 void add_effect(const Structure& structure, OutputChannels channels,
-                std::vector<InfluenceLines> influences, ModalModel& model,
-                ChannelChoice choice = ChannelChoice::all);
+                std::vector<InfluenceLines> influences, const Readout& readout, ModalModel& model);
 
 /// The influence lines that the kept modes alone give, on one track.
 Curves modal_influence(const ModalModel& model, const OutputChannels& channels, const Track& track);

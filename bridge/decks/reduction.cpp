@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bridge/decks/bending.hpp"
+#include "bridge/decks/fittings.hpp"
 #include "bridge/decks/full_model.hpp"
 #include "bridge/decks/points.hpp"
 #include "bridge/decks/stretches.hpp"
@@ -82,7 +83,10 @@ std::vector<Outline> outlines_of(const Structure& structure, const Mesh& mesh,
   for (int i = 1; i <= strips; ++i) ys.push_back(half_width * (2.0 * i / strips - 1));
 
   OutlineBuilder drawing(mesh, modes);
-  const std::vector<double> xs = stations(structure, 40, 800);
+  std::vector<double> xs = stations(structure, 40, 800);
+  for (const Articulation& at : structure.articulations)
+    xs.insert(xs.end(), {at.x - 1e-6, at.x + 1e-6});
+  std::ranges::sort(xs);
   for (std::size_t i = 0; i < ys.size(); i += mesh.is_plate ? 4 : 1) {
     drawing.add_deck_line(xs, {&ys[i], 1});
   }
@@ -134,6 +138,47 @@ void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmod
   complete_full_model(readout, line_at, line_at, model);
 }
 
+/// Twice the kinetic energy of one element in a mode.
+double energy_in(const Element& element, std::span<const double> mode) {
+  const auto move = [&](const Dof& dof) { return dof.held() ? 0 : dof.factor * mode[dof.unknown]; };
+  double sum = 0;
+  for (auto mass = element.type->mass.begin(); const Dof& column : element.dofs) {
+    for (const Dof& row : element.dofs) sum += move(row) * *mass++ * move(column);
+  }
+  return sum;
+}
+
+std::vector<std::vector<double>> shares_of_girders(const Structure& structure, const Mesh& mesh,
+                                                   const Eigenmodes& modes) {
+  const std::vector<DeckPart> girders = structure.girders();
+  if (girders.size() == 1) return {};
+  std::vector<std::vector<double>> shares;
+  for (const auto [from, to] : girders) {
+    std::vector<double>& own = shares.emplace_back(modes.count());
+    for (std::size_t slice = mesh.node_at(from); slice < mesh.node_at(to); ++slice) {
+      for (const Element& element : mesh.slice(slice)) {
+        for (std::size_t m = 0; m < modes.count(); ++m)
+          own[m] += energy_in(element, modes.vector(m));
+      }
+    }
+  }
+  return shares;
+}
+
+/// Each mode's effective mass, over the deck's.
+std::vector<double> mass_shares_of(const Structure& structure, const Mesh& mesh,
+                                   const Eigenmodes& modes) {
+  double whole = 0;
+  for (const auto& [start, end, section] : structure.stretches)
+    whole += (end - start) * (section.mass + section.strip_mass);
+  for (const PointMass& point : structure.masses) whole += point.mass;
+  const Weights inertia = deck_inertia(mesh);
+  std::vector<double> shares(modes.count());
+  for (std::size_t m = 0; m < modes.count(); ++m)
+    shares[m] = std::pow(weighted_sum(inertia, modes.vector(m)), 2) / whole;
+  return shares;
+}
+
 }  // namespace
 
 Curves along_track(const Mesh& mesh, double offset, std::span<const double> vectors) {
@@ -165,14 +210,19 @@ ModeList list_modes(const Structure& structure, const Mesh& mesh, const Eigenmod
   }
   list.fundamental = mesh.is_plate ? fundamental_mode(list.frequencies, list.amplitudes)
                                    : bending_mode(mesh, modes);
+  list.shares = shares_of_girders(structure, mesh, modes);
   return list;
 }
 
 ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes,
                   const Deflector& deflect, std::optional<double> half_wave,
                   const Readout& readout) {
+  modes.leave_out(readout.left_out);
   orient(along_track(mesh, structure.tracks.front(), modes.vectors), modes);
   ModalModel model;
+  model.left_out = readout.left_out;
+  model.extra_damping = extra_damping_of(structure, mesh, modes);
+  model.elements_across = mesh.slice(0).size();
   model.frequencies = modes.frequencies;
   model.elements = mesh.slices() * mesh.slice(0).size();
   model.unknowns = mesh.unknowns;
@@ -190,13 +240,20 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
   }
   add_resolution(structure, half_wave, model);
   if (!mesh.is_plate && structure.twists()) model.fundamental = bending_mode(mesh, modes);
+  if (structure.girders().size() > 1) {
+    const ModeList kept = list_modes(structure, mesh, modes);
+    for (std::size_t girder = 0; girder < kept.shares.size(); ++girder)
+      model.girder_frequencies.push_back(kept.frequencies[fundamental_of_girder(kept, girder)]);
+  }
   add_points(
       structure, readout, under_sleepers(structure, readout),
       [&](double y) { return deflections_along(mesh, {y}, modes.vectors); }, model);
   if (readout.full) add_full_model(structure, mesh, modes, readout, model);
   if (readout.effects != ChannelChoice::nothing)
     add_mesh_effects(structure, mesh, modes, deflect, readout, model);
-  if (readout.effects == ChannelChoice::all) model.outlines = outlines_of(structure, mesh, modes);
+  if (readout.effects != ChannelChoice::all) return model;
+  model.outlines = outlines_of(structure, mesh, modes);
+  model.mass_shares = mass_shares_of(structure, mesh, modes);
   return model;
 }
 

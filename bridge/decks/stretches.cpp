@@ -11,6 +11,7 @@
 #include <list>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace viaduct::bridge {
 namespace {
@@ -41,7 +42,7 @@ Section blend(const Stretch& one, const Stretch& other, bool is_plate) {
   return mean;
 }
 
-/// The stretches of one span or overhang.
+/// The stretches of one span or overhang, or of its part on one side of an articulation.
 class Bay {
  public:
   Bay(std::span<const Stretch> stretches, double span, double usual_bending, bool is_plate)
@@ -108,12 +109,19 @@ std::span<const Stretch> between(const Structure& structure, double start, doubl
   return {from(start), from(end)};
 }
 
-/// Calls `take` with the stretches of each span and overhang, and the span that they go with.
+/// Calls `take` with the stretches between each two supports, articulations or ends, and the span
+/// that they go with.
 void for_each_bay(const Structure& structure, const auto& take) {
   const std::vector<double> marks = structure.ends_and_supports();
-  for (std::size_t i = 0; i + 1 < marks.size(); ++i)
-    take(between(structure, marks[i], marks[i + 1]),
-         std::clamp<std::size_t>(i, 1, structure.spans()) - 1);
+  auto articulation = structure.articulations.begin();
+  for (std::size_t i = 0; i + 1 < marks.size(); ++i) {
+    const std::size_t span = std::clamp<std::size_t>(i, 1, structure.spans()) - 1;
+    double start = marks[i];
+    for (; articulation != structure.articulations.end() && articulation->x < marks[i + 1];
+         ++articulation)
+      take(between(structure, std::exchange(start, articulation->x), articulation->x), span);
+    take(between(structure, start, marks[i + 1]), span);
+  }
 }
 
 }  // namespace
@@ -155,6 +163,8 @@ std::vector<double> joints_of(const Structure& structure) {
         joints.insert(joints.end(), {start, std::midpoint(start, end), end});
     }
   });
+  for (const Articulation& articulation : structure.articulations) joints.push_back(articulation.x);
+  std::ranges::sort(joints);
   joints.erase(std::ranges::unique(joints).begin(), joints.end());
   return joints;
 }

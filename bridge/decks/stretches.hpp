@@ -12,7 +12,8 @@ const Section& usual_section(const Structure& structure, std::size_t span);
 /// would drown the others. Every stretch keeps its flexibility and its mass.
 Structure for_meshing(Structure structure);
 
-/// The ends and the middle of each short stretch that acts as a hinge, where the shapes kink.
+/// Where the shapes kink or jump: at the articulations, and at the ends and the middle of each
+/// short stretch that acts as a hinge.
 std::vector<double> joints_of(const Structure& structure);
 
 }  // namespace viaduct::bridge

@@ -22,16 +22,6 @@ Kind kind_of(const CaseValue& value, std::string_view list, Kind first) {
   return static_cast<Kind>(static_cast<int>(first) + type.choice<int>(names));
 }
 
-std::set<int> supports_of(const CaseTable& table, const Layout& layout) {
-  std::set<int> supports;
-  if (const auto list = table.find("supports")) {
-    for (const CaseValue& item : list->items(layout.spans + 1))
-      supports.insert(static_cast<int>(item.integer(1, layout.spans + 1)));
-  }
-  for (int i = 1; !table.find("supports") && i <= layout.spans + 1; ++i) supports.insert(i);
-  return supports;
-}
-
 void read_bearing(const CaseValue& value, int part, Study& study) {
   if (study.layout.model != Model::beam || study.layout.portal)
     value.reject("applies to a beam with no legs; remove it");
@@ -83,7 +73,30 @@ void read_damper(const CaseValue& value, int part, Study& study) {
   study.attachments.push_back(damper);
 }
 
+/// An attachment joins one point of the deck to ground that stands still.
+void refuse_unclear_place(const CaseValue& value, const BearingOrDamper& part,
+                          const Layout& layout) {
+  for (const auto [x, is_joint] : layout.articulations) {
+    if (std::abs(x - part.x) < 1e-6 && (is_joint || part.lever))
+      value.reject("is at x = {:g}, where the deck's two sides move apart; put it elsewhere", x);
+  }
+  if (part.kind == Kind::bilinear &&
+      std::ranges::count(layout.foundation.supports, part.support) > 0)
+    value.reject("is bilinear, which support {} cannot be on a footing; remove one of the two",
+                 part.support);
+}
+
 }  // namespace
+
+std::set<int> supports_of(const CaseTable& table, const Layout& layout) {
+  std::set<int> supports;
+  if (const auto list = table.find("supports")) {
+    for (const CaseValue& item : list->items(layout.spans + 1))
+      supports.insert(static_cast<int>(item.integer(1, layout.spans + 1)));
+  }
+  for (int i = 1; !table.find("supports") && i <= layout.spans + 1; ++i) supports.insert(i);
+  return supports;
+}
 
 void read_attachments(const CaseTable& bridge, Study& study) {
   for (const auto& [key, read] :
@@ -102,16 +115,16 @@ void read_attachments(const CaseTable& bridge, Study& study) {
 void place_attachments(const CaseTable& bridge, Study& study) {
   const std::vector<double>& marks = study.layout.ends_and_supports;
   for (BearingOrDamper& part : study.attachments) {
-    if (part.is_bearing()) {
-      part.x = marks[part.support];
-      continue;
-    }
-    const CaseValue value = bridge.find("dampers")->items(max_attachments)[part.part - 1];
+    const CaseValue value = bridge.find(part.is_bearing() ? "bearings" : "dampers")
+                                ->items(max_attachments)[part.part - 1];
+    if (part.is_bearing()) part.x = marks[part.support];
+    refuse_unclear_place(value, part, study.layout);
+    if (part.is_bearing()) continue;
     if (part.x < 0 || part.x > marks.back() + 1e-9)
       value.reject("has x_m = {:g}, which is off the deck; it runs from 0 to {:g}", part.x,
                    marks.back());
     for (int i = 1; !part.lever && !study.layout.traits().is_imported && !study.layout.portal &&
-                    i <= study.layout.spans + 1;
+                    study.layout.foundation.supports.empty() && i <= study.layout.spans + 1;
          ++i) {
       if (std::abs(part.x - marks[i]) < 1e-9 &&
           study.mean[{support_stiffness, i}].value_or(rigid) == rigid) {

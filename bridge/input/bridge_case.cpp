@@ -2,12 +2,12 @@
 #include "bridge/input/bridge_case.hpp"
 
 #include "base/names.hpp"
-#include "base/stopwatch.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/line_table.hpp"
 #include "bridge/input/measurements.hpp"
+#include "bridge/input/scenario_table.hpp"
 #include "bridge/solvers/effort.hpp"
 #include "formats/casefile/document.hpp"
 
@@ -15,7 +15,6 @@ namespace viaduct::bridge {
 
 void solve_mean_bridge(BridgeCase& bridge_case) {
   const Study& study = bridge_case.study;
-  const Stopwatch watch;
   SharedModel imported;
   if (bridge_case.imported) {
     imported = std::make_shared<const ModalModel>(
@@ -29,24 +28,33 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
   add_scope(study, bridge_case.mean_bridge, bridge_case.scope);
   std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));
-  bridge_case.solving_seconds = watch.seconds();
 }
 
-BridgeCase read_bridge_case(const std::filesystem::path& file,
-                            std::span<const std::string> changes) {
+BridgeCase read_bridge_case(const std::filesystem::path& file, std::span<const std::string> changes,
+                            std::string_view scenario) {
   const auto refuse = [&](std::string_view what) {
     throw InputError("{}: this is {}; name the case of one bridge", file.string(), what);
   };
   if (is_table_of_bridges(file)) refuse("a line");
   CaseSource source(file, changes);
-  const toml::table document = load_document(source);
+  toml::table document = load_document(source);
   if (find_key(document, "line") != document.end()) refuse("a line");
   if (const auto kind = find_key(document, "kind");
       kind != document.end() && folded(kind->second.value_or("")) != "bridge")
     refuse("another kind of case");
-  BridgeCase input = read_bridge_document(document, source);
-  solve_mean_bridge(input);
-  return input;
+  BridgeCase input = read_bridge_document(std::move(document), source);
+  if (scenario.empty()) {
+    solve_mean_bridge(input);
+    return input;
+  }
+  read_scenarios(input);
+  solve_scenarios(input);
+  std::vector<std::string_view> names{input.scenario};
+  for (const BridgeCase& own : input.scenarios) names.emplace_back(own.scenario);
+  const auto exact = std::ranges::find(names, scenario);
+  const auto number = exact != names.end() ? exact - names.begin()
+                                           : named<std::ptrdiff_t>(scenario, names, "scenario");
+  return number == 0 ? input : input.scenarios[number - 1];
 }
 
 }  // namespace viaduct::bridge

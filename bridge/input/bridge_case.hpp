@@ -36,6 +36,17 @@ struct UpdatedInput {
   Spread before, after;
 };
 
+/// The name and the text of a national annex.
+struct Annex {
+  std::string name, text;
+};
+
+/// What a report says of whose work it is. None of it changes a result.
+struct Project {
+  std::string name, structure, number, client, revision, date;
+  std::string prepared_by, checked_by, approved_by;
+};
+
 /// A bridge case as read: its study, the inputs behind it, and its mean bridge once solved.
 struct BridgeCase : CaseSource {
   Study study;
@@ -50,13 +61,20 @@ struct BridgeCase : CaseSource {
   BridgeSample mean_bridge;  ///< with every property at its mean, once it has been solved
   Scope scope;               ///< as far as that shows it
   double solving_seconds = 0;
+  Project project;
+  std::optional<Annex> annex;
+
+  std::vector<BridgeCase> scenarios;  ///< its own, or the mass cases once it has been solved
+  std::string scenario{ballast_names.front()};                        ///< its name among those
+  std::vector<std::pair<std::string, std::string>> scenario_changes;  ///< keys, with their values
 };
 
 /// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.
 void solve_mean_bridge(BridgeCase& bridge_case);
 
-/// Reads and solves one. Any fault is an InputError.
+/// Reads and solves one, or a scenario of it. Any fault is an InputError.
 BridgeCase read_bridge_case(const std::filesystem::path& file,
-                            std::span<const std::string> changes = {});
+                            std::span<const std::string> changes = {},
+                            std::string_view scenario = {});
 
 }  // namespace viaduct::bridge

@@ -7,6 +7,7 @@
 #include "base/names.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/ranges.hpp"
+#include "bridge/input/annex.hpp"
 #include "bridge/input/attachment_table.hpp"
 #include "bridge/input/deck_table.hpp"
 #include "bridge/input/format_1_settings.hpp"
@@ -18,6 +19,7 @@
 #include "bridge/input/solver_table.hpp"
 #include "bridge/input/track_table.hpp"
 #include "bridge/input/traffic.hpp"
+#include "bridge/model/comfort_chart.hpp"
 #include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
@@ -42,8 +44,9 @@ std::vector<double> read_points(const CaseValue& list, const Study& study) {
     return std::any_of(marks.begin() + 1, marks.end() - 1,
                        [x](double at) { return std::abs(x - at) < position_tolerance; });
   };
-  const bool supports_move =
-      study.layout.traits().is_imported || study.mean.anywhere(Property::support_stiffness);
+  const bool supports_move = study.layout.traits().is_imported ||
+                             study.mean.anywhere(Property::support_stiffness) ||
+                             !study.layout.foundation.supports.empty();
   if (!supports_move && std::ranges::all_of(points, on_support)) {
     list.reject("has only supports, which never move; add a point within a span");
   }
@@ -92,7 +95,33 @@ void read_waivers(const CaseValue& list, Study& study) {
 void read_limits(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = open_table(root, "limits", result);
   if (const auto list = table.find("waive")) read_waivers(*list, result.study);
+  if (const auto edition = table.find("edition")) {
+    const std::string year =
+        edition->is_text() ? edition->text() : fmt::format("{:g}", edition->number());
+    const auto found = find_name(year, edition_names);
+    if (!found) edition->reject("is {}; give 2003 or 2023", quote(year));
+    result.study.limits.edition = static_cast<Edition>(*found);
+  }
   read_properties(table, "limits", result.study);
+}
+
+void refuse_rules_out_of_range(const CaseTable& root, const Study& study) {
+  const auto key = [&](std::string_view table, std::string_view name) {
+    return *root.table(table, keys_of(table)).find(name);
+  };
+  if (study.limits.requires_comfort && !definition_of(Rule::comfort_deflection).applies(study)) {
+    key("limits", "require_comfort")
+        .reject(
+            "needs the code's chart, which ends at spans of {:g} m and at a line speed of {:g} "
+            "km/h; remove it, and run a train of vehicles for the check \"comfort\"",
+            comfort_chart_longest_span, comfort_chart_highest_kmh);
+  }
+  if (study.analysis.additional_damping && study.limits.edition == Edition::of_2023) {
+    key("analysis", "additional_damping")
+        .reject(
+            "is a rule of 2003 that the edition of 2023 has withdrawn; remove it, or set "
+            "edition = 2003 in [limits]");
+  }
 }
 
 void read_output(const CaseTable& root, BridgeCase& result) {
@@ -122,10 +151,12 @@ void choose_screening(bool is_line, BridgeCase& result) {
 
 }  // namespace
 
-BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source) {
-  const CaseTable root = CaseValue(document, "").table(keys_of(""));
+BridgeCase read_bridge_document(toml::table document, const CaseSource& source) {
   BridgeCase result;
   static_cast<CaseSource&>(result) = source;
+  apply_annex(document, result);
+  const CaseTable root = CaseValue(document, "").table(keys_of(""));
+  open_table(root, "project", result);
   const CaseTable bridge = read_deck(root, result);
   read_attachments(bridge, result.study);
   read_traffic(root, result);
@@ -139,6 +170,7 @@ BridgeCase read_bridge_document(const toml::table& document, const CaseSource& s
   complete_traffic(result);
   place_attachments(bridge, result.study);
   read_analysis(root, result);
+  refuse_rules_out_of_range(root, result.study);
 
   read_reliability(root, result);
   read_measurements(root, result);

@@ -6,6 +6,6 @@
 
 namespace viaduct::bridge {
 
-BridgeCase read_bridge_document(const toml::table& document, const CaseSource& source);
+BridgeCase read_bridge_document(toml::table document, const CaseSource& source);
 
 }  // namespace viaduct::bridge

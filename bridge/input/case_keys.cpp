@@ -18,8 +18,9 @@ template <class Part>
 auto& part_of_case(auto& input) {
   auto& study = input.study;
   constexpr bool is_const = std::is_const_v<std::remove_reference_t<decltype(input)>>;
-  return std::get<std::conditional_t<is_const, const Part, Part>&>(std::tie(
-      study, study.layout, study.analysis, study.limits, study.reliability_options, input.rows));
+  return std::get<std::conditional_t<is_const, const Part, Part>&>(
+      std::tie(study, study.layout, study.analysis, study.limits, study.reliability_options,
+               study.spread, study.mass_cases, input.rows));
 }
 
 /// A key that sets a field. `T` is the field's type, without any std::optional around it.
@@ -64,6 +65,19 @@ template <class Enum>
 CaseKey choice(Text table, Text name, auto field, std::span<const Text> names, Text help) {
   return bound<Enum>({table, name, help, Type::choice, 0, 0, names}, field);
 }
+/// A revision may be typed as a number, and a date as a date.
+CaseKey caption(Text name, std::string Project::*field, Text help) {
+  return {.table = "project",
+          .name = name,
+          .help = help,
+          .set = [=](const CaseValue& value,
+                     BridgeCase& input) { input.project.*field = value.as_typed(); },
+          .get =
+              [=](const BridgeCase& input) {
+                const std::string& text = input.project.*field;
+                return text.empty() ? Setting() : Setting(text);
+              }};
+}
 CaseKey one_of(Text table, Text name, std::span<const Text> names, Text help) {
   return {table, name, help, Type::choice, 0, 0, names};
 }
@@ -76,7 +90,9 @@ std::vector<CaseKey> all_keys() {
   using Options = ReliabilityOptions;
   return {
     {"", "kind", "The kind of case", Type::text},
+    {"", "project", "The report's heading, and who signs it"},
     {"", "bridge", "The deck"},
+    {"", "scenarios", "Variants of the case, under one verdict"},
     {"", "traffic", "The trains and their speeds"},
     {"", "track", "The track, for vehicle-bridge interaction"},
     {"", "solver", "A routine of your own"},
@@ -88,11 +104,28 @@ std::vector<CaseKey> all_keys() {
     {"", "output", "The tables to write"},
     {"", "line", "A table of many bridges"},
 
+    caption("name", &Project::name, "Project"),
+    caption("structure", &Project::structure, "Structure"),
+    caption("number", &Project::number, "Document number"),
+    caption("client", &Project::client, "Client"),
+    caption("revision", &Project::revision, "Revision"),
+    caption("date", &Project::date, "Date"),
+    caption("prepared_by", &Project::prepared_by, "Prepared by"),
+    caption("checked_by", &Project::checked_by, "Checked by"),
+    caption("approved_by", &Project::approved_by, "Approved by"),
+    {"scenarios", "name", "Its name", Type::text},
+    {"scenarios", "set", "The keys that it changes, with their values"},
+
     choice<Model>("bridge", "model", &Layout::model, model_names, "The kind of deck"),
-    choice<DeckType>("bridge", "type", &Study::type, deck_type_names, "Sets the code's damping"),
+    choice<DeckType>("bridge", "type", &Study::type, deck_type_names, "The type of construction"),
     {"bridge", "section", "A beam's cross-section, by its dimensions"},
     {"bridge", "portal", "The legs of a portal frame"},
     {"bridge", "segments", "Lengths of deck with values of their own"},
+    {"bridge", "continuous", "Whether the deck runs on over its inner supports", Type::flag},
+    {"bridge", "hinges_m", "The places of hinges, which pass no moment"},
+    {"bridge", "joints_m", "The places of joints, which pass nothing"},
+    {"bridge", "masses", "Point masses"},
+    {"bridge", "footings", "Footings on soil"},
     {"bridge", "bearings", "Bearings that yield or slide"},
     {"bridge", "dampers", "Viscous dampers and tuned masses"},
     {"bridge", "frequencies", "The table of imported modes"},
@@ -105,6 +138,10 @@ std::vector<CaseKey> all_keys() {
     {"bridge.portal", "sway", "Whether the deck can move along its length", Type::flag},
     {"bridge.segments", "from_m", "Where it starts", Type::number},
     {"bridge.segments", "to_m", "Where it ends", Type::number},
+    {"bridge.masses", "x_m", "Its place along the deck", Type::number},
+    {"bridge.masses", "offset_m", "Its place across the deck", Type::number},
+    {"bridge.footings", "supports", "The supports that stand on footings"},
+    {"bridge.footings", "radiation_damping", "Whether the soil's radiation damping counts", Type::flag},
     one_of("bridge.bearings", "type", std::span(attachment_names).first(2), "Its law"),
     {"bridge.bearings", "supports", "The numbers of its supports"},
     {"bridge.bearings", "lever_m", "Its distance below the neutral axis", Type::number},
@@ -113,13 +150,17 @@ std::vector<CaseKey> all_keys() {
     {"bridge.dampers", "offset_m", "Its place across the deck", Type::number},
     {"bridge.dampers", "lever_m", "The arm on which it resists rotation", Type::number},
 
-    {"traffic", "trains", "The trains, by name, file or description"},
-    {"traffic", "speeds_kmh", "A list or a range of speeds"},
+    {"traffic", "trains", "The trains"},
+    {"traffic", "speeds_kmh", "The trains' speeds"},
     number("traffic", "line_speed_kmh", &Study::line_speed_kmh, 0, highest_speed_kmh,
-           "The line speed; trains run at up to 1.2 times this"),
+           "The line speed"),
     {"traffic", "lowest_speed_kmh", "Where the speeds of a line start", Type::number},
-    number("traffic", "sleeper_spacing_m", &Study::sleeper_spacing, 0.01, 2,
-           "Distributes each axle load over three sleepers"),
+    number("traffic", "sleeper_spacing_m", &AxleSpread::sleeper_spacing, 0.01, 2,
+           "The spacing of the three sleepers that share an axle load"),
+    number("traffic", "ballast_below_sleepers_m", &AxleSpread::ballast_depth, 0, 2,
+           "The depth of ballast that spreads a sleeper's load"),
+    number("traffic", "sleeper_width_m", &AxleSpread::sleeper_width, 0.05, 0.6, "A sleeper's width"),
+    flag("traffic", "heavy_traffic", &Study::has_heavy_traffic, "Whether Load Model SW/2 applies"),
     flag("traffic", "both_directions", &Study::both_directions, "Whether trains run both ways"),
     choice<Maintenance>("traffic", "maintenance", &Study::maintenance, maintenance_names,
                         "The track's maintenance"),
@@ -149,19 +190,21 @@ std::vector<CaseKey> all_keys() {
     integer("analysis", "elements_across", &Analysis::elements_across, 1, max_elements_per_span,
             "The mesh across a plate"),
     flag("analysis", "refine_speeds", &Analysis::refine_speeds,
-         "Finds the resonance peaks between the speeds"),
+         "Whether resonance peaks are found between the speeds"),
     flag("analysis", "screening", &Analysis::screening,
-         "Simulates only the crossings that can decide a result"),
+"Whether only the crossings that can decide are simulated"),
+    flag("analysis", "mass_cases", &MassCases::are_wanted,
+         "Whether ballast is also taken as light and as heavy"),
     flag("analysis", "additional_damping", &Analysis::additional_damping,
-         "Adds the code's damping for the vehicles' suspension"),
+         "Whether the code's additional damping is used"),
     flag("analysis", "track_defects", &Analysis::track_defects,
-         "Multiplies every result by the factor for track defects"),
+         "Whether every result has the factor for track defects"),
     number("analysis", "time_step_s", &Analysis::time_step, 0, 0.1,
-           "The time step of the direct method, or the longest with vehicles"),
+           "The time step; with vehicles, the longest"),
     integer("analysis", "newton_iterations", &Analysis::newton_iterations, 1, 10'000,
             "The most iterations in a step of the direct method"),
     flag("analysis", "double_precision", &Analysis::double_precision,
-         "Solves the moving-load model in double precision"),
+         "Whether the sweeps are in double precision"),
 
     choice<Scheme>("sampling", "method", &Options::scheme, scheme_names, "How samples are drawn"),
     integer("sampling", "samples", &Options::samples, 1, max_samples, "The number of samples"),
@@ -180,8 +223,24 @@ std::vector<CaseKey> all_keys() {
     {"measured", "damping_percent", "A measured value and its sd"},
 
     number("limits", "determinant_length_m", &Limits::determinant_length, 0.1, 2000,
-           "The determinant length, if not the code's"),
-    number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor on LM71"),
+"The determinant length"),
+    number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor α on LM71"),
+    {"limits", "annex", "The national annex", Type::text},
+    {"limits", "edition", "The edition of the Eurocodes"},
+    flag("limits", "deflection_with_phi", &Limits::deflection_takes_phi,
+         "Whether the deflection under LM71 takes Φ"),
+    flag("limits", "require_comfort", &Limits::requires_comfort,
+         "Whether the deflection for comfort counts in the verdict"),
+    number("limits", "end_displacement_mm", &Limits::end_displacement_mm, 0.1, 100,
+           "The limit of longitudinal movement at a deck's end"),
+    number("limits", "end_step_mm", &Limits::end_step_mm, 0.1, 100,
+           "The limit of the vertical step at a deck's end"),
+    number("limits", "light_ballast_kg_per_m3", &MassCases::light_density, 500, 3000,
+           "The density of the light ballast"),
+    number("limits", "heavy_ballast_kg_per_m3", &MassCases::heavy_density, 500, 3000,
+           "The density of the heavy ballast"),
+    integer("limits", "ballast_depth_percent", &MassCases::depth_percent, 0, 90,
+           "How much thinner or deeper the ballast may be"),
     {"limits", "waive", "Checks that do not count in the verdict"},
     flag("output", "crossings", &WantedRows::crossings, "Whether to write crossings.csv"),
     flag("output", "samples", &WantedRows::samples, "Whether to write samples.csv"),

@@ -6,6 +6,7 @@
 #include "base/names.hpp"
 #include "bridge/decks/given_keys.hpp"
 #include "bridge/input/case_keys.hpp"
+#include "bridge/input/fitting_table.hpp"
 #include "bridge/input/properties.hpp"
 
 namespace viaduct::bridge {
@@ -21,8 +22,8 @@ struct DeckInput {
 };
 
 const std::array<DeckInput, model_names.size()> deck_inputs{{
-    {{"section", "portal", "segments"}},
-    {{"segments"}},
+    {{"section", "portal", "segments", "continuous", "hinges_m", "joints_m", "masses", "footings"}},
+    {{"segments", "continuous", "hinges_m", "joints_m", "masses", "footings"}},
     {{"frequencies", "shapes"}, import_modes},
     {{"stiffness", "mass", "track"}, import_matrices},
 }};
@@ -37,7 +38,8 @@ CaseTable open_bridge(const CaseTable& root, BridgeCase& result) {
     for (const std::string_view name : deck_inputs[other].own_keys) {
       if (std::ranges::count(input.own_keys, name) > 0) continue;
       std::erase(keys, name);
-      if (const auto value = bridge.find(name); value && (value->is_text() || value->is_table()))
+      if (const auto value = bridge.find(name);
+          value && (other == 0 || value->is_text() || value->is_table()))
         value->reject("applies to model = \"{}\"; set that, or remove it", model_names[other]);
     }
   }
@@ -134,6 +136,7 @@ CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
   }
   if (const auto portal = bridge.find("portal")) read_portal(*portal, result);
   if (const auto segments = bridge.find("segments")) read_segments(*segments, study);
+  read_fittings(bridge, study);
   if (const auto import = deck_inputs.at(static_cast<std::size_t>(layout.model)).import) {
     result.imported = import(bridge, result);
     layout.tracks = static_cast<int>(result.imported->tracks.size());
@@ -153,6 +156,7 @@ void complete_deck(const CaseTable& bridge, BridgeCase& result) {
   derive_defaults(study, study.mean);
   if (study.type && result.imported) result.imported->damping_given = true;
   check_consistency(study, bridge.place());
+  place_fittings(bridge, study);
 }
 
 }  // namespace viaduct::bridge

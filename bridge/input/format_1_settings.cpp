@@ -1,32 +1,22 @@
 // The settings with which a run began, if viaduct 0.1 wrote its first checkpoint.
 #include "bridge/input/format_1_settings.hpp"
 
+#include "bridge/input/overlay.hpp"
 #include "bridge/input/sampling.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
-/// Null unless the path of keys leads to something.
-const toml::node* node_at(const toml::node& from, std::initializer_list<std::string_view> path) {
-  const toml::node* node = &from;
-  for (const std::string_view key : path) {
-    const toml::table* table = node->as_table();
-    if (table == nullptr || find_key(*table, key) == table->end()) return nullptr;
-    node = &find_key(*table, key)->second;
-  }
-  return node;
-}
-
 /// A line's ran down in steps of 2 km/h to 144 or just under, and a range in steps could end short.
 void restore_speeds(const toml::table& document, Study& study) {
   constexpr double lowest_kmh = 144;
   std::vector<double>& speeds = study.speeds_kmh;
-  if (node_at(document, {"traffic", "speeds_kmh"}) == nullptr) {
+  if (!value_at(document, {"traffic", "speeds_kmh"})) {
     const double top = speeds.back();
     std::erase_if(speeds,
                   [=](double speed) { return speed < lowest_kmh - 2 + 1e-6 && speed < top; });
-  } else if (const toml::node* step = node_at(document, {"traffic", "speeds_kmh", "step"})) {
-    if (speeds.size() > 1 && speeds.back() - speeds.end()[-2] < step->value_or(0.0) - 1e-6)
+  } else if (const auto step = value_at(document, {"traffic", "speeds_kmh", "step"})) {
+    if (speeds.size() > 1 && speeds.back() - speeds.end()[-2] < step.value_or(0.0) - 1e-6)
       speeds.pop_back();
   }
 }
@@ -46,7 +36,7 @@ void restore_deck(Study& study) {
 
 void restore_format_1_settings(const toml::table& document, BridgeCase& result) {
   const auto lacks = [&](std::string_view table, std::string_view key) {
-    return node_at(document, {table, key}) == nullptr;
+    return !value_at(document, {table, key});
   };
   Study& study = result.study;
   study.resumes_format_1 = true;

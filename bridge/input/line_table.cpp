@@ -15,6 +15,7 @@
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/columns.hpp"
 #include "bridge/input/format_1_settings.hpp"
+#include "bridge/input/overlay.hpp"
 #include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
 #include "formats/input_file.hpp"
@@ -38,6 +39,7 @@ std::vector<Key> line_keys() {
                         {"traffic", "line_speed_kmh"},     {"traffic", "lowest_speed_kmh"},
                         {"traffic", "maintenance", true},  {"analysis", "modes"}};
   for (const PropertyKey& key : property_keys) {
+    if (key.table == "bridge.footings") continue;
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
       keys.push_back({key.table, key.name, false, key.property});
     }
@@ -58,52 +60,14 @@ TableSchema line_schema() {
   return schema;
 }
 
-/// Keys that say the same thing, so that a row's takes the place of the case's.
-constexpr std::array<std::array<std::string_view, 2>, 3> rivals{{{"EI_Nm2", "first_frequency_hz"},
-                                                                 {"type", "damping_percent"},
-                                                                 {"line_speed_kmh", "speeds_kmh"}}};
-
-void erase_key(toml::table& table, std::string_view key) {
-  if (const auto entry = find_key(table, key); entry != table.end()) table.erase(entry);
-}
-
-/// Moves the row's values in, since a copy would forget where it was written.
-void lay_over(toml::table& row, toml::table& document) {
-  for (const auto& [one, other] : rivals) {
-    if (find_key(row, one) != row.end()) erase_key(document, other);
-    if (find_key(row, other) != row.end()) erase_key(document, one);
-  }
-  for (auto&& [key, node] : row) {
-    const auto entry = find_key(document, key.str());
-    const bool is_range = folded(key.str()) == "speedskmh";
-    if (entry != document.end() && entry->second.is_table() && node.is_table() && !is_range) {
-      lay_over(*node.as_table(), *entry->second.as_table());
-      continue;
-    }
-    erase_key(document, key.str());
-    node.visit([&, name = key](auto& value) { document.insert(name, std::move(value)); });
-  }
-}
-
-/// The value at the end of these keys, or empty if the document has none.
-toml::node_view<const toml::node> value_at(const toml::table& document,
-                                           std::initializer_list<std::string_view> keys) {
-  const toml::node* node = &document;
-  for (const std::string_view key : keys) {
-    const toml::table* table = node->as_table();
-    if (table == nullptr || find_key(*table, key) == table->end()) return {};
-    node = &find_key(*table, key)->second;
-  }
-  return toml::node_view(node);
-}
-
-void refuse_single_bridge_options(const toml::table& document, const Study& study) {
+void refuse_single_bridge_options(bool has_own_tables, const Study& study) {
   const ReliabilityOptions& reliability_options = study.reliability_options;
-  if (find_key(document, "measured") != document.end() || reliability_options.precision ||
+  if (has_own_tables || reliability_options.precision ||
       reliability_options.scheme == Scheme::surrogate ||
       reliability_options.sensitivity_samples > 0 || !reliability_options.remedies.empty()) {
     throw InputError(
-        "a line takes no [measured], precision, surrogate, sensitivity_samples or remedies; run "
+        "a line takes no [measured], [[scenarios]], precision, surrogate, sensitivity_samples or "
+        "remedies; run "
         "this bridge as a case of its own");
   }
 }
@@ -246,8 +210,10 @@ BridgeCase read_row(const CaseSource& source, const BridgeRow& row) {
   toml::table own = toml::parse(row.toml, row.place + ":");
   lay_over(own, document);
   try {
-    BridgeCase result = read_bridge_document(document, source);
-    refuse_single_bridge_options(document, result.study);
+    const bool has_own_tables =
+        value_at(document, {"measured"}) || value_at(document, {"scenarios"});
+    BridgeCase result = read_bridge_document(std::move(document), source);
+    refuse_single_bridge_options(has_own_tables, result.study);
     if (!result.imported && !result.given_samples) return result;
   } catch (const InputError& error) {
     throw in_row(error, row.place);
@@ -258,20 +224,13 @@ BridgeCase read_row(const CaseSource& source, const BridgeRow& row) {
       row.place);
 }
 
-void add_notes(CaseSource& part, CaseSource& whole) {
-  add_new(part.files, whole.files);
-  add_new(part.warnings, whole.warnings);
-  add_new(part.readings, whole.readings);
-  whole.stamps.merge(part.stamps);
-}
-
 /// The rows after the first take the trains and the solver's data that it has read from files.
 LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
   LineCase part{source, {}};
   part.bridges.reserve(rows.size());
   for (const BridgeRow& row : rows) {
     BridgeCase bridge = read_row(source, row);
-    add_notes(bridge, part);
+    part.add_notes_of(bridge);
     source.already_read.merge(bridge.already_read);
     part.bridges.push_back({row.name, row.place, std::move(bridge.study)});
   }
@@ -307,7 +266,7 @@ LineCase read_line(const CaseSource& source, const TableFile& table) {
   line.bridges.reserve(rows.size());
   for (std::future<LineCase>& pending : parts) {
     LineCase part = pending.get();
-    add_notes(part, line);
+    line.add_notes_of(part);
     std::ranges::move(part.bridges, std::back_inserter(line.bridges));
   }
   return line;

@@ -100,7 +100,7 @@ void read_measurements(const CaseTable& root, BridgeCase& result) {
 }
 
 void apply_measurements(BridgeCase& input, const SharedModel& imported) {
-  if (input.measured.empty()) return;
+  if (input.measured.empty() || !input.updated.empty()) return;
   Study& study = input.study;
   const std::vector<Spread> before = spreads_of(study);
   for (const Measured& measured : input.measured) apply(measured, imported, input);

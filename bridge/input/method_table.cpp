@@ -18,9 +18,11 @@ void check_choice(const CaseValue& method, const Study& study) {
   }
   if (analysis.method == Method::state_space &&
       (study.layout.model != Model::beam || study.has_vehicles() ||
+       !study.layout.foundation.supports.empty() ||
        study.mean.anywhere(Property::shear_stiffness).value_or(rigid) != rigid)) {
     method.reject(
-        "is state_space, which takes constant loads on a beam with no GA_N; use \"modal\"");
+        "is state_space, which takes constant loads on a beam with no GA_N and no footings; use "
+        "\"modal\"");
   }
 }
 

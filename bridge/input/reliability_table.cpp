@@ -23,6 +23,11 @@ void check_rule(const CaseValue& item, Rule rule, const Study& study) {
   refuse(definition_of(rule).bound == Bound::uplift && study.layout.portal,
          "a frame has no bearings for; choose another");
   if (definition_of(rule).applies(study)) return;
+  refuse(rule == comfort_deflection, "the code's chart does not give for these spans and speeds");
+  refuse(rule == end_displacement && !study.layout.traits().is_imported,
+         "needs bearings and deck_depth_m");
+  refuse(rule == end_step && !study.layout.traits().is_imported,
+         "needs a deck whose ends can move");
   const auto key = definition_of(rule).limit_key;
   refuse(true, key && !study.mean.has(*key) ? fmt::format("needs {} in [limits]", key_of(*key).name)
                                             : "an imported deck does not give; choose another");

@@ -8,6 +8,7 @@
 #include "bridge/input/properties.hpp"
 #include "bridge/input/train_file.hpp"
 #include "bridge/input/vehicle_table.hpp"
+#include "bridge/model/train_catalogue.hpp"
 #include "formats/casefile/document.hpp"
 
 namespace viaduct::bridge {
@@ -84,7 +85,6 @@ std::vector<double> design_speeds(const CaseTable& traffic, double line_speed_km
 /// EN 1991-2, table 6.4. A short span that is not plainly simple takes both families. A random span
 /// counts with all the lengths that it is likely to have.
 std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
-  constexpr double simple_skew_deg = 15;
   constexpr double likely_within = 4;  // standard deviations
   const auto length_at = [&](int span, double z) {
     for (const auto& [parameter, distribution] : study.variables) {
@@ -103,10 +103,10 @@ std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
         short_spans.push_back(std::move(train));
     }
   }
-  const bool is_simple = study.layout.spans == 1 && !study.layout.portal &&
-                         !study.layout.traits().is_imported &&
-                         !study.mean.anywhere(Property::rotational_stiffness) &&
-                         std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
+  const bool is_simple =
+      study.layout.spans == 1 && !study.layout.portal && study.layout.foundation.supports.empty() &&
+      !study.layout.traits().is_imported && !study.mean.anywhere(Property::rotational_stiffness) &&
+      std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
   if (only_hslm_b || (is_simple && length_at(1, likely_within) < hslm_b_span)) return short_spans;
   std::vector<Train> trains = built_in_trains("HSLM-A");
   std::ranges::move(short_spans, std::back_inserter(trains));
@@ -218,7 +218,14 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   read_trains(trains, result);
   study.origins.trains = trains.place();
   std::ranges::copy_if(result.trains, std::back_inserter(study.trains), &Train::rides);
-  if (study.sleeper_spacing && std::ranges::all_of(result.trains, &Train::rides)) {
+  for (const char* key : {"ballast_below_sleepers_m", "sleeper_width_m"}) {
+    const auto given = traffic.find(key);
+    if (given && !(study.spread.sleeper_spacing && study.spread.ballast_depth))
+      given->reject(
+          "spreads the axles only with both sleeper_spacing_m and ballast_below_sleepers_m; add "
+          "the one that is missing");
+  }
+  if (study.spread.sleeper_spacing && std::ranges::all_of(result.trains, &Train::rides)) {
     traffic.find("sleeper_spacing_m")
         ->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }
@@ -255,8 +262,7 @@ void complete_traffic(BridgeCase& result) {
   for (Train& train : study.trains) {
     // A file of samples may have changed the mean vehicles.
     if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
-    if (!train.rides() && study.sleeper_spacing)
-      train = spread_over_sleepers(train, *study.sleeper_spacing);
+    train = study.spread.of(train);
   }
   if (study.crossings_per_sample() <= max_crossings_per_sample) return;
   throw InputError(

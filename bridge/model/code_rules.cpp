@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace viaduct::bridge {
 
@@ -22,12 +23,27 @@ double code_cutoff_hz(double first_frequency_hz) {
   return std::max(30.0, 1.5 * first_frequency_hz);
 }
 
-double determinant_length(const Structure& structure) {
+double determinant_length(const Structure& structure, DeckPart member) {
   const Support& first = structure.supports.front();
   const Support& last = structure.supports.back();
-  const auto spans = static_cast<double>(structure.spans() + (structure.has_legs() ? 2 : 0));
-  const double mean = (last.x - first.x + first.leg.height + last.leg.height) / spans;
-  return std::max(structure.longest_span(), spans > 1 ? std::min(1 + spans / 10, 1.5) * mean : 0);
+  const std::vector<double> spans = structure.spans_under(member);
+  const auto is_in_a_span = [&](double x) {
+    return x > first.x && x < last.x && structure.support_at(x) == nullptr;
+  };
+  if (is_in_a_span(member.from) || is_in_a_span(member.to))
+    return std::min(member.to - member.from, std::ranges::min(spans));
+  std::vector<double> lengths = spans;
+  if (structure.has_legs()) lengths.insert(lengths.end(), {first.leg.height, last.leg.height});
+  const auto count = static_cast<double>(lengths.size());
+  const double mean = std::reduce(lengths.begin(), lengths.end()) / count;
+  return std::max(std::ranges::max(spans), count > 1 ? std::min(1 + count / 10, 1.5) * mean : 0);
+}
+
+double determinant_length(const Structure& structure) {
+  double longest = structure.longest_span();
+  for (const DeckPart member : structure.members())
+    longest = std::max(longest, determinant_length(structure, member));
+  return longest;
 }
 
 double lowest_usual_frequency_hz(double length) {

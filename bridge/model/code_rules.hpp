@@ -1,4 +1,4 @@
-// Rules of EN 1991-2:2003 and EN 1990:2002 Annex A2. Lengths are in metres.
+// Rules of EN 1991-2 and EN 1990, with the clauses of 2003 and 2002. Lengths are in metres.
 #pragma once
 
 #include <array>
@@ -17,6 +17,10 @@ constexpr std::array<std::string_view, 5> deck_type_names{"steel", "composite", 
 enum class Maintenance { careful, standard };
 constexpr std::array<std::string_view, 2> maintenance_names{"careful", "standard"};
 
+/// The generation of the Eurocodes that a study cites.
+enum class Edition { of_2003, of_2023 };
+constexpr std::array<std::string_view, 2> edition_names{"2003", "2023"};
+
 /// EN 1991-2, table 6.6: the lower bound of damping.
 double code_damping_percent(DeckType type, double span);
 /// EN 1991-2, 6.4.6.4: what the vehicles' suspension adds on a short span.
@@ -27,7 +31,14 @@ constexpr int code_least_modes = 3;
 double code_cutoff_hz(double first_frequency_hz);
 
 /// EN 1991-2, table 6.2, for main girders. A portal frame's outer legs count as spans.
+/// The table has no member that ends within a span. That takes its own length if it is suspended,
+/// and else its shortest span.
+double determinant_length(const Structure& structure, DeckPart member);
+/// The one that goes with the deck's first frequency: the longest.
 double determinant_length(const Structure& structure);
+
+/// A span with more skew is not a simple one.
+constexpr double simple_skew_deg = 15;
 
 /// EN 1991-2, figure 6.10.
 double lowest_usual_frequency_hz(double length);
@@ -42,6 +53,12 @@ double track_defect_factor(double length, double first_frequency_hz, Maintenance
 
 /// EN 1990, table A2.7: over `twist_base` of track.
 double twist_limit(double speed_kmh);
+/// EN 1991-2, 6.5.4.5.2: how far a deck's end may move up or down, and its top along the track.
+constexpr double end_step_limit(double line_speed_kmh) {
+  return line_speed_kmh <= 160 + 1e-6 ? 3e-3 : 2e-3;
+}
+constexpr double usual_end_displacement_mm = 10;
+
 constexpr double twist_base = 3;
 constexpr double track_gauge = 1.435;
 constexpr double sleeper_length = 2.6;
@@ -53,10 +70,12 @@ struct LoadModel71 {
   static constexpr double axle_load = 250e3, spacing = 1.6, spread_load = 80e3;
 };
 
-/// Load Model SW/0 (EN 1991-2, figure 6.2): two lengths of spread load, for continuous decks.
-struct LoadModelSw0 {
-  static constexpr double load = 133e3, length = 15, gap = 5.3;
+/// Two lengths of spread load (EN 1991-2, figure 6.2).
+struct LoadModelSw {
+  double load, length, gap;
 };
+/// SW/0 is for continuous decks, and SW/2 for lines with heavy traffic.
+constexpr LoadModelSw sw0{133e3, 15, 5.3}, sw2{150e3, 25, 7};
 
 /// EN 1991-2, 6.3.5: the share of both models on one rail, whose wheels carry 1.25 times the load
 /// of the other rail's.
@@ -73,6 +92,19 @@ constexpr double acceptable_comfort = 2.0;
 constexpr double usual_wheel_unloading = 0.6;
 /// EN 1991-2, 6.4.6.3.2: dry and clean.
 constexpr double lightest_ballast_density = 1700;
+
+/// EN 1991-2, 6.4.6.3.2 and EN 1991-1-1, 5.2.3: the ballast of the light and of the heavy bridge.
+/// No source confirms these figures.
+struct MassCases {
+  bool are_wanted = true;
+  double light_density = lightest_ballast_density, heavy_density = 2000;
+  int depth_percent = 30;  ///< by which the ballast may be thinner or deeper
+
+  void serialize(auto& archive) {
+    archive(are_wanted, light_density, heavy_density, depth_percent);
+  }
+};
+
 /// EN 1991-2, 6.4.6.2: the speeds run to 1.2 times the line's.
 constexpr double design_speed_factor = 1.2;
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/names.hpp"
+#include "bridge/model/layout.hpp"
 
 namespace viaduct::bridge {
 
@@ -27,7 +28,9 @@ enum class Effect {
   reaction,
   rotation,
   twist,
-  uplift,  ///< the reaction of one bearing, whose extreme is its pull
+  uplift,     ///< the reaction of one bearing, whose extreme is its pull
+  end_angle,  ///< the kink in the track, at an end of the deck or at an articulation
+  end_step,   ///< the step in the track, at an end of the deck or at a joint
 };
 
 /// One kind of output channel: its names, and how it behaves. Checkpoints know it by its name.
@@ -40,6 +43,7 @@ struct EffectDefinition {
   bool is_odd = false;  ///< its sign changes if the deck's ends are swapped
   bool is_odd_across = false;  ///< the same for its sides
   bool is_tabulated = true;    ///< else its check alone tells of it
+  bool is_static = false;      ///< it is found only under the code's static load models
 };
 
 constexpr auto effect_definitions = std::to_array<EffectDefinition>({
@@ -56,27 +60,17 @@ constexpr auto effect_definitions = std::to_array<EffectDefinition>({
      .is_force = true,
      .jumps = true,
      .is_tabulated = false},
+    {.name = "end_angle", .column = "end_angle_rad", .is_tabulated = false, .is_static = true},
+    {.name = "end_step", .column = "end_step_m", .is_tabulated = false, .is_static = true},
 });
 
 constexpr const EffectDefinition& definition_of(Effect effect) {
   return effect_definitions.at(static_cast<std::size_t>(effect));
 }
-static_assert(definition_of(Effect::uplift).name == "uplift");
+static_assert(definition_of(Effect::end_step).name == "end_step");
 
 constexpr bool is_force(Effect effect) { return definition_of(effect).is_force; }
 constexpr bool is_tabulated(Effect effect) { return definition_of(effect).is_tabulated; }
-
-/// A place on the deck: so far along the line that lies at this offset from the centre.
-struct Location {
-  double x = 0, offset = 0;
-
-  /// A user's solver does not say where its peaks are.
-  static Location unknown() { return {std::nan(""), 0}; }
-  [[nodiscard]] bool is_known() const { return !std::isnan(x); }
-
-  bool operator==(const Location&) const = default;
-  void serialize(auto& archive) { archive(x, offset); }
-};
 
 /// The first of the nearest locations, on the nearest line.
 inline std::size_t nearest_to(const std::vector<Location>& locations, Location place) {
@@ -144,8 +138,9 @@ struct Extreme {
   double value = 0;
   Location location;
   Crossing crossing;
+  std::size_t scenario = 0;
 
-  void serialize(auto& archive) { archive(effect, value, location, crossing); }
+  void serialize(auto& archive) { archive(effect, value, location, crossing, scenario); }
 };
 
 }  // namespace viaduct::bridge

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -27,11 +28,24 @@ struct Portal {
   void serialize(auto& archive) { archive(feet, sway); }
 };
 
-/// A part of the mean deck that has properties of its own.
-struct Segment {
-  double from = 0, to = 0;
+/// The supports that stand on footings, and whether the soil's dashpots count.
+struct Foundation {
+  std::vector<int> supports;  ///< from 1
+  bool radiates = false;
 
-  void serialize(auto& archive) { archive(from, to); }
+  void serialize(auto& archive) { archive(supports, radiates); }
+};
+
+/// A place on the deck: so far along the line that lies at this offset from the centre.
+struct Location {
+  double x = 0, offset = 0;
+
+  /// A user's solver does not say where its peaks are.
+  static Location unknown() { return {std::nan(""), 0}; }
+  [[nodiscard]] bool is_known() const { return !std::isnan(x); }
+
+  bool operator==(const Location&) const = default;
+  void serialize(auto& archive) { archive(x, offset); }
 };
 
 constexpr std::size_t max_tracks = 2;
@@ -42,15 +56,19 @@ struct Layout {
   int spans = 1, tracks = 1;
   std::optional<SectionShape> section;
   std::optional<Portal> portal;
-  std::vector<Segment> segments;  ///< none overlaps another
-  /// Those of the mean bridge. Segments and points keep their places between them.
+  Foundation foundation;
+  std::vector<DeckPart> segments;  ///< with properties of their own; none overlaps another
+  std::vector<Articulation> articulations;
+  std::vector<Location> masses;
+  /// Those of the mean bridge. All other places keep their share of the way between two of them.
   std::vector<double> ends_and_supports;
 
   [[nodiscard]] const DeckTraits& traits() const { return traits_of(model); }
   [[nodiscard]] bool takes(Property property) const { return key_of(property).applies_to(model); }
 
   void serialize(auto& archive) {
-    archive(model, spans, tracks, section, portal, segments, ends_and_supports);
+    archive(model, spans, tracks, section, portal, foundation, segments, articulations, masses,
+            ends_and_supports);
   }
 };
 

@@ -26,6 +26,12 @@ enum class Rule {
   wheel_unloading,
   uplift,
   lm71_uplift,
+  end_rotation,
+  lm71_end_rotation,
+  joint_rotation,
+  end_displacement,
+  end_step,
+  comfort_deflection,
 };
 
 /// The checks' limits that have a Eurocode default. A check reads any other from its property.
@@ -36,10 +42,15 @@ struct Limits {
   std::optional<double> determinant_length;  ///< absent: the code's
   double lm71_factor = 1;                    ///< the line's alpha
   double comfort = very_good_comfort, wheel_unloading = usual_wheel_unloading;
+  double end_displacement_mm = usual_end_displacement_mm;
+  std::optional<double> end_step_mm;  ///< absent: the code's, for each speed
+  bool deflection_takes_phi = true, requires_comfort = false;
+  Edition edition = Edition::of_2003;
 
   void serialize(auto& archive) {
     archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor, comfort,
-            wheel_unloading);
+            wheel_unloading, end_displacement_mm, end_step_mm, deflection_takes_phi,
+            requires_comfort, edition);
   }
 };
 

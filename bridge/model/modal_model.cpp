@@ -27,7 +27,9 @@ std::vector<double> Track::corners() const {
 
 std::vector<Effect> ModalModel::all_effects() const {
   std::vector all{Effect::displacement, Effect::acceleration};
-  for (const OutputChannels& channels : effects) all.push_back(channels.effect);
+  for (const OutputChannels& channels : effects) {
+    if (!definition_of(channels.effect).is_static) all.push_back(channels.effect);
+  }
   return all;
 }
 

@@ -1,6 +1,7 @@
 // The modal model: all that a crossing needs to know of a deck, whatever its kind.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -9,7 +10,6 @@
 #include <span>
 #include <vector>
 
-#include <algorithm>
 #include "bridge/model/curves.hpp"
 #include "bridge/model/effect.hpp"
 #include "bridge/model/full_model.hpp"
@@ -45,13 +45,22 @@ struct Track {
   void serialize(auto& archive) { archive(shapes, rail_shifts, joints, ends_move, sleeper_ends); }
 };
 
-/// The largest static value of an effect under Load Model 71, or under SW/0 where that applies.
+/// An effect's range at one location under the code's static load models, with a dynamic factor and
+/// an α of 1. SW/2 takes no α, and so is divided by the line's.
+struct StaticRanges {
+  Range on_one_track;    ///< under LM71, or under SW/0 where that applies and gives more
+  Range lm71, with_sw0;  ///< on all tracks: LM71 alone, and with SW/0 where that gives more
+  Range sw2;             ///< on one track, with those on any other
+
+  void serialize(auto& archive) { archive(on_one_track, lm71, with_sw0, sw2); }
+};
+
+/// The largest size of the same, at any location.
 /// For uplift it is the pull on the bearing that comes nearest to lifting.
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
-  Location location;  ///< of the latter
-  std::vector<Range>
-      ranges;  ///< at each location, with one track loaded, in a model with all effects
+  Location location;                 ///< of the latter
+  std::vector<StaticRanges> ranges;  ///< at each location, in a model with all effects
 
   void serialize(auto& archive) { archive(on_one_track, on_all_tracks, location, ranges); }
 };
@@ -83,7 +92,7 @@ struct OutputChannels {
   std::vector<double> attachments;
   /// For each location, the most that inertia adds to it when the deck's peak acceleration is 1.
   std::vector<double> inertia_gains;
-  std::vector<double> permanent;   ///< of bearings: each one's reaction under the deck's weight
+  std::vector<double> permanent;   ///< of a force: its value under the deck's weight
   std::vector<SignedLobes> lobes;  ///< of each track's influence line at each location
 
   /// What makes values at two locations comparable. A bearing's pull counts by its permanent
@@ -105,9 +114,22 @@ struct ModeList {
   std::vector<double> amplitudes;   ///< each one's largest size on a track, at unit modal mass
   std::size_t fundamental = 0;      ///< the lowest that does much to carry the trains
   double next_frequency = 0;  ///< of the mode after these: 0 if not known, and infinite if none
+  /// If the deck is a chain of girders: each girder's share of each mode's kinetic energy.
+  std::vector<std::vector<double>> shares{};
 
   [[nodiscard]] bool is_whole() const { return std::isinf(next_frequency); }
-  void serialize(auto& archive) { archive(frequencies, amplitudes, fundamental, next_frequency); }
+  void serialize(auto& archive) {
+    archive(frequencies, amplitudes, fundamental, next_frequency, shares);
+  }
+};
+
+/// The modes that a model keeps: the lowest, but for some that no girder of a chain needs.
+struct ModeChoice {
+  int lowest = 0;
+  std::vector<int> left_out{};
+
+  auto operator<=>(const ModeChoice&) const = default;
+  void serialize(auto& archive) { archive(lowest, left_out); }
 };
 
 /// All that another program's files give of a deck. Each sample keeps its own number of the modes.
@@ -136,17 +158,20 @@ struct Outline {
 /// The modes of a normalised structure, each of unit modal mass. Every bridge that differs from it
 /// only by a factor on its stiffness and one on its mass has the same.
 struct ModalModel {
-  std::vector<double> frequencies;    ///< circular, rising
-  std::vector<double> extra_damping;  ///< each mode's ratio above the bridge's own
-  std::size_t fundamental = 0;        ///< the lowest mode that does much to carry the trains
+  std::vector<double> frequencies;         ///< circular, rising
+  std::vector<double> extra_damping;       ///< each mode's ratio above the bridge's own
+  std::size_t fundamental = 0;             ///< the lowest mode that does much to carry the trains
+  std::vector<double> girder_frequencies;  ///< the same for each girder, if the deck is a chain
   std::vector<Track> tracks;
   OutputChannels points;  ///< where the peaks of displacement and acceleration are sought
   Resolution resolution;
   double mobility = 0;  ///< at least the acceleration under a unit force on a track
   std::size_t elements = 0, unknowns = 0;  ///< of the model that it came from, if known
-  std::optional<FullModel> full;           ///< for the methods that integrate it
-  std::vector<Mirror> symmetries;          ///< of its modes and its points
-  ModeList known_modes;                    ///< of which these were chosen
+  std::size_t elements_across = 1;
+  std::optional<FullModel> full;   ///< for the methods that integrate it
+  std::vector<Mirror> symmetries;  ///< of its modes and its points
+  ModeList known_modes;            ///< of which these were chosen
+  std::vector<int> left_out;       ///< of those, below the highest that is kept
   std::shared_ptr<ImportedDeck> imported;
   /// The same modes read over the whole deck, if the case's points see too little to bound the
   /// other effects.
@@ -155,12 +180,16 @@ struct ModalModel {
   // Only in a model that was made to be examined:
   std::vector<OutputChannels> effects;
   std::vector<Outline> outlines;
+  std::vector<double> mass_shares;  ///< of a meshed deck, that each mode moves vertically
 
   [[nodiscard]] std::size_t modes() const { return frequencies.size(); }
+  [[nodiscard]] ModeChoice choice() const {
+    return {static_cast<int>(modes() + left_out.size()), left_out};
+  }
   [[nodiscard]] double track_length() const {
     return tracks.front().shapes.end() - tracks.front().shapes.start();
   }
-  /// The two peaks, and then each effect that it has.
+  /// The two peaks, and then each effect that it gives of a crossing.
   [[nodiscard]] std::vector<Effect> all_effects() const;
   /// Null if the model does not have that effect.
   [[nodiscard]] const OutputChannels* channels_of(Effect effect) const;
@@ -168,8 +197,9 @@ struct ModalModel {
   [[nodiscard]] std::vector<double> amplitudes() const;
 
   void serialize(auto& archive) {
-    archive(frequencies, extra_damping, fundamental, tracks, points, resolution, mobility, elements,
-            unknowns, full, symmetries, known_modes, imported, whole_deck, effects, outlines);
+    archive(frequencies, extra_damping, fundamental, girder_frequencies, tracks, points, resolution,
+            mobility, elements, unknowns, elements_across, full, symmetries, known_modes, left_out,
+            imported, whole_deck, effects, outlines, mass_shares);
   }
 };
 

@@ -44,7 +44,8 @@ std::string Parameter::name() const {
   if (key_of(property).per == Per::part) {
     std::string_view list = key_of(property).table;
     list.remove_prefix(list.find('.') + 1);
-    return fmt::format("{}_{}_{}", list.substr(0, list.size() - 1), item, key);
+    list.remove_suffix(list.ends_with("sses") ? 2 : 1);
+    return fmt::format("{}_{}_{}", list, item, key);
   }
   if (segment > 0) return fmt::format("segment_{}_{}", segment, key);
   return item > 0 ? fmt::format("{}_{}", key, item) : std::string(key);

@@ -16,6 +16,30 @@ void divide(double& value, double by) {
   value = std::bit_cast<double>((bits + dropped / 2) & ~(dropped - 1));
 }
 
+template <class Part>
+const Part* part_at(const std::vector<Part>& parts, double x) {
+  const auto found = std::ranges::lower_bound(parts, x, {}, &Part::x);
+  return found != parts.end() && found->x == x ? &*found : nullptr;
+}
+
+std::vector<DeckPart> cut_where(const Structure& structure, const auto& is_cut) {
+  std::vector<DeckPart> parts{{0, structure.length()}};
+  for (const Articulation& at : structure.articulations) {
+    if (!is_cut(at)) continue;
+    parts.back().to = at.x;
+    parts.push_back({at.x, structure.length()});
+  }
+  return parts;
+}
+
+void normalise(Footing& footing, Scale scale) {
+  for (SoilSpring* soil : {&footing.vertical, &footing.along, &footing.pitch, &footing.roll}) {
+    divide(soil->stiffness, scale.stiffness);
+    divide(soil->inertia, scale.mass);
+    divide(soil->dashpot, std::sqrt(scale.stiffness * scale.mass));
+  }
+}
+
 }  // namespace
 
 double Structure::span_at(double x) const {
@@ -43,6 +67,33 @@ std::vector<double> Structure::ends_and_supports() const {
   return x;
 }
 
+const Support* Structure::support_at(double x) const { return part_at(supports, x); }
+
+const Articulation* Structure::articulation_at(double x) const { return part_at(articulations, x); }
+
+std::vector<DeckPart> Structure::members() const {
+  return cut_where(*this, [](const Articulation& /*any*/) { return true; });
+}
+
+std::vector<DeckPart> Structure::girders() const {
+  return cut_where(
+      *this, [&](const Articulation& at) { return at.is_joint || support_at(at.x) != nullptr; });
+}
+
+std::vector<double> Structure::spans_under(DeckPart part) const {
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i < spans(); ++i) {
+    if (supports[i].x < part.to && supports[i + 1].x > part.from) lengths.push_back(span(i));
+  }
+  if (lengths.empty()) lengths.push_back(span_at(part.from));
+  return lengths;
+}
+
+bool Structure::is_continuous() const {
+  return std::ranges::any_of(girders(),
+                             [&](DeckPart girder) { return spans_under(girder).size() > 1; });
+}
+
 Scale normalise(Structure& structure) {
   Scale scale;
   for (const Stretch& stretch : structure.stretches) {
@@ -64,7 +115,9 @@ Scale normalise(Structure& structure) {
     }
     divide(s.leg.mass, scale.mass);
     divide(s.bearing_spacing, 1);
+    if (s.footing) normalise(*s.footing, scale);
   }
+  for (PointMass& point : structure.masses) divide(point.mass, scale.mass);
   divide(structure.axial, scale.stiffness);
   return scale;
 }

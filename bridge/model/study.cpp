@@ -35,6 +35,22 @@ std::vector<Route> Study::routes(std::span<const Mirror> symmetries) const {
   return all;
 }
 
+bool Study::has_ballast() const {
+  return std::ranges::any_of(mean.all(), [](const auto& entry) {
+    return entry.first.property == Property::ballast_depth && entry.second > 0;
+  });
+}
+
+bool Study::has_mass_cases() const {
+  const auto is_of_ballast = [](const Variable& variable) {
+    const Property property = variable.parameter.property;
+    return property == Property::ballast_depth || property == Property::ballast_density ||
+           property == Property::ballast_width;
+  };
+  return mass_cases.are_wanted && !resumes_format_1 && has_ballast() &&
+         std::ranges::none_of(variables, is_of_ballast);
+}
+
 std::string Study::name_of(Parameter parameter) const {
   return parameter.property == Property::solver_parameter ? solver->parameters[parameter.item - 1]
                                                           : parameter.name();
@@ -85,6 +101,20 @@ Limits limits_of(const Study& study, const Properties& properties) {
   own.comfort = properties[Property::comfort_limit].value_or(own.comfort);
   own.wheel_unloading = properties[Property::unloading_limit].value_or(own.wheel_unloading);
   return own;
+}
+
+Properties with_ballast(const Study& study, Properties properties) {
+  if (study.ballast == Ballast::as_given) return properties;
+  const bool is_light = study.ballast == Ballast::light;
+  const MassCases& cases = study.mass_cases;
+  const double given = properties[Property::ballast_density].value_or(lightest_ballast_density);
+  properties.set(Property::ballast_density, is_light ? std::min(given, cases.light_density)
+                                                     : std::max(given, cases.heavy_density));
+  const double factor = 1 + (is_light ? -cases.depth_percent : cases.depth_percent) / 100.0;
+  for (const auto& [parameter, depth] : properties.all()) {
+    if (parameter.property == Property::ballast_depth) properties.set(parameter, factor * depth);
+  }
+  return properties;
 }
 
 Properties with_values(const Study& study, std::span<const double> values) {

@@ -75,6 +75,10 @@ struct PermanentWay {
   }
 };
 
+/// One of the code's two mass cases, or neither.
+enum class Ballast { as_given, light, heavy };
+constexpr std::array<std::string_view, 3> ballast_names{"as given", "light", "heavy"};
+
 /// A parameter that differs from sample to sample.
 struct Variable {
   Parameter parameter;
@@ -103,7 +107,10 @@ struct Study {
   std::vector<Variable> variables;
   Dependence dependence;
   std::vector<Train> trains;
-  std::optional<double> sleeper_spacing;  ///< over which the constant loads have been spread
+  AxleSpread spread;               ///< which the constant loads have been given
+  bool has_heavy_traffic = false;  ///< so SW/2 applies
+  MassCases mass_cases;
+  Ballast ballast = Ballast::as_given;
   std::vector<double> speeds_kmh;
   std::optional<double> line_speed_kmh;
   bool starts_by_line_speed = false;  ///< the case leaves its lowest speed to the usual rule
@@ -145,6 +152,13 @@ struct Study {
   [[nodiscard]] bool varies(Parameter parameter) const {
     return std::ranges::count(variables, parameter, &Variable::parameter) > 0;
   }
+  /// That for which the speeds are studied.
+  [[nodiscard]] double highest_line_speed_kmh() const {
+    return speeds_kmh.back() / design_speed_factor;
+  }
+  [[nodiscard]] bool has_ballast() const;
+  /// Whether it takes the code's light and heavy ballast, unless it has scenarios of its own.
+  [[nodiscard]] bool has_mass_cases() const;
   [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
   [[nodiscard]] const Train& longest_train() const {
     return *std::ranges::max_element(trains, {}, &Train::length);
@@ -212,11 +226,11 @@ struct Study {
   }
 
   void serialize(auto& archive) {
-    archive(layout, type, mean, variables, dependence, trains, sleeper_spacing, speeds_kmh,
-            line_speed_kmh, starts_by_line_speed, way, attachments, solver, both_directions,
-            maintenance, analysis, samples, envelope_samples, screens_mean, seed, limits,
-            limit_state, waived, seeks_only_its_speed, is_only_ranked, resumes_format_1,
-            reliability_options, origins);
+    archive(layout, type, mean, variables, dependence, trains, spread, has_heavy_traffic,
+            mass_cases, ballast, speeds_kmh, line_speed_kmh, starts_by_line_speed, way, attachments,
+            solver, both_directions, maintenance, analysis, samples, envelope_samples, screens_mean,
+            seed, limits, limit_state, waived, seeks_only_its_speed, is_only_ranked,
+            resumes_format_1, reliability_options, origins);
   }
 };
 
@@ -226,6 +240,8 @@ void derive_defaults(const Study& study, Properties& properties);
 /// have no distribution, in their order.
 Properties properties_at(const Study& study, Normals normals, std::span<const double> given);
 Limits limits_of(const Study& study, const Properties& properties);
+/// With the ballast of the study's mass case.
+Properties with_ballast(const Study& study, Properties properties);
 /// The mean properties, with these values of all the variables.
 Properties with_values(const Study& study, std::span<const double> values);
 /// Its inverse: adds the value of each variable.

@@ -1,4 +1,4 @@
-// The trains that are built in.
+// Trains as rows of axles.
 #include "bridge/model/train.hpp"
 
 #include <fmt/core.h>
@@ -10,81 +10,10 @@
 #include <map>
 #include <numbers>
 
-#include "base/names.hpp"
-
 namespace viaduct::bridge {
 namespace {
 
 constexpr double kilo = 1000;
-constexpr std::string_view hslm_family = "HSLM-A";
-
-void add_bogie(Train& train, double first_axle, double wheelbase, double load_kn) {
-  train.positions.insert(train.positions.end(), {first_axle, first_axle + wheelbase});
-  train.loads.insert(train.loads.end(), 2, load_kn * kilo);
-}
-
-/// EN 1991-2, table 6.3 and figure 6.12: a power car and an end coach on each side of N coaches.
-Train hslm_a(int number, int coaches, double coach_length, double wheelbase, double load_kn) {
-  constexpr double end_bogie = 20.525;
-  constexpr double first_coupling = 18.7625;
-  const double length = 2 * first_coupling + (coaches + 2) * coach_length;
-  Train train{std::string(hslm_family) + std::to_string(number), {}, {}};
-  add_bogie(train, 0, 3, load_kn);
-  add_bogie(train, 14, 3, load_kn);
-  add_bogie(train, end_bogie, wheelbase, load_kn);
-  for (int i = 1; i <= coaches + 1; ++i) {
-    add_bogie(train, first_coupling + i * coach_length - wheelbase / 2, wheelbase, load_kn);
-  }
-  add_bogie(train, length - end_bogie - wheelbase, wheelbase, load_kn);
-  add_bogie(train, length - 17, 3, load_kn);
-  add_bogie(train, length - 3, 3, load_kn);
-  return train;
-}
-
-/// Two coupled AVE S-100 sets. Figures from CALDINTAV (Technical University of Madrid).
-Train ave() {
-  constexpr std::array coach_loads{161.9, 169.2, 167.9, 160.5, 167.9, 169.2, 161.9};
-  Train train{"AVE", {}, {}};
-  for (const double set : {0.0, 200.15}) {
-    add_bogie(train, set, 3, 172.1);
-    add_bogie(train, set + 14, 3, 170.7);
-    add_bogie(train, set + 20.28, 3, 131.6);
-    for (int i = 0; const double load : coach_loads) {
-      add_bogie(train, set + 38.98 + 18.7 * i++, 3, load);
-    }
-    add_bogie(train, set + 169.88, 3, 131.6);
-    add_bogie(train, set + 176.16, 3, 170.7);
-    add_bogie(train, set + 190.16, 3, 172.1);
-  }
-  return train;
-}
-
-/// Eight cars, the middle two lighter. Figures from D. Cantero's TTB-2D.
-Train ice3() {
-  Train train{"ICE3", {}, {}};
-  for (int car = 0; car < 8; ++car) {
-    const double load = car == 3 || car == 4 ? 135.868 : 152.055;
-    add_bogie(train, 24.775 * car, 2.5, load);
-    add_bogie(train, 24.775 * car + 17.375, 2.5, load);
-  }
-  return train;
-}
-
-const std::vector<Train>& catalogue() {
-  static const std::vector trains{hslm_a(1, 18, 18, 2.0, 170),
-                                  hslm_a(2, 17, 19, 3.5, 200),
-                                  hslm_a(3, 16, 20, 2.0, 180),
-                                  hslm_a(4, 15, 21, 3.0, 190),
-                                  hslm_a(5, 14, 22, 2.0, 170),
-                                  hslm_a(6, 13, 23, 2.0, 180),
-                                  hslm_a(7, 13, 24, 2.0, 190),
-                                  hslm_a(8, 12, 25, 2.5, 190),
-                                  hslm_a(9, 11, 26, 2.0, 210),
-                                  hslm_a(10, 11, 27, 2.0, 210),
-                                  ave(),
-                                  ice3()};
-  return trains;
-}
 
 }  // namespace
 
@@ -97,23 +26,6 @@ Train train_of_vehicles(std::string name, std::vector<Vehicle> vehicles, const P
     }
   }
   return train;
-}
-
-std::vector<Train> built_in_trains(std::string_view name) {
-  const bool family = folded(name) == folded(hslm_family);
-  std::vector<Train> trains;
-  for (const Train& train : catalogue()) {
-    if (family ? train.name.starts_with(hslm_family) : folded(train.name) == folded(name)) {
-      trains.push_back(train);
-    }
-  }
-  return trains;
-}
-
-std::vector<std::string_view> built_in_train_names() {
-  std::vector names{hslm_family};
-  for (const Train& train : catalogue()) names.emplace_back(train.name);
-  return names;
 }
 
 Train regular_train(std::string name, const RegularTrain& regular) {
@@ -132,7 +44,9 @@ Train regular_train(std::string name, const RegularTrain& regular) {
 }
 
 Train hslm_b(std::string name, int axles, double spacing) {
-  return regular_train(std::move(name), {axles - 1, spacing, 170 * kilo, {}, {}});
+  Train train = regular_train(std::move(name), {axles - 1, spacing, 170 * kilo, {}, {}});
+  train.source = "EN 1991-2, figure 6.13";
+  return train;
 }
 
 // The chart zigzags, so it is not interpolated. Its figures have one public source.
@@ -169,15 +83,29 @@ std::vector<Train> hslm_b_for(double shortest_span, double longest_span) {
   return trains;
 }
 
-Train spread_over_sleepers(const Train& train, double sleeper_spacing) {
-  constexpr std::array shares{0.25, 0.5, 0.25};
-  std::map<double, double> loads;
-  for (std::size_t axle = 0; axle < train.loads.size(); ++axle) {
-    for (int sleeper = 0; const double share : shares) {
-      loads[train.positions[axle] + sleeper++ * sleeper_spacing] += share * train.loads[axle];
-    }
+// Gauss's two points stand for a strip. They are within 0.5 % of it for waves of three times its
+// length or more.
+std::vector<std::pair<double, double>> AxleSpread::shares() const {
+  if (!sleeper_spacing) return {{0, 1}};
+  std::vector<std::pair<double, double>> points;
+  for (int sleeper = 0; const double share : {0.25, 0.5, 0.25}) {
+    const double x = sleeper++ * *sleeper_spacing;
+    points.emplace_back(x, ballast_depth ? share / 2 : share);
+    if (ballast_depth)
+      points.emplace_back(x + (sleeper_width + *ballast_depth / 2) * std::numbers::inv_sqrt3,
+                          share / 2);
   }
-  Train spread{train.name, {}, {}};
+  return points;
+}
+
+Train AxleSpread::of(const Train& train) const {
+  if (!sleeper_spacing || train.rides()) return train;
+  std::map<double, double> loads;
+  for (const auto& [behind, share] : shares()) {
+    for (std::size_t axle = 0; axle < train.loads.size(); ++axle)
+      loads[train.positions[axle] + behind] += share * train.loads[axle];
+  }
+  Train spread{train.name, {}, {}, {}, train.source, train.is_from_memory};
   for (const auto& [position, load] : loads) {
     spread.positions.push_back(position);
     spread.loads.push_back(load);

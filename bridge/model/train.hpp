@@ -1,9 +1,9 @@
-// Trains as rows of axles, and those of constant loads that are built in.
+// Trains as rows of axles.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "bridge/model/vehicle.hpp"
@@ -16,18 +16,18 @@ struct Train {
   std::vector<double> positions;    ///< behind the first axle, rising from 0
   std::vector<double> loads;        ///< at rest; those of the mean vehicles
   std::vector<Vehicle> vehicles{};  ///< in their order; none if the loads are constant
+  std::string source{};             ///< of a built-in train's figures
+  bool is_from_memory = false;      ///< wholly or in part, so no source confirms it
 
   [[nodiscard]] bool rides() const { return !vehicles.empty(); }
   [[nodiscard]] double length() const { return positions.back(); }
 
-  void serialize(auto& archive) { archive(name, positions, loads, vehicles); }
+  void serialize(auto& archive) {
+    archive(name, positions, loads, vehicles, source, is_from_memory);
+  }
 };
 
 Train train_of_vehicles(std::string name, std::vector<Vehicle> vehicles, const Properties& mean);
-
-/// "HSLM-A" gives all ten. A name that is not built in gives none.
-std::vector<Train> built_in_trains(std::string_view name);
-std::vector<std::string_view> built_in_train_names();
 
 /// Equal coaches with equal axle loads.
 struct RegularTrain {
@@ -47,8 +47,19 @@ std::vector<Train> hslm_b_for(double shortest_span, double longest_span);
 /// EN 1991-2, table 6.4: a simple span under this takes HSLM-B in place of HSLM-A.
 constexpr double hslm_b_span = 7;
 
-/// EN 1991-2, 6.3.6.1: half of each load on one sleeper, and a quarter on each neighbour.
-Train spread_over_sleepers(const Train& train, double sleeper_spacing);
+/// How the track spreads an axle along the deck (EN 1991-2, 6.3.6). The rail puts half of the load
+/// on one sleeper, and a quarter on each neighbour. Ballast widens each sleeper's strip at 4 to 1.
+struct AxleSpread {
+  std::optional<double> sleeper_spacing;  ///< absent: the axles are point loads
+  std::optional<double> ballast_depth;    ///< below the sleepers
+  double sleeper_width = 0.25;
+
+  /// The point loads that stand for an axle: how far each is behind the first, and its share.
+  [[nodiscard]] std::vector<std::pair<double, double>> shares() const;
+  [[nodiscard]] Train of(const Train& train) const;
+
+  void serialize(auto& archive) { archive(sleeper_spacing, ballast_depth, sleeper_width); }
+};
 
 /// The most that the train's leading axles can feed into an undamped resonance of this
 /// wavelength, which is the speed over the frequency. It is a force (ERRI D214).

@@ -60,6 +60,11 @@ std::vector<std::string> assumptions_of(const Study& study) {
       : *study.both_directions ? "They run both ways."
       : study.layout.tracks > 1 ? "They run along x on the first track, and back on the second."
                                 : "They run in the direction of x."));
+  if (!study.layout.foundation.supports.empty()) {
+    all.emplace_back(
+        "Each footing is rigid, on the static springs of an elastic half-space. The deck and the "
+        "soil damp each mode by their shares of its strain energy.");
+  }
   if (study.has_vehicles() && !study.solver) add_vehicle_assumptions(study, all);
   all.emplace_back(
       "A crossing lasts until three of the deck's longest periods after the last axle leaves. A "
@@ -88,11 +93,10 @@ std::vector<std::string> assumptions_of(const Study& study) {
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page) {
   page.add("h3", "Assumptions").open("ul");
   for (const std::string& assumption : assumptions) page.add("li", assumption);
-  page.add(
-      "li",
-      "The rules follow EN 1991-2:2003 and EN 1990:2002 Annex A2, as public sources give them. "
-      "Check them against the standards and the national annex. Fatigue, strength, lateral "
-      "effects and the track's own stresses are not checked.");
+  page.add("li",
+           "The rules are those of EN 1991-2 and EN 1990, as public sources give them. "
+           "Check them against the standards and the national annex. Fatigue, strength, lateral "
+           "effects and the track's own stresses are not checked.");
   page.close();
 }
 

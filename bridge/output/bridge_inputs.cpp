@@ -74,6 +74,12 @@ Json deck_json(const BridgeCase& input) {
   }
   for (const auto [from, to] : layout.segments)
     deck["segments"].push_back({{"from_m", from}, {"to_m", to}});
+  for (const auto [x, is_joint] : layout.articulations)
+    deck[is_joint ? "joints_m" : "hinges_m"].push_back(x);
+  for (const auto [x, offset] : layout.masses)
+    deck["masses"].push_back({{"x_m", x}, {"offset_m", offset}});
+  if (const auto& [supports, radiates] = layout.foundation; !supports.empty())
+    deck["footings"] = {{"supports", supports}, {"radiation_damping", radiates}};
   if (const auto& files = input.imported) {
     for (const auto& [key, path] : files->paths) deck[std::string(key)] = path.string();
     for (const auto& file : files->tracks)
@@ -128,31 +134,13 @@ Json solver_json(const UserSolver& solver) {
   return json;
 }
 
-/// A long list of numbers is told by its ends.
-std::string plain(const Json& value) {
-  constexpr std::size_t max_numbers = 12;
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
-  if (!value.is_structured()) return text_of(value);
-  if (value.size() > max_numbers && value.is_array() && value.front().is_number()) {
-    return fmt::format("{} values from {} to {}", value.size(), plain(value.front()),
-                       plain(value.back()));
-  }
-  std::vector<std::string> parts;
-  for (const auto& item : value.items()) {
-    const bool named = value.is_object() && item.key() != "distribution";
-    parts.push_back(named ? item.key() + " " + plain(item.value()) : plain(item.value()));
-  }
-  return fmt::to_string(
-      fmt::join(parts, std::ranges::any_of(value, &Json::is_object) ? "; " : ", "));
-}
-
 }  // namespace
 
 Json inputs_json(const BridgeCase& input) {
   const Study& study = input.study;
   const ModalModel& model = *input.mean_bridge.model;
   Json inputs{{"case", input.files.front().string()}, {"bridge", deck_json(input)}};
+  add_settings(input, "project", inputs["project"] = Json::object());
   for (const Train& train : study.trains) inputs["traffic"]["trains"].push_back(train.name);
   inputs["traffic"].update({{"speeds_kmh", study.speeds_kmh},
                             {"line_speed_kmh", nullptr},
@@ -161,6 +149,7 @@ Json inputs_json(const BridgeCase& input) {
                             {"sleeper_spacing_m", nullptr},
                             {"both_directions", true}});
   add_settings(input, "traffic", inputs["traffic"]);
+  if (!study.spread.ballast_depth) inputs["traffic"].erase("sleeper_width_m");
   add_attachments(study, inputs["bridge"]);
   add_vehicles(input, inputs);
   if (study.solver) inputs["solver"] = solver_json(*study.solver);
@@ -190,6 +179,14 @@ Json inputs_json(const BridgeCase& input) {
       {"twist_mm", limits.twist ? Json(1000 * *limits.twist) : Json()},
       {"determinant_length_m", code_factors(study, input.mean_bridge).determinant_length}};
   add_settings(input, "limits", inputs["limits"]);
+  if (!study.has_mass_cases()) {
+    for (const char* key :
+         {"light_ballast_kg_per_m3", "heavy_ballast_kg_per_m3", "ballast_depth_percent"})
+      inputs["limits"].erase(key);
+  }
+  if (!study.has_ballast()) inputs["analysis"].erase("mass_cases");
+  inputs["limits"]["edition"] = name_of(limits.edition, edition_names);
+  if (input.annex) inputs["limits"]["annex"] = input.annex->name;
   if (!study.waived.empty()) inputs["limits"]["waive"] = study.waived;
   if (study.has_vehicles())
     inputs["limits"].update(
@@ -197,24 +194,6 @@ Json inputs_json(const BridgeCase& input) {
   add_properties(study, inputs);
   add_settings(input, "output", inputs["output"]);
   return inputs;
-}
-
-std::vector<std::pair<std::string, std::string>> resolved_inputs(const BridgeCase& input) {
-  std::vector<std::pair<std::string, std::string>> rows;
-  const auto add = [&](const auto& self, const std::string& name, const Json& value) -> void {
-    if (name == "bridge.segments" || name == "bridge.bearings" || name == "bridge.dampers" ||
-        name == "vehicles") {
-      for (int i = 0; const Json& segment : value)
-        rows.emplace_back(fmt::format("{} {}", name, ++i), plain(segment));
-    } else if (value.is_object() && !value.contains("distribution")) {
-      for (const auto& item : value.items())
-        self(self, (name.empty() ? "" : name + ".") + item.key(), item.value());
-    } else if (!value.is_null()) {
-      rows.emplace_back(name, plain(value));
-    }
-  };
-  add(add, "", inputs_json(input));
-  return rows;
 }
 
 }  // namespace viaduct::bridge

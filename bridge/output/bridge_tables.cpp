@@ -5,48 +5,40 @@
 
 #include <algorithm>
 
+#include "bridge/output/design_tables.hpp"
 #include "bridge/output/mode_tables.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/solvers/interaction_setup.hpp"
 
 namespace viaduct::bridge {
-namespace {
-
-constexpr std::array percentiles{5, 50, 95, 99};
-
-void add_statistics(const Histogram& histogram, CsvWriter& csv) {
-  const auto add = [&](double value) {
-    histogram.empty() ? csv.text("") : csv.number(static_cast<float>(value));
-  };
-  add(histogram.mean());
-  for (const int percent : percentiles) add(histogram.quantile(percent / 100.0));
-  add(histogram.maximum());
-}
-
-}  // namespace
-
 BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
     : study_(&input.study),
       mean_(&input.mean_bridge),
       folder_(&folder),
-      rows_(input.study, *input.mean_bridge.model, input.rows) {}
+      rows_(input.study, *input.mean_bridge.model, input.rows),
+      keeps_rows_(input.scenario == ballast_names.front()) {}
 
 void BridgeTables::write_headers() {
   for (const auto& [name, header] : rows_.headers()) folder_->append(name, header);
 }
 
 void BridgeTables::add(const Task& task, const TaskReport& report, StudyResults& results) {
+  const auto append = [&](const std::string& name, std::string_view rows) {
+    if (keeps_rows_) folder_->append(name, rows);
+  };
   if (results.first_failures.empty() && !report.results.first_failures.empty())
-    folder_->append("failures.csv", TaskRows::failures_header);
-  for (const auto& [name, rows] : report.rows) folder_->append(name, rows);
+    append("failures.csv", TaskRows::failures_header);
+  for (const auto& [name, rows] : report.rows) append(name, rows);
   results.merge(report.results);
   if (report.parts.empty()) return;
   const std::string rows = rows_.sample_rows(task, report.values, report.parts, results);
-  if (!rows.empty()) folder_->append("samples.csv", rows);
+  if (!rows.empty()) append("samples.csv", rows);
 }
 
-void BridgeTables::finish(const StudyOutcome& outcome) const {
-  write_envelope(outcome.envelope);
+void BridgeTables::finish(const BridgeOutcome& whole) const {
+  const StudyOutcome& outcome = whole.as_given();
+  folder_->write("envelope.csv", envelope_table(whole));
+  write_design_tables(whole, *folder_);
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
@@ -72,32 +64,6 @@ void BridgeTables::write_track(const StudyOutcome& outcome) const {
         .end_row();
   }
   folder_->write("profile.csv", csv.take_rows());
-}
-
-void BridgeTables::write_envelope(const Envelope& envelope) const {
-  CsvWriter csv;
-  csv.text("train").text("speed_kmh");
-  std::vector<QuantityDefinition> columns(quantities.begin(), quantities.end());
-  std::erase_if(columns, [&](const QuantityDefinition& row) { return !row.is_in(*study_); });
-  for (const QuantityDefinition& row : columns) {
-    const std::string_view peak = row.column;
-    csv.text(fmt::format("mean_{}", peak));
-    for (const int percent : percentiles) csv.text(fmt::format("p{:02}_{}", percent, peak));
-    csv.text(fmt::format("max_{}", peak));
-  }
-  csv.text("share_over_limit");
-  if (!study_->is_linear()) csv.text("failed_crossings");
-  csv.end_row();
-  for (std::size_t number = 0; const EnvelopeCell& cell : envelope) {
-    csv.text(study_->train_of(number).name).number(study_->speed_kmh_of(number));
-    ++number;
-    for (const QuantityDefinition& row : columns) add_statistics(cell[row.quantity], csv);
-    csv.number(static_cast<double>(cell.over_limit) /
-               static_cast<double>(study_->samples_in_envelope()));
-    if (!study_->is_linear()) csv.number(cell.failed);
-    csv.end_row();
-  }
-  folder_->write("envelope.csv", csv.take_rows());
 }
 
 void BridgeTables::write_profiles(const Profiles& profiles) const {

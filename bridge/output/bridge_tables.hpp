@@ -10,7 +10,8 @@
 
 namespace viaduct::bridge {
 
-/// Writes a study's tables into its folder. The case and the folder must outlive it.
+/// Writes a study's tables into its folder. They are those of the deck as it was given, so the rows
+/// of any other scenario are dropped. The case and the folder must outlive it.
 class BridgeTables final : public RowSink {
  public:
   BridgeTables(const BridgeCase& input, OutputFolder& folder);
@@ -22,10 +23,9 @@ class BridgeTables final : public RowSink {
     return rows_.report(task, std::move(result), peaks);
   }
   void add(const Task& task, const TaskReport& report, StudyResults& results) override;
-  void finish(const StudyOutcome& outcome) const;
+  void finish(const BridgeOutcome& whole) const;
 
  private:
-  void write_envelope(const Envelope& envelope) const;
   void write_track(const StudyOutcome& outcome) const;
   void write_profiles(const Profiles& profiles) const;
 
@@ -33,8 +33,11 @@ class BridgeTables final : public RowSink {
   const BridgeSample* mean_;
   OutputFolder* folder_;
   TaskRows rows_;
+  bool keeps_rows_;
 };
 
+/// With scenarios of the case's own, each row has the worst of any of them.
+std::string envelope_table(const BridgeOutcome& outcome);
 std::string history_table(const History& history);
 
 }  // namespace viaduct::bridge

@@ -1,5 +1,4 @@
 // The figures that report.js draws, cut down to what a page can show.
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +6,7 @@
 
 #include "bridge/checks/check_evaluator.hpp"
 #include "bridge/checks/definitions.hpp"
-#include "bridge/decks/readings.hpp"
+#include "bridge/output/deck_data.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/spectrum.hpp"
@@ -15,10 +14,6 @@
 
 namespace viaduct::bridge {
 namespace {
-
-// With floats, numbers are written in few digits.
-using ChartJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
-                                       std::uint64_t, float>;
 
 constexpr std::size_t max_intervals = 1500;
 constexpr std::size_t max_ranked = 30;
@@ -39,38 +34,7 @@ ChartJson thinned(std::span<const float> values, double step) {
   return {{"x", x}, {"y", y}};
 }
 
-ChartJson outline_json(const BridgeCase& input) {
-  const BridgeSample& mean = input.mean_bridge;
-  const Structure& structure = *mean.structure;
-  ChartJson deck{{"length", structure.length()},
-                 {"skew", structure.skew},
-                 {"width", structure.width},
-                 {"tracks", structure.tracks},
-                 {"imported", input.imported != nullptr}};
-  for (const Support& support : structure.supports) {
-    deck["supports"].push_back({{"x", support.x},
-                                {"leg", support.leg.height},
-                                {"sprung", support.vertical != rigid},
-                                {"held", support.rotational > 0}});
-  }
-  deck["attachments"] = ChartJson::array();
-  for (const BearingOrDamper& part : input.study.attachments) {
-    deck["attachments"].push_back(
-        {{"x", part.x}, {"y", structure.width > 0 ? part.y(structure.tracks[0]) : 0}});
-  }
-  for (const auto& [start, end, section] : structure.stretches) {
-    deck["stretches"].push_back({start, end, section.bending});
-  }
-  for (const Outline& outline : mean.model->outlines) {
-    deck["outlines"].push_back({{"points", outline.points}, {"moves", outline.moves}});
-  }
-  for (std::size_t m = 0; m < std::min(mean.model->modes(), max_outlined_modes); ++m) {
-    deck["hz"].push_back(mean.frequency(m) / two_pi);
-  }
-  return deck;
-}
-
-ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
+ChartJson trains_json(const Study& study, const StudyOutcome& outcome) {
   ChartJson trains;
   // A speed with no result leaves a gap.
   const auto most = [](const Histogram& counts) {
@@ -110,13 +74,13 @@ ChartJson trains_json(const Study& study, const BridgeOutcome& outcome) {
 }
 
 /// A curve for each line along the deck.
-ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
+ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles, bool with_forces) {
   const double lm71 =
       input.study.limits.lm71_factor * code_factors(input.study, input.mean_bridge).lm71;
   ChartJson all = ChartJson::object();
   for (const Effect effect :
        {Effect::acceleration, Effect::displacement, Effect::moment, Effect::shear}) {
-    if (!profiles.contains(effect)) continue;
+    if (!profiles.contains(effect) || (is_force(effect) && !with_forces)) continue;
     const OutputChannels& channels = *input.mean_bridge.model->channels_of(effect);
     ChartJson& lines = all[std::string(definition_of(effect).name)];
     for (std::size_t i = 0; const auto [low, high] : profiles.at(effect)) {
@@ -124,13 +88,42 @@ ChartJson profiles_json(const BridgeCase& input, const Profiles& profiles) {
         lines.push_back(ChartJson::array());
       ChartJson& point = lines.back().emplace_back(ChartJson{channels.locations[i].x, low, high});
       if (is_force(effect)) {
-        point.insert(point.end(),
-                     {lm71 * channels.lm71.ranges[i].low, lm71 * channels.lm71.ranges[i].high});
+        const Range own = channels.lm71.ranges[i].on_one_track;
+        point.insert(point.end(), {lm71 * own.low, lm71 * own.high});
       }
       ++i;
     }
   }
   return all;
+}
+
+ChartJson design_json(std::span<const DesignValue> values) {
+  ChartJson all = ChartJson::object();
+  for (const DesignValue& value : values) {
+    if (value.effect == Effect::reaction) continue;
+    ChartJson& effect = all[std::string(definition_of(value.effect).name)];
+    effect["x"].push_back(value.x);
+    Range at_rest = value.with_sw0;
+    at_rest.widen(value.sw2);
+    for (const auto& [name, load] : {std::pair{"permanent", Range()},
+                                     {"+ static load models", at_rest},
+                                     {"+ trains", value.trains}}) {
+      effect["loads"][name][0].push_back(value.permanent.low + load.low);
+      effect["loads"][name][1].push_back(value.permanent.high + load.high);
+    }
+  }
+  return all;
+}
+
+/// The largest acceleration at each speed.
+ChartJson scenario_json(const ScenarioOutcome& scenario) {
+  const Study& study = scenario.study();
+  std::vector<float> peaks(study.speeds_kmh.size());
+  for (std::size_t cell = 0; cell < scenario.envelope.size(); ++cell) {
+    float& peak = peaks[cell % peaks.size()];
+    peak = std::max(peak, scenario.envelope[cell][Quantity::acceleration].maximum());
+  }
+  return {{"name", scenario.name()}, {"x", study.speeds_kmh}, {"y", peaks}};
 }
 
 /// The limit lies on an edge, so that no bar is on both sides of it.
@@ -174,7 +167,7 @@ ChartJson loops_json(const History& history) {
   return loops;
 }
 
-void add_history(const BridgeOutcome& outcome, ChartJson& data) {
+void add_history(const StudyOutcome& outcome, ChartJson& data) {
   const History& history = outcome.history;
   const std::vector<float>& acceleration = history.of(Effect::acceleration).values;
   const Spectrum spectrum =
@@ -193,24 +186,35 @@ std::string chart_text(const ChartJson& json) {
 
 }  // namespace
 
-std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome) {
+std::string chart_data(const BridgeOutcome& all) {
+  const BridgeCase& given = *all.as_given().input;
+  const ScenarioOutcome& outcome = all.most_shaken();
+  const BridgeCase& input = *outcome.input;
   const Study& study = input.study;
   const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
   const double defects =
       is_waived(study, Rule::track_defects)
           ? 1
           : defect_factor(study, input.mean_bridge, with_defects->crossing.train);
-  ChartJson data{{"limit", study.limits.acceleration},
-                 {"defects", defects},
-                 {"comfort", study.limits.comfort},
-                 {"unloading", study.limits.wheel_unloading},
-                 {"compared", comparison_names(study)},
-                 {"speeds", study.speeds_kmh},
-                 {"deck", outline_json(input)},
-                 {"trains", trains_json(study, outcome)},
-                 {"profiles", profiles_json(input, outcome.results.profiles)}};
-  if (study.is_random())
-    data["reliability"] = ChartJson(reliability_charts(study, outcome.reliability));
+  ChartJson data{
+      {"limit", study.limits.acceleration},
+      {"defects", defects},
+      {"comfort", study.limits.comfort},
+      {"unloading", study.limits.wheel_unloading},
+      {"compared", comparison_names(study)},
+      {"speeds", study.speeds_kmh},
+      {"deck", drawing_json(given.study, given.mean_bridge)},
+      {"design", design_json(all.design_values)},
+      {"footer",
+       title_of(given) +
+           (given.project.revision.empty() ? "" : ", revision " + given.project.revision)},
+      {"trains", trains_json(study, outcome)},
+      {"profiles", profiles_json(input, outcome.results.profiles, all.design_values.empty())}};
+  if (const ScenarioOutcome& governing = all.governing(); governing.study().is_random())
+    data["reliability"] = ChartJson(reliability_charts(governing.study(), governing.reliability));
+  for (const ScenarioOutcome& scenario : all.scenarios) {
+    if (all.has_scenarios()) data["scenarios"].push_back(scenario_json(scenario));
+  }
   if (!outcome.history.signals.empty()) add_history(outcome, data);
   if (study.samples > 1 && !outcome.results.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.results.worst_accelerations, study);

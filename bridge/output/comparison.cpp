@@ -36,7 +36,7 @@ Cells train_row(const Study& study, std::size_t train, const Envelope& envelope)
   return row;
 }
 
-void add_failures(const Study& study, const BridgeOutcome& outcome, Page& page) {
+void add_failures(const Study& study, const StudyOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
   rows.reserve(outcome.results.first_failures.size());
   for (const auto& [crossing, time] : outcome.results.first_failures) {
@@ -56,7 +56,7 @@ void add_failures(const Study& study, const BridgeOutcome& outcome, Page& page) 
 
 }  // namespace
 
-void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page) {
+void add_comparison(const Study& study, const StudyOutcome& outcome, Page& page) {
   const auto [plain, own] = comparison_names(study);
   const std::string_view worst = study.samples > 1 ? ", of the worst sample at each speed" : "";
   page.add("h2", fmt::format("{} beside {}", capitalised(own), plain));

@@ -27,8 +27,7 @@ Cells ranking_row(std::size_t rank, const RankedBridge& ranked) {
   const auto speed = appraisal.passing_kmh;
   return {{std::to_string(rank), "number"},
           bridge->name,
-          {std::string(name_of(appraisal.verdict, verdict_names)),
-           std::array{"met", "failed", "beyond"}.at(static_cast<std::size_t>(appraisal.verdict))},
+          verdict_cell(appraisal.verdict),
           {spans_text(bridge->study), "number"},
           {figure(appraisal.first_frequency_hz), "number"},
           {figure(peak.value) + (appraisal.warnings.empty() ? "" : " *"), "number"},
@@ -65,7 +64,7 @@ std::string ranking_table(const LineOutcome& outcome) {
   for (const Rule rule : rules) csv.text(fmt::format("{}_utilisation", definition_of(rule).name));
   csv.cells(
       "warning,verdict,permitted_line_speed_kmh,failure_probability,"
-      "not_checked,narrowed,beyond_lm71");
+      "not_checked,narrowed,beyond_lm71,mass_case");
   csv.end_row();
   const auto single = [](double value) { return static_cast<float>(value); };
   for (int rank = 1; const auto& [bridge, appraisal] : outcome.ranking) {
@@ -92,6 +91,7 @@ std::string ranking_table(const LineOutcome& outcome) {
     probability ? csv.number(single(probability->front())) : csv.text("");
     for (const std::string_view label : {not_checked_label, narrowed_label, beyond_lm71_label})
       csv.text(remarks_under(label, bridge->study, appraisal));
+    csv.text(bridge->study.has_mass_cases() ? ballast_names.at(governing.scenario) : "");
     csv.end_row();
   }
   return csv.take_rows();
@@ -101,7 +101,7 @@ std::string report_html(const LineCase& input, const LineOutcome& outcome) {
   const auto& ranking = outcome.ranking;
   const std::string bridges = counted(std::ssize(ranking), "bridge");
   Page page;
-  add_heading(input, outcome.run,
+  add_heading(input.name, outcome.run,
               fmt::format("Dynamic analysis of {} in {}", bridges,
                           counted(outcome.crossings(), "crossing")),
               page);

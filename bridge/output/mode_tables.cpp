@@ -63,17 +63,6 @@ std::vector<double> scales_of(const BridgeSample& bridge) {
   return sizes;
 }
 
-/// For each kept mode, the frequency of the one after it. None if the last of those is not known.
-std::vector<double> next_frequencies(const ModalModel& model) {
-  const ModeList& known = model.known_modes;
-  const double last = known.frequencies.size() > model.modes() ? known.frequencies[model.modes()]
-                                                               : known.next_frequency;
-  if (!std::isnormal(last)) return {};
-  std::vector<double> next(model.frequencies.begin() + 1, model.frequencies.end());
-  next.push_back(last);
-  return next;
-}
-
 std::string shape_table(const Track& track, std::span<const double> rows,
                         std::span<const double> scales) {
   CsvWriter csv;
@@ -103,6 +92,23 @@ std::string shape_table(const Track& track, std::span<const double> rows,
 
 }  // namespace
 
+std::vector<double> modal_masses(const BridgeSample& bridge) {
+  std::vector<double> masses = scales_of(bridge);
+  for (double& mass : masses) mass = bridge.mass / (mass * mass);
+  return masses;
+}
+
+std::vector<double> next_frequencies(const ModalModel& model) {
+  const ModeList& known = model.known_modes;
+  const std::size_t after = model.choice().lowest;
+  const double last =
+      known.frequencies.size() > after ? known.frequencies[after] : known.next_frequency;
+  if (!std::isnormal(last)) return {};
+  std::vector<double> next(model.frequencies.begin() + 1, model.frequencies.end());
+  next.push_back(last);
+  return next;
+}
+
 void write_mode_tables(const BridgeSample& bridge, const OutputFolder& folder) {
   const ModalModel& model = *bridge.model;
   const std::vector<double> scales = scales_of(bridge);
@@ -114,7 +120,7 @@ void write_mode_tables(const BridgeSample& bridge, const OutputFolder& folder) {
   for (std::size_t m = 0; m < model.modes(); ++m) {
     csv.number(m + 1).number(static_cast<float>(bridge.frequency(m) / two_pi));
     csv.number(static_cast<float>(bridge.mass / (scales[m] * scales[m])));
-    csv.number(static_cast<float>(100 * (bridge.damping_ratio + model.extra_damping[m])));
+    csv.number(static_cast<float>(100 * bridge.damping_of(m)));
     if (!next.empty()) csv.number(static_cast<float>(bridge.scale * next[m] / two_pi));
     csv.end_row();
   }

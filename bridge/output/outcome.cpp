@@ -5,6 +5,55 @@
 
 namespace viaduct::bridge {
 
+bool BridgeOutcome::is_governed_by(const Check& check, std::size_t scenario) const {
+  constexpr double alike = 1e-3;
+  return check.scenario == scenario &&
+         std::ranges::any_of(scenarios, [&](const ScenarioOutcome& other) {
+           const auto own = other.appraisal.checks.find(check.rule);
+           return !own || own->utilisation() < (1 - alike) * check.utilisation() - 1e-9;
+         });
+}
+
+std::string BridgeOutcome::in_scenario(std::size_t scenario) const {
+  if (!has_scenarios()) return {};
+  return scenario == 0 ? ", on the deck as given"
+                       : ", in the scenario " + quote(scenarios[scenario].name());
+}
+
+std::vector<BridgeCase*> scenarios_of(BridgeCase& given) {
+  std::vector cases{&given};
+  for (BridgeCase& scenario : given.scenarios) cases.push_back(&scenario);
+  return cases;
+}
+
+// Ranges from the governing crossings alone are not sure enough to design by.
+BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults results) {
+  BridgeOutcome outcome{{}, std::move(results.appraisal)};
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    outcome.scenarios.push_back({std::move(results.outcomes[i]), cases[i]});
+  const auto values_of = [](const ScenarioOutcome& one) {
+    return design_values(one.study(), one.input->mean_bridge, one.results.profiles);
+  };
+  const auto has_ranges = [](const ScenarioOutcome& one) {
+    return one.study().analysis.examined != Examined::governing &&
+           one.appraisal.failed_crossings == 0;
+  };
+  if (std::ranges::all_of(outcome.scenarios, has_ranges))
+    outcome.design_values = values_of(outcome.as_given());
+  for (std::size_t i = 1; i < cases.size(); ++i) {
+    widen(outcome.design_values, cases[0]->study.layout.ends_and_supports,
+          values_of(outcome.scenarios[i]), cases[i]->study.layout.ends_and_supports, i);
+  }
+  const ScenarioOutcome& shaken = outcome.most_shaken();
+  if (!shaken.study().solver) {
+    outcome.convergence = convergence_of(
+        shaken.study(), shaken.input->mean_bridge.model,
+        with_values(shaken.study(), shaken.results.governing[Quantity::acceleration].values),
+        shaken.appraisal.extremes.at(Effect::acceleration).crossing);
+  }
+  return outcome;
+}
+
 std::int64_t LineOutcome::crossings() const {
   std::int64_t count = 0;
   for (const RankedBridge& ranked : ranking) count += ranked.bridge->study.crossings();

@@ -26,17 +26,18 @@ function drawFragility({ fragility, target }) {
   const scales = chanceAxes([target, ...fragility.flatMap(([, p, , high]) => [p / 2, high / 2])]);
   const line = (i, floor) => fragility.map((bar) => ({ x: bar[0], y: bar[i] || floor }));
   const seen = fragility.filter(([, p]) => p > 0).length;
+  const speeds = fragility.map(([speed]) => speed);
   const lone = fragility.length === 1 ? fragility : [];
   draw("fragility", "Failure against speed", [WIDTH, 330], [
     curve(line(1, NaN), BLUE, { label: "estimate", borderWidth: 2, pointRadius: seen > 40 ? 0 : 2 }),
-    ...targetLine(target, data.speeds[0] - lone.length, data.speeds.at(-1) + lone.length),
+    ...targetLine(target, speeds[0] - lone.length, speeds.at(-1) + lone.length),
     ...lone.map(([x, , low, high]) => whisker([x, low || scales.y.min], [x, high], BLUE)),
     curve(line(2, scales.y.min), "transparent"),
     curve(line(3), "transparent", { fill: "-1", backgroundColor: "#1f5fa830" }),
   ], { plugins: { legend: LEGEND }, scales: {
-    ...scales, x: speedAxis("highest speed of the trains, km/h"),
+    ...scales, x: speedAxis("highest speed of the trains, km/h", speeds),
     ...(!lone.length && { line: axis("line speed, km/h", { position: "top", grid: { display: false },
-      min: data.speeds[0] / 1.2, max: data.speeds.at(-1) / 1.2, ticks: { includeBounds: false } }) }) } });
+      min: speeds[0] / 1.2, max: speeds.at(-1) / 1.2, ticks: { includeBounds: false } }) }) } });
 }
 
 function drawLevels({ levels, fragility }) {

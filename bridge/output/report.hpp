@@ -8,16 +8,26 @@
 
 namespace viaduct::bridge {
 
-std::string report_html(const BridgeCase& input, const BridgeOutcome& outcome);
+std::string report_html(const BridgeOutcome& outcome);
 std::string report_html(const LineCase& input, const LineOutcome& outcome);
 std::string ranking_table(const LineOutcome& outcome);
 
 /// What report.js draws.
-std::string chart_data(const BridgeCase& input, const BridgeOutcome& outcome);
+std::string chart_data(const BridgeOutcome& outcome);
 std::string chart_data(const LineOutcome& outcome);
 
+/// The structure's name, or else the case's.
+std::string title_of(const BridgeCase& input);
+Cell verdict_cell(Verdict verdict);
+
+// The sections of a bridge's report:
+void add_front_page(const BridgeOutcome& outcome, Page& page);
+void add_deck(const BridgeCase& input, Page& page);
+void add_checks(const BridgeOutcome& outcome, Page& page);
+void add_load_effects(const BridgeOutcome& outcome, Page& page);
+void add_modes(const BridgeOutcome& outcome, Page& page);
 /// For a study with moving-load peaks.
-void add_comparison(const Study& study, const BridgeOutcome& outcome, Page& page);
+void add_comparison(const Study& study, const StudyOutcome& outcome, Page& page);
 
 void add_assumptions(const std::vector<std::string>& assumptions, Page& page);
 std::vector<std::string> assumptions_of(const Study& study);

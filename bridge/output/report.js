@@ -1,51 +1,6 @@
 // Draws a bridge's figures, from the data of chart_data.cpp.
 const MOST_TRAINS = 24;
 
-/** The elevation to scale, with a depth that follows the stiffness; or a plate's plan. */
-function drawDeck(deck) {
-  const lean = Math.abs(deck.skew) * deck.width / 2;
-  const legs = largest(deck.supports.map((support) => support.leg));
-  const tall = Math.max(deck.width, legs);
-  const unit = Math.max((deck.length + 2 * lean) / (WIDTH - 80), tall / 190); // metres in a pixel
-  const top = deck.width / 2 + 30 * unit;
-  const bottom = -deck.width / 2 - legs - 34 * unit;
-  const polygon = (corners, more) => curve([...corners, corners[0]].map(([x, y]) => ({ x, y })),
-                                           INK, { backgroundColor: "#dde3ea", fill: "shape", ...more });
-  const sets = [curve(deck.attachments.map(({ x, y }) => ({ x: x + deck.skew * y, y })), RED,
-                      { showLine: false, pointRadius: 5, pointStyle: "rectRot" })];
-  for (const { x, leg, sprung, held } of deck.supports) {
-    const style = sprung ? { borderDash: [3, 3], fill: false } : { backgroundColor: INK };
-    const [y, half] = [-leg - (leg ? 0 : 8 * unit), 8 * unit];
-    if (deck.width) {
-      const ends = [-1, 1].map((side) => [x + side * deck.skew * deck.width / 2, side * deck.width / 2]);
-      sets.push(rule(...ends, INK, { borderWidth: 5, borderDash: sprung ? [5, 4] : [] }));
-    } else if (!deck.imported) {
-      const head = held ? [[x - half, y], [x + half, y]] : [[x, y]];
-      sets.push(polygon([...head, [x + half, y - 1.5 * half], [x - half, y - 1.5 * half]], style));
-    }
-    if (leg) sets.push(polygon([[x - half / 2, 0], [x + half / 2, 0], [x + half / 2, y], [x - half / 2, y]]));
-  }
-  for (const y of deck.width ? deck.tracks.flatMap((at) => [at - 0.72, at + 0.72]) : []) {
-    sets.push(rule([deck.skew * y - 20 * unit, y], [deck.length + deck.skew * y + 20 * unit, y],
-                   BLUE, { borderDash: [] }));
-  }
-  for (const [start, end, stiffness] of deck.stretches) {
-    const [high, low] = deck.width ? [deck.width / 2, -deck.width / 2]
-                                   : [8 * unit, (8 - 16 * Math.cbrt(stiffness)) * unit];
-    const shift = deck.width ? deck.skew * high : 0;
-    sets.push(polygon([[start + shift, high], [end + shift, high], [end - shift, low], [start - shift, low]]));
-  }
-  const spans = deck.supports.slice(1).map(({ x }, i) => [deck.supports[i].x, x]);
-  const notes = spans.filter(([from, to]) => to - from > 34 * unit).map(([from, to]) =>
-    [(from + to + deck.skew * deck.width) / 2, top - 16 * unit, +(to - from).toFixed(2)]);
-  const margin = (WIDTH * unit - deck.length) / 2;
-  draw("deck", "The deck", [WIDTH, Math.round((top - bottom) / unit)], sets, {
-    events: [],
-    scales: { x: { display: false, min: -margin, max: deck.length + margin },
-              y: { display: false, min: bottom, max: top } },
-  }, [lettering(notes)]);
-}
-
 /** Each mode over the structure at rest, seen from the side and a little above. */
 function drawModes(deck) {
   const project = ([x, y, depth], [along, down] = [0, 0], size = 0) =>
@@ -95,6 +50,35 @@ function drawPeaks(trains) {
   chart("acceleration", "acceleration, m/s²", 340, 1,
         [limitLine({ label: "limit" }), ...defectLine(), ...trains.map((train, i) => dots(train, COLOURS[i % 10]))]);
   chart("displacement", "displacement, mm", 280, 1000, []);
+}
+
+/** The worst train at each speed, in each scenario. */
+function drawScenarios(scenarios) {
+  const speeds = scenarios.flatMap(({ x }) => [x[0], x.at(-1)]);
+  const [min, max] = [smallest(speeds), largest(speeds)];
+  const level = (y, label, more) => rule([min, y], [max, y], RED, { label, ...more });
+  draw("scenarios", "The scenarios", [WIDTH, 280], [
+    ...scenarios.map(({ name, x, y }, i) => curve(points(x, y), COLOURS[i % 10], { label: short(name) })),
+    level(data.limit, "limit"),
+    ...(data.defects < 1.005 ? [] : [level(data.limit / data.defects, "with defects", { borderDash: [2, 3] })]),
+  ], { plugins: { legend: { display: true, position: "right", labels: { boxHeight: 1, boxWidth: 22, padding: 7 } } },
+       scales: { x: speedAxis("speed, km/h", [...new Set([min, max])]),
+                 y: axis("acceleration, m/s²", { beginAtZero: true }) } });
+}
+
+/** Each load has the least and the greatest value at each x. */
+function drawDesignValues(effects) {
+  const colours = { permanent: INK, "+ static load models": "#e08214", "+ trains": BLUE };
+  const legend = { display: true, position: "right",
+                   labels: { boxHeight: 1, boxWidth: 22, padding: 7, filter: ({ text }) => text } };
+  for (const [name, { x, loads }] of Object.entries(effects)) {
+    const sets = Object.entries(colours).flatMap(([label, colour]) =>
+      loads[label].map((ys, i) => curve(points(x, ys, 1e-6), colour, { label: i ? "" : label, borderWidth: 1.2 })));
+    draw("design", name, [WIDTH, 230], sets, { plugins: { legend }, scales: {
+      x: axis("x, m", { min: 0, max: data.deck.length, ticks: { includeBounds: false } }),
+      y: axis(`${name}, ${name === "moment" ? "MN·m" : "MN"}`,
+              { reverse: name === "moment", afterFit: (scale) => { scale.width = 64; } }) } });
+  }
 }
 
 /** The plain peaks beside the study's own, and what the vehicles feel. */

@@ -48,8 +48,9 @@ Json table_schema(const std::string& table) {
       keys.emplace(key.name, property_schema(key));
   }
   Json json{{"properties", keys}, {"additionalProperties", false}};
-  const bool is_list =
-      table == "bridge.segments" || table == "bridge.bearings" || table == "bridge.dampers";
+  const bool is_list = table == "bridge.segments" || table == "bridge.bearings" ||
+                       table == "bridge.dampers" || table == "bridge.masses" ||
+                       table == "scenarios";
   return is_list ? Json{{"items", json}} : json;
 }
 

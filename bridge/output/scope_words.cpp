@@ -82,7 +82,7 @@ std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
     remarks.push_back({"waived", fmt::to_string(fmt::join(waived_names(study), ", "))});
   for (const std::string& text : scope.narrowed) remarks.push_back({narrowed_label, text});
   for (const std::string& text : scope.assumed) remarks.push_back({"assumed", text});
-  remarks.push_back({"never checked", fmt::to_string(fmt::join(never_checked, ", "))});
+  remarks.push_back({"never checked", never_checked_text()});
   return remarks;
 }
 
@@ -91,6 +91,32 @@ std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal) {
   for_each_kind(appraisal.beyond_lm71, [&](std::span<const Lm71Excess> places) {
     remarks.push_back({beyond_lm71_label, excess_text(places)});
   });
+  return remarks;
+}
+
+std::string never_checked_text() { return fmt::to_string(fmt::join(never_checked, ", ")); }
+
+Advice advice_on(const BridgeCase& given) {
+  const Advice advice = advice_on(given.study, given.mean_bridge);
+  for (const BridgeCase& scenario : given.scenarios) {
+    const Advice own = advice_on(scenario.study, scenario.mean_bridge);
+    if (own.needs_analysis && !advice.needs_analysis)
+      return {true, fmt::format("{} ({})", own.reason, scenario.scenario)};
+  }
+  return advice;
+}
+
+Remark remark_of(const Advice& advice) {
+  return {"advice", fmt::format("the code asks for {} dynamic analysis: {}",
+                                advice.needs_analysis ? "a" : "no", advice.reason)};
+}
+
+std::vector<Remark> remarks_on(const BridgeOutcome& outcome) {
+  std::vector<Remark> remarks = remarks_on(outcome.as_given().study(), outcome.appraisal);
+  const Advice advice = advice_on(*outcome.as_given().input);
+  remarks.push_back(remark_of(advice));
+  if (!advice.needs_analysis && outcome.appraisal.verdict == Verdict::fails)
+    remarks.back().text += "; the bridge fails all the same";
   return remarks;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "bridge/checks/advice.hpp"
 #include "bridge/output/outcome.hpp"
 #include "formats/report/html.hpp"
 #include "formats/report/summary_parts.hpp"
@@ -21,6 +22,8 @@ struct Remark {
 std::vector<Remark> remarks_on(const Study& study, const Scope& scope);
 /// The same, and the places beyond LM71.
 std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal);
+/// The same of all its scenarios, and whether the code asks for the analysis.
+std::vector<Remark> remarks_on(const BridgeOutcome& outcome);
 /// Each once, with the bridges that it is about unless that is all of them.
 std::vector<Remark> remarks_on(const LineOutcome& outcome);
 
@@ -28,6 +31,11 @@ std::vector<Remark> remarks_on(const LineOutcome& outcome);
 std::string remarks_under(std::string_view label, const Study& study, const Appraisal& appraisal);
 constexpr std::string_view not_checked_label = "not checked", narrowed_label = "narrowed",
                            beyond_lm71_label = "beyond LM71";
+
+std::string never_checked_text();
+/// Of a case and its scenarios: it needs a dynamic analysis if any of them does.
+Advice advice_on(const BridgeCase& given);
+Remark remark_of(const Advice& advice);
 
 std::string remark_lines(const std::vector<Remark>& remarks);
 void add_remarks(const std::vector<Remark>& remarks, Page& page);

@@ -2,10 +2,13 @@
 if (data.ranking) {
   drawBars("ranking", "utilisation", data.ranking, 1);
 } else {
+  document.documentElement.style.setProperty("--footer", `"${CSS.escape(data.footer)}"`);
   const trains = shownTrains();
   if (data.reliability) drawReliability(data.reliability);
   drawDeck(data.deck);
   drawModes(data.deck);
+  drawDesignValues(data.design);
+  if (data.scenarios) drawScenarios(data.scenarios);
   drawPeaks(trains);
   drawComparison(trains);
   if (data.spectrum) {

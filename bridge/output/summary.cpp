@@ -9,6 +9,7 @@
 #include "bridge/output/bridge_inputs.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/scope_words.hpp"
+#include "bridge/output/wording.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -25,9 +26,48 @@ Json occasion_json(const Study& study, const Crossing& crossing,
   return json;
 }
 
-Json checks_json(const Study& study, const Checks& checks) {
+/// The same with its scenario, if the case has any.
+template <class Found>
+Json occasion_json(const BridgeOutcome& outcome, const Found& found) {
+  const ScenarioOutcome& scenario = outcome.scenarios[found.scenario];
+  Json json = occasion_json(scenario.study(), found.crossing, found.location);
+  if (outcome.has_scenarios()) json["scenario"] = scenario.name();
+  return json;
+}
+
+Json scenarios_json(const BridgeOutcome& outcome) {
   Json all = Json::array();
-  for (const Check& check : checks.all()) {
+  for (const ScenarioOutcome& scenario : outcome.scenarios) {
+    const Appraisal& own = scenario.appraisal;
+    all.push_back(
+        {{"name", scenario.name()},
+         {"verdict", name_of(own.verdict, verdict_names)},
+         {"first_frequency_hz", as_written(own.first_frequency_hz)},
+         {"max_acceleration_ms2", as_written(own.extremes.at(Effect::acceleration).value)},
+         {"max_displacement_m", as_written(own.extremes.at(Effect::displacement).value)},
+         {"permitted_line_speed_kmh", or_null(permitted_line_speed(own.passing_kmh))}});
+  }
+  return all;
+}
+
+Json convergence_json(std::span<const ConvergenceRun> runs) {
+  Json all = Json::array();
+  for (const ConvergenceRun& run : runs) {
+    all.push_back({{"change", run.change},
+                   {"elements", run.elements},
+                   {"modes", run.modes},
+                   {"time_step_s", as_written(run.time_step)},
+                   {"first_frequency_hz", as_written(run.first_hz)},
+                   {"max_acceleration_ms2", as_written(run.acceleration)},
+                   {"max_displacement_m", as_written(run.displacement)}});
+  }
+  return all;
+}
+
+Json checks_json(const BridgeOutcome& outcome) {
+  const Study& study = outcome.as_given().study();
+  Json all = Json::array();
+  for (const Check& check : outcome.appraisal.checks.all()) {
     const CheckDefinition& rule = definition_of(check.rule);
     all.push_back({{"name", rule.name},
                    {"value", as_written(check.value)},
@@ -35,10 +75,11 @@ Json checks_json(const Study& study, const Checks& checks) {
                    {"unit", rule.unit},
                    {"utilisation", as_written(check.utilisation())},
                    {"passed", check.passed()},
-                   {"required", rule.required},
+                   {"required", is_required(study, check.rule)},
                    {"waived", is_waived(study, check.rule)},
-                   {"clause", rule.clause}});
-    all.back().update(occasion_json(study, check.crossing, check.location));
+                   {"clause", clause_in(study.limits.edition, rule.clause)},
+                   {"formula", formula_text(check)}});
+    all.back().update(occasion_json(outcome, check));
   }
   return all;
 }
@@ -51,7 +92,7 @@ Json failures_json(const Study& study, const StudyResults& results) {
   return all;
 }
 
-void add_comparison(const Study& study, const BridgeOutcome& outcome, Json& summary) {
+void add_comparison(const Study& study, const StudyOutcome& outcome, Json& summary) {
   for (const QuantityDefinition& row : detailed_quantities) {
     if (!row.is_in(study) || row.given_by == GivenBy::moving_load_model) continue;
     const float largest = outcome.results.governing[row.quantity].worst.value;
@@ -78,50 +119,60 @@ Json bridge_run_json(std::string_view kind, const RunFacts& run) {
 
 }  // namespace
 
-std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome) {
+std::string summary_json(const BridgeOutcome& outcome) {
+  const ScenarioOutcome& given = outcome.as_given();
+  const ScenarioOutcome& deciding = outcome.governing();
+  const ScenarioOutcome& shaken = outcome.most_shaken();
+  const BridgeCase& input = *given.input;
   const Study& study = input.study;
   const Appraisal& appraisal = outcome.appraisal;
-  const Extreme& governing = appraisal.extremes.at(Effect::acceleration);
   Json effects;
   for (const auto& [effect, most] : appraisal.extremes) {
     Json& json = effects[std::string(bridge::definition_of(effect).column)];
     json["max"] = as_written(most.value);
-    json.update(occasion_json(study, most.crossing, most.location));
+    json.update(occasion_json(outcome, most));
   }
-  Json history = occasion_json(study, outcome.history.crossing, {});
-  for (const Signal& signal : outcome.history.signals) {
+  Json history = occasion_json(study, given.history.crossing, {});
+  for (const Signal& signal : given.history.signals) {
     history["x_m"][std::string(bridge::definition_of(signal.effect).column)] =
         as_written(signal.location.x);
   }
   const CodeFactors code = code_factors(study, input.mean_bridge);
   const auto peak = [&](Effect effect) {
-    return appraisal.failed_crossings == study.crossings()
+    return shaken.appraisal.failed_crossings == shaken.study().crossings()
                ? Json()
                : Json(as_written(appraisal.extremes.at(effect).value));
   };
   Json summary = bridge_run_json("bridge", outcome.run);
   summary.update({{"crossings", study.crossings()},
-                  {"refined_crossings", outcome.results.refined_crossings},
+                  {"refined_crossings", given.results.refined_crossings},
                   {"screened", study.envelope_samples.has_value()},
                   {"envelope_samples", study.samples_in_envelope()},
                   {"failed_crossings", appraisal.failed_crossings},
-                  {"failures", failures_json(study, outcome.results)}});
+                  {"failures", failures_json(study, given.results)}});
   summary.update(verdict_json(study, appraisal));
-  summary.update({{"warnings", appraisal.warnings},
-                  {"max_displacement_m", peak(Effect::displacement)},
-                  {"max_acceleration_ms2", peak(Effect::acceleration)},
-                  {"governing", occasion_json(study, governing.crossing, governing.location)},
-                  {"checks", checks_json(study, appraisal.checks)},
-                  {"exceedance", exceedance_json(study, outcome.reliability)},
-                  {"reliability", reliability_json(input, outcome.reliability)},
-                  {"effects", effects},
-                  {"factors",
-                   {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},
-                    {"lm71", code.lm71},
-                    {"track_defects", code.track_defects},
-                    {"additional_damping_percent", code.additional_damping_percent}}},
-                  {"history", history}});
-  if (study.has_plain_peaks()) add_comparison(study, outcome, summary);
+  summary.update(
+      {{"warnings", appraisal.warnings},
+       {"max_displacement_m", peak(Effect::displacement)},
+       {"max_acceleration_ms2", peak(Effect::acceleration)},
+       {"governing", occasion_json(outcome, appraisal.extremes.at(Effect::acceleration))},
+       {"checks", checks_json(outcome)},
+       {"exceedance", exceedance_json(deciding.study(), deciding.reliability)},
+       {"reliability", reliability_json(*deciding.input, deciding.reliability)},
+       {"effects", effects},
+       {"factors",
+        {{"first_frequency_hz", as_written(appraisal.first_frequency_hz)},
+         {"lm71", code.lm71},
+         {"track_defects", code.track_defects},
+         {"additional_damping_percent", code.additional_damping_percent}}},
+       {"history", history}});
+  if (shaken.study().has_plain_peaks()) add_comparison(shaken.study(), shaken, summary);
+  if (outcome.has_scenarios())
+    summary.update(
+        {{"governing_scenario", deciding.name()}, {"scenarios", scenarios_json(outcome)}});
+  const auto [needs_analysis, reason] = advice_on(input);
+  summary["dynamic_analysis"] = {{"needed", needs_analysis}, {"reason", reason}};
+  summary["convergence"] = convergence_json(outcome.convergence);
   summary["inputs"] = inputs_json(input);
   summary["ranks"] = ranks_json(outcome.run);
   return text_of(summary) + "\n";

@@ -7,7 +7,7 @@
 
 namespace viaduct::bridge {
 
-std::string summary_json(const BridgeCase& input, const BridgeOutcome& outcome);
+std::string summary_json(const BridgeOutcome& outcome);
 std::string summary_json(const LineCase& input, const LineOutcome& outcome);
 
 }  // namespace viaduct::bridge

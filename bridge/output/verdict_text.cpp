@@ -50,7 +50,7 @@ std::string_view grade_of(double comfort) {
   return comfort <= acceptable_comfort ? "acceptable" : "not acceptable";
 }
 
-std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
+std::string comparison_lines(const Study& study, const StudyOutcome& outcome) {
   const MovingLoadPeaks plain = plain_peaks(outcome.envelope);
   std::string words = fmt::format("{:.2f} m/s² and {:.2f} mm with {}", plain.acceleration,
                                   1000 * plain.displacement, comparison_names(study).first);
@@ -74,6 +74,36 @@ std::string comparison_lines(const Study& study, const BridgeOutcome& outcome) {
   return text;
 }
 
+std::string scenario_lines(const BridgeOutcome& outcome) {
+  std::string text;
+  for (const ScenarioOutcome& scenario : outcome.scenarios) {
+    const Appraisal& own = scenario.appraisal;
+    text += labelled(
+        "scenario",
+        fmt::format("{} {}{}: {:.3g} Hz, {:.2f} m/s²; {}", quote(scenario.name()),
+                    own.verdict == Verdict::incomplete ? "is " : "",
+                    name_of(own.verdict, verdict_names), own.first_frequency_hz,
+                    own.extremes.at(Effect::acceleration).value, utilisation_text(own.governing)));
+  }
+  return text;
+}
+
+std::string reason_of(const Study& study, const Appraisal& appraisal) {
+  const auto& probability = appraisal.deciding_probability;
+  if (!probability ||
+      (!appraisal.passed() && (*probability)[1] <= study.reliability_options.target()))
+    return utilisation_text(appraisal.governing);
+  const auto [estimate, low, high] = *probability;
+  const double target = *study.reliability_options.target_index;
+  if (appraisal.passed()) {
+    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
+                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
+  }
+  return fmt::format("the reliability index is {}under its target of {:g}",
+                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
+                     target);
+}
+
 }  // namespace
 
 std::string deck_text(const Study& study, const BridgeSample& mean) {
@@ -89,7 +119,7 @@ std::string deck_text(const Study& study, const BridgeSample& mean) {
                         mean.stiffness());
   }
   return text + fmt::format(", {:.3g} Hz, {:.3g} % damping", mean.first_frequency() / two_pi,
-                            100 * mean.damping_ratio);
+                            100 * mean.damping_of(mean.model->fundamental));
 }
 
 std::string deck_line(const Study& study, const BridgeSample& mean) {
@@ -103,28 +133,31 @@ std::string utilisation_text(const Check& check) {
                      100 * rounded_utilisation(check));
 }
 
-std::string reason_text(const Study& study, const Appraisal& appraisal) {
-  if (appraisal.verdict == Verdict::incomplete) {
-    std::vector<std::string_view> names;
-    for (const Omission& omission : appraisal.scope.not_checked) {
-      if (std::ranges::count(names, omission.name) == 0) names.push_back(omission.name);
-    }
-    return fmt::format("nothing is shown to fail, but not all was checked ({})",
-                       fmt::join(names, ", "));
+std::string reason_text(const BridgeOutcome& outcome) {
+  const Appraisal& appraisal = outcome.appraisal;
+  if (appraisal.verdict != Verdict::incomplete)
+    return reason_of(outcome.governing().study(), appraisal) +
+           outcome.in_scenario(appraisal.governing.scenario);
+  std::vector<std::string_view> names;
+  for (const Omission& omission : appraisal.scope.not_checked) {
+    if (std::ranges::count(names, omission.name) == 0) names.push_back(omission.name);
   }
-  const auto& probability = appraisal.deciding_probability;
-  if (!probability ||
-      (!appraisal.passed() && (*probability)[1] <= study.reliability_options.target()))
-    return utilisation_text(appraisal.governing);
-  const auto [estimate, low, high] = *probability;
-  const double target = *study.reliability_options.target_index;
-  if (appraisal.passed()) {
-    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
-                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
-  }
-  return fmt::format("the reliability index is {}under its target of {:g}",
-                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
-                     target);
+  return fmt::format("nothing is shown to fail, but not all was checked ({})",
+                     fmt::join(names, ", "));
+}
+
+std::string passing_text(const BridgeOutcome& outcome) {
+  return passing_text(outcome.scenarios[outcome.appraisal.slowest_scenario].study(),
+                      outcome.appraisal);
+}
+
+std::string scenarios_text(const BridgeCase& given) {
+  if (given.scenarios.empty()) return {};
+  return fmt::format(
+      ", and again for {}",
+      counted(std::ssize(given.scenarios), given.scenarios.back().study.ballast == Ballast::as_given
+                                               ? "scenario"
+                                               : "mass case"));
 }
 
 std::string passing_text(const Study& study, const Appraisal& appraisal) {
@@ -153,37 +186,48 @@ std::string counts_text(const LineOutcome& outcome) {
                      incomplete > 0 ? ", " + grouped(incomplete) + " incomplete" : "");
 }
 
-std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome) {
-  const Study& study = input.study;
+std::string verdict_text(const BridgeOutcome& outcome) {
+  const BridgeCase& input = *outcome.as_given().input;
   const Appraisal& appraisal = outcome.appraisal;
+  const ScenarioOutcome& governing = outcome.governing();
+  const ScenarioOutcome& shaken = outcome.most_shaken();
+  const Study& study = shaken.study();
   const auto peak_text = [&](Effect effect, double factor, std::string_view unit) {
     const Extreme& peak = appraisal.extremes.at(effect);
-    return fmt::format(
-        "{:.2f} {} under {}{}", factor * peak.value, unit, crossing_text(study, peak.crossing),
-        peak.location.is_known() ? ", at " + location_text(study, peak.location) : "");
+    const Study& own = outcome.scenarios[peak.scenario].study();
+    return fmt::format("{:.2f} {} under {}{}{}", factor * peak.value, unit,
+                       crossing_text(own, peak.crossing),
+                       peak.location.is_known() ? ", at " + location_text(own, peak.location) : "",
+                       outcome.in_scenario(peak.scenario));
   };
-  std::string text =
-      fmt::format("{}: {} in {}\n", input.name, work_text(study, outcome.reliability),
-                  duration(outcome.run.seconds));
-  text += deck_line(study, input.mean_bridge);
-  const std::string reason = reason_text(study, appraisal);
+  std::string text = fmt::format("{}: {}{} in {}\n", input.name,
+                                 work_text(input.study, outcome.as_given().reliability),
+                                 scenarios_text(input), duration(outcome.run.seconds));
+  text += deck_line(input.study, input.mean_bridge);
+  const std::string reason = reason_text(outcome);
   text +=
       labelled("verdict", fmt::format("{}: {}", name_of(appraisal.verdict, verdict_names), reason));
-  text += labelled("checks met", passing_text(study, appraisal));
-  text += remark_lines(remarks_on(study, appraisal));
-  if (const std::string worst = utilisation_text(appraisal.governing); worst != reason)
-    text += labelled("worst check", worst + (study.samples > 1 ? ", among the samples" : ""));
-  if (appraisal.failed_crossings < study.crossings()) {
+  text += labelled("checks met", passing_text(outcome));
+  if (outcome.has_scenarios()) text += scenario_lines(outcome);
+  text += remark_lines(remarks_on(outcome));
+  if (const std::string worst = utilisation_text(appraisal.governing); !reason.starts_with(worst))
+    text += labelled("worst check",
+                     worst + (governing.study().samples > 1 ? ", among the samples" : ""));
+  if (shaken.appraisal.failed_crossings < study.crossings()) {
     text += labelled("governing", peak_text(Effect::acceleration, 1, "m/s²"));
     text += labelled("displacement", peak_text(Effect::displacement, 1000, "mm"));
   }
+  if (const auto comfort = appraisal.checks.find(Rule::comfort_deflection))
+    text += labelled("passengers", utilisation_text(*comfort) +
+                                       (study.limits.requires_comfort ? "" : ", for information"));
   if (study.samples_in_envelope() < study.samples)
     text += labelled("envelope",
                      fmt::format("the curves against speed are of {}; all else is of every sample",
                                  counted(study.samples_in_envelope(), "sample")));
-  if (study.has_plain_peaks()) text += comparison_lines(study, outcome);
-  text += labelled("limit", limit_text(study, appraisal) + with_defects_text(appraisal));
-  if (study.is_random()) text += reliability_lines(input, outcome.reliability);
+  if (study.has_plain_peaks()) text += comparison_lines(study, shaken);
+  text += labelled("limit", limit_text(study, shaken.appraisal) + with_defects_text(appraisal));
+  if (governing.study().is_random())
+    text += reliability_lines(*governing.input, governing.reliability);
   return text + warning_lines(appraisal.warnings);
 }
 

@@ -8,7 +8,7 @@
 
 namespace viaduct::bridge {
 
-std::string verdict_text(const BridgeCase& input, const BridgeOutcome& outcome);
+std::string verdict_text(const BridgeOutcome& outcome);
 std::string verdict_text(const LineCase& input, const LineOutcome& outcome);
 
 /// "30 m in 1 span, 25000 kg/m, EI 7e+10 N·m², 2.92 Hz, 1 % damping"
@@ -18,9 +18,12 @@ std::string deck_line(const Study& study, const BridgeSample& mean);
 /// "deck acceleration is at 104 % of its limit"
 std::string utilisation_text(const Check& check);
 /// Why the verdict is what it is: that, or the probability, or what was not checked.
-std::string reason_text(const Study& study, const Appraisal& appraisal);
+std::string reason_text(const BridgeOutcome& outcome);
 /// "from 80 up to 368.5 km/h, which permits a line speed of 307 km/h"
 std::string passing_text(const Study& study, const Appraisal& appraisal);
+std::string passing_text(const BridgeOutcome& outcome);
+/// ", and again for 2 scenarios", or nothing.
+std::string scenarios_text(const BridgeCase& given);
 /// "6 pass, 2 fail"
 std::string counts_text(const LineOutcome& outcome);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bridge/checks/definitions.hpp"
+#include "bridge/model/train_catalogue.hpp"
 
 namespace viaduct::bridge {
 
@@ -50,6 +50,46 @@ std::string location_text(const Study& study, const Location& location) {
                      : location.offset > track ? "right of"
                                                : "on";
   return fmt::format("{} {} track {:g}", along, side, track + 1);
+}
+
+std::string occasion_text(const Study& study, const Crossing& crossing,
+                          const std::optional<Location>& location) {
+  const std::string when = crossing_text(study, crossing);
+  return location && location->is_known()
+             ? when + (when.empty() ? "" : ", ") + location_text(study, *location)
+             : when;
+}
+
+std::string_view result_text(const Study& study, const Check& check) {
+  if (is_waived(study, check.rule)) return "waived";
+  if (check.open && check.utilisation() <= 1) return "not shown";
+  if (is_required(study, check.rule)) return check.passed() ? "met" : "fails";
+  return check.passed() ? "within" : "beyond";
+}
+
+std::string formula_text(const Check& check) {
+  const auto term = [](double value) {
+    return std::abs(value) < 1e-9 || std::abs(value) > 9999 ? figure(value)
+                                                            : fmt::format("{:.4g}", value);
+  };
+  return std::apply(
+      [&](auto... terms) {
+        return fmt::format(fmt::runtime(definition_of(check.rule).formula), term(terms)...);
+      },
+      check.terms);
+}
+
+std::string_view standards_text(Edition edition) {
+  return edition == Edition::of_2003 ? "EN 1991-2:2003 and EN 1990:2002, annex A2"
+                                     : "EN 1991-2:2023 and EN 1990:2023, annex A.2";
+}
+
+std::string coverage_text(const Train& train) {
+  const Coverage coverage = coverage_by_hslm_a(train);
+  if (coverage.is_covered()) return "yes";
+  return fmt::format("not up to {:.1f} m; {:.2f} times at {:.1f} m",
+                     std::ceil(10 * coverage.covered_from - 1e-6) / 10,
+                     std::ceil(100 * coverage.ratio) / 100, coverage.wavelength);
 }
 
 std::string probability_text(const Exceedance& exceedance) {

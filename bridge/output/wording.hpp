@@ -26,6 +26,16 @@ double rounded_utilisation(const Check& check);
 std::string crossing_text(const Study& study, const Crossing& crossing);
 /// "x = 12.5 m, y = -2.25 m"
 std::string location_text(const Study& study, const Location& location);
+/// Both of those, as far as they are known.
+std::string occasion_text(const Study& study, const Crossing& crossing,
+                          const std::optional<Location>& location);
+/// "met", "fails", "waived" or "not shown"; or "within" or "beyond" if it is not required.
+std::string_view result_text(const Study& study, const Check& check);
+/// "α·Φ·δ = 1.21 × 1.14 × 12.3 mm ≤ L/n = 30 m / 600"
+std::string formula_text(const Check& check);
+std::string_view standards_text(Edition edition);
+/// "yes", or "not up to 9.4 m; 1.42 times at 4.7 m"
+std::string coverage_text(const Train& train);
 /// "0.04 (95 % interval 0.011 to 0.0993), reliability index 1.75"
 std::string probability_text(const Exceedance& exceedance);
 /// "deck acceleration or passenger comfort"

@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/error.hpp"
+#include "bridge/output/design_tables.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/summary.hpp"
@@ -25,12 +26,11 @@ namespace {
 class PoolExecutor : public Executor {
  public:
   /// `study` is the case's own, or one that stands in for it.
-  PoolExecutor(BridgeCase& input, const Study& study, StudyState& state, BridgeTables& tables,
-               CaseRun& run)
+  PoolExecutor(BridgeCase& input, const Study& study, StudyState& state, CaseRun& run)
       : input_(&input),
         study_(&study),
         state_(&state),
-        tables_(&tables),
+        tables_(input, run.folder),
         run_(&run),
         for_gpus_(start_study(input, run)) {}
 
@@ -38,9 +38,9 @@ class PoolExecutor : public Executor {
     state_->samples = input_->study.samples = std::max(state_->samples, study_->samples);
     if (can_share_tasks(*input_) &&
         2 * max_tasks(input_->study) <= std::ssize(run_->pool.workers())) {
-      run_shared_tasks(*input_, *tables_, *state_, *run_);
+      run_shared_tasks(*input_, tables_, *state_, *run_);
     } else {
-      run_tasks(*input_, for_gpus_, *tables_, *state_, *run_);
+      run_tasks(*input_, for_gpus_, tables_, *state_, *run_);
     }
     return *state_;
   }
@@ -59,15 +59,14 @@ class PoolExecutor : public Executor {
   }
 
   std::unique_ptr<Executor> for_speeds_of(const Study& slower) override;
-  [[nodiscard]] bool is_finished() const { return is_finished_; }
 
  private:
   BridgeCase* input_;
   const Study* study_;
   StudyState* state_;
-  BridgeTables* tables_;
+  BridgeTables tables_;
   CaseRun* run_;
-  bool for_gpus_, is_finished_ = false;
+  bool for_gpus_;
   std::optional<Trials> trials_;
 };
 
@@ -77,25 +76,22 @@ struct ScratchRun {
       : input(std::move(its_input)),
         folder(whole.folder.staged("slower")),
         none(folder, input.name, {}, std::numeric_limits<double>::infinity()),
-        run{whole.options, whole.pool, folder, none, whole.show, whole.facts},
-        tables(input, folder) {}
+        run{whole.options, whole.pool, folder, none, whole.show, whole.facts} {}
 
   BridgeCase input;
   OutputFolder folder;
   Checkpoints none;
   CaseRun run;
-  BridgeTables tables;
   StudyState state;
 };
 
 /// An executor with such a run of its own.
 struct ScratchExecutor final : ScratchRun, PoolExecutor {
   ScratchExecutor(BridgeCase its_input, const Study& slower, const CaseRun& whole)
-      : ScratchRun(std::move(its_input), whole), PoolExecutor(input, slower, state, tables, run) {}
+      : ScratchRun(std::move(its_input), whole), PoolExecutor(input, slower, state, run) {}
 };
 
 std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
-  is_finished_ = true;
   spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
   BridgeCase input = *input_;
   input.study = slower;
@@ -104,16 +100,35 @@ std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
   return std::make_unique<ScratchExecutor>(std::move(input), slower, *run_);
 }
 
-StudyOutcome run_on_workers(BridgeCase& input, StudyState& state, BridgeTables& tables,
-                            CaseRun& run) {
-  PoolExecutor executor(input, input.study, state, tables, run);
+/// The deck as it was given, and then each scenario.
+ScenarioResults run_on_workers(std::span<BridgeCase* const> cases, StudyState& state,
+                               CaseRun& run) {
+  std::vector<Scenario> scenarios;
+  for (BridgeCase* own : cases)
+    scenarios.push_back({own->scenario, &own->study, &own->mean_bridge, own->scope});
+  const auto executor_of = [&](std::size_t number) {
+    if (number > 0) spdlog::info("scenario {}", quote(cases[number]->scenario));
+    state.turn_to(number);
+    return std::make_unique<PoolExecutor>(*cases[number], cases[number]->study, state, run);
+  };
   try {
-    return run_study(input.study, input.mean_bridge, input.scope, executor, WithHistory::yes);
+    return run_scenarios(scenarios, executor_of, WithHistory::yes);
   } catch (const Stopped&) {
-    if (!executor.is_finished()) throw;
+    if (!exists(run.folder.staged("slower"))) throw;
   }
   run.checkpoints.save(state, run.folder.marks());
   run.stop({99, 100});
+}
+
+/// Those of the inputs come first, and those of the deciding probability last.
+void gather_warnings(BridgeOutcome& outcome) {
+  std::vector<std::string> warnings;
+  for (const ScenarioOutcome& scenario : outcome.scenarios)
+    add_new(scenario.input->warnings, warnings);
+  add_new(outcome.appraisal.warnings, warnings);
+  add_new(warnings_of(outcome.governing().study(), outcome.governing().reliability), warnings);
+  for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
+  outcome.appraisal.warnings = std::move(warnings);
 }
 
 }  // namespace
@@ -121,31 +136,36 @@ StudyOutcome run_on_workers(BridgeCase& input, StudyState& state, BridgeTables& 
 std::string drive(const BridgeCase& given, CaseRun& run) {
   const Stopwatch watch;
   BridgeCase input = given;
-  const Study& study = input.study;
+  const std::vector<BridgeCase*> cases = scenarios_of(input);
 
   BridgeTables tables(input, run.folder);
   std::optional<StudyState> state = run.checkpoints.format() == 1
                                         ? load_format_1(input, run.checkpoints)
                                         : run.checkpoints.load<StudyState>();
   if (state) {
-    run.facts.resumed_crossings = state->position.crossings(study);
+    state->turn_to(0);
+    run.facts.resumed_crossings = state->position.crossings(input.study);
+    for (const auto& [number, progress] : state->others)
+      run.facts.resumed_crossings += progress.position.crossings(cases.at(number)->study);
   } else {
     tables.write_headers();
-    state.emplace().samples = study.samples;
+    state.emplace();
   }
-  run.announce(input, plan_text(study));
-  BridgeOutcome outcome{run_on_workers(input, *state, tables, run), run.facts};
-  auto& warnings = outcome.appraisal.warnings;
-  warnings.insert(warnings.begin(), input.warnings.begin(), input.warnings.end());
-  std::ranges::copy(warnings_of(study, outcome.reliability), std::back_inserter(warnings));
-  for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
-  if (study.solver) input.require_unchanged();  // which each worker loads for itself
+  run.announce(input, plan_text(input.study) + scenarios_text(input));
+  BridgeOutcome outcome = outcome_of(cases, run_on_workers(cases, *state, run));
+  outcome.run = run.facts;
+  gather_warnings(outcome);
+  if (input.study.solver) input.require_unchanged();  // which each worker loads for itself
   run.passes = outcome.appraisal.passed();
   tables.finish(outcome);
-  run.folder.write("report.html", report_html(input, outcome));
+  auto workbook =
+      std::async(std::launch::async, [&] { write_results_workbook(outcome, run.folder); });
+  const std::string report = report_html(outcome);
+  workbook.get();
+  run.folder.write("report.html", report);
   outcome.run = run.close(input.solving_seconds + watch.seconds());
-  run.folder.write("summary.json", summary_json(input, outcome));
-  return verdict_text(input, outcome);
+  run.folder.write("summary.json", summary_json(outcome));
+  return verdict_text(outcome);
 }
 
 }  // namespace viaduct::bridge

@@ -7,6 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
+#include "bridge/input/scenario_table.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/verdict_text.hpp"
@@ -43,7 +44,9 @@ std::string work_of(const BridgeCase& input) {
   const auto trials = static_cast<double>(
       study.reliability_options.settles ? 0 : study.expected_bridges() - study.samples);
   std::string text = fmt::format("{}, by the {} method",
-                                 time_text(time.samples + trials * time.trial, max_tasks(study)),
+                                 time_text(static_cast<double>(1 + input.scenarios.size()) *
+                                               (time.samples + trials * time.trial),
+                                           max_tasks(study)),
                                  name_of(study.analysis.method, method_names));
   if (study.reliability_options.settles || study.reliability_options.precision)
     text += fmt::format("; {} more for each 1,000 bridges that the {} then needs",
@@ -90,13 +93,19 @@ std::string given_text(const Study& study) {
 }  // namespace
 
 std::string description(BridgeCase& input) {
-  solve_mean_bridge(input);
+  solve_scenarios(input);
+  std::string scenarios;
+  for (const BridgeCase& own : input.scenarios)
+    scenarios += labelled("scenario", fmt::format("{}: {}", quote(own.scenario),
+                                                  deck_text(own.study, own.mean_bridge)));
+  std::vector<Remark> remarks = remarks_on(input.study, input.scope);
+  remarks.push_back(remark_of(advice_on(input)));
   const Study& study = input.study;
   const BridgeSample& mean = input.mean_bridge;
   const ModalModel& model = *mean.model;
   std::vector<std::string> random = study.variable_names();
   if (study.way.irregularity) random.emplace_back("the track's profile");
-  return plan_text(study) + "\n" + deck_line(study, mean) +
+  return plan_text(study) + scenarios_text(input) + "\n" + deck_line(study, mean) + scenarios +
          (model.unknowns > 0
               ? labelled("model",
                          grouped(static_cast<std::int64_t>(model.unknowns)) + " degrees of freedom")
@@ -106,8 +115,7 @@ std::string description(BridgeCase& input) {
                               mean.frequency(0) / two_pi, mean.highest_frequency() / two_pi,
                               counted(std::ssize(model.points.locations), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
-         updating_lines(input) + labelled("work", work_of(input)) +
-         remark_lines(remarks_on(study, input.scope));
+         updating_lines(input) + labelled("work", work_of(input)) + remark_lines(remarks);
 }
 
 std::string description(LineCase& input) {

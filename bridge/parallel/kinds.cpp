@@ -2,6 +2,7 @@
 #include "bridge/parallel/kinds.hpp"
 
 #include "bridge/input/bridge_document.hpp"
+#include "bridge/input/scenario_table.hpp"
 #include "bridge/parallel/bridge_driver.hpp"
 #include "bridge/parallel/description.hpp"
 #include "bridge/parallel/line_driver.hpp"
@@ -16,8 +17,8 @@ template <class Read>
 auto as_in_format_1(const CaseSource& given, const Read& read) {
   CaseSource source(given.files.front(), given.changes, given.finder);
   source.resumes_format_1 = true;
-  const toml::table document = load_document(source, given.text.empty());
-  return read(document, source);
+  toml::table document = load_document(source, given.text.empty());
+  return read(std::move(document), source);
 }
 
 /// A bridge case that has been read, ready to be described or run.
@@ -44,6 +45,7 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"shapes_2.csv", study.layout.tracks > 1},
         {"profile.csv", study.way.irregularity.has_value()},
         {"failures.csv", false},
+        {"scenarios.csv", !input_.scenarios.empty() || study.has_mass_cases()},
         {"reliability.csv", study.is_random()},
         {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
         {"remedies.csv", !study.reliability_options.remedies.empty()}};
@@ -51,7 +53,7 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
   }
 
   std::string describe() override { return description(input_); }
-  void prepare() override { solve_mean_bridge(input_); }
+  void prepare() override { solve_scenarios(input_); }
 
   std::string run(CaseRun& run) const override {
     if (run.checkpoints.first_format() != 1) return drive(input_, run);
@@ -80,7 +82,10 @@ std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSourc
   const bool is_table = source.text.empty() && is_table_of_bridges(source.files.front());
   if (is_table || find_key(document, "line") != document.end())
     return std::make_unique<LoadedLine>("line", read_line_document(document, std::move(source)));
-  return std::make_unique<LoadedBridge>("bridge", read_bridge_document(document, source));
+  BridgeCase input = read_bridge_document(
+      parse_document(source.text, source.files.front(), source.changes), source);
+  read_scenarios(input);
+  return std::make_unique<LoadedBridge>("bridge", std::move(input));
 }
 
 }  // namespace
@@ -90,7 +95,8 @@ CaseKind bridge_kind() {
           .result_files = {"crossings.csv", "samples.csv", "envelope.csv", "effects.csv",
                            "along_deck.csv", "resonances.csv", "history.csv", "modes.csv",
                            "shapes.csv", "shapes_2.csv", "profile.csv", "failures.csv",
-                           "reliability.csv", "sensitivity.csv", "remedies.csv", "report.html"},
+                           "reliability.csv", "sensitivity.csv", "remedies.csv", "scenarios.csv",
+                           "design_values.csv", "results.xlsx", "report.html"},
           .read = read_bridge_or_line,
           .is_own_table = is_table_of_bridges};
 }

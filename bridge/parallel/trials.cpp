@@ -14,7 +14,6 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr const char* logbook_name = "trials";
 constexpr double piece_seconds = 1;
 constexpr double max_piece_crossings = 1e6;
 constexpr double max_screened_trials = 1e4;
@@ -55,7 +54,8 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
                           ? max_screened_trials
                           : max_piece_crossings /
                                 static_cast<double>(study_->crossings_per_sample())),
-      logbook_(run.folder.staged(logbook_name), std::ios::binary) {
+      logbook_name_(state.scenario == 0 ? "trials" : fmt::format("trials.{}", state.scenario)),
+      logbook_(run.folder.staged(logbook_name_), std::ios::binary) {
   piece_size_ = for_gpus ? max_piece_size_ : 1;
   progress_.total = study_->reliability_options.expected_trials(study_->variables.size());
 }
@@ -95,7 +95,7 @@ void Trials::note(std::uint64_t question, const auto& entry) {
   std::ostringstream bytes;
   cereal::PortableBinaryOutputArchive{answer}(entry);
   cereal::PortableBinaryOutputArchive{bytes}(question, std::move(answer).str());
-  run_->folder.append(logbook_name, bytes.view());
+  run_->folder.append(logbook_name_, bytes.view());
 }
 
 void Trials::keep_up(bool is_waiting) {

@@ -40,6 +40,7 @@ class Trials : public TrialRunner {
   CaseRun* run_;
   std::vector<int> workers_;
   double piece_size_, max_piece_size_;
+  std::string logbook_name_;
   std::ifstream logbook_;
   Progress progress_;
   Stopwatch watch_, stopping_;

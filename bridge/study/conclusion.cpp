@@ -128,6 +128,10 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& resu
                          examine_governing(study, deck, results.governing[Quantity::acceleration],
                                            Effect::acceleration, results)};
   appraisal.checks = results.checks;
+  // Unless it counts, this is made for the mean bridge alone.
+  if (const CheckEvaluator evaluator(study, mean); evaluator.can_make(Rule::comfort_deflection) &&
+                                                   !results.checks.find(Rule::comfort_deflection))
+    appraisal.checks.offer(evaluator.of_deck(Rule::comfort_deflection));
   appraisal.extremes = results.extremes;
   for (const Extreme& peak : peaks) appraisal.extremes[peak.effect] = peak;
   appraisal.exceeding = results.exceeding;

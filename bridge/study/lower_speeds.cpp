@@ -41,7 +41,7 @@ void confirm_permitted_speed(const Study& study, const PassingSpeedOf& passing_s
   if (!study.starts_by_line_speed || passing == study.speeds_kmh.back()) return;
   for (Study last = study; passing;) {
     const double needed = lowest_speed_kmh(std::floor(*permitted_line_speed(passing)));
-    if (needed >= last.speeds_kmh.front()) return;
+    if (needed >= appraisal.searched_from_kmh.value_or(study.speeds_kmh.front())) return;
     if (needed < slowest_kmh) return passing.reset();
     const double highest =
         needs_all_speeds(study) ? *passing : std::min(*passing, last.speeds_kmh.front());

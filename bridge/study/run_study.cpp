@@ -38,12 +38,17 @@ StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Exec
     for (std::size_t m = 0; m < worst.model->modes(); ++m)
       outcome.history_hz.push_back(worst.frequency(m) / two_pi);
   }
+  confirm_speed(study, mean, executor, outcome.appraisal);
+  return outcome;
+}
+
+void confirm_speed(const Study& study, const BridgeSample& mean, Executor& executor,
+                   Appraisal& appraisal) {
   const auto passing_speed_of = [&](Study slower) {
     const StudyOutcome found = simulate(slower, mean, *executor.for_speeds_of(slower));
     return passing_speed(slower, found.reliability, found.results.passing_speed(slower));
   };
-  confirm_permitted_speed(study, passing_speed_of, outcome.appraisal);
-  return outcome;
+  confirm_permitted_speed(study, passing_speed_of, appraisal);
 }
 
 }  // namespace viaduct::bridge

@@ -49,4 +49,8 @@ enum class WithHistory { no, yes };
 StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Executor& executor,
                        WithHistory with_history);
 
+/// The last of those steps alone, for an appraisal whose passing speed has been lowered since.
+void confirm_speed(const Study& study, const BridgeSample& mean, Executor& executor,
+                   Appraisal& appraisal);
+
 }  // namespace viaduct::bridge

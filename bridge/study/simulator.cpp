@@ -19,7 +19,8 @@ ChannelChoice channels_for(Rule rule) {
   const CheckDefinition& check = definition_of(rule);
   if (check.source == CheckInput::peaks) return ChannelChoice::nothing;
   const bool is_usual = check.effect == Effect::sag || check.effect == Effect::twist ||
-                        check.effect == Effect::uplift;
+                        check.effect == Effect::uplift ||
+                        (check.effect && definition_of(*check.effect).is_static);
   return check.required && is_usual ? ChannelChoice::for_required_checks : ChannelChoice::all;
 }
 

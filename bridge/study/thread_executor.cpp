@@ -7,6 +7,7 @@
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/solvers/replay.hpp"
+#include "bridge/study/scenarios.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -115,16 +116,28 @@ std::unique_ptr<Executor> ThreadExecutor::for_speeds_of(const Study& slower) {
 
 Appraisal appraise(Study study, const Kernels& kernels) {
   study.is_only_ranked = true;
-  const BridgeSample mean = ModalModelCache(study, nullptr, ChannelChoice::all).analyse(study.mean);
-  std::vector<std::string> warnings = input_warnings(study, mean);
-  Scope scope;
-  add_scope(study, mean, scope);
-  ThreadExecutor executor(study, mean.model, {.kernels = kernels});
-  StudyOutcome outcome = run_study(study, mean, std::move(scope), executor, WithHistory::no);
-  for (const auto* more : {&outcome.reliability.warnings, &outcome.appraisal.warnings})
+  std::vector<Study> studies(study.has_mass_cases() ? ballast_names.size() : 1, study);
+  std::deque<BridgeSample> means;
+  std::vector<Scenario> scenarios;
+  for (Study& own : studies) {
+    own.ballast = static_cast<Ballast>(means.size());
+    means.push_back(ModalModelCache(own, nullptr, ChannelChoice::all).analyse(own.mean));
+    Scope scope;
+    add_scope(own, means.back(), scope);
+    scenarios.push_back(
+        {std::string(ballast_names.at(scenarios.size())), &own, &means.back(), scope});
+  }
+  std::vector<std::string> warnings = input_warnings(study, means.front());
+  const auto executor_of = [&](std::size_t i) {
+    return std::make_unique<ThreadExecutor>(studies[i], means[i].model,
+                                            ThreadOptions{.kernels = kernels});
+  };
+  auto [outcomes, appraisal] = run_scenarios(scenarios, executor_of, WithHistory::no);
+  for (const auto* more :
+       {&outcomes[appraisal.governing.scenario].reliability.warnings, &appraisal.warnings})
     warnings.insert(warnings.end(), more->begin(), more->end());
-  outcome.appraisal.warnings = std::move(warnings);
-  return std::move(outcome.appraisal);
+  appraisal.warnings = std::move(warnings);
+  return std::move(appraisal);
 }
 
 }  // namespace viaduct::bridge

@@ -45,7 +45,8 @@ class ThreadExecutor final : public Executor, private TrialRunner {
   SampleTotals totals_;
 };
 
-/// The verdict of a study in this thread. Its deck is not imported, and no file gives its samples.
+/// The verdict of a study and of any mass cases, in this thread. Its deck is not imported, and no
+/// file gives its samples.
 Appraisal appraise(Study study, const Kernels& kernels = {});
 
 }  // namespace viaduct::bridge

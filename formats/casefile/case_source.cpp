@@ -50,6 +50,13 @@ void CaseSource::note(const TableReader& table) {
   add_new(table.warnings(), warnings);
 }
 
+void CaseSource::add_notes_of(CaseSource& part) {
+  add_new(part.files, files);
+  add_new(part.warnings, warnings);
+  add_new(part.readings, readings);
+  stamps.merge(part.stamps);
+}
+
 void CaseSource::require_unchanged() const {
   for (const auto& [file, stamp] : stamps) {
     if (file == files.front() && !text.empty()) continue;

@@ -75,6 +75,8 @@ struct CaseSource {
   const std::filesystem::path& add_file(const std::filesystem::path& file);
   /// Once the table has been read.
   void note(const TableReader& table);
+  /// Takes over the files, warnings and readings of a case that is a part of this one.
+  void add_notes_of(CaseSource& part);
   /// Call it once all files are read, so that none is used in two versions. Throws an InputError.
   void require_unchanged() const;
 };

@@ -74,6 +74,13 @@ std::string CaseValue::text() const {
   return node_->as_string()->get();
 }
 
+std::string CaseValue::as_typed() const {
+  if (node_->is_number()) return fmt::format("{}", number());
+  if (!node_->is_date()) return text();
+  const toml::date date = node_->as_date()->get();
+  return fmt::format("{}-{:02}-{:02}", date.year, date.month, date.day);
+}
+
 std::filesystem::path CaseValue::file(const CaseSource& source) const {
   std::filesystem::path path = source.locate(text());
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {

@@ -36,6 +36,8 @@ class CaseValue {
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
+  /// The same, but a number or a date counts as its text.
+  [[nodiscard]] std::string as_typed() const;
   /// An existing file.
   [[nodiscard]] std::filesystem::path file(const CaseSource& source) const;
   /// That of a table, or `{ file, sheet, columns }`. The source gains the file.

@@ -21,8 +21,8 @@ const short = (name) => (name.length > 32 ? name.slice(0, 31) + "…" : name);
 const title = (text) => ({ display: true, text, padding: 4 });
 const axis = (text, more) => ({ type: "linear", title: { display: !!text, text },
                                 grid: { color: "#e9ecf0" }, ...more });
-const speedAxis = (text) => axis(text, {
-  ...(data.speeds.length > 1 && { min: data.speeds[0], max: data.speeds.at(-1) }),
+const speedAxis = (text, speeds = data.speeds) => axis(text, {
+  ...(speeds.length > 1 && { min: speeds[0], max: speeds.at(-1) }),
   ticks: { includeBounds: false, maxRotation: 0 },
 });
 
@@ -37,25 +37,13 @@ function rule(from, to, colour = RED, more = {}) {
                { borderDash: [6, 4], ...more });
 }
 
-function draw(id, description, [width, height], datasets, options, plugins = []) {
+function draw(id, description, [width, height], datasets, options) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", description);
   document.getElementById(id).append(canvas);
-  return new Chart(canvas, { type: "scatter", data: { datasets }, options, plugins });
+  return new Chart(canvas, { type: "scatter", data: { datasets }, options });
 }
-
-/** Writes each of `notes`, a place in the data's units and a text. */
-const lettering = (notes) => ({
-  id: "lettering",
-  afterDraw({ ctx, scales }) {
-    Object.assign(ctx, { fillStyle: INK, textAlign: "center",
-                         font: `13px ${Chart.defaults.font.family}` });
-    for (const [x, y, text] of notes) {
-      ctx.fillText(text, scales.x.getPixelForValue(x), scales.y.getPixelForValue(y));
-    }
-  },
-});
 
 const nameAxis = (items) => axis("", {
   min: -0.7, max: items.length - 0.3, reverse: true, grid: { display: false },

@@ -10,9 +10,9 @@
 
 namespace viaduct {
 
-void add_heading(const CaseSource& source, const RunFacts& run, std::string_view subject,
+void add_heading(std::string_view title, const RunFacts& run, std::string_view subject,
                  Page& page) {
-  page.open("header").add("h1", source.name);
+  page.open("header").add("h1", title);
   page.add("p", fmt::format("{} · viaduct {} · {:%Y-%m-%d %H:%M} UTC", subject, run.version,
                             fmt::gmtime(std::time(nullptr))));
   page.close();

@@ -10,8 +10,7 @@
 
 namespace viaduct {
 
-void add_heading(const CaseSource& source, const RunFacts& run, std::string_view subject,
-                 Page& page);
+void add_heading(std::string_view title, const RunFacts& run, std::string_view subject, Page& page);
 /// The script draws in the place with this id.
 void add_figure(std::string_view id, const std::string& caption, Page& page);
 void add_warnings(const std::vector<std::string>& warnings, Page& page);

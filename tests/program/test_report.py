@@ -22,6 +22,8 @@ document.body.textContent = JSON.stringify({
   text: document.body.innerText,
   headings: [...document.querySelectorAll("h2")].map((heading) => heading.textContent),
   images: document.images.length,
+  views: [...document.querySelectorAll("svg")].map((view) => view.textContent),
+  faulty: [...document.querySelectorAll("svg")].some((view) => /NaN|undefined/.test(view.outerHTML)),
   overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
   charts: Object.values(Chart.instances).map((chart) => ({
     place: chart.canvas.parentNode.id,
@@ -57,6 +59,7 @@ def browse(desk):
     seen = json.loads(html.unescape(body[1]))
     assert seen["drawn"] == "true"
     assert seen["overflow"] == 0
+    assert not seen["faulty"]
     assert all(0.005 < chart["ink"] < 0.7 for chart in seen["charts"])
     return seen
 
@@ -71,16 +74,19 @@ def test_the_report_gives_the_verdict_first_and_draws_the_results(desk):
     assert seen["headings"] == [
         "The bridge fails",
         "Reliability",
-        "The deck and its modes",
+        "The deck",
+        "Checks",
+        "Design values",
+        "Modes and accuracy",
         "Peaks against speed",
         "The governing crossing",
         "The worst peak",
-        "Checks",
         "Inputs and assumptions",
     ]
     summary = desk.summary()
     assert all(check["clause"] in seen["text"] for check in summary["checks"])
-    assert "lognormal, mean 20000, sd 1000" in seen["text"]
+    assert all(check["formula"] in seen["text"] for check in summary["checks"])
+    assert "The mass per length\tlognormal, mean 20000 kg/m, sd 1000 kg/m" in seen["text"]
 
     peaks = dict(curves(seen, "acceleration"))
     envelope = desk.column("envelope.csv", "max_acceleration_ms2")
@@ -103,19 +109,34 @@ def test_the_spectrum_of_a_resonance_peaks_at_its_frequency(desk):
     assert top == pytest.approx(sum(history) / len(history) * 1.5708, rel=0.02)
 
 
-@pytest.mark.parametrize("deck", ["portal_frame", "skew_slab", "imported_modes"])
-def test_each_kind_of_deck_is_drawn_with_its_modes(desk, deck):
+@pytest.mark.parametrize(
+    ("deck", "views"), [("portal_frame", 2), ("skew_slab", 3), ("imported_modes", 1)]
+)
+def test_each_kind_of_deck_is_drawn_with_its_modes(desk, deck, views):
     desk.call("run", CONFIGS / f"{deck}.toml", "--out=out", "--set=traffic.speeds_kmh=300")
-    places = [chart["place"] for chart in browse(desk)["charts"]]
-    assert places.count("deck") == 1
-    assert places.count("modes") == len(desk.table("modes.csv"))
+    seen = browse(desk)
+    assert len(seen["views"]) == views
+    assert [chart["place"] for chart in seen["charts"]].count("modes") == len(
+        desk.table("modes.csv")
+    )
 
 
-def test_the_report_prints_on_a_few_pages(desk):
-    desk.run()
+def test_the_worked_design_check_is_drawn_and_prints_on_a4_with_its_signatures(desk):
+    signer = f"--set=project.checked_by={json.dumps(HOSTILE)}"
+    case = CONFIGS / "design_check.toml"
+    desk.call("run", case, "--out=out", "--set=traffic.lowest_speed_kmh=340", signer)
+    seen = browse(desk)
+    assert (seen["title"], seen["images"]) == ("River bridge at km 42.3", 0)
+    assert f"Checked by\t{HOSTILE}" in seen["text"]
+    assert all(size in seen["views"][2] for size in ("bearings 5", "depth 2.5", "ballast 9"))
+    assert [name for name, _ in curves(seen, "scenarios")][:3] == ["as given", "light", "heavy"]
+    assert "_" not in seen["text"].split("Every input")[1].split("The national annex\n")[0]
+
     chromium(desk, desk.folder / "out" / "report.html", f"--print-to-pdf={desk.folder / 'r.pdf'}")
     printed = (desk.folder / "r.pdf").read_bytes()
-    assert 3 <= len(re.findall(rb"/Type /Page\b", printed)) <= 7
+    sizes = re.findall(rb"/MediaBox \[0 0 (\S+) (\S+)\]", printed)
+    assert 8 <= len(sizes) <= 12
+    assert all(list(map(float, size)) == pytest.approx([595, 842], abs=1) for size in sizes)
     assert printed.count(b"/Subtype /Image") >= 12
 
 

@@ -1,5 +1,6 @@
 // Studies that many tests start from.
 #include "tests/support/studies.hpp"
+#include "bridge/model/train_catalogue.hpp"
 
 #include "bridge/decks/samples.hpp"
 #include "bridge/solvers/crossing_solver.hpp"

@@ -126,9 +126,9 @@ ModalModel import_model(const Importer& files, const Study& study, Scope& scope)
   for (const TrackTable& table : files.tables) check_extent(table, structure.length());
   const auto deck =
       std::make_shared<ImportedDeck>(files.deck(study, structure, scale, readout.full));
-  const std::size_t known = deck->modes.frequencies.size();
-  const std::size_t count =
-      study.analysis.modes ? known : modes_by_code(deck->modes, scale).value_or(known);
+  const ModeChoice known{static_cast<int>(deck->modes.frequencies.size())};
+  const int count =
+      (study.analysis.modes ? known : modes_by_code(deck->modes, scale).value_or(known)).lowest;
   if (count > max_modes) refuse_mode_count(study, scale * deck->modes.frequencies.front());
   ModalModel model = imported_model(structure, deck, count, readout);
   check_shapes(files, model);

@@ -46,11 +46,15 @@ TEST_CASE("a remedy gives the response of the bridge that has it, by every metho
 }
 
 TEST_CASE("any check may be the limit state, and has the utilisation that the report gives it") {
-  const std::string box =
-      span_keys + "GJ_Nm2 = 2e10\npolar_inertia_kgm2_per_m = 2e5\ntrack_offsets_m = 2\n";
+  const std::string box = span_keys +
+                          "GJ_Nm2 = 2e10\npolar_inertia_kgm2_per_m = 2e5\ntrack_offsets_m = 2\n"
+                          "deck_depth_m = 2\noverhangs_m = 0.5\n";
   const std::vector<std::string> traffic{"traffic.trains=['HSLM-A1', 'Manchester']",
-                                         "traffic.speeds_kmh=[200, 259.2]", "analysis.modes=3",
-                                         "limits.end_rotation_rad=0.003"};
+                                         "traffic.speeds_kmh=[200, 259.2]",
+                                         "analysis.modes=3",
+                                         "limits.end_rotation_rad=0.003",
+                                         "limits.joint_rotation_rad=0.003",
+                                         "track.layer=true"};
   const Appraisal appraisal = appraisal_of(case_of(box, traffic));
   REQUIRE(appraisal.checks.all().size() == check_definitions().size());
   for (const Check& check : appraisal.checks.all()) {

@@ -58,6 +58,7 @@ TEST_CASE("the code's factors have the values of a hand calculation") {
 TEST_CASE("the determinant length grows with continuity, and counts a frame's legs") {
   const auto of = [](const std::vector<double>& places, double leg) {
     Structure structure;
+    structure.stretches = {{0, places.back(), {}}};
     for (const double x : places) structure.supports.push_back({.x = x, .leg = {.height = leg}});
     return determinant_length(structure);
   };

@@ -22,7 +22,7 @@ std::vector<double> permanent_reactions(const BridgeCase& input) {
 /// Of one effect under LM71, at the spot nearest to x.
 Range under_lm71(const BridgeCase& input, Effect effect, double x) {
   const OutputChannels& channels = *input.mean_bridge.model->channels_of(effect);
-  return channels.lm71.ranges[nearest_on_line(channels.locations, 0, x)];
+  return channels.lm71.ranges[nearest_on_line(channels.locations, 0, x)].on_one_track;
 }
 
 }  // namespace

@@ -42,8 +42,12 @@ TEST_CASE("run_study gives the same tables on threads as under MPI") {
   tables.write_headers();
   ThreadOptions options{.threads = 3, .rows = &tables};
   if (input.given_samples) options.given = input.given_samples->values;
-  ThreadExecutor executor(input.study, input.mean_bridge.model, options);
-  tables.finish(run_study(input.study, input.mean_bridge, input.scope, executor, WithHistory::yes));
+  const Scenario given{input.scenario, &input.study, &input.mean_bridge, input.scope};
+  const auto executor_of = [&](std::size_t /*only*/) {
+    return std::make_unique<ThreadExecutor>(input.study, input.mean_bridge.model, options);
+  };
+  tables.finish(
+      outcome_of(scenarios_of(input), run_scenarios({&given, 1}, executor_of, WithHistory::yes)));
   folder.close_tables();
 
   int compared = 0;

@@ -1,0 +1,19 @@
+// Laying some keys over a case, as a line's row and a scenario do.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <initializer_list>
+#include <string_view>
+
+namespace viaduct::bridge {
+
+/// The value at the end of these keys, in any letter case, or empty if the document has none.
+toml::node_view<const toml::node> value_at(const toml::table& document,
+                                           std::initializer_list<std::string_view> keys);
+
+/// A key may be a path with dots. It also takes the place of any key that says the same in another
+/// way. The values are moved, since a copy would forget where it was written.
+void lay_over(toml::table& keys, toml::table& document);
+
+}  // namespace viaduct::bridge

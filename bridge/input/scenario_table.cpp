@@ -1,0 +1,156 @@
+// The [[scenarios]] of a case, and the code's two mass cases.
+#include "bridge/input/scenario_table.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <future>
+#include <sstream>
+
+#include "base/names.hpp"
+#include "base/stopwatch.hpp"
+#include "bridge/input/bridge_document.hpp"
+#include "bridge/input/case_keys.hpp"
+#include "bridge/input/measurements.hpp"
+#include "bridge/input/overlay.hpp"
+#include "compute/cores.hpp"
+#include "formats/casefile/document.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::size_t max_scenarios = 20;
+
+InputError in_scenario(const InputError& error, const std::string& name) {
+  return InputError("{} (in the scenario {})", error.what(), quote(name));
+}
+
+/// Each key that it sets, with its value.
+void list_changes(const toml::table& keys, const std::string& path,
+                  std::vector<std::pair<std::string, std::string>>& changes) {
+  for (const auto& [key, node] : keys) {
+    const std::string name = path + std::string(key.str());
+    if (node.is_table() && !keys_of(name).empty()) {
+      list_changes(*node.as_table(), name + ".", changes);
+      continue;
+    }
+    std::ostringstream value;
+    value << toml::toml_formatter(node, toml::format_flags::relaxed_float_precision);
+    changes.emplace_back(name,
+                         node.is_number() ? fmt::format("{:g}", node.value_or(0.0)) : value.str());
+  }
+}
+
+/// One verdict and one report cover all scenarios, so they must agree on what those hold.
+void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
+  for (const auto& [key, value] : scenario.scenario_changes) {
+    for (const std::string_view shared :
+         {"kind", "line", "output", "project", "scenarios", "limits.annex", "limits.edition",
+          "limits.require_comfort", "limits.waive", "analysis.mass_cases"}) {
+      if (folded(key).starts_with(folded(shared)))
+        item.reject("sets {}, which all scenarios share; set it in the case itself", quote(key));
+    }
+  }
+}
+
+BridgeCase read_scenario(const BridgeCase& given, std::size_t number) {
+  toml::table document = parse_document(given.text, given.files.front(), given.changes);
+  toml::table whole = parse_document(given.text, given.files.front(), given.changes);
+  toml::node& list = find_key(whole, "scenarios")->second;
+  toml::node& node = list.is_array() ? (*list.as_array())[number] : list;
+  const CaseValue item(node, "scenarios");
+  const CaseTable table = item.table(keys_of("scenarios"));
+  BridgeCase named;
+  named.scenario = table.at("name", "\"light\"").text();
+  const auto is_namesake = [&](const BridgeCase& other) {
+    return other.scenario == named.scenario;
+  };
+  if (named.scenario.empty() || is_namesake(given) ||
+      std::ranges::any_of(given.scenarios, is_namesake))
+    item.reject("has the name {}, which is empty or taken; give each its own",
+                quote(named.scenario));
+  if (const auto changes = table.find("set")) {
+    if (!changes->is_table())
+      changes->reject(R"(must be a table, as in {{ "bridge.mass_kg_per_m" = 18000 }})");
+    toml::table& keys = *find_key(*node.as_table(), "set")->second.as_table();
+    list_changes(keys, "", named.scenario_changes);
+    refuse_shared_keys(item, named);
+    lay_over(keys, document);
+  }
+  try {
+    BridgeCase scenario = read_bridge_document(std::move(document), given);
+    const Layout& layout = scenario.study.layout;
+    if (layout.spans != given.study.layout.spans ||
+        layout.traits().gives_forces != given.study.layout.traits().gives_forces)
+      item.reject(
+          "makes another bridge, with other spans or another model; give it a case of its own");
+    scenario.scenario = std::move(named.scenario);
+    scenario.scenario_changes = std::move(named.scenario_changes);
+    return scenario;
+  } catch (const InputError& error) {
+    throw in_scenario(error, named.scenario);
+  }
+}
+
+BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
+  given.scenarios.clear();
+  given.study.ballast = ballast;
+  given.scenario = name_of(ballast, ballast_names);
+  const Properties own = with_ballast(given.study, given.study.mean);
+  std::vector<double> depths;
+  for (const auto& [parameter, value] : own.all()) {
+    if (parameter.property == Property::ballast_depth) depths.push_back(value);
+  }
+  given.scenario_changes = {
+      {"bridge.ballast_depth_m", fmt::format("{:g}", fmt::join(depths, ", "))},
+      {"bridge.ballast_density_kg_per_m3", fmt::format("{:g}", *own[Property::ballast_density])}};
+  return given;
+}
+
+void solve_scenario(BridgeCase* scenario) try {
+  solve_mean_bridge(*scenario);
+} catch (const InputError& error) {
+  throw in_scenario(error, scenario->scenario);
+}
+
+}  // namespace
+
+void read_scenarios(BridgeCase& given) {
+  const toml::table document = parse_document(given.text, given.files.front(), given.changes);
+  const auto list = value_at(document, {"scenarios"});
+  if (!list) return;
+  const std::size_t count = CaseValue(*list.node(), "scenarios").items(max_scenarios).size();
+  if (given.study.has_mass_cases())
+    given.scope.assumed.emplace_back("the scenarios cover the code's light and heavy ballast");
+  for (std::size_t number = 0; number < count; ++number) {
+    BridgeCase scenario = read_scenario(given, number);
+    given.add_notes_of(scenario);
+    if (given.study.has_mass_cases()) scenario.scope.assumed.push_back(given.scope.assumed.back());
+    given.scenarios.push_back(std::move(scenario));
+  }
+}
+
+// Measurements are of the deck as it was given, so the mass cases start from what they show.
+void solve_scenarios(BridgeCase& given) {
+  const Stopwatch watch;
+  if (given.scenarios.empty() && given.study.has_mass_cases()) {
+    apply_measurements(given, nullptr);
+    given.scenarios = {mass_case_of(given, Ballast::light), mass_case_of(given, Ballast::heavy)};
+  }
+  const std::size_t abreast = std::max<std::size_t>(2, available_cores() - 1);
+  std::deque<std::future<void>> pending;
+  auto next = given.scenarios.begin();
+  const auto start_more = [&] {
+    for (; pending.size() < abreast && next != given.scenarios.end(); ++next)
+      pending.push_back(std::async(std::launch::async, solve_scenario, &*next));
+  };
+  start_more();
+  solve_mean_bridge(given);
+  for (; !pending.empty(); start_more()) {
+    pending.front().get();
+    pending.pop_front();
+  }
+  given.solving_seconds = watch.seconds();
+}
+
+}  // namespace viaduct::bridge

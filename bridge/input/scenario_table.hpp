@@ -1,0 +1,14 @@
+// The [[scenarios]] of a case, and the code's two mass cases.
+#pragma once
+
+#include "bridge/input/bridge_case.hpp"
+
+namespace viaduct::bridge {
+
+/// Reads each scenario that the case's text names, as a case of its own.
+void read_scenarios(BridgeCase& given);
+
+/// Solves the mean bridge of the case and of each scenario. A case with none gains any mass cases.
+void solve_scenarios(BridgeCase& given);
+
+}  // namespace viaduct::bridge

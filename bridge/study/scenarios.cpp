@@ -1,0 +1,149 @@
+// Several variants of one bridge, under one verdict.
+#include "bridge/study/scenarios.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace viaduct::bridge {
+namespace {
+
+/// A low permitted speed needs a search further down, also in the scenarios that did not set it.
+void confirm_lowest_speed(std::span<const Scenario> scenarios,
+                          std::span<const std::unique_ptr<Executor>> executors,
+                          std::span<StudyOutcome> outcomes) {
+  const auto speed_of = [](const StudyOutcome& one) { return one.appraisal.passing_kmh; };
+  std::optional<double> confirmed = any_speed;
+  while (confirmed && confirmed != speed_of(*std::ranges::min_element(outcomes, {}, speed_of))) {
+    confirmed = speed_of(*std::ranges::min_element(outcomes, {}, speed_of));
+    for (std::size_t i = 0; confirmed && i < outcomes.size(); ++i) {
+      Appraisal& own = outcomes[i].appraisal;
+      if (own.passing_kmh == confirmed) continue;
+      const auto before = std::exchange(own.passing_kmh, confirmed);
+      confirm_speed(*scenarios[i].study, *scenarios[i].mean, *executors[i], own);
+      if (own.passing_kmh == confirmed) own.passing_kmh = before;
+    }
+  }
+}
+
+/// Each entry once. One that some scenarios lack names those that have it.
+template <class Entry>
+std::vector<Entry> gathered(std::span<const Scenario> scenarios, const auto& entries_of,
+                            const auto& text_of) {
+  std::vector<Entry> all;
+  std::vector<std::vector<std::string_view>> names;
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
+    for (const Entry& entry : entries_of(i)) {
+      const std::size_t place = std::ranges::find(all, entry) - all.begin();
+      if (place == all.size()) all.push_back(entry);
+      names.resize(all.size());
+      names[place].push_back(scenarios[i].name);
+    }
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (names[i].size() < scenarios.size())
+      std::invoke(text_of, all[i]) += fmt::format(" ({})", fmt::join(names[i], ", "));
+  }
+  return all;
+}
+
+void gather_remarks(std::span<const Scenario> scenarios, std::span<const StudyOutcome> outcomes,
+                    Appraisal& all) {
+  const auto scope_of = [&](std::size_t i) -> const Scope& { return outcomes[i].appraisal.scope; };
+  const auto sentences = [&](const auto& of) {
+    return gathered<std::string>(scenarios, of, std::identity());
+  };
+  all.scope = {
+      gathered<Omission>(
+          scenarios, [&](std::size_t i) { return scope_of(i).not_checked; }, &Omission::reason),
+      sentences([&](std::size_t i) { return scope_of(i).narrowed; }),
+      sentences([&](std::size_t i) { return scope_of(i).assumed; })};
+  all.warnings = sentences([&](std::size_t i) { return outcomes[i].appraisal.warnings; });
+}
+
+/// Those of one effect and one sign that overlap become one, with the largest excess among them.
+std::vector<Lm71Excess> joined(std::vector<Lm71Excess> places) {
+  const auto kind_of = [](const Lm71Excess& one) { return std::pair(one.effect, one.trains < 0); };
+  const auto excess = [](const Lm71Excess& one) { return std::abs(one.trains - one.lm71); };
+  std::ranges::stable_sort(
+      places, {}, [&](const Lm71Excess& one) { return std::pair(kind_of(one), one.from); });
+  std::vector<Lm71Excess> all;
+  for (const Lm71Excess& place : places) {
+    if (all.empty() || kind_of(all.back()) != kind_of(place) || all.back().to < place.from) {
+      all.push_back(place);
+      continue;
+    }
+    const Lm71Excess last = all.back();
+    if (excess(place) > excess(last)) all.back() = place;
+    all.back().from = last.from;
+    all.back().to = std::max(last.to, place.to);
+  }
+  return all;
+}
+
+void add_scenario(const Appraisal& own, std::size_t number, Appraisal& all) {
+  for (Check check : own.checks.all()) {
+    check.scenario = number;
+    const auto known = all.checks.find(check.rule);
+    if (!known || check.utilisation() > known->utilisation()) all.checks.offer(check);
+  }
+  for (auto [effect, extreme] : own.extremes) {
+    extreme.scenario = number;
+    Extreme& kept = all.extremes.try_emplace(effect, extreme).first->second;
+    if (extreme.value > kept.value) kept = extreme;
+  }
+  if (own.passing_kmh < all.passing_kmh) {
+    all.passing_kmh = own.passing_kmh;
+    all.searched_from_kmh = own.searched_from_kmh;
+    all.slowest_scenario = number;
+  }
+  all.samples_passing_kmh = std::min(all.samples_passing_kmh, own.samples_passing_kmh);
+  all.exceeding = std::max(all.exceeding, own.exceeding);
+  all.failed_crossings += own.failed_crossings;
+  std::ranges::copy(own.beyond_lm71, std::back_inserter(all.beyond_lm71));
+}
+
+Appraisal combined(std::span<const Scenario> scenarios, std::span<const StudyOutcome> outcomes) {
+  Appraisal all = outcomes.front().appraisal;
+  if (outcomes.size() == 1) return all;
+  for (std::size_t i = 1; i < outcomes.size(); ++i) add_scenario(outcomes[i].appraisal, i, all);
+  const auto worst = std::ranges::min_element(outcomes, is_worse, &StudyOutcome::appraisal);
+  all.verdict = worst->appraisal.verdict;
+  all.deciding_probability = worst->appraisal.deciding_probability;
+  all.governing = worst->appraisal.governing;
+  all.governing.scenario = worst - outcomes.begin();
+  if (std::ranges::any_of(outcomes, [](const StudyOutcome& one) {
+        return std::ranges::any_of(one.appraisal.checks.all(), &Check::open);
+      }))
+    all.checks.leave_open();
+  all.beyond_lm71 = joined(std::move(all.beyond_lm71));
+  gather_remarks(scenarios, outcomes, all);
+  return all;
+}
+
+}  // namespace
+
+bool is_worse(const Appraisal& one, const Appraisal& other) {
+  const auto severity = [](const Appraisal& own) {
+    return std::tuple(own.verdict == Verdict::fails, !own.passed(),
+                      own.deciding_probability.value_or(std::array<double, 3>()).front(),
+                      own.governing.utilisation());
+  };
+  return severity(one) > severity(other);
+}
+
+ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const ExecutorOf& executor_of,
+                              WithHistory with_history) {
+  ScenarioResults results;
+  std::vector<std::unique_ptr<Executor>> executors;
+  for (const auto& [name, study, mean, scope] : scenarios) {
+    Executor& executor = *executors.emplace_back(executor_of(executors.size()));
+    results.outcomes.push_back(run_study(*study, *mean, scope, executor, with_history));
+  }
+  confirm_lowest_speed(scenarios, executors, results.outcomes);
+  results.appraisal = combined(scenarios, results.outcomes);
+  return results;
+}
+
+}  // namespace viaduct::bridge

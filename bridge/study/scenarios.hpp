@@ -1,0 +1,34 @@
+// Several variants of one bridge, under one verdict.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "bridge/study/run_study.hpp"
+
+namespace viaduct::bridge {
+
+/// One variant, as `run_study` takes it. What it points to must outlive the run.
+struct Scenario {
+  std::string name;
+  Study* study;
+  const BridgeSample* mean;
+  Scope scope;
+};
+
+/// What each scenario finds, and what all come to. Scenarios are known by their numbers.
+struct ScenarioResults {
+  std::vector<StudyOutcome> outcomes;
+  Appraisal appraisal;
+};
+
+using ExecutorOf = std::function<std::unique_ptr<Executor>(std::size_t scenario)>;
+
+/// One after another. The first is the deck as it was given, and there may be no other.
+ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const ExecutorOf& executor_of,
+                              WithHistory with_history);
+
+/// Whether the first has the worse verdict, or else the higher probability or utilisation.
+bool is_worse(const Appraisal& one, const Appraisal& other);
+
+}  // namespace viaduct::bridge
