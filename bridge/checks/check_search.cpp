@@ -365,6 +365,7 @@ FirstFailingSpeed CheckSearch::first_above(Rule rule, double level, int train, d
 FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
   const std::vector<double>& speeds = study_->speeds_kmh;
   FirstFailingSpeed first;
+  if (evaluator_.source_of(rule) == CheckInput::deck && !highest(rule, 1)) return first;
   for (auto from = speeds.begin(); from != speeds.end();) {
     const double level = evaluator_.allowance_at(rule, *from);
     FirstFailingSpeed own;

@@ -8,6 +8,12 @@
 namespace viaduct::bridge {
 
 void refuse_mode_count(const Study& study, double first_frequency) {
+  if (study.layout.articulations.size() * code_least_modes > max_modes / 2) {
+    throw InputError(
+        "{}: the girders of this chain have over {} modes between them; keep three of each run of "
+        "equal spans, or check each span as a bridge of a line",
+        study.origins.modes, max_modes);
+  }
   throw InputError(
       "{}: the deck's first frequency is {:.3g} Hz, and it has over {} modes below the code's "
       "cut-off; set modes in [analysis], or check the units of its stiffness and mass",

@@ -8,6 +8,7 @@
 #include "bridge/decks/bending.hpp"
 #include "bridge/decks/fittings.hpp"
 #include "bridge/decks/full_model.hpp"
+#include "bridge/decks/girder_modes.hpp"
 #include "bridge/decks/points.hpp"
 #include "bridge/decks/stretches.hpp"
 #include "bridge/model/code_rules.hpp"
@@ -138,33 +139,6 @@ void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmod
   complete_full_model(readout, line_at, line_at, model);
 }
 
-/// Twice the kinetic energy of one element in a mode.
-double energy_in(const Element& element, std::span<const double> mode) {
-  const auto move = [&](const Dof& dof) { return dof.held() ? 0 : dof.factor * mode[dof.unknown]; };
-  double sum = 0;
-  for (auto mass = element.type->mass.begin(); const Dof& column : element.dofs) {
-    for (const Dof& row : element.dofs) sum += move(row) * *mass++ * move(column);
-  }
-  return sum;
-}
-
-std::vector<std::vector<double>> shares_of_girders(const Structure& structure, const Mesh& mesh,
-                                                   const Eigenmodes& modes) {
-  const std::vector<DeckPart> girders = structure.girders();
-  if (girders.size() == 1) return {};
-  std::vector<std::vector<double>> shares;
-  for (const auto [from, to] : girders) {
-    std::vector<double>& own = shares.emplace_back(modes.count());
-    for (std::size_t slice = mesh.node_at(from); slice < mesh.node_at(to); ++slice) {
-      for (const Element& element : mesh.slice(slice)) {
-        for (std::size_t m = 0; m < modes.count(); ++m)
-          own[m] += energy_in(element, modes.vector(m));
-      }
-    }
-  }
-  return shares;
-}
-
 /// Each mode's effective mass, over the deck's.
 std::vector<double> mass_shares_of(const Structure& structure, const Mesh& mesh,
                                    const Eigenmodes& modes) {
@@ -218,6 +192,7 @@ ModalModel reduce(const Structure& structure, const Mesh& mesh, Eigenmodes modes
                   const Deflector& deflect, std::optional<double> half_wave,
                   const Readout& readout) {
   modes.leave_out(readout.left_out);
+  unmix_girders(structure, mesh, modes);
   orient(along_track(mesh, structure.tracks.front(), modes.vectors), modes);
   ModalModel model;
   model.left_out = readout.left_out;

@@ -111,6 +111,17 @@ TEST_CASE("a short stiff deck in a chain keeps its three modes, however high the
               .epsilon(1e-4));
 }
 
+TEST_CASE("each mode of a chain of equal spans lies on one span") {
+  const BridgeCase chain =
+      case_of(span_keys + "continuous = false", {"bridge.spans_m=[20, 20, 20]"});
+  const Curves& shapes = chain.mean_bridge.model->tracks[0].shapes;
+  for (const std::size_t mode : {0, 1, 2}) {
+    for (const std::size_t span : {0, 1, 2})
+      CHECK(shapes.value(mode, 10.0 + 20.0 * span) ==
+            Approx(mode == span ? std::sqrt(0.1) : 0).margin(1e-5));
+  }
+}
+
 TEST_CASE("a mass at midspan lowers the frequency as the exact equation says, and has its weight") {
   constexpr double point = 150e3;
   const BridgeCase input = case_of(span_keys + "[[bridge.masses]]\nx_m = 10\nmass_kg = 150e3");

@@ -1,0 +1,19 @@
+// How the modes of a chain lie on its girders.
+#pragma once
+
+#include <vector>
+
+#include "bridge/decks/eigenmodes.hpp"
+#include "bridge/decks/mesh.hpp"
+
+namespace viaduct::bridge {
+
+/// Each girder's share of each mode's kinetic energy. A deck of one girder has none.
+std::vector<std::vector<double>> shares_of_girders(const Structure& structure, const Mesh& mesh,
+                                                   const Eigenmodes& modes);
+
+/// Equal girders that are not joined have modes of one frequency, which a solver gives in any mix.
+/// This puts each of those on one girder, in the girders' order.
+void unmix_girders(const Structure& structure, const Mesh& mesh, Eigenmodes& modes);
+
+}  // namespace viaduct::bridge
