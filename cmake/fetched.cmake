@@ -17,7 +17,7 @@ viaduct_fetch(kissfft
 viaduct_fetch(libcsv
   URL https://github.com/rgamble/libcsv/archive/b1d5212831842ee5869d99bc208a21837e4037d5.tar.gz)
 viaduct_fetch(libxlsxwriter
-  URL https://github.com/jmcnamara/libxlsxwriter/archive/refs/tags/v1.1.9.tar.gz)
+  URL https://github.com/jmcnamara/libxlsxwriter/archive/refs/tags/RELEASE_1.1.4.tar.gz)
 viaduct_fetch(random123
   URL https://github.com/DEShawResearch/random123/archive/refs/tags/v1.14.0.tar.gz
   URL_HASH SHA256=effafd8656b18030b2a5b995cd3650c51a7c45052e6e1c21e48b9fa7a59d926e)

@@ -37,6 +37,14 @@ elements_per_span = 158
 """
 
 
+SCENARIOS = """\
+scenarios = [{ name = "light", set = { "bridge.mass_kg_per_m" = 18000 } },
+             { name = "cracked", set = { "bridge.EI_Nm2" = [6e10, 7e10, 6e10] } }]
+bridge = { spans_m = [24, 30, 24], EI_Nm2 = 8e10, mass_kg_per_m = 20000, type = "prestressed" }
+traffic = { trains = ["HSLM"], line_speed_kmh = 300 }
+"""
+
+
 DENSE_NODES = 3000
 DENSE = """\
 [bridge]
@@ -112,6 +120,10 @@ class Bench(Runner):
         yield Figure(
             "one bridge, 600 crossings, its report", f"{seconds:.2f} s", "1 s", seconds < 1
         )
+        (self.scratch / "scenarios.toml").write_text(SCENARIOS)
+        seconds = self.median_run("scenarios.toml").seconds
+        yield Figure("three spans with two scenarios", f"{seconds:.2f} s", "3 s", seconds < 3)
+        yield Figure("the worked design check", f"{self.median_run('design_check').seconds:.1f} s")
 
     def cpu(self) -> Iterator[Figure]:
         run = self.median_run("benchmark", "--servers=0")

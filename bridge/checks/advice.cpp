@@ -139,7 +139,8 @@ Advice advice_on(const Study& study, const BridgeSample& mean, const Girder& gir
   const bool is_in_band = girder.hz >= low && girder.hz <= high;
   const std::string line = is_fast ? "the line is over 200 km/h" : "the line is not over 200 km/h";
   if (!is_fast && girder.is_continuous) return on_continuous_deck(study, mean, line);
-  if (is_fast && !girder.is_simple) return {true, line + ", and the deck is not a simple span"};
+  if (is_fast && !girder.is_simple)
+    return {true, line + ", and the deck is not a simple span on rigid supports"};
   const std::string way =
       fmt::format("{}{}; n₀ = {:.3g} Hz is {} the band of {:.3g} to {:.3g} Hz", line,
                   !is_fast                     ? ""

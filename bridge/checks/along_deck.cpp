@@ -25,17 +25,16 @@ void add_excesses(const Study& study, const BridgeSample& mean, const OutputChan
                   std::span<const Range> ranges, float Range::*sign,
                   std::vector<Lm71Excess>& found) {
   constexpr double min_share = 0.01;  // of LM71's largest: the accuracy of an effect
-  const double trains = largest_defect_factor(study, mean);
   bool goes_on = false;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const double x = channels.locations[i].x;
-    const double lm71 = study.limits.lm71_factor * lm71_factor_at(study, *mean.structure, x) *
-                        to_si(mean, channels.effect);
+    const CodeFactors code = factors_at(study, mean, x);
+    const double lm71 = study.limits.lm71_factor * code.lm71 * to_si(mean, channels.effect);
     const Lm71Excess here{channels.effect,
                           x,
                           x,
                           x,
-                          trains * ranges[i].*sign,
+                          code.track_defects * ranges[i].*sign,
                           lm71 * channels.lm71.ranges[i].on_one_track.*sign};
     const auto excess = [](const Lm71Excess& one) {
       return std::abs(one.trains) - std::abs(one.lm71);

@@ -22,13 +22,14 @@ struct Check {
   std::optional<Location> location;
   bool open = false;  ///< some crossings failed, and so its value may be too low
   Terms terms{};
+  Traffic traffic = Traffic::none;  ///< of a check under the static load models
   std::size_t scenario = 0;
 
   [[nodiscard]] double utilisation() const;
   [[nodiscard]] bool passed() const { return !open && utilisation() <= 1; }
 
   void serialize(auto& archive) {
-    archive(rule, value, limit, crossing, location, open, terms, scenario);
+    archive(rule, value, limit, crossing, location, open, terms, traffic, scenario);
   }
 };
 

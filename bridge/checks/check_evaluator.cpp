@@ -18,11 +18,13 @@ double defect_factor(const Study& study, const BridgeSample& bridge, int train) 
   return needs_defect_factor(study, train) ? code_factors(study, bridge).track_defects : 1;
 }
 
-double largest_defect_factor(const Study& study, const BridgeSample& bridge) {
-  double most = 1;
+CodeFactors factors_at(const Study& study, const BridgeSample& bridge, double x) {
+  CodeFactors code = code_factors(study, bridge, x);
+  bool has_factor = false;
   for (int train = 0; train < std::ssize(study.trains); ++train)
-    most = std::max(most, defect_factor(study, bridge, train));
-  return most;
+    has_factor = has_factor || needs_defect_factor(study, train);
+  if (!has_factor) code.track_defects = 1;
+  return code;
 }
 
 CheckEvaluator::CheckEvaluator(const Study& study, const BridgeSample& bridge)
@@ -54,9 +56,11 @@ Check CheckEvaluator::of_deck(Rule rule) const {
   if (check.worst_at_rest != nullptr) return of_effect(rule, check.worst_at_rest(*this), 0);
   const Effect effect = *check.effect;
   const StaticExtreme& lm71 = bridge_->model->channels_of(effect)->lm71;
-  return of_effect(
+  Check found = of_effect(
       rule,
       {effect, to_si(*bridge_, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}}, 0);
+  found.traffic = lm71.traffic;
+  return found;
 }
 
 Check CheckEvaluator::of_peak(Rule rule, double peak, const Crossing& crossing) const {

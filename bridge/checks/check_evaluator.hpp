@@ -11,7 +11,8 @@ namespace viaduct::bridge {
 /// The factor for track defects, unless the loads have it already, or the train has felt them.
 double defect_factor(const Study& study, const BridgeSample& bridge, int train);
 
-double largest_defect_factor(const Study& study, const BridgeSample& bridge);
+/// Those of the member at x. Its factor for track defects is 1 unless some train needs it.
+CodeFactors factors_at(const Study& study, const BridgeSample& bridge, double x);
 
 /// Applies the checks' definitions to one sample, with its own limits. The study and the sample
 /// must outlive it.

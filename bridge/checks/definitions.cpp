@@ -34,10 +34,14 @@ bool has_moving_ends(const Study& study) {
   const auto gives_way = [&](int support) {
     return study.mean[{Property::support_stiffness, support}].value_or(rigid) != rigid;
   };
-  return has_bearings(study) &&
-         (marks[1] > 0 || marks.end()[-2] < marks.back() || gives_way(1) ||
-          gives_way(study.layout.spans + 1) ||
-          std::ranges::any_of(study.layout.articulations, &Articulation::is_joint));
+  const auto can_step = [&](const Articulation& at) {
+    const auto support = std::ranges::find(marks, at.x);
+    return at.is_joint &&
+           (support == marks.end() || gives_way(static_cast<int>(support - marks.begin())));
+  };
+  return has_bearings(study) && (marks[1] > 0 || marks.end()[-2] < marks.back() || gives_way(1) ||
+                                 gives_way(study.layout.spans + 1) ||
+                                 std::ranges::any_of(study.layout.articulations, can_step));
 }
 bool has_angle_limit(const Study& study) {
   return has_bearings(study) && study.mean.has(Property::joint_rotation_limit);
@@ -269,12 +273,12 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      .limit_key = Property::joint_rotation_limit,
      .compare = under_lm71<rotation<Property::joint_rotation_limit>>},
     {.name = "end_displacement", .title = "longitudinal movement at a deck's end", .unit = "m",
-     .clause = "EN 1991-2 6.5.4.5.2", .formula = "α·θ·h = {} × {} mrad × {} m, under LM71",
+     .clause = "EN 1991-2 6.5.4.5.2", .formula = "α·θ·h = {} × {} mrad × {} m",
      .source = CheckInput::deck, .effect = Effect::end_angle, .applies = knows_depth,
      .compare = end_displacement},
     {.name = "end_step", .title = "vertical step at a deck's end", .unit = "m",
      .clause = "EN 1991-2 6.5.4.5.2",
-     .formula = "α·δ = {} × {} mm, under LM71, ≤ the limit for a line of {} km/h",
+     .formula = "α·δ = {} × {} mm ≤ the limit for a line of {} km/h",
      .source = CheckInput::deck, .effect = Effect::end_step, .applies = has_moving_ends,
      .compare = end_step, .limit_at = step_allowed},
     {.name = "comfort_deflection", .title = "deflection for comfort", .unit = "m",

@@ -9,11 +9,8 @@
 
 namespace viaduct::bridge {
 
-/// A kind of traffic that may govern an effect.
-enum class Traffic { none, lm71, sw0, sw2, trains };
-constexpr std::array<std::string_view, 5> traffic_names{"", "LM71", "SW/0", "SW/2", "trains"};
-
-/// The side of a support on which a section lies.
+/// The side of a support or of a point mass on which a section lies. The reaction of a support
+/// under two girders is also given for each.
 enum class Side { neither, before, after };
 constexpr std::array<std::string_view, 3> side_names{"", "before", "after"};
 

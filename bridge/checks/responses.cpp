@@ -14,6 +14,12 @@ double min_sought(const Study& study, std::int64_t sample) {
   return sample < (study.envelope_samples ? 1 : 4) ? -1 : sample < 100 ? notable_utilisation : 1;
 }
 
+/// Of a check that decides nothing. Those that this leaves out come from the mean bridge, or from
+/// the examined crossings.
+bool is_worth_showing(const CheckDefinition& check, bool is_dear, double least) {
+  return is_dear ? check.required && least < 1 : check.worst_at_rest == nullptr;
+}
+
 /// The cheapest come first, so that what they find spares the others' search.
 constexpr std::array by_cost{CheckInput::deck, CheckInput::peaks, CheckInput::examination};
 
@@ -65,8 +71,7 @@ int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
     const bool is_dear = search.evaluator().source_of(rule) == CheckInput::examination;
     const double least = is_dear ? min_sought(study, sample) : -1;
     const bool is_only_shown = !counts && !limits;
-    if (is_only_shown && is_dear && (least >= 1 || !definition_of(rule).required)) continue;
-    if (is_only_shown && definition_of(rule).worst_at_rest != nullptr) continue;
+    if (is_only_shown && !is_worth_showing(definition_of(rule), is_dear, least)) continue;
 
     const auto known = examination.checks.find(rule);
     const double floor = std::max(least, known ? known->utilisation() : -1);

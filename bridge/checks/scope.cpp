@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
@@ -141,6 +142,16 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
   assume(study.limits.acceleration > ballasted_acceleration_limit,
          "the track has no ballast, which would limit the acceleration to 3.5 m/s²");
   assume(study.analysis.additional_damping, "the trains add the damping that the code allows");
+  const double defects = code_factors(study, mean).track_defects;
+  const auto has_less = [&](DeckPart member) {
+    return code_factors(study, mean, std::midpoint(member.from, member.to)).track_defects <
+           0.98 * defects;
+  };
+  assume(
+      std::ranges::any_of(mean.structure->members(), has_less),
+      fmt::format(
+          "every member has the highest factor for track defects of any, {:.2f}, which is severe",
+          defects));
   assume(study.layout.foundation.radiates,
          "the soil carries waves away from the footings, which a layer over rock does not");
   assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) &&

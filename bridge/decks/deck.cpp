@@ -94,7 +94,7 @@ Properties with_addition(const Properties& properties, const Addition& added) {
 
 }  // namespace
 
-CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
+CodeFactors code_factors(const Study& study, const BridgeSample& bridge, std::optional<double> x) {
   const Structure& deck = *bridge.structure;
   const std::optional<double> given = study.limits.determinant_length;
   CodeFactors code{.determinant_length = given.value_or(determinant_length(deck)),
@@ -103,6 +103,7 @@ CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
   const std::vector<DeckPart> girders = deck.girders();
   for (std::size_t girder = 0; const DeckPart member : deck.members()) {
     if (member.from == girders[girder].to) ++girder;
+    if (x && !member.holds(std::clamp(*x, 0.0, deck.length()))) continue;
     const double length = given.value_or(determinant_length(deck, member));
     const double hz = bridge.first_frequency(girder) / two_pi;
     code.shortest_length = std::min(code.shortest_length, length);
@@ -114,14 +115,6 @@ CodeFactors code_factors(const Study& study, const BridgeSample& bridge) {
   }
   code.lm71 = lm71_dynamic_factor(code.shortest_length, study.maintenance);
   return code;
-}
-
-double lm71_factor_at(const Study& study, const Structure& structure, double x) {
-  double length = HUGE_VAL;
-  for (const DeckPart member : structure.members()) {
-    if (member.holds(x)) length = std::min(length, determinant_length(structure, member));
-  }
-  return lm71_dynamic_factor(study.limits.determinant_length.value_or(length), study.maintenance);
 }
 
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects) {

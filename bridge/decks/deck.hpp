@@ -77,9 +77,9 @@ struct CodeFactors {
   double track_defects = 1;  ///< on every effect
   double additional_damping_percent = 0;
 };
-CodeFactors code_factors(const Study& study, const BridgeSample& bridge);
-/// Φ of the member at x, or the higher of two that meet there.
-double lm71_factor_at(const Study& study, const Structure& structure, double x);
+/// Of all members, or only of those that reach x.
+CodeFactors code_factors(const Study& study, const BridgeSample& bridge,
+                         std::optional<double> x = {});
 
 /// The study's points and attachments, moved to their places on this structure.
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects);

@@ -26,9 +26,10 @@ struct Eigenmodes {
   /// Their numbers rise.
   void leave_out(std::span<const int> modes) {
     const std::ptrdiff_t size = std::ssize(vector(0));
-    for (auto mode = modes.rbegin(); mode != modes.rend(); ++mode) {
-      vectors.erase(vectors.begin() + *mode * size, vectors.begin() + (*mode + 1) * size);
-      frequencies.erase(frequencies.begin() + *mode);
+    for (int gone = 0; const int mode : modes) {
+      const std::ptrdiff_t place = mode - gone++;
+      vectors.erase(vectors.begin() + place * size, vectors.begin() + (place + 1) * size);
+      frequencies.erase(frequencies.begin() + place);
     }
   }
 };

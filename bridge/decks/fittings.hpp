@@ -1,9 +1,6 @@
 // What beams and plates have beside their own elements: point masses, and footings on soil.
 #pragma once
 
-#include <vector>
-
-#include "bridge/decks/eigenmodes.hpp"
 #include "bridge/decks/mesh.hpp"
 
 namespace viaduct::bridge {
@@ -18,9 +15,5 @@ Dof add_soil_spring(const Footing& footing, const SoilSpring& spring, Mesh& mesh
 inline double stiffness_on(const SoilSpring& soil, double bearing) {
   return std::min(bearing, 1e4 * soil.stiffness);
 }
-
-/// Each mode's damping ratio above the least of the deck's and the soil's.
-std::vector<double> extra_damping_of(const Structure& structure, const Mesh& mesh,
-                                     const Eigenmodes& modes);
 
 }  // namespace viaduct::bridge

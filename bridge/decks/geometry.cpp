@@ -53,6 +53,7 @@ void add_footings(const Layout& layout, const Properties& properties, Structure&
   constexpr double usual_poisson = 0.3, usual_density = 1900;
   const double least = least_damping_percent(layout, properties);
   structure.extra_damping = (*properties[damping] - least) / 100;
+  if (layout.foundation.radiates) structure.least_damping = least / 100;
   for (const int support : layout.foundation.supports) {
     const LocalProperties given{&properties, support};
     Footing& footing = structure.supports[support - 1].footing.emplace(

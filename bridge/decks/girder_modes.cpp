@@ -56,6 +56,18 @@ void unmix(std::span<const DeckPart> girders, const Mesh& mesh, std::span<double
 
 }  // namespace
 
+std::vector<double> mass_in_modes(const Mesh& mesh, DeckPart part, const Eigenmodes& modes) {
+  const std::size_t count = modes.count();
+  std::vector<double> matrix(count * count);
+  for (std::size_t m = 0; m < count; ++m) {
+    std::vector<double> momentum(mesh.unknowns);
+    add_momentum(mesh, part, modes.vector(m), 1, momentum);
+    cblas_dgemv(CblasRowMajor, CblasNoTrans, count, mesh.unknowns, 1, modes.vectors.data(),
+                mesh.unknowns, momentum.data(), 1, 0, &matrix[m * count], 1);
+  }
+  return matrix;
+}
+
 std::vector<std::vector<double>> shares_of_girders(const Structure& structure, const Mesh& mesh,
                                                    const Eigenmodes& modes) {
   const std::vector<DeckPart> girders = structure.girders();

@@ -8,6 +8,9 @@
 
 namespace viaduct::bridge {
 
+/// The mass matrix of a part of the deck, in the modes' coordinates.
+std::vector<double> mass_in_modes(const Mesh& mesh, DeckPart part, const Eigenmodes& modes);
+
 /// Each girder's share of each mode's kinetic energy. A deck of one girder has none.
 std::vector<std::vector<double>> shares_of_girders(const Structure& structure, const Mesh& mesh,
                                                    const Eigenmodes& modes);

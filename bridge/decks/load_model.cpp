@@ -166,6 +166,9 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
     worst = severity(together, line);
     most.on_all_tracks = size_of(together);
     most.location = channels.locations[line];
+    most.traffic = most.on_all_tracks > size_of(all.with_sw0) ? Traffic::sw2
+                   : most.on_all_tracks > size_of(all.lm71)   ? Traffic::sw0
+                                                              : Traffic::lm71;
   }
   return most;
 }

@@ -33,6 +33,7 @@ struct Probe {
   Location location;
   Weights weights, inertia;
   std::vector<Cut> cuts;
+  double passed_mass = 0;  ///< that its slice has, but which lies before its cut
 };
 
 void add_cut(const Mesh& mesh, Cut cut, Probe& probe) {
@@ -67,15 +68,23 @@ std::set<std::size_t> station_nodes(const Structure& structure, const Mesh& mesh
 }
 
 /// Of the slice that starts at the node, and the opposite of the one that ends there. Away from a
-/// support the two agree, and one will do.
-std::vector<Probe> section_forces(const Mesh& mesh, const std::set<std::size_t>& nodes,
-                                  SectionMotion motion) {
+/// support and a point mass the two agree, and one will do. A mass at a node is in the next slice.
+std::vector<Probe> section_forces(const Structure& structure, const Mesh& mesh,
+                                  const std::set<std::size_t>& nodes, SectionMotion motion) {
   std::vector<Probe> probes;
   for (const std::size_t node : nodes) {
     const Location location{mesh.nodes[node]};
-    if (node > 0 && std::ranges::count(mesh.supports, node) > 0)
+    if (node > 0 && (structure.support_at(location.x) != nullptr ||
+                     std::ranges::count(structure.masses, location.x, &PointMass::x) > 0))
       add_cut(mesh, {node - 1, 1, {-motion.lift, -motion.turn}}, probes.emplace_back(location));
-    if (node < mesh.slices()) add_cut(mesh, {node, 0, motion}, probes.emplace_back(location));
+    if (node == mesh.slices()) continue;
+    Probe& probe = probes.emplace_back(location);
+    add_cut(mesh, {node, 0, motion}, probe);
+    for (const auto& [x, y, mass] : structure.masses) {
+      if (x != location.x) continue;
+      probe.passed_mass += motion.lift * mass;
+      add_deflection(mesh, {y}, x, -motion.lift * mass, probe.inertia);
+    }
   }
   return probes;
 }
@@ -271,7 +280,8 @@ std::vector<double> under_own_weight(const Mesh& mesh, std::span<const Probe> pr
         *value -=
             weighted_sum(moved_dofs(mesh, place, end, motion), inertia_of(mesh, slice, place));
     }
-    *value++ *= gravity;
+    *value = gravity * (*value + probe.passed_mass);
+    ++value;
   }
   return values;
 }
@@ -344,8 +354,8 @@ void add_mesh_effects(const Structure& structure, const Mesh& mesh, const Eigenm
   add(Effect::sag, sags(structure, mesh, many),
       only_bends && structure.articulations.empty() ? std::vector<double>() : std::vector{0.0});
   if (readout.effects == ChannelChoice::all) {
-    add(Effect::moment, section_forces(mesh, many, {.turn = 1}));
-    add(Effect::shear, section_forces(mesh, few, {.lift = -1}));
+    add(Effect::moment, section_forces(structure, mesh, many, {.turn = 1}));
+    add(Effect::shear, section_forces(structure, mesh, few, {.lift = -1}));
     add(Effect::reaction, reactions(mesh));
     add(Effect::rotation, end_rotations(structure, mesh), {});
   }

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "bridge/decks/bending.hpp"
-#include "bridge/decks/fittings.hpp"
 #include "bridge/decks/full_model.hpp"
 #include "bridge/decks/girder_modes.hpp"
 #include "bridge/decks/points.hpp"
+#include "bridge/decks/soil_damping.hpp"
 #include "bridge/decks/stretches.hpp"
 #include "bridge/model/code_rules.hpp"
 

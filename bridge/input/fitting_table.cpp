@@ -84,7 +84,7 @@ std::optional<DeckPart> loose_member(const Structure& deck) {
   };
   for (std::size_t i = 0; i < members.size(); ++i) stands[i] = can_stand(i);
   for (std::size_t i = members.size(); i-- > 0;) stands[i] = can_stand(i);
-  const auto loose = std::find(stands.begin(), stands.end(), false);
+  const auto loose = std::ranges::find(stands, false);
   return loose == stands.end() ? std::nullopt : std::optional(members[loose - stands.begin()]);
 }
 

@@ -25,8 +25,7 @@ std::string path_to(const std::string& table, std::string_view key) {
 
 /// Makes the tables on the way to each key that has dots.
 void nest(toml::table& keys) {
-  toml::table flat = std::move(keys);
-  keys.clear();
+  toml::table flat = std::exchange(keys, toml::table());
   for (auto&& [key, node] : flat) {
     toml::table* table = &keys;
     std::string_view name = key.str();

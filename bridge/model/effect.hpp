@@ -86,6 +86,10 @@ inline std::size_t nearest_on_line(const std::vector<Location>& locations, std::
   return nearest_to(locations, {x, locations[one].offset});
 }
 
+/// A kind of traffic that may govern an effect.
+enum class Traffic { none, lm71, sw0, sw2, trains };
+constexpr std::array<std::string_view, 5> traffic_names{"", "LM71", "SW/0", "SW/2", "trains"};
+
 /// The least and the greatest value at one location, which is at rest to begin with.
 struct Range {
   float low = 0, high = 0;

@@ -60,9 +60,10 @@ struct StaticRanges {
 struct StaticExtreme {
   double on_one_track = 0, on_all_tracks = 0;
   Location location;                 ///< of the latter
+  Traffic traffic = Traffic::lm71;   ///< that gives it
   std::vector<StaticRanges> ranges;  ///< at each location, in a model with all effects
 
-  void serialize(auto& archive) { archive(on_one_track, on_all_tracks, location, ranges); }
+  void serialize(auto& archive) { archive(on_one_track, on_all_tracks, location, traffic, ranges); }
 };
 
 /// The part of an influence line that has one sign, as far as bounding a load's effect needs.

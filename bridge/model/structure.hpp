@@ -107,6 +107,7 @@ struct Structure {
   double width = 0, strip_width = 0;
   double axial = 0;          ///< of a portal frame's deck; 0: the ground holds it from swaying
   double extra_damping = 0;  ///< the deck's ratio, above that of the soil with the least
+  double least_damping = 0;  ///< that least ratio; only if the footings have dashpots
 
   [[nodiscard]] double length() const { return stretches.back().end; }
   [[nodiscard]] std::size_t spans() const { return supports.size() - 1; }

@@ -115,6 +115,7 @@ void add_inputs(const BridgeOutcome& outcome, Page& page) {
   page.add("h3", "Every input, with its defaults filled in");
   for (const auto& [title, inputs] : inputs_in_words(input)) {
     std::vector<Cells> rows;
+    rows.reserve(inputs.size());
     for (const auto& [label, value] : inputs) rows.push_back({label, value});
     page.add("h4", title).table("table.inputs", {}, rows);
   }

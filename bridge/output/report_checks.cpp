@@ -85,6 +85,7 @@ std::string_view reason_for_none(const Study& study, Rule rule) {
 void add_omissions(const BridgeOutcome& outcome, Page& page) {
   const Study& study = outcome.as_given().study();
   std::vector<Cells> rows;
+  rows.reserve(check_definitions().size());
   for (const auto& [name, reason] : outcome.appraisal.scope.not_checked)
     rows.push_back({{capitalised(name), "failed"}, reason});
   for (const Rule rule : {Rule::twist, Rule::uplift, Rule::end_rotation, Rule::joint_rotation,

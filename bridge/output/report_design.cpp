@@ -26,8 +26,12 @@ class KeySections {
     }
     if (worst == nullptr || worst->total.*sign == 0) return;
     const auto amount = [&](Range range) { return number(figure(range.*sign / 1000)); };
-    Cells& row = rows.emplace_back(Cells{title, number(fmt::format("{:.2f}", worst->x)),
-                                         amount(worst->permanent), amount(worst->with_sw0)});
+    Cells& row = rows.emplace_back(
+        Cells{worst->side == Side::neither || effect == Effect::moment
+                  ? title
+                  : fmt::format("{}, {} it", title, name_of(worst->side, side_names)),
+              number(fmt::format("{:.2f}", worst->x)), amount(worst->permanent),
+              amount(worst->with_sw0)});
     if (outcome_->as_given().study().has_heavy_traffic) row.push_back(amount(worst->sw2));
     row.insert(row.end(), {amount(worst->trains), name_of(worst->governing(sign), traffic_names),
                            amount(worst->total)});

@@ -97,7 +97,7 @@ std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal) {
 std::string never_checked_text() { return fmt::to_string(fmt::join(never_checked, ", ")); }
 
 Advice advice_on(const BridgeCase& given) {
-  const Advice advice = advice_on(given.study, given.mean_bridge);
+  Advice advice = advice_on(given.study, given.mean_bridge);
   for (const BridgeCase& scenario : given.scenarios) {
     const Advice own = advice_on(scenario.study, scenario.mean_bridge);
     if (own.needs_analysis && !advice.needs_analysis)

@@ -118,7 +118,14 @@ def test_the_history_of_any_crossing_reaches_its_peaks(desk):
 
 def test_trains_are_listed_and_a_printed_one_runs_like_itself(desk):
     listing = desk.call("trains").stdout
-    assert listing.splitlines()[1].split()[:6] == ["HSLM-A1", "50", "397.5", "8,500", "170.0", "yes"]
+    assert listing.splitlines()[1].split()[:6] == [
+        "HSLM-A1",
+        "50",
+        "397.5",
+        "8,500",
+        "170.0",
+        "yes",
+    ]
     assert "HSLM-B" in listing
     (desk.folder / "copy.csv").write_text(desk.call("trains", "ice3").stdout)
     desk.run(*FIXED, "--set=traffic.trains=['ICE3', 'copy.csv']")

@@ -181,7 +181,7 @@ def test_an_annex_gives_what_the_case_does_not(desk):
 def test_the_workbook_has_the_tables_and_keeps_text_as_text(desk):
     names = ["=1+1", "007"]
     scenarios = SCENARIOS.replace("light", names[0]).replace("cracked", names[1])
-    project = '[project]\nname = "=cmd|\' /C calc\'!A0"\nrevision = 2\ndate = 2027-03-01\n'
+    project = "[project]\nname = \"=cmd|' /C calc'!A0\"\nrevision = 2\ndate = 2027-03-01\n"
     write(desk, DECK + scenarios + project)
     desk.run()
     book = openpyxl.load_workbook(desk.folder / "out" / "results.xlsx")

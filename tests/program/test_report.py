@@ -23,7 +23,7 @@ document.body.textContent = JSON.stringify({
   headings: [...document.querySelectorAll("h2")].map((heading) => heading.textContent),
   images: document.images.length,
   views: [...document.querySelectorAll("svg")].map((view) => view.textContent),
-  faulty: [...document.querySelectorAll("svg")].some((view) => /NaN|undefined/.test(view.outerHTML)),
+  faulty: [...document.querySelectorAll("svg")].some((svg) => /NaN|undefined/.test(svg.outerHTML)),
   overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
   charts: Object.values(Chart.instances).map((chart) => ({
     place: chart.canvas.parentNode.id,

@@ -195,6 +195,40 @@ TEST_CASE("design values add the permanent load to the traffic that governs each
   CHECK(pier.governing(&Range::low) == Traffic::sw0);
 }
 
+TEST_CASE("each girder over a pier has its own reaction, and a scenario keeps its own sections") {
+  const auto values_of = [](const BridgeCase& input) {
+    Profiles still;
+    for (const Effect effect : {Effect::moment, Effect::shear, Effect::reaction})
+      still[effect].resize(input.mean_bridge.model->channels_of(effect)->locations.size());
+    return design_values(input.study, input.mean_bridge, still);
+  };
+  const auto at = [](std::span<const DesignValue> values, Effect effect, double x, Side side) {
+    return *std::ranges::find_if(values, [&](const DesignValue& one) {
+      return one.effect == effect && std::abs(one.x - x) < 1e-6 && one.side == side;
+    });
+  };
+  const double weight = 20000 * gravity;
+  const auto chain =
+      values_of(case_of(span_keys + "continuous = false", {"bridge.spans_m=[10, 20]"}));
+  CHECK(at(chain, Effect::reaction, 10, Side::neither).permanent.low == Approx(15 * weight));
+  CHECK(at(chain, Effect::reaction, 10, Side::before).permanent.low == Approx(5 * weight));
+  CHECK(at(chain, Effect::reaction, 10, Side::after).lm71.high ==
+        Approx(phi_of_20_m * largest_under_lm71(0, 20, [](double x) { return 1 - x / 20; }))
+            .epsilon(1e-3));
+
+  const BridgeCase given = case_of(span_keys);
+  const BridgeCase other =
+      case_of(span_keys + "overhangs_m = 1\n[[bridge.masses]]\nx_m = 8.3\nmass_kg = 1e5");
+  std::vector<DesignValue> both = values_of(given);
+  widen(both, given.study.layout.ends_and_supports, values_of(other),
+        other.study.layout.ends_and_supports, 1);
+  const double end_shear = 10 * weight + 1e5 * gravity * 12.7 / 20;
+  CHECK(at(both, Effect::shear, 0, Side::neither).permanent.high == Approx(end_shear));
+  CHECK(at(both, Effect::shear, 7.3, Side::after).permanent.low ==
+        Approx(end_shear - 7.3 * weight - 1e5 * gravity));
+  CHECK(at(both, Effect::moment, 7.3, Side::before).scenarios[1] == 1);
+}
+
 TEST_CASE("annex F's limit is that of the last row and column that a span reaches") {
   CHECK(annex_f_limit(3.5, 10, 1, 15e3) == 6.15);
   CHECK(annex_f_limit(3.5, 12, 2.5, 12e3) == 5.83);

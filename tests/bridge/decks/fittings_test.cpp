@@ -131,6 +131,12 @@ TEST_CASE("a mass at midspan lowers the frequency as the exact equation says, an
   };
   CHECK(input.mean_bridge.frequency(0) == Approx(root_near(19, equation).real()).epsilon(1e-5));
   CHECK(frequencies_of(input)[1] == Approx(16).epsilon(1e-4));
+  const OutputChannels& shears = *input.mean_bridge.model->channels_of(Effect::shear);
+  const std::size_t before = nearest_on_line(shears.locations, 0, 10);
+  const std::size_t modes = input.mean_bridge.model->modes();
+  CHECK(deck_mass * shears.permanent[before] == Approx(gravity * point / 2));
+  CHECK(deck_mass * shears.permanent[before + 1] == Approx(-gravity * point / 2));
+  CHECK(shears.modal[(before + 1) * modes] == Approx(-shears.modal[before * modes]));
   CHECK(permanent_at(input, Effect::moment, 10) == Approx(gravity * (deck_mass * 50 + point * 5)));
 }
 
@@ -174,6 +180,32 @@ TEST_CASE("a span on footings has the frequency and the damping of its exact com
   // The dashpots also stiffen the supports a little, which the undamped mode leaves out.
   CHECK(bridge.frequency(0) == Approx(exact.real()).epsilon(radiates ? 6e-3 : 3e-4));
   CHECK(bridge.damping_of(0) == Approx(exact.imag() / exact.real()).epsilon(0.03).margin(1e-9));
+}
+
+TEST_CASE(
+    "where dashpots couple two modes, the first resonates at least as high as the exact span") {
+  const BridgeSample bridge =
+      case_of(span_keys + footing_keys + "radiation_damping = true",
+              {"bridge.footings.footing_mass_kg=1e6", "bridge.footings.soil_shear_modulus_Pa=40e6",
+               "bridge.damping_percent=0"})
+          .mean_bridge;
+  const SoilSpring soil = footing_on({40e6, 0.3, 2000}, {4, 8, 0, 1e6}, true).vertical;
+  // The steady acceleration at midspan under a unit load that is spread evenly.
+  double exact = 0;
+  for (int i = 100; i < 600; ++i) {
+    const double omega = i / 10.0;
+    const std::complex<double> k(soil.stiffness - 1e6 * omega * omega, omega * soil.dashpot);
+    const double half = 10 * std::sqrt(omega * std::sqrt(deck_mass / deck_ei));
+    exact = std::max(
+        exact, std::abs((1 / std::cos(half) + 1 / std::cosh(half)) / on_springs(omega, k) + 1.0) /
+                   deck_mass);
+  }
+  const Curves& shapes = bridge.model->tracks[0].shapes;
+  double load = 0;
+  for (const double value : shapes.values_along(0, 0.05, 0.1, 200)) load += 0.1 * value;
+  const double ours = load * shapes.value(0, 10) / bridge.mass / (2 * bridge.damping_of(0));
+  CHECK(ours > 0.97 * exact);
+  CHECK(ours < 1.25 * exact);
 }
 
 TEST_CASE("soil with less damping than the deck lowers each mode's by its share") {
