@@ -28,6 +28,8 @@ std::vector<Train> find_trains(const std::string& name) {
   for (const std::string& warning : scratch.warnings)
     fmt::print(stderr, "viaduct: warning: {}\n", warning);
   if (!named.empty()) return named;
+  if (folded(name) == folded("HSLM") || folded(name) == folded(hslm_b_name))
+    throw InputError("{} depends on the span, so only a case can name it; try HSLM-A", quote(name));
   throw InputError("{} is neither a built-in train nor a file; {}", quote(name),
                    suggestion(name, known_train_names()));
 }

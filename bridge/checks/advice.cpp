@@ -140,7 +140,8 @@ Advice advice_on(const Study& study, const BridgeSample& mean, const Girder& gir
   const std::string line = is_fast ? "the line is over 200 km/h" : "the line is not over 200 km/h";
   if (!is_fast && girder.is_continuous) return on_continuous_deck(study, mean, line);
   if (is_fast && !girder.is_simple)
-    return {true, line + ", and the deck is not a simple span on rigid supports"};
+    return {true, fmt::format("{}, and the deck is not {}a simple span on rigid supports", line,
+                              study.layout.traits().is_imported ? "known to be " : "")};
   const std::string way =
       fmt::format("{}{}; n₀ = {:.3g} Hz is {} the band of {:.3g} to {:.3g} Hz", line,
                   !is_fast                     ? ""
@@ -165,8 +166,13 @@ Advice advice_on(const Study& study, const BridgeSample& mean, const Girder& gir
 
 Advice advice_on(const Study& study, const BridgeSample& mean) {
   Advice advice;
-  for (std::size_t girder = 0; girder < mean.structure->girders().size(); ++girder) {
+  const std::vector<DeckPart> girders = mean.structure->girders();
+  for (std::size_t girder = 0; girder < girders.size(); ++girder) {
     advice = advice_on(study, mean, girder_of(study, mean, girder));
+    if (girders.size() > 1 && advice.needs_analysis) {
+      advice.reason +=
+          fmt::format(" (from x = {:g} to {:g} m)", girders[girder].from, girders[girder].to);
+    }
     if (advice.needs_analysis) break;
   }
   return advice;

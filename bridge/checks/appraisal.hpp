@@ -20,7 +20,8 @@ enum class Verdict { passes, fails, incomplete };
 constexpr std::array<std::string_view, 3> verdict_names{"passes", "fails", "incomplete"};
 
 /// What an engineer may waive beside the checks: odd inputs, and the code's train for short spans.
-constexpr std::string_view plausibility_name = "plausibility", hslm_b_name = "HSLM-B";
+constexpr std::string_view plausibility_name = "plausibility", hslm_b_name = "HSLM-B",
+                           radiation_name = "radiation";
 
 /// Something that the verdict needs, and why it could not be checked.
 struct Omission {

@@ -128,10 +128,12 @@ double step_allowed(Sample sample, double speed_kmh) {
 }
 
 Comparison end_step(Sample sample, Largest step) {
+  constexpr double rounding = 1e-8;
   const double alpha = sample.limits().lm71_factor;
-  return {alpha * step.value,
+  const double height = step.value < rounding ? 0 : step.value;
+  return {alpha * height,
           step_allowed(sample, highest_speed(sample)),
-          {alpha, milli * step.value, line_speed(sample, highest_speed(sample))}};
+          {alpha, milli * height, line_speed(sample, highest_speed(sample))}};
 }
 
 Comparison comfort_at(Sample sample, Largest sag, double speed_kmh) {
@@ -163,6 +165,19 @@ Extreme least_comfortable(Sample sample, double speed_kmh) {
   }
   return worst;
 }
+
+/// Each girder's first frequency beside one bound of the code's band.
+std::vector<Comparison> against_band(Sample sample, double (*bound)(double)) {
+  const Structure& deck = *sample.bridge().structure;
+  std::vector<Comparison> all;
+  for (const DeckPart girder : deck.girders()) {
+    const double length =
+        sample.limits().determinant_length.value_or(determinant_length(deck, girder));
+    all.push_back({sample.bridge().first_frequency(all.size()) / two_pi, bound(length), {length}});
+  }
+  return all;
+}
+double share_of_limit(const Comparison& one) { return one.value / one.limit; }
 
 // clang-format off
 /// A `Rule` is a row's number, so a new check goes last.
@@ -219,15 +234,13 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      .clause = "EN 1991-2 6.4.4", .formula = "n₀ ≥ 80/L, or 23.58·L^−0.592 over 20 m, for L = {} m",
      .required = false, .source = CheckInput::deck, .bound = Bound::lower,
      .compare = [](Sample sample, Largest /*none*/) -> Comparison {
-       const double length = sample.factors().determinant_length;
-       return {sample.first_frequency_hz(), lowest_usual_frequency_hz(length), {length}};
+       return std::ranges::min(against_band(sample, lowest_usual_frequency_hz), {}, share_of_limit);
      }},
     {.name = "frequency_band_upper", .title = "first frequency, upper bound", .unit = "Hz",
      .clause = "EN 1991-2 6.4.4", .formula = "n₀ ≤ 94.76·L^−0.748, for L = {} m",
      .required = false, .source = CheckInput::deck,
      .compare = [](Sample sample, Largest /*none*/) -> Comparison {
-       const double length = sample.factors().determinant_length;
-       return {sample.first_frequency_hz(), highest_usual_frequency_hz(length), {length}};
+       return std::ranges::max(against_band(sample, highest_usual_frequency_hz), {}, share_of_limit);
      }},
     {.name = "additional_damping", .title = "additional damping used", .unit = "%",
      .clause = "EN 1991-2 6.4.6.4", .formula = "the damping added ≤ Δζ for this span",

@@ -76,7 +76,7 @@ DesignValue value_of(const Study& study, const BridgeSample& mean, const OutputC
   const CodeFactors code = factors_at(study, mean, x + asides.at(static_cast<std::size_t>(side)));
   const double factor = study.limits.lm71_factor * code.lm71;
   const auto& [on_one_track, lm71, with_sw0, of_sw2] = channels.lm71.ranges[i];
-  const auto permanent = static_cast<float>(mean.mass * channels.permanent[i]);
+  const auto permanent = static_cast<float>(mean.permanent(channels, i));
   DesignValue value{
       .effect = channels.effect,
       .x = x,

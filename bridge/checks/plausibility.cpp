@@ -66,6 +66,17 @@ void check_ranges(const Study& study, const BridgeSample& mean, Sentences& odd) 
   check("load_factor", study.mean[Property::load_factor].value_or(1), 0.25, any);
   check("speed_factor", mean.speed_factor, 0.5, any);
   check("acceleration_ms2", limits.acceleration, 0, 10);
+  if (study.has_ballast() && limits.acceleration >= direct_fastening_acceleration_limit) {
+    odd.push_back(
+        fmt::format("acceleration_ms2 = {:g} is for a track with no ballast, but the deck has "
+                    "ballast_depth_m; remove one of the two",
+                    limits.acceleration));
+  }
+  for (const auto& [parameter, value] : study.mean.all()) {
+    if (parameter.property == Property::ballast_depth) check("ballast_depth_m", value, 0, 3);
+  }
+  check("ballast_width_m", study.mean[Property::ballast_width].value_or(0), 0,
+        15.0 * study.layout.tracks);
   check("span_over_deflection", limits.span_over_deflection, 100, any);
   check("twist_mm", 1000 * limits.twist.value_or(0), 0, 20);
   check("lm71_alpha", limits.lm71_factor, 0.5, any);
@@ -74,16 +85,12 @@ void check_ranges(const Study& study, const BridgeSample& mean, Sentences& odd) 
 }
 
 void check_axles(const Study& study, Sentences& odd) {
-  constexpr double lightest = 40e3;
   double largest_share = 0;
   for (const auto& [behind, share] : study.spread.shares())
     largest_share = std::max(largest_share, share);
   for (const Train& train : study.trains) {
-    const double heaviest = std::ranges::max(train.loads) / (train.rides() ? 1 : largest_share);
-    if (heaviest >= lightest) continue;
-    odd.push_back(fmt::format(
-        "the heaviest axle of {} has only {:.3g} kN; check that its loads are not in tonnes",
-        train.name, heaviest / 1000));
+    if (const auto reason = odd_axles(train, train.rides() ? 1 : largest_share))
+      odd.push_back(*reason);
   }
 }
 
@@ -119,6 +126,20 @@ void warn_of_rides(const Study& study, const BridgeSample& mean, Sentences& warn
 }
 
 }  // namespace
+
+std::optional<std::string> odd_axles(const Train& train, double largest_share) {
+  constexpr double lightest = 40e3, widest_usual_gap = 100;
+  if (const double heaviest = std::ranges::max(train.loads) / largest_share; heaviest < lightest) {
+    return fmt::format(
+        "the heaviest axle of {} has only {:.3g} kN; check that its loads are not in tonnes",
+        train.name, heaviest / 1000);
+  }
+  const auto is_gap = [](double one, double next) { return next - one > widest_usual_gap; };
+  const auto gap = std::ranges::adjacent_find(train.positions, is_gap);
+  if (gap == train.positions.end()) return std::nullopt;
+  return fmt::format("two axles of {} are {:.0f} m apart; check that its positions are in metres",
+                     train.name, gap[1] - gap[0]);
+}
 
 std::vector<std::string> implausible_inputs(const Study& study, const BridgeSample& mean) {
   Sentences odd = values_out_of_range(study);

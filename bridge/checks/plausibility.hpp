@@ -16,4 +16,8 @@ std::vector<std::string> implausible_inputs(const Study& study, const BridgeSamp
 /// could not serve is an InputError.
 std::vector<std::string> input_warnings(const Study& study, const BridgeSample& mean);
 
+/// What suggests a slip of units in a train. If its axles have been spread, `largest_share` is the
+/// most of an axle that one load has.
+std::optional<std::string> odd_axles(const Train& train, double largest_share = 1);
+
 }  // namespace viaduct::bridge

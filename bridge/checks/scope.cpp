@@ -94,6 +94,23 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
          drawn ? drawn->shortest : 0);
 }
 
+void add_mass_cases(const Study& study, Scope& scope) {
+  if (!study.has_ballast()) return;
+  const MassCases& cases = study.mass_cases;
+  const MassCases usual;
+  narrow(cases.are_wanted == false, scope, "mass_cases = false: no lighter and no heavier ballast");
+  narrow(cases.light_density > usual.light_density || cases.heavy_density < usual.heavy_density ||
+             cases.depth_percent < usual.depth_percent,
+         scope, "the two mass cases are closer together than by default");
+  if (cases.are_wanted.has_value() || cases.has_own_scenarios) return;
+  if (study.varies(Property::ballast_depth))
+    scope.assumed.emplace_back(
+        "the ballast's random depth covers the code's light and heavy ballast");
+  else if (study.varies(Property::ballast_density))
+    scope.not_checked.push_back(
+        without_mass_cases("the ballast's density is random, but its depth is not"));
+}
+
 void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
   const Limits& limits = study.limits;
   narrow(limits.acceleration > direct_fastening_acceleration_limit, scope,
@@ -106,15 +123,6 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
          "end_displacement_mm allows more than the code");
   narrow(limits.end_step_mm > 1000 * end_step_limit(study.highest_line_speed_kmh()), scope,
          "end_step_mm allows more than the code");
-  const MassCases& cases = study.mass_cases;
-  const MassCases usual;
-  const bool has_ballast = study.has_ballast();
-  narrow(has_ballast && !cases.are_wanted, scope,
-         "mass_cases = false: no lighter and no heavier ballast");
-  narrow(has_ballast && (cases.light_density > usual.light_density ||
-                         cases.heavy_density < usual.heavy_density ||
-                         cases.depth_percent < usual.depth_percent),
-         scope, "the two mass cases are closer together than by default");
   narrow(limits.lm71_factor < 1, scope, "lm71_alpha = {:g} is under 1", limits.lm71_factor);
   const auto is_exceeded = [&](DeckPart member) {
     return limits.determinant_length > determinant_length(*mean.structure, member);
@@ -165,8 +173,7 @@ void add_deck_ends(const Study& study, const BridgeSample& mean, Scope& scope) {
   constexpr double usual_span_over_depth = 15, least_span_over_depth = 5;
   const CheckDefinition& rotation = definition_of(Rule::joint_rotation);
   if (study.mean.has(Property::joint_rotation_limit) && !rotation.applies(study) &&
-      (study.layout.traits().is_imported ? study.layout.spans > 1
-                                         : !study.layout.articulations.empty())) {
+      (study.layout.traits().is_imported || !study.layout.articulations.empty())) {
     omit(study,
          {std::string(rotation.name),
           "this kind of deck does not give it; check it elsewhere, and then waive it"},
@@ -222,6 +229,13 @@ void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
 
 }  // namespace
 
+Omission without_mass_cases(std::string_view how) {
+  return {"mass cases",
+          fmt::format("{}; set mass_cases = true in [analysis] to add the code's light "
+                      "and heavy ballast, or false to go without",
+                      how)};
+}
+
 void omit(const Study& study, Omission omission, Scope& scope) {
   if (!study.waives(omission.name)) {
     scope.not_checked.push_back(std::move(omission));
@@ -257,6 +271,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   add_trains(study, *mean.structure, scope);
   add_speeds(study, scope);
   add_analysis(study, mean, scope);
+  add_mass_cases(study, scope);
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);

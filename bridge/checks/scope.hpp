@@ -12,4 +12,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope);
 /// Adds an omission, or its waiver if the study has one.
 void omit(const Study& study, Omission omission, Scope& scope);
 
+/// For a case whose own variation of the ballast, as `how` says, cannot stand for the mass cases.
+Omission without_mass_cases(std::string_view how);
+
 }  // namespace viaduct::bridge

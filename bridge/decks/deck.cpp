@@ -94,6 +94,16 @@ Properties with_addition(const Properties& properties, const Addition& added) {
 
 }  // namespace
 
+double BridgeSample::permanent(const OutputChannels& force, std::size_t location) const {
+  double sum = mass * force.permanent[location];
+  for (int damper = 1; const std::vector<double>& values : force.under_dampers) {
+    if (!values.empty())
+      sum += gravity * *(*properties)[{Property::tuned_mass, damper}] * values[location];
+    ++damper;
+  }
+  return sum;
+}
+
 CodeFactors code_factors(const Study& study, const BridgeSample& bridge, std::optional<double> x) {
   const Structure& deck = *bridge.structure;
   const std::optional<double> given = study.limits.determinant_length;

@@ -47,6 +47,8 @@ struct BridgeSample {
   [[nodiscard]] double damping_of(std::size_t mode) const {
     return damping_ratio + model->extra_damping[mode];
   }
+  /// A force at one of its locations, under the weight of the deck and of its tuned masses.
+  [[nodiscard]] double permanent(const OutputChannels& force, std::size_t location) const;
   [[nodiscard]] double highest_frequency() const { return frequency(model->modes() - 1); }
   /// Three of the longest periods.
   [[nodiscard]] double free_seconds() const { return 3 * two_pi / frequency(0); }

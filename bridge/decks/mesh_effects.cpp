@@ -307,6 +307,10 @@ void add_attachment_corrections(const Mesh& mesh, const Eigenmodes& modes,
     for (std::size_t i = 0; i < probes.size(); ++i) {
       double& correction = channels.attachments[i * attachments.size() + column];
       correction = -stroke(influence, i);
+      if (part.kind == BearingOrDamper::Kind::tuned_mass && is_force(channels.effect)) {
+        channels.under_dampers.resize(part.part);
+        channels.under_dampers.back().push_back(-correction);
+      }
       for (std::size_t m = 0; m < modes.count(); ++m) {
         correction += channels.modal[i * modes.count() + m] * stroke(shapes, m) /
                       std::pow(modes.frequencies[m], 2);

@@ -1,6 +1,7 @@
 // A national annex.
 #include "bridge/input/annex.hpp"
 
+#include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/overlay.hpp"
 #include "formats/casefile/document.hpp"
@@ -47,6 +48,11 @@ void apply_annex(toml::table& document, BridgeCase& result) {
   const auto text =
       result.read_once("annex " + file.string(), [&] { return read_case_text(file); });
   toml::table keys = parse_document(*text, file, {});
+  for (const auto& [key, node] : keys) {
+    if (node.is_value() && folded(key.str()) != "name")
+      CaseValue(node, std::string(key.str()))
+          .reject("stands outside a table; an annex has [limits], [traffic] and [analysis]");
+  }
   const CaseTable annex = CaseValue(keys, "").table({"name", "limits", "traffic", "analysis"});
   refuse_other_keys(annex);
   const auto name = annex.find("name");

@@ -82,7 +82,7 @@ void read_analysis(const CaseTable& root, BridgeCase& result) {
 }
 
 void read_waivers(const CaseValue& list, Study& study) {
-  std::vector names{plausibility_name, hslm_b_name};
+  std::vector names{plausibility_name, hslm_b_name, radiation_name};
   for (const CheckDefinition& rule : check_definitions()) {
     if (rule.required) names.push_back(rule.name);
   }
@@ -155,6 +155,7 @@ BridgeCase read_bridge_document(toml::table document, const CaseSource& source) 
   BridgeCase result;
   static_cast<CaseSource&>(result) = source;
   apply_annex(document, result);
+  refuse_misplaced_keys(document);
   const CaseTable root = CaseValue(document, "").table(keys_of(""));
   open_table(root, "project", result);
   const CaseTable bridge = read_deck(root, result);

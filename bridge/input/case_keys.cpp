@@ -1,6 +1,10 @@
 // The keys of a bridge's case that are not properties.
 #include "bridge/input/case_keys.hpp"
 
+#include <fmt/format.h>
+
+#include <set>
+
 #include <algorithm>
 #include <limits>
 
@@ -223,7 +227,7 @@ std::vector<CaseKey> all_keys() {
     {"measured", "damping_percent", "A measured value and its sd"},
 
     number("limits", "determinant_length_m", &Limits::determinant_length, 0.1, 2000,
-"The determinant length"),
+"The determinant length of the longest member"),
     number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor α on LM71"),
     {"limits", "annex", "The national annex", Type::text},
     {"limits", "edition", "The edition of the Eurocodes"},
@@ -273,6 +277,28 @@ void read_settings(const CaseTable& table, std::string_view name, BridgeCase& re
   for (const CaseKey& key : case_keys()) {
     if (key.table != name || !key.set) continue;
     if (const auto value = table.find(key.name)) key.set(*value, result);
+  }
+}
+
+void refuse_misplaced_keys(const toml::table& keys, const std::string& table) {
+  const std::vector<std::string_view> own = keys_of(table);
+  for (const auto& [key, node] : keys) {
+    if (const auto known = find_name(key.str(), own)) {
+      const std::string inner = fmt::format("{}{}{}", table, table.empty() ? "" : ".", own[*known]);
+      if (node.is_table() && !keys_of(inner).empty())
+        refuse_misplaced_keys(*node.as_table(), inner);
+      continue;
+    }
+    std::set<std::string_view> homes;
+    const auto add_home = [&](const auto& other) {
+      if (other.name == key.str() && !other.table.empty()) homes.insert(other.table);
+    };
+    std::ranges::for_each(case_keys(), add_home);
+    std::ranges::for_each(property_keys, add_home);
+    if (homes.empty()) continue;
+    throw InputError("{}: unknown key {}{}; it belongs in [{}]", CaseValue(node, "").place(),
+                     quote(key.str()), table.empty() ? "" : " in " + table,
+                     fmt::join(homes, "] or ["));
   }
 }
 

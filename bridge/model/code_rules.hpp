@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "bridge/model/structure.hpp"
@@ -96,12 +97,13 @@ constexpr double lightest_ballast_density = 1700;
 /// EN 1991-2, 6.4.6.3.2 and EN 1991-1-1, 5.2.3: the ballast of the light and of the heavy bridge.
 /// No source confirms these figures.
 struct MassCases {
-  bool are_wanted = true;
+  std::optional<bool> are_wanted;  ///< absent: unless the case varies the ballast itself
+  bool has_own_scenarios = false;
   double light_density = lightest_ballast_density, heavy_density = 2000;
   int depth_percent = 30;  ///< by which the ballast may be thinner or deeper
 
   void serialize(auto& archive) {
-    archive(are_wanted, light_density, heavy_density, depth_percent);
+    archive(are_wanted, has_own_scenarios, light_density, heavy_density, depth_percent);
   }
 };
 

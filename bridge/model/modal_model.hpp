@@ -93,7 +93,9 @@ struct OutputChannels {
   std::vector<double> attachments;
   /// For each location, the most that inertia adds to it when the deck's peak acceleration is 1.
   std::vector<double> inertia_gains;
-  std::vector<double> permanent;   ///< of a force: its value under the deck's weight
+  std::vector<double> permanent;  ///< of a force: its value under the deck's weight
+  /// Of a force: for each damper that is a tuned mass, its value under a unit load there.
+  std::vector<std::vector<double>> under_dampers;
   std::vector<SignedLobes> lobes;  ///< of each track's influence line at each location
 
   /// What makes values at two locations comparable. A bearing's pull counts by its permanent
@@ -105,7 +107,7 @@ struct OutputChannels {
 
   void serialize(auto& archive) {
     archive(effect, locations, modal, corrections, kinks, lm71, attachments, inertia_gains,
-            permanent, lobes);
+            under_dampers, permanent, lobes);
   }
 };
 

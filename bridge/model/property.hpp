@@ -157,7 +157,7 @@ constexpr auto property_keys = [] {
     {Key::first_frequency, "bridge", "first_frequency_hz",
      positive, 1e4, deck, beams, "The first frequency of vertical bending", {0.05, 1000}},
     {Key::damping, "bridge", "damping_percent",
-     not_negative, 100, deck, all, "The damping of every mode"},
+     not_negative, 100, deck, all, "The deck's own damping"},
     {Key::support_stiffness, "bridge", "support_stiffness_N_per_m",
      positive, 1e100, support, meshed, "A support's vertical stiffness", {1e5}},
     {Key::load_factor, "traffic", "load_factor",

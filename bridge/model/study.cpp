@@ -42,13 +42,9 @@ bool Study::has_ballast() const {
 }
 
 bool Study::has_mass_cases() const {
-  const auto is_of_ballast = [](const Variable& variable) {
-    const Property property = variable.parameter.property;
-    return property == Property::ballast_depth || property == Property::ballast_density ||
-           property == Property::ballast_width;
-  };
-  return mass_cases.are_wanted && !resumes_format_1 && has_ballast() &&
-         std::ranges::none_of(variables, is_of_ballast);
+  const bool is_varied = mass_cases.has_own_scenarios || varies(Property::ballast_depth) ||
+                         varies(Property::ballast_density);
+  return mass_cases.are_wanted.value_or(!is_varied) && !resumes_format_1 && has_ballast();
 }
 
 std::string Study::name_of(Parameter parameter) const {

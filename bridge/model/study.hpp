@@ -157,7 +157,7 @@ struct Study {
     return speeds_kmh.back() / design_speed_factor;
   }
   [[nodiscard]] bool has_ballast() const;
-  /// Whether it takes the code's light and heavy ballast, unless it has scenarios of its own.
+  /// Whether it takes the code's light and heavy ballast.
   [[nodiscard]] bool has_mass_cases() const;
   [[nodiscard]] bool is_random() const { return !variables.empty() || way.irregularity; }
   [[nodiscard]] const Train& longest_train() const {

@@ -184,7 +184,10 @@ Json inputs_json(const BridgeCase& input) {
          {"light_ballast_kg_per_m3", "heavy_ballast_kg_per_m3", "ballast_depth_percent"})
       inputs["limits"].erase(key);
   }
-  if (!study.has_ballast()) inputs["analysis"].erase("mass_cases");
+  if (study.has_mass_cases())
+    inputs["analysis"]["mass_cases"] = true;
+  else if (!study.has_ballast() || !study.mass_cases.are_wanted.has_value())
+    inputs["analysis"].erase("mass_cases");
   inputs["limits"]["edition"] = name_of(limits.edition, edition_names);
   if (input.annex) inputs["limits"]["annex"] = input.annex->name;
   if (!study.waived.empty()) inputs["limits"]["waive"] = study.waived;

@@ -8,6 +8,7 @@
 #include "bridge/output/inputs_in_words.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
+#include "bridge/output/verdict_text.hpp"
 #include "bridge/output/wording.hpp"
 #include "texts/bridge_script.hpp"
 
@@ -137,7 +138,11 @@ std::string report_html(const BridgeOutcome& outcome) {
   const ScenarioOutcome& governing = outcome.governing();
   Page page;
   add_front_page(outcome, page);
-  if (governing.study().is_random()) add_reliability(*governing.input, governing.reliability, page);
+  if (governing.study().is_random()) {
+    page.add("h2", "Reliability");
+    if (outcome.has_scenarios()) page.add("p", capitalised(alone_text(governing)) + ".");
+    add_reliability(*governing.input, governing.reliability, page);
+  }
   add_deck(input, page);
   add_checks(outcome, page);
   add_load_effects(outcome, page);

@@ -47,6 +47,15 @@ function drawSupport(pen, { leg, sprung, held, footing }, x, y, scale) {
   return pen.box(x - half, y + 14, x + half, y + 22, CONCRETE);
 }
 
+/** The sizes of a leg and of a footing, on the side that faces the middle. */
+function labelSupport(pen, { leg, footing }, x, y, scale) {
+  const side = x > WIDTH / 2 + 1 ? -1 : 1;
+  const style = { "text-anchor": side > 0 ? "start" : "end" };
+  if (leg) pen.text(x + 12 * side, y + leg * scale / 2, `leg ${metres(leg)}`, style);
+  if (!footing) return;
+  pen.text(x + side * (Math.max(11, footing * scale / 2) + 10), y + leg * scale + 24, `footing ${metres(footing)}`, style);
+}
+
 /** The lengths are to scale, and the depth follows the stiffness. */
 function drawElevation(deck, at, scale) {
   const legs = scale * largest(deck.supports.map(({ leg }) => leg));
@@ -63,6 +72,7 @@ function drawElevation(deck, at, scale) {
   marks.slice(1).forEach((x, i) => x > marks[i] && pen.dimension(at(marks[i]), at(x), top - 32, metres(x - marks[i])));
   deck.supports.forEach((support, i) => {
     drawSupport(pen, support, at(support.x), under(support.x), scale);
+    if (deck.supports.length < 5) labelSupport(pen, support, at(support.x), under(support.x), scale);
     if (deck.supports.length < 30) pen.text(at(support.x), top + legs + 66, `${i + 1}`);
   });
   for (const { x, joint } of deck.articulations) {

@@ -41,7 +41,7 @@ void add_statistics(const Histogram& histogram, CsvWriter& csv) {
 std::string envelope_table(const BridgeOutcome& outcome) {
   const Study& study = outcome.as_given().study();
   const bool has_own =
-      outcome.has_scenarios() && outcome.scenarios.back().study().ballast == Ballast::as_given;
+      outcome.has_scenarios() && outcome.scenarios[1].study().ballast == Ballast::as_given;
   std::vector<std::string_view> trains;
   std::map<std::pair<std::size_t, double>, std::vector<ScenarioCell>> rows;
   for (const ScenarioOutcome& scenario :

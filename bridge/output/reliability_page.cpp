@@ -65,7 +65,6 @@ void add_remedies(const std::vector<RemedySearch>& remedies, Page& page) {
 
 void add_reliability(const BridgeCase& input, const Reliability& found, Page& page) {
   const Study& study = input.study;
-  page.add("h2", "Reliability");
   std::string text = fmt::format("A bridge fails by {}. The probability of that is {}, {}.",
                                  limit_state_text(study),
                                  probability_text(exceedance_of(study, found)), scheme_text(found));

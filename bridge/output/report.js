@@ -136,7 +136,11 @@ function drawHistory() {
     { scales: { x: axis(reverse ? "time, s" : "", { min: 0, max: end, ticks: { includeBounds: false } }),
                 y: axis(text, { reverse, afterFit: (scale) => { scale.width = 64; } }) } });
   chart("acceleration, m/s²", data.acceleration, 1,
-        [-1, 1].map((side) => rule([0, side * data.limit], [end, side * data.limit])), false);
+[-1, 1].flatMap((side) => [
+          rule([0, side * data.limit], [end, side * data.limit]),
+          ...(data.defects < 1.005 ? [] : [
+            rule([0, side * data.limit / data.defects], [end, side * data.limit / data.defects], RED, { borderDash: [2, 3] })]),
+        ]), false);
   chart("displacement, mm", data.displacement, 1000, [], true);
 
   const { x, y } = data.spectrum;

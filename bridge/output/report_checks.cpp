@@ -1,6 +1,8 @@
 // The report's checks, each with its formula, and those that were not made.
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "bridge/output/report.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/wording.hpp"
@@ -51,14 +53,29 @@ void add_check_table(const BridgeOutcome& outcome, bool required, Page& page) {
   page.close().close();
 }
 
+/// The factors of each different member, which the design values take.
+std::string members_text(const BridgeCase& input) {
+  std::vector<std::string> texts;
+  for (const DeckPart member : input.mean_bridge.structure->members()) {
+    const CodeFactors own =
+        code_factors(input.study, input.mean_bridge, std::midpoint(member.from, member.to));
+    std::string text =
+        fmt::format("Φ = {:.3f} for L = {} m", own.lm71, figure(own.shortest_length));
+    if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+  }
+  if (texts.size() == 1) return {};
+  return fmt::format(" The design values take each member's own factors: {}.",
+                     fmt::join(texts, "; "));
+}
+
 std::string factors_text(const BridgeCase& input) {
   const Study& study = input.study;
   const CodeFactors code = code_factors(study, input.mean_bridge);
   const bool is_careful = study.maintenance == Maintenance::careful;
   return fmt::format(
       "The determinant length is L = {} m{}. With {} maintenance, {}, within its bounds, is "
-      "{:.3f}, and "
-      "the factor for track defects is 1 + φ″{} = {:.3f}. The static loads are LM71{}{}, on {}.",
+      "{:.3f}. The factor for track defects is 1 + φ″{} = {:.3f}, at the frequency of the deck as "
+      "given. The static loads are LM71{}{}, on {}.{}",
       figure(code.shortest_length),
       code.shortest_length < code.determinant_length ? ", that of the shortest member" : "",
       name_of(study.maintenance, maintenance_names),
@@ -66,15 +83,14 @@ std::string factors_text(const BridgeCase& input) {
       is_careful ? "/2" : "", code.track_defects,
       input.mean_bridge.structure->is_continuous() ? " or SW/0" : "",
       study.has_heavy_traffic ? " or SW/2, which takes no α" : "",
-      study.layout.tracks > 1 ? "both tracks, but on one for comfort" : "the track");
+      study.layout.tracks > 1 ? "both tracks, but on one for comfort" : "the track",
+      members_text(input));
 }
 
 /// Why a check that some decks have was not made.
 std::string_view reason_for_none(const Study& study, Rule rule) {
   if (rule == Rule::comfort_deflection)
     return "the code's chart ends at spans of 120 m and at 350 km/h";
-  if (rule == Rule::end_rotation || rule == Rule::joint_rotation)
-    return "the Eurocode has no limit, and the case gives none";
   if (study.layout.traits().is_imported) return "the imported deck does not give it";
   if (rule == Rule::twist) return "the model does not twist";
   if (study.layout.portal) return "a frame is built into its legs";
@@ -90,11 +106,16 @@ void add_omissions(const BridgeOutcome& outcome, Page& page) {
     rows.push_back({{capitalised(name), "failed"}, reason});
   for (const Rule rule : {Rule::twist, Rule::uplift, Rule::end_rotation, Rule::joint_rotation,
                           Rule::end_displacement, Rule::end_step, Rule::comfort_deflection}) {
-    const bool is_needless = rule == Rule::joint_rotation && study.layout.articulations.empty();
+    const bool has_no_limit =
+        (rule == Rule::end_rotation && !study.mean.has(Property::end_rotation_limit)) ||
+        (rule == Rule::joint_rotation && !study.mean.has(Property::joint_rotation_limit));
+    const bool is_needless =
+        rule == Rule::joint_rotation && has_no_limit && study.layout.articulations.empty();
     if (outcome.appraisal.checks.find(rule) || is_needless) continue;
     const std::string_view title = definition_of(rule).title;
-    rows.push_back(
-        {capitalised(title.substr(0, title.find(" under"))), reason_for_none(study, rule)});
+    rows.push_back({capitalised(title.substr(0, title.find(" under"))),
+                    has_no_limit ? "the Eurocode has no limit, and the case gives none"
+                                 : reason_for_none(study, rule)});
   }
   rows.push_back({capitalised(never_checked_text()), "viaduct does not check these"});
   page.add("h3", "Not checked").table("table.omissions", {}, rows);

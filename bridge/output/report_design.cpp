@@ -75,7 +75,8 @@ void add_key_sections(const BridgeOutcome& outcome, Page& page) {
       "p.note",
       fmt::format("These are characteristic values, with no partial factors. The total is the "
                   "permanent load and the traffic that governs. The trains have the factor for "
-                  "track defects{}. Each column is the worst of any scenario. "
+                  "track defects{}. Each column is the worst of any scenario, so a row may not add "
+                  "up; the scenario named is the total's. "
                   "design_values.csv has every section{}.",
                   deck.tracks.size() > 1 ? ", and α·Φ·LM71 on the other track" : "",
                   spans < deck.spans() ? " of every span" : ""));

@@ -89,6 +89,11 @@ void add_signatures(const Project& project, Page& page) {
 }
 
 void add_scenarios(const BridgeOutcome& outcome, Page& page) {
+  const bool by_probability = outcome.appraisal.deciding_probability.has_value();
+  const auto measure_of = [&](const Appraisal& own) {
+    if (!by_probability) return fmt::format("{:.2f}", rounded_utilisation(own.governing));
+    return own.deciding_probability ? fmt::format("{:.2g}", own.deciding_probability->front()) : "";
+  };
   std::vector<Cells> rows;
   for (const ScenarioOutcome& scenario : outcome.scenarios) {
     const Appraisal& own = scenario.appraisal;
@@ -98,14 +103,15 @@ void add_scenarios(const BridgeOutcome& outcome, Page& page) {
          verdict_cell(own.verdict),
          number(figure(own.first_frequency_hz)),
          number(figure(own.extremes.at(Effect::acceleration).value)),
-         number(fmt::format("{:.2f}", rounded_utilisation(own.governing))),
+         number(measure_of(own)),
          number(own.passing_kmh ? fmt::format("{}", line_speed_for(*own.passing_kmh)) : "none"),
          {checks_governed_by(outcome, rows.size(), true), "where"}});
   }
   page.add("h2", "Scenarios");
   page.table("table.scenarios",
              {"Scenario", "Changes", "Verdict", number("n₀, Hz"), number("Peak, m/s²"),
-              number("Utilisation"), number("Permitted, km/h"), "Governs"},
+              number(by_probability ? "Probability" : "Utilisation"), number("Permitted, km/h"),
+              "Governs"},
              rows);
   if (outcome.scenarios.back().study().ballast == Ballast::as_given) return;
   page.add(

@@ -119,7 +119,7 @@ void add_deck(const BridgeCase& input, Page& page) {
   page.add("h2", "The deck");
   add_figure(
       "deck",
-      fmt::format("The {}, {:g} m long. Distances are in metres. A dashed outline is only a "
+      fmt::format("The {}, {:g} m long. Distances are in metres. Any outline in dashes is only a "
                   "sketch, since the case does not give its size.",
                   input.study.variables.empty() ? "deck" : "mean deck", mean.structure->length()),
       page);

@@ -32,6 +32,11 @@ std::string_view excess_name(const Lm71Excess& excess) {
   return is_positive ? "downward deflection" : "upward deflection";
 }
 
+const Lm71Excess& largest_excess(std::span<const Lm71Excess> places) {
+  return *std::ranges::max_element(
+      places, {}, [](const Lm71Excess& one) { return std::abs(one.trains - one.lm71); });
+}
+
 /// Of one effect in one sign.
 std::string excess_text(std::span<const Lm71Excess> places) {
   constexpr std::size_t max_shown = 4;
@@ -40,8 +45,7 @@ std::string excess_text(std::span<const Lm71Excess> places) {
     where.push_back(place.to > place.from ? fmt::format("{:.3g} to {:.3g}", place.from, place.to)
                                           : fmt::format("{:.3g}", place.from));
   }
-  const Lm71Excess& worst = *std::ranges::max_element(
-      places, {}, [](const Lm71Excess& one) { return std::abs(one.trains - one.lm71); });
+  const Lm71Excess& worst = largest_excess(places);
   const bool of_force = is_force(worst.effect);
   const auto amount = [&](double value) {
     constexpr double rounding = 1e-4;
@@ -88,9 +92,14 @@ std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
 
 std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal) {
   std::vector<Remark> remarks = remarks_on(study, appraisal.scope);
-  for_each_kind(appraisal.beyond_lm71, [&](std::span<const Lm71Excess> places) {
-    remarks.push_back({beyond_lm71_label, excess_text(places)});
+  // Those of which LM71 gives next to nothing are small, and come last.
+  std::vector<std::span<const Lm71Excess>> kinds;
+  for_each_kind(appraisal.beyond_lm71, [&](auto places) { kinds.push_back(places); });
+  std::ranges::stable_sort(kinds, std::greater(), [](std::span<const Lm71Excess> places) {
+    const Lm71Excess& worst = largest_excess(places);
+    return std::abs(worst.lm71) > 0.1 * std::abs(worst.trains);
   });
+  for (const auto places : kinds) remarks.push_back({beyond_lm71_label, excess_text(places)});
   return remarks;
 }
 

@@ -74,20 +74,6 @@ std::string comparison_lines(const Study& study, const StudyOutcome& outcome) {
   return text;
 }
 
-std::string scenario_lines(const BridgeOutcome& outcome) {
-  std::string text;
-  for (const ScenarioOutcome& scenario : outcome.scenarios) {
-    const Appraisal& own = scenario.appraisal;
-    text += labelled(
-        "scenario",
-        fmt::format("{} {}{}: {:.3g} Hz, {:.2f} m/s²; {}", quote(scenario.name()),
-                    own.verdict == Verdict::incomplete ? "is " : "",
-                    name_of(own.verdict, verdict_names), own.first_frequency_hz,
-                    own.extremes.at(Effect::acceleration).value, utilisation_text(own.governing)));
-  }
-  return text;
-}
-
 std::string reason_of(const Study& study, const Appraisal& appraisal) {
   const auto& probability = appraisal.deciding_probability;
   if (!probability ||
@@ -102,6 +88,20 @@ std::string reason_of(const Study& study, const Appraisal& appraisal) {
   return fmt::format("the reliability index is {}under its target of {:g}",
                      estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
                      target);
+}
+
+std::string scenario_lines(const BridgeOutcome& outcome) {
+  std::string text;
+  for (const ScenarioOutcome& scenario : outcome.scenarios) {
+    const Appraisal& own = scenario.appraisal;
+    text += labelled(
+        "scenario",
+        fmt::format("{} {}{}: {:.3g} Hz, {:.2f} m/s²; {}", quote(scenario.name()),
+                    own.verdict == Verdict::incomplete ? "is " : "",
+                    name_of(own.verdict, verdict_names), own.first_frequency_hz,
+                    own.extremes.at(Effect::acceleration).value, reason_of(scenario.study(), own)));
+  }
+  return text;
 }
 
 }  // namespace
@@ -147,20 +147,32 @@ std::string reason_text(const BridgeOutcome& outcome) {
 }
 
 std::string passing_text(const BridgeOutcome& outcome) {
-  return passing_text(outcome.scenarios[outcome.appraisal.slowest_scenario].study(),
-                      outcome.appraisal);
+  const std::size_t slowest = outcome.appraisal.slowest_scenario;
+  const Study& study = outcome.scenarios[slowest].study();
+  const auto runs_as_fast = [&](const ScenarioOutcome& other) {
+    return other.study().speeds_kmh.back() == study.speeds_kmh.back();
+  };
+  return passing_text(
+      study, outcome.appraisal,
+      std::ranges::all_of(outcome.scenarios, runs_as_fast) ? "" : outcome.in_scenario(slowest));
+}
+
+std::string alone_text(const ScenarioOutcome& scenario) {
+  return fmt::format("the figures below are those of the scenario {} alone",
+                     quote(scenario.name()));
 }
 
 std::string scenarios_text(const BridgeCase& given) {
   if (given.scenarios.empty()) return {};
   return fmt::format(
       ", and again for {}",
-      counted(std::ssize(given.scenarios), given.scenarios.back().study.ballast == Ballast::as_given
-                                               ? "scenario"
-                                               : "mass case"));
+      counted(
+          std::ssize(given.scenarios),
+          given.scenarios.front().study.ballast == Ballast::as_given ? "scenario" : "mass case"));
 }
 
-std::string passing_text(const Study& study, const Appraisal& appraisal) {
+std::string passing_text(const Study& study, const Appraisal& appraisal,
+                         std::string_view scenario) {
   const auto speed = appraisal.passing_kmh;
   const double lowest = appraisal.searched_from_kmh.value_or(study.speeds_kmh.front());
   if (!speed && appraisal.searched_from_kmh)
@@ -175,7 +187,7 @@ std::string passing_text(const Study& study, const Appraisal& appraisal) {
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
   std::string text = fmt::format("from {:.4g} {}", lowest, with_line_speed(*speed));
   if (speed == study.speeds_kmh.back()) text += "; no higher speed was studied";
-  return text +
+  return text + std::string(scenario) +
          (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
 }
 
@@ -227,7 +239,8 @@ std::string verdict_text(const BridgeOutcome& outcome) {
   if (study.has_plain_peaks()) text += comparison_lines(study, shaken);
   text += labelled("limit", limit_text(study, shaken.appraisal) + with_defects_text(appraisal));
   if (governing.study().is_random())
-    text += reliability_lines(*governing.input, governing.reliability);
+    text += (outcome.has_scenarios() ? labelled("reliability", alone_text(governing)) : "") +
+            reliability_lines(*governing.input, governing.reliability);
   return text + warning_lines(appraisal.warnings);
 }
 

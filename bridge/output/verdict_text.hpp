@@ -20,11 +20,15 @@ std::string utilisation_text(const Check& check);
 /// Why the verdict is what it is: that, or the probability, or what was not checked.
 std::string reason_text(const BridgeOutcome& outcome);
 /// "from 80 up to 368.5 km/h, which permits a line speed of 307 km/h"
-std::string passing_text(const Study& study, const Appraisal& appraisal);
+std::string passing_text(const Study& study, const Appraisal& appraisal,
+                         std::string_view scenario = "");
 std::string passing_text(const BridgeOutcome& outcome);
 /// ", and again for 2 scenarios", or nothing.
 std::string scenarios_text(const BridgeCase& given);
 /// "6 pass, 2 fail"
 std::string counts_text(const LineOutcome& outcome);
+
+/// Says that a reliability is that of one scenario.
+std::string alone_text(const ScenarioOutcome& scenario);
 
 }  // namespace viaduct::bridge

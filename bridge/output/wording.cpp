@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bridge/checks/plausibility.hpp"
 #include "bridge/model/train_catalogue.hpp"
 
 namespace viaduct::bridge {
@@ -88,9 +89,10 @@ std::string_view standards_text(Edition edition) {
 }
 
 std::string coverage_text(const Train& train) {
+  if (const auto odd = odd_axles(train)) return "not known, as " + *odd;
   const Coverage coverage = coverage_by_hslm_a(train);
   if (coverage.is_covered()) return "yes";
-  return fmt::format("not up to {:.1f} m; {:.2f} times at {:.1f} m",
+  return fmt::format("not below {:.1f} m; {:.2f} times at {:.1f} m",
                      std::ceil(10 * coverage.covered_from - 1e-6) / 10,
                      std::ceil(100 * coverage.ratio) / 100, coverage.wavelength);
 }

@@ -34,7 +34,7 @@ std::string_view result_text(const Study& study, const Check& check);
 /// "α·Φ·δ = 1.21 × 1.14 × 12.3 mm ≤ L/n = 30 m / 600"
 std::string formula_text(const Check& check);
 std::string_view standards_text(Edition edition);
-/// "yes", or "not up to 9.4 m; 1.42 times at 4.7 m"
+/// "yes", or "not below 9.4 m; 1.42 times at 4.7 m"
 std::string coverage_text(const Train& train);
 /// "0.04 (95 % interval 0.011 to 0.0993), reliability index 1.75"
 std::string probability_text(const Exceedance& exceedance);

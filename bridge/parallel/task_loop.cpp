@@ -38,7 +38,7 @@ class TaskLoop {
     for (Stopwatch stopping; !is_finished(); progress_.seconds = watch.seconds()) {
       if (!stop_requested()) stopping = {};
       if (stopping.seconds() > stopping_seconds || (stop_requested() && !has_unsaved_work()))
-        run_->stop(saved_);
+        stop();
       hand_out();
       if (!cut_ && (all_handed_out_ || stop_requested() || run_->checkpoints.due())) begin_cut();
       if (const auto arrival = run_->pool.listen()) take(*arrival);
@@ -64,6 +64,13 @@ class TaskLoop {
 
   [[nodiscard]] bool has_unsaved_work() const { return cut_ || tasks_since_cut_ > 0; }
   [[nodiscard]] bool is_finished() const { return all_handed_out_ && !has_unsaved_work(); }
+
+  // The scenario before this one may have ended with no checkpoint.
+  void stop() {
+    if (state_->scenario > 0 && !has_unsaved_work())
+      run_->checkpoints.save(*state_, run_->folder.marks());
+    run_->stop(saved_);
+  }
 
   void hand_out() {
     for (; !idle_.empty() && slots_.size() < cutter_.window() && !stop_requested();

@@ -36,8 +36,8 @@ double to_si(const BridgeSample& bridge, Effect effect) {
 
 double permanent_reaction(const BridgeSample& bridge, const Location& bearing) {
   const OutputChannels& bearings = *bridge.model->channels_of(Effect::uplift);
-  return bridge.mass * bearings.permanent[std::ranges::find(bearings.locations, bearing) -
-                                          bearings.locations.begin()];
+  return bridge.permanent(
+      bearings, std::ranges::find(bearings.locations, bearing) - bearings.locations.begin());
 }
 
 double uplift_utilisation(double pull, double permanent_reaction) {

@@ -8,6 +8,7 @@
 
 #include "bridge/checks/along_deck.hpp"
 #include "bridge/checks/check_search.hpp"
+#include "bridge/checks/definitions.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/solvers/replay.hpp"
 #include "bridge/study/verdict.hpp"
@@ -112,6 +113,26 @@ void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal
   compare(Effect::displacement, Quantity::plain_displacement);
 }
 
+/// Dashpots couple the modes, which one ratio for each mode cannot show in full. The margin covers
+/// every shortfall that was found against a model with real dashpots (docs/verification.md).
+void doubt_radiation(const Study& study, const BridgeSample& mean, Appraisal& appraisal) {
+  constexpr double per_damping_ratio = 10, max_margin = 0.6;
+  if (!study.layout.foundation.radiates) return;
+  const double margin =
+      std::min(max_margin, per_damping_ratio * std::ranges::max(mean.model->extra_damping));
+  const Rule rule =
+      is_waived(study, Rule::track_defects) ? Rule::acceleration : Rule::track_defects;
+  if (is_waived(study, rule) || (1 + margin) * appraisal.checks.find(rule)->utilisation() <= 1)
+    return;
+  omit(study,
+       {std::string(radiation_name),
+        fmt::format("with the soil's dashpots, the true acceleration can be {:.0f} % higher, which "
+                    "is over its limit; set radiation_damping = false, or confirm the peak with a "
+                    "model that has real dashpots and then waive it",
+                    100 * margin)},
+       appraisal.scope);
+}
+
 }  // namespace
 
 Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& results,
@@ -140,6 +161,7 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& resu
   warn_of_lifting(study, results, envelope, appraisal);
   add_unsolved(study, results, envelope, appraisal);
   if (study.solver) compare_user_solver(study, envelope, appraisal);
+  doubt_radiation(study, mean, appraisal);
   decide(study, reliability, appraisal);
   return appraisal;
 }

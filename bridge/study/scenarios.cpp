@@ -9,17 +9,42 @@
 namespace viaduct::bridge {
 namespace {
 
+/// Other trains, such as freight, have a speed of their own. If they pass at it, the line keeps
+/// its.
+bool keeps_own_speed(const Study& study, const Study& given, const Appraisal& own) {
+  const auto is_of_the_line = [&](const Train& train) {
+    return std::ranges::count(given.trains, train.name, &Train::name) > 0;
+  };
+  return own.passing_kmh == study.speeds_kmh.back() &&
+         std::ranges::none_of(study.trains, is_of_the_line);
+}
+
+/// The scenario that limits the line's speed.
+std::size_t slowest_of(std::span<const Scenario> scenarios,
+                       std::span<const StudyOutcome> outcomes) {
+  std::size_t slowest = 0;
+  for (std::size_t i = 1; i < outcomes.size(); ++i) {
+    const Appraisal& own = outcomes[i].appraisal;
+    if (own.passing_kmh < outcomes[slowest].appraisal.passing_kmh &&
+        !keeps_own_speed(*scenarios[i].study, *scenarios.front().study, own))
+      slowest = i;
+  }
+  return slowest;
+}
+
 /// A low permitted speed needs a search further down, also in the scenarios that did not set it.
 void confirm_lowest_speed(std::span<const Scenario> scenarios,
                           std::span<const std::unique_ptr<Executor>> executors,
                           std::span<StudyOutcome> outcomes) {
-  const auto speed_of = [](const StudyOutcome& one) { return one.appraisal.passing_kmh; };
+  const auto lowest = [&] {
+    return outcomes[slowest_of(scenarios, outcomes)].appraisal.passing_kmh;
+  };
   std::optional<double> confirmed = any_speed;
-  while (confirmed && confirmed != speed_of(*std::ranges::min_element(outcomes, {}, speed_of))) {
-    confirmed = speed_of(*std::ranges::min_element(outcomes, {}, speed_of));
+  while (confirmed && confirmed != lowest()) {
+    confirmed = lowest();
     for (std::size_t i = 0; confirmed && i < outcomes.size(); ++i) {
       Appraisal& own = outcomes[i].appraisal;
-      if (own.passing_kmh == confirmed) continue;
+      if (own.passing_kmh <= confirmed) continue;
       const auto before = std::exchange(own.passing_kmh, confirmed);
       confirm_speed(*scenarios[i].study, *scenarios[i].mean, *executors[i], own);
       if (own.passing_kmh == confirmed) own.passing_kmh = before;
@@ -93,12 +118,6 @@ void add_scenario(const Appraisal& own, std::size_t number, Appraisal& all) {
     Extreme& kept = all.extremes.try_emplace(effect, extreme).first->second;
     if (extreme.value > kept.value) kept = extreme;
   }
-  if (own.passing_kmh < all.passing_kmh) {
-    all.passing_kmh = own.passing_kmh;
-    all.searched_from_kmh = own.searched_from_kmh;
-    all.slowest_scenario = number;
-  }
-  all.samples_passing_kmh = std::min(all.samples_passing_kmh, own.samples_passing_kmh);
   all.exceeding = std::max(all.exceeding, own.exceeding);
   all.failed_crossings += own.failed_crossings;
   std::ranges::copy(own.beyond_lm71, std::back_inserter(all.beyond_lm71));
@@ -108,6 +127,15 @@ Appraisal combined(std::span<const Scenario> scenarios, std::span<const StudyOut
   Appraisal all = outcomes.front().appraisal;
   if (outcomes.size() == 1) return all;
   for (std::size_t i = 1; i < outcomes.size(); ++i) add_scenario(outcomes[i].appraisal, i, all);
+  all.slowest_scenario = slowest_of(scenarios, outcomes);
+  const Appraisal& slowest = outcomes[all.slowest_scenario].appraisal;
+  all.passing_kmh = slowest.passing_kmh;
+  all.searched_from_kmh = slowest.searched_from_kmh;
+  for (std::size_t i = 1; i < outcomes.size(); ++i) {
+    if (!keeps_own_speed(*scenarios[i].study, *scenarios.front().study, outcomes[i].appraisal))
+      all.samples_passing_kmh =
+          std::min(all.samples_passing_kmh, outcomes[i].appraisal.samples_passing_kmh);
+  }
   const auto worst = std::ranges::min_element(outcomes, is_worse, &StudyOutcome::appraisal);
   all.verdict = worst->appraisal.verdict;
   all.deciding_probability = worst->appraisal.deciding_probability;

@@ -1,5 +1,6 @@
 """Scenarios, mass cases, a national annex and the workbook, as a user meets them."""
 
+import math
 import signal
 
 import openpyxl
@@ -113,6 +114,111 @@ def test_random_ballast_has_no_mass_cases(desk):
     assert "scenarios.csv" not in desk.files()
 
 
+def omissions(desk, out="out"):
+    return [omission["name"] for omission in desk.summary(out)["not_checked"]]
+
+
+def scenario_names(desk):
+    return [row["scenario"] for row in desk.table("scenarios.csv") if row["scenario"] != "as given"]
+
+
+def test_what_leaves_the_ballasts_depth_alone_does_not_stand_for_the_mass_cases(desk):
+    write(desk, DECK)
+    spread = "{distribution='normal', mean=%g, cov=0.01}"
+    few = "--set=sampling.samples=3"
+    desk.run(*BALLAST, few, "--set=bridge.ballast_width_m=" + spread % 5)
+    assert scenario_names(desk) == ["light", "heavy"]
+    desk.run(*BALLAST, few, "--set=bridge.ballast_density_kg_per_m3=" + spread % 1800, out="dense")
+    assert "mass cases" in omissions(desk, "dense")
+
+    write(desk, DECK + '[[scenarios]]\nname = "cracked"\nset = { bridge.EI_Nm2 = 3.9e10 }\n')
+    desk.run(*BALLAST)
+    assert (desk.summary()["verdict"], omissions(desk)) == ("incomplete", ["mass cases"])
+    desk.run(*BALLAST, "--set=analysis.mass_cases=true")
+    assert not omissions(desk)
+    rows = {row["scenario"]: row for row in desk.table("scenarios.csv")}
+    hz = {name: float(row["first_frequency_hz"]) for name, row in rows.items()}
+    assert hz["cracked and heavy"] == pytest.approx(hz["heavy"] * (3.9 / 4) ** 0.5, rel=1e-5)
+    assert hz["cracked and light"] > hz["cracked"] > hz["cracked and heavy"]
+
+
+def test_a_heavier_scenario_cannot_keep_the_first_frequency(desk):
+    deck = DECK.replace("EI_Nm2 = 4e10", "first_frequency_hz = 7")
+    heavy = '[[scenarios]]\nname = "heavy"\nset = { bridge.mass_kg_per_m = 16000%s }\n'
+    write(desk, deck + heavy % "")
+    desk.run()
+    assert omissions(desk) == ["plausibility"]
+    write(desk, deck + heavy % ", bridge.first_frequency_hz = 6.55")
+    desk.run()
+    assert not omissions(desk)
+
+
+@pytest.mark.parametrize(("trains", "permitted"), [("EN15528-D4", 250), ("ICE2", 100)])
+def test_only_other_trains_keep_a_speed_of_their_own(desk, trains, permitted):
+    keys = f'traffic.trains = "{trains}", traffic.line_speed_kmh = 100'
+    write(desk, f'{DECK}[[scenarios]]\nname = "slow"\nset = {{ {keys} }}\n')
+    desk.run()
+    assert desk.summary()["permitted_line_speed_kmh"] == permitted
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["limits.acceleration_ms2=5", "bridge.ballast_depth_m=5.5", "bridge.ballast_width_m=45"],
+)
+def test_ballast_that_no_bridge_has_is_implausible(desk, change):
+    write(desk, DECK)
+    desk.run(*BALLAST, f"--set={change}")
+    assert "plausibility" in omissions(desk)
+
+
+def test_a_pass_that_rests_on_the_soils_dashpots_needs_a_margin(desk):
+    footings = (
+        "[bridge.footings]\nfooting_length_m = 4\nfooting_width_m = 8\nfooting_mass_kg = 2e5\n"
+        "soil_shear_modulus_Pa = 8e7\nradiation_damping = true\n"
+    )
+    write(desk, DECK + footings)
+    desk.run()
+    peak = checks_of(desk.summary())["track_defects"]["value"]
+    for share, doubted in ((0.6, False), (0.9, True)):
+        desk.run(f"--set=limits.acceleration_ms2={peak / share}")
+        assert ("radiation" in omissions(desk)) == doubted
+    desk.run(f"--set=limits.acceleration_ms2={peak / 0.9}", "--set=limits.waive='radiation'")
+    assert not omissions(desk)
+
+
+def test_a_tuned_mass_weighs_on_the_deck(desk):
+    deck = DECK.replace("[18, 22]", "[20]").replace("line_speed_kmh = 250", "speeds_kmh = [200]")
+    damper = "x_m = 5\nmass_kg = 8000\nfrequency_hz = 6\ndamping_percent = 10\n"
+    write(desk, f'{deck}[[bridge.dampers]]\ntype = "tuned_mass"\n{damper}')
+    desk.run()
+    permanent = {
+        (row["effect"], float(row["x_m"])): float(row["permanent_max"]) / 9.81
+        for row in desk.table("design_values.csv")
+    }
+    assert permanent["reaction_N", 0] == pytest.approx(14000 * 10 + 6000, rel=1e-3)
+    assert permanent["moment_Nm", 10] == pytest.approx(14000 * 50 + 2000 * 10, rel=1e-3)
+    assert checks_of(desk.summary())["uplift"]["limit"] / 9.81 in (
+        pytest.approx(146000, rel=1e-3),
+        pytest.approx(142000, rel=1e-3),
+    )
+
+
+def test_each_girder_of_a_chain_is_set_against_its_own_band(desk):
+    write(desk, DECK)
+    desk.run("--set=bridge.spans_m=[8, 22]", "--set=bridge.continuous=false")
+    upper = checks_of(desk.summary())["frequency_band_upper"]
+    assert upper["value"] == pytest.approx(math.pi / 128 * (4e10 / 14000) ** 0.5, rel=1e-3)
+    assert upper["limit"] == pytest.approx(94.76 * 8**-0.748, rel=1e-3)
+
+
+def test_a_train_in_millimetres_is_not_said_to_be_covered(desk):
+    write(desk, "position_m,load_kN\n0,170\n2500,170\n", "mine.csv")
+    assert "not known" in desk.call("trains", "mine.csv").stderr
+    write(desk, DECK)
+    desk.run("--set=traffic.trains='mine.csv'")
+    assert omissions(desk) == ["plausibility"]
+
+
 def test_a_lines_bridges_have_their_mass_cases(desk):
     write(desk, DECK)
     desk.run(*BALLAST, out="alone")
@@ -146,6 +252,8 @@ def test_a_run_that_is_stopped_in_a_later_scenario_resumes_there(desk):
     [
         ('{ "bridge.mas_kg_per_m" = 1 }', 'span.toml:11: unknown key "mas_kg_per_m"'),
         ('{ "bridge.mass_kg_per_m" = -1 }', 'must be positive (in the scenario "odd")'),
+        ("{ EI_Nm2 = 1e10 }", "it belongs in [bridge]"),
+        ("{ traffic.lm71_alpha = 1.1 }", "it belongs in [limits]"),
         ('{ "bridge.spans_m" = 20 }', "give it a case of its own"),
         ('{ limits.waive = ["acceleration"] }', "which all scenarios share"),
         ('{ "bridge.hinges_m" = [5, 9] }', "a mechanism"),
