@@ -2,6 +2,7 @@
 #include "bridge/checks/check_evaluator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "bridge/solvers/response_recovery.hpp"
 
@@ -56,11 +57,18 @@ Check CheckEvaluator::of_deck(Rule rule) const {
   if (check.worst_at_rest != nullptr) return of_effect(rule, check.worst_at_rest(*this), 0);
   const Effect effect = *check.effect;
   const StaticExtreme& lm71 = bridge_->model->channels_of(effect)->lm71;
-  Check found = of_effect(
-      rule,
-      {effect, to_si(*bridge_, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}}, 0);
+  const Extreme most{
+      effect, to_si(*bridge_, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}};
+  Check found = lm71.traffic == Traffic::sw2 ? of_sw2(rule, most) : of_effect(rule, most, 0);
   found.traffic = lm71.traffic;
   return found;
+}
+
+// The deck holds SW/2's effect divided by α, which it does not take. A formula shows the true one.
+Check CheckEvaluator::of_sw2(Rule rule, Extreme most) const {
+  BridgeSample without_alpha = *bridge_;
+  most.value *= std::exchange(without_alpha.limits.lm71_factor, 1);
+  return CheckEvaluator(*study_, without_alpha).of_effect(rule, most, 0);
 }
 
 Check CheckEvaluator::of_peak(Rule rule, double peak, const Crossing& crossing) const {

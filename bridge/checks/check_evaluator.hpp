@@ -49,6 +49,8 @@ class CheckEvaluator {
   [[nodiscard]] double allowance_at(Rule rule, double speed_kmh) const;
 
  private:
+  [[nodiscard]] Check of_sw2(Rule rule, Extreme most) const;
+
   const Study* study_;
   const BridgeSample* bridge_;
   CodeFactors code_;

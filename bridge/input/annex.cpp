@@ -55,6 +55,9 @@ void apply_annex(toml::table& document, BridgeCase& result) {
   }
   const CaseTable annex = CaseValue(keys, "").table({"name", "limits", "traffic", "analysis"});
   refuse_other_keys(annex);
+  if (keys.empty())
+    throw InputError("{}: the annex is empty; fill it, or remove annex from [limits]",
+                     file.string());
   const auto name = annex.find("name");
   result.annex = {name ? name->text() : file.filename().string(), *text};
   for (auto&& [key, node] : keys) {

@@ -80,7 +80,7 @@ void add_charts(const BridgeOutcome& all, Page& page) {
       sampled ? fmt::format("The largest acceleration of each of {}, under any train at any speed.",
                             counted(study.samples, "sample"))
               : "There is one bridge, and so no spread. This is its largest acceleration under "
-                "each train.",
+                "each train. The line is the limit, divided by any factor for track defects.",
       page);
 }
 

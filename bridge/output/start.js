@@ -21,6 +21,6 @@ if (data.ranking) {
     drawHistogram(data.histogram);
   } else {
     drawBars("distribution", "largest acceleration, m/s²",
-             trains.map((train) => ({ name: train.name, value: worstOf(train) })), data.limit);
+             trains.map((train) => ({ name: train.name, value: worstOf(train) })), data.limit / data.defects);
   }
 }

@@ -73,8 +73,7 @@ std::string formula_text(const Check& check) {
     return std::abs(value) < 1e-9 || std::abs(value) > 9999 ? figure(value)
                                                             : fmt::format("{:.4g}", value);
   };
-  constexpr std::array loads{"", "; LM71 governs", "; SW/0 governs",
-                             "; SW/2 governs, which takes no α, so its effect stands divided by α"};
+  constexpr std::array loads{"", "; LM71 governs", "; SW/0 governs", "; SW/2 governs, with no α"};
   const std::string formula = std::apply(
       [&](auto... terms) {
         return fmt::format(fmt::runtime(definition_of(check.rule).formula), term(terms)...);

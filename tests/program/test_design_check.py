@@ -286,6 +286,12 @@ def test_an_annex_gives_what_the_case_does_not(desk):
         assert words in desk.call("check", "span.toml", status=2).stderr
 
 
+def test_an_empty_annex_is_refused(desk):
+    write(desk, "", "annex.toml")
+    write(desk, DECK + '[limits]\nannex = "annex.toml"\n')
+    assert "the annex is empty" in desk.call("check", "span.toml", status=2).stderr
+
+
 def test_the_workbook_has_the_tables_and_keeps_text_as_text(desk):
     names = ["=1+1", "007"]
     scenarios = SCENARIOS.replace("light", names[0]).replace("cracked", names[1])
