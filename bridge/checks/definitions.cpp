@@ -128,12 +128,10 @@ double step_allowed(Sample sample, double speed_kmh) {
 }
 
 Comparison end_step(Sample sample, Largest step) {
-  constexpr double rounding = 1e-8;
   const double alpha = sample.limits().lm71_factor;
-  const double height = step.value < rounding ? 0 : step.value;
-  return {alpha * height,
+  return {alpha * step.value,
           step_allowed(sample, highest_speed(sample)),
-          {alpha, milli * height, line_speed(sample, highest_speed(sample))}};
+          {alpha, milli * step.value, line_speed(sample, highest_speed(sample))}};
 }
 
 Comparison comfort_at(Sample sample, Largest sag, double speed_kmh) {

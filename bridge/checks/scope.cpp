@@ -94,7 +94,7 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
          drawn ? drawn->shortest : 0);
 }
 
-void add_mass_cases(const Study& study, Scope& scope) {
+void add_ballast(const Study& study, Scope& scope) {
   if (!study.has_ballast()) return;
   const MassCases& cases = study.mass_cases;
   const MassCases usual;
@@ -155,11 +155,9 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
     return code_factors(study, mean, std::midpoint(member.from, member.to)).track_defects <
            0.98 * defects;
   };
-  assume(
-      std::ranges::any_of(mean.structure->members(), has_less),
-      fmt::format(
-          "every member has the highest factor for track defects of any, {:.2f}, which is severe",
-          defects));
+  assume(std::ranges::any_of(mean.structure->members(), has_less),
+         "in the checks, every member has the highest factor for track defects of any, which is "
+         "severe");
   assume(study.layout.foundation.radiates,
          "the soil carries waves away from the footings, which a layer over rock does not");
   assume(std::ranges::any_of(mean.model->tracks, &Track::ends_move) &&
@@ -271,7 +269,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   add_trains(study, *mean.structure, scope);
   add_speeds(study, scope);
   add_analysis(study, mean, scope);
-  add_mass_cases(study, scope);
+  add_ballast(study, scope);
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);

@@ -117,6 +117,12 @@ struct OnAllTracks {
   }
 };
 
+/// From the largest effect of any load model, of LM71 or SW/0, and of LM71 alone.
+Traffic governing_of(double of_any, double with_sw0, double lm71) {
+  if (of_any > with_sw0) return Traffic::sw2;
+  return of_any > lm71 ? Traffic::sw0 : Traffic::lm71;
+}
+
 }  // namespace
 
 // The locations with the highest bounds go first, and so spare the others. With all tracks loaded,
@@ -166,9 +172,7 @@ StaticExtreme under_load_models(const ModalModel& model, const OutputChannels& c
     worst = severity(together, line);
     most.on_all_tracks = size_of(together);
     most.location = channels.locations[line];
-    most.traffic = most.on_all_tracks > size_of(all.with_sw0) ? Traffic::sw2
-                   : most.on_all_tracks > size_of(all.lm71)   ? Traffic::sw0
-                                                              : Traffic::lm71;
+    most.traffic = governing_of(most.on_all_tracks, size_of(all.with_sw0), size_of(all.lm71));
   }
   return most;
 }

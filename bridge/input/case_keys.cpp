@@ -280,13 +280,11 @@ void read_settings(const CaseTable& table, std::string_view name, BridgeCase& re
   }
 }
 
-void refuse_misplaced_keys(const toml::table& keys, const std::string& table) {
+void refuse_misplaced_keys(const toml::table& keys, std::string_view table) {
   const std::vector<std::string_view> own = keys_of(table);
   for (const auto& [key, node] : keys) {
     if (const auto known = find_name(key.str(), own)) {
-      const std::string inner = fmt::format("{}{}{}", table, table.empty() ? "" : ".", own[*known]);
-      if (node.is_table() && !keys_of(inner).empty())
-        refuse_misplaced_keys(*node.as_table(), inner);
+      if (table.empty() && node.is_table()) refuse_misplaced_keys(*node.as_table(), own[*known]);
       continue;
     }
     std::set<std::string_view> homes;
@@ -297,7 +295,7 @@ void refuse_misplaced_keys(const toml::table& keys, const std::string& table) {
     std::ranges::for_each(property_keys, add_home);
     if (homes.empty()) continue;
     throw InputError("{}: unknown key {}{}; it belongs in [{}]", CaseValue(node, "").place(),
-                     quote(key.str()), table.empty() ? "" : " in " + table,
+                     quote(key.str()), table.empty() ? "" : fmt::format(" in {}", table),
                      fmt::join(homes, "] or ["));
   }
 }

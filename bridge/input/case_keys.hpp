@@ -36,8 +36,8 @@ std::span<const CaseKey> case_keys();
 /// All that a table may hold, with the properties that any model has there. The root's name is "".
 std::vector<std::string_view> keys_of(std::string_view table);
 
-/// Refuses a key of a table, or of one within it, that belongs in another table, and names that.
-void refuse_misplaced_keys(const toml::table& keys, const std::string& table = "");
+/// Refuses a key of the root, or of one of its tables, that belongs in another table.
+void refuse_misplaced_keys(const toml::table& keys, std::string_view table = "");
 
 /// Sets the field of each key that the table gives.
 void read_settings(const CaseTable& table, std::string_view name, BridgeCase& result);

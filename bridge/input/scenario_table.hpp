@@ -1,4 +1,4 @@
-// The [[scenarios]] of a case, and the code's two mass cases.
+// The [[scenarios]] of a case.
 #pragma once
 
 #include "bridge/input/bridge_case.hpp"

@@ -39,11 +39,12 @@ std::string scenario_table(const BridgeOutcome& outcome) {
   const auto is_milder = [&](const ScenarioOutcome& other) {
     return is_worse(given, other.appraisal);
   };
-  const auto is_faster = [&](const ScenarioOutcome& other) {
-    return other.appraisal.passing_kmh > given.passing_kmh;
+  const auto has_its_speed = [&](const ScenarioOutcome& other) {
+    return other.appraisal.passing_kmh == given.passing_kmh;
   };
   const bool decides =
-      std::ranges::all_of(others, is_milder) || std::ranges::all_of(others, is_faster);
+      std::ranges::all_of(others, is_milder) ||
+      (outcome.appraisal.slowest_scenario == 0 && std::ranges::none_of(others, has_its_speed));
   for (std::size_t i = decides ? 0 : 1; i < outcome.scenarios.size(); ++i)
     add_scenario_row(outcome, i, csv);
   return csv.take_rows();

@@ -2,12 +2,13 @@
 #include "bridge/solvers/axle_gaps.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "bridge/solvers/force_table.hpp"
 
 namespace viaduct::bridge {
 
-AxleGaps::AxleGaps(const Train& train, double deck_length) : train_(&train) {
+AxleGaps::AxleGaps(const Train& train, double deck_length) {
   constexpr double rounding = position_tolerance / 1000;
   const auto for_neighbours = [&](double position, const auto& take) {
     for_axles_on(2 * deck_length, train, position + deck_length,
@@ -26,6 +27,27 @@ AxleGaps::AxleGaps(const Train& train, double deck_length) : train_(&train) {
            static_cast<float>(load)});
     });
   }
+}
+
+std::vector<std::array<float, AxleGaps::abreast>> AxleGaps::effects_at(
+    std::span<const Place> places, const Curves& lines) const {
+  std::vector<std::array<float, abreast>> values(gaps_.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    for (auto row = values.begin();
+         const float value : lines.values_at(places[i].line, gaps_, -places[i].distance))
+      (*row++)[i] = value;
+  }
+  std::vector<std::array<float, abreast>> effects;
+  effects.reserve(neighbours_.size());
+  for (const std::vector<Neighbour>& own : neighbours_) {
+    std::array<Four, abreast / 4> sums{};
+    for (const auto [gap, load] : own) {
+      for (std::size_t i = 0; i < sums.size(); ++i)
+        sums[i] += load * load_four(&values[gap][4 * i]);
+    }
+    effects.push_back(std::bit_cast<std::array<float, abreast>>(sums));
+  }
+  return effects;
 }
 
 }  // namespace viaduct::bridge

@@ -2,6 +2,7 @@
 #include "bridge/solvers/channel_reader.hpp"
 
 #include <cblas.h>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -28,6 +29,10 @@ void widen(ChannelRanges& ranges, std::size_t at, float value) {
   ranges.lows[at] = std::min(ranges.lows[at], value);
   ranges.highs[at] = std::max(ranges.highs[at], value);
 }
+
+constexpr auto is_earlier = [](const Passing& one, const Passing& other) {
+  return one.place < other.place;
+};
 
 }  // namespace
 
@@ -77,27 +82,37 @@ ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
     table_.correction_rows = crawl.displacements.rows;
     table_.corrections = tabulate(lines, train, grid_,
                                   table_.correction_rows + ModalRows::padding / table_.stride + 1);
-    const AxleGaps gaps(train, lines.end());
+    std::vector<AxleGaps::Place> kinks;
     for (std::uint32_t channel = 0; channel < table_.channels; ++channel) {
       for (const double x : track.passing(channels.locations[channel].x, channels.kinks)) {
         if (definition_of(channels.effect).jumps)
-          add_passings(lines, gaps, channel, passage.distance_to(x) - position_tolerance);
-        add_passings(lines, gaps, channel, passage.distance_to(x) + position_tolerance);
+          kinks.push_back({channel, passage.distance_to(x) - position_tolerance});
+        kinks.push_back({channel, passage.distance_to(x) + position_tolerance});
       }
     }
+    if (!kinks.empty()) add_passings(lines, train, kinks);
     if (passage.ends_move && !channels.kinks.empty()) add_corners(lines, passage, train);
     for (std::vector<Passing>& group : table_.passings)
-      std::ranges::sort(group, {}, &Passing::place);
+      boost::sort::pdqsort_branchless(group.begin(), group.end(), is_earlier);
   }
   bound_stages(crawl.displacements);
 }
 
-void ChannelReader::add_passings(const Curves& lines, const AxleGaps& gaps, std::uint32_t channel,
-                                 double distance) {
-  gaps.for_each_axle_at(distance, lines, channel, [&](double travelled, float correction) {
-    table_.passings[channel / ChannelTable::group].push_back(
-        {grid_.row_at(travelled), channel, correction});
-  });
+void ChannelReader::add_passings(const Curves& lines, const Train& train,
+                                 std::span<const AxleGaps::Place> kinks) {
+  const AxleGaps gaps(train, lines.end());
+  while (!kinks.empty()) {
+    const auto some = kinks.first(std::min(kinks.size(), AxleGaps::abreast));
+    const auto corrections = gaps.effects_at(some, lines);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      const auto [channel, distance] = some[i];
+      for (std::size_t axle = 0; axle < corrections.size(); ++axle) {
+        table_.passings[channel / ChannelTable::group].push_back(
+            {grid_.row_at(train.positions[axle] + distance), channel, corrections[axle][i]});
+      }
+    }
+    kinks = kinks.subspan(some.size());
+  }
 }
 
 void ChannelReader::add_corners(const Curves& lines, const Passage& passage, const Train& train) {

@@ -51,8 +51,8 @@ class ChannelReader {
 
  private:
   /// For each axle, as it is so far along the way.
-  void add_passings(const Curves& lines, const AxleGaps& gaps, std::uint32_t channel,
-                    double distance);
+  void add_passings(const Curves& lines, const Train& train,
+                    std::span<const AxleGaps::Place> kinks);
   void add_corners(const Curves& lines, const Passage& passage, const Train& train);
   void bound_stages(const ModalRows& crawl);
   void add_passings_to_stages(std::span<const float> modal_parts);

@@ -304,7 +304,7 @@ def test_what_was_left_out_stands_beside_the_verdict_everywhere(desk):
     page = browse(desk)["text"]
     for omission in summary["not_checked"]:
         assert omission["reason"] in done.stdout
-        assert omission["reason"] in page[: page.index("<h2>The deck</h2>")]
+        assert omission["reason"] in page[: page.index("\nThe deck\n")]
 
     done = run(desk, imported, line(200), "--require-pass", limits={"waive": ["twist", "uplift"]})
     assert "waived        twist, uplift" in done.stdout

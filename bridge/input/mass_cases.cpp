@@ -1,0 +1,96 @@
+// The code's two mass cases, and whether a case's own scenarios stand for them.
+#include "bridge/input/mass_cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "bridge/checks/scope.hpp"
+#include "bridge/decks/geometry.hpp"
+#include "bridge/input/measurements.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// Whether two studies differ in what the deck weighs.
+bool differ_in_mass(const Study& one, const Study& other) {
+  const auto masses_of = [](const Study& study) {
+    std::vector<double> masses;
+    for (const Stretch& stretch : make_structure(study.layout, study.mean).stretches)
+      masses.push_back(stretch.section.mass + stretch.section.strip_mass);
+    masses.erase(std::ranges::unique(masses).begin(), masses.end());
+    return masses;
+  };
+  return !one.layout.traits().is_imported && masses_of(one) != masses_of(other);
+}
+
+BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
+  const std::string_view name = name_of(ballast, ballast_names);
+  given.scenario = given.scenario == ballast_names.front()
+                       ? std::string(name)
+                       : fmt::format("{} and {}", given.scenario, name);
+  given.scenarios.clear();
+  given.study.ballast = ballast;
+  const Properties own = with_ballast(given.study, given.study.mean);
+  std::vector<double> depths;
+  for (const auto& [parameter, value] : own.all()) {
+    if (parameter.property == Property::ballast_depth) depths.push_back(value);
+  }
+  given.scenario_changes.insert(
+      given.scenario_changes.end(),
+      {{"bridge.ballast_depth_m", fmt::format("{:g}", fmt::join(depths, ", "))},
+       {"bridge.ballast_density_kg_per_m3", fmt::format("{:g}", *own[Property::ballast_density])}});
+  return given;
+}
+
+}  // namespace
+
+void add_remarks_on_mass(BridgeCase& given) {
+  const Study& study = given.study;
+  bool is_varied = study.varies(Property::ballast_depth);
+  for (BridgeCase& scenario : given.scenarios) {
+    if (!differ_in_mass(study, scenario.study)) continue;
+    is_varied = true;
+    const auto hz = study.mean[Property::first_frequency];
+    if (!hz || hz != scenario.study.mean[Property::first_frequency]) continue;
+    omit(scenario.study,
+         {std::string(plausibility_name),
+          "a deck with another mass keeps first_frequency_hz, and so has another stiffness; give "
+          "the scenario its own frequency, or give the case EI_Nm2"},
+         scenario.scope);
+  }
+  if (study.mass_cases.are_wanted.has_value()) return;
+  const auto add = [&](BridgeCase& own) {
+    if (!own.study.has_ballast()) return;
+    if (is_varied)
+      own.scope.assumed.emplace_back("the scenarios cover the code's light and heavy ballast");
+    else
+      own.scope.not_checked.push_back(without_mass_cases("no scenario changes the deck's mass"));
+  };
+  add(given);
+  std::ranges::for_each(given.scenarios, add);
+}
+
+// Measurements are of the deck with its own ballast, so the mass cases start from what they show.
+void add_mass_cases(BridgeCase& given) {
+  std::vector<BridgeCase> cases;
+  const auto add = [&](BridgeCase& own) {
+    if (!own.study.has_mass_cases()) return;
+    apply_measurements(own, nullptr);
+    for (const Ballast ballast : {Ballast::light, Ballast::heavy})
+      cases.push_back(mass_case_of(own, ballast));
+  };
+  add(given);
+  std::ranges::for_each(given.scenarios, add);
+  for (BridgeCase& own : cases) {
+    if (std::ranges::count(given.scenarios, own.scenario, &BridgeCase::scenario) > 0) {
+      throw InputError(
+          "{}: a mass case has the name {}; rename that scenario, or remove mass_cases",
+          given.files.front().string(), quote(own.scenario));
+    }
+    given.scenarios.push_back(std::move(own));
+  }
+}
+
+}  // namespace viaduct::bridge
