@@ -169,11 +169,10 @@ Advice advice_on(const Study& study, const BridgeSample& mean) {
   const std::vector<DeckPart> girders = mean.structure->girders();
   for (std::size_t girder = 0; girder < girders.size(); ++girder) {
     advice = advice_on(study, mean, girder_of(study, mean, girder));
-    if (girders.size() > 1 && advice.needs_analysis) {
-      advice.reason +=
-          fmt::format(" (from x = {:g} to {:g} m)", girders[girder].from, girders[girder].to);
-    }
-    if (advice.needs_analysis) break;
+    if (!advice.needs_analysis) continue;
+    const auto [from, to] = girders[girder];
+    if (girders.size() > 1) advice.reason += fmt::format(" (from x = {:g} to {:g} m)", from, to);
+    break;
   }
   return advice;
 }

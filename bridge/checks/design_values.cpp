@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "bridge/checks/check_evaluator.hpp"
+#include "bridge/solvers/force_table.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -48,7 +49,6 @@ std::span<const DesignValue> rows_of(Effect effect, std::span<const DesignValue>
 
 /// The sections at x, or else the empty place for them.
 std::span<const DesignValue> rows_at(double x, std::span<const DesignValue> values) {
-  constexpr double position_tolerance = 1e-6;
   return {std::ranges::lower_bound(values, x - position_tolerance, {}, &DesignValue::x),
           std::ranges::upper_bound(values, x + position_tolerance, {}, &DesignValue::x)};
 }
@@ -70,7 +70,7 @@ DesignValue value_at(std::span<const DesignValue> values, double x, Side side) {
 
 DesignValue value_of(const Study& study, const BridgeSample& mean, const OutputChannels& channels,
                      std::size_t i, Range of_trains) {
-  constexpr std::array asides{0.0, -1e-6, 1e-6};
+  constexpr std::array asides{0.0, -position_tolerance, position_tolerance};
   const double x = channels.locations[i].x;
   const Side side = side_of(channels.locations, i);
   const CodeFactors code = factors_at(study, mean, x + asides.at(static_cast<std::size_t>(side)));

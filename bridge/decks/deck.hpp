@@ -73,10 +73,9 @@ struct BridgeSample {
 /// What the code makes of one bridge.
 struct CodeFactors {
   double determinant_length = 0;
-  double shortest_length =
-      0;                     ///< the same for the member with the highest factors, which these are
-  double lm71 = 1;           ///< Phi
-  double track_defects = 1;  ///< on every effect
+  double shortest_length = 0;  ///< the same for the member with the highest factors
+  double lm71 = 1;             ///< Phi
+  double track_defects = 1;    ///< on every effect
   double additional_damping_percent = 0;
 };
 /// Of all members, or only of those that reach x.
@@ -112,8 +111,8 @@ class ModalModelCache {
     std::optional<double> bending_frequency;
     std::map<int, ModeList> lists;  // by the round that found them
     std::shared_ptr<ModeSolver> solver;
-    std::map<std::pair<ModeChoice, int>, SharedModel>
-        models;  // by their modes, and those of their mesh
+    // By their modes, and those of their mesh.
+    std::map<std::pair<ModeChoice, int>, SharedModel> models;
   };
 
   std::pair<Known*, Scale> recall(const Properties& properties);

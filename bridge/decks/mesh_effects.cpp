@@ -116,10 +116,12 @@ std::vector<Probe> bearing_reactions(const Structure& structure, const Mesh& mes
     add_cut(mesh, {node, 0, motion}, probes.emplace_back(Location{x + beside, y}));
   };
   for (const Support& support : structure.supports) {
-    if (!structure.twists()) add(support.x, 0, {.lift = -1});
-    for (const double y : {-support.bearing_spacing / 2, support.bearing_spacing / 2}) {
-      if (structure.twists()) add(support.x, y, {.lift = -0.5, .roll = -0.5 / y});
+    if (!structure.twists()) {
+      add(support.x, 0, {.lift = -1});
+      continue;
     }
+    for (const double y : {-support.bearing_spacing / 2, support.bearing_spacing / 2})
+      add(support.x, y, {.lift = -0.5, .roll = -0.5 / y});
   }
   return probes;
 }

@@ -142,10 +142,7 @@ void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmod
 /// Each mode's effective mass, over the deck's.
 std::vector<double> mass_shares_of(const Structure& structure, const Mesh& mesh,
                                    const Eigenmodes& modes) {
-  double whole = 0;
-  for (const auto& [start, end, section] : structure.stretches)
-    whole += (end - start) * (section.mass + section.strip_mass);
-  for (const PointMass& point : structure.masses) whole += point.mass;
+  const double whole = structure.deck_mass();
   const Weights inertia = deck_inertia(mesh);
   std::vector<double> shares(modes.count());
   for (std::size_t m = 0; m < modes.count(); ++m)

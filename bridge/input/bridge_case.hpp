@@ -64,7 +64,7 @@ struct BridgeCase : CaseSource {
   Project project;
   std::optional<Annex> annex;
 
-  std::vector<BridgeCase> scenarios;  ///< its own, or the mass cases once it has been solved
+  std::vector<BridgeCase> scenarios;  ///< its own, and any mass cases once it has been solved
   std::string scenario{ballast_names.front()};                        ///< its name among those
   std::vector<std::pair<std::string, std::string>> scenario_changes;  ///< keys, with their values
 };

@@ -3,10 +3,9 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "base/names.hpp"
 #include "bridge/input/sampling.hpp"
@@ -196,7 +195,7 @@ std::vector<CaseKey> all_keys() {
     flag("analysis", "refine_speeds", &Analysis::refine_speeds,
          "Whether resonance peaks are found between the speeds"),
     flag("analysis", "screening", &Analysis::screening,
-"Whether only the crossings that can decide are simulated"),
+         "Whether only the crossings that can decide are simulated"),
     flag("analysis", "mass_cases", &MassCases::are_wanted,
          "Whether ballast is also taken as light and as heavy"),
     flag("analysis", "additional_damping", &Analysis::additional_damping,
@@ -227,7 +226,7 @@ std::vector<CaseKey> all_keys() {
     {"measured", "damping_percent", "A measured value and its sd"},
 
     number("limits", "determinant_length_m", &Limits::determinant_length, 0.1, 2000,
-"The determinant length of the longest member"),
+           "The determinant length of the longest member"),
     number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor α on LM71"),
     {"limits", "annex", "The national annex", Type::text},
     {"limits", "edition", "The edition of the Eurocodes"},

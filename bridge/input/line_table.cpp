@@ -67,8 +67,7 @@ void refuse_single_bridge_options(bool has_own_tables, const Study& study) {
       reliability_options.sensitivity_samples > 0 || !reliability_options.remedies.empty()) {
     throw InputError(
         "a line takes no [measured], [[scenarios]], precision, surrogate, sensitivity_samples or "
-        "remedies; run "
-        "this bridge as a case of its own");
+        "remedies; run this bridge as a case of its own");
   }
 }
 

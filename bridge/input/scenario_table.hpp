@@ -8,7 +8,7 @@ namespace viaduct::bridge {
 /// Reads each scenario that the case's text names, as a case of its own.
 void read_scenarios(BridgeCase& given);
 
-/// Solves the mean bridge of the case and of each scenario. A case with none gains any mass cases.
+/// Adds any mass cases, and solves the mean bridge of the case and of each scenario.
 void solve_scenarios(BridgeCase& given);
 
 }  // namespace viaduct::bridge

@@ -39,13 +39,16 @@ std::optional<std::string> impossibility(Property property, double value) {
   return std::nullopt;
 }
 
+std::string_view part_name(std::string_view list) {
+  list.remove_prefix(list.find('.') + 1);
+  list.remove_suffix(list.ends_with("sses") ? 2 : 1);
+  return list;
+}
+
 std::string Parameter::name() const {
   const std::string_view key = key_of(property).name;
   if (key_of(property).per == Per::part) {
-    std::string_view list = key_of(property).table;
-    list.remove_prefix(list.find('.') + 1);
-    list.remove_suffix(list.ends_with("sses") ? 2 : 1);
-    return fmt::format("{}_{}_{}", list, item, key);
+    return fmt::format("{}_{}_{}", part_name(key_of(property).table), item, key);
   }
   if (segment > 0) return fmt::format("segment_{}_{}", segment, key);
   return item > 0 ? fmt::format("{}_{}", key, item) : std::string(key);

@@ -120,6 +120,9 @@ struct Plausible {
   bool is_advice = false;          ///< a lower value may be meant, as a leg with next to no mass is
 };
 
+/// One item of a list of tables: "mass" for "bridge.masses".
+std::string_view part_name(std::string_view list);
+
 /// How a case file writes a property, and what values it may have.
 struct PropertyKey {
   Property property;

@@ -89,6 +89,14 @@ std::vector<double> Structure::spans_under(DeckPart part) const {
   return lengths;
 }
 
+double Structure::deck_mass() const {
+  double whole = 0;
+  for (const auto& [start, end, section] : stretches)
+    whole += (end - start) * (section.mass + section.strip_mass);
+  for (const PointMass& point : masses) whole += point.mass;
+  return whole;
+}
+
 bool Structure::is_continuous() const {
   return std::ranges::any_of(girders(),
                              [&](DeckPart girder) { return spans_under(girder).size() > 1; });

@@ -127,6 +127,8 @@ struct Structure {
   [[nodiscard]] std::vector<DeckPart> girders() const;
   /// The spans of which a part covers any length.
   [[nodiscard]] std::vector<double> spans_under(DeckPart part) const;
+  /// That of the deck and its point masses, without legs and footings.
+  [[nodiscard]] double deck_mass() const;
   /// Whether any girder has several spans.
   [[nodiscard]] bool is_continuous() const;
   [[nodiscard]] bool twists() const { return stretches.front().section.torsion > 0; }

@@ -88,15 +88,13 @@ std::string value_text(const Json& value, std::string_view unit) {
 
 /// A list of tables has a row for each.
 void add_parts(const std::string& table, const Json& parts, std::vector<InputRow>& rows) {
-  std::string name = table.substr(table.find('.') + 1);
-  name.resize(name.size() - (name.ends_with("sses") ? 2 : 1));
   for (int number = 1; const Json& part : parts) {
     std::vector<std::string> values;
     for (const auto& item : part.items()) {
       values.push_back(fmt::format("{}: {}", in_a_sentence(label_of(table, item.key())),
                                    value_text(item.value(), ending_and_unit(item.key()).second)));
     }
-    rows.emplace_back(fmt::format("{} {}", capitalised(name), number++),
+    rows.emplace_back(fmt::format("{} {}", capitalised(part_name(table)), number++),
                       fmt::to_string(fmt::join(values, "; ")));
   }
 }

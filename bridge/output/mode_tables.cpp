@@ -113,13 +113,14 @@ void write_mode_tables(const BridgeSample& bridge, const OutputFolder& folder) {
   const ModalModel& model = *bridge.model;
   const std::vector<double> scales = scales_of(bridge);
   CsvWriter csv;
+  const std::vector<double> masses = modal_masses(bridge);
   const std::vector<double> next = next_frequencies(model);
   csv.cells("mode,frequency_hz,modal_mass_kg,damping_percent");
   if (!next.empty()) csv.text("next_frequency_hz");
   csv.end_row();
   for (std::size_t m = 0; m < model.modes(); ++m) {
     csv.number(m + 1).number(static_cast<float>(bridge.frequency(m) / two_pi));
-    csv.number(static_cast<float>(bridge.mass / (scales[m] * scales[m])));
+    csv.number(static_cast<float>(masses[m]));
     csv.number(static_cast<float>(100 * bridge.damping_of(m)));
     if (!next.empty()) csv.number(static_cast<float>(bridge.scale * next[m] / two_pi));
     csv.end_row();

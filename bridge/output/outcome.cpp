@@ -38,11 +38,12 @@ BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults res
     return one.study().analysis.examined != Examined::governing &&
            one.appraisal.failed_crossings == 0;
   };
-  if (std::ranges::all_of(outcome.scenarios, has_ranges))
+  if (std::ranges::all_of(outcome.scenarios, has_ranges)) {
     outcome.design_values = values_of(outcome.as_given());
-  for (std::size_t i = 1; i < cases.size(); ++i) {
-    widen(outcome.design_values, cases[0]->study.layout.ends_and_supports,
-          values_of(outcome.scenarios[i]), cases[i]->study.layout.ends_and_supports, i);
+    for (std::size_t i = 1; i < cases.size(); ++i) {
+      widen(outcome.design_values, cases[0]->study.layout.ends_and_supports,
+            values_of(outcome.scenarios[i]), cases[i]->study.layout.ends_and_supports, i);
+    }
   }
   const ScenarioOutcome& shaken = outcome.most_shaken();
   if (!shaken.study().solver) {

@@ -106,9 +106,8 @@ void add_omissions(const BridgeOutcome& outcome, Page& page) {
     rows.push_back({{capitalised(name), "failed"}, reason});
   for (const Rule rule : {Rule::twist, Rule::uplift, Rule::end_rotation, Rule::joint_rotation,
                           Rule::end_displacement, Rule::end_step, Rule::comfort_deflection}) {
-    const bool has_no_limit =
-        (rule == Rule::end_rotation && !study.mean.has(Property::end_rotation_limit)) ||
-        (rule == Rule::joint_rotation && !study.mean.has(Property::joint_rotation_limit));
+    const bool has_no_limit = (rule == Rule::end_rotation || rule == Rule::joint_rotation) &&
+                              !study.mean.has(*definition_of(rule).limit_key);
     const bool is_needless =
         rule == Rule::joint_rotation && has_no_limit && study.layout.articulations.empty();
     if (outcome.appraisal.checks.find(rule) || is_needless) continue;

@@ -34,7 +34,6 @@ ConvergenceRun cross(std::string_view change, const Study& study, const BridgeSa
           model.elements,
           model.modes(),
           bridge.first_frequency() / two_pi,
-          bridge.highest_frequency() / two_pi,
           level_distance(StepLevels(bridge.sweep_rule()).step_level(speed)) / speed,
           peaks[0].value,
           peaks[1].value};

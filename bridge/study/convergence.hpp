@@ -12,7 +12,7 @@ namespace viaduct::bridge {
 struct ConvergenceRun {
   std::string_view change;
   std::size_t elements = 0, modes = 0;
-  double first_hz = 0, highest_hz = 0, time_step = 0;
+  double first_hz = 0, time_step = 0;
   double acceleration = 0, displacement = 0;
 };
 
