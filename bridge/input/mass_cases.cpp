@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/names.hpp"
 #include "bridge/checks/scope.hpp"
@@ -13,16 +14,11 @@
 namespace viaduct::bridge {
 namespace {
 
-/// Whether two studies differ in what the deck weighs.
-bool differ_in_mass(const Study& one, const Study& other) {
-  const auto masses_of = [](const Study& study) {
-    std::vector<double> masses;
-    for (const Stretch& stretch : make_structure(study.layout, study.mean).stretches)
-      masses.push_back(stretch.section.mass + stretch.section.strip_mass);
-    masses.erase(std::ranges::unique(masses).begin(), masses.end());
-    return masses;
-  };
-  return !one.layout.traits().is_imported && masses_of(one) != masses_of(other);
+/// Per length. An imported deck's is in its files, and counts as 0.
+double mean_mass(const Study& study) {
+  if (study.layout.traits().is_imported) return 0;
+  const Structure deck = make_structure(study.layout, study.mean);
+  return deck.deck_mass() / deck.length();
 }
 
 BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
@@ -48,10 +44,14 @@ BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
 
 void add_remarks_on_mass(BridgeCase& given) {
   const Study& study = given.study;
-  bool is_varied = study.varies(Property::ballast_depth);
+  const double mass = mean_mass(study);
+  bool has_lighter = false;
+  bool has_heavier = false;
   for (BridgeCase& scenario : given.scenarios) {
-    if (!differ_in_mass(study, scenario.study)) continue;
-    is_varied = true;
+    constexpr double rounding = 1e-9;
+    const double change = mean_mass(scenario.study) - mass;
+    if (std::abs(change) <= rounding * mass) continue;
+    (change < 0 ? has_lighter : has_heavier) = true;
     const auto hz = study.mean[Property::first_frequency];
     if (!hz || hz != scenario.study.mean[Property::first_frequency]) continue;
     omit(scenario.study,
@@ -61,12 +61,14 @@ void add_remarks_on_mass(BridgeCase& given) {
          scenario.scope);
   }
   if (study.mass_cases.are_wanted.has_value()) return;
+  const bool is_varied = study.varies(Property::ballast_depth) || (has_lighter && has_heavier);
   const auto add = [&](BridgeCase& own) {
     if (!own.study.has_ballast()) return;
     if (is_varied)
       own.scope.assumed.emplace_back("the scenarios cover the code's light and heavy ballast");
     else
-      own.scope.not_checked.push_back(without_mass_cases("no scenario changes the deck's mass"));
+      own.scope.not_checked.push_back(without_mass_cases(fmt::format(
+          "no scenario is {} than the deck as given", has_lighter ? "heavier" : "lighter")));
   };
   add(given);
   std::ranges::for_each(given.scenarios, add);

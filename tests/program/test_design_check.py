@@ -142,6 +142,16 @@ def test_what_leaves_the_ballasts_depth_alone_does_not_stand_for_the_mass_cases(
     assert hz["cracked and light"] > hz["cracked"] > hz["cracked and heavy"]
 
 
+@pytest.mark.parametrize(
+    ("depths", "lacking"), [([0.65], ["mass cases"]), ([0.35], ["mass cases"]), ([0.35, 0.65], [])]
+)
+def test_scenarios_stand_for_the_mass_cases_only_if_lighter_and_heavier(desk, depths, lacking):
+    scenario = '[[scenarios]]\nname = "at {0}"\nset = {{ bridge.ballast_depth_m = {0} }}\n'
+    write(desk, DECK + "".join(map(scenario.format, depths)))
+    desk.run(*BALLAST)
+    assert omissions(desk) == lacking
+
+
 def test_a_heavier_scenario_cannot_keep_the_first_frequency(desk):
     deck = DECK.replace("EI_Nm2 = 4e10", "first_frequency_hz = 7")
     heavy = '[[scenarios]]\nname = "heavy"\nset = { bridge.mass_kg_per_m = 16000%s }\n'
