@@ -38,6 +38,7 @@ viaduct_part(neural USES algebra)
 viaduct_part(formats USES base
              LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
                        PkgConfig::Zip xlsxwriter nlohmann_json::nlohmann_json)
+viaduct_part(formats/fe USES formats OPTIMISE 2)
 viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
 viaduct_part(formats/report INTO documents USES formats/casefile)
 
@@ -55,7 +56,7 @@ viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
 viaduct_part(bridge/screening INTO bridge_study USES bridge/solvers)
 viaduct_part(bridge/checks INTO bridge_study USES bridge/screening)
 viaduct_part(bridge/study USES bridge/checks)
-viaduct_part(bridge/input WITH importers USES bridge/study formats/casefile)
+viaduct_part(bridge/input WITH importers USES bridge/study formats/casefile formats/fe)
 viaduct_part(bridge/output USES bridge/input formats/report)
 viaduct_part(bridge/parallel USES bridge/output master)
 viaduct_part(worker INTO bridge_parallel USES bridge/parallel)
