@@ -1,0 +1,179 @@
+// Reactions and loads, told apart: a support is a joint that has force but does not move.
+#include "formats/fe/frd_forces.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <ranges>
+
+#include "formats/fe/frd_joints.hpp"
+
+namespace viaduct::fe {
+namespace {
+
+using Triple = std::array<double, 3>;
+
+/// Text has six digits, and the forces at a knot cancel from far above the loads.
+constexpr double negligible_share = 1e-4;
+
+double largest_in(const Triple& value) {
+  return std::max({std::abs(value[0]), std::abs(value[1]), std::abs(value[2])});
+}
+
+std::vector<Triple> joint_forces(const Joints& joints, const ElasticForces& forces) {
+  std::vector<Triple> sums(joints.all.size());
+  for (const auto& [node, force] : forces.entries)
+    for (std::size_t axis = 0; axis < 3; ++axis) sums[joints.of_node[node]][axis] += force[axis];
+  return sums;
+}
+
+std::vector<Triple> joint_motions(const Joints& joints, const Solution& solution) {
+  std::vector<Triple> means(joints.all.size());
+  for (std::size_t i = 0; i < solution.translations.size(); ++i) {
+    const std::uint32_t joint = joints.of_node[i / 3];
+    means[joint][i % 3] += solution.translations[i] / static_cast<double>(joints.all[joint].nodes);
+  }
+  return means;
+}
+
+void add_squares(std::vector<Triple>& sums, const std::vector<Triple>& values) {
+  double largest = 1e-100;
+  for (const Triple& value : values) largest = std::max(largest, largest_in(value));
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      sums[i][axis] += values[i][axis] * values[i][axis] / (largest * largest);
+  }
+}
+
+/// Each joint's force and motion along each axis, as shares of a solution's largest, squared and
+/// summed over solutions. A motion that the file lacks is NaN.
+class Activity {
+ public:
+  explicit Activity(const Joints& joints)
+      : joints_(&joints), force_(joints.all.size()), motion_(joints.all.size()) {}
+
+  void add(const ElasticForces& forces) {
+    if (forces.solution->translations.empty()) return;
+    add_squares(force_, joint_forces(*joints_, forces));
+    add_squares(motion_, joint_motions(*joints_, *forces.solution));
+  }
+  [[nodiscard]] double force(std::size_t joint, std::size_t axis) const {
+    return std::sqrt(force_[joint][axis]);
+  }
+  [[nodiscard]] double motion(std::size_t joint, std::size_t axis) const {
+    return std::sqrt(motion_[joint][axis]);
+  }
+
+ private:
+  const Joints* joints_;
+  std::vector<Triple> force_, motion_;
+};
+
+/// Along x, y and z.
+using Held = std::bitset<3>;
+
+/// A free joint's force is its inertia or its load, and its force / motion is of the order of 1.
+std::vector<Held> held_joints(const Joints& joints, std::span<const ElasticForces> all) {
+  Activity activity(joints);
+  for (const ElasticForces& forces : all) activity.add(forces);
+  std::vector<Held> held(joints.all.size());
+  for (std::size_t joint = 0; joint < held.size(); ++joint) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      held[joint][axis] = activity.force(joint, axis) >
+                          std::max(1000 * activity.motion(joint, axis), negligible_share);
+    }
+  }
+  return held;
+}
+
+/// Whether a joint that moves takes a part of its neighbour's reaction, as under a rigid plate.
+/// The lowest modes show this best, since their inertia is smallest beside their reactions.
+bool is_any_reaction_shared(const Mesh& mesh, const Joints& joints, std::span<const Held> held,
+                            std::span<const ElasticForces> all) {
+  Activity activity(joints);
+  const bool has_modes = std::ranges::any_of(all, &ElasticForces::is_mode);
+  for (int modes = 0; const ElasticForces& forces : all)
+    if (!has_modes || (forces.is_mode && ++modes <= 3)) activity.add(forces);
+  const auto shares = [&](std::size_t joint, std::size_t support) {
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](std::size_t axis) {
+      return held[support][axis] && !held[joint][axis] &&
+             activity.force(joint, axis) > std::max({5 * activity.motion(joint, axis),
+                                                     0.2 * activity.force(support, axis), 0.01});
+    });
+  };
+  return std::ranges::any_of(mesh.elements(), [&](const Element& element) {
+    const auto own = mesh.nodes_of(element) |
+                     std::views::transform([&](Node node) { return joints.of_node[node]; });
+    return std::ranges::any_of(own, [&](std::size_t support) {
+      return held[support].any() &&
+             std::ranges::any_of(own, [&](std::size_t joint) { return shares(joint, support); });
+    });
+  });
+}
+
+/// One for each held joint, with the moment of its nodes' forces.
+std::vector<NodalForce> reactions_in(const ElasticForces& forces, const Mesh& mesh,
+                                     const Joints& joints, std::span<const Held> held) {
+  std::map<std::uint32_t, std::array<Vector3, 2>> sums;
+  for (const auto& [node, given] : forces.entries) {
+    const std::uint32_t joint = joints.of_node[node];
+    if (held[joint].none()) continue;
+    auto& [force, moment] = sums[joint];
+    const auto along = [&](std::size_t axis) { return held[joint][axis] ? given[axis] : 0; };
+    force += {along(0), along(1), along(2)};
+    moment += cross(mesh.points()[node] - mesh.points()[joints.all[joint].middle],
+                    {given[0], given[1], given[2]});
+  }
+  std::vector<NodalForce> reactions;
+  for (const auto& [joint, sum] : sums)
+    reactions.push_back(nodal_force(mesh, joints.all[joint].middle, sum[0], sum[1]));
+  return reactions;
+}
+
+std::vector<NodalForce> loads_in(const ElasticForces& forces, const Joints& joints,
+                                 std::span<const Held> held) {
+  const std::vector<Triple> sums = joint_forces(joints, forces);
+  double largest = 0;
+  for (const Triple& sum : sums) largest = std::max(largest, largest_in(sum));
+  std::vector<NodalForce> loads;
+  for (auto [node, force] : forces.entries) {
+    const std::uint32_t index = joints.of_node[node];
+    const Joint& joint = joints.all[index];
+    Triple sum = sums[index];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (held[index][axis]) sum[axis] = 0;
+      if (joint.is_knot || held[index].any())
+        force[axis] = static_cast<float>(sum[axis] / joint.nodes);
+    }
+    // The weight on a node of a fine mesh is tiny beside a reaction, but it is a load.
+    if (largest_in(sum) > (joint.is_knot ? negligible_share : 1e-7) * largest)
+      loads.push_back({node, force});
+  }
+  return loads;
+}
+
+}  // namespace
+
+void separate_forces(const Mesh& mesh, std::span<const std::array<Node, 2>> springs,
+                     std::span<const ElasticForces> all) {
+  if (all.empty()) return;
+  const Joints joints = joints_of(mesh);
+  const std::vector<Held> held = held_joints(joints, all);
+  if (std::ranges::none_of(held, [](Held own) { return own.any(); }) ||
+      is_any_reaction_shared(mesh, joints, held, all))
+    return;
+
+  // Where a support's spring ends on a shell or a beam, ccx shows the spring's force as a load.
+  std::vector<Held> unloaded = held;
+  for (const auto& [first, second] : springs) {
+    const std::uint32_t a = joints.of_node[first];
+    const std::uint32_t b = joints.of_node[second];
+    if (held[a].any() || held[b].any()) unloaded[a] = unloaded[b].set();
+  }
+  for (const ElasticForces& forces : all) {
+    forces.solution->reactions = reactions_in(forces, mesh, joints, held);
+    if (forces.loads != nullptr) *forces.loads = loads_in(forces, joints, unloaded);
+  }
+}
+
+}  // namespace viaduct::fe
