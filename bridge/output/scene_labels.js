@@ -1,32 +1,40 @@
 // The words and symbols over a picture of a finite-element model.
 
 class SceneLabels {
-  constructor({ model, camera, context }) {
-    Object.assign(this, { model, camera, context, taken: [] });
+  constructor(picture, subject) {
+    const { model, camera, context } = picture;
+    Object.assign(this, { picture, subject, model, camera, context, taken: [] });
   }
 
-  write(subject, note, markers, isHidden) {
-    const { model, camera } = this;
+  write(note, markers) {
+    const { picture, subject, model, camera, context } = this;
+    // A model that is zoomed into fades under the title and the legend.
+    context.fillStyle = "#ffffffd9";
+    context.fillRect(0, 0, camera.width, 45);
+    context.fillRect(0, camera.height - (subject.scale.marks ? 58 : 44), camera.width, 58);
     this.text(subject.title, 12, 17, { weight: 600, size: 14 });
     this.text(note, 12, 35, { colour: ScenePicture.GREY });
     this.fileAxes(42, camera.height - 38);
     this.scaleBar(100, camera.height - 20);
     if (subject.isPlain) this.key(camera.width - 14, camera.height - 22);
     else this.legend(subject.scale, camera.width - (subject.scale.marks ? 410 : 340), camera.height - 38);
-    const places = markers.map(({ at }) => camera.project(at));
-    markers.forEach(({ bearing }, i) => this.symbol(bearing, places[i], isHidden(places[i])));
+    const isTiny = camera.scale * largest(model.size) < 24;
+    const nearestFirst = (isTiny ? [] : markers).map((marker) => ({ ...marker, place: camera.project(marker.at) }))
+      .sort((a, b) => a.place[2] - b.place[2]);
+    for (const { bearing, place } of [...nearestFirst].reverse()) this.symbol(bearing, place, picture.isHidden(place));
     if (subject.flag) this.flag(subject.flag);
-    if (camera.scale * largest(model.size) < 24) this.flag({ at: Vec.between(...model.box, 0.5), text: "The model", colour: INK });
+    if (isTiny) this.flag({ at: Vec.between(...model.box, 0.5), text: "The model", colour: INK });
     for (const track of model.tracks) this.trackName(track, subject.isPlain);
-    markers.forEach(({ bearing, name }, i) =>
-      this.label(short(name), [places[i][0], places[i][1] + (bearing ? 6 : 0)], { colour: bearing ? INK : ScenePicture.NAMED, size: 12 }));
+    for (const { bearing, name, place: [x, y] } of nearestFirst) {
+      this.label(short(name), [x, bearing ? y + 6 : y], { colour: bearing ? INK : ScenePicture.NAMED, size: 12 });
+    }
   }
 
   /** Writes with a white halo. With `ifFree`, only inside the picture and clear of other words. */
   text(words, x, y, { colour = INK, size = 13, weight = 400, align = 0, ifFree = false } = {}) {
     const { context, camera, taken } = this;
     Object.assign(context, { font: `${weight} ${size}px ${Chart.defaults.font.family}`, textBaseline: "middle",
-                             fillStyle: colour, strokeStyle: "#ffffffd9", lineWidth: 3, lineJoin: "round" });
+                             fillStyle: colour, strokeStyle: "white", lineWidth: 3.5, lineJoin: "round" });
     const { width } = context.measureText(words);
     const [left, right] = [x - align * width, x + (1 - align) * width];
     const isOutside = left < 2 || right > camera.width - 2 || y < 8 || y > camera.height - 8;
@@ -37,9 +45,12 @@ class SceneLabels {
     return width;
   }
 
-  /** At the first free side of a place. */
+  /** At the first free side of a place, and off the model if that stands still. */
   label(words, [x, y], style) {
-    [[11, 0, 0], [-11, 0, 1], [0, 17, 0.5], [0, -17, 0.5], [11, 15, 0], [-11, 15, 1], [11, -15, 0], [-11, -15, 1], [0, 32, 0.5]]
+    const sides = [[11, 0, 0], [-11, 0, 1], [0, 18, 0.5], [0, -18, 0.5], [11, 15, 0], [-11, 15, 1], [11, -15, 0], [-11, -15, 1]];
+    const isOffModel = ([right, down, align]) => [0, 0.25, 0.5, 0.75, 1].every((share) =>
+      !this.picture.isHidden([x + right + 7 * words.length * (share - align), y + down, Number.MAX_SAFE_INTEGER]));
+    [...(this.subject.duration ? [] : sides.filter(isOffModel)), ...sides]
       .some(([right, down, align]) => this.text(words, x + right, y + down, { ...style, align, ifFree: true }));
   }
 
@@ -78,7 +89,7 @@ class SceneLabels {
     const at = (ahead, aside) => [to[0] + (ahead * right - aside * down) / length, to[1] + (ahead * down + aside * right) / length];
     const isEndOn = length <= 0.3 * Math.abs(away);
     if (!isEndOn) this.path([at(9, 0), at(-4, 5.5), at(-1, 0), at(-4, -5.5)], "white", 2, colour);
-    this.label(`Track ${track.number}${track.misses ? " misses the deck" : ""}`, isEndOn ? [to[0], to[1] - 14] : to, { colour, weight: 600 });
+    this.label(`Track ${track.number}${track.misses ? " misses the deck" : ""}`, isEndOn ? [to[0], to[1] - 22] : to, { colour, weight: 600 });
   }
 
   fileAxes(x, y) {
@@ -96,7 +107,7 @@ class SceneLabels {
     const length = roundBelow(130 / this.camera.scale);
     const end = x + length * this.camera.scale;
     this.path([[x, y - 4], [x, y], [end, y], [end, y - 4]], INK, 1);
-    this.text(`${length.toLocaleString("en-GB")} m`, (x + end) / 2, y - 10, { size: 12, align: 0.5 });
+    this.text(length < 1000 ? `${length} m` : `${length / 1000} km`, (x + end) / 2, y - 10, { size: 12, align: 0.5 });
   }
 
   /** From right to left, for those symbols that the model has. */

@@ -33,7 +33,7 @@ class ScenePicture {
     }
     context.putImageData(this.raster.image, 0, 0);
     context.setTransform(density, 0, 0, density, 0, 0);
-    new SceneLabels(this).write(subject, note, model.markers(moves), (place) => this.isHidden(place));
+    new SceneLabels(this, subject).write(note, model.markers(moves));
     canvas.setAttribute("aria-label", `${subject.title}. ${note}`);
   }
 
@@ -69,9 +69,11 @@ class ScenePicture {
 
     const isBare = !triangles.length && !members.length;
     const bars = isBare ? Uint16Array.from({ length: 2 * points.length }, (_, i) => i >> 1) : members;
-    const width = points.length > 3000 ? 1.6 : isBare ? 4.4 : 3.4;
-    trace(bars, this.pen(isPlain ? ScenePicture.GREY : INK, width, { lift: 1 }));
-    if (!isPlain || width > 2) trace(bars, this.pen(INK, Math.max(width - 1.3, 1.6), { lift: 3 * density }), true);
+    // A few have dark rims. Many would show nothing but those.
+    const areFew = bars.length < 4000;
+    const width = (areFew ? 2.2 : 1.2) * (isBare ? 2.4 : 1);
+    if (areFew) trace(bars, this.pen(INK, width + 1.2, { lift: 1 }));
+    trace(bars, this.pen("#8d99a8", width, { lift: 3 * density }), !isPlain);
   }
 
   meanLength(ends) {
@@ -90,12 +92,17 @@ class ScenePicture {
     const faint = this.pen(isPlain ? BLUE : INK, 0.7, { lift, opacity: isPlain ? 0.7 : 0.25 });
     const sleeper = this.pen("#a08658", Math.min(5, 0.12 * scale), { lift: lift / 2, opacity: 0.6 });
     const off = this.pen(track.misses ? RED : ScenePicture.OFF_DECK, width, { lift, ghost: 0.45 });
+    const isEndView = Math.abs(this.camera.axes[2][0]) > 0.99;
     const spacing = 0.6 * Math.ceil(Math.max(3.5 / scale, (track.to - track.from) / 1500) / 0.6);
     const ends = stations.filter(({ on, x }, i) => on && x > track.from && !(stations[i - 1]?.on && stations[i + 1]?.on));
     const regular = Array.from({ length: Math.ceil((track.to - track.from) / spacing) }, (_, i) => track.from + i * spacing);
     const places = [...regular, ...ends.map(({ x }) => x), track.to].sort((a, b) => a - b).map((x) => track.at(x, stations));
     places.forEach((place, i) => {
       if (place.on && isPlain) this.stroke(place.point(-SLEEPER / 2), place.point(SLEEPER / 2), sleeper);
+      // Seen from the end, the rails stand out as marks.
+      for (const side of isEndView && place.on ? [-GAUGE / 2, GAUGE / 2] : []) {
+        this.stroke(place.point(side), place.point(side, 0.17), { ...rail, width: 2 * rail.width, lift: 3 * lift });
+      }
       const next = places[i + 1];
       if (!next) return;
       const along = (aside, pen) => this.stroke(place.point(aside), next.point(aside), pen);

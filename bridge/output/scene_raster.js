@@ -71,9 +71,21 @@ class Raster {
     }
   }
 
+  dot([x, y, depth], colour, radius, lift) {
+    const { width, height, pixels, depths } = this;
+    for (let row = Math.max(0, Math.ceil(y - radius)); row <= Math.min(height - 1, y + radius); ++row) {
+      const half = Math.sqrt(radius ** 2 - (row - y) ** 2);
+      for (let column = Math.max(0, Math.ceil(x - half)); column <= Math.min(width - 1, x + half); ++column) {
+        const i = row * width + column;
+        if (depth - lift <= depths[i]) [pixels[i], depths[i]] = [colour, depth - lift];
+      }
+    }
+  }
+
   /**
    * A pen has a `colour` and a `width`. It may have an `opacity`, a `ghost` (its opacity where it is
    * hidden) and a `lift` towards the viewer. `colourAt` gives the colour at a share of the length.
+   * A line that is seen from its end is a dot.
    */
   line(from, to, { colour, width, opacity = 1, ghost = 0, lift = 0 }, colourAt) {
     const { pixels, depths } = this;
@@ -81,11 +93,14 @@ class Raster {
     const [length, breadth] = main ? [this.height, this.width] : [this.width, this.height];
     const [stride, sideStride] = main ? [this.width, 1] : [1, this.width];
     const run = to[main] - from[main], rise = to[side] - from[side];
-    const half = width / 2 * (run ? Math.sqrt(1 + (rise / run) ** 2) : 1);
-    const cap = run ? 0 : half;
-    const last = Math.min(length - 1, Math.floor(Math.max(from[main], to[main]) + cap));
-    for (let step = Math.max(0, Math.ceil(Math.min(from[main], to[main]) - cap)); step <= last; ++step) {
-      const share = run ? (step - from[main]) / run : 0;
+    if (Math.abs(run) < 1e-3) {
+      this.dot(from, colourAt ? colourAt(0) : colour, opacity * width / 2, lift);
+      return;
+    }
+    const half = width / 2 * Math.sqrt(1 + (rise / run) ** 2);
+    const last = Math.min(length - 1, Math.floor(Math.max(from[main], to[main])));
+    for (let step = Math.max(0, Math.ceil(Math.min(from[main], to[main]))); step <= last; ++step) {
+      const share = (step - from[main]) / run;
       const middle = from[side] + share * rise, z = from[2] + share * (to[2] - from[2]) - lift;
       const own = colourAt ? colourAt(share) : colour;
       const end = Math.min(breadth - 1, Math.round(middle + half));

@@ -56,7 +56,8 @@ class Document {
   std::size_t offset_ = 0;
 };
 
-/// Whether a solid's first face runs anticlockwise, seen from its other corners.
+/// Whether a solid's first face runs anticlockwise, seen from its other corners. VTK asks that of
+/// all solids. Before 9.7 it asked the opposite of a wedge, which it draws the same either way.
 bool is_right_handed(const fe::Mesh& mesh, const fe::Element& solid) {
   const std::size_t corners = traits_of(solid.shape).corners;
   const std::size_t base = corners == 8 ? 4 : 3;
