@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <ranges>
 
 #include "formats/fe/frd_joints.hpp"
 
@@ -86,29 +85,29 @@ std::vector<Held> held_joints(const Joints& joints, std::span<const ElasticForce
   return held;
 }
 
-/// Whether a joint that moves takes a part of its neighbour's reaction, as under a rigid plate.
-/// The lowest modes show this best, since their inertia is smallest beside their reactions.
-bool is_any_reaction_shared(const Mesh& mesh, const Joints& joints, std::span<const Held> held,
-                            std::span<const ElasticForces> all) {
+/// Whether a joint that moves carries the structure, as on a rigid plate or on a SPRING1. The
+/// lowest modes show this best, since their inertia is smallest beside their reactions.
+bool is_any_support_hidden(const Joints& joints, std::span<const Held> held,
+                           const std::vector<bool>& is_on_spring,
+                           std::span<const ElasticForces> all) {
   Activity activity(joints);
   const bool has_modes = std::ranges::any_of(all, &ElasticForces::is_mode);
   for (int modes = 0; const ElasticForces& forces : all)
     if (!has_modes || (forces.is_mode && ++modes <= 3)) activity.add(forces);
-  const auto shares = [&](std::size_t joint, std::size_t support) {
-    return std::ranges::any_of(std::array{0, 1, 2}, [&](std::size_t axis) {
-      return held[support][axis] && !held[joint][axis] &&
-             activity.force(joint, axis) > std::max({5 * activity.motion(joint, axis),
-                                                     0.2 * activity.force(support, axis), 0.01});
-    });
-  };
-  return std::ranges::any_of(mesh.elements(), [&](const Element& element) {
-    const auto own = mesh.nodes_of(element) |
-                     std::views::transform([&](Node node) { return joints.of_node[node]; });
-    return std::ranges::any_of(own, [&](std::size_t support) {
-      return held[support].any() &&
-             std::ranges::any_of(own, [&](std::size_t joint) { return shares(joint, support); });
-    });
+  const std::size_t up = std::ranges::max({2UL, 1UL, 0UL}, {}, [&](std::size_t axis) {
+    return std::ranges::count_if(held, [=](Held own) { return own[axis]; });
   });
+  double reaction = 0.1;
+  double hidden = 0;
+  for (std::size_t joint = 0; joint < held.size(); ++joint) {
+    const double force = activity.force(joint, up);
+    if (held[joint][up]) {
+      reaction = std::max(reaction, force);
+    } else if (!is_on_spring[joint] && force > 5 * activity.motion(joint, up)) {
+      hidden = std::max(hidden, force);
+    }
+  }
+  return hidden > 0.15 * reaction;
 }
 
 /// One for each held joint, with the moment of its nodes' forces.
@@ -152,24 +151,39 @@ std::vector<NodalForce> loads_in(const ElasticForces& forces, const Joints& join
   return loads;
 }
 
+/// The joints that stand for a node: its own, and that of its expansion if both are in the file.
+std::array<std::size_t, 2> joints_at(Node node, const Mesh& mesh, const Joints& joints) {
+  const std::size_t own = joints.of_node[node];
+  return {own, joints.expansion_at(mesh.points()[node]).value_or(own)};
+}
+
 }  // namespace
 
-void separate_forces(const Mesh& mesh, std::span<const std::array<Node, 2>> springs,
+void separate_forces(const Mesh& mesh, std::span<const Spring> springs,
                      std::span<const ElasticForces> all) {
   if (all.empty()) return;
   const Joints joints = joints_of(mesh);
-  const std::vector<Held> held = held_joints(joints, all);
+  std::vector<Held> held = held_joints(joints, all);
+  // K·u may show a spring's force where it meets the structure. That is no reaction and no load.
+  std::vector<Held> unloaded = held;
+  std::vector<bool> is_on_spring(held.size());
+  for (const auto& [end, other, is_grounded] : springs) {
+    const Held sprung = is_grounded ? held[joints.of_node[other]] : Held().set();
+    for (const std::size_t joint : joints_at(end, mesh, joints)) {
+      held[joint] &= ~sprung;
+      is_on_spring[joint] = true;
+      if (is_grounded && sprung.any()) unloaded[joint].set();
+    }
+    if (is_grounded) continue;
+    for (const std::size_t joint : joints_at(other, mesh, joints)) {
+      held[joint].reset();
+      is_on_spring[joint] = true;
+    }
+  }
   if (std::ranges::none_of(held, [](Held own) { return own.any(); }) ||
-      is_any_reaction_shared(mesh, joints, held, all))
+      is_any_support_hidden(joints, held, is_on_spring, all))
     return;
 
-  // Where a support's spring ends on a shell or a beam, ccx shows the spring's force as a load.
-  std::vector<Held> unloaded = held;
-  for (const auto& [first, second] : springs) {
-    const std::uint32_t a = joints.of_node[first];
-    const std::uint32_t b = joints.of_node[second];
-    if (held[a].any() || held[b].any()) unloaded[a] = unloaded[b].set();
-  }
   for (const ElasticForces& forces : all) {
     forces.solution->reactions = reactions_in(forces, mesh, joints, held);
     if (forces.loads != nullptr) *forces.loads = loads_in(forces, joints, unloaded);

@@ -5,6 +5,12 @@
 
 namespace viaduct::fe {
 
+/// A spring, a dashpot or a gap between two nodes.
+struct Spring {
+  Node end = 0, other = 0;
+  bool is_grounded = false;  ///< whether the other node is fixed
+};
+
 /// K·u of one mode or load case.
 struct ElasticForces {
   /// At one node.
@@ -21,7 +27,7 @@ struct ElasticForces {
 
 /// Fills in the reactions and the loads, or neither if the supports cannot be found for certain.
 /// A support's reaction lacks whatever load acts on its own node, which the file does not show.
-void separate_forces(const Mesh& mesh, std::span<const std::array<Node, 2>> springs,
+void separate_forces(const Mesh& mesh, std::span<const Spring> springs,
                      std::span<const ElasticForces> all);
 
 }  // namespace viaduct::fe

@@ -52,6 +52,15 @@ CrossSection cross_section(const Mesh& mesh, Id first, int count) {
 
 }  // namespace
 
+std::optional<std::size_t> Joints::expansion_at(Vector3 point) const {
+  std::optional<std::size_t> nearest;
+  const auto distance = [&](std::size_t i) { return norm(all[i].centre - point); };
+  for (std::size_t i = 0; i < all.size() && all[i].nodes != 1; ++i)
+    if (distance(i) < 1.01 * all[i].radius && (!nearest || distance(i) < distance(*nearest)))
+      nearest = i;
+  return nearest;
+}
+
 Joints joints_of(const Mesh& mesh) {
   Expansions expansions;
   for (const Element& element : mesh.elements()) add_expansions(mesh, element, expansions);
@@ -67,7 +76,7 @@ Joints joints_of(const Mesh& mesh) {
     if (!joints.all.empty() && norm(section.centre - centre) <= rounding) {
       joints.all.back().is_knot = true;
     } else {
-      joints.all.push_back({section.nodes[0]});
+      joints.all.push_back({section.nodes[0], 0, section.centre});
     }
     centre = section.centre;
     Joint& joint = joints.all.back();
@@ -75,13 +84,14 @@ Joints joints_of(const Mesh& mesh) {
       if (joints.of_node[node] != none) continue;
       joints.of_node[node] = static_cast<std::uint32_t>(joints.all.size() - 1);
       ++joint.nodes;
+      joint.radius = std::max(joint.radius, distance(node));
       if (distance(node) < distance(joint.middle)) joint.middle = node;
     }
   }
   for (Node node = 0; node < mesh.size(); ++node) {
     if (joints.of_node[node] != none) continue;
     joints.of_node[node] = static_cast<std::uint32_t>(joints.all.size());
-    joints.all.push_back({node, 1});
+    joints.all.push_back({node, 1, mesh.points()[node]});
   }
   return joints;
 }

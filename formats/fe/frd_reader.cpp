@@ -5,6 +5,7 @@
 
 #include "formats/fe/frd_file.hpp"
 #include "formats/fe/frd_forces.hpp"
+#include "formats/fe/frd_springs.hpp"
 #include "formats/fe/readers.hpp"
 
 namespace viaduct::fe {
@@ -40,7 +41,10 @@ class FrdResults {
       if (block == results && file_.heading().analysis != FrdHeading::Analysis::other)
         read_result();
     }
-    separate_forces(mesh_, springs_, forces_);
+    at_place_in(file_, [&] {
+      if (restore_spring_forces(mesh_, springs_, forces_))
+        separate_forces(mesh_, springs_, forces_);
+    });
   }
 
  private:
@@ -133,7 +137,7 @@ class FrdResults {
   const Mesh& mesh_;
   Results& results_;
   std::unordered_set<Id> stress_nodes_;
-  std::vector<std::array<Node, 2>> springs_;
+  std::vector<Spring> springs_;
   std::vector<ElasticForces> forces_;
   std::vector<ElasticForces::Entry> entries_;  ///< grows once, so that each copy is of exact size
   std::optional<int> frequency_step_, mode_, static_step_;
