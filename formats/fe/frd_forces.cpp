@@ -95,7 +95,7 @@ bool is_any_support_hidden(const Joints& joints, std::span<const Held> held,
   for (int modes = 0; const ElasticForces& forces : all)
     if (!has_modes || (forces.is_mode && ++modes <= 3)) activity.add(forces);
   const std::size_t up = std::ranges::max({2UL, 1UL, 0UL}, {}, [&](std::size_t axis) {
-    return std::ranges::count_if(held, [=](Held own) { return own[axis]; });
+    return std::ranges::count_if(held, [=](Held own) { return own.test(axis); });
   });
   double reaction = 0.1;
   double hidden = 0;
