@@ -212,22 +212,21 @@ auto between_vertices(const std::vector<std::array<Node, corners>>& parts,
 DrawnSkin drawn_skin(std::span<const Vector3> points, std::span<const fe::Facet> facets,
                      std::size_t most_vertices) {
   using namespace clustering;
-  const Surface surface = surface_of(points, facets);
+  const auto surface = surface_of(points, facets);
   DrawnSkin skin;
   skin.is_simplified = surface.nodes.size() > most_vertices;
-  std::optional<Clusters> clusters = skin.is_simplified
-                                         ? clustered(points, surface, most_vertices, true)
-                                         : Clusters(points.size());
+  auto clusters = skin.is_simplified ? clustered(points, surface, most_vertices, true)
+                                     : clustering::Clusters(points.size());
   // Bare nodes have no features, and a fine grillage has nothing else.
   if (!clusters) clusters = clustered(points, surface, most_vertices, false);
 
   std::vector<DrawnSkin::Vertex> vertex_of(points.size());
-  for (const Node node : surface.nodes) {
+  for (const fe::Node node : surface.nodes) {
     if (clusters->find_set(node) != node) continue;
     vertex_of[node] = skin.clusters.size();
     skin.clusters.emplace_back();
   }
-  for (const Node node : surface.nodes) {
+  for (const fe::Node node : surface.nodes) {
     vertex_of[node] = vertex_of[clusters->find_set(node)];
     skin.clusters[vertex_of[node]].push_back(node);
   }

@@ -194,17 +194,18 @@ json skin_json(const fe::Mesh& mesh, std::span<const Vector3> places, const Draw
 
 std::string scene_json(const Scene& scene) {
   using namespace scene_page;
-  const Frame frame = frame_of(scene);
+  const auto frame = frame_of(scene);
   const std::span modes = std::span(scene.modes).first(std::min(scene.modes.size(), most_modes));
   std::vector<Vector3> places;
   for (const Vector3& point : scene.mesh->points()) places.push_back(frame.place(point));
   const std::size_t affordable = most_vertices_by_modes / std::max<std::size_t>(modes.size(), 1);
   const DrawnSkin skin = drawn_skin(places, scene.skin, std::min(most_vertices, affordable));
 
-  json page{{"nodes", scene.mesh->size()},      {"elements", scene.mesh->elements().size()},
-            {"modesInAll", scene.modes.size()}, {"origin", exact(frame.origin)},
-            {"metres", scene.metres},           {"skin", skin_json(*scene.mesh, places, skin)}};
-  for (const char* list : {"tracks", "markers", "modes"}) page[list] = json::array();
+  nlohmann::json page{
+      {"nodes", scene.mesh->size()},      {"elements", scene.mesh->elements().size()},
+      {"modesInAll", scene.modes.size()}, {"origin", exact(frame.origin)},
+      {"metres", scene.metres},           {"skin", skin_json(*scene.mesh, places, skin)}};
+  for (const char* list : {"tracks", "markers", "modes"}) page[list] = nlohmann::json::array();
   for (const Vector3 axis : {Vector3{1, 0, 0}, Vector3{0, 1, 0}, Vector3{0, 0, 1}})
     page["axes"].push_back(exact(frame.turned(axis)));
   for (const auto& track : scene.tracks) page["tracks"].push_back(track_json(track, frame));
@@ -226,7 +227,7 @@ std::string scene_json(const Scene& scene) {
     page["crossing"] = crossing_json(scene, sizes);
     page["peaks"] = peaks_json(scene, skin, frame);
   }
-  return page.dump(-1, ' ', false, json::error_handler_t::replace);
+  return page.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace viaduct::bridge

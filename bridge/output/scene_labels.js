@@ -89,7 +89,9 @@ class SceneLabels {
     const at = (ahead, aside) => [to[0] + (ahead * right - aside * down) / length, to[1] + (ahead * down + aside * right) / length];
     const isEndOn = length <= 0.3 * Math.abs(away);
     if (!isEndOn) this.path([at(9, 0), at(-4, 5.5), at(-1, 0), at(-4, -5.5)], "white", 2, colour);
-    this.label(`Track ${track.number}${track.misses ? " misses the deck" : ""}`, isEndOn ? [to[0], to[1] - 22] : to, { colour, weight: 600 });
+    // After one has missed, the later tracks may not have been tried.
+    const remark = track === this.model.tracks.find(({ misses }) => misses) ? " misses the deck" : ", as given";
+    this.label(`Track ${track.number}${track.misses ? remark : ""}`, isEndOn ? [to[0], to[1] - 22] : to, { colour, weight: 600 });
   }
 
   fileAxes(x, y) {
