@@ -94,20 +94,24 @@ bool is_any_support_hidden(const Joints& joints, std::span<const Held> held,
   const bool has_modes = std::ranges::any_of(all, &ElasticForces::is_mode);
   for (int modes = 0; const ElasticForces& forces : all)
     if (!has_modes || (forces.is_mode && ++modes <= 3)) activity.add(forces);
-  const std::size_t up = std::ranges::max({2UL, 1UL, 0UL}, {}, [&](std::size_t axis) {
+  const auto count = [&](std::size_t axis) {
     return std::ranges::count_if(held, [=](Held own) { return own.test(axis); });
-  });
-  double reaction = 0.1;
-  double hidden = 0;
-  for (std::size_t joint = 0; joint < held.size(); ++joint) {
-    const double force = activity.force(joint, up);
-    if (held[joint][up]) {
-      reaction = std::max(reaction, force);
-    } else if (!is_on_spring[joint] && force > 5 * activity.motion(joint, up)) {
-      hidden = std::max(hidden, force);
+  };
+  // Links between a slab and its girders have large forces too, but those are horizontal.
+  const std::size_t up = std::ranges::max({2UL, 1UL, 0UL}, {}, count);
+  return std::ranges::any_of(std::array{0UL, 1UL, 2UL}, [&](std::size_t axis) {
+    double reaction = 0.1;
+    double hidden = 0;
+    for (std::size_t joint = 0; joint < held.size(); ++joint) {
+      const double force = activity.force(joint, axis);
+      if (held[joint][axis]) {
+        reaction = std::max(reaction, force);
+      } else if (!is_on_spring[joint] && force > 5 * activity.motion(joint, axis)) {
+        hidden = std::max(hidden, force);
+      }
     }
-  }
-  return hidden > 0.15 * reaction;
+    return (axis == up || count(axis) == 0) && hidden > 0.25 * reaction;
+  });
 }
 
 /// One for each held joint, with the moment of its nodes' forces.
