@@ -38,7 +38,8 @@ class ScenePlayer {
     this.pending ??= requestAnimationFrame((now) => {
       const { subject } = this;
       this.pending = undefined;
-      if (this.isPlaying) this.time = (this.time + subject.pace * Math.min(now - (this.clock ?? now), 200) / 1000) % subject.duration;
+      const seconds = Math.min(now - (this.clock ?? now), 200) / 1000;
+      if (this.isPlaying) this.time = (this.time + subject.pace * seconds) % subject.duration;
       this.clock = now;
       const start = performance.now();
       this.paint(this.motionDensity);
@@ -128,7 +129,9 @@ function drawScene(elementId, scene) {
 
   const choice = addElement(bar, "select", { ariaLabel: "What is shown", hidden: subjects.length < 2 });
   for (const { name } of subjects) choice.add(new Option(name));
-  if (scene.modesInAll > scene.modes.length) addElement(choice, "option", { text: "Higher modes are not drawn", disabled: true });
+  if (scene.modesInAll > scene.modes.length) {
+    addElement(choice, "option", { text: "Higher modes are not drawn", disabled: true });
+  }
   const play = addElement(bar, "button", { className: "play" });
   const slider = addElement(bar, "input", { type: "range", max: 1000, ariaLabel: "Time" });
   const player = new ScenePlayer(picture, () => {
@@ -145,7 +148,9 @@ function drawScene(elementId, scene) {
   };
 
   const views = addElement(bar, "span", { className: "views" });
-  const press = (name) => [...views.children].forEach((button) => { button.ariaPressed = button.textContent === name; });
+  const press = (name) => {
+    for (const button of views.children) button.ariaPressed = button.textContent === name;
+  };
   const look = (name) => {
     picture.camera.look(name, model.outline);
     press(name);

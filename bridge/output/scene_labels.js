@@ -38,7 +38,8 @@ class SceneLabels {
     const { width } = context.measureText(words);
     const [left, right] = [x - align * width, x + (1 - align) * width];
     const isOutside = left < 2 || right > camera.width - 2 || y < 8 || y > camera.height - 8;
-    if (ifFree && (isOutside || taken.some((box) => left < box.right && right > box.left && Math.abs(y - box.y) < 13))) return 0;
+    const isCovered = taken.some((box) => left < box.right && right > box.left && Math.abs(y - box.y) < 13);
+    if (ifFree && (isOutside || isCovered)) return 0;
     taken.push({ left: left - 2, right: right + 2, y });
     context.strokeText(words, left, y);
     context.fillText(words, left, y);
@@ -47,7 +48,8 @@ class SceneLabels {
 
   /** At the first free side of a place, and off the model if that stands still. */
   label(words, [x, y], style) {
-    const sides = [[11, 0, 0], [-11, 0, 1], [0, 18, 0.5], [0, -18, 0.5], [11, 15, 0], [-11, 15, 1], [11, -15, 0], [-11, -15, 1]];
+    const sides = [[11, 0, 0], [-11, 0, 1], [0, 18, 0.5], [0, -18, 0.5],
+                   [11, 15, 0], [-11, 15, 1], [11, -15, 0], [-11, -15, 1]];
     const isOffModel = ([right, down, align]) => [0, 0.25, 0.5, 0.75, 1].every((share) =>
       !this.picture.isHidden([x + right + 7 * words.length * (share - align), y + down, Number.MAX_SAFE_INTEGER]));
     [...(this.subject.duration ? [] : sides.filter(isOffModel)), ...sides]
@@ -68,13 +70,15 @@ class SceneLabels {
   symbol(isBearing, [x, y], isHidden) {
     const corners = isBearing ? [[0, 0], [6, 11], [-6, 11]] : [[0, -5], [5, 0], [0, 5], [-5, 0]];
     const colour = isBearing ? INK : ScenePicture.NAMED;
-    this.path(corners.map(([right, down]) => [x + right, y + down]), isHidden ? colour : "white", 2, isHidden ? "white" : colour);
+    this.path(corners.map(([right, down]) => [x + right, y + down]), isHidden ? colour : "white", 2,
+              isHidden ? "white" : colour);
     this.taken.push({ left: x - 6, right: x + 6, y: isBearing ? y + 6 : y });
   }
 
   flag({ at, text, colour }) {
     const [x, y] = this.camera.project(at);
-    const ring = Array.from({ length: 25 }, (_, k) => [x + 7 * Math.cos(k * Math.PI / 12), y + 7 * Math.sin(k * Math.PI / 12)]);
+    const ring = Array.from({ length: 25 }, (_, k) =>
+      [x + 7 * Math.cos(k * Math.PI / 12), y + 7 * Math.sin(k * Math.PI / 12)]);
     this.path(ring, "white", 4);
     this.path(ring, colour, 1.8);
     this.label(text, [x, y], { colour, weight: 600 });
@@ -86,12 +90,14 @@ class SceneLabels {
     const [right, down, away] = Vec.minus(to, from);
     const length = Math.hypot(right, down);
     const colour = track.misses ? RED : isPlain ? BLUE : INK;
-    const at = (ahead, aside) => [to[0] + (ahead * right - aside * down) / length, to[1] + (ahead * down + aside * right) / length];
+    const at = (ahead, aside) =>
+      [to[0] + (ahead * right - aside * down) / length, to[1] + (ahead * down + aside * right) / length];
     const isEndOn = length <= 0.3 * Math.abs(away);
     if (!isEndOn) this.path([at(9, 0), at(-4, 5.5), at(-1, 0), at(-4, -5.5)], "white", 2, colour);
     // After one has missed, the later tracks may not have been tried.
     const remark = track === this.model.tracks.find(({ misses }) => misses) ? " misses the deck" : ", as given";
-    this.label(`Track ${track.number}${track.misses ? remark : ""}`, isEndOn ? [to[0], to[1] - 22] : to, { colour, weight: 600 });
+    this.label(`Track ${track.number}${track.misses ? remark : ""}`, isEndOn ? [to[0], to[1] - 22] : to,
+               { colour, weight: 600 });
   }
 
   fileAxes(x, y) {
@@ -101,7 +107,8 @@ class SceneLabels {
       if (length < 0.15) return;
       const colour = [RED, "#17663a", BLUE][k];
       this.path([[x, y], [x + 22 * right, y + 22 * down]], colour, 1.5);
-      this.text("xyz"[k], x + (22 + 7 / length) * right, y + (22 + 7 / length) * down, { colour, size: 12, align: 0.5 });
+      this.text("xyz"[k], x + (22 + 7 / length) * right, y + (22 + 7 / length) * down,
+                { colour, size: 12, align: 0.5 });
     });
   }
 
@@ -116,7 +123,8 @@ class SceneLabels {
   key(right, y) {
     const { markers } = this.model.scene;
     const { tracks } = this.model;
-    const dashes = (colour, parts) => (x) => parts.forEach(([from, to]) => this.path([[x + from, y], [x + to, y]], colour, 2));
+    const dashes = (colour, parts) => (x) =>
+      parts.forEach(([from, to]) => this.path([[x + from, y], [x + to, y]], colour, 2));
     const entries = [
       ["named point", markers.some(({ bearing }) => !bearing), (x) => this.symbol(false, [x, y])],
       ["bearing", markers.some(({ bearing }) => bearing), (x) => this.symbol(true, [x, y - 6])],
@@ -141,18 +149,21 @@ class SceneLabels {
       context.fillStyle = `rgb(${[0, 8, 16].map((shift) => palette[level] >> shift & 255)})`;
       context.fillRect(x, top, at(high) - x, 11);
     }
-    this.path([[left, top], [left + length, top], [left + length, top + 11], [left, top + 11], [left, top]], ScenePicture.GREY, 0.6);
+    this.path([[left, top], [left + length, top], [left + length, top + 11], [left, top + 11], [left, top]],
+              ScenePicture.GREY, 0.6);
     this.text(text, left - 10, top + 6, { size: 12, align: 1 });
     const step = roundBelow((end - low) / 3.5);
     for (let i = Math.ceil(low / step); i * step <= end; ++i) {
       this.path([[at(i * step), top + 11], [at(i * step), top + 14]], ScenePicture.GREY, 0.8);
-      this.text(`${+(i * step).toPrecision(3)}`, at(i * step), top + 23, { colour: ScenePicture.GREY, size: 12, align: 0.5 });
+      this.text(`${+(i * step).toPrecision(3)}`, at(i * step), top + 23,
+                { colour: ScenePicture.GREY, size: 12, align: 0.5 });
     }
     // The lower mark's words end at it, and the upper's start at it, so they never meet.
     for (const { value, text: words, colour } of marks) {
       const isUpper = marks.findLast((mark) => mark.value === end)?.text === words;
       this.path([[at(value), top - 4], [at(value), top + 11]], colour, 1.8);
-      this.text(words, at(value) + (isUpper ? 2 : -2), top - 11, { colour, size: 12, weight: 600, align: isUpper ? 0 : 1 });
+      this.text(words, at(value) + (isUpper ? 2 : -2), top - 11,
+                { colour, size: 12, weight: 600, align: isUpper ? 0 : 1 });
     }
   }
 }

@@ -11,6 +11,8 @@ const Vec = {
   box: (all) => [smallest, largest].map((end) => [0, 1, 2].map((k) => end(all.map((point) => point[k])))),
 };
 
+const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
+
 function decodeArray(Type, base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
@@ -68,10 +70,12 @@ class SceneTrack {
     const shift = (i, side) => {
       let reach = 0;
       while (this.seats[i][side].length < 3 && reach < 3 && shifts[i - reach - 1] && shifts[i + reach + 1]) ++reach;
-      return shifts.slice(i - reach, i + reach + 1).reduce((sum, own) => Vec.plus(sum, own[side], 1 / (2 * reach + 1)), [0, 0, 0]);
+      return shifts.slice(i - reach, i + reach + 1)
+        .reduce((sum, own) => Vec.plus(sum, own[side], 1 / (2 * reach + 1)), [0, 0, 0]);
     };
-    return this.stations.map((station, i) =>
-      (station.on ? { ...station, rails: station.rails.map((point, side) => Vec.plus(point, shift(i, side))) } : station));
+    return this.stations.map((station, i) => ({
+      ...station, rails: station.rails.map((point, side) => (station.on ? Vec.plus(point, shift(i, side)) : point)),
+    }));
   }
 }
 
@@ -84,7 +88,8 @@ class SceneModel {
     this.ids = decodeArray(BigInt64Array, skin.ids);
     for (const part of ["triangles", "members", "creases", "seams"]) this[part] = decodeArray(Uint16Array, skin[part]);
     this.count = this.ids.length;
-    this.tracks = scene.tracks.map((stations, i) => new SceneTrack(stations, i + 1)).filter((track) => track.stations.length);
+    this.tracks = scene.tracks.map((stations, i) => new SceneTrack(stations, i + 1))
+      .filter((track) => track.stations.length);
     this.points = Array.from({ length: this.count }, (_, i) => Vec.of(this.vertices, i));
     this.box = Vec.box(this.points);
     const [length, width, height] = this.size = Vec.minus(this.box[1], this.box[0]);
@@ -100,6 +105,12 @@ class SceneModel {
   /** A mode's translations, of which the largest is 127, and -128 where it has none. */
   shape(index) {
     return this.shapes[index] ??= decodeArray(Int8Array, this.scene.modes[index].shape);
+  }
+
+  /** A value at each vertex that a mode moves, and NaN at the others. */
+  valuesWhere(index, valueAt) {
+    const shape = this.shape(index);
+    return new Float32Array(this.count).map((_, i) => (shape[3 * i] === -128 ? NaN : valueAt(i)));
   }
 
   /** The translations, when each mode of `amplitudes` has that largest translation. */
@@ -132,7 +143,8 @@ class SceneModel {
       const [u, v, w] = [b, c, point].map((corner) => Vec.minus(corner, a));
       const area = u[0] * v[1] - u[1] * v[0];
       const [s, t] = [(w[0] * v[1] - w[1] * v[0]) / area, (u[0] * w[1] - u[1] * w[0]) / area];
-      if (Math.min(s, t, 1 - s - t) > -0.02) offer([[triangles[i], 1 - s - t], [triangles[i + 1], s], [triangles[i + 2], t]]);
+      const weights = [1 - s - t, s, t];
+      if (Math.min(...weights) > -0.02) offer(weights.map((weight, k) => [triangles[i + k], weight]));
     }
     if (best < 0.01) return seat;
     const isNear = (a, b) => point[0] > Math.min(a[0], b[0]) - best && point[0] < Math.max(a[0], b[0]) + best;
@@ -140,7 +152,7 @@ class SceneModel {
       const a = points[members[i]], b = points[members[i + 1]];
       if (!isNear(a, b)) continue;
       const along = Vec.minus(b, a);
-      const share = Math.min(1, Math.max(0, Vec.dot(Vec.minus(point, a), along) / Vec.dot(along, along)));
+      const share = clamped(Vec.dot(Vec.minus(point, a), along) / Vec.dot(along, along), 0, 1);
       offer([[members[i], 1 - share], [members[i + 1], share]]);
     }
     points.forEach((own, vertex) => isNear(own, own) && offer([[vertex, 1]]));
@@ -173,7 +185,7 @@ class SceneCamera {
 
   orbit(azimuth, elevation) {
     this.azimuth += azimuth;
-    this.elevation = Math.min(90, Math.max(-90, this.elevation + elevation));
+    this.elevation = clamped(this.elevation + elevation, -90, 90);
     const [[cosA, sinA], [cosE, sinE]] = [this.azimuth, this.elevation]
       .map((degrees) => [Math.cos, Math.sin].map((part) => part(degrees * Math.PI / 180)));
     /** To the right, down, and away from the viewer. */
@@ -205,7 +217,7 @@ class SceneCamera {
 
   zoom(factor, [x, y] = this.centre) {
     this.pan(this.centre[0] - x, this.centre[1] - y);
-    this.scale = Math.min(Math.max(this.scale * factor, this.scales[0]), this.scales[1]);
+    this.scale = clamped(this.scale * factor, ...this.scales);
     this.pan(x - this.centre[0], y - this.centre[1]);
   }
 

@@ -49,7 +49,7 @@ class ScenePicture {
     const { model: { points, triangles, members, creases, seams }, raster, screen, camera, density } = this;
     const levels = new Uint8Array(points.length);
     points.forEach((point, i) => {
-      [screen[3 * i], screen[3 * i + 1], screen[3 * i + 2]] = camera.project(moves ? Vec.plus(point, Vec.of(moves, i)) : point, density);
+      screen.set(camera.project(moves ? Vec.plus(point, Vec.of(moves, i)) : point, density), 3 * i);
       levels[i] = values ? levelOf(values[i]) : 1;
     });
     for (let i = 0; i < triangles.length; i += 3) {
@@ -58,7 +58,8 @@ class ScenePicture {
     const trace = (ends, pen, isColoured) => {
       for (let i = 0; i < ends.length; i += 2) {
         const a = ends[i], b = ends[i + 1];
-        const colourAt = (share) => palette[levels[a] && levels[b] && Math.round(levels[a] + share * (levels[b] - levels[a]))];
+        const colourAt = (share) =>
+          palette[levels[a] && levels[b] && Math.round(levels[a] + share * (levels[b] - levels[a]))];
         raster.line(Vec.of(screen, a), Vec.of(screen, b), pen, isColoured && colourAt);
       }
     };
@@ -94,9 +95,11 @@ class ScenePicture {
     const off = this.pen(track.misses ? RED : ScenePicture.OFF_DECK, width, { lift, ghost: 0.45 });
     const isEndView = Math.abs(this.camera.axes[2][0]) > 0.99;
     const spacing = 0.6 * Math.ceil(Math.max(3.5 / scale, (track.to - track.from) / 1500) / 0.6);
-    const ends = stations.filter(({ on, x }, i) => on && x > track.from && !(stations[i - 1]?.on && stations[i + 1]?.on));
-    const regular = Array.from({ length: Math.ceil((track.to - track.from) / spacing) }, (_, i) => track.from + i * spacing);
-    const places = [...regular, ...ends.map(({ x }) => x), track.to].sort((a, b) => a - b).map((x) => track.at(x, stations));
+    const ends = stations.filter(({ on }, i) => on && !(stations[i - 1]?.on && stations[i + 1]?.on));
+    const regular = Array.from({ length: Math.ceil((track.to - track.from) / spacing) }, (_, i) =>
+      track.from + i * spacing);
+    const places = [...regular, ...ends.map(({ x }) => x), track.to].sort((a, b) => a - b)
+      .map((x) => track.at(x, stations));
     places.forEach((place, i) => {
       if (place.on && isPlain) this.stroke(place.point(-SLEEPER / 2), place.point(SLEEPER / 2), sleeper);
       // Seen from the end, the rails stand out as marks.
@@ -119,10 +122,11 @@ class ScenePicture {
     for (const x of places.filter((own) => own >= track.from && own <= track.to)) {
       const hubs = [-1, 1].map((side) => track.at(x, stations).point(side * GAUGE / 2, radius));
       const [across, aside] = Vec.minus(hubs[1], hubs[0]).map((part) => part / GAUGE);
-      const spoke = (k) => [aside * Math.cos(k * Math.PI / 8), -across * Math.cos(k * Math.PI / 8), Math.sin(k * Math.PI / 8)];
+      const spoke = (angle) => [aside * Math.cos(angle), -across * Math.cos(angle), Math.sin(angle)];
       this.stroke(...hubs, pen);
       for (const hub of hubs) {
-        for (let k = 0; k < 16; ++k) this.stroke(Vec.plus(hub, spoke(k), radius), Vec.plus(hub, spoke(k + 1), radius), pen);
+        const rim = (k) => Vec.plus(hub, spoke(k * Math.PI / 8), radius);
+        for (let k = 0; k < 16; ++k) this.stroke(rim(k), rim(k + 1), pen);
       }
     }
   }
@@ -130,7 +134,8 @@ class ScenePicture {
   /** Of a place in the picture, with its depth. */
   isHidden([x, y, depth]) {
     const { density, raster: { depths, width } } = this;
-    return density * (depth - 4 - 0.3 * this.camera.scale) > depths[Math.round(density * y) * width + Math.round(density * x)];
+    const front = depths[Math.round(density * y) * width + Math.round(density * x)] / density;
+    return depth > front + 4 + 0.3 * this.camera.scale;
   }
 
   /** The nearest vertex that shows near a place in the picture, or -1. */

@@ -6,13 +6,14 @@
 
 /** Colours for the values from `low` to `high`, as levels from 1 to 255. Level 0 is for no value. */
 function colourScale(low, high, colourOf, legend) {
-  const levelOf = (value) => (Number.isNaN(value) ? 0 : Math.min(255, Math.max(1, Math.round(1 + 254 * (value - low) / (high - low)))));
-  const palette = Raster.palette((level) => (level ? colourOf(low + (level - 1) / 254 * (high - low)) : Raster.colour("#c4c4c4")));
+  const levelOf = (value) => Math.round(1 + 254 * clamped((value - low) / (high - low), 0, 1)) || 0;
+  const palette = Raster.palette((level) =>
+    (level ? colourOf(low + (level - 1) / 254 * (high - low)) : Raster.colour("#c4c4c4")));
   return { low, high, levelOf, palette, ...legend };
 }
 
 function colourRamp(colours, share) {
-  const place = (colours.length - 1) * Math.min(Math.max(share, 0), 1);
+  const place = (colours.length - 1) * clamped(share, 0, 1);
   const first = Math.min(Math.floor(place), colours.length - 2);
   return Raster.mix(Raster.colour(colours[first]), Raster.colour(colours[first + 1]), place - first);
 }
@@ -20,7 +21,8 @@ function colourRamp(colours, share) {
 function modelSubject({ scene, size, count }) {
   const many = (number, noun) => `${number.toLocaleString("en-GB")} ${noun}${number === 1 ? "" : "s"}`;
   const sizes = size.map((metres) => (+metres.toPrecision(3)).toLocaleString("en-GB")).join(" × ");
-  const note = `${many(scene.nodes, "node")}, ${scene.elements ? many(scene.elements, "element") : "no elements"}, ${sizes} m` +
+  const elements = scene.elements ? many(scene.elements, "element") : "no elements";
+  const note = `${many(scene.nodes, "node")}, ${elements}, ${sizes} m` +
     (scene.skin.simplified ? `; drawn with ${many(count, "node")}` : "");
   return { name: "The model", title: "The model and its tracks", isPlain: true,
            scale: colourScale(0, 1, () => Raster.colour("#e3e8ee")), at: () => ({ note }) };
@@ -34,8 +36,7 @@ function modeSubjects(model) {
     const note = kept ? "The amplitude is arbitrary" : "Above the cut-off, so it is left out of the response";
     let values;
     const at = (time) => {
-      const shape = model.shape(index);
-      values ??= Float32Array.from(model.points, (_, i) => (shape[3 * i] === -128 ? NaN : Math.hypot(...Vec.of(shape, i)) / 127));
+      values ??= model.valuesWhere(index, (i) => Math.hypot(...Vec.of(model.shape(index), i)) / 127);
       return { note, values, moves: model.moves([[index, model.swing * Math.cos(2 * Math.PI * time)]]) };
     };
     return { name: kept ? name : `${name} (left out)`, title: name, scale, duration: 1, pace: 0.6, still: 0, at };
@@ -55,16 +56,17 @@ function crossingSubject(model) {
   const at = (time) => {
     const first = Math.min(Math.floor(time / step), frames.length - 1);
     const [before, after, share] = [frames[first], frames[first + 1] ?? frames[first], time / step - first];
-    const moves = model.moves(kept.map((index, m) => [index, magnification * unit * (before[m] + share * (after[m] - before[m]))]));
-    const shape = model.shape(kept[0]);
-    const values = new Float32Array(model.count).map((_, i) => (shape[3 * i] === -128 ? NaN : 1000 * moves[3 * i + 2] / magnification));
-    return { note: `t = ${time.toFixed(3)} s; displacements are magnified ${magnification.toLocaleString("en-GB")} times`,
-             moves, values,
-             axles: { track: track + 1, places: axles.map((behind) => start + velocity * time - Math.sign(velocity) * behind) } };
+    const moves = model.moves(kept.map((index, m) =>
+      [index, magnification * unit * (before[m] + share * (after[m] - before[m]))]));
+    const values = model.valuesWhere(kept[0], (i) => 1000 * moves[3 * i + 2] / magnification);
+    const places = axles.map((behind) => start + velocity * time - Math.sign(velocity) * behind);
+    const note = `t = ${time.toFixed(3)} s; displacements are magnified ${magnification.toLocaleString("en-GB")} times`;
+    return { note, moves, values, axles: { track: track + 1, places } };
   };
   return { name: "The crossing", title, duration: step * (frames.length - 1), pace: 0.2,
            still: step * sizes.indexOf(largest(sizes)), at,
-           scale: colourScale(-reach, reach, (mm) => colourRamp(colours, 0.5 + mm / reach / 2), { text: "displacement upwards, mm" }) };
+           scale: colourScale(-reach, reach, (mm) => colourRamp(colours, 0.5 + mm / reach / 2),
+                              { text: "displacement upwards, mm" }) };
 }
 
 /** In bands: cool ones up to the limit, and warm ones beyond it. */
@@ -80,8 +82,10 @@ function peakSubject({ scene: { peaks, crossing, skin } }) {
   const marks = [{ value: worst, text: `largest ${worst.toFixed(2)}`, colour: isBeyond(worst) ? RED : INK }];
   if (limit > 0) marks.push({ value: limit, text: `limit ${+limit.toFixed(2)}`, colour: INK });
   const values = decodeArray(Float32Array, peaks.values);
-  return { name: "Peak acceleration", title: "Peak vertical acceleration", at: () => ({ note: crossing?.title ?? "", values }),
+  const where = skin.simplified ? " at most near it" : "";
+  return { name: "Peak acceleration", title: "Peak vertical acceleration",
+           at: () => ({ note: crossing?.title ?? "", values }),
            scale: colourScale(0, worst || 1, colourOf, { text: "m/s²", marks }),
            flag: { at, text: `${figure(worst)} at node ${node}`, colour: marks[0].colour },
-           reading: (i) => (Number.isNaN(values[i]) ? "" : `; ${figure(values[i])}${skin.simplified ? " at most near it" : ""}`) };
+           reading: (i) => (Number.isNaN(values[i]) ? "" : `; ${figure(values[i])}${where}`) };
 }
