@@ -121,8 +121,7 @@ std::pair<Shape, std::vector<Id>> in_vtk_order(const ElementEntry& element) {
   return {element.type->quadratic, nodes};
 }
 
-void add_entry(const ElementEntry& element, const std::unordered_map<Id, Element>& earlier,
-               Mesh& mesh) {
+void add_entry(const ElementEntry& element, std::unordered_map<Id, Element>& earlier, Mesh& mesh) {
   const auto [shape, nodes] = in_vtk_order(element);
   for (const Id node : nodes) {
     if (mesh.find(node)) continue;
@@ -134,9 +133,10 @@ void add_entry(const ElementEntry& element, const std::unordered_map<Id, Element
   const auto twin = earlier.find(element.id);
   if (twin == earlier.end()) {
     mesh.add_element(element.id, shape, nodes);
+    earlier.emplace(element.id, mesh.elements().back());
   } else if (!std::ranges::equal(mesh.nodes_of(twin->second), nodes, {},
                                  [&](Node node) { return mesh.ids()[node]; })) {
-    throw InputError("element {} has other nodes in an earlier file; list the files of one model",
+    throw InputError("element {} is given twice, with other nodes; give each its own number",
                      element.id);
   }
 }

@@ -20,6 +20,7 @@ struct ElementType {
   std::size_t first_node;  ///< its place among the fields, where the element's number is the 0th
   int code;                ///< the first word of its record in GEOM2
   std::size_t fewest_words, most_words;  ///< of one element there, by Nastran's version
+  int later_code = code;                 ///< in later versions of NX
 };
 
 constexpr auto element_types = [] {
@@ -31,12 +32,12 @@ constexpr auto element_types = [] {
       {"CTUBE",  rod,    rod,     2, 3701,  4,  4},
       {"CBAR",   beam2,  beam2,   2, 2408, 16, 16},
       {"CBEAM",  beam2,  beam2,   2, 5408, 18, 18},
-      {"CTRIA3", tri3,   tri3,    2, 5959, 13, 14},
+      {"CTRIA3", tri3,   tri3,    2, 5959, 13, 14, 15301},
       {"CTRIAR", tri3,   tri3,    2, 9200, 13, 14},
-      {"CTRIA6", tri3,   tri6,    2, 4801, 13, 15},
-      {"CQUAD4", quad4,  quad4,   2, 2958, 13, 15},
+      {"CTRIA6", tri3,   tri6,    2, 4801, 13, 15, 15801},
+      {"CQUAD4", quad4,  quad4,   2, 2958, 13, 15, 15401},
       {"CQUADR", quad4,  quad4,   2, 8009, 14, 15},
-      {"CQUAD8", quad4,  quad8,   2, 4701, 16, 18},
+      {"CQUAD8", quad4,  quad8,   2, 4701, 16, 18, 15901},
       {"CTETRA", tet4,   tet10,   2, 5508, 12, 12},
       {"CPENTA", wedge6, wedge15, 2, 4108, 17, 17},
       {"CHEXA",  hex8,   hex20,   2, 7308, 22, 22}});

@@ -20,6 +20,13 @@ void for_each_row(Op2File& file, std::size_t width, Use use) {
   }
 }
 
+[[noreturn]] void refuse_form(std::string_view entry) {
+  throw InputError(
+      "its {} entries are in no known form; write it with PARAM,OGEOM,NO and list the .bdf in "
+      "`file` too",
+      entry);
+}
+
 /// A record of GEOM1 starts with three words that tell its kind.
 void read_geom1_record(Op2File& file, Geometry& geometry) {
   using enum Coordinates;
@@ -41,7 +48,7 @@ void read_geom1_record(Op2File& file, Geometry& geometry) {
   if (code == grid_code) {
     for_each_row(file, 5 + 3 * step, [&](const Words& row) {
       if (row.integer(0) <= 0 || row.integer(1) < 0 || row.integer(1) > largest_id)
-        refuse_damaged_op2();
+        refuse_form("GRID");
       geometry.grids.push_back(
           {row.integer(0), point(row, 2), row.integer(1), row.integer(2 + 3 * step)});
     });
@@ -85,7 +92,9 @@ void read_geom2_record(Op2File& file, Geometry& geometry) {
   for (const RefusedType& type : refused_types) {
     if (key.integer(0) == type.code && key.integer(2) == type.serial) type.refuse();
   }
-  const auto* type = std::ranges::find(element_types, key.integer(0), &ElementType::code);
+  const auto* type = std::ranges::find_if(element_types, [&](const ElementType& own) {
+    return key.integer(0) == own.code || key.integer(0) == own.later_code;
+  });
   if (type == element_types.end()) return;
   // Nothing in the file says which version's rows it has.
   const Words words = file.take(whole_record);
@@ -95,10 +104,7 @@ void read_geom2_record(Op2File& file, Geometry& geometry) {
       return;
     }
   }
-  throw InputError(
-      "its {} elements are in no known form; write it with PARAM,OGEOM,NO and list the .bdf in "
-      "`file` too",
-      type->name);
+  refuse_form(type->name);
 }
 
 /// A table of results, by its name and by the code in its headings.
@@ -123,15 +129,16 @@ const OutputTable* output_table(std::string_view name) {
 }
 
 Geometry read_geometry(Op2File& file) {
+  constexpr std::array tables{"GEOM1", "GEOM1S", "GEOM1N", "GEOM2", "GEOM2S", "GEOM2N"};
   Geometry geometry;
   std::set<std::string> seen;
   while (file.next_table()) {
     const std::string& name = file.table();
     if (output_table(name) != nullptr && !geometry.grids.empty() && !geometry.elements.empty())
       break;
-    const bool has_nodes = name == "GEOM1" || name == "GEOM1S";
-    if (!has_nodes && name != "GEOM2" && name != "GEOM2S") continue;
-    if (!seen.insert(name.substr(0, 5)).second) refuse_superelements();
+    if (std::ranges::count(tables, name) == 0) continue;
+    const bool has_nodes = name.starts_with("GEOM1");
+    if (!seen.insert(name).second) refuse_superelements();
     while (file.next_record()) (has_nodes ? read_geom1_record : read_geom2_record)(file, geometry);
   }
   return geometry;
@@ -248,7 +255,9 @@ void read_solutions(Op2File& file, const Mesh& mesh, Results& results) {
 void viaduct::fe::read_op2_mesh(const std::filesystem::path& file, Mesh& mesh) {
   try {
     nastran::Op2File records(file);
-    add_geometry(nastran::read_geometry(records), file, mesh);
+    const nastran::Geometry geometry = nastran::read_geometry(records);
+    // Elements alone are of no use, and the deck that has their nodes has them too.
+    if (!geometry.grids.empty()) add_geometry(geometry, file, mesh);
   } catch (const InputError& error) {
     throw nastran::placed(error, file);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "base/names.hpp"
 #include "formats/fe/nastran_geometry.hpp"
@@ -23,6 +24,8 @@ struct RowLayout {
 
 namespace {
 
+constexpr std::int64_t plain_bar = 34;
+
 const RowLayout* layout_of(const Heading& heading) {
   using Names = std::vector<std::string_view>;
   constexpr Quantity force = Quantity::element_force, stress = Quantity::element_stress;
@@ -36,7 +39,7 @@ const RowLayout* layout_of(const Heading& heading) {
                                     "syy", "syz", "", "", "", "", "szz", "szx"};
   static const std::vector<RowLayout> layouts{
       {force,  {1, 3, 10},            {2},               0, {"N", "T"}},
-      {force,  {34},                  {8},               0, {"Mz", "My", "Mz_end", "My_end",
+      {force,  {plain_bar},           {8},               0, {"Mz", "My", "Mz_end", "My_end",
                                                              "Vy", "Vz", "N", "T"}},
       {force,  {100},                 {7},               1, station, 7},
       {force,  {2},                   {99},              2, station, 9},
@@ -77,12 +80,14 @@ OutputBlock::OutputBlock(const Heading& heading, const Mesh& mesh, Results& resu
   if (heading.number < 0 || heading.number > largest_id ||
       !std::isfinite(heading.eigenvalue.value_or(0)))
     throw InputError("a heading of its results is damaged; write the file again");
+  if (!is_nodal(heading.quantity) && !is_wanted()) return;
   const auto number = static_cast<int>(heading.number);
   if (heading.eigenvalue) {
     const bool is_new = !results.modes.contains(number);
     Mode& mode = results.mode(number);
     if (is_new) mode.frequency_hz = frequency_of(*heading.eigenvalue);
-    if (!has_eigenvalue(mode, *heading.eigenvalue)) {
+    // MYSTRAN gives 0 above its elements' results.
+    if (is_nodal(heading.quantity) && !has_eigenvalue(mode, *heading.eigenvalue)) {
       throw InputError("mode {} comes at {:.6g} Hz and at {:.6g} Hz; save one modal subcase alone",
                        number, mode.frequency_hz, frequency_of(*heading.eigenvalue));
     }
@@ -162,6 +167,9 @@ void OutputBlock::add_element(Id id, std::span<const double> items) {
         "is whole, or name another element",
         id, items.size(), heading_.element_type);
   }
+  const std::size_t step = layout_->station_size;
+  // MYSTRAN follows the row of an element's centre with one for each corner.
+  if (std::exchange(last_element_, id) == id && step == 0) return;
   auto& values = solution_->values[{Site::Kind::element, id}];
   const auto store = [&](std::size_t first, bool is_at_end) {
     for (std::size_t i = first; const std::string_view name : layout_->names) {
@@ -169,15 +177,16 @@ void OutputBlock::add_element(Id id, std::span<const double> items) {
       if (name.empty()) continue;
       if (!(std::abs(value) < 1e30))
         throw InputError("{} of element {} is no finite number; write the file again", name, id);
-      values[is_at_end ? at_end(name) : name] = static_cast<float>(value);
+      const auto stored =
+          values.emplace(is_at_end ? at_end(name) : name, static_cast<float>(value));
+      check_same({stored.first->second}, {value});
     }
   };
-  const std::size_t step = layout_->station_size;
   if (step == 0 || items[layout_->first - 1] == 0) store(layout_->first, false);
   for (std::size_t first = layout_->first; step > 0 && first < items.size(); first += step) {
     if (std::abs(items[first - 1] - 1) < 1e-6) store(first, true);
   }
-  if (!values.contains("Mz_end") || step > 0) return;
+  if (heading_.element_type != plain_bar) return;
   // A plain bar has one value of each for its whole length.
   for (const std::string_view name : {"N", "Vy", "Vz", "T"}) values[at_end(name)] = values[name];
 }

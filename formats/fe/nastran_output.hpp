@@ -47,6 +47,7 @@ class OutputBlock {
   std::vector<NodalForce>* forces_ = nullptr;
   std::unordered_map<Node, NodalForce> earlier_forces_;
   const RowLayout* layout_ = nullptr;
+  Id last_element_ = 0;
 };
 
 /// Whether an eigenvalue is that of this mode, to the digits that the files have.
