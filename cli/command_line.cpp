@@ -227,7 +227,12 @@ Options parse_command_line(int argc, const char* const* argv) {
     });
   };
   add_run_options(add("run", run, "Run cases and write their results"), options);
-  add_cases(add("check", check, "Validate cases, and say how much work they are"), options);
+  CLI::App& checker = add("check", check, "Validate cases, and say how much work they are");
+  add_cases(checker, options);
+  checker
+      .add_option("--out", options.out,
+                  "Folder for the picture of a 3-D model [results/<case name>]")
+      ->type_name("DIR");
   add("init", init, "Write a commented starter case")
       .add_option("FILE", options.out, "Where to write it [standard output]")
       ->type_name("");

@@ -9,18 +9,47 @@
 #include "compute/cores.hpp"
 #include "compute/discovery.hpp"
 #include "compute/host.hpp"
+#include "formats/input_file.hpp"
 #include "formats/output_file.hpp"
 #include "formats/report/wording.hpp"
 #include "master/case.hpp"
+#include "master/plan.hpp"
 #include "texts/starter_case.hpp"
 
 namespace viaduct {
+
+namespace {
+
+/// Says where it is, in a line for the terminal. It replaces only an earlier picture.
+std::string write_picture(const Case& input, const Options& options) {
+  constexpr std::string_view signature = "<!-- written by viaduct check -->\n";
+  const std::optional<std::string> page = input.picture();
+  if (!page) return {};
+  const std::filesystem::path file = results_folder(options, input.source().name) / "model.html";
+  if (exists(file) && !read_whole(file).ends_with(signature)) {
+    throw InputError(
+        "the picture would replace {}, which check did not write; move it, or choose "
+        "another --out",
+        file.string());
+  }
+  create_directories(file.parent_path());
+  write_file(file, *page + std::string(signature));
+  return labelled("picture", file.string());
+}
+
+}  // namespace
 
 void check_command(const Options& options) {
   set_blas_threads(1);  // as in a worker
   for (const auto& file : options.cases) {
     const std::unique_ptr<Case> input = read_case({file, options.changes});
-    fmt::print("{} is valid: {}", file.string(), input->describe());
+    try {
+      fmt::print("{} is valid: {}", file.string(), input->describe());
+    } catch (const InputError&) {
+      fmt::print("{}", write_picture(*input, options));
+      throw;
+    }
+    fmt::print("{}", write_picture(*input, options));
     for (const std::string& reading : input->source().readings)
       fmt::print("{}", labelled("columns", reading));
     fmt::print("{}", warning_lines(input->source().warnings));

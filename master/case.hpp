@@ -38,6 +38,8 @@ class Case {
 
   /// For `viaduct check`: reads all its data, and says what work it is.
   virtual std::string describe() = 0;
+  /// A page that shows the input, as far as `describe` got with it. Most cases have none.
+  [[nodiscard]] virtual std::optional<std::string> picture() const { return std::nullopt; }
   /// The work that may still find bad input, and so is done before any rank is made.
   virtual void prepare() {}
   /// Writes the folder's files, closes the run before it writes the summary, and returns the few

@@ -28,13 +28,17 @@ void protect_inputs(const std::vector<PlannedCase>& cases, const std::filesystem
 
 }  // namespace
 
+std::filesystem::path results_folder(const Options& options, const std::string& case_name) {
+  const bool as_named = options.out && options.cases.size() == 1;
+  return as_named ? *options.out : options.out.value_or("results") / case_name;
+}
+
 std::vector<PlannedCase> plan_cases(const Options& options) {
   std::vector<PlannedCase> cases;
   for (const auto& file : options.cases) {
     std::unique_ptr<Case> input = read_case({file, options.changes});
     const std::string& name = input->source().name;
-    const bool as_named = options.out && options.cases.size() == 1;
-    auto folder = as_named ? *options.out : options.out.value_or("results") / name;
+    auto folder = results_folder(options, name);
     if (std::ranges::count(cases, folder, &PlannedCase::folder) > 0) {
       throw InputError("two cases are named {}, and would share {}; rename one", name,
                        folder.string());

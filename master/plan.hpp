@@ -24,4 +24,6 @@ std::vector<PlannedCase> plan_cases(const Options& options);
 /// Makes sure that each can be written, and unless the run resumes, that no checkpoint is in it.
 void prepare_folders(const std::vector<PlannedCase>& cases, const Options& options);
 
+std::filesystem::path results_folder(const Options& options, const std::string& case_name);
+
 }  // namespace viaduct

@@ -19,11 +19,14 @@ template <Property key>
 bool has_key(const Study& study) {
   return study.mean.has(key);
 }
-bool twists(const Study& study) { return study.twists(); }
+bool twists(const Study& study) { return study.twists() && !study.layout.lacks_twist; }
 bool has_vehicles(const Study& study) { return study.has_vehicles(); }
 bool has_forces(const Study& study) { return study.layout.traits().gives_forces; }
 // A frame's deck is built into its legs.
-bool has_bearings(const Study& study) { return has_forces(study) && !study.layout.portal; }
+bool has_bearings(const Study& study) {
+  return study.layout.traits().knows_its_form() && !study.layout.portal;
+}
+bool has_reactions(const Study& study) { return has_bearings(study) && !study.layout.lacks_uplift; }
 
 bool knows_depth(const Study& study) {
   return has_bearings(study) && (study.mean.has(Property::deck_depth) || study.layout.section ||
@@ -39,9 +42,10 @@ bool has_moving_ends(const Study& study) {
     return at.is_joint &&
            (support == marks.end() || gives_way(static_cast<int>(support - marks.begin())));
   };
-  return has_bearings(study) && (marks[1] > 0 || marks.end()[-2] < marks.back() || gives_way(1) ||
-                                 gives_way(study.layout.spans + 1) ||
-                                 std::ranges::any_of(study.layout.articulations, can_step));
+  return has_bearings(study) &&
+         (study.layout.traits().is_spatial || marks[1] > 0 || marks.end()[-2] < marks.back() ||
+          gives_way(1) || gives_way(study.layout.spans + 1) ||
+          std::ranges::any_of(study.layout.articulations, can_step));
 }
 bool has_angle_limit(const Study& study) {
   return has_bearings(study) && study.mean.has(Property::joint_rotation_limit);
@@ -264,11 +268,11 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      }},
     {.name = "uplift", .title = "uplift force under the trains", .unit = "N",
      .clause = "EN 1990 A2.4.4.1", .formula = "the pull R ≤ the bearing's permanent reaction",
-     .effect = Effect::uplift, .applies = has_bearings, .bound = Bound::uplift, .compare = uplift},
+     .effect = Effect::uplift, .applies = has_reactions, .bound = Bound::uplift, .compare = uplift},
     {.name = "lm71_uplift", .title = "uplift force under LM71", .unit = "N",
      .clause = "EN 1990 A2.4.4.1", .formula = "α·Φ·R = {} × {} × {} kN ≤ the permanent reaction",
      .variant_of = "uplift", .source = CheckInput::deck, .effect = Effect::uplift,
-     .applies = has_bearings, .bound = Bound::uplift, .compare = under_lm71<uplift, true>},
+     .applies = has_reactions, .bound = Bound::uplift, .compare = under_lm71<uplift, true>},
     {.name = "end_rotation", .title = "end rotation under the trains", .unit = "rad",
      .clause = "EN 1990 A2.4.4.2.3", .formula = "θ ≤ the railway's limit",
      .effect = Effect::rotation, .applies = has_key<Property::end_rotation_limit>,

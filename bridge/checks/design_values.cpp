@@ -14,11 +14,6 @@ constexpr std::array value_columns{&DesignValue::permanent, &DesignValue::lm71,
                                    &DesignValue::with_sw0,  &DesignValue::sw2,
                                    &DesignValue::trains,    &DesignValue::total};
 
-Range operator*(double factor, Range range) {
-  return {static_cast<float>(factor * range.low), static_cast<float>(factor * range.high)};
-}
-Range operator+(Range one, Range other) { return {one.low + other.low, one.high + other.high}; }
-
 Side side_of(const std::vector<Location>& locations, std::size_t i) {
   if (i + 1 < locations.size() && locations[i + 1] == locations[i]) return Side::before;
   return i > 0 && locations[i - 1] == locations[i] ? Side::after : Side::neither;
@@ -68,29 +63,6 @@ DesignValue value_at(std::span<const DesignValue> values, double x, Side side) {
   return value;
 }
 
-DesignValue value_of(const Study& study, const BridgeSample& mean, const OutputChannels& channels,
-                     std::size_t i, Range of_trains) {
-  constexpr std::array asides{0.0, -position_tolerance, position_tolerance};
-  const double x = channels.locations[i].x;
-  const Side side = side_of(channels.locations, i);
-  const CodeFactors code = factors_at(study, mean, x + asides.at(static_cast<std::size_t>(side)));
-  const double factor = study.limits.lm71_factor * code.lm71;
-  const auto& [on_one_track, lm71, with_sw0, of_sw2] = channels.lm71.ranges[i];
-  const auto permanent = static_cast<float>(mean.permanent(channels, i));
-  DesignValue value{
-      .effect = channels.effect,
-      .x = x,
-      .side = side,
-      .permanent = {permanent, permanent},
-      .lm71 = factor * lm71,
-      .with_sw0 = factor * with_sw0,
-      .sw2 = study.has_heavy_traffic ? factor * of_sw2 : Range(),
-      .trains = code.track_defects * of_trains + (study.layout.tracks - 1) * factor * on_one_track,
-      .total = {}};
-  value.total = value.permanent + value.traffic();
-  return value;
-}
-
 /// A girder that ends over a support rests on it with the shear at that end.
 void add_girder_reactions(const Structure& deck, std::vector<DesignValue>& values) {
   std::vector<DesignValue> more;
@@ -128,13 +100,36 @@ Range DesignValue::traffic() const {
 
 // Beside a train, the other track has LM71 (EN 1991-2, 6.4.6.1.2). The trains' range is that of
 // either track, so LM71's is too.
+DesignValue design_value(const Study& study, const BridgeSample& mean,
+                         const OutputChannels& channels, std::size_t i, Range of_trains) {
+  constexpr std::array asides{0.0, -position_tolerance, position_tolerance};
+  const double x = channels.locations[i].x;
+  const Side side = side_of(channels.locations, i);
+  const CodeFactors code = factors_at(study, mean, x + asides.at(static_cast<std::size_t>(side)));
+  const double factor = study.limits.lm71_factor * code.lm71;
+  const auto& [on_one_track, lm71, with_sw0, of_sw2] = channels.lm71.ranges[i];
+  const auto permanent = static_cast<float>(mean.permanent(channels, i));
+  DesignValue value{
+      .effect = channels.effect,
+      .x = x,
+      .side = side,
+      .permanent = {permanent, permanent},
+      .lm71 = factor * lm71,
+      .with_sw0 = factor * with_sw0,
+      .sw2 = study.has_heavy_traffic ? factor * of_sw2 : Range(),
+      .trains = code.track_defects * of_trains + (study.layout.tracks - 1) * factor * on_one_track,
+      .total = {}};
+  value.total = value.permanent + value.traffic();
+  return value;
+}
+
 std::vector<DesignValue> design_values(const Study& study, const BridgeSample& mean,
                                        const Profiles& profiles) {
   std::vector<DesignValue> values;
   for (const auto& [effect, ranges] : profiles) {
-    if (!is_force(effect)) continue;
+    if (!is_force(effect) || effect == Effect::output) continue;
     for (std::size_t i = 0; i < ranges.size(); ++i)
-      values.push_back(value_of(study, mean, *mean.model->channels_of(effect), i, ranges[i]));
+      values.push_back(design_value(study, mean, *mean.model->channels_of(effect), i, ranges[i]));
     clear_rounding(std::span(values).last(ranges.size()));
   }
   add_girder_reactions(*mean.structure, values);

@@ -29,6 +29,10 @@ struct DesignValue {
   [[nodiscard]] Range traffic() const;
 };
 
+/// At one location of a force, where the trains give this range.
+DesignValue design_value(const Study& study, const BridgeSample& mean,
+                         const OutputChannels& channels, std::size_t i, Range of_trains);
+
 /// By effect, and then along the mean deck. The profiles are those of all the trains' crossings.
 std::vector<DesignValue> design_values(const Study& study, const BridgeSample& mean,
                                        const Profiles& profiles);

@@ -89,7 +89,8 @@ void check_axles(const Study& study, Sentences& odd) {
   for (const auto& [behind, share] : study.spread.shares())
     largest_share = std::max(largest_share, share);
   for (const Train& train : study.trains) {
-    if (const auto reason = odd_axles(train, train.rides() ? 1 : largest_share))
+    if (const auto reason =
+            odd_axles(train, train.rides() || study.spreads_on_deck() ? 1 : largest_share))
       odd.push_back(*reason);
   }
 }

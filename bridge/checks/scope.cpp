@@ -179,7 +179,7 @@ void add_deck_ends(const Study& study, const BridgeSample& mean, Scope& scope) {
   }
   const CheckDefinition& check = definition_of(Rule::end_displacement);
   if (study.waives(check.name) || check.applies(study)) return;
-  if (!study.layout.traits().gives_forces)
+  if (!study.layout.traits().knows_its_form())
     scope.assumed.emplace_back("the deck's ends move no more than the code allows");
   const OutputChannels* angles = mean.model->channels_of(Effect::end_angle);
   if (angles == nullptr) return;
@@ -245,7 +245,7 @@ void omit(const Study& study, Omission omission, Scope& scope) {
 void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   for (std::string& reason : implausible_inputs(study, mean))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
-  if (!study.layout.traits().gives_forces) {
+  if (!study.layout.traits().knows_its_form()) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
                                      std::pair{Rule::uplift, "no reactions"}}) {
       omit(study,

@@ -52,11 +52,11 @@ std::unique_ptr<ModeSolver> make_solver(const Study& study, const Structure& str
   return std::make_unique<Solver>(study, structure);
 }
 
-extern const DeckKind beam_deck, plate_deck, modes_deck, matrices_deck;
+extern const DeckKind beam_deck, plate_deck, modes_deck, matrices_deck, fe_deck;
 
 inline const DeckKind& kind_of(const Layout& layout) {
   static constexpr std::array<const DeckKind*, model_names.size()> kinds{
-      &beam_deck, &plate_deck, &modes_deck, &matrices_deck};
+      &beam_deck, &plate_deck, &modes_deck, &matrices_deck, &fe_deck};
   return *kinds[static_cast<std::size_t>(layout.model)];
 }
 

@@ -84,18 +84,21 @@ Line line_of(const Curves& shapes) {
   return line;
 }
 
-void complete_full_model(const Readout& readout, const std::function<Line(double)>& point_line,
-                         const std::function<Line(double)>& attachment_line, ModalModel& model) {
+void add_full_points(const std::function<Line(double)>& point_line, ModalModel& model) {
   FullModel& full = *model.full;
-  full.stiffness = gathered(full.stiffness);
-  full.mass = gathered(full.mass);
-
   std::map<double, Line> lines;
   for (const auto [x, offset] : model.points.locations) {
     if (!lines.contains(offset)) lines.emplace(offset, point_line(offset));
     add_terms(lines.at(offset), x, 1, false, full.points);
     full.points.end_sum();
   }
+}
+
+void complete_full_model(const Readout& readout, const std::function<Line(double)>& attachment_line,
+                         ModalModel& model) {
+  FullModel& full = *model.full;
+  full.stiffness = gathered(full.stiffness);
+  full.mass = gathered(full.mass);
   for (const BearingOrDamper& part : readout.attachments) {
     add_terms(attachment_line(*part.offset), part.x, part.lever.value_or(1), part.lever.has_value(),
               full.strokes);

@@ -16,9 +16,11 @@ Line line_through(const Knots& knots, const std::vector<int>& unknowns);
 /// Whose unknowns are the modes themselves.
 Line line_of(const Curves& shapes);
 
-/// Given the matrices, shapes and tracks, tidies the first and adds the points and the strokes.
-/// The two functions give the line at the offset of a point, and at that of an attachment.
-void complete_full_model(const Readout& readout, const std::function<Line(double)>& point_line,
-                         const std::function<Line(double)>& attachment_line, ModalModel& model);
+/// `point_line` gives the line at the offset of a point.
+void add_full_points(const std::function<Line(double)>& point_line, ModalModel& model);
+/// Given the matrices, shapes and tracks, tidies the first and adds the strokes. `attachment_line`
+/// gives the line at the offset of an attachment.
+void complete_full_model(const Readout& readout, const std::function<Line(double)>& attachment_line,
+                         ModalModel& model);
 
 }  // namespace viaduct::bridge

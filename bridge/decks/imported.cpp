@@ -9,6 +9,7 @@
 #include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/points.hpp"
 #include "bridge/decks/reduction.hpp"
+#include "bridge/decks/spatial_deck.hpp"
 #include "compute/sweep.hpp"
 
 namespace viaduct::bridge {
@@ -40,28 +41,27 @@ const Curves& shapes_at(std::span<const Track> tracks, double offset) {
   return side == 0 ? track.shapes : track.sleeper_ends[side < 0 ? 0 : 1];
 }
 
-/// With no more than its frequencies and its tracks.
-ModalModel lowest_modes(const ImportedDeck& deck, std::size_t count) {
-  ModalModel model;
-  model.frequencies = deck.modes.frequencies;
-  model.frequencies.resize(count);
-  for (const Track& whole : deck.tracks) {
-    Track& track = model.tracks.emplace_back();
-    track.shapes = first_curves(whole.shapes, count);
-    track.joints = whole.joints;
-    for (const Curves& end : whole.sleeper_ends)
-      track.sleeper_ends.push_back(first_curves(end, count));
+/// The places of the modes that are chosen.
+std::vector<std::size_t> kept_modes(std::size_t lowest, std::span<const int> left_out = {}) {
+  std::vector<std::size_t> kept;
+  for (std::size_t mode = 0; mode < lowest; ++mode) {
+    if (std::ranges::count(left_out, mode) == 0) kept.push_back(mode);
   }
-  return model;
+  return kept;
 }
 
-ImportedDeck listed(std::vector<double> frequencies, std::vector<Track> tracks) {
-  ImportedDeck deck;
-  deck.modes.frequencies = std::move(frequencies);
-  deck.tracks = std::move(tracks);
-  deck.modes.amplitudes = lowest_modes(deck, deck.modes.frequencies.size()).amplitudes();
-  deck.modes.fundamental = fundamental_mode(deck.modes.frequencies, deck.modes.amplitudes);
-  return deck;
+/// With no more than its frequencies and its tracks.
+ModalModel bare_model(const ImportedDeck& deck, std::span<const std::size_t> kept) {
+  ModalModel model;
+  for (const std::size_t mode : kept) model.frequencies.push_back(deck.modes.frequencies[mode]);
+  for (const Track& whole : deck.tracks) {
+    Track& track = model.tracks.emplace_back();
+    track.shapes = some_curves(whole.shapes, kept);
+    track.joints = whole.joints;
+    for (const Curves& end : whole.sleeper_ends)
+      track.sleeper_ends.push_back(some_curves(end, kept));
+  }
+  return model;
 }
 
 /// `read(shapes, mode, x)` at each location.
@@ -109,8 +109,7 @@ void add_imported_effect(const Structure& structure, OutputChannels channels,
   add_effect(structure, std::move(channels), std::move(influences), readout, model);
 }
 
-void add_rotations_and_outlines(const Structure& structure, const Readout& readout,
-                                ModalModel& model) {
+void add_rotations(const Structure& structure, const Readout& readout, ModalModel& model) {
   const double length = structure.length();
   const auto slope = [=](const Curves& shapes, std::size_t mode, double x) {
     const double step = 1e-4 * length;
@@ -120,7 +119,9 @@ void add_rotations_and_outlines(const Structure& structure, const Readout& reado
   const OutputChannels rotations = channels_at(
       Effect::rotation, model, on_each_track(model.tracks.size(), std::array{0.0, length}), slope);
   add_imported_effect(structure, rotations, modal_influences(model, rotations), readout, model);
+}
 
+void add_outlines(const Structure& structure, ModalModel& model) {
   constexpr float drawn_track_spacing = 4;
   for (float y = 0; const Track& track : model.tracks) {
     Outline& outline = model.outlines.emplace_back();
@@ -179,6 +180,10 @@ FullModel of_modes(const ModalModel& model) {
     full.shapes[mode * (model.modes() + 1)] = 1;
   }
   for (const Track& track : model.tracks) full.tracks.push_back({line_of(track.shapes)});
+  for (std::size_t i = 0; const double value : model.points.modal) {
+    if (value != 0) full.points.add(static_cast<int>(i % model.modes()), value);
+    if (++i % model.modes() == 0) full.points.end_sum();
+  }
   return full;
 }
 
@@ -193,10 +198,19 @@ Curves along(const TrackNodes& track, const Knots& knots, std::span<const double
   return interpolate(knots, values_along(track, vectors, order));
 }
 
+ImportedDeck listed_deck(std::vector<double> frequencies, std::vector<Track> tracks) {
+  ImportedDeck deck;
+  deck.modes.frequencies = std::move(frequencies);
+  deck.tracks = std::move(tracks);
+  deck.modes.amplitudes = bare_model(deck, kept_modes(deck.modes.frequencies.size())).amplitudes();
+  deck.modes.fundamental = fundamental_mode(deck.modes.frequencies, deck.modes.amplitudes);
+  return deck;
+}
+
 ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
                            std::vector<Track> tracks) {
-  ImportedDeck deck = listed(std::move(frequencies), std::move(tracks));
-  const ModalModel all = lowest_modes(deck, deck.modes.frequencies.size());
+  ImportedDeck deck = listed_deck(std::move(frequencies), std::move(tracks));
+  const ModalModel all = bare_model(deck, kept_modes(deck.modes.frequencies.size()));
   deck.sag_locations = on_each_track(deck.tracks.size(), stations(structure, 200, 1000));
   deck.sag_influences = modal_influences(all, sags(structure, all, deck.sag_locations));
   return deck;
@@ -220,7 +234,7 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
       shapes[i].shapes = along(tracks[i], knots[i], modes.vectors, order);
       shapes[i].joints = knots[i].joints();
     }
-    deck = listed(modes.frequencies, std::move(shapes));
+    deck = listed_deck(modes.frequencies, std::move(shapes));
     if (std::ssize(modes.frequencies) < count) deck.modes.next_frequency = HUGE_VAL;
     if (asked || count > max_modes || modes_by_code(deck.modes, min_scale)) break;
   }
@@ -242,25 +256,34 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
 // Attachments lie under the first track.
 ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDeck> deck,
                           std::size_t count, const Readout& readout) {
-  ModalModel model = lowest_modes(*deck, count);
+  const std::vector<std::size_t> kept = kept_modes(count, readout.left_out);
+  ModalModel model = bare_model(*deck, kept);
+  model.left_out = readout.left_out;
   model.extra_damping = deck->extra_damping;
   model.unknowns = deck->unknowns;
+  for (std::size_t girder = 0; girder < deck->modes.shares.size(); ++girder) {
+    model.girder_frequencies.push_back(
+        deck->modes.frequencies[fundamental_of_girder(deck->modes, girder)]);
+  }
   add_resolution(structure, std::nullopt, model);
-  add_points(
-      structure, readout, known_offsets(model.tracks),
-      [&](double y) { return shapes_at(model.tracks, y); }, model);
+  if (deck->spatial) {
+    add_spatial_channels(structure, *deck->spatial, kept, readout, model);
+  } else {
+    add_points(
+        structure, readout, known_offsets(model.tracks),
+        [&](double y) { return shapes_at(model.tracks, y); }, model);
+    add_imported_effect(structure, sags(structure, model, deck->sag_locations),
+                        deck->sag_influences, readout, model);
+    add_rotations(structure, readout, model);
+  }
   if (readout.full) {
     FullModel& full = model.full.emplace(deck->full ? *deck->full : of_modes(model));
-    full.shapes.resize(count * full.mass.order);
-    const auto line_at = [&](double y) {
-      return deck->full ? full.tracks[track_at(y)][0] : line_of(shapes_at(model.tracks, y));
-    };
+    full.shapes.resize(model.modes() * full.mass.order);
+    if (deck->full) add_full_points([&](double y) { return full.tracks[track_at(y)][0]; }, model);
     complete_full_model(
-        readout, line_at, [&](double /*y*/) { return full.tracks[0][0]; }, model);
+        readout, [&](double /*y*/) { return full.tracks[0][0]; }, model);
   }
-  add_imported_effect(structure, sags(structure, model, deck->sag_locations), deck->sag_influences,
-                      readout, model);
-  add_rotations_and_outlines(structure, readout, model);
+  add_outlines(structure, model);
   model.known_modes = deck->modes;
   model.imported = std::move(deck);
   return model;

@@ -13,8 +13,11 @@
 
 namespace viaduct::bridge {
 
-/// Frequencies are circular and rising, and the shapes on each track have unit modal mass. With no
-/// stiffness there are no forces, and deflections come from these modes alone.
+/// Frequencies are circular and rising, and the shapes on each track have unit modal mass.
+ImportedDeck listed_deck(std::vector<double> frequencies, std::vector<Track> tracks);
+
+/// The same with its sags. With no stiffness there are no forces, and deflections come from these
+/// modes alone.
 ImportedDeck deck_of_modes(const Structure& structure, std::vector<double> frequencies,
                            std::vector<Track> tracks);
 

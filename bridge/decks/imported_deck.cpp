@@ -59,4 +59,17 @@ const DeckKind matrices_deck{
       return "The deck is given by imported matrices, which give no forces and no twist.";
     }};
 
+const DeckKind fe_deck{
+    .check_keys = check_imported,
+    .section = imported_section,
+    .solver = imported_solver,
+    .assumption = [](const Study& study) -> std::string {
+      return std::string("The deck is given by the modes of a linear finite-element model. ") +
+             (study.spreads_on_deck() ? "Three sleepers share each axle. " : "") +
+             (study.spread.ballast_depth ? "Ballast spreads it over their whole length."
+                                         : "It loads the deck under the two rails.") +
+             " A curved track has no centrifugal force.";
+    },
+    .mass_advice = "units, up, and the scaling of the modes"};
+
 }  // namespace viaduct::bridge

@@ -33,21 +33,6 @@ std::vector<double> cut_spans(const Structure& structure, const Spacing& spacing
   return x;
 }
 
-/// That of a sine with the same ratio of slope to size, in the mean square.
-double measured_half_wave(const Curves& shapes, std::size_t mode) {
-  double sizes = 0;
-  double slopes = 0;
-  for (std::size_t piece = 0; piece < shapes.pieces(); ++piece) {
-    const double h = shapes.breaks()[piece + 1] - shapes.breaks()[piece];
-    const Curves::Cubic c = shapes.cubic(piece, mode);
-    for (const double s : {0.2113, 0.7887}) {
-      sizes += h * std::pow(evaluate(c, s), 2);
-      slopes += std::pow(slope_of(c, s), 2) / h;
-    }
-  }
-  return std::numbers::pi * std::sqrt(sizes / slopes);
-}
-
 bool jumps(const Track& track, double min_jump) {
   constexpr double position_tolerance = 1e-6;
   for (const double x : track.corners()) {
@@ -85,6 +70,20 @@ std::vector<double> static_shares(const ModalModel& model, const OutputChannels&
 }
 
 }  // namespace
+
+double measured_half_wave(const Curves& shapes, std::size_t mode) {
+  double sizes = 0;
+  double slopes = 0;
+  for (std::size_t piece = 0; piece < shapes.pieces(); ++piece) {
+    const double h = shapes.breaks()[piece + 1] - shapes.breaks()[piece];
+    const Curves::Cubic c = shapes.cubic(piece, mode);
+    for (const double s : {0.2113, 0.7887}) {
+      sizes += h * std::pow(evaluate(c, s), 2);
+      slopes += std::pow(slope_of(c, s), 2) / h;
+    }
+  }
+  return std::numbers::pi * std::sqrt(sizes / slopes);
+}
 
 void add_resolution(const Structure& structure, std::optional<double> half_wave,
                     ModalModel& model) {

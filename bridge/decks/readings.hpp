@@ -27,6 +27,9 @@ struct Readout {
   std::vector<int> left_out{};  ///< of the modes that are solved
 };
 
+/// That of a sine with the same ratio of slope to size, in the mean square.
+double measured_half_wave(const Curves& shapes, std::size_t mode);
+
 /// Given frequencies and tracks, fills in the fundamental, the resolution, the mobility and which
 /// ends move. A half wave that is not given is measured.
 void add_resolution(const Structure& structure, std::optional<double> half_wave, ModalModel& model);

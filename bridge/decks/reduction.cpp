@@ -136,7 +136,8 @@ void add_full_model(const Structure& structure, const Mesh& mesh, const Eigenmod
     for (const Rail rail : mesh.rails(offset)) lines.push_back(line_of(mesh, rail));
   }
   const auto line_at = [&](double y) { return line_of(mesh, {y}); };
-  complete_full_model(readout, line_at, line_at, model);
+  add_full_points(line_at, model);
+  complete_full_model(readout, line_at, model);
 }
 
 /// Each mode's effective mass, over the deck's.

@@ -18,7 +18,7 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
   SharedModel imported;
   if (bridge_case.imported) {
     imported = std::make_shared<const ModalModel>(
-        import_model(*bridge_case.imported, study, bridge_case.scope));
+        import_model(*bridge_case.imported, bridge_case.study, bridge_case.scope));
   }
   apply_measurements(bridge_case, imported);
   bridge_case.mean_bridge =

@@ -73,6 +73,10 @@ void read_analysis(const CaseTable& root, BridgeCase& result) {
   Analysis& analysis = study.analysis;
   if (const auto modes = table.find("modes")) study.origins.modes = modes->place();
   read_mesh(table, study);
+  for (const char* key : {"points_m", "offsets_m"}) {
+    if (const auto given = table.find(key); given && study.layout.traits().is_spatial)
+      given->reject("does not apply to a model in 3-D; name more points in [[bridge.points]]");
+  }
   if (const auto points = table.find("points_m")) analysis.points = read_points(*points, study);
   if (const auto offsets = table.find("offsets_m")) {
     for (const CaseValue& item : offsets->items(max_offsets))

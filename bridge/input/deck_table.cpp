@@ -26,6 +26,9 @@ const std::array<DeckInput, model_names.size()> deck_inputs{{
     {{"segments", "continuous", "hinges_m", "joints_m", "masses", "footings"}},
     {{"frequencies", "shapes"}, import_modes},
     {{"stiffness", "mass", "track"}, import_matrices},
+    {{"file", "units", "up", "tracks", "scaling", "modal_masses", "permanent", "points", "outputs",
+      "continuous", "hinges_m", "joints_m"},
+     import_fe},
 }};
 
 /// With the keys of the case's own model alone, "mass" on a beam is taken for mass_kg_per_m.
@@ -105,11 +108,12 @@ void take_from_files(Importer& files, Study& study) {
     if (const auto place = study.origins.properties.anywhere(Property::overhang)) {
       throw InputError("{}: overhangs_m needs spans_m; add it to [bridge]", *place);
     }
-    const std::vector<double> spans = find_spans(files);
+    const std::vector<double> spans = files.find_spans(study);
     study.layout.spans = static_cast<int>(spans.size());
     for (int item = spans.size() > 1 ? 1 : 0; const double span : spans)
       study.mean.set({Property::span, item++}, span);
   }
+  files.fit_to_deck(study);
   files.damping_given = study.mean[Property::damping].has_value();
   if (const auto least = files.min_damping_percent(); least && !files.damping_given)
     study.mean.set(Property::damping, *least);
@@ -139,7 +143,7 @@ CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
   read_fittings(bridge, study);
   if (const auto import = deck_inputs.at(static_cast<std::size_t>(layout.model)).import) {
     result.imported = import(bridge, result);
-    layout.tracks = static_cast<int>(result.imported->tracks.size());
+    layout.tracks = static_cast<int>(result.imported->tracks());
   }
   if (study.type && study.mean[Property::damping])
     bridge.find("type")->reject(

@@ -80,8 +80,7 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number) {
   try {
     BridgeCase scenario = read_bridge_document(std::move(document), given);
     const Layout& layout = scenario.study.layout;
-    if (layout.spans != given.study.layout.spans ||
-        layout.traits().gives_forces != given.study.layout.traits().gives_forces)
+    if (layout.spans != given.study.layout.spans || layout.traits() != given.study.layout.traits())
       item.reject(
           "makes another bridge, with other spans or another model; give it a case of its own");
     scenario.scenario = std::move(named.scenario);

@@ -218,14 +218,16 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   read_trains(trains, result);
   study.origins.trains = trains.place();
   std::ranges::copy_if(result.trains, std::back_inserter(study.trains), &Train::rides);
+  const bool is_spatial = study.layout.traits().is_spatial;
   for (const char* key : {"ballast_below_sleepers_m", "sleeper_width_m"}) {
     const auto given = traffic.find(key);
-    if (given && !(study.spread.sleeper_spacing && study.spread.ballast_depth))
+    if (given && !is_spatial && !(study.spread.sleeper_spacing && study.spread.ballast_depth))
       given->reject(
           "spreads the axles only with both sleeper_spacing_m and ballast_below_sleepers_m; add "
           "the one that is missing");
   }
-  if (study.spread.sleeper_spacing && std::ranges::all_of(result.trains, &Train::rides)) {
+  if (!is_spatial && study.spread.sleeper_spacing &&
+      std::ranges::all_of(result.trains, &Train::rides)) {
     traffic.find("sleeper_spacing_m")
         ->reject("spreads constant loads alone; for vehicles, set layer = true in [track]");
   }
@@ -259,10 +261,12 @@ void complete_traffic(BridgeCase& result) {
     }
   }
   study.trains = result.trains;
+  if (study.spreads_on_deck() && !study.spread.sleeper_spacing)
+    study.spread.sleeper_spacing = usual_sleeper_spacing;
   for (Train& train : study.trains) {
     // A file of samples may have changed the mean vehicles.
     if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
-    train = study.spread.of(train);
+    if (!study.spreads_on_deck()) train = study.spread.of(train);
   }
   if (study.crossings_per_sample() <= max_crossings_per_sample) return;
   throw InputError(

@@ -232,13 +232,13 @@ Curves mean_of(const Curves& a, const Curves& b, double share) {
   return mean;
 }
 
-Curves first_curves(const Curves& curves, std::size_t count) {
-  Curves first(count, curves.breaks());
-  for (std::size_t piece = 0; piece < first.pieces(); ++piece) {
-    for (std::size_t curve = 0; curve < count; ++curve)
-      first.add_cubic(piece, curve, curves.cubic(piece, curve));
+Curves some_curves(const Curves& curves, std::span<const std::size_t> chosen) {
+  Curves some(chosen.size(), curves.breaks());
+  for (std::size_t piece = 0; piece < some.pieces(); ++piece) {
+    for (std::size_t curve = 0; curve < chosen.size(); ++curve)
+      some.add_cubic(piece, curve, curves.cubic(piece, chosen[curve]));
   }
-  return first;
+  return some;
 }
 
 Curves by_distance(const Curves& curves, bool backwards) {

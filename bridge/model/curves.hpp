@@ -88,7 +88,7 @@ Curves::Cubic part_of(const Curves::Cubic& c, double from, double to);
 /// (1 - share) a + share b.
 Curves mean_of(const Curves& a, const Curves& b, double share = 0.5);
 
-Curves first_curves(const Curves& curves, std::size_t count);
+Curves some_curves(const Curves& curves, std::span<const std::size_t> chosen);
 
 /// The same curves by the distance from their start, or from their end if `backwards`.
 Curves by_distance(const Curves& curves, bool backwards);

@@ -31,6 +31,7 @@ enum class Effect {
   uplift,     ///< the reaction of one bearing, whose extreme is its pull
   end_angle,  ///< the kink in the track, at an end of the deck or at an articulation
   end_step,   ///< the step in the track, at an end of the deck or at a joint
+  output,     ///< a stress or a force of a finite-element model, in a unit of its channel's own
 };
 
 /// One kind of output channel: its names, and how it behaves. Checkpoints know it by its name.
@@ -62,12 +63,13 @@ constexpr auto effect_definitions = std::to_array<EffectDefinition>({
      .is_tabulated = false},
     {.name = "end_angle", .column = "end_angle_rad", .is_tabulated = false, .is_static = true},
     {.name = "end_step", .column = "end_step_m", .is_tabulated = false, .is_static = true},
+    {.name = "output", .column = "output", .is_force = true, .is_tabulated = false},
 });
 
 constexpr const EffectDefinition& definition_of(Effect effect) {
   return effect_definitions.at(static_cast<std::size_t>(effect));
 }
-static_assert(definition_of(Effect::end_step).name == "end_step");
+static_assert(definition_of(Effect::output).name == "output");
 
 constexpr bool is_force(Effect effect) { return definition_of(effect).is_force; }
 constexpr bool is_tabulated(Effect effect) { return definition_of(effect).is_tabulated; }
@@ -97,6 +99,13 @@ struct Range {
   void widen(Range other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
   void serialize(auto& archive) { archive(low, high); }
 };
+
+inline Range operator*(double factor, Range range) {
+  return {static_cast<float>(factor * range.low), static_cast<float>(factor * range.high)};
+}
+inline Range operator+(Range one, Range other) {
+  return {one.low + other.low, one.high + other.high};
+}
 
 inline float largest_size(std::span<const Range> ranges) {
   float most = 0;

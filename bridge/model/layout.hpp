@@ -62,13 +62,14 @@ struct Layout {
   std::vector<Location> masses;
   /// Those of the mean bridge. All other places keep their share of the way between two of them.
   std::vector<double> ends_and_supports;
+  bool lacks_twist = false, lacks_uplift = false;  ///< as an imported model's files may
 
   [[nodiscard]] const DeckTraits& traits() const { return traits_of(model); }
   [[nodiscard]] bool takes(Property property) const { return key_of(property).applies_to(model); }
 
   void serialize(auto& archive) {
     archive(model, spans, tracks, section, portal, foundation, segments, articulations, masses,
-            ends_and_supports);
+            ends_and_supports, lacks_twist, lacks_uplift);
   }
 };
 

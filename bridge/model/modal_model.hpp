@@ -135,6 +135,17 @@ struct ModeChoice {
   void serialize(auto& archive) { archive(lowest, left_out); }
 };
 
+/// What a finite-element model gives beside the shapes of its tracks.
+struct SpatialDeck {
+  OutputChannels points;  ///< in every mode
+  /// The parts that influence lines are sums of, under a unit load on the right and on the left
+  /// rail of each track. The first are the modes' static coordinates.
+  std::vector<std::array<Curves, 2>> rails;
+  std::vector<OutputChannels> effects;  ///< their rows have a value for each of those parts
+
+  void serialize(auto& archive) { archive(points, rails, effects); }
+};
+
 /// All that another program's files give of a deck. Each sample keeps its own number of the modes.
 struct ImportedDeck {
   ModeList modes;
@@ -144,9 +155,13 @@ struct ImportedDeck {
   std::vector<Curves> sag_influences;  ///< on each track, a line for each of those
   std::size_t unknowns = 0;            ///< of its matrices, if it has them
   std::optional<FullModel> full;       ///< the same, for the direct method
+  std::optional<SpatialDeck> spatial;  ///< in place of the sags
+  /// The share by which an effect under LM71 changes with half of those parts.
+  std::map<Effect, double> unconverged;
 
   void serialize(auto& archive) {
-    archive(modes, extra_damping, tracks, sag_locations, sag_influences, unknowns, full);
+    archive(modes, extra_damping, tracks, sag_locations, sag_influences, unknowns, full, spatial,
+            unconverged);
   }
 };
 
@@ -189,8 +204,12 @@ struct ModalModel {
   [[nodiscard]] ModeChoice choice() const {
     return {static_cast<int>(modes() + left_out.size()), left_out};
   }
+  /// Of the longest.
   [[nodiscard]] double track_length() const {
-    return tracks.front().shapes.end() - tracks.front().shapes.start();
+    double longest = 0;
+    for (const Track& own : tracks)
+      longest = std::max(longest, own.shapes.end() - own.shapes.start());
+    return longest;
   }
   /// The two peaks, and then each effect that it gives of a crossing.
   [[nodiscard]] std::vector<Effect> all_effects() const;

@@ -148,7 +148,7 @@ constexpr auto property_keys = [] {
   constexpr unsigned beams = bit(Model::beam);
   constexpr unsigned plates = bit(Model::plate);
   constexpr unsigned meshed = beams | plates;
-  constexpr unsigned imported = bit(Model::modes) | bit(Model::matrices);
+  constexpr unsigned imported = bit(Model::modes) | bit(Model::matrices) | bit(Model::fe);
   constexpr unsigned all = meshed | imported;
   const auto usually = [](double least) { return Plausible{.least = least, .is_advice = true}; };
   // clang-format off
@@ -322,7 +322,7 @@ constexpr auto property_keys = [] {
     {Key::soil_damping, "bridge.footings", "soil_damping_percent",
      not_negative, 25, support, meshed, "The soil's material damping"},
     {Key::deck_depth, "bridge", "deck_depth_m",
-     positive, 50, deck, meshed, "The height of the deck's top above its bearings", {0.05}},
+     positive, 50, deck, meshed | bit(Model::fe), "The height of the deck's top above its bearings", {0.05}},
     {Key::joint_rotation_limit, "limits", "joint_rotation_rad",
      positive, 0.2, deck, all, "The limit of the angle between two decks"},
   });

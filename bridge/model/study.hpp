@@ -190,14 +190,17 @@ struct Study {
   }
   /// Whether an effect's range along the deck is written, drawn, or set against LM71's.
   [[nodiscard]] bool profiles(Effect effect) const {
-    if (sets_against_lm71(effect)) return true;
+    if (sets_against_lm71(effect) || effect == Effect::output) return true;
     return !is_only_ranked && (analysis.examined != Examined::governing ||
                                effect == Effect::displacement || effect == Effect::acceleration);
   }
   /// Whether its deck's points differ across it.
   [[nodiscard]] bool twists() const {
-    return layout.takes(Property::plate_width) || mean.anywhere(Property::torsion_stiffness);
+    return layout.takes(Property::plate_width) || mean.anywhere(Property::torsion_stiffness) ||
+           layout.traits().is_spatial;
   }
+  /// Whether the axles' spread is in the deck's shapes, and not in the trains.
+  [[nodiscard]] bool spreads_on_deck() const { return layout.traits().is_spatial && !way.layer; }
 
   [[nodiscard]] bool limit_state_has(Rule rule) const {
     return std::ranges::count(limit_state, rule) > 0;

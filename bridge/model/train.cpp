@@ -88,7 +88,7 @@ std::vector<Train> hslm_b_for(double shortest_span, double longest_span) {
 std::vector<std::pair<double, double>> AxleSpread::shares() const {
   if (!sleeper_spacing) return {{0, 1}};
   std::vector<std::pair<double, double>> points;
-  for (int sleeper = 0; const double share : {0.25, 0.5, 0.25}) {
+  for (int sleeper = 0; const double share : sleeper_shares) {
     const double x = sleeper++ * *sleeper_spacing;
     points.emplace_back(x, ballast_depth ? share / 2 : share);
     if (ballast_depth)

@@ -80,11 +80,7 @@ Json deck_json(const BridgeCase& input) {
     deck["masses"].push_back({{"x_m", x}, {"offset_m", offset}});
   if (const auto& [supports, radiates] = layout.foundation; !supports.empty())
     deck["footings"] = {{"supports", supports}, {"radiation_damping", radiates}};
-  if (const auto& files = input.imported) {
-    for (const auto& [key, path] : files->paths) deck[std::string(key)] = path.string();
-    for (const auto& file : files->tracks)
-      deck[std::string(files->tracks_key)].push_back(file.string());
-  }
+  if (input.imported) deck.update(input.imported->inputs());
   return deck;
 }
 

@@ -8,9 +8,11 @@
 #include "bridge/output/inputs_in_words.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
+#include "bridge/output/scene_data.hpp"
 #include "bridge/output/verdict_text.hpp"
 #include "bridge/output/wording.hpp"
 #include "texts/bridge_script.hpp"
+#include "texts/scene_script.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -133,7 +135,7 @@ void add_inputs(const BridgeOutcome& outcome, Page& page) {
 
 }  // namespace
 
-std::string report_html(const BridgeOutcome& outcome) {
+std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>& scene) {
   const BridgeCase& input = *outcome.as_given().input;
   const ScenarioOutcome& governing = outcome.governing();
   Page page;
@@ -143,13 +145,17 @@ std::string report_html(const BridgeOutcome& outcome) {
     if (outcome.has_scenarios()) page.add("p", capitalised(alone_text(governing)) + ".");
     add_reliability(*governing.input, governing.reliability, page);
   }
-  add_deck(input, page);
+  scene ? add_model(outcome, *scene, page) : add_deck(input, page);
   add_checks(outcome, page);
   add_load_effects(outcome, page);
   add_modes(outcome, page);
   add_charts(outcome, page);
   add_inputs(outcome, page);
-  return page.finish(title_of(input), chart_data(outcome), bridge_script);
+  std::string data = chart_data(outcome);
+  if (!scene) return page.finish(title_of(input), std::move(data), bridge_script);
+  data.insert(1, fmt::format(R"("scene":{},)", scene_json(*scene)));
+  return page.finish(title_of(input), std::move(data),
+                     fmt::format("{}{}", scene_script, bridge_script));
 }
 
 }  // namespace viaduct::bridge

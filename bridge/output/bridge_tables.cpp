@@ -7,6 +7,7 @@
 
 #include "bridge/output/design_tables.hpp"
 #include "bridge/output/mode_tables.hpp"
+#include "bridge/output/model_outputs.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/solvers/interaction_setup.hpp"
 
@@ -39,6 +40,8 @@ void BridgeTables::finish(const BridgeOutcome& whole) const {
   const StudyOutcome& outcome = whole.as_given();
   folder_->write("envelope.csv", envelope_table(whole));
   write_design_tables(whole, *folder_);
+  if (const auto rows = output_rows(whole); !rows.empty())
+    folder_->write("outputs.csv", output_table(rows));
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
@@ -70,6 +73,7 @@ void BridgeTables::write_profiles(const Profiles& profiles) const {
   CsvWriter csv;
   csv.cells("effect,x_m,offset_m,min,max").end_row();
   for (const auto& [effect, ranges] : profiles) {
+    if (effect == Effect::output) continue;
     for (auto location = mean_->model->channels_of(effect)->locations.begin();
          const auto [low, high] : ranges) {
       csv.text(definition_of(effect).column).number(static_cast<float>(location->x));

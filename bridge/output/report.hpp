@@ -4,11 +4,13 @@
 #include <string>
 
 #include "bridge/output/outcome.hpp"
+#include "bridge/output/scene.hpp"
 #include "formats/report/report_parts.hpp"
 
 namespace viaduct::bridge {
 
-std::string report_html(const BridgeOutcome& outcome);
+/// With the picture of its finite-element model, if it has one.
+std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>& scene);
 std::string report_html(const LineCase& input, const LineOutcome& outcome);
 std::string ranking_table(const LineOutcome& outcome);
 
@@ -23,6 +25,7 @@ Cell verdict_cell(Verdict verdict);
 // The sections of a bridge's report:
 void add_front_page(const BridgeOutcome& outcome, Page& page);
 void add_deck(const BridgeCase& input, Page& page);
+void add_model(const BridgeOutcome& outcome, const Scene& scene, Page& page);
 void add_checks(const BridgeOutcome& outcome, Page& page);
 void add_load_effects(const BridgeOutcome& outcome, Page& page);
 void add_modes(const BridgeOutcome& outcome, Page& page);

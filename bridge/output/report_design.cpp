@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bridge/output/model_outputs.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/wording.hpp"
 
@@ -122,6 +123,7 @@ void add_load_effects(const BridgeOutcome& outcome, Page& page) {
                page);
     add_key_sections(outcome, page);
   }
+  add_outputs(outcome, page);
   add_largest_effects(outcome, page);
   if (shaken.results.profiles.empty()) return;
   add_figure("profiles",

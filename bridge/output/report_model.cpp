@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bridge/output/mode_tables.hpp"
+#include "bridge/output/model_facts.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/wording.hpp"
 
@@ -73,7 +74,9 @@ std::string cutoff_text(const Study& study, const BridgeSample& mean) {
       figure(code_cutoff_hz(mean.first_frequency() / two_pi)),
       model.girder_frequencies.empty() ? "" : " of each girder",
       study.layout.traits().is_imported
-          ? ""
+          ? (study.layout.traits().is_spatial
+                 ? " Deflections and forces add the static part of all the model's other modes."
+                 : "")
           : " Deflections and forces add the static part of all higher modes.");
 }
 
@@ -124,6 +127,22 @@ void add_deck(const BridgeCase& input, Page& page) {
                   input.study.variables.empty() ? "deck" : "mean deck", mean.structure->length()),
       page);
   add_footings(mean, page);
+}
+
+void add_model(const BridgeOutcome& outcome, const Scene& scene, Page& page) {
+  page.add("h2", "The model");
+  add_figure("model",
+             scene.crossing
+                 ? fmt::format("The model with its tracks and bearings. The crossing and "
+                               "the map are those of {}. Another train may shake a part "
+                               "beside the tracks more.",
+                               scene.crossing->title)
+                 : "The model with its tracks and bearings.",
+             page);
+  std::vector<Cells> rows;
+  for (const auto& [label, text] : model_facts(*outcome.most_shaken().input))
+    rows.push_back({capitalised(label), text});
+  page.table("table.inputs", {}, rows);
 }
 
 void add_modes(const BridgeOutcome& outcome, Page& page) {

@@ -18,12 +18,13 @@ namespace {
 /// A longer table would take a notable share of the time to a verdict.
 constexpr std::uintmax_t max_table_bytes = 400'000;
 
-constexpr std::array tables{"scenarios",  "design_values", "modes",    "envelope",    "resonances",
-                            "along_deck", "effects",       "samples",  "reliability", "sensitivity",
-                            "remedies",   "failures",      "crossings"};
+constexpr std::array tables{"scenarios",   "design_values", "outputs",  "modes",    "envelope",
+                            "resonances",  "along_deck",    "effects",  "samples",  "reliability",
+                            "sensitivity", "remedies",      "failures", "crossings"};
 
 bool holds_names(std::string_view heading) {
-  return heading.ends_with("train") || heading.starts_with("scenario") || heading == "text";
+  return heading.ends_with("train") || heading.starts_with("scenario") || heading == "text" ||
+         heading == "name";
 }
 
 std::string verdict_sheet(const BridgeOutcome& outcome, std::span<const std::string> too_long) {

@@ -5,7 +5,8 @@ if (data.ranking) {
   document.documentElement.style.setProperty("--footer", `"${CSS.escape(data.footer)}"`);
   const trains = shownTrains();
   if (data.reliability) drawReliability(data.reliability);
-  drawDeck(data.deck);
+  if (data.scene) drawScene("model", data.scene);
+  else drawDeck(data.deck);
   drawModes(data.deck);
   drawDesignValues(data.design);
   if (data.scenarios) drawScenarios(data.scenarios);

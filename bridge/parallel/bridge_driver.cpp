@@ -5,10 +5,12 @@
 
 #include "base/error.hpp"
 #include "bridge/output/design_tables.hpp"
+#include "bridge/output/model_scene.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/summary.hpp"
 #include "bridge/output/verdict_text.hpp"
+#include "bridge/output/vtk_file.hpp"
 #include "bridge/output/wording.hpp"
 #include "bridge/parallel/format_1_state.hpp"
 #include "bridge/parallel/messages.hpp"
@@ -160,7 +162,9 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
   tables.finish(outcome);
   auto workbook =
       std::async(std::launch::async, [&] { write_results_workbook(outcome, run.folder); });
-  const std::string report = report_html(outcome);
+  const std::optional<Scene> scene = scene_of(outcome);
+  if (scene) write_vtk(*scene, run.folder.staged("model.vtu"));
+  const std::string report = report_html(outcome, scene);
   workbook.get();
   run.folder.write("report.html", report);
   outcome.run = run.close(input.solving_seconds + watch.seconds());

@@ -8,6 +8,7 @@
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/input/scenario_table.hpp"
+#include "bridge/output/model_facts.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/verdict_text.hpp"
@@ -105,7 +106,10 @@ std::string description(BridgeCase& input) {
   const ModalModel& model = *mean.model;
   std::vector<std::string> random = study.variable_names();
   if (study.way.irregularity) random.emplace_back("the track's profile");
+  std::string facts;
+  for (const auto& [label, text] : model_facts(input)) facts += labelled(label, text);
   return plan_text(study) + scenarios_text(input) + "\n" + deck_line(study, mean) + scenarios +
+         facts +
          (model.unknowns > 0
               ? labelled("model",
                          grouped(static_cast<std::int64_t>(model.unknowns)) + " degrees of freedom")

@@ -3,6 +3,7 @@
 
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/scenario_table.hpp"
+#include "bridge/output/model_scene.hpp"
 #include "bridge/parallel/bridge_driver.hpp"
 #include "bridge/parallel/description.hpp"
 #include "bridge/parallel/line_driver.hpp"
@@ -45,6 +46,8 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"shapes_2.csv", study.layout.tracks > 1},
         {"profile.csv", study.way.irregularity.has_value()},
         {"failures.csv", false},
+        {"outputs.csv", study.layout.traits().is_spatial},
+        {"model.vtu", study.layout.traits().is_spatial},
         {"scenarios.csv", !input_.scenarios.empty() || study.has_mass_cases()},
         {"reliability.csv", study.is_random()},
         {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
@@ -53,6 +56,10 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
   }
 
   std::string describe() override { return description(input_); }
+  [[nodiscard]] std::optional<std::string> picture() const override {
+    const std::optional<Scene> scene = scene_of(input_);
+    return scene ? std::optional(model_html(input_, *scene)) : std::nullopt;
+  }
   void prepare() override { solve_scenarios(input_); }
 
   std::string run(CaseRun& run) const override {
@@ -92,11 +99,12 @@ std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSourc
 
 CaseKind bridge_kind() {
   return {.name = "bridge",
-          .result_files = {"crossings.csv", "samples.csv", "envelope.csv", "effects.csv",
-                           "along_deck.csv", "resonances.csv", "history.csv", "modes.csv",
-                           "shapes.csv", "shapes_2.csv", "profile.csv", "failures.csv",
-                           "reliability.csv", "sensitivity.csv", "remedies.csv", "scenarios.csv",
-                           "design_values.csv", "results.xlsx", "report.html"},
+          .result_files = {"crossings.csv",     "samples.csv",     "envelope.csv", "effects.csv",
+                           "along_deck.csv",    "resonances.csv",  "history.csv",  "modes.csv",
+                           "shapes.csv",        "shapes_2.csv",    "profile.csv",  "failures.csv",
+                           "reliability.csv",   "sensitivity.csv", "remedies.csv", "scenarios.csv",
+                           "design_values.csv", "outputs.csv",     "model.vtu",    "results.xlsx",
+                           "report.html"},
           .read = read_bridge_or_line,
           .is_own_table = is_table_of_bridges};
 }

@@ -161,6 +161,40 @@ std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
   return ranges;
 }
 
+std::size_t ResponseRecovery::move_on_worst_route(const BridgeSample& bridge,
+                                                  const Crossing& crossing, int step_level) {
+  const auto acceleration = [&](Way& way) {
+    move(bridge, crossing, way, step_level);
+    return reader(way, Effect::acceleration)
+        .largest(rows_of(way, motion_, Effect::acceleration), motion_.grid)
+        .size;
+  };
+  std::vector<float> peaks(ways_.size());
+  std::ranges::transform(ways_, peaks.begin(), acceleration);
+  const std::size_t route = std::ranges::max_element(peaks) - peaks.begin();
+  if (route + 1 < ways_.size()) move(bridge, crossing, ways_[route], step_level);
+  return route;
+}
+
+ModalHistory ResponseRecovery::modal_history(const BridgeSample& bridge, const Crossing& crossing) {
+  [[maybe_unused]] const NoSubnormals quick;
+  const int step_level =
+      StepLevels(bridge.sweep_rule()).step_level(bridge.speed(crossing.speed_kmh));
+  const Way& way = ways_[move_on_worst_route(bridge, crossing, step_level)];
+  const auto in_si = [&](const ModalRows& rows, Effect effect) {
+    const auto factor = static_cast<float>(factor_of(bridge, motion_, effect));
+    std::vector<float> values;
+    for (std::size_t row = 1; row < motion_.displacements.rows; ++row) {
+      for (std::size_t m = 0; m < model_->modes(); ++m)
+        values.push_back(factor * rows.values[row * rows.width + m]);
+    }
+    return values;
+  };
+  return {way.route, way.passage.entry, motion_.time_step,
+          in_si(motion_.displacements, Effect::displacement),
+          in_si(motion_.accelerations, Effect::acceleration)};
+}
+
 // Equal steps miss the corners, so a history takes up to four to each of a sweep's.
 History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& crossing,
                                   std::optional<double> x) {
@@ -173,17 +207,7 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
        ++i)
     ++step_level;
 
-  const auto acceleration = [&](Way& way) {
-    move(bridge, crossing, way, step_level);
-    return reader(way, Effect::acceleration)
-        .largest(rows_of(way, motion_, Effect::acceleration), motion_.grid)
-        .size;
-  };
-  std::vector<float> peaks(ways_.size());
-  std::ranges::transform(ways_, peaks.begin(), acceleration);
-  const std::size_t route = std::ranges::max_element(peaks) - peaks.begin();
-  if (route + 1 < ways_.size()) move(bridge, crossing, ways_[route], step_level);
-
+  const std::size_t route = move_on_worst_route(bridge, crossing, step_level);
   History history{crossing, motion_.time_step, {}, series_};
   for (const Effect effect : model_->all_effects()) {
     if (is_tabulated(effect)) history.signals.push_back(signal(bridge, effect, route, motion_, x));

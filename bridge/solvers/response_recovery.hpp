@@ -37,6 +37,13 @@ void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept)
 std::vector<std::span<const double>> batches_of(const BridgeSample& bridge,
                                                 std::span<const double> speeds_kmh);
 
+/// The modal coordinates of one crossing, in SI, from the first axle's entry.
+struct ModalHistory {
+  Route route;
+  double entry = 0, time_step = 0;
+  std::vector<float> displacements, accelerations;  ///< by step, and then by mode
+};
+
 /// Reads the effects of one train on the bridges that have one model. It prepares each effect when
 /// that is first asked for. The study and the train must outlive it.
 class ResponseRecovery {
@@ -86,6 +93,9 @@ class ResponseRecovery {
   History history(const BridgeSample& bridge, const Crossing& crossing,
                   std::optional<double> x = {});
 
+  /// The modes' own motion on that route.
+  ModalHistory modal_history(const BridgeSample& bridge, const Crossing& crossing);
+
  private:
   /// One route, and what has been prepared for it.
   struct Way {
@@ -104,6 +114,9 @@ class ResponseRecovery {
   const ForceTable& forces(Way& way, int step_level);
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
+  /// Says which route that is.
+  std::size_t move_on_worst_route(const BridgeSample& bridge, const Crossing& crossing,
+                                  int step_level);
   void ride(const BridgeSample& bridge, const Crossing& crossing, Route route);
 
   const Study* study_;

@@ -60,8 +60,8 @@ void warn_of_lifting(const Study& study, const StudyResults& results, const Enve
       lifting == 1 ? "" : "s", study.trains[worst.train].name, worst.speed_kmh, worst.sample));
 }
 
-void add_unsolved(const Study& study, const StudyResults& results, const Envelope& envelope,
-                  Appraisal& appraisal) {
+void add_unsolved(const Study& study, const BridgeSample& mean, const StudyResults& results,
+                  const Envelope& envelope, Appraisal& appraisal) {
   for (const EnvelopeCell& cell : envelope) appraisal.failed_crossings += cell.failed;
   const std::string_view solver =
       study.solver ? study.solver->routine.c_str() : "the direct method";
@@ -84,7 +84,7 @@ void add_unsolved(const Study& study, const StudyResults& results, const Envelop
                                      solver, between, remedy)});
   }
   if (appraisal.failed_crossings + between > 0) appraisal.checks.leave_open();
-  if (short_of_modes == 0) return;
+  if (short_of_modes == 0 || mean.short_of_modes) return;  // which the scope has already
   omissions.push_back(
       {"acceleration",
        fmt::format(
@@ -133,6 +133,28 @@ void doubt_radiation(const Study& study, const BridgeSample& mean, Appraisal& ap
        appraisal.scope);
 }
 
+/// A static effect of an imported model lacks the modes that were not saved. Its margin is twice
+/// what the last half of them changed.
+void doubt_convergence(const Study& study, const BridgeSample& mean, Appraisal& appraisal) {
+  if (!mean.model->imported) return;
+  for (const Rule rule : verdict_rules(study)) {
+    const CheckDefinition& definition = definition_of(rule);
+    const auto& unconverged = mean.model->imported->unconverged;
+    const auto change =
+        definition.effect ? unconverged.find(*definition.effect) : unconverged.end();
+    const auto check = appraisal.checks.find(rule);
+    if (change == unconverged.end() || !check || !check->passed() ||
+        (1 + 2 * change->second) * check->utilisation() <= 1)
+      continue;
+    appraisal.scope.not_checked.push_back(
+        {std::string(definition.name),
+         fmt::format(
+             "it is at {:.0f} % of its limit, but has converged only to {:.2g} %; save more "
+             "modes, or static load cases of one axle along each track",
+             100 * check->utilisation(), 100 * change->second)});
+  }
+}
+
 }  // namespace
 
 Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& results,
@@ -159,7 +181,8 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& resu
   appraisal.samples_passing_kmh = results.passing_speed(study);
 
   warn_of_lifting(study, results, envelope, appraisal);
-  add_unsolved(study, results, envelope, appraisal);
+  add_unsolved(study, mean, results, envelope, appraisal);
+  doubt_convergence(study, mean, appraisal);
   if (study.solver) compare_user_solver(study, envelope, appraisal);
   doubt_radiation(study, mean, appraisal);
   decide(study, reliability, appraisal);

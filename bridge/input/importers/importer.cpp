@@ -4,10 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
-#include "base/error.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/decks/deck.hpp"
 #include "bridge/decks/imported.hpp"
@@ -15,62 +12,6 @@
 
 namespace viaduct::bridge {
 namespace {
-
-void check_extent(const TrackTable& table, double length) {
-  const double slack = 1e-3 * length;
-  if (table.x.front() > slack || table.x.back() < length - slack) {
-    throw InputError(
-        "{}: x_m runs from {:g} to {:g}, which does not cover the track from 0 to {:g}; "
-        "add the missing rows, or correct spans_m",
-        table.name, table.x.front(), table.x.back(), length);
-  }
-  if (table.x.back() - table.x.front() > 10 * length + 100) {
-    throw InputError("{}: x_m runs to {:g}, but the deck is {:g} m long; is it in mm?", table.name,
-                     table.x.back(), length);
-  }
-}
-
-/// Rows that stop short look like a deck whose end is in mid-air.
-void check_shapes(const Importer& files, const ModalModel& model) {
-  constexpr double max_share = 0.25;
-  for (auto file = files.tracks.begin(); const Track& track : model.tracks) {
-    const std::vector<double> amplitudes = track.shapes.amplitudes();
-    if (std::ranges::max(amplitudes) == 0) {
-      throw InputError(
-          "{}: no mode that is kept moves this track; it needs the vertical components",
-          file->string());
-    }
-    for (const double end : {track.shapes.start(), track.shapes.end()}) {
-      const double share =
-          std::abs(track.shapes.value(model.fundamental, end)) / amplitudes[model.fundamental];
-      if (files.spans_given || !(share > max_share)) continue;
-      throw InputError(
-          "{}: the rows do not cover the track: at their {}, the first mode still has "
-          "{:.0f} % of its size; add the missing rows or, if the deck does end there, give spans_m",
-          file->string(), end == 0 ? "start" : "end", 100 * share);
-    }
-    ++file;
-  }
-}
-
-/// A skew deck's rails reach a little beyond its ends.
-std::optional<std::string> rows_beyond(const Importer& files, const ModalModel& model,
-                                       double length) {
-  constexpr double margin = 1;
-  constexpr double max_share = 0.1;
-  const Curves& shapes = model.tracks.front().shapes;
-  const std::vector<double> amplitudes = shapes.amplitudes();
-  const double most = max_share * amplitudes[model.fundamental];
-  const auto moves_off_the_deck = [&](double x) {
-    const auto is_large = [&](double value) { return std::abs(value) > most; };
-    return (x < -margin || x > length + margin) && std::ranges::any_of(shapes.values(x), is_large);
-  };
-  if (std::ranges::none_of(shapes.breaks(), moves_off_the_deck)) return std::nullopt;
-  return fmt::format(
-      "{} moves from x = {:g} to {:g} m, but only the deck from 0 to {:g} is checked; add the rest "
-      "to spans_m or overhangs_m",
-      files.tracks.front().filename().string(), shapes.start(), shapes.end(), length);
-}
 
 /// A span that is taken too long is allowed too much deflection, and gets too low a factor Φ.
 std::optional<std::string> missing_support(const ImportedDeck& deck, const Structure& structure) {
@@ -85,58 +26,48 @@ std::optional<std::string> missing_support(const ImportedDeck& deck, const Struc
   return std::nullopt;
 }
 
-double track_extent(const Importer& files) {
-  const TrackTable& table = files.tables.front();
-  const double length = table.x.back() - table.x.front();
-  if (impossibility(Property::span, length)) {
-    throw InputError(
-        "{}: x_m runs over {:g} m, which is no span; write it in metres, or give spans_m",
-        files.tracks.front().string(), length);
-  }
-  return length;
+Omission too_few_modes(const ModeList& modes, double scale) {
+  const double to_hz = scale / two_pi;
+  return {
+      "acceleration",
+      fmt::format("the imported modes end before the code's cut-off, at {:.3g} Hz: it wants all "
+                  "up to {:.3g} Hz, and three that move the track{}; export more, or set modes "
+                  "in [analysis] if the deck has no others",
+                  to_hz * modes.frequencies.back(),
+                  code_cutoff_hz(to_hz * modes.frequencies[modes.fundamental]),
+                  modes.shares.empty() ? "" : " on each girder")};
 }
 
 }  // namespace
 
-void Importer::read_tracks(const CaseValue& list, CaseSource& source,
-                           const std::function<TrackTable(const TableFile&)>& read) {
-  for (const CaseValue& item : list.items(max_tracks)) {
-    const TableFile table = item.table_file(source);
-    tracks.push_back(table.path);
-    tables.push_back(read(table));
-  }
+double min_frequency_scale(const Study& study, double mean_scale) {
+  constexpr double of_samples = 0.5;
+  constexpr double of_most_mass = 0.48;
+  const bool adds_mass = std::ranges::count(study.reliability_options.remedies, Remedy::mass) > 0;
+  const bool varies =
+      study.varies(Property::mass_factor) || study.varies(Property::stiffness_factor);
+  return mean_scale * (varies ? of_samples : 1) * (adds_mass ? of_most_mass : 1);
 }
 
-std::vector<double> find_spans(Importer& files) {
-  const double length = track_extent(files);
-  for (TrackTable& table : files.tables) {
-    for (const double start = table.x.front(); double& x : table.x) x -= start;
-  }
-  std::vector<double> supports = files.find_supports();
-  supports.push_back(length);
-  std::adjacent_difference(supports.begin(), supports.end(), supports.begin());
-  return supports;
-}
-
-ModalModel import_model(const Importer& files, const Study& study, Scope& scope) {
+ModalModel import_model(Importer& files, Study& study, Scope& scope) {
   Structure structure = make_structure(study.layout, study.mean);
   const Scale factors = normalise(structure);
   const double scale = std::sqrt(factors.stiffness / factors.mass);
-  const Readout readout = readout_of(study, structure, ChannelChoice::all);
-  for (const TrackTable& table : files.tables) check_extent(table, structure.length());
+  Readout readout = readout_of(study, structure, ChannelChoice::all);
   const auto deck =
       std::make_shared<ImportedDeck>(files.deck(study, structure, scale, readout.full));
-  const ModeChoice known{static_cast<int>(deck->modes.frequencies.size())};
-  const int count =
-      (study.analysis.modes ? known : modes_by_code(deck->modes, scale).value_or(known)).lowest;
-  if (count > max_modes) refuse_mode_count(study, scale * deck->modes.frequencies.front());
-  ModalModel model = imported_model(structure, deck, count, readout);
-  check_shapes(files, model);
+  const auto wanted =
+      study.analysis.modes ? ModeChoice{*study.analysis.modes} : modes_by_code(deck->modes, scale);
+  const ModeChoice modes =
+      wanted.value_or(ModeChoice{static_cast<int>(deck->modes.frequencies.size())});
+  if (!wanted) scope.not_checked.push_back(too_few_modes(deck->modes, scale));
+  if (modes.lowest > max_modes) refuse_mode_count(study, scale * deck->modes.frequencies.front());
+  if (!study.capabilities().is_full_order) readout.left_out = modes.left_out;
+  ModalModel model = imported_model(structure, deck, modes.lowest, readout);
 
-  for (const auto& odd : {rows_beyond(files, model, structure.length()),
-                          missing_support(*deck, structure), files.oddity(model)}) {
-    if (odd) omit(study, {std::string(plausibility_name), *odd}, scope);
-  }
+  files.review(structure, model, study, scope);
+  if (const auto odd = missing_support(*deck, structure))
+    omit(study, {std::string(plausibility_name), *odd}, scope);
   if (!files.spans_given && structure.spans() > 1) {
     const std::vector<double> marks = structure.ends_and_supports();
     scope.assumed.push_back(

@@ -1,19 +1,15 @@
 // What an importer is: it turns another program's files into an ImportedDeck.
 #pragma once
 
-#include <filesystem>
-#include <functional>
-#include <map>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "bridge/checks/appraisal.hpp"
-#include "bridge/input/importers/mode_tables.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"
 #include "formats/casefile/case_table.hpp"
+#include "formats/report/summary_parts.hpp"
 
 namespace viaduct::bridge {
 
@@ -22,39 +18,36 @@ class Importer {
  public:
   virtual ~Importer() = default;
 
-  /// `scale` turns the structure's frequencies into the mean bridge's.
-  [[nodiscard]] virtual ImportedDeck deck(const Study& study, const Structure& structure,
-                                          double scale, bool with_full_model) const = 0;
-  /// The places between the ends where its modes show a support.
-  [[nodiscard]] virtual std::vector<double> find_supports() const = 0;
+  [[nodiscard]] virtual std::size_t tracks() const = 0;
+  /// The deck's length, cut where its modes show a support.
+  [[nodiscard]] virtual std::vector<double> find_spans(const Study& study) = 0;
+  /// Once the study has its spans: gives it what else the files show of the deck's extent.
+  virtual void fit_to_deck(Study& /*study*/) {}
   /// Absent if the files give none.
   [[nodiscard]] virtual std::optional<double> min_damping_percent() const { return std::nullopt; }
-  /// What is implausible about the model that the files gave, if anything.
-  [[nodiscard]] virtual std::optional<std::string> oddity(const ModalModel& /*model*/) const {
-    return std::nullopt;
-  }
 
-  std::map<std::string_view, std::filesystem::path> paths;  ///< by their keys, but for the tracks'
-  std::string_view tracks_key;
-  std::vector<std::filesystem::path> tracks;
-  std::vector<TrackTable> tables;  ///< of `tracks`
-  bool spans_given = false;        ///< else they are found in the files
-  bool damping_given = false;      ///< else each mode has that of the files
+  /// `scale` turns the structure's frequencies into the mean bridge's.
+  [[nodiscard]] virtual ImportedDeck deck(const Study& study, const Structure& structure,
+                                          double scale, bool with_full_model) = 0;
+  /// Of that deck's model: the study learns what it lacks, and the scope what is odd about it.
+  virtual void review(const Structure& structure, ModalModel& model, Study& study,
+                      Scope& scope) = 0;
+  /// Its keys, for the summary.
+  [[nodiscard]] virtual Json inputs() const = 0;
 
- protected:
-  void read_tracks(const CaseValue& list, CaseSource& source,
-                   const std::function<TrackTable(const TableFile&)>& read);
+  bool spans_given = false;    ///< else they are found in the files
+  bool damping_given = false;  ///< else each mode has that of the files
 };
 
 /// Each reads the files that the table [bridge] names.
 std::shared_ptr<Importer> import_modes(const CaseTable& bridge, CaseSource& source);
 std::shared_ptr<Importer> import_matrices(const CaseTable& bridge, CaseSource& source);
+std::shared_ptr<Importer> import_fe(const CaseTable& bridge, CaseSource& source);
 
-/// The length of the first track's table, cut where the deck's modes show a support. The deck then
-/// starts where each table does.
-std::vector<double> find_spans(Importer& files);
+/// The lowest factor on the frequencies that any sample, trial or remedy is likely to have.
+double min_frequency_scale(const Study& study, double mean_scale);
 
 /// The imported deck of the mean bridge. The scope gains what the files leave unchecked.
-ModalModel import_model(const Importer& files, const Study& study, Scope& scope);
+ModalModel import_model(Importer& files, Study& study, Scope& scope);
 
 }  // namespace viaduct::bridge

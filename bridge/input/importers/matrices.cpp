@@ -5,7 +5,7 @@
 #include "bridge/decks/constraints.hpp"
 #include "bridge/decks/imported.hpp"
 #include "bridge/decks/mesh_limits.hpp"
-#include "bridge/input/importers/importer.hpp"
+#include "bridge/input/importers/table_importer.hpp"
 #include "formats/matrix_market.hpp"
 
 namespace viaduct::bridge {
@@ -34,7 +34,7 @@ void check_masses(const std::filesystem::path& file, const SparseMatrix& mass) {
   }
 }
 
-void remove_supports(const Importer& files, SparseMatrix& stiffness, SparseMatrix& mass,
+void remove_supports(const TableImporter& files, SparseMatrix& stiffness, SparseMatrix& mass,
                      std::vector<TrackNodes>& tracks) {
   std::vector<int> on_track;
   for (const TrackNodes& track : tracks)
@@ -92,14 +92,14 @@ void check_digits(const std::filesystem::path& file, PrintedMatrix& stiffness,
 
 /// The matrices, read, checked, rid of their supports and factorised.
 struct SolvedMatrices {
-  SolvedMatrices(const Importer& files, bool keeps_full);
+  SolvedMatrices(const TableImporter& files, bool keeps_full);
 
   std::vector<TrackNodes> tracks;
   std::optional<FullModel> full;
   std::optional<SparseSystem> system;
 };
 
-SolvedMatrices::SolvedMatrices(const Importer& files, bool keeps_full) {
+SolvedMatrices::SolvedMatrices(const TableImporter& files, bool keeps_full) {
   constexpr double min_hz = 0.05;
   PrintedMatrix stiffness = read_symmetric_matrix(files.paths.at("stiffness"));
   SparseMatrix mass = read_symmetric_matrix(files.paths.at("mass")).matrix;
@@ -127,18 +127,8 @@ SolvedMatrices::SolvedMatrices(const Importer& files, bool keeps_full) {
   check_digits(files.paths.at("stiffness"), stiffness, first, tracks.front());
 }
 
-/// The lowest factor on the frequencies that any sample, trial or remedy is likely to have.
-double min_scale(const Study& study, double mean_scale) {
-  constexpr double of_samples = 0.5;
-  constexpr double of_most_mass = 0.48;
-  const bool adds_mass = std::ranges::count(study.reliability_options.remedies, Remedy::mass) > 0;
-  const bool varies =
-      study.varies(Property::mass_factor) || study.varies(Property::stiffness_factor);
-  return mean_scale * (varies ? of_samples : 1) * (adds_mass ? of_most_mass : 1);
-}
-
 /// Two matrices, and the rows in them of each track's points.
-class MatrixImporter : public Importer {
+class MatrixImporter : public TableImporter {
  public:
   MatrixImporter(const CaseTable& bridge, CaseSource& source) {
     paths["stiffness"] = source.add_file(bridge.at("stiffness", "\"K.mtx\"").file(source));
@@ -149,9 +139,10 @@ class MatrixImporter : public Importer {
   }
 
   [[nodiscard]] ImportedDeck deck(const Study& study, const Structure& structure, double scale,
-                                  bool with_full_model) const override {
+                                  bool with_full_model) override {
+    check_extents(structure.length());
     SolvedMatrices matrices(*this, with_full_model);
-    return deck_of_matrices(study, structure, min_scale(study, scale), *matrices.system,
+    return deck_of_matrices(study, structure, min_frequency_scale(study, scale), *matrices.system,
                             matrices.tracks, std::move(matrices.full));
   }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "bridge/decks/imported.hpp"
-#include "bridge/input/importers/importer.hpp"
+#include "bridge/input/importers/table_importer.hpp"
 #include "bridge/model/rounded_rows.hpp"
 #include "compute/sweep.hpp"
 
@@ -35,7 +35,7 @@ std::vector<double> circular_frequencies(std::span<const ListedMode> modes) {
 }
 
 /// A list of modes, and their shapes along each track.
-class ModeImporter : public Importer {
+class ModeImporter : public TableImporter {
  public:
   ModeImporter(const CaseTable& bridge, CaseSource& source) {
     const TableFile list = bridge.at("frequencies", "\"modes.csv\"").table_file(source);
@@ -48,7 +48,8 @@ class ModeImporter : public Importer {
   }
 
   [[nodiscard]] ImportedDeck deck(const Study& study, const Structure& structure, double /*scale*/,
-                                  bool /*with_full_model*/) const override {
+                                  bool /*with_full_model*/) override {
+    check_extents(structure.length());
     const std::optional<int> asked = study.analysis.modes;
     const std::span listed = lowest(asked.value_or(max_modes + 1));
     if (asked > std::ssize(listed)) {
@@ -81,7 +82,7 @@ class ModeImporter : public Importer {
     if (3 * spacing < model.resolution.half_wave) return std::nullopt;
     return fmt::format(
         "the rows of {} are {:.2g} m apart, which is too coarse for the highest mode; export more",
-        tracks.front().filename().string(), spacing);
+        track_files.front().filename().string(), spacing);
   }
 
  private:

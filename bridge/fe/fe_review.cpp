@@ -1,0 +1,244 @@
+// What a finite-element model lacks, what is odd about it, and what is assumed of it.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "bridge/checks/definitions.hpp"
+#include "bridge/checks/scope.hpp"
+#include "bridge/fe/fe_model.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// The length along the track of the elements under a rail, over the share of a half wave that one
+/// of them can follow.
+double shortest_half_wave(const PlacedMesh& placed, const LaidTrack& track) {
+  constexpr int places = 21;
+  std::vector<double> lengths;
+  for (int i = 0; i < places; ++i) {
+    const Interpolation shares =
+        track.deflection(track.rails()[0], track.length() * (i + 0.37) / places);
+    if (shares.empty()) continue;
+    const auto x_of = [&](const NodeShare& own) {
+      return placed.location_of(placed.points[own.node]).x;
+    };
+    const auto [first, last] = std::ranges::minmax(shares, {}, x_of);
+    const auto is_curved = [](const NodeShare& own) { return own.weight < -1e-3; };
+    lengths.push_back((x_of(last) - x_of(first)) *
+                      (std::ranges::any_of(shares, is_curved) ? 1 : 2));
+  }
+  std::ranges::sort(lengths);
+  return lengths.empty() ? 0 : lengths[lengths.size() / 2];
+}
+
+/// The deflection at one place under a unit load at another, as the modes give it.
+double flexibility(const ImportedDeck& deck, double x, double other_x) {
+  double sum = 0;
+  const Curves& shapes = deck.tracks.front().shapes;
+  for (std::size_t m = 0; m < shapes.count(); ++m)
+    sum += shapes.value(m, x) * shapes.value(m, other_x) / std::pow(deck.modes.frequencies[m], 2);
+  return sum;
+}
+
+/// A continuous deck has lower dynamic factors, and needs fewer modes, than separate spans. A load
+/// in one of its spans lifts the next, unless a stiff pier is built in between.
+std::optional<std::string> unstated_joint(const Structure& structure, const ImportedDeck& deck) {
+  constexpr double least_lift = 0.02, least_kink = 0.5;
+  for (std::size_t i = 1; i < structure.spans(); ++i) {
+    const double x = structure.supports[i].x;
+    const double before = x - structure.span(i - 1) / 2;
+    const double own = flexibility(deck, before, before);
+    const double lift = -flexibility(deck, before, x + structure.span(i) / 2) / own;
+    const double slope = flexibility(deck, before, x - structure.span(i - 1) / 10) / own / 0.2;
+    if (structure.articulation_at(x) != nullptr || lift > least_lift || slope < 2 * least_kink)
+      continue;
+    return fmt::format(
+        "the modes show that the deck does not run on over its support at x = {:.4g} m; set "
+        "continuous = false, or give joints_m",
+        x);
+  }
+  return std::nullopt;
+}
+
+std::string seat_text(const TrackLine& rail) {
+  if (rail.seat == Seat::cantilever)
+    return fmt::format("a rigid cross-section carries its rails, up to {:.2g} m beside the model",
+                       rail.gap);
+  return fmt::format("sleepers pass its load by the lever rule to members {} it, {:.2g} m apart",
+                     rail.seat == Seat::girders ? "along" : "across", rail.gap);
+}
+
+}  // namespace
+
+// The modes of a whole structure take up most of a load in the middle of any span.
+bool FeModel::has_equilibrium() const {
+  constexpr double tolerance = 0.5, min_share = 0.75;
+  double balanced = 0;
+  double all = 0;
+  for (const RailLoads& loads : loads_) {
+    for (const SolutionRow& row : loads.rails[0]) {
+      double reaction = 0;
+      double flexibility = 0;
+      for (std::size_t m = 0; m < basis_.modes; ++m) {
+        const double coordinate = row[m] / std::pow(bare_.modes.frequencies[m], 2);
+        reaction += coordinate * supports_.total[0][m];
+        flexibility += coordinate * row[m];
+      }
+      all += flexibility;
+      balanced += std::abs(reaction - 1) < tolerance ? flexibility : 0;
+    }
+  }
+  return balanced > min_share * all;
+}
+
+// A mode's reactions add up to ω² times its participation in a vertical load on all of the mass.
+std::optional<double> FeModel::times_own_weight(std::span<const int> cases) const {
+  constexpr double max_misfit = 0.25;
+  if (supports_.bearings.empty()) return std::nullopt;
+  double weights = 0;
+  double loads = 0;
+  double product = 0;
+  for (const RailLoads& track : loads_) {
+    for (const SolutionRow& row : track.rails[0]) {
+      double of_weight = 0;
+      for (std::size_t m = 0; m < basis_.modes; ++m)
+        of_weight +=
+            gravity * row[m] * supports_.total[0][m] / std::pow(bare_.modes.frequencies[m], 4);
+      const double of_load = under(cases, row).value_or(NAN);
+      weights += of_weight * of_weight;
+      loads += of_load * of_load;
+      product += of_weight * of_load;
+    }
+  }
+  const bool is_alike = product * product > (1 - max_misfit * max_misfit) * weights * loads;
+  return is_alike ? std::optional(product / weights) : std::nullopt;
+}
+
+std::optional<std::string> FeModel::why_no_twist() const {
+  constexpr double least_roll = 0.05;
+  double roll = 0;
+  for (const RailLoads& loads : loads_) {
+    for (std::size_t i = 0; i < loads.x.size(); ++i) {
+      for (std::size_t m = 0; m < basis_.modes; ++m)
+        roll = std::max(roll, std::abs(loads.rails[0][i][m] - loads.rails[1][i][m]));
+    }
+  }
+  if (roll > least_roll * bare_.modes.amplitudes[bare_.modes.fundamental]) return std::nullopt;
+  return "no mode of the model twists the track; save modes up to the first in torsion, with any "
+         "beams' rotations, or check the twist in that model and then waive it";
+}
+
+std::optional<std::string> FeModel::why_no_uplift() const {
+  if (has_unbalanced_reactions_) {
+    return "the modes' reactions do not balance a load on the track; save those of all supports, "
+           "or check the uplift in that model and then waive it";
+  }
+  if (supports_.bearings.empty()) {
+    return "the modes have no reactions; save them too, or check the uplift in that model and then "
+           "waive it";
+  }
+  if (under(request_.permanent, supports_.total[0]).value_or(0) > 0) return std::nullopt;
+  return request_.permanent.empty()
+             ? "no static load case is the deck's weight; add one, and name it with permanent"
+             : "the permanent load has no reactions that press on the bearings; save them, and "
+               "check the key up";
+}
+
+std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
+  constexpr double weight_tolerance = 0.1, max_length_ratio = 1.25;
+  std::vector<std::string> odd;
+  const auto [lowest, highest] =
+      std::ranges::minmax(solutions_.modes(), {}, &Solutions::Mode::number);
+  if (lowest.number > 1 || highest.number - lowest.number >= std::ssize(solutions_.modes())) {
+    odd.push_back(fmt::format("the files have only {} of the modes 1 to {}; save them all",
+                              solutions_.modes().size(), highest.number));
+  }
+  if (const double times = times_own_weight(request_.permanent).value_or(1);
+      std::abs(times - 1) > weight_tolerance) {
+    odd.push_back(
+        fmt::format("the permanent load is {:.3g} times the weight of the mass in the modes; give "
+                    "it no factor, "
+                    "put all of it in the mass, and check the modes' scaling",
+                    times));
+  }
+  for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
+    if (track.centre().ends_on_the_deck) {
+      odd.push_back(
+          fmt::format("the path of track {} stops on the deck, so the rest is not loaded; "
+                      "lengthen it",
+                      number));
+    }
+    const double ratio = track.length() / placed_->tracks.front().length();
+    if (ratio > max_length_ratio || ratio < 1 / max_length_ratio) {
+      odd.push_back(
+          fmt::format("track {} has {:.4g} m of deck under it, and track 1 has {:.4g} m; "
+                      "check their paths",
+                      number, track.length(), track.length() / ratio));
+    }
+    const std::vector<double> sizes = model.amplitudes();
+    const double shortest = shortest_half_wave(*placed_, track);
+    for (std::size_t m = 0; m < model.modes(); ++m) {
+      const double half_wave = measured_half_wave(model.tracks[number - 1].sleeper_ends.front(), m);
+      if (sizes[m] < 0.1 * sizes[model.fundamental] || !(half_wave < shortest)) continue;
+      odd.push_back(
+          fmt::format("the mesh under track {} is too coarse for the mode at {:.3g} Hz, "
+                      "whose half waves are {:.2g} m long; refine it",
+                      number, model.frequencies[m] / two_pi, half_wave));
+      break;
+    }
+    ++number;
+  }
+  return odd;
+}
+
+void FeModel::add_assumptions(const Study& study, Scope& scope) const {
+  for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
+    const TrackLine& rail =
+        std::ranges::max(track.rails()[0], track.rails()[1], {}, &TrackLine::gap);
+    if (rail.seat != Seat::face)
+      scope.assumed.push_back(
+          fmt::format("no slab is under track {}, so {}", number, seat_text(rail)));
+    ++number;
+  }
+  if (!study.mass_cases.has_own_scenarios && !study.varies(Property::mass_factor))
+    scope.assumed.emplace_back("the model's one mass stands for the code's light and heavy deck");
+}
+
+void FeModel::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {
+  measure_convergence(structure, model);
+  study.layout.lacks_twist = why_no_twist().has_value();
+  study.layout.lacks_uplift = why_no_uplift().has_value();
+  for (const auto& [rule, lack] :
+       {std::pair{Rule::twist, why_no_twist()}, std::pair{Rule::uplift, why_no_uplift()}}) {
+    if (!lack) continue;
+    const auto needs_it = [own = rule](Rule other) {
+      return definition_of(other).effect == definition_of(own).effect;
+    };
+    if (std::ranges::any_of(study.limit_state, needs_it))
+      throw InputError("{}: [reliability] checks {}, but {}", request_.place,
+                       definition_of(rule).name, *lack);
+    omit(study, {std::string(definition_of(rule).name), *lack}, scope);
+  }
+  std::vector<std::string> odd = oddities(model);
+  if (const auto joint = unstated_joint(structure, bare_)) odd.push_back(*joint);
+  for (std::string& reason : odd)
+    omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
+  add_assumptions(study, scope);
+
+  for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
+    const TrackLine& centre = track.centre();
+    const Interpolation middle = track.deflection(centre, track.length() / 2);
+    const auto turns = [&](const NodeShare& own) { return solutions_.has_rotations(own.node); };
+    if (centre.needs_slopes && centre.gap > 0.2 && !std::ranges::all_of(middle, turns)) {
+      scope.not_checked.push_back(
+          {"acceleration", fmt::format("track {} lies {:.2g} m beside its beam, and the modes have "
+                                       "no rotations; save them too",
+                                       number, centre.gap)});
+    }
+    ++number;
+  }
+}
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,260 @@
+// A track on a mesh.
+#include "bridge/fe/laid_track.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "bridge/decks/mesh.hpp"
+#include "bridge/model/code_rules.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+// All in metres. A train needs the room above its track, so whatever lies there is the deck's top.
+constexpr double headroom = 4, deepest_deck = 3;
+constexpr double level_tolerance = 0.75;
+constexpr double cut_reach = 8;
+constexpr double widest_joint = 0.6;
+constexpr double path_extension = 3;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// The line through two contacts of a cut, at the cut's own point.
+Interpolation lever_rule(const Contact& one, const Contact& other) {
+  const double span = other.distance - one.distance;
+  const double share = std::abs(span) < 1e-6 ? 0 : -one.distance / span;
+  Interpolation sum;
+  for (const auto& [contact, factor] : {std::pair{&one, 1 - share}, std::pair{&other, share}}) {
+    for (const auto& [node, weight, lever] : contact->interpolation)
+      sum.push_back({node, factor * weight, lever});
+  }
+  return sum;
+}
+
+/// The first of the two contacts that lie on both sides of a cut's own point, or null.
+const Contact* straddling(std::span<const Contact> contacts) {
+  const auto after = std::ranges::lower_bound(contacts, 0.0, {}, &Contact::distance);
+  return after == contacts.begin() || after == contacts.end() ? nullptr : &after[-1];
+}
+
+const Contact& nearest_of(std::span<const Contact> contacts) {
+  return *std::ranges::min_element(contacts, {},
+                                   [](const Contact& one) { return std::abs(one.distance); });
+}
+
+/// The nearest that is far enough from the nearest of all to give the cross-section's slope.
+const Contact* second_of(std::span<const Contact> contacts) {
+  const double least_base = std::min(1.0, 0.9 * (contacts.back().distance - contacts[0].distance));
+  const auto base = [from = nearest_of(contacts).distance](const Contact& one) {
+    return std::abs(one.distance - from);
+  };
+  const Contact* second = nullptr;
+  for (const Contact& one : contacts) {
+    if (base(one) > std::max(least_base, 0.02) && (second == nullptr || base(one) < base(*second)))
+      second = &one;
+  }
+  return second;
+}
+
+Interpolation rigid_section(std::span<const Contact> contacts, Vector3 across) {
+  const Contact& nearest = nearest_of(contacts);
+  if (const Contact* second = second_of(contacts)) return lever_rule(nearest, *second);
+  Interpolation turned = nearest.interpolation;
+  for (NodeShare& share : turned) share.lever += -nearest.distance * across;
+  return turned;
+}
+
+}  // namespace
+
+LaidTrack::LaidTrack(const DeckSurface& surface, Alignment alignment)
+    : surface_(&surface), alignment_(std::move(alignment)) {
+  find_level();
+  centre_ = rail_at(0);
+  start_ = centre_.on_deck.from;
+  centre_.on_deck = {0, centre_.on_deck.to - start_};
+  rails_ = {rail_at(-track_gauge / 2), rail_at(track_gauge / 2)};
+}
+
+Vector3 LaidTrack::point(Location place) const {
+  const double station = start_ + place.x;
+  return alignment_.at(station) + place.offset * to_the_left(alignment_.tangent(station)) +
+         Vector3{0, 0, rise_};
+}
+
+Location LaidTrack::beside(Vector3 point) const {
+  const auto [station, offset] = alignment_.beside(point);
+  return {station - start_, offset};
+}
+
+// The golden ratio keeps them out of step with any row of cross girders.
+std::vector<double> LaidTrack::trial_places() const {
+  constexpr double spacing = 0.618034;
+  std::vector<double> places;
+  for (int i = 0; path().from + (i + 0.5) * spacing < path().to; ++i)
+    places.push_back(path().from + (i + 0.5) * spacing);
+  return places;
+}
+
+Levels LaidTrack::levels_at(double x) const {
+  const double level = point({x}).z;
+  return {level - level_tolerance, level + level_tolerance};
+}
+
+std::vector<Contact> LaidTrack::cut(Location place, bool is_across) const {
+  const Vector3 along = alignment_.tangent(start_ + place.x);
+  return surface_->cut(point(place), is_across ? to_the_left(along) : along, cut_reach,
+                       levels_at(place.x));
+}
+
+void LaidTrack::find_level() {
+  std::vector<double> of_faces;
+  std::vector<double> of_members;
+  for (const double x : trial_places()) {
+    const Vector3 centre = point({x});
+    const Levels anywhere{centre.z - deepest_deck, centre.z + headroom};
+    const auto face = surface_->face_at(centre, anywhere);
+    const auto has_face = [&](double offset) {
+      return surface_->face_at(point({x, offset}), anywhere).has_value();
+    };
+    if (face && (has_face(-track_gauge / 2) || has_face(track_gauge / 2))) {
+      of_faces.push_back(face->level - centre.z);
+      continue;
+    }
+    const std::vector<Contact> members =
+        surface_->cut(centre, to_the_left(alignment_.tangent(x)), cut_reach, anywhere);
+    const auto apart = [&](const Contact& one) {
+      return std::hypot(one.distance, one.level - centre.z);
+    };
+    if (!members.empty())
+      of_members.push_back(std::ranges::min(members, {}, apart).level - centre.z);
+  }
+  if (of_faces.empty() && of_members.empty()) {
+    throw InputError("misses the deck: nothing lies within {:g} m beside it and {:g} m under it",
+                     cut_reach, deepest_deck);
+  }
+  is_open_ = of_members.size() > of_faces.size();
+  rise_ = median(is_open_ ? of_members : of_faces);
+}
+
+// One seat serves the whole line. So a rail is off the deck where it passes a skew end.
+std::optional<TrackLine> LaidTrack::seated(double offset) const {
+  std::size_t faces = 0;
+  std::size_t lone_beams = 0;
+  std::vector<double> across;
+  std::vector<double> along;
+  std::vector<double> aside;
+  for (const double x : trial_places()) {
+    if (!is_open_ && surface_->face_at(point({x, offset}), levels_at(x))) {
+      ++faces;
+      continue;
+    }
+    const std::vector<Contact> cross_girders = cut({x, offset}, false);
+    if (const Contact* one = straddling(cross_girders); one != nullptr && is_open_)
+      along.push_back(one[1].distance - one->distance);
+    const std::vector<Contact> girders = cut({x, offset}, true);
+    if (const Contact* one = straddling(girders)) {
+      across.push_back(one[1].distance - one->distance);
+    } else if (!girders.empty()) {
+      aside.push_back(std::abs(nearest_of(girders).distance));
+      lone_beams += second_of(girders) == nullptr ? 1 : 0;
+    }
+  }
+  const std::size_t most = std::max({faces, across.size(), along.size(), aside.size()});
+  if (most == 0) return std::nullopt;
+  if (faces == most) return TrackLine{offset, Seat::face};
+  const bool has_girders = across.size() >= aside.size() && !across.empty();
+  const double gap = has_girders ? median(across) : HUGE_VAL;
+  if (2 * along.size() > most && gap > sleeper_length && median(along) < gap)
+    return TrackLine{offset, Seat::cross_girders, median(along)};
+  if (has_girders) return TrackLine{offset, Seat::girders, gap};
+  return TrackLine{.offset = offset,
+                   .seat = Seat::cantilever,
+                   .gap = aside.empty() ? 0 : median(aside),
+                   .needs_slopes = 2 * lone_beams > aside.size()};
+}
+
+std::optional<Interpolation> LaidTrack::seat_at(const TrackLine& line, double x) const {
+  const Location place{x, line.offset};
+  if (line.seat == Seat::face) {
+    auto face = surface_->face_at(point(place), levels_at(x));
+    return face ? std::optional(std::move(face->interpolation)) : std::nullopt;
+  }
+  const std::vector<Contact> contacts = cut(place, line.seat != Seat::cross_girders);
+  if (contacts.empty()) return std::nullopt;
+  if (const Contact* one = straddling(contacts)) return lever_rule(*one, one[1]);
+  const Contact& nearest = nearest_of(contacts);
+  if (line.seat == Seat::cantilever && std::abs(nearest.distance) < line.gap + 1)
+    return rigid_section(contacts, to_the_left(alignment_.tangent(start_ + x)));
+  // At a skew end, one girder starts before the other.
+  if (line.seat == Seat::girders && std::abs(nearest.distance) <= 0.501 * line.gap)
+    return nearest.interpolation;
+  return std::nullopt;
+}
+
+void LaidTrack::find_extent(TrackLine& line) const {
+  constexpr double step = 0.1;
+  constexpr int halvings = 12;
+  const auto is_on_deck = [&](double x) { return seat_at(line, x).has_value(); };
+  const auto end_from = [&](double on, double direction, double limit) {
+    for (double x = on; direction * (x - on) <= widest_joint; x += direction * step) {
+      if (is_on_deck(x)) on = x;
+      if (direction * (on - limit) <= path_extension) continue;
+      line.ends_on_the_deck = true;
+      return on;
+    }
+    for (int i = 1; i <= halvings; ++i) {
+      if (const double x = on + std::ldexp(direction * step, -i); is_on_deck(x)) on = x;
+    }
+    return on;
+  };
+  std::vector<double> places = trial_places();
+  std::erase_if(places, std::not_fn(is_on_deck));
+  if (places.empty()) throw InputError("misses the deck");
+  line.on_deck = {end_from(places.front(), -1, path().from),
+                  end_from(places.front(), 1, path().to)};
+  if (line.on_deck.to >= places.back()) return;
+  throw InputError("leaves the deck from {:.4g} to {:.4g} m along its path",
+                   start_ + line.on_deck.to,
+                   start_ + *std::ranges::upper_bound(places, line.on_deck.to));
+}
+
+std::optional<TrackLine> LaidTrack::line_at(double offset) const try {
+  std::optional<TrackLine> line = seated(offset);
+  if (line) find_extent(*line);
+  return line;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+// A narrow deck is a beam that stands for a wider one. A wide one must lie under the rails.
+TrackLine LaidTrack::rail_at(double offset) const {
+  constexpr double widest_beam = 3, off_a_slab = 0.05, off_a_girder = 1.5;
+  std::optional<TrackLine> line = seated(offset);
+  if (!line) throw InputError("misses the deck");
+  find_extent(*line);
+  if (line->seat != Seat::cantilever) return *line;
+  const auto girders = cut({std::midpoint(line->on_deck.from, line->on_deck.to), offset}, true);
+  if (girders.empty() || girders.back().distance - girders.front().distance < widest_beam ||
+      line->gap < (nearest_of(girders).is_on_a_bar ? off_a_girder : off_a_slab))
+    return *line;
+  throw InputError("misses the deck: its {} is {:.3g} m beyond the edge",
+                   offset == 0 ? "centre" : "rail", line->gap);
+}
+
+// At a joint, the nearer side stands in.
+Interpolation LaidTrack::deflection(const TrackLine& line, double x) const {
+  constexpr double step = 0.01;
+  x = std::clamp(x, line.on_deck.from, line.on_deck.to);
+  for (int i = 0; i * step < 2 * widest_joint; ++i) {
+    for (const double side : {-step, step}) {
+      if (auto found = seat_at(line, x + i * side)) return std::move(*found);
+    }
+  }
+  return {};
+}
+
+}  // namespace viaduct::bridge

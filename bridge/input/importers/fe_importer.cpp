@@ -1,0 +1,188 @@
+// Imports a deck from the results of a finite-element model.
+#include "bridge/input/importers/fe_importer.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+#include <numeric>
+#include <ranges>
+
+#include "base/names.hpp"
+#include "bridge/checks/scope.hpp"
+#include "bridge/decks/imported.hpp"
+#include "formats/fe/model_files.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+/// The vehicles' track layer spreads their wheels itself, and then constant loads are spread as on
+/// any other deck.
+AxleSpread spread_on_deck(const Study& study) {
+  AxleSpread spread = study.spread;
+  spread.sleeper_spacing =
+      study.spreads_on_deck() ? spread.sleeper_spacing.value_or(usual_sleeper_spacing) : 0;
+  return spread;
+}
+
+std::string case_names(const fe::Results& results) {
+  constexpr std::size_t max_listed = 8;
+  std::vector<std::string> names;
+  for (const auto& [number, own] : results.load_cases) {
+    names.push_back(own.title.empty() ? std::to_string(number)
+                                      : fmt::format("{} ({})", number, quote(own.title)));
+    if (names.size() == max_listed) break;
+  }
+  return names.empty() ? "none"
+                       : fmt::format("{}{}", fmt::join(names, ", "),
+                                     results.load_cases.size() > max_listed ? " and more" : "");
+}
+
+}  // namespace
+
+/// Results that are read once, by the first thread that needs them.
+struct FeImporter::SharedResults {
+  std::shared_future<fe::Results> results;
+};
+
+void FeImporter::share_results(std::string key, CaseSource& source) {
+  std::set<fe::Site> wanted;
+  for (const OutputRequest& output : request_.outputs) wanted.insert(output.site);
+  for (const auto [kind, id] : wanted) key += fmt::format(" {}:{}", static_cast<int>(kind), id);
+  const auto read = [wanted, files = files_, mesh = placed_->mesh] {
+    fe::Results results;
+    results.wanted = wanted;
+    fe::read_results(files, *mesh, results);
+    return results;
+  };
+  results_ = source.read_once(
+      key + " results", [&] { return SharedResults{std::async(std::launch::deferred, read)}; });
+}
+
+std::vector<double> FeImporter::modal_masses(const fe::Results& results) const {
+  constexpr double tolerance = 0.01;
+  const bool is_listed = stated_masses_ && !stated_masses_->value.empty();
+  if (is_listed && stated_masses_->value.size() != results.modes.size()) {
+    throw InputError(
+        "{}: modal_masses has {} values, and the model has {} modes; give one for each",
+        stated_masses_->place, stated_masses_->value.size(), results.modes.size());
+  }
+  std::vector<double> masses;
+  for (const auto& [number, mode] : results.modes) {
+    if (!stated_masses_ && !(mode.modal_mass > 0.0)) {
+      throw InputError(
+          R"({}: it does not say how mode {} is scaled; add scaling = "mass" to [bridge] if its )"
+          "modal mass is 1, or else give modal_masses",
+          request_.place, number);
+    }
+    const double stated = is_listed ? stated_masses_->value[masses.size()] : 1;
+    if (stated_masses_ && std::abs(mode.modal_mass.value_or(stated) / stated - 1) > tolerance) {
+      throw InputError(
+          "{}: mode {} has a modal mass of {:g} here, and of {:g} in the model's "
+          "files; remove this key",
+          stated_masses_->place, number, stated, *mode.modal_mass);
+    }
+    masses.push_back(mode.modal_mass.value_or(stated));
+  }
+  return masses;
+}
+
+std::vector<int> FeImporter::permanent_cases(const fe::Results& results) const {
+  std::vector<int> numbers;
+  for (const auto& [name, place] : permanent_) {
+    std::vector<int> found;
+    for (const auto& [number, own] : results.load_cases) {
+      if (name == std::to_string(number)) {
+        found = {number};
+        break;
+      }
+      if (!own.title.empty() && folded(name) == folded(own.title)) found.push_back(number);
+    }
+    if (found.size() != 1) {
+      throw InputError(
+          "{}: permanent names {}, which is not one static load case of the model; it has {}",
+          place, quote(name), case_names(results));
+    }
+    numbers.push_back(found.front());
+  }
+  return numbers;
+}
+
+FeModel& FeImporter::read_model(const Study& study) {
+  constexpr double min_hz = 0.05, max_hz = 1e6;
+  if (model_) return *model_;
+  if (misplacement_) throw InputError(*misplacement_);
+  const fe::Results& results = results_->results.get();
+  if (results.modes.empty())
+    throw InputError("{}: it has no modes; save the displacements of a frequency analysis",
+                     request_.place);
+  for (const auto& [number, mode] : results.modes) {
+    if (mode.frequency_hz > min_hz && mode.frequency_hz < max_hz) continue;
+    throw InputError(
+        "{}: mode {} has {:.3g} Hz, which no bridge has; check the model's supports and units",
+        request_.place, number, mode.frequency_hz);
+  }
+  request_.modal_masses = modal_masses(results);
+  request_.permanent = permanent_cases(results);
+  model_ = std::make_unique<FeModel>(*placed_, results, request_, spread_on_deck(study));
+  return *model_;
+}
+
+std::vector<double> FeImporter::find_spans(const Study& study) {
+  if (placed_->miss)
+    return {std::min(placed_->paths.front().length(), key_of(Property::span).limit - 1)};
+  const ImportedDeck& deck = read_model(study).bare_deck();
+  std::vector<double> supports = inner_supports(deck.modes.frequencies, deck.tracks.front().shapes);
+  const double length = placed_->tracks.front().length();
+  std::erase_if(supports, [=](double x) { return x < 1 || x > length - 1; });
+  supports.push_back(length);
+  std::adjacent_difference(supports.begin(), supports.end(), supports.begin());
+  return supports;
+}
+
+void FeImporter::fit_to_deck(Study& study) {
+  constexpr double tolerance = 0.03, rounding = 0.02, longest_usual_overhang = 3;
+  if (placed_->miss || !spans_given) return;
+  const double length = placed_->tracks.front().length();
+  const double given = ends_and_supports_of(study.layout, study.mean).back();
+  const bool has_overhangs = study.mean.anywhere(Property::overhang).has_value();
+  const double overhang = (length - given) / 2;
+  if (given > (1 + tolerance) * length ||
+      overhang >
+          (has_overhangs ? tolerance * length / 2 : std::min(longest_usual_overhang, given / 5))) {
+    misplacement_ = InputError(
+        "{}: the spans{} add up to {:.5g} m, but track 1 has {:.5g} m of deck under it; correct "
+        "spans_m, overhangs_m, the path or units",
+        *study.origins.properties.anywhere(Property::span), has_overhangs ? " and overhangs" : "",
+        given, length);
+  } else if (!has_overhangs && overhang > rounding) {
+    study.mean.set(Property::overhang, std::round(100 * overhang) / 100);
+  }
+}
+
+// Its points serve the modes that a sample with a much lower frequency would keep.
+ImportedDeck FeImporter::deck(const Study& study, const Structure& structure, double scale,
+                              bool /*with_full_model*/) {
+  FeModel& model = read_model(study);
+  const ModeList& modes = model.bare_deck().modes;
+  const auto count = static_cast<int>(modes.frequencies.size());
+  if (study.analysis.modes > count) {
+    throw InputError("{}: modes is {}, but the model has {}; lower it", study.origins.modes,
+                     *study.analysis.modes, count);
+  }
+  const auto by_code = modes_by_code(modes, min_frequency_scale(study, scale));
+  const bool is_chain = structure.girders().size() > 1;
+  return model.deck(structure,
+                    study.analysis.modes.value_or(by_code && !is_chain ? by_code->lowest : count));
+}
+
+void FeImporter::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {
+  model_->review(structure, model, study, scope);
+}
+
+Json FeImporter::inputs() const {
+  Json all = inputs_;
+  if (model_ && !model_->permanent_cases().empty()) all["permanent"] = model_->permanent_cases();
+  return all;
+}
+
+}  // namespace viaduct::bridge
