@@ -10,8 +10,7 @@
 #include "formats/fe/readers.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace viaduct::fe {
-namespace nastran_tests {
+namespace viaduct::fe::nastran_tests {
 
 using Catch::Contains;
 using Floats = std::vector<float>;
@@ -475,5 +474,4 @@ TEST_CASE("a punch file of other results, or one that is cut short, is refused")
   CHECK_THROWS_WITH(read(two_nodes), Contains("a.pch: it has no punched results"));
 }
 
-}  // namespace nastran_tests
-}  // namespace viaduct::fe
+}  // namespace viaduct::fe::nastran_tests
