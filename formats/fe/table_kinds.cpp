@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/names.hpp"
 #include "formats/fe/results.hpp"
@@ -150,7 +151,7 @@ std::vector<TableKind> kinds_of(const std::vector<std::string>& headings) {
       if (const auto found = index.find(heading)) keys.insert(index.columns()[found->column].key);
     }
   }
-  const auto has = [&](auto... any) { return (keys.contains(any) || ...); };
+  const auto has = [&](const auto&... any) { return (keys.contains(any) || ...); };
   const bool has_solution = has("mode", "case");
   const bool has_element = has("element", "cut element");
   const bool has_forces = has("fz_N", "reaction_fz_N", "load_fz_N", "fx_N");
@@ -203,6 +204,13 @@ std::vector<FoundTable> tables_on(const TablePage& page, const std::filesystem::
 std::vector<FoundTable> find_tables(std::span<const std::filesystem::path> files) {
   std::vector<FoundTable> tables;
   for (const std::filesystem::path& file : files) {
+    std::error_code unknown;
+    if (const auto bytes = std::filesystem::file_size(file, unknown);
+        !unknown && std::cmp_greater(bytes >> 20U, model_table_limits.mebibytes - 1)) {
+      throw InputError(
+          "{}: a table holds under {} MiB; export only the deck's nodes, or fewer modes",
+          file.string(), model_table_limits.mebibytes);
+    }
     const std::size_t before = tables.size();
     for (const TablePage& page : pages_of({file}, model_table_limits))
       std::ranges::move(table_kinds::tables_on(page, file), std::back_inserter(tables));

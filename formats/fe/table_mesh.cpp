@@ -17,7 +17,7 @@ void read_nodes(ModelTable& table, const ModelTables& tables, Mesh& mesh) {
   std::array<double, 3> factors{};
   for (std::size_t i = 0; i < 3; ++i) {
     const char* prefix = table.column("global_x_m") ? "global_" : "";
-    columns.at(i) = table.required_column(fmt::format("{}{:c}_m", prefix, 'x' + int(i)), need);
+    columns.at(i) = table.required_column(fmt::format("{}{}_m", prefix, "xyz"[i]), need);
     factors.at(i) = tables.factor(table, columns.at(i));
   }
   const auto coordinate = [&](std::size_t i) {
@@ -107,6 +107,7 @@ class ElementRows {
     auto family = family_named(table_->text_in(table_->column("type")));
     if (!family) family = family_named(table_->heading(id_));
     if (family == Family::link) return;
+    if (table_->text(id_).empty()) throw InputError("this element has no number; fill it in");
     read_nodes();
     if (!family) family = judged_family();
     const Shape shape = shape_of(*family, nodes_.size());

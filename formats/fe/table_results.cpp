@@ -192,7 +192,7 @@ class Reader {
 
   void read_modal_mass(ModelTable& table, std::size_t column, Mode& mode) {
     const double mass = table.plain_number(column) * tables_->factor(table, column);
-    if (!(mass > 0 && std::isfinite(mass)))
+    if (mass <= 0 || !std::isfinite(mass))
       throw InputError("the modal mass is not positive; give φᵀMφ, or leave it empty");
     if (std::abs(mode.modal_mass.value_or(mass) / mass - 1) > 1e-4)
       throw InputError("this mode has two modal masses; export only one modal analysis");

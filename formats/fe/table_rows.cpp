@@ -3,6 +3,7 @@
 
 #include <boost/algorithm/string.hpp>
 #include <charconv>
+#include <cmath>
 
 #include "base/names.hpp"
 #include "formats/number.hpp"
@@ -43,6 +44,11 @@ std::optional<Unit> program_unit(std::string text) {
 }  // namespace
 
 std::optional<Id> whole_number(std::string_view cell) {
+  if (cell.find_first_of("Ee") != std::string_view::npos) {
+    const double real = parse_number(cell, '.').value_or(0.5);
+    return std::abs(real) < 1e15 && real == std::round(real) ? std::optional<Id>(real)
+                                                             : std::nullopt;
+  }
   Id value = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   const std::string_view rest = cell.substr(end - cell.data());
@@ -67,11 +73,14 @@ void ModelTable::with_place(const std::function<void()>& work) const {
   }
 }
 
-// SAP2000's row of units has "Text" for a label, and is left among the rows if it has no other.
+// A row of units is left among the others if it has only dashes, or SAP2000's "Text".
 void ModelTable::for_each_row(const std::function<void()>& read) {
-  for (bool is_first = true; next(); is_first = false) {
-    if (!is_first || text(0) != "Text") with_place(read);
-  }
+  if (!next()) return;
+  bool has_data = false;
+  for (std::size_t i = 0; i < layout().known.size(); ++i)
+    has_data = has_data || (layout().known[i] && !text(i).empty());
+  if (has_data && text(0) != "Text") with_place(read);
+  while (next()) with_place(read);
 }
 
 std::optional<std::size_t> ModelTable::any_column(

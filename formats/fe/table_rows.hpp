@@ -40,7 +40,7 @@ class ModelTable : public TableReader {
   std::string label;
 };
 
-/// Of a cell that holds nothing else, perhaps with a point and zeros after it.
+/// Such as "12", "12.0" or "1.2e+01".
 std::optional<Id> whole_number(std::string_view cell);
 
 /// All of a model's tables, and the units into which they are converted: the nodes' unit of length,

@@ -188,7 +188,8 @@ class Reader {
     while (file.next()) {
       const auto fields = file.reals(7);
       const auto label = [&](std::size_t i) {
-        if (std::abs(fields[i]) < 1e10 && fields[i] == std::round(fields[i])) return Id(fields[i]);
+        if (std::abs(fields[i]) < 1e10 && fields[i] == std::round(fields[i]))
+          return static_cast<Id>(fields[i]);
         throw InputError("a label is not a whole number; the file is damaged, so write it again");
       };
       add_node(label(0), system(label(1)).point(vector_in(fields.subspan(4))), label(2));

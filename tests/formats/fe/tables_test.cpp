@@ -5,8 +5,7 @@
 #include "formats/workbook_writer.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace viaduct::fe {
-namespace tables_tests {
+namespace viaduct::fe::tables_tests {
 
 using Catch::Matchers::Contains;
 using Floats = std::vector<float>;
@@ -50,7 +49,7 @@ TEST_CASE("A model's tables are known by their headings, in any order") {
        {"d", "case,node,load_fx,load_fy,load_fz\nAxle,2,0,0,-10\n"},
        {"e", "mode,node,fx,fy,fz,mx,my,mz\n1,1,0,0,3,0,4,0\n"},
        {"f", "mode,node,sxx,My\n1,1,9,9\n1,2,7,8\n"},
-       {"g", "element,node_1,node_2\n1,1,2\n"},
+       {"g", "element,node_1,node_2\n-,-,-\n1,1.0,2.0e+00\n"},
        two_nodes()});
   CHECK_FALSE(mesh.units);
   CHECK(mesh.points()[1] == Vector3{4, 0, 0});
@@ -172,15 +171,23 @@ TEST_CASE("An element's type is stated, or evident from its nodes") {
   CHECK_THROWS_WITH(mesh_of("1,,1,2,3,4\n2,,1,2,4,5"), Contains("add a column type"));
 }
 
+TEST_CASE("A table that is too large is refused before it is read") {
+  Scratch scratch;
+  const std::vector files{scratch.write("shapes.csv", one_shape().csv)};
+  std::filesystem::resize_file(files[0], 256U << 20U);
+  CHECK_THROWS_WITH(read_files(files), Contains("a table holds under 256 MiB"));
+}
+
 TEST_CASE("A table that cannot be read rightly is refused at its line") {
   const std::string forces = "case,node,fx,fy,fz\nDL,1,0,0,1\n";
   const std::vector<std::pair<Sheets, std::string>> faults{
       {{{"a", "span,mass\n1,2\n"}}, "a.csv:1: no row has the headings"},
       {{{"a", "node,x,y\n1,2,3\n"}}, "a.csv:1: the column z_m is missing"},
-      {{{"a", "node,x,y,z\nA1,1,2,3\n"}}, "a.csv:2: \"node\" is \"A1\""},
+      {{{"a", "node,x,y,z\nA1,1,2,3\n"}}, R"(a.csv:2: "node" is "A1")"},
       {{{"a", "node,x,y,z\n1,1 mm,2,3\n"}}, "and its unit in the heading"},
       {{{"a", "node,x,y,z\n1,1,2,3\n2,1"}}, "a.csv:3: \"y\" is empty"},
       {{two_nodes(), {"a", "element,node_1,node_2\n1,1,3\n"}}, "a.csv:2: node 3 is in no table"},
+      {{{"a", "Joint,AngleA,AngleB\n1,30,0\n"}}, "results in axes of their own"},
       {{two_nodes(), one_shape()}, "shapes.csv:2: mode 1 has no frequency"},
       {{two_nodes(), one_mode(), {"a", "mode,f\n1,6\n"}}, "a.csv:2: this mode has two frequencies"},
       {{two_nodes(), one_shape(), {"a", "mode,node,ux,uy,uz\n1,2,0,0,2\n"}}, "two displacements"},
@@ -198,5 +205,4 @@ TEST_CASE("A table that cannot be read rightly is refused at its line") {
   for (const auto& [tables, cause] : faults) CHECK_THROWS_WITH(read(tables), Contains(cause));
 }
 
-}  // namespace tables_tests
-}  // namespace viaduct::fe
+}  // namespace viaduct::fe::tables_tests

@@ -5,8 +5,7 @@
 #include "formats/fe/readers.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace viaduct::fe {
-namespace universal_tests {
+namespace viaduct::fe::universal_tests {
 
 using Catch::Matchers::Contains;
 using Floats = std::vector<float>;
@@ -21,6 +20,7 @@ struct Model {
 Model read(const std::vector<std::string>& texts) {
   Scratch scratch;
   std::vector<std::filesystem::path> files;
+  files.reserve(texts.size());
   for (const std::string& text : texts)
     files.push_back(scratch.write(fmt::format("{}.unv", files.size()), text));
   Model model;
@@ -257,5 +257,4 @@ TEST_CASE("A Universal File that cannot be read rightly is refused at its line")
     CHECK_THROWS_WITH(read(two_nodes() + whole.substr(0, size)), Contains("0.unv:"));
 }
 
-}  // namespace universal_tests
-}  // namespace viaduct::fe
+}  // namespace viaduct::fe::universal_tests
