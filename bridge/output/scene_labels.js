@@ -17,7 +17,7 @@ class SceneLabels {
     this.fileAxes(42, camera.height - 38);
     this.scaleBar(100, camera.height - 20);
     if (subject.isPlain) this.key(camera.width - 14, camera.height - 22);
-    else this.legend(subject.scale, camera.width - (subject.scale.marks ? 410 : 340), camera.height - 38);
+    else this.legend(subject.scale, camera.width - (subject.scale.marks ? 420 : 340), camera.height - 38);
     const isTiny = camera.scale * largest(model.size) < 24;
     const nearestFirst = (isTiny ? [] : markers).map((marker) => ({ ...marker, place: camera.project(marker.at) }))
       .sort((a, b) => a.place[2] - b.place[2]);
@@ -31,16 +31,18 @@ class SceneLabels {
   }
 
   /** Writes with a white halo. With `ifFree`, only inside the picture and clear of other words. */
-  text(words, x, y, { colour = INK, size = 13, weight = 400, align = 0, ifFree = false } = {}) {
+  text(words, x, y, { colour = INK, size = 13, weight = 400, align = 0, ifFree = false, onPlate = false } = {}) {
     const { context, camera, taken } = this;
     Object.assign(context, { font: `${weight} ${size}px ${Chart.defaults.font.family}`, textBaseline: "middle",
-                             fillStyle: colour, strokeStyle: "white", lineWidth: 3.5, lineJoin: "round" });
+                             strokeStyle: "white", lineWidth: 3.5, lineJoin: "round" });
     const { width } = context.measureText(words);
     const [left, right] = [x - align * width, x + (1 - align) * width];
     const isOutside = left < 2 || right > camera.width - 2 || y < 8 || y > camera.height - 8;
     const isCovered = taken.some((box) => left < box.right && right > box.left && Math.abs(y - box.y) < 13);
     if (ifFree && (isOutside || isCovered)) return 0;
     taken.push({ left: left - 2, right: right + 2, y });
+    if (onPlate) this.path([[left, y - 6], [right, y - 6], [right, y + 6], [left, y + 6]], "white", 6, "white");
+    context.fillStyle = colour;
     context.strokeText(words, left, y);
     context.fillText(words, left, y);
     return width;
@@ -81,7 +83,7 @@ class SceneLabels {
       [x + 7 * Math.cos(k * Math.PI / 12), y + 7 * Math.sin(k * Math.PI / 12)]);
     this.path(ring, "white", 4);
     this.path(ring, colour, 1.8);
-    this.label(text, [x, y], { colour, weight: 600 });
+    this.label(text, [x, y], { colour, weight: 600, onPlate: true });
   }
 
   /** With an arrowhead at its far end. */
