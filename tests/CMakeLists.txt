@@ -3,7 +3,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 set(skipped 77)
 
 add_library(test_support OBJECT support/main.cpp support/studies.cpp support/cases.cpp
-            support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp support/grids.cpp
+            support/exact_span.cpp support/fine_steps.cpp support/coupled_span.cpp support/grids.cpp support/fe_span.cpp
             fortran_bridge/matmul_calls.f90)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 bridge_parallel apps)
 target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
@@ -30,6 +30,9 @@ target_compile_options(check_class PRIVATE -O0)
 add_executable(kernel_rates EXCLUDE_FROM_ALL speed/kernel_rates.cpp speed/counted_kernels.cpp)
 target_link_libraries(kernel_rates PRIVATE bridge_input)
 viaduct_unify(kernel_rates)
+
+add_executable(fe_dump EXCLUDE_FROM_ALL formats/fe/dump.cpp)
+target_link_libraries(fe_dump PRIVATE formats_fe)
 
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
 target_link_libraries(fuzz_readers PRIVATE applications -fsanitize=fuzzer)
@@ -62,7 +65,7 @@ if(CMAKE_CXX_FLAGS MATCHES sanitize) # Python and Octave cannot load an instrume
   list(APPEND pytest --ignore=${CMAKE_CURRENT_SOURCE_DIR}/client --ignore=${CMAKE_CURRENT_SOURCE_DIR}/install)
 endif()
 # These parts run beside the rest, so that neither of two cores is left idle at the end.
-set(parts "test_report.py or test_matrices.py or test_screening.py or client or network or install")
+set(parts "test_report.py or test_scene.py or test_matrices.py or test_screening.py or client or network or install")
 add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")
 add_test(NAME program_parts COMMAND ${pytest} -k "not two_nodes and (${parts})")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts

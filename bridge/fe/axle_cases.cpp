@@ -33,20 +33,25 @@ std::optional<VerticalLoad> as_one_load(const PlacedMesh& placed, const Solution
   return VerticalLoad{-total.z, (1 / total.z) * to_the_left(moment)};
 }
 
-/// Whether nearly all of it lies within an axle's reach along the track.
+/// Whether it is about as short as a spread axle. Its nodal loads may reach farther, but with both
+/// signs, and they keep its radius of gyration.
 bool is_short(const PlacedMesh& placed, const Solutions& solutions, const fe::LoadCase& load_case,
               const LaidTrack& track, double x) {
-  constexpr double reach = 1.5, max_share_beyond = 0.05;
+  constexpr double max_radius = 1, reach = 4, max_share_beyond = 0.05;
   const Vector3 centre = track.point({x});
   const Vector3 along = unit(in_plan(track.point({x + 0.1}) - centre));
-  double all = 0;
+  double total = 0;
+  double second_moment = 0;
   double beyond = 0;
   for (const fe::NodalForce& own : load_case.loads) {
-    const double size = std::abs(solutions.wrench_of(own).force.z);
-    all += size;
-    if (std::abs(dot(placed.points[own.node] - centre, along)) > reach) beyond += size;
+    const double force = solutions.wrench_of(own).force.z;
+    const double distance = dot(placed.points[own.node] - centre, along);
+    total += force;
+    second_moment += force * distance * distance;
+    if (std::abs(distance) > reach) beyond += std::abs(force);
   }
-  return beyond <= max_share_beyond * all;
+  return second_moment / total <= max_radius * max_radius &&
+         beyond <= max_share_beyond * std::abs(total);
 }
 
 }  // namespace

@@ -201,7 +201,8 @@ SpatialDeck FeModel::spatial_deck(const InfluenceBasis& basis) const {
     channels.effect = probes.effect;
     channels.locations = probes.locations;
     for (std::size_t i = 0; i < probes.rows.size(); ++i) {
-      std::vector<double> weights = basis.weights_of(probes.rows[i]);
+      std::vector<double> weights =
+          basis.weights_of(probes.rows[i], probes.sums.empty() ? SolutionRow() : probes.sums[i]);
       if (is_force(probes.effect)) {
         const double unit = probes.effect == Effect::output ? outputs_[i].unit : 1;
         if (const auto [bearing, share] = balanced_by_[i]; share != 0)
@@ -241,38 +242,6 @@ ImportedDeck FeModel::deck(const Structure& structure, std::size_t resolved_mode
     spatial.points.modal.insert(spatial.points.modal.end(), std::begin(row),
                                 std::begin(row) + basis_.modes);
   return deck;
-}
-
-void FeModel::measure_convergence(const Structure& structure, ModalModel& model) {
-  const SpatialDeck half = spatial_deck(basis_.halved());
-  for (const OutputChannels& channels : half.effects) {
-    const StaticExtreme& whole = model.channels_of(channels.effect)->lm71;
-    const StaticExtreme rough =
-        under_load_models(model, *model.channels_of(channels.effect), influences_of(half, channels),
-                          {structure.is_continuous()}, true);
-    const auto change = [&](std::size_t i) {
-      const Range one = whole.ranges[i].with_sw0;
-      const Range other = rough.ranges[i].with_sw0;
-      return std::max(std::abs(one.low - other.low), std::abs(one.high - other.high));
-    };
-    const auto size = [&](std::size_t i) {
-      return largest_size({&whole.ranges[i].with_sw0, 1}) + 1e-30;
-    };
-    if (channels.effect == Effect::output) {
-      for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i].change = change(i) / size(i);
-      continue;
-    }
-    const auto largest = [&](const StaticExtreme& own) {
-      double most = 1e-30;
-      for (std::size_t i = 0; i < own.ranges.size(); ++i) {
-        const auto [low, high] = own.ranges[i].with_sw0;
-        most = std::max(most, channels.weight(i) *
-                                  std::max(-low, channels.effect == Effect::uplift ? 0 : high));
-      }
-      return most;
-    };
-    model.imported->unconverged[channels.effect] = std::abs(1 - largest(rough) / largest(whole));
-  }
 }
 
 }  // namespace viaduct::bridge

@@ -44,7 +44,7 @@ struct Output {
   std::optional<double> permanent;
   double unit = 1;           ///< the channel's, in SI, so that all channels are of one size
   bool has_statics = false;  ///< axle cases correct it along all of the tracks
-  double change = 0;         ///< of its range under LM71, as a share, if the basis is halved
+  double change = 0;         ///< of its range under LM71 or one axle, if the basis is halved
 };
 
 /// A model's results under its tracks. Its arguments must outlive it. Any fault is an InputError.

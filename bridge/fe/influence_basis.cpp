@@ -8,14 +8,19 @@
 
 namespace viaduct::bridge {
 
-// A load case that lacks the quantity corrects nothing.
-std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row) const {
+// A load case that lacks the quantity corrects nothing. What the modes leave out of a rail's own
+// deflection under an axle is local, and so is taken to come from that rail's wheel alone.
+std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row,
+                                               const SolutionRow& sum) const {
+  const auto left_out = [&](const SolutionRow& own, const AxleCase& one) {
+    const double of_modes = std::inner_product(std::begin(own), std::begin(own) + modes,
+                                               one.modal_response.begin(), 0.0);
+    return std::isnan(own[one.column]) ? 0 : (own[one.column] - of_modes) / one.load;
+  };
   std::vector<double> weights(std::begin(row), std::begin(row) + modes);
   for (const AxleCase& one : cases) {
-    const double of_modes = std::inner_product(std::begin(row), std::begin(row) + modes,
-                                               one.modal_response.begin(), 0.0);
-    const double rest = (row[one.column] - of_modes) / one.load;
-    weights.push_back(std::isnan(rest) ? 0 : rest);
+    const bool is_split = sum.size() > 0 && one.is_on_rail[0] && one.is_on_rail[1];
+    weights.insert(weights.end(), {left_out(row, one), is_split ? left_out(sum, one) : 0});
   }
   weights.resize(size());
   return weights;
@@ -35,8 +40,10 @@ std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoa
       std::vector<double> amounts;
       for (std::size_t m = 0; m < modes; ++m)
         amounts.push_back(under_wheel[m] / std::pow(solutions->modes()[m].frequency, 2));
-      for (const double share : shares_of(cases, laid, track, rail, x))
-        amounts.push_back(share * under_wheel[rigid]);
+      for (const double share : shares_of(cases, laid, track, rail, x)) {
+        const double amount = share * under_wheel[rigid];
+        amounts.insert(amounts.end(), {amount, rail == 0 ? -amount : amount});
+      }
       std::array<double, 3> lack{};
       for (std::size_t i = 0; i < lack.size(); ++i) {
         lack[i] = under_wheel[rigid + i] -
@@ -76,7 +83,7 @@ InfluenceBasis InfluenceBasis::halved() const {
     if (std::abs(one.x - std::exchange(last, one.x)) > same_place) stays = !stays;
     if (stays) half.cases.push_back(one);
   }
-  if (coverage() < full_coverage) half.modes = (modes + 1) / 2;
+  half.modes = (modes + 1) / 2;
   return half;
 }
 

@@ -10,8 +10,8 @@
 
 namespace viaduct::bridge {
 
-/// So many of the lowest modes, some axle cases, and the bearings. What it points to must outlive
-/// it.
+/// So many of the lowest modes, some axle cases, and the bearings. An axle case has a second part,
+/// for the difference between the two wheels' loads. What it points to must outlive it.
 struct InfluenceBasis {
   const PlacedMesh* placed;
   const Solutions* solutions;
@@ -19,14 +19,16 @@ struct InfluenceBasis {
   std::size_t modes = 0;
   std::vector<AxleCase> cases;
 
-  [[nodiscard]] std::size_t first_bearing() const { return modes + cases.size(); }
+  [[nodiscard]] std::size_t first_bearing() const { return modes + 2 * cases.size(); }
   [[nodiscard]] std::size_t size() const { return first_bearing() + supports->bearings.size(); }
 
-  /// A quantity's value in each part. That of the bearings' forces is left at zero.
-  [[nodiscard]] std::vector<double> weights_of(const SolutionRow& row) const;
+  /// A quantity's value in each part. That of the bearings' forces is left at zero. If it is the
+  /// difference of the two rails' movements, `sum` is their sum, and else it is empty.
+  [[nodiscard]] std::vector<double> weights_of(const SolutionRow& row,
+                                               const SolutionRow& sum = {}) const;
   /// The amount of each part under a unit load along each rail of a track.
   [[nodiscard]] std::array<Curves, 2> curves_of(std::size_t track, const RailLoads& loads) const;
-  /// With half of the axle cases, if they cover the tracks, and else with half of the modes too.
+  /// With half of the modes, and every second axle case.
   [[nodiscard]] InfluenceBasis halved() const;
   /// The share of the tracks' length that the axle cases serve.
   [[nodiscard]] double coverage() const;

@@ -136,8 +136,8 @@ void TrackProbes::add_twists(const LaidTrack& track, Probes& probes) const {
   const auto height = [&](const TrackLine& rail, double x) {
     return rail.on_deck.holds(x) ? deflection(track, rail, x) : solutions_->zeros();
   };
-  const auto cant = [&](double x) -> SolutionRow {
-    return height(track.rails()[1], x) - height(track.rails()[0], x);
+  const auto rise = [&](const TrackLine& rail, double x) -> SolutionRow {
+    return height(rail, x + twist_base / 2) - height(rail, x - twist_base / 2);
   };
   std::set<double> centres;
   for (const double x : stations(*structure_, 40, 240)) centres.insert(on_track(track, x));
@@ -152,8 +152,12 @@ void TrackProbes::add_twists(const LaidTrack& track, Probes& probes) const {
     for (const double side : {-0.5, 0.5})
       centres.insert(std::round((x + side * twist_base) / beside * 4) * beside / 4);
   }
-  for (const double x : centres)
-    probes.add(location(track, x), cant(x + twist_base / 2) - cant(x - twist_base / 2));
+  for (const double x : centres) {
+    const SolutionRow right = rise(track.rails()[0], x);
+    const SolutionRow left = rise(track.rails()[1], x);
+    probes.add(location(track, x), left - right);
+    probes.sums.emplace_back(left + right);
+  }
 }
 
 // A joint between two decks has some width, and the case gives its place only nearly.

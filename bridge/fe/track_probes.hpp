@@ -11,6 +11,7 @@ struct Probes {
   Effect effect{};
   std::vector<Location> locations{};
   std::vector<SolutionRow> rows{};
+  std::vector<SolutionRow> sums{};  ///< of the two rails, if each row is the left less the right
 
   void add(Location location, SolutionRow row) {
     locations.push_back(location);

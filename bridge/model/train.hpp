@@ -48,7 +48,7 @@ std::vector<Train> hslm_b_for(double shortest_span, double longest_span);
 /// EN 1991-2, table 6.4: a simple span under this takes HSLM-B in place of HSLM-A.
 constexpr double hslm_b_span = 7;
 
-constexpr std::array sleeper_shares{0.25, 0.5, 0.25};
+inline constexpr std::array sleeper_shares{0.25, 0.5, 0.25};
 constexpr double usual_sleeper_spacing = 0.6;
 
 /// How the track spreads an axle along the deck (EN 1991-2, 6.3.6). The rail puts half of the load

@@ -12,14 +12,17 @@ namespace {
 std::string statics_text(const FeModel& model) {
   const InfluenceBasis& basis = model.basis();
   const auto& permanent = model.permanent_cases();
+  const auto unused =
+      std::ssize(model.solutions().load_cases()) - std::ssize(permanent) - std::ssize(basis.cases);
   return fmt::format(
-      "{}; {}",
+      "{}; {}{}",
       permanent.empty() ? "no permanent load"
                         : fmt::format("the permanent load is case {}", fmt::join(permanent, " + ")),
       basis.cases.empty()
           ? "no axle cases"
           : fmt::format("{} serve {:.0f} % of the track",
-                        counted(std::ssize(basis.cases), "axle case"), 100 * basis.coverage()));
+                        counted(std::ssize(basis.cases), "axle case"), 100 * basis.coverage()),
+      unused > 0 ? fmt::format("; not used: {}", counted(unused, "other case")) : "");
 }
 
 std::string convergence_text(const BridgeCase& input, const FeModel& model) {
@@ -32,9 +35,8 @@ std::string convergence_text(const BridgeCase& input, const FeModel& model) {
     const Output& worst = *std::ranges::max_element(model.outputs(), {}, &Output::change);
     parts.push_back(fmt::format("stresses and forces by up to {:.1f} %", 100 * worst.change));
   }
-  return fmt::format("under LM71, half of the {} change {}",
-                     model.basis().coverage() < full_coverage ? "modes" : "axle cases",
-                     fmt::join(parts, ", "));
+  return fmt::format("half of the modes{} change {}",
+                     model.basis().cases.empty() ? "" : " and axle cases", fmt::join(parts, ", "));
 }
 
 }  // namespace

@@ -172,14 +172,15 @@ void add_outputs(const BridgeOutcome& outcome, Page& page) {
              {"Name", "At", "Quantity", number("Permanent"), number("α·Φ·LM71"),
               number("One train"), number("Total"), "Unconverged"},
              cells);
-  page.add("p.note",
-           "These are characteristic values, with the signs of the model. A bearing's force is "
-           "positive if it presses. One train has no factor. The total is the permanent load and "
-           "the worse of the static loads and the trains, which there have the factor for track "
-           "defects and α·Φ·LM71 on any other track. The factors are those of the main girders, "
-           "unless an output has its own determinant length. The last column is the change under "
-           "LM71 with half of the modes, or of the static axle cases. Modes alone can miss the "
-           "local bending of a slab or a cross girder altogether.");
+  page.add(
+      "p.note",
+      "These are characteristic values, with the signs of the model. A bearing's force is "
+      "positive if it presses. One train has no factor. The total is the permanent load and "
+      "the worse of the static loads and the trains, which there have the factor for track "
+      "defects and α·Φ·LM71 on any other track. The factors are those of the main girders, "
+      "unless an output has its own determinant length. The last column is the change under "
+      "LM71 or one axle with half of the modes and static axle cases. Modes alone can miss the "
+      "local bending of a slab or a cross girder altogether.");
 }
 
 }  // namespace viaduct::bridge

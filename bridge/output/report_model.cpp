@@ -134,8 +134,9 @@ void add_model(const BridgeOutcome& outcome, const Scene& scene, Page& page) {
   add_figure("model",
              scene.crossing
                  ? fmt::format("The model with its tracks and bearings. The crossing and "
-                               "the map are those of {}. Another train may shake a part "
-                               "beside the tracks more.",
+                               "the map are those of {}. The map also has the parts beside the "
+                               "tracks, which the check leaves out, "
+                               "and another train may shake those more.",
                                scene.crossing->title)
                  : "The model with its tracks and bearings.",
              page);

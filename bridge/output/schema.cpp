@@ -50,7 +50,8 @@ Json table_schema(const std::string& table) {
   Json json{{"properties", keys}, {"additionalProperties", false}};
   const bool is_list = table == "bridge.segments" || table == "bridge.bearings" ||
                        table == "bridge.dampers" || table == "bridge.masses" ||
-                       table == "scenarios";
+                       table == "bridge.tracks" || table == "bridge.points" ||
+                       table == "bridge.outputs" || table == "scenarios";
   return is_list ? Json{{"items", json}} : json;
 }
 

@@ -41,10 +41,14 @@ const Lm71Excess& largest_excess(std::span<const Lm71Excess> places) {
 std::string excess_text(std::span<const Lm71Excess> places) {
   constexpr std::size_t max_shown = 4;
   std::vector<std::string> where;
-  for (const Lm71Excess& place : places.first(std::min(places.size(), max_shown))) {
-    where.push_back(place.to > place.from ? fmt::format("{:.3g} to {:.3g}", place.from, place.to)
-                                          : fmt::format("{:.3g}", place.from));
+  for (const Lm71Excess& place : places) {
+    add_new({place.to > place.from ? fmt::format("{:.3g} to {:.3g}", place.from, place.to)
+                                   : fmt::format("{:.3g}", place.from)},
+            where);  // two tracks may have the same
+    if (where.size() > max_shown) break;
   }
+  const bool has_more = where.size() > max_shown;
+  where.resize(std::min(where.size(), max_shown));
   const Lm71Excess& worst = largest_excess(places);
   const bool of_force = is_force(worst.effect);
   const auto amount = [&](double value) {
@@ -54,8 +58,8 @@ std::string excess_text(std::span<const Lm71Excess> places) {
   };
   const char* unit = worst.effect == Effect::moment ? "kN·m" : "kN";
   return fmt::format("{} at x = {} m{}: trains {}, LM71 {} {}", excess_name(worst),
-                     fmt::join(where, ", "), places.size() > max_shown ? " and beyond" : "",
-                     amount(worst.trains), amount(worst.lm71), of_force ? unit : "‰ of the span");
+                     fmt::join(where, ", "), has_more ? " and beyond" : "", amount(worst.trains),
+                     amount(worst.lm71), of_force ? unit : "‰ of the span");
 }
 
 /// Calls `take` for each run of excesses of one effect in one sign.

@@ -31,8 +31,9 @@ Vector3 read_up(const CaseValue& value) {
   return sign * std::array<Vector3, 3>{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}.at(*axis);
 }
 
-fe::Units read_units(const CaseTable& bridge, const fe::Mesh& mesh) {
-  if (mesh.units && !bridge.find("units")) return *mesh.units;
+/// Those that the case gives, which must agree with any that the files state.
+fe::Units read_units(const CaseTable& bridge, std::optional<fe::Units> stated) {
+  if (stated && !bridge.find("units")) return *stated;
   const CaseValue value = bridge.at("units", R"("m-kg-N")");
   const auto units = fe::units_named(value.text());
   if (!units) {
@@ -40,18 +41,13 @@ fe::Units read_units(const CaseTable& bridge, const fe::Mesh& mesh) {
                  R"("mm-t-N", "m-t-kN" or "in-slinch-lbf")",
                  quote(value.text()));
   }
-  return mesh.units.value_or(*units);
-}
-
-void refuse_other_units(const CaseTable& bridge, const fe::Mesh& mesh) {
-  const auto value = bridge.find("units");
-  if (!value || !mesh.units) return;
-  const fe::Units given = *fe::units_named(value->text());
   const auto differ = [](double a, double b) { return std::abs(a / b - 1) > 1e-4; };
-  if (differ(given.metres, mesh.units->metres) || differ(given.newtons, mesh.units->newtons)) {
-    value->reject("is {}, but the model's files state units of {:g} m and {:g} N; remove it",
-                  quote(value->text()), mesh.units->metres, mesh.units->newtons);
+  if (stated &&
+      (differ(units->metres, stated->metres) || differ(units->newtons, stated->newtons))) {
+    value.reject("is {}, but the model's files state units of {:g} m and {:g} N; remove it",
+                 quote(value.text()), stated->metres, stated->newtons);
   }
+  return *units;
 }
 
 std::vector<Vector3> read_path(const CaseValue& value, Vector3 up, fe::Units units) {
@@ -88,7 +84,7 @@ std::vector<Vector3> read_path(const CaseValue& value, Vector3 up, fe::Units uni
 
 /// The one that a table names by its number, or by a point near it.
 fe::Node read_node(const CaseTable& table, const PlacedMesh& placed) {
-  constexpr double farthest = 1;  // m
+  constexpr double farthest = 0.3;  // m
   if (const auto number = table.find("node")) {
     const auto node = placed.mesh->find(number->integer(0, INT64_MAX));
     if (!node)
@@ -159,10 +155,14 @@ FeImporter::FeImporter(const CaseTable& bridge, CaseSource& source) {
   const Vector3 up = read_up(up_key);
   const CaseValue tracks = bridge.at("tracks", "[{ path = [[0, 0, 0], [30, 0, 0]] }]");
 
-  const std::string key = "fe " + text_of(inputs_["file"]);
-  const auto mesh = source.read_once(key, [&] { return fe::read_mesh(files_); });
-  const fe::Units units = read_units(bridge, *mesh);
-  refuse_other_units(bridge, *mesh);
+  const auto units_key = bridge.find("units");
+  const std::string key = "fe " + text_of(inputs_["file"]) + (units_key ? units_key->text() : "");
+  const auto mesh = source.read_once(key, [&] {
+    fe::Mesh read = fe::read_mesh(files_);
+    read.units = read_units(bridge, read.units);
+    return read;
+  });
+  const fe::Units units = *mesh->units;
   inputs_["units"] =
       fmt::format("{:g} m, {:g} kg, {:g} N", units.metres, units.kilograms(), units.newtons);
   inputs_["up"] = up_key.text();
