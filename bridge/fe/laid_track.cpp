@@ -15,7 +15,7 @@ namespace {
 constexpr double headroom = 4, deepest_deck = 3;
 constexpr double level_tolerance = 0.75;
 constexpr double cut_reach = 8;
-constexpr double widest_joint = 0.6;
+constexpr double widest_joint = 0.6, widest_flange = 0.7;
 constexpr double path_extension = 3;
 
 double median(std::vector<double> values) {
@@ -23,10 +23,8 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-/// The line through two contacts of a cut, at the cut's own point.
-Interpolation lever_rule(const Contact& one, const Contact& other) {
-  const double span = other.distance - one.distance;
-  const double share = std::abs(span) < 1e-6 ? 0 : -one.distance / span;
+/// (1 − share) of one, and that share of the other.
+Interpolation blend(const Contact& one, const Contact& other, double share) {
   Interpolation sum;
   for (const auto& [contact, factor] : {std::pair{&one, 1 - share}, std::pair{&other, share}}) {
     for (const auto& [node, weight, lever] : contact->interpolation)
@@ -35,10 +33,37 @@ Interpolation lever_rule(const Contact& one, const Contact& other) {
   return sum;
 }
 
+/// The line through two contacts of a cut, at the cut's own point.
+Interpolation lever_rule(const Contact& one, const Contact& other) {
+  const double span = other.distance - one.distance;
+  return blend(one, other, std::abs(span) < 1e-6 ? 0 : -one.distance / span);
+}
+
 /// The first of the two contacts that lie on both sides of a cut's own point, or null.
 const Contact* straddling(std::span<const Contact> contacts) {
   const auto after = std::ranges::lower_bound(contacts, 0.0, {}, &Contact::distance);
   return after == contacts.begin() || after == contacts.end() ? nullptr : &after[-1];
+}
+
+/// A girder that is made of faces takes its load on its middle, and not on its flange's edge.
+Contact middle_of_girder(std::span<const Contact> contacts, const Contact& edge) {
+  const Contact* far_edge = &edge;
+  for (const Contact& other : contacts) {
+    const auto beyond = [&](const Contact& own) {
+      return std::copysign(1.0, edge.distance) * (own.distance - edge.distance);
+    };
+    if (!edge.is_on_a_bar && std::abs(other.level - edge.level) < 0.05 &&
+        beyond(other) < widest_flange && beyond(other) > beyond(*far_edge))
+      far_edge = &other;
+  }
+  return {blend(edge, *far_edge, 0.5), edge.level,
+          std::midpoint(edge.distance, far_edge->distance)};
+}
+
+/// Between the first contact and the next.
+Interpolation between_girders(std::span<const Contact> contacts, const Contact* first) {
+  if (first[1].distance - first->distance < widest_flange) return lever_rule(*first, first[1]);
+  return lever_rule(middle_of_girder(contacts, *first), middle_of_girder(contacts, first[1]));
 }
 
 const Contact& nearest_of(std::span<const Contact> contacts) {
@@ -185,7 +210,7 @@ std::optional<Interpolation> LaidTrack::seat_at(const TrackLine& line, double x)
   }
   const std::vector<Contact> contacts = cut(place, line.seat != Seat::cross_girders);
   if (contacts.empty()) return std::nullopt;
-  if (const Contact* one = straddling(contacts)) return lever_rule(*one, one[1]);
+  if (const Contact* one = straddling(contacts)) return between_girders(contacts, one);
   const Contact& nearest = nearest_of(contacts);
   if (line.seat == Seat::cantilever && std::abs(nearest.distance) < line.gap + 1)
     return rigid_section(contacts, to_the_left(alignment_.tangent(start_ + x)));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "bridge/decks/mesh.hpp"
@@ -15,24 +16,20 @@ namespace {
 constexpr int lines_across = 17;
 constexpr double closest_points = 0.15, most_stations = 4000;
 /// Of the largest response of any mode: by so much may a peak lie above the points beside it.
-constexpr double peak_tolerance = 0.004;
+constexpr double peak_tolerance = 0.005;
 
-/// Douglas and Peucker's thinning: adds places between two until every value is near their chord.
-/// `miss(from, to, between)` says how far the farthest is from it.
-void thin(std::size_t from, std::size_t to, double tolerance, const auto& miss,
-          std::set<std::size_t>& kept) {
-  kept.insert({from, to});
-  for (auto start = kept.find(from); std::next(start) != kept.end();) {
-    const std::size_t end = *std::next(start);
-    std::pair<double, std::size_t> worst{0, 0};
-    for (std::size_t i = *start + 1; i < end; ++i)
-      worst = std::max(worst, {miss(*start, end, i), i});
-    if (worst.first > tolerance) {
-      kept.insert(worst.second);
-    } else {
-      ++start;
-    }
+/// Of so many places, the few between whose chords every value lies within the tolerance.
+/// `miss(from, to, between)` says how far the farthest value at one place is from a chord.
+std::vector<std::size_t> thinned(std::size_t count, double tolerance, const auto& miss) {
+  std::vector<std::size_t> kept{0};
+  for (std::size_t to = 2; to < count; ++to) {
+    const auto is_far = [&](std::size_t between) {
+      return miss(kept.back(), to, between) > tolerance;
+    };
+    if (std::ranges::any_of(std::views::iota(kept.back() + 1, to), is_far)) kept.push_back(to - 1);
   }
+  if (count > 1) kept.push_back(count - 1);
+  return kept;
 }
 
 /// The lowest modes on a grid under one track, each times its excitation.
@@ -46,15 +43,13 @@ class ShapeGrid {
   }
 
   /// The lines and the stations that are needed.
-  [[nodiscard]] std::array<std::set<std::size_t>, 2> thinned() const {
+  [[nodiscard]] std::array<std::vector<std::size_t>, 2> needed() const {
     const std::size_t lines = values_.size() / modes_ / stations_;
     const double tolerance =
         peak_tolerance *
         std::abs(std::ranges::max(values_, {}, [](float v) { return std::abs(v); }));
-    std::array<std::set<std::size_t>, 2> kept;
-    thin(0, lines - 1, tolerance, miss_along(stations_, 1, stations_), kept[0]);
-    thin(0, stations_ - 1, tolerance, miss_along(1, stations_, lines), kept[1]);
-    return kept;
+    return {thinned(lines, tolerance, miss_along(stations_, 1, stations_)),
+            thinned(stations_, tolerance, miss_along(1, stations_, lines))};
   }
 
  private:
@@ -107,7 +102,7 @@ Probes TrackProbes::points(double width, std::span<const double> excitations) co
     for (const TrackLine& line : lines) {
       for (int i = 0; i <= count; ++i) grid.add(deflection(track, line, x_of(i)), excitations);
     }
-    const auto [kept_lines, kept_stations] = grid.thinned();
+    const auto [kept_lines, kept_stations] = grid.needed();
     for (const std::size_t number : kept_lines) {
       const TrackLine& line = lines[number];
       std::set<double> places;

@@ -54,7 +54,11 @@ std::vector<std::pair<std::string, std::string>> model_facts(const BridgeCase& i
                    counted(std::ssize(modes), "mode"), modes.back().frequency / two_pi,
                    counted(std::ssize(model.bearings()), "bearing"))}};
   for (std::size_t number = 1; const LaidTrack& track : placed.tracks) {
-    const auto at = [&](double x) { return point_text(placed.axes.in_file(track.point({x}))); };
+    const auto at = [&](double x) {
+      const auto [east, north, level] = 100 * track.point({x});
+      return point_text(placed.axes.in_file(
+          0.01 * Vector3{std::round(east), std::round(north), std::round(level)}));
+    };
     facts.emplace_back(fmt::format("track {}", number++),
                        fmt::format("on the deck for {:.2f} m, from {} to {}", track.length(), at(0),
                                    at(track.length())));

@@ -91,7 +91,9 @@ std::string factors_text(const BridgeCase& input) {
 std::string_view reason_for_none(const Study& study, Rule rule) {
   if (rule == Rule::comfort_deflection)
     return "the code's chart ends at spans of 120 m and at 350 km/h";
-  if (study.layout.traits().is_imported) return "the imported deck does not give it";
+  const bool is_lacking = rule == Rule::twist || rule == Rule::uplift;
+  if (!study.layout.traits().knows_its_form() || (study.layout.traits().is_imported && is_lacking))
+    return "the imported deck does not give it";
   if (rule == Rule::twist) return "the model does not twist";
   if (study.layout.portal) return "a frame is built into its legs";
   return rule == Rule::end_step ? "the deck's ends rest on rigid supports"

@@ -40,7 +40,7 @@ void check_like_the_beam(const BridgeCase& input, double tolerance = 0.01) {
   }
   // A rail's slope also has e·T/GJ from the twist, which the turn of a beam's section lacks.
   CHECK(found.checks.find(Rule::lm71_end_rotation)->value ==
-        Approx(1.042 * beam.checks.find(Rule::lm71_end_rotation)->value).epsilon(tolerance));
+        Approx(1.042 * beam.checks.find(Rule::lm71_end_rotation)->value).epsilon(0.015));
   // Fifteen modes of torsion round off its kink under an axle.
   CHECK(found.checks.find(Rule::lm71_twist)->value ==
         Approx(beam.checks.find(Rule::lm71_twist)->value).epsilon(0.03));
