@@ -36,7 +36,7 @@ line_speed_kmh = 300
 
 
 def write_rows(file: BinaryIO, values: NDArray[np.float64]) -> None:
-    """CalculiX's long format, built digit by digit, since printing 20 million rows takes minutes."""
+    """CalculiX's long format, built by digits, since printing 20 million rows takes minutes."""
     rows = np.full((len(values), 50), ord(" "), np.uint8)
     rows[:, 1:3], rows[:, -1] = list(b"-1"), ord("\n")
     numbers = np.arange(1, len(values) + 1)[:, None]

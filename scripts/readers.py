@@ -212,9 +212,32 @@ def write_companions(folder: Path) -> None:
         (folder / f"small{number}.cov").write_bytes(BISMARK(8 + number))
 
 
+def model_seeds(cases: Path) -> list[tuple[str, bytes]]:
+    """Each format's small models, and the tables of a deck on which a track is then laid."""
+    models = ROOT / "tests" / "fuzz" / "models"
+    shutil.copy(models / "nastran_mixed.bdf", cases)
+    grid = [(5 * i + j + 1, 4 * i, 2 * j - 4) for i in range(4) for j in range(5)]
+    tables = {
+        "deck_nodes.csv": ["node,x,y,z", *(f"{n},{x},{y},0" for n, x, y in grid)],
+        "deck_elements.csv": ["element,node_1,node_2,node_3,node_4"]
+        + [f"{n},{n},{n + 5},{n + 6},{n + 1}" for n, x, y in grid if x < 12 and y < 4],
+        "deck_modes.csv": ["mode,frequency_hz,modal_mass", "1,8,1e5"],
+        "deck_shapes.csv": ["mode,node,ux,uy,uz", *(f"1,{n},0,0,{x % 12}" for n, x, _ in grid)],
+        "deck_reactions.csv": ["mode,node,fx,fy,fz", "1,3,0,0,-8e8", "1,18,0,0,-8e8"],
+    }
+    case = TRAFFIC + f"[bridge]\nmodel = 'fe'\nfile = {list(tables)}\nunits = 'SI'\nup = 'z'\n"
+    for name, lines in tables.items():
+        (cases / name).write_text("\n".join(lines))
+        tracks = "type = 'steel'\ntracks = [{path = [[0, 1, 0], [12, 1, 0]]}]"
+        (cases / f"{name}.toml").write_text(case + tracks)
+    return [(name, (cases / name).read_bytes()) for name in tables] + [
+        (f"results{model.suffix}", model.read_bytes()) for model in models.iterdir()
+    ]
+
+
 def write_seeds(cases: Path, seeds: Path) -> None:
     write_companions(cases)
-    files = [(reader.name, reader.make(9)) for reader in READERS]
+    files = [(reader.name, reader.make(9)) for reader in READERS] + model_seeds(cases)
     for reader in READERS:
         reader.write(cases, b"")
     files += [("case.toml", path.read_bytes()) for path in (ROOT / "configs").glob("*.toml")]

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/scope.hpp"
-#include "bridge/decks/spatial_deck.hpp"
+#include "bridge/decks/readings.hpp"
 #include "bridge/fe/fe_model.hpp"
 
 namespace viaduct::bridge {
@@ -61,35 +61,6 @@ std::optional<std::string> unstated_joint(const Structure& structure, const Impo
         x);
   }
   return std::nullopt;
-}
-
-/// Each location's least and greatest value under one axle on any track.
-std::vector<Range> under_one_axle(std::span<const InfluenceLines> influences) {
-  std::vector<Range> ranges(influences.front().central.count());
-  for (const InfluenceLines& track : influences) {
-    for (const double x : track.central.breaks()) {
-      for (auto range = ranges.begin(); const double value : track.central.values(x))
-        range++->widen({static_cast<float>(value), static_cast<float>(value)});
-    }
-  }
-  return ranges;
-}
-
-/// As a share of the first one's size.
-double change_between(Range one, Range other) {
-  return std::max(std::abs(one.low - other.low), std::abs(one.high - other.high)) /
-         std::max<double>(largest_size({&one, 1}), 1e-30);
-}
-
-/// The value that a check reads, but for its factors.
-double severest(const OutputChannels& channels, const StaticExtreme& lm71) {
-  double most = 1e-30;
-  for (std::size_t i = 0; i < lm71.ranges.size(); ++i) {
-    const auto [low, high] = lm71.ranges[i].with_sw0;
-    most = std::max(
-        most, channels.weight(i) * std::max(-low, channels.effect == Effect::uplift ? 0 : high));
-  }
-  return most;
 }
 
 std::string seat_text(const TrackLine& rail) {
@@ -234,31 +205,6 @@ void FeModel::add_assumptions(const Study& study, Scope& scope) const {
   }
   if (!study.mass_cases.has_own_scenarios && !study.varies(Property::mass_factor))
     scope.assumed.emplace_back("the model's one mass stands for the code's light and heavy deck");
-}
-
-// LM71's spread load hides most of what the modes lack, and a train's single axles do not.
-void FeModel::measure_convergence(const Structure& structure, ModalModel& model) {
-  const SpatialDeck& whole = *model.imported->spatial;
-  const SpatialDeck half = spatial_deck(basis_.halved());
-  for (auto effect = whole.effects.begin(); const OutputChannels& halved : half.effects) {
-    const OutputChannels& channels = *model.channels_of(halved.effect);
-    const std::vector<InfluenceLines> influences = influences_of(half, halved);
-    const StaticExtreme rough =
-        under_load_models(model, channels, influences, {structure.is_continuous()}, true);
-    if (halved.effect != Effect::output) {
-      model.imported->unconverged[halved.effect] =
-          std::abs(1 - severest(channels, rough) / severest(channels, channels.lm71));
-      ++effect;
-      continue;
-    }
-    const std::vector<Range> fine_axle = under_one_axle(influences_of(whole, *effect++));
-    const std::vector<Range> rough_axle = under_one_axle(influences);
-    for (std::size_t i = 0; i < outputs_.size(); ++i) {
-      outputs_[i].change =
-          std::max(change_between(channels.lm71.ranges[i].with_sw0, rough.ranges[i].with_sw0),
-                   change_between(fine_axle[i], rough_axle[i]));
-    }
-  }
 }
 
 void FeModel::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {

@@ -6,6 +6,7 @@
 #include "apps/wavelet/case.hpp"
 #include "base/error.hpp"
 #include "cluster/host_file.hpp"
+#include "formats/fe/model_files.hpp"
 #include "master/case.hpp"
 #include "service/job_file.hpp"
 #include "tests/support/scratch.hpp"
@@ -35,11 +36,24 @@ void read_data(Case& input) {
   }
 }
 
+/// A punch file has no mesh of its own.
+void read_model(const fs::path& file) {
+  std::vector files{file};
+  if (file.extension() == ".pch") files.insert(files.begin(), "nastran_mixed.bdf");
+  const fe::Mesh mesh = fe::read_mesh(files);
+  skin_of(mesh);
+  fe::Results results;
+  results.wanted = {{fe::Site::Kind::node, 1}, {fe::Site::Kind::element, 1}};
+  fe::read_results(files, mesh, results);
+}
+
 void read_as(const std::string& name, std::string_view bytes) {
   static Scratch scratch;
   const fs::path file = scratch.write(name, bytes);
   if (name == "hosts") {
     read_host_file(file);
+  } else if (name.starts_with("results.")) {
+    read_model(file);
   } else if (name == "job") {
     unpack(memory_file(bytes), Scratch().path());
   } else {

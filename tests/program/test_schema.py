@@ -28,6 +28,7 @@ def keys_in(node):
 
 def test_every_example_of_a_bridge_meets_the_schema(schema):
     cases = [tomllib.loads(file.read_text()) for file in (ROOT / "configs").glob("*.toml")]
+    cases.append(tomllib.loads((ROOT / "configs" / "calculix" / "deck.toml").read_text()))
     bridges = [case for case in cases if case.get("kind", "bridge") == "bridge"]
     assert len(bridges) > 15
     for case in bridges:
