@@ -85,6 +85,38 @@ std::vector<Held> held_joints(const Joints& joints, std::span<const ElasticForce
   return held;
 }
 
+std::ptrdiff_t count_held(std::span<const Held> held, std::size_t axis) {
+  return std::ranges::count_if(held, [=](Held own) { return own.test(axis); });
+}
+
+/// Every bearing holds that, and only some hold another.
+std::size_t vertical_axis(std::span<const Held> held) {
+  return std::ranges::max({2UL, 1UL, 0UL}, {},
+                          [=](std::size_t axis) { return count_held(held, axis); });
+}
+
+/// The force of the joints that move too little for it to be inertia, over the largest reaction.
+double hidden_share(const Activity& activity, std::span<const Held> held,
+                    const std::vector<bool>& is_on_spring, std::size_t axis) {
+  double reaction = 0.1;
+  double forces = 0;
+  double motions = 1e-100;
+  std::vector<std::array<double, 2>> slow;
+  for (std::size_t joint = 0; joint < held.size(); ++joint) {
+    const double force = activity.force(joint, axis);
+    const double motion = activity.motion(joint, axis);
+    if (held[joint][axis]) reaction = std::max(reaction, force);
+    if (held[joint][axis] || is_on_spring[joint] || std::isnan(motion)) continue;
+    forces += force;
+    motions += motion;
+    if (motion < 0.5) slow.push_back({force, motion});
+  }
+  const double most_inertia = std::min(2.0, 30 * forces / motions);
+  double hidden = 0;
+  for (const auto& [force, motion] : slow) hidden += force > most_inertia * motion ? force : 0;
+  return hidden / reaction;
+}
+
 /// Whether a joint that moves carries the structure, as on a rigid plate or on a SPRING1. The
 /// lowest modes show this best, since their inertia is smallest beside their reactions.
 bool is_any_support_hidden(const Joints& joints, std::span<const Held> held,
@@ -94,23 +126,10 @@ bool is_any_support_hidden(const Joints& joints, std::span<const Held> held,
   const bool has_modes = std::ranges::any_of(all, &ElasticForces::is_mode);
   for (int modes = 0; const ElasticForces& forces : all)
     if (!has_modes || (forces.is_mode && ++modes <= 3)) activity.add(forces);
-  const auto count = [&](std::size_t axis) {
-    return std::ranges::count_if(held, [=](Held own) { return own.test(axis); });
-  };
   // Links between a slab and its girders have large forces too, but those are horizontal.
-  const std::size_t up = std::ranges::max({2UL, 1UL, 0UL}, {}, count);
   return std::ranges::any_of(std::array{0UL, 1UL, 2UL}, [&](std::size_t axis) {
-    double reaction = 0.1;
-    double hidden = 0;
-    for (std::size_t joint = 0; joint < held.size(); ++joint) {
-      const double force = activity.force(joint, axis);
-      if (held[joint][axis]) {
-        reaction = std::max(reaction, force);
-      } else if (!is_on_spring[joint] && force > 5 * activity.motion(joint, axis)) {
-        hidden = std::max(hidden, force);
-      }
-    }
-    return (axis == up || count(axis) == 0) && hidden > 0.25 * reaction;
+    return (axis == vertical_axis(held) || count_held(held, axis) == 0) &&
+           hidden_share(activity, held, is_on_spring, axis) > 0.25;
   });
 }
 
@@ -128,6 +147,7 @@ std::vector<NodalForce> reactions_in(const ElasticForces& forces, const Mesh& me
                     {given[0], given[1], given[2]});
   }
   std::vector<NodalForce> reactions;
+  reactions.reserve(sums.size());
   for (const auto& [joint, sum] : sums)
     reactions.push_back(nodal_force(mesh, joints.all[joint].middle, sum[0], sum[1]));
   return reactions;
@@ -187,6 +207,10 @@ void separate_forces(const Mesh& mesh, std::span<const Spring> springs,
   if (std::ranges::none_of(held, [](Held own) { return own.any(); }) ||
       is_any_support_hidden(joints, held, is_on_spring, all))
     return;
+  // A guided bearing may hold a horizontal direction that is no axis.
+  const std::size_t up = vertical_axis(held);
+  for (std::size_t joint = 0; joint < held.size(); ++joint)
+    if (held[joint][up]) unloaded[joint] = held[joint].set();
 
   for (const ElasticForces& forces : all) {
     forces.solution->reactions = reactions_in(forces, mesh, joints, held);
