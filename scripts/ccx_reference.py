@@ -112,9 +112,9 @@ class Reference:
         table[acts] = self.response(steps, 1e5 * loads[acts]).table() / 1e5
         return table
 
-    def history(self, loads: Array, step_s: float, is_direct: bool = False) -> Response:
+    def history(self, loads: Array, step_s: float) -> Response:
         """The first row of loads, at time 0, is zero and has no response."""
-        amplitudes, forces, placeholders = [], ["*CLOAD"], ["*CLOAD"]
+        amplitudes, forces, placeholders = [], [], ["*CLOAD"]
         for node in np.flatnonzero(np.abs(loads).max(axis=0) > 1e-3):
             own = loads[:, node]
             changes = np.convolve(np.abs(own) > 1e-3, [1, 1, 1], "same") > 0
@@ -125,38 +125,32 @@ class Reference:
             # ccx ties a shell's node to its solid only if it is loaded, and the modes need that.
             placeholders.append(f"{node},{self.bridge.up},0")
         times = f"{step_s:.9e},{(len(loads) - 1) * step_s:.9e}"
-        if is_direct:
-            low, high = (2 * math.pi * own for own in self.frequencies[:2])
-            beta = 2 * DAMPING / (low + high)
-            steps = [f"*DAMPING,ALPHA={beta * low * high:e},BETA={beta:e}"]
-            steps += [f"*STEP,INC=100000\n*DYNAMIC,DIRECT,ALPHA=0\n{times}"]
-        else:
-            steps = [f"*STEP\n*FREQUENCY,STORAGE=YES\n{self.modes}", *placeholders, "*END STEP"]
-            steps += [f"*STEP,INC=100000\n*MODAL DYNAMIC\n{times}"]
-            steps += [f"*MODAL DAMPING\n1,{self.modes},{DAMPING}"]
-        text = "\n".join([*amplitudes, *steps, *forces[1:], self.output, "*END STEP\n"])
+        steps = [f"*STEP\n*FREQUENCY,STORAGE=YES\n{self.modes}", *placeholders, "*END STEP"]
+        steps += [f"*STEP,INC=100000\n*MODAL DYNAMIC\n{times}"]
+        steps += [f"*MODAL DAMPING\n1,{self.modes},{DAMPING}"]
+        text = "\n".join([*amplitudes, *steps, *forces, self.output, "*END STEP\n"])
         return self.response(text, loads[1:])
 
     def axle(self, track: float, places: Array) -> Array:
         return (self.wheels[track, -1].loads(places) + self.wheels[track, 1].loads(places)) / 2
 
-    def train(self, step_m: float, is_back: bool) -> list[Array]:
+    def train(self, is_back: bool) -> list[Array]:
         """Each axle's place at each time."""
         spacing = self.bridge.axle_spacing
-        way = np.arange(-APPROACH_M, self.length + (AXLES - 1) * spacing + FREE_M, step_m)
+        way = np.arange(-APPROACH_M, self.length + (AXLES - 1) * spacing + FREE_M, DYNAMIC_STEP_M)
         places = [way - i * spacing for i in range(AXLES)]
         return [self.length - own for own in places] if is_back else places
 
-    def crossing(self, track: float, step_m: float, is_direct: bool = False) -> Response:
-        axles = self.train(step_m, track != self.bridge.tracks[0])
+    def crossing(self, track: float) -> Response:
+        axles = self.train(track != self.bridge.tracks[0])
         loads = AXLE_N * np.sum([self.axle(track, own) for own in axles], axis=0)
-        return self.history(loads, step_m / (self.bridge.speed_kmh / 3.6), is_direct)
+        return self.history(loads, DYNAMIC_STEP_M / (self.bridge.speed_kmh / 3.6))
 
     def with_all_modes(self, track: float, crossing: Response, static: Array) -> Array:
         crawl = self.history(1e5 * self.axle(track, self.places), step_s=1000).table() / 1e5
         rest = (static[1:] - crawl).T
         table = crossing.table()
-        for places in self.train(DYNAMIC_STEP_M, track != self.bridge.tracks[0]):
+        for places in self.train(track != self.bridge.tracks[0]):
             table += AXLE_N * np.array([np.interp(places[1:], self.places[1:], r) for r in rest]).T
         return table
 
@@ -220,7 +214,7 @@ def reference_figures(bridge: Bridge, job: Path) -> Figures:
     for track in bridge.tracks:
         rails = [ccx.statics(ccx.wheels[track, side].loads(ccx.places)) for side in (-1, 1)]
         influences.append([ccx.effects(own) for own in rails])
-        crossing = ccx.crossing(track, DYNAMIC_STEP_M)
+        crossing = ccx.crossing(track)
         trains.append(ccx.with_all_modes(track, crossing, (rails[0] + rails[1]) / 2))
         step_s = DYNAMIC_STEP_M / (bridge.speed_kmh / 3.6)
         accelerations.append(np.diff(crossing.deflections, 2, axis=0) / step_s**2)
@@ -241,15 +235,3 @@ def reference_figures(bridge: Bridge, job: Path) -> Figures:
         )
         figures |= figures_of(name, low, high, "LM71")
     return {name: float(f"{value:.5g}") for name, value in figures.items()}
-
-
-def direct_figures(bridge: Bridge, job: Path) -> Figures:
-    """Its Rayleigh damping is the case's in the first two modes. Use it on solids: with no damping
-    at all, ccx 2.20 lets the skew slab of shells decay as if it had 0.6 to 1.1 %.
-    """
-    ccx = Reference(bridge, job)
-    tables = [ccx.crossing(y, 4 * DYNAMIC_STEP_M, is_direct=True).table() for y in bridge.tracks]
-    figures: Figures = {}
-    for name, values in ccx.effects(np.vstack(tables)).items():
-        figures |= figures_of(name, values, values, "train")
-    return figures

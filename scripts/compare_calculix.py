@@ -20,7 +20,6 @@ from ccx_reference import (
     AXLES,
     DAMPING,
     Figures,
-    direct_figures,
     reference_figures,
     run_ccx,
 )
@@ -131,9 +130,7 @@ def main() -> int:
     parser.add_argument("bridges", nargs="*", default=list(BRIDGES), help=", ".join(BRIDGES))
     parser.add_argument("--program", default="viaduct")
     parser.add_argument("--wheel-step", type=float, default=0.5, help="between static steps, in m")
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--store", action="store_true", help="run the references again")
-    source.add_argument("--direct", action="store_true", help="compare with *DYNAMIC")
+    parser.add_argument("--store", action="store_true", help="run the references again")
     arguments = parser.parse_args()
     stored = json.loads(STORED.read_text())
     misses = 0
@@ -143,9 +140,10 @@ def main() -> int:
             if arguments.store:
                 stored[name] = reference_figures(BRIDGES[name](), job)
                 STORED.write_text(json.dumps(stored, indent=1) + "\n")
-            theirs = direct_figures(BRIDGES[name](), job) if arguments.direct else stored[name]
             for run in (run for run, (bridge, _, _) in RUNS.items() if bridge == name):
-                misses += compare(run, theirs, arguments.program, arguments.wheel_step, job.parent)
+                misses += compare(
+                    run, stored[name], arguments.program, arguments.wheel_step, job.parent
+                )
     return min(misses, 1)
 
 
