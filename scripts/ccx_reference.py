@@ -5,7 +5,6 @@ Its other effects also get the static part of all higher modes: the response of 
 of the kept modes at a crawl. LM71 stands on influence lines from *STATIC.
 """
 
-import math
 import re
 import subprocess
 from dataclasses import dataclass
