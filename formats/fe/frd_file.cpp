@@ -22,6 +22,14 @@ Number frd_number(std::span<const std::byte> bytes, std::size_t index) {
   return number;
 }
 
+/// The next line of a block, which is never the file's last.
+std::string_view frd_whole_line(LineReader& lines) {
+  const std::string_view line = lines.need_next();
+  if (lines.is_unended())
+    lines.reject("the file ends within a line, so it is cut short; write or copy it again");
+  return line;
+}
+
 }  // namespace
 
 FrdFile::FrdFile(const std::filesystem::path& path) : lines_(path) {
@@ -41,13 +49,14 @@ FrdFile::Block FrdFile::next_block() {
   while (block_ != Block::end && next_node()) continue;
   while (lines_.next()) {
     const std::string_view key = lines_.field(0, 6);
+    if (key == "9999") return Block::end;
+    if (lines_.is_unended()) break;
     if (key == "2C") return start(Block::nodes);
     if (key == "3C") return start(Block::elements);
     if (key == "100C") return start(Block::results);
-    if (key == "9999") return Block::end;
     if (key.size() == 2 && key.starts_with('1')) {
       read_remark();
-    } else if (!key.empty() && !lines_.is_unended()) {
+    } else if (!key.empty()) {
       lines_.reject("no block starts like this line; the file is damaged");
     }
   }
@@ -92,12 +101,12 @@ void FrdFile::read_heading() {
   heading_.mode = std::exchange(mode_, {}).value_or(increment);
   heading_.modal_mass = std::exchange(modal_mass_, {});
 
-  if (!lines_.need_next().starts_with(" -4"))
+  if (!frd_whole_line(lines_).starts_with(" -4"))
     lines_.reject("the result's name is missing; the file is damaged");
   heading_.name = lines_.field(5, 8);
   values_ = 0;
   for (int left = count_in(13, 5); left > 0; --left) {
-    if (!lines_.need_next().starts_with(" -5"))
+    if (!frd_whole_line(lines_).starts_with(" -5"))
       lines_.reject("a component's name is missing; the file is damaged");
     const bool is_left_to_the_viewer = lines_.field(33, 5) == "1";
     if (!is_left_to_the_viewer) ++values_;
@@ -106,7 +115,7 @@ void FrdFile::read_heading() {
 
 bool FrdFile::next_record() {
   if (is_text()) {
-    while (lines_.need_next().starts_with(" -2") && values_ > 6) continue;
+    while (frd_whole_line(lines_).starts_with(" -2") && values_ > 6) continue;
     if (lines_.text().starts_with(" -1")) return true;
     if (!lines_.text().starts_with(" -3"))
       lines_.reject("this line is no part of its block; the file is damaged or cut short");
@@ -164,7 +173,7 @@ bool FrdFile::next_element(FrdElement& element) {
   nodes.resize(traits_of(element.shape).nodes);
   const std::size_t per_line = format_ == Format::short_text ? 15 : 10;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (is_text() && i % per_line == 0 && !lines_.need_next().starts_with(" -2"))
+    if (is_text() && i % per_line == 0 && !frd_whole_line(lines_).starts_with(" -2"))
       lines_.reject("element {} lacks nodes; the file is damaged", element.id);
     nodes[i] = is_text() ? lines_.integer(frd_key_width + i % per_line * id_width(), id_width())
                          : frd_number<std::int32_t>(lines_.take_bytes(sizeof(std::int32_t)), 0);

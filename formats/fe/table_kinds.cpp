@@ -175,7 +175,18 @@ std::vector<TableKind> kinds_of(const std::vector<std::string>& headings) {
   return kinds;
 }
 
-std::vector<FoundTable> tables_on(const TablePage& page, const std::filesystem::path& file) {
+/// As in "Node, Mode 1, Mode 2". Such a table does not say along which axis its numbers are.
+bool has_column_per_mode(const std::vector<std::string>& headings) {
+  const auto names = [&](const std::string& word) {
+    return std::ranges::any_of(
+        headings, [&](const std::string& heading) { return folded(heading).starts_with(word); });
+  };
+  return (names("node") || names("joint")) && names("mode1");
+}
+
+/// `wide` gets the place of headings that have a column for each mode.
+std::vector<FoundTable> tables_on(const TablePage& page, const std::filesystem::path& file,
+                                  std::string& wide) {
   constexpr int max_rows_above_header = 100;
   for (const char separator : page.separators()) {
     std::string label = page.sheet.value_or(file.filename().string());
@@ -192,10 +203,18 @@ std::vector<FoundTable> tables_on(const TablePage& page, const std::filesystem::
       for (const TableKind kind : kinds_of(row->cells))
         tables.push_back({kind, {file, page.sheet}, folded(label)});
       if (!tables.empty()) return tables;
+      if (has_column_per_mode(row->cells)) wide = fmt::format("{}:{}", page.name, row->line);
       label += row->cells.front();
     }
   }
   return {};
+}
+
+[[noreturn]] void refuse_column_per_mode(const std::string& place) {
+  throw InputError(
+      "{}: this table has a column for each mode; give it a row for each mode and node, under the "
+      "headings mode,node,ux,uy,uz, or mode,node,uz if z is up",
+      place);
 }
 
 }  // namespace table_kinds
@@ -203,6 +222,7 @@ std::vector<FoundTable> tables_on(const TablePage& page, const std::filesystem::
 
 std::vector<FoundTable> find_tables(std::span<const std::filesystem::path> files) {
   std::vector<FoundTable> tables;
+  std::string wide;
   for (const std::filesystem::path& file : files) {
     std::error_code unknown;
     if (const auto bytes = std::filesystem::file_size(file, unknown);
@@ -213,13 +233,17 @@ std::vector<FoundTable> find_tables(std::span<const std::filesystem::path> files
     }
     const std::size_t before = tables.size();
     for (const TablePage& page : pages_of({file}, model_table_limits))
-      std::ranges::move(table_kinds::tables_on(page, file), std::back_inserter(tables));
+      std::ranges::move(table_kinds::tables_on(page, file, wide), std::back_inserter(tables));
     if (tables.size() > before) continue;
+    if (wide.starts_with(file.string())) table_kinds::refuse_column_per_mode(wide);
     throw InputError(
         "{}:1: no row has the headings of a model's table; write them as in node,x,y,z or "
         "element,node_1,node_2 or mode,frequency_hz,modal_mass or mode,node,ux,uy,uz",
         file.string());
   }
+  // Beside the shapes, such a sheet may only serve a chart.
+  if (!wide.empty() && std::ranges::count(tables, TableKind::displacements, &FoundTable::kind) == 0)
+    table_kinds::refuse_column_per_mode(wide);
   std::ranges::stable_sort(tables, {}, &FoundTable::kind);
   return tables;
 }

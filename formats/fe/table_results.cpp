@@ -15,13 +15,19 @@ namespace table_results {
 /// The three columns of a vector.
 class VectorColumns {
  public:
-  /// In `key`, {} is the axis. A table has all three columns or none.
-  VectorColumns(ModelTable& table, std::string_view key) : table_(&table) {
+  /// In `key`, {} is the axis. A table has all three columns or none, or else one if it
+  /// `may_be_single`. The other components are then zero.
+  VectorColumns(ModelTable& table, std::string_view key, bool may_be_single = false)
+      : table_(&table) {
     std::vector<std::string> keys;
     for (const char axis : {'x', 'y', 'z'}) keys.push_back(fmt::format(fmt::runtime(key), axis));
-    if (!table.any_column({keys[0], keys[1], keys[2]})) return;
-    for (const std::string& own : keys)
-      columns_.push_back(table.required_column(own, "a vector has all three components"));
+    const auto count =
+        std::ranges::count_if(keys, [&](const auto& own) { return table.column(own).has_value(); });
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (count <= (may_be_single ? 1 : 0) && !table.column(keys[axis])) continue;
+      columns_.push_back(table.required_column(keys[axis], "a vector has all three components"));
+      axes_.push_back(axis);
+    }
   }
 
   [[nodiscard]] const std::vector<std::size_t>& columns() const { return columns_; }
@@ -31,20 +37,23 @@ class VectorColumns {
 
   /// In the model's units.
   Vector3 read(const ModelTables& tables) {
-    for (std::size_t i = factors_.size(); i < 3; ++i)
+    for (std::size_t i = factors_.size(); i < columns_.size(); ++i)
       factors_.push_back(tables.factor(*table_, columns_[i]));
-    const Vector3 plain = read_plain();
-    return {factors_[0] * plain.x, factors_[1] * plain.y, factors_[2] * plain.z};
+    return read_times(factors_);
   }
 
-  Vector3 read_plain() {
-    return {table_->plain_number(columns_[0]), table_->plain_number(columns_[1]),
-            table_->plain_number(columns_[2])};
-  }
+  Vector3 read_plain() { return read_times(std::array{1.0, 1.0, 1.0}); }
 
  private:
+  Vector3 read_times(std::span<const double> factors) {
+    std::array<double, 3> parts{};
+    for (std::size_t i = 0; i < columns_.size(); ++i)
+      parts.at(axes_[i]) = factors[i] * table_->plain_number(columns_[i]);
+    return {parts[0], parts[1], parts[2]};
+  }
+
   ModelTable* table_;
-  std::vector<std::size_t> columns_;
+  std::vector<std::size_t> columns_, axes_;
   std::vector<double> factors_;
 };
 
@@ -74,7 +83,7 @@ class Reader {
   }
 
   void read_displacements(ModelTable& table) {
-    VectorColumns translation(table, "u{}_m");
+    VectorColumns translation(table, "u{}_m", true);
     VectorColumns rotation(table, "r{}_rad");
     if (translation.columns().empty())
       throw InputError("{}: ux, uy and uz are missing; keep one table to a file", table.place());
@@ -91,6 +100,7 @@ class Reader {
       if (own.mode() == nullptr || std::exchange(noted, own.mode()) == own.mode()) return;
       ModeNotes& notes = notes_[own.mode()];
       notes.place = table.place();
+      shapes_page_ = table.layout().page.name;
       for (const std::size_t column : translation.columns()) {
         const double factor = is_plain ? 1 : tables_->factor(table, column);
         if (notes.shape_factor.value_or(factor) != factor)
@@ -142,6 +152,7 @@ class Reader {
       }
       if (mode.modal_mass && notes.has_plain_mass) *mode.modal_mass *= factor * factor;
     }
+    check_shapes_are_whole();
   }
 
  private:
@@ -150,6 +161,30 @@ class Reader {
     bool are_loads;
     VectorColumns force, moment;
   };
+
+  /// A table that is cut off between two rows shows it only by what it lacks.
+  void check_shapes_are_whole() const {
+    if (shapes_page_.empty()) return;
+    const auto has = [](const Mode& mode, std::size_t node) {
+      return !mode.translations.empty() && !std::isnan(mode.translations[3 * node]);
+    };
+    std::vector<bool> is_saved(mesh_->size());
+    for (const auto& [number, mode] : results_->modes) {
+      for (std::size_t node = 0; node < is_saved.size(); ++node)
+        if (has(mode, node)) is_saved[node] = true;
+    }
+    for (const auto& [number, mode] : results_->modes) {
+      for (std::size_t node = 0; node < is_saved.size(); ++node) {
+        if (!is_saved[node] || has(mode, node)) continue;
+        const auto notes = notes_.find(&mode);
+        const bool has_rows = notes != notes_.end() && notes->second.shape_factor;
+        throw InputError(
+            "{}: mode {} has no row for node {}, which another mode has; add it, or export the "
+            "table again if it is cut short",
+            has_rows ? notes->second.place : shapes_page_, number, mesh_->ids()[node]);
+      }
+    }
+  }
 
   /// Reactions and loads may have the same headings. SAP2000's results are always reactions.
   static bool holds_loads(const ModelTable& table) {
@@ -204,6 +239,7 @@ class Reader {
   const Mesh* mesh_;
   Results* results_;
   std::map<const Mode*, ModeNotes> notes_;
+  std::string shapes_page_;  // the last that has a mode's shape
 };
 
 }  // namespace table_results

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "base/error.hpp"
 #include "formats/fe/mesh.hpp"
 #include "formats/fe/table_kinds.hpp"
 #include "formats/table_reader.hpp"

@@ -276,7 +276,7 @@ TEST_CASE("An frd file gives no reactions if a node that moves carries the bridg
 TEST_CASE("An frd file that is cut short anywhere is refused") {
   const std::string text = span(GENERATE(long_text, floats)).whole();
   for (std::size_t size = 0; size + 1 < text.size(); size += 7)
-    CHECK_THROWS_AS(Model{text.substr(0, size)}, InputError);
+    CHECK_THROWS_WITH(Model{text.substr(0, size)}, Contains(size < 6 ? "no result" : "cut short"));
   CHECK_THROWS_WITH(Model{span().text}, Contains("9999, is missing"));
 }
 

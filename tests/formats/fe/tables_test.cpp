@@ -171,6 +171,40 @@ TEST_CASE("An element's type is stated, or evident from its nodes") {
   CHECK_THROWS_WITH(mesh_of("1,,1,2,3,4\n2,,1,2,4,5"), Contains("add a column type"));
 }
 
+TEST_CASE("A shape may be given along one axis alone") {
+  const auto shape = [](const std::string& rows) {
+    return read({two_nodes(), one_mode(), {"shapes", rows}}).results.modes.at(1).translations;
+  };
+  CHECK(shape("Mode,Node,UZ\n1,1,2\n1,2,3\n") == Floats{0, 0, 2, 0, 0, 3});
+  CHECK(shape("mode,node,uy\n1,1,2\n1,2,3\n") == Floats{0, 2, 0, 0, 3, 0});
+  CHECK_THROWS_WITH(shape("mode,node,ux,uy\n1,1,2,3\n"), Contains("all three components"));
+}
+
+TEST_CASE("Shapes with a column for each mode are refused, unless they are also given in rows") {
+  const Sheet wide{"wide", "Node,Mode 1,Mode 2\n1,0,0\n2,1,1\n"};
+  const Scratch scratch;
+  const auto workbook = [&](const Sheets& sheets) {
+    const std::vector files{scratch.path() / fmt::format("{}.xlsx", sheets.size())};
+    write_workbook(files[0], sheets, [](std::string_view) { return false; });
+    return read_files(files);
+  };
+  CHECK_THROWS_WITH(read({two_nodes(), one_mode(), wide}),
+                    Contains("wide.csv:1: this table has a column for each mode"));
+  CHECK_THROWS_WITH(workbook({two_nodes(), one_mode(), wide}),
+                    Contains("[wide]:1: this table has a column for each mode"));
+  CHECK(workbook({two_nodes(), one_mode(), wide, one_shape()}).results.modes.size() == 1);
+}
+
+TEST_CASE("A table of shapes that is cut off between two rows is named") {
+  const Sheet modes{"modes", "mode,frequency_hz\n1,5\n2,9\n"};
+  const Sheet statics{"statics", "case,node,ux,uy,uz\ndead,2,0,0,-1\n"};
+  CHECK_THROWS_WITH(read({two_nodes(), modes, one_shape(), statics}),
+                    Contains("shapes.csv: mode 2 has no row for node 1"));
+  CHECK_THROWS_WITH(
+      read({two_nodes(), modes, {"shapes", "mode,node,uz\n1,1,0\n1,2,1\n2,1,0\n"}, statics}),
+      Contains("shapes.csv:4: mode 2 has no row for node 2"));
+}
+
 TEST_CASE("A table that is too large is refused before it is read") {
   Scratch scratch;
   const std::vector files{scratch.write("shapes.csv", one_shape().csv)};
