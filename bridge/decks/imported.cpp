@@ -253,7 +253,7 @@ ImportedDeck deck_of_matrices(const Study& study, const Structure& structure, do
   return deck;
 }
 
-// Attachments lie under the first track.
+// Attachments lie under the first track, unless the deck is known in 3-D.
 ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDeck> deck,
                           std::size_t count, const Readout& readout) {
   const std::vector<std::size_t> kept = kept_modes(count, readout.left_out);
@@ -261,9 +261,11 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
   model.left_out = readout.left_out;
   model.extra_damping = deck->extra_damping;
   model.unknowns = deck->unknowns;
+  if (!deck->modes.shares.empty()) model.girder_frequencies.resize(structure.girders().size());
   for (std::size_t girder = 0; girder < deck->modes.shares.size(); ++girder) {
-    model.girder_frequencies.push_back(
-        deck->modes.frequencies[fundamental_of_girder(deck->modes, girder)]);
+    double& higher =
+        model.girder_frequencies[girder % model.girder_frequencies.size()];  // of two side by side
+    higher = std::max(higher, deck->modes.frequencies[fundamental_of_girder(deck->modes, girder)]);
   }
   add_resolution(structure, std::nullopt, model);
   if (deck->spatial) {
@@ -280,8 +282,11 @@ ModalModel imported_model(const Structure& structure, std::shared_ptr<ImportedDe
     FullModel& full = model.full.emplace(deck->full ? *deck->full : of_modes(model));
     full.shapes.resize(model.modes() * full.mass.order);
     if (deck->full) add_full_points([&](double y) { return full.tracks[track_at(y)][0]; }, model);
-    complete_full_model(
-        readout, [&](double /*y*/) { return full.tracks[0][0]; }, model);
+    const auto attachment_line = [&](double y) {
+      return deck->spatial ? line_of(some_curves(deck->spatial->lines.at(y), kept))
+                           : full.tracks[0][0];
+    };
+    complete_full_model(readout, attachment_line, model);
   }
   add_outlines(structure, model);
   model.known_modes = deck->modes;

@@ -9,7 +9,8 @@ using enum Property;
 
 void check_imported(const GivenKeys& given) {
   for (const auto& [parameter, distribution] : given.study.variables) {
-    if (parameter.property == span || parameter.property == overhang)
+    if (parameter.property == span || parameter.property == overhang ||
+        parameter.property == bearing_spacing)
       given.refuse({parameter.property}, "cannot be random, since the imported shapes are fixed");
   }
 }

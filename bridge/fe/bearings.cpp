@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+
+#include "bridge/model/code_rules.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -28,7 +31,7 @@ std::vector<HeldNode> held_nodes(const PlacedMesh& placed, const Solutions& solu
   for (auto& [node, place] : places) {
     place = held.size();
     held.push_back({node, placed.points[node], {}});
-    held.back().resultant.fill(solutions.zeros());
+    held.back().resultant.fill(solutions.no_reaction());
     level += placed.points[node].z / static_cast<double>(places.size());
   }
   solutions.for_each_reaction([&](std::size_t column, fe::Node node, const Wrench& reaction) {
@@ -52,15 +55,27 @@ double modal_product(const Solutions& solutions, const SolutionRow& a, const Sol
   return sum;
 }
 
-/// Nodes that touch, or that are on one shell or solid, are one pad.
-std::vector<Pad> pads_of(const PlacedMesh& placed, Pad held) {
+/// Whether their forces rise and fall together, unlike those of two decks at a joint.
+bool work_together(const Solutions& solutions, const HeldNode& one, const HeldNode& other) {
+  constexpr double least_correlation = 0.5;
+  const SolutionRow& a = one.resultant[0];
+  const SolutionRow& b = other.resultant[0];
+  return std::abs(modal_product(solutions, a, b)) >
+         least_correlation *
+             std::sqrt(modal_product(solutions, a, a) * modal_product(solutions, b, b));
+}
+
+/// Nodes that touch and work together, or that are on one shell or solid, are one pad.
+std::vector<Pad> pads_of(const PlacedMesh& placed, const Solutions& solutions, Pad held) {
   std::ranges::stable_sort(held, {}, [](const HeldNode* own) { return own->point.x; });
   boost::disjoint_sets_with_storage<> sets(held.size());
   std::unordered_map<fe::Node, std::size_t> places;
   for (std::size_t i = 0; i < held.size(); ++i) {
     places[held[i]->node] = i;
     for (std::size_t j = i; j-- > 0 && held[i]->point.x - held[j]->point.x < touching;) {
-      if (norm(held[i]->point - held[j]->point) < touching) sets.union_set(i, j);
+      if (norm(held[i]->point - held[j]->point) < touching &&
+          sets.find_set(i) != sets.find_set(j) && work_together(solutions, *held[i], *held[j]))
+        sets.union_set(i, j);
     }
   }
   for (const fe::Facet& facet : placed.skin) {
@@ -132,9 +147,45 @@ void add_clamping(const Pad& pad, const Solutions& solutions, std::span<Bearing>
   }
 }
 
+Vector3 across_at(const PlacedMesh& placed, Vector3 point) {
+  const double x = placed.location_of(point).x;
+  return placed.tracks.front().point({x, 1}) - placed.tracks.front().point({x});
+}
+
+/// Whether another bearing lies beside it, on a line of support that may be skew.
+bool has_partner(const PlacedMesh& placed, const Bearing& one,
+                 std::span<const std::vector<Bearing>> all) {
+  constexpr double least_spacing = 0.8, max_skew = 3;
+  const Vector3 across = across_at(placed, one.point);
+  return std::ranges::any_of(std::views::join(all), [&](const Bearing& other) {
+    const Vector3 apart = in_plan(other.point - one.point);
+    const double aside = std::abs(dot(apart, across));
+    return aside > least_spacing && std::abs(cross(apart, across).z) < max_skew * aside;
+  });
+}
+
+/// The two bearings that a lone support stands for, if it takes a torque.
+std::vector<Bearing> as_pair(const PlacedMesh& placed, const Solutions& solutions, const Pad& pad,
+                             const Bearing& lone, std::optional<double> spacing) {
+  constexpr double least_lever = 0.1;
+  const Vector3 across = across_at(placed, lone.point);
+  SolutionRow torque = -dot(lone.point, across) * lone.force;
+  for (const HeldNode* own : pad)
+    torque += across.x * own->resultant[1] + across.y * own->resultant[2];
+  if (modal_product(solutions, torque, torque) <
+      least_lever * least_lever * modal_product(solutions, lone.force, lone.force))
+    return {lone};
+  const double half = spacing.value_or(track_gauge) / 2;
+  std::vector<Bearing> pair;
+  for (const double side : {-half, half})
+    pair.push_back({lone.point + side * across, lone.nodes, (lone.force + torque / side) / 2.0});
+  return pair;
+}
+
 }  // namespace
 
-Supports supports_of(const PlacedMesh& placed, const Solutions& solutions) {
+Supports supports_of(const PlacedMesh& placed, const Solutions& solutions,
+                     std::optional<double> bearing_spacing) {
   constexpr double negligible = 1e-8;  // of the largest vertical force, both squared
   const std::vector<HeldNode> held = held_nodes(placed, solutions);
   Supports supports;
@@ -151,9 +202,17 @@ Supports supports_of(const PlacedMesh& placed, const Solutions& solutions) {
   for (const HeldNode& own : held) {
     if (size_of(own) > negligible * largest) carrying.push_back(&own);
   }
-  for (const Pad& pad : pads_of(placed, carrying)) {
-    std::vector<Bearing> own = bearings_of(pad, solutions);
+  const std::vector<Pad> pads = pads_of(placed, solutions, carrying);
+  std::vector<std::vector<Bearing>> of_pads(pads.size());
+  std::ranges::transform(pads, of_pads.begin(),
+                         [&](const Pad& pad) { return bearings_of(pad, solutions); });
+  for (auto found = of_pads.begin(); const Pad& pad : pads) {
+    std::vector<Bearing> own = *found++;
     if (modal_product(solutions, own[0].force, own[0].force) <= negligible * largest) continue;
+    if (own.size() == 1 && !has_partner(placed, own[0], of_pads)) {
+      own = as_pair(placed, solutions, pad, own[0], bearing_spacing);
+      supports.assumes_spacing = supports.assumes_spacing || (own.size() > 1 && !bearing_spacing);
+    }
     add_clamping(pad, solutions, own);
     std::ranges::move(own, std::back_inserter(supports.bearings));
   }
@@ -167,12 +226,15 @@ Supports supports_of(const PlacedMesh& placed, const Solutions& solutions) {
 // They have the least sum of squares, each over a weight that falls with its distance. A row of
 // bearings under one girder cannot take a torque, so each may also roll a little.
 std::vector<double> Supports::balancing_forces(Vector3 point, Vector3 across,
-                                               std::array<double, 3> lack) const {
+                                               std::array<double, 3> lack,
+                                               const std::vector<bool>& carries) const {
   constexpr double rolling_lever = 0.1, least_lever = 1e-5;
   const auto arm_of = [&](const Bearing& own) {
     return Vector3{1, own.point.x - point.x, own.point.y - point.y};
   };
-  const auto weight_of = [&](const Bearing& own) { return std::pow(norm(arm_of(own)), -4); };
+  const auto weight_of = [&](const Bearing& own) {
+    return carries[&own - bearings.data()] ? std::pow(norm(arm_of(own)), -4) : 0;
+  };
   const Vector3 roll = rolling_lever * Vector3{0, across.x, across.y};
   std::array<Vector3, 3> gram{};
   for (const Bearing& own : bearings) {

@@ -21,15 +21,20 @@ struct Bearing {
 struct Supports {
   std::vector<Bearing> bearings;  ///< along the first track, and then from right to left
   Resultant total;
+  bool assumes_spacing = false;  ///< of two bearings that the model has as one support
 
   /// The forces to add at the bearings, so that a load at a point of a track is in equilibrium.
   /// `lack` is the resultant that the modes leave unbalanced. The nearest bearings take most of it,
-  /// which is exact on a simply supported span.
+  /// which is exact on a simply supported span. `carries` tells the bearings of that point's
+  /// girder.
   [[nodiscard]] std::vector<double> balancing_forces(Vector3 point, Vector3 across,
-                                                     std::array<double, 3> lack) const;
+                                                     std::array<double, 3> lack,
+                                                     const std::vector<bool>& carries) const;
 };
 
-/// It has no bearings if the modes have no reactions.
-Supports supports_of(const PlacedMesh& placed, const Solutions& solutions);
+/// It has no bearings if the modes have no reactions. A lone support that holds the deck from
+/// rolling stands for two bearings so far apart, or else under the rails.
+Supports supports_of(const PlacedMesh& placed, const Solutions& solutions,
+                     std::optional<double> bearing_spacing);
 
 }  // namespace viaduct::bridge

@@ -156,13 +156,13 @@ std::optional<Contact> DeckSurface::face_at(Vector3 point, Levels levels) const 
   return highest;
 }
 
-std::vector<Contact> DeckSurface::cut(Vector3 point, Vector3 direction, double reach,
-                                      Levels levels) const {
-  constexpr double max_cosine = 0.42;  // 25° from square
+std::vector<Contact> DeckSurface::cut(Vector3 point, Vector3 direction, double reach, Levels levels,
+                                      bool takes_skew) const {
   std::vector<Contact> contacts;
   const std::array ends{point - reach * direction, point + reach * direction};
   for (const auto& [box, facet] : index_->near(ends)) {
     const std::vector<Vector3> corners = corners_of(*facet, points_);
+    const double max_cosine = takes_skew && facet->shape != fe::Shape::rod ? 0.94 : 0.42;
     for (std::size_t from = 0; from < (corners.size() == 2 ? 1 : corners.size()); ++from) {
       const std::size_t to = (from + 1) % corners.size();
       const Vector3 edge = in_plan(corners[to] - corners[from]);

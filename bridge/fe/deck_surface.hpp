@@ -42,10 +42,11 @@ class DeckSurface {
 
   /// On the highest face that is straight above or below the point.
   [[nodiscard]] std::optional<Contact> face_at(Vector3 point, Levels levels) const;
-  /// Where a level line through the point meets bars and edges that are about square to it, so far
-  /// each way. They are in their order along the line. Diagonal bracing carries no track.
+  /// Where a level line through the point meets bars and edges, so far each way, in their order
+  /// along the line. They are within 25° of square to it, or with `takes_skew` within 70°, unless
+  /// rods.
   [[nodiscard]] std::vector<Contact> cut(Vector3 point, Vector3 direction, double reach,
-                                         Levels levels) const;
+                                         Levels levels, bool takes_skew = false) const;
 
  private:
   struct Index;

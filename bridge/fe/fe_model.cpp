@@ -14,27 +14,24 @@ namespace {
 
 constexpr std::array<std::string_view, 5> dimension_units{"Pa", "N", "Nm", "N_per_m", "Nm_per_m"};
 
-/// Each girder's share of each mode, by the squares of the tracks' deflections.
-std::vector<std::vector<double>> girder_shares(const Structure& structure,
-                                               const ImportedDeck& deck) {
-  const std::vector<DeckPart> girders = structure.girders();
-  if (girders.size() == 1) return {};
-  const std::size_t modes = deck.modes.frequencies.size();
-  std::vector shares(girders.size(), std::vector<double>(modes));
-  std::vector<double> totals(modes, 1e-300);
-  for (const Track& track : deck.tracks) {
-    for (const double x : track.shapes.breaks()) {
-      const auto girder =
-          std::ranges::lower_bound(girders.begin(), girders.end() - 1, x, {}, &DeckPart::to);
-      for (std::size_t m = 0; const double value : track.shapes.values(x)) {
-        shares[girder - girders.begin()][m] += value * value;
-        totals[m++] += value * value;
-      }
+/// Whether a load on one track moves the other far less than its own, as on two decks side by side.
+bool has_two_decks(const ImportedDeck& deck) {
+  constexpr double least_coupling = 0.25;
+  if (deck.tracks.size() == 1) return false;
+  const Curves& one = deck.tracks[0].shapes;
+  const Curves& other = deck.tracks[1].shapes;
+  std::array<double, 3> sums{};
+  for (const double x : one.breaks()) {
+    const std::vector<double> a = one.values(x);
+    const std::vector<double> b = other.values(
+        std::lerp(other.start(), other.end(), (x - one.start()) / (one.end() - one.start())));
+    for (std::size_t m = 0; m < a.size(); ++m) {
+      const double flexibility = std::pow(deck.modes.frequencies[m], -2);
+      sums = {sums[0] + flexibility * a[m] * a[m], sums[1] + flexibility * b[m] * b[m],
+              sums[2] + flexibility * a[m] * b[m]};
     }
   }
-  for (std::vector<double>& own : shares)
-    std::ranges::transform(own, totals, own.begin(), std::divides());
-  return shares;
+  return std::abs(sums[2]) < least_coupling * std::sqrt(sums[0] * sums[1]);
 }
 
 Vector3 centre_of(const PlacedMesh& placed, const OutputRequest& output) {
@@ -65,7 +62,7 @@ FeModel::FeModel(const PlacedMesh& placed, const fe::Results& results, FeRequest
       request_(std::move(request)),
       spread_(spread),
       solutions_(placed, results, request_.modal_masses),
-      supports_(supports_of(placed, solutions_)),
+      supports_(supports_of(placed, solutions_, request_.bearing_spacing)),
       basis_{&placed, &solutions_, &supports_, solutions_.modes().size(), {}} {
   try {
     add_tracks();
@@ -90,30 +87,85 @@ Curves FeModel::modes_along(std::vector<double> x, std::span<const SolutionRow> 
   return interpolate(smooth_knots(std::move(x)), values);
 }
 
+Curves FeModel::modes_on(const LaidTrack& track, const TrackLine& line) const {
+  constexpr double step = 0.25;
+  const int count = std::max(2, pieces(track.length(), step));
+  std::vector<double> x;
+  std::vector<SolutionRow> rows;
+  for (int i = 0; i <= count; ++i)
+    rows.push_back(
+        solutions_.deflection(track.deflection(line, x.emplace_back(track.length() * i / count))));
+  return modes_along(std::move(x), rows);
+}
+
 void FeModel::add_tracks() {
-  constexpr double drawn_step = 0.25;
   std::vector<Track> tracks;
   for (const LaidTrack& laid : placed_->tracks) {
     const RailLoads& loads = loads_.emplace_back(rail_loads(laid, spread_, solutions_));
+    surveys_.push_back(survey_of(laid, solutions_));
     Track& track = tracks.emplace_back();
     track.shapes =
         mean_of(modes_along(loads.x, loads.rails[0]), modes_along(loads.x, loads.rails[1]));
-    const int count = std::max(2, pieces(laid.length(), drawn_step));
-    for (const double side : {0.5, -0.5}) {
-      const TrackLine line = laid.line_at(side * sleeper_length).value_or(laid.centre());
-      std::vector<double> x;
-      std::vector<SolutionRow> rows;
-      for (int i = 0; i <= count; ++i)
-        rows.push_back(solutions_.deflection(
-            laid.deflection(line, x.emplace_back(laid.length() * i / count))));
-      track.sleeper_ends.push_back(modes_along(std::move(x), rows));
-    }
+    for (const double side : {0.5, -0.5})
+      track.sleeper_ends.push_back(
+          modes_on(laid, laid.line_at(side * sleeper_length).value_or(laid.centre())));
   }
   std::vector<double> frequencies;
   for (const Solutions::Mode& mode : solutions_.modes()) frequencies.push_back(mode.frequency);
   bare_ = listed_deck(std::move(frequencies), std::move(tracks));
   if (!(std::ranges::max(bare_.modes.amplitudes) > 0))
     throw InputError("no mode moves a track up or down; check the key up, and save more modes");
+}
+
+// Each pier under a joint may have some length between its two rows of bearings.
+void FeModel::fit(Study& study, const std::string& place_of_spans) {
+  constexpr double tolerance = 0.03, per_joint = 3;
+  const double length = surveys_.front().length;
+  for (const TrackSurvey& survey : surveys_)
+    fits_.push_back(fit_of(survey, study, request_.is_continuous, survey.length / length));
+  const TrackFit& first = fits_.front();
+  const std::array overhangs{first.marks[1], length - first.marks.end()[-2]};
+  for (const int end : {1, 2})
+    study.mean.set({Property::overhang, end}, std::round(100 * overhangs[end - 1]) / 100);
+  std::vector<double>& marks = study.layout.ends_and_supports =
+      ends_and_supports_of(study.layout, study.mean);
+  const double spare = length - marks.back();
+  if (spare < -tolerance * length ||
+      spare > tolerance * length + per_joint * static_cast<double>(first.articulations.size())) {
+    throw InputError(
+        "{}: the spans add up to {:.5g} m, but track 1 has {:.5g} m of deck under it; correct "
+        "spans_m, overhangs_m, the path or units",
+        place_of_spans, marks.end()[-2] - marks[1], length);
+  }
+  study.layout.articulations.clear();
+  for (const auto [x, is_joint] : first.articulations)
+    study.layout.articulations.push_back({corresponding(x, first.marks, marks), is_joint});
+}
+
+// By the squares of the tracks' deflections. The girders of a second deck follow those of the
+// first.
+std::vector<std::vector<double>> FeModel::girder_shares(const Structure& structure) const {
+  const std::vector<DeckPart> girders = structure.girders();
+  const std::vector<double> marks = structure.ends_and_supports();
+  const std::size_t decks = has_two_decks(bare_) ? 2 : 1;
+  if (decks * girders.size() == 1) return {};
+  std::vector shares(decks * girders.size(), std::vector<double>(basis_.modes));
+  std::vector<double> totals(basis_.modes, 1e-300);
+  for (std::size_t track = 0; track < bare_.tracks.size(); ++track) {
+    const Curves& shapes = bare_.tracks[track].shapes;
+    for (const double x : shapes.breaks()) {
+      const auto girder =
+          std::ranges::lower_bound(girders.begin(), girders.end() - 1,
+                                   corresponding(x, fits_[track].marks, marks), {}, &DeckPart::to);
+      for (std::size_t m = 0; const double value : shapes.values(x)) {
+        shares[track % decks * girders.size() + (girder - girders.begin())][m] += value * value;
+        totals[m++] += value * value;
+      }
+    }
+  }
+  for (std::vector<double>& own : shares)
+    std::ranges::transform(own, totals, own.begin(), std::divides());
+  return shares;
 }
 
 std::optional<double> FeModel::under(std::span<const int> cases, const SolutionRow& row) const {
@@ -129,7 +181,7 @@ SolutionRow FeModel::row_of(const OutputRequest& output) const try {
   const auto axis = axis_of(output);
   if (!axis) return solutions_.value(output.site, output.component);
   const fe::Node node = *placed_->mesh->find(output.site.id);
-  SolutionRow row = solutions_.zeros();
+  SolutionRow row = solutions_.no_reaction();
   bool is_held = false;
   solutions_.for_each_reaction([&](std::size_t column, fe::Node own, const Wrench& reaction) {
     if (own != node) return;
@@ -155,14 +207,20 @@ void FeModel::add_outputs() {
       size +=
           std::abs(row[m]) * bare_.modes.amplitudes[m] / std::pow(bare_.modes.frequencies[m], 2);
     output.unit = size;
-    probes.add(placed_->location_of(output.point), std::move(row));
+    Location location = placed_->location_of(output.point);
+    while (std::ranges::count(probes.locations, location) > 0)
+      location.x += 1e-6;  // a bearing is known by it
+    probes.add(location, std::move(row));
     outputs_.push_back(std::move(output));
   };
   for (const Bearing& bearing : supports_.bearings) {
-    const std::string site = bearing.nodes.size() == 1
-                                 ? placed_->node_text(bearing.nodes.front())
-                                 : fmt::format("{} nodes around {}", bearing.nodes.size(),
-                                               point_text(placed_->axes.in_file(bearing.point)));
+    const std::string site =
+        bearing.nodes.size() == 1 && placed_->points[bearing.nodes.front()] == bearing.point
+            ? placed_->node_text(bearing.nodes.front())
+            : fmt::format("{}, from {}", point_text(placed_->axes.in_file(bearing.point)),
+                          bearing.nodes.size() == 1
+                              ? "1 node"
+                              : fmt::format("{} nodes", bearing.nodes.size()));
     balanced_by_.emplace_back(outputs_.size(), 1);
     add({fmt::format("bearing {}", outputs_.size() + 1), "reaction_N", site, bearing.point, {}, {}},
         bearing.force);
@@ -195,7 +253,7 @@ void FeModel::add_outputs() {
 SpatialDeck FeModel::spatial_deck(const InfluenceBasis& basis) const {
   SpatialDeck deck;
   for (std::size_t track = 0; track < loads_.size(); ++track)
-    deck.rails.push_back(basis.curves_of(track, loads_[track]));
+    deck.rails.push_back(basis.curves_of(track, loads_[track], fits_[track].articulations));
   for (const Probes& probes : probes_) {
     OutputChannels& channels = deck.effects.emplace_back();
     channels.effect = probes.effect;
@@ -217,8 +275,11 @@ SpatialDeck FeModel::spatial_deck(const InfluenceBasis& basis) const {
   return deck;
 }
 
-ImportedDeck FeModel::deck(const Structure& structure, std::size_t resolved_modes) {
-  const TrackProbes under_tracks(*placed_, structure, solutions_);
+ImportedDeck FeModel::deck(const Structure& structure, double scale, std::optional<int> modes) {
+  bare_.modes.shares = girder_shares(structure);
+  const ModeChoice all{static_cast<int>(basis_.modes)};
+  const int resolved_modes = modes.value_or(modes_by_code(bare_.modes, scale).value_or(all).lowest);
+  const TrackProbes under_tracks(*placed_, structure, fits_, solutions_);
   Probes points;
   try {
     points = under_tracks.points(carrying_width(spread_),
@@ -235,8 +296,14 @@ ImportedDeck FeModel::deck(const Structure& structure, std::size_t resolved_mode
   add_outputs();
 
   ImportedDeck deck = bare_;
-  deck.modes.shares = girder_shares(structure, deck);
   SpatialDeck& spatial = deck.spatial.emplace(spatial_deck(basis_));
+  for (const double offset : attachment_offsets_) {
+    const auto line = placed_->tracks.front().line_at(offset);
+    if (!line)
+      throw InputError("{}: no deck lies {:g} m left of track 1; correct the damper's offset_m",
+                       request_.place, offset);
+    spatial.lines[offset] = modes_on(placed_->tracks.front(), *line);
+  }
   spatial.points.locations = points.locations;
   for (const SolutionRow& row : points.rows)
     spatial.points.modal.insert(spatial.points.modal.end(), std::begin(row),

@@ -31,6 +31,8 @@ struct FeRequest {
   std::string place;                 ///< of the model's files
   std::vector<double> modal_masses;  ///< in the order of the modes' numbers
   std::vector<int> permanent;        ///< the load cases that add up to it; empty: it is sought
+  std::optional<bool> is_continuous;
+  std::optional<double> bearing_spacing;
   std::vector<NamedPoint> points;
   std::vector<OutputRequest> outputs;
 };
@@ -56,10 +58,15 @@ class FeModel {
   FeModel& operator=(const FeModel&) = delete;
   ~FeModel() = default;
 
-  /// With only its modes and its tracks' shapes.
-  [[nodiscard]] const ImportedDeck& bare_deck() const { return bare_; }
-  /// Its points serve so many modes.
-  ImportedDeck deck(const Structure& structure, std::size_t resolved_modes);
+  /// As the modes show them along the first track.
+  [[nodiscard]] std::vector<double> spans() const { return surveys_.front().spans(); }
+  /// Gives the study's deck its overhangs, hinges and joints.
+  void fit(Study& study, const std::string& place_of_spans);
+  /// Of a damper, to the left of the first track.
+  void add_attachment(double offset) { attachment_offsets_.insert(offset); }
+  /// Once it is fitted. Its points serve the modes that the code wants at this scale of the
+  /// frequencies, or else so many.
+  ImportedDeck deck(const Structure& structure, double scale, std::optional<int> modes);
   /// Measures how far the static effects of that deck's model have converged. The study learns what
   /// the model lacks, and the scope what is odd, assumed or left unchecked.
   void review(const Structure& structure, ModalModel& model, Study& study, Scope& scope);
@@ -76,7 +83,9 @@ class FeModel {
  private:
   /// Of every mode along one line.
   [[nodiscard]] Curves modes_along(std::vector<double> x, std::span<const SolutionRow> rows) const;
+  [[nodiscard]] Curves modes_on(const LaidTrack& track, const TrackLine& line) const;
   void add_tracks();
+  [[nodiscard]] std::vector<std::vector<double>> girder_shares(const Structure& structure) const;
   [[nodiscard]] bool has_equilibrium() const;
   /// Absent if it has another shape than the deflection under the weight of the modes' mass.
   [[nodiscard]] std::optional<double> times_own_weight(std::span<const int> cases) const;
@@ -89,6 +98,7 @@ class FeModel {
   [[nodiscard]] SpatialDeck spatial_deck(const InfluenceBasis& basis) const;
   void measure_convergence(const Structure& structure, ModalModel& model);
   [[nodiscard]] std::vector<std::string> oddities(const ModalModel& model) const;
+  void review_permanent_load(const Study& study, Scope& scope) const;
   void add_assumptions(const Study& study, Scope& scope) const;
 
   const PlacedMesh* placed_;
@@ -96,10 +106,13 @@ class FeModel {
   AxleSpread spread_;
   mutable Solutions solutions_;  // which remembers the nodes that it has read
   std::vector<RailLoads> loads_;
-  ImportedDeck bare_;
+  std::vector<TrackSurvey> surveys_;
+  std::vector<TrackFit> fits_;
+  ImportedDeck bare_;  // with only its modes and its tracks' shapes
   Supports supports_;
   bool has_unbalanced_reactions_ = false;
   InfluenceBasis basis_;
+  std::set<double> attachment_offsets_;
   std::vector<Probes> probes_;
   std::vector<Output> outputs_;
   std::vector<std::pair<std::size_t, double>> balanced_by_;  // each output's bearing and share

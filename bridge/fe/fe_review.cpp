@@ -34,31 +34,49 @@ double shortest_half_wave(const PlacedMesh& placed, const LaidTrack& track) {
   return lengths.empty() ? 0 : lengths[lengths.size() / 2];
 }
 
-/// The deflection at one place under a unit load at another, as the modes give it.
-double flexibility(const ImportedDeck& deck, double x, double other_x) {
-  double sum = 0;
-  const Curves& shapes = deck.tracks.front().shapes;
-  for (std::size_t m = 0; m < shapes.count(); ++m)
-    sum += shapes.value(m, x) * shapes.value(m, other_x) / std::pow(deck.modes.frequencies[m], 2);
-  return sum;
+/// A support that lies far under the deck's soffit is the foot of a pier. The pier's weight holds
+/// that down, but not the deck's own bearing.
+std::optional<std::string> pier_foot(const PlacedMesh& placed, const Structure& structure,
+                                     std::span<const Bearing> bearings) {
+  constexpr double under_the_soffit = 1, span_over_depth = 12, reach = 8;
+  const LaidTrack& track = placed.tracks.front();
+  const auto depth_of = [&](Vector3 point) {
+    return track.point({track.beside(point).x}).z - point.z;
+  };
+  const Vector3 middle = track.point({structure.supports[0].x + structure.span(0) / 2});
+  const Vector3 along = track.point({structure.supports[0].x + structure.span(0) / 2 + 1}) - middle;
+  double deepest = structure.longest_span() / span_over_depth;
+  for (const Vector3 point : placed.points) {
+    if (std::abs(dot(point - middle, along)) < structure.span(0) / 5 &&
+        norm(in_plan(point - middle)) < reach)
+      deepest = std::max(deepest, middle.z - point.z);
+  }
+  for (int number = 1; const Bearing& bearing : bearings) {
+    if (depth_of(bearing.point) > deepest + under_the_soffit) {
+      return fmt::format(
+          "bearing {} lies {:.2g} m under the track, like the foot of a pier; check the uplift of "
+          "any bearings on the piers in that model, and then waive it",
+          number, depth_of(bearing.point));
+    }
+    ++number;
+  }
+  return std::nullopt;
 }
 
-/// A continuous deck has lower dynamic factors, and needs fewer modes, than separate spans. A load
-/// in one of its spans lifts the next, unless a stiff pier is built in between.
-std::optional<std::string> unstated_joint(const Structure& structure, const ImportedDeck& deck) {
-  constexpr double least_lift = 0.02, least_kink = 0.5;
-  for (std::size_t i = 1; i < structure.spans(); ++i) {
-    const double x = structure.supports[i].x;
-    const double before = x - structure.span(i - 1) / 2;
-    const double own = flexibility(deck, before, before);
-    const double lift = -flexibility(deck, before, x + structure.span(i) / 2) / own;
-    const double slope = flexibility(deck, before, x - structure.span(i - 1) / 10) / own / 0.2;
-    if (structure.articulation_at(x) != nullptr || lift > least_lift || slope < 2 * least_kink)
-      continue;
-    return fmt::format(
-        "the modes show that the deck does not run on over its support at x = {:.4g} m; set "
-        "continuous = false, or give joints_m",
-        x);
+/// A member where a train would be suggests that another axis points up.
+std::optional<fe::Node> obstacle(const PlacedMesh& placed, const LaidTrack& track) {
+  constexpr double lowest = 1.2, highest = 4, half_width = 1;
+  std::vector<Vector3> path;
+  for (double x = 0; x < track.length(); x += 2 * half_width) path.push_back(track.point({x}));
+  const auto [low, high] = std::ranges::minmax(path, {}, &Vector3::z);
+  for (const fe::Facet& facet : placed.skin) {
+    const Vector3 point = placed.points[facet.corners().front()];
+    if (point.z < low.z + lowest || point.z > high.z + highest) continue;
+    const Location place = track.beside(point);
+    const double height = point.z - track.point(place).z;
+    if (std::abs(place.offset) < half_width && DeckPart{0, track.length()}.holds(place.x) &&
+        height > lowest && height < highest)
+      return facet.corners().front();
   }
   return std::nullopt;
 }
@@ -140,15 +158,23 @@ std::optional<std::string> FeModel::why_no_uplift() const {
     return "the modes have no reactions; save them too, or check the uplift in that model and then "
            "waive it";
   }
+  const auto is_aside = [&](const LaidTrack& track) {
+    return std::ranges::none_of(supports_.bearings, [&](const Bearing& own) {
+      return std::abs(track.beside(own.point).offset) < track_gauge;
+    });
+  };
+  if (supports_.assumes_spacing && std::ranges::any_of(placed_->tracks, is_aside))
+    return "one support takes the torque of a track beside it; give bearing_spacing_m";
   if (under(request_.permanent, supports_.total[0]).value_or(0) > 0) return std::nullopt;
   return request_.permanent.empty()
-             ? "no static load case is the deck's weight; add one, and name it with permanent"
+             ? "no static load case is the deck's weight; add one and name it with permanent, or "
+               "check the key up"
              : "the permanent load has no reactions that press on the bearings; save them, and "
                "check the key up";
 }
 
 std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
-  constexpr double weight_tolerance = 0.1, max_length_ratio = 1.25;
+  constexpr double max_length_ratio = 1.25, least_track_spacing = 3;
   std::vector<std::string> odd;
   const auto [lowest, highest] =
       std::ranges::minmax(solutions_.modes(), {}, &Solutions::Mode::number);
@@ -156,16 +182,25 @@ std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
     odd.push_back(fmt::format("the files have only {} of the modes 1 to {}; save them all",
                               solutions_.modes().size(), highest.number));
   }
-  if (const double times = times_own_weight(request_.permanent).value_or(1);
-      std::abs(times - 1) > weight_tolerance) {
-    odd.push_back(
-        fmt::format("the permanent load is {:.3g} times the weight of the mass in the modes; give "
-                    "it no factor, "
-                    "put all of it in the mass, and check the modes' scaling",
-                    times));
-  }
   for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
-    if (track.centre().ends_on_the_deck) {
+    const TrackFit& fit = fits_[number - 1];
+    if (fit.misfit)
+      odd.push_back(fmt::format("under track {} the modes show {}", number, *fit.misfit));
+    if (fit.articulations.size() != fits_.front().articulations.size())
+      odd.push_back(
+          fmt::format("the deck has other hinges or joints under track {} than under track 1; give "
+                      "each deck a case of its own",
+                      number));
+    if (const auto node = obstacle(*placed_, track))
+      odd.push_back(
+          fmt::format("{} is in the way of trains on track {}; check the key up, and the path",
+                      placed_->node_text(*node), number));
+    if (const double apart =
+            std::abs(placed_->location_of(track.point({track.length() / 2})).offset);
+        number > 1 && apart < least_track_spacing)
+      odd.push_back(fmt::format(
+          "the tracks are only {:.2g} m apart in plan; check the key up, and their paths", apart));
+    if (track.stops_on_the_deck()) {
       odd.push_back(
           fmt::format("the path of track {} stops on the deck, so the rest is not loaded; "
                       "lengthen it",
@@ -194,7 +229,36 @@ std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
   return odd;
 }
 
+void FeModel::review_permanent_load(const Study& study, Scope& scope) const {
+  constexpr double tolerance = 0.1;
+  if (request_.permanent.empty()) return;
+  const auto times = times_own_weight(request_.permanent);
+  const auto is_odd = [&](std::string reason) {
+    omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
+  };
+  if (!under(request_.permanent, loads_.front().rails[0].front())) {
+    is_odd(
+        "the permanent load has no displacements, by which it is compared with the mass; save "
+        "them");
+  } else if (!times) {
+    scope.assumed.emplace_back(
+        "the permanent load has no factor, and all of its weight is in the mass");
+  } else if (std::abs(*times - 1) > tolerance) {
+    is_odd(
+        fmt::format("the permanent load is {:.3g} times the weight of the mass in the modes; give "
+                    "it no factor, "
+                    "put all of it in the mass, and check the modes' scaling",
+                    *times));
+  }
+}
+
 void FeModel::add_assumptions(const Study& study, Scope& scope) const {
+  if (request_.is_continuous == true && !surveys_.front().articulations.empty())
+    scope.narrowed.emplace_back("continuous = true, where the modes show a hinge or a joint");
+  if (supports_.assumes_spacing && !study.layout.lacks_uplift)
+    scope.assumed.emplace_back(
+        "with no bearing_spacing_m, a support that takes a torque is two bearings under the "
+        "rails");
   for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
     const TrackLine& rail =
         std::ranges::max(track.rails()[0], track.rails()[1], {}, &TrackLine::gap);
@@ -223,9 +287,11 @@ void FeModel::review(const Structure& structure, ModalModel& model, Study& study
     }
     omit(study, {std::string(definition_of(rule).name), *lack}, scope);
   }
-  std::vector<std::string> odd = oddities(model);
-  if (const auto joint = unstated_joint(structure, bare_)) odd.push_back(*joint);
-  for (std::string& reason : odd)
+  if (const auto foot = pier_foot(*placed_, structure, supports_.bearings);
+      foot && !study.layout.lacks_uplift)
+    omit(study, {std::string(definition_of(Rule::uplift).name), *foot}, scope);
+  review_permanent_load(study, scope);
+  for (std::string& reason : oddities(model))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
   add_assumptions(study, scope);
 

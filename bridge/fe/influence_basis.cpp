@@ -8,6 +8,38 @@
 
 namespace viaduct::bridge {
 
+namespace {
+
+/// For each part of a track between its joints: the bearings that a load on it presses or pulls.
+std::vector<std::vector<bool>> bearings_under(const InfluenceBasis& basis, const RailLoads& loads,
+                                              std::span<const double> joints) {
+  constexpr double least_share = 0.02;  // of the load
+  const std::vector<Bearing>& bearings = basis.supports->bearings;
+  std::vector carries(joints.size() + 1, std::vector<bool>(bearings.size()));
+  for (std::size_t i = 0; i < loads.x.size(); ++i) {
+    const double x = loads.x[i];
+    if (std::ranges::any_of(joints,
+                            [=](double joint) { return std::abs(x - joint) < widest_joint; }))
+      continue;
+    SolutionRow amounts = basis.solutions->zeros();
+    for (std::size_t m = 0; m < basis.modes; ++m)
+      amounts[m] = (loads.rails[0][i][m] + loads.rails[1][i][m]) / 2 /
+                   std::pow(basis.solutions->modes()[m].frequency, 2);
+    std::vector<bool>& own = carries[std::ranges::lower_bound(joints, x) - joints.begin()];
+    for (std::size_t b = 0; b < bearings.size(); ++b) {
+      own[b] = own[b] ||
+               std::abs(std::inner_product(std::begin(amounts), std::begin(amounts) + basis.modes,
+                                           std::begin(bearings[b].force), 0.0)) > least_share;
+    }
+  }
+  for (std::vector<bool>& own : carries) {
+    if (std::ranges::count(own, true) == 0) own.flip();
+  }
+  return carries;
+}
+
+}  // namespace
+
 // A load case that lacks the quantity corrects nothing. What the modes leave out of a rail's own
 // deflection under an axle is local, and so is taken to come from that rail's wheel alone.
 std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row,
@@ -26,8 +58,14 @@ std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row,
   return weights;
 }
 
-std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoads& loads) const {
+std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoads& loads,
+                                                std::span<const Articulation> articulations) const {
   const LaidTrack& laid = placed->tracks[track];
+  std::vector<double> joints;
+  for (const auto [x, is_joint] : articulations) {
+    if (is_joint) joints.push_back(x);
+  }
+  const std::vector<std::vector<bool>> carries = bearings_under(*this, loads, joints);
   const std::size_t rigid = solutions->first_rigid_column();
   std::array<std::vector<double>, 3> resultants;
   std::ranges::transform(supports->total, resultants.begin(),
@@ -51,8 +89,10 @@ std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoa
       }
       const Vector3 wheel = laid.point({x, laid.rails()[rail].offset});
       std::ranges::copy(amounts, std::back_inserter(values));
-      std::ranges::copy(supports->balancing_forces(wheel, unit(wheel - laid.point({x})), lack),
-                        std::back_inserter(values));
+      std::ranges::copy(
+          supports->balancing_forces(wheel, unit(wheel - laid.point({x})), lack,
+                                     carries[std::ranges::lower_bound(joints, x) - joints.begin()]),
+          std::back_inserter(values));
     }
     curves[rail] = interpolate(smooth_knots(loads.x), values);
   }

@@ -27,7 +27,8 @@ struct InfluenceBasis {
   [[nodiscard]] std::vector<double> weights_of(const SolutionRow& row,
                                                const SolutionRow& sum = {}) const;
   /// The amount of each part under a unit load along each rail of a track.
-  [[nodiscard]] std::array<Curves, 2> curves_of(std::size_t track, const RailLoads& loads) const;
+  [[nodiscard]] std::array<Curves, 2> curves_of(std::size_t track, const RailLoads& loads,
+                                                std::span<const Articulation> articulations) const;
   /// With half of the modes, and every second axle case.
   [[nodiscard]] InfluenceBasis halved() const;
   /// The share of the tracks' length that the axle cases serve.

@@ -2,6 +2,7 @@
 #include "bridge/fe/laid_track.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -15,12 +16,27 @@ namespace {
 constexpr double headroom = 4, deepest_deck = 3;
 constexpr double level_tolerance = 0.75;
 constexpr double cut_reach = 8;
-constexpr double widest_joint = 0.6, widest_flange = 0.7;
+constexpr double widest_flange = 0.7;
 constexpr double path_extension = 3;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];
+}
+
+/// The last x, from one that is on something to one that is off it, by bisection.
+double edge_between(double on, double off, const auto& is_on) {
+  constexpr int halvings = 12;
+  for (int i = 0; i < halvings; ++i) {
+    const double middle = std::midpoint(on, off);
+    (is_on(middle) ? on : off) = middle;
+  }
+  return on;
+}
+
+bool share_a_node(const Interpolation& one, const Interpolation& other) {
+  return std::ranges::find_first_of(one, other, {}, &NodeShare::node, &NodeShare::node) !=
+         one.end();
 }
 
 /// (1 − share) of one, and that share of the other.
@@ -95,8 +111,8 @@ Interpolation rigid_section(std::span<const Contact> contacts, Vector3 across) {
 
 }  // namespace
 
-LaidTrack::LaidTrack(const DeckSurface& surface, Alignment alignment)
-    : surface_(&surface), alignment_(std::move(alignment)) {
+LaidTrack::LaidTrack(const DeckSurface& surface, Alignment alignment, NodeTest is_still)
+    : surface_(&surface), alignment_(std::move(alignment)), is_still_(std::move(is_still)) {
   find_level();
   centre_ = rail_at(0);
   start_ = centre_.on_deck.from;
@@ -115,6 +131,10 @@ Location LaidTrack::beside(Vector3 point) const {
   return {station - start_, offset};
 }
 
+bool LaidTrack::stops_on_the_deck() const {
+  return path().from > path_extension || path().to < length() - path_extension;
+}
+
 // The golden ratio keeps them out of step with any row of cross girders.
 std::vector<double> LaidTrack::trial_places() const {
   constexpr double spacing = 0.618034;
@@ -129,10 +149,11 @@ Levels LaidTrack::levels_at(double x) const {
   return {level - level_tolerance, level + level_tolerance};
 }
 
-std::vector<Contact> LaidTrack::cut(Location place, bool is_across) const {
+std::vector<Contact> LaidTrack::cut(Location place, Seat seat) const {
   const Vector3 along = alignment_.tangent(start_ + place.x);
-  return surface_->cut(point(place), is_across ? to_the_left(along) : along, cut_reach,
-                       levels_at(place.x));
+  const bool is_along = seat == Seat::cross_girders || seat == Seat::skew_girders;
+  return surface_->cut(point(place), is_along ? along : to_the_left(along), cut_reach,
+                       levels_at(place.x), seat == Seat::skew_girders);
 }
 
 void LaidTrack::find_level() {
@@ -169,32 +190,34 @@ void LaidTrack::find_level() {
 std::optional<TrackLine> LaidTrack::seated(double offset) const {
   std::size_t faces = 0;
   std::size_t lone_beams = 0;
-  std::vector<double> across;
-  std::vector<double> along;
-  std::vector<double> aside;
+  std::map<Seat, std::vector<double>> gaps;
+  std::vector<double>& aside = gaps[Seat::cantilever];
   for (const double x : trial_places()) {
     if (!is_open_ && surface_->face_at(point({x, offset}), levels_at(x))) {
       ++faces;
       continue;
     }
-    const std::vector<Contact> cross_girders = cut({x, offset}, false);
-    if (const Contact* one = straddling(cross_girders); one != nullptr && is_open_)
-      along.push_back(one[1].distance - one->distance);
-    const std::vector<Contact> girders = cut({x, offset}, true);
-    if (const Contact* one = straddling(girders)) {
-      across.push_back(one[1].distance - one->distance);
-    } else if (!girders.empty()) {
-      aside.push_back(std::abs(nearest_of(girders).distance));
-      lone_beams += second_of(girders) == nullptr ? 1 : 0;
+    for (const Seat seat : {Seat::girders, Seat::cross_girders, Seat::skew_girders}) {
+      const std::vector<Contact> contacts =
+          is_open_ || seat == Seat::girders ? cut({x, offset}, seat) : std::vector<Contact>();
+      if (const Contact* one = straddling(contacts)) {
+        gaps[seat].push_back(one[1].distance - one->distance);
+      } else if (seat == Seat::girders && !contacts.empty()) {
+        aside.push_back(std::abs(nearest_of(contacts).distance));
+        lone_beams += second_of(contacts) == nullptr ? 1 : 0;
+      }
     }
   }
-  const std::size_t most = std::max({faces, across.size(), along.size(), aside.size()});
+  std::size_t most = faces;
+  for (const auto& [seat, found] : gaps) most = std::max(most, found.size());
   if (most == 0) return std::nullopt;
   if (faces == most) return TrackLine{offset, Seat::face};
-  const bool has_girders = across.size() >= aside.size() && !across.empty();
-  const double gap = has_girders ? median(across) : HUGE_VAL;
-  if (2 * along.size() > most && gap > sleeper_length && median(along) < gap)
-    return TrackLine{offset, Seat::cross_girders, median(along)};
+  const bool has_girders = gaps[Seat::girders].size() >= std::max<std::size_t>(aside.size(), 1);
+  const double gap = has_girders ? median(gaps[Seat::girders]) : HUGE_VAL;
+  for (const Seat seat : {Seat::cross_girders, Seat::skew_girders}) {
+    if (2 * gaps[seat].size() > most && gap > sleeper_length && median(gaps[seat]) < gap)
+      return TrackLine{offset, seat, median(gaps[seat])};
+  }
   if (has_girders) return TrackLine{offset, Seat::girders, gap};
   return TrackLine{.offset = offset,
                    .seat = Seat::cantilever,
@@ -208,7 +231,11 @@ std::optional<Interpolation> LaidTrack::seat_at(const TrackLine& line, double x)
     auto face = surface_->face_at(point(place), levels_at(x));
     return face ? std::optional(std::move(face->interpolation)) : std::nullopt;
   }
-  const std::vector<Contact> contacts = cut(place, line.seat != Seat::cross_girders);
+  if (line.seat == Seat::cross_girders || line.seat == Seat::skew_girders) {
+    const std::vector<Contact> contacts = cut(place, line.seat);
+    if (const Contact* one = straddling(contacts)) return between_girders(contacts, one);
+  }
+  const std::vector<Contact> contacts = cut(place, Seat::girders);
   if (contacts.empty()) return std::nullopt;
   if (const Contact* one = straddling(contacts)) return between_girders(contacts, one);
   const Contact& nearest = nearest_of(contacts);
@@ -220,31 +247,45 @@ std::optional<Interpolation> LaidTrack::seat_at(const TrackLine& line, double x)
   return std::nullopt;
 }
 
+double LaidTrack::past_abutment(const TrackLine& line, double from, double to) const {
+  const double step = std::copysign(0.05, to - from);
+  double start = from;
+  Interpolation last;
+  for (double x = from; is_still_ && (to - x) / step > 0; x += step) {
+    const auto here = seat_at(line, x);
+    if (!here) continue;
+    if (!last.empty() && !share_a_node(last, *here)) {
+      start = edge_between(x, x - step, [&](double own) {
+        return share_a_node(seat_at(line, own).value_or(Interpolation()), *here);
+      });
+    }
+    if (!std::ranges::all_of(*here, is_still_, &NodeShare::node)) return start;
+    last = *here;
+  }
+  return from;
+}
+
 void LaidTrack::find_extent(TrackLine& line) const {
-  constexpr double step = 0.1;
-  constexpr int halvings = 12;
   const auto is_on_deck = [&](double x) { return seat_at(line, x).has_value(); };
-  const auto end_from = [&](double on, double direction, double limit) {
-    for (double x = on; direction * (x - on) <= widest_joint; x += direction * step) {
+  const auto end_from = [&](double on, double step, double limit) {
+    for (double x = on; std::abs(x - on) <= widest_joint && (x == on || (x - limit) / step < 0 ||
+                                                             std::abs(x - on) < 2 * std::abs(step));
+         x += step) {
       if (is_on_deck(x)) on = x;
-      if (direction * (on - limit) <= path_extension) continue;
-      line.ends_on_the_deck = true;
-      return on;
+      if (std::copysign(1.0, step) * (on - limit) > path_extension) return on;
     }
-    for (int i = 1; i <= halvings; ++i) {
-      if (const double x = on + std::ldexp(direction * step, -i); is_on_deck(x)) on = x;
-    }
-    return on;
+    return edge_between(on, on + step, is_on_deck);
   };
   std::vector<double> places = trial_places();
   std::erase_if(places, std::not_fn(is_on_deck));
   if (places.empty()) throw InputError("misses the deck");
-  line.on_deck = {end_from(places.front(), -1, path().from),
-                  end_from(places.front(), 1, path().to)};
-  if (line.on_deck.to >= places.back()) return;
-  throw InputError("leaves the deck from {:.4g} to {:.4g} m along its path",
-                   start_ + line.on_deck.to,
-                   start_ + *std::ranges::upper_bound(places, line.on_deck.to));
+  const double from = end_from(places.front(), -0.1, path().from);
+  const double to = end_from(places.front(), 0.1, path().to);
+  if (to < places.back()) {
+    throw InputError("leaves the deck from {:.4g} to {:.4g} m along its path", start_ + to,
+                     start_ + *std::ranges::upper_bound(places, to));
+  }
+  line.on_deck = {past_abutment(line, from, to), past_abutment(line, to, from)};
 }
 
 std::optional<TrackLine> LaidTrack::line_at(double offset) const try {
@@ -262,7 +303,8 @@ TrackLine LaidTrack::rail_at(double offset) const {
   if (!line) throw InputError("misses the deck");
   find_extent(*line);
   if (line->seat != Seat::cantilever) return *line;
-  const auto girders = cut({std::midpoint(line->on_deck.from, line->on_deck.to), offset}, true);
+  const auto girders =
+      cut({std::midpoint(line->on_deck.from, line->on_deck.to), offset}, Seat::girders);
   if (girders.empty() || girders.back().distance - girders.front().distance < widest_beam ||
       line->gap < (nearest_of(girders).is_on_a_bar ? off_a_girder : off_a_slab))
     return *line;
@@ -270,11 +312,19 @@ TrackLine LaidTrack::rail_at(double offset) const {
                    offset == 0 ? "centre" : "rail", line->gap);
 }
 
+double LaidTrack::next_on_deck(const TrackLine& line, double x, double direction) const {
+  constexpr double step = 0.02;
+  for (int i = 0; i * step < widest_joint; ++i) {
+    if (const double own = x + direction * i * step; seat_at(line, own)) return own;
+  }
+  return x;
+}
+
 // At a joint, the nearer side stands in.
 Interpolation LaidTrack::deflection(const TrackLine& line, double x) const {
-  constexpr double step = 0.01;
+  constexpr double step = 0.02;
   x = std::clamp(x, line.on_deck.from, line.on_deck.to);
-  for (int i = 0; i * step < 2 * widest_joint; ++i) {
+  for (int i = 0; i * step < widest_joint; ++i) {
     for (const double side : {-step, step}) {
       if (auto found = seat_at(line, x + i * side)) return std::move(*found);
     }

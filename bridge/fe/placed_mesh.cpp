@@ -38,8 +38,13 @@ PlacedMesh::PlacedMesh(std::shared_ptr<const fe::Mesh> its_mesh, fe::Units its_u
       paths(alignments_of(axes, its_paths)),
       skin(mesh->elements().empty() ? join_bare_nodes(points, paths.front()) : skin_of(*mesh)),
       surface(points, skin) {
+  lay_tracks();
+}
+
+void PlacedMesh::lay_tracks(const NodeTest& is_still) {
+  tracks.clear();
   try {
-    for (const Alignment& path : paths) tracks.emplace_back(surface, path);
+    for (const Alignment& path : paths) tracks.emplace_back(surface, path, is_still);
   } catch (const InputError& error) {
     miss = error.what();
   }

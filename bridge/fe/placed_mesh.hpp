@@ -14,6 +14,9 @@ struct PlacedMesh {
   PlacedMesh(std::shared_ptr<const fe::Mesh> its_mesh, fe::Units its_units, Vector3 its_up,
              std::span<const std::vector<Vector3>> its_paths);
 
+  /// Again, once it is known which nodes are still.
+  void lay_tracks(const NodeTest& is_still = {});
+
   /// From the start of the first track, and to the left of its centre line.
   [[nodiscard]] Location location_of(Vector3 point) const { return tracks.front().beside(point); }
   [[nodiscard]] fe::Node nearest_node(Vector3 point) const;

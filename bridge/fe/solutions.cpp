@@ -58,6 +58,21 @@ std::array<Vector3, 2> Solutions::motion(std::size_t column, fe::Node node) cons
           std::isnan(rotation.x) ? Vector3() : scale(column) * rotation};
 }
 
+double Solutions::flexibility(fe::Node node) const {
+  double sum = 0;
+  for (std::size_t m = 0; m < modes_.size(); ++m)
+    sum += std::pow(motion(m, node)[0].z / modes_[m].frequency, 2);
+  return sum;
+}
+
+SolutionRow Solutions::no_reaction() const {
+  SolutionRow row = zeros();
+  for (std::size_t column = modes_.size(); column < first_rigid_column(); ++column) {
+    if (solution(column).reactions.empty()) row[column] = NAN;
+  }
+  return row;
+}
+
 const Solutions::NodeRows& Solutions::rows_of(fe::Node node) {
   const auto [entry, is_new] = known_.try_emplace(node);
   if (!is_new) return entry->second;

@@ -47,6 +47,10 @@ class Solutions {
   /// Of every mode, at this node.
   [[nodiscard]] bool has_rotations(fe::Node node) const;
 
+  /// A node's deflection under a unit load on it, as the modes give it.
+  [[nodiscard]] double flexibility(fe::Node node) const;
+  /// Zeros, but NaN in each load case that has no reactions.
+  [[nodiscard]] SolutionRow no_reaction() const;
   /// Downwards. It is NaN in a load case that has no displacements there.
   SolutionRow deflection(const Interpolation& interpolation);
   /// NaN in a load case that lacks it.

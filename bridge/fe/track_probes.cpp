@@ -80,7 +80,8 @@ class ShapeGrid {
 
 Location TrackProbes::location(const LaidTrack& track, double x, double offset) const {
   const double spacing = placed_->location_of(track.point({track.length() / 2})).offset;
-  return {x * structure_->length() / track.length(),
+  const double on_deck = std::clamp(x, 0.0, track.length());
+  return {corresponding(on_deck, marks_of(track), structure_->ends_and_supports()) + (x - on_deck),
           std::round(1e3 * (spacing + offset)) / 1e3 + 0.0};
 }
 
@@ -155,15 +156,18 @@ void TrackProbes::add_twists(const LaidTrack& track, Probes& probes) const {
   }
 }
 
-// A joint between two decks has some width, and the case gives its place only nearly.
+// A joint between two decks has some width, and its place is known only nearly.
 TrackProbes::End TrackProbes::end_of(const LaidTrack& track, double x, int end) const {
-  constexpr double base = 0.4, clear_of_a_joint = 0.3;
+  constexpr double base = 0.4, clear_of_a_joint = 0.2;
   const bool is_outer = x == end * structure_->length();
   const double inwards = end == 0 ? 1 : -1;
   const double clearance = is_outer ? 0 : inwards * clear_of_a_joint;
   End mean{solutions_->zeros(), solutions_->zeros()};
   for (const TrackLine& rail : track.rails()) {
-    const double edge = std::lerp(rail.on_deck.from, rail.on_deck.to, x / structure_->length());
+    const double place = std::lerp(rail.on_deck.from, rail.on_deck.to,
+                                   is_outer ? end : on_track(track, x) / track.length());
+    const double edge =
+        is_outer ? place : track.next_on_deck(rail, place + clearance, inwards) - clearance;
     const SolutionRow near = deflection(track, rail, edge + clearance);
     const SolutionRow slope =
         (deflection(track, rail, edge + clearance + inwards * base) - near) / (inwards * base);

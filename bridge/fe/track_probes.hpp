@@ -1,7 +1,7 @@
 // The places under a model's tracks where the checks read it.
 #pragma once
 
-#include "bridge/fe/solutions.hpp"
+#include "bridge/fe/deck_survey.hpp"
 #include "bridge/model/effect.hpp"
 
 namespace viaduct::bridge {
@@ -22,8 +22,9 @@ struct Probes {
 /// Reads the deck under the tracks. Its arguments must outlive it.
 class TrackProbes {
  public:
-  TrackProbes(const PlacedMesh& placed, const Structure& structure, Solutions& solutions)
-      : placed_(&placed), structure_(&structure), solutions_(&solutions) {}
+  TrackProbes(const PlacedMesh& placed, const Structure& structure, std::span<const TrackFit> fits,
+              Solutions& solutions)
+      : placed_(&placed), structure_(&structure), fits_(fits), solutions_(&solutions) {}
 
   /// Over the width that carries each track: so many points that no peak of these modes hides
   /// between them. `excitations` are the lowest modes' sizes under the wheels.
@@ -39,8 +40,11 @@ class TrackProbes {
 
   /// From a track's own x and offset to the deck's. The tracks of a curved deck differ in length.
   [[nodiscard]] Location location(const LaidTrack& track, double x, double offset = 0) const;
+  [[nodiscard]] const std::vector<double>& marks_of(const LaidTrack& track) const {
+    return fits_[&track - placed_->tracks.data()].marks;
+  }
   [[nodiscard]] double on_track(const LaidTrack& track, double x) const {
-    return x * track.length() / structure_->length();
+    return corresponding(x, structure_->ends_and_supports(), marks_of(track));
   }
   [[nodiscard]] SolutionRow deflection(const LaidTrack& track, const TrackLine& line,
                                        double x) const {
@@ -54,6 +58,7 @@ class TrackProbes {
 
   const PlacedMesh* placed_;
   const Structure* structure_;
+  std::span<const TrackFit> fits_;
   Solutions* solutions_;
 };
 

@@ -27,7 +27,7 @@ const std::array<DeckInput, model_names.size()> deck_inputs{{
     {{"frequencies", "shapes"}, import_modes},
     {{"stiffness", "mass", "track"}, import_matrices},
     {{"file", "units", "up", "tracks", "scaling", "modal_masses", "permanent", "points", "outputs",
-      "continuous", "hinges_m", "joints_m"},
+      "continuous"},
      import_fe},
 }};
 
@@ -113,7 +113,6 @@ void take_from_files(Importer& files, Study& study) {
     for (int item = spans.size() > 1 ? 1 : 0; const double span : spans)
       study.mean.set({Property::span, item++}, span);
   }
-  files.fit_to_deck(study);
   files.damping_given = study.mean[Property::damping].has_value();
   if (const auto least = files.min_damping_percent(); least && !files.damping_given)
     study.mean.set(Property::damping, *least);

@@ -118,8 +118,7 @@ CaseTable read_part(const CaseValue& value, const std::vector<PartKey>& numbers,
 }
 
 double read_offset(const CaseValue& value, const Study& study) {
-  if (!study.twists() || study.layout.traits().is_imported)
-    value.reject("needs a deck that twists: a plate, or a beam with GJ_Nm2");
+  if (!study.twists()) value.reject("needs a deck that twists: a plate, or a beam with GJ_Nm2");
   const auto width = study.mean[Property::plate_width];
   const double edge = width ? *width / 2 : key_of(Property::track_offset).limit;
   if (std::abs(value.number()) > edge) {

@@ -137,13 +137,14 @@ struct ModeChoice {
 
 /// What a finite-element model gives beside the shapes of its tracks.
 struct SpatialDeck {
-  OutputChannels points;  ///< in every mode
+  OutputChannels points;           ///< in every mode
+  std::map<double, Curves> lines;  ///< the same along the offset of each attachment
   /// The parts that influence lines are sums of, under a unit load on the right and on the left
   /// rail of each track. The first are the modes' static coordinates.
   std::vector<std::array<Curves, 2>> rails;
   std::vector<OutputChannels> effects;  ///< their rows have a value for each of those parts
 
-  void serialize(auto& archive) { archive(points, rails, effects); }
+  void serialize(auto& archive) { archive(points, lines, rails, effects); }
 };
 
 /// All that another program's files give of a deck. Each sample keeps its own number of the modes.

@@ -300,7 +300,7 @@ constexpr auto property_keys = [] {
     {Key::unloading_limit, "limits", "wheel_unloading",
      positive, 2, deck, all, "The limit of a wheel's unloading"},
     {Key::bearing_spacing, "bridge", "bearing_spacing_m",
-     positive, 100, support, meshed, "The distance between two bearings", {0.1}},
+     positive, 100, support, meshed | bit(Model::fe), "The distance between two bearings", {0.1}},
     {Key::end_rotation_limit, "limits", "end_rotation_rad",
      positive, 0.2, deck, all, "The limit of rotation at the deck's ends"},
     {Key::point_mass, "bridge.masses", "mass_kg",

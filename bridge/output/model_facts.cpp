@@ -63,6 +63,15 @@ std::vector<std::pair<std::string, std::string>> model_facts(const BridgeCase& i
                        fmt::format("on the deck for {:.2f} m, from {} to {}", track.length(), at(0),
                                    at(track.length())));
   }
+  std::vector<std::string> breaks;
+  for (const auto [x, is_joint] : input.study.layout.articulations)
+    breaks.push_back(fmt::format("a {} at x = {:.4g} m", is_joint ? "joint" : "hinge", x));
+  const std::vector<double>& marks = input.study.layout.ends_and_supports;
+  facts.emplace_back(
+      "supports",
+      fmt::format(
+          "at x = {:.4g} m; {}", fmt::join(marks.begin() + 1, marks.end() - 1, ", "),
+          breaks.empty() ? "no hinge and no joint" : fmt::to_string(fmt::join(breaks, ", "))));
   facts.emplace_back("statics", statics_text(model));
   facts.emplace_back("convergence", convergence_text(input, model));
   return facts;

@@ -43,7 +43,8 @@ std::string crossing_text(const Study& study, const Crossing& crossing) {
 
 std::string location_text(const Study& study, const Location& location) {
   if (!location.is_known()) return "a place of the routine's own";
-  std::string along = fmt::format("x = {:g} m", std::round(100 * location.x) / 100);
+  std::string along =
+      fmt::format("x = {:g} m", std::round(100 * location.x) / 100 + 0.0);  // not -0
   if (study.layout.traits().is_spatial && location.offset != 0) {
     return fmt::format("{}, {:.3g} m {} of track 1", along, std::abs(location.offset),
                        location.offset > 0 ? "left" : "right");

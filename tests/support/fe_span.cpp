@@ -20,6 +20,7 @@ struct Shape {
   std::function<double(double)> lift, roll;
   std::array<double, 2> reactions{}, torques{};
   double moment = 0;
+  int span = 0;  // that it moves, from 1; 0: all
 };
 
 Shape mode(int number, int waves, bool is_torsion, double frequency) {
@@ -61,11 +62,12 @@ Shape axle(double a, double load) {
 
 /// Nodes are numbered as they are first asked for.
 struct Grid {
-  int node(Vector3 point) {
+  int node(Vector3 own) {
+    const Vector3 point = own + shift;
     const auto [entry, is_new] = numbers.try_emplace(
         {std::lround(1e4 * point.x), std::lround(1e4 * point.y), std::lround(1e4 * point.z)},
         points.size() + 1);
-    if (is_new) points.push_back(point);
+    if (is_new) points.push_back({point, own, span});
     return entry->second;
   }
   void add(std::string_view type, const std::vector<Vector3>& corners) {
@@ -75,7 +77,9 @@ struct Grid {
   }
 
   std::map<std::array<long, 3>, int> numbers;
-  std::vector<Vector3> points;
+  std::vector<std::tuple<Vector3, Vector3, int>> points;  // in the model, and on which span
+  Vector3 shift;                                          // of the span that is being added
+  int span = 1;                                           // -1: an abutment
   std::string elements = "element,type,node_1,node_2,node_3,node_4,node_5,node_6,node_7,node_8\n";
   int count = 0;
 };
@@ -89,7 +93,9 @@ void add_slice(FeSpan::Mesh mesh, double a, double b, Grid& grid) {
     for (const double side : {-y, y}) beam({a, side, 0}, {b, side, 0});
     for (const double x : mesh == ladder ? std::vector{a, b} : std::vector<double>())
       beam({x, -y, 0}, {x, y, 0});
-    return mesh == girders ? beam({a, -y, -0.1}, {a + 6, y, -0.1}) : void();  // bracing
+    if (mesh == girders && a + 6 <= length)
+      grid.add("rod", {{a, -y, 0}, {a + 6, y, 0}});  // bracing
+    return;
   }
   for (const double y : {-4.0, 0.0}) {
     std::vector<Vector3> ring{{a, y, 0}, {b, y, 0}, {b, y + 4, 0}, {a, y + 4, 0}};
@@ -103,6 +109,64 @@ void add_slice(FeSpan::Mesh mesh, double a, double b, Grid& grid) {
 }
 
 std::string cells(Vector3 value) { return fmt::format("{},{},{}", value.x, value.y, value.z); }
+
+void turn_to_span(const FeSpan& model, int span, Grid& grid) {
+  grid.span = span;
+  grid.shift = span == 2 ? *model.twin : Vector3();
+}
+
+Grid grid_of(const FeSpan& model) {
+  Grid grid;
+  grid.node({length / 2, 0, 0});
+  for (int span = 1; span <= (model.twin ? 2 : 1); ++span) {
+    turn_to_span(model, span, grid);
+    for (int i = 0; i < model.elements; ++i)
+      add_slice(model.mesh, length * i / model.elements, length * (i + 1) / model.elements, grid);
+  }
+  turn_to_span(model, -1, grid);
+  for (const double x : {-1.05, length + 0.05}) {
+    if (model.has_abutments) add_slice(model.mesh, x, x + 1, grid);
+  }
+  turn_to_span(model, 1, grid);
+  return grid;
+}
+
+std::vector<Shape> add_modes(const FeSpan& model, std::string& table) {
+  const int count = model.bending_modes + model.torsion_modes;
+  table = model.has_modal_masses ? "mode,frequency_hz,modal_mass\n" : "mode,frequency_hz\n";
+  std::vector<Shape> shapes;
+  for (int i = 0; i < count * (model.twin ? 2 : 1); ++i) {
+    const bool is_torsion = i % count >= model.bending_modes;
+    const int waves = 1 + i % count - (is_torsion ? model.bending_modes : 0);
+    const double hz = is_torsion ? 12.5 * waves : 4.0 * waves * waves;
+    const double mass =
+        (is_torsion ? polar_mass : reference_mass) * length / 2 / (model.newtons * model.metres);
+    shapes.emplace_back(mode(i + 1, waves, is_torsion, 2 * pi * hz)).span = 1 + i / count;
+    table +=
+        fmt::format("{},{}{}\n", i + 1, hz, model.has_modal_masses ? fmt::format(",{}", mass) : "");
+  }
+  return shapes;
+}
+
+std::string reactions_of(const FeSpan& model, const Shape& shape, Grid& grid) {
+  std::string rows;
+  const auto add = [&](int end, double y, double force, double torque) {
+    rows += fmt::format(
+        "{},{},{},{}\n", shape.label, grid.node({end * length, y, -model.bearing_depth}),
+        cells(model.turn({0, 0, force / model.newtons})), cells(model.turn({torque, 0, 0})));
+  };
+  for (int i = 0; i < (model.twin ? 4 : 2); ++i) {
+    const int end = i % 2;
+    if (shape.span != 0 && shape.span != 1 + i / 2) continue;
+    turn_to_span(model, 1 + i / 2, grid);
+    if (model.has_one_support) add(end, 0, shape.reactions[end], shape.torques[end]);
+    for (const double y : {-bearing_offset, bearing_offset}) {
+      if (!model.has_one_support)
+        add(end, y, (shape.reactions[end] + shape.torques[end] / y) / 2, 0);
+    }
+  }
+  return rows;
+}
 
 }  // namespace fe_span
 }  // namespace
@@ -128,29 +192,17 @@ std::string FeSpan::keys(double offset, int points) const {
 
 Files FeSpan::files() const {
   using namespace fe_span;
-  fe_span::Grid grid;
-  grid.node({length / 2, 0, 0});
-  for (int i = 0; i < elements; ++i)
-    add_slice(mesh, length * i / elements, length * (i + 1) / elements, grid);
-  Files tables{
-      {"modes.csv", has_modal_masses ? "mode,frequency_hz,modal_mass\n" : "mode,frequency_hz\n"},
-      {"nodes.csv", "node,x,y,z\n"},
-      {"shapes.csv",
-       has_rotations ? "mode,case,node,ux,uy,uz,rx,ry,rz\n" : "mode,case,node,ux,uy,uz\n"},
-      {"stresses.csv", "mode,case,node,sxx\n"}};
+  fe_span::Grid grid = grid_of(*this);
+  Files tables{{"nodes.csv", "node,x,y,z\n"},
+               {"shapes.csv",
+                has_rotations ? "mode,case,node,ux,uy,uz,rx,ry,rz\n" : "mode,case,node,ux,uy,uz\n"},
+               {"stresses.csv", "mode,case,node,sxx\n"}};
   if (mesh != Mesh::bare_nodes) tables["elements.csv"] = grid.elements;
-
-  std::vector<Shape> shapes;
-  for (int number = 1; number <= bending_modes + torsion_modes; ++number) {
-    const bool is_torsion = number > bending_modes;
-    const int waves = is_torsion ? number - bending_modes : number;
-    const double hz = is_torsion ? 12.5 * waves : 4.0 * waves * waves;
-    const double mass =
-        (is_torsion ? polar_mass : reference_mass) * length / 2 / (newtons * metres);
-    shapes.push_back(mode(number, waves, is_torsion, 2 * fe_span::pi * hz));
-    tables["modes.csv"] += has_modal_masses ? fmt::format("{},{},{}\n", number, hz, mass)
-                                            : fmt::format("{},{}\n", number, hz);
+  if (has_reactions) {
+    tables["reactions.csv"] =
+        "mode,case,node,reaction_fx,reaction_fy,reaction_fz,reaction_mx,reaction_my,reaction_mz\n";
   }
+  std::vector<Shape> shapes = add_modes(*this, tables["modes.csv"]);
   shapes.push_back(weight(weight_factor));
   for (int i = 0; axle_spacing > 0 && i * axle_spacing <= length; ++i) {
     constexpr double load = 1e5;
@@ -162,20 +214,17 @@ Files FeSpan::files() const {
   for (const Shape& shape : shapes) {
     tables["stresses.csv"] +=
         fmt::format("{},1,{}\n", shape.label, shape.moment * metres * metres / newtons);
-    for (int i = 0; has_reactions && i < 4; ++i) {
-      const double y = i % 2 == 0 ? -bearing_offset : bearing_offset;
-      const double force = (shape.reactions[i / 2] + shape.torques[i / 2] / y) / 2;
-      tables.try_emplace("reactions.csv", "mode,case,node,reaction_fx,reaction_fy,reaction_fz\n")
-          .first->second +=
-          fmt::format("{},{},{}\n", shape.label, grid.node({i < 2 ? 0 : length, y, -1.5}),
-                      cells(turn({0, 0, force / newtons})));
-    }
+    if (has_reactions && (axles_have_reactions || !shape.label.starts_with(",axle")))
+      tables["reactions.csv"] += reactions_of(*this, shape, grid);
   }
-  for (int node = 1; const Vector3 point : grid.points) {
-    tables["nodes.csv"] += fmt::format("{},{}\n", node, cells(in_file(point)));
+  for (int node = 1; const auto& [place, point, span] : grid.points) {
+    tables["nodes.csv"] += fmt::format("{},{}\n", node, cells(in_file(place)));
     for (const Shape& shape : shapes) {
-      const auto lift = [&](double x) { return shape.lift(x) + point.y * shape.roll(x); };
-      const Vector3 rotation{shape.roll(point.x),
+      const double moves = span > 0 && (shape.span == 0 || shape.span == span) ? 1 : 0;
+      const auto lift = [&, y = point.y](double x) {
+        return moves * (shape.lift(x) + y * shape.roll(x));
+      };
+      const Vector3 rotation{moves * shape.roll(point.x),
                              (lift(point.x - 1e-4) - lift(point.x + 1e-4)) / 2e-4, 0};
       tables["shapes.csv"] += fmt::format("{},{},{}{}\n", shape.label, node,
                                           cells(turn({0, 0, lift(point.x) / metres})),

@@ -33,6 +33,11 @@ struct FeSpan {
   bool has_rotations = false, has_reactions = true, has_modal_masses = true;
   double weight_factor = 1;  ///< of the load case "dead"
   double axle_spacing = 0;   ///< of the load cases of one axle, if there are any
+  bool axles_have_reactions = true;
+  bool has_one_support = false;  ///< at each end, which takes the torque as a moment
+  bool has_abutments = false;    ///< which stand still, 5 cm beyond its ends
+  double bearing_depth = 1.5;
+  std::optional<Vector3> twin{};  ///< where an equal span lies, with modes of its own
   double metres = 1, newtons = 1;
   /// From the span's axes in metres to the file's directions, and to its points.
   std::function<Vector3(Vector3)> turn = [](Vector3 own) { return own; };

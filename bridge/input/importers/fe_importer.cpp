@@ -70,7 +70,7 @@ std::vector<double> FeImporter::modal_masses(const fe::Results& results) const {
   for (const auto& [number, mode] : results.modes) {
     if (!stated_masses_ && !(mode.modal_mass > 0.0)) {
       throw InputError(
-          R"({}: it does not say how mode {} is scaled; add scaling = "mass" to [bridge] if its )"
+          R"({}: the model does not say how mode {} is scaled; add scaling = "mass" to [bridge] if its )"
           "modal mass is 1, or else give modal_masses",
           request_.place, number);
     }
@@ -107,13 +107,21 @@ std::vector<int> FeImporter::permanent_cases(const fe::Results& results) const {
   return numbers;
 }
 
+// This waits until the case has been read, so that the model can be drawn.
+void FeImporter::refuse_miss() const {
+  if (!placed_->miss) return;
+  const std::size_t track = placed_->tracks.size();
+  throw InputError("{}: track {} {}. The model has {}; correct the path, up or units",
+                   track_places_[track], track + 1, *placed_->miss, placed_->extent_text());
+}
+
 FeModel& FeImporter::read_model(const Study& study) {
   constexpr double min_hz = 0.05, max_hz = 1e6;
   if (model_) return *model_;
-  if (misplacement_) throw InputError(*misplacement_);
+  refuse_miss();
   const fe::Results& results = results_->results.get();
   if (results.modes.empty())
-    throw InputError("{}: it has no modes; save the displacements of a frequency analysis",
+    throw InputError("{}: the model has no modes; save the displacements of a frequency analysis",
                      request_.place);
   for (const auto& [number, mode] : results.modes) {
     if (mode.frequency_hz > min_hz && mode.frequency_hz < max_hz) continue;
@@ -123,6 +131,12 @@ FeModel& FeImporter::read_model(const Study& study) {
   }
   request_.modal_masses = modal_masses(results);
   request_.permanent = permanent_cases(results);
+  for (const auto& [parameter, value] : study.mean.all()) {
+    if (parameter.property == Property::bearing_spacing)
+      request_.bearing_spacing = std::min(value, request_.bearing_spacing.value_or(value));
+  }
+  placed_->lay_tracks(still_nodes(*placed_, Solutions(*placed_, results, request_.modal_masses)));
+  refuse_miss();
   model_ = std::make_unique<FeModel>(*placed_, results, request_, spread_on_deck(study));
   return *model_;
 }
@@ -130,49 +144,22 @@ FeModel& FeImporter::read_model(const Study& study) {
 std::vector<double> FeImporter::find_spans(const Study& study) {
   if (placed_->miss)
     return {std::min(placed_->paths.front().length(), key_of(Property::span).limit - 1)};
-  const ImportedDeck& deck = read_model(study).bare_deck();
-  std::vector<double> supports = inner_supports(deck.modes.frequencies, deck.tracks.front().shapes);
-  const double length = placed_->tracks.front().length();
-  std::erase_if(supports, [=](double x) { return x < 1 || x > length - 1; });
-  supports.push_back(length);
-  std::adjacent_difference(supports.begin(), supports.end(), supports.begin());
-  return supports;
+  return read_model(study).spans();
 }
 
 void FeImporter::fit_to_deck(Study& study) {
-  constexpr double tolerance = 0.03, rounding = 0.02, longest_usual_overhang = 3;
-  if (placed_->miss || !spans_given) return;
-  const double length = placed_->tracks.front().length();
-  const double given = ends_and_supports_of(study.layout, study.mean).back();
-  const bool has_overhangs = study.mean.anywhere(Property::overhang).has_value();
-  const double overhang = (length - given) / 2;
-  if (given > (1 + tolerance) * length ||
-      overhang >
-          (has_overhangs ? tolerance * length / 2 : std::min(longest_usual_overhang, given / 5))) {
-    misplacement_ = InputError(
-        "{}: the spans{} add up to {:.5g} m, but track 1 has {:.5g} m of deck under it; correct "
-        "spans_m, overhangs_m, the path or units",
-        *study.origins.properties.anywhere(Property::span), has_overhangs ? " and overhangs" : "",
-        given, length);
-  } else if (!has_overhangs && overhang > rounding) {
-    study.mean.set(Property::overhang, std::round(100 * overhang) / 100);
-  }
+  read_model(study).fit(study,
+                        study.origins.properties.anywhere(Property::span).value_or(request_.place));
 }
 
-// Its points serve the modes that a sample with a much lower frequency would keep.
 ImportedDeck FeImporter::deck(const Study& study, const Structure& structure, double scale,
                               bool /*with_full_model*/) {
-  FeModel& model = read_model(study);
-  const ModeList& modes = model.bare_deck().modes;
-  const auto count = static_cast<int>(modes.frequencies.size());
-  if (study.analysis.modes > count) {
+  if (const auto count = std::ssize(model_->solutions().modes()); study.analysis.modes > count) {
     throw InputError("{}: modes is {}, but the model has {}; lower it", study.origins.modes,
                      *study.analysis.modes, count);
   }
-  const auto by_code = modes_by_code(modes, min_frequency_scale(study, scale));
-  const bool is_chain = structure.girders().size() > 1;
-  return model.deck(structure,
-                    study.analysis.modes.value_or(by_code && !is_chain ? by_code->lowest : count));
+  for (const BearingOrDamper& part : study.attachments) model_->add_attachment(part.y(0));
+  return model_->deck(structure, min_frequency_scale(study, scale), study.analysis.modes);
 }
 
 void FeImporter::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {

@@ -30,6 +30,7 @@ class FeImporter : public Importer {
   void read_requests(const CaseTable& bridge);
   /// With the scenarios that have the same files and sites. `key` stands for the files.
   void share_results(std::string key, CaseSource& source);
+  void refuse_miss() const;
   FeModel& read_model(const Study& study);
   [[nodiscard]] std::vector<double> modal_masses(const fe::Results& results) const;
   [[nodiscard]] std::vector<int> permanent_cases(const fe::Results& results) const;
@@ -43,12 +44,12 @@ class FeImporter : public Importer {
 
   std::vector<std::filesystem::path> files_;
   Json inputs_;
+  std::vector<std::string> track_places_;
   std::unique_ptr<PlacedMesh> placed_;
   std::shared_ptr<const SharedResults> results_;
   std::optional<Placed<std::vector<double>>> stated_masses_;  // empty for masses of 1
   std::vector<Placed<std::string>> permanent_;
   FeRequest request_;
-  std::optional<InputError> misplacement_;  // which waits until the model can be drawn
   std::unique_ptr<FeModel> model_;
 };
 

@@ -150,7 +150,7 @@ FeImporter::FeImporter(const CaseTable& bridge, CaseSource& source) {
       item.reject("names one file twice; remove one");
     inputs_["file"].push_back(files_.emplace_back(source.add_file(item.file(source))).string());
   }
-  request_.place = files_.back().string();
+  request_.place = files_.size() == 1 ? files_.front().string() : files.place();
   const CaseValue up_key = bridge.at("up", "\"z\"");
   const Vector3 up = read_up(up_key);
   const CaseValue tracks = bridge.at("tracks", "[{ path = [[0, 0, 0], [30, 0, 0]] }]");
@@ -170,16 +170,12 @@ FeImporter::FeImporter(const CaseTable& bridge, CaseSource& source) {
   for (const CaseValue& item : tracks.items(max_tracks)) {
     const CaseValue path =
         item.table(keys_of("bridge.tracks")).at("path", "[[0, 0, 0], [30, 0, 0]]");
+    track_places_.push_back(path.place());
     Json& json = inputs_["tracks"].emplace_back()["path"];
     for (const Vector3 point : paths.emplace_back(read_path(path, up, units)))
       json.push_back(point_json(point));
   }
   placed_ = std::make_unique<PlacedMesh>(mesh, units, up, paths);
-  if (const std::size_t track = placed_->tracks.size(); placed_->miss) {
-    misplacement_ = InputError("{}: track {} {}. The model has {}; correct the path, up or units",
-                               tracks.items(max_tracks)[track].place(), track + 1, *placed_->miss,
-                               placed_->extent_text());
-  }
   read_requests(bridge);
   share_results(key, source);
 }
@@ -189,6 +185,8 @@ void FeImporter::read_requests(const CaseTable& bridge) {
     const auto list = bridge.find(key);
     return list ? list->items(most) : std::vector<CaseValue>();
   };
+  if (const auto flag = bridge.find("continuous"))
+    inputs_["continuous"] = *(request_.is_continuous = flag->boolean());
   if (const auto scaling = bridge.find("scaling")) {
     constexpr std::array<std::string_view, 1> names{"mass"};
     inputs_["scaling"] = names.at(scaling->choice<std::size_t>(names));

@@ -13,19 +13,6 @@
 namespace viaduct::bridge {
 namespace {
 
-/// A span that is taken too long is allowed too much deflection, and gets too low a factor Φ.
-std::optional<std::string> missing_support(const ImportedDeck& deck, const Structure& structure) {
-  for (const double x : inner_supports(deck.modes.frequencies, deck.tracks.front().shapes)) {
-    const auto is_near = [&](double mark) {
-      return std::abs(mark - x) < 0.1 * structure.span_at(x);
-    };
-    if (std::ranges::none_of(structure.ends_and_supports(), is_near))
-      return fmt::format(
-          "the modes show a support at x = {:.3g} m, where spans_m has none; correct it", x);
-  }
-  return std::nullopt;
-}
-
 Omission too_few_modes(const ModeList& modes, double scale) {
   const double to_hz = scale / two_pi;
   return {
@@ -50,6 +37,7 @@ double min_frequency_scale(const Study& study, double mean_scale) {
 }
 
 ModalModel import_model(Importer& files, Study& study, Scope& scope) {
+  files.fit_to_deck(study);
   Structure structure = make_structure(study.layout, study.mean);
   const Scale factors = normalise(structure);
   const double scale = std::sqrt(factors.stiffness / factors.mass);
@@ -66,10 +54,8 @@ ModalModel import_model(Importer& files, Study& study, Scope& scope) {
   ModalModel model = imported_model(structure, deck, modes.lowest, readout);
 
   files.review(structure, model, study, scope);
-  if (const auto odd = missing_support(*deck, structure))
-    omit(study, {std::string(plausibility_name), *odd}, scope);
-  if (!files.spans_given && structure.spans() > 1) {
-    const std::vector<double> marks = structure.ends_and_supports();
+  const std::vector<double> marks = structure.ends_and_supports();
+  if (!files.spans_given && (structure.spans() > 1 || marks[1] > 0 || marks[2] < marks[3])) {
     scope.assumed.push_back(
         fmt::format("with no spans_m, the supports are where the modes show them, at x = {:.4g} m",
                     fmt::join(marks.begin() + 1, marks.end() - 1, ", ")));

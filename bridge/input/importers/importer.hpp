@@ -21,7 +21,7 @@ class Importer {
   [[nodiscard]] virtual std::size_t tracks() const = 0;
   /// The deck's length, cut where its modes show a support.
   [[nodiscard]] virtual std::vector<double> find_spans(const Study& study) = 0;
-  /// Once the study has its spans: gives it what else the files show of the deck's extent.
+  /// Before the deck is made: gives the study what else the files show of its form.
   virtual void fit_to_deck(Study& /*study*/) {}
   /// Absent if the files give none.
   [[nodiscard]] virtual std::optional<double> min_damping_percent() const { return std::nullopt; }

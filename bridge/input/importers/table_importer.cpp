@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "bridge/checks/scope.hpp"
+#include "bridge/decks/imported.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -69,6 +70,21 @@ std::optional<std::string> rows_beyond(const TableImporter& files, const ModalMo
       files.track_files.front().filename().string(), shapes.start(), shapes.end(), length);
 }
 
+/// A span that is taken too long is allowed too much deflection, and gets too low a factor Φ.
+std::optional<std::string> missing_support(const ImportedDeck& deck, const Structure& structure) {
+  for (const Track& track : deck.tracks) {
+    for (const double x : inner_supports(deck.modes.frequencies, track.shapes)) {
+      const auto is_near = [&](double mark) {
+        return std::abs(mark - x) < 0.1 * structure.span_at(x);
+      };
+      if (std::ranges::none_of(structure.ends_and_supports(), is_near))
+        return fmt::format(
+            "the modes show a support at x = {:.3g} m, where spans_m has none; correct it", x);
+    }
+  }
+  return std::nullopt;
+}
+
 double track_extent(const TableImporter& files) {
   const TrackTable& table = files.tables.front();
   const double length = table.x.back() - table.x.front();
@@ -109,7 +125,8 @@ std::vector<double> TableImporter::find_spans(const Study& /*study*/) {
 void TableImporter::review(const Structure& structure, ModalModel& model, Study& study,
                            Scope& scope) {
   check_shapes(*this, model);
-  for (const auto& odd : {rows_beyond(*this, model, structure.length()), oddity(model)}) {
+  for (const auto& odd : {rows_beyond(*this, model, structure.length()),
+                          missing_support(*model.imported, structure), oddity(model)}) {
     if (odd) omit(study, {std::string(plausibility_name), *odd}, scope);
   }
 }

@@ -120,6 +120,61 @@ TEST_CASE("Static axle cases restore what the modes leave out of a stress") {
   CHECK(before.change > 2 * after.change);
 }
 
+TEST_CASE("Axle cases that have no reactions leave those of the modes as they are") {
+  const BridgeCase input = read(
+      {.bending_modes = 3, .torsion_modes = 3, .axle_spacing = 1, .axles_have_reactions = false});
+  CHECK(influence(input, 0, 4) + influence(input, 1, 4) == Approx(0.8).margin(1e-3));
+  CHECK(!fe_files_of(input)->model()->outputs()[0].has_statics);
+}
+
+TEST_CASE("Abutments in the mesh are no part of the deck") {
+  const BridgeCase input =
+      read({.has_abutments = true}, {"bridge.tracks=[{path=[[-9, 1.5, 0], [29, 1.5, 0]]}]"});
+  CHECK(input.mean_bridge.structure->length() == 20);
+  check_like_the_beam(input);
+}
+
+TEST_CASE("Two spans of one model have a joint, and each its own modes and bearings") {
+  const double gap = GENERATE(0.1, 1.5);
+  const BridgeCase chain =
+      read({.twin = Vector3{20 + gap, 0, 0}},
+           {"bridge.spans_m=[20, 20]", "bridge.tracks=[{path=[[0, 1.5, 0], [42, 1.5, 0]]}]",
+            "limits.joint_rotation_rad=0.01"});
+  CHECK(chain.mean_bridge.structure->girders().size() == 2);
+  CHECK(chain.mean_bridge.model->modes() == 2 * read({}).mean_bridge.model->modes());
+  REQUIRE(fe_files_of(chain)->model()->bearings().size() == 8);
+  check_like_the_beam(chain);
+  // LM71's axles stand on only one of the two.
+  const Checks checks = appraisal_of(chain).checks;
+  CHECK(checks.find(Rule::joint_rotation)->value / checks.find(Rule::lm71_end_rotation)->value ==
+        Approx(1.7).margin(0.15));
+  double carried = 0;
+  for (std::size_t i = 0; i < 8; ++i) {
+    const bool is_under_second = *fe_files_of(chain)->model()->outputs()[i].permanent > 0 &&
+                                 fe_files_of(chain)->model()->bearings()[i].point.x > 20.05;
+    carried += is_under_second ? std::abs(influence(chain, i, 17)) : 0;
+  }
+  CHECK(carried < 1e-4);
+}
+
+TEST_CASE("Two decks side by side each keep the modes of one") {
+  const FeSpan twins{.bending_modes = 4, .torsion_modes = 4, .twin = Vector3{0, 9, 0}};
+  const Changes tracks{
+      "bridge.tracks=[{path=[[0, 1.5, 0], [20, 1.5, 0]]}, {path=[[20, 10.5, 0], [0, 10.5, 0]]}]",
+      "bridge.stiffness_factor=9"};
+  CHECK(read(twins, tracks).mean_bridge.model->modes() == 6);
+}
+
+TEST_CASE("A lone support that takes a torque stands for two bearings") {
+  const FeSpan spine{.mesh = Kind::spine, .has_rotations = true, .has_one_support = true};
+  const BridgeCase input = read(spine, {"bridge.bearing_spacing_m=2"});
+  CHECK(influence(input, 0, 10) == Approx(0.5 * (0.5 - 1.5 / 2)).margin(0.01));
+  CHECK_THAT(
+      omissions(case_of(spine.keys(2.5), {"bridge.units=SI", "bridge.up=z"}, spine.files()).scope),
+      Contains(
+          "uplift: one support takes the torque of a track beside it; give bearing_spacing_m"));
+}
+
 TEST_CASE("A named point counts in the acceleration") {
   const auto peak = [](const Changes& changes) {
     return appraisal_of(read({}, changes)).extremes.at(Effect::acceleration);
@@ -158,6 +213,9 @@ TEST_CASE("What a model lacks is not checked") {
              Contains("end before the code's cut-off, at 25 Hz"));
   CHECK_THAT(lacks({}, {"bridge.units=m-t-kN"}), Contains("as if the deck had 2e+07 kg/m"));
   CHECK_THAT(lacks({}, {"bridge.up=-z", "bridge.permanent=dead"}), Contains("check the key up"));
+  CHECK_THAT(lacks({.bearing_depth = 7}), Contains("uplift: bearing 1 lies 7 m under the track"));
+  CHECK_THAT(lacks({}, {"bridge.spans_m=[10, 10]"}),
+             Contains("no support at x = 10 m, where spans_m has one"));
   CHECK(lacks({.has_reactions = false}, {"limits.waive=uplift"}).empty());
 }
 
