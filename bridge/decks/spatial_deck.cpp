@@ -23,6 +23,7 @@ std::vector<InfluenceLines> influences_of(const SpatialDeck& deck, const OutputC
     return lines;
   };
   std::vector<InfluenceLines> influences;
+  influences.reserve(deck.rails.size());
   for (const auto& [right, left] : deck.rails) {
     influences.push_back({along(mean_of(right, left)),
                           {along(mean_of(right, left, heavier_rail_share)),

@@ -72,7 +72,8 @@ std::vector<Pad> pads_of(const PlacedMesh& placed, const Solutions& solutions, P
   std::unordered_map<fe::Node, std::size_t> places;
   for (std::size_t i = 0; i < held.size(); ++i) {
     places[held[i]->node] = i;
-    for (std::size_t j = i; j-- > 0 && held[i]->point.x - held[j]->point.x < touching;) {
+    for (std::size_t j = i + 1; j < held.size() && held[j]->point.x - held[i]->point.x < touching;
+         ++j) {
       if (norm(held[i]->point - held[j]->point) < touching &&
           sets.find_set(i) != sets.find_set(j) && work_together(solutions, *held[i], *held[j]))
         sets.union_set(i, j);
@@ -89,6 +90,7 @@ std::vector<Pad> pads_of(const PlacedMesh& placed, const Solutions& solutions, P
   std::map<std::size_t, Pad> by_set;
   for (std::size_t i = 0; i < held.size(); ++i) by_set[sets.find_set(i)].push_back(held[i]);
   std::vector<Pad> pads;
+  pads.reserve(by_set.size());
   for (auto& [set, pad] : by_set) pads.push_back(std::move(pad));
   return pads;
 }
@@ -182,6 +184,18 @@ std::vector<Bearing> as_pair(const PlacedMesh& placed, const Solutions& solution
   return pair;
 }
 
+/// A restraint with no vertical force, as against rolling, acts with the nearest pad.
+void add_restraint(const HeldNode& restraint, std::span<const std::vector<Bearing>> bearings,
+                   std::span<Pad> pads) {
+  constexpr double reach = 3;
+  const auto distance = [&](const std::vector<Bearing>& own) {
+    return norm(in_plan(0.5 * (own.front().point + own.back().point) - restraint.point));
+  };
+  const auto nearest = std::ranges::min_element(bearings, {}, distance);
+  if (nearest != bearings.end() && distance(*nearest) < reach)
+    pads[nearest - bearings.begin()].push_back(&restraint);
+}
+
 }  // namespace
 
 Supports supports_of(const PlacedMesh& placed, const Solutions& solutions,
@@ -202,17 +216,22 @@ Supports supports_of(const PlacedMesh& placed, const Solutions& solutions,
   for (const HeldNode& own : held) {
     if (size_of(own) > negligible * largest) carrying.push_back(&own);
   }
-  const std::vector<Pad> pads = pads_of(placed, solutions, carrying);
+  std::vector<Pad> pads = pads_of(placed, solutions, carrying);
   std::vector<std::vector<Bearing>> of_pads(pads.size());
   std::ranges::transform(pads, of_pads.begin(),
                          [&](const Pad& pad) { return bearings_of(pad, solutions); });
+  for (const HeldNode& own : held) {
+    if (size_of(own) <= negligible * largest) add_restraint(own, of_pads, pads);
+  }
   for (auto found = of_pads.begin(); const Pad& pad : pads) {
     std::vector<Bearing> own = *found++;
     if (modal_product(solutions, own[0].force, own[0].force) <= negligible * largest) continue;
-    if (own.size() == 1 && !has_partner(placed, own[0], of_pads)) {
+    const bool is_lone = own.size() == 1 && !has_partner(placed, own[0], of_pads);
+    if (is_lone) {
       own = as_pair(placed, solutions, pad, own[0], bearing_spacing);
       supports.assumes_spacing = supports.assumes_spacing || (own.size() > 1 && !bearing_spacing);
     }
+    supports.has_pairs = supports.has_pairs || !is_lone || own.size() > 1;
     add_clamping(pad, solutions, own);
     std::ranges::move(own, std::back_inserter(supports.bearings));
   }

@@ -22,6 +22,7 @@ struct Supports {
   std::vector<Bearing> bearings;  ///< along the first track, and then from right to left
   Resultant total;
   bool assumes_spacing = false;  ///< of two bearings that the model has as one support
+  bool has_pairs = false;        ///< of bearings side by side, without which nothing takes a torque
 
   /// The forces to add at the bearings, so that a load at a point of a track is in equilibrium.
   /// `lack` is the resultant that the modes leave unbalanced. The nearest bearings take most of it,

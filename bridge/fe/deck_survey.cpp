@@ -32,8 +32,10 @@ class CentreLine {
 
   [[nodiscard]] std::vector<double> flexibilities() const {
     const SolutionRow frequencies(frequencies_.data(), frequencies_.size());
-    std::vector<double> all;
-    for (const SolutionRow& row : rows_) all.push_back(std::pow(row * frequencies, 2.0).sum());
+    std::vector<double> all(rows_.size());
+    std::ranges::transform(rows_, all.begin(), [&](const SolutionRow& row) {
+      return std::pow(row * frequencies, 2.0).sum();
+    });
     return all;
   }
 
@@ -64,23 +66,29 @@ class CentreLine {
   // two of six linear elements in a span it changes by half.
   [[nodiscard]] std::vector<Articulation> articulations() const {
     constexpr double least_kink = 0.7, least_jump = 3;
-    std::vector<double> slopes;
-    for (std::size_t i = 0; i + 1 < rows_.size(); ++i) slopes.push_back(size_of(rise(i)));
-    std::vector<double> sorted = slopes;
-    std::ranges::sort(sorted);
-    const double negligible = 0.01 * sorted[sorted.size() * 19 / 20];
     std::vector<Articulation> found;
     double start = 0;
     double last = -HUGE_VAL;
-    for (std::size_t i = 1; i + 1 < slopes.size(); ++i) {
-      const double usual = std::max(negligible, steep_near(slopes, i));
-      if (!(size_of(rise(i + 1) - rise(i - 1)) > least_kink * usual)) continue;
+    for (std::size_t i = 1; i + 2 < rows_.size(); ++i) {
+      const std::vector<std::size_t> modes = modes_near(i);
+      const auto size_of = [&](const auto& value_of) {
+        double sum = 0;
+        for (const std::size_t m : modes) sum += std::pow(value_of(m), 2);
+        return std::sqrt(sum);
+      };
+      const auto slope = [&](std::size_t at) {
+        return size_of([&](std::size_t m) { return rise(at, m); });
+      };
+      const double usual = steep_near(i, slope);
+      if (!(size_of([&](std::size_t m) { return rise(i + 1, m) - rise(i - 1, m); }) >
+            least_kink * usual))
+        continue;
       const double x = (static_cast<double>(i) + 0.5) * step_;
       if (x - std::exchange(last, x) > widest_joint) {
         found.emplace_back();
         start = x;
       }
-      const double steepest = std::max({slopes[i - 1], slopes[i], slopes[i + 1]});
+      const double steepest = std::max({slope(i - 1), slope(i), slope(i + 1)});
       found.back() = {std::midpoint(start, x),
                       found.back().is_joint || steepest > least_jump * usual};
     }
@@ -88,26 +96,44 @@ class CentreLine {
   }
 
  private:
-  [[nodiscard]] SolutionRow rise(std::size_t i) const { return rows_[i + 1] - rows_[i]; }
-
-  /// Of the modes up to the cut-off. Higher ones may be a stringer's own.
-  [[nodiscard]] double size_of(const SolutionRow& row) const {
-    const double cutoff = two_pi * code_cutoff_hz(frequencies_.front() / two_pi);
-    double sum = 0;
-    for (std::size_t m = 0; m < row.size() && frequencies_[m] <= cutoff; ++m)
-      sum += row[m] * row[m];
-    return std::sqrt(sum);
+  [[nodiscard]] double rise(std::size_t i, std::size_t mode) const {
+    return rows_[i + 1][mode] - rows_[i][mode];
   }
 
-  /// Nearly the largest within some metres, which a jump does not raise.
-  [[nodiscard]] double steep_near(std::span<const double> slopes, std::size_t i) const {
-    constexpr double reach = 10, share = 0.9;
+  /// The steps that start within so many metres of one.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> around(std::size_t i, double reach) const {
     const auto steps = static_cast<std::size_t>(reach / step_);
-    const auto around = slopes.subspan(i - std::min(i, steps));
-    std::vector<double> near(around.begin(),
-                             around.begin() + std::min(around.size(), std::min(i, steps) + steps));
-    const auto steep =
-        near.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(near.size()));
+    return {i - std::min(i, steps), std::min(i + steps + 1, rows_.size() - 1)};
+  }
+
+  /// Those that move the track there, up to the cut-off of the lowest. Higher ones may be a
+  /// stringer's own.
+  [[nodiscard]] std::vector<std::size_t> modes_near(std::size_t i) const {
+    constexpr double reach = 3, least_share = 0.05;
+    const auto [first, end] = around(i, reach);
+    std::vector<double> flexibilities(frequencies_.size());
+    for (std::size_t at = first; at < end; ++at) {
+      for (std::size_t m = 0; m < flexibilities.size(); ++m)
+        flexibilities[m] += std::pow(rows_[at][m] * frequencies_[m], 2);
+    }
+    const double least = least_share * std::ranges::max(flexibilities);
+    std::vector<std::size_t> modes;
+    for (std::size_t m = 0; m < flexibilities.size(); ++m) {
+      if (!modes.empty() &&
+          frequencies_[m] > two_pi * code_cutoff_hz(frequencies_[modes[0]] / two_pi))
+        break;
+      if (flexibilities[m] > least) modes.push_back(m);
+    }
+    return modes;
+  }
+
+  /// Nearly the largest slope within some metres, which a jump does not raise.
+  [[nodiscard]] double steep_near(std::size_t i, const auto& slope) const {
+    constexpr double reach = 10;
+    const auto [first, end] = around(i, reach);
+    std::vector<double> near(end - first);
+    for (std::size_t at = first; at < end; ++at) near[at - first] = slope(at);
+    const auto steep = near.begin() + 9 * std::ssize(near) / 10;
     std::ranges::nth_element(near, steep);
     return *steep;
   }
@@ -130,8 +156,8 @@ std::array<double, 2> overhangs_of(const TrackSurvey& survey, const Study& study
 }
 
 /// Moves each inner support to an articulation near it. Those that are left lie within spans, and
-/// more than two in one, or any in a single span, are no hinges but the kinks of a coarse mesh or
-/// of stringers.
+/// more than two in one, or any in a single or short span, are no hinges but the kinks of a coarse
+/// mesh or of stringers.
 void add_articulations(const TrackSurvey& survey, std::optional<bool> is_continuous,
                        TrackFit& fit) {
   std::vector<Articulation> left =
@@ -154,7 +180,10 @@ void add_articulations(const TrackSurvey& survey, std::optional<bool> is_continu
     if (is_near || is_continuous == false) fit.articulations.push_back({marks[i], true});
   }
   for (std::size_t span = 1; span + 2 < marks.size(); ++span) {
-    if (count_in(span) > 2 || marks.size() == 4) continue;
+    constexpr double shortest_with_a_hinge = 10;
+    if (count_in(span) > 2 || marks.size() == 4 ||
+        marks[span + 1] - marks[span] < shortest_with_a_hinge)
+      continue;
     std::ranges::copy_if(left, std::back_inserter(fit.articulations), [&](const Articulation& own) {
       return own.x > marks[span] + 1 && own.x < marks[span + 1] - 1;
     });

@@ -17,6 +17,8 @@ namespace {
 /// of them can follow.
 double shortest_half_wave(const PlacedMesh& placed, const LaidTrack& track) {
   constexpr int places = 21;
+  const Seat seat = track.rails()[0].seat;
+  if (seat == Seat::cross_girders || seat == Seat::skew_girders) return 0;  // whose spacing is real
   std::vector<double> lengths;
   for (int i = 0; i < places; ++i) {
     const Interpolation shares =
@@ -66,8 +68,9 @@ std::optional<std::string> pier_foot(const PlacedMesh& placed, const Structure& 
 /// A member where a train would be suggests that another axis points up.
 std::optional<fe::Node> obstacle(const PlacedMesh& placed, const LaidTrack& track) {
   constexpr double lowest = 1.2, highest = 4, half_width = 1;
-  std::vector<Vector3> path;
-  for (double x = 0; x < track.length(); x += 2 * half_width) path.push_back(track.point({x}));
+  std::array<Vector3, 50> path;
+  for (std::size_t i = 0; i < path.size(); ++i)
+    path[i] = track.point({track.length() * i / (path.size() - 1)});
   const auto [low, high] = std::ranges::minmax(path, {}, &Vector3::z);
   for (const fe::Facet& facet : placed.skin) {
     const Vector3 point = placed.points[facet.corners().front()];
@@ -163,6 +166,9 @@ std::optional<std::string> FeModel::why_no_uplift() const {
       return std::abs(track.beside(own.point).offset) < track_gauge;
     });
   };
+  if (!supports_.has_pairs && std::ranges::any_of(placed_->tracks, is_aside))
+    return "no reaction takes the torque of a track beside the bearings; save the reactions' "
+           "moments too";
   if (supports_.assumes_spacing && std::ranges::any_of(placed_->tracks, is_aside))
     return "one support takes the torque of a track beside it; give bearing_spacing_m";
   if (under(request_.permanent, supports_.total[0]).value_or(0) > 0) return std::nullopt;
@@ -174,7 +180,7 @@ std::optional<std::string> FeModel::why_no_uplift() const {
 }
 
 std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
-  constexpr double max_length_ratio = 1.25, least_track_spacing = 3;
+  constexpr double max_length_ratio = 1.25, least_track_spacing = 3, longest_abutment = 3;
   std::vector<std::string> odd;
   const auto [lowest, highest] =
       std::ranges::minmax(solutions_.modes(), {}, &Solutions::Mode::number);
@@ -200,6 +206,12 @@ std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
         number > 1 && apart < least_track_spacing)
       odd.push_back(fmt::format(
           "the tracks are only {:.2g} m apart in plan; check the key up, and their paths", apart));
+    if (track.centre().left_out > longest_abutment) {
+      odd.push_back(fmt::format(
+          "no mode moves {:.3g} m of the model at the ends of track {}, so it is left out; if it "
+          "is a span, save more modes, and else shorten the path",
+          track.centre().left_out, number));
+    }
     if (track.stops_on_the_deck()) {
       odd.push_back(
           fmt::format("the path of track {} stops on the deck, so the rest is not loaded; "
@@ -262,6 +274,10 @@ void FeModel::add_assumptions(const Study& study, Scope& scope) const {
   for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
     const TrackLine& rail =
         std::ranges::max(track.rails()[0], track.rails()[1], {}, &TrackLine::gap);
+    if (track.centre().left_out > 0.1)
+      scope.assumed.push_back(
+          fmt::format("{:.3g} m at the ends of track {} are abutments, since no mode moves them",
+                      track.centre().left_out, number));
     if (rail.seat != Seat::face)
       scope.assumed.push_back(
           fmt::format("no slab is under track {}, so {}", number, seat_text(rail)));

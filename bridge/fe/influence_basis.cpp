@@ -75,9 +75,9 @@ std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoa
     std::vector<double> values;
     for (auto row = loads.rails[rail].begin(); const double x : loads.x) {
       const SolutionRow& under_wheel = *row++;
-      std::vector<double> amounts;
+      std::vector<double> amounts(modes);
       for (std::size_t m = 0; m < modes; ++m)
-        amounts.push_back(under_wheel[m] / std::pow(solutions->modes()[m].frequency, 2));
+        amounts[m] = under_wheel[m] / std::pow(solutions->modes()[m].frequency, 2);
       for (const double share : shares_of(cases, laid, track, rail, x)) {
         const double amount = share * under_wheel[rigid];
         amounts.insert(amounts.end(), {amount, rail == 0 ? -amount : amount});

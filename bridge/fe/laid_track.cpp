@@ -186,28 +186,37 @@ void LaidTrack::find_level() {
   rise_ = median(is_open_ ? of_members : of_faces);
 }
 
-// One seat serves the whole line. So a rail is off the deck where it passes a skew end.
-std::optional<TrackLine> LaidTrack::seated(double offset) const {
-  std::size_t faces = 0;
-  std::size_t lone_beams = 0;
+/// What has been found at some places of a line.
+struct LaidTrack::SeatCount {
+  std::size_t faces = 0, lone_beams = 0;
   std::map<Seat, std::vector<double>> gaps;
-  std::vector<double>& aside = gaps[Seat::cantilever];
-  for (const double x : trial_places()) {
-    if (!is_open_ && surface_->face_at(point({x, offset}), levels_at(x))) {
-      ++faces;
-      continue;
-    }
-    for (const Seat seat : {Seat::girders, Seat::cross_girders, Seat::skew_girders}) {
-      const std::vector<Contact> contacts =
-          is_open_ || seat == Seat::girders ? cut({x, offset}, seat) : std::vector<Contact>();
-      if (const Contact* one = straddling(contacts)) {
-        gaps[seat].push_back(one[1].distance - one->distance);
-      } else if (seat == Seat::girders && !contacts.empty()) {
-        aside.push_back(std::abs(nearest_of(contacts).distance));
-        lone_beams += second_of(contacts) == nullptr ? 1 : 0;
-      }
+};
+
+void LaidTrack::count_members(Location place, SeatCount& count) const {
+  for (const Seat seat : {Seat::girders, Seat::cross_girders, Seat::skew_girders}) {
+    if (!is_open_ && seat != Seat::girders) return;
+    const std::vector<Contact> contacts = cut(place, seat);
+    if (const Contact* one = straddling(contacts)) {
+      count.gaps[seat].push_back(one[1].distance - one->distance);
+    } else if (seat == Seat::girders && !contacts.empty()) {
+      count.gaps[Seat::cantilever].push_back(std::abs(nearest_of(contacts).distance));
+      count.lone_beams += second_of(contacts) == nullptr ? 1 : 0;
     }
   }
+}
+
+// One seat serves the whole line. So a rail is off the deck where it passes a skew end.
+std::optional<TrackLine> LaidTrack::seated(double offset) const {
+  SeatCount count;
+  for (const double x : trial_places()) {
+    if (!is_open_ && surface_->face_at(point({x, offset}), levels_at(x))) {
+      ++count.faces;
+    } else {
+      count_members({x, offset}, count);
+    }
+  }
+  auto& [faces, lone_beams, gaps] = count;
+  const std::vector<double>& aside = gaps[Seat::cantilever];
   std::size_t most = faces;
   for (const auto& [seat, found] : gaps) most = std::max(most, found.size());
   if (most == 0) return std::nullopt;
@@ -251,7 +260,8 @@ double LaidTrack::past_abutment(const TrackLine& line, double from, double to) c
   const double step = std::copysign(0.05, to - from);
   double start = from;
   Interpolation last;
-  for (double x = from; is_still_ && (to - x) / step > 0; x += step) {
+  for (int i = 0; is_still_ && i < (to - from) / step; ++i) {
+    const double x = from + i * step;
     const auto here = seat_at(line, x);
     if (!here) continue;
     if (!last.empty() && !share_a_node(last, *here)) {
@@ -267,14 +277,17 @@ double LaidTrack::past_abutment(const TrackLine& line, double from, double to) c
 
 void LaidTrack::find_extent(TrackLine& line) const {
   const auto is_on_deck = [&](double x) { return seat_at(line, x).has_value(); };
-  const auto end_from = [&](double on, double step, double limit) {
-    for (double x = on; std::abs(x - on) <= widest_joint && (x == on || (x - limit) / step < 0 ||
-                                                             std::abs(x - on) < 2 * std::abs(step));
-         x += step) {
+  // Only the path itself leads over a joint's gap.
+  const auto end_from = [&](const double start, double step, double path_end) {
+    double on = start;
+    for (int i = 1; std::copysign(1.0, step) * (on - path_end) <= path_extension; ++i) {
+      const double x = start + i * step;
+      const bool is_on_path = (x - path_end) / step < 0;
+      if (std::abs(x - on) > (is_on_path ? widest_joint : 1.5 * std::abs(step)))
+        return edge_between(on, on + step, is_on_deck);
       if (is_on_deck(x)) on = x;
-      if (std::copysign(1.0, step) * (on - limit) > path_extension) return on;
     }
-    return edge_between(on, on + step, is_on_deck);
+    return on;
   };
   std::vector<double> places = trial_places();
   std::erase_if(places, std::not_fn(is_on_deck));
@@ -286,6 +299,7 @@ void LaidTrack::find_extent(TrackLine& line) const {
                      start_ + *std::ranges::upper_bound(places, to));
   }
   line.on_deck = {past_abutment(line, from, to), past_abutment(line, to, from)};
+  line.left_out = (to - from) - (line.on_deck.to - line.on_deck.from);
 }
 
 std::optional<TrackLine> LaidTrack::line_at(double offset) const try {

@@ -23,6 +23,7 @@ struct TrackLine {
   Seat seat{};
   double gap = 0;  ///< between the members that share it, or out to the cantilever's end
   DeckPart on_deck{};
+  double left_out = 0;        ///< the length of the abutments that it also lies on
   bool needs_slopes = false;  ///< only one beam carries it, from the side
 };
 
@@ -63,6 +64,8 @@ class LaidTrack {
   void find_level();
   [[nodiscard]] Levels levels_at(double x) const;
   [[nodiscard]] std::vector<Contact> cut(Location place, Seat seat) const;
+  struct SeatCount;
+  void count_members(Location place, SeatCount& count) const;
   [[nodiscard]] std::optional<TrackLine> seated(double offset) const;
   [[nodiscard]] std::optional<Interpolation> seat_at(const TrackLine& line, double x) const;
   /// From one end of a line towards the other: the first x that is not on an abutment.

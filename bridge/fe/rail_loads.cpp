@@ -22,7 +22,8 @@ class LineIntegral {
     step_ = std::max((part_.to - part_.from) / count, 1e-9);
     for (int i = 0; i < count; ++i) {
       const Interpolation middle = track.deflection(line, part_.from + (i + 0.5) * step_);
-      sums_.emplace_back(SolutionRow(sums_.back() + step_ * solutions.deflection(middle)));
+      SolutionRow sum = sums_.back() + step_ * solutions.deflection(middle);
+      sums_.push_back(std::move(sum));
     }
   }
 

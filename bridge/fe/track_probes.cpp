@@ -162,7 +162,8 @@ TrackProbes::End TrackProbes::end_of(const LaidTrack& track, double x, int end) 
   const bool is_outer = x == end * structure_->length();
   const double inwards = end == 0 ? 1 : -1;
   const double clearance = is_outer ? 0 : inwards * clear_of_a_joint;
-  End mean{solutions_->zeros(), solutions_->zeros()};
+  SolutionRow mean_deflection = solutions_->zeros();
+  SolutionRow mean_slope = solutions_->zeros();
   for (const TrackLine& rail : track.rails()) {
     const double place = std::lerp(rail.on_deck.from, rail.on_deck.to,
                                    is_outer ? end : on_track(track, x) / track.length());
@@ -171,10 +172,10 @@ TrackProbes::End TrackProbes::end_of(const LaidTrack& track, double x, int end) 
     const SolutionRow near = deflection(track, rail, edge + clearance);
     const SolutionRow slope =
         (deflection(track, rail, edge + clearance + inwards * base) - near) / (inwards * base);
-    mean.slope += slope / 2.0;
-    mean.deflection += (near - clearance * slope) / 2.0;
+    mean_slope += slope / 2.0;
+    mean_deflection += (near - clearance * slope) / 2.0;
   }
-  return mean;
+  return {std::move(mean_deflection), std::move(mean_slope)};
 }
 
 // What the part after each place does, less what the part before it does.

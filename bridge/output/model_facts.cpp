@@ -64,6 +64,7 @@ std::vector<std::pair<std::string, std::string>> model_facts(const BridgeCase& i
                                    at(track.length())));
   }
   std::vector<std::string> breaks;
+  breaks.reserve(input.study.layout.articulations.size());
   for (const auto [x, is_joint] : input.study.layout.articulations)
     breaks.push_back(fmt::format("a {} at x = {:.4g} m", is_joint ? "joint" : "hinge", x));
   const std::vector<double>& marks = input.study.layout.ends_and_supports;

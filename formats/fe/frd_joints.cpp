@@ -1,8 +1,11 @@
 // The nodes of CalculiX's input, found again by the way that it numbers their expansions.
 #include "formats/fe/frd_joints.hpp"
 
+#include <boost/pending/disjoint_sets.hpp>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace viaduct::fe {
 namespace {
@@ -35,6 +38,30 @@ void add_expansions(const Mesh& mesh, const Element& element, Expansions& expans
     for (const std::size_t i : bottom) expansions[id(i)] = 3;
 }
 
+/// A solid of the input may be numbered like an expansion by chance, but not all that it is joined
+/// to.
+Expansions expansions_of(const Mesh& mesh) {
+  boost::disjoint_sets_with_storage<> bodies(mesh.size());
+  for (const Element& element : mesh.elements()) {
+    for (const Node node : mesh.nodes_of(element))
+      bodies.union_set(node, mesh.nodes_of(element)[0]);
+  }
+  std::map<std::size_t, Expansions> of_bodies;
+  std::set<std::size_t> solids;
+  for (const Element& element : mesh.elements()) {
+    const std::size_t body = bodies.find_set(mesh.nodes_of(element)[0]);
+    Expansions own;
+    add_expansions(mesh, element, own);
+    if (own.empty() && traits_of(element.shape).dimension == 3) solids.insert(body);
+    of_bodies[body].merge(own);
+  }
+  Expansions all;
+  for (auto& [body, own] : of_bodies) {
+    if (!solids.contains(body)) all.merge(own);
+  }
+  return all;
+}
+
 /// The nodes of one expansion.
 struct CrossSection {
   std::vector<Node> nodes;
@@ -62,8 +89,7 @@ std::optional<std::size_t> Joints::expansion_at(Vector3 point) const {
 }
 
 Joints joints_of(const Mesh& mesh) {
-  Expansions expansions;
-  for (const Element& element : mesh.elements()) add_expansions(mesh, element, expansions);
+  const Expansions expansions = expansions_of(mesh);
 
   constexpr auto none = ~std::uint32_t{};
   Joints joints{{}, std::vector(mesh.size(), none)};

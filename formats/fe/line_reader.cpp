@@ -1,9 +1,9 @@
 // The lines of a large text file.
 #include "formats/fe/line_reader.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 namespace viaduct::fe {
 namespace {
@@ -33,7 +33,7 @@ std::optional<double> fortran_real(std::string_view text) {
 }
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : path_(path), file_(path), buffer_(buffer_bytes), unread_(buffer_.data(), 0) {
+    : path_(path), file_(path), buffer_(buffer_bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   fill(byte_order_mark.size());
   if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
@@ -41,7 +41,7 @@ LineReader::LineReader(const std::filesystem::path& path)
 
 void LineReader::fill(std::size_t count) {
   if (unread_.size() >= count) return;
-  std::memmove(buffer_.data(), unread_.data(), unread_.size());
+  if (unread_.data() != buffer_.data()) std::ranges::copy(unread_, buffer_.begin());
   const auto room = std::as_writable_bytes(std::span(buffer_)).subspan(unread_.size());
   unread_ = {buffer_.data(), unread_.size() + file_.read(room)};
 }
@@ -71,7 +71,7 @@ std::string_view LineReader::need_next() {
 std::span<const std::byte> LineReader::take_bytes(std::size_t count) {
   fill(count);
   if (unread_.size() < count) file_.cut_short();
-  const std::span bytes(unread_.data(), count);
+  const auto bytes = std::span(unread_).first(count);
   unread_.remove_prefix(count);
   return std::as_bytes(bytes);
 }

@@ -12,8 +12,8 @@ Mesh read_mesh(std::span<const std::filesystem::path> files);
 /// Adds the modes and the load cases, with the values at the sites that `results` wants.
 void read_results(std::span<const std::filesystem::path> files, const Mesh& mesh, Results& results);
 
-/// Of length, mass and force, in any order, as in "mm-t-N". Mass or force may be left out. Absent if
-/// one is not known, or if they do not agree.
+/// Of length, mass and force, in any order, as in "mm-t-N". Mass or force may be left out. Absent
+/// if one is not known, or if they do not agree.
 std::optional<Units> units_named(std::string_view name);
 
 }  // namespace viaduct::fe

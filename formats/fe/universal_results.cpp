@@ -64,18 +64,18 @@ class Reader {
     if (header->field == Field::stress && results_->wanted.empty()) return;
     header_ = *header;
     is_surely_global_ = dataset == 2414 || header_.is_of_code_aster;
-    LoadCase* load_case = header_.is_mode ? nullptr : &this->load_case();
-    Solution& solution = header_.is_mode ? static_cast<Solution&>(mode()) : *load_case;
+    if (is_load) {
+      LoadCase& loaded = load_case();
+      return read_forces(file,
+                         header_.field == Field::load ? loaded.loads : internal_forces_[&loaded]);
+    }
+    Solution& solution = header_.is_mode ? static_cast<Solution&>(mode()) : load_case();
     switch (header_.field) {
       case Field::displacement:
         return read_displacements(file, solution);
       case Field::reaction:
         return read_forces(file, solution.reactions);
-      case Field::load:
-        return read_forces(file, load_case->loads);
-      case Field::internal_force:
-        return read_forces(file, internal_forces_[load_case]);
-      case Field::stress:
+      default:
         return read_stresses(file, solution);
     }
   }

@@ -67,7 +67,7 @@ struct Grid {
     const auto [entry, is_new] = numbers.try_emplace(
         {std::lround(1e4 * point.x), std::lround(1e4 * point.y), std::lround(1e4 * point.z)},
         points.size() + 1);
-    if (is_new) points.push_back({point, own, span});
+    if (is_new) points.emplace_back(point, own, span);
     return entry->second;
   }
   void add(std::string_view type, const std::vector<Vector3>& corners) {
@@ -84,19 +84,21 @@ struct Grid {
   int count = 0;
 };
 
-void add_slice(FeSpan::Mesh mesh, double a, double b, Grid& grid) {
+void add_beams(FeSpan::Mesh mesh, double a, double b, Grid& grid) {
   using enum FeSpan::Mesh;
   const auto beam = [&](Vector3 from, Vector3 to) { grid.add("beam", {from, to}); };
   if (mesh == spine) return beam({a, 0, 0}, {b, 0, 0});
-  if (mesh == girders || mesh == ladder) {
-    const double y = mesh == girders ? 3 : 5;
-    for (const double side : {-y, y}) beam({a, side, 0}, {b, side, 0});
-    for (const double x : mesh == ladder ? std::vector{a, b} : std::vector<double>())
-      beam({x, -y, 0}, {x, y, 0});
-    if (mesh == girders && a + 6 <= length)
-      grid.add("rod", {{a, -y, 0}, {a + 6, y, 0}});  // bracing
-    return;
+  const double y = mesh == girders ? 3 : 5;
+  for (const double side : {-y, y}) beam({a, side, 0}, {b, side, 0});
+  for (const double x : {a, b}) {
+    if (mesh == ladder) beam({x, -y, 0}, {x, y, 0});
   }
+  if (mesh == girders && a + 6 <= length) grid.add("rod", {{a, -y, 0}, {a + 6, y, 0}});  // bracing
+}
+
+void add_slice(FeSpan::Mesh mesh, double a, double b, Grid& grid) {
+  using enum FeSpan::Mesh;
+  if (mesh == spine || mesh == girders || mesh == ladder) return add_beams(mesh, a, b, grid);
   for (const double y : {-4.0, 0.0}) {
     std::vector<Vector3> ring{{a, y, 0}, {b, y, 0}, {b, y + 4, 0}, {a, y + 4, 0}};
     for (int i = 0; i < 4 && mesh == solids; ++i) ring.push_back(ring[i] - Vector3{0, 0, 1});

@@ -164,6 +164,12 @@ ImportedDeck FeImporter::deck(const Study& study, const Structure& structure, do
 
 void FeImporter::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {
   model_->review(structure, model, study, scope);
+  if (spans_given) return;
+  omit(study,
+       {std::string(plausibility_name), fmt::format("the modes suggest spans of {:g} m, but can "
+                                                    "hide a support on soft bearings; give spans_m",
+                                                    fmt::join(model_->spans(), " + "))},
+       scope);
 }
 
 Json FeImporter::inputs() const {

@@ -6,14 +6,13 @@
 #include "bridge/input/importers/fe_importer.hpp"
 #include "tests/support/fe_span.hpp"
 
-namespace viaduct::bridge {
-namespace fe_tests {
+namespace viaduct::bridge::fe_tests {
 
 using Catch::Matchers::Contains;
 using Changes = std::vector<std::string>;
 using Kind = FeSpan::Mesh;
 
-BridgeCase read(const FeSpan& span, const Changes& changes = {}, std::string keys = {}) {
+BridgeCase read(const FeSpan& span, const Changes& changes = {}, const std::string& keys = {}) {
   Changes all{"bridge.units=m-kg-N", "bridge.up=z", "bridge.spans_m=20",
               "limits.end_rotation_rad=0.01"};
   all.insert(all.end(), changes.begin(), changes.end());
@@ -131,6 +130,7 @@ TEST_CASE("Abutments in the mesh are no part of the deck") {
   const BridgeCase input =
       read({.has_abutments = true}, {"bridge.tracks=[{path=[[-9, 1.5, 0], [29, 1.5, 0]]}]"});
   CHECK(input.mean_bridge.structure->length() == 20);
+  CHECK_THAT(input.scope.assumed.front(), Contains("2.1 m at the ends of track 1 are abutments"));
   check_like_the_beam(input);
 }
 
@@ -219,6 +219,13 @@ TEST_CASE("What a model lacks is not checked") {
   CHECK(lacks({.has_reactions = false}, {"limits.waive=uplift"}).empty());
 }
 
+TEST_CASE("Spans that are only read from the modes do not pass") {
+  const FeSpan span;
+  CHECK_THAT(
+      omissions(case_of(span.keys(), {"bridge.units=SI", "bridge.up=z"}, span.files()).scope),
+      Contains("the modes suggest spans of 20 m"));
+}
+
 TEST_CASE("A deflection near its limit does not pass on modes that have not converged") {
   const FeSpan span{.bending_modes = 3, .torsion_modes = 2};
   const double sag = appraisal_of(read(span)).checks.find(Rule::lm71_deflection)->value;
@@ -272,5 +279,4 @@ TEST_CASE("A path that stops on the deck is lengthened a little, and else named"
   CHECK_THAT(omissions(read(span, short_path).scope), Contains("stops on the deck"));
 }
 
-}  // namespace fe_tests
-}  // namespace viaduct::bridge
+}  // namespace viaduct::bridge::fe_tests
