@@ -304,6 +304,8 @@ ImportedDeck FeModel::deck(const Structure& structure, double scale, std::option
                        request_.place, offset);
     spatial.lines[offset] = modes_on(placed_->tracks.front(), *line);
   }
+  for (const Output& output : outputs_)
+    spatial.outputs.emplace_back(fmt::format("{}_{}", output.name, output.quantity), output.unit);
   spatial.points.locations = points.locations;
   for (const SolutionRow& row : points.rows)
     spatial.points.modal.insert(spatial.points.modal.end(), std::begin(row),

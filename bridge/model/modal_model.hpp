@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "bridge/model/curves.hpp"
@@ -144,7 +145,10 @@ struct SpatialDeck {
   std::vector<std::array<Curves, 2>> rails;
   std::vector<OutputChannels> effects;  ///< their rows have a value for each of those parts
 
-  void serialize(auto& archive) { archive(points, lines, rails, effects); }
+  /// Of each channel of `Effect::output`: its column in a history, and its unit in SI.
+  std::vector<std::pair<std::string, double>> outputs;
+
+  void serialize(auto& archive) { archive(points, lines, rails, effects, outputs); }
 };
 
 /// All that another program's files give of a deck. Each sample keeps its own number of the modes.

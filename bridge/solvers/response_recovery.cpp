@@ -140,15 +140,23 @@ Extreme ResponseRecovery::read(const BridgeSample& bridge, const Crossing& cross
 Signal ResponseRecovery::signal(const BridgeSample& bridge, Effect effect, std::size_t route,
                                 Motion& motion, std::optional<double> x) {
   const std::vector<Location>& locations = model_->channels_of(effect)->locations;
-  const ModalRows& rows = rows_of(ways_[route], motion, effect);
-  ChannelReader& own = reader(ways_[route], effect);
-  std::size_t channel = own.largest(rows, motion.grid).channel;
+  std::size_t channel = reader(ways_[route], effect)
+                            .largest(rows_of(ways_[route], motion, effect), motion.grid)
+                            .channel;
   if (x) channel = nearest_on_line(locations, channel, *x);
-  std::vector<float> values = own.history(rows, motion.grid, channel, motion.displacements.rows);
+  return {effect, locations[channel], values_of(bridge, effect, route, motion, channel)};
+}
+
+std::vector<float> ResponseRecovery::values_of(const BridgeSample& bridge, Effect effect,
+                                               std::size_t route, Motion& motion,
+                                               std::size_t channel, double unit) {
+  std::vector<float> values = reader(ways_[route], effect)
+                                  .history(rows_of(ways_[route], motion, effect), motion.grid,
+                                           channel, motion.displacements.rows);
   values.erase(values.begin());
-  const double factor = factor_of(bridge, motion, effect);
+  const double factor = unit * factor_of(bridge, motion, effect);
   for (float& value : values) value = static_cast<float>(value * factor);
-  return {effect, locations[channel], std::move(values)};
+  return values;
 }
 
 std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
@@ -212,6 +220,10 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
   for (const Effect effect : model_->all_effects()) {
     if (is_tabulated(effect)) history.signals.push_back(signal(bridge, effect, route, motion_, x));
   }
+  if (model_->channels_of(Effect::output) == nullptr) return history;
+  for (std::size_t channel = 0; const auto& [column, unit] : model_->imported->spatial->outputs)
+    history.series.push_back(
+        {column, values_of(bridge, Effect::output, route, motion_, channel++, unit)});
   return history;
 }
 

@@ -114,6 +114,9 @@ class ResponseRecovery {
   const ForceTable& forces(Way& way, int step_level);
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
+  /// One channel of an effect, times a factor.
+  std::vector<float> values_of(const BridgeSample& bridge, Effect effect, std::size_t route,
+                               Motion& motion, std::size_t channel, double unit = 1);
   /// Says which route that is.
   std::size_t move_on_worst_route(const BridgeSample& bridge, const Crossing& crossing,
                                   int step_level);

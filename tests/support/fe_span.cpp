@@ -161,7 +161,10 @@ std::string reactions_of(const FeSpan& model, const Shape& shape, Grid& grid) {
     const int end = i % 2;
     if (shape.span != 0 && shape.span != 1 + i / 2) continue;
     turn_to_span(model, 1 + i / 2, grid);
-    if (model.has_one_support) add(end, 0, shape.reactions[end], shape.torques[end]);
+    if (model.has_one_support) {
+      add(end, 0, shape.reactions[end], 0);
+      add(end, 0.5, 0, shape.torques[end]);
+    }
     for (const double y : {-bearing_offset, bearing_offset}) {
       if (!model.has_one_support)
         add(end, y, (shape.reactions[end] + shape.torques[end] / y) / 2, 0);

@@ -34,7 +34,7 @@ struct FeSpan {
   double weight_factor = 1;  ///< of the load case "dead"
   double axle_spacing = 0;   ///< of the load cases of one axle, if there are any
   bool axles_have_reactions = true;
-  bool has_one_support = false;  ///< at each end, which takes the torque as a moment
+  bool has_one_support = false;  ///< at each end, and a node beside it for the torque
   bool has_abutments = false;    ///< which stand still, 5 cm beyond its ends
   double bearing_depth = 1.5;
   std::optional<Vector3> twin{};  ///< where an equal span lies, with modes of its own

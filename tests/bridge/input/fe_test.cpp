@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "bridge/input/importers/fe_importer.hpp"
+#include "bridge/solvers/replay.hpp"
 #include "tests/support/fe_span.hpp"
 
 namespace viaduct::bridge::fe_tests {
@@ -117,6 +118,22 @@ TEST_CASE("Static axle cases restore what the modes leave out of a stress") {
   CHECK(after.change < 0.02);
   CHECK(before.change > 0.09);  // the error of 9.5 % above
   CHECK(before.change > 2 * after.change);
+}
+
+// At a crawl, the moment at midspan is PL/4. The sleepers spread what the modes give of it.
+TEST_CASE("A history has each stress and each bearing's force") {
+  Files files = FeSpan{.axle_spacing = 0.5}.files();
+  files["axle.csv"] = "position_m,load_kN\n0,200\n";
+  const BridgeCase input = case_of(FeSpan{.axle_spacing = 0.5}.keys(),
+                                   {"bridge.units=SI", "bridge.up=z", midspan_moment,
+                                    "traffic.trains=axle.csv", "traffic.speeds_kmh=2"},
+                                   files);
+  const History history = history_of(input.study, input.mean_bridge, {0, 0, 2});
+  CHECK(std::ranges::max(series(history, "mid_sxx_Pa")) == Approx(200e3 * 5).epsilon(0.025));
+  const auto& left = series(history, "bearing 2_reaction_N");
+  const std::size_t at_midspan = std::ranges::max_element(series(history, "mid_sxx_Pa")) -
+                                 series(history, "mid_sxx_Pa").begin();
+  CHECK(left[at_midspan] == Approx(100e3 * (0.5 + 1.5 / 4)).epsilon(0.02));
 }
 
 TEST_CASE("Axle cases that have no reactions leave those of the modes as they are") {

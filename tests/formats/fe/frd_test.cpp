@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "base/error.hpp"
+#include "formats/fe/frd_joints.hpp"
 #include "formats/fe/readers.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -237,6 +238,20 @@ TEST_CASE("An expanded beam has one reaction for each cross-section, and no load
   CHECK(load_case.reactions[0].moment == std::array<float, 3>{40, 0, 0});
   CHECK(load_case.loads.size() == 8);
   for (const NodalForce& load : load_case.loads) CHECK(load.force[2] == -10);
+}
+
+TEST_CASE("A brick that is numbered like a shell by chance stays a part of its solid") {
+  Mesh mesh;
+  const auto add_brick = [&](const std::array<Id, 8>& ids, double x) {
+    const std::array<Vector3, 4> plan{{{x, 0, 0}, {x + 1, 0, 0}, {x + 1, 1, 0}, {x, 1, 0}}};
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      mesh.add_node(ids.at(i), plan.at(i % 4) + Vector3{0, 0, i < 4 ? 0.0 : 1.0});
+    mesh.add_element(ids[0], Shape::hex8, ids);
+  };
+  add_brick({1, 4, 7, 10, 3, 6, 9, 12}, 0);
+  CHECK(joints_of(mesh).all.size() == 4);
+  add_brick({4, 20, 21, 7, 6, 30, 31, 9}, 1);
+  CHECK(joints_of(mesh).all.size() == 12);
 }
 
 TEST_CASE("A spring's reaction is linear, and is known in a mode from its static steps") {
