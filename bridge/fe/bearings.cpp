@@ -184,15 +184,17 @@ std::vector<Bearing> as_pair(const PlacedMesh& placed, const Solutions& solution
   return pair;
 }
 
-/// A restraint with no vertical force, as against rolling, acts with the nearest pad.
-void add_restraint(const HeldNode& restraint, std::span<const std::vector<Bearing>> bearings,
-                   std::span<Pad> pads) {
+/// A restraint with no vertical force, as against rolling, acts with the nearest pad, if that is a
+/// lone one.
+void add_restraint(const PlacedMesh& placed, const HeldNode& restraint,
+                   std::span<const std::vector<Bearing>> bearings, std::span<Pad> pads) {
   constexpr double reach = 3;
   const auto distance = [&](const std::vector<Bearing>& own) {
     return norm(in_plan(0.5 * (own.front().point + own.back().point) - restraint.point));
   };
   const auto nearest = std::ranges::min_element(bearings, {}, distance);
-  if (nearest != bearings.end() && distance(*nearest) < reach)
+  if (nearest != bearings.end() && distance(*nearest) < reach &&
+      !has_partner(placed, nearest->front(), bearings))
     pads[nearest - bearings.begin()].push_back(&restraint);
 }
 
@@ -221,7 +223,7 @@ Supports supports_of(const PlacedMesh& placed, const Solutions& solutions,
   std::ranges::transform(pads, of_pads.begin(),
                          [&](const Pad& pad) { return bearings_of(pad, solutions); });
   for (const HeldNode& own : held) {
-    if (size_of(own) <= negligible * largest) add_restraint(own, of_pads, pads);
+    if (size_of(own) <= negligible * largest) add_restraint(placed, own, of_pads, pads);
   }
   for (auto found = of_pads.begin(); const Pad& pad : pads) {
     std::vector<Bearing> own = *found++;
