@@ -36,12 +36,20 @@ double severest(const OutputChannels& channels, const StaticExtreme& lm71) {
   return most;
 }
 
+/// Halving the modes cannot show local bending that none of them has. Twice this covers every
+/// shortfall of modes alone that was found against static solutions (docs/verification.md).
+double least_doubt_of_modes(Effect effect) {
+  if (effect == Effect::twist) return 0.5;
+  return effect == Effect::uplift ? 0.1 : 0.05;
+}
+
 }  // namespace
 
 // LM71's spread load hides most of what the modes lack, and a train's single axles do not.
 void FeModel::measure_convergence(const Structure& structure, ModalModel& model) {
   const SpatialDeck& whole = *model.imported->spatial;
   const SpatialDeck half = spatial_deck(basis_.halved());
+  const bool has_statics = basis_.coverage() >= full_coverage;
   for (auto effect = whole.effects.begin(); const OutputChannels& halved : half.effects) {
     const OutputChannels& channels = *model.channels_of(halved.effect);
     const std::vector<InfluenceLines> influences = influences_of(half, halved);
@@ -49,7 +57,8 @@ void FeModel::measure_convergence(const Structure& structure, ModalModel& model)
         under_load_models(model, channels, influences, {structure.is_continuous()}, true);
     if (halved.effect != Effect::output) {
       model.imported->unconverged[halved.effect] =
-          std::abs(1 - severest(channels, rough) / severest(channels, channels.lm71));
+          std::max(std::abs(1 - severest(channels, rough) / severest(channels, channels.lm71)),
+                   has_statics ? 0 : least_doubt_of_modes(halved.effect));
       ++effect;
       continue;
     }

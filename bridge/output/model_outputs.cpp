@@ -30,15 +30,18 @@ OutputRow row_of(const ScenarioOutcome& scenario, const Output& output, std::siz
                 .quantity = output.quantity,
                 .site = output.site,
                 .lm71 = output.unit * channels.lm71.ranges[i].with_sw0,
-                .lm71_factor = study.limits.lm71_factor * code.lm71,
-                .track_defects = code.track_defects,
                 .has_statics = output.has_statics,
                 .change = output.change};
   const auto of_trains = trains_range(scenario, Effect::output, i);
   const DesignValue value = design_value(study, mean, channels, i, of_trains.value_or(Range()));
   if (output.permanent) row.permanent = output.unit * value.permanent;
+  if (of_trains) row.trains = output.unit * *of_trains;
+  // The main girders' factors hold for a bearing, but are too low for a slab or a cross girder.
+  const bool is_bearing = i < fe_files_of(*scenario.input)->model()->bearings().size();
+  if (!is_bearing && !output.determinant_length) return row;
+  row.lm71_factor = study.limits.lm71_factor * code.lm71;
+  row.track_defects = code.track_defects;
   if (!of_trains) return row;
-  row.trains = output.unit * *of_trains;
   row.traffic = output.unit * value.traffic();
   row.governing = {value.governing(&Range::low), value.governing(&Range::high)};
   if (output.permanent) row.total = output.unit * value.total;
@@ -77,6 +80,7 @@ void widen(OutputRow& row, const OutputRow& other) {
     if (row.*column) (row.*column)->widen(*(other.*column));
   }
   row.track_defects = std::max(row.track_defects, other.track_defects);
+  if (!other.lm71_factor) row.lm71_factor = row.track_defects = std::nullopt;
   row.has_statics = row.has_statics && other.has_statics;
   row.change = std::max(row.change, other.change);
 }
@@ -131,8 +135,8 @@ std::string output_table(std::span<const OutputRow> rows) {
     for (const auto& range : {row.permanent, row.lm71, row.trains, row.traffic, row.total})
       range ? csv.number(range->low).number(range->high) : csv.text("").text("");
     for (const Traffic traffic : row.governing) csv.text(name_of(traffic, traffic_names));
-    const auto add = [&](double value) {
-      row.lm71 ? csv.number(static_cast<float>(value)) : csv.text("");
+    const auto add = [&](std::optional<double> value) {
+      value&& row.lm71 ? csv.number(static_cast<float>(*value)) : csv.text("");
     };
     add(row.lm71_factor);
     add(row.track_defects);
@@ -160,7 +164,7 @@ void add_outputs(const BridgeOutcome& outcome, Page& page) {
          fmt::format("{}, {}", row.quantity.substr(0, row.quantity.rfind(shown.ending)),
                      shown.name),
          amounts(row.permanent),
-         amounts(row.lm71, row.lm71_factor),
+         row.lm71_factor ? amounts(row.lm71, *row.lm71_factor) : number(""),
          amounts(row.trains),
          amounts(row.total),
          {row.lm71 ? fmt::format("{:.1f} %, {}", 100 * row.change, basis_name(row)) : "",
@@ -177,10 +181,10 @@ void add_outputs(const BridgeOutcome& outcome, Page& page) {
       "These are characteristic values, with the signs of the model. A bearing's force is "
       "positive if it presses. One train has no factor. The total is the permanent load and "
       "the worse of the static loads and the trains, which there have the factor for track "
-      "defects and α·Φ·LM71 on any other track. The factors are those of the main girders, "
-      "unless an output has its own determinant length. The last column is the change under "
-      "LM71 or one axle with half of the modes and static axle cases. Modes alone can miss the "
-      "local bending of a slab or a cross girder altogether.");
+      "defects and α·Φ·LM71 on any other track. A bearing has the factors of the main girders. "
+      "An output has factored values only if it has determinant_length_m. The last column is the "
+      "change under "
+      "LM71 or one axle with half of the modes and static axle cases.");
 }
 
 }  // namespace viaduct::bridge

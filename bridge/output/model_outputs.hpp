@@ -10,10 +10,10 @@ namespace viaduct::bridge {
 struct OutputRow {
   std::string name, quantity, site;
   std::optional<Range> permanent{};
-  std::optional<Range> lm71{};                ///< or SW/0, on all tracks and with no factor
-  std::optional<Range> trains{};              ///< on one track, and with no factor
-  double lm71_factor = 0, track_defects = 0;  ///< the first is α·Φ
-  std::optional<Range> traffic{};             ///< that governs, with its factors
+  std::optional<Range> lm71{};    ///< or SW/0, on all tracks and with no factor
+  std::optional<Range> trains{};  ///< on one track, and with no factor
+  std::optional<double> lm71_factor{}, track_defects{};  ///< the first is α·Φ
+  std::optional<Range> traffic{};                        ///< that governs, with its factors
   std::optional<Range> total{};
   std::array<Traffic, 2> governing{};
   bool has_statics = false;

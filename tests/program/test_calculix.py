@@ -43,3 +43,11 @@ def test_the_permanent_reactions_on_springs_add_up_to_the_weight(desk, peer):
     assert sum(float(row["permanent_max"]) for row in rows) == pytest.approx(
         9.81 * (slab + box), rel=1e-4
     )
+
+
+def test_a_stress_without_its_determinant_length_has_no_factored_value(desk, peer):
+    desk.call("run", peer.write_case("slab", desk.folder, None), "--out=out")
+    rows = [row for row in desk.table("outputs.csv") if row["lm71_max"]]
+    factored = {(row["name"].startswith("bearing "), bool(row["total_max"])) for row in rows}
+    assert factored == {(True, True), (False, False)}
+    assert desk.summary()["verdict"] != "passes"

@@ -73,14 +73,15 @@ TEST_CASE("Rotations and middle nodes make a coarse mesh follow the modes") {
 }
 
 TEST_CASE("Units, the axis that is up, and survey coordinates change nothing") {
-  const FeSpan turned{.mesh = Kind::spine,
-                      .has_rotations = true,
-                      .metres = 1e-3,
-                      .turn =
-                          [](Vector3 v) {
-                            return Vector3{0.6 * v.x + 0.8 * v.y, -v.z, 0.6 * v.y - 0.8 * v.x};
-                          },
-                      .origin = {5.4e8, -3e5, 6.1e9}};
+  FeSpan turned{.mesh = Kind::spine,
+                .has_rotations = true,
+                .metres = 1e-3,
+                .turn =
+                    [](Vector3 v) {
+                      return Vector3{0.6 * v.x + 0.8 * v.y, -v.z, 0.6 * v.y - 0.8 * v.x};
+                    },
+                .origin = {5.4e8, -3e5, 6.1e9}};
+  turned.axle_spacing = 0.5;
   const BridgeCase input = read(turned, {"bridge.units=mm-t-N", "bridge.up=-y", midspan_moment});
   check_like_the_beam(input);
   CHECK(*fe_files_of(input)->model()->outputs()[4].permanent == Approx(9.81 * 20'000 * 50));
@@ -250,6 +251,17 @@ TEST_CASE("A deflection near its limit does not pass on modes that have not conv
       appraisal_of(read(span, {fmt::format("limits.span_over_deflection={}", 0.9999 * 20 / sag)}));
   CHECK_THAT(omissions(near.scope),
              Contains("lm71_deflection: it is at 100 % of its limit, but has converged only"));
+}
+
+TEST_CASE("Modes alone pass neither a twist over half of its limit nor an output") {
+  FeSpan span;
+  const BridgeCase modal = read(span, {midspan_moment});
+  CHECK(modal.mean_bridge.model->imported->unconverged.at(Effect::twist) == 0.5);
+  CHECK_THAT(omissions(appraisal_of(modal).scope), Contains("\"mid\" rests on modes alone"));
+  span.axle_spacing = 0.5;
+  const BridgeCase corrected = read(span, {midspan_moment});
+  CHECK(corrected.mean_bridge.model->imported->unconverged.at(Effect::twist) < 0.05);
+  CHECK(omissions(appraisal_of(corrected).scope).empty());
 }
 
 TEST_CASE("The scaling of the modes is stated where the files do not give it") {
