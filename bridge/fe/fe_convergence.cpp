@@ -51,6 +51,7 @@ void FeModel::measure_convergence(const Structure& structure, ModalModel& model)
   const SpatialDeck half = spatial_deck(basis_.halved());
   const bool has_statics = basis_.coverage() >= full_coverage;
   for (auto effect = whole.effects.begin(); const OutputChannels& halved : half.effects) {
+    const auto& of_whole = *effect++;
     const OutputChannels& channels = *model.channels_of(halved.effect);
     const std::vector<InfluenceLines> influences = influences_of(half, halved);
     const StaticExtreme rough =
@@ -59,10 +60,9 @@ void FeModel::measure_convergence(const Structure& structure, ModalModel& model)
       model.imported->unconverged[halved.effect] =
           std::max(std::abs(1 - severest(channels, rough) / severest(channels, channels.lm71)),
                    has_statics ? 0 : least_doubt_of_modes(halved.effect));
-      ++effect;
       continue;
     }
-    const std::vector<Range> fine_axle = under_one_axle(influences_of(whole, *effect++));
+    const std::vector<Range> fine_axle = under_one_axle(influences_of(whole, of_whole));
     const std::vector<Range> rough_axle = under_one_axle(influences);
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       outputs_[i].change =

@@ -197,11 +197,11 @@ SolutionRow FeModel::row_of(const OutputRequest& output) const try {
 
 void FeModel::add_outputs() {
   Probes probes{Effect::output};
+  const bool covers_tracks = basis_.coverage() >= full_coverage;
   const auto add = [&](Output output, SolutionRow row) {
     output.permanent = under(request_.permanent, row);
     const auto is_known = [&](const AxleCase& one) { return !std::isnan(row[one.column]); };
-    output.has_statics =
-        basis_.coverage() >= full_coverage && std::ranges::all_of(basis_.cases, is_known);
+    output.has_statics = covers_tracks && std::ranges::all_of(basis_.cases, is_known);
     double size = 1e-30;
     for (std::size_t m = 0; m < basis_.modes; ++m)
       size +=

@@ -296,10 +296,12 @@ void FeModel::add_assumptions(const Study& study, Scope& scope) const {
 
 void FeModel::review(const Structure& structure, ModalModel& model, Study& study, Scope& scope) {
   measure_convergence(structure, model);
-  study.layout.lacks_twist = why_no_twist().has_value();
-  study.layout.lacks_uplift = why_no_uplift().has_value();
+  const auto no_twist = why_no_twist();
+  const auto no_uplift = why_no_uplift();
+  study.layout.lacks_twist = no_twist.has_value();
+  study.layout.lacks_uplift = no_uplift.has_value();
   for (const auto& [rule, lack] :
-       {std::pair{Rule::twist, why_no_twist()}, std::pair{Rule::uplift, why_no_uplift()}}) {
+       {std::pair{Rule::twist, no_twist}, std::pair{Rule::uplift, no_uplift}}) {
     if (!lack) continue;
     std::erase_if(study.limit_state, [effect = definition_of(rule).effect](Rule other) {
       return definition_of(other).effect == effect;
