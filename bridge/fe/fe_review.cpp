@@ -188,13 +188,6 @@ std::vector<std::string> FeModel::oddities(const ModalModel& model) const {
     odd.push_back(fmt::format("the files have only {} of the modes 1 to {}; save them all",
                               solutions_.modes().size(), highest.number));
   }
-  for (const Output& output : std::span(outputs_).subspan(supports_.bearings.size())) {
-    if (output.has_statics) continue;
-    odd.push_back(
-        fmt::format("the output {} rests on modes alone, which can miss local bending; save it in "
-                    "static load cases of one axle along each track",
-                    quote(output.name)));
-  }
   for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
     const TrackFit& fit = fits_[number - 1];
     if (fit.misfit)
@@ -318,6 +311,16 @@ void FeModel::review(const Structure& structure, ModalModel& model, Study& study
   review_permanent_load(study, scope);
   for (std::string& reason : oddities(model))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
+  for (const Output& output : std::span(outputs_).subspan(supports_.bearings.size())) {
+    if (output.has_statics) continue;
+    omit(
+        study,
+        {std::string(plausibility_name),
+         fmt::format("the output {} rests on modes alone, which can miss local bending; save it in "
+                     "static load cases of one axle along each track",
+                     quote(output.name))},
+        scope);
+  }
   add_assumptions(study, scope);
 
   for (std::size_t number = 1; const LaidTrack& track : placed_->tracks) {
