@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "bridge/solvers/axle_sums.hpp"
 #include "compute/modal_rows.hpp"
 
 namespace viaduct::bridge {
@@ -24,17 +25,8 @@ void place_jump(const Curves& shapes, Grid grid, double position, double corner,
   }
 }
 
-void add_axles(const Curves& curves, const Train& train, Grid grid, float* rows,
-               std::size_t width) {
-  for (std::size_t axle = 0; axle < train.loads.size(); ++axle) {
-    const double position = train.positions[axle];
-    const int first = grid.row_at_or_after(position);
-    curves.add_to(rows + first * width, width, train.loads[axle], grid.travelled(first) - position,
-                  grid.step, grid.row_at_or_after(position + curves.end()) - first);
-  }
-}
-
 }  // namespace
+
 std::vector<double> corner_distances(const Passage& passage, const Train& train) {
   std::vector<double> distances;
   for (const double position : train.positions) {
@@ -90,30 +82,20 @@ Sweep oscillators_of(const ModalModel& model, std::size_t width,
   return sweep;
 }
 
-// The rows are summed in whole fours. Those of up to six modes are then closed up.
 ForceTable tabulate_forces(const Passage& passage, const Train& train, double step) {
   const Grid grid{step};
   const Curves& shapes = passage.shapes;
   const std::size_t width = kernel_width(static_cast<int>(shapes.count()));
   const std::vector<double> distances = corner_distances(passage, train);
-  ForceTable table;
-  table.steps = grid.row_at_or_after(distances.back()) + 2;
-  table.corners = static_cast<int>(distances.size());
-  const std::size_t size = table.steps * width + table.corners * (width + 2);
-  const std::size_t wide = in_fours(width);
-  table.values.resize(size + table.steps * (wide - width) + ModalRows::padding);
+  const int steps = grid.row_at_or_after(distances.back()) + 2;
+  ForceTable table{
+      steps, static_cast<int>(distances.size()),
+      std::vector<float>(steps * width + distances.size() * (width + 2) + ModalRows::padding)};
   float* const rows = table.values.data();
-  add_axles(shapes, train, grid, rows, wide);
+  add_axles(shapes, train, grid, rows, width);
   for (std::size_t axle = 0; passage.ends_move && axle < train.loads.size(); ++axle) {
     for (const double corner : passage.corners)
-      place_jump(shapes, grid, train.positions[axle], corner, train.loads[axle], rows, wide);
-  }
-  if (wide > width) {
-    for (std::size_t from = 0, to = 0; from < table.steps * wide; from += wide, to += width) {
-      store_four(load_four(rows + from), rows + to);
-      if (wide > 4) store_four(load_four(rows + from + 4), rows + to + 4);
-    }
-    std::fill(rows + table.steps * width, rows + size + ModalRows::padding, 0);
+      place_jump(shapes, grid, train.positions[axle], corner, train.loads[axle], rows, width);
   }
 
   for (float* row = rows + table.steps * width; const double distance : distances) {
@@ -123,7 +105,6 @@ ForceTable tabulate_forces(const Passage& passage, const Train& train, double st
                  [&](double x, double load) { shapes.add_to(row + 2, load, x); });
     row += width + 2;
   }
-  table.values.resize(size + ModalRows::padding);
   return table;
 }
 
