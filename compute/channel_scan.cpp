@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4)  // little gain for a longer build
 #undef HWY_TARGET_INCLUDE
@@ -196,6 +197,76 @@ void scan_all(const ChannelTable& table, const ModalRows& modal, RowMap map, Cha
     LaneScan(table, modal, map, scan, channel % all, peak).search_stages(0, modal.stages());
 }
 
+HWY_INLINE Ranges widened(Ranges ranges, Real value) {
+  return {smaller(ranges.low, value), larger(ranges.high, value)};
+}
+
+HWY_INLINE void store_ranges(Ranges ranges, ChannelRanges& to, std::size_t at) {
+  store(ranges.low, &to.lows[at]);
+  store(ranges.high, &to.highs[at]);
+}
+
+// Rows are taken together until they fill whole vectors.
+void find_column_ranges(std::span<const float> rows, std::size_t width, ChannelRanges& found) {
+  const std::size_t period = std::lcm(width, lanes);
+  const std::size_t whole = rows.size() / period * period;
+  const auto widen = [&](std::size_t at, float low, float high) {
+    found.lows[at] = std::min(found.lows[at], low);
+    found.highs[at] = std::max(found.highs[at], high);
+  };
+  for (std::size_t first = 0, column = 0; whole > 0 && first < period; first += lanes) {
+    Ranges ranges{splat(0), splat(0)};
+    for (std::size_t at = first; at < whole; at += period)
+      ranges = widened(ranges, load(&rows[at]));
+    std::array<float, lanes> lows{};
+    std::array<float, lanes> highs{};
+    store(ranges.low, lows.data());
+    store(ranges.high, highs.data());
+    for (std::size_t i = 0; i < lanes; ++i, column = column + 1 < width ? column + 1 : 0)
+      widen(column, lows[i], highs[i]);
+  }
+  for (std::size_t at = whole; at < rows.size(); at += width) {
+    for (std::size_t i = 0; i < width; ++i) widen(i, rows[at + i], rows[at + i]);
+  }
+}
+
+/// A stage shares its last row with the next. Its last vector runs over into the next stage's row.
+void bound_stage(const ModalRows& crawl, ChannelTable& table, std::size_t stage,
+                 std::size_t channel) {
+  constexpr std::size_t rows = ChannelTable::rows_per_stage + 1;
+  const std::size_t first = stage * ChannelTable::rows_per_stage;
+  const std::size_t stride = table.stride;
+  std::array<Real, rows> sums;
+  Ranges ranges{splat(0), splat(0)};
+  const bool is_corrected = table.correction_rows > 0;
+  const float* corrections = is_corrected ? &table.corrections[first * stride + channel] : nullptr;
+  _Pragma("GCC unroll 17") for (std::size_t i = 0; i < rows; ++i) {
+    sums[i] = is_corrected ? load(corrections + i * stride) : splat(0);
+    ranges = widened(ranges, sums[i]);
+  }
+  store_ranges(ranges, table.of_corrections, stage * stride + channel);
+  for (std::size_t m = 0; m < table.modes; ++m) {
+    const Real weight = load(&table.weights[m * stride + channel]);
+    const float* value = &crawl.values[first * crawl.width + m];
+    _Pragma("GCC unroll 17") for (Real& sum : sums) {
+      sum = add_product(weight, splat(*value), sum);
+      value += crawl.width;
+    }
+  }
+  ranges = {splat(0), splat(0)};
+  _Pragma("GCC unroll 17") for (const Real sum : sums) ranges = widened(ranges, sum);
+  store_ranges(ranges, table.at_rest, stage * stride + channel);
+}
+
+void bound_all(const ModalRows& crawl, ChannelTable& table) {
+  for (std::size_t stage = 0; stage + 1 < table.stages; ++stage) {
+    for (std::size_t channel = 0; channel < table.channels; channel += lanes)
+      bound_stage(crawl, table, stage, channel);
+  }
+  for (ChannelRanges* ranges : {&table.of_corrections, &table.at_rest})
+    store_ranges({splat(0), splat(0)}, *ranges, (table.stages - 1) * table.stride);
+}
+
 }  // namespace
 }  // namespace viaduct::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -204,6 +275,22 @@ HWY_AFTER_NAMESPACE();
 namespace viaduct {
 
 HWY_EXPORT(scan_all);
+HWY_EXPORT(find_column_ranges);
+HWY_EXPORT(bound_all);
+
+ChannelRanges host_column_ranges(std::span<const float> rows, std::size_t width) {
+  ChannelRanges found;
+  found.assign(width, 0, 0);
+  HWY_DYNAMIC_DISPATCH(find_column_ranges)(rows, width, found);
+  return found;
+}
+
+void host_bound_stages(const ModalRows& crawl, ChannelTable& table) {
+  table.stages = (crawl.rows + ChannelTable::rows_per_stage - 1) / ChannelTable::rows_per_stage + 1;
+  table.of_corrections.assign(table.stages * table.stride, 0, 0);
+  table.at_rest.assign(table.stages * table.stride, 0, 0);
+  HWY_DYNAMIC_DISPATCH(bound_all)(crawl, table);
+}
 
 void host_scan(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan) {
   HWY_DYNAMIC_DISPATCH(scan_all)(table, modal, map, scan);

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "compute/modal_rows.hpp"
@@ -58,6 +59,13 @@ struct ChannelScan {
   ChannelPlace lead;                    ///< the stage of the last peak, which is searched first
   std::vector<ChannelPlace> evaluated;  ///< blocks
 };
+
+/// Of each column in rows of this width. They include 0.
+ChannelRanges host_column_ranges(std::span<const float> rows, std::size_t width);
+
+/// Finds the table's stages and their ranges, but for its passings. The crawl and the corrections
+/// go on with zeros to the last row of their last stage.
+void host_bound_stages(const ModalRows& crawl, ChannelTable& table);
 
 /// Finds the largest size of any channel, and every value beyond the known ranges.
 void host_scan(const ChannelTable& table, const ModalRows& modal, RowMap map, ChannelScan& scan);

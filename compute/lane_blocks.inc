@@ -41,12 +41,13 @@ struct BlockPlace {
     return {static_cast<std::size_t>(row), std::min(static_cast<float>(place - row), 1.0F)};
   }
 
-  /// Where the ranges of its first and its last stage start.
+  /// Where the ranges of its first and its last stage start. A stage holds the next one's first
+  /// row.
   [[nodiscard]] std::array<std::size_t, 2> stages_in(const ChannelTable& table) const {
     const auto start_of = [&](std::size_t row) {
       return std::min(row / ChannelTable::rows_per_stage, table.stages - 1) * table.stride;
     };
-    return {start_of(front.row), start_of(back.row)};
+    return {start_of(front.row), start_of(back.share > 0 ? back.row : back.row - 1)};
   }
 
   RowMap map;

@@ -103,6 +103,21 @@ void follow_all(std::span<const Forcing> forcings, double longest_step, const Mo
   }
 }
 
+void find_excesses(std::span<const float> envelopes, std::span<const float> weights,
+                   std::span<const float> rooms, std::span<float> most) {
+  const std::size_t modes = envelopes.size() / most.size();
+  for (std::size_t first = 0; first < most.size(); first += lanes) {
+    Real largest = splat(-HUGE_VALF);
+    for (const float* weight = weights.data(); const float room : rooms) {
+      Real sum = splat(-room);
+      for (std::size_t m = 0; m < modes; ++m)
+        sum = add_product(splat(*weight++), load(&envelopes[m * most.size() + first]), sum);
+      largest = larger(largest, sum);
+    }
+    store(largest, &most[first]);
+  }
+}
+
 }  // namespace
 }  // namespace viaduct::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -111,11 +126,17 @@ HWY_AFTER_NAMESPACE();
 namespace viaduct {
 
 HWY_EXPORT(follow_all);
+HWY_EXPORT(find_excesses);
 
 void host_envelopes(std::span<const Forcing> forcings, double longest_step,
                     const ModeAtSpeeds& mode, std::span<SpeedLanes> sizes) {
   [[maybe_unused]] const NoSubnormals quick;
   HWY_DYNAMIC_DISPATCH(follow_all)(forcings, longest_step, mode, sizes.data());
+}
+
+void host_excesses(std::span<const float> envelopes, std::span<const float> weights,
+                   std::span<const float> rooms, std::span<float> most) {
+  HWY_DYNAMIC_DISPATCH(find_excesses)(envelopes, weights, rooms, most);
 }
 
 }  // namespace viaduct

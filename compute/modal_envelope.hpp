@@ -44,4 +44,9 @@ struct ModeAtSpeeds {
 void host_envelopes(std::span<const Forcing> forcings, double longest_step,
                     const ModeAtSpeeds& mode, std::span<SpeedLanes> sizes);
 
+/// The envelopes go by mode and speed, and the weights by row and mode. For each speed, the most by
+/// which a row's sum passes that row's room. The speeds fill whole `SpeedLanes`.
+void host_excesses(std::span<const float> envelopes, std::span<const float> weights,
+                   std::span<const float> rooms, std::span<float> most);
+
 }  // namespace viaduct

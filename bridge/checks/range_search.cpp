@@ -2,8 +2,11 @@
 #include "bridge/checks/range_search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
-#include <set>
+#include <limits>
+#include <numeric>
+#include <queue>
 
 #include "bridge/checks/check_search.hpp"
 #include "bridge/screening/resonance_spectrum.hpp"
@@ -13,108 +16,203 @@ namespace {
 
 /// Of an effect's largest size. Crossings that can widen no range by this much are passed over.
 constexpr float notable_gain = 0.01F;
+/// Of the same: the most by which long steps may change a value.
+constexpr double step_error = 0.005;
 
-/// One effect under one train, location by location.
-struct Reach {
+/// One effect, and what the search has found of it.
+struct Quarry {
   Effect effect;
-  std::vector<Range> at_rest;
-  std::vector<float> swings;  ///< at each speed of the spectrum
-  float largest = 0;          ///< of the crossings so far
+  std::vector<float> weights;                 ///< of the modes' envelopes, by location and mode
+  std::vector<std::vector<Range>> at_rest{};  ///< by train and location
+  float largest_at_rest = std::numeric_limits<float>::min();
+  float largest = 0;  ///< of the crossings so far
+  /// A check that reads it as a multiple of each train's own at a crawl, and that check's limit at
+  /// each speed of the spectrum.
+  std::optional<Rule> over_static{};
+  std::vector<float> limits{};
 };
 
-/// Branch and bound over batches of crossings. Its arguments must outlive it.
+/// What the speeds of the spectrum may yet give under one train.
+struct Prospects {
+  std::vector<std::vector<float>> gains;  ///< by effect and speed, as shares of its largest size
+  std::vector<float> best;                ///< by speed, for any effect; 0 once it is examined
+};
+
+/// Branch and bound over trains, and over batches of their speeds. Its arguments must outlive it.
 class RangeSearch {
  public:
   RangeSearch(const Study& study, const BridgeSample& bridge, EffectBounds& bounds)
-      : study_(&study), bridge_(&bridge), bounds_(&bounds), spectrum_(study, bridge) {}
+      : study_(&study),
+        bridge_(&bridge),
+        bounds_(&bounds),
+        evaluator_(study, bridge),
+        spectrum_(study, bridge) {}
 
+  // A train's promise only falls as the ranges widen, so it is reckoned anew only at its turn.
   Examination run(std::span<const Effect> effects) && {
-    std::vector<int> trains(study_->trains.size());
-    std::vector<float> swings;
-    for (int& train : trains) {
-      train = static_cast<int>(swings.size());
-      swings.push_back(std::ranges::max(spectrum_.swings(train, Effect::displacement)));
+    quarries_.reserve(effects.size());
+    for (const Effect effect : effects) quarries_.push_back(quarry_of(effect));
+    std::priority_queue<std::pair<float, int>> trains;
+    for (int train = 0; train < std::ssize(study_->trains); ++train)
+      trains.emplace(HUGE_VALF, train);
+    while (!trains.empty()) {
+      const int train = trains.top().second;
+      trains.pop();
+      const float promise = std::ranges::max(prospects_of(train, {}).best);
+      if (promise <= notable_gain) continue;
+      if (trains.empty() || promise >= trains.top().first) {
+        search(train);
+      } else {
+        trains.emplace(promise, train);
+      }
     }
-    std::ranges::stable_sort(trains, std::greater(), [&](int train) { return swings[train]; });
-    for (const int train : trains) search(train, effects);
     return std::move(examination_);
   }
 
  private:
-  void search(int train, std::span<const Effect> effects) {
-    std::vector<Reach> reaches;
-    reaches.reserve(effects.size());
-    for (const Effect effect : effects) reaches.push_back(reach_of(train, effect));
-    const std::vector<double>& all = spectrum_.speeds_kmh();
-    const std::vector<float> swings = spectrum_.swings(train, Effect::displacement);
-    const std::size_t points = swings.size() / all.size();
-    std::vector<std::span<const double>> batches = batches_of(*bridge_, all);
-    std::ranges::stable_sort(batches, std::greater(), [&](std::span<const double> batch) {
-      return std::ranges::max(
-          std::span(swings).subspan((batch.data() - all.data()) * points, batch.size() * points));
-    });
-    for (const std::span<const double> batch : batches) examine(train, batch, reaches);
-    for (const Reach& reach : reaches) {
-      if (study_->profiles(reach.effect))
-        widen(examination_.profiles, {{reach.effect, reach.at_rest}});
+  /// The ranges start as those of all trains at a crawl.
+  Quarry quarry_of(Effect effect) {
+    Quarry quarry{effect, spectrum_.weights(effect)};
+    const double factor = bridge_->load_factor * to_si(*bridge_, effect);
+    for (int train = 0; train < std::ssize(study_->trains); ++train) {
+      std::vector<Range>& own =
+          quarry.at_rest.emplace_back(bounds_->static_ranges(*bridge_, train, effect));
+      for (Range& range : own) range = factor * range;
+      quarry.largest_at_rest = std::max(quarry.largest_at_rest, largest_size(own));
+      if (study_->profiles(effect)) widen(examination_.profiles, {{effect, own}});
+    }
+    for (const Rule rule : all_rules()) {
+      if (definition_of(rule).is_over_static && evaluator_.effect_of(rule) == effect)
+        quarry.over_static = rule;
+    }
+    if (!quarry.over_static) return quarry;
+    for (const double speed_kmh : spectrum_.speeds_kmh()) {
+      const Extreme unit{effect, 1, {}, {bridge_->sample, 0, speed_kmh}};
+      quarry.limits.push_back(
+          static_cast<float>(evaluator_.of_effect(*quarry.over_static, unit, 1).limit));
+    }
+    return quarry;
+  }
+
+  /// At each speed, the size that raises the utilisation of the check over the static value.
+  [[nodiscard]] std::vector<float> raising_sizes(const Quarry& quarry, int train) const {
+    std::vector<float> sizes = quarry.limits;
+    const auto known = examination_.checks.find(*quarry.over_static);
+    const auto unit =
+        static_cast<float>(known ? known->utilisation() * largest_size(quarry.at_rest[train]) : 0);
+    for (float& size : sizes) size *= unit;
+    return sizes;
+  }
+
+  [[nodiscard]] std::vector<float> gains_of(const Quarry& quarry, int train) const {
+    const std::vector<Range>& at_rest = quarry.at_rest[train];
+    const auto profile = examination_.profiles.find(quarry.effect);
+    std::vector<float> rooms(at_rest.size());
+    for (std::size_t i = 0; i < rooms.size(); ++i) {
+      const Range known = profile == examination_.profiles.end()
+                              ? Range{-quarry.largest, quarry.largest}
+                              : profile->second[i];
+      rooms[i] = std::min(std::min(known.high, quarry.largest) - at_rest[i].high,
+                          at_rest[i].low - std::max(known.low, -quarry.largest));
+    }
+    std::vector<float> gains = spectrum_.excesses(train, quarry.weights, rooms);
+    const float scale = std::max(quarry.largest, quarry.largest_at_rest);
+    if (!quarry.over_static) {
+      for (float& gain : gains) gain /= scale;
+      return gains;
+    }
+    // No room reaches beyond the largest value, so that and the excess bound the effect.
+    const std::vector<float> sizes = raising_sizes(quarry, train);
+    for (std::size_t i = 0; i < gains.size(); ++i) {
+      gains[i] = std::max(gains[i] / scale, (quarry.largest + gains[i] - sizes[i]) /
+                                                (sizes[i] > 0 ? sizes[i] : scale));
+    }
+    return gains;
+  }
+
+  [[nodiscard]] Prospects prospects_of(int train, std::span<const std::size_t> examined) const {
+    Prospects found{{}, std::vector<float>(spectrum_.speeds_kmh().size())};
+    for (const Quarry& quarry : quarries_) {
+      std::ranges::transform(found.best, found.gains.emplace_back(gains_of(quarry, train)),
+                             found.best.begin(), std::ranges::max);
+    }
+    for (const std::size_t speed : examined) found.best[speed] = 0;
+    return found;
+  }
+
+  // No later search needs this train's tables, so the next train's take their place in the cache.
+  void search(int train) {
+    ResponseRecovery recovery(*study_, bridge_->model, study_->trains[train]);
+    for (std::vector<std::size_t> examined;;) {
+      const Prospects prospects = prospects_of(train, examined);
+      const std::vector<std::size_t> batch = most_promising(prospects.best);
+      if (batch.empty()) return;
+      examine(recovery, train, batch, prospects);
+      examined.insert(examined.end(), batch.begin(), batch.end());
     }
   }
 
-  Reach reach_of(int train, Effect effect) {
-    Reach reach{effect, {}, spectrum_.swings(train, effect)};
-    reach.at_rest.resize(bridge_->model->channels_of(effect)->locations.size());
-    if (effect == Effect::acceleration) return reach;
-    const auto factor = static_cast<float>(bridge_->load_factor * to_si(*bridge_, effect));
-    std::ranges::transform(bounds_->recovery(*bridge_, train).static_ranges(effect),
-                           reach.at_rest.begin(), [=](Range own) {
-                             return Range{factor * own.low, factor * own.high};
-                           });
-    return reach;
+  /// As many speeds as a vector holds, in rising order.
+  static std::vector<std::size_t> most_promising(std::span<const float> gains) {
+    std::vector<std::size_t> speeds;
+    for (std::size_t i = 0; i < gains.size(); ++i) {
+      if (gains[i] > notable_gain) speeds.push_back(i);
+    }
+    if (speeds.size() <= speed_lanes) return speeds;
+    std::ranges::nth_element(speeds, speeds.begin() + speed_lanes, std::greater(),
+                             [&](std::size_t i) { return std::pair(gains[i], i); });
+    speeds.resize(speed_lanes);
+    std::ranges::sort(speeds);
+    return speeds;
   }
 
-  /// Whether a range, or else the largest value under this train, may grow notably at a speed.
-  [[nodiscard]] bool is_promising(const Reach& reach, std::size_t speed) const {
-    const auto profile = examination_.profiles.find(reach.effect);
-    const bool is_profiled = profile != examination_.profiles.end();
-    const float largest = is_profiled ? largest_size(profile->second) : reach.largest;
-    const float* swing = &reach.swings[speed * reach.at_rest.size()];
-    for (std::size_t i = 0; const auto [low, high] : reach.at_rest) {
-      const Range known = is_profiled ? profile->second[i] : Range{-largest, largest};
-      if (swing[i++] > std::min(known.high - high, low - known.low) + notable_gain * largest)
-        return true;
+  /// For the effects that are promising at any of the speeds.
+  void examine(ResponseRecovery& recovery, int train, std::span<const std::size_t> batch,
+               const Prospects& prospects) {
+    std::vector<EffectFloor> floors;
+    double step = HUGE_VAL;
+    for (auto gains = prospects.gains.begin(); const Quarry& quarry : quarries_) {
+      const std::vector<float>& own = *gains++;
+      if (std::ranges::none_of(batch, [&](std::size_t i) { return own[i] > notable_gain; }))
+        continue;
+      EffectFloor& floor = floors.emplace_back(floor_of(quarry, train, batch));
+      const double size =
+          std::max<double>(std::ranges::min(floor.values), largest_size(quarry.at_rest[train]));
+      step = std::min(
+          step, quarry.effect == Effect::acceleration
+                    ? 0
+                    : spectrum_.longest_step(train, quarry.weights, batch, step_error * size));
     }
-    return false;
-  }
-
-  /// The promising speeds of a batch, for the promising effects.
-  void examine(int train, std::span<const double> batch, std::span<Reach> reaches) {
-    const std::vector<double>& all = spectrum_.speeds_kmh();
-    std::vector<Effect> effects;
-    std::set<double> speeds;
-    for (const Reach& reach : reaches) {
-      for (const double& speed_kmh : batch) {
-        if (!is_promising(reach, &speed_kmh - all.data())) continue;
-        speeds.insert(speed_kmh);
-        if (effects.empty() || effects.back() != reach.effect) effects.push_back(reach.effect);
-      }
-    }
-    const std::vector<double> speeds_kmh(speeds.begin(), speeds.end());
-    const CheckEvaluator evaluator(*study_, *bridge_);
-    for (const std::vector<Extreme>& extremes :
-         bounds_->recovery(*bridge_, train)
-             .examine(*bridge_, train, speeds_kmh, effects, &examination_.profiles)) {
-      add_examined(evaluator, *bounds_, extremes, examination_);
+    std::vector<double> speeds_kmh(batch.size());
+    std::ranges::transform(batch, speeds_kmh.begin(),
+                           [&](std::size_t i) { return spectrum_.speeds_kmh()[i]; });
+    for (std::vector<Extreme>& extremes : recovery.examine_above(
+             *bridge_, train, speeds_kmh, floors, step, &examination_.profiles)) {
+      std::erase_if(extremes, [](const Extreme& most) { return most.value < 0; });
+      if (!extremes.empty()) add_examined(evaluator_, *bounds_, extremes, examination_);
       for (const Extreme& most : extremes) {
-        float& largest = std::ranges::find(reaches, most.effect, &Reach::effect)->largest;
+        float& largest = std::ranges::find(quarries_, most.effect, &Quarry::effect)->largest;
         largest = std::max(largest, static_cast<float>(most.value));
       }
     }
   }
 
+  [[nodiscard]] EffectFloor floor_of(const Quarry& quarry, int train,
+                                     std::span<const std::size_t> batch) const {
+    EffectFloor floor{quarry.effect, std::vector<double>(batch.size(), quarry.largest)};
+    if (!quarry.over_static) return floor;
+    const std::vector<float> sizes = raising_sizes(quarry, train);
+    std::ranges::transform(batch, floor.values.begin(),
+                           [&](std::size_t i) { return std::min(quarry.largest, sizes[i]); });
+    return floor;
+  }
+
   const Study* study_;
   const BridgeSample* bridge_;
   EffectBounds* bounds_;
+  CheckEvaluator evaluator_;
   ResonanceSpectrum spectrum_;
+  std::vector<Quarry> quarries_;
   Examination examination_;
 };
 

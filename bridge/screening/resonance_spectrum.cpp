@@ -1,8 +1,6 @@
 // How far each mode of one bridge swings under each train, against the speed.
 #include "bridge/screening/resonance_spectrum.hpp"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -57,7 +55,7 @@ ResonanceSpectrum::ResonanceSpectrum(const Study& study, const BridgeSample& bri
   }
 }
 
-std::vector<float> ResonanceSpectrum::swings(int train, Effect effect) const {
+std::vector<float> ResonanceSpectrum::weights(Effect effect) const {
   const ModalModel& model = *bridge_->model;
   const std::vector<double>& modal = model.channels_of(effect)->modal;
   const std::size_t modes = model.modes();
@@ -70,12 +68,38 @@ std::vector<float> ResonanceSpectrum::swings(int train, Effect effect) const {
     for (std::size_t i = mode; i < weights.size(); i += modes)
       weights[i] = static_cast<float>(bridge_->load_factor * factor * std::abs(modal[i]));
   }
-  const std::size_t locations = model.channels_of(effect)->locations.size();
-  const std::size_t nodes = speeds_kmh_.size();
-  std::vector<float> sums(locations * nodes);
-  cblas_sgemm(CblasRowMajor, CblasTrans, CblasTrans, nodes, locations, modes, 1,
-              envelopes_[train].data(), nodes, weights.data(), modes, 0, sums.data(), locations);
-  return sums;
+  return weights;
+}
+
+std::vector<float> ResonanceSpectrum::excesses(int train, std::span<const float> weights,
+                                               std::span<const float> rooms) const {
+  std::vector<float> most(speeds_kmh_.size());
+  host_excesses(envelopes_[train], weights, rooms, most);
+  return most;
+}
+
+// In steps of theta radians, a mode's swing comes out higher by up to theta^2 / 12 of itself, and
+// its crest may fall between two steps, which loses up to theta^2 / 8.
+double ResonanceSpectrum::longest_step(int train, std::span<const float> weights,
+                                       std::span<const std::size_t> speeds, double error) const {
+  constexpr double max_radians = 2;
+  const std::size_t modes = bridge_->model->modes();
+  double step = HUGE_VAL;
+  std::vector<float> curvatures(modes);
+  for (std::size_t mode = 0; mode < modes; ++mode) {
+    for (std::size_t i = mode; i < weights.size(); i += modes)
+      curvatures[mode] = std::max(curvatures[mode], weights[i]);
+    curvatures[mode] *= static_cast<float>(std::pow(bridge_->frequency(mode), 2));
+  }
+  for (const std::size_t speed : speeds) {
+    double curvature = 0;
+    for (std::size_t mode = 0; mode < modes; ++mode)
+      curvature += curvatures[mode] * envelopes_[train][mode * speeds_kmh_.size() + speed];
+    const double seconds =
+        std::min(max_radians / bridge_->highest_frequency(), std::sqrt(12 * error / curvature));
+    step = std::min(step, seconds * bridge_->speed(speeds_kmh_[speed]));
+  }
+  return step;
 }
 
 }  // namespace viaduct::bridge

@@ -1,6 +1,7 @@
 // How far each mode of one bridge swings under each train, against the speed.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "bridge/decks/deck.hpp"
@@ -15,9 +16,17 @@ class ResonanceSpectrum {
 
   [[nodiscard]] const std::vector<double>& speeds_kmh() const { return speeds_kmh_; }
 
-  /// The most that the deck's motion adds to an effect, in SI units: by speed, and then by
-  /// location.
-  [[nodiscard]] std::vector<float> swings(int train, Effect effect) const;
+  /// What each mode's envelope adds to an effect at most, in SI units: by location and mode.
+  [[nodiscard]] std::vector<float> weights(Effect effect) const;
+
+  /// For each speed, the most by which the deck's motion may pass the room at any location.
+  [[nodiscard]] std::vector<float> excesses(int train, std::span<const float> weights,
+                                            std::span<const float> rooms) const;
+
+  /// The longest step, as a distance, that changes an effect by no more than the error at any of
+  /// some speeds. They are given by their numbers.
+  [[nodiscard]] double longest_step(int train, std::span<const float> weights,
+                                    std::span<const std::size_t> speeds, double error) const;
 
  private:
   const BridgeSample* bridge_;

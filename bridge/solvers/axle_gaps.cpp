@@ -2,7 +2,7 @@
 #include "bridge/solvers/axle_gaps.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <cstring>
 
 #include "bridge/solvers/force_table.hpp"
 
@@ -19,33 +19,33 @@ AxleGaps::AxleGaps(const Train& train, double deck_length) {
   std::ranges::sort(gaps_);
   const auto as_one = [](double gap, double next) { return next - gap < rounding; };
   gaps_.erase(std::ranges::unique(gaps_, as_one).begin(), gaps_.end());
+  ends_.reserve(train.positions.size());
   for (const double position : train.positions) {
-    std::vector<Neighbour>& own = neighbours_.emplace_back();
     for_neighbours(position, [&](double gap, double load) {
-      own.push_back(
+      neighbours_.push_back(
           {static_cast<std::uint32_t>(std::ranges::upper_bound(gaps_, gap) - gaps_.begin() - 1),
            static_cast<float>(load)});
     });
+    ends_.push_back(neighbours_.size());
   }
 }
 
-std::vector<std::array<float, AxleGaps::abreast>> AxleGaps::effects_at(
-    std::span<const Place> places, const Curves& lines) const {
+std::vector<float> AxleGaps::effects_at(std::span<const Place> places, const Curves& lines) const {
   std::vector<std::array<float, abreast>> values(gaps_.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
     for (auto row = values.begin();
          const float value : lines.values_at(places[i].line, gaps_, -places[i].distance))
       (*row++)[i] = value;
   }
-  std::vector<std::array<float, abreast>> effects;
-  effects.reserve(neighbours_.size());
-  for (const std::vector<Neighbour>& own : neighbours_) {
+  std::vector<float> effects(ends_.size() * abreast);
+  for (std::size_t axle = 0, next = 0; axle < ends_.size(); ++axle) {
     std::array<Four, abreast / 4> sums{};
-    for (const auto [gap, load] : own) {
+    for (; next < ends_[axle]; ++next) {
+      const auto [gap, load] = neighbours_[next];
       for (std::size_t i = 0; i < sums.size(); ++i)
         sums[i] += load * load_four(&values[gap][4 * i]);
     }
-    effects.push_back(std::bit_cast<std::array<float, abreast>>(sums));
+    std::memcpy(&effects[axle * abreast], sums.data(), sizeof(sums));
   }
   return effects;
 }

@@ -24,10 +24,10 @@ class AxleGaps {
   };
   static constexpr std::size_t abreast = 16;
 
-  /// For each axle, the train's effect on each line as that axle stands at the line's place. There
-  /// are at most `abreast` places.
-  [[nodiscard]] std::vector<std::array<float, abreast>> effects_at(std::span<const Place> places,
-                                                                   const Curves& lines) const;
+  /// A row of `abreast` values for each axle: the train's effect on each line as that axle stands
+  /// at the line's place. There are no more places than that.
+  [[nodiscard]] std::vector<float> effects_at(std::span<const Place> places,
+                                              const Curves& lines) const;
 
  private:
   /// An axle that is some gap ahead of another, or is that one itself.
@@ -37,7 +37,8 @@ class AxleGaps {
   };
 
   std::vector<double> gaps_;  // rising
-  std::vector<std::vector<Neighbour>> neighbours_;
+  std::vector<Neighbour> neighbours_;
+  std::vector<std::size_t> ends_;  // of each axle's neighbours
 };
 
 }  // namespace viaduct::bridge

@@ -1,38 +1,36 @@
 // Reads one effect from the motions that one train causes.
 #include "bridge/solvers/channel_reader.hpp"
 
-#include <cblas.h>
-#include <boost/sort/pdqsort/pdqsort.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t rows_per_stage = ChannelTable::rows_per_stage;
 
-/// Widens the row of ranges that starts at `at` by some rows of values.
-void widen(ChannelRanges& ranges, std::size_t at, const float* values, std::size_t rows,
-           std::size_t stride) {
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t i = 0; i < stride; i += 4) {
-      const Four four = load_four(values + row * stride + i);
-      store_four(lesser(load_four(&ranges.lows[at + i]), four), &ranges.lows[at + i]);
-      store_four(greater(load_four(&ranges.highs[at + i]), four), &ranges.highs[at + i]);
-    }
-  }
-}
-
 void widen(ChannelRanges& ranges, std::size_t at, float value) {
   ranges.lows[at] = std::min(ranges.lows[at], value);
   ranges.highs[at] = std::max(ranges.highs[at], value);
 }
 
-constexpr auto is_earlier = [](const Passing& one, const Passing& other) {
-  return one.place < other.place;
-};
+/// They are counted into their rows, which leaves few out of order.
+void sort_by_place(std::vector<Passing>& passings, std::size_t rows) {
+  if (passings.empty()) return;
+  std::vector<std::uint32_t> starts(rows + 1);
+  const auto row_of = [](const Passing& one) { return static_cast<int>(one.place); };
+  for (const Passing& one : passings) ++starts[row_of(one) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Passing> sorted(passings.size());
+  for (const Passing& one : passings) sorted[starts[row_of(one)]++] = one;
+  for (auto next = sorted.begin(); next != sorted.end(); ++next) {
+    for (auto at = next; at != sorted.begin() && at->place < at[-1].place; --at)
+      std::iter_swap(at, at - 1);
+  }
+  passings = std::move(sorted);
+}
 
 }  // namespace
 
@@ -53,6 +51,19 @@ void widen(std::span<Range> ranges, const ChannelRanges& found, double factor) {
   for (std::size_t i = 0; i < ranges.size(); ++i)
     ranges[i].widen(
         {static_cast<float>(factor * found.lows[i]), static_cast<float>(factor * found.highs[i])});
+}
+
+std::vector<AxleGaps::Place> kinks_of(const OutputChannels& channels, const Track& track,
+                                      const Passage& passage) {
+  std::vector<AxleGaps::Place> kinks;
+  for (std::uint32_t channel = 0; channel < channels.locations.size(); ++channel) {
+    for (const double x : track.passing(channels.locations[channel].x, channels.kinks)) {
+      if (definition_of(channels.effect).jumps)
+        kinks.push_back({channel, passage.distance_to(x) - position_tolerance});
+      kinks.push_back({channel, passage.distance_to(x) + position_tolerance});
+    }
+  }
+  return kinks;
 }
 
 ChannelReader::ChannelReader(const OutputChannels& channels) {
@@ -80,36 +91,33 @@ ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
   if (!channels.corrections.empty()) {
     const Curves lines = by_distance(channels.corrections[track_number], passage.backwards);
     table_.correction_rows = crawl.displacements.rows;
-    table_.corrections = tabulate(lines, train, grid_,
-                                  table_.correction_rows + ModalRows::padding / table_.stride + 1);
-    std::vector<AxleGaps::Place> kinks;
-    for (std::uint32_t channel = 0; channel < table_.channels; ++channel) {
-      for (const double x : track.passing(channels.locations[channel].x, channels.kinks)) {
-        if (definition_of(channels.effect).jumps)
-          kinks.push_back({channel, passage.distance_to(x) - position_tolerance});
-        kinks.push_back({channel, passage.distance_to(x) + position_tolerance});
-      }
-    }
+    table_.corrections =
+        tabulate(lines, train, grid_, table_.correction_rows + rows_per_stage + ModalRows::padding);
+    const std::vector<AxleGaps::Place> kinks = kinks_of(channels, track, passage);
     if (!kinks.empty()) add_passings(lines, train, kinks);
     if (passage.ends_move && !channels.kinks.empty()) add_corners(lines, passage, train);
-    for (std::vector<Passing>& group : table_.passings)
-      boost::sort::pdqsort_branchless(group.begin(), group.end(), is_earlier);
   }
-  bound_stages(crawl.displacements);
+  host_bound_stages(crawl.displacements, table_);
+  add_passings_to_stages(crawl.displacements);
+  for (std::vector<Passing>& group : table_.passings) sort_by_place(group, table_.correction_rows);
 }
 
 void ChannelReader::add_passings(const Curves& lines, const Train& train,
                                  std::span<const AxleGaps::Place> kinks) {
   const AxleGaps gaps(train, lines.end());
+  std::vector<double> places = train.positions;
+  for (double& place : places) place /= grid_.step;
   while (!kinks.empty()) {
     const auto some = kinks.first(std::min(kinks.size(), AxleGaps::abreast));
     const auto corrections = gaps.effects_at(some, lines);
     for (std::size_t i = 0; i < some.size(); ++i) {
       const auto [channel, distance] = some[i];
-      for (std::size_t axle = 0; axle < corrections.size(); ++axle) {
-        table_.passings[channel / ChannelTable::group].push_back(
-            {grid_.row_at(train.positions[axle] + distance), channel, corrections[axle][i]});
-      }
+      std::vector<Passing>& group = table_.passings[channel / ChannelTable::group];
+      const double shift = grid_.row_at(distance);
+      group.resize(group.size() + places.size());
+      Passing* own = &group[group.size() - places.size()];
+      for (std::size_t axle = 0; axle < places.size(); ++axle)
+        own[axle] = {places[axle] + shift, channel, corrections[axle * AxleGaps::abreast + i]};
     }
     kinks = kinks.subspan(some.size());
   }
@@ -127,56 +135,24 @@ void ChannelReader::add_corners(const Curves& lines, const Passage& passage, con
   }
 }
 
-void ChannelReader::bound_stages(const ModalRows& crawl) {
-  const std::size_t stride = table_.stride;
-  std::vector<float> modal_parts(crawl.rows * stride);
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, crawl.rows, stride, table_.modes, 1,
-              crawl.values.data(), crawl.width, table_.weights.data(), stride, 0,
-              modal_parts.data(), stride);
-  table_.stages = (crawl.rows + rows_per_stage - 1) / rows_per_stage + 1;
-  table_.of_corrections.assign(table_.stages * stride, 0, 0);
-  table_.at_rest.assign(table_.stages * stride, 0, 0);
-  ChannelRanges whole;
-  whole.assign(stride, 0, 0);
-  std::vector<float> sums;
-  for (std::size_t first = 0, at = 0; first < crawl.rows; first += rows_per_stage, at += stride) {
-    const std::size_t rows = std::min(rows_per_stage + 1, crawl.rows - first);
-    sums.assign(&modal_parts[first * stride], &modal_parts[first * stride] + rows * stride);
-    if (table_.correction_rows > 0) {
-      const float* corrections = &table_.corrections[first * stride];
-      widen(table_.of_corrections, at, corrections, rows, stride);
-      cblas_saxpy(sums.size(), 1, corrections, 1, sums.data(), 1);
-    }
-    widen(table_.at_rest, at, sums.data(), rows, stride);
-    widen(whole, 0, &table_.at_rest.lows[at], 1, stride);
-    widen(whole, 0, &table_.at_rest.highs[at], 1, stride);
-  }
-  for (std::size_t i = 0; i < table_.channels; ++i)
-    static_ranges_.push_back({whole.lows[i], whole.highs[i]});
-  add_passings_to_stages(modal_parts);
-}
-
 // A passing is read between two rows of a motion, which may lie in the crawl's steps on either
 // side.
-void ChannelReader::add_passings_to_stages(std::span<const float> modal_parts) {
+void ChannelReader::add_passings_to_stages(const ModalRows& crawl) {
   const std::size_t stride = table_.stride;
-  const auto last = static_cast<std::ptrdiff_t>(table_.correction_rows) - 1;
+  const std::size_t width = crawl.width;
   for (const std::vector<Passing>& group : table_.passings) {
-    for (const auto& [at_place, channel, correction] : group) {
-      const double place = std::max(0.0, at_place);
-      const auto before = static_cast<std::ptrdiff_t>(place);
-      const auto value_at = [&, own = channel, exact = correction](std::ptrdiff_t row) {
-        return exact + modal_parts[std::clamp<std::ptrdiff_t>(row, 0, last) * stride + own];
-      };
-      const std::size_t at =
-          std::min(before / rows_per_stage, table_.stages - 1) * stride + channel;
+    for (const auto& [place, channel, correction] : group) {
+      const auto before = static_cast<std::size_t>(static_cast<int>(place));
+      const float* modal = &crawl.values[(std::max<std::size_t>(before, 1) - 1) * width];
+      Four values = Four{} + correction;
+      for (std::size_t m = 0; m < table_.modes; ++m, ++modal) {
+        values += table_.weights[m * stride + channel] *
+                  Four{modal[0], modal[width], modal[2 * width], modal[3 * width]};
+      }
+      const std::size_t at = before / rows_per_stage * stride + channel;
       widen(table_.of_corrections, at, correction);
-      for (std::ptrdiff_t row = before - 1; row <= before + 2; ++row)
-        widen(table_.at_rest, at, value_at(row));
-      const float value =
-          value_at(before) + static_cast<float>(place - static_cast<double>(before)) *
-                                 (value_at(before + 1) - value_at(before));
-      static_ranges_[channel].widen({value, value});
+      widen(table_.at_rest, at, greatest(values));
+      widen(table_.at_rest, at, -greatest(-values));
     }
   }
 }

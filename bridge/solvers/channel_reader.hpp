@@ -25,6 +25,11 @@ ChannelRanges known_ranges(std::size_t channels, std::span<const Range> ranges, 
 /// Its inverse.
 void widen(std::span<Range> ranges, const ChannelRanges& found, double factor);
 
+/// Where an axle is as it passes a kink of each channel's influence line: just after, and also just
+/// before if the line jumps.
+std::vector<AxleGaps::Place> kinks_of(const OutputChannels& channels, const Track& track,
+                                      const Passage& passage);
+
 /// Recovers one effect at its output channels from the modes' motion.
 /// An effect is the modes' part plus a static correction, which depends only on how far the train
 /// has travelled. The correction is tabulated, and is exact at each moment when an axle passes a
@@ -46,16 +51,13 @@ class ChannelReader {
   /// One channel's value in the first rows.
   [[nodiscard]] std::vector<float> history(const ModalRows& modal, Grid grid, std::size_t channel,
                                            std::size_t rows) const;
-  /// Of each channel, during the crawl.
-  [[nodiscard]] const std::vector<Range>& static_ranges() const { return static_ranges_; }
 
  private:
   /// For each axle, as it is so far along the way.
   void add_passings(const Curves& lines, const Train& train,
                     std::span<const AxleGaps::Place> kinks);
   void add_corners(const Curves& lines, const Passage& passage, const Train& train);
-  void bound_stages(const ModalRows& crawl);
-  void add_passings_to_stages(std::span<const float> modal_parts);
+  void add_passings_to_stages(const ModalRows& crawl);
   /// Widens what has been found by the passings that lie in a block, or just before it.
   void evaluate_passings(const ModalRows& modal, Grid grid, ChannelPlace block);
   [[nodiscard]] float modal_part(const ModalRows& modal, std::size_t channel,
@@ -63,7 +65,6 @@ class ChannelReader {
 
   ChannelTable table_;
   Grid grid_{1};  // of the crawl and the corrections
-  std::vector<Range> static_ranges_;
   ChannelScan scan_;
 };
 

@@ -58,6 +58,7 @@ std::vector<Range> rough_ranges(const OutputChannels& channels, std::span<const 
 void EffectBounds::turn_to(const BridgeSample& bridge) {
   if (std::exchange(structure_, bridge.structure) == bridge.structure) return;
   recoveries_.clear();
+  crawls_.clear();
   normalised_.clear();
 }
 
@@ -71,6 +72,12 @@ ResponseRecovery& EffectBounds::recovery(const BridgeSample& bridge, int train) 
   return recoveries_.try_emplace(key, *study_, bridge.model, study_->trains[train]).first->second;
 }
 
+const std::vector<Range>& EffectBounds::static_ranges(const BridgeSample& bridge, int train,
+                                                      Effect effect) {
+  turn_to(bridge);
+  return crawls_.try_emplace(bridge.model, *study_, bridge.model).first->second.of(train, effect);
+}
+
 std::vector<double> EffectBounds::close_bounds(const BridgeSample& bridge, int train, Effect effect,
                                                std::span<const double> speeds_kmh, double floor) {
   constexpr double rounding = 1.001;
@@ -80,10 +87,11 @@ std::vector<double> EffectBounds::close_bounds(const BridgeSample& bridge, int t
       bounds.resize(bounds.size() + batch.size(), HUGE_VAL);
       continue;
     }
+    const EffectFloor least{effect, std::vector(batch.size(), floor / (rounding * rounding))};
     for (const std::vector<Extreme>& found :
-         recovery(bridge, train)
-             .sweep(bridge, train, batch, {&effect, 1}, nullptr, floor / (rounding * rounding)))
-      bounds.push_back(rounding * severity(bridge, found.front()));
+         recovery(bridge, train).examine_above(bridge, train, batch, {&least, 1}, 0, nullptr))
+      bounds.push_back(rounding * (found.front().value < 0 ? least.values.front()
+                                                           : severity(bridge, found.front())));
   }
   return bounds;
 }
@@ -94,7 +102,7 @@ EffectBound EffectBounds::normalised(const BridgeSample& bridge, std::optional<i
   EffectBound& bound = known->second;
   if (!is_new) return bound;
   const OutputChannels& channels = *bridge.model->channels_of(effect);
-  return bound = bound_of(channels, train ? recovery(bridge, *train).static_ranges(effect)
+  return bound = bound_of(channels, train ? static_ranges(bridge, *train, effect)
                                           : rough_ranges(channels, study_->trains));
 }
 

@@ -9,6 +9,7 @@
 #include <optional>
 #include <tuple>
 
+#include "bridge/solvers/crawl_ranges.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
@@ -29,6 +30,9 @@ class EffectBounds {
   /// It lasts until another is asked for.
   ResponseRecovery& recovery(const BridgeSample& bridge, int train);
 
+  /// At each location of the normalised structure, under the train at a crawl.
+  const std::vector<Range>& static_ranges(const BridgeSample& bridge, int train, Effect effect);
+
   /// With no train, a rougher one for all, which takes next to no time.
   EffectBound bound(const BridgeSample& bridge, std::optional<int> train, Effect effect);
 
@@ -45,6 +49,7 @@ class EffectBounds {
   const Study* study_;
   std::shared_ptr<const Structure> structure_;
   std::map<std::pair<SharedModel, int>, ResponseRecovery> recoveries_;  // by train too
+  std::map<SharedModel, CrawlRanges> crawls_;
   std::map<SharedModel, std::map<std::pair<std::optional<int>, Effect>, EffectBound>> normalised_;
 };
 

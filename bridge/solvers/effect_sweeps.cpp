@@ -20,6 +20,19 @@ ChannelSweep start_sweep(const OutputChannels& channels, Effect effect,
   return sweep;
 }
 
+/// In the channels' own units. Spare lanes repeat the last.
+SpeedLanes in_lanes(const BridgeSample& bridge, const EffectFloor& floor) {
+  const double unit = bridge.load_factor * effect_unit(bridge, floor.effect);
+  SpeedLanes lanes{};
+  for (std::size_t lane = 0; lane < speed_lanes; ++lane)
+    lanes[lane] = static_cast<float>(floor.values[std::min(lane, floor.values.size() - 1)] / unit);
+  return lanes;
+}
+
+double own_step(const BridgeSample& bridge, double speed_kmh) {
+  return level_distance(StepLevels(bridge.sweep_rule()).step_level(bridge.speed(speed_kmh)));
+}
+
 }  // namespace
 
 std::vector<std::span<const double>> batches_of(const BridgeSample& bridge,
@@ -54,29 +67,65 @@ std::vector<std::vector<Extreme>> ResponseRecovery::examine(const BridgeSample& 
   return found;
 }
 
-void ResponseRecovery::sweep(const BridgeSample& bridge, std::span<const double> speeds_kmh,
-                             std::span<const Effect> effects, std::span<ChannelSweep> sweeps) {
-  [[maybe_unused]] const NoSubnormals quick;
-  std::vector<double> speeds(speeds_kmh.size());
-  std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });
-  const int step_level = StepLevels(bridge.sweep_rule()).step_level(speeds.front());
-  const Grid grid{level_distance(step_level)};
-  for (Way& way : ways_) {
-    for (std::size_t i = 0; i < effects.size(); ++i)
-      sweeps[i].table = &reader(way, effects[i]).table();
-    host_sweep_channels(recurrence_at(bridge, forces(way, step_level), grid.step, speeds),
-                        way.crawl.displacements, row_map(grid, way.crawl.grid), sweeps);
-  }
+double ResponseRecovery::likely_floor(const BridgeSample& bridge, Effect effect) {
+  constexpr double likely_share = 0.85;
+  if (effect == Effect::acceleration || effect == Effect::uplift) return 0;
+  const ChannelTable& table = reader(ways_.front(), effect).table();
+  const auto at_rest = [&](const std::vector<float>& values) {
+    const auto [lows, highs] = host_column_ranges(values, 1);
+    return std::max(highs[0], -lows[0]);
+  };
+  return likely_share * bridge.load_factor * to_si(bridge, effect) *
+         std::max(at_rest(table.at_rest.lows), at_rest(table.at_rest.highs));
 }
 
-// Where all values are wanted, most of the static one is the floor. An effect that stays on it in
-// any crossing is swept again without, so that floor changes no result.
+// An effect that stays under its likely floor in any crossing is swept again without, so that floor
+// changes no result.
 std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& bridge, int train,
                                                           std::span<const double> speeds_kmh,
                                                           std::span<const Effect> effects,
-                                                          Profiles* profiles,
-                                                          std::optional<double> floor) {
-  constexpr float likely_share = 0.9F;
+                                                          Profiles* profiles) {
+  const double step = own_step(bridge, speeds_kmh.front());
+  std::vector<EffectFloor> floors;
+  floors.reserve(effects.size());
+  for (const Effect effect : effects)
+    floors.push_back({effect, std::vector(speeds_kmh.size(), likely_floor(bridge, effect))});
+  auto found = sweep(bridge, train, speeds_kmh, floors, step, profiles);
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    if (std::ranges::none_of(found, [=](const auto& own) { return own[i].value < 0; })) continue;
+    std::ranges::fill(floors[i].values, 0);
+    const auto again = sweep(bridge, train, speeds_kmh, {&floors[i], 1}, step, profiles);
+    for (std::size_t lane = 0; lane < found.size(); ++lane) found[lane][i] = again[lane].front();
+  }
+  return found;
+}
+
+// A whole number of long steps makes one of the crawl, so that batches share few tables of forces.
+std::vector<std::vector<Extreme>> ResponseRecovery::examine_above(
+    const BridgeSample& bridge, int train, std::span<const double> speeds_kmh,
+    std::span<const EffectFloor> floors, double longest_step, Profiles* profiles) {
+  const double own = own_step(bridge, speeds_kmh.front());
+  const double most = bridge.sweep_rule().longest_distance;
+  const double step =
+      std::max(own, most / std::ceil(most / std::clamp(longest_step, own / 2, most)));
+  double crossings = 0;  // that take as long in their own steps
+  for (const double speed_kmh : speeds_kmh) crossings += step / own_step(bridge, speed_kmh);
+  if (is_worth_a_sweep(std::lround(crossings)))
+    return sweep(bridge, train, speeds_kmh, floors, step, profiles);
+  std::vector<Effect> effects(floors.size());
+  std::ranges::transform(floors, effects.begin(), &EffectFloor::effect);
+  std::vector<std::vector<Extreme>> found;
+  found.reserve(speeds_kmh.size());
+  for (const double speed_kmh : speeds_kmh)
+    found.push_back(examine(bridge, {bridge.sample, train, speed_kmh}, effects, profiles));
+  return found;
+}
+
+std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& bridge, int train,
+                                                          std::span<const double> speeds_kmh,
+                                                          std::span<const EffectFloor> floors,
+                                                          double step, Profiles* profiles) {
+  [[maybe_unused]] const NoSubnormals quick;
   const auto factor = [&](Effect effect) { return bridge.load_factor * to_si(bridge, effect); };
   const auto ranges_of = [&](Effect effect) -> std::span<Range> {
     if (profiles == nullptr || effect == Effect::uplift || !study_->profiles(effect)) return {};
@@ -84,37 +133,37 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
     return (*profiles)[effect];
   };
   std::vector<ChannelSweep> sweeps;
-  std::vector<float> floors;
-  for (const Effect effect : effects) {
-    float least = 0;
-    if (floor) {
-      least = static_cast<float>(*floor / (bridge.load_factor * effect_unit(bridge, effect)));
-    } else if (effect != Effect::acceleration && effect != Effect::uplift) {
-      least = likely_share * largest_size(static_ranges(effect));
-    }
-    sweeps.push_back(
-        start_sweep(*model_->channels_of(effect), effect, ranges_of(effect), factor(effect)));
-    sweeps.back().peaks.fill(floors.emplace_back(least));
+  sweeps.reserve(floors.size());
+  for (const EffectFloor& floor : floors) {
+    sweeps.push_back(start_sweep(*model_->channels_of(floor.effect), floor.effect,
+                                 ranges_of(floor.effect), factor(floor.effect)));
+    sweeps.back().peaks = in_lanes(bridge, floor);
   }
-  sweep(bridge, speeds_kmh, effects, sweeps);
+  std::vector<double> speeds(speeds_kmh.size());
+  std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });
+  for (Way& way : ways_) {
+    for (std::size_t i = 0; i < floors.size(); ++i)
+      sweeps[i].table = &reader(way, floors[i].effect).table();
+    host_sweep_channels(recurrence_at(bridge, forces(way, step), step, speeds),
+                        way.crawl.displacements, row_map({step}, way.crawl.grid), sweeps);
+  }
 
   std::vector<std::vector<Extreme>> found(speeds_kmh.size());
-  for (std::size_t i = 0; const Effect effect : effects) {
-    ChannelSweep& own = sweeps[i];
-    if (!floor && floors[i] > 0 && std::ranges::min(own.peaks) == floors[i]) {
-      own.peaks = {};
-      sweep(bridge, speeds_kmh, {&effect, 1}, {&own, 1});
-    }
-    widen(ranges_of(effect), own.known, factor(effect));
+  for (auto own = sweeps.begin(); const EffectFloor& floor : floors) {
+    const Effect effect = floor.effect;
+    widen(ranges_of(effect), own->known, factor(effect));
     const OutputChannels& channels = *model_->channels_of(effect);
+    const SpeedLanes least = in_lanes(bridge, floor);
     for (std::size_t lane = 0; lane < found.size(); ++lane) {
-      const auto channel = static_cast<std::size_t>(own.channels[lane]);
-      found[lane].push_back({effect,
-                             factor(effect) * own.peaks[lane] / channels.weight(channel),
-                             channels.locations[channel],
-                             {bridge.sample, train, speeds_kmh[lane]}});
+      const auto channel = static_cast<std::size_t>(own->channels[lane]);
+      const bool is_under = least[lane] > 0 && own->peaks[lane] == least[lane];
+      found[lane].push_back(
+          {effect,
+           is_under ? -1 : factor(effect) * own->peaks[lane] / channels.weight(channel),
+           channels.locations[channel],
+           {bridge.sample, train, speeds_kmh[lane]}});
     }
-    ++i;
+    ++own;
   }
   return found;
 }

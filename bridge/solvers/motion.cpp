@@ -109,12 +109,25 @@ void replay(std::span<const float> record, std::size_t row_width, std::size_t fi
   }
 }
 
+double crawl_step(const ModalModel& model, const Train& train) {
+  constexpr double max_corrections = 2e7;  // 80 MB
+  std::size_t channels = 0;
+  for (const OutputChannels& effect : model.effects)
+    channels = std::max(channels, effect.locations.size());
+  return std::max(
+      model.resolution.half_wave / StepRule::per_half_wave,
+      (train.length() + model.track_length()) * static_cast<double>(channels) / max_corrections);
+}
+
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
              std::size_t attachments) {
   const std::size_t given = kernel_width(static_cast<int>(model.modes()));
   Motion motion;
   motion.grid = {step};
   ModalRows& rows = motion.displacements;
+  rows.values = std::vector<float>((forces.steps + ChannelTable::rows_per_stage) *
+                                       (model.modes() + attachments) +
+                                   ModalRows::padding);
   rows.resize(forces.steps, model.modes() + attachments);
   for (std::size_t m = 0; m < model.modes(); ++m) {
     const auto flexibility = static_cast<float>(std::pow(model.frequencies[m], -2));

@@ -34,8 +34,11 @@ LaneRecurrence recurrence_at(const BridgeSample& bridge, const ForceTable& force
 void replay(std::span<const float> record, std::size_t row_width, std::size_t first,
             std::span<const float> factors, ModalRows& rows);
 
+/// The step of a crawl, and of the tables of corrections.
+double crawl_step(const ModalModel& model, const Train& train);
+
 /// The motion under a train that crawls, which has no accelerations. So many attachments follow
-/// the modes, and give no force.
+/// the modes, and give no force. A stage of zeros follows its rows.
 Motion crawl(const ModalModel& model, const ForceTable& forces, double step,
              std::size_t attachments);
 

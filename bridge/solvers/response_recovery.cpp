@@ -12,17 +12,6 @@ namespace viaduct::bridge {
 
 namespace {
 
-/// The step of a route's crawl, and of its tables of corrections.
-double crawl_step(const ModalModel& model, const Train& train) {
-  constexpr double max_corrections = 2e7;  // 80 MB
-  std::size_t channels = 0;
-  for (const OutputChannels& effect : model.effects)
-    channels = std::max(channels, effect.locations.size());
-  return std::max(
-      model.resolution.half_wave / StepRule::per_half_wave,
-      (train.length() + model.track_length()) * static_cast<double>(channels) / max_corrections);
-}
-
 double factor_of(const BridgeSample& bridge, const Motion& motion, Effect effect) {
   const double per_step = effect == Effect::acceleration ? std::pow(motion.time_step, -2) : 1;
   return bridge.load_factor * to_si(bridge, effect) * per_step;
@@ -60,10 +49,8 @@ ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const 
     : study_(&study), model_(std::move(model)), train_(&train) {
   const double step = std::max(longest_step, crawl_step(*model_, train));
   for (const Route route : study.routes(model_->symmetries)) {
-    const Passage passage(model_->tracks[route.track], route.backwards);
-    ways_.push_back(
-        {route, passage,
-         crawl(*model_, tabulate_forces(passage, train, step), step, study.attachments.size())});
+    Way& way = ways_.emplace_back(Way{route, {model_->tracks[route.track], route.backwards}});
+    way.crawl = crawl(*model_, forces(way, step), step, study.attachments.size());
   }
 }
 
@@ -159,16 +146,6 @@ std::vector<float> ResponseRecovery::values_of(const BridgeSample& bridge, Effec
   return values;
 }
 
-std::vector<Range> ResponseRecovery::static_ranges(Effect effect) {
-  [[maybe_unused]] const NoSubnormals quick;
-  std::vector<Range> ranges(model_->channels_of(effect)->locations.size());
-  for (Way& way : ways_) {
-    for (auto range = ranges.begin(); const Range own : reader(way, effect).static_ranges())
-      range++->widen(own);
-  }
-  return ranges;
-}
-
 std::size_t ResponseRecovery::move_on_worst_route(const BridgeSample& bridge,
                                                   const Crossing& crossing, int step_level) {
   const auto acceleration = [&](Way& way) {
@@ -227,15 +204,13 @@ History ResponseRecovery::history(const BridgeSample& bridge, const Crossing& cr
   return history;
 }
 
-const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
+const ForceTable& ResponseRecovery::forces(Way& way, double step) {
   constexpr std::size_t budget = std::size_t{4} << 20U;  // 16 MB
-  if (const auto known = way.forces.find(step_level); known != way.forces.end())
-    return known->second;
+  if (const auto known = way.forces.find(step); known != way.forces.end()) return known->second;
   std::size_t kept = 0;
-  for (const auto& [level, table] : way.forces) kept += table.values.size();
+  for (const auto& [other, table] : way.forces) kept += table.values.size();
   if (kept > budget) way.forces.clear();
-  const ForceTable& table = way.forces[step_level] =
-      tabulate_forces(way.passage, *train_, level_distance(step_level));
+  const ForceTable& table = way.forces[step] = tabulate_forces(way.passage, *train_, step);
   tabulated_ += 2 * table.values.size();  // with room for a motion
   return table;
 }
@@ -243,8 +218,8 @@ const ForceTable& ResponseRecovery::forces(Way& way, int step_level) {
 void ResponseRecovery::move(const BridgeSample& bridge, const Crossing& crossing, Way& way,
                             int step_level) {
   if (train_->rides()) return ride(bridge, crossing, way.route);
-  trace(bridge, forces(way, step_level), level_distance(step_level),
-        bridge.speed(crossing.speed_kmh), motion_);
+  const double step = level_distance(step_level);
+  trace(bridge, forces(way, step), step, bridge.speed(crossing.speed_kmh), motion_);
 }
 
 void ResponseRecovery::ride(const BridgeSample& bridge, const Crossing& crossing, Route route) {

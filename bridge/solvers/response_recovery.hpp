@@ -37,6 +37,13 @@ void keep_worse(const BridgeSample& bridge, const Extreme& other, Extreme& kept)
 std::vector<std::span<const double>> batches_of(const BridgeSample& bridge,
                                                 std::span<const double> speeds_kmh);
 
+/// At each speed of a batch, the size below which an effect is not wanted. For uplift it is a
+/// utilisation.
+struct EffectFloor {
+  Effect effect;
+  std::vector<double> values;
+};
+
 /// The modal coordinates of one crossing, in SI, from the first axle's entry.
 struct ModalHistory {
   Route route;
@@ -75,19 +82,21 @@ class ResponseRecovery {
   Signal signal(const BridgeSample& bridge, Effect effect, std::size_t route, Motion& motion,
                 std::optional<double> x);
 
-  /// At each location of the normalised structure, under the train at a crawl.
-  std::vector<Range> static_ranges(Effect effect);
-
   /// Whether a batch of so many crossings is swept in less time than each is examined.
   [[nodiscard]] bool is_worth_a_sweep(std::size_t crossings) const {
     return !train_->rides() && crossings >= 2 + model_->modes() / 8;
   }
   /// As `examine`, for each of a batch of crossings of constant loads. They take about as long as a
-  /// few. A value under the floor, which for uplift is a utilisation, may be given as the floor.
+  /// few.
   std::vector<std::vector<Extreme>> sweep(const BridgeSample& bridge, int train,
                                           std::span<const double> speeds_kmh,
-                                          std::span<const Effect> effects, Profiles* profiles,
-                                          std::optional<double> floor = {});
+                                          std::span<const Effect> effects, Profiles* profiles);
+  /// The same for any rising speeds that fit a vector. A value under its floor may be given as -1.
+  /// The steps may be as long as this distance, if those of the lowest speed are shorter.
+  std::vector<std::vector<Extreme>> examine_above(const BridgeSample& bridge, int train,
+                                                  std::span<const double> speeds_kmh,
+                                                  std::span<const EffectFloor> floors,
+                                                  double longest_step, Profiles* profiles);
 
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
   History history(const BridgeSample& bridge, const Crossing& crossing,
@@ -101,17 +110,21 @@ class ResponseRecovery {
   struct Way {
     Route route;
     Passage passage;
-    Motion crawl;
+    Motion crawl{};
     std::map<Effect, ChannelReader> readers{};
-    std::map<int, ForceTable> forces{};  ///< by step level
+    std::map<double, ForceTable> forces{};  ///< by step
   };
 
   ChannelReader& reader(Way& way, Effect effect);
-  void sweep(const BridgeSample& bridge, std::span<const double> speeds_kmh,
-             std::span<const Effect> effects, std::span<ChannelSweep> sweeps);
+  std::vector<std::vector<Extreme>> sweep(const BridgeSample& bridge, int train,
+                                          std::span<const double> speeds_kmh,
+                                          std::span<const EffectFloor> floors, double step,
+                                          Profiles* profiles);
+  /// Most of an effect's largest static size, in SI units.
+  double likely_floor(const BridgeSample& bridge, Effect effect);
   /// Encloses the motion for this effect, unless that has been done.
   static const ModalRows& rows_of(const Way& way, Motion& motion, Effect effect);
-  const ForceTable& forces(Way& way, int step_level);
+  const ForceTable& forces(Way& way, double step);
   /// Vehicles have a step of their own.
   void move(const BridgeSample& bridge, const Crossing& crossing, Way& way, int step_level);
   /// One channel of an effect, times a factor.
