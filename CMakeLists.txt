@@ -55,11 +55,13 @@ viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cho
 viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
 viaduct_part(bridge/screening INTO bridge_study USES bridge/solvers)
 viaduct_part(bridge/checks INTO bridge_study USES bridge/screening)
-viaduct_part(bridge/study USES bridge/checks)
+viaduct_part(bridge/fatigue INTO bridge_study USES bridge/checks)
+viaduct_part(bridge/study USES bridge/fatigue)
 viaduct_part(bridge/fe USES bridge/study formats/fe OPTIMISE 2)
 viaduct_part(bridge/input WITH importers USES bridge/fe formats/report)
 viaduct_part(bridge/output USES bridge/input formats/report)
-viaduct_part(bridge/parallel USES bridge/output master)
+viaduct_part(bridge/line INTO bridge_output USES bridge/output)
+viaduct_part(bridge/parallel USES bridge/line master)
 viaduct_part(worker INTO bridge_parallel USES bridge/parallel)
 viaduct_part(cli INTO bridge_parallel USES bridge/parallel LIBRARIES CLI11::CLI11)
 
@@ -73,7 +75,9 @@ viaduct_text(methylation_script apps/methylation/genome.js)
 viaduct_text(network_script apps/network/curves.js)
 
 viaduct_text(bridge_script bridge/output/report.js bridge/output/drawing.js bridge/output/reliability.js
-             bridge/output/start.js)
+             bridge/output/fatigue.js bridge/output/start.js)
+viaduct_text(line_script bridge/line/line.js bridge/line/line_map.js bridge/line/line_routes.js
+             bridge/line/line_table.js)
 file(GLOB scene_scripts CONFIGURE_DEPENDS bridge/output/scene*.js)
 viaduct_text(scene_script ${scene_scripts})
 viaduct_text(chart_helpers formats/report/charts.js)
@@ -98,7 +102,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<
 # optimising only lengthens the build.
 set_source_files_properties(
   compute/channel_scan.cpp compute/channel_sweep.cpp compute/host_ride.cpp compute/host_sweep.cpp
-  compute/modal_envelope.cpp compute/modal_rows.cpp
+  compute/lane_history.cpp compute/modal_envelope.cpp compute/modal_rows.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "cli/usage.hpp"
+#include "formats/report/summary_parts.hpp"
 #include "master/build_info.hpp"
 
 namespace viaduct {
@@ -25,6 +26,17 @@ CLI::Validator within(double least, double most) {
   return {fault, ""};
 }
 
+/// It sets the key line.bridge, once --set has been read.
+void add_bridge(CLI::App& command, Options& options) {
+  const auto take = [&options](const std::string& name) {
+    options.changes.push_back("line.bridge=" + text_of(name));
+  };
+  command
+      .add_option_function<std::string>("--bridge", take,
+                                        "Take this one bridge of a line as the case")
+      ->type_name("NAME");
+}
+
 void add_cases(CLI::App& command, Options& options) {
   command.add_option("CASE", options.cases, "Case files (TOML), or tables of bridges (CSV)")
       ->required()
@@ -33,6 +45,7 @@ void add_cases(CLI::App& command, Options& options) {
       ->type_name("table.key=value")
       ->allow_extra_args(false)
       ->take_all();
+  add_bridge(command, options);
 }
 
 void add_device(CLI::App& command, Options& options, const std::string& help) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,12 @@ class CsvWriter {
     std::array<char, 32> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
     return cells({digits.data(), end});
+  }
+
+  /// With no value, the cell is empty.
+  template <class Number>
+  CsvWriter& number(std::optional<Number> value) {
+    return value ? number(*value) : cells("");
   }
 
   /// Stays one cell, and stays text in a spreadsheet.

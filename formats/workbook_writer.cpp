@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <fstream>
 #include <stdexcept>
 #include <vector>
 
@@ -16,6 +17,13 @@
 
 namespace viaduct {
 namespace {
+
+/// A number would lose its leading zero, or the last of so many digits.
+bool is_code(std::string_view cell) {
+  constexpr std::size_t max_digits = 15;
+  return cell.find_first_not_of("0123456789") == std::string_view::npos &&
+         (cell.size() > max_digits || (cell.size() > 1 && cell.front() == '0'));
+}
 
 /// Puts the cells of a CSV text into a sheet as they are parsed.
 struct SheetFiller {
@@ -37,7 +45,7 @@ struct SheetFiller {
     double value = 0;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (row > 0 && !is_text[column] && error == std::errc() && end == cell.data() + cell.size() &&
-        std::isfinite(value)) {
+        std::isfinite(value) && !is_code(cell)) {
       worksheet_write_number(sheet, row, column, value, nullptr);
     } else if (!cell.empty()) {
       if (cell.starts_with('\'') && reads_as_formula(cell.substr(1))) cell.remove_prefix(1);
@@ -48,11 +56,7 @@ struct SheetFiller {
     ++column;
   }
 
-  void fill(std::string_view csv) {
-    constexpr double narrowest = 9, widest = 100;
-    csv_parser parser{};
-    csv_init(&parser, 0);
-    csv_set_space_func(&parser, [](unsigned char /*any*/) { return 0; });
+  void parse(std::string_view csv, csv_parser& parser) {
     csv_parse(
         &parser, csv.data(), csv.size(),
         [](void* cell, std::size_t size, void* self) {
@@ -63,6 +67,18 @@ struct SheetFiller {
           static_cast<SheetFiller*>(self)->column = 0;
         },
         this);
+  }
+
+  void fill(const Sheet& table) {
+    constexpr double narrowest = 9, widest = 100;
+    csv_parser parser{};
+    csv_init(&parser, 0);
+    csv_set_space_func(&parser, [](unsigned char /*any*/) { return 0; });
+    parse(table.csv, parser);
+    std::string part(1 << 16, 0);
+    for (std::ifstream file(table.file, std::ios::binary);
+         file.read(part.data(), std::ssize(part)) || file.gcount() > 0;)
+      parse({part.data(), static_cast<std::size_t>(file.gcount())}, parser);
     csv_free(&parser);
     worksheet_freeze_panes(sheet, 1, 0);
     for (lxw_col_t i = 0; const std::size_t width : widths) {
@@ -80,11 +96,18 @@ void write_workbook(const std::filesystem::path& file, std::span<const Sheet> sh
   std::string folder = file.parent_path();
   lxw_workbook_options options{};
   options.tmpdir = folder.data();
+  // Some viewers do not show the text of a workbook that is written row by row.
+  constexpr std::uintmax_t max_bytes_in_memory = 1'000'000;
+  options.constant_memory =
+      static_cast<std::uint8_t>(std::ranges::any_of(sheets, [](const Sheet& sheet) {
+        return !sheet.file.empty() && file_size(sheet.file) > max_bytes_in_memory;
+      }));
   lxw_workbook* workbook = workbook_new_opt(file.c_str(), &options);
   lxw_format* bold = workbook_add_format(workbook);
   format_set_bold(bold);
-  for (const auto& [name, csv] : sheets)
-    SheetFiller{workbook_add_worksheet(workbook, name.c_str()), bold, holds_names}.fill(csv);
+  for (const Sheet& sheet : sheets)
+    SheetFiller{workbook_add_worksheet(workbook, sheet.name.c_str()), bold, holds_names}.fill(
+        sheet);
   if (const lxw_error error = workbook_close(workbook); error != LXW_NO_ERROR)
     throw std::runtime_error(
         fmt::format("cannot write {}: {}", file.string(), lxw_strerror(error)));

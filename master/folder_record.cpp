@@ -82,8 +82,8 @@ void protect_namesakes(const Case& input, const fs::path& folder) {
 }
 
 void protect_staging(const fs::path& folder) {
-  constexpr std::array<std::string_view, 5> working_files{"checkpoint", "commit", "trials",
-                                                          "slower", record_name};
+  constexpr std::array<std::string_view, 7> working_files{
+      "checkpoint", "commit", "trials", "records", "sheet", "slower", record_name};
   std::error_code absent;
   for (const char* staging : {".partial", ".partial.old"}) {
     for (const fs::path& file : fs::directory_iterator(folder / staging, absent)) {

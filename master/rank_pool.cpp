@@ -51,8 +51,8 @@ RunFacts RankPool::facts() const {
   return facts;
 }
 
-std::optional<Arrival> RankPool::listen() {
-  const auto arrival = link_.wait(Link::anyone, backoff_, moment_seconds);
+std::optional<Arrival> RankPool::listen(bool waits) {
+  const auto arrival = link_.wait(Link::anyone, backoff_, waits ? moment_seconds : 0);
   if (arrival) backoff_ = {};
   return arrival;
 }

@@ -43,8 +43,8 @@ class RankPool {
     link_.send_each(ranks, messages);
   }
 
-  /// Waits a moment for a message from any rank.
-  [[nodiscard]] std::optional<Arrival> listen();
+  /// For a message from any rank. It waits a moment, unless the caller has other work.
+  [[nodiscard]] std::optional<Arrival> listen(bool waits = true);
 
   /// Throws if the rank has sent a failure in its place.
   template <class Message>

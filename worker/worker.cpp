@@ -6,7 +6,6 @@
 #include <future>
 
 #include "base/error.hpp"
-#include "bridge/study/thread_executor.hpp"
 #include "compute/cores.hpp"
 #include "worker/session.hpp"
 #include "worker/threshold.hpp"
@@ -76,7 +75,7 @@ class Worker {
         return link_.send(master_rank, Replayed{session_.value().replay(request)});
       }
       case Appraise::tag:
-        return appraise_bridge(link_.read<Appraise>(order));
+        return appraise_bridges(link_.read<Appraise>(order));
       case CloseCase::tag:
         link_.discard(order);
         return close_case();
@@ -133,14 +132,14 @@ class Worker {
     });
   }
 
-  void appraise_bridge(const Appraise& request) {
-    if (statistics_.tasks++ == 0) use_threads(1);
+  void appraise_bridges(Appraise request) {
+    if (statistics_.tasks == 0) use_threads(1);
+    statistics_.tasks += std::ssize(request.bridges);
     const Kernels kernels = kernels_on(request.sweep_on_servers ? &*server_ : nullptr, statistics_);
-    try {
-      link_.send(master_rank, Appraised{appraise(request.study, kernels)});
-    } catch (const InputError& error) {
-      throw in_row(error, request.place);
-    }
+    Appraised answer;
+    for (LineBridge& bridge : request.bridges)
+      answer.records.push_back(assess(std::move(bridge), kernels));
+    link_.send(master_rank, answer);
   }
 
   void close_case() {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bridge/checks/check.hpp"
+#include "bridge/checks/train_limits.hpp"
 #include "bridge/model/effect.hpp"
 
 namespace viaduct::bridge {
@@ -19,9 +20,10 @@ namespace viaduct::bridge {
 enum class Verdict { passes, fails, incomplete };
 constexpr std::array<std::string_view, 3> verdict_names{"passes", "fails", "incomplete"};
 
-/// What an engineer may waive beside the checks: odd inputs, and the code's train for short spans.
+/// What an engineer may waive beside the checks: odd inputs, the code's train for short spans, the
+/// doubt of the soil's dashpots, and the survey of what a register lacks.
 constexpr std::string_view plausibility_name = "plausibility", hslm_b_name = "HSLM-B",
-                           radiation_name = "radiation";
+                           radiation_name = "radiation", survey_name = "survey";
 
 /// Something that the verdict needs, and why it could not be checked.
 struct Omission {
@@ -71,15 +73,9 @@ struct Appraisal {
   std::size_t slowest_scenario = 0;  ///< which sets the passing speed
   Scope scope;
   std::vector<Lm71Excess> beyond_lm71;
+  std::vector<TrainLimit> trains;  ///< of a bridge of a line
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::passes; }
-
-  void serialize(auto& archive) {
-    archive(checks, extremes, passing_kmh, first_frequency_hz, exceeding, failed_crossings,
-            warnings);
-    archive(verdict, governing, deciding_probability, samples_passing_kmh, searched_from_kmh,
-            slowest_scenario, scope, beyond_lm71);
-  }
 };
 
 /// The highest speed of a line whose bridge passes up to this one.

@@ -30,7 +30,10 @@ void Checks::merge(const Checks& other) {
 }
 
 void Checks::leave_open() {
-  for (Check& check : checks_) check.open = definition_of(check.rule).source != CheckInput::deck;
+  for (Check& check : checks_) {
+    const CheckInput source = definition_of(check.rule).source;
+    check.open = source == CheckInput::peaks || source == CheckInput::examination;
+  }
 }
 
 std::optional<Check> Checks::find(Rule rule) const {

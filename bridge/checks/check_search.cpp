@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <queue>
 
 namespace viaduct::bridge {
@@ -362,7 +363,8 @@ FirstFailingSpeed CheckSearch::first_above(Rule rule, double level, int train, d
 
 // A faster line allows less twist, also under its slower trains. So each step down of the limit has
 // a search of its own.
-FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
+FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh,
+                                             std::optional<int> only) {
   const std::vector<double>& speeds = study_->speeds_kmh;
   FirstFailingSpeed first;
   if (evaluator_.source_of(rule) == CheckInput::deck && !highest(rule, 1)) return first;
@@ -372,7 +374,8 @@ FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
     if (evaluator_.source_of(rule) == CheckInput::deck) {
       if (highest(rule, level)) own = {0, speeds.front()};
     } else if (!stays_under(rule, level, before_kmh)) {
-      for (int train = first_train_; train < end_train(); ++train)
+      for (int train = only.value_or(first_train_); train <= only.value_or(end_train() - 1);
+           ++train)
         own.lower_to(first_above(rule, level, train, std::min(before_kmh, own.failed_kmh)));
     }
     first.lower_to({std::max(own.passed_kmh, from == speeds.begin() ? 0 : from[-1]),
@@ -384,15 +387,71 @@ FirstFailingSpeed CheckSearch::first_failure(Rule rule, double before_kmh) {
   return first;
 }
 
-FirstFailingSpeed CheckSearch::first_unsolved() const {
+FirstFailingSpeed CheckSearch::first_unsolved(std::optional<int> only) const {
   FirstFailingSpeed first;
-  for (const SpeedCurve* curve : curves_) {
+  for (const SpeedCurve* curve :
+       only ? std::span(curves_).subspan(*only - first_train_, 1) : std::span(curves_)) {
     if (curve->empty() || !curve->front().details) continue;
     const auto failed = std::ranges::find_if(*curve, &CurvePoint::failed);
     if (failed != curve->end())
       first.lower_to({failed == curve->begin() ? 0 : failed[-1].speed_kmh, failed->speed_kmh});
   }
   return first;
+}
+
+// Refinement has closed in only on the first failure, so a later resonance peak that is near the
+// limit counts as failing.
+std::vector<SpeedBand> CheckSearch::failing_bands(Rule rule, int train, SpeedBand window) {
+  if (evaluator_.source_of(rule) == CheckInput::deck) {
+    const double passed_kmh = first_failure(rule, any_speed).passed_kmh;
+    if (passed_kmh == any_speed) return {};
+    return {{passed_kmh, any_speed}};
+  }
+  if (has_no_peak(rule, train) || stays_under(rule, 1, window.to_kmh)) return {};
+  const Measure measure(*this, rule, train);
+  if (measure.is_peak() && others_)
+    return others_->table->bands_above(1 / evaluator_.of_peak(rule, 1, {}).utilisation(), train,
+                                       window);
+  const std::span<const CurvePoint> all = points_of(measure, train, 1);
+  auto first = std::ranges::upper_bound(all, window.from_kmh, {}, &CurvePoint::speed_kmh);
+  auto end = std::ranges::lower_bound(all, window.to_kmh, {}, &CurvePoint::speed_kmh);
+  const std::span points(first - (first != all.begin() ? 1 : 0), end + (end != all.end() ? 1 : 0));
+  std::vector<SpeedBand> bands;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const CurvePoint& below = points[i - (i > 0 ? 1 : 0)];
+    const CurvePoint& above = points[std::min(i + 1, points.size() - 1)];
+    const double own = measure.is_peak() ? measure.bound(points[i]) : 0;
+    if (points[i].failed() || own > 1 ||
+        (own > min_share_seen && own >= std::max(measure.bound(below), measure.bound(above))))
+      bands.push_back({below.speed_kmh, above.speed_kmh});
+  }
+  if (measure.is_peak()) return bands;
+  for (const Candidate& one : measure.candidates(points, 1)) {
+    if (one.bound > 1)
+      bands.push_back({one.speed_kmh - one.gap_below, one.speed_kmh + one.gap_above});
+  }
+  return bands;
+}
+
+AccelerationCurve CheckSearch::curve_of(int train) const {
+  if (others_) return curve_from(*others_->table, *study_, train);
+  AccelerationCurve curve{{study_->speeds_kmh.front(), study_->speeds_kmh.back()}};
+  const SpeedCurve& points = *curves_[train - first_train_];
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto halfway_to = [&](std::size_t other) {
+      return std::midpoint(points[i].speed_kmh,
+                           points[std::min(other, points.size() - 1)].speed_kmh);
+    };
+    curve.raise({halfway_to(i - (i > 0 ? 1 : 0)), halfway_to(i + 1)}, points[i].acceleration);
+  }
+  return curve;
+}
+
+AccelerationCurve curve_from(TableSearch& table, const Study& study, int train) {
+  AccelerationCurve curve{{study.speeds_kmh.front(), study.speeds_kmh.back()}};
+  for (const auto& [band, peak] : table.accelerations(train, study.simulates_curves))
+    curve.raise(band, peak);
+  return curve;
 }
 
 void add_examined(const CheckEvaluator& evaluator, EffectBounds& bounds,

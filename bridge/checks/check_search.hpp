@@ -30,8 +30,11 @@ void add_examined(const CheckEvaluator& evaluator, EffectBounds& bounds,
 /// What screening knows of the crossings that it did not simulate.
 struct Unsimulated {
   float ceiling;  ///< no acceleration of the deck is higher
-  const TableSearch* table;
+  TableSearch* table;
 };
+
+/// Of a screened bridge.
+AccelerationCurve curve_from(TableSearch& table, const Study& study, int train);
 
 /// Branch and bound over one bridge's crossings: a crossing is examined only if its bound shows
 /// that it could change the answer. Its arguments must outlive it.
@@ -50,10 +53,17 @@ class CheckSearch {
   /// one given. It is absent for any other check or bridge.
   std::optional<double> rough_bound(Rule rule, double up_to_kmh);
 
-  /// Failures from `before_kmh` on need not be found.
-  FirstFailingSpeed first_failure(Rule rule, double before_kmh);
+  /// Under one train, or under any. Failures from `before_kmh` on need not be found.
+  FirstFailingSpeed first_failure(Rule rule, double before_kmh, std::optional<int> only = {});
   /// Of the crossings that did not converge.
-  [[nodiscard]] FirstFailingSpeed first_unsolved() const;
+  [[nodiscard]] FirstFailingSpeed first_unsolved(std::optional<int> only = {}) const;
+  /// The speeds within a window at which a train is not shown to meet a check.
+  std::vector<SpeedBand> failing_bands(Rule rule, int train, SpeedBand window);
+  /// Of the deck's acceleration.
+  [[nodiscard]] AccelerationCurve curve_of(int train) const;
+
+  [[nodiscard]] int first_train() const { return first_train_; }
+  [[nodiscard]] int end_train() const { return first_train_ + static_cast<int>(curves_.size()); }
 
   /// Spares the search a crossing whose effects are known.
   void remember(std::span<const Extreme> extremes);
@@ -75,7 +85,6 @@ class CheckSearch {
   [[nodiscard]] bool stays_under(Rule rule, double level, double up_to_kmh = any_speed);
   [[nodiscard]] bool has_rough_bound(Rule rule) const;
   [[nodiscard]] bool has_no_peak(Rule rule, int train) const;
-  [[nodiscard]] int end_train() const { return first_train_ + static_cast<int>(curves_.size()); }
 
   const Study* study_;
   const BridgeSample* bridge_;

@@ -306,11 +306,14 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
      .limit_at = [](Sample sample, double speed_kmh) {
        return 1 / comfort_used(sample, least_comfortable(sample, speed_kmh), speed_kmh);
      }},
+    {.name = "fatigue", .title = "fatigue damage", .unit = "",
+     .clause = "EN 1991-2 6.9", .formula = "Miner's sum of the past and of {} more years = {} + {} ≤ 1",
+     .source = CheckInput::traffic,
+     .applies = [](const Study& study) { return study.fatigue.is_asked; }},
 });
 // clang-format on
 
-static_assert(definitions[static_cast<std::size_t>(Rule::comfort_deflection)].name ==
-              "comfort_deflection");
+static_assert(definitions[static_cast<std::size_t>(Rule::fatigue)].name == "fatigue");
 
 }  // namespace
 
@@ -346,6 +349,12 @@ std::vector<Rule> verdict_rules(const Study& study) {
     return !is_required(study, rule) || !definition_of(rule).applies(study) ||
            is_waived(study, rule);
   });
+  return rules;
+}
+
+std::vector<Rule> speed_rules(const Study& study) {
+  std::vector<Rule> rules = verdict_rules(study);
+  std::erase(rules, Rule::fatigue);
   return rules;
 }
 

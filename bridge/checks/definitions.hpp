@@ -14,9 +14,9 @@ namespace viaduct::bridge {
 
 class CheckEvaluator;
 
-/// What a check's value comes from: a sweep's peaks, the deck under LM71 or at rest, or a crossing
-/// that is examined for its load effects.
-enum class CheckInput { peaks, deck, examination };
+/// What a check's value comes from: a sweep's peaks, the deck under LM71 or at rest, a crossing
+/// that is examined for its load effects, or the traffic of the bridge's life.
+enum class CheckInput { peaks, deck, examination, traffic };
 /// What a limit is. That of uplift is a bearing's permanent reaction, which may be none.
 enum class Bound { upper, lower, uplift };
 
@@ -70,5 +70,7 @@ bool is_required(const Study& study, Rule rule);
 bool is_waived(const Study& study, Rule rule);
 /// The required checks that apply, and are not waived.
 std::vector<Rule> verdict_rules(const Study& study);
+/// Those of them that each sample must meet at each speed. Fatigue has a traffic of its own.
+std::vector<Rule> speed_rules(const Study& study);
 
 }  // namespace viaduct::bridge

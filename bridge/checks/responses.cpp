@@ -59,7 +59,49 @@ std::vector<Rule> rules_by_cost(const CheckEvaluator& evaluator) {
   return rules;
 }
 
+// The windows of one sample need not be another's, so a random bridge claims none.
+TrainLimit limit_of(const Study& study, int train, std::span<const Rule> rules,
+                    CheckSearch& search) {
+  TrainLimit limit;
+  FirstFailingSpeed first = search.first_unsolved(train);
+  if (first.passed_kmh < any_speed) limit.rule = Rule::acceleration;
+  for (const Rule rule : rules) {
+    const FirstFailingSpeed own = search.first_failure(rule, first.failed_kmh, train);
+    if (own.passed_kmh < first.passed_kmh) limit.rule = rule;
+    first.lower_to(own);
+  }
+  if (!limit.rule) return limit;
+  limit.passing_kmh = first.passed_kmh;
+  limit.add_failing({first.passed_kmh, study.is_random() ? any_speed : first.failed_kmh});
+  for (const Rule rule : rules) {
+    for (const SpeedBand window : limit.windows(study.speeds_kmh.back())) {
+      for (const auto [from_kmh, to_kmh] : search.failing_bands(rule, train, window))
+        limit.add_failing({std::max(from_kmh, first.passed_kmh), to_kmh});
+    }
+  }
+  return limit;
+}
+
 }  // namespace
+
+void check_trains(CheckSearch& search, Examination& examination) {
+  const Study& study = search.evaluator().study();
+  const std::int64_t sample = search.evaluator().bridge().sample;
+  std::vector<Rule> rules = rules_by_cost(search.evaluator());
+  std::erase_if(rules,
+                [&](Rule rule) { return !is_required(study, rule) || is_waived(study, rule); });
+  std::vector<TrainLimit> limits;
+  for (int train = search.first_train(); train < search.end_train(); ++train) {
+    TrainLimit& limit = limits.emplace_back();
+    if (study.lists_trains() && sample != mean_sample)
+      limit = limit_of(study, train, rules, search);
+    limit.train = study.trains[train].name;
+  }
+  for (int train = search.first_train(); study.gives_curves(sample) && train < search.end_train();
+       ++train)
+    limits[train - search.first_train()].curve = search.curve_of(train);
+  merge(limits, examination.trains);
+}
 
 int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination) {

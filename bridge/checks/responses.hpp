@@ -14,6 +14,9 @@ namespace viaduct::bridge {
 int check_sample(const Study& study, std::int64_t sample, CheckSearch& search,
                  Examination& examination);
 
+/// For a bridge of a line, adds what a sample shows of each train alone.
+void check_trains(CheckSearch& search, Examination& examination);
+
 /// How near a trial comes to failing the limit state.
 Response response_of(const Study& study, CheckSearch& search, const LimitStateOptions& terms);
 

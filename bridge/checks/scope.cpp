@@ -134,7 +134,7 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
     narrow(value < 0.999, scope, "{} = {:g} is under 1", key_of(factor).name, value);
   }
   std::vector<std::string_view> left_out;
-  for (const Rule rule : verdict_rules(study)) {
+  for (const Rule rule : speed_rules(study)) {
     if (!study.limit_state_has(rule)) left_out.push_back(definition_of(rule).name);
   }
   narrow(study.reliability_options.target_index && !left_out.empty(), scope,

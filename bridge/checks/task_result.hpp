@@ -9,6 +9,7 @@
 
 #include "bridge/checks/check.hpp"
 #include "bridge/checks/envelope.hpp"
+#include "bridge/checks/train_limits.hpp"
 #include "bridge/model/task.hpp"
 #include "reliability/analysis.hpp"
 
@@ -50,7 +51,8 @@ struct Examination {
   std::vector<Extreme> extremes;  ///< crossing by crossing, one of each effect that the deck has
   Checks checks;
   double passing_kmh = any_speed;
-  Profiles profiles;  ///< of the mean bridge
+  Profiles profiles;                 ///< of the mean bridge
+  std::vector<TrainLimit> trains{};  ///< of a bridge of a line
 };
 
 /// What could not be solved as the code asks, beside the failures at the study's own speeds.

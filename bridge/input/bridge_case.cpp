@@ -4,8 +4,7 @@
 #include "base/names.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
-#include "bridge/input/bridge_document.hpp"
-#include "bridge/input/line_table.hpp"
+#include "bridge/input/line_case.hpp"
 #include "bridge/input/measurements.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/solvers/effort.hpp"
@@ -32,22 +31,21 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
 
 BridgeCase read_bridge_case(const std::filesystem::path& file, std::span<const std::string> changes,
                             std::string_view scenario) {
-  const auto refuse = [&](std::string_view what) {
-    throw InputError("{}: this is {}; name the case of one bridge", file.string(), what);
-  };
-  if (is_table_of_bridges(file)) refuse("a line");
   CaseSource source(file, changes);
-  toml::table document = load_document(source);
-  if (find_key(document, "line") != document.end()) refuse("a line");
+  const bool is_table = is_table_of_bridges(file);
+  const toml::table document = load_document(source, is_table);
   if (const auto kind = find_key(document, "kind");
       kind != document.end() && folded(kind->second.value_or("")) != "bridge")
-    refuse("another kind of case");
-  BridgeCase input = read_bridge_document(std::move(document), source);
+    throw InputError("{}: this is another kind of case; name the case of one bridge",
+                     file.string());
+  if ((is_table || find_key(document, "line") != document.end()) && !picks_a_bridge(document))
+    throw InputError("{}: this is a line; name one of its bridges with --bridge", file.string());
+  BridgeCase input =
+      picks_a_bridge(document) ? read_picked_bridge(document, source) : read_with_scenarios(source);
   if (scenario.empty()) {
     solve_mean_bridge(input);
     return input;
   }
-  read_scenarios(input);
   solve_scenarios(input);
   std::vector<std::string_view> names{input.scenario};
   for (const BridgeCase& own : input.scenarios) names.emplace_back(own.scenario);

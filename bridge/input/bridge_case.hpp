@@ -63,6 +63,7 @@ struct BridgeCase : CaseSource {
   double solving_seconds = 0;
   Project project;
   std::optional<Annex> annex;
+  std::vector<std::string> unsurveyed;  ///< what a register lacks, and its scenarios guess
 
   std::vector<BridgeCase> scenarios;  ///< its own, and any mass cases once it has been solved
   std::string scenario{ballast_names.front()};                        ///< its name among those

@@ -10,7 +10,10 @@
 #include "bridge/input/annex.hpp"
 #include "bridge/input/attachment_table.hpp"
 #include "bridge/input/deck_table.hpp"
+#include "bridge/input/fatigue_table.hpp"
+#include "bridge/input/fleet_table.hpp"
 #include "bridge/input/format_1_settings.hpp"
+#include "bridge/input/line_case.hpp"
 #include "bridge/input/measurements.hpp"
 #include "bridge/input/method_table.hpp"
 #include "bridge/input/properties.hpp"
@@ -86,7 +89,7 @@ void read_analysis(const CaseTable& root, BridgeCase& result) {
 }
 
 void read_waivers(const CaseValue& list, Study& study) {
-  std::vector names{plausibility_name, hslm_b_name, radiation_name};
+  std::vector names{plausibility_name, hslm_b_name, radiation_name, survey_name};
   for (const CheckDefinition& rule : check_definitions()) {
     if (rule.required) names.push_back(rule.name);
   }
@@ -128,7 +131,7 @@ void refuse_rules_out_of_range(const CaseTable& root, const Study& study) {
   }
 }
 
-void read_output(const CaseTable& root, BridgeCase& result) {
+void read_output(const CaseTable& root, bool is_ranked, BridgeCase& result) {
   const CaseTable table = open_table(root, "output", result);
   const Study& study = result.study;
   if (!table.find("crossings")) result.rows.crossings = writes_crossings_unasked(study);
@@ -139,7 +142,7 @@ void read_output(const CaseTable& root, BridgeCase& result) {
   if (const auto effects = table.find("effects")) {
     if (study.solver)
       effects->reject("needs forces, which a routine of your own does not give; remove it");
-  } else if (study.solver || root.find("line")) {
+  } else if (study.solver || is_ranked) {
     result.study.analysis.examined = Examined::governing;
   }
 }
@@ -165,6 +168,7 @@ BridgeCase read_bridge_document(toml::table document, const CaseSource& source) 
   const CaseTable bridge = read_deck(root, result);
   read_attachments(bridge, result.study);
   read_traffic(root, result);
+  read_fleet(root, result);
   read_track(root, result);
   read_solver(root, result);
   read_limits(root, result);
@@ -179,9 +183,11 @@ BridgeCase read_bridge_document(toml::table document, const CaseSource& source) 
 
   read_reliability(root, result);
   read_measurements(root, result);
-  read_output(root, result);
+  read_fatigue(root, result);
+  const bool is_ranked = root.find("line") && !picks_a_bridge(document);
+  read_output(root, is_ranked, result);
   if (source.resumes_format_1) restore_format_1_settings(document, result);
-  choose_screening(root.find("line").has_value(), result);
+  choose_screening(is_ranked, result);
   preview_samples(result);
   refuse_nonsense(result.study);
   return result;

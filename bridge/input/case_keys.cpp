@@ -23,7 +23,7 @@ auto& part_of_case(auto& input) {
   constexpr bool is_const = std::is_const_v<std::remove_reference_t<decltype(input)>>;
   return std::get<std::conditional_t<is_const, const Part, Part>&>(
       std::tie(study, study.layout, study.analysis, study.limits, study.reliability_options,
-               study.spread, study.mass_cases, input.rows));
+               study.spread, study.mass_cases, study.fatigue, input.rows));
 }
 
 /// A key that sets a field. `T` is the field's type, without any std::optional around it.
@@ -63,6 +63,10 @@ CaseKey integer(Text table, Text name, auto field, double least, double most, Te
 }
 CaseKey number(Text table, Text name, auto field, double above, double most, Text help) {
   return bound<double>({table, name, help, Type::number, above, most}, field);
+}
+/// It may be 0.
+CaseKey percentage(Text table, Text name, auto field, double most, Text help) {
+  return number(table, name, field, -1e-9, most, help);
 }
 template <class Enum>
 CaseKey choice(Text table, Text name, auto field, std::span<const Text> names, Text help) {
@@ -104,6 +108,8 @@ std::vector<CaseKey> all_keys() {
     {"", "reliability", "The probability of failure"},
     {"", "measured", "Measurements that update the random inputs"},
     {"", "limits", "The limits of the checks"},
+    {"", "fatigue", "The details whose fatigue is checked, and their traffic"},
+    {"", "fleet", "New trains beside those that run already"},
     {"", "output", "The tables to write"},
     {"", "line", "A table of many bridges"},
 
@@ -247,6 +253,8 @@ std::vector<CaseKey> all_keys() {
     number("limits", "determinant_length_m", &Limits::determinant_length, 0.1, 2000,
            "The determinant length of the longest member"),
     number("limits", "lm71_alpha", &Limits::lm71_factor, 1e-3, 10, "The line's factor α on LM71"),
+    number("limits", "rated_alpha", &Limits::rated_alpha, 0.05, 10,
+           "The multiple of LM71 that the bridge is known to carry"),
     {"limits", "annex", "The national annex", Type::text},
     {"limits", "edition", "The edition of the Eurocodes"},
     flag("limits", "deflection_with_phi", &Limits::deflection_takes_phi,
@@ -270,6 +278,46 @@ std::vector<CaseKey> all_keys() {
                      "The crossings whose load effects are written"),
     {"line", "bridges", "The table of bridges"},
     {"line", "sheet", "The sheet of a workbook that has them", Type::text},
+    {"line", "bridge", "The one bridge to run, with its full report"},
+    {"line", "accelerating_ms2", "How quickly a train regains its speed", Type::number},
+    {"line", "braking_ms2", "How quickly a train slows for a bridge", Type::number},
+    {"fleet", "present", "The trains that run already, with their speeds"},
+    {"fleet", "new", "The trains to compare with them"},
+
+    {"fatigue", "details", "The places whose stress ranges are counted"},
+    {"fatigue", "traffic", "The trains of the bridge's life"},
+    integer("fatigue", "years", &Fatigue::years, 1, 500, "The years that the bridge must still serve"),
+    integer("fatigue", "built_year", &Fatigue::built_year, earliest_year, latest_year,
+            "The year in which the bridge was opened"),
+    integer("fatigue", "assessment_year", &Fatigue::assessment_year, earliest_year, latest_year,
+            "The year from which the remaining life counts"),
+    percentage("fatigue", "meeting_percent", &Fatigue::meeting_percent, 100,
+               "The share of the trains that meet another on two tracks"),
+    percentage("fatigue", "frequency_tolerance_percent", &Fatigue::frequency_tolerance_percent, 15,
+               "How far the bridge's frequencies may be off"),
+    choice<StressSource>("fatigue", "stresses", &Fatigue::stresses, stress_source_names,
+                         "Where the stress histories come from"),
+    integer("fatigue", "samples", &Fatigue::samples, 20, 100'000, "The samples whose life is found"),
+    {"fatigue.traffic", "train", "A train"},
+    {"fatigue.traffic", "speed_kmh", "Its speed", Type::number},
+    {"fatigue.traffic", "per_day", "Its passages a day, on each track", Type::number},
+    one_of("fatigue.traffic", "mix", traffic_mix_names, "One of the code's mixes"),
+    {"fatigue.traffic", "million_tonnes_per_year", "That mix's weight, on each track", Type::number},
+    {"fatigue.traffic", "from_year", "The first year of its period", Type::integer},
+    {"fatigue.traffic", "to_year", "The first year after its period", Type::integer},
+    {"fatigue.traffic", "track", "The one track that it uses", Type::integer},
+    {"fatigue.details", "name", "Its name", Type::text},
+    {"fatigue.details", "x_m", "Its place along the deck", Type::number},
+    {"fatigue.details", "output", "The output of a finite-element model that it reads", Type::text},
+    {"fatigue.details", "section_modulus_m3", "The moment over its stress", Type::number},
+    {"fatigue.details", "area_m2", "The force over its stress", Type::number},
+    {"fatigue.details", "stress_factor", "A factor for stress concentration", Type::number},
+    {"fatigue.details", "curve", "The family of its S-N curve, or that curve's points"},
+    {"fatigue.details", "category_MPa", "Its detail category", Type::number},
+    {"fatigue.details", "mandrel_over_diameter", "Of a bent bar", Type::number},
+    {"fatigue.details", "cut_off", "Whether ranges below its curve's last point do no damage", Type::flag},
+    {"fatigue.details", "partial_factor", "The factor on its strength", Type::number},
+    {"fatigue.details", "determinant_length_m", "The determinant length of its member", Type::number},
   };
 }
 // clang-format on

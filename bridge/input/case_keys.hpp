@@ -31,6 +31,8 @@ struct CaseKey {
   std::function<Setting(const BridgeCase&)> get{};
 };
 
+constexpr int earliest_year = 1800, latest_year = 2500;
+
 std::span<const CaseKey> case_keys();
 
 /// All that a table may hold, with the properties that any model has there. The root's name is "".

@@ -51,6 +51,8 @@ Column column_of_key(std::string_view key) {
       {"skew_deg", {"skew angle"}},
       {"overhangs_m", {"overhang"}},
       {"track_offsets_m", {"track offset"}},
+      {"category_MPa", {"detail category", "fatigue category"}},
+      {"built_year", {"year built", "built", "construction year", "year of construction"}},
       {"type", {"deck type", "bridge type"}}};
   const auto found = usual_names.find(key);
   return {std::string(key),

@@ -15,10 +15,6 @@ constexpr std::array<std::array<std::string_view, 2>, 3> rivals{{{"EI_Nm2", "fir
                                                                  {"type", "damping_percent"},
                                                                  {"line_speed_kmh", "speeds_kmh"}}};
 
-void erase_key(toml::table& table, std::string_view key) {
-  if (const auto entry = find_key(table, key); entry != table.end()) table.erase(entry);
-}
-
 std::string path_to(const std::string& table, std::string_view key) {
   return (table.empty() ? "" : table + ".") + boost::to_lower_copy(std::string(key));
 }
@@ -51,7 +47,7 @@ void merge_into(toml::table& keys, toml::table& table, const std::string& path) 
     const auto entry = find_key(table, key.str());
     const std::string inner = path_to(path, key.str());
     if (entry != table.end() && entry->second.is_table() && node.is_table() &&
-        !keys_of(inner).empty()) {
+        !keys_of(inner).empty() && inner != "fatigue.traffic") {
       merge_into(*node.as_table(), *entry->second.as_table(), inner);
       continue;
     }
@@ -71,6 +67,10 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
     node = &find_key(*table, key)->second;
   }
   return toml::node_view(node);
+}
+
+void erase_key(toml::table& table, std::string_view key) {
+  if (const auto entry = find_key(table, key); entry != table.end()) table.erase(entry);
 }
 
 void lay_over(toml::table& keys, toml::table& document) {

@@ -12,6 +12,9 @@ namespace viaduct::bridge {
 toml::node_view<const toml::node> value_at(const toml::table& document,
                                            std::initializer_list<std::string_view> keys);
 
+/// In any letter case.
+void erase_key(toml::table& table, std::string_view key);
+
 /// A key may be a path with dots. It also takes the place of any key that says the same in another
 /// way. The values are moved, since a copy would forget where it was written.
 void lay_over(toml::table& keys, toml::table& document);

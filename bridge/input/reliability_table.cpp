@@ -15,6 +15,7 @@ void check_rule(const CaseValue& item, Rule rule, const Study& study) {
   const auto refuse = [&](bool is_wrong, std::string_view why) {
     if (is_wrong) item.reject("is {}, which {}", definition_of(rule).name, why);
   };
+  refuse(rule == fatigue, "has a distribution of its own, in [fatigue]; choose another");
   refuse(rule == additional_damping, "is a setting and no limit; choose another");
   refuse((rule == comfort || rule == wheel_unloading) && !study.has_vehicles(),
          "needs a train of vehicles, such as \"ICE3-vehicles\"");
@@ -62,7 +63,7 @@ void read_reliability(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = open_table(root, "reliability", result);
   Study& study = result.study;
   ReliabilityOptions& reliability_options = study.reliability_options;
-  study.limit_state = verdict_rules(study);
+  study.limit_state = speed_rules(study);
   if (study.limit_state.empty())
     root.find("limits")->reject("waives every check, which leaves no verdict; keep one");
   if (const auto checks = table.find("check")) read_limit_state(*checks, study);

@@ -45,17 +45,17 @@ void list_changes(const toml::table& keys, const std::string& path,
 void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
   for (const auto& [key, value] : scenario.scenario_changes) {
     for (const std::string_view shared :
-         {"kind", "line", "output", "project", "scenarios", "limits.annex", "limits.edition",
-          "limits.require_comfort", "limits.waive", "analysis.mass_cases"}) {
+         {"kind", "line", "fleet", "output", "project", "scenarios", "limits.annex",
+          "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases"}) {
       if (folded(key).starts_with(folded(shared)))
         item.reject("sets {}, which all scenarios share; set it in the case itself", quote(key));
     }
   }
 }
 
-BridgeCase read_scenario(const BridgeCase& given, std::size_t number) {
-  toml::table document = parse_document(given.text, given.files.front(), given.changes);
-  toml::table whole = parse_document(given.text, given.files.front(), given.changes);
+BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const DocumentMaker& make) {
+  toml::table document = make();
+  toml::table whole = make();
   toml::node& list = find_key(whole, "scenarios")->second;
   toml::node& node = list.is_array() ? (*list.as_array())[number] : list;
   const CaseValue item(node, "scenarios");
@@ -83,6 +83,8 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number) {
     if (layout.spans != given.study.layout.spans || layout.traits() != given.study.layout.traits())
       item.reject(
           "makes another bridge, with other spans or another model; give it a case of its own");
+    if (scenario.study.fatigue.is_asked != given.study.fatigue.is_asked)
+      item.reject("adds fatigue, which all scenarios share; add [fatigue] to the case itself");
     scenario.scenario = std::move(named.scenario);
     scenario.scenario_changes = std::move(named.scenario_changes);
     return scenario;
@@ -114,19 +116,28 @@ void solve_scenario(BridgeCase* scenario) try {
 
 }  // namespace
 
-void read_scenarios(BridgeCase& given) {
-  const toml::table document = parse_document(given.text, given.files.front(), given.changes);
+void read_scenarios(BridgeCase& given, const DocumentMaker& make) {
+  const toml::table document = make();
   const auto list = value_at(document, {"scenarios"});
   if (!list) return;
   const std::size_t count = CaseValue(*list.node(), "scenarios").items(max_scenarios).size();
   given.study.mass_cases.has_own_scenarios = count > 0;
   for (std::size_t number = 0; number < count; ++number) {
-    BridgeCase scenario = read_scenario(given, number);
+    BridgeCase scenario = read_scenario(given, number, make);
     given.add_notes_of(scenario);
     scenario.study.mass_cases.has_own_scenarios = true;
     given.scenarios.push_back(std::move(scenario));
   }
   if (count > 0) add_remarks_on_mass(given);
+}
+
+BridgeCase read_with_scenarios(const CaseSource& source) {
+  const DocumentMaker make = [&] {
+    return parse_document(source.text, source.files.front(), source.changes);
+  };
+  BridgeCase given = read_bridge_document(make(), source);
+  read_scenarios(given, make);
+  return given;
 }
 
 void solve_scenarios(BridgeCase& given) {

@@ -202,7 +202,20 @@ std::vector<Train> trains_named(const std::string& name, BridgeCase& result) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return {};
   result.add_file(file);
   if (folded(file.extension().string()) != "toml") return {read_train({file}, result)};
-  return {read_vehicle_file(read_case_text(file), file, result.study)};
+  const auto text =
+      result.read_once("vehicles " + file.string(), [&] { return read_case_text(file); });
+  return {read_vehicle_file(*text, file, result.study)};
+}
+
+// The numbers of any vehicles are kept out of the study, which may have the same train's already.
+Train read_one_train(const CaseValue& item, BridgeCase& result) {
+  Study kept = std::exchange(result.study, {});
+  std::vector<Train> trains = read_item(item, result);
+  result.study = std::move(kept);
+  if (trains.size() != 1 || trains.front().loads.empty())
+    item.reject(R"(is a family of trains; name one train, such as "ICE3" or "HSLM-A1")");
+  trains.front().vehicles.clear();
+  return std::move(trains.front());
 }
 
 std::vector<std::string_view> known_train_names() {
@@ -267,6 +280,9 @@ void complete_traffic(BridgeCase& result) {
     // A file of samples may have changed the mean vehicles.
     if (train.rides()) train = train_of_vehicles(train.name, train.vehicles, study.mean);
     if (!study.spreads_on_deck()) train = study.spread.of(train);
+  }
+  for (FleetTrain& member : study.fleet) {
+    if (!study.spreads_on_deck()) member.train = study.spread.of(member.train);
   }
   if (study.crossings_per_sample() <= max_crossings_per_sample) return;
   throw InputError(

@@ -11,6 +11,9 @@ namespace viaduct::bridge {
 std::vector<Train> trains_named(const std::string& name, BridgeCase& result);
 std::vector<std::string_view> known_train_names();
 
+/// In any form that a list of trains takes. Vehicles become their axle loads at rest.
+Train read_one_train(const CaseValue& item, BridgeCase& result);
+
 /// The study has only the trains of vehicles until the traffic is complete.
 void read_traffic(const CaseTable& root, BridgeCase& result);
 

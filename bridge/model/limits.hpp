@@ -32,6 +32,7 @@ enum class Rule {
   end_displacement,
   end_step,
   comfort_deflection,
+  fatigue,
 };
 
 /// The checks' limits that have a Eurocode default. A check reads any other from its property.
@@ -41,6 +42,7 @@ struct Limits {
   std::optional<double> twist;               ///< absent: the code's, for each speed
   std::optional<double> determinant_length;  ///< absent: the code's
   double lm71_factor = 1;                    ///< the line's alpha
+  std::optional<double> rated_alpha;         ///< the multiple of LM71 that the bridge carries
   double comfort = very_good_comfort, wheel_unloading = usual_wheel_unloading;
   double end_displacement_mm = usual_end_displacement_mm;
   std::optional<double> end_step_mm;  ///< absent: the code's, for each speed
@@ -48,8 +50,8 @@ struct Limits {
   Edition edition = Edition::of_2003;
 
   void serialize(auto& archive) {
-    archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor, comfort,
-            wheel_unloading, end_displacement_mm, end_step_mm, deflection_takes_phi,
+    archive(acceleration, span_over_deflection, twist, determinant_length, lm71_factor, rated_alpha,
+            comfort, wheel_unloading, end_displacement_mm, end_step_mm, deflection_takes_phi,
             requires_comfort, edition);
   }
 };

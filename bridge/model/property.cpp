@@ -41,7 +41,7 @@ std::optional<std::string> impossibility(Property property, double value) {
 
 std::string_view part_name(std::string_view list) {
   list.remove_prefix(list.find('.') + 1);
-  list.remove_suffix(list.ends_with("sses") ? 2 : 1);
+  if (list.ends_with('s')) list.remove_suffix(list.ends_with("sses") ? 2 : 1);
   return list;
 }
 

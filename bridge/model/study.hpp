@@ -14,6 +14,7 @@
 #include "bridge/model/attachment.hpp"
 #include "bridge/model/code_rules.hpp"
 #include "bridge/model/effect.hpp"
+#include "bridge/model/fatigue.hpp"
 #include "bridge/model/irregularity.hpp"
 #include "bridge/model/layout.hpp"
 #include "bridge/model/limits.hpp"
@@ -99,6 +100,15 @@ struct Origins {
   }
 };
 
+/// A train that runs on the line today, or a new one that is set beside those.
+struct FleetTrain {
+  Train train;
+  std::optional<double> speed_kmh;  ///< its own highest
+  bool is_new = false;
+
+  void serialize(auto& archive) { archive(train, speed_kmh, is_new); }
+};
+
 /// The checked input of one bridge's analysis: deck, random variables, trains, speeds and limits.
 struct Study {
   Layout layout;
@@ -134,7 +144,10 @@ struct Study {
   bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
   bool is_only_ranked = false;        ///< as a bridge of a line, which has no report of its own
   bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
+  bool simulates_curves = false;  ///< else a ranked bridge's are bounds, where they are low
   ReliabilityOptions reliability_options;
+  Fatigue fatigue;
+  std::vector<FleetTrain> fleet;
   Origins origins;
 
   /// Those that must be simulated on a deck with these symmetries. The others give their images.
@@ -202,6 +215,15 @@ struct Study {
   /// Whether the axles' spread is in the deck's shapes, and not in the trains.
   [[nodiscard]] bool spreads_on_deck() const { return layout.traits().is_spatial && !way.layer; }
 
+  /// Whether its samples give each train a passing speed. A probability needs a study of each.
+  [[nodiscard]] bool lists_trains() const {
+    return is_only_ranked && !reliability_options.target_index;
+  }
+  /// Whether the curves of a ranked bridge are those of this sample.
+  [[nodiscard]] bool gives_curves(std::int64_t sample) const {
+    return is_only_ranked && !seeks_only_its_speed && is_random() == (sample == mean_sample);
+  }
+
   [[nodiscard]] bool limit_state_has(Rule rule) const {
     return std::ranges::count(limit_state, rule) > 0;
   }
@@ -233,7 +255,7 @@ struct Study {
             mass_cases, ballast, speeds_kmh, line_speed_kmh, starts_by_line_speed, way, attachments,
             solver, both_directions, maintenance, analysis, samples, envelope_samples, screens_mean,
             seed, limits, limit_state, waived, seeks_only_its_speed, is_only_ranked,
-            resumes_format_1, reliability_options, origins);
+            resumes_format_1, simulates_curves, reliability_options, fatigue, fleet, origins);
   }
 };
 

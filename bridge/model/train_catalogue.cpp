@@ -122,17 +122,43 @@ std::vector<Train> real_trains() {
   };
 }
 
-/// The reference wagon of a line category of EN 15528:2021.
-struct Wagon {
-  std::string_view category;
-  double axle_tonnes, overhang;
-  std::vector<double> spacings;
-};
+std::vector<Train> fatigue_trains() {
+  const AxleGroup locomotive{225, {0, 2.2, 2.2, 6.9, 2.2, 2.2}};
+  const AxleGroup short_locomotive{225, {0, 2.1, 2.1, 4.4, 2.1, 2.1}};
+  // The three wagons of type 6, each after a gap.
+  const auto a = [](double gap) { return AxleGroup{70, {gap, 6.5}}; };
+  const auto b = [](double gap) { return AxleGroup{225, {gap, 1.8, 12.8, 1.8}}; };
+  const auto c = [](double gap) { return AxleGroup{225, {gap, 1.8, 8, 1.8}}; };
+  const Consist suburban{{130, {0, 2.5, 14, 2.5}}, {110, {4.3, 2.5, 11.5, 2.5}}, {130, {4.3, 2.5, 14, 2.5}}};
+  const Consist underground{{150, {0}}, {100, {2.4, 7.9}}, {150, {2.4}}, {100, {3.5, 2.4, 7.9, 2.4}, 2},
+                            {150, {3.5}}, {100, {2.4, 7.9}}, {150, {2.4}}};
+  const std::vector<Consist> types{
+    {locomotive, {110, {3.2, 2.6, 11.5, 2.6}}, {110, {3.6, 2.6, 11.5, 2.6}, 11}},
+    {{225, {0, 3.3, 6.7, 3.3}}, {110, {3.9, 2.5, 16.5, 2.5}}, {110, {5, 2.5, 16.5, 2.5}, 9}},
+    {{200, {0, 3, 8.46, 3}}, {150, {4.45, 2.5, 16.5, 2.5}}, {150, {4.9, 2.5, 16.5, 2.5}, 12}, {200, {4.45, 3, 8.46, 3}}},
+    {{170, {0, 3, 11, 3, 3.3, 3}}, {170, {15.7, 3}, 10}, {170, {3.3, 3, 11, 3}}},
+    {short_locomotive, {225, {4, 1.8, 1.8, 5.7, 1.8, 1.8}, 15}},
+    {short_locomotive, a(3.9), a(3.8), b(3.7), a(3.7), c(3.5), c(3.2), a(3.5), b(3.7), b(3.6), b(3.6), a(3.7), a(3.8),
+     c(3.5), c(3.2), a(3.5), b(3.7), c(3.4), a(3.5), a(3.8), c(3.5), c(3.2), b(3.4)},
+    {locomotive, {225, {3, 1.8, 11, 1.8}}, {225, {3.2, 1.8, 11, 1.8}, 9}},
+    {locomotive, {225, {3.5, 5.5}}, {225, {4.2, 5.5}, 19}},
+    coupled(suburban, 4.3),
+    coupled(underground, 3.5),
+    {locomotive, {250, {2.9, 2, 11, 2}}, {250, {3, 2, 11, 2}, 9}},
+    {locomotive, {250, {3.5, 5.5}}, {250, {4.2, 5.5}, 19}},
+  };
+  std::vector<Train> trains;
+  trains.reserve(types.size());
+  for (const Consist& consist : types)
+    trains.push_back(train_of("fatigue-" + std::to_string(trains.size() + 1),
+                              "EN 1991-2, annex D, as G. Frøseth's pacril has it", consist));
+  return trains;
+}
 
-std::vector<Wagon> reference_wagons() {
+const std::vector<Wagon>& reference_wagons() {
   const auto on_bogies = [](double between) { return std::vector{1.8, between, 1.8}; };
   const std::vector coach{1.7, 12.6, 1.7};
-  return {
+  static const std::vector<Wagon> wagons{
     {"a10", 10, 2, coach},              {"a12", 12, 2, coach},              {"a14", 14, 2, coach},
     {"A", 16, 1.5, on_bogies(6.2)},     {"B1", 18, 1.5, on_bogies(7.8)},    {"B2", 18, 1.5, on_bogies(4.65)},
     {"C2", 20, 1.5, on_bogies(5.9)},    {"C3", 20, 1.5, on_bogies(4.5)},    {"C4", 20, 1.5, on_bogies(3.4)},
@@ -142,21 +168,9 @@ std::vector<Wagon> reference_wagons() {
     {"XLA", 20, 1.5, {1.5, 1.5, 6, 1.5, 1.5}},
     {"XLB", 22.5, 2.2, {1.7, 2, 6.5, 2, 1.7}},
   };
+  return wagons;
 }
 // clang-format on
-
-/// As many full wagons as a freight train of 740 m has room for.
-Train train_of(const Wagon& wagon) {
-  constexpr double train_length = 740;
-  AxleGroup first{gravity * wagon.axle_tonnes, wagon.spacings};
-  first.gaps.insert(first.gaps.begin(), 2 * wagon.overhang);
-  AxleGroup others = first;
-  others.times =
-      static_cast<int>(train_length / std::reduce(first.gaps.begin(), first.gaps.end())) - 1;
-  first.gaps.front() = 0;
-  return train_of("EN15528-" + std::string(wagon.category),
-                  "EN 15528:2021, as A. Andersson's BeamStat_rail has it", {first, others});
-}
 
 const std::vector<Train>& catalogue() {
   static const std::vector<Train> trains = [] {
@@ -166,13 +180,42 @@ const std::vector<Train>& catalogue() {
                     hslm_a(7, 13, 24, 2.0, 190), hslm_a(8, 12, 25, 2.5, 190),
                     hslm_a(9, 11, 26, 2.0, 210), hslm_a(10, 11, 27, 2.0, 210)};
     std::ranges::move(real_trains(), std::back_inserter(all));
-    for (const Wagon& wagon : reference_wagons()) all.push_back(train_of(wagon));
+    for (const Wagon& wagon : reference_wagons()) all.push_back(wagon.train());
+    std::ranges::move(fatigue_trains(), std::back_inserter(all));
     return all;
   }();
   return trains;
 }
 
 }  // namespace
+
+std::vector<double> Wagon::positions() const {
+  std::vector all{overhang};
+  std::inclusive_scan(spacings.begin(), spacings.end(), std::back_inserter(all), std::plus(),
+                      overhang);
+  return all;
+}
+
+Train Wagon::train() const {
+  constexpr double train_length = 740;
+  AxleGroup first{gravity * axle_tonnes, spacings};
+  first.gaps.insert(first.gaps.begin(), 2 * overhang);
+  AxleGroup others = first;
+  others.times = static_cast<int>(train_length / length()) - 1;
+  first.gaps.front() = 0;
+  return train_of("EN15528-" + std::string(category),
+                  "EN 15528:2021, as A. Andersson's BeamStat_rail has it", {first, others});
+}
+
+// The last two wagons are locomotives.
+std::span<const Wagon> line_categories() {
+  return std::span(reference_wagons()).first(reference_wagons().size() - 2);
+}
+
+const Train& fatigue_train(int type) {
+  constexpr int types = 12;
+  return catalogue().end()[type - 1 - types];
+}
 
 std::vector<Train> built_in_trains(std::string_view name) {
   const std::string wanted = folded(name);

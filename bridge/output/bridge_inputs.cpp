@@ -63,6 +63,32 @@ void add_settings(const BridgeCase& input, std::string_view table, Json& json) {
   }
 }
 
+// A section modulus is given with any stress factor in it.
+Json fatigue_inputs(const BridgeCase& input) {
+  const Fatigue& fatigue = input.study.fatigue;
+  Json json;
+  add_settings(input, "fatigue", json);
+  if (input.study.layout.tracks == 1) json.erase("meeting_percent");
+  if (input.study.variables.empty()) json.erase("samples");
+  for (const FatigueDetail& detail : fatigue.details) {
+    Json& own = json["details"].emplace_back(Json{{"name", detail.name}});
+    if (!detail.output_from_end)
+      own.update({{"x_m", detail.x}, {"section_modulus_m3", as_written(1e-6 / detail.to_mpa)}});
+    for (const auto [cycles, range] : detail.curve.points)
+      own["curve"].push_back({cycles, as_written(range)});
+    own.update({{"cut_off", detail.curve.has_cut_off}, {"partial_factor", detail.partial_factor}});
+  }
+  for (const Service& service : fatigue.traffic) {
+    Json& own = json["traffic"].emplace_back(Json{{"train", service.train.name},
+                                                  {"speed_kmh", service.speed_kmh},
+                                                  {"per_day", service.per_day}});
+    if (std::isfinite(service.from_year)) own["from_year"] = std::lround(service.from_year);
+    if (std::isfinite(service.to_year)) own["to_year"] = std::lround(service.to_year);
+    if (service.track) own["track"] = *service.track + 1;
+  }
+  return json;
+}
+
 Json deck_json(const BridgeCase& input) {
   const Layout& layout = input.study.layout;
   Json deck{{"model", nullptr}, {"spans_m", nullptr}};
@@ -191,6 +217,12 @@ Json inputs_json(const BridgeCase& input) {
     inputs["limits"].update(
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
   add_properties(study, inputs);
+  if (study.fatigue.is_asked) inputs["fatigue"] = fatigue_inputs(input);
+  for (const FleetTrain& member : study.fleet) {
+    Json& own = inputs["fleet"][member.is_new ? "new" : "present"].emplace_back(
+        Json{{"train", member.train.name}});
+    if (member.speed_kmh) own["speed_kmh"] = *member.speed_kmh;
+  }
   add_settings(input, "output", inputs["output"]);
   return inputs;
 }

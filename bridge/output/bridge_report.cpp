@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bridge/model/train_catalogue.hpp"
+#include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/inputs_in_words.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
@@ -124,9 +125,12 @@ void add_inputs(const BridgeOutcome& outcome, Page& page) {
   }
   std::vector<Train> trains;
   for (const ScenarioOutcome& scenario : outcome.scenarios) {
-    for (const Train& train : scenario.input->trains) {
+    const auto add = [&](const Train& train) {
       if (std::ranges::count(trains, train.name, &Train::name) == 0) trains.push_back(train);
-    }
+    };
+    std::ranges::for_each(scenario.input->trains, add);
+    std::ranges::for_each(scenario.study().fatigue.traffic, add, &Service::train);
+    std::ranges::for_each(scenario.study().fleet, add, &FleetTrain::train);
   }
   add_trains(trains, page);
   if (input.annex) page.add("h3", "The national annex").add("pre", input.annex->text);
@@ -148,6 +152,8 @@ std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>
   scene ? add_model(outcome, *scene, page) : add_deck(input, page);
   add_checks(outcome, page);
   add_load_effects(outcome, page);
+  add_fatigue(outcome, page);
+  add_fleet(outcome, page);
   add_modes(outcome, page);
   add_charts(outcome, page);
   add_inputs(outcome, page);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bridge/output/design_tables.hpp"
+#include "bridge/output/fatigue_tables.hpp"
 #include "bridge/output/mode_tables.hpp"
 #include "bridge/output/model_outputs.hpp"
 #include "bridge/output/reliability.hpp"
@@ -40,6 +41,7 @@ void BridgeTables::finish(const BridgeOutcome& whole) const {
   const StudyOutcome& outcome = whole.as_given();
   folder_->write("envelope.csv", envelope_table(whole));
   write_design_tables(whole, *folder_);
+  write_fatigue_tables(whole, *folder_);
   if (const auto rows = output_rows(whole); !rows.empty())
     folder_->write("outputs.csv", output_table(rows));
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);

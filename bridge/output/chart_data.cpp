@@ -7,6 +7,7 @@
 #include "bridge/checks/check_evaluator.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/output/deck_data.hpp"
+#include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/report.hpp"
 #include "bridge/output/spectrum.hpp"
@@ -16,7 +17,6 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t max_intervals = 1500;
-constexpr std::size_t max_ranked = 30;
 
 /// Points of a curve with equal steps: in each interval, its lowest and its highest.
 ChartJson thinned(std::span<const float> values, double step) {
@@ -216,18 +216,11 @@ std::string chart_data(const BridgeOutcome& all) {
     if (all.has_scenarios()) data["scenarios"].push_back(scenario_json(scenario));
   }
   if (!outcome.history.signals.empty()) add_history(outcome, data);
+  if (const ScenarioOutcome* worst = all.most_fatigued();
+      worst != nullptr && worst->fatigue.worst().design_life().total > 0)
+    data["fatigue"] = fatigue_charts(worst->study(), worst->fatigue);
   if (study.samples > 1 && !outcome.results.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.results.worst_accelerations, study);
-  return chart_text(data);
-}
-
-std::string chart_data(const LineOutcome& outcome) {
-  ChartJson data;
-  for (const auto& [bridge, appraisal] :
-       std::span(outcome.ranking).first(std::min(outcome.ranking.size(), max_ranked))) {
-    data["ranking"].push_back(
-        {{"name", bridge->name}, {"value", appraisal.governing.utilisation()}});
-  }
   return chart_text(data);
 }
 

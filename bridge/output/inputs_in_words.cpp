@@ -28,6 +28,7 @@ constexpr auto key_units =
                                                                   {"_kmh", " km/h"},
                                                                   {"_rad", " rad"},
                                                                   {"_deg", "°"},
+                                                                  {"_m3", " m³"},
                                                                   {"_kg", " kg"},
                                                                   {"_hz", " Hz"},
                                                                   {"_mm", " mm"},

@@ -28,7 +28,8 @@ std::vector<BridgeCase*> scenarios_of(BridgeCase& given) {
 
 // Ranges from the governing crossings alone are not sure enough to design by.
 BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults results) {
-  BridgeOutcome outcome{{}, std::move(results.appraisal)};
+  BridgeOutcome outcome{{}, std::move(results.appraisal), {},
+                        {}, std::move(results.fleet),     std::move(results.categories)};
   for (std::size_t i = 0; i < cases.size(); ++i)
     outcome.scenarios.push_back({std::move(results.outcomes[i]), cases[i]});
   const auto values_of = [](const ScenarioOutcome& one) {
@@ -53,27 +54,6 @@ BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults res
         shaken.appraisal.extremes.at(Effect::acceleration).crossing);
   }
   return outcome;
-}
-
-std::int64_t LineOutcome::crossings() const {
-  std::int64_t count = 0;
-  for (const RankedBridge& ranked : ranking) count += ranked.bridge->study.crossings();
-  return count;
-}
-
-std::int64_t LineOutcome::count(Verdict verdict) const {
-  return std::ranges::count(ranking, verdict,
-                            [](const RankedBridge& ranked) { return ranked.appraisal.verdict; });
-}
-
-Verdict LineOutcome::verdict() const {
-  if (count(Verdict::fails) > 0) return Verdict::fails;
-  return count(Verdict::incomplete) > 0 ? Verdict::incomplete : Verdict::passes;
-}
-
-std::optional<double> LineOutcome::passing_kmh() const {
-  const auto speed = [](const RankedBridge& ranked) { return ranked.appraisal.passing_kmh; };
-  return speed(*std::ranges::min_element(ranking, {}, speed));
 }
 
 MovingLoadPeaks plain_peaks(const Envelope& envelope) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bridge/checks/design_values.hpp"
-#include "bridge/input/line_table.hpp"
+#include "bridge/input/bridge_case.hpp"
 #include "bridge/study/convergence.hpp"
 #include "bridge/study/scenarios.hpp"
 #include "formats/report/run_facts.hpp"
@@ -30,6 +30,8 @@ struct BridgeOutcome {
   Appraisal appraisal;                     ///< of them all
   std::vector<DesignValue> design_values{};
   std::vector<ConvergenceRun> convergence{};
+  std::vector<FleetRatio> fleet{};
+  std::optional<Categories> categories{};
   RunFacts run{};
 
   [[nodiscard]] bool has_scenarios() const { return scenarios.size() > 1; }
@@ -42,6 +44,11 @@ struct BridgeOutcome {
   [[nodiscard]] const ScenarioOutcome& most_shaken() const {
     return scenarios[appraisal.extremes.at(Effect::acceleration).scenario];
   }
+  /// That with the most damage, or null if fatigue was not assessed.
+  [[nodiscard]] const ScenarioOutcome* most_fatigued() const {
+    const auto check = appraisal.checks.find(Rule::fatigue);
+    return check ? &scenarios[check->scenario] : nullptr;
+  }
   /// Whether a check's worst value is this scenario's, and not alike in all.
   [[nodiscard]] bool is_governed_by(const Check& check, std::size_t scenario) const;
   /// ", in the scenario light", or nothing if there are none.
@@ -53,25 +60,6 @@ std::vector<BridgeCase*> scenarios_of(BridgeCase& given);
 
 /// Adds the design values and the evidence of convergence. The cases must outlive it.
 BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults results);
-
-/// One bridge of a line with its appraisal, as an entry of the ranking.
-struct RankedBridge {
-  const LineBridge* bridge;
-  Appraisal appraisal;
-};
-
-/// The bridges of a line in order of utilisation, and how the run went.
-struct LineOutcome {
-  RunFacts run;
-  std::vector<RankedBridge> ranking;  ///< by falling utilisation
-
-  [[nodiscard]] std::int64_t crossings() const;
-  [[nodiscard]] std::int64_t count(Verdict verdict) const;
-  /// It fails if any bridge does, and passes only if all do.
-  [[nodiscard]] Verdict verdict() const;
-  /// That of the bridge with the lowest.
-  [[nodiscard]] std::optional<double> passing_kmh() const;
-};
 
 /// A study's largest peaks by the moving-load model, for comparison with its own solver's.
 struct MovingLoadPeaks {

@@ -143,7 +143,7 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
   if (!study.reliability_options.target_index && !study.resumes_format_1)
     return {};  // a file of samples
   std::string text = labelled("probability", probability_text(exceedance_of(study, found)));
-  if (study.limit_state != verdict_rules(study))
+  if (study.limit_state != speed_rules(study))
     text += labelled("of failing", limit_state_text(study));
   if (found.failures.scheme != Scheme::monte_carlo) text += labelled("found", scheme_text(found));
   for (const DesignPoint& point : found.failures.design_points)

@@ -1,4 +1,4 @@
-// report.html, and a line's ranking.csv.
+// The report.html of one bridge.
 #pragma once
 
 #include <string>
@@ -11,12 +11,9 @@ namespace viaduct::bridge {
 
 /// With the picture of its finite-element model, if it has one.
 std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>& scene);
-std::string report_html(const LineCase& input, const LineOutcome& outcome);
-std::string ranking_table(const LineOutcome& outcome);
 
 /// What report.js draws.
 std::string chart_data(const BridgeOutcome& outcome);
-std::string chart_data(const LineOutcome& outcome);
 
 /// The structure's name, or else the case's.
 std::string title_of(const BridgeCase& input);

@@ -118,7 +118,7 @@ void add_omissions(const BridgeOutcome& outcome, Page& page) {
                     has_no_limit ? "the Eurocode has no limit, and the case gives none"
                                  : reason_for_none(study, rule)});
   }
-  rows.push_back({capitalised(never_checked_text()), "viaduct does not check these"});
+  rows.push_back({capitalised(never_checked_text(study)), "this run does not check these"});
   page.add("h3", "Not checked").table("table.omissions", {}, rows);
 }
 

@@ -9,7 +9,6 @@
 #include "bridge/output/verdict_text.hpp"
 #include "bridge/output/wording.hpp"
 #include "formats/csv_writer.hpp"
-#include "formats/input_file.hpp"
 #include "formats/workbook_writer.hpp"
 
 namespace viaduct::bridge {
@@ -18,13 +17,15 @@ namespace {
 /// A longer table would take a notable share of the time to a verdict.
 constexpr std::uintmax_t max_table_bytes = 400'000;
 
-constexpr std::array tables{"scenarios",   "design_values", "outputs",  "modes",    "envelope",
-                            "resonances",  "along_deck",    "effects",  "samples",  "reliability",
-                            "sensitivity", "remedies",      "failures", "crossings"};
+constexpr std::array tables{"scenarios",     "design_values",  "outputs",         "modes",
+                            "envelope",      "resonances",     "along_deck",      "effects",
+                            "samples",       "reliability",    "sensitivity",     "remedies",
+                            "failures",      "crossings",      "fatigue_life",    "fatigue",
+                            "fatigue_years", "fatigue_speeds", "fatigue_samples", "fleet"};
 
 bool holds_names(std::string_view heading) {
   return heading.ends_with("train") || heading.starts_with("scenario") || heading == "text" ||
-         heading == "name";
+         heading == "name" || heading == "detail";
 }
 
 std::string verdict_sheet(const BridgeOutcome& outcome, std::span<const std::string> too_long) {
@@ -90,7 +91,7 @@ void write_results_workbook(const BridgeOutcome& outcome, OutputFolder& folder) 
     if (file_size(file) > max_table_bytes && table != "design_values") {
       too_long.push_back(file.filename());
     } else {
-      sheets.push_back({table, read_whole(file)});
+      sheets.push_back({table, {}, file});
     }
   }
   sheets.front().csv = verdict_sheet(outcome, too_long);

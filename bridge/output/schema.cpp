@@ -51,7 +51,8 @@ Json table_schema(const std::string& table) {
   const bool is_list = table == "bridge.segments" || table == "bridge.bearings" ||
                        table == "bridge.dampers" || table == "bridge.masses" ||
                        table == "bridge.tracks" || table == "bridge.points" ||
-                       table == "bridge.outputs" || table == "scenarios";
+                       table == "bridge.outputs" || table == "scenarios" ||
+                       table == "fatigue.details" || table == "fatigue.traffic";
   return is_list ? Json{{"items", json}} : json;
 }
 

@@ -12,9 +12,6 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr std::array<std::string_view, 4> never_checked{"strength", "fatigue", "lateral effects",
-                                                        "stresses in the rails"};
-
 /// With the checks that a waiver of theirs covers.
 std::vector<std::string_view> waived_names(const Study& study) {
   std::vector<std::string_view> names(study.waived.begin(), study.waived.end());
@@ -72,14 +69,14 @@ void for_each_kind(std::span<const Lm71Excess> all, const auto& take) {
   }
 }
 
+}  // namespace
+
 Json speeds_json(Verdict verdict, std::optional<double> passing_kmh) {
   return {{"verdict", name_of(verdict, verdict_names)},
           {"passed", verdict == Verdict::passes},
           {"highest_passing_speed_kmh", or_null(passing_kmh)},
           {"permitted_line_speed_kmh", or_null(permitted_line_speed(passing_kmh))}};
 }
-
-}  // namespace
 
 std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
   std::vector<Remark> remarks;
@@ -90,7 +87,7 @@ std::vector<Remark> remarks_on(const Study& study, const Scope& scope) {
     remarks.push_back({"waived", fmt::to_string(fmt::join(waived_names(study), ", "))});
   for (const std::string& text : scope.narrowed) remarks.push_back({narrowed_label, text});
   for (const std::string& text : scope.assumed) remarks.push_back({"assumed", text});
-  remarks.push_back({"never checked", never_checked_text()});
+  remarks.push_back({"never checked", never_checked_text(study)});
   return remarks;
 }
 
@@ -107,7 +104,14 @@ std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal) {
   return remarks;
 }
 
-std::string never_checked_text() { return fmt::to_string(fmt::join(never_checked, ", ")); }
+std::vector<std::string_view> never_checked(const Study& study) {
+  return {"strength", study.fatigue.is_asked ? "fatigue at other details" : "fatigue",
+          "lateral effects", "stresses in the rails"};
+}
+
+std::string never_checked_text(const Study& study) {
+  return fmt::to_string(fmt::join(never_checked(study), ", "));
+}
 
 Advice advice_on(const BridgeCase& given) {
   Advice advice = advice_on(given.study, given.mean_bridge);
@@ -133,51 +137,6 @@ std::vector<Remark> remarks_on(const BridgeOutcome& outcome) {
   return remarks;
 }
 
-std::vector<Remark> remarks_on(const LineOutcome& outcome) {
-  constexpr std::size_t max_of_a_label = 5;
-  struct Shared {
-    Remark remark;
-    const LineBridge* first;
-    std::int64_t bridges;
-  };
-  std::vector<Shared> all;
-  std::map<std::string_view, std::size_t> of_label;
-  const auto add = [&](Remark remark, const LineBridge* bridge) {
-    if (const auto known = std::ranges::find(all, remark, &Shared::remark); known != all.end()) {
-      ++known->bridges;
-    } else if (const std::size_t count = of_label[remark.label]++; count < max_of_a_label) {
-      all.push_back({std::move(remark), bridge, 1});
-    } else if (count == max_of_a_label) {
-      all.push_back({{remark.label, "and more, which summary.json lists"}, nullptr, 0});
-    }
-  };
-  for (const auto& [bridge, appraisal] : outcome.ranking) {
-    for (Remark& remark : remarks_on(bridge->study, appraisal.scope))
-      add(std::move(remark), bridge);
-    if (!appraisal.beyond_lm71.empty())
-      add({beyond_lm71_label, "some effects, at the places that ranking.csv gives"}, bridge);
-  }
-  std::ranges::stable_partition(
-      all, [](const Shared& one) { return one.remark.label == not_checked_label; });
-  std::vector<Remark> remarks;
-  for (auto& [remark, first, bridges] : all) {
-    if (first != nullptr && bridges < std::ssize(outcome.ranking)) {
-      remark.text += fmt::format(" ({}{})", quote(first->name),
-                                 bridges > 1 ? " and " + grouped(bridges - 1) + " more" : "");
-    }
-    remarks.push_back(std::move(remark));
-  }
-  return remarks;
-}
-
-std::string remarks_under(std::string_view label, const Study& study, const Appraisal& appraisal) {
-  std::vector<std::string> texts;
-  for (Remark& remark : remarks_on(study, appraisal)) {
-    if (remark.label == label) texts.push_back(std::move(remark.text));
-  }
-  return fmt::to_string(fmt::join(texts, " | "));
-}
-
 std::string remark_lines(const std::vector<Remark>& remarks) {
   std::string text;
   for (const auto& [label, words] : remarks) text += labelled(label, words);
@@ -200,7 +159,7 @@ Json verdict_json(const Study& study, const Appraisal& appraisal) {
                {"waived", waived_names(study)},
                {"narrowed", scope.narrowed},
                {"assumed", scope.assumed},
-               {"never_checked", never_checked},
+               {"never_checked", never_checked(study)},
                {"beyond_lm71", Json::array()}});
   for (const auto& [name, reason] : scope.not_checked)
     json["not_checked"].push_back({{"name", name}, {"reason", reason}});
@@ -214,23 +173,6 @@ Json verdict_json(const Study& study, const Appraisal& appraisal) {
   }
   if (appraisal.deciding_probability)
     json["samples_passing_speed_kmh"] = or_null(appraisal.samples_passing_kmh);
-  return json;
-}
-
-// Each bridge's entries, with its name in them.
-Json verdict_json(const LineOutcome& outcome) {
-  Json json = speeds_json(outcome.verdict(), outcome.passing_kmh());
-  const std::array keys{"not_checked", "waived", "narrowed", "assumed", "beyond_lm71"};
-  for (const char* key : keys) json[key] = Json::array();
-  json["never_checked"] = never_checked;
-  for (const auto& [bridge, appraisal] : outcome.ranking) {
-    const Json own = verdict_json(bridge->study, appraisal);
-    for (const char* key : keys) {
-      for (const Json& entry : own[key])
-        json[key].emplace_back(entry.is_object() ? entry : Json{{"text", entry}})["bridge"] =
-            bridge->name;
-    }
-  }
   return json;
 }
 

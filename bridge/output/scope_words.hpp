@@ -24,15 +24,12 @@ std::vector<Remark> remarks_on(const Study& study, const Scope& scope);
 std::vector<Remark> remarks_on(const Study& study, const Appraisal& appraisal);
 /// The same of all its scenarios, and whether the code asks for the analysis.
 std::vector<Remark> remarks_on(const BridgeOutcome& outcome);
-/// Each once, with the bridges that it is about unless that is all of them.
-std::vector<Remark> remarks_on(const LineOutcome& outcome);
-
-/// Those under one label, joined for one cell of a table.
-std::string remarks_under(std::string_view label, const Study& study, const Appraisal& appraisal);
 constexpr std::string_view not_checked_label = "not checked", narrowed_label = "narrowed",
                            beyond_lm71_label = "beyond LM71";
 
-std::string never_checked_text();
+/// What viaduct leaves to others, whatever the verdict.
+std::vector<std::string_view> never_checked(const Study& study);
+std::string never_checked_text(const Study& study);
 /// Of a case and its scenarios: it needs a dynamic analysis if any of them does.
 Advice advice_on(const BridgeCase& given);
 Remark remark_of(const Advice& advice);
@@ -42,6 +39,7 @@ void add_remarks(const std::vector<Remark>& remarks, Page& page);
 
 /// The summary's keys for the verdict and for what stands beside it.
 Json verdict_json(const Study& study, const Appraisal& appraisal);
-Json verdict_json(const LineOutcome& outcome);
+/// The first of those alone.
+Json speeds_json(Verdict verdict, std::optional<double> passing_kmh);
 
 }  // namespace viaduct::bridge

@@ -1,7 +1,5 @@
-// Draws the figures of a line, or of one bridge.
-if (data.ranking) {
-  drawBars("ranking", "utilisation", data.ranking, 1);
-} else {
+// Draws the figures of one bridge.
+{
   document.documentElement.style.setProperty("--footer", `"${CSS.escape(data.footer)}"`);
   const trains = shownTrains();
   if (data.reliability) drawReliability(data.reliability);
@@ -9,6 +7,7 @@ if (data.ranking) {
   else drawDeck(data.deck);
   drawModes(data.deck);
   drawDesignValues(data.design);
+  if (data.fatigue) drawFatigue(data.fatigue);
   if (data.scenarios) drawScenarios(data.scenarios);
   drawPeaks(trains);
   drawComparison(trains);

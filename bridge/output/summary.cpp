@@ -1,4 +1,4 @@
-// The summary.json of a bridge or a line.
+// The summary.json of a bridge.
 #include "bridge/output/summary.hpp"
 
 #include <fmt/format.h>
@@ -7,6 +7,7 @@
 
 #include "bridge/checks/definitions.hpp"
 #include "bridge/output/bridge_inputs.hpp"
+#include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/wording.hpp"
@@ -106,6 +107,8 @@ void add_comparison(const Study& study, const StudyOutcome& outcome, Json& summa
                                      static_cast<double>(study.samples)}};
 }
 
+}  // namespace
+
 Json bridge_run_json(std::string_view kind, const RunFacts& run) {
   Json keys = run_json(kind, run);
   keys.update({{"sweep_on", run.sweep_on_servers ? "servers" : "workers"},
@@ -116,8 +119,6 @@ Json bridge_run_json(std::string_view kind, const RunFacts& run) {
                {"checkpoints", run.checkpoints}});
   return keys;
 }
-
-}  // namespace
 
 std::string summary_json(const BridgeOutcome& outcome) {
   const ScenarioOutcome& given = outcome.as_given();
@@ -170,30 +171,11 @@ std::string summary_json(const BridgeOutcome& outcome) {
   if (outcome.has_scenarios())
     summary.update(
         {{"governing_scenario", deciding.name()}, {"scenarios", scenarios_json(outcome)}});
+  summary.update(fatigue_json(outcome));
   const auto [needs_analysis, reason] = advice_on(input);
   summary["dynamic_analysis"] = {{"needed", needs_analysis}, {"reason", reason}};
   summary["convergence"] = convergence_json(outcome.convergence);
   summary["inputs"] = inputs_json(input);
-  summary["ranks"] = ranks_json(outcome.run);
-  return text_of(summary) + "\n";
-}
-
-std::string summary_json(const LineCase& input, const LineOutcome& outcome) {
-  Json summary = bridge_run_json("line", outcome.run);
-  summary.update({{"crossings", outcome.crossings()},
-                  {"bridges", outcome.ranking.size()},
-                  {"failing_bridges", outcome.count(Verdict::fails)},
-                  {"incomplete_bridges", outcome.count(Verdict::incomplete)}});
-  summary.update(verdict_json(outcome));
-  summary["warnings"] = input.warnings;
-  for (const Effect effect : {Effect::displacement, Effect::acceleration}) {
-    double most = 0;
-    for (const auto& ranked : outcome.ranking)
-      most = std::max(most, ranked.appraisal.extremes.at(effect).value);
-    summary[fmt::format("max_{}", bridge::definition_of(effect).column)] = as_written(most);
-  }
-  for (const auto& file : input.files) summary["inputs"]["files"].push_back(file.string());
-  summary["inputs"].update({{"text", input.text}, {"changes", input.changes}});
   summary["ranks"] = ranks_json(outcome.run);
   return text_of(summary) + "\n";
 }

@@ -4,10 +4,13 @@
 #include <string>
 
 #include "bridge/output/outcome.hpp"
+#include "formats/report/summary_parts.hpp"
 
 namespace viaduct::bridge {
 
 std::string summary_json(const BridgeOutcome& outcome);
-std::string summary_json(const LineCase& input, const LineOutcome& outcome);
+
+/// The keys that the summary of a bridge or of a line starts with.
+Json bridge_run_json(std::string_view kind, const RunFacts& run);
 
 }  // namespace viaduct::bridge

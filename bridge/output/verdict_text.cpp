@@ -9,14 +9,13 @@
 #include <fmt/format.h>
 #include "base/names.hpp"
 #include "bridge/checks/definitions.hpp"
+#include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/wording.hpp"
 
 namespace viaduct::bridge {
 namespace {
-
-constexpr std::size_t bridges_shown = 5;
 
 std::string limit_text(const Study& study, const Appraisal& appraisal) {
   const std::string limit =
@@ -187,15 +186,10 @@ std::string passing_text(const Study& study, const Appraisal& appraisal,
     return fmt::format("not even at {:.4g} km/h, the lowest studied", study.speeds_kmh.front());
   std::string text = fmt::format("from {:.4g} {}", lowest, with_line_speed(*speed));
   if (speed == study.speeds_kmh.back()) text += "; no higher speed was studied";
+  if (const auto fatigue = appraisal.checks.find(Rule::fatigue); fatigue && !fatigue->passed())
+    text += "; this leaves out fatigue";
   return text + std::string(scenario) +
          (appraisal.scope.not_checked.empty() ? "" : "; this leaves out what was not checked");
-}
-
-std::string counts_text(const LineOutcome& outcome) {
-  const std::int64_t incomplete = outcome.count(Verdict::incomplete);
-  return fmt::format("{} pass, {} fail{}", grouped(outcome.count(Verdict::passes)),
-                     grouped(outcome.count(Verdict::fails)),
-                     incomplete > 0 ? ", " + grouped(incomplete) + " incomplete" : "");
 }
 
 std::string verdict_text(const BridgeOutcome& outcome) {
@@ -232,6 +226,7 @@ std::string verdict_text(const BridgeOutcome& outcome) {
   if (const auto comfort = appraisal.checks.find(Rule::comfort_deflection))
     text += labelled("passengers", utilisation_text(*comfort) +
                                        (study.limits.requires_comfort ? "" : ", for information"));
+  text += fatigue_lines(outcome);
   if (study.samples_in_envelope() < study.samples)
     text += labelled("envelope",
                      fmt::format("the curves against speed are of {}; all else is of every sample",
@@ -242,33 +237,6 @@ std::string verdict_text(const BridgeOutcome& outcome) {
     text += (outcome.has_scenarios() ? labelled("reliability", alone_text(governing)) : "") +
             reliability_lines(*governing.input, governing.reliability);
   return text + warning_lines(appraisal.warnings);
-}
-
-std::string verdict_text(const LineCase& input, const LineOutcome& outcome) {
-  const auto& ranking = outcome.ranking;
-  std::string text =
-      fmt::format("{}: {} of {} in {}\n", input.name, counted(outcome.crossings(), "crossing"),
-                  counted(std::ssize(ranking), "bridge"), duration(outcome.run.seconds));
-  text += labelled("verdict", counts_text(outcome)) + remark_lines(remarks_on(outcome));
-  for (std::size_t i = 0; i < std::min(ranking.size(), bridges_shown); ++i) {
-    const auto& [bridge, appraisal] = ranking[i];
-    text += labelled(
-        fmt::format("rank {}", i + 1),
-        fmt::format("{} {}{}: {}; checks met {}", quote(bridge->name),
-                    appraisal.verdict == Verdict::incomplete ? "is " : "",
-                    name_of(appraisal.verdict, verdict_names),
-                    utilisation_text(appraisal.governing), passing_text(bridge->study, appraisal)));
-  }
-  const auto in_doubt = [](const RankedBridge& ranked) {
-    return !ranked.appraisal.warnings.empty();
-  };
-  if (const auto first = std::ranges::find_if(ranking, in_doubt); first != ranking.end()) {
-    text += labelled("warning",
-                     fmt::format("ranking.csv has one for {}; for {}, {}",
-                                 counted(std::ranges::count_if(ranking, in_doubt), "bridge"),
-                                 quote(first->bridge->name), first->appraisal.warnings.front()));
-  }
-  return text + warning_lines(input.warnings);
 }
 
 }  // namespace viaduct::bridge

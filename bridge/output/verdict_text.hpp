@@ -9,7 +9,6 @@
 namespace viaduct::bridge {
 
 std::string verdict_text(const BridgeOutcome& outcome);
-std::string verdict_text(const LineCase& input, const LineOutcome& outcome);
 
 /// "30 m in 1 span, 25000 kg/m, EI 7e+10 N·m², 2.92 Hz, 1 % damping"
 std::string deck_text(const Study& study, const BridgeSample& mean);
@@ -25,8 +24,6 @@ std::string passing_text(const Study& study, const Appraisal& appraisal,
 std::string passing_text(const BridgeOutcome& outcome);
 /// ", and again for 2 scenarios", or nothing.
 std::string scenarios_text(const BridgeCase& given);
-/// "6 pass, 2 fail"
-std::string counts_text(const LineOutcome& outcome);
 
 /// Says that a reliability is that of one scenario.
 std::string alone_text(const ScenarioOutcome& scenario);

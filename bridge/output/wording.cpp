@@ -119,7 +119,7 @@ std::string probability_text(const Exceedance& exceedance) {
 }
 
 std::string limit_state_text(const Study& study) {
-  if (study.limit_state == verdict_rules(study)) return "any required check";
+  if (study.limit_state == speed_rules(study)) return "any required check";
   std::vector<std::string_view> titles(study.limit_state.size());
   std::ranges::transform(study.limit_state, titles.begin(),
                          [](Rule rule) { return definition_of(rule).title; });

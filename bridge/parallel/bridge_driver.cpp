@@ -19,6 +19,7 @@
 #include "bridge/parallel/task_loop.hpp"
 #include "bridge/parallel/trials.hpp"
 #include "bridge/solvers/replay.hpp"
+#include "compute/cores.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -61,6 +62,12 @@ class PoolExecutor : public Executor {
   }
 
   std::unique_ptr<Executor> for_speeds_of(const Study& slower) override;
+
+  FatigueResults assess_fatigue(const BridgeSample& mean) override {
+    const auto& given = input_->given_samples;
+    return bridge::assess_fatigue(*study_, mean, given ? given->values : std::span<const double>(),
+                                  available_cores());
+  }
 
  private:
   BridgeCase* input_;

@@ -13,6 +13,7 @@
 #include "bridge/output/scope_words.hpp"
 #include "bridge/output/verdict_text.hpp"
 #include "bridge/output/wording.hpp"
+#include "bridge/parallel/line_driver.hpp"
 #include "bridge/parallel/task_cutter.hpp"
 #include "bridge/solvers/effort.hpp"
 #include "bridge/study/timing.hpp"
@@ -56,6 +57,24 @@ std::string work_of(const BridgeCase& input) {
   return text;
 }
 
+/// The seconds of one bridge of a line. One with nothing random is simply studied.
+double seconds_of(LineBridge bridge) {
+  const Stopwatch watch;
+  const Variant& given = bridge.variants.front();
+  const Study& study = given.study;
+  if (study.envelope_samples && !study.is_random()) {
+    assess(std::move(bridge));
+    return watch.seconds();
+  }
+  const SharedModel solved = given.mean ? std::make_shared<const ModalModel>(*given.mean) : nullptr;
+  const BridgeSample mean = ModalModelCache(study, solved, ChannelChoice::all).analyse(study.mean);
+  const double solving = watch.seconds();
+  const StudyTime time = time_study(study, mean, given.given);
+  return static_cast<double>(bridge.variants.size()) *
+         (solving + time.samples +
+          time.trial * static_cast<double>(study.expected_bridges() - study.samples));
+}
+
 /// From a few of the bridges, in proportion to their steps. Those are known of the rows in `steps`.
 std::string work_of(const LineCase& input, std::vector<std::pair<double, std::size_t>> steps) {
   constexpr std::size_t max_timed = 3;
@@ -65,22 +84,39 @@ std::string work_of(const LineCase& input, std::vector<std::pair<double, std::si
   double timed_steps = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const auto [own_steps, row] = steps[(2 * i + 1) * steps.size() / (2 * count)];
-    const Study& study = input.bridges[row].study;
-    if (study.solver) return fmt::format("one call of {} for each crossing", study.solver->routine);
-    const Stopwatch watch;
-    const BridgeSample mean =
-        ModalModelCache(study, nullptr, ChannelChoice::all).analyse(study.mean);
-    seconds += watch.seconds();
-    const StudyTime time = time_study(study, mean);
-    seconds +=
-        time.samples + time.trial * static_cast<double>(study.expected_bridges() - study.samples);
+    LineBridge bridge = line_bridge(input, row);
+    if (const auto& solver = bridge.variants.front().study.solver)
+      return fmt::format("one call of {} for each crossing", solver->routine);
+    seconds += seconds_of(std::move(bridge));
     timed_steps += own_steps;
   }
   double usual_steps = 0;
   for (const auto& [own_steps, row] : steps)
     usual_steps += own_steps / static_cast<double>(steps.size());
-  return time_text(seconds / timed_steps * usual_steps * static_cast<double>(input.bridges.size()),
-                   std::ssize(input.bridges));
+  return time_text(seconds / timed_steps * usual_steps * static_cast<double>(input.rows.size()),
+                   std::ssize(input.rows));
+}
+
+/// What is said of one bridge of a line that is solved, and its number of time steps.
+std::pair<std::string, double> solved_text(LineBridge bridge,
+                                           std::vector<std::string>& warnings) try {
+  auto& [name, study, scope, solved, given] = bridge.variants.front();
+  const BridgeSample mean =
+      ModalModelCache(study, solved ? std::make_shared<const ModalModel>(*solved) : nullptr)
+          .analyse(study.mean);
+  if (!solved) add_scope(study, mean, scope);
+  std::string text =
+      labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(bridge.name),
+                                     deck_text(study, mean), study.speeds_kmh.back()));
+  for (const auto& [check, reason] : scope.not_checked)
+    text += labelled(not_checked_label, fmt::format("{}: {}", check, reason));
+  add_new(input_warnings(study, mean), bridge.warnings);
+  for (const std::string& warning : bridge.warnings)
+    warnings.push_back(fmt::format("{}: {}", bridge.place, warning));
+  return {text, time_steps(study, mean) *
+                    static_cast<double>(study.expected_bridges() * std::ssize(bridge.variants))};
+} catch (const InputError& error) {
+  throw in_row(error, bridge.place);
 }
 
 /// Of a bridge that is not solved.
@@ -119,43 +155,50 @@ std::string description(BridgeCase& input) {
                               mean.frequency(0) / two_pi, mean.highest_frequency() / two_pi,
                               counted(std::ssize(model.points.locations), "point"))) +
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
+         (study.fatigue.is_asked
+              ? labelled("fatigue",
+                         fmt::format("{} under {}, for {} more years",
+                                     counted(std::ssize(study.fatigue.details), "detail"),
+                                     counted(std::ssize(study.fatigue.traffic), "train"),
+                                     study.fatigue.years))
+              : "") +
          updating_lines(input) + labelled("work", work_of(input)) + remark_lines(remarks);
 }
 
 std::string description(LineCase& input) {
   constexpr std::size_t max_solved = 200;
-  const std::size_t stride = (input.bridges.size() + max_solved - 1) / max_solved;
+  constexpr std::size_t max_listed = 20;
+  const std::size_t stride = (input.rows.size() + max_solved - 1) / max_solved;
   std::vector<std::pair<double, std::size_t>> steps;
+  std::vector<std::string> faults;
   std::int64_t crossings = 0;
   std::string bridges;
-  for (std::size_t row = 0; row < input.bridges.size(); ++row) {
-    const auto& [name, place, study] = input.bridges[row];
-    crossings += study.crossings();
-    if (row % stride != 0) {
-      bridges += labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(name),
-                                                given_text(study), study.speeds_kmh.back()));
-      continue;
-    }
+  for (std::size_t row = 0; row < input.rows.size(); ++row) {
     try {
-      const BridgeSample mean = ModalModelCache(study).analyse(study.mean);
-      steps.emplace_back(time_steps(study, mean) * static_cast<double>(study.expected_bridges()),
-                         row);
-      bridges += labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(name),
-                                                deck_text(study, mean), study.speeds_kmh.back()));
-      Scope scope;
-      add_scope(study, mean, scope);
-      for (const auto& [check, reason] : scope.not_checked)
-        bridges += labelled(not_checked_label, fmt::format("{}: {}", check, reason));
-      for (const std::string& warning : input_warnings(study, mean))
-        input.warnings.push_back(fmt::format("{}: {}", place, warning));
+      LineBridge bridge = line_bridge(input, row);
+      const Study& study = bridge.variants.front().study;
+      crossings += study.crossings();
+      if (row % stride != 0) {
+        bridges += labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(bridge.name),
+                                                  given_text(study), study.speeds_kmh.back()));
+        continue;
+      }
+      const auto [text, own_steps] = solved_text(std::move(bridge), input.warnings);
+      bridges += text;
+      steps.emplace_back(own_steps, row);
     } catch (const InputError& error) {
-      throw in_row(error, place);
+      faults.emplace_back(error.what());
     }
   }
+  if (!faults.empty()) {
+    throw InputError(
+        "{}\n{} of {} cannot be assessed; viaduct run reports each, and assesses the others",
+        fmt::join(std::span(faults).first(std::min(faults.size(), max_listed)), "\n"),
+        grouped(std::ssize(faults)), counted(std::ssize(input.rows), "row"));
+  }
   return fmt::format("{} of {}\n{}", counted(crossings, "crossing"),
-                     counted(std::ssize(input.bridges), "bridge"), bridges) +
-         labelled("work", work_of(input, steps) +
-                              "; more for bridges that must be slowed to under 160 km/h");
+                     counted(std::ssize(input.rows), "bridge"), bridges) +
+         labelled("work", work_of(input, steps));
 }
 
 }  // namespace viaduct::bridge

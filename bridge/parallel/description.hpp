@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "bridge/input/line_table.hpp"
+#include "bridge/input/line_case.hpp"
 
 namespace viaduct::bridge {
 

@@ -131,17 +131,27 @@ StudyState load_format_1(const BridgeCase& input, Checkpoints& checkpoints) {
   return state;
 }
 
-Appraisals load_format_1(const LineCase& input, Checkpoints& checkpoints) {
+// Format 1 has no speed for each train, so each takes its bridge's.
+RecordIndex load_format_1(const LineCase& input, Checkpoints& checkpoints, OutputFolder& folder) {
   const auto stored = checkpoints.load<std::map<std::uint64_t, InFormat1<Appraisal>>>();
-  Appraisals appraisals;
+  RecordIndex index;
+  index.entries.resize(input.rows.size());
   for (const auto& [row, old] : *stored) {
-    const Study& study = input.bridges.at(row).study;
-    Appraisal& appraisal = appraisals[row] = old.value;
+    LineBridge bridge = line_bridge(input, row);
+    const Study& study = bridge.variants.front().study;
+    Appraisal appraisal = old.value;
     appraisal.samples_passing_kmh = appraisal.passing_kmh;
     add_scope(study, ModalModelCache(study).analyse(study.mean), appraisal.scope);
     decide(study, {}, appraisal);
+    for (const Train& train : study.trains) {
+      appraisal.trains.push_back({.train = train.name,
+                                  .passing_kmh = appraisal.passing_kmh.value_or(0),
+                                  .rule = appraisal.governing.rule,
+                                  .studied_kmh = study.speeds_kmh.back()});
+    }
+    index.add(record_of(bridge, {{}, std::move(appraisal), {}, {}}), folder);
   }
-  return appraisals;
+  return index;
 }
 
 }  // namespace viaduct::bridge

@@ -49,10 +49,13 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"outputs.csv", study.layout.traits().is_spatial},
         {"model.vtu", study.layout.traits().is_spatial},
         {"scenarios.csv", !input_.scenarios.empty() || study.has_mass_cases()},
+        {"fatigue_samples.csv", study.fatigue.is_asked && !study.variables.empty()},
+        {"fleet.csv", !study.fleet.empty()},
         {"reliability.csv", study.is_random()},
         {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
         {"remedies.csv", !study.reliability_options.remedies.empty()}};
-    return !optional.contains(file) || optional.at(file);
+    return optional.contains(file) ? optional.at(file)
+                                   : !file.starts_with("fatigue") || study.fatigue.is_asked;
   }
 
   std::string describe() override { return description(input_); }
@@ -76,7 +79,19 @@ class LoadedLine final : public CaseOf<LineCase> {
   using CaseOf::CaseOf;
 
   [[nodiscard]] RankNeeds rank_needs(const Options& /*options*/) const override {
-    return {.workers = std::ssize(input_.bridges), .uses_servers = false};
+    return {.workers = std::ssize(input_.rows), .uses_servers = false};
+  }
+  // A row may ask for fatigue or name a fleet, although the line does not.
+  [[nodiscard]] bool writes(std::string_view file) const override {
+    const auto any_row = [&](const auto& has) { return std::ranges::any_of(input_.rows, has); };
+    if (file == "speed_profile.csv" || file == "bottlenecks.csv")
+      return any_row([](const RegisterRow& row) { return row.chainage_km.has_value(); });
+    if (file != "fleet.csv" && !file.starts_with("fatigue")) return true;
+    return (file == "fleet.csv" ? !input_.typical.fleet.empty()
+                                : input_.typical.fatigue.is_asked) ||
+           any_row([](const RegisterRow& row) {
+             return !row.own_case.empty() || row.toml.find("detail.") != std::string::npos;
+           });
   }
   std::string describe() override { return description(input_); }
   std::string run(CaseRun& run) const override {
@@ -87,28 +102,35 @@ class LoadedLine final : public CaseOf<LineCase> {
 
 std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSource source) {
   const bool is_table = source.text.empty() && is_table_of_bridges(source.files.front());
+  if (picks_a_bridge(document))
+    return std::make_unique<LoadedBridge>("bridge",
+                                          read_picked_bridge(document, std::move(source)));
   if (is_table || find_key(document, "line") != document.end())
     return std::make_unique<LoadedLine>("line", read_line_document(document, std::move(source)));
-  BridgeCase input = read_bridge_document(
-      parse_document(source.text, source.files.front(), source.changes), source);
-  read_scenarios(input);
-  return std::make_unique<LoadedBridge>("bridge", std::move(input));
+  return std::make_unique<LoadedBridge>("bridge", read_with_scenarios(source));
 }
 
 }  // namespace
 
 CaseKind bridge_kind() {
   return {.name = "bridge",
-          .result_files = {"crossings.csv",     "samples.csv",     "envelope.csv", "effects.csv",
-                           "along_deck.csv",    "resonances.csv",  "history.csv",  "modes.csv",
-                           "shapes.csv",        "shapes_2.csv",    "profile.csv",  "failures.csv",
-                           "reliability.csv",   "sensitivity.csv", "remedies.csv", "scenarios.csv",
-                           "design_values.csv", "outputs.csv",     "model.vtu",    "results.xlsx",
-                           "report.html"},
+          .result_files = {"crossings.csv",       "samples.csv",        "envelope.csv",
+                           "effects.csv",         "along_deck.csv",     "resonances.csv",
+                           "history.csv",         "modes.csv",          "shapes.csv",
+                           "shapes_2.csv",        "profile.csv",        "failures.csv",
+                           "reliability.csv",     "sensitivity.csv",    "remedies.csv",
+                           "scenarios.csv",       "design_values.csv",  "outputs.csv",
+                           "model.vtu",           "results.xlsx",       "fatigue.csv",
+                           "fatigue_life.csv",    "fatigue_speeds.csv", "fatigue_years.csv",
+                           "fatigue_samples.csv", "fleet.csv",          "report.html"},
           .read = read_bridge_or_line,
           .is_own_table = is_table_of_bridges};
 }
 
-CaseKind line_kind() { return {"line", {"ranking.csv", "report.html"}}; }
+CaseKind line_kind() {
+  return {"line",
+          {"ranking.csv", "permitted_speeds.csv", "speed_profile.csv", "bottlenecks.csv",
+           "fleet.csv", "fatigue.csv", "fatigue_life.csv", "results.xlsx", "report.html"}};
+}
 
 }  // namespace viaduct::bridge

@@ -4,12 +4,14 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <map>
+#include <deque>
+#include <set>
 
 #include "base/stop.hpp"
-#include "bridge/output/report.hpp"
-#include "bridge/output/summary.hpp"
-#include "bridge/output/verdict_text.hpp"
+#include "bridge/input/mass_cases.hpp"
+#include "bridge/input/scenario_table.hpp"
+#include "bridge/line/line_outcome.hpp"
+#include "bridge/output/outcome.hpp"
 #include "bridge/output/wording.hpp"
 #include "bridge/parallel/format_1_state.hpp"
 #include "bridge/parallel/messages.hpp"
@@ -18,67 +20,139 @@
 namespace viaduct::bridge {
 namespace {
 
-void appraise_the_rest(const LineCase& input, Appraisals& done, CaseRun& run) {
-  const std::vector<LineBridge>& bridges = input.bridges;
-  Progress progress{.total = 0};
-  for (const LineBridge& bridge : bridges) progress.total += bridge.study.crossings();
-  for (const auto& [row, appraisal] : done) progress.done += bridges.at(row).study.crossings();
-  run.facts.resumed_crossings = progress.resumed = progress.done;
-  if (bridges.front().study.envelope_samples) progress.note = "screening";
-  run.announce(input, counted(std::ssize(bridges), "bridge"));
+/// A larger line's curves are bounds where they are low, which saves half of its time.
+constexpr std::size_t max_with_simulated_curves = 300;
 
-  std::size_t next = 0;
-  std::map<int, std::size_t> row_of;
-  const auto hand_to = [&](int worker) {
-    while (done.contains(next)) ++next;
-    if (next == bridges.size() || stop_requested()) return;
-    run.pool.send(worker,
-                  Appraise{bridges[next].study, bridges[next].place, run.facts.sweep_on_servers});
-    row_of[worker] = next++;
-  };
-  for (const int worker : run.pool.workers()) hand_to(worker);
-  const Stopwatch watch;
-  for (Stopwatch stopping; !row_of.empty() && stopping.seconds() < stopping_seconds;
-       run.show(progress)) {
-    if (!stop_requested()) stopping = {};
-    progress.seconds = watch.seconds();
-    const auto arrival = run.pool.listen();
-    if (!arrival) continue;
-    Appraisal appraisal = run.pool.read<Appraised>(*arrival).appraisal;
-    const std::size_t row = row_of.extract(arrival->from).mapped();
-    hand_to(arrival->from);
-    done[row] = std::move(appraisal);
-    progress.done += bridges[row].study.crossings();
-    if (run.checkpoints.due()) run.checkpoints.save(done, {});
+/// Hands the rows that are left to the workers, in batches that take a moment each. The next ones
+/// are read while the workers are busy. Its arguments must outlive it.
+class LineLoop {
+ public:
+  LineLoop(const LineCase& input, RecordIndex& index, CaseRun& run)
+      : input_(&input), index_(&index), run_(&run) {}
+
+  void run() {
+    RankPool& pool = run_->pool;
+    Progress progress{.total = std::ssize(input_->rows)};
+    progress.done = progress.resumed = static_cast<std::int64_t>(index_->done);
+    if (input_->typical.envelope_samples) progress.note = "screening";
+    for (const int worker : pool.workers()) hand_to(worker);
+    const Stopwatch watch;
+    for (Stopwatch stopping; !busy_.empty() && stopping.seconds() < stopping_seconds;
+         run_->show(progress)) {
+      if (!stop_requested()) stopping = {};
+      progress.seconds = watch.seconds();
+      const auto arrival = pool.listen(ready_.size() >= 2 * batch_size() || !read_next());
+      if (!arrival) continue;
+      const auto [records] = pool.read<Appraised>(*arrival);
+      seconds_per_bridge_ =
+          busy_.extract(arrival->from).mapped().seconds() / static_cast<double>(records.size());
+      hand_to(arrival->from);
+      for (const BridgeRecord& record : records) index_->add(record, run_->folder);
+      progress.done = static_cast<std::int64_t>(index_->done);
+      if (run_->checkpoints.due()) run_->checkpoints.save(*index_, run_->folder.marks());
+    }
+    if (index_->done == input_->rows.size()) return;
+    run_->checkpoints.save(*index_, run_->folder.marks());
+    run_->stop(progress);
   }
-  if (done.size() == bridges.size()) return;
-  run.checkpoints.save(done, {});
-  run.stop(progress);
+
+ private:
+  // The last batches are small, so that all workers end together.
+  [[nodiscard]] std::size_t batch_size() const {
+    constexpr double batch_seconds = 0.1;
+    constexpr std::size_t largest = 16;
+    const std::size_t share = (input_->rows.size() - next_) / run_->pool.workers().size() / 2;
+    return std::clamp<std::size_t>(
+        std::min(share, static_cast<std::size_t>(batch_seconds / seconds_per_bridge_)), 1, largest);
+  }
+
+  /// Says whether a row was left.
+  bool read_next() {
+    while (next_ < input_->rows.size() && index_->has(next_)) ++next_;
+    if (next_ == input_->rows.size() || stop_requested()) return false;
+    try {
+      const Study& study = ready_.emplace_back(line_bridge(*input_, next_)).variants.front().study;
+      if (study.solver && shared_.insert(study.solver->library).second)
+        share_solver(study, run_->pool);
+    } catch (const InputError& error) {
+      index_->add(faulty_record(next_, error.what()), run_->folder);
+    }
+    ++next_;
+    return true;
+  }
+
+  void hand_to(int worker) {
+    while (ready_.size() < batch_size() && read_next()) {
+    }
+    if (ready_.empty() || stop_requested()) return;
+    Appraise order{{}, run_->facts.sweep_on_servers};
+    for (; !ready_.empty() && order.bridges.size() < batch_size(); ready_.pop_front())
+      order.bridges.push_back(std::move(ready_.front()));
+    run_->pool.send(worker, order);
+    busy_[worker] = {};
+  }
+
+  const LineCase* input_;
+  RecordIndex* index_;
+  CaseRun* run_;
+  std::size_t next_ = 0;
+  std::deque<LineBridge> ready_;
+  std::map<int, Stopwatch> busy_;
+  std::set<std::string> shared_;  // the solvers' libraries
+  double seconds_per_bridge_ = 1;
+};
+
+Variant variant_of(BridgeCase& own, bool is_solved) {
+  Variant variant{own.scenario, std::move(own.study), std::move(own.scope)};
+  if (is_solved) variant.mean = *own.mean_bridge.model;
+  if (own.given_samples) variant.given = own.given_samples->values;
+  return variant;
 }
 
 }  // namespace
 
+// A bridge with a case of its own may need its files to be solved, and only the master has those.
+LineBridge line_bridge(const LineCase& input, std::size_t row) {
+  const RegisterRow& own = input.rows[row];
+  BridgeCase given = read_row(input, own);
+  const bool is_solved = !own.own_case.empty();
+  try {
+    if (is_solved) solve_scenarios(given);
+    if (!is_solved) add_mass_cases(given);
+    for (auto& [file, stamp] : given.stamps)
+      stamp = input.stamps.contains(file) ? input.stamps.at(file) : stamp;
+    if (is_solved) given.require_unchanged();
+  } catch (const InputError& error) {
+    throw in_row(error, own.place);
+  }
+  LineBridge bridge{row, own.name, own.place, {}, given.unsurveyed, given.warnings};
+  std::erase_if(bridge.warnings, [&](const std::string& text) {
+    return std::ranges::count(input.warnings, text) > 0;
+  });
+  for (BridgeCase* scenario : scenarios_of(given)) {
+    scenario->study.simulates_curves =
+        input.rows.size() <= max_with_simulated_curves && !scenario->study.is_random();
+    bridge.variants.push_back(variant_of(*scenario, is_solved));
+  }
+  return bridge;
+}
+
 std::string drive(const LineCase& input, CaseRun& run) {
   const Stopwatch watch;
-  run.facts.sweep_on_servers = is_sent_to_servers(input.bridges.front().study, run.options);
-  Appraisals appraisals = run.checkpoints.format() == 1
-                              ? load_format_1(input, run.checkpoints)
-                              : run.checkpoints.load<Appraisals>().value_or(Appraisals());
+  run.facts.sweep_on_servers = is_sent_to_servers(input.typical, run.options);
+  RecordIndex index = run.checkpoints.format() == 1
+                          ? load_format_1(input, run.checkpoints, run.folder)
+                          : run.checkpoints.load<RecordIndex>().value_or(RecordIndex());
+  index.entries.resize(input.rows.size());
+  run.facts.resumed_crossings = index.crossings;
   if (!run.pool.servers().empty() && !run.facts.sweep_on_servers)
     spdlog::info("the servers will have nothing to do, since a line is faster on the workers");
-  share_solver(input.bridges.front().study, run.pool);
-  appraise_the_rest(input, appraisals, run);
+  run.announce(input, counted(std::ssize(input.rows), "bridge"));
+  LineLoop(input, index, run).run();
 
-  if (input.bridges.front().study.solver) input.require_unchanged();
-  LineOutcome outcome{run.facts, {}};
-  for (auto& [row, appraisal] : appraisals)
-    outcome.ranking.push_back({&input.bridges[row], std::move(appraisal)});
-  std::ranges::stable_sort(outcome.ranking, std::greater(), [](const RankedBridge& ranked) {
-    return ranked.appraisal.governing.utilisation();
-  });
+  if (input.typical.solver) input.require_unchanged();
+  LineOutcome outcome = write_line(input, index, run.facts, run.folder);
   run.passes = outcome.verdict() == Verdict::passes;
-  run.folder.write("ranking.csv", ranking_table(outcome));
-  run.folder.write("report.html", report_html(input, outcome));
   outcome.run = run.close(watch.seconds());
   run.folder.write("summary.json", summary_json(input, outcome));
   return verdict_text(input, outcome);

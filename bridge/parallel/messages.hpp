@@ -5,12 +5,14 @@
 #include <optional>
 #include <string>
 
-#include "bridge/checks/appraisal.hpp"
+#include <cereal/types/set.hpp>
+
 #include "bridge/checks/envelope.hpp"
+#include "bridge/line/bridge_record.hpp"
 #include "bridge/model/history.hpp"
 #include "bridge/model/modal_model.hpp"
 #include "bridge/model/study.hpp"
-#include "bridge/parallel/stored_names.hpp"
+#include "bridge/output/stored_names.hpp"
 #include "bridge/solvers/full_crossings.hpp"
 #include "bridge/study/task_report.hpp"
 #include "protocol/tags.hpp"
@@ -142,22 +144,21 @@ struct Share {
   void serialize(auto& archive) { archive(envelope); }
 };
 
-/// The message that gives a worker one bridge of a line, to study from start to end.
+/// The message that gives a worker some bridges of a line, to study each from start to end.
 struct Appraise {
   static constexpr Tag tag = Tag::appraise;
-  Study study;
-  std::string place;  ///< of its row
+  std::vector<LineBridge> bridges;
   bool sweep_on_servers = false;
 
-  void serialize(auto& archive) { archive(study, place, sweep_on_servers); }
+  void serialize(auto& archive) { archive(bridges, sweep_on_servers); }
 };
 
-/// A worker's answer to `Appraise`: what it concluded of the bridge.
+/// A worker's answer to `Appraise`: what it concluded of each bridge.
 struct Appraised {
   static constexpr Tag tag = Tag::appraised;
-  Appraisal appraisal;
+  std::vector<BridgeRecord> records;
 
-  void serialize(auto& archive) { archive(appraisal); }
+  void serialize(auto& archive) { archive(records); }
 };
 
 }  // namespace viaduct::bridge

@@ -3,7 +3,7 @@
 
 #include "bridge/input/bridge_case.hpp"
 #include "bridge/output/bridge_tables.hpp"
-#include "bridge/parallel/stored_names.hpp"
+#include "bridge/output/stored_names.hpp"
 #include "bridge/parallel/task_cutter.hpp"
 #include "master/case_run.hpp"
 

@@ -178,10 +178,12 @@ Suspect TableSearch::highest(PeakKind kind, double up_to_kmh) {
   return suspect_at(best, kind, up_to_kmh);
 }
 
-std::vector<TableSearch::Found> TableSearch::reaching(int cell, double least) {
+std::vector<TableSearch::Found> TableSearch::reaching(int cell, double least,
+                                                      std::optional<int> train) {
   constexpr PeakKind kind = PeakKind::acceleration;
   std::vector<Found> near;
-  for (int strip = 0; strip < table_->strips(); ++strip) {
+  const int stride = train ? static_cast<int>(study_->trains.size()) : 1;
+  for (int strip = train.value_or(0); strip < table_->strips(); strip += stride) {
     while (bound(kind, cell, strip) >= least && !has_nodes(kind, cell, strip))
       tighten(kind, cell, strip, static_cast<float>(least));
     if (bound(kind, cell, strip) < least) continue;
@@ -194,7 +196,8 @@ std::vector<TableSearch::Found> TableSearch::reaching(int cell, double least) {
   return near;
 }
 
-void TableSearch::add_first_above(double limit, double doubt, std::vector<Suspect>& suspects) {
+void TableSearch::add_first_above(double limit, double doubt, std::optional<int> train,
+                                  std::vector<Suspect>& suspects) {
   constexpr PeakKind kind = PeakKind::acceleration;
   const double error =
       doubt * (blocks_[0][0] == blocks_[0][1] ? rounding_error : interpolation_error);
@@ -202,7 +205,7 @@ void TableSearch::add_first_above(double limit, double doubt, std::vector<Suspec
   const double must = (1 + error) * limit / factor(kind);
   for (auto cell = static_cast<int>(start_); cell <= end_; ++cell) {
     if (bound(kind, cell) < may) continue;
-    const std::vector<Found> near = reaching(cell, may);
+    const std::vector<Found> near = reaching(cell, may, train);
     // Another train or route may pass the limit earlier in the same gap between two nodes.
     const auto sure =
         std::ranges::find_if(near, [=](const Found& found) { return found.value > must; });
@@ -214,6 +217,66 @@ void TableSearch::add_first_above(double limit, double doubt, std::vector<Suspec
     }
     if (sure != near.end()) return;
   }
+}
+
+std::optional<float> TableSearch::higher_end(int cell, int strip) const {
+  const int own = cell % cells_per_block;
+  const auto [low, high] = blocks_[cell / cells_per_block];
+  const TableBlock::Strip& lows = low->strips[PeakKind::acceleration][strip];
+  const TableBlock::Strip& highs = high->strips[PeakKind::acceleration][strip];
+  if (!lows.has_ends(own) || !highs.has_ends(own)) return std::nullopt;
+  return std::max(mix(lows.ends[own], highs.ends[own]),
+                  mix(lows.ends[own + 1], highs.ends[own + 1]));
+}
+
+bool TableSearch::may_exceed(int cell, int strip, float least, bool follows_a_failure) {
+  constexpr PeakKind kind = PeakKind::acceleration;
+  while (bound(kind, cell, strip) >= least) {
+    const std::optional<float> end = higher_end(cell, strip);
+    if (has_nodes(kind, cell, strip) || (end && (follows_a_failure || *end >= least))) return true;
+    tighten(kind, cell, strip, least);
+  }
+  return false;
+}
+
+std::vector<SpeedBand> TableSearch::bands_above(double limit, int train, SpeedBand window) {
+  const auto least =
+      static_cast<float>((1 - interpolation_error) * limit / factor(PeakKind::acceleration));
+  const auto trains = static_cast<int>(study_->trains.size());
+  std::vector<SpeedBand> bands;
+  bool fails = false;
+  for (auto cell = static_cast<int>(std::clamp(place_of(window.from_kmh), start_, end_));
+       cell <= std::min(end_, place_of(window.to_kmh)); ++cell) {
+    const bool follows_a_failure = std::exchange(fails, false);
+    for (int strip = train; strip < table_->strips() && !fails; strip += trains)
+      fails = may_exceed(cell, strip, least, follows_a_failure);
+    if (!fails) continue;
+    if (!follows_a_failure) bands.push_back(band_of(cell));
+    bands.back().to_kmh = band_of(cell).to_kmh;
+  }
+  return bands;
+}
+
+std::vector<std::pair<SpeedBand, float>> TableSearch::accelerations(int train, bool simulates_all) {
+  constexpr PeakKind kind = PeakKind::acceleration;
+  const auto trains = static_cast<int>(study_->trains.size());
+  for (auto cell = static_cast<int>(start_ + static_cast<double>(bands_.size())); cell <= end_;
+       ++cell)
+    bands_.push_back(band_of(cell));
+  std::vector<std::pair<SpeedBand, float>> peaks;
+  peaks.reserve(bands_.size());
+  for (auto cell = static_cast<int>(start_); const SpeedBand band : bands_) {
+    float most = 0;
+    for (int strip = train; strip < table_->strips(); strip += trains) {
+      while (simulates_all && !higher_end(cell, strip)) tighten(kind, cell, strip, 0);
+      const float known = bound(kind, cell, strip);
+      most = std::max(
+          most, has_nodes(kind, cell, strip) ? known : higher_end(cell, strip).value_or(known));
+    }
+    peaks.emplace_back(band, factor(kind) * most);
+    ++cell;
+  }
+  return peaks;
 }
 
 double TableSearch::inertia(Effect effect, std::optional<int> train, double from_kmh,

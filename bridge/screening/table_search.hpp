@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bridge/model/speed_band.hpp"
 #include "bridge/screening/peak_table.hpp"
 
 namespace viaduct::bridge {
@@ -33,7 +34,15 @@ class TableSearch {
 
   /// Adds each crossing whose acceleration may be the first above the limit, by rising speed, up to
   /// one that must be. The table is taken to be off by `doubt` times its usual error.
-  void add_first_above(double limit, double doubt, std::vector<Suspect>& suspects);
+  /// With no train, under any.
+  void add_first_above(double limit, double doubt, std::optional<int> train,
+                       std::vector<Suspect>& suspects);
+
+  /// The cells within a window in which a train's acceleration may be above the limit.
+  std::vector<SpeedBand> bands_above(double limit, int train, SpeedBand window);
+  /// A train's largest acceleration in each cell. It is an upper bound where no search has
+  /// simulated it, unless all are to be simulated.
+  std::vector<std::pair<SpeedBand, float>> accelerations(int train, bool simulates_all);
 
   /// The most that the deck's motion adds to a load effect, at the ends of the cells between two
   /// speeds. With no train, under any. Uplift is given as its utilisation.
@@ -74,7 +83,14 @@ class TableSearch {
   /// Calls `take(found)` for a cell's nodes up to that place, and for the two ends of the search.
   void for_each_node(PeakKind kind, int cell, int strip, double end, const auto& take) const;
   /// The places in a cell whose acceleration reaches a value, by rising speed.
-  std::vector<Found> reaching(int cell, double least);
+  std::vector<Found> reaching(int cell, double least, std::optional<int> train);
+  [[nodiscard]] SpeedBand band_of(int cell) const {
+    return {speed_kmh_at(cell, 0), speed_kmh_at(cell + 1, 0)};
+  }
+  /// The higher acceleration at a cell's two ends, once those have been simulated.
+  [[nodiscard]] std::optional<float> higher_end(int cell, int strip) const;
+  /// A cell beside one that fails is not worth its nodes.
+  bool may_exceed(int cell, int strip, float least, bool follows_a_failure);
   /// Raises the best by the trains that have their nodes, and gives the highest bound of the
   /// others.
   Found visit(PeakKind kind, int cell, double end, Found& best) const;
@@ -86,6 +102,7 @@ class TableSearch {
   int per_level_ = 1, first_block_ = 0;
   double start_ = 0, end_ = 0;
   std::vector<BlockPair> blocks_;
+  std::vector<SpeedBand> bands_;  // of the cells from the first, once curves are drawn
 };
 
 }  // namespace viaduct::bridge

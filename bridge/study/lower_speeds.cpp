@@ -12,6 +12,26 @@ bool needs_all_speeds(const Study& study) {
   return study.reliability_options.target_index || study.twists();
 }
 
+/// The lowest passing speed that is to be confirmed. A train may have one where the bridge has
+/// none.
+std::optional<double> slowest_passing(const Study& study, const Appraisal& appraisal) {
+  std::optional<double> slowest = appraisal.passing_kmh;
+  if (slowest || !study.lists_trains()) return slowest;
+  for (const TrainLimit& train : appraisal.trains) {
+    if (train.passing_kmh > 0)
+      slowest = std::min(train.passing_kmh, slowest.value_or(study.speeds_kmh.back()));
+  }
+  return slowest;
+}
+
+/// A line speed so low is none.
+void drop_speeds_up_to(double speed_kmh, Appraisal& appraisal) {
+  appraisal.passing_kmh.reset();
+  for (TrainLimit& train : appraisal.trains) {
+    if (train.passing_kmh <= speed_kmh) train.passing_kmh = 0;
+  }
+}
+
 /// The study's speeds up to the highest, and more below them.
 Study slower_study(Study study, double lowest_kmh, double highest_kmh) {
   constexpr double step_kmh = 2;
@@ -38,16 +58,24 @@ void confirm_permitted_speed(const Study& study, const PassingSpeedOf& passing_s
   constexpr double slowest_kmh = 10;
   const double margin = study.reliability_options.target_index ? 0.9 : 1;
   std::optional<double>& passing = appraisal.passing_kmh;
-  if (!study.starts_by_line_speed || passing == study.speeds_kmh.back()) return;
-  for (Study last = study; passing;) {
-    const double needed = lowest_speed_kmh(std::floor(*permitted_line_speed(passing)));
-    if (needed >= appraisal.searched_from_kmh.value_or(study.speeds_kmh.front())) return;
-    if (needed < slowest_kmh) return passing.reset();
-    const double highest =
-        needs_all_speeds(study) ? *passing : std::min(*passing, last.speeds_kmh.front());
-    last = slower_study(std::move(last), std::floor(margin * needed), highest);
-    appraisal.searched_from_kmh = last.speeds_kmh.front();
-    if (const auto found = passing_speed_of(last); found != highest) passing = found;
+  if (!study.starts_by_line_speed) return;
+  std::optional<Study> last;
+  while (const std::optional<double> slowest = slowest_passing(study, appraisal)) {
+    const double searched = appraisal.searched_from_kmh.value_or(study.speeds_kmh.front());
+    const double needed = lowest_speed_kmh(std::floor(*permitted_line_speed(slowest)));
+    if (needed >= searched || slowest == study.speeds_kmh.back()) return;
+    if (needed < slowest_kmh) {
+      drop_speeds_up_to(*slowest, appraisal);
+      continue;
+    }
+    const Study& before = last ? *last : study;
+    double highest = before.speeds_kmh.front();
+    if (needs_all_speeds(study)) highest = study.speeds_kmh.back();
+    if (!study.lists_trains()) highest = std::min(highest, *slowest);
+    last = slower_study(before, std::floor(margin * needed), highest);
+    appraisal.searched_from_kmh = last->speeds_kmh.front();
+    if (const auto found = passing_speed_of(*last); found != highest)
+      passing = std::min(passing, found);
   }
 }
 

@@ -9,10 +9,12 @@
 
 namespace viaduct::bridge {
 
-/// Gives the highest passing speed of the same bridges at other speeds.
+/// Gives the highest passing speed of the same bridges at other speeds. Any trains of the appraisal
+/// gain what is found there.
 using PassingSpeedOf = std::function<std::optional<double>(const Study& slower)>;
 
-/// Lowers the appraisal's passing speed until the line speed that it permits passes too.
+/// Lowers the appraisal's passing speed until the line speed that it permits passes too, and
+/// likewise that of each of its trains.
 void confirm_permitted_speed(const Study& study, const PassingSpeedOf& passing_speed_of,
                              Appraisal& appraisal);
 

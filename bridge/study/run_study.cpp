@@ -3,6 +3,7 @@
 
 #include "bridge/study/conclusion.hpp"
 #include "bridge/study/lower_speeds.hpp"
+#include "bridge/study/train_speeds.hpp"
 #include "bridge/study/verdict.hpp"
 
 namespace viaduct::bridge {
@@ -22,14 +23,27 @@ StudyOutcome simulate(Study& study, const BridgeSample& mean, Executor& executor
   }
 }
 
+/// Of the same bridges at other speeds, or under other trains.
+std::optional<double> passing_speed_of(Study& other, const BridgeSample& mean, Executor& executor,
+                                       std::vector<TrainLimit>& trains) {
+  const StudyOutcome found = simulate(other, mean, *executor.for_speeds_of(other));
+  merge(found.results.trains, trains);
+  return passing_speed(other, found.reliability, found.results.passing_speed(other));
+}
+
 }  // namespace
 
 StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Executor& executor,
                        WithHistory with_history) {
   StudyOutcome outcome = simulate(study, mean, executor);
   ModalModelCache deck(study, mean.model, ChannelChoice::all);
+  outcome.fatigue = executor.assess_fatigue(mean);
+  add_fatigue_check(study, outcome.fatigue, outcome.results.checks, scope);
   outcome.appraisal = conclude(study, deck, outcome.results, outcome.envelope, outcome.reliability,
                                std::move(scope));
+  outcome.appraisal.trains = outcome.results.trains;
+  outcome.fleet = compare_fleet(study, mean);
+  outcome.categories = carried_categories(study, mean);
   if (with_history == WithHistory::yes) {
     const BridgeSample worst =
         deck.analyse(with_values(study, outcome.results.governing[Quantity::acceleration].values));
@@ -39,16 +53,22 @@ StudyOutcome run_study(Study& study, const BridgeSample& mean, Scope scope, Exec
       outcome.history_hz.push_back(worst.frequency(m) / two_pi);
   }
   confirm_speed(study, mean, executor, outcome.appraisal);
+  const auto speed_alone = [&](Study alone) {
+    Appraisal own;
+    own.passing_kmh = passing_speed_of(alone, mean, executor, own.trains);
+    confirm_speed(alone, mean, executor, own);
+    return own.passing_kmh;
+  };
+  complete_trains(study, speed_alone, outcome.appraisal);
   return outcome;
 }
 
 void confirm_speed(const Study& study, const BridgeSample& mean, Executor& executor,
                    Appraisal& appraisal) {
-  const auto passing_speed_of = [&](Study slower) {
-    const StudyOutcome found = simulate(slower, mean, *executor.for_speeds_of(slower));
-    return passing_speed(slower, found.reliability, found.results.passing_speed(slower));
-  };
-  confirm_permitted_speed(study, passing_speed_of, appraisal);
+  confirm_permitted_speed(
+      study,
+      [&](Study slower) { return passing_speed_of(slower, mean, executor, appraisal.trains); },
+      appraisal);
 }
 
 }  // namespace viaduct::bridge

@@ -4,7 +4,10 @@
 #include <memory>
 
 #include "bridge/checks/appraisal.hpp"
+#include "bridge/checks/line_category.hpp"
+#include "bridge/fatigue/life.hpp"
 #include "bridge/model/history.hpp"
+#include "bridge/study/fleet_comparison.hpp"
 #include "bridge/study/reliability_study.hpp"
 #include "bridge/study/study_results.hpp"
 
@@ -30,6 +33,8 @@ class Executor {
   /// One for the same bridges at other speeds, which keeps no rows. This one is then finished.
   /// The study must outlive it.
   virtual std::unique_ptr<Executor> for_speeds_of(const Study& slower) = 0;
+  /// On threads of this process.
+  virtual FatigueResults assess_fatigue(const BridgeSample& mean) = 0;
 };
 
 /// All that a study finds.
@@ -38,6 +43,9 @@ struct StudyOutcome : SampleTotals {
   Appraisal appraisal{};
   History history{};                 ///< of the crossing with the largest acceleration
   std::vector<double> history_hz{};  ///< the frequencies of that sample
+  FatigueResults fatigue{};
+  std::vector<FleetRatio> fleet{};
+  std::optional<Categories> categories{};
 };
 
 /// Whether a study's outcome is to include a crossing's time history.

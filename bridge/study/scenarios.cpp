@@ -50,6 +50,14 @@ void confirm_lowest_speed(std::span<const Scenario> scenarios,
       if (own.passing_kmh == confirmed) own.passing_kmh = before;
     }
   }
+  for (std::size_t i = 0; !confirmed && outcomes.size() > 1 && i < outcomes.size(); ++i) {
+    Appraisal& own = outcomes[i].appraisal;  // on which some trains may still have a speed
+    for (const StudyOutcome& other : outcomes)
+      merge(std::vector(other.appraisal.trains), own.trains);
+    const auto before = std::exchange(own.passing_kmh, std::nullopt);
+    confirm_speed(*scenarios[i].study, *scenarios[i].mean, *executors[i], own);
+    own.passing_kmh = before;
+  }
 }
 
 /// Each entry once. One that some scenarios lack names those that have it.
@@ -120,6 +128,7 @@ void add_scenario(const Appraisal& own, std::size_t number, Appraisal& all) {
   }
   all.exceeding = std::max(all.exceeding, own.exceeding);
   all.failed_crossings += own.failed_crossings;
+  merge(own.trains, all.trains);
   std::ranges::copy(own.beyond_lm71, std::back_inserter(all.beyond_lm71));
 }
 
@@ -147,6 +156,12 @@ Appraisal combined(std::span<const Scenario> scenarios, std::span<const StudyOut
     all.checks.leave_open();
   all.beyond_lm71 = joined(std::move(all.beyond_lm71));
   gather_remarks(scenarios, outcomes, all);
+  // Scenarios that only guess at a bridge fail it only if they all do.
+  if (std::ranges::count(all.scope.not_checked, survey_name, &Omission::name) > 0 &&
+      std::ranges::any_of(outcomes, [](const StudyOutcome& one) {
+        return one.appraisal.verdict != Verdict::fails;
+      }))
+    all.verdict = Verdict::incomplete;
   return all;
 }
 
@@ -171,6 +186,13 @@ ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const Executo
   }
   confirm_lowest_speed(scenarios, executors, results.outcomes);
   results.appraisal = combined(scenarios, results.outcomes);
+  results.categories = results.outcomes.front().categories;
+  for (const StudyOutcome& outcome : results.outcomes) {
+    keep_higher(outcome.fleet, results.fleet);
+    if (results.categories && outcome.categories)
+      std::transform(outcome.categories->begin(), outcome.categories->end(),
+                     results.categories->begin(), results.categories->begin(), std::logical_and());
+  }
   return results;
 }
 

@@ -20,6 +20,14 @@ struct Scenario {
 struct ScenarioResults {
   std::vector<StudyOutcome> outcomes;
   Appraisal appraisal;
+  std::vector<FleetRatio> fleet;         ///< the highest of any
+  std::optional<Categories> categories;  ///< that all carry
+
+  /// The scenario with the most damage, if any was assessed.
+  [[nodiscard]] std::optional<std::size_t> most_fatigued() const {
+    const auto check = appraisal.checks.find(Rule::fatigue);
+    return check ? std::optional(check->scenario) : std::nullopt;
+  }
 };
 
 using ExecutorOf = std::function<std::unique_ptr<Executor>(std::size_t scenario)>;

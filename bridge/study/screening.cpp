@@ -61,6 +61,16 @@ TableSearch Screening::search_of(const BridgeSample& bridge) {
           bridge, *interpolates_};
 }
 
+std::vector<TrainLimit> Screening::curves_of(const BridgeSample& bridge) {
+  PeakTable table(*study_, *solver_, bridge);
+  TableSearch search(*study_, table, bridge, false);
+  std::vector<TrainLimit> trains;
+  trains.reserve(study_->trains.size());
+  for (int number = 0; const Train& train : study_->trains)
+    trains.push_back({.train = train.name, .curve = curve_from(search, *study_, number++)});
+  return trains;
+}
+
 // Trials may be judged by any one of the checks.
 std::vector<double> Screening::limits_of(const BridgeSample& bridge, bool is_trial) const {
   const CheckEvaluator evaluator(*study_, bridge);
@@ -88,7 +98,9 @@ double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
   for (const double limit : limits_of(bridge, is_trial)) {
     if (worst.peak < (1 - unconfirmed_share) * limit) continue;
     const std::size_t first = suspects.size();
-    search.add_first_above(limit, batch.doubt, suspects);
+    if (!study_->lists_trains()) search.add_first_above(limit, batch.doubt, {}, suspects);
+    for (int train = 0; study_->lists_trains() && train < std::ssize(study_->trains); ++train)
+      search.add_first_above(limit, batch.doubt, train, suspects);
     const auto failing =
         std::find_if(suspects.begin() + static_cast<std::ptrdiff_t>(first), suspects.end(),
                      [=](const Suspect& one) { return one.peak > limit; });

@@ -32,6 +32,8 @@ class Screening {
   Screening(const Study& study, ModalSolver& solver) : study_(&study), solver_(&solver) {}
 
   void screen(std::span<const BridgeSample> bridges, Sought sought, const Taker& take);
+  /// Each train with only its curve, on a bridge that is not screened.
+  std::vector<TrainLimit> curves_of(const BridgeSample& bridge);
 
  private:
   struct Batch;
@@ -48,7 +50,7 @@ class Screening {
   const Study* study_;
   ModalSolver* solver_;
   std::optional<bool> interpolates_;
-  std::vector<Rule> verdict_rules_ = verdict_rules(*study_);
+  std::vector<Rule> verdict_rules_ = speed_rules(*study_);
   std::shared_ptr<const Structure> structure_;  // whose tables are kept
   std::map<SharedModel, PeakTable> tables_;
 };

@@ -31,7 +31,7 @@ ChannelChoice channels_for_trials(const Study& study) {
 }
 
 ChannelChoice channels_for_samples(const Study& study) {
-  if (std::ranges::count(verdict_rules(study), ChannelChoice::all, channels_for) > 0)
+  if (std::ranges::count(speed_rules(study), ChannelChoice::all, channels_for) > 0)
     return ChannelChoice::all;
   return std::max(channels_for_trials(study), study.examines_samples() || study.gives_ranges(0)
                                                   ? ChannelChoice::all
@@ -101,6 +101,7 @@ TaskResult Simulator::screen_mean() {
   const BridgeSample mean = deck_.analyse(study_->mean);
   TaskResult result;
   result.examination = search_ranges(*study_, mean, effects_to_read(*study_, mean), bounds_);
+  if (study_->gives_curves(mean_sample)) result.examination.trains = screening_.curves_of(mean);
   return result;
 }
 
@@ -128,6 +129,7 @@ TaskResult Simulator::run_in_full(const Task& task) {
         add_refined(*study_, {bridge.sample, train}, *curve, result.samples[i], result);
       ++train;
     }
+    if (study_->is_only_ranked) check_trains(search, examination);
     if (of_mean) return;
     result.samples[i].first_failing = check_sample(*study_, bridge.sample, search, examination);
     if (bridge.short_of_modes && task.first_train == 0) ++result.unsolved.samples_short_of_modes;
@@ -151,6 +153,7 @@ TaskResult Simulator::screen(const Task& task) {
         refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
         CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
         found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
+        if (study_->lists_trains()) check_trains(search, result.examination);
         if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
       });
   return result;

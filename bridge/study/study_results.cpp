@@ -68,6 +68,7 @@ void StudyResults::add(const Examination& examination) {
   for (const Extreme& extreme : examination.extremes) keep(extreme);
   widen(profiles, examination.profiles);
   checks.merge(examination.checks);
+  bridge::merge(examination.trains, trains);
   passing_kmh = std::min(passing_kmh, examination.passing_kmh);
 }
 
@@ -88,6 +89,7 @@ void StudyResults::merge(const StudyResults& later) {
   for (const auto& [effect, extreme] : later.extremes) keep(extreme);
   widen(profiles, later.profiles);
   checks.merge(later.checks);
+  bridge::merge(later.trains, trains);
   passing_kmh = std::min(passing_kmh, later.passing_kmh);
 }
 

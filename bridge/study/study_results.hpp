@@ -64,6 +64,7 @@ class StudyResults {
   Profiles profiles;
   Checks checks;
   double passing_kmh = any_speed;
+  std::vector<TrainLimit> trains;
   Unsolved unsolved;
 
   SampleResult unfinished;  ///< gathers a sample whose trains come in several tasks
@@ -71,7 +72,7 @@ class StudyResults {
   void serialize(auto& archive) {
     archive(governing, worst_accelerations, exceeding, plainly_exceeding, first_failing_counts,
             first_failures, refined_crossings, resonances, extremes, profiles, checks, passing_kmh,
-            unsolved, unfinished);
+            trains, unsolved, unfinished);
   }
 
  private:

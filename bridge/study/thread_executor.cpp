@@ -1,13 +1,8 @@
 // A study on this process's own threads.
 #include "bridge/study/thread_executor.hpp"
 
-#include <atomic>
-#include <future>
-
-#include "bridge/checks/plausibility.hpp"
-#include "bridge/checks/scope.hpp"
+#include "base/side_by_side.hpp"
 #include "bridge/solvers/replay.hpp"
-#include "bridge/study/scenarios.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -31,15 +26,9 @@ ThreadExecutor::ThreadExecutor(const Study& study, SharedModel mean, ThreadOptio
 template <class Work>
 auto ThreadExecutor::side_by_side(std::size_t jobs, const Work& work) {
   std::vector<std::invoke_result_t<Work, Simulator&, std::size_t>> answers(jobs);
-  std::atomic<std::size_t> next = 0;
-  const auto take_jobs = [&](Simulator& simulator) {
-    for (std::size_t job = next++; job < jobs; job = next++) answers[job] = work(simulator, job);
-  };
-  std::vector<std::future<void>> others;
-  for (std::size_t thread = 1; thread < simulators_.size(); ++thread)
-    others.push_back(std::async(std::launch::async, take_jobs, std::ref(simulators_[thread])));
-  take_jobs(simulators_.front());
-  for (std::future<void>& other : others) other.get();
+  viaduct::side_by_side(
+      jobs, static_cast<int>(simulators_.size()),
+      [&](std::size_t job, int thread) { answers[job] = work(simulators_[thread], job); });
   return answers;
 }
 
@@ -112,32 +101,6 @@ History ThreadExecutor::replay(const BridgeSample& bridge, const Crossing& cross
 std::unique_ptr<Executor> ThreadExecutor::for_speeds_of(const Study& slower) {
   return std::make_unique<ThreadExecutor>(
       slower, mean_, ThreadOptions{options_.threads, options_.kernels, options_.given});
-}
-
-Appraisal appraise(Study study, const Kernels& kernels) {
-  study.is_only_ranked = true;
-  std::vector<Study> studies(study.has_mass_cases() ? ballast_names.size() : 1, study);
-  std::deque<BridgeSample> means;
-  std::vector<Scenario> scenarios;
-  for (Study& own : studies) {
-    own.ballast = static_cast<Ballast>(means.size());
-    means.push_back(ModalModelCache(own, nullptr, ChannelChoice::all).analyse(own.mean));
-    Scope scope;
-    add_scope(own, means.back(), scope);
-    scenarios.push_back(
-        {std::string(ballast_names.at(scenarios.size())), &own, &means.back(), scope});
-  }
-  std::vector<std::string> warnings = input_warnings(study, means.front());
-  const auto executor_of = [&](std::size_t i) {
-    return std::make_unique<ThreadExecutor>(studies[i], means[i].model,
-                                            ThreadOptions{.kernels = kernels});
-  };
-  auto [outcomes, appraisal] = run_scenarios(scenarios, executor_of, WithHistory::no);
-  for (const auto* more :
-       {&outcomes[appraisal.governing.scenario].reliability.warnings, &appraisal.warnings})
-    warnings.insert(warnings.end(), more->begin(), more->end());
-  appraisal.warnings = std::move(warnings);
-  return std::move(appraisal);
 }
 
 }  // namespace viaduct::bridge

@@ -28,6 +28,9 @@ class ThreadExecutor final : public Executor, private TrialRunner {
   TrialRunner& trials() override { return *this; }
   History replay(const BridgeSample& bridge, const Crossing& crossing) override;
   std::unique_ptr<Executor> for_speeds_of(const Study& slower) override;
+  FatigueResults assess_fatigue(const BridgeSample& mean) override {
+    return bridge::assess_fatigue(*study_, mean, options_.given, options_.threads);
+  }
 
  private:
   std::vector<Response> respond(std::span<const Trial> trials,
@@ -44,9 +47,5 @@ class ThreadExecutor final : public Executor, private TrialRunner {
   std::int64_t next_sample_;
   SampleTotals totals_;
 };
-
-/// The verdict of a study and of any mass cases, in this thread. Its deck is not imported, and no
-/// file gives its samples.
-Appraisal appraise(Study study, const Kernels& kernels = {});
 
 }  // namespace viaduct::bridge

@@ -54,8 +54,8 @@ std::optional<double> passing_speed(const Study& study, const Reliability& relia
   if (!study.reliability_options.target_index) return samples_kmh;
   const auto target_kmh = reliability.target_kmh(study);
   const auto is_covered = [&](Rule rule) { return study.limit_state_has(rule); };
-  return std::ranges::all_of(verdict_rules(study), is_covered) ? target_kmh
-                                                               : std::min(target_kmh, samples_kmh);
+  return std::ranges::all_of(speed_rules(study), is_covered) ? target_kmh
+                                                             : std::min(target_kmh, samples_kmh);
 }
 
 void decide(const Study& study, const Reliability& reliability, Appraisal& appraisal) {

@@ -60,8 +60,12 @@ Page& Page::table(std::string_view tag, const Cells& head, const std::vector<Cel
   return close().close();
 }
 
-std::string Page::finish(std::string_view title, std::string data, std::string_view script) const {
-  boost::replace_all(data, "<", "\\u003c");  // so that no text in it can end its script
+std::string data_block(std::string_view id, std::string json) {
+  boost::replace_all(json, "<", "\\u003c");  // so that no text in it can end its script
+  return fmt::format("<script id=\"{}\" type=\"application/json\">{}</script>\n", id, json);
+}
+
+std::string Page::opening(std::string_view title) const {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -74,8 +78,12 @@ std::string Page::finish(std::string_view title, std::string data, std::string_v
 {}</style>
 </head>
 <body>
-{}<script id="data" type="application/json">{}</script>
-<script>
+{})",
+                     escaped(title), report_style, body_);
+}
+
+std::string Page::ending(std::string data, std::string_view script) {
+  return fmt::format(R"({}<script>
 {}
 </script>
 <script>
@@ -84,8 +92,7 @@ std::string Page::finish(std::string_view title, std::string data, std::string_v
 </body>
 </html>
 )",
-                     escaped(title), report_style, body_, data, chart_library, chart_helpers,
-                     script);
+                     data_block("data", std::move(data)), chart_library, chart_helpers, script);
 }
 
 }  // namespace viaduct

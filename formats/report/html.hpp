@@ -21,6 +21,9 @@ using Cells = std::vector<Cell>;
 
 inline Cell number(std::string text) { return {std::move(text), "number"}; }
 
+/// JSON that a page's script finds by this id.
+std::string data_block(std::string_view id, std::string json);
+
 /// A page of HTML that is being built.
 class Page {
  public:
@@ -32,7 +35,12 @@ class Page {
 
   /// One file that needs no other. `data` is the JSON that `script` draws with charts.js.
   [[nodiscard]] std::string finish(std::string_view title, std::string data,
-                                   std::string_view script) const;
+                                   std::string_view script) const {
+    return opening(title) + ending(std::move(data), script);
+  }
+  /// Its two halves, for a page that has blocks of data between them.
+  [[nodiscard]] std::string opening(std::string_view title) const;
+  static std::string ending(std::string data, std::string_view script);
 
  private:
   std::string body_;

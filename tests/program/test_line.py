@@ -77,15 +77,34 @@ def test_the_case_fills_in_what_a_row_leaves_out(desk):
     [
         ("25000", "-25000", "bridges.csv:2: mass_kg_per_m is -25000"),
         ("25000", "25 t", 'bridges.csv:2: "mass_kg_per_m" is "25 t"'),
-        ("25000", "", "bridges.csv:2: [bridge] needs mass_kg_per_m"),
+        ("stiff,30", "stiff,", "needs spans_m"),
+        ("25000", "25000,1", "bridges.csv:2: this row has 8 cells"),
         ("6e11", "600", "bridges.csv:2: EI_Nm2 is 600, but must be at least"),
         ("25000", "n/a", 'is "n/a", which is not a number'),
         ("prestressed", "timber", 'bridges.csv:2: bridge.type is "timber"'),
-        ("EI_Nm2", "EII_Nm2", 'did you mean "EI_Nm2"?'),
     ],
 )
-def test_a_faulty_row_is_named(desk, old, new, words):
-    assert words in run_line(desk, TABLE.replace(old, new), status=2).stderr
+def test_a_faulty_row_is_named_and_neither_passes_nor_loses_the_others(desk, old, new, words):
+    done = run_line(desk, TABLE.replace(old, new), "--require-pass", status=3)
+    assert words in done.stdout
+    faulty, *others = desk.table("ranking.csv")
+    assert [faulty[key] for key in ("name", "passed", "verdict")] == ["stiff", "false", "incomplete"]
+    assert words in faulty["not_checked"]
+    assert [row["verdict"] for row in others] == ["fails", "passes"]
+    assert desk.table("permitted_speeds.csv")[0]["permitted_line_speed_kmh"] == ""
+    assert desk.summary()["permitted_line_speed_kmh"] is None
+    assert words in desk.call("check", "bridges.csv", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "change", "words"),
+    [
+        (TABLE.replace("EI_Nm2", "EII_Nm2"), "kind=bridge", 'did you mean "EI_Nm2"?'),
+        (TABLE, "traffic.maintenance=good", 'traffic.maintenance is "good"'),
+    ],
+)
+def test_a_fault_of_every_row_stops_the_run(desk, table, change, words):
+    assert words in run_line(desk, table, "--set", change, status=2).stderr
     assert not (desk.folder / "out").exists()
 
 

@@ -73,8 +73,8 @@ def test_a_register_reads_alike_from_a_workbook_and_from_the_text_of_windows(des
     found, text = bridges_in(desk, "ansi.csv", "wide.txt", "packed.csv.gz", "book.xlsx")
     assert found == 4 * clean
     assert '"Mass" is mass_kg_per_m, from t/m' in text
-    assert 'ignored: "line", "spans", "track", "date", "Width [m]"' in text
-    assert 'ignored: "Line", "Inspected", column 9' in text
+    assert 'ignored: "spans", "track", "date", "Width [m]"' in text
+    assert 'ignored: "Inspected", column 9' in text
     assert 'the sheet "South" has such a table too' in text
     assert '"Canal": 27 m' in bridges_in(desk, "book.xlsx", "--set=line.sheet=south")[0][0]
 

@@ -21,6 +21,7 @@ class FeImporter : public Importer {
   [[nodiscard]] Json inputs() const override;
 
   [[nodiscard]] const PlacedMesh& placed() const { return *placed_; }
+  [[nodiscard]] const std::vector<OutputRequest>& outputs() const { return request_.outputs; }
   /// Null until the results have been read.
   [[nodiscard]] const FeModel* model() const { return model_.get(); }
 

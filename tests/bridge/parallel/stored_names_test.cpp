@@ -1,5 +1,5 @@
 // What a checkpoint holds by name.
-#include "bridge/parallel/stored_names.hpp"
+#include "bridge/output/stored_names.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -9,6 +9,7 @@
 #include "bridge/study/conclusion.hpp"
 #include "bridge/study/simulator.hpp"
 #include "bridge/study/thread_executor.hpp"
+#include "bridge/study/variants.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/studies.hpp"
 
@@ -178,6 +179,10 @@ TEST_CASE("twist is held to the limit of each speed") {
 TEST_CASE("a study in one process is checked at its worst samples") {
   Study study = random_study(30);
   const std::vector<float> peaks = simulate(study).accelerations;
+  const auto appraise = [](const Study& own) {
+    std::array variants{Variant{{}, own}};
+    return bridge::appraise(variants).appraisal;
+  };
   const Appraisal of_mean = appraise(study);
   CHECK(value_of(of_mean, Rule::acceleration) == std::ranges::max(peaks));
   study.analysis.examined = Examined::all;

@@ -31,7 +31,7 @@ Model read_files(std::span<const std::filesystem::path> files) {
 Model read(const Sheets& tables) {
   Scratch scratch;
   std::vector<std::filesystem::path> files;
-  for (const auto& [name, text] : tables) files.push_back(scratch.write(name + ".csv", text));
+  for (const Sheet& table : tables) files.push_back(scratch.write(table.name + ".csv", table.csv));
   return read_files(files);
 }
 

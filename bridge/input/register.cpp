@@ -1,43 +1,57 @@
-// A line. Each row is laid over the case, and the two are read as the case of one bridge.
-#include "bridge/input/line_table.hpp"
+// A register. Each row becomes the text of some keys.
+#include "bridge/input/register.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
-#include <future>
 #include <map>
-
+#include <regex>
 #include <sstream>
 
 #include "base/names.hpp"
-#include "bridge/input/bridge_document.hpp"
-#include "bridge/input/case_keys.hpp"
 #include "bridge/input/columns.hpp"
-#include "bridge/input/format_1_settings.hpp"
 #include "bridge/input/overlay.hpp"
-#include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
+#include "formats/csv_writer.hpp"
 #include "formats/input_file.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
-constexpr std::size_t max_bridges = 20'000;
+constexpr std::size_t max_bridges = 100'000;
+constexpr std::size_t max_row_warnings = 10;
 
 /// A key of a case that a column of a line's table may give.
 struct Key {
   std::string_view table, name;
   bool is_text = false;
   std::optional<Property> property{};
+
+  /// A column says that it is the detail's where the key's name alone would not.
+  [[nodiscard]] std::string column() const {
+    return fmt::format(
+        "{}{}", table == "detail" && (name == "x_m" || name == "curve") ? "detail_" : "", name);
+  }
 };
 
 /// A section's width_m and a plate's have one column, which the row's model tells apart.
 std::vector<Key> line_keys() {
-  std::vector<Key> keys{{"bridge", "model", true},         {"bridge", "type", true},
-                        {"bridge.section", "shape", true}, {"bridge.portal", "feet", true},
-                        {"traffic", "line_speed_kmh"},     {"traffic", "lowest_speed_kmh"},
-                        {"traffic", "maintenance", true},  {"analysis", "modes"}};
+  std::vector<Key> keys{{"bridge", "model", true},
+                        {"bridge", "type", true},
+                        {"bridge.section", "shape", true},
+                        {"bridge.portal", "feet", true},
+                        {"traffic", "line_speed_kmh"},
+                        {"traffic", "lowest_speed_kmh"},
+                        {"traffic", "maintenance", true},
+                        {"analysis", "modes"},
+                        {"limits", "rated_alpha"},
+                        {"detail", "section_modulus_m3"},
+                        {"detail", "category_MPa"},
+                        {"detail", "partial_factor"},
+                        {"detail", "x_m"},
+                        {"detail", "curve", true},
+                        {"detail", "built_year"}};
   for (const PropertyKey& key : property_keys) {
     if (key.table == "bridge.footings") continue;
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
@@ -48,33 +62,22 @@ std::vector<Key> line_keys() {
 }
 
 TableSchema line_schema() {
-  TableSchema schema{.columns = {{"name",
-                                  {"bridge name", "bridge", "structure", "bridge id", "id"},
-                                  Column::Holds::text}},
-                     .takes_first_sheet = true};
+  using enum Column::Holds;
+  TableSchema schema{
+      .columns = {{"name", {"bridge name", "bridge", "structure", "bridge id", "id"}, text},
+                  {"route", {"route name", "line", "line name"}, text},
+                  {"chainage_km"},
+                  {"kilometre", {"km", "kilometer", "kilometrage"}, number},
+                  {"case_file", {"own case"}, text, true}},
+      .takes_first_sheet = true};
   for (const Key& key : line_keys()) {
-    Column& column = schema.columns.emplace_back(column_of_key(key.name));
-    if (key.is_text) column.holds = Column::Holds::text;
+    Column& column = schema.columns.emplace_back(column_of_key(key.column()));
+    if (key.is_text) column.holds = text;
+    if (key.name == "built_year" || key.name == "category_MPa") column.holds = number;
     column.is_telling = key.name == "spans_m";
   }
   return schema;
 }
-
-void refuse_single_bridge_options(bool has_own_tables, const Study& study) {
-  const ReliabilityOptions& reliability_options = study.reliability_options;
-  if (has_own_tables || reliability_options.precision ||
-      reliability_options.scheme == Scheme::surrogate ||
-      reliability_options.sensitivity_samples > 0 || !reliability_options.remedies.empty()) {
-    throw InputError(
-        "a line takes no [measured], [[scenarios]], precision, surrogate, sensitivity_samples or "
-        "remedies; run this bridge as a case of its own");
-  }
-}
-
-/// A row of the table, as the keys of a case.
-struct BridgeRow {
-  std::string name, place, toml;
-};
 
 /// Turns the rows of a line's table into TOML.
 class LineTable {
@@ -86,6 +89,9 @@ class LineTable {
     const bool has_sections = plates_by_default_ || value_at(given, {"bridge", "section"}) ||
                               table_.column("shape") || table_.column("model");
 
+    const bool has_fatigue = value_at(given, {"fatigue"}) ||
+                             (table_.column("section_modulus_m3") &&
+                              (table_.column("category_MPa") || table_.column("detail_curve")));
     unjudged_ = table_.ignored();
     for (const std::size_t column : unjudged_) {
       if (!value_at(given, {"solver", "parameters", table_.heading(column)})) continue;
@@ -95,31 +101,29 @@ class LineTable {
           table_.place(), quote(table_.heading(column)));
     }
     for (const Key& key : line_keys()) {
-      if (const auto column = table_.column(key.name)) adopt(key, *column, has_sections);
+      const auto column = table_.column(key.column());
+      if (!column) continue;
+      key.table == "detail" && !has_fatigue ? table_.ignore(*column)
+                                            : adopt(key, *column, has_sections);
     }
   }
 
   /// The line gains what is to be said of the table.
-  std::vector<BridgeRow> read(LineCase& line) {
-    std::vector<BridgeRow> rows;
-    std::map<std::string, std::string> places;  // of the first row with each name
-    for (const auto names = table_.column("name"); table_.next();) {
+  Register read(CaseSource& line) {
+    Register all{as_csv([&](std::size_t column) { return table_.heading(column); }), {}};
+    std::vector<RegisterRow>& rows = all.rows;
+    std::map<std::string, std::size_t> first_named;
+    while (std::optional<RegisterRow> row = next_row(rows.size() + 1)) {
       if (rows.size() == max_bridges)
         throw InputError("{}: a line has at most {} bridges", table_.place(), max_bridges);
-      refuse_misspelt_columns();
-      std::string name(names ? table_.text(*names) : "");
-      if (name.empty()) name = fmt::format("bridge {}", rows.size() + 1);
-      if (const auto [first, is_new] = places.emplace(name, table_.place()); !is_new)
-        line.warnings.push_back(fmt::format("{}: {} is also the name at {}", table_.place(),
-                                            quote(name), first->second));
-      rows.push_back({std::move(name), table_.place(), row_text()});
-      if (rows.back().toml.empty() && !columns_.empty() && !has_own_deck_) {
-        throw InputError(
-            "{}: {} has no values; fill them in or, if it is a title or a remark, start it with #",
-            table_.place(), quote(rows.back().name));
-      }
+      if (const auto [first, is_new] = first_named.emplace(row->name, rows.size());
+          !is_new && warnings_.size() < max_row_warnings)
+        warnings_.push_back(fmt::format("{}: {} is also the name at {}", row->place,
+                                        quote(row->name), rows[first->second].place));
+      rows.push_back(std::move(*row));
     }
     if (rows.empty()) throw InputError("{}: no bridges follow the header", table_.place());
+    add_new(warnings_, line.warnings);
     line.note(table_);
     if (const TablePage& page = table_.layout().page; page.encoding == "iso-8859-1") {
       line.warnings.push_back(
@@ -127,10 +131,85 @@ class LineTable {
                       "it in UTF-8 or as .xlsx",
                       page.name));
     }
-    return rows;
+    return all;
   }
 
  private:
+  [[nodiscard]] std::string as_csv(const auto& text_of) const {
+    CsvWriter csv;
+    for (std::size_t column = 0; column < table_.layout().header.size(); ++column)
+      csv.text(text_of(column));
+    return csv.take_cells();
+  }
+
+  [[nodiscard]] std::string text_of(std::string_view key) const {
+    const auto column = table_.column(key);
+    return std::string(column ? table_.text(*column) : "");
+  }
+
+  /// Else it is the header's.
+  [[nodiscard]] bool is_of_this_row(const InputError& error) const {
+    return std::string_view(error.what()).starts_with(table_.place() + ":");
+  }
+
+  // A fault that is met before the reader has moved on may have swallowed other rows.
+  std::optional<RegisterRow> next_row(std::size_t number) {
+    RegisterRow row{{}, table_.place()};
+    try {
+      if (!table_.next()) return std::nullopt;
+    } catch (const InputError& error) {
+      if (table_.place() == row.place) throw;
+      row.error = error.what();
+    }
+    row.place = table_.place();
+    row.name = text_of("name").empty() ? fmt::format("bridge {}", number) : text_of("name");
+    row.cells = as_csv([&](std::size_t column) { return table_.text(column); });
+    row.route = text_of("route");
+    if (!row.error.empty()) return row;
+    refuse_misspelt_columns();
+    row.own_case = text_of("case_file");
+    row.chainage_km = chainage_km();
+    try {
+      row.toml = row_text();
+    } catch (const InputError& error) {
+      if (!is_of_this_row(error)) throw;
+      row.error = error.what();
+    }
+    if (row.error.empty() && row.toml.empty() && row.own_case.empty() && !columns_.empty() &&
+        !has_own_deck_) {
+      row.error = fmt::format(
+          "{}: {} has no values; fill them in or, if it is a title or a remark, start it with #",
+          row.place, quote(row.name));
+    }
+    return row;
+  }
+
+  // 12+400 is 12 km and 400 m. A bridge that cannot be placed is still assessed.
+  std::optional<double> chainage_km() try {
+    const std::string cell(chainage_ ? table_.text(*chainage_) : "");
+    if (cell.empty()) return std::nullopt;
+    const std::size_t plus = cell.find('+', 1);
+    if (plus == std::string::npos || cell.find_first_of("eE") == plus - 1)
+      return placed(table_.number(*chainage_));
+    std::smatch parts;
+    if (static const std::regex form(R"((\d{1,5}) ?\+ ?(\d{3})(?:[.,](\d{1,6}))?)");
+        std::regex_match(cell, parts, form))
+      return std::stod(fmt::format("{}.{}{}", parts.str(1), parts.str(2), parts.str(3)));
+    throw InputError("{}: {} is no chainage; write it as 12.4 or as 12+400", table_.place(),
+                     quote(cell));
+  } catch (const InputError& error) {
+    if (warnings_.size() < max_row_warnings) warnings_.emplace_back(error.what());
+    if (!is_of_this_row(error)) chainage_.reset();
+    return std::nullopt;
+  }
+
+  [[nodiscard]] double placed(double chainage_km) const {
+    constexpr double longest_route_km = 12'000;
+    if (std::abs(chainage_km) <= longest_route_km) return chainage_km;
+    throw InputError("{}: a chainage of {:g} km is on no route; state the column's unit",
+                     table_.place(), chainage_km);
+  }
+
   // A register gives every bridge's width, and may count its spans.
   void adopt(const Key& key, std::size_t column, bool has_sections) {
     const std::string& heading = table_.heading(column);
@@ -189,52 +268,13 @@ class LineTable {
   }
 
   TableReader table_;
+  std::optional<std::size_t> chainage_ =
+      table_.column(table_.column("chainage_km") ? "chainage_km" : "kilometre");
   bool plates_by_default_, has_own_deck_;  // by the case
   std::vector<std::pair<Key, std::size_t>> columns_;
+  std::vector<std::string> warnings_;  // of the first few rows that have any
   std::vector<std::size_t> unjudged_;  // ignored columns that have held no number yet
 };
-
-toml::table given_document(const CaseSource& source) {
-  return parse_document(source.text, source.files.front(), source.changes);
-}
-
-BridgeCase read_row(const CaseSource& source, const BridgeRow& row) {
-  constexpr std::string_view defaults =
-      "line = {}\n"
-      "traffic = { trains = 'HSLM', speeds_kmh = { from = 80, to = 420, count = 60 } }";
-  toml::table document =
-      toml::parse(source.resumes_format_1 ? format_1_line_defaults : defaults, row.place + ":");
-  toml::table given = given_document(source);
-  lay_over(given, document);
-  toml::table own = toml::parse(row.toml, row.place + ":");
-  lay_over(own, document);
-  try {
-    const bool has_own_tables =
-        value_at(document, {"measured"}) || value_at(document, {"scenarios"});
-    BridgeCase result = read_bridge_document(std::move(document), source);
-    refuse_single_bridge_options(has_own_tables, result.study);
-    if (!result.imported && !result.given_samples) return result;
-  } catch (const InputError& error) {
-    throw in_row(error, row.place);
-  }
-  throw InputError(
-      "{}: a line takes beams and plates, and no file of samples; run this bridge as a case of its "
-      "own",
-      row.place);
-}
-
-/// The rows after the first take the trains and the solver's data that it has read from files.
-LineCase read_rows(CaseSource source, std::span<const BridgeRow> rows) {
-  LineCase part{source, {}};
-  part.bridges.reserve(rows.size());
-  for (const BridgeRow& row : rows) {
-    BridgeCase bridge = read_row(source, row);
-    part.add_notes_of(bridge);
-    source.already_read.merge(bridge.already_read);
-    part.bridges.push_back({row.name, row.place, std::move(bridge.study)});
-  }
-  return part;
-}
 
 /// Whether a row of the file names two or more of a line's columns, with no sign of a case.
 bool has_header_of_a_line(const std::filesystem::path& file) {
@@ -248,30 +288,11 @@ bool has_header_of_a_line(const std::filesystem::path& file) {
   }
 }
 
-LineCase read_line(const CaseSource& source, const TableFile& table) {
-  constexpr std::size_t min_for_a_thread = 500;
-  LineCase line{source, {}};
-  const std::vector<BridgeRow> rows = LineTable(table, given_document(source)).read(line);
-  // A finder may keep notes, and so serves one thread.
-  const std::size_t share = source.finder.file
-                                ? rows.size()
-                                : std::max(min_for_a_thread, rows.size() / available_cores() + 1);
-  std::vector<std::future<LineCase>> parts;
-  for (std::size_t first = 0; first < rows.size(); first += share) {
-    parts.push_back(
-        std::async(first == 0 ? std::launch::deferred : std::launch::async, read_rows, source,
-                   std::span(rows).subspan(first, std::min(share, rows.size() - first))));
-  }
-  line.bridges.reserve(rows.size());
-  for (std::future<LineCase>& pending : parts) {
-    LineCase part = pending.get();
-    line.add_notes_of(part);
-    std::ranges::move(part.bridges, std::back_inserter(line.bridges));
-  }
-  return line;
-}
-
 }  // namespace
+
+Register read_register(const TableFile& file, const toml::table& given, CaseSource& source) {
+  return LineTable(file, given).read(source);
+}
 
 bool is_table_of_bridges(const std::filesystem::path& file) {
   constexpr std::array<std::string_view, 2> endings{"csv", "tsv"};
@@ -284,15 +305,6 @@ bool is_table_of_bridges(const std::filesystem::path& file) {
   } catch (const InputError&) {
     return has_header_of_a_line(file);
   }
-}
-
-LineCase read_line_document(const toml::table& document, CaseSource source) {
-  const CaseValue root(document, "");
-  const CaseTable line = root.table(root.keys()).table("line", keys_of("line"));
-  TableFile file = source.text.empty() ? TableFile{source.files.front()}
-                                       : line.at("bridges", "\"bridges.csv\"").table_file(source);
-  if (const auto sheet = line.find("sheet")) file.sheet = sheet->text();
-  return read_line(source, file);
 }
 
 }  // namespace viaduct::bridge

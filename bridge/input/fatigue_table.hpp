@@ -1,0 +1,11 @@
+// The table [fatigue] of a case.
+#pragma once
+
+#include "bridge/input/case_keys.hpp"
+
+namespace viaduct::bridge {
+
+/// Once the deck and the traffic are complete.
+void read_fatigue(const CaseTable& root, BridgeCase& result);
+
+}  // namespace viaduct::bridge

@@ -1,0 +1,127 @@
+// The keys of one bridge of a line.
+#include "bridge/input/row_document.hpp"
+
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "bridge/input/case_keys.hpp"
+#include "bridge/input/format_1_settings.hpp"
+#include "bridge/input/overlay.hpp"
+#include "formats/casefile/document.hpp"
+
+namespace viaduct::bridge {
+namespace {
+
+constexpr std::string_view line_defaults =
+    "line = {}\n"
+    "traffic = { trains = 'HSLM', speeds_kmh = { from = 80, to = 420, count = 60 } }";
+
+toml::table* table_at(toml::table& table, std::string_view key) {
+  const auto entry = find_key(table, key);
+  return entry == table.end() ? nullptr : entry->second.as_table();
+}
+
+/// Makes the paths of a case start at the line's folder, as they must once the two are merged. A
+/// text is a path if its key can name a file, and it is no built-in name.
+void move_paths(toml::node& node, std::string_view key, const std::filesystem::path& folder) {
+  constexpr std::array<std::string_view, 13> naming_files{
+      "file",  "frequencies", "shapes",  "stiffness", "mass",  "track",     "trains",
+      "train", "new",         "profile", "library",   "annex", "parameters"};
+  if (toml::table* table = node.as_table()) {
+    for (auto&& [inner, value] : *table)
+      move_paths(value, folded(key) == "parameters" ? key : inner.str(), folder);
+  } else if (toml::array* items = node.as_array()) {
+    for (toml::node& item : *items) move_paths(item, key, folder);
+  } else if (node.is_string() && find_name(key, naming_files)) {
+    std::string& text = node.as_string()->get();
+    if (!find_name(key, std::array<std::string_view, 3>{"trains", "train", "new"}) ||
+        text.find_first_of("./\\") != std::string::npos)
+      text = folder / text;
+  }
+}
+
+/// A bridge with a case of its own takes nothing of the line's deck, nor what depends on that. The
+/// line's question is still put to it: the trains, the fleet and the traffic for fatigue.
+void lay_own_case_over(toml::table own, toml::table& line) {
+  if (value_at(own, {"line"}) || folded(value_at(own, {"kind"}).value_or("bridge")) != "bridge")
+    throw InputError("{}: a row's case must be that of one bridge", *own.source().path);
+  for (const std::string_view key : {"bridge", "analysis", "track", "solver"}) erase_key(line, key);
+  if (toml::table* fatigue = table_at(line, "fatigue")) erase_key(*fatigue, "details");
+  if (value_at(line, {"fleet"})) erase_key(own, "fleet");
+  for (const auto& [table, key] : {std::pair{"traffic", "trains"}, {"fatigue", "traffic"}}) {
+    if (toml::table* keys = table_at(own, table); keys != nullptr && value_at(line, {table, key}))
+      erase_key(*keys, key);
+  }
+  if (toml::table* traffic = table_at(line, "traffic");
+      traffic != nullptr && value_at(own, {"traffic", "speeds_kmh"}))
+    erase_key(*traffic, "lowest_speed_kmh");
+  lay_over(own, line);
+}
+
+/// A row's cells complete the first detail. One that still lacks its section or its category is a
+/// gap in the register, and no fault.
+void add_detail(toml::table cells, toml::table& document) {
+  const bool only_dates = cells.size() == (cells.contains("built_year") ? 1 : 0);
+  if (!value_at(document, {"fatigue"})) {
+    if (only_dates) return;
+    document.emplace<toml::table>("fatigue");
+  }
+  toml::table* fatigue = table_at(document, "fatigue");
+  if (fatigue == nullptr) return;
+  if (auto* year = cells["built_year"].as_integer()) {
+    erase_key(*fatigue, "built_year");
+    fatigue->insert("built_year", std::move(*year));
+    cells.erase("built_year");
+  }
+  if (!value_at(*fatigue, {"details"})) fatigue->insert("details", toml::array{toml::table()});
+  toml::node& list = find_key(*fatigue, "details")->second;
+  toml::table* first = list.is_array() ? list.as_array()->get_as<toml::table>(0) : list.as_table();
+  if (first == nullptr) return;
+  lay_over(cells, *first);
+  const auto has = [&](std::string_view key) { return static_cast<bool>(value_at(*first, {key})); };
+  const bool is_steel =
+      folded(value_at(*first, {"curve"}).value_or("steel")).starts_with("steel") &&
+      !value_at(*first, {"curve"}).is_array();
+  const bool is_known = std::ranges::all_of(*first, [](const auto& entry) {
+    return find_name(entry.first.str(), keys_of("fatigue.details")).has_value();
+  });
+  if (is_known &&
+      ((!has("section_modulus_m3") && !has("output")) || (is_steel && !has("category_MPa"))))
+    erase_key(*fatigue, "details");
+}
+
+}  // namespace
+
+DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
+  std::filesystem::path own_file;
+  std::string own_text;
+  if (!row.own_case.empty()) {
+    own_file = source.locate(row.own_case);
+    if (std::error_code ignored; !is_regular_file(own_file, ignored))
+      throw InputError("{}: its case {} is not a file ({}); correct the cell", row.place,
+                       quote(row.own_case), own_file.string());
+    own_text = read_case_text(source.add_file(own_file));
+  }
+  return [&row, &source, own_file, own_text] {
+    toml::table given = parse_document(source.text, source.files.front(), source.changes);
+    if (!own_file.empty()) {
+      toml::table own = parse_document(own_text, own_file, {});
+      std::string written = row.own_case;
+      std::ranges::replace(written, '\\', '/');
+      move_paths(own, "", std::filesystem::path(written).parent_path());
+      lay_own_case_over(std::move(own), given);
+    }
+    toml::table document = toml::parse(
+        source.resumes_format_1 ? format_1_line_defaults : line_defaults, row.place + ":");
+    lay_over(given, document);
+    toml::table cells = toml::parse(row.toml, row.place + ":");
+    toml::table detail =
+        cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
+    cells.erase("detail");
+    lay_over(cells, document);
+    add_detail(std::move(detail), document);
+    return document;
+  };
+}
+
+}  // namespace viaduct::bridge
