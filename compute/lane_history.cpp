@@ -113,6 +113,21 @@ void trace_history(const LaneRecurrence& steps, const LaneChannel& channel, Ring
   history.rows.resize(rows);
 }
 
+/// The lowest value of each lane before it first rises by its gate, or 0 if it first falls by that.
+Real first_valley(std::span<const SpeedLanes> rows, std::size_t first, Real gate) {
+  Real low = splat(0);
+  Real high = low;
+  Real valley = low;
+  for (const SpeedLanes& row : rows) {
+    const auto is_level = hn::Le(high - low, gate);
+    if (hn::AllFalse(Vector(), is_level)) break;
+    const Real value = load(&row[first]);
+    valley = hn::IfThenElse(hn::And(is_level, hn::Gt(value - low, gate)), low, valley);
+    low = smaller(low, value), high = larger(high, value);
+  }
+  return valley;
+}
+
 // Each lane is turned so that it rises. It has passed a peak once it falls by its gate.
 void find_turning_points(std::span<const SpeedLanes> rows, const SpeedLanes& gates,
                          TurningPoints& points) {
@@ -121,6 +136,11 @@ void find_turning_points(std::span<const SpeedLanes> rows, const SpeedLanes& gat
     Real sign = splat(1);
     Real peak = splat(0);
     SpeedLanes values{};
+    const auto add_to_all = [&](Real point) {
+      store(point, values.data());
+      for (std::size_t lane = 0; lane < lanes; ++lane) points[first + lane].push_back(values[lane]);
+    };
+    add_to_all(first_valley(rows, first, gate));
     for (const SpeedLanes& row : rows) {
       const Real value = sign * load(&row[first]);
       peak = larger(peak, value);
@@ -134,8 +154,7 @@ void find_turning_points(std::span<const SpeedLanes> rows, const SpeedLanes& gat
       sign = hn::IfThenElse(turns, hn::Neg(sign), sign);
       peak = hn::IfThenElse(turns, hn::Neg(value), peak);
     }
-    store(sign * peak, values.data());
-    for (std::size_t lane = 0; lane < lanes; ++lane) points[first + lane].push_back(values[lane]);
+    add_to_all(sign * peak);
   }
 }
 

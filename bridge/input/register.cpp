@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string.hpp>
 #include <map>
 #include <regex>
 #include <sstream>
@@ -37,21 +37,14 @@ struct Key {
 
 /// A section's width_m and a plate's have one column, which the row's model tells apart.
 std::vector<Key> line_keys() {
-  std::vector<Key> keys{{"bridge", "model", true},
-                        {"bridge", "type", true},
-                        {"bridge.section", "shape", true},
-                        {"bridge.portal", "feet", true},
-                        {"traffic", "line_speed_kmh"},
-                        {"traffic", "lowest_speed_kmh"},
-                        {"traffic", "maintenance", true},
-                        {"analysis", "modes"},
-                        {"limits", "rated_alpha"},
-                        {"detail", "section_modulus_m3"},
-                        {"detail", "category_MPa"},
-                        {"detail", "partial_factor"},
-                        {"detail", "x_m"},
-                        {"detail", "curve", true},
-                        {"detail", "built_year"}};
+  std::vector<Key> keys{{"bridge", "model", true},         {"bridge", "type", true},
+                        {"bridge.section", "shape", true}, {"bridge.portal", "feet", true},
+                        {"traffic", "line_speed_kmh"},     {"traffic", "lowest_speed_kmh"},
+                        {"traffic", "maintenance", true},  {"analysis", "modes"},
+                        {"limits", "rated_alpha"},         {"limits", "waive", true},
+                        {"detail", "section_modulus_m3"},  {"detail", "category_MPa"},
+                        {"detail", "partial_factor"},      {"detail", "x_m"},
+                        {"detail", "curve", true},         {"detail", "built_year"}};
   for (const PropertyKey& key : property_keys) {
     if (key.table == "bridge.footings") continue;
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
@@ -79,11 +72,29 @@ TableSchema line_schema() {
   return schema;
 }
 
+/// As the case writes it.
+std::filesystem::path folder_of_register(const toml::table& given) {
+  std::string written = value_at(given, {"line", "bridges"})
+                            .value_or(value_at(given, {"line", "bridges", "file"}).value_or(""));
+  std::ranges::replace(written, '\\', '/');
+  return std::filesystem::path(written).parent_path();
+}
+
+/// The names of some checks, with commas, semicolons or plus signs between them.
+toml::array waivers_in(std::string_view cell) {
+  std::vector<std::string> names;
+  toml::array list;
+  for (const std::string& name : boost::split(names, cell, boost::is_any_of(",;+")))
+    list.push_back(boost::trim_copy(name));
+  return list;
+}
+
 /// Turns the rows of a line's table into TOML.
 class LineTable {
  public:
   LineTable(const TableFile& file, const toml::table& given)
       : table_(file, line_schema()),
+        folder_(folder_of_register(given)),
         plates_by_default_(folded(value_at(given, {"bridge", "model"}).value_or("")) == "plate"),
         has_own_deck_(value_at(given, {"bridge", "spans_m"})) {
     const bool has_sections = plates_by_default_ || value_at(given, {"bridge", "section"}) ||
@@ -167,7 +178,7 @@ class LineTable {
     row.route = text_of("route");
     if (!row.error.empty()) return row;
     refuse_misspelt_columns();
-    row.own_case = text_of("case_file");
+    if (!text_of("case_file").empty()) row.own_case = folder_ / text_of("case_file");
     row.chainage_km = chainage_km();
     try {
       row.toml = row_text();
@@ -255,7 +266,9 @@ class LineTable {
       const std::string_view cell = table_.text(column);
       if (cell.empty() || (key.name == "type" && has_damping)) continue;
       text << (is_plate && key.name == "width_m" ? "bridge" : key.table) << '.' << key.name << '=';
-      if (key.is_text || folded(cell) == "rigid") {
+      if (key.name == "waive") {
+        text << waivers_in(cell);
+      } else if (key.is_text || folded(cell) == "rigid") {
         text << toml::value(boost::ierase_last_copy(std::string(cell), " concrete"));
       } else if (const std::vector<double> values = table_.numbers(column); values.size() == 1) {
         text << fmt::format("{}", values.front());
@@ -268,6 +281,7 @@ class LineTable {
   }
 
   TableReader table_;
+  std::filesystem::path folder_;  // where the paths in its cells start
   std::optional<std::size_t> chainage_ =
       table_.column(table_.column("chainage_km") ? "chainage_km" : "kilometre");
   bool plates_by_default_, has_own_deck_;  // by the case

@@ -15,7 +15,7 @@ struct RegisterRow {
   std::string name, place;
   std::string toml{};      ///< its keys. Those of its fatigue detail are in the table `detail`
   std::string cells{};     ///< all of them as they were written, as CSV
-  std::string own_case{};  ///< the file that it names
+  std::string own_case{};  ///< the file that it names, from the folder of the line's case
   std::string route{};
   std::optional<double> chainage_km{};
   std::string error{};  ///< if it cannot be read

@@ -58,6 +58,15 @@ void lay_own_case_over(toml::table own, toml::table& line) {
   lay_over(own, line);
 }
 
+/// A row waives more than its case, never less.
+void keep_waivers(const toml::table& document, toml::table& cells) {
+  toml::array* own = cells["limits"]["waive"].as_array();
+  const auto given = value_at(document, {"limits", "waive"});
+  if (own == nullptr || !given) return;
+  given.is_array() ? own->insert(own->end(), given.as_array()->begin(), given.as_array()->end())
+                   : own->insert(own->end(), *given.node());
+}
+
 /// A row's cells complete the first detail. One that still lacks its section or its category is a
 /// gap in the register, and no fault.
 void add_detail(toml::table cells, toml::table& document) {
@@ -118,6 +127,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
     toml::table detail =
         cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
     cells.erase("detail");
+    keep_waivers(document, cells);
     lay_over(cells, document);
     add_detail(std::move(detail), document);
     return document;

@@ -161,7 +161,7 @@ BridgeRecord record_of(const LineBridge& bridge, const ScenarioResults& results)
   std::vector<std::string> warnings = bridge.warnings;
   add_new(appraisal.warnings, warnings);
   std::vector<std::string> lacking = bridge.unsurveyed;
-  if (study.fatigue.is_asked && study.fatigue.details.empty())
+  if (study.fatigue.is_asked && study.fatigue.details.empty() && !is_waived(study, Rule::fatigue))
     lacking.emplace_back("fatigue detail");
   BridgeRecord record{
       .row = bridge.row,

@@ -168,9 +168,11 @@ std::vector<LabelledText> findings_of(const LineCase& input, const LineOutcome& 
   add_fleet(input, outcome, findings);
   if (const auto& life = outcome.shortest_life) {
     findings.emplace_back(
-        "fatigue", fmt::format("the damage is over 1 on {}; the shortest life is that of {}: {}",
-                               counted(outcome.fatigued.bridges, "bridge"),
-                               quote(input.rows[life->second].name), life_text(life->first)));
+        "fatigue",
+        fmt::format("the damage is over 1 on {}; the shortest life is that of {}: {}",
+                    outcome.fatigued.bridges == 0 ? "no bridge"
+                                                  : counted(outcome.fatigued.bridges, "bridge"),
+                    quote(input.rows[life->second].name), life_text(life->first)));
   }
   if (outcome.unsurveyed.bridges > 0)
     findings.emplace_back("survey", fmt::format("is needed for {}; ranking.csv says of what",

@@ -113,6 +113,22 @@ void keep_corners(std::vector<ProfilePoint>& points) {
   points.resize(kept + 1);
 }
 
+/// Beyond the outermost bridges, only braking and speeding up are shown.
+void trim_ends(std::span<const Restriction> bridges, std::vector<ProfilePoint>& points) {
+  const double start = bridges.front().chainage - bridges.front().length / 2;
+  const double end = bridges.back().chainage + bridges.back().length / 2;
+  if (points[1].chainage < start + rounding) {
+    points.erase(points.begin());
+  } else {
+    points.front().chainage = start;
+  }
+  if (points.end()[-2].chainage > end - rounding) {
+    points.pop_back();
+  } else {
+    points.back().chainage = end;
+  }
+}
+
 }  // namespace
 
 // Curing a bridge changes the run only within the distances of braking and of speeding up again.
@@ -148,6 +164,7 @@ SpeedProfile speed_profile(std::span<const Restriction> bridges, Traction tracti
     return std::pair(std::round(one.seconds_won / rounding), one.seconds_alone);
   });
   keep_corners(profile.points);
+  trim_ends(bridges, profile.points);
   return profile;
 }
 

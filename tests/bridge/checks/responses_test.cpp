@@ -45,7 +45,7 @@ TEST_CASE("a remedy gives the response of the bridge that has it, by every metho
       Approx(response_of(case_of(span_keys, {method, coarse, change})).utilisation).epsilon(1e-4));
 }
 
-TEST_CASE("any check may be the limit state, and has the utilisation that the report gives it") {
+TEST_CASE("any check but fatigue may be the limit state, and has the report's utilisation") {
   const std::string box = span_keys +
                           "GJ_Nm2 = 2e10\npolar_inertia_kgm2_per_m = 2e5\ntrack_offsets_m = 2\n"
                           "deck_depth_m = 2\noverhangs_m = 0.5\n";
@@ -56,7 +56,7 @@ TEST_CASE("any check may be the limit state, and has the utilisation that the re
                                          "limits.joint_rotation_rad=0.003",
                                          "track.layer=true"};
   const Appraisal appraisal = appraisal_of(case_of(box, traffic));
-  REQUIRE(appraisal.checks.all().size() == check_definitions().size());
+  REQUIRE(appraisal.checks.all().size() == check_definitions().size() - 1);
   for (const Check& check : appraisal.checks.all()) {
     if (check.rule == Rule::additional_damping) continue;
     std::vector<std::string> changes = traffic;

@@ -20,11 +20,12 @@ TEST_CASE("HSLM-A1 has 50 axles over 397.525 m") {
       Catch::Matchers::Approx<double>({0, 3, 14, 17, 20.525, 22.525, 35.7625, 37.7625, 53.7625}));
 }
 
-TEST_CASE("every built-in train is in order, and its tail mirrors its head") {
+TEST_CASE("every built-in train is in order, and the tail of a fast one mirrors its head") {
   for (const std::string_view name : built_in_train_names()) {
     const Train train = built_in_trains(name).back();
     CAPTURE(train.name);
     CHECK(std::ranges::is_sorted(train.positions));
+    if (name.starts_with("fatigue")) continue;
     for (std::size_t i = 0, j = train.loads.size() - 1; i < j; ++i, --j) {
       CHECK(train.positions[i] + train.positions[j] == Approx(train.length()).margin(0.011));
       CHECK(train.loads[i] == train.loads[j]);

@@ -72,7 +72,7 @@ TEST_CASE("the reference resonance fails by its acceleration and its deflection"
   CHECK(appraisal.verdict == Verdict::fails);
   CHECK_FALSE(appraisal.passing_kmh);
   CHECK(appraisal.checks.all().size() ==
-        check_definitions().size() - 9);  // none of twist, vehicles or ends
+        check_definitions().size() - 10);  // none of twist, vehicles, ends or fatigue
   CHECK(appraisal.governing.utilisation() == Approx(1.00513 * 20.1216 / 3.5).epsilon(0.01));
   CHECK(appraisal.checks.find(Rule::deflection)->utilisation() ==
         Approx(0.0356 * 30).epsilon(0.002));

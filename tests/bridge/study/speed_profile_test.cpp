@@ -43,7 +43,7 @@ TEST_CASE("a lone restriction costs its braking, its length and its speeding up"
   CHECK(profile.seconds_lost == Approx(exact));
   REQUIRE(profile.bottlenecks.size() == 1);
   CHECK(profile.bottlenecks.front().seconds_won == Approx(exact));
-  CHECK(profile.points.size() == 6);
+  CHECK(profile.points.size() == 4);
 }
 
 TEST_CASE("curing each bridge of a random route wins what a run in small steps shows") {
