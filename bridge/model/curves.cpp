@@ -80,7 +80,13 @@ double slope_of(const Curves::Cubic& cubic, double s) {
 Curves::Curves(std::size_t count, std::vector<double> breaks)
     : count_(count), breaks_(std::move(breaks)), terms_(4 * pieces() * stride()) {}
 
-std::size_t Curves::piece_at(double x) const { return interval_at(breaks_, x); }
+// Most pieces are about equal, which spares the search.
+std::size_t Curves::piece_at(double x) const {
+  const auto count = static_cast<double>(pieces());
+  const auto guess = static_cast<std::size_t>(
+      std::min(count - 1, std::max(0.0, count * (x - start()) / (end() - start()))));
+  return breaks_[guess] <= x && x < breaks_[guess + 1] ? guess : interval_at(breaks_, x);
+}
 
 Curves::Cubic Curves::cubic(std::size_t piece, std::size_t curve) const {
   const std::size_t n = stride();
@@ -171,11 +177,20 @@ void Curves::add_to(float* rows, std::size_t width, double factor, double x, dou
                     std::size_t count) const {
   const auto n = static_cast<int>(stride());
   const auto weight = static_cast<float>(factor);
-  const double per_step = count > 1 ? 1 / step : 0;
+  if (count == 1) {
+    const std::size_t piece = piece_at(x);
+    const auto s = static_cast<float>((x - breaks_[piece]) / (breaks_[piece + 1] - breaks_[piece]));
+    for (int i = 0; i < n; i += 4) {
+      const auto c = [&](std::size_t power) { return load_four(terms(piece, power) + i); };
+      store_four(load_four(rows + i) + weight * (c(0) + s * (c(1) + s * (c(2) + s * c(3)))), rows + i);
+    }
+    return;
+  }
+  const double per_step = 1 / step;
   const auto all = static_cast<double>(count);
   int row = 0;
   for (std::size_t piece = piece_at(x); std::cmp_less(row, count); ++piece) {
-    const bool is_last = count == 1 || piece + 1 == pieces();
+    const bool is_last = piece + 1 == pieces();
     const auto end =
         static_cast<int>(is_last ? all : std::min(all, (breaks_[piece + 1] - x) * per_step + 1));
     const double per_length = 1 / (breaks_[piece + 1] - breaks_[piece]);

@@ -16,10 +16,24 @@
 namespace viaduct::bridge {
 namespace {
 
+/// A line shows no effect and no place, but only the checks that `examine_governing` offers.
+std::vector<Effect> effects_to_conclude(const CheckEvaluator& evaluator) {
+  std::vector<Effect> effects = evaluator.bridge().model->all_effects();
+  if (!evaluator.study().is_only_ranked) return effects;
+  std::erase_if(effects, [&](Effect effect) {
+    return effect != Effect::sag && std::ranges::none_of(all_rules(), [&](Rule rule) {
+             const CheckDefinition& check = definition_of(rule);
+             return !check.required && check.source == CheckInput::examination &&
+                    evaluator.effect_of(rule) == effect;
+           });
+  });
+  return effects;
+}
+
 /// Gives the sweep's own peak its place. The results gain the crossing's other effects, unless its
 /// task has examined it.
 Extreme examine_governing(const Study& study, ModalModelCache& deck, const Governing& governing,
-                          Effect effect, StudyResults& results) {
+                          Effect effect, EffectBounds& bounds, StudyResults& results) {
   BridgeSample bridge = deck.analyse(with_values(study, governing.values));
   bridge.sample = governing.sample;
   const Crossing crossing = crossing_of(study, governing.sample, governing.worst);
@@ -29,10 +43,11 @@ Extreme examine_governing(const Study& study, ModalModelCache& deck, const Gover
     const std::vector<Location>& locations = bridge.model->points.locations;
     if (governing.worst.point < locations.size()) peak.location = locations[governing.worst.point];
   } else if (study.capabilities().gives_history) {
-    EffectBounds bounds(study);
     const std::vector<Extreme> extremes =
-        bounds.recovery(bridge, crossing.train).examine(bridge, crossing);
-    peak.location = extremes[static_cast<std::size_t>(effect)].location;
+        bounds.recovery(bridge, crossing.train)
+            .examine(bridge, crossing, effects_to_conclude(evaluator), nullptr);
+    const auto own = std::ranges::find(extremes, effect, &Extreme::effect);
+    if (own != extremes.end()) peak.location = own->location;
     Examination examination;
     add_examined(evaluator, bounds, extremes, examination);
     const auto sag = std::ranges::find(extremes, Effect::sag, &Extreme::effect);
@@ -166,10 +181,11 @@ Appraisal conclude(const Study& study, ModalModelCache& deck, StudyResults& resu
   add_mirror_image(study, *mean.model, results.profiles);
   appraisal.beyond_lm71 = beyond_lm71(study, mean, results.profiles);
 
+  EffectBounds bounds(study);
   const std::array peaks{examine_governing(study, deck, results.governing[Quantity::displacement],
-                                           Effect::displacement, results),
+                                           Effect::displacement, bounds, results),
                          examine_governing(study, deck, results.governing[Quantity::acceleration],
-                                           Effect::acceleration, results)};
+                                           Effect::acceleration, bounds, results)};
   appraisal.checks = results.checks;
   // Unless it counts, this is made for the mean bridge alone.
   if (const CheckEvaluator evaluator(study, mean); evaluator.can_make(Rule::comfort_deflection) &&
