@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bridge/solvers/force_table.hpp"
+#include "compute/one_peak.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -175,7 +176,11 @@ void ModalSolver::solve_group(std::span<const BridgeSample> samples,
 
 void ModalSolver::run(Group& group, Peaks& peaks) {
   unit_peaks_.resize(2 * group.sweep.crossings());
-  sweeper_(group.sweep, unit_peaks_);
+  const bool is_of_one_peak =
+      group.selection && suits_one_peak(group.sweep) &&
+      std::isinf(group.selection->displacement_floor + group.selection->acceleration_floor);
+  is_of_one_peak ? host_sweep_one_peak(group.sweep, unit_peaks_)
+                 : sweeper_(group.sweep, unit_peaks_);
   const float* unit = unit_peaks_.data();
   for (auto target = group.targets.begin(); const Run& run : group.sweep.runs) {
     const auto put = [occupied = target->occupied](float value, float& place) {
