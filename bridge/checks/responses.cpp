@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "bridge/checks/definitions.hpp"
 
@@ -59,6 +60,19 @@ std::vector<Rule> rules_by_cost(const CheckEvaluator& evaluator) {
   return rules;
 }
 
+/// Of the checks on a peak, the one with the lowest limit leaves the others no bands to find.
+std::vector<Rule> strictest_first(const CheckEvaluator& evaluator,
+                                  std::span<const Rule> cheapest_first, int train) {
+  std::vector<Rule> rules(cheapest_first.begin(), cheapest_first.end());
+  const auto reads_peak = [&](Rule rule) { return evaluator.source_of(rule) == CheckInput::peaks; };
+  const auto first = std::ranges::find_if(rules, reads_peak);
+  std::ranges::stable_sort(first, std::find_if_not(first, rules.end(), reads_peak), std::greater(),
+                           [&](Rule rule) {
+                             return evaluator.of_peak(rule, 1, {0, train, 0}).utilisation();
+                           });
+  return rules;
+}
+
 // The windows of one sample need not be another's, so a random bridge claims none.
 TrainLimit limit_of(const Study& study, int train, std::span<const Rule> rules,
                     CheckSearch& search) {
@@ -73,7 +87,7 @@ TrainLimit limit_of(const Study& study, int train, std::span<const Rule> rules,
   if (!limit.rule) return limit;
   limit.passing_kmh = first.passed_kmh;
   limit.add_failing({first.passed_kmh, study.is_random() ? any_speed : first.failed_kmh});
-  for (const Rule rule : rules) {
+  for (const Rule rule : strictest_first(search.evaluator(), rules, train)) {
     for (const SpeedBand window : limit.windows(study.speeds_kmh.back())) {
       for (const auto [from_kmh, to_kmh] : search.failing_bands(rule, train, window))
         limit.add_failing({std::max(from_kmh, first.passed_kmh), to_kmh});

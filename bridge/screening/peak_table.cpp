@@ -96,7 +96,7 @@ const std::vector<SpeedLanes>& PeakTable::inertias(TableBlock& block, Effect eff
 void PeakTable::tighten(PeakKind kind, TableBlock& block, int number, int cell, float of_interest) {
   TableBlock::Strip& strip = block.strips[kind][number];
   if (!strip.has_ends(cell)) {
-    constexpr float just_under = 0.999F;
+    constexpr float just_under = 0.99F;  // so that a search with a wider margin can use them too
     const float harmless = (of_interest - std::ranges::max(strip.rises)) / (1 + strip.rise_share);
     strip.floor = std::isinf(strip.floor) ? std::max(0.0F, just_under * harmless) : 0;
     strip.ends = simulate(kind, block.damping_ratio, number, end_speeds(block), strip.floor);

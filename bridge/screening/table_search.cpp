@@ -213,7 +213,9 @@ void TableSearch::add_first_above(double limit, double doubt, std::optional<int>
       if (sure != near.end() && found.node > sure->node) break;
       Suspect& suspect = suspects.emplace_back(suspect_at(found, kind, study_->speeds_kmh.back()));
       suspect.ceiling = (1 + error) * suspect.peak;
-      if (found.value > must) suspect.must_exceed = limit;
+      if (found.value <= must) continue;
+      suspect.must_exceed = limit;
+      suspect.is_simulated = blocks_[0][0] == blocks_[0][1] && found.node == std::floor(found.node);
     }
     if (sure != near.end()) return;
   }

@@ -16,6 +16,7 @@ struct Suspect {
   double below_kmh = 0;  ///< the node before it, or 0 at the study's lowest speed
   double peak = 0;
   double must_exceed = -1, ceiling = HUGE_VAL;  ///< what the search relies on, of its acceleration
+  bool is_simulated = false;  ///< the table has run this very crossing, and it is clearly too high
 
   [[nodiscard]] bool is_contradicted_by(double simulated) const {
     return simulated <= must_exceed || simulated > ceiling;

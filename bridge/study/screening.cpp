@@ -89,12 +89,15 @@ std::vector<double> Screening::limits_of(const BridgeSample& bridge, bool is_tri
 
 double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
                                Batch& batch) const {
-  const bool is_trial = batch.sought != Sought::peaks;
+  const bool is_trial = batch.sought == Sought::margin || batch.sought == Sought::failure;
   std::vector<Suspect>& suspects = batch.suspects;
   const std::vector<double>& speeds = study_->speeds_kmh;
-  const Suspect worst = search.highest(PeakKind::acceleration, speeds.back());
-  if (batch.sought != Sought::failure) suspects.push_back(worst);
-  if (!is_trial) suspects.push_back(search.highest(PeakKind::displacement, speeds.back()));
+  const Suspect worst = batch.sought == Sought::speed
+                            ? Suspect{.peak = Histogram::ceiling}
+                            : search.highest(PeakKind::acceleration, speeds.back());
+  if (batch.sought == Sought::peaks || batch.sought == Sought::margin) suspects.push_back(worst);
+  if (batch.sought == Sought::peaks)
+    suspects.push_back(search.highest(PeakKind::displacement, speeds.back()));
   for (const double limit : limits_of(bridge, is_trial)) {
     if (worst.peak < (1 - unconfirmed_share) * limit) continue;
     const std::size_t first = suspects.size();
@@ -127,13 +130,16 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
     auto index = static_cast<std::uint32_t>(suspects.size());
     expected.push_back(
         add_suspects(bridges[i], searches.emplace_back(search_of(bridges[i])), batch));
-    for (; index < suspects.size(); ++index)
-      lanes[{suspects[index].train, suspects[index].route}].push_back(
-          {i, index, suspects[index].speed_kmh});
+    for (; index < suspects.size(); ++index) {
+      const Suspect& one = suspects[index];
+      if (!one.is_simulated) lanes[{one.train, one.route}].push_back({i, index, one.speed_kmh});
+    }
     ends.push_back(suspects.size());
   }
   Peaks peaks;
   peaks.resize(1, suspects.size());
+  std::ranges::transform(suspects, peaks.accelerations.begin(),
+                         [](const Suspect& one) { return static_cast<float>(one.peak); });
   for (const auto& [strip, own] : lanes)
     solver_->solve(bridges, study_->trains[strip.first], own, peaks,
                    Selection{static_cast<std::size_t>(strip.second)});
@@ -143,7 +149,7 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   std::ranges::transform(curves, of_trains.begin(), [](const SpeedCurve& curve) { return &curve; });
   for (std::size_t i = 0, at = 0; i < bridges.size(); ++i) {
     for (SpeedCurve& curve : curves) curve.clear();
-    float most = batch.sought == Sought::failure ? static_cast<float>(expected[i]) : 0;
+    float most = batch.sought >= Sought::failure ? static_cast<float>(expected[i]) : 0;
     bool is_confirmed = true;
     for (; at < ends[i]; ++at) {
       add_point(suspects[at], curve_point(peaks, at, suspects[at].speed_kmh),

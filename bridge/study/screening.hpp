@@ -20,6 +20,7 @@ enum class Sought {
   peaks,    ///< its largest displacement and acceleration
   margin,   ///< its largest acceleration, and that at the speeds before it fails
   failure,  ///< nothing more, so one that is far from its limits is not simulated at all
+  speed,    ///< nothing more, but it is a sample, which the verdict's checks judge too
 };
 
 /// Screens the samples and the trials of one study. Its arguments must outlive it.
@@ -41,7 +42,7 @@ class Screening {
   TableSearch search_of(const BridgeSample& bridge);
   /// The accelerations above which the bridge fails the verdict, and the limit state.
   [[nodiscard]] std::vector<double> limits_of(const BridgeSample& bridge, bool is_trial) const;
-  /// Gives the table's largest acceleration.
+  /// Gives the table's largest acceleration, or a bound on it where that is not sought.
   double add_suspects(const BridgeSample& bridge, TableSearch& search, Batch& batch) const;
   /// The bridges have one structure, and count from `first`.
   void screen_group(std::span<const BridgeSample> bridges, std::size_t first, Batch batch,

@@ -144,18 +144,19 @@ TaskResult Simulator::screen(const Task& task) {
   TaskResult result;
   result.samples.resize(task.samples);
   const std::vector<BridgeSample> samples = draw(task, result);
-  screening_.screen(
-      samples, Sought::peaks, [&](std::size_t i, const auto& curves, Unsimulated others) {
-        const BridgeSample& bridge = samples[i];
-        SampleResult& found = result.samples[i];
-        add_screened(*study_, bridge.sample, curves, found, result);
-        refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
-        refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
-        CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
-        found.first_failing = check_sample(*study_, bridge.sample, search, result.examination);
-        if (study_->lists_trains()) check_trains(search, result.examination);
-        if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
-      });
+  screening_.screen(samples, study_->seeks_only_its_speed ? Sought::speed : Sought::peaks,
+                    [&](std::size_t i, const auto& curves, Unsimulated others) {
+                      const BridgeSample& bridge = samples[i];
+                      SampleResult& found = result.samples[i];
+                      add_screened(*study_, bridge.sample, curves, found, result);
+                      refuse_wild(*study_, bridge.sample, found[Quantity::displacement].value);
+                      refuse_wild(*study_, bridge.sample, found[Quantity::acceleration].value);
+                      CheckSearch search(*study_, bridge, 0, curves, bounds_, others);
+                      found.first_failing =
+                          check_sample(*study_, bridge.sample, search, result.examination);
+                      if (study_->lists_trains()) check_trains(search, result.examination);
+                      if (bridge.short_of_modes) ++result.unsolved.samples_short_of_modes;
+                    });
   return result;
 }
 
