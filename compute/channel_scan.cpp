@@ -287,8 +287,8 @@ ChannelRanges host_column_ranges(std::span<const float> rows, std::size_t width)
 
 void host_bound_stages(const ModalRows& crawl, ChannelTable& table) {
   table.stages = (crawl.rows + ChannelTable::rows_per_stage - 1) / ChannelTable::rows_per_stage + 1;
-  table.of_corrections.assign(table.stages * table.stride, 0, 0);
-  table.at_rest.assign(table.stages * table.stride, 0, 0);
+  const std::vector<float> zeros(table.stages * table.stride + ModalRows::padding);
+  table.of_corrections = table.at_rest = {zeros, zeros};
   HWY_DYNAMIC_DISPATCH(bound_all)(crawl, table);
 }
 

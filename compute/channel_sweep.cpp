@@ -238,7 +238,7 @@ class BlockSearch {
 };
 
 void sweep_lanes(const LaneRecurrence& steps, std::size_t lane, const ModalRows& crawl, RowMap map,
-                 std::span<ChannelSweep> sweeps) {
+                 std::span<ChannelSweep> sweeps, SpeedLanes* swings) {
   std::array<std::vector<BlockSearch>, 2> searches;
   auto& [of_displacements, of_accelerations] = searches;
   for (ChannelSweep& sweep : sweeps)
@@ -254,6 +254,8 @@ void sweep_lanes(const LaneRecurrence& steps, std::size_t lane, const ModalRows&
     };
     of_accelerations.empty() ? motion.advance<false>(first) : motion.advance<true>(first);
     search(of_displacements, motion.displacements, &crawl);
+    for (std::size_t m = 0; !of_displacements.empty() && m < steps.gain.size(); ++m)
+      store(larger(load(&swings[m][lane]), motion.displacements.modes[m].swing), &swings[m][lane]);
     search(of_accelerations, motion.accelerations, nullptr);
     while (!of_accelerations.empty() && motion.gather_corners(first))
       search(of_accelerations, motion.at_corners, nullptr);
@@ -261,9 +263,9 @@ void sweep_lanes(const LaneRecurrence& steps, std::size_t lane, const ModalRows&
 }
 
 void sweep_channels(const LaneRecurrence& steps, const ModalRows& crawl, RowMap map,
-                    std::span<ChannelSweep> sweeps) {
+                    std::span<ChannelSweep> sweeps, SpeedLanes* swings) {
   for (std::size_t lane = 0; lane < speed_lanes; lane += lanes)
-    sweep_lanes(steps, lane, crawl, map, sweeps);
+    sweep_lanes(steps, lane, crawl, map, sweeps, swings);
 }
 
 }  // namespace
@@ -275,9 +277,11 @@ namespace viaduct {
 
 HWY_EXPORT(sweep_channels);
 
-void host_sweep_channels(const LaneRecurrence& steps, const ModalRows& crawl, RowMap map,
-                         std::span<ChannelSweep> sweeps) {
-  HWY_DYNAMIC_DISPATCH(sweep_channels)(steps, crawl, map, sweeps);
+std::vector<SpeedLanes> host_sweep_channels(const LaneRecurrence& steps, const ModalRows& crawl,
+                                            RowMap map, std::span<ChannelSweep> sweeps) {
+  std::vector<SpeedLanes> swings(steps.gain.size());
+  HWY_DYNAMIC_DISPATCH(sweep_channels)(steps, crawl, map, sweeps, swings.data());
+  return swings;
 }
 
 }  // namespace viaduct

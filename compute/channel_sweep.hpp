@@ -31,8 +31,9 @@ struct ChannelSweep {
   SpeedLanes channels{};  ///< which has that peak
 };
 
-/// The map leads from the crossings' rows to those of the corrections and of the crawl.
-void host_sweep_channels(const LaneRecurrence& steps, const ModalRows& crawl, RowMap map,
-                         std::span<ChannelSweep> sweeps);
+/// The map leads from the crossings' rows to those of the corrections and of the crawl. The result
+/// has, for each mode, the most that it leaves the crawl, if any effect is of the displacements.
+std::vector<SpeedLanes> host_sweep_channels(const LaneRecurrence& steps, const ModalRows& crawl,
+                                            RowMap map, std::span<ChannelSweep> sweeps);
 
 }  // namespace viaduct

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
-#include <queue>
 
 namespace viaduct::bridge {
 namespace {
@@ -42,10 +42,7 @@ struct Candidate {
   double speed_kmh;
   double gap_below, gap_above;  ///< to the next speeds that are candidates
   double resonance_peak;        ///< the most that a resonance peak in those adds to its utilisation
-  int halvings = 0;
-  bool is_examined = false;
-
-  bool operator<(const Candidate& other) const { return bound < other.bound; }
+  double ceiling = HUGE_VAL;    ///< of its own utilisation, once it is swept or examined
 };
 
 /// What a crossing's utilisation, and a resonance peak beside it, may bring to a search. Such a
@@ -70,17 +67,29 @@ double narrowest_gap(const BridgeSample& bridge) {
   return std::clamp(bridge.damping_ratio / 5, 2e-4, 1e-3);
 }
 
-/// Offers the middle of each gap beside it, and itself again. Halving a gap quarters what a
-/// resonance peak in it can add.
-void halve_gaps(const Candidate& one, double narrowest,
-                std::priority_queue<Candidate>& candidates) {
-  for (const double step : {-one.gap_below / 2, one.gap_above / 2}) {
-    if (std::abs(step) < narrowest * one.speed_kmh / 2) continue;
-    candidates.push({one.bound, one.point, one.speed_kmh + step, std::abs(step), std::abs(step),
-                     one.resonance_peak / 4, one.halvings + 1});
+/// Each candidate again, and the middle of each gap beside it, by rising speed. Halving a gap
+/// quarters what a resonance peak in it can add.
+std::vector<Candidate> halve_gaps(std::span<const Candidate> candidates, double narrowest) {
+  std::vector<Candidate> halved;
+  for (const Candidate& one : candidates) {
+    for (const double step : {-one.gap_below / 2, one.gap_above / 2}) {
+      if (std::abs(step) < narrowest * one.speed_kmh / 2) continue;
+      halved.push_back({one.bound, one.point, one.speed_kmh + step, std::abs(step), std::abs(step),
+                        one.resonance_peak / 4});
+    }
+    halved.push_back({one.bound, one.point, one.speed_kmh, one.gap_below / 2, one.gap_above / 2,
+                      one.resonance_peak / 4, one.ceiling});
   }
-  candidates.push({one.bound, one.point, one.speed_kmh, one.gap_below / 2, one.gap_above / 2,
-                   one.resonance_peak / 4, one.halvings + 1});
+  std::ranges::stable_sort(halved, {}, &Candidate::speed_kmh);
+  std::vector<Candidate> distinct;
+  for (const Candidate& one : halved) {
+    if (distinct.empty() || one.speed_kmh > distinct.back().speed_kmh + 1e-9)
+      distinct.push_back(one);
+    Candidate& kept = distinct.back();
+    kept.bound = std::max(kept.bound, one.bound);
+    kept.resonance_peak = std::max(kept.resonance_peak, one.resonance_peak);
+  }
+  return distinct;
 }
 
 }  // namespace
@@ -136,31 +145,39 @@ class CheckSearch::Measure {
     return unit_ * (effect_.at_rest + (slack_ + scatter) * effect_.size + (1 + slack_) * inertia);
   }
 
-  /// The points that may be above the floor. One sweep of the effect bounds many more closely.
+  /// The points that may be above the floor.
   [[nodiscard]] std::vector<Candidate> candidates(std::span<const CurvePoint> points,
                                                   double floor) const {
     std::vector<Candidate> found;
-    std::vector<double> speeds_kmh;
     for (std::size_t i = 0; i < points.size(); ++i) {
       const double most = bound(points[i]);
       if (most <= floor || points[i].failed()) continue;
       if (most <= notable_utilisation && is_on_a_flank(points, i)) continue;
-      const double speed_kmh = speeds_kmh.emplace_back(points[i].speed_kmh);
+      const double speed_kmh = points[i].speed_kmh;
       found.push_back({most, &points[i], speed_kmh, i > 0 ? speed_kmh - points[i - 1].speed_kmh : 0,
                        i + 1 < points.size() ? points[i + 1].speed_kmh - speed_kmh : 0,
                        resonance_peak(points[i])});
     }
-    if (search_->study_->has_plain_peaks()) return found;
-    double harmless = floor;  // a crossing that is no higher cannot raise the floor
-    for (const Candidate& one : found)
-      harmless = std::min(harmless, std::max(floor, notable_utilisation) - one.resonance_peak);
-    for (auto one = found.begin();
-         const double close : search_->bounds_->close_bounds(
-             *search_->bridge_, train_, read_, speeds_kmh, std::max(0.0, harmless / unit_))) {
-      one->bound = std::min(one->bound, within_search(unit_ * close, one->resonance_peak));
-      ++one;
-    }
+    tighten(found, floor);
     return found;
+  }
+
+  /// One sweep of the effect bounds many candidates more closely. Their speeds rise.
+  void tighten(std::span<Candidate> candidates, double floor) const {
+    std::vector<double> speeds_kmh;
+    std::vector<double> harmless;  // a crossing that is no higher cannot raise the floor
+    for (const Candidate& one : candidates) {
+      if (search_->study_->has_plain_peaks() || one.ceiling < HUGE_VAL) continue;
+      speeds_kmh.push_back(one.speed_kmh);
+      const double most = std::max(floor, notable_utilisation) - one.resonance_peak;
+      harmless.push_back(std::max(0.0, std::min(floor, most) / unit_));
+    }
+    const std::vector<double> close =
+        search_->bounds_->close_bounds(*search_->bridge_, train_, read_, speeds_kmh, harmless);
+    for (auto next = close.begin(); Candidate & one : candidates) {
+      if (next != close.end() && one.ceiling == HUGE_VAL) one.ceiling = unit_ * *next++;
+      one.bound = std::min(one.bound, within_search(one.ceiling, one.resonance_peak));
+    }
   }
 
   /// Of a screened bridge: a point whose bounding acceleration bounds the effect between two
@@ -293,21 +310,25 @@ void CheckSearch::raise(Rule rule, int train, std::span<const CurvePoint> points
         points, {}, [&](const CurvePoint& point) { return measure.bound(point); });
     if (!likeliest.failed()) offer(measure.check(likeliest));
   }
-  std::priority_queue<Candidate> candidates({}, measure.candidates(points, floor));
-  while (!candidates.empty() && candidates.top().bound > floor) {
-    Candidate next = candidates.top();
-    candidates.pop();
-    if (next.is_examined) {
-      halve_gaps(next, narrowest_gap(*bridge_), candidates);
-      continue;
+  // The gaps are halved in rounds, so that one sweep bounds all the new speeds.
+  std::vector<Candidate> candidates = measure.candidates(points, floor);
+  for (int halvings = 0; !candidates.empty(); ++halvings) {
+    std::ranges::stable_sort(candidates, std::greater(),
+                             [](const Candidate& one) { return std::min(one.bound, one.ceiling); });
+    for (Candidate& one : candidates) {
+      if (std::min(one.bound, one.ceiling) <= floor) continue;
+      const Check check = examined(rule, train, one.speed_kmh, *one.point);
+      offer(check);
+      one.ceiling = check.utilisation();
+      one.bound = measure.capped(one.ceiling + one.resonance_peak);
     }
-    const Check check = examined(rule, train, next.speed_kmh, *next.point);
-    offer(check);
-    next.bound = measure.capped(check.utilisation() + next.resonance_peak);
-    next.is_examined = true;
-    if (next.resonance_peak > 0 && next.bound > notable_utilisation &&
-        next.halvings < effect_halvings)
-      candidates.push(next);
+    if (halvings == effect_halvings) return;
+    std::erase_if(candidates, [&](const Candidate& one) {
+      return one.resonance_peak == 0 ||
+             measure.capped(one.bound) <= std::max(floor, notable_utilisation);
+    });
+    candidates = halve_gaps(candidates, narrowest_gap(*bridge_));
+    measure.tighten(candidates, floor);
   }
 }
 

@@ -85,7 +85,7 @@ ChannelReader::ChannelReader(const OutputChannels& channels) {
 
 ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
                              std::size_t track_number, const Passage& passage, const Train& train,
-                             const Motion& crawl)
+                             const AxleGaps& gaps, const Motion& crawl)
     : ChannelReader(channels) {
   grid_ = crawl.grid;
   if (!channels.corrections.empty()) {
@@ -94,7 +94,7 @@ ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
     table_.corrections =
         tabulate(lines, train, grid_, table_.correction_rows + rows_per_stage + ModalRows::padding);
     const std::vector<AxleGaps::Place> kinks = kinks_of(channels, track, passage);
-    if (!kinks.empty()) add_passings(lines, train, kinks);
+    if (!kinks.empty()) add_passings(lines, train, gaps, kinks);
     if (passage.ends_move && !channels.kinks.empty()) add_corners(lines, passage, train);
   }
   host_bound_stages(crawl.displacements, table_);
@@ -102,9 +102,8 @@ ChannelReader::ChannelReader(const OutputChannels& channels, const Track& track,
   for (std::vector<Passing>& group : table_.passings) sort_by_place(group, table_.correction_rows);
 }
 
-void ChannelReader::add_passings(const Curves& lines, const Train& train,
+void ChannelReader::add_passings(const Curves& lines, const Train& train, const AxleGaps& gaps,
                                  std::span<const AxleGaps::Place> kinks) {
-  const AxleGaps gaps(train, lines.end());
   std::vector<double> places = train.positions;
   for (double& place : places) place /= grid_.step;
   while (!kinks.empty()) {

@@ -41,7 +41,7 @@ class ChannelReader {
   /// Of an effect of the displacements. The forces of any attachments follow the modes in a
   /// motion's rows. No motion may have longer steps than the crawl.
   ChannelReader(const OutputChannels& channels, const Track& track, std::size_t track_number,
-                const Passage& passage, const Train& train, const Motion& crawl);
+                const Passage& passage, const Train& train, const AxleGaps& gaps, const Motion& crawl);
 
   /// The rows must be enclosed. Any ranges, one for each channel, are widened to hold the values
   /// times `factor`.
@@ -54,7 +54,7 @@ class ChannelReader {
 
  private:
   /// For each axle, as it is so far along the way.
-  void add_passings(const Curves& lines, const Train& train,
+  void add_passings(const Curves& lines, const Train& train, const AxleGaps& gaps,
                     std::span<const AxleGaps::Place> kinks);
   void add_corners(const Curves& lines, const Passage& passage, const Train& train);
   void add_passings_to_stages(const ModalRows& crawl);

@@ -2,6 +2,7 @@
 #include "bridge/solvers/effect_bounds.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace viaduct::bridge {
@@ -78,20 +79,39 @@ const std::vector<Range>& EffectBounds::static_ranges(const BridgeSample& bridge
   return crawls_.try_emplace(bridge.model, *study_, bridge.model).first->second.of(train, effect);
 }
 
+// Long steps rule out most speeds, and the others are swept in their own.
 std::vector<double> EffectBounds::close_bounds(const BridgeSample& bridge, int train, Effect effect,
-                                               std::span<const double> speeds_kmh, double floor) {
+                                               std::span<const double> speeds_kmh,
+                                               std::span<const double> floors) {
   constexpr double rounding = 1.001;
   std::vector<double> bounds;
-  for (const std::span<const double> batch : batches_of(bridge, speeds_kmh)) {
-    if (!recovery(bridge, train).is_worth_a_sweep(batch.size())) {
-      bounds.resize(bounds.size() + batch.size(), HUGE_VAL);
-      continue;
+  for (std::size_t first = 0; first < speeds_kmh.size(); first += speed_lanes) {
+    const std::size_t count = std::min(speed_lanes, speeds_kmh.size() - first);
+    std::ranges::copy(recovery(bridge, train)
+                          .quick_bounds(bridge, speeds_kmh.subspan(first, count),
+                                        {effect, {&floors[first], &floors[first] + count}}),
+                      std::back_inserter(bounds));
+  }
+  std::vector<double> open_kmh;
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    if (bounds[i] > floors[i]) open_kmh.push_back(speeds_kmh[i]);
+  }
+  const auto number_of = [&](double speed_kmh) {
+    return std::ranges::lower_bound(speeds_kmh, speed_kmh) - speeds_kmh.begin();
+  };
+  for (const std::span<const double> batch : batches_of(bridge, open_kmh)) {
+    if (!recovery(bridge, train).is_worth_a_sweep(batch.size())) continue;
+    EffectFloor least{effect, std::vector<double>(batch.size())};
+    std::ranges::transform(batch, least.values.begin(), [&](double speed_kmh) {
+      return floors[number_of(speed_kmh)] / (rounding * rounding);
+    });
+    const auto found =
+        recovery(bridge, train).examine_above(bridge, train, batch, {&least, 1}, 0, nullptr);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Extreme& most = found[i].front();
+      bounds[number_of(batch[i])] =
+          rounding * (most.value < 0 ? least.values[i] : severity(bridge, most));
     }
-    const EffectFloor least{effect, std::vector(batch.size(), floor / (rounding * rounding))};
-    for (const std::vector<Extreme>& found :
-         recovery(bridge, train).examine_above(bridge, train, batch, {&least, 1}, 0, nullptr))
-      bounds.push_back(rounding * (found.front().value < 0 ? least.values.front()
-                                                           : severity(bridge, found.front())));
   }
   return bounds;
 }

@@ -36,10 +36,11 @@ class EffectBounds {
   /// With no train, a rougher one for all, which takes next to no time.
   EffectBound bound(const BridgeSample& bridge, std::optional<int> train, Effect effect);
 
-  /// A close bound on an effect at each of these rising speeds, under constant loads, and no lower
-  /// than the floor. It is infinite where examining those crossings is quicker.
+  /// A close bound on an effect at each of these rising speeds, under constant loads. It need be no
+  /// lower than that speed's floor, and is looser or infinite where examining is quicker.
   std::vector<double> close_bounds(const BridgeSample& bridge, int train, Effect effect,
-                                   std::span<const double> speeds_kmh, double floor);
+                                   std::span<const double> speeds_kmh,
+                                   std::span<const double> floors);
 
  private:
   EffectBound normalised(const BridgeSample& bridge, std::optional<int> train, Effect effect);

@@ -33,6 +33,20 @@ double own_step(const BridgeSample& bridge, double speed_kmh) {
   return level_distance(StepLevels(bridge.sweep_rule()).step_level(bridge.speed(speed_kmh)));
 }
 
+/// A whole number of them makes a step of the crawl, so that batches share few tables of forces.
+double long_step(const BridgeSample& bridge, double speed_kmh, double longest) {
+  const double own = own_step(bridge, speed_kmh);
+  const double most = bridge.sweep_rule().longest_distance;
+  return std::max(own, most / std::ceil(most / std::clamp(longest, own / 2, most)));
+}
+
+/// The work of some crossings in their own steps, over that of one in this step.
+double saving_of(const BridgeSample& bridge, std::span<const double> speeds_kmh, double step) {
+  double crossings = 0;
+  for (const double speed_kmh : speeds_kmh) crossings += step / own_step(bridge, speed_kmh);
+  return crossings;
+}
+
 }  // namespace
 
 std::vector<std::span<const double>> batches_of(const BridgeSample& bridge,
@@ -100,17 +114,11 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
   return found;
 }
 
-// A whole number of long steps makes one of the crawl, so that batches share few tables of forces.
 std::vector<std::vector<Extreme>> ResponseRecovery::examine_above(
     const BridgeSample& bridge, int train, std::span<const double> speeds_kmh,
     std::span<const EffectFloor> floors, double longest_step, Profiles* profiles) {
-  const double own = own_step(bridge, speeds_kmh.front());
-  const double most = bridge.sweep_rule().longest_distance;
-  const double step =
-      std::max(own, most / std::ceil(most / std::clamp(longest_step, own / 2, most)));
-  double crossings = 0;  // that take as long in their own steps
-  for (const double speed_kmh : speeds_kmh) crossings += step / own_step(bridge, speed_kmh);
-  if (is_worth_a_sweep(std::lround(crossings)))
+  const double step = long_step(bridge, speeds_kmh.front(), longest_step);
+  if (is_worth_a_sweep(std::lround(saving_of(bridge, speeds_kmh, step))))
     return sweep(bridge, train, speeds_kmh, floors, step, profiles);
   std::vector<Effect> effects(floors.size());
   std::ranges::transform(floors, effects.begin(), &EffectFloor::effect);
@@ -125,7 +133,6 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
                                                           std::span<const double> speeds_kmh,
                                                           std::span<const EffectFloor> floors,
                                                           double step, Profiles* profiles) {
-  [[maybe_unused]] const NoSubnormals quick;
   const auto factor = [&](Effect effect) { return bridge.load_factor * to_si(bridge, effect); };
   const auto ranges_of = [&](Effect effect) -> std::span<Range> {
     if (profiles == nullptr || effect == Effect::uplift || !study_->profiles(effect)) return {};
@@ -139,14 +146,7 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
                                  ranges_of(floor.effect), factor(floor.effect)));
     sweeps.back().peaks = in_lanes(bridge, floor);
   }
-  std::vector<double> speeds(speeds_kmh.size());
-  std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });
-  for (Way& way : ways_) {
-    for (std::size_t i = 0; i < floors.size(); ++i)
-      sweeps[i].table = &reader(way, floors[i].effect).table();
-    host_sweep_channels(recurrence_at(bridge, forces(way, step), step, speeds),
-                        way.crawl.displacements, row_map({step}, way.crawl.grid), sweeps);
-  }
+  sweep(bridge, speeds_kmh, floors, step, sweeps);
 
   std::vector<std::vector<Extreme>> found(speeds_kmh.size());
   for (auto own = sweeps.begin(); const EffectFloor& floor : floors) {
@@ -166,6 +166,63 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
     ++own;
   }
   return found;
+}
+
+std::vector<SpeedLanes> ResponseRecovery::sweep(const BridgeSample& bridge,
+                                                std::span<const double> speeds_kmh,
+                                                std::span<const EffectFloor> floors, double step,
+                                                std::span<ChannelSweep> sweeps) {
+  [[maybe_unused]] const NoSubnormals quick;
+  std::vector<double> speeds(speeds_kmh.size());
+  std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });
+  std::vector<SpeedLanes> swings(model_->modes());
+  for (Way& way : ways_) {
+    for (std::size_t i = 0; i < floors.size(); ++i)
+      sweeps[i].table = &reader(way, floors[i].effect).table();
+    const std::vector<SpeedLanes> own =
+        host_sweep_channels(recurrence_at(bridge, forces(way, step), step, speeds),
+                            way.crawl.displacements, row_map({step}, way.crawl.grid), sweeps);
+    for (std::size_t m = 0; m < swings.size(); ++m)
+      std::ranges::transform(swings[m], own[m], swings[m].begin(), std::ranges::max);
+  }
+  return swings;
+}
+
+// In steps of theta radians, a mode's crest may fall between two steps, which loses up to
+// theta^2 / 8 of its swing. A third more covers what the crossing's own steps may add.
+std::vector<double> ResponseRecovery::quick_bounds(const BridgeSample& bridge,
+                                                   std::span<const double> speeds_kmh,
+                                                   EffectFloor floor) {
+  constexpr double max_radians = 1.5;
+  constexpr double static_error = 0.003;
+  constexpr double usual_error = 0.03;
+  const double step =
+      long_step(bridge, speeds_kmh.front(),
+                max_radians * bridge.speed(speeds_kmh.front()) / bridge.highest_frequency());
+  std::vector<double> bounds(speeds_kmh.size(), HUGE_VAL);
+  const double saving = saving_of(bridge, speeds_kmh, step);
+  if (saving < 1.5 * static_cast<double>(speeds_kmh.size()) ||
+      !is_worth_a_sweep(std::lround(saving)))
+    return bounds;
+  const OutputChannels& channels = *model_->channels_of(floor.effect);
+  for (double& value : floor.values) value *= 1 - usual_error;
+  ChannelSweep own = start_sweep(channels, floor.effect, {}, 1);
+  own.peaks = in_lanes(bridge, floor);
+  const std::vector<SpeedLanes> swings = sweep(bridge, speeds_kmh, {&floor, 1}, step, {&own, 1});
+  std::vector<double> weights(swings.size());
+  for (std::size_t i = 0; i < channels.modal.size(); ++i) {
+    double& most = weights[i % weights.size()];
+    most = std::max(most, std::abs(channels.modal[i]) * channels.weight(i / weights.size()));
+  }
+  for (std::size_t lane = 0; lane < bounds.size(); ++lane) {
+    double most = (1 + static_error) * own.peaks[lane];
+    for (std::size_t m = 0; m < weights.size(); ++m) {
+      const double theta = bridge.frequency(m) * step / bridge.speed(speeds_kmh[lane]);
+      most += weights[m] * swings[m][lane] * theta * theta / 6;
+    }
+    bounds[lane] = bridge.load_factor * effect_unit(bridge, floor.effect) * most;
+  }
+  return bounds;
 }
 
 }  // namespace viaduct::bridge

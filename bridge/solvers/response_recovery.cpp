@@ -49,7 +49,8 @@ ResponseRecovery::ResponseRecovery(const Study& study, SharedModel model, const 
     : study_(&study), model_(std::move(model)), train_(&train) {
   const double step = std::max(longest_step, crawl_step(*model_, train));
   for (const Route route : study.routes(model_->symmetries)) {
-    Way& way = ways_.emplace_back(Way{route, {model_->tracks[route.track], route.backwards}});
+    const Passage passage(model_->tracks[route.track], route.backwards);
+    Way& way = ways_.emplace_back(Way{route, passage, {train, passage.shapes.end()}});
     way.crawl = crawl(*model_, forces(way, step), step, study.attachments.size());
   }
 }
@@ -62,7 +63,7 @@ ChannelReader& ResponseRecovery::reader(Way& way, Effect effect) {
   return (effect == Effect::acceleration
               ? way.readers.try_emplace(effect, channels)
               : way.readers.try_emplace(effect, channels, model_->tracks[track], track, way.passage,
-                                        *train_, way.crawl))
+                                        *train_, way.gaps, way.crawl))
       .first->second;
 }
 

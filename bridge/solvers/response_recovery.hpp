@@ -97,6 +97,10 @@ class ResponseRecovery {
                                                   std::span<const double> speeds_kmh,
                                                   std::span<const EffectFloor> floors,
                                                   double longest_step, Profiles* profiles);
+  /// For such speeds, upper bounds on an effect of the displacements, from a sweep in long steps.
+  /// They are infinite where that would save little time.
+  std::vector<double> quick_bounds(const BridgeSample& bridge, std::span<const double> speeds_kmh,
+                                   EffectFloor floor);
 
   /// On the route with the largest acceleration: each effect near x, or else where it peaks.
   History history(const BridgeSample& bridge, const Crossing& crossing,
@@ -110,6 +114,7 @@ class ResponseRecovery {
   struct Way {
     Route route;
     Passage passage;
+    AxleGaps gaps;
     Motion crawl{};
     std::map<Effect, ChannelReader> readers{};
     std::map<double, ForceTable> forces{};  ///< by step
@@ -120,6 +125,10 @@ class ResponseRecovery {
                                           std::span<const double> speeds_kmh,
                                           std::span<const EffectFloor> floors, double step,
                                           Profiles* profiles);
+  /// On all routes. Gives the most that each mode leaves the crawl.
+  std::vector<SpeedLanes> sweep(const BridgeSample& bridge, std::span<const double> speeds_kmh,
+                                std::span<const EffectFloor> floors, double step,
+                                std::span<ChannelSweep> sweeps);
   /// Most of an effect's largest static size, in SI units.
   double likely_floor(const BridgeSample& bridge, Effect effect);
   /// Encloses the motion for this effect, unless that has been done.

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "bridge/solvers/effect_bounds.hpp"
+#include "bridge/solvers/modal_solver.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/exact_span.hpp"
 #include "tests/support/studies.hpp"
@@ -261,7 +262,8 @@ TEST_CASE("a sweep of an effect bounds what examining each crossing finds, and c
   std::vector<double> speeds_kmh(20);
   std::iota(speeds_kmh.begin(), speeds_kmh.end(), 250);
   EffectBounds bounds(input.study);
-  const std::vector<double> close = bounds.close_bounds(bridge, 0, effect, speeds_kmh, 0);
+  const std::vector<double> close =
+      bounds.close_bounds(bridge, 0, effect, speeds_kmh, std::vector<double>(speeds_kmh.size()));
   double most = 0;
   double closest = HUGE_VAL;
   for (std::size_t i = 0; i < speeds_kmh.size(); ++i) {
@@ -314,4 +316,58 @@ TEST_CASE("a sweep finds each effect, its place and its ranges as examining each
     }
   }
   CHECK(swept.size() == effects.size() - 1);
+}
+
+TEST_CASE("a sweep in long steps bounds an effect at each speed, and within a tenth at the worst") {
+  const std::string deck =
+      span_keys + GENERATE(as<std::string>(), "", "support_stiffness_N_per_m = 4e9\n");
+  const std::string spans = GENERATE("bridge.spans_m=20", "bridge.spans_m=[14, 22, 17]");
+  const Effect effect = GENERATE(Effect::sag, Effect::uplift);
+  const BridgeCase input = case_of(deck, {spans});
+  const BridgeSample& bridge = input.mean_bridge;
+  std::vector<double> speeds_kmh(speed_lanes);
+  for (double next = GENERATE(80, 160); double& speed_kmh : speeds_kmh) speed_kmh = next += 7;
+  ResponseRecovery recovery(input.study, bridge.model, input.study.trains[0]);
+  const std::vector<double> bounds =
+      recovery.quick_bounds(bridge, speeds_kmh, {effect, std::vector<double>(speed_lanes)});
+  double most = 0;
+  for (std::size_t i = 0; i < speed_lanes; ++i) {
+    const double size = severity(bridge, recovery.examine(bridge, {0, 0, speeds_kmh[i]}, effect));
+    CAPTURE(deck, spans, definition_of(effect).name, speeds_kmh[i]);
+    CHECK(bounds[i] >= size);
+    most = std::max(most, size);
+  }
+  CHECK((std::isinf(bounds.front()) || std::ranges::max(bounds) < 1.1 * most));
+}
+
+TEST_CASE("a sweep for one peak agrees with that for both, and its floor changes no higher peak") {
+  const std::string deck =
+      span_keys + GENERATE(as<std::string>(), "", "support_stiffness_N_per_m = 4e9\n");
+  const BridgeCase input =
+      case_of(deck, {fmt::format("analysis.modes={}", GENERATE(1, 2, 3, 4)),
+                     GENERATE("bridge.damping_percent=0.1", "bridge.damping_percent=2")});
+  const auto target = GENERATE(from_range(hwy::SupportedAndGeneratedTargets()));
+  CAPTURE(deck, input.mean_bridge.model->modes(), hwy::TargetName(target));
+  std::vector<Lane> lanes(21);
+  for (std::uint32_t i = 0; i < lanes.size(); ++i) lanes[i] = {0, i, 60 + 15.0 * i};
+  const auto peaks_of = [&](Selection selection) {
+    Peaks peaks;
+    peaks.resize(1, lanes.size());
+    hwy::SetSupportedTargetsForTest(target);
+    ModalSolver(input.study, Kernels().sweep)
+        .solve({&input.mean_bridge, 1}, input.study.trains[0], lanes, peaks, selection);
+    hwy::SetSupportedTargetsForTest(0);
+    return peaks;
+  };
+  const Peaks both = peaks_of({});
+  const float floor = both.accelerations[10];
+  const std::vector<float> displacements = peaks_of({0, 0, HUGE_VALF}).displacements;
+  const std::vector<float> accelerations = peaks_of({0, HUGE_VALF, 0}).accelerations;
+  const std::vector<float> above_floor = peaks_of({0, HUGE_VALF, floor}).accelerations;
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    constexpr double rounding = 5e-4;  // which a search of the table allows
+    CHECK(displacements[i] == Approx(both.displacements[i]).epsilon(rounding));
+    CHECK(accelerations[i] == Approx(both.accelerations[i]).epsilon(rounding));
+    if (accelerations[i] > 1.001 * floor) CHECK(above_floor[i] == accelerations[i]);
+  }
 }
