@@ -42,13 +42,13 @@ struct SheetFiller {
       widths.push_back(0);
     }
     widths.at(column) = std::max(widths.at(column), cell.size());
+    if (cell.starts_with('\'') && reads_as_formula(cell.substr(1))) cell.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (row > 0 && !is_text[column] && error == std::errc() && end == cell.data() + cell.size() &&
         std::isfinite(value) && !is_code(cell)) {
       worksheet_write_number(sheet, row, column, value, nullptr);
     } else if (!cell.empty()) {
-      if (cell.starts_with('\'') && reads_as_formula(cell.substr(1))) cell.remove_prefix(1);
       const std::string text =
           boost::locale::conv::utf_to_utf<char>(std::string(cell.substr(0, max_bytes)));
       worksheet_write_string(sheet, row, column, text.c_str(), row == 0 ? bold : nullptr);

@@ -41,7 +41,8 @@ void move_paths(toml::node& node, std::string_view key, const std::filesystem::p
 }
 
 /// A bridge with a case of its own takes nothing of the line's deck, nor what depends on that. The
-/// line's question is still put to it: the trains, the fleet and the traffic for fatigue.
+/// line's question is still put to it: the trains, their speeds, the fleet and the traffic for
+/// fatigue.
 void lay_own_case_over(toml::table own, toml::table& line) {
   if (value_at(own, {"line"}) || folded(value_at(own, {"kind"}).value_or("bridge")) != "bridge")
     throw InputError("{}: a row's case must be that of one bridge", *own.source().path);
@@ -51,6 +52,12 @@ void lay_own_case_over(toml::table own, toml::table& line) {
   for (const auto& [table, key] : {std::pair{"traffic", "trains"}, {"fatigue", "traffic"}}) {
     if (toml::table* keys = table_at(own, table); keys != nullptr && value_at(line, {table, key}))
       erase_key(*keys, key);
+  }
+  if (toml::table* traffic = table_at(own, "traffic");
+      traffic != nullptr && (value_at(line, {"traffic", "line_speed_kmh"}) ||
+                             value_at(line, {"traffic", "speeds_kmh"}))) {
+    for (const std::string_view key : {"line_speed_kmh", "speeds_kmh", "lowest_speed_kmh"})
+      erase_key(*traffic, key);
   }
   if (toml::table* traffic = table_at(line, "traffic");
       traffic != nullptr && value_at(own, {"traffic", "speeds_kmh"}))

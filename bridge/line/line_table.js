@@ -18,7 +18,7 @@ const COLUMNS = [
   ["Permitted, km/h", "permitted", (speed, { lineSpeed }) => (speed === null ? "" : `${speedText(speed)} of ${lineSpeed}`), "number"],
   ["Life, years", "life", lifeText, "number"],
   ["Category", "category", String, ""],
-  ["New train is worse in", "worse", String, "where"],
+  ["New train over fleet", "ratio", (ratio, { quantity }) => (ratio === null ? "" : `${ratio.toFixed(2)} ${quantity}`), "where"],
   ["Survey", "survey", (what, { best, permitted }) => what + (best > permitted ? `: up to ${best} km/h` : ""), "where"],
 ].filter(([, key]) => bridges.some((bridge) => bridge[key] !== null && bridge[key] !== ""));
 
@@ -28,7 +28,7 @@ const FILTERS = {
   "those that are incomplete": ({ verdict }) => verdict === "incomplete",
   "those that pass": ({ verdict }) => verdict === "passes",
   "those that need a survey": ({ survey }) => survey,
-  "those where a new train is worse": ({ worse }) => worse,
+  "those where a new train is worse": ({ ratio }) => ratio > 1,
 };
 
 function showBridges() {
@@ -61,6 +61,7 @@ function showBridges() {
     const page = view.shown.slice(view.first, view.first + ROWS_PER_PAGE);
     body.replaceChildren(table("ranking", COLUMNS.map(heading), page.map((bridge) =>
       COLUMNS.map(([, key, text, style]) => cell(text(bridge[key], bridge), style instanceof Function ? style(bridge) : style)))));
+    for (const own of body.querySelectorAll("td")) own.title = own.textContent;
     count.textContent = page.length ? `${view.first + 1} to ${view.first + page.length} of ${view.shown.length.toLocaleString("en-GB")}` : "none";
     previous.disabled = view.first === 0;
     next.disabled = view.first + ROWS_PER_PAGE >= view.shown.length;

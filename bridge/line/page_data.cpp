@@ -53,8 +53,9 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
                    std::optional<double> best_kmh, BridgeRecord& record) {
   const Appraisal& appraisal = results.appraisal;
   const Study& study = bridge.variants.front().study;
-  std::vector<std::string_view> worse;
-  for (const auto& [train, quantity] : record.worse) add_new({quantity}, worse);
+  constexpr double highest_ratio = 999;
+  const auto worst_ratio = std::ranges::max_element(results.fleet, {}, &FleetRatio::ratio);
+  const bool has_fleet = !results.fleet.empty();
   record.page_cells = compact(
       {name_of(record.verdict, verdict_names), spans_text(study),
        brief(appraisal.first_frequency_hz), brief(record.acceleration),
@@ -63,7 +64,8 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
        best_kmh ? Json(whole_kmh(*best_kmh)) : Json(),
        record.life_years ? Json(std::floor(std::min(*record.life_years, 1001.0))) : Json(),
        results.categories ? highest_categories_text(*results.categories) : "",
-       fmt::to_string(fmt::join(worse, ", "))});
+       has_fleet ? brief(std::min(worst_ratio->ratio(), highest_ratio)) : Json(),
+       has_fleet ? quantity_name(*worst_ratio) : ""});
 
   Json part{{"limit", brief(drawn_limit(study, appraisal))},
             {"trains", Json::array()},
@@ -71,7 +73,10 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
             {"exact", study.simulates_curves || !study.envelope_samples},
             {"mean", study.is_random()}};
   for (auto train = record.trains.begin(); const TrainLimit& limit : appraisal.trains) {
-    const auto& [speeds, peaks] = limit.curve;
+    auto [speeds, peaks] = limit.curve;
+    // The last step may reach past the highest speed.
+    for (float& peak : study.is_random() ? std::span<float>() : peaks)
+      peak = std::min(peak, record.acceleration);
     const float highest = peaks.empty() ? 0 : std::ranges::max(peaks);
     part["trains"].push_back({train->name, line_speed_for(train->passing_kmh.value_or(0)),
                               train->check, train->bands, speeds.from_kmh, speeds.to_kmh,
@@ -88,7 +93,7 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
 
 void add_page_data(BridgeRecord& record) {
   record.page_cells = compact({"incomplete", "", nullptr, nullptr, nullptr, input_fault_name,
-                               nullptr, nullptr, "", nullptr, nullptr, "", ""});
+                               nullptr, nullptr, "", nullptr, nullptr, "", nullptr, ""});
   record.page_part = compact(
       {{"headline", record.headline}, {"trains", Json::array()}, {"remarks", Json::array()}});
 }

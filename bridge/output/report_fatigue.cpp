@@ -103,6 +103,15 @@ std::string method_text(const Study& study) {
           : "The damage and the life are those that 95 % of the samples meet. ");
 }
 
+/// A quantity's title with its unit, and the factor to that unit.
+std::pair<std::string, double> shown_as(const FleetRatio& ratio) {
+  const std::string title = capitalised(quantity_name(ratio));
+  if (ratio.quantity.ends_with("_ms2")) return {title + ", m/s²", 1};
+  if (ratio.quantity.ends_with("_Nm")) return {title + ", kN·m", 1e-3};
+  if (ratio.quantity.ends_with("_N")) return {title + ", kN", 1e-3};
+  return {ratio.quantity.starts_with("fatigue") ? "Fatigue damage of a passage" : title, 1};
+}
+
 }  // namespace
 
 void add_fatigue(const BridgeOutcome& outcome, Page& page) {
@@ -148,10 +157,14 @@ void add_fleet(const BridgeOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
   rows.reserve(outcome.fleet.size());
   for (const FleetRatio& own : outcome.fleet) {
+    const auto [title, factor] = shown_as(own);
+    const auto shown = [&, &factor = factor](double value) {
+      return number(std::abs(value) < 1e-3 ? fmt::format("{:.3g}", value) : figure(factor * value));
+    };
     rows.push_back({{own.train, "name"},
-                    own.quantity,
-                    number(fmt::format("{:.4g}", own.value)),
-                    number(fmt::format("{:.4g}", own.present)),
+                    title,
+                    shown(own.value),
+                    shown(own.present),
                     {own.present_train, "name"},
                     number(figure(own.x)),
                     {own.present != 0 ? figure(own.ratio()) : "",
