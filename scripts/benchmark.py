@@ -4,7 +4,6 @@
 import argparse
 import itertools
 import math
-import random
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cluster_figures
+import line_figures
 from job_figures import jobs
 from kernel_figures import kernels
 from measuring import CORES, ROOT, Figure, Run, Runner, show
@@ -154,21 +154,6 @@ class Bench(Runner):
         used = run.megabytes["master"] + run.summary["workers"] * run.megabytes["worker"]
         yield Figure("its ranks' memory together", f"{used:.0f} MB", "2,000 MB", used < 2000)
 
-    def line(self) -> Iterator[Figure]:
-        """Spans of 6 to 45 m, with first frequencies all over the code's band."""
-        draw = random.Random(1)
-        rows = ["name,spans_m,mass_kg_per_m,first_frequency_hz,type"]
-        for number in range(1000):
-            span = draw.uniform(6, 45)
-            hz = draw.uniform(
-                80 / span if span < 20 else 23.58 * span**-0.592, 94.76 * span**-0.748
-            )
-            kind = draw.choice(["steel", "prestressed", "reinforced"])
-            rows.append(f"{number},{span:.2f},{draw.uniform(8000, 25000):.0f},{hz:.2f},{kind}")
-        (self.scratch / "line.csv").write_text("\n".join(rows))
-        run = self.median_run("line.csv", "--servers=0")
-        name = f"a line of 1,000 bridges, {run.summary['crossings']:,} crossings"
-        yield Figure(name, f"{run.seconds:.1f} s", "20 s", run.seconds < 20)
 
     def memory(self) -> Iterator[Figure]:
         options = ["--servers=0", "--set=output.crossings=true"]
@@ -253,7 +238,8 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "first-run": Bench.first_run,
     "cpu": Bench.cpu,
     "plate": Bench.plate,
-    "line": Bench.line,
+    "line": line_figures.line,
+    "network": line_figures.network,
     "memory": Bench.memory,
     "vehicles": Bench.vehicles,
     "scaling": cluster_figures.scaling,

@@ -51,3 +51,18 @@ def test_a_stress_without_its_determinant_length_has_no_factored_value(desk, pee
     factored = {(row["name"].startswith("bearing "), bool(row["total_max"])) for row in rows}
     assert factored == {(True, True), (False, False)}
     assert desk.summary()["verdict"] != "passes"
+
+
+def test_a_fatigue_detail_has_the_stress_range_of_calculix(desk, peer):
+    case = peer.write_case("slab", desk.folder, wheel_step_m=1)
+    speed = peer.BRIDGES["slab"]().speed_kmh
+    with case.open("a") as file:
+        file.write(
+            f"[fatigue]\ntraffic = [{{ train = 'train.csv', speed_kmh = {speed}, per_day = 1 }}]\n"
+            "details = [{ output = 'soffit', curve = 'straight_bars', stress_factor = 6,"
+            " determinant_length_m = 100 }]\n"
+        )
+    desk.call("run", case, "--out=out")
+    theirs = json.loads(peer.STORED.read_text())["slab"]
+    range_mpa = 6e-6 * (theirs["soffit, train max"] - theirs["soffit, train min"])
+    assert desk.column("fatigue.csv", "largest_range_MPa") == [pytest.approx(range_mpa, rel=0.03)]
