@@ -10,11 +10,11 @@ const COLUMNS = [
   ["Route", "route", String, "name"],
   ["km", "km", (km) => String(km ?? ""), "number"],
   ["Verdict", "verdict", String, ({ verdict }) => VERDICT_STYLES[verdict]],
-  ["Spans, m", "spans", String, "spans"],
+  ["Spans, m", "spans", String, "number spans"],
   ["n₀, Hz", "hz", fixed(1), "number"],
   ["Peak, m/s²", "peak", fixed(2), "number"],
   ["Utilisation", "utilisation", fixed(2), ({ utilisation }) => `number ${utilisation > 1 ? "failed" : "met"}`],
-  ["Check", "check", (check) => data.titles[check], "where"],
+  ["Check", "check", (check) => check.replaceAll("_", " "), "where"],
   ["Permitted, km/h", "permitted", (speed, { lineSpeed }) => (speed === null ? "" : `${speedText(speed)} of ${lineSpeed}`), "number"],
   ["Life, years", "life", lifeText, "number"],
   ["Category", "category", String, ""],
@@ -51,7 +51,7 @@ function showBridges() {
       refresh();
       body.querySelector("[aria-sort] button").focus();
     };
-    const made = element("th", { className: style === "number" || key === "utilisation" ? "number" : "" },
+    const made = element("th", { className: ["spans", "utilisation"].includes(key) || style === "number" ? "number" : "" },
                          element("button", { className: "link", onclick: sort }, text));
     if (key === view.key) made.setAttribute("aria-sort", view.sign > 0 ? "ascending" : "descending");
     return made;
