@@ -8,6 +8,7 @@
 #include <numeric>
 #include <queue>
 
+#include "bridge/checks/along_deck.hpp"
 #include "bridge/checks/check_search.hpp"
 #include "bridge/screening/resonance_spectrum.hpp"
 
@@ -41,17 +42,19 @@ struct Prospects {
 /// Branch and bound over trains, and over batches of their speeds. Its arguments must outlive it.
 class RangeSearch {
  public:
-  RangeSearch(const Study& study, const BridgeSample& bridge, EffectBounds& bounds)
+  RangeSearch(const Study& study, const BridgeSample& bridge, EffectBounds& bounds,
+              const ModalBounds& modal)
       : study_(&study),
         bridge_(&bridge),
         bounds_(&bounds),
         evaluator_(study, bridge),
-        spectrum_(study, bridge) {}
+        spectrum_(study, bridge, modal) {}
 
   // A train's promise only falls as the ranges widen, so it is reckoned anew only at its turn.
   Examination run(std::span<const Effect> effects) && {
     quarries_.reserve(effects.size());
     for (const Effect effect : effects) quarries_.push_back(quarry_of(effect));
+    add_mirror_image(*study_, *bridge_->model, examination_.profiles);
     std::priority_queue<std::pair<float, int>> trains;
     for (int train = 0; train < std::ssize(study_->trains); ++train)
       trains.emplace(HUGE_VALF, train);
@@ -148,6 +151,7 @@ class RangeSearch {
       const std::vector<std::size_t> batch = most_promising(prospects.best);
       if (batch.empty()) return;
       examine(recovery, train, batch, prospects);
+      add_mirror_image(*study_, *bridge_->model, examination_.profiles);
       examined.insert(examined.end(), batch.begin(), batch.end());
     }
   }
@@ -219,8 +223,9 @@ class RangeSearch {
 }  // namespace
 
 Examination search_ranges(const Study& study, const BridgeSample& bridge,
-                          std::span<const Effect> effects, EffectBounds& bounds) {
-  return RangeSearch(study, bridge, bounds).run(effects);
+                          std::span<const Effect> effects, EffectBounds& bounds,
+                          const ModalBounds& modal) {
+  return RangeSearch(study, bridge, bounds, modal).run(effects);
 }
 
 }  // namespace viaduct::bridge

@@ -7,13 +7,21 @@
 #include <span>
 
 #include "bridge/checks/task_result.hpp"
+#include "bridge/screening/modal_bounds.hpp"
 #include "bridge/solvers/effect_bounds.hpp"
 
 namespace viaduct::bridge {
 
 /// Under all of a study's trains, which are of constant loads. The examination has the ranges of
-/// the effects that the study profiles, and the largest values of all.
+/// the effects that the study profiles, with their mirror images, and the largest values of all.
 Examination search_ranges(const Study& study, const BridgeSample& bridge,
-                          std::span<const Effect> effects, EffectBounds& bounds);
+                          std::span<const Effect> effects, EffectBounds& bounds,
+                          const ModalBounds& modal);
+
+/// The same where no table of peaks has the modes' bounds already.
+inline Examination search_ranges(const Study& study, const BridgeSample& bridge,
+                                 std::span<const Effect> effects, EffectBounds& bounds) {
+  return search_ranges(study, bridge, effects, bounds, ModalBounds(study, bridge.model));
+}
 
 }  // namespace viaduct::bridge

@@ -72,6 +72,7 @@ class PeakTable {
   /// It stays where it is.
   TableBlock& block(double damping_ratio, int per_level, int number);
 
+  [[nodiscard]] const ModalBounds& modal_bounds() const { return bounds_; }
   [[nodiscard]] int strips() const { return static_cast<int>(bounds_.forcings()); }
 
   /// Takes a cell of one strip to its next stage, or only shows that it is under the value of

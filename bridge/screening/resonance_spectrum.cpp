@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "bridge/screening/modal_bounds.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
@@ -35,12 +34,12 @@ std::vector<double> node_speeds(const Study& study, const BridgeSample& bridge) 
 
 }  // namespace
 
-ResonanceSpectrum::ResonanceSpectrum(const Study& study, const BridgeSample& bridge)
+ResonanceSpectrum::ResonanceSpectrum(const Study& study, const BridgeSample& bridge,
+                                     const ModalBounds& bounds)
     : bridge_(&bridge),
       speeds_kmh_(node_speeds(study, bridge)),
       envelopes_(study.trains.size(),
                  std::vector<float>(bridge.model->modes() * speeds_kmh_.size())) {
-  const ModalBounds bounds(study, bridge.model);
   for (std::size_t first = 0; first < speeds_kmh_.size(); first += speed_lanes) {
     SpeedLanes speeds{};
     for (std::size_t i = 0; i < speed_lanes; ++i)

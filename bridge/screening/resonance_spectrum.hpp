@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "bridge/decks/deck.hpp"
+#include "bridge/screening/modal_bounds.hpp"
 
 namespace viaduct::bridge {
 
@@ -12,7 +12,7 @@ namespace viaduct::bridge {
 /// must outlive it.
 class ResonanceSpectrum {
  public:
-  ResonanceSpectrum(const Study& study, const BridgeSample& bridge);
+  ResonanceSpectrum(const Study& study, const BridgeSample& bridge, const ModalBounds& bounds);
 
   [[nodiscard]] const std::vector<double>& speeds_kmh() const { return speeds_kmh_; }
 

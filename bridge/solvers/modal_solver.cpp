@@ -14,6 +14,7 @@ namespace {
 // In floats: 32 MB of tables in a sweep, and 64 MB kept for later tasks.
 constexpr std::size_t sweep_budget = std::size_t{8} << 20U;
 constexpr std::size_t store_budget = std::size_t{16} << 20U;
+constexpr std::size_t search_budget = std::size_t{1} << 17U;  // 0.5 MB
 constexpr std::size_t max_runs = 1024;
 
 /// Lanes grouped by their step level.
@@ -204,6 +205,11 @@ std::shared_ptr<ForceTable> ModalSolver::table(const Group& group, std::size_t r
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
   auto forces = std::make_shared<ForceTable>(
       tabulate_forces(group.prepared->passages[route], train, level_distance(step_level)));
+  // One bridge's search is soon done with a table. The next then reuses its memory, while cached.
+  if (group.selection && !study_->is_random() && table_values_ > search_budget) {
+    tables_.clear();
+    table_values_ = 0;
+  }
   // Tasks go through their tables in a cycle, so keeping the first beats keeping the latest.
   if (table_values_ + forces->values.size() <= store_budget) {
     table_values_ += forces->values.size();

@@ -53,12 +53,18 @@ struct Screening::Batch {
   std::vector<Suspect> suspects{};
 };
 
+PeakTable& Screening::table_of(const BridgeSample& bridge) {
+  if (structure_ != bridge.structure && (!structure_ || *structure_ != *bridge.structure))
+    tables_.clear();
+  structure_ = bridge.structure;
+  return tables_.try_emplace(bridge.model, *study_, *solver_, bridge).first->second;
+}
+
 TableSearch Screening::search_of(const BridgeSample& bridge) {
   if (!interpolates_)
     interpolates_ =
         study_->varies(Property::damping) && ModalModelCache(*study_).samples_share_shapes();
-  return {*study_, tables_.try_emplace(bridge.model, *study_, *solver_, bridge).first->second,
-          bridge, *interpolates_};
+  return {*study_, table_of(bridge), bridge, *interpolates_};
 }
 
 std::vector<TrainLimit> Screening::curves_of(const BridgeSample& bridge) {
@@ -170,10 +176,9 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
 
 void Screening::screen(std::span<const BridgeSample> bridges, Sought sought, const Taker& take) {
   for (auto first = bridges.begin(); first != bridges.end();) {
-    if (!structure_ || *structure_ != *first->structure) tables_.clear();
-    structure_ = first->structure;
-    const auto end = std::find_if(
-        first, bridges.end(), [&](const BridgeSample& one) { return one.structure != structure_; });
+    const auto end = std::find_if(first, bridges.end(), [&](const BridgeSample& one) {
+      return one.structure != first->structure;
+    });
     screen_group({first, end}, first - bridges.begin(), {sought}, take);
     first = end;
   }

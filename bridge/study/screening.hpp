@@ -33,6 +33,8 @@ class Screening {
   Screening(const Study& study, ModalSolver& solver) : study_(&study), solver_(&solver) {}
 
   void screen(std::span<const BridgeSample> bridges, Sought sought, const Taker& take);
+  /// Of the bridge's model. It lasts until that of another structure is asked for.
+  PeakTable& table_of(const BridgeSample& bridge);
   /// Each train with only its curve, on a bridge that is not screened.
   std::vector<TrainLimit> curves_of(const BridgeSample& bridge);
 

@@ -100,7 +100,8 @@ TaskResult Simulator::run(const Task& task) {
 TaskResult Simulator::screen_mean() {
   const BridgeSample mean = deck_.analyse(study_->mean);
   TaskResult result;
-  result.examination = search_ranges(*study_, mean, effects_to_read(*study_, mean), bounds_);
+  result.examination = search_ranges(*study_, mean, effects_to_read(*study_, mean), bounds_,
+                                     screening_.table_of(mean).modal_bounds());
   if (study_->gives_curves(mean_sample)) result.examination.trains = screening_.curves_of(mean);
   return result;
 }
