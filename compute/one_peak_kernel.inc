@@ -9,12 +9,13 @@
 // from a sweep's by rounding.
 
 static constexpr int chunk_rows = 8 * BATCH;
-static constexpr int earlier_rows = 3;
+static constexpr int earlier_rows = 2;
 
 /// Some rows of modes, after the last of those before.
 using Chunk = std::array<Real, (earlier_rows + chunk_rows) * MODES>;
 
 /// A mode's coefficients. The remainder is the stiffness that rounding takes from the other two.
+/// It is so small that one step of a batch makes up for all.
 struct Terms {
   Real of_last, of_earlier, remainder;
 };
@@ -35,10 +36,11 @@ static HWY_NOINLINE void advance_chunk(const Terms* terms, const float* drive, R
     FULLY_UNROLLED for (int i = 0; i < BATCH; ++i, row += MODES, drive += MODES) {
       std::array<Real, MODES> next;
       FULLY_UNROLLED for (int m = 0; m < MODES; ++m) {
-        const Real driven = add_product(own[m].remainder, y[m][0], splat(drive[m]));
-        row[m] = next[m] = add_product(own[m].of_last, y[m][2],
-                                       subtract_product(own[m].of_earlier, y[m][1], driven));
-        y[m] = {y[m][1], y[m][2], next[m]};
+        Real driven = splat(drive[m]);
+        if (i == 0) driven = add_product(own[m].remainder, y[m][0], driven);
+        row[m] = next[m] = add_product(own[m].of_last, y[m][1],
+                                       subtract_product(own[m].of_earlier, y[m][0], driven));
+        y[m] = {y[m][1], next[m]};
       }
       most = i == 0 ? bound(next.data()) : larger(most, bound(next.data()));
     }
@@ -90,10 +92,12 @@ static Real run_one_peak(const Sweep& sweep, const ForceTable& forces, Real phas
   for (int m = 0; m < MODES; ++m) {
     const Real of_earlier = splat(1) - s.damping[m];
     const Real of_last = splat(2) - (s.damping[m] + s.stiffness[m]);
-    terms[m] = {of_last, of_earlier, ((of_earlier - of_last) + splat(1)) - s.stiffness[m]};
+    terms[m] = {of_last, of_earlier,
+                splat(BATCH) * (((of_earlier - of_last) + splat(1)) - s.stiffness[m])};
   }
-  const int rows = forces.steps + static_cast<int>(6 * std::numbers::pi_v<float> /
-                                                   hn::GetLane(hn::MinOfLanes(Vector(), phase_step)));
+  const int rows =
+      forces.steps + static_cast<int>(6 * std::numbers::pi_v<float> /
+                                      hn::GetLane(hn::MinOfLanes(Vector(), phase_step)));
   const float* corner = &forces.values[forces.steps * MODES];
   int corners = of_acceleration ? forces.corners : 0;
   Chunk chunk;
