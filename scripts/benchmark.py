@@ -154,7 +154,6 @@ class Bench(Runner):
         used = run.megabytes["master"] + run.summary["workers"] * run.megabytes["worker"]
         yield Figure("its ranks' memory together", f"{used:.0f} MB", "2,000 MB", used < 2000)
 
-
     def memory(self) -> Iterator[Figure]:
         options = ["--servers=0", "--set=output.crossings=true"]
         few, many = (

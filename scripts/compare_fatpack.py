@@ -40,7 +40,7 @@ class Passage(NamedTuple):
     x_m: float
     section_modulus_m3: float
     curve: str
-    category_MPa: float  # noqa: N815
+    category_MPa: float
     partial_factor: float
 
 
@@ -136,7 +136,9 @@ def main() -> None:
     answers = []
     for own in PASSAGES:
         theirs, ours = peer_damage(own), own_damage(case_of(own))
-        print(f"{own.train:11} {own.span_m:3} m {own.curve:14} {theirs:.4e} {ours / theirs - 1:+.2%}")
+        print(
+            f"{own.train:11} {own.span_m:3} m {own.curve:14} {theirs:.4e} {ours / theirs - 1:+.2%}"
+        )
         answers.append({"case": case_of(own), "damage_per_passage": float(f"{theirs:.5g}")})
     if writes:
         (ROOT / "tests/peers/fatpack.json").write_text(json.dumps(answers, indent=1) + "\n")

@@ -61,7 +61,9 @@ def test_static_stresses_give_the_lambda_1_of_the_twelve_trains_and_two_mixes(de
     for number, speed in enumerate([200, 160, 250, 250, 80, 100, 120, 100, 120, 120, 120, 100], 1):
         axles = desk.call("trains", f"fatigue-{number}").stdout.split()[1:]
         tonnes = sum(float(axle.split(",")[1]) for axle in axles) / 10
-        types.append(f"{{train='fatigue-{number}',speed_kmh={speed},per_day={25e6 / 365 / tonnes}}}")
+        types.append(
+            f"{{train='fatigue-{number}',speed_kmh={speed},per_day={25e6 / 365 / tonnes}}}"
+        )
     run(
         desk,
         case=f"""line.bridges = "spans.csv"
@@ -143,7 +145,9 @@ def test_trains_that_meet_add_their_ranges_as_in_lambda_4(desk):
 
 def test_the_lambda_method_is_worked_beside_it(desk):
     run(desk, "fatigue.traffic=[{mix='standard', million_tonnes_per_year=50}]", "fatigue.years=50")
-    life = {key: float(value or 0) for key, value in list(desk.table("fatigue_life.csv")[0].items())[1:]}
+    life = {
+        key: float(value or 0) for key, value in list(desk.table("fatigue_life.csv")[0].items())[1:]
+    }
     factors = [life[f"lambda_{number}"] for number in range(1, 5)]
     assert factors == pytest.approx([0.65, 1.148, 0.871, 1], abs=0.001)
     assert life["lm71_range_MPa"] == pytest.approx(122.9, rel=0.002)
@@ -173,11 +177,17 @@ def test_random_loads_give_the_distribution_of_life_and_its_fifth_percentile_dec
     assert len(desk.table("fatigue_samples.csv")) == 2000
     seen = browse(desk)
     assert "Fatigue" in seen["headings"]
-    assert [len(curves(seen, f"fatigue-{name}")) for name in ("speeds", "years", "lives")] == [2] * 3
+    assert [len(curves(seen, f"fatigue-{name}")) for name in ("speeds", "years", "lives")] == [
+        2
+    ] * 3
 
 
 def test_the_curve_against_speed_has_its_peak_at_resonance(desk):
-    run(desk, "bridge.first_frequency_hz=3.6", "fatigue.traffic=[{train='HSLM-A1', speed_kmh=250, per_day=1}]")
+    run(
+        desk,
+        "bridge.first_frequency_hz=3.6",
+        "fatigue.traffic=[{train='HSLM-A1', speed_kmh=250, per_day=1}]",
+    )
     worst = max(desk.table("fatigue_speeds.csv"), key=lambda row: float(row["damage_per_passage"]))
     assert float(worst["speed_kmh"]) == pytest.approx(18 * 3.6 * 3.6, rel=0.01)
 
@@ -191,7 +201,11 @@ def test_a_deck_with_a_damper_is_not_passed_on_stresses_that_leave_it_out(desk):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("x_m = 15.0", "x_m = 31", "span.toml:13: fatigue.details.x_m is 31, which is off the deck"),
+        (
+            "x_m = 15.0",
+            "x_m = 31",
+            "span.toml:13: fatigue.details.x_m is 31, which is off the deck",
+        ),
         ("= 0.1\n", "= 360000\n", "section_modulus_m3 is 360000"),
         ("category_MPa = 71\n", "", "category_MPa"),
         ("= 71", "= 71e6", "category_MPa is 7.1e+07"),

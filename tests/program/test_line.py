@@ -88,7 +88,11 @@ def test_a_faulty_row_is_named_and_neither_passes_nor_loses_the_others(desk, old
     done = run_line(desk, TABLE.replace(old, new), "--require-pass", status=3)
     assert words in done.stdout
     faulty, *others = desk.table("ranking.csv")
-    assert [faulty[key] for key in ("name", "passed", "verdict")] == ["stiff", "false", "incomplete"]
+    assert [faulty[key] for key in ("name", "passed", "verdict")] == [
+        "stiff",
+        "false",
+        "incomplete",
+    ]
     assert words in faulty["not_checked"]
     assert [row["verdict"] for row in others] == ["fails", "passes"]
     assert desk.table("permitted_speeds.csv")[0]["permitted_line_speed_kmh"] == ""

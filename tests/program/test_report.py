@@ -52,9 +52,10 @@ def chromium(desk, page, *options):
     return done.stdout
 
 
-def browse(desk):
+def browse(desk, actions=""):
     page = desk.folder / "probed.html"
-    page.write_text((desk.folder / "out" / "report.html").read_text() + PROBE)
+    report = (desk.folder / "out" / "report.html").read_text()
+    page.write_text(f"{report}<script>{actions}</script>{PROBE}")
     body = re.search(r"<body.*?>(.*)</body>", chromium(desk, page, "--dump-dom"), re.DOTALL)
     seen = json.loads(html.unescape(body[1]))
     assert seen["drawn"] == "true"
@@ -148,8 +149,8 @@ def test_names_stay_text_in_the_page_and_in_a_spreadsheet(desk):
     assert HOSTILE in seen["text"]
 
     (desk.folder / "line.csv").write_text(
-        f"name,spans_m,mass_kg_per_m,EI_Nm2,type\n{HOSTILE},20,2e4,2e10,steel\n"
-        "=cmd(),30,4e4,2e12,steel\n"
+        f"name,spans_m,mass_kg_per_m,EI_Nm2,type,route,km\n{HOSTILE},20,2e4,2e10,steel,{HOSTILE},1\n"
+        "=cmd(),30,4e4,2e12,steel,=cmd(),2\n"
     )
     desk.call("run", "line.csv", "--out=out")
     seen = browse(desk)
@@ -157,6 +158,35 @@ def test_names_stay_text_in_the_page_and_in_a_spreadsheet(desk):
     assert seen["headings"][0] == "1 of 2 bridges fails"
     assert HOSTILE in seen["text"]
     assert [row["name"] for row in desk.table("ranking.csv")] == [HOSTILE, "'=cmd()"]
+
+
+LINE_ACTIONS = """
+const press = (place, text) =>
+  [...document.querySelectorAll(`${place} button`)].find((own) => own.textContent == text).click();
+const choose = (label, text) => {
+  const list = document.querySelector(`select[aria-label="${label}"]`);
+  list.value = text;
+  list.dispatchEvent(new Event("change"));
+};
+choose("Train", "ICE3");
+choose("Route", "Valley line");
+choose("Show", "those that fail");
+press("#ranking", "Permitted, km/h");
+document.querySelector("#ranking tbody button").click();
+"""
+
+
+def test_a_lines_report_sorts_and_filters_and_opens_a_bridge_and_a_route(desk):
+    desk.call("run", CONFIGS / "new_train.toml", "--out=out")
+    seen = browse(desk, LINE_ACTIONS)
+    assert "South marsh" in seen["headings"]
+    assert "1 to 5 of 5" in seen["text"]
+    assert "--bridge='South marsh'" in seen["text"]
+    run = dict(curves(seen, "route-chart"))["the train"]
+    assert (min(run), max(run)) == (133, 200)
+    peaks = dict(curves(seen, "bridge-curves"))
+    (row,) = (row for row in desk.table("ranking.csv") if row["name"] == "South marsh")
+    assert max(peaks["ICE2"]) == pytest.approx(float(row["max_acceleration_ms2"]), rel=0.01)
 
 
 def test_a_networks_report_draws_its_learning_curves(desk):

@@ -72,7 +72,7 @@ def job_file(files, changes=()):
 
 def test_a_job_takes_its_inputs_along_and_gives_what_run_gives(desk, service):
     shutil.copytree(ROOT / "configs", desk.folder / "mine")
-    cases = ["imported_modes.toml", "line.toml", "interaction_benchmark.toml"]
+    cases = ["imported_modes.toml", "line.toml", "new_train.toml", "interaction_benchmark.toml"]
     small = ["--set=traffic.speeds_kmh=[300]", "--set=sampling.samples=2"]
     desk.call("run", *(f"mine/{case}" for case in cases), "--out=out", *small)
     service.spool.mkdir()
@@ -133,6 +133,8 @@ def test_a_job_reaches_nothing_outside_itself(desk, service):
         assert "neither a built-in train nor a file" in record["message"]
         record = service.forge(job_file([case], [f"sampling.file='{path}'"]))
         assert "does not exist" in record["message"]
+        register = ("", "line.csv", f"name,spans_m,case_file\nown,,{path}\n".encode())
+        assert "is not a file" in service.forge(job_file([register]))["message"]
         record = service.forge(job_file([case, ("x", str(path), b"overwritten")]))
         assert "cannot hold a file named" in record["message"]
     assert secret.read_text().startswith("position_m")
