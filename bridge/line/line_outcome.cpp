@@ -43,8 +43,9 @@ void add_routes(const LineCase& input, const LineOutcome& outcome,
     text += own.holding == 0 ? "no bridge holds it back"
                              : fmt::format("{:.1f} min are lost at {}", own.minutes_lost,
                                            counted(own.holding, "bridge"));
-    if (own.barring < std::ssize(own.bottlenecks)) {
-      const RouteBottleneck& worst = own.bottlenecks[own.barring];
+    if (own.holding > 0) {
+      const RouteBottleneck& worst =
+          *std::ranges::max_element(own.bottlenecks, {}, &RouteBottleneck::minutes_won);
       text += fmt::format(", and curing {} wins {:.1f}", quote(input.rows[worst.row].name),
                           worst.minutes_won);
     }

@@ -14,7 +14,9 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr std::size_t max_listed = 10, max_drawn_points = 1200;
+constexpr std::int64_t max_listed =
+    10;  // of those that bar a train, and of those that hold it back
+constexpr std::size_t max_drawn_points = 1200;
 
 double rounded_to(double per_unit, double value) { return std::round(per_unit * value) / per_unit; }
 
@@ -119,8 +121,11 @@ RouteTable::Written RouteTable::profile_of(std::span<const std::size_t> rows,
     csv.end_row();
   }
   written.bottlenecks = csv.take_rows();
-  profile.bottlenecks.resize(std::min(profile.bottlenecks.size(), max_listed));
-  profile.bottlenecks.shrink_to_fit();
+  std::vector<RouteBottleneck>& listed = profile.bottlenecks;
+  listed.resize(profile.barring + std::min(profile.holding, max_listed));
+  listed.erase(listed.begin() + std::min(profile.barring, max_listed),
+               listed.begin() + profile.barring);
+  listed.shrink_to_fit();
   return written;
 }
 
