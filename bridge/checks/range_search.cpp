@@ -21,7 +21,7 @@ constexpr float notable_gain = 0.01F;
 constexpr double step_error = 0.005;
 
 /// One effect, and what the search has found of it.
-struct Quarry {
+struct EffectSearch {
   Effect effect;
   std::vector<float> weights;                 ///< of the modes' envelopes, by location and mode
   std::vector<std::vector<Range>> at_rest{};  ///< by train and location
@@ -52,8 +52,8 @@ class RangeSearch {
 
   // A train's promise only falls as the ranges widen, so it is reckoned anew only at its turn.
   Examination run(std::span<const Effect> effects) && {
-    quarries_.reserve(effects.size());
-    for (const Effect effect : effects) quarries_.push_back(quarry_of(effect));
+    effects_.reserve(effects.size());
+    for (const Effect effect : effects) effects_.push_back(start_search(effect));
     add_mirror_image(*study_, *bridge_->model, examination_.profiles);
     std::priority_queue<std::pair<float, int>> trains;
     for (int train = 0; train < std::ssize(study_->trains); ++train)
@@ -74,60 +74,60 @@ class RangeSearch {
 
  private:
   /// The ranges start as those of all trains at a crawl.
-  Quarry quarry_of(Effect effect) {
-    Quarry quarry{effect, spectrum_.weights(effect)};
+  EffectSearch start_search(Effect effect) {
+    EffectSearch sought{effect, spectrum_.weights(effect)};
     const double factor = bridge_->load_factor * to_si(*bridge_, effect);
     for (int train = 0; train < std::ssize(study_->trains); ++train) {
       std::vector<Range>& own =
-          quarry.at_rest.emplace_back(bounds_->static_ranges(*bridge_, train, effect));
+          sought.at_rest.emplace_back(bounds_->static_ranges(*bridge_, train, effect));
       for (Range& range : own) range = factor * range;
-      quarry.largest_at_rest = std::max(quarry.largest_at_rest, largest_size(own));
+      sought.largest_at_rest = std::max(sought.largest_at_rest, largest_size(own));
       if (study_->profiles(effect)) widen(examination_.profiles, {{effect, own}});
     }
     for (const Rule rule : all_rules()) {
       if (definition_of(rule).is_over_static && evaluator_.effect_of(rule) == effect)
-        quarry.over_static = rule;
+        sought.over_static = rule;
     }
-    if (!quarry.over_static) return quarry;
+    if (!sought.over_static) return sought;
     for (const double speed_kmh : spectrum_.speeds_kmh()) {
       const Extreme unit{effect, 1, {}, {bridge_->sample, 0, speed_kmh}};
-      quarry.limits.push_back(
-          static_cast<float>(evaluator_.of_effect(*quarry.over_static, unit, 1).limit));
+      sought.limits.push_back(
+          static_cast<float>(evaluator_.of_effect(*sought.over_static, unit, 1).limit));
     }
-    return quarry;
+    return sought;
   }
 
   /// At each speed, the size that raises the utilisation of the check over the static value.
-  [[nodiscard]] std::vector<float> raising_sizes(const Quarry& quarry, int train) const {
-    std::vector<float> sizes = quarry.limits;
-    const auto known = examination_.checks.find(*quarry.over_static);
+  [[nodiscard]] std::vector<float> raising_sizes(const EffectSearch& sought, int train) const {
+    std::vector<float> sizes = sought.limits;
+    const auto known = examination_.checks.find(*sought.over_static);
     const auto unit =
-        static_cast<float>(known ? known->utilisation() * largest_size(quarry.at_rest[train]) : 0);
+        static_cast<float>(known ? known->utilisation() * largest_size(sought.at_rest[train]) : 0);
     for (float& size : sizes) size *= unit;
     return sizes;
   }
 
-  [[nodiscard]] std::vector<float> gains_of(const Quarry& quarry, int train) const {
-    const std::vector<Range>& at_rest = quarry.at_rest[train];
-    const auto profile = examination_.profiles.find(quarry.effect);
+  [[nodiscard]] std::vector<float> gains_of(const EffectSearch& sought, int train) const {
+    const std::vector<Range>& at_rest = sought.at_rest[train];
+    const auto profile = examination_.profiles.find(sought.effect);
     std::vector<float> rooms(at_rest.size());
     for (std::size_t i = 0; i < rooms.size(); ++i) {
       const Range known = profile == examination_.profiles.end()
-                              ? Range{-quarry.largest, quarry.largest}
+                              ? Range{-sought.largest, sought.largest}
                               : profile->second[i];
-      rooms[i] = std::min(std::min(known.high, quarry.largest) - at_rest[i].high,
-                          at_rest[i].low - std::max(known.low, -quarry.largest));
+      rooms[i] = std::min(std::min(known.high, sought.largest) - at_rest[i].high,
+                          at_rest[i].low - std::max(known.low, -sought.largest));
     }
-    std::vector<float> gains = spectrum_.excesses(train, quarry.weights, rooms);
-    const float scale = std::max(quarry.largest, quarry.largest_at_rest);
-    if (!quarry.over_static) {
+    std::vector<float> gains = spectrum_.excesses(train, sought.weights, rooms);
+    const float scale = std::max(sought.largest, sought.largest_at_rest);
+    if (!sought.over_static) {
       for (float& gain : gains) gain /= scale;
       return gains;
     }
     // No room reaches beyond the largest value, so that and the excess bound the effect.
-    const std::vector<float> sizes = raising_sizes(quarry, train);
+    const std::vector<float> sizes = raising_sizes(sought, train);
     for (std::size_t i = 0; i < gains.size(); ++i) {
-      gains[i] = std::max(gains[i] / scale, (quarry.largest + gains[i] - sizes[i]) /
+      gains[i] = std::max(gains[i] / scale, (sought.largest + gains[i] - sizes[i]) /
                                                 (sizes[i] > 0 ? sizes[i] : scale));
     }
     return gains;
@@ -135,8 +135,8 @@ class RangeSearch {
 
   [[nodiscard]] Prospects prospects_of(int train, std::span<const std::size_t> examined) const {
     Prospects found{{}, std::vector<float>(spectrum_.speeds_kmh().size())};
-    for (const Quarry& quarry : quarries_) {
-      std::ranges::transform(found.best, found.gains.emplace_back(gains_of(quarry, train)),
+    for (const EffectSearch& sought : effects_) {
+      std::ranges::transform(found.best, found.gains.emplace_back(gains_of(sought, train)),
                              found.best.begin(), std::ranges::max);
     }
     for (const std::size_t speed : examined) found.best[speed] = 0;
@@ -175,17 +175,17 @@ class RangeSearch {
                const Prospects& prospects) {
     std::vector<EffectFloor> floors;
     double step = HUGE_VAL;
-    for (auto gains = prospects.gains.begin(); const Quarry& quarry : quarries_) {
+    for (auto gains = prospects.gains.begin(); const EffectSearch& sought : effects_) {
       const std::vector<float>& own = *gains++;
       if (std::ranges::none_of(batch, [&](std::size_t i) { return own[i] > notable_gain; }))
         continue;
-      EffectFloor& floor = floors.emplace_back(floor_of(quarry, train, batch));
+      EffectFloor& floor = floors.emplace_back(floor_of(sought, train, batch));
       const double size =
-          std::max<double>(std::ranges::min(floor.values), largest_size(quarry.at_rest[train]));
+          std::max<double>(std::ranges::min(floor.values), largest_size(sought.at_rest[train]));
       step = std::min(
-          step, quarry.effect == Effect::acceleration
+          step, sought.effect == Effect::acceleration
                     ? 0
-                    : spectrum_.longest_step(train, quarry.weights, batch, step_error * size));
+                    : spectrum_.longest_step(train, sought.weights, batch, step_error * size));
     }
     std::vector<double> speeds_kmh(batch.size());
     std::ranges::transform(batch, speeds_kmh.begin(),
@@ -195,19 +195,19 @@ class RangeSearch {
       std::erase_if(extremes, [](const Extreme& most) { return most.value < 0; });
       if (!extremes.empty()) add_examined(evaluator_, *bounds_, extremes, examination_);
       for (const Extreme& most : extremes) {
-        float& largest = std::ranges::find(quarries_, most.effect, &Quarry::effect)->largest;
+        float& largest = std::ranges::find(effects_, most.effect, &EffectSearch::effect)->largest;
         largest = std::max(largest, static_cast<float>(most.value));
       }
     }
   }
 
-  [[nodiscard]] EffectFloor floor_of(const Quarry& quarry, int train,
+  [[nodiscard]] EffectFloor floor_of(const EffectSearch& sought, int train,
                                      std::span<const std::size_t> batch) const {
-    EffectFloor floor{quarry.effect, std::vector<double>(batch.size(), quarry.largest)};
-    if (!quarry.over_static) return floor;
-    const std::vector<float> sizes = raising_sizes(quarry, train);
+    EffectFloor floor{sought.effect, std::vector<double>(batch.size(), sought.largest)};
+    if (!sought.over_static) return floor;
+    const std::vector<float> sizes = raising_sizes(sought, train);
     std::ranges::transform(batch, floor.values.begin(),
-                           [&](std::size_t i) { return std::min(quarry.largest, sizes[i]); });
+                           [&](std::size_t i) { return std::min(sought.largest, sizes[i]); });
     return floor;
   }
 
@@ -216,7 +216,7 @@ class RangeSearch {
   EffectBounds* bounds_;
   CheckEvaluator evaluator_;
   ResonanceSpectrum spectrum_;
-  std::vector<Quarry> quarries_;
+  std::vector<EffectSearch> effects_;
   Examination examination_;
 };
 

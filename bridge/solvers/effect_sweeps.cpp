@@ -1,5 +1,6 @@
 // Examines crossings of constant loads in batches, one in each vector lane.
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "bridge/solvers/response_recovery.hpp"
@@ -104,11 +105,11 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
   floors.reserve(effects.size());
   for (const Effect effect : effects)
     floors.push_back({effect, std::vector(speeds_kmh.size(), likely_floor(bridge, effect))});
-  auto found = sweep(bridge, train, speeds_kmh, floors, step, profiles);
+  auto found = sweep_above(bridge, train, speeds_kmh, floors, step, profiles);
   for (std::size_t i = 0; i < effects.size(); ++i) {
     if (std::ranges::none_of(found, [=](const auto& own) { return own[i].value < 0; })) continue;
     std::ranges::fill(floors[i].values, 0);
-    const auto again = sweep(bridge, train, speeds_kmh, {&floors[i], 1}, step, profiles);
+    const auto again = sweep_above(bridge, train, speeds_kmh, {&floors[i], 1}, step, profiles);
     for (std::size_t lane = 0; lane < found.size(); ++lane) found[lane][i] = again[lane].front();
   }
   return found;
@@ -119,7 +120,7 @@ std::vector<std::vector<Extreme>> ResponseRecovery::examine_above(
     std::span<const EffectFloor> floors, double longest_step, Profiles* profiles) {
   const double step = long_step(bridge, speeds_kmh.front(), longest_step);
   if (is_worth_a_sweep(std::lround(saving_of(bridge, speeds_kmh, step))))
-    return sweep(bridge, train, speeds_kmh, floors, step, profiles);
+    return sweep_above(bridge, train, speeds_kmh, floors, step, profiles);
   std::vector<Effect> effects(floors.size());
   std::ranges::transform(floors, effects.begin(), &EffectFloor::effect);
   std::vector<std::vector<Extreme>> found;
@@ -129,10 +130,11 @@ std::vector<std::vector<Extreme>> ResponseRecovery::examine_above(
   return found;
 }
 
-std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& bridge, int train,
-                                                          std::span<const double> speeds_kmh,
-                                                          std::span<const EffectFloor> floors,
-                                                          double step, Profiles* profiles) {
+std::vector<std::vector<Extreme>> ResponseRecovery::sweep_above(const BridgeSample& bridge,
+                                                                int train,
+                                                                std::span<const double> speeds_kmh,
+                                                                std::span<const EffectFloor> floors,
+                                                                double step, Profiles* profiles) {
   const auto factor = [&](Effect effect) { return bridge.load_factor * to_si(bridge, effect); };
   const auto ranges_of = [&](Effect effect) -> std::span<Range> {
     if (profiles == nullptr || effect == Effect::uplift || !study_->profiles(effect)) return {};
@@ -146,7 +148,7 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
                                  ranges_of(floor.effect), factor(floor.effect)));
     sweeps.back().peaks = in_lanes(bridge, floor);
   }
-  sweep(bridge, speeds_kmh, floors, step, sweeps);
+  sweep_routes(bridge, speeds_kmh, floors, step, sweeps);
 
   std::vector<std::vector<Extreme>> found(speeds_kmh.size());
   for (auto own = sweeps.begin(); const EffectFloor& floor : floors) {
@@ -168,10 +170,11 @@ std::vector<std::vector<Extreme>> ResponseRecovery::sweep(const BridgeSample& br
   return found;
 }
 
-std::vector<SpeedLanes> ResponseRecovery::sweep(const BridgeSample& bridge,
-                                                std::span<const double> speeds_kmh,
-                                                std::span<const EffectFloor> floors, double step,
-                                                std::span<ChannelSweep> sweeps) {
+std::vector<SpeedLanes> ResponseRecovery::sweep_routes(const BridgeSample& bridge,
+                                                       std::span<const double> speeds_kmh,
+                                                       std::span<const EffectFloor> floors,
+                                                       double step,
+                                                       std::span<ChannelSweep> sweeps) {
   [[maybe_unused]] const NoSubnormals quick;
   std::vector<double> speeds(speeds_kmh.size());
   std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });
@@ -195,20 +198,22 @@ std::vector<double> ResponseRecovery::quick_bounds(const BridgeSample& bridge,
                                                    EffectFloor floor) {
   constexpr double max_radians = 1.5;
   constexpr double static_error = 0.003;
-  constexpr double usual_error = 0.03;
+  constexpr double usual_error = 0.03;  // by which the floors are lowered
+  constexpr double least_saving = 1.5;  // for each crossing
   const double step =
       long_step(bridge, speeds_kmh.front(),
                 max_radians * bridge.speed(speeds_kmh.front()) / bridge.highest_frequency());
   std::vector<double> bounds(speeds_kmh.size(), HUGE_VAL);
   const double saving = saving_of(bridge, speeds_kmh, step);
-  if (saving < 1.5 * static_cast<double>(speeds_kmh.size()) ||
+  if (saving < least_saving * static_cast<double>(speeds_kmh.size()) ||
       !is_worth_a_sweep(std::lround(saving)))
     return bounds;
   const OutputChannels& channels = *model_->channels_of(floor.effect);
   for (double& value : floor.values) value *= 1 - usual_error;
   ChannelSweep own = start_sweep(channels, floor.effect, {}, 1);
   own.peaks = in_lanes(bridge, floor);
-  const std::vector<SpeedLanes> swings = sweep(bridge, speeds_kmh, {&floor, 1}, step, {&own, 1});
+  const std::vector<SpeedLanes> swings =
+      sweep_routes(bridge, speeds_kmh, {&floor, 1}, step, {&own, 1});
   std::vector<double> weights(swings.size());
   for (std::size_t i = 0; i < channels.modal.size(); ++i) {
     double& most = weights[i % weights.size()];

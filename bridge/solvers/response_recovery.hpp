@@ -121,14 +121,16 @@ class ResponseRecovery {
   };
 
   ChannelReader& reader(Way& way, Effect effect);
-  std::vector<std::vector<Extreme>> sweep(const BridgeSample& bridge, int train,
-                                          std::span<const double> speeds_kmh,
-                                          std::span<const EffectFloor> floors, double step,
-                                          Profiles* profiles);
+  /// As `examine_above`, in one sweep with this step.
+  std::vector<std::vector<Extreme>> sweep_above(const BridgeSample& bridge, int train,
+                                                std::span<const double> speeds_kmh,
+                                                std::span<const EffectFloor> floors, double step,
+                                                Profiles* profiles);
   /// On all routes. Gives the most that each mode leaves the crawl.
-  std::vector<SpeedLanes> sweep(const BridgeSample& bridge, std::span<const double> speeds_kmh,
-                                std::span<const EffectFloor> floors, double step,
-                                std::span<ChannelSweep> sweeps);
+  std::vector<SpeedLanes> sweep_routes(const BridgeSample& bridge,
+                                       std::span<const double> speeds_kmh,
+                                       std::span<const EffectFloor> floors, double step,
+                                       std::span<ChannelSweep> sweeps);
   /// Most of an effect's largest static size, in SI units.
   double likely_floor(const BridgeSample& bridge, Effect effect);
   /// Encloses the motion for this effect, unless that has been done.

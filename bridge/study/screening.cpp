@@ -51,6 +51,10 @@ struct Screening::Batch {
   Sought sought;
   double doubt = 1;  ///< as in `TableSearch::add_first_above`
   std::vector<Suspect> suspects{};
+
+  [[nodiscard]] bool simulates_highest() const {
+    return sought == Sought::peaks || sought == Sought::margin;
+  }
 };
 
 PeakTable& Screening::table_of(const BridgeSample& bridge) {
@@ -101,7 +105,7 @@ double Screening::add_suspects(const BridgeSample& bridge, TableSearch& search,
   const Suspect worst = batch.sought == Sought::speed
                             ? Suspect{.peak = Histogram::ceiling}
                             : search.highest(PeakKind::acceleration, speeds.back());
-  if (batch.sought == Sought::peaks || batch.sought == Sought::margin) suspects.push_back(worst);
+  if (batch.simulates_highest()) suspects.push_back(worst);
   if (batch.sought == Sought::peaks)
     suspects.push_back(search.highest(PeakKind::displacement, speeds.back()));
   for (const double limit : limits_of(bridge, is_trial)) {
@@ -155,7 +159,7 @@ void Screening::screen_group(std::span<const BridgeSample> bridges, std::size_t 
   std::ranges::transform(curves, of_trains.begin(), [](const SpeedCurve& curve) { return &curve; });
   for (std::size_t i = 0, at = 0; i < bridges.size(); ++i) {
     for (SpeedCurve& curve : curves) curve.clear();
-    float most = batch.sought >= Sought::failure ? static_cast<float>(expected[i]) : 0;
+    float most = batch.simulates_highest() ? 0 : static_cast<float>(expected[i]);
     bool is_confirmed = true;
     for (; at < ends[i]; ++at) {
       add_point(suspects[at], curve_point(peaks, at, suspects[at].speed_kmh),
