@@ -16,6 +16,7 @@ line_speed_kmh = 300
 FATIGUE = """\
 [fatigue]
 traffic = "standard"
+built_year = 1980
 details = [{ section_modulus_m3 = 0.3, category_MPa = 71 }]
 """
 # A mass in kg/m, and what each metre of the span adds to it.

@@ -14,8 +14,25 @@ namespace {
 constexpr double empty_wagon_load = 10e3;  // N/m
 constexpr double freight_speed_kmh = 120;
 
+/// Where the first wagon starts: at even steps, and with each axle on each side of each jump.
+std::vector<double> shifts_of(const Wagon& wagon, double step, std::span<const double> jumps) {
+  constexpr double beside = 1e-4;
+  const double length = wagon.length();
+  std::vector<double> shifts;
+  for (int i = 0; i * step < length; ++i) shifts.push_back(i * step);
+  for (const double axle : wagon.positions()) {
+    for (const double x : jumps) {
+      const double shift = x - axle - length * std::floor((x - axle) / length);
+      shifts.insert(shifts.end(), {shift - beside, shift + beside});
+    }
+  }
+  return shifts;
+}
+
 /// The range at each location under a row of wagons on one track, each of them full or empty.
-std::vector<Range> under_wagons(const Curves& lines, const Wagon& wagon, double step) {
+/// The row may start and end with any wagon.
+std::vector<Range> under_wagons(const Curves& lines, const Wagon& wagon, double step,
+                                std::span<const double> jumps) {
   const std::vector<double> axles = wagon.positions();
   const double length = wagon.length();
   const auto empty_share =
@@ -23,22 +40,22 @@ std::vector<Range> under_wagons(const Curves& lines, const Wagon& wagon, double 
   std::vector<Range> ranges(lines.count());
   std::vector<Range> sums;
   std::vector<float> full;
-  for (int shift = 0; shift * step < length; ++shift) {
+  for (const double shift : shifts_of(wagon, step, jumps)) {
     sums.assign(lines.count(), {});
-    for (int number = -1; shift * step + number * length <= lines.end() - lines.start(); ++number) {
+    for (auto number = static_cast<int>(std::floor(lines.start() / length)) - 1;
+         shift + number * length <= lines.end(); ++number) {
       full.assign(lines.stride(), 0);
       for (const double axle : axles) {
-        const double x = lines.start() + shift * step + number * length + axle + position_tolerance;
+        const double x = shift + number * length + axle;
         if (x >= lines.start() && x <= lines.end())
           lines.add_to(full.data(), 1000 * gravity * wagon.axle_tonnes, x);
       }
-      for (auto value = full.begin(); Range & sum : sums) {
-        sum.low += std::min(*value, empty_share * *value);
-        sum.high += std::max(*value, empty_share * *value);
-        ++value;
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        const auto [low, high] = std::minmax({full[i], empty_share * full[i]});
+        sums[i] = {std::min(0.0F, sums[i].low + low), std::max(0.0F, sums[i].high + high)};
+        ranges[i].widen(sums[i]);
       }
     }
-    for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i].widen(sums[i]);
   }
   return ranges;
 }
@@ -61,7 +78,7 @@ std::vector<double> factors_over_rating(const Study& study, const BridgeSample& 
 void rule_out(const Study& study, const BridgeSample& mean, const OutputChannels& channels,
               Categories& carried) {
   constexpr double steps_in_a_span = 200, longest_step = 0.1;
-  constexpr float rounding = 1e-3F;  // of the largest value, where both loads give next to nothing
+  constexpr float notable_share = 0.05F;  // of the largest value; any section carries less
   std::vector<Curves> lines = channels.corrections;
   for (auto track = mean.model->tracks.begin(); Curves & line : lines) {
     const Curves of_modes = modal_influence(*mean.model, channels, *track++);
@@ -70,17 +87,23 @@ void rule_out(const Study& study, const BridgeSample& mean, const OutputChannels
   }
   const std::vector<double> factors = factors_over_rating(study, mean, channels);
   const double step = std::min(longest_step, mean.structure->shortest_span() / steps_in_a_span);
+  std::vector<double> jumps;
+  for (const Location& location : channels.locations) {
+    if (definition_of(channels.effect).jumps) jumps.push_back(location.x);
+  }
   for (std::size_t category = 0; category < carried.size(); ++category) {
     if (!carried[category]) continue;
     std::vector<Range> ranges(factors.size());
     for (const Curves& line : lines)
-      std::ranges::transform(ranges, under_wagons(line, line_categories()[category], step),
+      std::ranges::transform(ranges, under_wagons(line, line_categories()[category], step, jumps),
                              ranges.begin(), std::plus());
-    const float slack = rounding * largest_size(ranges);
+    const float notable = notable_share * largest_size(ranges);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
       const auto [low, high] = factors[i] * ranges[i];
       const Range lm71 = channels.lm71.ranges[i].with_sw0;
-      if (low < lm71.low - slack || high > lm71.high + slack) carried[category] = false;
+      if ((low < lm71.low && ranges[i].low < -notable) ||
+          (high > lm71.high && ranges[i].high > notable))
+        carried[category] = false;
     }
   }
 }

@@ -15,13 +15,16 @@ namespace {
 
 constexpr double design_share = 0.95;
 
-// After the last year, the traffic of that year goes on.
+// The traffic of the last year goes on, once every train that the case names has begun to run.
 Life life_of(const Study& study, std::span<const PassageDamage> passages) {
   const Fatigue& fatigue = study.fatigue;
   const auto until = [&](int year) { return damage_until(study, passages, year); };
   Life life{until(fatigue.present_year()), until(fatigue.end_year())};
   int year = fatigue.end_year();
-  for (int earlier = fatigue.first_year(); life.total > 1 && earlier + 1 < year;) {
+  for (const Service& service : fatigue.traffic)
+    year = static_cast<int>(std::max<double>(year, service.from_year + 1));
+  const bool has_ended = until(year) > 1;
+  for (int earlier = fatigue.first_year(); has_ended && earlier + 1 < year;) {
     const int middle = (earlier + year) / 2;
     (until(middle) > 1 ? year : earlier) = middle;
   }
@@ -47,35 +50,49 @@ std::vector<std::vector<std::vector<PassageDamage>>> passages_at(
   return all;
 }
 
-// A bridge with another frequency has the same stresses at a speed in proportion to it.
-std::vector<DetailFatigue> of_mean_bridge(const Study& study, const BridgeSample& mean) {
+/// Of the trains' speeds, from 1 on. A bridge with another frequency has the same stresses at a
+/// speed in proportion to it.
+std::vector<double> speed_multiples(const Fatigue& fatigue) {
   constexpr int on_each_side = (speed_lanes - 1) / 2;
-  const Fatigue& fatigue = study.fatigue;
-  const double tolerance =
-      fatigue.stresses == StressSource::dynamic ? fatigue.frequency_tolerance_percent / 100 : 0;
+  constexpr double finer_than_a_resonance = 0.005;
   std::vector multiples{1.0};
+  if (fatigue.stresses == StressSource::code) return multiples;
+  if (const auto& range = fatigue.unknown_frequency) {
+    const double width = std::log(range->high / range->low);
+    const auto steps = static_cast<int>(std::ceil(width / finer_than_a_resonance));
+    for (int step = 0; step <= steps && steps > 0; ++step)
+      multiples.push_back(std::exp(-width * step / steps) / range->low);
+    return multiples;
+  }
+  const double tolerance = fatigue.frequency_tolerance_percent / 100;
   for (int step = -on_each_side; tolerance > 0 && step <= on_each_side; ++step) {
     if (step != 0) multiples.push_back(1 / (1 + tolerance * step / on_each_side));
   }
+  return multiples;
+}
+
+std::vector<DetailFatigue> of_mean_bridge(const Study& study, const BridgeSample& mean) {
+  const Fatigue& fatigue = study.fatigue;
+  const std::vector<double> multiples = speed_multiples(fatigue);
   CycleCounter counter(study, mean, fatigue.details);
   std::vector<DetailFatigue> details;
   for (const auto& at_speeds : passages_at(study, counter, multiples)) {
     const std::size_t number = details.size();
     const StressGauge& gauge = counter.gauge(number);
+    const auto total_of = [&](const auto& passages) {
+      return damage_until(study, passages, fatigue.end_year());
+    };
+    const auto worst = std::ranges::max_element(at_speeds, {}, total_of);
+    const auto& passages = fatigue.unknown_frequency ? *worst : at_speeds.front();
     DetailFatigue& own = details.emplace_back(
-        DetailFatigue{gauge.x(), at_speeds.front(), life_of(study, at_speeds.front())});
+        DetailFatigue{gauge.x(), gauge.lm71_ranges()[0], passages, life_of(study, passages),
+                      total_of(*worst), 100 / multiples[worst - at_speeds.begin()] - 100});
     own.lambda = lambda_check(study, mean, fatigue.details[number], gauge,
                               counter.determinant_length(number));
     if (own.lambda && own.life.total > 0) {
       own.equivalent_lambda =
           own.lambda->lambda / own.lambda->utilisation() *
           std::pow(own.life.total, 1 / shape_of(*fatigue.details[number].family).lower_slope);
-    }
-    for (std::size_t i = 0; i < multiples.size(); ++i) {
-      const double total = damage_until(study, at_speeds[i], fatigue.end_year());
-      if (total > own.worst_total)
-        std::tie(own.worst_total, own.worst_error_percent) =
-            std::pair(total, 100 / multiples[i] - 100);
     }
   }
   return details;
@@ -148,6 +165,20 @@ void add_remarks(const Study& study, Scope& scope) {
       "each section modulus allows for the detail's share of the whole deck's moment");
 }
 
+/// No detail that is worth a check has so little stress, so it shows a slip in a place or a unit.
+void doubt_idle_details(const Study& study, const FatigueResults& results, Scope& scope) {
+  constexpr double least_range_mpa = 2;
+  const auto idlest = std::ranges::min_element(results.details, {}, &DetailFatigue::lm71_range_mpa);
+  if (idlest->lm71_range_mpa >= least_range_mpa) return;
+  omit(study,
+       {std::string(plausibility_name),
+        fmt::format("LM71 gives {} a stress range of only {:.2f} MPa; check its place and its "
+                    "section modulus",
+                    quote(study.fatigue.details[idlest - results.details.begin()].name),
+                    idlest->lm71_range_mpa)},
+       scope);
+}
+
 }  // namespace
 
 const Life& DetailFatigue::quantile(double share) const {
@@ -199,6 +230,7 @@ void add_fatigue_check(const Study& study, const FatigueResults& results, Checks
   if (!fatigue.is_asked) return;
   if (const auto reason = why_no_fatigue(study)) return omit(study, {name, *reason}, scope);
   add_remarks(study, scope);
+  doubt_idle_details(study, results, scope);
   const DetailFatigue& worst = results.worst();
   const Life& life = worst.design_life();
   checks.offer({Rule::fatigue,

@@ -22,6 +22,7 @@ struct Life {
 /// Of the mean bridge, unless it says otherwise.
 struct DetailFatigue {
   double x = 0;
+  double lm71_range_mpa = 0;
   std::vector<PassageDamage> passages{};  ///< of each service
   Life life{};
   /// The largest total if the bridge's frequencies are off by up to the tolerance, and that error.

@@ -23,6 +23,7 @@ constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
                                             {"damping_percent", "damp", "%"},
                                             {"E_Pa", "modul", "", "EI_Nm2"},
                                             {"skew_deg", "skew", "deg"},
+                                            {"ballast_depth_m", "ballast", ""},
                                             {"line_speed_kmh", "speed", "km/h"}});
 
 /// "Span 2", "L2", or a cell with no heading that follows the span.
@@ -52,7 +53,8 @@ Column column_of_key(std::string_view key) {
       {"overhangs_m", {"overhang"}},
       {"track_offsets_m", {"track offset"}},
       {"category_MPa", {"detail category", "fatigue category"}},
-      {"built_year", {"year built", "built", "construction year", "year of construction"}},
+      {"built_year",
+       {"year built", "built", "construction year", "year of construction", "commissioned"}},
       {"type", {"deck type", "bridge type"}}};
   const auto found = usual_names.find(key);
   return {std::string(key),

@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t max_services = 200;
 constexpr double max_per_day = 5000, slowest_kmh = 5;
 
-int this_year() {
-  using namespace std::chrono;
-  return static_cast<int>(year_month_day(floor<days>(system_clock::now())).year());
-}
-
 void complete_years(const CaseTable& table, BridgeCase& result) {
   Fatigue& fatigue = result.study.fatigue;
   if (!fatigue.built_year) {
@@ -124,6 +119,11 @@ void read_services(const CaseTable& table, bool is_in_a_line, BridgeCase& result
 }
 
 }  // namespace
+
+int this_year() {
+  using namespace std::chrono;
+  return static_cast<int>(year_month_day(floor<days>(system_clock::now())).year());
+}
 
 void read_fatigue(const CaseTable& root, BridgeCase& result) {
   if (!root.find("fatigue")) return;

@@ -5,6 +5,9 @@
 
 namespace viaduct::bridge {
 
+/// By the clock.
+int this_year();
+
 /// Once the deck and the traffic are complete.
 void read_fatigue(const CaseTable& root, BridgeCase& result);
 

@@ -43,13 +43,11 @@ void keep_to_ranking(BridgeCase& bridge) {
 BridgeCase read_guess(toml::table document, const Guess& guess, const CaseSource& source,
                       const std::string& place) {
   std::string text;
-  for (const auto& [key, value] : guess.values)
-    text += fmt::format("bridge.{} = {:.4g}\n", key, value);
+  for (const auto& [key, value] : guess.keys) text += fmt::format("{} = {}\n", key, value);
   toml::table keys = toml::parse(text, place + ":");
   lay_over(keys, document);
   BridgeCase bridge = read_bridge_document(std::move(document), source);
-  for (const auto& [key, value] : guess.values)
-    bridge.scenario_changes.emplace_back("bridge." + key, fmt::format("{:.4g}", value));
+  bridge.scenario_changes = guess.keys;
   return bridge;
 }
 
@@ -62,6 +60,10 @@ BridgeCase read_with_gaps(const Gaps& gaps, const DocumentMaker& make, const Cas
     BridgeCase& own = cases.emplace_back(read_guess(make(), guess, source, place));
     if (cases.size() > 1) own.scenario = guess.name;
     own.unsurveyed = gaps.missing;
+    // One sweep of the frequency finds the worst fatigue of all.
+    if (gaps.frequencies)
+      own.study.fatigue.unknown_frequency =
+          cases.size() == 1 ? *gaps.frequencies : UsualRange{1, 1};
     omit(own.study,
          {std::string(survey_name),
           fmt::format("the register has gaps, so the usual ranges are taken: {}", ranges)},
@@ -75,15 +77,29 @@ BridgeCase read_with_gaps(const Gaps& gaps, const DocumentMaker& make, const Cas
   return given;
 }
 
+BridgeCase read_own_case(toml::table document, const DocumentMaker& make,
+                         const CaseSource& source) {
+  if (lacks_age(document))
+    throw InputError("its fatigue needs built_year; give it in the row or in a case");
+  BridgeCase bridge = read_bridge_document(std::move(document), source);
+  read_scenarios(bridge, make);
+  return bridge;
+}
+
 BridgeCase read_as_case(const CaseSource& source, const RegisterRow& row) try {
   if (!row.error.empty()) throw InputError("{}", row.error);
   CaseSource own = source;
   const DocumentMaker make = row_document_maker(row, own);
   toml::table document = make();
-  if (const Gaps gaps = row.own_case.empty() ? gaps_of(document) : Gaps(); !gaps.guesses.empty())
-    return read_with_gaps(gaps, make, own, row.place);
-  BridgeCase bridge = read_bridge_document(std::move(document), own);
-  if (!row.own_case.empty()) read_scenarios(bridge, make);
+  const Gaps gaps = row.own_case.empty() ? gaps_of(document, row.tracks) : Gaps();
+  BridgeCase bridge = !row.own_case.empty()  ? read_own_case(std::move(document), make, own)
+                      : gaps.guesses.empty() ? read_bridge_document(std::move(document), own)
+                                             : read_with_gaps(gaps, make, own, row.place);
+  if (bridge.study.layout.tracks < row.tracks)
+    throw InputError(
+        "it has {} tracks, and its deck has {}; give track_offsets_m, or write 1 if each track has "
+        "a deck of its own",
+        row.tracks, bridge.study.layout.tracks);
   return bridge;
 } catch (const InputError& error) {
   throw in_row(error, row.place);

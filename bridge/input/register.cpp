@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "base/names.hpp"
+#include "bridge/input/case_keys.hpp"
 #include "bridge/input/columns.hpp"
 #include "bridge/input/overlay.hpp"
 #include "formats/casefile/document.hpp"
@@ -27,8 +28,9 @@ struct Key {
   std::string_view table, name;
   bool is_text = false;
   std::optional<Property> property{};
+  bool is_flag = false;
 
-  /// A column says that it is the detail's where the key's name alone would not.
+  /// A column says that it is the detail's where the key's name alone would not tell.
   [[nodiscard]] std::string column() const {
     return fmt::format(
         "{}{}", table == "detail" && (name == "x_m" || name == "curve") ? "detail_" : "", name);
@@ -37,14 +39,29 @@ struct Key {
 
 /// A section's width_m and a plate's have one column, which the row's model tells apart.
 std::vector<Key> line_keys() {
-  std::vector<Key> keys{{"bridge", "model", true},         {"bridge", "type", true},
-                        {"bridge.section", "shape", true}, {"bridge.portal", "feet", true},
-                        {"traffic", "line_speed_kmh"},     {"traffic", "lowest_speed_kmh"},
-                        {"traffic", "maintenance", true},  {"analysis", "modes"},
-                        {"limits", "rated_alpha"},         {"limits", "waive", true},
-                        {"detail", "section_modulus_m3"},  {"detail", "category_MPa"},
-                        {"detail", "partial_factor"},      {"detail", "x_m"},
-                        {"detail", "curve", true},         {"detail", "built_year"}};
+  std::vector<Key> keys{{"bridge", "model", true},
+                        {"bridge", "type", true},
+                        {"bridge.section", "shape", true},
+                        {"bridge.portal", "feet", true},
+                        {"traffic", "line_speed_kmh"},
+                        {"traffic", "lowest_speed_kmh"},
+                        {"traffic", "maintenance", true},
+                        {"analysis", "modes"},
+                        {"bridge", "continuous", true, {}, true},
+                        {"traffic", "heavy_traffic", true, {}, true},
+                        {"traffic", "sleeper_spacing_m"},
+                        {"limits", "lm71_alpha"},
+                        {"limits", "determinant_length_m"},
+                        {"limits", "rated_alpha"},
+                        {"limits", "waive", true},
+                        {"detail", "section_modulus_m3"},
+                        {"detail", "category_MPa"},
+                        {"detail", "partial_factor"},
+                        {"detail", "stress_factor"},
+                        {"detail", "mandrel_over_diameter"},
+                        {"detail", "x_m"},
+                        {"detail", "curve", true},
+                        {"detail", "built_year"}};
   for (const PropertyKey& key : property_keys) {
     if (key.table == "bridge.footings") continue;
     if (key.applies_to(Model::beam) || (key.applies_to(Model::plate) && key.name != "width_m")) {
@@ -61,6 +78,7 @@ TableSchema line_schema() {
                   {"route", {"route name", "line", "line name"}, text},
                   {"chainage_km"},
                   {"kilometre", {"km", "kilometer", "kilometrage"}, number},
+                  {"track_count", {"tracks", "number of tracks", "no of tracks"}, text, true},
                   {"case_file", {"own case"}, text, true}},
       .takes_first_sheet = true};
   for (const Key& key : line_keys()) {
@@ -89,6 +107,14 @@ toml::array waivers_in(std::string_view cell) {
   return list;
 }
 
+/// Whether a case has a key that is spelt so, and that no register would use for anything else.
+bool is_other_key(std::string_view heading) {
+  return std::ranges::any_of(case_keys(), [&](const CaseKey& key) {
+    return key.table != "project" && folded(key.name) == folded(heading) &&
+           (key.name.find('_') != std::string_view::npos || key.name == "years");
+  });
+}
+
 /// Turns the rows of a line's table into TOML.
 class LineTable {
  public:
@@ -105,6 +131,11 @@ class LineTable {
                               (table_.column("category_MPa") || table_.column("detail_curve")));
     unjudged_ = table_.ignored();
     for (const std::size_t column : unjudged_) {
+      if (is_other_key(table_.heading(column)))
+        throw InputError(
+            "{}: {} is a key of a case, but a row cannot give it; set it in the line's case or in "
+            "a bridge's own, and remove the column",
+            table_.place(), quote(table_.heading(column)));
       if (!value_at(given, {"solver", "parameters", table_.heading(column)})) continue;
       throw InputError(
           "{}: {} is a parameter of the solver, which all bridges of a line share; remove the "
@@ -175,13 +206,15 @@ class LineTable {
     row.place = table_.place();
     row.name = text_of("name").empty() ? fmt::format("bridge {}", number) : text_of("name");
     row.cells = as_csv([&](std::size_t column) { return table_.text(column); });
-    row.route = text_of("route");
+    row.route =
+        routes_.try_emplace(boost::to_lower_copy(text_of("route")), text_of("route")).first->second;
     if (!row.error.empty()) return row;
     refuse_misspelt_columns();
     if (!text_of("case_file").empty()) row.own_case = folder_ / text_of("case_file");
     row.chainage_km = chainage_km();
     try {
       row.toml = row_text();
+      row.tracks = track_count();
     } catch (const InputError& error) {
       if (!is_of_this_row(error)) throw;
       row.error = error.what();
@@ -193,6 +226,22 @@ class LineTable {
           row.place, quote(row.name));
     }
     return row;
+  }
+
+  [[nodiscard]] int track_count() const {
+    const std::string cell = folded(text_of("track_count"));
+    if (cell.empty() || cell == "1" || cell == "single") return 1;
+    if (cell == "2" || cell == "double") return 2;
+    throw InputError("{}: the number of tracks is {}; write 1 or 2, for those on one deck",
+                     table_.place(), quote(text_of("track_count")));
+  }
+
+  [[nodiscard]] bool flag_in(std::size_t column) const {
+    constexpr std::array<std::string_view, 8> words{"false", "no",  "n", "0",
+                                                    "true",  "yes", "y", "1"};
+    if (const auto found = find_name(table_.text(column), words)) return *found >= words.size() / 2;
+    throw InputError("{}: {} is {}; write yes or no", table_.place(), quote(table_.heading(column)),
+                     quote(table_.text(column)));
   }
 
   // 12+400 is 12 km and 400 m. A bridge that cannot be placed is still assessed.
@@ -209,8 +258,10 @@ class LineTable {
     throw InputError("{}: {} is no chainage; write it as 12.4 or as 12+400", table_.place(),
                      quote(cell));
   } catch (const InputError& error) {
-    if (warnings_.size() < max_row_warnings) warnings_.emplace_back(error.what());
-    if (!is_of_this_row(error)) chainage_.reset();
+    if (warnings_.size() < max_row_warnings)
+      add_new(
+          {fmt::format("{}; until then, such a bridge has no place on its route", error.what())},
+          warnings_);
     return std::nullopt;
   }
 
@@ -268,6 +319,8 @@ class LineTable {
       text << (is_plate && key.name == "width_m" ? "bridge" : key.table) << '.' << key.name << '=';
       if (key.name == "waive") {
         text << waivers_in(cell);
+      } else if (key.is_flag) {
+        text << (flag_in(column) ? "true" : "false");
       } else if (key.is_text || folded(cell) == "rigid") {
         text << toml::value(boost::ierase_last_copy(std::string(cell), " concrete"));
       } else if (const std::vector<double> values = table_.numbers(column); values.size() == 1) {
@@ -286,8 +339,9 @@ class LineTable {
       table_.column(table_.column("chainage_km") ? "chainage_km" : "kilometre");
   bool plates_by_default_, has_own_deck_;  // by the case
   std::vector<std::pair<Key, std::size_t>> columns_;
-  std::vector<std::string> warnings_;  // of the first few rows that have any
-  std::vector<std::size_t> unjudged_;  // ignored columns that have held no number yet
+  std::map<std::string, std::string> routes_;  // as each was first spelt, by its lower case
+  std::vector<std::string> warnings_;          // of the first few rows that have any
+  std::vector<std::size_t> unjudged_;          // ignored columns that have held no number yet
 };
 
 /// Whether a row of the file names two or more of a line's columns, with no sign of a case.

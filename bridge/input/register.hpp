@@ -18,6 +18,7 @@ struct RegisterRow {
   std::string own_case{};  ///< the file that it names, from the folder of the line's case
   std::string route{};
   std::optional<double> chainage_km{};
+  int tracks = 1;
   std::string error{};  ///< if it cannot be read
 };
 

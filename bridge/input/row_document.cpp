@@ -41,18 +41,29 @@ void move_paths(toml::node& node, std::string_view key, const std::filesystem::p
 }
 
 /// A bridge with a case of its own takes nothing of the line's deck, nor what depends on that. The
-/// line's question is still put to it: the trains, their speeds, the fleet and the traffic for
-/// fatigue.
-void lay_own_case_over(toml::table own, toml::table& line) {
+/// line's question is still put to it: the trains, their speeds and the fleet.
+void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::string>& warnings) {
+  const std::string file = *own.source().path;
   if (value_at(own, {"line"}) || folded(value_at(own, {"kind"}).value_or("bridge")) != "bridge")
-    throw InputError("{}: a row's case must be that of one bridge", *own.source().path);
+    throw InputError("{}: a row's case must be that of one bridge", file);
+  if (value_at(own, {"fatigue", "traffic"}) && value_at(line, {"fatigue", "traffic"}))
+    throw InputError(
+        "{}: it has a traffic in [fatigue], and so has the line's case; remove one of the two",
+        file);
   for (const std::string_view key : {"bridge", "analysis", "track", "solver"}) erase_key(line, key);
-  if (toml::table* fatigue = table_at(line, "fatigue")) erase_key(*fatigue, "details");
+  const std::string model = folded(value_at(own, {"bridge", "model"}).value_or("beam"));
+  if (toml::table* fatigue = table_at(line, "fatigue");
+      fatigue != nullptr && model != "beam" && model != "plate")
+    erase_key(*fatigue, "details");
   if (value_at(line, {"fleet"})) erase_key(own, "fleet");
-  for (const auto& [table, key] : {std::pair{"traffic", "trains"}, {"fatigue", "traffic"}}) {
-    if (toml::table* keys = table_at(own, table); keys != nullptr && value_at(line, {table, key}))
-      erase_key(*keys, key);
-  }
+  if (toml::table* traffic = table_at(own, "traffic");
+      traffic != nullptr && value_at(line, {"traffic", "trains"}))
+    erase_key(*traffic, "trains");
+  if (const double speed = value_at(own, {"traffic", "line_speed_kmh"}).value_or(0.0);
+      speed > value_at(line, {"traffic", "line_speed_kmh"}).value_or(speed))
+    add_new({fmt::format("{} has a line speed of {:g} km/h, which the line's lower one replaces",
+                         file, speed)},
+            warnings);
   if (toml::table* traffic = table_at(own, "traffic");
       traffic != nullptr && (value_at(line, {"traffic", "line_speed_kmh"}) ||
                              value_at(line, {"traffic", "speeds_kmh"}))) {
@@ -125,7 +136,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
       std::string written = row.own_case;
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
-      lay_own_case_over(std::move(own), given);
+      lay_own_case_over(std::move(own), given, source.warnings);
     }
     toml::table document = toml::parse(
         source.resumes_format_1 ? format_1_line_defaults : line_defaults, row.place + ":");

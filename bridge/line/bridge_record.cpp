@@ -131,8 +131,10 @@ void add_cells(const LineBridge& bridge, const ScenarioResults& results, BridgeR
   csv.text(definition_of(governing.rule).name).number(rounded_utilisation(governing));
   csv.number(life_cell(record));
   csv.text(category).text(fmt::to_string(fmt::join(fleet_texts(results.fleet), "; ")));
-  record.register_cells =
-      csv.text(record.survey).text(joined(record, not_checked_label)).take_cells();
+  csv.text(record.survey);
+  for (const std::string_view label : {not_checked_label, {"waived"}, {"assumed"}})
+    csv.text(joined(record, label));
+  record.register_cells = csv.text(record.warning).take_cells();
 }
 
 void add_fatigue_and_fleet(const LineBridge& bridge, const ScenarioResults& results,
@@ -202,7 +204,7 @@ BridgeRecord faulty_record(std::uint64_t row, std::string_view error) {
   const std::string cell = CsvWriter().text(reason).take_cells();
   record.first_cells = fmt::format("false,,{},,,,,,,,", input_fault_name);
   record.last_cells = fmt::format(",incomplete,,,{},,,,,,,,", cell);
-  record.register_cells = fmt::format("incomplete,,{},,,,,,{}", input_fault_name, cell);
+  record.register_cells = fmt::format("incomplete,,{},,,,,,{},,,", input_fault_name, cell);
   add_page_data(record);
   return record;
 }

@@ -82,7 +82,7 @@ constexpr std::string_view last_ranking_columns =
     "assumed,survey,best_line_speed_kmh,fatigue_life_years,line_category";
 constexpr std::string_view register_columns =
     "verdict,permitted_line_speed_kmh,governing_check,utilisation,fatigue_life_years,line_category,"
-    "new_train,survey,not_checked";
+    "new_train,survey,not_checked,waived,assumed,warning";
 
 /// What governs a bridge whose row has a fault.
 constexpr std::string_view input_fault_name = "input";

@@ -82,7 +82,7 @@ function openBridge(bridge, scrolls) {
   }
   place.append(element("table", { className: "remarks" }, ...part.remarks.map(([label, text]) => element("tr", {}, cell(label, "label"), cell(text)))),
                element("p", { className: "note" }, "Its full report, and the history of one crossing:"),
-               element("pre", {}, `viaduct run ${pick}\nviaduct history ${pick} --train=${quoted(part.trains[0]?.[0] ?? "NAME")} --speed-kmh=200`));
+               element("pre", {}, `viaduct run ${pick}\nviaduct history ${pick} --train=${quoted(part.trains[0]?.[0] ?? "NAME")} --speed-kmh=${Math.round(bridge.lineSpeed ?? 200)}`));
   if (!scrolls) return;
   place.scrollIntoView();
   place.firstChild.focus({ preventScroll: true });

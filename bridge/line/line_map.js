@@ -3,6 +3,7 @@
 /** By the least share of the line speed that each stands for. */
 const SHADES = [[1, "#cfe8d7", "line speed"], [0.8, "#fde9a8", "over 80 % of it"], [0.6, "#f8b868", "over 60 %"],
                 [1e-9, "#e8743f", "less"], [0, "#8f1d16", "no speed"], [-1, "#6b7280", "not assessed"]];
+const INCOMPLETE = [NaN, "#d9dde3", "incomplete"];
 
 function drawMap(shown) {
   const [left, top, legend] = [130, 4, 34];
@@ -17,7 +18,7 @@ function drawMap(shown) {
   clear("map").append(canvas, hint);
 
   const shareOf = (bridge, train) =>
-    (bridge.check === "input" ? -1 : bridge.speeds[train] === null ? Infinity : bridge.speeds[train] / bridge.lineSpeed);
+    (bridge.check === "input" ? -1 : bridge.speeds[train] === null ? Infinity : Math.min(bridge.speeds[train] / bridge.lineSpeed, bridge.verdict === "incomplete" ? 0.9999 : 1));
   const worstIn = (column, train) => shown
     .slice(Math.floor(column * shown.length / columns), Math.floor((column + 1) * shown.length / columns))
     .reduce((a, b) => (shareOf(b, train) < shareOf(a, train) ? b : a));
@@ -32,15 +33,15 @@ function drawMap(shown) {
       const bridge = worstIn(column, train);
       const share = shareOf(bridge, train);
       if (share === Infinity) continue;
-      pen.fillStyle = SHADES.find(([least]) => share >= least)[1];
+      pen.fillStyle = (share >= 0.9999 && bridge.verdict === "incomplete" ? INCOMPLETE : SHADES.find(([least]) => share >= least))[1];
       pen.fillRect(left + column * width, y, width + (width > 6 ? -1 : 0.3), height - (height > 6 ? 1 : 0));
       if (width >= 25 && height >= 14 && share > 0) write(bridge.speeds[train], left + (column + 0.5) * width, y + height / 2, "center");
     }
   });
-  SHADES.forEach(([, colour, text], i) => {
+  [SHADES[0], INCOMPLETE, ...SHADES.slice(1)].forEach(([, colour, text], i) => {
     pen.fillStyle = colour;
-    pen.fillRect(left + 125 * i, bottom + 12, 14, 14);
-    write(text, left + 125 * i + 19, bottom + 19, "left");
+    pen.fillRect(left + 110 * i, bottom + 12, 14, 14);
+    write(text, left + 110 * i + 19, bottom + 19, "left");
   });
 
   const under = ({ offsetX, offsetY }) => {

@@ -10,6 +10,7 @@
 #include "bridge/model/sn_curve.hpp"
 #include "bridge/model/structure.hpp"
 #include "bridge/model/train.hpp"
+#include "bridge/model/usual_ranges.hpp"
 
 namespace viaduct::bridge {
 
@@ -73,6 +74,8 @@ struct Fatigue {
   int years = 100;                                 ///< that it must serve from the assessment on
   double meeting_percent = 12;                     ///< of the trains on a deck with two tracks
   double frequency_tolerance_percent = 5;
+  /// If a register lacks it: its range, as multiples of the deck's. The worst frequency counts.
+  std::optional<UsualRange> unknown_frequency;
   StressSource stresses = StressSource::dynamic;
   int samples = 200;  ///< of the study's, at most
 
@@ -82,7 +85,7 @@ struct Fatigue {
 
   void serialize(auto& archive) {
     archive(is_asked, details, traffic, has_heavy_mix, built_year, assessment_year, years,
-            meeting_percent, frequency_tolerance_percent, stresses, samples);
+            meeting_percent, frequency_tolerance_percent, unknown_frequency, stresses, samples);
   }
 };
 

@@ -12,6 +12,8 @@ namespace viaduct::bridge {
 /// The least and the greatest value of a property.
 struct UsualRange {
   double low = 0, high = 0;
+
+  void serialize(auto& archive) { archive(low, high); }
 };
 
 /// Per length of a deck with one track. With no type, the range covers all.

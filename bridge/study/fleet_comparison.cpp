@@ -64,7 +64,7 @@ std::vector<FatigueDetail> compared_details(const Study& study, const Structure&
 }
 
 void offer(FleetRatio other, FleetRatio& kept) {
-  if (other.ratio() > kept.ratio()) kept = std::move(other);
+  if (other.ratio() > kept.ratio() || kept.present_train.empty()) kept = std::move(other);
 }
 
 /// `value_of` gives a train's value of the quantity at one place.

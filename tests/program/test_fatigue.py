@@ -71,6 +71,8 @@ def test_static_stresses_give_the_lambda_1_of_the_twelve_trains_and_two_mixes(de
         traffic = {{ trains = "ICE3", speeds_kmh = [100] }}
         [fatigue]
         stresses = "static"
+        built_year = 2000
+        assessment_year = 2000
         traffic = [{",".join(types)}, "standard", "heavy"]
         details = [{{ section_modulus_m3 = 1, {SLOPE_5} }}]""",
     )
@@ -125,6 +127,14 @@ def test_the_damage_of_the_periods_adds_up_to_the_verdict_and_the_life(desk):
     assert "this leaves out fatigue" in done.stdout
     run(desk, *years, f"fatigue.traffic=[{periods}]", "limits.waive=fatigue")
     assert desk.summary()["verdict"] == "passes"
+    run(desk, *years, f"fatigue.traffic=[{periods}]", "fatigue.years=5")
+    assert desk.column("fatigue_life.csv", "remaining_life_years") == pytest.approx([50])
+
+
+@pytest.mark.parametrize("slip", ["x_m=0, section_modulus_m3=0.1", "section_modulus_m3=100"])
+def test_a_detail_with_next_to_no_stress_does_not_pass(desk, slip):
+    run(desk, f"fatigue.details=[{{{slip}, category_MPa=71}}]")
+    assert [own["name"] for own in desk.summary()["not_checked"]] == ["plausibility"]
 
 
 def test_trains_that_meet_add_their_ranges_as_in_lambda_4(desk):

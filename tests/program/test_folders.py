@@ -90,6 +90,7 @@ def test_too_little_memory_is_an_error(desk):
         resource.setrlimit(resource.RLIMIT_AS, (room, room))
 
     large = [
+        "--device=cpu",  # PoCL aborts if it cannot start its threads
         "--set=bridge.spans_m=[20,20,20,20]",
         "--set=analysis={method='state_space',elements_per_span=400}",
     ]

@@ -76,7 +76,7 @@ def test_no_speed_outside_the_failing_bands_fails_and_each_band_has_one_that_doe
         assert all(any(low <= speed <= high for low, high in bands) for speed in failing)
         for low, high in bands:
             inside = [speed for speed in failing if low <= speed <= high]
-            assert (min(inside), max(inside)) == pytest.approx((low, high), abs=3)
+            assert (min(inside), max(inside)) == pytest.approx((low, high), rel=0.025)
 
 
 def test_a_random_bridge_has_a_speed_for_each_train_by_its_probability(desk):
@@ -177,6 +177,14 @@ def test_a_bridge_carries_a_line_category_from_the_rating_that_a_hand_calculatio
     assert any(name in ranking["1.05"]["line_category"] for name in ("D4", "E4"))
 
 
+def test_a_short_spans_category_heeds_the_shear_under_the_front_of_a_train(desk):
+    """At 0.7 L of 9 m, E5 gives 98 kN × 1.604, and LM71 gives 106 kN × 1.501."""
+    rows = "".join(f"{alpha},9,8000,13,steel,{alpha}\n" for alpha in (0.98, 1))
+    run(desk, "name,spans_m,mass_kg_per_m,first_frequency_hz,type,rated_alpha\n" + rows)
+    ranking = by_name(desk.table("ranking.csv"))
+    assert [ranking[name]["line_category"] for name in ("0.98", "1")] == ["D5", "E5"]
+
+
 def test_a_reference_wagon_needs_its_own_category(desk):
     names = ["B2", "C3", "D4", "E5"]
     trains = f"--set=traffic.trains={['EN15528-' + name for name in names]}"
@@ -206,6 +214,76 @@ def test_a_bridge_with_a_gap_never_passes_and_is_no_faster_than_any_likely_one(d
     assert "passes" not in {
         row["verdict"] for row in desk.table("permitted_speeds.csv") if " " not in row["name"]
     }
+
+
+STEEL = "name,spans_m,mass_kg_per_m,first_frequency_hz,type,section_modulus_m3,category_MPa"
+EMU = "[fatigue]\nassessment_year = 2027\ntraffic = { train = 'ICE2', per_day = 80 }\n"
+
+
+def test_an_unknown_frequency_has_the_fatigue_of_the_worst_in_its_range(desk):
+    rows = "".join(
+        f"{hz},24,9000,{hz},steel,0.1,71\n" for hz in ["", *np.arange(520, 860, 4) / 100]
+    )
+    run(desk, f"{STEEL}\n{rows}", f"{EMU}built_year = 2000\n", "--set=traffic.trains=ICE2")
+    unknown, *known = desk.column("fatigue_life.csv", "damage")
+    assert max(known) > 10 * np.median(known)
+    assert unknown > 0.97 * max(known)
+
+
+def test_an_unknown_mass_with_a_known_stiffness_is_no_faster_than_any_mass(desk):
+    rows = "".join(f"m{m},18,{m},2e10,composite\n" for m in ["", *range(7000, 23000, 500)])
+    run(desk, f"name,spans_m,mass_kg_per_m,EI_Nm2,type\n{rows}")
+    speeds = [passing_speed(row) for row in desk.table("permitted_speeds.csv")]
+    unknown, *known = np.reshape(speeds, (-1, len(TRAINS)))
+    assert all(unknown <= 1.005 * np.min(known, axis=0))
+
+
+def test_a_row_with_no_year_or_with_two_tracks_and_no_torsion_needs_a_survey(desk):
+    rows = "".join(
+        f"{name},40,20000,5,steel,0.5,71,{cells}\n"
+        for name, cells in [("whole", "1990,1"), ("undated", ",single"), ("double", "1990,2")]
+    )
+    run(desk, f"{STEEL},Year built,Tracks\n{rows}", "", "--set=traffic.line_speed_kmh=120")
+    ranking = by_name(desk.table("ranking.csv"))
+    whole, undated, double = (ranking[name] for name in ("whole", "undated", "double"))
+    assert [row["verdict"] for row in (whole, undated, double)] == ["passes", *["incomplete"] * 2]
+    assert (undated["survey"], double["survey"]) == ("year built", "torsion")
+    for row in undated, double:
+        assert float(row["fatigue_utilisation"]) > 1.4 * float(whole["fatigue_utilisation"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "change"),
+    [
+        ("Continuous", "No", "bridge.continuous=false"),
+        ("Heavy traffic", "yes", "traffic.heavy_traffic=true"),
+        ("lm71_alpha", "1.21", "limits.lm71_alpha=1.21"),
+        ("Stress factor", "1.4", "fatigue.details=[{stress_factor=1.4}]"),
+    ],
+)
+def test_a_column_with_a_keys_name_does_what_the_key_does(desk, heading, cell, change):
+    row = "girder,18+22,11000,6.5,steel,0.06,71,1990"
+    run(desk, f"{STEEL},built_year\n{row}\n", out="plain")
+    run(desk, f"{STEEL},built_year\n{row}\n", "", f"--set={change}", out="key")
+    run(desk, f"{STEEL},built_year,{heading}\n{row},{cell}\n")
+    assert desk.files() == desk.files("key") != desk.files("plain")
+
+
+def test_a_column_with_the_name_of_any_other_key_is_refused(desk):
+    done = run(desk, "spans_m,EI_Nm2,mass_kg_per_m,type,Per day\n20,2e11,2e4,steel,40\n", status=2)
+    assert '"Per day" is a key of a case' in done.stderr
+
+
+def test_a_row_with_its_own_beam_has_the_lines_detail_but_only_one_traffic(desk):
+    own = "[bridge]\nspans_m = 24\nmass_kg_per_m = 9000\nfirst_frequency_hz = 7\ntype = 'steel'\n"
+    (desk.folder / "own.toml").write_text(own)
+    (desk.folder / "busy.toml").write_text(own + "[fatigue]\ntraffic = 'heavy'\n")
+    rows = "plain,24,9000,7,steel,0.1,71,\nown,,,,,0.1,71,own.toml\nbusy,,,,,0.1,71,busy.toml\n"
+    case = f"{EMU}built_year = 2000\ndetails = [{{ stress_factor = 1.3 }}]\n"
+    run(desk, f"{STEEL},case_file\n{rows}", case)
+    plain, own = desk.column("fatigue_life.csv", "damage")
+    assert own == pytest.approx(plain, rel=1e-4)
+    assert "remove one of the two" in by_name(desk.table("ranking.csv"))["busy"]["not_checked"]
 
 
 def test_a_row_waives_a_check_for_its_bridge_alone(desk):
@@ -288,7 +366,7 @@ def test_a_stopped_run_resumes_to_the_same_tables(desk):
         for i in range(600)
     )
     header = "name,km,spans_m,mass_kg_per_m,first_frequency_hz,type,section_modulus_m3,category_MPa"
-    run(desk, f"{header}\n{rows}", out="whole")
+    run(desk, f"{header}\n{rows}", "fatigue.built_year = 2000\n", out="whole")
     process = desk.start("run", "line.toml", "--out=out", "--checkpoint-every-s=0")
     desk.wait_until(desk.checkpoint().exists)
     process.kill()
