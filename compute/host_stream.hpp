@@ -20,6 +20,8 @@ class HostStream : public Stream {
   std::vector<double> column_sums(const Expression& expression) override;
   void swap_rows(const View& a, std::span<const int> pivots) override;
   void haar(HaarSteps steps, const View& signal, const View& coefficients) override;
+  void filter(const View& weights, const View& in, const View& out) override;
+  void largest_moduli(const View& parts, const View& largest) override;
 
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override;
   void multiply_with(ProductKernel kernel, const View& a, const View& b, const View& c) override;

@@ -58,6 +58,13 @@ class Stream {
 
   /// Each view is packed, and starts where its memory does.
   virtual void haar(HaarSteps steps, const View& signal, const View& coefficients) = 0;
+  /// A bank of filters: out(i, k) = Σ w(m, j, k) in(i + m, j), over the taps m and the columns j.
+  /// `out` has an even number of columns, and taps − 1 fewer rows than `in`; both may have any
+  /// strides. The weights w are packed with m running fastest, and start where their memory does.
+  virtual void filter(const View& weights, const View& in, const View& out) = 0;
+  /// Fills a column with the largest modulus in each of as many equal runs of complex numbers.
+  /// Their real and imaginary parts alternate, and start where their memory does.
+  virtual void largest_moduli(const View& parts, const View& largest) = 0;
 
   /// c = alpha a b + beta c, where a beta of 0 leaves c unread.
   virtual void multiply(double alpha, const View& a, const View& b, double beta, const View& c) = 0;

@@ -27,7 +27,7 @@ if(OpenCL_FOUND AND CLBlast_FOUND)
                 compute/vehicle_kernel.inc compute/ride_train.inc compute/ride_kernel.inc
                 compute/modules/gpu_ride.inc)
   viaduct_embed(algebra_source compute/entrywise_kernel.inc compute/modules/gpu_algebra.inc
-                compute/modules/gpu_haar.inc)
+                compute/modules/gpu_haar.inc compute/filter_kernel.inc compute/modules/gpu_filter.inc)
   viaduct_embed(tensor_source compute/tensor_layout.inc compute/modules/gpu_lanes.inc
                 compute/tensor_kernels.inc compute/modules/gpu_tensors.inc)
   configure_file(opencl_source.hpp.in ${PROJECT_BINARY_DIR}/generated/opencl_source.hpp @ONLY)

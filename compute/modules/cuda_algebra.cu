@@ -1,4 +1,5 @@
 // Our own CUDA kernels of dense algebra.
+#include "compute/filter.hpp"
 #include "compute/modules/cuda_algebra.hpp"
 #include "compute/modules/gpu_groups.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 #define GROUP static_cast<long>(blockIdx.x)
 #define THREAD static_cast<int>(threadIdx.x)
 #include "compute/modules/gpu_algebra.inc"
+#include "compute/modules/gpu_filter.inc"
 #include "compute/modules/gpu_haar.inc"
 
 }  // namespace
@@ -52,6 +54,22 @@ void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
           signal.first<Number>(), coefficients.first<Number>());
     };
     steps.inverse ? launch(merge_kernel<Number>) : launch(split_kernel<Number>);
+  });
+}
+
+void launch_filter(cudaStream_t stream, const View& weights, const View& in, const View& out) {
+  with_number(out.precision, [&]<class Number>() {
+    filter_kernel<<<groups_for_threads(out.entries() / 2), GROUP_SIZE, 0, stream>>>(
+        filter_plan(in, out), weights.first<Number>(), static_cast<const Number*>(in.memory),
+        static_cast<Number*>(out.memory));
+  });
+}
+
+void launch_moduli(cudaStream_t stream, const View& parts, const View& largest) {
+  with_number(parts.precision, [&]<class Number>() {
+    moduli_kernel<<<groups_for_threads(largest.rows), GROUP_SIZE, 0, stream>>>(
+        largest.rows, parts.entries() / 2 / largest.rows, parts.first<Number>(),
+        static_cast<Number*>(largest.memory), largest.offset);
   });
 }
 

@@ -31,6 +31,8 @@ void launch_sums(cudaStream_t stream, const Expression& expression, void* parts)
 void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count);
 void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
                  const View& coefficients);
+void launch_filter(cudaStream_t stream, const View& weights, const View& in, const View& out);
+void launch_moduli(cudaStream_t stream, const View& parts, const View& largest);
 void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, const View& b,
                     const View& c);
 

@@ -119,6 +119,16 @@ class CudaStream final : public Stream {
     check(cudaGetLastError());
   }
 
+  void filter(const View& weights, const View& in, const View& out) override {
+    launch_filter(queue(), weights, in, out);
+    check(cudaGetLastError());
+  }
+
+  void largest_moduli(const View& parts, const View& largest) override {
+    launch_moduli(queue(), parts, largest);
+    check(cudaGetLastError());
+  }
+
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
     with_number(c.precision, [&]<class Number>() {
       const auto scale = static_cast<Number>(alpha);

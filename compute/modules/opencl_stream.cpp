@@ -3,6 +3,7 @@
 
 #include <clblast_c.h>
 
+#include "compute/filter.hpp"
 #include "compute/host_stream.hpp"
 #include "compute/modules/gpu_groups.hpp"
 #include "opencl_source.hpp"
@@ -114,6 +115,18 @@ class OpenClStream final : public Stream {
              static_cast<Number>(HaarSteps::scale), buffer_of(signal.memory),
              buffer_of(coefficients.memory));
     });
+  }
+
+  void filter(const View& weights, const View& in, const View& out) override {
+    launch("filter_kernel", out.precision, groups_for_threads(out.entries() / 2),
+           filter_plan(in, out), buffer_of(weights.memory), buffer_of(in.memory),
+           buffer_of(out.memory));
+  }
+
+  void largest_moduli(const View& parts, const View& largest) override {
+    launch("moduli_kernel", parts.precision, groups_for_threads(largest.rows), largest.rows,
+           parts.entries() / 2 / largest.rows, buffer_of(parts.memory), buffer_of(largest.memory),
+           largest.offset);
   }
 
   void multiply(double alpha, const View& a, const View& b, double beta, const View& c) override {
