@@ -81,6 +81,7 @@ viaduct_text(line_script bridge/line/line.js bridge/line/line_map.js bridge/line
 file(GLOB scene_scripts CONFIGURE_DEPENDS bridge/output/scene*.js)
 viaduct_text(scene_script ${scene_scripts})
 viaduct_text(chart_helpers formats/report/charts.js)
+viaduct_text(scalogram_script formats/report/scalogram_figure.js)
 viaduct_text(chart_library ${VIADUCT_CHART_JS})
 viaduct_text(report_style formats/report/report.css)
 viaduct_text(ice3_vehicles configs/data/ice3.toml)

@@ -2,13 +2,11 @@
 #include "bridge/output/scene_data.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "bridge/output/drawn_skin.hpp"
+#include "formats/report/base64.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -20,16 +18,6 @@ using nlohmann::json;
 constexpr std::size_t most_vertices = 24'000, most_modes = 200, most_vertices_by_modes = 1'100'000,
                       most_frames = 1500, most_stations = 400;
 constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
-
-template <class Item>
-std::string base64(const std::vector<Item>& items) {
-  static_assert(std::endian::native == std::endian::little);
-  using namespace boost::archive::iterators;
-  using Digits = base64_from_binary<transform_width<const char*, 6, 8>>;
-  const auto* bytes = reinterpret_cast<const char*>(items.data());
-  std::string text(Digits(bytes), Digits(bytes + items.size() * sizeof(Item)));
-  return text.append((4 - text.size() % 4) % 4, '=');
-}
 
 /// The page's own axes, in metres from the mesh's middle: along the deck, to the left, and up.
 struct Frame {

@@ -37,12 +37,12 @@ function rule(from, to, colour = RED, more = {}) {
                { borderDash: [6, 4], ...more });
 }
 
-function draw(id, description, [width, height], datasets, options) {
+function draw(id, description, [width, height], datasets, options, plugins = []) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", description);
   document.getElementById(id).append(canvas);
-  return new Chart(canvas, { type: "scatter", data: { datasets }, options });
+  return new Chart(canvas, { type: "scatter", data: { datasets }, options, plugins });
 }
 
 const nameAxis = (items) => axis("", {

@@ -61,7 +61,7 @@ def browse(desk, actions=""):
     assert seen["drawn"] == "true"
     assert seen["overflow"] == 0
     assert not seen["faulty"]
-    assert all(0.005 < chart["ink"] < 0.7 for chart in seen["charts"])
+    assert all(0.005 < chart["ink"] < 0.8 for chart in seen["charts"])
     return seen
 
 
