@@ -175,6 +175,24 @@ std::string npy_header(std::string_view code, std::string_view sides) {
                      length - 1);
 }
 
+Sink npy_sink(const std::filesystem::path& file, const Shape& shape, const Sides& sides,
+              bool is_complex) {
+  const EntryType type = entry_types[shape.precision == Precision::float64 ? 0 : 1];
+  const std::string header =
+      npy_header(is_complex ? fmt::format("c{}", 2 * type.size) : std::string(type.code),
+                 fmt::format("{}{}", fmt::join(sides, ", "), sides.size() == 1 ? "," : ""));
+  write_file(file, header);
+  const auto body = std::make_shared<const NpyBody>(
+      NpyBody{file, Descriptor(open(file.c_str(), O_WRONLY | O_CLOEXEC)), header.size(), type});
+  const Storage storage{shape, true};
+  return {storage, [=](Block block, const std::byte* from) {
+            storage.for_each_run(
+                block, [&](std::int64_t first, std::int64_t in_block, std::int64_t count) {
+                  body->write(first, count, from + in_block * type.size);
+                });
+          }};
+}
+
 }  // namespace
 
 MatrixFile read_npy(const std::filesystem::path& file) {
@@ -203,19 +221,11 @@ MatrixFile read_npy(const std::filesystem::path& file) {
 }
 
 Sink write_npy(const std::filesystem::path& file, const Shape& shape, const Sides& sides) {
-  const EntryType type = entry_types[shape.precision == Precision::float64 ? 0 : 1];
-  const std::string header = npy_header(
-      type.code, fmt::format("{}{}", fmt::join(sides, ", "), sides.size() == 1 ? "," : ""));
-  write_file(file, header);
-  const auto body = std::make_shared<const NpyBody>(
-      NpyBody{file, Descriptor(open(file.c_str(), O_WRONLY | O_CLOEXEC)), header.size(), type});
-  const Storage storage{shape, true};
-  return {storage, [=](Block block, const std::byte* from) {
-            storage.for_each_run(
-                block, [&](std::int64_t first, std::int64_t in_block, std::int64_t count) {
-                  body->write(first, count, from + in_block * type.size);
-                });
-          }};
+  return npy_sink(file, shape, sides, false);
+}
+
+Sink write_complex_npy(const std::filesystem::path& file, const Shape& parts, const Sides& sides) {
+  return npy_sink(file, parts, sides, true);
 }
 
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers) {

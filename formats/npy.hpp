@@ -27,6 +27,8 @@ inline Sink write_npy(const std::filesystem::path& file, const Shape& shape, boo
   return write_npy(file, shape,
                    is_flat ? Sides{shape.entries()} : Sides{shape.rows, shape.columns});
 }
+/// The same, where real and imaginary parts alternate in each row. The sides count complex numbers.
+Sink write_complex_npy(const std::filesystem::path& file, const Shape& parts, const Sides& sides);
 void write_npy(const std::filesystem::path& file, std::span<const int> numbers);
 
 }  // namespace viaduct

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Measures wavelets and the search for regions beside their peers.
+"""Measures the search for regions beside its peers.
 
-Needs Debian's python3-pywt, r-bioc-dss and isal.
+Needs Debian's r-bioc-dss and isal.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
@@ -32,27 +31,6 @@ DESIGNS = {
     "replicates that drift": Design(drift=0.5),
     "two against two that drift": Design(replicates=2, drift=0.5),
 }
-
-
-def haar(runner: Runner) -> Iterator[Figure]:
-    import pywt  # type: ignore[import-not-found]
-
-    bench = subprocess.run([runner.program, "bench"], capture_output=True, text=True, check=True)
-    table = bench.stdout.split("Haar's")[1].split("\n\n")[0].splitlines()[2:]
-    for device, precision, *rates in map(str.split, table):
-        copy, *ours = map(float, rates)
-        name = f"Haar on {device}, {precision}, resident"
-        if device != "cpu":
-            shares = ", ".join(f"{100 * rate / copy:.0f}" for rate in ours)
-            yield Figure(name, f"{shares} % of {copy:.0f} GB/s", "70 %", min(ours) >= 0.7 * copy)
-            continue
-        signal = np.ones(1 << 24, np.dtype(precision))
-        forward = partial(pywt.wavedec, signal, "haar", "zero", 6)
-        inverse = partial(pywt.waverec, forward(), "haar", "zero")
-        for way, peer, rate in (("forward", forward, ours[1]), ("inverse", inverse, ours[2])):
-            theirs = 2e-9 * signal.nbytes / min(timeit.repeat(peer, number=1, repeat=5))
-            measured = f"{rate:.1f} GB/s, PyWavelets {theirs:.1f}"
-            yield Figure(f"{name}, {way}", measured, "3 times", rate >= 3 * theirs)
 
 
 def run_dss(folder: Path, files: list[Path]) -> float:
@@ -193,7 +171,7 @@ def schedules(runner: Runner) -> Iterator[Figure]:
 
 
 def main() -> None:
-    parts = haar, accuracy, false_discoveries, genome, beside_dss, schedules
+    parts = accuracy, false_discoveries, genome, beside_dss, schedules
     measures = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=measures)

@@ -1,27 +1,14 @@
-// A server's wavelet transforms.
+// Wavelet transforms on servers: the master's side of a tile's journey, and the server's.
 #pragma once
 
-#include "apps/wavelet/haar.hpp"
+#include "apps/wavelet/pass.hpp"
 #include "gpuserver/server.hpp"
-#include "protocol/tags.hpp"
+#include "master/rank_pool.hpp"
 
 namespace viaduct::wavelet {
 
-/// A request that a server transform one tile of signals.
-/// Its inputs follow as one array, and its outputs come back as one, stored by columns.
-struct TransformTile {
-  static constexpr Tag tag = Tag::transform_tile;
-  Haar haar;
-  std::vector<Storage> inputs;
-
-  void serialize(auto& archive) { archive(haar, inputs); }
-};
-
-inline std::size_t bytes_of(std::span<const Shape> arrays) {
-  std::size_t bytes = 0;
-  for (const Shape& shape : arrays) bytes += shape.bytes();
-  return bytes;
-}
+/// Each tile goes to the next free server.
+Pass pass_to_servers(RankPool& pool);
 
 RequestHandler request_handler(const Link& link, Device& device, bool is_gpu);
 
