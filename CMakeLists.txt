@@ -39,6 +39,7 @@ viaduct_part(formats USES base
              LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
                        PkgConfig::Zip xlsxwriter nlohmann_json::nlohmann_json)
 viaduct_part(formats/fe USES formats OPTIMISE 2)
+viaduct_part(formats/records USES formats/fe OPTIMISE 2)
 viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
 viaduct_part(formats/report INTO documents USES formats/casefile)
 
@@ -58,7 +59,8 @@ viaduct_part(bridge/checks INTO bridge_study USES bridge/screening)
 viaduct_part(bridge/fatigue INTO bridge_study USES bridge/checks)
 viaduct_part(bridge/study USES bridge/fatigue)
 viaduct_part(bridge/fe USES bridge/study formats/fe OPTIMISE 2)
-viaduct_part(bridge/input WITH importers USES bridge/fe formats/report)
+viaduct_part(bridge/records USES bridge/model OPTIMISE 2)
+viaduct_part(bridge/input WITH importers USES bridge/fe bridge/records formats/records formats/report)
 viaduct_part(bridge/output USES bridge/input formats/report)
 viaduct_part(bridge/line INTO bridge_output USES bridge/output)
 viaduct_part(bridge/parallel USES bridge/line master)

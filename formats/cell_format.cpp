@@ -52,9 +52,16 @@ std::string formatted(double value, const CellFormat& format, bool dates_from_19
   if (format.kind == percent) return fmt::format("{:.15g}%", 100 * value);
   constexpr double last_day = 2'958'465;  // of the year 9999
   const sys_days origin = dates_from_1904 ? 1904y / January / 1 : 1899y / December / 30;
-  const year_month_day date = origin + days(static_cast<int>(std::clamp(value, 0.0, last_day)));
-  return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  const auto time = origin + round<microseconds>(
+                                 duration<double, days::period>(std::clamp(value, 0.0, last_day)));
+  const year_month_day date = floor<days>(time);
+  const hh_mm_ss clock(time - floor<days>(time));
+  const std::string day =
+      fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
+                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  if (time == floor<days>(time)) return day;
+  return fmt::format("{} {:02}:{:02}:{:02}.{:06}", day, clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
 }
 
 }  // namespace viaduct

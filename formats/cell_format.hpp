@@ -19,6 +19,7 @@ CellFormat built_in_format(int number);
 CellFormat format_of(std::string_view code);
 
 /// "1.5", "1.5 kN", "1.5%" or "2024-05-01", with the 15 digits that a spreadsheet shows at most.
+/// A date has its time of day after it, unless that is midnight.
 std::string formatted(double value, const CellFormat& format, bool dates_from_1904);
 
 }  // namespace viaduct

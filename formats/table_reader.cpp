@@ -71,7 +71,7 @@ std::string_view why_no_number(std::string_view cell) {
   if (cell.starts_with('='))
     return "a formula with no stored value; open the workbook in a spreadsheet, recalculate it, "
            "and save it";
-  if (cell.size() == 10 && cell[4] == '-' && cell[7] == '-')
+  if (cell.size() >= 10 && cell[4] == '-' && cell[7] == '-')
     return "a date and not a number; give the cell a number's format, and type it again";
   return "not a number; write the number alone, or with its unit";
 }

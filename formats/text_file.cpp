@@ -5,9 +5,9 @@
 #include <magic.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
-#include "formats/packed_file.hpp"
 
 namespace viaduct {
 namespace {
@@ -38,35 +38,83 @@ std::string encoding_of(std::string_view bytes) {
   return name != nullptr ? name : "binary";
 }
 
+/// Takes from the bytes as many as can be decoded.
+std::string take_decoded(std::string& bytes, const std::string& encoding) {
+  std::string utf8(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = utf8.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = utf8.size();
+  if (iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+      reinterpret_cast<std::intptr_t>(converter) != -1) {
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+  }
+  utf8.resize(utf8.size() - room);
+  bytes.erase(0, bytes.size() - unread);
+  return utf8;
+}
+
+bool is_odd_byte(char byte) { return static_cast<signed char>(byte) <= 0; }
+
+[[noreturn]] void refuse_encoding(const std::filesystem::path& file, std::string_view decoded,
+                                  std::string_view rest) {
+  throw InputError(
+      "{}:{}: this is not UTF-8, UTF-16 or Latin-1 text, as when Windows saves a sign such as – "
+      "or ’; save it in UTF-8, or a table as .xlsx",
+      file.string(),
+      1 + std::ranges::count(decoded, '\n') +
+          std::count(rest.begin(), std::ranges::find_if(rest, is_odd_byte), '\n'));
+}
+
+void drop_byte_order_mark(std::string& utf8) {
+  if (constexpr std::string_view mark = "\uFEFF"; utf8.starts_with(mark))
+    utf8.erase(0, mark.size());
+}
+
 }  // namespace
 
 Text read_text(const std::filesystem::path& file, int max_mebibytes) {
   std::string bytes = unpacked_bytes(file, max_mebibytes);
   if (bytes.size() < 2) return {bytes, "us-ascii"};  // too short for libmagic
-  Text text{std::string(2 * bytes.size(), '\0'), encoding_of(bytes)};
-  char* from = bytes.data();
-  char* to = text.utf8.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.utf8.size();
-  if (iconv_t converter = iconv_open("UTF-8", text.encoding.c_str());
-      reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv(converter, &from, &unread, &to, &room);
-    iconv_close(converter);
-  }
-  text.utf8.resize(text.utf8.size() - room);
-  if (unread > 0) {
-    const auto odd = std::ranges::find_if(
-        bytes.begin() + static_cast<std::ptrdiff_t>(bytes.size() - unread), bytes.end(),
-        [](char byte) { return static_cast<signed char>(byte) <= 0; });
-    throw InputError(
-        "{}:{}: this is not UTF-8, UTF-16 or Latin-1 text, as when Windows saves a sign such as – "
-        "or ’; "
-        "save it in UTF-8, or a table as .xlsx",
-        file.string(), 1 + std::count(bytes.begin(), odd, '\n'));
-  }
-  if (constexpr std::string_view mark = "\uFEFF"; text.utf8.starts_with(mark))
-    text.utf8.erase(0, mark.size());
+  Text text{{}, encoding_of(bytes)};
+  text.utf8 = take_decoded(bytes, text.encoding);
+  if (!bytes.empty()) refuse_encoding(file, text.utf8, bytes);
+  drop_byte_order_mark(text.utf8);
   return text;
+}
+
+TextPieces::TextPieces(const std::filesystem::path& file) : path_(file), file_(file) {}
+
+// Only the first piece has words, so a later one of single bytes is not worth iconv's time.
+std::string TextPieces::next() {
+  constexpr std::size_t piece = 1 << 20;
+  const bool is_first = encoding_.empty();
+  const bool is_decoded = is_first || encoding_.starts_with("utf-16");
+  std::string text = std::exchange(unfinished_line_, {});
+  std::string& bytes = is_decoded ? undecoded_ : text;
+  const std::size_t held = bytes.size();
+  bytes.resize(held + piece);
+  bytes.resize(held + file_.read(std::as_writable_bytes(std::span(bytes).subspan(held))));
+  const bool is_last = bytes.size() < held + piece;
+  if (is_first) encoding_ = bytes.size() < 2 ? "us-ascii" : encoding_of(bytes);
+  if (is_decoded) {
+    text += take_decoded(undecoded_, encoding_);
+    if (undecoded_.size() > (is_last ? 0 : 3)) refuse_encoding(path_, text, undecoded_);
+    drop_byte_order_mark(text);
+  }
+  if (is_last) return text;
+  const std::size_t end = text.rfind(text.find('\n') == std::string::npos ? '\r' : '\n');
+  if (end == std::string::npos)
+    throw InputError("{}: a line is over a mebibyte long; is this the right file?", path_.string());
+  unfinished_line_ = text.substr(end + 1);
+  if (!encoding_.starts_with("utf-16")) unfinished_line_ += std::exchange(undecoded_, {});
+  text.resize(end + 1);
+  return text;
+}
+
+double TextPieces::share_read() const {
+  return static_cast<double>(file_.bytes_taken() + 1) / static_cast<double>(file_size(path_) + 1);
 }
 
 }  // namespace viaduct

@@ -1,0 +1,159 @@
+// The readings of one channel that cannot be true. A coarse converter repeats values and makes
+// steps in a sound signal too, so each test allows for the converter's resolution.
+#include "bridge/records/bad_readings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace viaduct::bridge {
+namespace {
+
+using Readings = std::span<const float>;
+
+constexpr float no_step = std::numeric_limits<float>::infinity();
+
+/// Whether no other step near this reading is as large as the limit.
+bool is_calm_around(Readings values, std::size_t at, float limit) {
+  constexpr std::size_t reach = 16;
+  for (std::size_t i = at - std::min(at - 1, reach); i < std::min(at + reach, values.size()); ++i) {
+    if (i != at && i != at + 1 && std::abs(values[i] - values[i - 1]) >= limit) return false;
+  }
+  return true;
+}
+
+template <class Holds>
+std::vector<ReadingRange> runs_where(Readings values, const Holds& holds) {
+  std::vector<ReadingRange> runs;
+  for (auto at = values.begin(); (at = std::find_if(at, values.end(), holds)) != values.end();) {
+    const auto end = std::find_if_not(at, values.end(), holds);
+    runs.push_back({static_cast<std::size_t>(at - values.begin()),
+                    static_cast<std::size_t>(end - values.begin())});
+    at = end;
+  }
+  return runs;
+}
+
+/// A smooth peak that stays on one level for a while also stays on the levels below it. A steady
+/// sine may repeat its peak, but always in the same way.
+bool is_cut_off(Readings values, std::span<const ReadingRange> tops, float range) {
+  const float extreme = values[tops[0].begin];
+  const auto [shortest, longest] = std::ranges::minmax(tops, {}, &ReadingRange::size);
+  if (longest.size() < 3 && (tops.size() < 4 || shortest.size() == longest.size())) return false;
+  std::vector<float> depths;
+  for (const float value : values) {
+    if (std::abs(value - extreme) < range / 4) depths.push_back(std::abs(value - extreme));
+  }
+  const float resolution = step_sizes(depths).least;
+  if (resolution == 0) return true;
+  const auto at_extreme = std::ranges::count(depths, 0.0F);
+  const auto near =
+      std::ranges::count_if(depths, [&](float depth) { return depth < 5.5F * resolution; });
+  return range > 20 * resolution && at_extreme > 2 * (near - at_extreme);
+}
+
+/// The chance that a reading equals the one before it, by Laplace's rule.
+double chance_of_repeat(Readings values) {
+  constexpr float negligible = 1e-12F;  // as a simulated decay is before it ends in zeros
+  double repeats = 1;
+  for (std::size_t i = 1; i < values.size(); ++i)
+    repeats += std::abs(values[i] - values[i - 1]) < negligible ? 1 : 0;
+  return repeats / static_cast<double>(values.size() + 1);
+}
+
+/// A simulation starts at rest, with exact zeros.
+bool is_held(Readings values, ReadingRange run) {
+  constexpr std::size_t reach = 64;
+  if (run.begin == 0 && values[0] == 0) return false;
+  double chance = 0;
+  for (const Readings side :
+       {values.first(run.begin).last(std::min(run.begin, reach)),
+        values.subspan(run.end).first(std::min(values.size() - run.end, reach))}) {
+    if (side.size() > 1) chance = std::max(chance, chance_of_repeat(side));
+  }
+  return chance < 0.5 && std::pow(chance, static_cast<double>(run.size() - 1)) < 1e-16;
+}
+
+}  // namespace
+
+StepSizes step_sizes(std::span<const float> values) {
+  float least = no_step;
+  double sum = 0;
+  std::size_t count = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const float step = std::abs(values[i] - values[i - 1]);
+    if (!(step > 0)) continue;
+    least = std::min(least, step);
+    sum += step;
+    ++count;
+  }
+  if (count == 0) return {};
+  return {least, static_cast<float>(sum / static_cast<double>(count))};
+}
+
+std::vector<ReadingRange> remove_spikes(std::span<float> values, float mean_step) {
+  constexpr float prominence = 5;
+  const float least_height = 2 * prominence * mean_step;
+  std::vector<ReadingRange> spikes;
+  for (std::size_t i = 1; i + 1 < values.size(); ++i) {
+    const float rise = values[i] - values[i - 1];
+    if (!(std::abs(rise) > least_height)) continue;
+    const float fall = values[i] - values[i + 1];
+    const float height = std::min(std::abs(rise), std::abs(fall));
+    if (!(rise * fall > 0) || height < std::abs(rise + fall) / 4 ||
+        !is_calm_around(values, i, height / prominence))
+      continue;
+    values[i] = (values[i - 1] + values[i + 1]) / 2;
+    spikes.push_back({i, i + 1});
+  }
+  return spikes;
+}
+
+std::vector<ReadingRange> find_clipping(std::span<const float> values) {
+  float lowest = no_step;
+  float highest = -no_step;
+  for (const float value : values) {
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+  }
+  std::vector<ReadingRange> clipped;
+  if (!(lowest < highest)) return clipped;
+  for (const float extreme : {lowest, highest}) {
+    // Zero is the extreme of a channel with an offset, if the logger writes it for a lost reading.
+    if (extreme == 0) continue;
+    const auto tops = runs_where(values, [=](float value) { return value == extreme; });
+    if (is_cut_off(values, tops, highest - lowest))
+      clipped.insert(clipped.end(), tops.begin(), tops.end());
+  }
+  std::ranges::sort(clipped, {}, &ReadingRange::begin);
+  return clipped;
+}
+
+void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped) {
+  constexpr std::size_t shortest = 10;
+  std::vector<ReadingRange> held;
+  for (ReadingRange run; run.begin < values.size(); run.begin = run.end) {
+    run.end = run.begin + 1;
+    while (run.end < values.size() && values[run.end] == values[run.begin]) ++run.end;
+    if (run.size() >= shortest && is_held(values, run) &&
+        !std::ranges::binary_search(clipped, run.begin, {}, &ReadingRange::begin))
+      held.push_back(run);
+  }
+  for (const ReadingRange& run : held)
+    std::ranges::fill(values.subspan(run.begin, run.size()), NAN);
+}
+
+std::vector<ReadingRange> find_gaps(std::span<const float> values) {
+  return runs_where(values, [](float value) { return std::isnan(value); });
+}
+
+bool interpolate_gap(std::span<float> values, ReadingRange gap) {
+  if (gap.begin == 0 || gap.end == values.size()) return false;
+  const float before = values[gap.begin - 1];
+  const float step = (values[gap.end] - before) / static_cast<float>(gap.size() + 1);
+  for (std::size_t i = 0; i < gap.size(); ++i)
+    values[gap.begin + i] = before + step * static_cast<float>(i + 1);
+  return true;
+}
+
+}  // namespace viaduct::bridge
