@@ -18,10 +18,11 @@ IN_LANES ROUTINE void filter_rows(struct FilterPlan plan, long row, long pair,
     GLOBAL const Number* weight = weights + 2 * pair * each + channel * plan.taps;
     GLOBAL const Number* value = in + place(plan.in, row, channel);
     for (long tap = 0; tap < plan.taps; ++tap) {
-      for (int lane = 0; lane < LANES; ++lane) {
+      // As one loop, GCC would jam two taps into it, and run out of registers.
+      for (int lane = 0; lane < LANES; ++lane)
         first[lane] += weight[tap] * value[(tap + lane) * plan.in.down];
+      for (int lane = 0; lane < LANES; ++lane)
         second[lane] += weight[each + tap] * value[(tap + lane) * plan.in.down];
-      }
     }
   }
   for (int lane = 0; lane < LANES; ++lane) {

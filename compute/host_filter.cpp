@@ -10,18 +10,17 @@ namespace viaduct {
 namespace {
 
 /// Enough for the additions of one tap to hide each other's latency.
-template <class Number>
-constexpr int filter_lanes = 128 / sizeof(Number);
+constexpr int filter_lanes = 32;
 
 /// The input's columns are contiguous, and the rows are no fewer than the lanes.
 template <class Number>
 FOR_EACH_PROCESSOR void filter_in_lanes(FilterPlan plan, const Number* weights, const Number* in,
                                         Number* out) {
-  constexpr int lanes = filter_lanes<Number>;
   plan.in.down = 1;  // now the compiler knows it too
-  for (long row = 0; row < plan.rows; row += lanes) {
+  for (long row = 0; row < plan.rows; row += filter_lanes) {
     for (long pair = 0; pair < plan.pairs; ++pair)  // the last rows overlap those before
-      filter_rows<Number, lanes>(plan, std::min(row, plan.rows - lanes), pair, weights, in, out);
+      filter_rows<Number, filter_lanes>(plan, std::min(row, plan.rows - filter_lanes), pair,
+                                        weights, in, out);
   }
 }
 
@@ -32,7 +31,7 @@ void filter_on_host(const Number* weights, const View& in, const View& out) {
   auto* result = static_cast<Number*>(out.memory);
   const auto* values = static_cast<const Number*>(in.memory);
   const FilterPlan plan = filter_plan(in, out);
-  if (plan.rows < filter_lanes<Number>) {
+  if (plan.rows < filter_lanes) {
     for (long at = 0; at < plan.rows * plan.pairs; ++at)
       filter_rows(plan, at % plan.rows, at / plan.rows, weights, values, result);
     return;
