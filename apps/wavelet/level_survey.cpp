@@ -93,12 +93,16 @@ void LevelSurvey::draw(int level, std::int64_t first, std::span<const Number> de
   const std::int64_t shift =
       std::llround((half - 1) * low_pass_centre_ + half * high_pass_centre_ - half + 0.5) -
       transform_.overlap() * (step - 1);
+  const std::int64_t start = first * step + shift;
+  const std::int64_t end = std::min(start + std::ssize(details) * step, scalogram_.samples);
   const std::int64_t each = scalogram_.column_samples;
-  for (std::int64_t start = first * step + shift; const double detail : details) {
-    const std::int64_t end = std::min(start + step, scalogram_.samples);
-    for (std::int64_t at = std::max<std::int64_t>(start, 0); at < end; at += each - at % each)
-      scalogram_.raise(transform_.levels - level, at, scale * std::abs(detail));
-    start += step;
+  for (std::int64_t at = std::max<std::int64_t>(start, 0); at < end;) {
+    const std::int64_t next = std::min(at - at % each + each, end);
+    Number largest = 0;
+    for (std::int64_t i = (at - start) >> level; i <= (next - 1 - start) >> level; ++i)
+      largest = std::max(largest, std::abs(details[i]));
+    scalogram_.raise(transform_.levels - level, at, scale * largest);
+    at = next;
   }
 }
 

@@ -48,8 +48,8 @@ std::string caption_of(const WaveletCase& input) {
   const auto* morlet = std::get_if<MorletAnalysis>(&input.analysis);
   if (!morlet) {
     return subject +
-           ", and the size of its details, scaled to the signal's unit. Each level is one octave. "
-           "Any grey area is influenced by the signal's ends.";
+           ", and the size of its details in its own unit. Each level is one octave, and the "
+           "approximation is not shown. Any grey area is influenced by the signal's ends.";
   }
   // A Gaussian is 2.355 σ wide at half its height.
   return fmt::format(

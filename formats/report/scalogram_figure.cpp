@@ -35,10 +35,14 @@ void SignalTrace::add(std::int64_t first_sample, std::span<const double> values)
     const std::int64_t column = (first_sample + i) / column_samples_;
     const std::int64_t end =
         std::min(std::ssize(values), (column + 1) * column_samples_ - first_sample);
+    double low = lows_[column];
+    double high = highs_[column];
     for (; i < end; ++i) {
-      lows_[column] = std::min(lows_[column], values[i]);
-      highs_[column] = std::max(highs_[column], values[i]);
+      low = std::min(low, values[i]);
+      high = std::max(high, values[i]);
     }
+    lows_[column] = low;
+    highs_[column] = high;
   }
 }
 

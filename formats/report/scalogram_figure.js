@@ -43,13 +43,15 @@ function scalogramImage({ shades, frequencies_hz: hz, has_octave_bands }, [lowes
 
 /** Round frequencies for a logarithmic axis: fewer in each decade as the band grows. */
 function frequencyTicks(lowest, highest) {
+  const inDecades = (multiples, from, to) => Array.from(
+    { length: Math.floor(Math.log10(to)) - Math.floor(Math.log10(from)) + 1 },
+    (_, i) => multiples.map((multiple) => multiple * 10 ** (Math.floor(Math.log10(from)) + i))).flat();
   const decades = Math.log10(highest / lowest);
-  const multiples = decades > 4.5 ? [1] : decades > 1.5 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
-  const values = [];
-  for (let power = Math.floor(Math.log10(lowest)); 10 ** power <= highest; ++power)
-    values.push(...multiples.map((multiple) => multiple * 10 ** power));
-  const inside = values.filter((value) => value >= lowest && value <= highest);
-  return (inside.length > 2 ? inside : [lowest, Math.sqrt(lowest * highest), highest]).map((value) => ({ value }));
+  const least = (highest - lowest) / 8;
+  const step = inDecades([1, 2, 5, 10], least, least).find((own) => own >= least);
+  const values = decades < 0.7 ? Array.from({ length: 10 }, (_, i) => step * (Math.floor(lowest / step) + i))
+    : inDecades(decades > 4.5 ? [1] : decades > 1.5 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8], lowest, highest);
+  return values.filter((value) => value >= lowest && value <= highest).map((value) => ({ value }));
 }
 
 /** Veils the times that the signal's ends influence. */
@@ -124,7 +126,7 @@ function drawScalogram(id, figure) {
       x: timeAxis("time, s"),
       y: axis("frequency, Hz", { type: "logarithmic", min: lowest, max: highest, ...ofWidth(leftWidth),
         afterBuildTicks: (scale) => { scale.ticks = frequencyTicks(lowest, highest); },
-        ticks: { autoSkip: false, callback: (value) => String(+value.toPrecision(3)) } }),
+        ticks: { autoSkip: false, callback: (value) => value.toLocaleString("en-GB", { maximumSignificantDigits: 6 }) } }),
       bar: axis(withUnit("amplitude"), { axis: "y", position: "right", min: 0, max: figure.peak || 1,
         ...ofWidth(rightWidth), grid: { drawOnChartArea: false, drawBorder: false, tickLength: barGap + barWidth + 5, tickColor: "transparent" },
         ticks: { includeBounds: false } }),

@@ -1,5 +1,6 @@
 """Wavelet cases, against PyWavelets."""
 
+import inspect
 from pathlib import Path
 
 import numpy as np
@@ -86,7 +87,8 @@ def test_morlets_coefficients_are_those_of_pywavelets(desk):
     keys = f'signal = "x.npy"\nwavelet = "morlet"\nrate_hz = {1023 / 16}\ncycles = {2 * np.pi}'
     keys += "\nlowest_hz = 1\nhighest_hz = 1\ncoefficients = true"
     desk.call("run", write(desk, "w", keys), "--out=out")
-    theirs = 2 / np.sqrt(1023 / 16) * pywt.cwt(signal, [1023 / 16], "cmor2-1")[0][0]
+    table = {"precision": 10} if "precision" in inspect.signature(pywt.cwt).parameters else {}
+    theirs = 2 / np.sqrt(1023 / 16) * pywt.cwt(signal, [1023 / 16], "cmor2-1", **table)[0][0]
     ours = load(desk, "coefficients.npy")[0]
     # Its coefficients lie half a sample late, so ours are moved there.
     between = np.convolve(ours, np.array([-1, 9, 9, -1]) / 16, "valid")
