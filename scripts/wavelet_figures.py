@@ -86,7 +86,7 @@ def peer_morlet(folder: Path, scales: Any) -> None:
 
 
 def morlet(runner: Runner) -> Iterator[Figure]:
-    """PyWavelets shifts each scale a little and averages over a sample, so we compare means."""
+    """Only mean amplitudes are compared, since PyWavelets' table of the wavelet is coarse."""
     keys = f'signal = "x.npy"\nwavelet = "morlet"\nrate_hz = 200\ncycles = {2 * np.pi}\n'
     keys += "lowest_hz = 3\nhighest_hz = 30\nfrequencies = 48\n"
     for precision in PRECISIONS:
@@ -99,7 +99,7 @@ def morlet(runner: Runner) -> Iterator[Figure]:
             abs(np.load(at / "coefficients.npy")).mean(axis=1)
             for at in (run.folder, runner.scratch)
         )
-        error = abs(2 / np.sqrt(scales) * theirs / np.sinc(1 / scales) / ours - 1).max()
+        error = abs(2 / np.sqrt(scales) * theirs / ours - 1).max()
         yield beside(f"Morlet of 2^19 values, 48 frequencies, {precision}", run, peer, error, 0.1)
         yield Figure("  only the amplitudes", f"{best_run(runner, keys).summary['seconds']:.2f} s")
 

@@ -1,5 +1,7 @@
 // A wavelet case's report.html.
-#include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <ranges>
 
 #include "apps/wavelet/report.hpp"
 #include "formats/headings.hpp"
@@ -62,10 +64,10 @@ std::string caption_of(const WaveletCase& input) {
 void add_bands(const WaveletCase& input, std::span<const LevelBand> bands, Page& page) {
   std::vector<Cells> rows;
   rows.reserve(bands.size());
-  for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
-    rows.push_back({capitalised(band_name(*band)), number(figure(band->from_hz)),
-                    number(figure(band->to_hz)),
-                    number(fmt::format("{:.1f} %", 100 * band->energy_share))});
+  for (const LevelBand& band : bands | std::views::reverse) {
+    rows.push_back({capitalised(band_name(band)), number(figure(band.from_hz)),
+                    number(figure(band.to_hz)),
+                    number(fmt::format("{:.1f} %", 100 * band.energy_share))});
   }
   page.add("h2", input.signals().columns > 1 ? "Energy of all signals" : "Energy");
   page.table("table", {"Band", number("From, Hz"), number("To, Hz"), number("Share")}, rows);

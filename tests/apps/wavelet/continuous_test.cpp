@@ -9,7 +9,6 @@
 #include "tests/support/rig.hpp"
 
 using namespace viaduct;
-using namespace viaduct::wavelet;
 
 namespace {
 
@@ -29,8 +28,8 @@ std::vector<std::complex<Number>> morlet_coefficients(const std::vector<Number>&
   std::vector<std::complex<Number>> made(signal.size() * wavelets.size());
   const Sink sink =
       sink_at(made.data(), storage_of<Number>(2 * std::ssize(signal), std::ssize(wavelets)));
-  const Pass pass = pass_through(pipeline);
-  pass(Continuous{form.shape, wavelets, true}, std::array{source_at(signal.data(), form)},
+  const wavelet::Pass pass = wavelet::pass_through(pipeline);
+  pass(wavelet::Continuous{form.shape, wavelets, true}, std::array{source_at(signal.data(), form)},
        std::array{sink});
   return made;
 }
@@ -96,8 +95,8 @@ TEST_CASE("A column has the largest amplitude in its time, with the same bits as
   const std::vector<Morlet> wavelets = morlet_wavelets(200, frequencies, Morlet::usual_cycles);
   Scalogram found = blank_scalogram(length, 200, frequencies, columns, Morlet::usual_cycles);
   Pipeline pipeline(std::array{&test_device()}, 1 << 16, 2);
-  find_amplitudes(source_at(signal.data(), storage_of<float>(length)), wavelets,
-                  pass_through(pipeline), found);
+  wavelet::find_amplitudes(source_at(signal.data(), storage_of<float>(length)), wavelets,
+                           wavelet::pass_through(pipeline), found);
   CHECK(found.columns() <= columns);
   CHECK(found.columns() > columns / 2);
   for (std::size_t row = 0; row < wavelets.size(); ++row) {

@@ -9,7 +9,6 @@
 #include "tests/support/rig.hpp"
 
 using namespace viaduct;
-using namespace viaduct::wavelet;
 
 namespace {
 
@@ -40,7 +39,7 @@ Whole spread_sums(const Whole& sums, std::span<const double> filter, std::int64_
   return signals;
 }
 
-std::vector<Whole> transformed(const Discrete& transform, const std::vector<Whole>& given,
+std::vector<Whole> transformed(const wavelet::Discrete& transform, const std::vector<Whole>& given,
                                std::size_t chunk_bytes) {
   Pipeline pipeline(std::array{&test_device()}, chunk_bytes, 2);
   std::vector<Source> inputs;
@@ -52,7 +51,7 @@ std::vector<Whole> transformed(const Discrete& transform, const std::vector<Whol
     made.push_back({shape.rows, shape.columns});
     outputs.push_back(sink_at(made.back().entries.data(), {shape}));
   }
-  transform_levels(transform, inputs, outputs, pass_through(pipeline));
+  transform_levels(transform, inputs, outputs, wavelet::pass_through(pipeline));
   return made;
 }
 
@@ -87,7 +86,8 @@ TEST_CASE("A discrete transform has its definition's sums at any length, and its
   const bool has_details = GENERATE(false, true);
   CAPTURE(length, levels, moments, has_details);
   constexpr double rounding = 1e-13;  // of 15 levels
-  Discrete transform{{levels, false, has_details}, {length, count}, daubechies_filter(moments)};
+  wavelet::Discrete transform{
+      {levels, false, has_details}, {length, count}, daubechies_filter(moments)};
   const Whole signals = drawn_matrix(length, count, 1);
   Whole sums = signals;
   Whole details{transform.first_detail(0), count};
