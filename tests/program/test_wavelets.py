@@ -164,6 +164,12 @@ def test_a_signal_may_exceed_the_memory_of_the_device(desk):
         "run", write(desk, "w", 'signal = "long.npy"\nlevels = 20'), "--device=opencl", "--out=out"
     )
     assert np.load(desk.folder / "out" / "result.npy") == pytest.approx([1024] * 3)
+    daubechies = write(desk, "db", 'signal = "long.npy"\nwavelet = "db3"\nlevels = 10')
+    np.save(desk.folder / "x.npy", np.cos(np.arange(3 << 20) * 2 * np.pi / 100))
+    morlet = write(desk, "morlet", f"{MORLET}lowest_hz = 1\nhighest_hz = 1")
+    desk.call("run", daubechies, morlet, "--device=opencl", "--out=out/more")
+    assert load(desk, "more/db/result.npy")[4:-4] == pytest.approx(32)
+    assert load(desk, "more/morlet/result.npy") == pytest.approx(1)
 
 
 def test_the_examples_split_a_bridges_acceleration_and_find_its_resonance(desk):
