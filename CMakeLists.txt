@@ -60,7 +60,8 @@ viaduct_part(bridge/fatigue INTO bridge_study USES bridge/checks)
 viaduct_part(bridge/study USES bridge/fatigue)
 viaduct_part(bridge/fe USES bridge/study formats/fe OPTIMISE 2)
 viaduct_part(bridge/records USES bridge/model OPTIMISE 2)
-viaduct_part(bridge/input WITH importers USES bridge/fe bridge/records formats/records formats/report)
+viaduct_part(bridge/identification USES bridge/records OPTIMISE 2)
+viaduct_part(bridge/input WITH importers USES bridge/fe bridge/identification formats/records formats/report)
 viaduct_part(bridge/output USES bridge/input formats/report)
 viaduct_part(bridge/line INTO bridge_output USES bridge/output)
 viaduct_part(bridge/parallel USES bridge/line master)
@@ -78,6 +79,7 @@ viaduct_text(network_script apps/network/curves.js)
 
 viaduct_text(bridge_script bridge/output/report.js bridge/output/drawing.js bridge/output/reliability.js
              bridge/output/fatigue.js bridge/output/start.js)
+viaduct_text(records_script formats/report/scalogram_figure.js bridge/output/records.js)
 viaduct_text(line_script bridge/line/line.js bridge/line/line_map.js bridge/line/line_routes.js
              bridge/line/line_table.js)
 file(GLOB scene_scripts CONFIGURE_DEPENDS bridge/output/scene*.js)

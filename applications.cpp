@@ -15,7 +15,7 @@ namespace viaduct {
 
 std::span<const CaseKind> case_kinds() {
   static const std::array kinds{
-      bridge::bridge_kind(), bridge::line_kind(),  matrix::case_kind(),
+      bridge::bridge_kind(), bridge::line_kind(),  bridge::records_kind(),   matrix::case_kind(),
       network::case_kind(),  wavelet::case_kind(), methylation::case_kind(),
   };
   return kinds;

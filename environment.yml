@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   - mpich>=5,<6
   - ucx<1.21 # later versions add 0.4 s to the start of every process
+  - armadillo
   - arpack=*=nompi*
   - cereal
   - cli11<2.4

@@ -17,7 +17,7 @@
 namespace viaduct {
 namespace {
 
-using State = Record::State;
+using State = JobRecord::State;
 
 /// One that fails does not hold back the rest. Returns the highest exit status.
 template <class Items>
@@ -35,12 +35,12 @@ int for_each_alone(const Items& items, const auto& action) {
   return status;
 }
 
-Record known_job(const Spool& spool, const std::string& id) {
+JobRecord known_job(const Spool& spool, const std::string& id) {
   if (auto record = spool.find(id)) return *record;
   throw InputError("there is no job {}; viaduct status lists them", quote(id));
 }
 
-Record await_end(const Spool& spool, const std::string& id) {
+JobRecord await_end(const Spool& spool, const std::string& id) {
   constexpr double stale_seconds = 60;  // for which a network file system may hide a new file
   Stopwatch unseen;
   for (const Stopwatch waited; unseen.seconds() < stale_seconds;) {
@@ -53,13 +53,13 @@ Record await_end(const Spool& spool, const std::string& id) {
   return known_job(spool, id);
 }
 
-std::string outcome_text(const Spool& spool, const Record& record) {
+std::string outcome_text(const Spool& spool, const JobRecord& record) {
   const std::string message = printable(record.message, "\n");
   return record.state == State::done ? message + folder_text(spool.results(record.id))
                                      : message + "\n";
 }
 
-std::string state_text(const Record& record) {
+std::string state_text(const JobRecord& record) {
   const bool under_way =
       record.state == State::running || (!record.has_ended() && record.percent > 0);
   return fmt::format("{}{}", record.state_name(),
@@ -67,12 +67,12 @@ std::string state_text(const Record& record) {
 }
 
 void list_jobs(const Spool& spool) {
-  const std::vector<Record> records = spool.all();
+  const std::vector<JobRecord> records = spool.all();
   std::size_t width = 3;
-  for (const Record& record : records) width = std::max(width, record.id.size());
+  for (const JobRecord& record : records) width = std::max(width, record.id.size());
   constexpr const char* row = "{:<{}}  {:<14} {:<19}  {}\n";
   fmt::print(row, "job", width, "state", "submitted", "by");
-  for (const Record& record : records) {
+  for (const JobRecord& record : records) {
     const auto time =
         fmt::format("{:%F %T}", fmt::localtime(static_cast<std::time_t>(record.submitted)));
     fmt::print(row, record.id, width, state_text(record), time, record.user);
@@ -116,7 +116,7 @@ int submit_command(const Options& options) {
   if (!options.wait) return status;
   return std::max(
       status, for_each_alone(ids, [&](const std::string& id) {
-        const Record record = await_end(spool, id);
+        const JobRecord record = await_end(spool, id);
         if (record.state == State::done) return fmt::print("{}", outcome_text(spool, record));
         if (record.exit_status == bad_input_status) throw InputError("{}: {}", id, record.message);
         throw std::runtime_error(fmt::format(
@@ -128,7 +128,7 @@ int status_command(const Options& options) {
   const Spool spool = Spool::visit(options.spool);
   if (options.jobs.empty()) list_jobs(spool);
   const int status = for_each_alone(options.jobs, [&](const std::string& id) {
-    const Record record = known_job(spool, id);
+    const JobRecord record = known_job(spool, id);
     fmt::print("{}: {}\n{}", id, state_text(record),
                record.message.empty() ? "" : outcome_text(spool, record));
   });
@@ -140,7 +140,7 @@ int cancel_command(const Options& options) {
   const Spool spool = Spool::visit(options.spool);
   return for_each_alone(options.jobs, [&](const std::string& id) {
     const bool withdrawn = spool.cancel(id);
-    const Record record = known_job(spool, id);
+    const JobRecord record = known_job(spool, id);
     fmt::print("{}: {}{}\n", id, record.state_name(),
                withdrawn && record.state == State::cancelled ? "" : " already");
   });

@@ -39,7 +39,7 @@ void ExpressLane::watch(const std::stop_token& ending) {
                                 [&] { return ending.stop_requested(); })) {
     if (claimed_.empty() || since_claim_.seconds() < long_job_seconds) continue;
     try {
-      const std::optional<Record> job = newest_untried();
+      const std::optional<JobRecord> job = newest_untried();
       if (!job) continue;
       tried_.insert(on_trial_ = job->id);
       lock.unlock();
@@ -54,15 +54,15 @@ void ExpressLane::watch(const std::stop_token& ending) {
 }
 
 // So a short job does not wait for the trials of a whole batch that came just before it.
-std::optional<Record> ExpressLane::newest_untried() const {
-  std::vector<Record> queue = spool_->queue();
-  std::erase_if(queue, [&](const Record& job) {
+std::optional<JobRecord> ExpressLane::newest_untried() const {
+  std::vector<JobRecord> queue = spool_->queue();
+  std::erase_if(queue, [&](const JobRecord& job) {
     return job.has_ended() || job.id == claimed_ || tried_.contains(job.id);
   });
   return queue.empty() ? std::nullopt : std::optional(queue.back());
 }
 
-void ExpressLane::give_trial(const Record& job, const std::stop_token& ending) {
+void ExpressLane::give_trial(const JobRecord& job, const std::stop_token& ending) {
   Options options = options_;
   options.jobs = {job.id};
   options.restarts = 0;
@@ -85,8 +85,8 @@ void ExpressLane::give_trial(const Record& job, const std::stop_token& ending) {
   while (trial.relay_lines(pass_on)) {
   }
   std::ignore = trial.status();
-  if (auto left = spool_->find(job.id); left && left->state == Record::State::running) {
-    left->state = Record::State::waiting;
+  if (auto left = spool_->find(job.id); left && left->state == JobRecord::State::running) {
+    left->state = JobRecord::State::waiting;
     spool_->note(*left);
   }
 }

@@ -29,8 +29,8 @@ class ExpressLane {
 
  private:
   void watch(const std::stop_token& ending);
-  [[nodiscard]] std::optional<Record> newest_untried() const;
-  void give_trial(const Record& job, const std::stop_token& ending);
+  [[nodiscard]] std::optional<JobRecord> newest_untried() const;
+  void give_trial(const JobRecord& job, const std::stop_token& ending);
 
   Options options_;
   const Spool* spool_;

@@ -18,7 +18,7 @@
 namespace viaduct {
 namespace {
 
-using State = Record::State;
+using State = JobRecord::State;
 
 constexpr int max_attempts = 3;
 constexpr std::chrono::milliseconds between_looks(5);  // a shared file system gives no notice
@@ -66,7 +66,7 @@ class Service {
     spdlog::info("serving {}", options_.spool.string());
     ExpressLane express(options_, *spool_);
     for (; !stop_requested(); std::this_thread::sleep_for(between_looks)) {
-      for (const Record& listed : spool_->queue()) {
+      for (const JobRecord& listed : spool_->queue()) {
         if (stop_requested()) break;
         express.claim(listed.id);
         see_to(listed.id);
@@ -78,9 +78,9 @@ class Service {
 
  private:
   void see_to(const std::string& job) {
-    std::optional<Record> found = spool_->find(job);
+    std::optional<JobRecord> found = spool_->find(job);
     if (!found) return;
-    Record& record = *found;
+    JobRecord& record = *found;
     if (record.state == State::done && !spool_->is_queued(job))
       return spool_->retire(record);  // in its trial
     bool ranks_are_sound = true;
@@ -106,7 +106,7 @@ class Service {
     free_ranks(ranks_are_sound);
   }
 
-  void run_job(Record& record) {
+  void run_job(JobRecord& record) {
     // Ranks that die beside another job say nothing against this one, so a trial is no attempt.
     if (!is_trial(options_) && record.attempts++ >= max_attempts)
       throw std::runtime_error(fmt::format(
@@ -130,7 +130,7 @@ class Service {
     record.percent = 100;
   }
 
-  void follow(const Progress& progress, Record& record) const {
+  void follow(const Progress& progress, JobRecord& record) const {
     if (!spool_->is_queued(record.id)) throw Cancelled();
     const auto percent = static_cast<int>(100 * progress.done / progress.total);
     const bool further = progress.resumed > record.resumed_crossings;

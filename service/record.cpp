@@ -16,16 +16,16 @@ constexpr int format = 1;
 
 }  // namespace
 
-std::optional<Record> read_record(const std::filesystem::path& file) {
+std::optional<JobRecord> read_record(const std::filesystem::path& file) {
   std::ifstream text(file);
   if (!text) return std::nullopt;
-  Record record;
+  JobRecord record;
   record.id = file.parent_path().filename();
   try {
     const Json json = Json::parse(text);
     if (json.at("format") != format) throw std::runtime_error("a later viaduct wrote it");
-    record.state = static_cast<Record::State>(
-        find_name(json.at("state").get<std::string>(), Record::state_names).value());
+    record.state = static_cast<JobRecord::State>(
+        find_name(json.at("state").get<std::string>(), JobRecord::state_names).value());
     json.at("user").get_to(record.user);
     json.at("submitted").get_to(record.submitted);
     json.at("percent").get_to(record.percent);
@@ -34,14 +34,15 @@ std::optional<Record> read_record(const std::filesystem::path& file) {
     json.at("exit_status").get_to(record.exit_status);
     json.at("message").get_to(record.message);
   } catch (const std::exception& error) {
-    record.state = Record::State::failed;
+    record.state = JobRecord::State::failed;
     record.exit_status = failed_status;
     record.message = fmt::format("cannot read {}: {}", file.string(), error.what());
   }
   return record;
 }
 
-void write_record(const Record& record, const std::filesystem::path& file, Durability durability) {
+void write_record(const JobRecord& record, const std::filesystem::path& file,
+                  Durability durability) {
   const Json json{{"format", format},
                   {"state", record.state_name()},
                   {"user", record.user},

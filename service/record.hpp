@@ -13,7 +13,7 @@
 namespace viaduct {
 
 /// The status of a submitted job, as its job.json holds it.
-struct Record {
+struct JobRecord {
   enum class State { waiting, running, done, failed, cancelled };
   static constexpr std::array<std::string_view, 5> state_names{"waiting", "running", "done",
                                                                "failed", "cancelled"};
@@ -34,7 +34,8 @@ struct Record {
 };
 
 /// Of a file that is absent, none. One that cannot be understood reads as a failed job.
-std::optional<Record> read_record(const std::filesystem::path& file);
-void write_record(const Record& record, const std::filesystem::path& file, Durability durability);
+std::optional<JobRecord> read_record(const std::filesystem::path& file);
+void write_record(const JobRecord& record, const std::filesystem::path& file,
+                  Durability durability);
 
 }  // namespace viaduct

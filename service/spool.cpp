@@ -143,11 +143,11 @@ bool Spool::cancel(const std::string& id) const {
 
 // A job moves from its file to the withdrawn one and to its last record. Looking in that order
 // never misses it.
-std::optional<Record> Spool::find(const std::string& id) const {
+std::optional<JobRecord> Spool::find(const std::string& id) const {
   if (!is_id(id)) return std::nullopt;
   const auto queued = status_of(job_file(id), S_IFREG);
   const auto file = queued ? queued : status_of(withdrawn_file(id), S_IFREG);
-  std::optional<Record> record = read_record(record_file(id));
+  std::optional<JobRecord> record = read_record(record_file(id));
   if (!record && file) {
     record.emplace().id = id;
     record->user = name_of_user(file->st_uid);
@@ -156,19 +156,19 @@ std::optional<Record> Spool::find(const std::string& id) const {
                         1e-9 * static_cast<double>(file->st_ctim.tv_nsec);
   }
   if (record && !record->has_ended() && !queued) {
-    record->state = Record::State::cancelled;
+    record->state = JobRecord::State::cancelled;
     record->exit_status = failed_status;
   }
   return record;
 }
 
-std::vector<Record> Spool::all() const {
+std::vector<JobRecord> Spool::all() const {
   std::vector<std::string> ids = ids_in(folder_);
   std::ranges::copy(ids_in(jobs_), std::back_inserter(ids));
   return records(std::move(ids));
 }
 
-std::vector<Record> Spool::queue() const {
+std::vector<JobRecord> Spool::queue() const {
   std::vector<std::string> ids = ids_in(folder_);
   std::erase_if(ids, [&](const auto& id) {
     return !is_queued(id) && !status_of(withdrawn_file(id), S_IFREG);
@@ -188,15 +188,15 @@ Submission Spool::unpack(const std::string& id) const {
   return viaduct::unpack(file, inputs(id));
 }
 
-void Spool::note(const Record& record) const {
+void Spool::note(const JobRecord& record) const {
   create_directory(jobs_ / record.id);
   write_record(record, record_file(record.id), Durability::process);
 }
 
-void Spool::retire(const Record& record) const {
+void Spool::retire(const JobRecord& record) const {
   const auto stored = read_record(record_file(record.id));
   if (!stored || !stored->has_ended()) {
-    if (record.state == Record::State::done) {
+    if (record.state == JobRecord::State::done) {
       for (const fs::path& file : fs::directory_iterator(results(record.id))) sync_to_disk(file);
     } else {
       for (const fs::path& folder : {inputs(record.id), results(record.id)}) remove_all(folder);
@@ -210,14 +210,14 @@ void Spool::retire(const Record& record) const {
   }
 }
 
-std::vector<Record> Spool::records(std::vector<std::string> ids) const {
+std::vector<JobRecord> Spool::records(std::vector<std::string> ids) const {
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
-  std::vector<Record> found;
+  std::vector<JobRecord> found;
   for (const std::string& id : ids) {
     if (auto record = find(id)) found.push_back(std::move(*record));
   }
-  std::ranges::stable_sort(found, {}, &Record::submitted);
+  std::ranges::stable_sort(found, {}, &JobRecord::submitted);
   return found;
 }
 

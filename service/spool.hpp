@@ -39,18 +39,18 @@ class Spool {
   /// False if the job is not in the queue.
   [[nodiscard]] bool cancel(const std::string& id) const;
 
-  [[nodiscard]] std::optional<Record> find(const std::string& id) const;
+  [[nodiscard]] std::optional<JobRecord> find(const std::string& id) const;
   /// These two are in the order of submission. The queue includes withdrawn jobs.
-  [[nodiscard]] std::vector<Record> all() const;
-  [[nodiscard]] std::vector<Record> queue() const;
+  [[nodiscard]] std::vector<JobRecord> all() const;
+  [[nodiscard]] std::vector<JobRecord> queue() const;
 
   // For the service:
   [[nodiscard]] bool is_queued(const std::string& id) const;
   [[nodiscard]] Submission unpack(const std::string& id) const;
-  void note(const Record& record) const;
+  void note(const JobRecord& record) const;
   /// Takes a job that has ended off the queue, after its record is safe. Unless it is done, only
   /// the record stays, since the rest may be what filled the disk.
-  void retire(const Record& record) const;
+  void retire(const JobRecord& record) const;
 
  private:
   explicit Spool(const std::filesystem::path& folder) : folder_(folder), jobs_(folder / "jobs") {}
@@ -64,7 +64,7 @@ class Spool {
   [[nodiscard]] std::filesystem::path record_file(const std::string& id) const {
     return jobs_ / id / "job.json";
   }
-  [[nodiscard]] std::vector<Record> records(std::vector<std::string> ids) const;
+  [[nodiscard]] std::vector<JobRecord> records(std::vector<std::string> ids) const;
 
   std::filesystem::path folder_, jobs_;
 };

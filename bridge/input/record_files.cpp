@@ -180,15 +180,22 @@ std::vector<std::string_view> record_keys() {
           "low_pass_hz", "least_peak_ms2", "triggered"};
 }
 
-std::vector<Record> read_records(const CaseValue& files, const CaseTable& shared,
-                                 CaseSource& source, std::optional<double> low_pass_hz) {
+RecordLoader plan_records(const CaseValue& files, const CaseTable& shared, CaseSource& source,
+                          std::optional<double> low_pass_hz) {
   std::vector<RecordSettings> all;
   for (const CaseValue& item : files.items(max_record_files))
     all.push_back(
         read_record_settings(item, shared, source, low_pass_hz.value_or(code_low_pass_hz)));
-  std::vector<Record> records;
-  for (const RecordSettings& settings : all) add_records(settings, source, records);
-  return records;
+  return [all = std::move(all)](CaseSource& notes) {
+    std::vector<Record> records;
+    for (const RecordSettings& settings : all) add_records(settings, notes, records);
+    return records;
+  };
+}
+
+std::vector<Record> read_records(const CaseValue& files, const CaseTable& shared,
+                                 CaseSource& source, std::optional<double> low_pass_hz) {
+  return plan_records(files, shared, source, low_pass_hz)(source);
 }
 
 }  // namespace viaduct::bridge

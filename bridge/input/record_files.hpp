@@ -18,4 +18,9 @@ std::vector<std::string_view> record_keys();
 std::vector<Record> read_records(const CaseValue& files, const CaseTable& shared,
                                  CaseSource& source, std::optional<double> low_pass_hz = {});
 
+/// The same in two steps: the keys are read now, and the files when the result is called.
+using RecordLoader = std::function<std::vector<Record>(CaseSource& notes)>;
+RecordLoader plan_records(const CaseValue& files, const CaseTable& shared, CaseSource& source,
+                          std::optional<double> low_pass_hz = {});
+
 }  // namespace viaduct::bridge

@@ -1,4 +1,4 @@
-// The kinds of case "bridge" and "line".
+// The kinds of case "bridge", "line" and "records".
 #pragma once
 
 #include "master/case.hpp"
@@ -7,5 +7,6 @@ namespace viaduct::bridge {
 
 CaseKind bridge_kind();
 CaseKind line_kind();
+CaseKind records_kind();
 
 }  // namespace viaduct::bridge
