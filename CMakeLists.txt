@@ -39,7 +39,7 @@ viaduct_part(formats USES base
              LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
                        PkgConfig::Zip xlsxwriter nlohmann_json::nlohmann_json)
 viaduct_part(formats/fe USES formats OPTIMISE 2)
-viaduct_part(formats/records USES formats/fe OPTIMISE 2)
+viaduct_part(formats/records USES formats/fe LIBRARIES ${CMAKE_DL_LIBS} OPTIMISE 2)
 viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
 viaduct_part(formats/report INTO documents USES formats/casefile)
 
@@ -129,6 +129,10 @@ target_compile_options(viaduct_loopback PRIVATE -fno-sanitize=all) # it goes int
 target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(viaduct_loopback PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(viaduct viaduct_loopback)
+add_library(viaduct_matio MODULE formats/records/module/matio.cpp)
+target_link_libraries(viaduct_matio PRIVATE PkgConfig::Matio)
+viaduct_optimise(1 viaduct_matio)
+add_dependencies(viaduct viaduct_matio)
 foreach(script viaduct-mpiexec viaduct-srun)
   configure_file(cluster/${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${script} COPYONLY)
 endforeach()

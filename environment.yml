@@ -23,6 +23,7 @@ dependencies:
   - libhwy
   - libiconv
   - libmagic
+  - libmatio
   - libzip
   - nlohmann_json
   - openblas

@@ -12,6 +12,7 @@ pkg_check_modules(Arpack REQUIRED IMPORTED_TARGET arpack)
 pkg_check_modules(Expat REQUIRED IMPORTED_TARGET expat>=2.4)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal>=2.30)
+pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(Toml QUIET IMPORTED_TARGET tomlplusplus)
 if(NOT Toml_FOUND) # Debian's has only a file for pkg-config, and conda-forge's only one for CMake

@@ -24,7 +24,7 @@ install(FILES ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct.mod
               ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct_matmul.mod DESTINATION include/viaduct)
 
 set(loaded "$<TARGET_FILE:client>")
-foreach(module viaduct_loopback viaduct_onednn viaduct_opencl)
+foreach(module viaduct_loopback viaduct_matio viaduct_onednn viaduct_opencl)
   if(TARGET ${module})
     set_target_properties(${module} PROPERTIES INSTALL_RPATH $ORIGIN)
     install(TARGETS ${module} DESTINATION ${private})

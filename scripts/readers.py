@@ -235,9 +235,28 @@ def model_seeds(cases: Path) -> list[tuple[str, bytes]]:
     ]
 
 
+def record_seeds() -> list[tuple[str, bytes]]:
+    """A short decay, as loggers save it."""
+    decay = [f"{np.sin(i) * 0.97**i:13.5E}" for i in range(120)]
+    timed = ["time_s,a", *(f"{i / 20},{a}" for i, a in enumerate(decay))]
+    clocked = ["Rate: 20 Hz", "Date;Time;a", ";;g"]
+    clocked += [f"30.12.2026;14:03:{i / 20:05.2f};{a}" for i, a in enumerate(decay)]
+    universal = ["    -1", "    58", *["NONE"] * 5, f"{1:5}{'':36}{1:10}{3:4}", "2 120 1 0 0.05 0"]
+    universal += [*(f"{quantity:10}" for quantity in (17, 12, 0, 0)), *decay, "    -1"]
+    return [
+        (name, "\n".join(lines).encode())
+        for name, lines in (
+            ("record.csv", timed),
+            ("record.txt", clocked),
+            ("record.uff", universal),
+        )
+    ]
+
+
 def write_seeds(cases: Path, seeds: Path) -> None:
     write_companions(cases)
     files = [(reader.name, reader.make(9)) for reader in READERS] + model_seeds(cases)
+    files += record_seeds()
     for reader in READERS:
         reader.write(cases, b"")
     files += [("case.toml", path.read_bytes()) for path in (ROOT / "configs").glob("*.toml")]

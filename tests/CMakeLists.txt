@@ -10,7 +10,7 @@ target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(viaduct_tests ${sources})
-target_link_libraries(viaduct_tests PRIVATE test_support applications)
+target_link_libraries(viaduct_tests PRIVATE test_support applications matio)
 add_dependencies(viaduct_tests viaduct)
 # The tests' own code does no heavy arithmetic, so it is built for a quick compile.
 target_compile_options(viaduct_tests PRIVATE -O0)

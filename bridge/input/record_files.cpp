@@ -13,7 +13,6 @@
 #include "formats/input_file.hpp"
 #include "formats/records/accelerations.hpp"
 #include "formats/records/channel_names.hpp"
-#include "formats/records/clock.hpp"
 #include "formats/records/time_base.hpp"
 
 namespace viaduct::bridge {
@@ -105,6 +104,13 @@ Record examined(logger::EvenChannels even, std::string name, const RecordSetting
   record.sensors.reserve(even.channels.size());
   for (logger::Channel& channel : even.channels)
     record.sensors.push_back({channel.name, std::move(channel.values), {}, channel.heading});
+  record.start = even.start;
+  if (even.pause_s > 0) {
+    record.faults.push_back(
+        {"gap", "", 0, 0,
+         fmt::format("its file has a gap of {:.0f} s before it, so it is a record of its own",
+                     even.pause_s)});
+  }
   if (even.is_resampled) {
     record.faults.push_back(
         {"uneven", "", 0, record.time_s(record.size()),
@@ -157,14 +163,18 @@ void add_records(const RecordSettings& settings, CaseSource& source, std::vector
   add_new(logger::keep_accelerations(file, settings.channels), source.warnings);
   add_new({reading_of(file)}, source.readings);
   const std::string place = file.place;
-  const bool has_clock = file.stamps.kind == logger::Stamps::Kind::clock;
+
   const std::size_t before = records.size();
+
   for (logger::EvenChannels& even : logger::at_even_rate(std::move(file), settings.rate_hz)) {
-    const std::string start = has_clock ? logger::clock_text(even.start_s) : "";
     Record record =
         examined(std::move(even), record_name(settings.file, records), settings, threads);
-    if (record.sensors.empty()) continue;
-    record.start = start;
+    if (record.sensors.empty()) {
+      source.warnings.push_back(
+          fmt::format("{}: the readings from {} on show no vibration, and were left out", place,
+                      record.start.empty() ? "0 s" : record.start));
+      continue;
+    }
     check_plausible(record, source);
     records.push_back(std::move(record));
   }

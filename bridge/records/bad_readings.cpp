@@ -34,44 +34,50 @@ std::vector<ReadingRange> runs_where(Readings values, const Holds& holds) {
   return runs;
 }
 
-/// A smooth peak that stays on one level for a while also stays on the levels below it. A steady
-/// sine may repeat its peak, but always in the same way.
-bool is_cut_off(Readings values, std::span<const ReadingRange> tops, float range) {
+/// Whether far more readings are at the extreme than just below it. Those of a smooth peak, or of a
+/// steady sine, are as many on the next levels.
+bool is_cut_off(Readings values, std::span<const ReadingRange> tops, float range,
+                float resolution) {
+  const std::size_t longest = std::ranges::max(tops, {}, &ReadingRange::size).size();
+  if (std::max(longest, tops.size()) < 3 || range < 20 * resolution) return false;
   const float extreme = values[tops[0].begin];
-  const auto [shortest, longest] = std::ranges::minmax(tops, {}, &ReadingRange::size);
-  if (longest.size() < 3 && (tops.size() < 4 || shortest.size() == longest.size())) return false;
   std::vector<float> depths;
   for (const float value : values) {
     if (std::abs(value - extreme) < range / 4) depths.push_back(std::abs(value - extreme));
   }
-  const float resolution = step_sizes(depths).least;
-  if (resolution == 0) return true;
-  const auto at_extreme = std::ranges::count(depths, 0.0F);
-  const auto near =
-      std::ranges::count_if(depths, [&](float depth) { return depth < 5.5F * resolution; });
-  return range > 20 * resolution && at_extreme > 2 * (near - at_extreme);
+  std::ranges::sort(depths);
+  const auto below = std::ranges::upper_bound(depths, 0.0F);
+  if (below == depths.end()) return longest >= 3;
+  // Numbers with a few digits are coarser at the peak than near 0.
+  const float step = step_sizes(depths).least;
+  // Readings that are apart in time share a level by chance more easily than neighbours do.
+  const float reach = (longest >= 3 ? 5.5F : 40.5F) * step;
+  const auto near = std::ranges::upper_bound(depths, std::max(reach, *below));
+  return below - depths.begin() > 2 * (near - below);
 }
 
-/// The chance that a reading equals the one before it, by Laplace's rule.
-double chance_of_repeat(Readings values) {
-  constexpr float negligible = 1e-12F;  // as a simulated decay is before it ends in zeros
+/// The chance that a reading is within a step of the one before it, by Laplace's rule.
+double chance_of_repeat(Readings values, float resolution) {
+  const float near = std::max(1.5F * resolution, 1e-12F);  // a simulated decay ends in zeros
   double repeats = 1;
   for (std::size_t i = 1; i < values.size(); ++i)
-    repeats += std::abs(values[i] - values[i - 1]) < negligible ? 1 : 0;
+    repeats += std::abs(values[i] - values[i - 1]) < near ? 1 : 0;
   return repeats / static_cast<double>(values.size() + 1);
 }
 
-/// A simulation starts at rest, with exact zeros.
-bool is_held(Readings values, ReadingRange run) {
+/// A simulation starts at rest, with exact zeros. A rounded crest has the same level on both sides.
+bool is_held(Readings values, ReadingRange run, float resolution) {
   constexpr std::size_t reach = 64;
   if (run.begin == 0 && values[0] == 0) return false;
+  if (run.begin > 0 && run.end < values.size() && values[run.begin - 1] == values[run.end])
+    return false;
   double chance = 0;
   for (const Readings side :
        {values.first(run.begin).last(std::min(run.begin, reach)),
         values.subspan(run.end).first(std::min(values.size() - run.end, reach))}) {
-    if (side.size() > 1) chance = std::max(chance, chance_of_repeat(side));
+    if (side.size() > 1) chance = std::max(chance, chance_of_repeat(side, resolution));
   }
-  return chance < 0.5 && std::pow(chance, static_cast<double>(run.size() - 1)) < 1e-16;
+  return chance < 0.7 && std::pow(chance, static_cast<double>(run.size() - 1)) < 1e-16;
 }
 
 }  // namespace
@@ -109,7 +115,7 @@ std::vector<ReadingRange> remove_spikes(std::span<float> values, float mean_step
   return spikes;
 }
 
-std::vector<ReadingRange> find_clipping(std::span<const float> values) {
+std::vector<ReadingRange> find_clipping(std::span<const float> values, float resolution) {
   float lowest = no_step;
   float highest = -no_step;
   for (const float value : values) {
@@ -122,20 +128,21 @@ std::vector<ReadingRange> find_clipping(std::span<const float> values) {
     // Zero is the extreme of a channel with an offset, if the logger writes it for a lost reading.
     if (extreme == 0) continue;
     const auto tops = runs_where(values, [=](float value) { return value == extreme; });
-    if (is_cut_off(values, tops, highest - lowest))
+    if (is_cut_off(values, tops, highest - lowest, resolution))
       clipped.insert(clipped.end(), tops.begin(), tops.end());
   }
   std::ranges::sort(clipped, {}, &ReadingRange::begin);
   return clipped;
 }
 
-void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped) {
+void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped,
+                       float resolution) {
   constexpr std::size_t shortest = 10;
   std::vector<ReadingRange> held;
   for (ReadingRange run; run.begin < values.size(); run.begin = run.end) {
     run.end = run.begin + 1;
     while (run.end < values.size() && values[run.end] == values[run.begin]) ++run.end;
-    if (run.size() >= shortest && is_held(values, run) &&
+    if (run.size() >= shortest && is_held(values, run, resolution) &&
         !std::ranges::binary_search(clipped, run.begin, {}, &ReadingRange::begin))
       held.push_back(run);
   }

@@ -18,10 +18,11 @@ StepSizes step_sizes(std::span<const float> values);
 std::vector<ReadingRange> remove_spikes(std::span<float> values, float mean_step);
 
 /// The readings at an end of the sensor's range, where that has cut off the peaks.
-std::vector<ReadingRange> find_clipping(std::span<const float> values);
+std::vector<ReadingRange> find_clipping(std::span<const float> values, float resolution);
 
 /// Puts NaN where the logger repeats one value amid a lively signal. Clipping is not counted.
-void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped);
+void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped,
+                       float resolution);
 
 /// The runs of NaN.
 std::vector<ReadingRange> find_gaps(std::span<const float> values);

@@ -57,13 +57,14 @@ std::vector<double> trust_in(std::span<const Knot> knots, std::size_t spacing) {
 
 /// The value at this knot of the line through its neighbours' means.
 double local_line(std::span<const Knot> knots, std::span<const double> trust, std::size_t at) {
-  constexpr double width = 2;  // of the Gaussian kernel, in knots
-  constexpr std::size_t reach = 14;
+  constexpr double width = 2;    // of the Gaussian kernel, in knots
+  constexpr double tail = 1e-4;  // by which it reaches from within a long passage to quiet knots
+  constexpr std::size_t reach = 24;
   double s0 = 0, s1 = 0, s2 = 0, t0 = 0, t1 = 0;
   for (std::size_t k = at - std::min(at, reach); k < std::min(at + reach + 1, knots.size()); ++k) {
     if (trust[k] == 0) continue;
     const double x = static_cast<double>(k) - static_cast<double>(at);
-    const double weight = trust[k] * std::exp(-x * x / (2 * width * width));
+    const double weight = trust[k] * (std::exp(-x * x / (2 * width * width)) + tail);
     s0 += weight;
     s1 += weight * x;
     s2 += weight * x * x;

@@ -58,8 +58,8 @@ Findings clean_sensor(Sensor& sensor, double rate_hz) {
   found.spikes = remove_spikes(values, steps.mean);
   found.is_dead = shows_no_vibration(values);
   if (found.is_dead) return found;
-  found.clipped = find_clipping(values);
-  blank_held_values(values, found.clipped);
+  found.clipped = find_clipping(values, steps.least);
+  blank_held_values(values, found.clipped, steps.least);
   found.gaps = find_gaps(values);
 
   std::vector<ReadingRange> unusable = found.clipped;
@@ -109,7 +109,8 @@ void note_findings(Record& record, const std::string& sensor, const Findings& fo
               fmt::format("is clipped at {:.3g} m/s²", found.clipped_at));
   list_faults(record, "spike", sensor, found.spikes, "had a spike, which was removed,");
   const auto [drift, quiet_rms, peak] = found.baseline;
-  if (drift < 3 * quiet_rms || drift < 0.01 * peak) return;
+  // Clipping on one side shifts the mean.
+  if (drift < 3 * quiet_rms || drift < (found.clipped.empty() ? 0.01 : 0.1) * peak) return;
   record.faults.push_back(
       {"drift", sensor, 0, record.time_s(record.size()),
        fmt::format("{} had a drift of {:.2g} m/s², which was removed", quote(sensor), drift)});

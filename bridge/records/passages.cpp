@@ -67,6 +67,19 @@ Envelope envelope_of(const Sensor& sensor, double rate_hz, std::size_t block) {
   return envelope;
 }
 
+/// A bridge swings to and fro. A jump in a sensor's offset does not.
+bool swings(std::span<const float> values) {
+  constexpr int least_swings = 4;
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  const float clear = std::max(highest, -lowest) / 8;
+  int count = 0;
+  float side = 0;
+  for (const float value : values) {
+    if (std::abs(value) > clear && value * std::exchange(side, value) < 0) ++count;
+  }
+  return count >= least_swings;
+}
+
 /// A search of all sensors' envelopes together. Its stretches count blocks.
 class PassageSearch {
  public:
@@ -171,10 +184,12 @@ std::vector<ReadingRange> find_passages(const Record& record, const PassageRules
     // The decay goes on under the background, and a record may end before it has any.
     ReadingRange stretch{own.begin > blocks_per_second ? own.begin * block : 0,
                          std::min((own.end + own.size() / 2) * block, record.size())};
-    if (!passages.empty()) passages.back().end = std::min(passages.back().end, stretch.begin);
+
     const ReadingRange heard{stretch.begin, std::min(own.end * block, record.size())};
-    for (const std::size_t arrival :
-         later_arrivals(search.clearest_in(own, record), heard, record.rate_hz))
+    const std::vector<const Sensor*> clearest = search.clearest_in(own, record);
+    if (!swings(clearest[0]->during(heard))) continue;
+    if (!passages.empty()) passages.back().end = std::min(passages.back().end, stretch.begin);
+    for (const std::size_t arrival : later_arrivals(clearest, heard, record.rate_hz))
       passages.push_back({std::exchange(stretch.begin, arrival), arrival});
     passages.push_back(stretch);
   }

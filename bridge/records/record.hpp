@@ -65,7 +65,7 @@ struct Record {
   std::vector<RecordFault> faults;
   std::vector<MeasuredPassage> passages;
   double low_pass_hz = 0;  ///< of the passages' peaks
-  std::string start{};     ///< the clock time of its first reading, if the file gives one
+  std::string start{};     ///< the file's time of its first reading, unless that is 0
 
   [[nodiscard]] std::size_t size() const {
     return sensors.empty() ? 0 : sensors.front().values.size();

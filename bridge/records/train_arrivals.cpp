@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "base/numerics.hpp"
 #include "bridge/records/filters.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr double window_s = 2, lowest_line_hz = 1, highest_line_hz = 30;
 /// In power, between a bridge under a train and one without.
-constexpr double contrast = 30;
+constexpr double contrast = 20;
 
 /// Blackman and Harris's, whose side lobes are 92 dB down.
 std::vector<float> low_leakage_window(std::size_t size) {
@@ -35,6 +36,7 @@ std::vector<float> low_leakage_window(std::size_t size) {
 struct BroadbandLevel {
   std::size_t centre = 0;
   double power = 0;
+  double total = 0;  ///< of all its lines
 };
 
 /// Windows with a gap are left out, since its edges also have all frequencies.
@@ -64,6 +66,7 @@ std::vector<BroadbandLevel> broadband_levels(std::span<const Sensor* const> sens
       const std::span band(powers.begin() + line_at(lowest_line_hz),
                            powers.begin() + line_at(highest_line_hz));
       std::ranges::nth_element(band, band.begin() + std::ssize(band) / 2);
+      levels[at / hop].total += std::accumulate(band.begin(), band.end(), 0.0);
       levels[at / hop].power += sensor->has_gap(own) ? NAN : band[band.size() / 2];
     }
   }
@@ -74,7 +77,7 @@ std::vector<BroadbandLevel> broadband_levels(std::span<const Sensor* const> sens
 /// Whether a train has come and gone in these levels. Its regular coaches may excite much less than
 /// its two ends do, so a short burst and a lull are only its front.
 bool has_left(std::span<const BroadbandLevel> levels, double noise, double rate_hz) {
-  constexpr double shortest_passage_s = 2.8, longest_lull_s = 12;
+  constexpr double shortest_passage_s = 3.3, longest_lull_s = 12;
   const double highest = std::ranges::max(levels, {}, &BroadbandLevel::power).power;
   const double present = levels.back().power / 2;  // it may have begun to rise
   if (present >= highest / contrast || present > std::max(5 * noise, 1e-4 * highest)) return false;
@@ -82,7 +85,8 @@ bool has_left(std::span<const BroadbandLevel> levels, double noise, double rate_
     return level.power > highest / contrast;
   };
   const std::size_t first = std::ranges::find_if(levels, is_busy)->centre;
-  const std::size_t last = std::find_if(levels.rbegin(), levels.rend(), is_busy)->centre;
+  const auto [last, power, total] = *std::find_if(levels.rbegin(), levels.rend(), is_busy);
+  if (levels.back().total > 0.8 * total) return false;  // it does not decay, as at resonance
   return static_cast<double>(last - first) > shortest_passage_s * rate_hz ||
          static_cast<double>(levels.back().centre - last) > longest_lull_s * rate_hz;
 }

@@ -59,8 +59,8 @@ void append(std::string_view text, std::vector<Number>& numbers) {
 }  // namespace records
 }  // namespace
 
-void UniversalFile::for_each_dataset(const std::filesystem::path& path,
-                                     const std::function<void(int, UniversalFile&)>& read) {
+void UniversalFile::for_each_dataset(const std::filesystem::path& path, const Read& read,
+                                     const Read& read_binary) {
   UniversalFile file(path);
   try {
     if (!file.next_dataset()) throw InputError("the file is empty; write it again");
@@ -70,7 +70,7 @@ void UniversalFile::for_each_dataset(const std::filesystem::path& path,
       const char* end = std::from_chars(line.data(), line.data() + line.size(), number).ptr;
       if (number <= 0) throw InputError("a dataset has no number; {}", records::damaged);
       if (line.find_first_of("bB") == static_cast<std::size_t>(end - line.data())) {
-        file.skip_binary();
+        file.pass_binary(number, read_binary);
       } else {
         read(number, file);
       }
@@ -99,22 +99,39 @@ bool UniversalFile::next_dataset() {
 }
 
 // Its first line has the byte order, the number format, and the counts of lines and of bytes.
-void UniversalFile::skip_binary() {
+void UniversalFile::pass_binary(int number, const Read& read) {
   integers_.clear();
   records::append(text().substr(text().find_first_of("bB") + 1), integers_);
   if (integers_.size() < 4) throw InputError("a binary dataset has no size; {}", records::damaged);
-  for (std::int64_t line = 0; line < integers_[2]; ++line) lines_.need_next();
+  binary_ = {integers_[0] == 2, integers_[1] == 2, integers_[3]};
+  const std::int64_t lines = integers_[2];
+  lines_read_ = bytes_read_ = 0;
+  if (read) read(number, *this);
+  for (std::int64_t line = lines_read_; line < lines; ++line) lines_.need_next();
   constexpr std::int64_t step = 1 << 16;
-  for (std::int64_t left = integers_[3]; left > 0; left -= step)
+  for (std::int64_t left = std::max<std::int64_t>(binary_->bytes, 0) - bytes_read_; left > 0;
+       left -= step)
     lines_.take_bytes(std::min(left, step));
   // Some writers count too few bytes, and the delimiter then follows the rest of them.
-  while (!text().ends_with("    -1") && !is_delimiter()) lines_.need_next();
+  for (lines_.need_next(); !text().ends_with("    -1") && !is_delimiter(); lines_.need_next()) {
+    if (bytes_read_ > 0 && !text().empty()) break;
+  }
+  if (bytes_read_ > 0 && text() != "-1")
+    throw InputError(
+        "a binary dataset has more numbers than its header says; write the file as text");
   has_ended_ = true;
+  binary_.reset();
+}
+
+std::span<const std::byte> UniversalFile::take_bytes(std::size_t count) {
+  bytes_read_ += static_cast<std::int64_t>(count);
+  return lines_.take_bytes(count);
 }
 
 bool UniversalFile::next() {
   if (has_ended_) return false;
   lines_.need_next();
+  ++lines_read_;
   has_ended_ = is_delimiter();
   return !has_ended_;
 }

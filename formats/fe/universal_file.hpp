@@ -12,10 +12,18 @@ namespace viaduct::fe {
 /// told apart by their blanks and signs. A % starts a comment, as in Code_Aster's files.
 class UniversalFile {
  public:
-  /// Calls `read` on the line that holds each text dataset's number, and skips what it leaves.
-  /// An InputError with no place gets one.
-  static void for_each_dataset(const std::filesystem::path& path,
-                               const std::function<void(int number, UniversalFile&)>& read);
+  using Read = std::function<void(int number, UniversalFile&)>;
+
+  /// How a binary dataset stores the numbers that follow its lines of text.
+  struct Binary {
+    bool is_big_endian = false, is_ieee = true;
+    std::int64_t bytes = 0;
+  };
+
+  /// Calls `read`, or any `read_binary`, on the line that holds each dataset's number, and skips
+  /// what it leaves. An InputError with no place gets one.
+  static void for_each_dataset(const std::filesystem::path& path, const Read& read,
+                               const Read& read_binary = {});
 
   /// Moves to the dataset's next line, unless the dataset ends there.
   bool next();
@@ -23,6 +31,14 @@ class UniversalFile {
   std::string_view need_next();
   /// The present line, without blanks around it.
   [[nodiscard]] std::string_view text() const { return lines_.field(0, std::string_view::npos); }
+
+  /// For a record with fields of fixed width.
+  [[nodiscard]] const LineReader& line() const { return lines_; }
+
+  /// Absent in a dataset of text.
+  [[nodiscard]] const std::optional<Binary>& binary() const { return binary_; }
+  /// Once a binary dataset's lines have been read.
+  std::span<const std::byte> take_bytes(std::size_t count);
 
   /// Those of the present line, of which there must be `least`. They last until the next call.
   std::span<const std::int64_t> integers(std::size_t least);
@@ -36,7 +52,7 @@ class UniversalFile {
 
   [[nodiscard]] bool is_delimiter() const;
   bool next_dataset();
-  void skip_binary();
+  void pass_binary(int number, const Read& read);
   template <class Number>
   std::span<const Number> line_of(std::vector<Number>& numbers, std::size_t least);
   template <class Number>
@@ -44,6 +60,8 @@ class UniversalFile {
 
   LineReader lines_;
   bool has_ended_ = true;
+  std::optional<Binary> binary_;
+  std::int64_t lines_read_ = 0, bytes_read_ = 0;  // of a binary dataset
   std::vector<std::int64_t> integers_;
   std::vector<double> reals_;
 };

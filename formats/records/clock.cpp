@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "base/names.hpp"
 
@@ -82,8 +83,13 @@ struct ClockScanner {
   std::optional<double> take_time() {
     int hours = take_number(3);
     if (hours < 0 || !take_one_of(":")) return std::nullopt;
-    const int minutes = take_number(2);
-    const int seconds = take_one_of(":") ? take_number(2) : 0;
+    int minutes = take_number(2);
+    int seconds = 0;
+    if (take_one_of(":")) {
+      seconds = take_number(2);
+    } else if (rest.starts_with('.') || rest.starts_with(',')) {  // a spreadsheet's 03:05.1
+      seconds = std::exchange(minutes, std::exchange(hours, 0));
+    }
     if (minutes < 0 || minutes > 59 || seconds < 0 || seconds > 60) return std::nullopt;
     const double fraction = take_one_of(".,:") ? take_fraction() : 0;
     take_one_of(" ");

@@ -35,6 +35,9 @@ LoggedFile read_logged_file(const RecordFile& file, int threads) {
   if (is_workbook(file.path)) return read_sheet_record(file);
   if (file.sheet) throw InputError("{} is no workbook; remove sheet", file.path.string());
   if (ending == "npy" || ending == "npz") return read_npy_record(file);
+  if (ending == "mat") return read_mat_record(file);
+  if (ending == "uff" || ending == "unv" || ending == "uff58" || ending == "uf")
+    return read_universal_record(file);
   return read_text_record(file, threads);
 }
 

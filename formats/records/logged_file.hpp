@@ -10,7 +10,7 @@
 
 namespace viaduct::logger {
 
-constexpr std::size_t max_channels = 1000;
+constexpr std::size_t least_rows = 16, max_channels = 1000;
 /// Of all channels together. They take 2 GB.
 constexpr std::size_t max_readings = 500'000'000;
 

@@ -42,7 +42,7 @@ std::string_view without_brackets(std::string_view cell) {
 
 bool is_row_of_units(const Cells& cells) {
   const auto is_unit = [](const std::string& cell) {
-    return is_logged_unit(without_brackets(cell));
+    return without_brackets(cell) == "-" || is_logged_unit(without_brackets(cell));
   };
   const auto is_of_acceleration = [](const std::string& cell) {
     return acceleration_unit(without_brackets(cell)).has_value();

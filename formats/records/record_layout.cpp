@@ -41,6 +41,15 @@ std::vector<Row> first_rows(const TablePage& page, char separator) {
 /// Those that are surely below any title.
 Rows last_rows(Rows rows) { return rows.last(std::min<std::size_t>((rows.size() + 1) / 2, 40)); }
 
+/// With a wrong separator, a quoted cell may never seem to end.
+std::vector<Row> rows_if_parted_by(const TablePage& page, char separator) {
+  try {
+    return first_rows(page, separator);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
 /// Of the cells in the last rows, the share that hold a value. It is 0 if most rows have one cell.
 double share_of_values(Rows rows) {
   double cells = 0;
@@ -69,11 +78,11 @@ bool is_one_column_with_commas(Rows rows, std::size_t headings) {
 char find_separator(const TablePage& page, std::size_t headings) {
   if (page.sheet) return '\t';
   for (const char separator : {'\t', ';', '|'}) {
-    if (share_of_values(first_rows(page, separator)) > 0) return separator;
+    if (share_of_values(rows_if_parted_by(page, separator)) > 0) return separator;
   }
-  const std::vector<Row> by_commas = first_rows(page, ',');
+  const std::vector<Row> by_commas = rows_if_parted_by(page, ',');
   const double share = share_of_values(by_commas);
-  if (share_of_values(first_rows(page, ' ')) > share) return ' ';
+  if (share_of_values(rows_if_parted_by(page, ' ')) > share) return ' ';
   return share > 0 && !is_one_column_with_commas(by_commas, headings) ? ',' : ';';
 }
 
@@ -114,9 +123,11 @@ std::size_t first_reading(Rows rows, std::span<const CellKind> kinds) {
   std::size_t run = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto [fitting, others] = fit_of(rows[i], kinds);
-    const bool is_reading =
-        fitting > 0 &&
-        (others == 0 || (run > 0 && others <= fitting && kind_of(rows[i].cells[0]) == kinds[0]));
+    // A row of settings starts with a word, as in "Gain,10,10".
+    const bool may_start =
+        kind_of(rows[i].cells[0]) != CellKind::text || kinds[0] == CellKind::text ||
+        (fitting > 1 && rows[i].cells[0].find_first_of(".,") != std::string::npos);
+    const bool is_reading = fitting > 0 && others <= fitting && (run > 0 || may_start);
     if (run > 0 && has_comment_mark(rows[i])) return i - run;
     run = is_reading ? run + 1 : 0;
     if (run == 8 || (run > 0 && i + 1 == rows.size())) return i + 1 - run;
@@ -168,6 +179,12 @@ class ColumnRoles {
         kinds_(std::move(kinds)),
         marks_(decimal_marks(readings, columns_.size(), layout.separator)) {
     kinds_.resize(columns_.size());
+    // Text under such a heading is a fault to be named, and not a column of remarks.
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (kinds_[i] == CellKind::text &&
+          (acceleration_unit(columns_[i].unit) || time_unit(columns_[i].unit)))
+        kinds_[i] = CellKind::number;
+    }
   }
 
   void assign() {

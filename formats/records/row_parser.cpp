@@ -73,8 +73,7 @@ void RowParser::add(std::span<const std::string_view> cells, long line) {
     const auto value = number_in(cell, mark);
     if (!value && !is_missing(cell)) {
       throw InputError(
-          "{}:{}: {} is {}, which is not a number like those above it; correct it, or leave the "
-          "cell empty",
+          "{}:{}: {} is {}, which is not a plain number; correct it, or leave the cell empty",
           layout_->file.name, line, quote(layout_->file.channels[i].heading), quote(cell));
     }
     channels_[i].push_back(as_reading(value.value_or(NAN)));

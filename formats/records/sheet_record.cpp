@@ -8,10 +8,10 @@ namespace {
 
 /// A sheet of notes or of the sensors' positions also has some rows of numbers.
 bool is_long(const TablePage& page) {
-  constexpr int least_rows = 100;
+  constexpr int enough = 100;
   int rows = 0;
-  for (const RowStream next = page.rows('\t'); rows < least_rows && next();) ++rows;
-  return rows == least_rows;
+  for (const RowStream next = page.rows('\t'); rows < enough && next();) ++rows;
+  return rows == enough;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace viaduct::logger {
 namespace {
@@ -52,12 +53,27 @@ bool stays_late(Times stamps, std::size_t row, double step) {
          0.75 * step;
 }
 
+/// Whether the rows before a rise made up for it by sharing a stamp. Times with six digits do so
+/// only late in a long record.
+bool is_rounding(Times before, double steps) {
+  const Times last = before.last(
+      static_cast<std::size_t>(std::min(3 * steps, static_cast<double>(before.size()))));
+  std::size_t most = 0;
+  for (std::size_t i = 1, shared = 0; i < last.size(); ++i) {
+    shared = last[i] == last[i - 1] ? shared + 1 : 0;
+    most = std::max(most, shared);
+  }
+  return most > 0 && steps < static_cast<double>(most) + 2.5;
+}
+
 std::vector<Run> find_runs(Times stamps, double step, double tick) {
   const double usual = std::max(step, tick);
   const bool are_shared = tick > 1.5 * step;
   std::vector<Run> runs(1);
   for (std::size_t i = 1; i < stamps.size(); ++i) {
-    if (stamps[i] - stamps[i - 1] > 1.5 * usual && (are_shared || stays_late(stamps, i, step))) {
+    const double rise = stamps[i] - stamps[i - 1];
+    if (rise > 1.5 * usual && !is_rounding(stamps.first(i), rise / step) &&
+        (are_shared || stays_late(stamps, i, step))) {
       runs.back().end = i;
       runs.push_back({i});
     }
@@ -113,9 +129,11 @@ bool keeps_to_lines(Times stamps, const StampFit& fit) {
   bool keeps = true;
   for (const Run& run : fit.runs) {
     double lag = 0;
+    double last_rows = 0;
     for_each_fresh(stamps, run, [&](double rows, double time) {
       lag += (stamps[run.begin] - run.start + time - fit.step * rows - lag) / memory;
-      keeps = keeps && std::abs(lag) < 1.5 * std::max(fit.step, fit.tick);
+      const double shared_for = fit.step * (rows - std::exchange(last_rows, rows));
+      keeps = keeps && std::abs(lag) < 1.5 * std::max({fit.step, fit.tick, shared_for});
     });
   }
   return keeps;

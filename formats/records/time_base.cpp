@@ -10,7 +10,6 @@
 namespace viaduct::logger {
 namespace {
 
-constexpr std::size_t least_rows = 16;
 /// A logger's clock is much better than this, and the rates that it offers differ by more.
 constexpr double rate_tolerance = 0.005;
 
@@ -132,6 +131,17 @@ std::vector<float> resampled(std::span<const float> values, std::span<const doub
   return even;
 }
 
+std::string start_text(const Stamps& stamps, std::size_t row, double unit_s) {
+  constexpr double spreadsheet_1970 = 25'569, matlab_1970 = 719'529;  // in days
+  const double value = stamps.values[row];
+  double seconds = value * unit_s;
+  if (unit_s == seconds_per_day && value > spreadsheet_1970)
+    seconds -= unit_s * (value > matlab_1970 ? matlab_1970 : spreadsheet_1970);
+  if (stamps.kind == Stamps::Kind::clock || (seconds > 5e8 && seconds < 5e9))
+    return clock_text(seconds);
+  return std::abs(seconds) < 0.01 ? "" : fmt::format("{:.3f} s", seconds);
+}
+
 /// Those between the logger's pauses.
 std::vector<std::span<const Run>> sessions_of(const StampFit& fit, double longest_gap) {
   std::vector<std::span<const Run>> sessions;
@@ -159,8 +169,10 @@ std::vector<EvenChannels> by_stamps(LoggedFile& file, std::optional<double> stat
   parts.reserve(sessions.size());
   double rows = 0;
   for (const std::span<const Run> runs : sessions) {
-    rows += (stamps[runs.back().end - 1] - stamps[runs.front().begin]) / fit.step;
-    parts.push_back({rate_hz, stamps[runs.front().begin] * unit_s, !fit.is_even});
+    const std::size_t first = runs.front().begin;
+    rows += (stamps[runs.back().end - 1] - stamps[first]) / fit.step;
+    parts.push_back({rate_hz, start_text(file.stamps, first, unit_s),
+                     first == 0 ? 0 : (stamps[first] - stamps[first - 1]) * unit_s, !fit.is_even});
   }
   check_size(file.name, static_cast<std::size_t>(std::clamp(rows, 0.0, 1e15)),
              file.channels.size());
@@ -205,7 +217,7 @@ std::vector<EvenChannels> at_even_rate(LoggedFile file, std::optional<double> st
   if (stated_rate_hz) check_rate(file, *stated_rate_hz, {});
   if (file.stamps.kind != Stamps::Kind::none) return by_stamps(file, stated_rate_hz);
   std::vector<EvenChannels> whole;
-  whole.push_back({*stated_rate_hz, 0, false, std::move(file.channels)});
+  whole.push_back({*stated_rate_hz, {}, 0, false, std::move(file.channels)});
   return whole;
 }
 

@@ -12,7 +12,8 @@ constexpr double longest_gap_s = 60;
 /// Channels at an even rate. Where the stamps jump, all have NaN.
 struct EvenChannels {
   double rate_hz = 0;
-  double start_s = 0;  ///< the first reading's stamp
+  std::string start{};  ///< the first reading's time, unless that is 0
+  double pause_s = 0;   ///< since the readings before these
   bool is_resampled = false;
   std::vector<Channel> channels{};
 };

@@ -5,7 +5,9 @@
 #include "apps/matrix/case.hpp"
 #include "apps/wavelet/case.hpp"
 #include "base/error.hpp"
+#include "bridge/input/record_files.hpp"
 #include "cluster/host_file.hpp"
+#include "formats/casefile/document.hpp"
 #include "formats/fe/model_files.hpp"
 #include "master/case.hpp"
 #include "service/job_file.hpp"
@@ -47,6 +49,13 @@ void read_model(const fs::path& file) {
   fe::read_results(files, mesh, results);
 }
 
+void read_record(const fs::path& file) {
+  CaseSource source(file, {});
+  const toml::table keys = parse_document("train = 'HSLM-A1'", "case.toml", {});
+  const toml::value name(file.filename().string());
+  bridge::read_records({name, "files"}, {keys, "", bridge::record_keys()}, source);
+}
+
 void read_as(const std::string& name, std::string_view bytes) {
   static Scratch scratch;
   const fs::path file = scratch.write(name, bytes);
@@ -54,6 +63,8 @@ void read_as(const std::string& name, std::string_view bytes) {
     read_host_file(file);
   } else if (name.starts_with("results.")) {
     read_model(file);
+  } else if (name.starts_with("record.")) {
+    read_record(file);
   } else if (name == "job") {
     unpack(memory_file(bytes), Scratch().path());
   } else {
