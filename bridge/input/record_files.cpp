@@ -152,7 +152,10 @@ std::string record_name(const TableFile& file, std::span<const Record> earlier) 
   const std::string name =
       unpacked_name(file.path).stem().string() + (file.sheet ? " " + *file.sheet : "");
   std::string distinct = name;
-  for (int count = 2; std::ranges::count(earlier, distinct, &Record::name) > 0; ++count)
+  auto count = 2 + std::ranges::count_if(earlier, [numbered = name + " ("](const Record& record) {
+                 return record.name.starts_with(numbered);
+               });
+  for (; std::ranges::count(earlier, distinct, &Record::name) > 0; ++count)
     distinct = fmt::format("{} ({})", name, count);
   return distinct;
 }

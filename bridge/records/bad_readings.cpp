@@ -12,14 +12,29 @@ namespace {
 using Readings = std::span<const float>;
 
 constexpr float no_step = std::numeric_limits<float>::infinity();
+/// Fewer wild readings than this are a spike.
+constexpr std::size_t shortest_held = 10;
 
-/// Whether no other step near this reading is as large as the limit.
-bool is_calm_around(Readings values, std::size_t at, float limit) {
+/// The readings from this jump to one back, if no other step near them is nearly as large.
+std::optional<ReadingRange> spike_at(Readings values, std::size_t begin) {
   constexpr std::size_t reach = 16;
-  for (std::size_t i = at - std::min(at - 1, reach); i < std::min(at + reach, values.size()); ++i) {
-    if (i != at && i != at + 1 && std::abs(values[i] - values[i - 1]) >= limit) return false;
+  constexpr float prominence = 5;
+  const auto step_to = [&](std::size_t i) { return values[i] - values[i - 1]; };
+  const float jump = step_to(begin);
+  const auto is_large = [&](std::size_t i) {
+    return std::abs(step_to(i)) * prominence >= std::abs(jump);
+  };
+  for (std::size_t i = begin - 1; i > 0 && i + reach >= begin; --i) {
+    if (is_large(i)) return std::nullopt;
   }
-  return true;
+  std::size_t end = begin + 1;
+  while (end < values.size() && end + 1 < begin + shortest_held && !is_large(end)) ++end;
+  if (end == values.size() || !(std::abs(step_to(end) + jump) < std::abs(jump) / 2))
+    return std::nullopt;
+  for (std::size_t i = end + 1; i < std::min(end + reach, values.size()); ++i) {
+    if (is_large(i)) return std::nullopt;
+  }
+  return ReadingRange{begin, end};
 }
 
 template <class Holds>
@@ -71,6 +86,12 @@ bool is_held(Readings values, ReadingRange run, float resolution) {
   if (run.begin == 0 && values[0] == 0) return false;
   if (run.begin > 0 && run.end < values.size() && values[run.begin - 1] == values[run.end])
     return false;
+  // A decay may sink below the converter's step within a few cycles.
+  const Readings last = values.first(run.begin).last(std::min<std::size_t>(run.begin, 4));
+  const auto is_far = [&](float value) {
+    return std::abs(value - values[run.begin]) > 2.5F * resolution;
+  };
+  if (!last.empty() && std::ranges::none_of(last, is_far)) return false;
   double chance = 0;
   for (const Readings side :
        {values.first(run.begin).last(std::min(run.begin, reach)),
@@ -98,19 +119,11 @@ StepSizes step_sizes(std::span<const float> values) {
 }
 
 std::vector<ReadingRange> remove_spikes(std::span<float> values, float mean_step) {
-  constexpr float prominence = 5;
-  const float least_height = 2 * prominence * mean_step;
   std::vector<ReadingRange> spikes;
   for (std::size_t i = 1; i + 1 < values.size(); ++i) {
-    const float rise = values[i] - values[i - 1];
-    if (!(std::abs(rise) > least_height)) continue;
-    const float fall = values[i] - values[i + 1];
-    const float height = std::min(std::abs(rise), std::abs(fall));
-    if (!(rise * fall > 0) || height < std::abs(rise + fall) / 4 ||
-        !is_calm_around(values, i, height / prominence))
-      continue;
-    values[i] = (values[i - 1] + values[i + 1]) / 2;
-    spikes.push_back({i, i + 1});
+    const bool is_jump = std::abs(values[i] - values[i - 1]) > 10 * mean_step;
+    const auto spike = is_jump ? spike_at(values, i) : std::nullopt;
+    if (spike && interpolate_gap(values, *spike)) spikes.push_back(*spike);
   }
   return spikes;
 }
@@ -137,12 +150,11 @@ std::vector<ReadingRange> find_clipping(std::span<const float> values, float res
 
 void blank_held_values(std::span<float> values, std::span<const ReadingRange> clipped,
                        float resolution) {
-  constexpr std::size_t shortest = 10;
   std::vector<ReadingRange> held;
   for (ReadingRange run; run.begin < values.size(); run.begin = run.end) {
     run.end = run.begin + 1;
     while (run.end < values.size() && values[run.end] == values[run.begin]) ++run.end;
-    if (run.size() >= shortest && is_held(values, run, resolution) &&
+    if (run.size() >= shortest_held && is_held(values, run, resolution) &&
         !std::ranges::binary_search(clipped, run.begin, {}, &ReadingRange::begin))
       held.push_back(run);
   }

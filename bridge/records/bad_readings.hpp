@@ -14,7 +14,7 @@ struct StepSizes {
 };
 StepSizes step_sizes(std::span<const float> values);
 
-/// Replaces each lone reading that is far from both its neighbours by their mean.
+/// Interpolates over one or a few readings that are far from those on both sides.
 std::vector<ReadingRange> remove_spikes(std::span<float> values, float mean_step);
 
 /// The readings at an end of the sensor's range, where that has cut off the peaks.

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "base/numerics.hpp"
 #include "bridge/records/filters.hpp"
@@ -17,7 +18,7 @@
 namespace viaduct::bridge {
 namespace {
 
-constexpr double window_s = 2, lowest_line_hz = 1, highest_line_hz = 30;
+constexpr double window_s = 2, lowest_line_hz = 1, highest_line_hz = 20;
 /// In power, between a bridge under a train and one without.
 constexpr double contrast = 20;
 
@@ -60,8 +61,8 @@ std::vector<BroadbandLevel> broadband_levels(std::span<const Sensor* const> sens
       const ReadingRange own{stretch.begin + at * factor,
                              stretch.begin + (at + window.size()) * factor};
       if (sensor == sensors.front()) levels.push_back({own.begin + own.size() / 2});
-      std::transform(window.begin(), window.end(), values.begin() + at, piece.begin(),
-                     std::multiplies());
+      std::ranges::transform(window, std::span(values).subspan(at), piece.begin(),
+                             std::multiplies());
       std::vector<double> powers = spectrum.of(piece);
       const std::span band(powers.begin() + line_at(lowest_line_hz),
                            powers.begin() + line_at(highest_line_hz));
@@ -85,7 +86,7 @@ bool has_left(std::span<const BroadbandLevel> levels, double noise, double rate_
     return level.power > highest / contrast;
   };
   const std::size_t first = std::ranges::find_if(levels, is_busy)->centre;
-  const auto [last, power, total] = *std::find_if(levels.rbegin(), levels.rend(), is_busy);
+  const auto [last, power, total] = *std::ranges::find_if(levels | std::views::reverse, is_busy);
   if (levels.back().total > 0.8 * total) return false;  // it does not decay, as at resonance
   return static_cast<double>(last - first) > shortest_passage_s * rate_hz ||
          static_cast<double>(levels.back().centre - last) > longest_lull_s * rate_hz;

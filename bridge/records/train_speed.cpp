@@ -133,8 +133,7 @@ Match match_at(double speed, const Ripples& measured, const Ripples& train, doub
   double product = 0, measured_squares = 1e-300, train_squares = 1e-300;
   double weights = 0, weight_squares = 1e-300;
   for (std::size_t i = first; i < end; ++i) {
-    const double expected =
-        train.values[static_cast<std::size_t>(static_cast<double>(i) * stride + 0.5)];
+    const double expected = train.values[std::lround(static_cast<double>(i) * stride)];
     const double weight = measured.weights[i];
     product += weight * measured.values[i] * expected;
     measured_squares += weight * measured.values[i] * measured.values[i];

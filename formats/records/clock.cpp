@@ -119,7 +119,7 @@ std::string clock_text(double seconds) {
   const sys_days day = floor<days>(time);
   const year_month_day date = day;
   const hh_mm_ss clock(time - day);
-  const std::string of_day =
+  std::string of_day =
       fmt::format("{:02}:{:02}:{:02}.{:03}", clock.hours().count(), clock.minutes().count(),
                   clock.seconds().count(), clock.subseconds().count());
   if (date.year() <= 1970y) return of_day;

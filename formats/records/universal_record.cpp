@@ -129,7 +129,7 @@ class HistoryReader {
     file.need_next();
     file.need_next();
     metres_ = 1 / file.reals(1)[0];
-    if (!(*metres_ > 1e-12 && *metres_ < 1e12))
+    if (*metres_ < 1e-12 || *metres_ > 1e12)
       throw InputError("the factor of lengths is not usable; correct it, or remove dataset 164");
   }
 

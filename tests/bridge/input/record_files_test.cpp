@@ -43,12 +43,12 @@ std::string rows(const Stamp& stamp = in_seconds, double unit = 1, double offset
   return text;
 }
 
-std::string in_german(const std::string& text) {
+std::string with_decimal_commas(const std::string& text) {
   return boost::replace_all_copy(boost::replace_all_copy(text, ",", ";"), ".", ",");
 }
 
 /// A folder with files, and what a case makes of them.
-struct Reading : Scratch {
+struct LoggerFolder : Scratch {
   std::vector<Record> of(const std::string& keys) {
     source = CaseSource(path() / "case.toml", {});
     const toml::table document = parse_document(keys, "case.toml", {});
@@ -133,7 +133,7 @@ TEST_CASE("a record gives the same readings however its logger writes them") {
       "time_s,middle,quarter\n" + rows(in_seconds, one_g, one_g),
       "Br\xFC"
       "cke 12\r\n\r\nZeit;middle;quarter\r\n;mm/s\xB2;mm/s\xB2\r\n" +
-          in_german(rows(by_clock, 1e-3)),
+          with_decimal_commas(rows(by_clock, 1e-3)),
       "Sample rate: 200 Hz\nSample,middle_mg,quarter_mg\n" + rows(counted, one_g / 1000),
       "fs = 0.2 kHz\nUnit: gal\nmiddle,quarter\n" + rows(none, 0.01) + "End of data\n",
       "# t middle quarter\n" + boost::replace_all_copy(rows(), ",", "  "),
@@ -146,7 +146,7 @@ TEST_CASE("a record gives the same readings however its logger writes them") {
       "time_s,middle,quarter\n" + rows() + "14.000,0.00"};
   for (const std::string& text : texts) {
     INFO(text.substr(0, 120));
-    const Record record = Reading().of_text(text);
+    const Record record = LoggerFolder().of_text(text);
     check_is_original(record);
     CHECK(record.sensors[0].name == "middle");
   }
@@ -156,48 +156,46 @@ TEST_CASE("a doubt about a record's rate, unit or cells is an error that names i
   using namespace logged;
   const std::string header = "time_s,middle_ms2,quarter_ms2\n";
   const auto in_ms = [](double s) { return fmt::format("{:.0f},", 1000 * s); };
-  Reading reading;
-  CHECK_THROWS_WITH(reading.of_text(header + rows(in_ms)),
+  LoggerFolder folder;
+  CHECK_THROWS_WITH(folder.of_text(header + rows(in_ms)),
                     Contains("day.csv:1: it has 0.2 readings a second"));
-  CHECK_THROWS_WITH(reading.of_text("time,a,b\n" + rows(in_ms)),
+  CHECK_THROWS_WITH(folder.of_text("time,a,b\n" + rows(in_ms)),
                     Contains("steps of 5, and has no unit"));
-  CHECK_THROWS_WITH(reading.of_text(header + rows(), "rate_hz = 100"),
+  CHECK_THROWS_WITH(folder.of_text(header + rows(), "rate_hz = 100"),
                     Contains("times give 200 readings"));
-  CHECK_THROWS_WITH(reading.of_text(header + rows(), "unit = 'g'"),
-                    Contains("but the case says g"));
-  CHECK_THROWS_WITH(reading.of_text(header + rows(in_seconds, one_g, one_g)),
+  CHECK_THROWS_WITH(folder.of_text(header + rows(), "unit = 'g'"), Contains("but the case says g"));
+  CHECK_THROWS_WITH(folder.of_text(header + rows(in_seconds, one_g, one_g)),
                     Contains("is gravity in g"));
-  CHECK_THROWS_WITH(reading.of_text(header + rows() + rows()),
+  CHECK_THROWS_WITH(folder.of_text(header + rows() + rows()),
                     Contains("day.csv:2802: the time goes back"));
-  CHECK_THROWS_WITH(reading.of_text(header + rows() + "14,0,high\n"),
+  CHECK_THROWS_WITH(folder.of_text(header + rows() + "14,0,high\n"),
                     Contains("day.csv:2802: \"quarter_ms2\" is \"high\""));
-  CHECK_THROWS_WITH(reading.of_text(header + "at 0.0,0,0\n" + rows()),
+  CHECK_THROWS_WITH(folder.of_text(header + "at 0.0,0,0\n" + rows()),
                     Contains("day.csv:2: \"time_s\" is \"at 0.0\""));
-  CHECK_THROWS_WITH(reading.of_text(header + rows(), "use = 'mid'"),
-                    Contains("no channel \"mid\""));
-  CHECK_THROWS_WITH(reading.of_text(header), Contains("no rows of readings"));
+  CHECK_THROWS_WITH(folder.of_text(header + rows(), "use = 'mid'"), Contains("no channel \"mid\""));
+  CHECK_THROWS_WITH(folder.of_text(header), Contains("no rows of readings"));
 }
 
 TEST_CASE("columns that are no accelerations are left out with a warning") {
   using namespace logged;
-  Reading reading;
+  LoggerFolder folder;
   const auto with_others = [](double s) {
     return fmt::format("{:.3f},21.5,{:.3f},OK,", s, std::sin(30 * s));
   };
   check_is_original(
-      reading.of_text("time_s,Temp,S1 [µm/m],State,middle,quarter\n" + rows(with_others)));
-  REQUIRE(reading.source.warnings.size() == 2);
-  CHECK_THAT(reading.source.warnings[0], Contains(R"(ignored: "Temp", "S1 [µm/m]", "State")"));
-  CHECK_THAT(reading.source.warnings[1], Contains("m/s² is assumed"));
+      folder.of_text("time_s,Temp,S1 [µm/m],State,middle,quarter\n" + rows(with_others)));
+  REQUIRE(folder.source.warnings.size() == 2);
+  CHECK_THAT(folder.source.warnings[0], Contains(R"(ignored: "Temp", "S1 [µm/m]", "State")"));
+  CHECK_THAT(folder.source.warnings[1], Contains("m/s² is assumed"));
 }
 
 TEST_CASE("a jump in the times is a gap, and a long one starts another record") {
   using namespace logged;
-  Reading reading;
+  LoggerFolder folder;
   const auto jumping = [](double s) { return in_seconds(s < 1 ? s : s + 0.5); };
   const auto later = [](double s) { return in_seconds(s + 3600); };
-  reading.write("day.csv", "time_s,middle,quarter\n" + rows(jumping) + rows(later));
-  const std::vector<Record> records = reading.of("files = 'day.csv'");
+  folder.write("day.csv", "time_s,middle,quarter\n" + rows(jumping) + rows(later));
+  const std::vector<Record> records = folder.of("files = 'day.csv'");
   REQUIRE(records.size() == 2);
   CHECK(records[0].size() == original().size() + 100);
   CHECK(records[0].faults.at(0).text == "every sensor has a gap from 1.000 s to 1.500 s");
@@ -206,9 +204,9 @@ TEST_CASE("a jump in the times is a gap, and a long one starts another record") 
 }
 
 TEST_CASE("a file's own keys replace those that all files share") {
-  logged::Reading reading;
-  reading.write("day.csv", "time_s,middle,quarter\n" + logged::rows());
-  const std::vector<Record> records = reading.of(
+  logged::LoggerFolder folder;
+  folder.write("day.csv", "time_s,middle,quarter\n" + logged::rows());
+  const std::vector<Record> records = folder.of(
       "train = 'HSLM-A1'\nfiles = ['day.csv', {file = 'day.csv', speed_kmh = 100, use = 'quarter', "
       "low_pass_hz = 10}]");
   CHECK(records.at(0).passages.at(0).train == "HSLM-A1");
@@ -220,12 +218,12 @@ TEST_CASE("a file's own keys replace those that all files share") {
 
 TEST_CASE("a record is read from an array, whichever side of it the times run along") {
   using namespace logged;
-  Reading reading;
+  LoggerFolder folder;
   const Shape shape{3, static_cast<std::int64_t>(original().size())};
-  write_npy(reading.path() / "day.npy", shape, false)
+  write_npy(folder.path() / "day.npy", shape, false)
       .write(shape.whole(), reinterpret_cast<const std::byte*>(as_matrix().data()));
-  check_is_original(reading.of("files = 'day.npy'").at(0));
-  CHECK(reading.of("files = {file = 'day.npy', columns = ['time_s', 'a', 'b']}")
+  check_is_original(folder.of("files = 'day.npy'").at(0));
+  CHECK(folder.of("files = {file = 'day.npy', columns = ['time_s', 'a', 'b']}")
             .at(0)
             .sensors.at(1)
             .name == "b");
@@ -233,8 +231,8 @@ TEST_CASE("a record is read from an array, whichever side of it the times run al
 
 TEST_CASE("a record is read from a MATLAB file of any version, unless that is cut short") {
   using namespace logged;
-  Reading reading;
-  const std::filesystem::path path = reading.path() / "day.mat";
+  LoggerFolder folder;
+  const std::filesystem::path path = folder.path() / "day.mat";
   mat_t* file =
       Mat_CreateVer(path.c_str(), nullptr, GENERATE(MAT_FT_MAT4, MAT_FT_MAT5, MAT_FT_MAT73));
   const auto save = [&](const char* name, std::array<std::size_t, 2> sides, double* values) {
@@ -246,20 +244,20 @@ TEST_CASE("a record is read from a MATLAB file of any version, unless that is cu
   save("Fs", {1, 1}, &rate_hz);
   save("acc", {original().size(), 2}, &as_matrix()[original().size()]);
   Mat_Close(file);
-  check_is_original(reading.of("files = 'day.mat'").at(0));
+  check_is_original(folder.of("files = 'day.mat'").at(0));
   resize_file(path, file_size(path) / 2);
-  CHECK_THROWS_WITH(reading.of("files = 'day.mat'"), Contains("save it again"));
+  CHECK_THROWS_WITH(folder.of("files = 'day.mat'"), Contains("save it again"));
 }
 
 TEST_CASE("a record is read from a Universal File, in the units of its dataset 164") {
   using namespace logged;
   const bool is_binary = GENERATE(false, true);
   const bool is_even = GENERATE(false, true);
-  Reading reading;
-  reading.write("day.uff",
-                "    -1\n   164\n         5mm\n 1.0D+03 1.0D+03 1.0D+00\n 2.7315D+02\n    -1\n" +
-                    dataset_58(0, is_binary, is_even) + dataset_58(1, is_binary, is_even));
-  const Record record = reading.of("files = 'day.uff'").at(0);
+  LoggerFolder folder;
+  folder.write("day.uff",
+               "    -1\n   164\n         5mm\n 1.0D+03 1.0D+03 1.0D+00\n 2.7315D+02\n    -1\n" +
+                   dataset_58(0, is_binary, is_even) + dataset_58(1, is_binary, is_even));
+  const Record record = folder.of("files = 'day.uff'").at(0);
   check_is_original(record);
   CHECK(record.sensors[1].name == "2 +Z");
 }

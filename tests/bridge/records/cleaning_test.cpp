@@ -85,7 +85,7 @@ TEST_CASE("missing and held readings are gaps, which do not split a passage") {
 
 TEST_CASE("a lone spike is removed, and a jump of the offset is no passage") {
   Record record = sound_record();
-  record.sensors[0].values[400] += 20;
+  for (float& value : std::span(record.sensors[0].values).subspan(400, GENERATE(1, 3))) value += 20;
   record = cleaned(record);
   REQUIRE(record.faults.size() == 1);
   CHECK(record.faults[0].kind == "spike");
