@@ -68,7 +68,7 @@ bool is_cut_off(Readings values, std::span<const ReadingRange> tops, float range
   // Readings that are apart in time share a level by chance more easily than neighbours do.
   const float reach = (longest >= 3 ? 5.5F : 40.5F) * step;
   const auto near = std::ranges::upper_bound(depths, std::max(reach, *below));
-  return below - depths.begin() > 2 * (near - below);
+  return below - depths.begin() > 2 * (near - below) + 1;
 }
 
 /// The chance that a reading is within a step of the one before it, by Laplace's rule.

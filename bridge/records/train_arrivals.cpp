@@ -57,6 +57,9 @@ std::vector<BroadbandLevel> broadband_levels(std::span<const Sensor* const> sens
   std::vector<float> piece(window.size());
   for (const Sensor* sensor : sensors) {
     const std::vector<float> values = decimated(sensor->during(stretch), factor);
+    // A decay that sinks below the converter's step loses even its rounding noise.
+    const double rounding = std::pow(sensor->resolution, 2) / 12 / static_cast<double>(factor) *
+                            std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
     for (std::size_t at = 0; at + window.size() <= values.size(); at += hop) {
       const ReadingRange own{stretch.begin + at * factor,
                              stretch.begin + (at + window.size()) * factor};
@@ -68,7 +71,8 @@ std::vector<BroadbandLevel> broadband_levels(std::span<const Sensor* const> sens
                            powers.begin() + line_at(highest_line_hz));
       std::ranges::nth_element(band, band.begin() + std::ssize(band) / 2);
       levels[at / hop].total += std::accumulate(band.begin(), band.end(), 0.0);
-      levels[at / hop].power += sensor->has_gap(own) ? NAN : band[band.size() / 2];
+      levels[at / hop].power +=
+          sensor->has_gap(own) ? NAN : std::max(band[band.size() / 2], rounding);
     }
   }
   std::erase_if(levels, [](const BroadbandLevel& level) { return std::isnan(level.power); });
