@@ -56,7 +56,7 @@ std::string formatted(double value, const CellFormat& format, bool dates_from_19
                                  duration<double, days::period>(std::clamp(value, 0.0, last_day)));
   const year_month_day date = floor<days>(time);
   const hh_mm_ss clock(time - floor<days>(time));
-  const std::string day =
+  std::string day =
       fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
                   static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   if (time == floor<days>(time)) return day;

@@ -115,7 +115,7 @@ class PassageSearch {
   [[nodiscard]] bool is_one_passage() const {
     const std::size_t seconds = level_.size() / blocks_per_second;
     const double peak = peak_in({0, level_.size()});
-    return (seconds <= 30 && peak >= 0.1) || (seconds <= 120 && peak >= 0.05 && ends_in_decay());
+    return (seconds <= 30 && peak >= 0.2) || (seconds <= 120 && peak >= 0.05 && ends_in_decay());
   }
 
   [[nodiscard]] double peak_in(ReadingRange stretch) const {
