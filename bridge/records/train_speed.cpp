@@ -121,7 +121,7 @@ Ripples ripples_of(const Record& record, const MeasuredPassage& passage) {
 struct Match {
   double speed = 0;
   double correlation = 0;
-  double significance = 0;  ///< in standard deviations of a chance correlation
+  double significance = 0;  ///< Fisher's z, in standard deviations of a chance correlation
 };
 
 Match match_at(double speed, const Ripples& measured, const Ripples& train, double length) {
@@ -144,7 +144,7 @@ Match match_at(double speed, const Ripples& measured, const Ripples& train, doub
   const double correlation = product / std::sqrt(measured_squares) / std::sqrt(train_squares);
   // The lines of a signal that lasts for the time T are independent if they are 1/T apart.
   const double lines = weights * weights / weight_squares * measured.step * length / speed;
-  return {speed, correlation, correlation * std::sqrt(lines)};
+  return {speed, correlation, std::atanh(std::clamp(correlation, -0.99, 0.99)) * std::sqrt(lines)};
 }
 
 std::optional<double> matching_speed_kmh(const Ripples& measured, const Ripples& train,
@@ -163,7 +163,7 @@ std::optional<double> matching_speed_kmh(const Ripples& measured, const Ripples&
   for (const Match& match : matches) {
     if (std::abs(match.speed / best.speed - 1) > 0.01) rival = std::max(rival, match.significance);
   }
-  if (best.significance < 4.3 || best.correlation < 0.4 || best.significance < 1.5 * rival)
+  if (best.significance < 4.3 || best.correlation < 0.4 || best.significance < 1.4 * rival)
     return std::nullopt;
   return std::round(36 * best.speed) / 10;
 }
