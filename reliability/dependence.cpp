@@ -66,6 +66,7 @@ void Dependence::apply_from(std::size_t first_update, std::span<double> normals)
   for (std::size_t k = first_update; k < updates_.size(); ++k) {
     const Update& update = updates_[k];
     for (const TriangularMap& map : update.across) std::ignore = map.apply(normals);
+    if (update.direction.empty()) continue;
     const double from = inner(normals, update.direction);
     Normals foot = shifted({normals.begin(), normals.end()}, -from, update.direction);
     apply_from(k + 1, foot);

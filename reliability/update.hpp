@@ -20,7 +20,7 @@ struct Measurement {
 struct Update {
   Measurement measured;
   ResponseSurface surface;
-  Normals direction;                  ///< of length 1
+  Normals direction;                  ///< of length 1; empty if the tables are all
   Normals slopes;                     ///< of the normals of the surface's factors, along it
   std::vector<TriangularMap> across;  ///< in directions at right angles to it, and to each other
 

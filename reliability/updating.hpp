@@ -1,4 +1,4 @@
-// Bayes' rule for one measurement with a normal error.
+// Bayes' rule for measurements with normal errors.
 #pragma once
 
 #include <functional>
@@ -24,5 +24,16 @@ struct Updating {
 /// must come first.
 std::optional<Updating> update_from(const Measurement& measured, const Observable& quantity,
                                     std::span<const Distribution> inputs, const Dependence& prior);
+
+/// The same for several quantities, all of them above 0.
+using Observables =
+    std::function<std::optional<std::vector<double>>(std::span<const double> values)>;
+
+/// For measurements that narrow no input to less than about a fifth of its prior. Sharper ones must
+/// be in the prior already. None if the posterior could not be made accurate.
+std::optional<Update> update_from_several(std::span<const Measurement> measured,
+                                          const Observables& quantities,
+                                          std::span<const Distribution> inputs,
+                                          const Dependence& prior);
 
 }  // namespace viaduct

@@ -102,7 +102,9 @@ def accuracy(runner: Runner, draws: int) -> Iterator[Figure]:
         yield Figure("  false modes", str(false), "0", false == 0)
         yield Figure("  the largest error of a frequency", f"{hz:.2f} %", "0.5 %", hz < 0.5)
         yield Figure("  the largest error of a damping", f"{damping:.0f} %", "15 %", damping < 15)
-        yield Figure("  95 % intervals that hold the truth", f"{covered:.0f} %", "90 %", covered > 90)
+        yield Figure(
+            "  95 % intervals that hold the truth", f"{covered:.0f} %", "90 %", covered > 90
+        )
 
 
 def refusals(runner: Runner, draws: int) -> Iterator[Figure]:
@@ -113,8 +115,11 @@ def refusals(runner: Runner, draws: int) -> Iterator[Figure]:
     kinds: dict[str, Callable[[], Array]] = {
         "white noise": lambda: 1e-3 * draw.normal(size=(900 * RATE_HZ, 3)),
         "noise and a machine's hum": lambda: (
-            1e-3 * (draw.normal(size=(900 * RATE_HZ, 2)).T + np.sin(np.arange(900 * RATE_HZ) * 0.6))
-        ).T,
+            (
+                1e-3
+                * (draw.normal(size=(900 * RATE_HZ, 2)).T + np.sin(np.arange(900 * RATE_HZ) * 0.6))
+            ).T
+        ),
         "a record that ends under the train": lambda: noisy(
             SPAN, clean[: leaving - int(draw.integers(0, RATE_HZ))], RATE_HZ, 0.02 * peak, draw
         ),

@@ -2,6 +2,7 @@
 
 Each mode is stepped exactly, with its force held over a short step. Each axle may carry a sprung
 mass, whose suspension couples it to the deck. Damping and frequency may change with the amplitude.
+Run as a script, it writes the tutorial's records.
 """
 
 from dataclasses import dataclass
@@ -102,19 +103,41 @@ def ambient(deck: Deck, rows: int, rate_hz: int, draw: np.random.Generator) -> A
     return np.asarray(values / values.std(axis=0).max())
 
 
-def noisy(deck: Deck, values: Array, rate_hz: int, noise: float, draw: np.random.Generator) -> Array:
+def noisy(
+    deck: Deck, values: Array, rate_hz: int, noise: float, draw: np.random.Generator
+) -> Array:
     """With the sensors' own noise in m/s², and a fifth as much ambient vibration."""
     background = ambient(deck, len(values), rate_hz, draw)
     return values + noise * (draw.normal(size=values.shape) + background / 5)
 
 
-def write_record(file: Path, values: Array, rate_hz: int, digits: int = 5) -> None:
-    names = [f"sensor_{number + 1}" for number in range(values.shape[1])]
+def write_record(file: Path, values: Array, rate_hz: int, *names: str, title: str = "") -> None:
+    names = names or tuple(f"sensor_{number + 1}_ms2" for number in range(values.shape[1]))
     np.savetxt(
         file,
         np.column_stack([np.arange(len(values)) / rate_hz, values]),
-        fmt=["%.3f", *[f"%.{digits}f"] * len(names)],
+        fmt=["%.3f", *["%.4f"] * len(names)],
         delimiter=",",
-        header=",".join(["time_s", *names]),
+        header=title + ",".join(["time_s", *names]),
         comments="",
     )
+
+
+def write_tutorial_records() -> None:
+    """An ICE 3 on the bridge of configs/ageing_span.toml, as that bridge is taken to be."""
+    deck = Deck(16, 25_800, [Mode(8.1, 1.9), Mode(31.6, 2.3, 2)], [(8, 0), (4, 0)])
+    positions = (24.775 * np.arange(8)[:, None] + [0, 2.5, 17.375, 19.875]).ravel()
+    train = Train(positions, np.repeat([152.1, 135.9, 152.1], [12, 8, 12]))
+    draw = np.random.default_rng(1)
+    for number, speed_kmh in enumerate([118, 143, 158], 1):
+        write_record(
+            Path(__file__).parents[1] / "configs" / "data" / f"passage_{number}.csv",
+            noisy(deck, passage(deck, train, speed_kmh, 200, 7), 200, 0.002, draw),
+            200,
+            *["midspan_ms2", "quarter_ms2"],
+            title="# Simulated for the tutorial. No real bridge was measured.\n",
+        )
+
+
+if __name__ == "__main__":
+    write_tutorial_records()

@@ -101,7 +101,7 @@ class Worker {
           order, 1e3 * times.local, 1e3 * times.travelling, 1e3 * times.resident);
       return times;
     };
-    Calibration found;
+    MeasuredThresholds found;
     try {
       found.thresholds = find_thresholds(time, request.largest_order, request.clients);
     } catch (const RankFailure& failure) {

@@ -23,7 +23,8 @@ constexpr std::array<std::string_view, 3> verdict_names{"passes", "fails", "inco
 /// What an engineer may waive beside the checks: odd inputs, the code's train for short spans, the
 /// doubt of the soil's dashpots, and the survey of what a register lacks.
 constexpr std::string_view plausibility_name = "plausibility", hslm_b_name = "HSLM-B",
-                           radiation_name = "radiation", survey_name = "survey";
+                           radiation_name = "radiation", survey_name = "survey",
+                           calibration_name = "calibration";
 
 /// Something that the verdict needs, and why it could not be checked.
 struct Omission {

@@ -152,7 +152,11 @@ ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, ChannelCh
 BridgeSample ModalModelCache::analyse(const Properties& properties,
                                       std::optional<Retrofit> retrofit) {
   const Analysis& analysis = study_->analysis;
-  const Addition added = addition_of(retrofit);
+  // An imported deck's structure has its own factor on the stiffness.
+  const double stiffening =
+      study_->layout.traits().is_imported ? 1 : properties[Property::stiffness_factor].value_or(1);
+  Addition added = addition_of(retrofit);
+  added.stiffness_factor *= stiffening;
   auto [known, factors] = recall(properties);
   factors.mass *= added.mass_factor;
   factors.stiffness *= added.stiffness_factor;
@@ -167,8 +171,9 @@ BridgeSample ModalModelCache::analyse(const Properties& properties,
       .speed_factor = properties[Property::speed_factor].value_or(1),
       .limits = limits_of(*study_, properties)};
   add_model(*known, std::nullopt, bridge);
-  bridge.properties = std::make_shared<const Properties>(
-      with_ballast(*study_, retrofit ? with_addition(properties, added) : properties));
+  Properties own = retrofit || stiffening != 1 ? with_addition(properties, added) : properties;
+  if (stiffening != 1) own.set(Property::stiffness_factor, stiffening);
+  bridge.properties = std::make_shared<const Properties>(with_ballast(*study_, std::move(own)));
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);
     if (analysis.additional_damping) bridge.damping_ratio += code.additional_damping_percent / 100;

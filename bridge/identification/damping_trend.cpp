@@ -48,7 +48,7 @@ DampingTrend::DampingTrend(const IdentifiedMode& mode)
 
 // Friction alone gives a damping in proportion to 1/amplitude, and nothing falls faster.
 Uncertain DampingTrend::at(double amplitude) const {
-  if (trend_ == Trend::none && (power_.value >= 0 || amplitude <= largest_)) return mean_;
+  if (trend_ == Trend::none) return mean_;
   const double x =
       std::log(trend_ == Trend::rises ? std::min(amplitude, largest_) : amplitude) - centre_;
   const double percent = std::exp(level_.value + std::max(-1.0, power_.value) * x);

@@ -14,7 +14,7 @@ class DampingTrend {
 
   [[nodiscard]] Trend trend() const { return trend_; }
   [[nodiscard]] double largest_amplitude() const { return largest_; }
-  /// In percent. Beyond the largest amplitude, any fall goes on, but a rise does not.
+  /// In percent. Beyond the largest amplitude, a fall goes on, but a rise does not.
   [[nodiscard]] Uncertain at(double amplitude) const;
 
  private:

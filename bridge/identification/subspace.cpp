@@ -13,9 +13,10 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t batches = least_ambient_segments;
+constexpr double for_few_batches = 2.2 / 1.96;  // Student's t over the normal quantile
 /// A sensor's own noise is correlated over the first lags, once it is filtered.
 constexpr arma::uword first_lag = 4;
-constexpr arma::uword highest_order = 48, order_step = 4;
+constexpr arma::uword highest_order = 40, order_step = 2;
 
 /// For each batch, E[y(t + lag) y(t)ᵀ] in a slice for each lag.
 std::vector<arma::cube> covariances_of(std::size_t segments, const auto& segment,
@@ -92,7 +93,7 @@ std::vector<ModeObservation> poles_of(const Realisation& whole, std::span<const 
     const std::complex<double> pole = std::log(roots(i));
     const double size = std::abs(pole);
     const double to_hz = 1 / (2 * std::numbers::pi * step_s);
-    const double jackknife = std::sqrt((batches - 1.0) / batches);
+    const double jackknife = for_few_batches * std::sqrt((batches - 1.0) / batches);
     const Uncertain hz{size * to_hz, jackknife * arma::norm(arma::imag(changes.row(i))) * to_hz};
     const Uncertain percent{-100 * pole.real() / size,
                             100 * jackknife * arma::norm(arma::real(changes.row(i))) / size};
@@ -119,9 +120,10 @@ Uncertain median_of(std::span<const ModeObservation> poles, Uncertain ModeObserv
   return {middle, std::hypot(median(errors), median(values))};
 }
 
-// A mode is stable if most orders have it, from the first that does.
+// A mode is stable if several orders have it. Too high an order only adds noise, so the surest few
+// give its figures.
 std::vector<ModeObservation> stable_modes(std::span<const std::vector<ModeObservation>> by_order) {
-  constexpr std::size_t least_orders = 5;
+  constexpr std::size_t least_orders = 4, surest = 3;
   std::vector<std::vector<ModeObservation>> chains;
   for (const std::vector<ModeObservation>& poles : by_order) {
     for (const ModeObservation& pole : poles) {
@@ -136,9 +138,11 @@ std::vector<ModeObservation> stable_modes(std::span<const std::vector<ModeObserv
     }
   }
   std::vector<ModeObservation> modes;
-  for (const std::vector<ModeObservation>& chain : chains) {
+  for (std::vector<ModeObservation>& chain : chains) {
     if (chain.size() < least_orders) continue;
-    ModeObservation mode = chain[chain.size() / 2];
+    std::ranges::sort(chain, {}, [](const ModeObservation& own) { return own.damping_percent.sd; });
+    chain.resize(surest);
+    ModeObservation mode = chain.front();
     mode.frequency_hz = median_of(chain, &ModeObservation::frequency_hz);
     mode.damping_percent = median_of(chain, &ModeObservation::damping_percent);
     if (mode.damping_percent.sd < widest_damping_error * mode.damping_percent.value)

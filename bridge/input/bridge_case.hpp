@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bridge/calibration/overlay.hpp"
 #include "bridge/checks/appraisal.hpp"
 #include "bridge/decks/deck.hpp"
 #include "bridge/input/importers/importer.hpp"
@@ -14,26 +15,18 @@
 #include "bridge/model/study.hpp"
 #include "bridge/study/task_report.hpp"
 #include "formats/casefile/case_source.hpp"
-#include "reliability/updating.hpp"
 
 namespace viaduct::bridge {
 
-/// A measurement of one property of the bridge, and where the case gives it.
-struct Measured {
-  Property property{};
-  Measurement reading;
-  std::string place;
-};
+class RecordSet;
 
-/// The mean and the standard deviation of a random input.
-struct Spread {
-  double mean = 0, sd = 0;
-};
-
-/// A random input's moments before and after Bayesian updating by the measurements.
-struct UpdatedInput {
-  std::string name;
-  Spread before, after;
+/// The table [measured], and what came of it.
+struct MeasuredInput {
+  Measurements given;
+  std::vector<std::string> sensor_names{};
+  std::shared_ptr<const RecordSet> records{};
+  std::optional<Calibration> calibration{};  ///< once the mean bridge has been solved
+  std::vector<Overlay> overlays{};
 };
 
 /// The name and the text of a national annex.
@@ -55,8 +48,8 @@ struct BridgeCase : CaseSource {
   std::optional<std::filesystem::path> profile_file;
   std::shared_ptr<const GivenSamples> given_samples;  ///< those of a file, if there is one
   std::vector<std::pair<std::array<std::string, 2>, double>> correlations;  ///< as given
-  std::vector<Measured> measured;
-  std::vector<UpdatedInput> updated;  ///< by those, once the mean bridge has been solved
+  std::optional<MeasuredInput> measured;
+  std::shared_ptr<const BridgeCase> uncalibrated;  ///< the same without those, and not yet solved
   WantedRows rows;
   BridgeSample mean_bridge;  ///< with every property at its mean, once it has been solved
   Scope scope;               ///< as far as that shows it

@@ -89,7 +89,7 @@ void read_analysis(const CaseTable& root, BridgeCase& result) {
 }
 
 void read_waivers(const CaseValue& list, Study& study) {
-  std::vector names{plausibility_name, hslm_b_name, radiation_name, survey_name};
+  std::vector names{plausibility_name, hslm_b_name, radiation_name, survey_name, calibration_name};
   for (const CheckDefinition& rule : check_definitions()) {
     if (rule.required) names.push_back(rule.name);
   }

@@ -9,7 +9,6 @@
 #include "base/names.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/decks/geometry.hpp"
-#include "bridge/input/measurements.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -74,12 +73,10 @@ void add_remarks_on_mass(BridgeCase& given) {
   std::ranges::for_each(given.scenarios, add);
 }
 
-// Measurements are of the deck with its own ballast, so the mass cases start from what they show.
 void add_mass_cases(BridgeCase& given) {
   std::vector<BridgeCase> cases;
   const auto add = [&](BridgeCase& own) {
     if (!own.study.has_mass_cases()) return;
-    apply_measurements(own, nullptr);
     for (const Ballast ballast : {Ballast::light, Ballast::heavy})
       cases.push_back(mass_case_of(own, ballast));
   };

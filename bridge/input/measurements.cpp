@@ -1,118 +1,103 @@
-// The [measured] table of a case, and the updating of its inputs.
+// The calibration of a case by its measurements.
 #include "bridge/input/measurements.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/format.h>
 
-#include "bridge/decks/samples.hpp"
-#include "bridge/input/case_keys.hpp"
+#include <algorithm>
+
+#include "base/names.hpp"
+#include "bridge/checks/scope.hpp"
+#include "bridge/identification/damping_trend.hpp"
+#include "bridge/input/record_set.hpp"
 #include "bridge/input/sampling.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
-/// Chances of a measurement so far out.
-constexpr double unexplained = 1e-3, surprising = 0.05;
-
-/// Of each variable, as the study now draws them.
-std::vector<Spread> spreads_of(const Study& study) {
-  constexpr int samples = 4096;
-  std::vector<Spread> spreads(study.variables.size());
-  for (int sample = 0; sample < samples; ++sample) {
-    const Properties drawn =
-        properties_at(study, sobol_normals(spreads.size(), 0, sample * scrambles), {});
-    for (std::size_t i = 0; i < spreads.size(); ++i) {
-      const double value = *drawn[study.variables[i].parameter];
-      auto& [mean, squares] = spreads[i];
-      const double deviation = value - mean;
-      mean += deviation / (sample + 1);
-      squares += deviation * (value - mean);
-    }
+/// Takes the modes from the records, and puts the sensors' places in the records' order.
+void take_records(const MeasuredRecords& records, double limit_ms2, MeasuredInput& measured) {
+  const std::vector<std::string>& names = records.found.sensors;
+  Measurements& given = measured.given;
+  std::vector<std::string_view> known(names.begin(), names.end());
+  std::vector<std::optional<Location>> places(names.size());
+  for (auto place = given.sensors.begin(); const std::string& name : measured.sensor_names) {
+    const auto is_dead = [&](const Record& record) {
+      return std::ranges::count(record.faults, name, &RecordFault::sensor) > 0;
+    };
+    const auto found = find_name(name, known);
+    if (found) places[*found] = *place;
+    if (!found && std::ranges::none_of(records.records, is_dead))
+      throw InputError("{}: the records have no sensor named {}; {}", given.place, quote(name),
+                       suggestion(name, known));
+    ++place;
   }
-  for (Spread& spread : spreads) spread.sd = std::sqrt(spread.sd / samples);
-  return spreads;
+  given.sensors = std::move(places);
+  measured.sensor_names = names;
+  for (const IdentifiedMode& mode : records.found.modes)
+    given.modes.push_back(
+        {mode.frequency_of_a_passage(), DampingTrend(mode).at(limit_ms2), mode.shape});
 }
 
-void apply(const Measured& measured, const SharedModel& imported, BridgeCase& input) {
-  Study& study = input.study;
-  ModalModelCache deck(study, imported);
-  std::vector<Distribution> distributions;
-  distributions.reserve(study.variables.size());
-  for (const Variable& variable : study.variables) distributions.push_back(*variable.distribution);
-  const auto is_median = [](double value, const Distribution& own) { return value == own.at(0); };
-  const auto quantity = [&](std::span<const double> values) -> std::optional<double> {
-    Properties properties = study.mean;
-    for (std::size_t i = 0; i < values.size(); ++i)
-      properties.set(study.variables[i].parameter, values[i]);
-    derive_defaults(study, properties);
-    if (find_invalid_geometry(study, properties)) return std::nullopt;
-    if (const auto given = properties[measured.property]) return given;
-    try {
-      return deck.analyse(properties).first_frequency() / two_pi;
-    } catch (const InputError&) {
-      if (std::ranges::equal(values, distributions, is_median)) throw;
-      return std::nullopt;
-    }
-  };
-  const std::string_view name = key_of(measured.property).name;
-  const auto found = update_from(measured.reading, quantity, distributions, study.dependence);
-  if (!found) {
-    throw InputError(
-        "{}: {} is measured, but no random input changes it; give a distribution to one that does",
-        measured.place, name);
+// No frequency can show a wrong mass, but the size of a passage does.
+void add_peak_misfits(const Study& study, const MeasuredRecords& records, MeasuredInput& measured) {
+  const double limit = study.limits.acceleration;
+  std::vector<std::string>& misfits = measured.calibration->misfits;
+  for (const Overlay& own : measured.overlays) {
+    if (!own.exceeds_model(limit)) continue;
+    misfits.push_back(
+        fmt::format("{} at {:.0f} km/h gave {:.2f} m/s² in {}, and gives only {:.2f} in the model; "
+                    "the likely causes are less mass "
+                    "than the case has, heavier axles, a rough track, or a wrong unit",
+                    own.train, own.speed_kmh, Overlay::peak_of(own.measured), quote(own.record),
+                    Overlay::peak_of(own.computed)));
+    break;
   }
-  const std::string contrast = fmt::format(
-      "{} is measured as {:g} ± {:g}, and 95 % of the case's bridges have {:.4g} to {:.4g}", name,
-      measured.reading.value, measured.reading.sd, found->low, found->high);
-  if (!(found->chance > unexplained)) {
-    throw InputError("{}: the model cannot explain this: {}; check {}, or widen the distributions",
-                     measured.place, contrast,
-                     measured.property == Property::damping
-                         ? "that both are in percent"
-                         : "the units, the supports and the ballast");
+  for (const Record& record : records.records) {
+    const auto exceeds = [=](const MeasuredPassage& own) {
+      return std::ranges::max(own.peaks) > limit;
+    };
+    const auto passage = std::ranges::find_if(record.passages, exceeds);
+    if (passage == record.passages.end()) continue;
+    return misfits.push_back(fmt::format(
+        "{:.2f} m/s² was measured in {}, which is over the limit; find its cause on the bridge",
+        std::ranges::max(passage->peaks), quote(record.name)));
   }
-  if (found->chance < surprising)
-    input.warnings.push_back(fmt::format("the model hardly explains a measurement: {}", contrast));
-  if (!found->update) {
-    throw InputError(
-        "{}: {} depends on the random inputs in too uneven a way for their posterior to be found; "
-        "fix the inputs that matter least, make the others lognormal, or remove the measurement",
-        measured.place, name);
-  }
-  study.dependence.add(*found->update);
+}
+
+void add_calibration_scope(const MeasuredInput& measured, BridgeCase& input) {
+  for (const std::string& misfit : measured.calibration->misfits)
+    omit(input.study, {std::string(calibration_name), misfit}, input.scope);
+  input.scope.assumed.emplace_back("the bridge stays as it was when it was measured");
+  if (std::ranges::any_of(input.study.attachments, std::not_fn(&BearingOrDamper::is_bearing)))
+    input.scope.assumed.emplace_back("the measurements are of the deck without its dampers");
 }
 
 }  // namespace
 
-void read_measurements(const CaseTable& root, BridgeCase& result) {
-  const CaseTable table = open_table(root, "measured", result);
-  // In the order of updating, which must begin with the one that depends on fewer inputs.
-  for (const Property property : {Property::damping, Property::first_frequency}) {
-    const auto given = table.find(key_of(property).name);
-    if (!given) continue;
-    if (!given->is_table()) given->reject("needs its error, as in {{ value = 4.1, sd = 0.05 }}");
-    need_distributions(*given, result.study);
-    const CaseTable own = given->table({"value", "sd"});
-    const double value = own.at("value", "4.1").number_within(0, key_of(property).limit);
-    const double sd = own.at("sd", "0.05").number_within(1e-5 * value, 10 * value);
-    result.measured.push_back({property, {value, sd}, given->place()});
-  }
-}
-
 void apply_measurements(BridgeCase& input, const SharedModel& imported) {
-  if (input.measured.empty() || !input.updated.empty()) return;
-  Study& study = input.study;
-  const std::vector<Spread> before = spreads_of(study);
-  for (const Measured& measured : input.measured) apply(measured, imported, input);
-  const std::vector<Spread> after = spreads_of(study);
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    if (before[i].mean == after[i].mean) continue;
-    input.updated.push_back({study.name_of(study.variables[i].parameter), before[i], after[i]});
-    study.mean.set(study.variables[i].parameter, after[i].mean);
+  if (!input.measured || input.measured->calibration) return;
+  MeasuredInput& measured = *input.measured;
+  const MeasuredRecords* records = measured.records ? &measured.records->get() : nullptr;
+  if (records != nullptr) {
+    take_records(*records, input.study.limits.acceleration, measured);
+    add_new(records->warnings, input.warnings);
+    add_new(records->readings, input.readings);
   }
-  derive_defaults(study, study.mean);
-  study.limits = limits_of(study, study.mean);
+  const Study before = input.study;
+  measured.calibration = calibrate(measured.given, imported, input.study);
+  add_new(measured.calibration->warnings, input.warnings);
+  if (records != nullptr) {
+    measured.overlays = overlays_of(input.study, imported, records->records, measured.sensor_names,
+                                    measured.given.sensors);
+    add_peak_misfits(input.study, *records, measured);
+  }
+  add_calibration_scope(measured, input);
   preview_samples(input);
+  for (BridgeCase& scenario : input.scenarios) {
+    inherit_calibration(before, input.study, *measured.calibration, scenario.study);
+    scenario.measured = measured;
+    add_calibration_scope(measured, scenario);
+  }
 }
 
 }  // namespace viaduct::bridge

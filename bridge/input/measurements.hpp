@@ -1,4 +1,4 @@
-// The [measured] table of a case, and the updating of its inputs.
+// The [measured] table of a case, and the calibration of its model.
 #pragma once
 
 #include "bridge/input/bridge_case.hpp"
@@ -6,10 +6,12 @@
 
 namespace viaduct::bridge {
 
+/// Once the deck and the sampling are complete.
 void read_measurements(const CaseTable& root, BridgeCase& result);
 
-/// The study then draws from the posterior, and its mean bridge is the posterior's. A measurement
-/// that the model cannot explain is an InputError. `imported` is an imported deck's model.
+/// Calibrates the study of the deck as it was given, once, and passes that on to its scenarios. A
+/// measurement that the model cannot explain is an InputError. `imported` is an imported deck's
+/// model.
 void apply_measurements(BridgeCase& input, const SharedModel& imported);
 
 }  // namespace viaduct::bridge

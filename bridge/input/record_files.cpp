@@ -49,10 +49,10 @@ Train measured_train(const CaseValue& value, CaseSource& source) {
 }
 
 RecordSettings read_record_settings(const CaseValue& item, const CaseTable& shared,
-                                    CaseSource& source, double low_pass_hz) {
+                                    CaseSource& source) {
   std::vector<std::string_view> keys = record_keys();
   keys.emplace_back("variable");
-  RecordSettings settings{{item.table_file(source, keys)}, {}, {}, {}, low_pass_hz, {}, {}};
+  RecordSettings settings{{item.table_file(source, keys)}, {}, {}, {}, code_low_pass_hz, {}, {}};
   keys.insert(keys.end(), {"file", "sheet", "columns"});
   const auto own = [&](std::string_view key) {
     return item.is_table() ? item.table(keys).find(key) : std::nullopt;
@@ -105,6 +105,7 @@ Record examined(logger::EvenChannels even, std::string name, const RecordSetting
   for (logger::Channel& channel : even.channels)
     record.sensors.push_back({channel.name, std::move(channel.values), {}, channel.heading});
   record.start = even.start;
+  record.train = settings.train;
   if (even.pause_s > 0) {
     record.faults.push_back(
         {"gap", "", 0, 0,
@@ -193,22 +194,15 @@ std::vector<std::string_view> record_keys() {
           "low_pass_hz", "least_peak_ms2", "triggered"};
 }
 
-RecordLoader plan_records(const CaseValue& files, const CaseTable& shared, CaseSource& source,
-                          std::optional<double> low_pass_hz) {
+RecordLoader plan_records(const CaseValue& files, const CaseTable& shared, CaseSource& source) {
   std::vector<RecordSettings> all;
   for (const CaseValue& item : files.items(max_record_files))
-    all.push_back(
-        read_record_settings(item, shared, source, low_pass_hz.value_or(code_low_pass_hz)));
+    all.push_back(read_record_settings(item, shared, source));
   return [all = std::move(all)](CaseSource& notes) {
     std::vector<Record> records;
     for (const RecordSettings& settings : all) add_records(settings, notes, records);
     return records;
   };
-}
-
-std::vector<Record> read_records(const CaseValue& files, const CaseTable& shared,
-                                 CaseSource& source, std::optional<double> low_pass_hz) {
-  return plan_records(files, shared, source, low_pass_hz)(source);
 }
 
 }  // namespace viaduct::bridge

@@ -32,8 +32,10 @@ std::string why_no_modes(const MeasuredRecords& measured) {
 /// EN 1990, A2.4.4.2.1, as far as the records show the modes.
 double code_cutoff_hz(std::span<const IdentifiedMode> modes) {
   constexpr double so_that_it_passes = 1.25;
-  return std::max({code_low_pass_hz, 1.5 * modes.front().frequency_hz.value,
-                   modes.size() < 3 ? 0 : so_that_it_passes * modes[2].frequency_hz.value});
+  return std::max(
+      {code_low_pass_hz, 1.5 * modes.front().frequency_hz.value,
+       so_that_it_passes *
+           modes.first(std::min<std::size_t>(3, modes.size())).back().frequency_hz.value});
 }
 
 }  // namespace

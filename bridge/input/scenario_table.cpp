@@ -12,6 +12,7 @@
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/mass_cases.hpp"
+#include "bridge/input/measurements.hpp"
 #include "bridge/input/overlay.hpp"
 #include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
@@ -45,7 +46,7 @@ void list_changes(const toml::table& keys, const std::string& path,
 void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
   for (const auto& [key, value] : scenario.scenario_changes) {
     for (const std::string_view shared :
-         {"kind", "line", "fleet", "output", "project", "scenarios", "limits.annex",
+         {"kind", "line", "fleet", "measured", "output", "project", "scenarios", "limits.annex",
           "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases"}) {
       if (folded(key).starts_with(folded(shared)))
         item.reject("sets {}, which all scenarios share; set it in the case itself", quote(key));
@@ -142,6 +143,14 @@ BridgeCase read_with_scenarios(const CaseSource& source) {
 
 void solve_scenarios(BridgeCase& given) {
   const Stopwatch watch;
+  // The scenarios and the mass cases start from what the measurements show.
+  if (given.measured) {
+    BridgeCase plain = given;
+    plain.measured.reset();
+    for (BridgeCase& scenario : plain.scenarios) scenario.measured.reset();
+    given.uncalibrated = std::make_shared<const BridgeCase>(std::move(plain));
+    given.imported ? solve_mean_bridge(given) : apply_measurements(given, nullptr);
+  }
   add_mass_cases(given);
   const std::size_t abreast = std::max<std::size_t>(2, available_cores() - 1);
   std::deque<std::future<void>> pending;
@@ -151,7 +160,7 @@ void solve_scenarios(BridgeCase& given) {
       pending.push_back(std::async(std::launch::async, solve_scenario, &*next));
   };
   start_more();
-  solve_mean_bridge(given);
+  if (!given.mean_bridge.model) solve_mean_bridge(given);
   for (; !pending.empty(); start_more()) {
     pending.front().get();
     pending.pop_front();

@@ -222,7 +222,7 @@ constexpr auto property_keys = [] {
     {Key::shear_modulus, "bridge", "G_Pa",
      positive, 1e13, span, plates, "The in-plane shear modulus", {1e6}},
     {Key::stiffness_factor, "bridge", "stiffness_factor",
-     positive, 1e4, deck, imported, "A factor on the imported stiffness", {1e-3}},
+     positive, 1e4, deck, all, "A factor on every stiffness", {1e-3}},
     {Key::mass_factor, "bridge", "mass_factor",
      positive, 1e4, deck, imported, "A factor on the imported mass", {1e-3}},
     {Key::sprung_mass, "vehicles", "mass_kg",

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bridge/model/train_catalogue.hpp"
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/inputs_in_words.hpp"
 #include "bridge/output/reliability.hpp"
@@ -13,6 +14,7 @@
 #include "bridge/output/verdict_text.hpp"
 #include "bridge/output/wording.hpp"
 #include "texts/bridge_script.hpp"
+#include "texts/records_script.hpp"
 #include "texts/scene_script.hpp"
 
 namespace viaduct::bridge {
@@ -149,6 +151,7 @@ std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>
     if (outcome.has_scenarios()) page.add("p", capitalised(alone_text(governing)) + ".");
     add_reliability(*governing.input, governing.reliability, page);
   }
+  const Json records = add_calibration(outcome, page);
   scene ? add_model(outcome, *scene, page) : add_deck(input, page);
   add_checks(outcome, page);
   add_load_effects(outcome, page);
@@ -158,10 +161,11 @@ std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>
   add_charts(outcome, page);
   add_inputs(outcome, page);
   std::string data = chart_data(outcome);
-  if (!scene) return page.finish(title_of(input), std::move(data), bridge_script);
-  data.insert(1, fmt::format(R"("scene":{},)", scene_json(*scene)));
+  if (scene) data.insert(1, fmt::format(R"("scene":{},)", scene_json(*scene)));
+  if (!records.is_null()) data.insert(1, fmt::format(R"("records":{},)", text_of(records, -1)));
   return page.finish(title_of(input), std::move(data),
-                     fmt::format("{}{}", scene_script, bridge_script));
+                     fmt::format("{}{}{}", scene ? scene_script : "", bridge_script,
+                                 records.is_null() ? "" : records_script));
 }
 
 }  // namespace viaduct::bridge

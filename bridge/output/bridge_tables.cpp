@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/design_tables.hpp"
 #include "bridge/output/fatigue_tables.hpp"
 #include "bridge/output/mode_tables.hpp"
@@ -42,6 +43,7 @@ void BridgeTables::finish(const BridgeOutcome& whole) const {
   folder_->write("envelope.csv", envelope_table(whole));
   write_design_tables(whole, *folder_);
   write_fatigue_tables(whole, *folder_);
+  write_calibration_tables(*whole.as_given().input, *folder_);
   if (const auto rows = output_rows(whole); !rows.empty())
     folder_->write("outputs.csv", output_table(rows));
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);

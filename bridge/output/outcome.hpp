@@ -32,6 +32,7 @@ struct BridgeOutcome {
   std::vector<ConvergenceRun> convergence{};
   std::vector<FleetRatio> fleet{};
   std::optional<Categories> categories{};
+  std::optional<Appraisal> uncalibrated{};  ///< of the same case without its measurements
   RunFacts run{};
 
   [[nodiscard]] bool has_scenarios() const { return scenarios.size() > 1; }

@@ -5,6 +5,12 @@ const decades = (text, min, max) => axis(text, { type: "logarithmic", min, max, 
   callback: (value) => (/^[1]e/.test(value.toExponential()) || max / min < 300 && /^3e/.test(value.toExponential()) ? String(value) : null) } });
 const legendBelow = { display: true, position: "bottom", labels: { boxHeight: 1, boxWidth: 22, filter: ({ text }) => text } };
 
+/** Lays a place out in columns, and gives their width. */
+function inColumns(id, columns) {
+  Object.assign(document.getElementById(id).style, { display: "grid", gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` });
+  return WIDTH / columns;
+}
+
 /** One curve with a gap after each bar. */
 const errorBars = (bars, colour) =>
   curve(bars.flatMap(([x, low, high]) => [{ x, y: low }, { x, y: high }, { x, y: NaN }]), colour, { borderWidth: 1, pointRadius: 0 });
@@ -21,7 +27,7 @@ function drawSpectra({ spectra: { highest, decays, ambient }, hz }) {
 }
 
 function drawDampings({ modes, limit }) {
-  const width = WIDTH / Math.min(modes.length, modes.length === 4 ? 2 : 3) - 4;
+  const width = inColumns("dampings", Math.min(modes.length, modes.length === 4 ? 2 : 3));
   modes.forEach(({ hz, points: dots, trend }, i) => {
     const some = (ofPassages, more) => curve(dots.filter((dot) => dot[3] === ofPassages).map(([x, y]) => ({ x, y })), BLUE,
                                              { showLine: false, pointRadius: 2.5, ...more });
@@ -39,7 +45,7 @@ function drawDampings({ modes, limit }) {
 }
 
 function drawMeasuredShapes({ modes, sensors }, computed = []) {
-  const width = WIDTH / Math.min(modes.length, sensors.length > 8 || modes.length === 4 ? 2 : 3) - 4;
+  const width = inColumns("measured-shapes", Math.min(modes.length, sensors.length > 8 || modes.length === 4 ? 2 : 3));
   modes.forEach(({ hz, shape }, i) => {
     const known = shape.map(([y, sd], x) => ({ x, y, sd })).filter(({ y }) => y !== null);
     draw("measured-shapes", `The shape of mode ${i + 1}`, [width, 210], [
@@ -49,14 +55,14 @@ function drawMeasuredShapes({ modes, sensors }, computed = []) {
       rule([-0.5, 0], [sensors.length - 0.5, 0], FAINT, { borderDash: [] }),
     ], { plugins: { title: title(`Mode ${i + 1}: ${hz.toFixed(2)} Hz`) },
          scales: { x: { ...nameAxis(sensors.map((name) => ({ name }))), reverse: false },
-                   y: axis("", { min: -1.25, max: 1.25, ticks: { includeBounds: false, stepSize: 0.5 } }) } });
+                   y: axis("", { min: -1.25, max: 1.25, afterBuildTicks: (scale) => { scale.ticks = [-1, 0, 1].map((value) => ({ value })); } }) } });
   });
 }
 
 /** A passage as measured and as computed, in time and by frequency. */
 function drawOverlay({ name, step, start, measured, computed, stepHz, spectra }) {
-  const pair = (first, second, dx, x0) => [[second, COLOURS[1], "computed"], [first, BLUE, "measured"]].map(([values, colour, label]) =>
-    curve(values.map((y, i) => ({ x: x0 + i * dx, y })), `${colour}d0`, { label, borderWidth: 1, pointHitRadius: 0 }));
+  const pair = (first, second, dx, x0) => [[second, COLOURS[1], "computed", 0.8], [first, BLUE, "measured", 1.8]].map(([values, colour, label, borderWidth]) =>
+    curve(values.map((y, i) => ({ x: x0 + i * dx, y })), colour, { label, borderWidth, pointHitRadius: 0 }));
   draw("overlays", `${name}, in time`, [0.62 * WIDTH, 250], pair(measured, computed, step, start),
        { plugins: { title: title(name), legend: legendBelow },
          scales: { x: speedAxis("time, s", [start, start + step * measured.length]), y: axis("m/s²") } });

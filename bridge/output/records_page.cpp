@@ -275,7 +275,9 @@ Json add_records(const MeasuredRecords& measured, double limit_ms2, std::string_
   if (found.sensors.size() > 1) {
     page.add(heading, "Shapes");
     add_figure("measured-shapes",
-               "Each mode at the sensors, in their order, with two standard deviations.", page);
+               "Each mode at the sensors, in their order, with two standard deviations. A ring is "
+               "a model's value.",
+               page);
   }
   if (!found.decays.empty()) {
     page.add(heading, "Passages");

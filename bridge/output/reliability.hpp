@@ -27,7 +27,6 @@ std::vector<double> values_at(const Study& study, const DesignPoint& point);
 std::vector<std::string> warnings_of(const Study& study, const Reliability& found);
 
 /// Labelled lines of a short report.
-std::string updating_lines(const BridgeCase& input);
 std::string reliability_lines(const BridgeCase& input, const Reliability& found);
 
 void write_reliability_tables(const Study& study, const Reliability& found,

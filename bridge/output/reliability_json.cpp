@@ -2,6 +2,7 @@
 #include "bridge/output/reliability_json.hpp"
 
 #include "bridge/checks/definitions.hpp"
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/reliability.hpp"
 
 namespace viaduct::bridge {
@@ -52,12 +53,7 @@ Json reliability_json(const BridgeCase& input, const Reliability& found) {
     json["least_added_percent"][std::string(name_of(search.remedy, remedy_names))] =
         or_null(search.min_percent);
   }
-  for (const auto& [name, before, after] : input.updated) {
-    json["updated"][name] = {{"prior_mean", before.mean},
-                             {"prior_sd", before.sd},
-                             {"mean", after.mean},
-                             {"sd", after.sd}};
-  }
+  if (input.measured) json["updated"] = updated_json(*input.measured->calibration);
   return json;
 }
 
@@ -74,6 +70,7 @@ void add_reliability_inputs(const BridgeCase& input, Json& inputs) {
   for (const auto& [names, coefficient] : input.correlations)
     sampling["correlations"].push_back({{"between", names}, {"coefficient", coefficient}});
   inputs["sampling"] = sampling;
+  if (input.measured) inputs["measured"] = measured_json(*input.measured);
   if (!study.is_random()) return;
   Json asked;
   for (const Rule rule : study.limit_state) asked["check"].push_back(definition_of(rule).name);
@@ -83,9 +80,6 @@ void add_reliability_inputs(const BridgeCase& input, Json& inputs) {
   for (const Remedy remedy : reliability_options.remedies)
     asked["remedies"].push_back(name_of(remedy, remedy_names));
   inputs["reliability"] = asked;
-  for (const auto& [property, reading, place] : input.measured)
-    inputs["measured"][std::string(key_of(property).name)] = {{"value", reading.value},
-                                                              {"sd", reading.sd}};
 }
 
 Json reliability_charts(const Study& study, const Reliability& found) {

@@ -10,30 +10,6 @@ namespace {
 
 Cell four_digits(double value) { return number(fmt::format("{:.4g}", value)); }
 
-void add_updating(const BridgeCase& input, Page& page) {
-  std::vector<std::string> readings;
-  readings.reserve(input.measured.size());
-  for (const auto& [property, reading, place] : input.measured)
-    readings.push_back(
-        fmt::format("{} = {:g} ± {:g}", key_of(property).name, reading.value, reading.sd));
-  std::vector<Cells> rows;
-  rows.reserve(input.updated.size());
-  for (const auto& [name, before, after] : input.updated) {
-    rows.push_back({{name, "key"},
-                    four_digits(before.mean),
-                    four_digits(before.sd),
-                    four_digits(after.mean),
-                    four_digits(after.sd)});
-  }
-  page.add("h3", "What the measurements change");
-  page.table("table",
-             {"Input", number("Mean before"), number("Deviation"), number("Mean after"),
-              number("Deviation")},
-             rows);
-  page.add("p.note", fmt::format("Measured: {}. Every result here is for the updated inputs.",
-                                 fmt::join(readings, " and ")));
-}
-
 void add_design_points(const Study& study, const std::vector<DesignPoint>& points, Page& page) {
   Cells head{"Input", number("Mean")};
   std::vector<Cells> rows{{"Reliability index by FORM", ""}};
@@ -107,7 +83,6 @@ void add_reliability(const BridgeCase& input, const Reliability& found, Page& pa
         page);
   }
   if (!found.remedies.empty()) add_remedies(found.remedies, page);
-  if (!input.updated.empty()) add_updating(input, page);
 }
 
 }  // namespace viaduct::bridge

@@ -129,15 +129,6 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
   return all;
 }
 
-std::string updating_lines(const BridgeCase& input) {
-  std::string text;
-  for (const auto& [name, before, after] : input.updated) {
-    text += labelled("updated", fmt::format("{} from {:.4g} ± {:.3g} to {:.4g} ± {:.3g}", name,
-                                            before.mean, before.sd, after.mean, after.sd));
-  }
-  return text;
-}
-
 std::string reliability_lines(const BridgeCase& input, const Reliability& found) {
   const Study& study = input.study;
   if (!study.reliability_options.target_index && !study.resumes_format_1)
@@ -161,7 +152,7 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
   if (!found.influences.empty())
     text += labelled("driven by", influences_text(study, found.influences));
   for (const RemedySearch& search : found.remedies) text += labelled("remedy", remedy_text(search));
-  return text + updating_lines(input);
+  return text;
 }
 
 }  // namespace viaduct::bridge

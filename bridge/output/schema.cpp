@@ -48,12 +48,11 @@ Json table_schema(const std::string& table) {
       keys.emplace(key.name, property_schema(key));
   }
   Json json{{"properties", keys}, {"additionalProperties", false}};
-  const bool is_list = table == "bridge.segments" || table == "bridge.bearings" ||
-                       table == "bridge.dampers" || table == "bridge.masses" ||
-                       table == "bridge.tracks" || table == "bridge.points" ||
-                       table == "bridge.outputs" || table == "scenarios" ||
-                       table == "fatigue.details" || table == "fatigue.traffic";
-  return is_list ? Json{{"items", json}} : json;
+  constexpr std::array<std::string_view, 12> lists{
+      "bridge.segments", "bridge.bearings", "bridge.dampers", "bridge.masses",
+      "bridge.tracks",   "bridge.points",   "bridge.outputs", "scenarios",
+      "fatigue.details", "fatigue.traffic", "measured.modes", "measured.sensors"};
+  return std::ranges::count(lists, table) > 0 ? Json{{"items", json}} : json;
 }
 
 }  // namespace

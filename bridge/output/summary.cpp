@@ -7,6 +7,7 @@
 
 #include "bridge/checks/definitions.hpp"
 #include "bridge/output/bridge_inputs.hpp"
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/scope_words.hpp"
@@ -172,6 +173,7 @@ std::string summary_json(const BridgeOutcome& outcome) {
     summary.update(
         {{"governing_scenario", deciding.name()}, {"scenarios", scenarios_json(outcome)}});
   summary.update(fatigue_json(outcome));
+  if (input.measured) summary["calibration"] = calibration_json(outcome);
   const auto [needs_analysis, reason] = advice_on(input);
   summary["dynamic_analysis"] = {{"needed", needs_analysis}, {"reason", reason}};
   summary["convergence"] = convergence_json(outcome.convergence);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include "base/names.hpp"
 #include "bridge/checks/definitions.hpp"
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
@@ -236,7 +237,7 @@ std::string verdict_text(const BridgeOutcome& outcome) {
   if (governing.study().is_random())
     text += (outcome.has_scenarios() ? labelled("reliability", alone_text(governing)) : "") +
             reliability_lines(*governing.input, governing.reliability);
-  return text + warning_lines(appraisal.warnings);
+  return text + calibration_lines(outcome) + warning_lines(appraisal.warnings);
 }
 
 }  // namespace viaduct::bridge

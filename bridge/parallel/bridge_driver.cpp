@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/error.hpp"
+#include "bridge/input/scenario_table.hpp"
 #include "bridge/output/design_tables.hpp"
 #include "bridge/output/model_scene.hpp"
 #include "bridge/output/reliability.hpp"
@@ -100,33 +101,66 @@ struct ScratchExecutor final : ScratchRun, PoolExecutor {
       : ScratchRun(std::move(its_input), whole), PoolExecutor(input, slower, state, run) {}
 };
 
-std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
-  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
-  BridgeCase input = *input_;
-  input.study = slower;
+std::unique_ptr<Executor> scratch_executor(BridgeCase input, const Study& study,
+                                           const CaseRun& run) {
+  input.study = study;
   input.rows = {.crossings = false, .samples = false, .resonances = false};
-  remove_all(run_->folder.staged("slower"));
-  return std::make_unique<ScratchExecutor>(std::move(input), slower, *run_);
+  remove_all(run.folder.staged("slower"));
+  return std::make_unique<ScratchExecutor>(std::move(input), study, run);
 }
 
-/// The deck as it was given, and then each scenario.
-ScenarioResults run_on_workers(std::span<BridgeCase* const> cases, StudyState& state,
-                               CaseRun& run) {
+std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
+  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
+  return scratch_executor(*input_, slower, *run_);
+}
+
+std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases) {
   std::vector<Scenario> scenarios;
+  scenarios.reserve(cases.size());
   for (BridgeCase* own : cases)
     scenarios.push_back({own->scenario, &own->study, &own->mean_bridge, own->scope});
-  const auto executor_of = [&](std::size_t number) {
-    if (number > 0) spdlog::info("scenario {}", quote(cases[number]->scenario));
-    state.turn_to(number);
-    return std::make_unique<PoolExecutor>(*cases[number], cases[number]->study, state, run);
-  };
+  return scenarios;
+}
+
+/// A stop in a second study has saved nothing, so the state of the first is saved then.
+auto saving_if_stopped(const StudyState& state, CaseRun& run, const auto& work) {
   try {
-    return run_scenarios(scenarios, executor_of, WithHistory::yes);
+    return work();
   } catch (const Stopped&) {
     if (!exists(run.folder.staged("slower"))) throw;
   }
   run.checkpoints.save(state, run.folder.marks());
   run.stop({99, 100});
+}
+
+/// Only its verdict and its speeds are wanted.
+Appraisal appraise_uncalibrated(BridgeCase input, const CaseRun& run) {
+  spdlog::info("the same bridge without its measurements");
+  solve_scenarios(input);
+  const std::vector<BridgeCase*> cases = scenarios_of(input);
+  for (BridgeCase* own : cases) {
+    own->study.reliability_options.sensitivity_samples = 0;
+    own->study.reliability_options.remedies.clear();
+    own->study.fleet.clear();
+    if (own->study.envelope_samples) own->study.envelope_samples = 0;
+  }
+  const auto executor_of = [&](std::size_t number) {
+    return scratch_executor(*cases[number], cases[number]->study, run);
+  };
+  return run_scenarios(scenarios_in(cases), executor_of, WithHistory::no).appraisal;
+}
+
+/// The deck as it was given, and then each scenario.
+ScenarioResults run_on_workers(std::span<BridgeCase* const> cases, StudyState& state,
+                               CaseRun& run) {
+  const auto executor_of = [&](std::size_t number) {
+    if (number > 0) spdlog::info("scenario {}", quote(cases[number]->scenario));
+    state.turn_to(number);
+    return std::make_unique<PoolExecutor>(*cases[number], cases[number]->study, state, run);
+  };
+  return saving_if_stopped(state, run, [&] {
+    return run_scenarios(scenarios_in(cases), executor_of, WithHistory::yes);
+  });
 }
 
 /// Those of the inputs come first, and those of the deciding probability last.
@@ -162,6 +196,9 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
   }
   run.announce(input, plan_text(input.study) + scenarios_text(input));
   BridgeOutcome outcome = outcome_of(cases, run_on_workers(cases, *state, run));
+  if (input.uncalibrated)
+    outcome.uncalibrated = saving_if_stopped(
+        *state, run, [&] { return appraise_uncalibrated(*input.uncalibrated, run); });
   outcome.run = run.facts;
   gather_warnings(outcome);
   if (input.study.solver) input.require_unchanged();  // which each worker loads for itself

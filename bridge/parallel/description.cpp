@@ -8,6 +8,7 @@
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/input/scenario_table.hpp"
+#include "bridge/output/calibration.hpp"
 #include "bridge/output/model_facts.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/scope_words.hpp"
@@ -162,7 +163,7 @@ std::string description(BridgeCase& input) {
                                      counted(std::ssize(study.fatigue.traffic), "train"),
                                      study.fatigue.years))
               : "") +
-         updating_lines(input) + labelled("work", work_of(input)) + remark_lines(remarks);
+         calibration_lines(input) + labelled("work", work_of(input)) + remark_lines(remarks);
 }
 
 std::string description(LineCase& input) {

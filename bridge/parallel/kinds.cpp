@@ -4,6 +4,7 @@
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/output/model_scene.hpp"
+#include "bridge/output/records.hpp"
 #include "bridge/parallel/bridge_driver.hpp"
 #include "bridge/parallel/description.hpp"
 #include "bridge/parallel/line_driver.hpp"
@@ -51,9 +52,12 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"scenarios.csv", !input_.scenarios.empty() || study.has_mass_cases()},
         {"fatigue_samples.csv", study.fatigue.is_asked && !study.variables.empty()},
         {"fleet.csv", !study.fleet.empty()},
+        {"calibration.csv", input_.measured.has_value()},
         {"reliability.csv", study.is_random()},
         {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
         {"remedies.csv", !study.reliability_options.remedies.empty()}};
+    if (std::ranges::count(records_files, file) > 0)
+      return input_.measured && input_.measured->records;
     return optional.contains(file) ? optional.at(file)
                                    : !file.starts_with("fatigue") || study.fatigue.is_asked;
   }
@@ -113,18 +117,21 @@ std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSourc
 }  // namespace
 
 CaseKind bridge_kind() {
-  return {.name = "bridge",
-          .result_files = {"crossings.csv",       "samples.csv",        "envelope.csv",
-                           "effects.csv",         "along_deck.csv",     "resonances.csv",
-                           "history.csv",         "modes.csv",          "shapes.csv",
-                           "shapes_2.csv",        "profile.csv",        "failures.csv",
-                           "reliability.csv",     "sensitivity.csv",    "remedies.csv",
-                           "scenarios.csv",       "design_values.csv",  "outputs.csv",
-                           "model.vtu",           "results.xlsx",       "fatigue.csv",
-                           "fatigue_life.csv",    "fatigue_speeds.csv", "fatigue_years.csv",
-                           "fatigue_samples.csv", "fleet.csv",          "report.html"},
-          .read = read_bridge_or_line,
-          .is_own_table = is_table_of_bridges};
+  CaseKind kind{.name = "bridge",
+                .result_files = {"crossings.csv",       "samples.csv",        "envelope.csv",
+                                 "effects.csv",         "along_deck.csv",     "resonances.csv",
+                                 "history.csv",         "modes.csv",          "shapes.csv",
+                                 "shapes_2.csv",        "profile.csv",        "failures.csv",
+                                 "reliability.csv",     "sensitivity.csv",    "remedies.csv",
+                                 "scenarios.csv",       "design_values.csv",  "outputs.csv",
+                                 "model.vtu",           "results.xlsx",       "fatigue.csv",
+                                 "fatigue_life.csv",    "fatigue_speeds.csv", "fatigue_years.csv",
+                                 "fatigue_samples.csv", "fleet.csv",          "calibration.csv",
+                                 "report.html"},
+                .read = read_bridge_or_line,
+                .is_own_table = is_table_of_bridges};
+  kind.result_files.insert(kind.result_files.begin(), records_files.begin(), records_files.end());
+  return kind;
 }
 
 CaseKind line_kind() {

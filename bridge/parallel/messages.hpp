@@ -47,7 +47,7 @@ struct Calibrate {
 };
 
 /// A worker's answer to `Calibrate`: the sizes from which its server is faster.
-struct Calibration {
+struct MeasuredThresholds {
   static constexpr Tag tag = Tag::calibration;
   std::optional<Thresholds> thresholds;  ///< absent: never
 

@@ -63,7 +63,7 @@ std::map<Reach, std::vector<int>> workers_by_reach(const RankPool& pool) {
 std::optional<Thresholds> thresholds_of(int worker, const Calibrate& request, CaseRun& run) {
   if (const auto given = run.options.offload_threshold) return Thresholds{*given, *given};
   run.pool.send(worker, request);
-  return run.pool.receive<Calibration>().thresholds;
+  return run.pool.receive<MeasuredThresholds>().thresholds;
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "bridge/model/train.hpp"
+
 namespace viaduct::bridge {
 
 /// Some consecutive readings of a record. The end is not among them.
@@ -64,8 +66,9 @@ struct Record {
   std::vector<Sensor> sensors;
   std::vector<RecordFault> faults;
   std::vector<MeasuredPassage> passages;
-  double low_pass_hz = 0;  ///< of the passages' peaks
-  std::string start{};     ///< the file's time of its first reading, unless that is 0
+  double low_pass_hz = 0;        ///< of the passages' peaks
+  std::optional<Train> train{};  ///< of all its passages, if the case names it
+  std::string start{};           ///< the file's time of its first reading, unless that is 0
 
   [[nodiscard]] std::size_t size() const {
     return sensors.empty() ? 0 : sensors.front().values.size();

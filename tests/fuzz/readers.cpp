@@ -53,7 +53,7 @@ void read_record(const fs::path& file) {
   CaseSource source(file, {});
   const toml::table keys = parse_document("train = 'HSLM-A1'", "case.toml", {});
   const toml::value name(file.filename().string());
-  bridge::read_records({name, "files"}, {keys, "", bridge::record_keys()}, source);
+  bridge::plan_records({name, "files"}, {keys, "", bridge::record_keys()}, source)(source);
 }
 
 void read_as(const std::string& name, std::string_view bytes) {

@@ -226,7 +226,6 @@ def test_a_routine_of_ones_own_is_the_limit_state_and_feels_the_remedy(desk):
             {"measured": {"first_frequency_hz": "{value=6, sd=0.1}"}},
             "the model cannot explain this",
         ),
-        ({"measured": {"damping_percent": "{value=1, sd=0.1}"}}, "no random input changes it"),
         ({"measured": {"damping_percent": 1.2}}, "needs its error"),
         (
             {"traffic": {"load_factor": "{distribution='normal', mean=1, cov=0.1, low=2}"}},

@@ -55,7 +55,7 @@ struct LoggerFolder : Scratch {
     std::vector<std::string_view> known = record_keys();
     known.emplace_back("files");
     const CaseTable root(document, "", known);
-    return read_records(*root.find("files"), root, source);
+    return plan_records(*root.find("files"), root, source)(source);
   }
 
   Record of_text(const std::string& text, const std::string& keys = "") {
