@@ -148,7 +148,9 @@ def hour(runner: Runner, _draws: int) -> Iterator[Figure]:
         used = run.megabytes["master"]
         yield Figure("  its memory", f"{used:.0f} MB", "500 MB", used < 500)
         found = run.column("identified.csv", "frequency_hz")
-        is_right = np.allclose(found, [mode.hz for mode in deck.modes], rtol=0.005)
+        is_right = len(found) == len(deck.modes) and np.allclose(
+            found, [mode.hz for mode in deck.modes], rtol=0.005
+        )
         yield Figure("  its modes", ", ".join(f"{hz:.3f}" for hz in found), "0.5 %", is_right)
 
 

@@ -27,8 +27,9 @@ class SineGrid {
       const double decay = 3 / times(length - 1);
       const arma::vec window = arma::exp(-decay * times.head(length));
       const arma::mat windowed = fit.residual().head_rows(length).eval().each_col() % window;
-      const arma::vec energies = arma::sum(
-          arma::square(arma::abs(arma::fft(windowed, size).eval().head_rows(size / 2))), 1);
+      const arma::cx_mat spectra = arma::fft(windowed, size).eval().head_rows(size / 2);
+      const arma::vec energies =
+          arma::sum(arma::square(arma::real(spectra)) + arma::square(arma::imag(spectra)), 1);
       for (arma::uword bin = 1; bin < size / 2; ++bin) {
         const double circular = 2 * std::numbers::pi * static_cast<double>(bin) /
                                 (static_cast<double>(size) * fit.step_s());

@@ -18,12 +18,18 @@ constexpr double for_few_batches = 2.2 / 1.96;  // Student's t over the normal q
 constexpr arma::uword first_lag = 4;
 constexpr arma::uword highest_order = 40, order_step = 2;
 
-/// For each batch, E[y(t + lag) y(t)ᵀ] in a slice for each lag.
-std::vector<arma::cube> covariances_of(std::size_t segments, const auto& segment,
-                                       arma::uword channels, arma::uword lags) {
+/// The second moments of some channels.
+struct Moments {
+  std::vector<arma::cube>
+      covariances;    ///< of each batch: E[y(t + lag) y(t)ᵀ], a slice for each lag
+  arma::mat spectra;  ///< a row for each frequency up to half the rate, and a column for each pair
+};
+
+Moments moments_of(std::size_t segments, const auto& segment, arma::uword channels,
+                   arma::uword lags) {
   constexpr arma::uword size = 2 * ambient_rows, bins = ambient_rows + 1;
-  std::vector<arma::cube> all;
-  all.reserve(batches);
+  Moments moments{{}, arma::zeros(bins, channels * channels)};
+  moments.covariances.reserve(batches);
   for (std::size_t batch = 0; batch < batches; ++batch) {
     arma::cx_mat cross(size, channels * channels, arma::fill::zeros);
     const std::size_t first = batch * segments / batches;
@@ -34,14 +40,31 @@ std::vector<arma::cube> covariances_of(std::size_t segments, const auto& segment
         cross.col(pair).head(bins) +=
             spectra.col(pair % channels) % arma::conj(spectra.col(pair / channels));
     }
+    moments.spectra += arma::real(cross.head_rows(bins));
     cross.rows(1, bins - 2) *= 2;
     const arma::mat sums = arma::real(arma::ifft(cross));
-    arma::cube& own = all.emplace_back(channels, channels, lags);
+    arma::cube& own = moments.covariances.emplace_back(channels, channels, lags);
     for (arma::uword lag = 0; lag < lags; ++lag)
       own.slice(lag) = arma::reshape(sums.row(lag), channels, channels) /
                        static_cast<double>((end - first) * (ambient_rows - lag));
   }
-  return all;
+  return moments;
+}
+
+// The shoulder of a filter has poles too, but no peak.
+bool has_peak(const ModeObservation& mode, const arma::vec& spectrum, double step_s) {
+  constexpr double prominence = 1.25, reach = 0.35;
+  const double centre = mode.frequency_hz.value * step_s * 2 * ambient_rows;
+  const auto width =
+      static_cast<arma::uword>(std::max(2.0, centre * mode.damping_percent.value / 100));
+  const arma::vec smooth = arma::conv(spectrum, arma::ones(2 * width + 1), "same");
+  const auto bin_at = [&](double share) {
+    return std::min(static_cast<arma::uword>(std::lround(share * centre)),
+                    smooth.n_elem - 1 - width);
+  };
+  return smooth(bin_at(1)) >
+         prominence * std::max(smooth.subvec(bin_at(1 - reach), bin_at(1)).min(),
+                               smooth.subvec(bin_at(1), bin_at(1 + reach)).min());
 }
 
 arma::mat hankel_of(const arma::cube& covariances) {
@@ -164,9 +187,10 @@ std::vector<ModeObservation> identify_ambient(std::size_t segments,
   const arma::mat axes = principal_axes(covariance);
   const arma::uword channels = axes.n_cols;
   const arma::uword blocks = std::min(most_blocks, hankel_rows / channels);
-  const std::vector<arma::cube> of_batches = covariances_of(
+  const Moments moments = moments_of(
       segments, [&](std::size_t i) { return arma::mat(segment(i) * axes); }, channels,
       first_lag + 2 * blocks);
+  const std::vector<arma::cube>& of_batches = moments.covariances;
   arma::cube sum = of_batches.front();
   for (const arma::cube& own : std::span(of_batches).subspan(1)) sum += own;
 
@@ -184,6 +208,10 @@ std::vector<ModeObservation> identify_ambient(std::size_t segments,
   for (arma::uword order = order_step; order <= highest_order; order += order_step)
     by_order.push_back(poles_of(whole, parts, order, axes, step_s));
   std::vector<ModeObservation> modes = stable_modes(by_order);
+  std::erase_if(modes, [&](const ModeObservation& mode) {
+    const arma::vec along = axes.t() * arma::vec(mode.shape);
+    return !has_peak(mode, moments.spectra * arma::kron(along, along), step_s);
+  });
   // The amplitude is that of a sine with the variance of all modes at the liveliest sensor.
   for (ModeObservation& mode : modes)
     mode.points = {{std::sqrt(2 * covariance.max()), mode.damping_percent}};

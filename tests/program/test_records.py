@@ -81,6 +81,14 @@ def test_ambient_vibration_gives_the_modes_and_not_a_machines_hum(desk, name):
     assert {row["source"] for row in desk.table("identified.csv")} == {"ambient"}
 
 
+def test_the_edge_of_a_loggers_filter_is_no_mode(desk):
+    noise = np.fft.rfft(np.random.default_rng(1).normal(size=(3600 * RATE, 2)), axis=0)
+    gain = 1 / (1 + (np.fft.rfftfreq(3600 * RATE, 1 / RATE) / 35) ** 24)
+    np.save(desk.folder / "a.npy", 1e-3 * np.fft.irfft(gain[:, None] * noise, axis=0))
+    done = identify(desk, ["a.npy"], f"rate_hz = {RATE}\nunit = 'm/s2'\n", status=2)
+    assert "nothing stands out" in done.stderr
+
+
 def test_a_long_record_with_clipping_a_gap_and_a_dead_channel_still_gives_the_modes(desk):
     values = np.zeros((150 * RATE, 3))
     for start, speed in [(10, 170), (60, 215), (110, 280)]:
