@@ -47,7 +47,8 @@ bool any_stayed_on(Real floor, Real peaks) {
 Real staged(const std::vector<float>& values, const Run& run, int first) {
   std::array<float, hn::MaxLanes(Vector())> all{};
   all.fill(values[run.first_lane + first]);
-  std::copy_n(&values[run.first_lane + first], std::min<int>(all.size(), run.lanes - first), all.begin());
+  std::copy_n(&values[run.first_lane + first], std::min<int>(all.size(), run.lanes - first),
+              all.begin());
   return load(all.data());
 }
 
@@ -65,7 +66,8 @@ HWY_NOINLINE void sweep_run(const Sweep& sweep, const Run& run, float* peaks) {
   Real floor_q = splat(0);
   Real floor_a = splat(0);
   for (int first = 0; first < run.lanes;) {
-    const auto stage = [&](const std::vector<float>& values) HWY_ATTR { return staged(values, run, first); };
+    const auto stage = [&](const std::vector<float>& values)
+                           HWY_ATTR { return staged(values, run, first); };
     const bool has_floors = !sweep.acceleration_floors.empty();
     if (has_floors) {
       floor_q = stage(sweep.displacement_floors);
@@ -106,7 +108,8 @@ HWY_NOINLINE void sweep_one_peak(const Sweep& sweep, const Run& run, float* peak
     const Real floor =
         staged(of_acceleration ? sweep.acceleration_floors : sweep.displacement_floors, run, first);
     put(Kernel<MODES>::run_one_peak(sweep, *run.forces, staged(sweep.phase_steps, run, first),
-                                    staged(sweep.damping_ratios, run, first), of_acceleration, floor),
+                                    staged(sweep.damping_ratios, run, first), of_acceleration,
+                                    floor),
         run, first, of_acceleration ? peaks + run.lanes : peaks);
   }
 }

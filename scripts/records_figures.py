@@ -174,7 +174,7 @@ def pyoma(runner: Runner, _draws: int) -> Iterator[Figure]:
             trial.deck.modes, ours, method.result.Fn, method.result.Xi, strict=True
         ):
             yield Figure(
-                f"  {mode.hz} Hz, {mode.damping_percent} %; pyOMA2 {hz:.4f} Hz, {100 * ratio:.3f} %",
+                f"  {mode.hz} Hz, {mode.damping_percent} %; pyOMA2 {hz:.4f} Hz, {ratio:.3%}",
                 f"{row['frequency_hz']:.4f} Hz, {row['damping_percent']:.3f} %",
             )
 

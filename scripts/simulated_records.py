@@ -41,7 +41,7 @@ class Deck:
             * (np.sqrt(3) * across if mode.twists else 1)
             for mode in self.modes
         ]
-        return np.array(rows) * on_deck * float(np.sqrt(2 / self.mass_kg_per_m / self.span_m))
+        return np.asarray(np.array(rows) * on_deck * np.sqrt(2 / self.mass_kg_per_m / self.span_m))
 
     def at_sensors(self) -> Array:
         return self.shapes(*np.array(self.sensors).T)

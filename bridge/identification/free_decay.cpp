@@ -131,9 +131,10 @@ std::vector<DampingPoint> damping_points(const SineFit& fit, std::size_t sine, d
   return points;
 }
 
-// A mode that changes with its amplitude is given where most of its information lies.
+// A mode that changes with its amplitude is given where most of its information lies. It must at
+// least halve within the readings.
 std::vector<ModeObservation> observations_of(const SineFit& fit, const arma::mat& readings) {
-  constexpr double share = 0.4, least_fall = 2;
+  constexpr double share = 0.4;
   constexpr double unsure_noise = 1.25;  // its level is known from only a few of its own cycles
   const double seconds = static_cast<double>(readings.n_rows) * fit.step_s();
   std::vector<ModeObservation> modes;
@@ -144,7 +145,7 @@ std::vector<ModeObservation> observations_of(const SineFit& fit, const arma::mat
     percent.sd = unsure_noise * std::max(percent.sd, noise * percent.value);
     hz.sd = unsure_noise * std::max(hz.sd, noise * percent.value / 100 * hz.value);
     if (!is_sure(hz, percent) ||
-        -fit.sines()[own].pole_at(share).real() * seconds < std::log(least_fall))
+        -fit.sines()[own].pole_at(share).real() * seconds < std::numbers::ln2)
       continue;
     const arma::cx_vec amplitudes = fit.amplitudes(own, readings);
     const double amplitude = arma::abs(amplitudes).max();

@@ -104,7 +104,7 @@ std::optional<SineFit> improved(const SineFit& fit, const DampedSine& guess) {
   return bent.misfit() < wider.misfit() + needed / 2 ? bent : wider;
 }
 
-SineFit without_idle_sines(SineFit fit) {
+SineFit without_idle_sines(const SineFit& fit) {
   std::vector<DampedSine> kept;
   for (std::size_t sine = 0; std::isfinite(fit.misfit()) && sine < fit.sines().size(); ++sine) {
     if (energy_of(fit.motion(sine)) > significant * fit.noise_energy(fit.sines()[sine]))

@@ -120,9 +120,9 @@ std::vector<ModeObservation> poles_of(const Realisation& whole, std::span<const 
     const Uncertain hz{size * to_hz, jackknife * arma::norm(arma::imag(changes.row(i))) * to_hz};
     const Uncertain percent{-100 * pole.real() / size,
                             100 * jackknife * arma::norm(arma::real(changes.row(i))) / size};
-    if (!(pole.imag() > 0 && hz.sd < 0.01 * hz.value && percent.sd < 0.25 * percent.value &&
-          percent.value > 0.05 && percent.value < 10))
-      continue;
+    const bool is_sure = hz.sd < 0.01 * hz.value && percent.sd < 0.25 * percent.value &&
+                         percent.value > 0.05 && percent.value < 10;
+    if (pole.imag() <= 0 || !is_sure) continue;
     const RealShape shape(axes * whole.outputs(order) * vectors.col(i));
     poles.push_back({hz, percent, shape.values, std::hypot(0.01, shape.misfit)});
   }

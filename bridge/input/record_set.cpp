@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "bridge/identification/identify.hpp"
 #include "bridge/records/peaks.hpp"
 #include "compute/cores.hpp"
 
@@ -47,9 +46,7 @@ std::vector<std::string_view> record_set_keys() {
 }
 
 RecordSet::RecordSet(const CaseValue& files, const CaseTable& table, CaseSource& source)
-    : loader_(plan_records(files, table, source)),
-      place_(files.place()),
-      highest_hz_(usual_highest_hz) {
+    : loader_(plan_records(files, table, source)), place_(files.place()) {
   if (const auto given = table.find("highest_frequency_hz"))
     highest_hz_ = given->number_within(0.5, 1000);
 }

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "bridge/identification/modes.hpp"
+#include "bridge/identification/identify.hpp"
 #include "bridge/input/record_files.hpp"
 
 namespace viaduct::bridge {
@@ -32,7 +32,7 @@ class RecordSet {
 
   RecordLoader loader_;
   std::string place_;
-  double highest_hz_;
+  double highest_hz_ = usual_highest_hz;
   mutable std::mutex mutex_;
   mutable std::optional<MeasuredRecords> loaded_;
 };

@@ -33,8 +33,10 @@ void add_routes(const LineCase& input, const LineOutcome& outcome,
       return member.is_new && member.train.name == own.train;
     };
     if (fleet.empty() ? own.train != all_trains_name : std::ranges::none_of(fleet, is_it)) continue;
-    if (said++ == max_said)
-      return findings.push_back({"route", "and more, which the report shows"});
+    if (said++ == max_said) {
+      findings.emplace_back("route", "and more, which the report shows");
+      return;
+    }
     std::string text =
         fmt::format("{}{} under {}: ", own.route.empty() ? "the line" : "", own.route, own.train);
     if (own.barring > 0)

@@ -182,7 +182,8 @@ void Curves::add_to(float* rows, std::size_t width, double factor, double x, dou
     const auto s = static_cast<float>((x - breaks_[piece]) / (breaks_[piece + 1] - breaks_[piece]));
     for (int i = 0; i < n; i += 4) {
       const auto c = [&](std::size_t power) { return load_four(terms(piece, power) + i); };
-      store_four(load_four(rows + i) + weight * (c(0) + s * (c(1) + s * (c(2) + s * c(3)))), rows + i);
+      store_four(load_four(rows + i) + weight * (c(0) + s * (c(1) + s * (c(2) + s * c(3)))),
+                 rows + i);
     }
     return;
   }

@@ -156,6 +156,14 @@ Json solver_json(const UserSolver& solver) {
   return json;
 }
 
+void add_fleet_inputs(std::span<const FleetTrain> fleet, Json& inputs) {
+  for (const FleetTrain& member : fleet) {
+    Json& own = inputs["fleet"][member.is_new ? "new" : "present"].emplace_back(
+        Json{{"train", member.train.name}});
+    if (member.speed_kmh) own["speed_kmh"] = *member.speed_kmh;
+  }
+}
+
 }  // namespace
 
 Json inputs_json(const BridgeCase& input) {
@@ -218,11 +226,7 @@ Json inputs_json(const BridgeCase& input) {
         {{"comfort_ms2", limits.comfort}, {"wheel_unloading", limits.wheel_unloading}});
   add_properties(study, inputs);
   if (study.fatigue.is_asked) inputs["fatigue"] = fatigue_inputs(input);
-  for (const FleetTrain& member : study.fleet) {
-    Json& own = inputs["fleet"][member.is_new ? "new" : "present"].emplace_back(
-        Json{{"train", member.train.name}});
-    if (member.speed_kmh) own["speed_kmh"] = *member.speed_kmh;
-  }
+  add_fleet_inputs(study.fleet, inputs);
   add_settings(input, "output", inputs["output"]);
   return inputs;
 }

@@ -41,7 +41,8 @@ class ChannelReader {
   /// Of an effect of the displacements. The forces of any attachments follow the modes in a
   /// motion's rows. No motion may have longer steps than the crawl.
   ChannelReader(const OutputChannels& channels, const Track& track, std::size_t track_number,
-                const Passage& passage, const Train& train, const AxleGaps& gaps, const Motion& crawl);
+                const Passage& passage, const Train& train, const AxleGaps& gaps,
+                const Motion& crawl);
 
   /// The rows must be enclosed. Any ranges, one for each channel, are widened to hold the values
   /// times `factor`.

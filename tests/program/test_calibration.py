@@ -155,7 +155,7 @@ def test_a_bridge_that_is_stiffer_than_its_distributions_allow_is_still_updated(
 
 
 def test_several_frequencies_give_the_posterior_that_weighting_the_prior_gives(desk):
-    """On springs k, a span's frequencies follow from its symmetric and its antisymmetric equation."""
+    """A span on springs k has one equation for its symmetric modes, and one for the others."""
     random = (
         f"bridge.EI_Nm2={lognormal(TRUE_EI, 0.1)}",
         f"bridge.support_stiffness_N_per_m={lognormal(1e9, 0.6)}",
@@ -206,7 +206,10 @@ def test_a_scenario_keeps_its_change_on_top_of_the_calibration(desk, is_random):
 
 
 def test_what_footings_radiate_is_not_counted_twice(desk):
-    soil = "bridge.footings={soil_shear_modulus_Pa=1e8, footing_length_m=4, footing_width_m=8, footing_mass_kg=1e5}"
+    soil = (
+        "bridge.footings={soil_shear_modulus_Pa=1e8, footing_length_m=4, footing_width_m=8,"
+        " footing_mass_kg=1e5}"
+    )
     run(desk, "damping_percent = { value = 4, sd = 0.001 }\n", soil)
     assert desk.column("modes.csv", "damping_percent")[0] == pytest.approx(4, rel=0.03)
 
