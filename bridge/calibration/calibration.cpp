@@ -79,6 +79,8 @@ class Calibrator {
     if (is_updated) update_frequencies();
     std::ranges::move(take_posterior_means(*study_, before), std::back_inserter(found_.updated));
     if (pairs_) review();
+    if (auto text = unmeasured_girder(make_structure(given_.layout, given_.mean), *measured_))
+      found_.misfits.push_back(std::move(*text));
     return std::move(found_);
   }
 
@@ -166,6 +168,7 @@ class Calibrator {
     const Updating own =
         first_try_ && !has_damping_update_ ? *first_try_ : frequency_updating().value();
     if (!(own.chance > unexplained)) refuse_frequency();
+    is_expected_ = first_try_ && own.chance >= surprising;
     if (own.chance < surprising)
       found_.warnings.push_back(
           fmt::format("the model hardly explains a measurement: {:.4g} Hz was measured, and 95 % "
@@ -229,6 +232,24 @@ class Calibrator {
     }
   }
 
+  /// More damping than the case's needs proof in every mode that a train can easily excite.
+  bool may_take(Uncertain percent, const BridgeSample& bridge,
+                const std::vector<bool>& is_measured) {
+    constexpr double low_modes = 2;
+    if (percent.value <= *given_.mean[Property::damping]) return true;
+    for (std::size_t mode = bridge.model->fundamental; mode < is_measured.size(); ++mode) {
+      if (is_measured[mode] || bridge.frequency(mode) > low_modes * bridge.first_frequency())
+        continue;
+      found_.warnings.push_back(
+          fmt::format("the case keeps its own damping, since that of the model's mode {} was not "
+                      "measured; if all its modes "
+                      "have the measured one, give damping_percent in [measured]",
+                      mode + 1));
+      return false;
+    }
+    return true;
+  }
+
   /// Of the deck itself, without what its footings or an imported mode add.
   std::optional<Uncertain> deck_damping() {
     constexpr double least_share = 0.1;
@@ -242,13 +263,15 @@ class Calibrator {
     if (measured_->damping_percent)
       return own_part(*measured_->damping_percent, bridge.model->fundamental);
     std::optional<Uncertain> lowest;
+    std::vector<bool> is_measured(bridge.model->modes());
     for (std::size_t i = 0; i < measured_->modes.size(); ++i) {
       const std::optional<std::size_t> mode = pairs_->partners()[i];
       if (!measured_->modes[i].damping_percent || !mode || *mode >= bridge.model->modes()) continue;
       const Uncertain own = own_part(*measured_->modes[i].damping_percent, *mode);
       if (!lowest || own.value < lowest->value) lowest = own;
+      is_measured[*mode] = true;
     }
-    return lowest;
+    return lowest && may_take(*lowest, bridge, is_measured) ? lowest : std::nullopt;
   }
 
   // A distribution that cannot give the measurement was wrong, and the measurement replaces it.
@@ -302,8 +325,15 @@ class Calibrator {
       match.assurance = assurance(shape, own);
       match.shape = scaled(own, fitting_scale(own, shape));
     }
-    std::ranges::move(mode_misfits(*study_, *measured_, found_.matches, pairs_->leading()),
+    constexpr double clearly_lower = 0.97;
+    std::ranges::move(mode_misfits(*study_, *measured_, found_.matches, pairs_->leading(),
+                                   scale < clearly_lower && !is_expected_),
                       std::back_inserter(found_.misfits));
+    if (std::ranges::count(pairs_->partners(), probe_->fundamental()) == 0)
+      found_.misfits.push_back(
+          fmt::format("no measured mode is the model's first, at {:.3g} Hz; place a sensor where "
+                      "that mode is largest, or record more trains",
+                      after[probe_->fundamental()].hz));
     if (const auto rival = pairs_->rival())
       found_.misfits.push_back(
           fmt::format("the mode at {:.3g} Hz was taken for the model's mode {}, but may be mode {} "
@@ -320,6 +350,7 @@ class Calibrator {
   std::optional<ModePairs> pairs_;
   std::optional<Updating> first_try_;  // of the frequency, while it still holds
   bool has_damping_update_ = false;
+  bool is_expected_ = false;  // the frequency, by the case's own distributions
   Calibration found_;
 };
 
@@ -337,6 +368,11 @@ void inherit_calibration(const Study& before, const Study& after, const Calibrat
     throw InputError(
         "with [measured], a scenario needs the same random inputs as its case; give distributions "
         "to the same keys");
+  if (before.mean[Property::first_frequency] != variant.mean[Property::first_frequency])
+    throw InputError(
+        "with [measured], a scenario cannot set first_frequency_hz, which the calibration would "
+        "change; set its "
+        "stiffness_factor, and give the case EI_Nm2 if the mass changes");
   const bool keeps_damping = before.mean[Property::damping] == variant.mean[Property::damping];
   for (const Variable& variable : after.variables) {
     const Parameter parameter = variable.parameter;

@@ -45,14 +45,45 @@ std::string causes_of_frequency(double ratio) {
                      "model, or fit support_stiffness_N_per_m";
 }
 
+std::optional<std::string> unmeasured_girder(const Structure& deck, const Measurements& measured) {
+  const std::vector<DeckPart> girders = deck.girders();
+  for (const DeckPart girder :
+       girders.size() > 1 ? std::span(girders) : std::span<const DeckPart>()) {
+    const auto is_on_it = [=](const std::optional<Location>& sensor) {
+      return sensor && girder.holds(sensor->x);
+    };
+    if (std::ranges::none_of(measured.sensors, is_on_it))
+      return fmt::format(
+          "no sensor is on the girder from {:g} to {:g} m, and the others tell nothing of it; give "
+          "the "
+          "sensors' places on each girder, or give each girder a case of its own",
+          girder.from, girder.to);
+  }
+  return std::nullopt;
+}
+
+// Soft supports shake a deck's ends far more than a softer deck does. So where they could explain a
+// low frequency, a second mode must speak against them.
 std::vector<std::string> mode_misfits(const Study& study, const Measurements& measured,
-                                      std::span<const ModeMatch> matches, std::size_t leading) {
-  constexpr double deviations = 3, least_assurance = 0.85, exact = 0.005;
+                                      std::span<const ModeMatch> matches, std::size_t leading,
+                                      bool is_softer) {
+  constexpr double least_assurance = 0.85, exact = 0.005;
+  const bool doubts_supports =
+      is_softer && study.mean.anywhere(Property::support_stiffness).value_or(rigid) == rigid &&
+      study.layout.foundation.supports.empty();
   std::vector<std::string> misfits;
+  if (doubts_supports &&
+      std::ranges::count_if(matches, [](const ModeMatch& own) { return own.mode.has_value(); }) < 2)
+    misfits.push_back(
+        fmt::format("{:.3g} Hz is lower than the model's {:.3g}, and one frequency cannot tell a "
+                    "softer deck from soft supports; "
+                    "measure a second mode, or give and fit support_stiffness_N_per_m",
+                    measured.modes[leading].frequency_hz.value, matches[leading].before_hz));
   for (std::size_t i = 0; i < matches.size(); ++i) {
     const ModeMatch& match = matches[i];
     const auto [hz, sd] = measured.modes[i].frequency_hz;
     if (match.is_above_cutoff) continue;
+    const double deviations = doubts_supports && i != leading && hz < match.after_hz ? 1.5 : 3;
     if (!match.mode) {
       misfits.push_back(without_partner(study, hz));
     } else if (std::abs(hz - match.after_hz) >

@@ -143,15 +143,28 @@ Overlay overlay_of(const Study& study, const BridgeSample& bridge, const Sightin
 
 }  // namespace
 
-// A weak passage may be mostly the noise of wheels and rails, which the model does not have. So it
-// counts only if its form is the computed one.
-bool Overlay::exceeds_model(double limit_ms2) const {
-  constexpr double too_high = 1.25, notable_share = 0.2, alike = 0.7;
+std::optional<double> Overlay::size_ratio() const {
+  constexpr double alike = 0.6;
   const std::vector<double> seen(measured.begin(), measured.end());
   const std::vector<double> own(computed.begin(), computed.end());
-  if (assurance(own, seen) > alike) return fitting_scale(own, seen) > too_high;
-  return peak_of(measured) >
-         std::max(notable_share * limit_ms2, too_high * track_defects * peak_of(computed));
+  return assurance(own, seen) > alike ? std::optional(fitting_scale(own, seen)) : std::nullopt;
+}
+
+// One train may be heavier than its table says, so several need less excess than one. A passage
+// without the computed form may be mostly the noise of wheels and rails, and counts only if it is
+// strong.
+const Overlay* larger_than_model(std::span<const Overlay> overlays, double limit_ms2) {
+  constexpr double of_one = 1.25, of_several = 1.08, notable_share = 0.2;
+  std::vector<const Overlay*> alike;
+  for (const Overlay& own : overlays) {
+    const std::optional<double> ratio = own.size_ratio();
+    const double allowed = std::max(notable_share * limit_ms2,
+                                    of_one * own.track_defects * Overlay::peak_of(own.computed));
+    if (ratio ? *ratio > of_one : Overlay::peak_of(own.measured) > allowed) return &own;
+    if (ratio) alike.push_back(&own);
+  }
+  const auto is_larger = [&](const Overlay* own) { return own->size_ratio() > of_several; };
+  return alike.size() > 1 && std::ranges::all_of(alike, is_larger) ? alike.front() : nullptr;
 }
 
 double Overlay::peak_of(std::span<const float> history) {

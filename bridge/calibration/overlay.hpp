@@ -14,10 +14,13 @@ struct Overlay {
   std::vector<float> measured, computed;
   double track_defects = 1;  ///< the code's factor, which the computed history lacks
 
-  /// Whether the measured history is clearly larger than the model allows.
-  [[nodiscard]] bool exceeds_model(double limit_ms2) const;
+  /// The measured history over the computed one, if it has that one's form.
+  [[nodiscard]] std::optional<double> size_ratio() const;
   [[nodiscard]] static double peak_of(std::span<const float> history);
 };
+
+/// One that shows the passages to be larger than the model allows, or null.
+const Overlay* larger_than_model(std::span<const Overlay> overlays, double limit_ms2);
 
 /// Of the strongest few passages whose train and speed are known, each at the placed sensor with
 /// its highest peak. `names` are those of the places. The study is the calibrated one.

@@ -21,6 +21,21 @@ arma::mat pair_of(const arma::mat& basis, std::size_t sine) {
 
 }  // namespace
 
+Complex DampedSine::at(double seconds) const {
+  const double rate = pole.real();
+  const double slid = friction * (rate < 0 ? std::expm1(rate * seconds) / rate : seconds);
+  const double amplitude = std::exp(rate * seconds) - slid;
+  if (amplitude <= 0) return 0;
+  return amplitude *
+         std::exp(Complex(0, pole.imag() * seconds) - bend * std::expm1(-fading * seconds));
+}
+
+DampedSine DampedSine::changed(const double* changes) const {
+  if (is_linear()) return {pole + Complex(changes[0], changes[1])};
+  return {pole + Complex(changes[0], changes[1]), bend + Complex(changes[2], changes[3]), fading,
+          friction + changes[4]};
+}
+
 arma::mat SineFit::Jacobian::normal_matrix() const {
   return pair_sums(pair_sums((columns.t() * columns) % (rows * rows.t())).t());
 }
@@ -40,13 +55,11 @@ SineFit::SineFit(arma::mat readings, double step_s, std::vector<DampedSine> gues
 
 arma::mat SineFit::basis_of(const DampedSine& sine) const {
   constexpr double died_out = 1e-60;
-  const auto& [pole, bend, fading] = sine;
   arma::mat pair(times_.n_elem, 2, arma::fill::zeros);
-  const Complex turn = std::exp(pole * step_s_);
+  const Complex turn = std::exp(sine.pole * step_s_);
   Complex linear = 1;
   for (arma::uword row = 0; row < times_.n_elem && std::norm(linear) > died_out; ++row) {
-    const Complex value =
-        fading > 0 ? linear * std::exp(-bend * std::expm1(-fading * times_(row))) : linear;
+    const Complex value = sine.is_linear() ? linear : sine.at(times_(row));
     pair(row, 0) = value.real();
     pair(row, 1) = value.imag();
     linear *= turn;
@@ -70,21 +83,19 @@ SineFit::Projection SineFit::project(const std::vector<DampedSine>& sines) const
   return made;
 }
 
-// A sine's parameters are the real and the imaginary part of λ, and then those of μ. Kaufman's form
-// leaves out the change of the amplitudes, which is at right angles to the residual.
+// Kaufman's form leaves out the change of the amplitudes, which is at right angles to the residual.
 SineFit::Jacobian SineFit::jacobian() const {
-  const auto count = sines_.size() + std::ranges::count(sines_, false, &DampedSine::is_linear);
-  Jacobian made{arma::mat(times_.n_elem, 4 * count), arma::mat(4 * count, readings_.n_cols)};
-  for (std::size_t sine = 0, at = 0; sine < sines_.size(); ++sine) {
-    const auto add = [&](const arma::vec& factor) {
-      const arma::vec real = factor % now_.basis.col(2 * sine);
-      const arma::vec imaginary = factor % now_.basis.col(2 * sine + 1);
-      made.columns.cols(at, at + 3) = arma::join_rows(real, imaginary, -imaginary, real);
-      made.rows.rows(at, at + 3) = arma::repmat(now_.amplitudes.rows(2 * sine, 2 * sine + 1), 2, 1);
-      at += 4;
-    };
-    add(times_);
-    if (!sines_[sine].is_linear()) add(1 - arma::exp(-sines_[sine].fading * times_));
+  constexpr double step = 1e-6;
+  Jacobian made;
+  for (std::size_t sine = 0; sine < sines_.size(); ++sine) {
+    for (std::size_t parameter = 0; parameter < sines_[sine].parameters(); ++parameter) {
+      std::array<double, 5> changes{};
+      changes.at(parameter) = -step;
+      made.columns.insert_cols(
+          made.columns.n_cols,
+          (pair_of(now_.basis, sine) - basis_of(sines_[sine].changed(changes.data()))) / step);
+      made.rows.insert_rows(made.rows.n_rows, now_.amplitudes.rows(2 * sine, 2 * sine + 1));
+    }
   }
   made.columns -= now_.orthonormal * (now_.orthonormal.t() * made.columns);
   return made;
@@ -94,12 +105,10 @@ SineFit::Jacobian SineFit::jacobian() const {
 std::vector<DampedSine> SineFit::moved(const arma::vec& step) const {
   std::vector<DampedSine> sines = sines_;
   for (const double* change = step.begin(); DampedSine & sine : sines) {
-    const double circular = std::clamp(sine.pole.imag() + change[1], 1.0, 3.1 / step_s_);
-    sine.pole = {std::clamp(sine.pole.real() + change[0], -0.4 * circular, 0.0), circular};
-    change += 2;
-    if (sine.is_linear()) continue;
-    sine.bend += Complex(change[0], change[1]);
-    change += 2;
+    sine = sine.changed(change);
+    change += sine.parameters();
+    const double circular = std::clamp(sine.pole.imag(), 1.0, 3.1 / step_s_);
+    sine.pole = {std::clamp(sine.pole.real(), -0.4 * circular, 0.0), circular};
   }
   return sines;
 }
@@ -189,10 +198,13 @@ std::vector<std::pair<Uncertain, Uncertain>> SineFit::figures_at(double share) c
     arma::vec sd(2, arma::fill::zeros);
     for (const arma::mat& own : errors) {
       arma::mat of_pole = own.rows(at, at + 1);
-      if (!sine.is_linear()) of_pole += sine.fading * share * own.rows(at + 2, at + 3);
+      if (!sine.is_linear()) {
+        of_pole += sine.fading * share * own.rows(at + 2, at + 3);
+        of_pole.row(0) -= own.row(at + 4) / share;
+      }
       sd = arma::max(sd, arma::sqrt(arma::mean(arma::square(of_pole), 1)));
     }
-    at += sine.is_linear() ? 2 : 4;
+    at += sine.parameters();
     const auto [hz, percent] = figures_of(sine);
     figures.emplace_back(Uncertain{hz, sd(1) / 2 / std::numbers::pi},
                          Uncertain{percent, 100 * sd(0) / std::abs(sine.pole)});

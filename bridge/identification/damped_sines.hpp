@@ -11,22 +11,25 @@
 
 namespace viaduct::bridge {
 
-/// The motion exp(λt + μ(1 − exp(−st))) of one mode. Its pole is λ at a small amplitude, and moves
-/// by μs·exp(−st), which is in proportion to the amplitude.
+/// The free vibration of one mode, with an amplitude of 1 at the start. A linear one is exp(λt).
+/// Otherwise its pole moves by μs·exp(−st), which is in proportion to the amplitude, and friction
+/// takes c a second from the amplitude until it stops.
 struct DampedSine {
   std::complex<double> pole;    ///< λ = −ζω + iω√(1 − ζ²)
   std::complex<double> bend{};  ///< μ
   double fading = 0;            ///< s; 0 for a linear mode
+  double friction = 0;          ///< c
 
   [[nodiscard]] bool is_linear() const { return fading == 0; }
   /// Where the amplitude is this share of that at the start.
   [[nodiscard]] std::complex<double> pole_at(double share) const {
-    return pole + bend * fading * share;
+    return pole + bend * fading * share - friction / share;
   }
-  /// The same motion, from a start that is so much later.
-  [[nodiscard]] DampedSine delayed(double seconds) const {
-    return {pole, bend * std::exp(-fading * seconds), fading};
-  }
+  [[nodiscard]] std::complex<double> at(double seconds) const;
+
+  /// They are the real and imaginary parts of λ, then those of μ, and then c.
+  [[nodiscard]] std::size_t parameters() const { return is_linear() ? 2 : 5; }
+  [[nodiscard]] DampedSine changed(const double* changes) const;
 };
 
 /// Fits by variable projection (Golub and Pereyra, 1973): the amplitudes are linear, so only the

@@ -1,4 +1,4 @@
-// A weighted regression of the logarithm of the damping on that of the amplitude.
+// Weighted regressions of the damping on the amplitude.
 #include "bridge/identification/damping_trend.hpp"
 
 #include <algorithm>
@@ -6,53 +6,77 @@
 #include <cmath>
 
 namespace viaduct::bridge {
+namespace {
 
-// The points of one decay share their errors in part, so each counts for no more than 3 %.
+struct LinePoint {
+  double x;
+  Uncertain y;
+};
+
+// Points that scatter by more than their errors widen the line's.
+FittedLine fit_line(std::span<const LinePoint> points) {
+  FittedLine line;
+  const auto sum = [&](const auto& term) {
+    double total = 0;
+    for (const auto [x, y] : points) total += term(x - line.centre, y.value) / (y.sd * y.sd);
+    return total;
+  };
+  const double weights = sum([](double, double) { return 1; });
+  line.centre = sum([](double x, double) { return x; }) / weights;
+  const double spread = sum([](double x, double) { return x * x; });
+  const double level = sum([](double, double y) { return y; }) / weights;
+  const double slope = sum([](double x, double y) { return x * y; }) / spread;
+  line.misfit = sum([=](double x, double y) { return std::pow(y - level - slope * x, 2); });
+  const double variance = std::max(1.0, line.misfit / static_cast<double>(points.size() - 2));
+  line.level = {level, std::sqrt(variance / weights)};
+  line.slope = {slope, std::sqrt(variance / spread)};
+  return line;
+}
+
+}  // namespace
+
+// The points of one decay share their errors in part, so none is taken as surer than 3 %.
 DampingTrend::DampingTrend(const IdentifiedMode& mode)
     : mean_{mode.damping_percent.value,
             std::hypot(mode.damping_percent.sd, mode.damping_scatter_percent)} {
   constexpr double least_error = 0.03, by_chance = 0.01;
-  struct Point {
-    double x, y, weight;
-  };
-  std::vector<Point> points;
+  std::vector<LinePoint> logarithms;
+  std::vector<LinePoint> inverses;
   for (const ModeObservation& observation : mode.counted()) {
     for (const auto& [amplitude, percent] : observation.points) {
+      const double value = std::max(percent.value, percent.sd);
+      const double error = std::hypot(percent.sd / observation.damping_percent.value, least_error);
       largest_ = std::max(largest_, amplitude);
-      points.push_back(
-          {std::log(amplitude), std::log(std::max(percent.value, percent.sd)),
-           std::pow(std::hypot(percent.sd / observation.damping_percent.value, least_error), -2)});
+      logarithms.push_back({std::log(amplitude), {std::log(value), error}});
+      inverses.push_back({1 / amplitude, {value, error * value}});
     }
   }
-  if (points.size() < 3) return;
-  const auto sum = [&](const auto& term) {
-    double total = 0;
-    for (const Point& point : points) total += point.weight * term(point.x - centre_, point.y);
-    return total;
-  };
-  const double weights = sum([](double, double) { return 1; });
-  centre_ = sum([](double x, double) { return x; }) / weights;
-  const double spread = sum([](double x, double) { return x * x; });
-  if (!(spread > 0)) return;
-  const double level = sum([](double, double y) { return y; }) / weights;
-  const double power = sum([](double x, double y) { return x * y; }) / spread;
-  const auto freedom = static_cast<double>(points.size() - 2);
-  const double variance = std::max(
-      1.0, sum([=](double x, double y) { return std::pow(y - level - power * x, 2); }) / freedom);
-  level_ = {level, std::max(std::sqrt(variance / weights), mode.damping_percent.sd / mean_.value)};
-  power_ = {power, std::sqrt(variance / spread)};
+  if (logarithms.size() < 3) return;
+  power_ = fit_line(logarithms);
+  if (!std::isfinite(power_.slope.value)) return;
   // A fall is the danger, so less proof is asked of it.
-  const double chance = 2 * cdf(boost::math::students_t(freedom + 4), -std::abs(power) / power_.sd);
-  if (chance < (power < 0 ? 5 : 1) * by_chance) trend_ = power < 0 ? Trend::falls : Trend::rises;
+  const bool falls = power_.slope.value < 0;
+  const boost::math::students_t chances(static_cast<double>(logarithms.size() + 2));
+  if (2 * cdf(chances, -std::abs(power_.slope.value) / power_.slope.sd) >
+      (falls ? 5 : 1) * by_chance)
+    return;
+  trend_ = falls ? Trend::falls : Trend::rises;
+  if (const FittedLine line = fit_line(inverses);
+      falls && line.misfit < power_.misfit && line.at(0).lower_bound() > 0)
+    friction_ = line;
 }
 
-// Friction alone gives a damping in proportion to 1/amplitude, and nothing falls faster.
+// Friction alone gives a damping in proportion to 1/A, and nothing falls faster.
 Uncertain DampingTrend::at(double amplitude) const {
+  constexpr double least_error = 0.03, most_error = 0.4;
   if (trend_ == Trend::none) return mean_;
-  const double x =
-      std::log(trend_ == Trend::rises ? std::min(amplitude, largest_) : amplitude) - centre_;
-  const double percent = std::exp(level_.value + std::max(-1.0, power_.value) * x);
-  return {percent, percent * std::min(0.4, std::hypot(level_.sd, power_.sd * x))};
+  if (friction_) return friction_->at(1 / amplitude);
+  FittedLine line = power_;
+  line.slope.value = std::max(-1.0, line.slope.value);
+  const auto [logarithm, error] =
+      line.at(std::log(trend_ == Trend::rises ? std::min(amplitude, largest_) : amplitude));
+  const double percent = std::exp(logarithm);
+  return {percent, percent * std::clamp(error, least_error, most_error)};
 }
 
 }  // namespace viaduct::bridge

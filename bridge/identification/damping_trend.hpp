@@ -7,7 +7,20 @@ namespace viaduct::bridge {
 
 enum class Trend { none, rises, falls };
 
-/// A mode's damping as a power of its amplitude, if the points show that it has one.
+/// A straight line through weighted points.
+struct FittedLine {
+  double centre = 0;       ///< of their x
+  Uncertain level, slope;  ///< at that centre
+  double misfit = 0;       ///< the weighted sum of squares
+
+  [[nodiscard]] Uncertain at(double x) const {
+    return {level.value + slope.value * (x - centre),
+            std::hypot(level.sd, slope.sd * (x - centre))};
+  }
+};
+
+/// A mode's damping against its amplitude A, if the points show a trend. It is a power of A, or
+/// ζ₀ + c/A as with friction, whichever fits better.
 class DampingTrend {
  public:
   explicit DampingTrend(const IdentifiedMode& mode);
@@ -21,8 +34,8 @@ class DampingTrend {
   Uncertain mean_;
   Trend trend_ = Trend::none;
   double largest_ = 0;
-  double centre_ = 0;        // of the logarithms of the amplitudes
-  Uncertain level_, power_;  // the logarithm of the damping there, and its slope
+  FittedLine power_;                    // of the logarithms
+  std::optional<FittedLine> friction_;  // against 1/A
 };
 
 }  // namespace viaduct::bridge

@@ -86,9 +86,9 @@ std::vector<Uncertain> pool_shapes(std::vector<ModeObservation> parts) {
   return shape;
 }
 
-/// Under 1 if the two may be one mode. Temperature and amplitude move a frequency by some percent.
+/// Under 1 if the two may be one mode. Frost can move a frequency by over a tenth.
 double distance(const ModeObservation& one, const ModeObservation& other) {
-  constexpr double widest_shift = 0.05, least_assurance = 0.75;
+  constexpr double widest_shift = 0.15, least_assurance = 0.75;
   return std::hypot(std::log(one.frequency_hz.value / other.frequency_hz.value) / widest_shift,
                     (1 - assurance(one.shape, other.shape)) / (1 - least_assurance));
 }

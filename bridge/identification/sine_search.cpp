@@ -116,8 +116,9 @@ SineFit without_idle_sines(const SineFit& fit) {
 }  // namespace
 
 bool overlap(const DampedSine& one, const DampedSine& other, double widths) {
-  return std::abs(one.pole.imag() - other.pole.imag()) <=
-         -widths * (one.pole.real() + other.pole.real());
+  const std::complex<double> first = one.pole_at(0.5);
+  const std::complex<double> second = other.pole_at(0.5);
+  return std::abs(first.imag() - second.imag()) <= -widths * (first.real() + second.real());
 }
 
 bool has_forced_sine(const SineFit& fit) {
@@ -128,7 +129,7 @@ bool has_forced_sine(const SineFit& fit) {
     const DampedSine& sine = fit.sines()[i];
     const std::complex<double> first = sine.pole_at(1);
     const bool is_odd = -first.real() > most_damping * std::abs(first) ||
-                        (!sine.is_linear() && first.real() > sine.pole.real() / 4);
+                        (!sine.is_linear() && first.real() > sine.pole_at(0.4).real() / 4);
     if (is_odd && energy_of(fit.motion(i).head_rows(rows)) >
                       notable_share * energy_of(fit.readings().head_rows(rows)))
       return true;

@@ -42,16 +42,13 @@ void take_records(const MeasuredRecords& records, double limit_ms2, MeasuredInpu
 void add_peak_misfits(const Study& study, const MeasuredRecords& records, MeasuredInput& measured) {
   const double limit = study.limits.acceleration;
   std::vector<std::string>& misfits = measured.calibration->misfits;
-  for (const Overlay& own : measured.overlays) {
-    if (!own.exceeds_model(limit)) continue;
+  if (const Overlay* own = larger_than_model(measured.overlays, limit))
     misfits.push_back(
         fmt::format("{} at {:.0f} km/h gave {:.2f} m/s² in {}, and gives only {:.2f} in the model; "
                     "the likely causes are less mass "
                     "than the case has, heavier axles, a rough track, or a wrong unit",
-                    own.train, own.speed_kmh, Overlay::peak_of(own.measured), quote(own.record),
-                    Overlay::peak_of(own.computed)));
-    break;
-  }
+                    own->train, own->speed_kmh, Overlay::peak_of(own->measured), quote(own->record),
+                    Overlay::peak_of(own->computed)));
   for (const Record& record : records.records) {
     const auto exceeds = [=](const MeasuredPassage& own) {
       return std::ranges::max(own.peaks) > limit;
@@ -68,6 +65,11 @@ void add_calibration_scope(const MeasuredInput& measured, BridgeCase& input) {
   for (const std::string& misfit : measured.calibration->misfits)
     omit(input.study, {std::string(calibration_name), misfit}, input.scope);
   input.scope.assumed.emplace_back("the bridge stays as it was when it was measured");
+  if (std::ranges::none_of(measured.overlays,
+                           [](const Overlay& own) { return own.size_ratio().has_value(); }))
+    input.scope.assumed.emplace_back(
+        "the case's mass is right; no frequency can confirm it, and no passage was matched with a "
+        "computed one");
   if (std::ranges::any_of(input.study.attachments, std::not_fn(&BearingOrDamper::is_bearing)))
     input.scope.assumed.emplace_back("the measurements are of the deck without its dampers");
 }

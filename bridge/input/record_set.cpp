@@ -24,8 +24,9 @@ std::string why_no_modes(const MeasuredRecords& measured) {
                    "no train passes, and nothing stands out from the noise in {:.0f} s of ambient "
                    "vibration; record for longer, or with more sensitive sensors",
                    found.ambient_s)
-             : "no train passes, and they are too short for ambient vibration to tell; record a "
-               "train, or ten minutes or more without one";
+             : "no passage with its free decay was found, and they are too short for ambient "
+               "vibration to tell; record until the vibration after a train has died, or for ten "
+               "minutes or more";
 }
 
 /// EN 1990, A2.4.4.2.1, as far as the records show the modes.

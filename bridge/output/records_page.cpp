@@ -172,13 +172,12 @@ Json add_strongest_passage(const MeasuredRecords& measured, Page& page) {
         {fmt::format("mode {}", labels.marks.size() + 1), mode.frequency_hz.value});
   add_figure(
       "scalogram",
-      fmt::format(
-          "The strongest passage, in {} at {}, by time and frequency. The train's rhythm ends "
-          "as it leaves, and the modes ring on.{}",
-          quote(record.name), quote(sensor.name),
-          decay.refusal.empty()
-              ? fmt::format(" The free decay was taken from {:.1f} s.", decay.from_s)
-              : ""),
+      fmt::format("A strong passage, in {} at {}, by time and frequency. The train's rhythm ends "
+                  "as it leaves, and the modes ring on.{}",
+                  quote(record.name), quote(sensor.name),
+                  decay.refusal.empty()
+                      ? fmt::format(" The free decay was taken from {:.1f} s.", decay.from_s)
+                      : ""),
       page);
   return scalogram_json(morlet_scalogram(signal, record.rate_hz, rows, columns),
                         SignalTrace(signal), labels);

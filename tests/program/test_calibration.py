@@ -86,6 +86,32 @@ def test_a_model_that_is_too_heavy_has_the_right_frequency_but_does_not_pass(des
     assert "neither is sure" in done.stdout
 
 
+def test_several_passages_that_are_all_a_little_too_large_do_not_pass(desk):
+    run(desk, records_key(desk), "bridge.mass_kg_per_m=14300", f"bridge.EI_Nm2={TRUE_EI}")
+    assert "less mass" in desk.summary()["calibration"]["misfits"][0]
+
+
+def test_a_higher_modes_damping_is_not_given_to_the_first(desk):
+    second = (
+        "{ frequency_hz = { value = 24.8, sd = 0.1 }, damping_percent = { value = 4, sd = 0.2 } }"
+    )
+    run(desk, f"modes = [{{ frequency_hz = {{ value = 6.2, sd = 0.02 }} }}, {second}]")
+    assert desk.column("modes.csv", "damping_percent")[0] == 0.5
+    assert "model's first" in run(desk, f"modes = [{second}]").stdout
+
+
+@pytest.mark.parametrize(
+    ("hz", "changes", "words"),
+    [
+        (5.4, [], "cannot tell a softer deck from soft supports"),
+        (6.2, ["bridge.spans_m=[20, 15]", "bridge.continuous=false"], "no sensor is on the girder"),
+    ],
+)
+def test_a_frequency_that_leaves_a_worse_bridge_possible_does_not_pass(desk, hz, changes, words):
+    assert words in run(desk, modes_key(hz) + "sensors = [{ x_m = 10 }]", *changes).stdout
+    assert desk.summary()["verdict"] != "passes"
+
+
 def test_a_measured_peak_over_the_limit_does_not_pass(desk):
     run(desk, records_key(desk), "limits.acceleration_ms2=0.5", "traffic.load_factor=0.01")
     assert any("over the limit" in text for text in desk.summary()["calibration"]["misfits"])
@@ -238,6 +264,10 @@ def test_any_kind_of_deck_takes_a_measured_frequency(desk, name):
         ("first_frequency_hz = { value = 10, sd = 0.1 }", "restraint at the ends"),
         ("damping_percent = { value = 0.015, sd = 0.001 }", "in percent"),
         (modes_key(6.2) + "fit = 'GA_N'", "a value to start from"),
+        (
+            modes_key(6.2) + "[[scenarios]]\nname = 'a'\nset = { 'bridge.first_frequency_hz' = 5 }",
+            "cannot set first_frequency_hz",
+        ),
         (modes_key(6.2) + "first_frequency_hz = { value = 6, sd = 0.1 }", "takes one of"),
         (modes_key(6.2) + "sensors = [{ x_m = 25 }]", "off the deck"),
         (

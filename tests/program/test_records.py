@@ -125,6 +125,28 @@ def test_a_damping_that_falls_goes_on_falling_up_to_the_limit(desk):
     )
 
 
+def test_friction_that_stops_a_decay_gives_one_mode_and_the_damping_at_the_limit(desk):
+    times = np.arange(12 * RATE) / RATE
+    omega, rate, slip = 2 * np.pi * 8, 2 * np.pi * 8 * 0.01, 0.3
+    draw = np.random.default_rng(1)
+    files = []
+    for start in 0.6, 1.2, 2:
+        envelope = np.maximum(0, (start + slip / rate) * np.exp(-rate * times) - slip / rate)
+        values = envelope * np.sin(omega * times) + 0.002 * draw.normal(size=len(times))
+        write_record(desk.folder / f"{start}.csv", values[:, None], RATE)
+        files.append(f"{start}.csv")
+    identify(desk, files)
+    (mode,) = desk.table("identified.csv")
+    true = 100 * (rate + slip / 3.5) / omega
+    assert 0.85 * true < float(mode["safe_damping_percent"]) < true
+
+
+def test_records_of_summer_and_winter_give_each_mode_once_with_its_scatter(desk):
+    identify(desk, write_passages(desk, "span") + write_passages(desk, "repaired"))
+    assert desk.column("identified.csv", "frequency_hz") == pytest.approx([6.35, 25.4], rel=0.01)
+    assert desk.column("identified.csv", "frequency_scatter_hz")[0] > 0.1
+
+
 @pytest.mark.parametrize("kind", ["noise", "short noise", "under the train", "drowned"])
 def test_a_record_that_cannot_tell_is_refused_with_no_table(desk, kind):
     draw = np.random.default_rng(1)
