@@ -12,7 +12,7 @@ namespace viaduct::logger {
 /// What is asked and told of each real matrix. A struct's field is named "struct.field".
 struct MatVisitor {
   std::function<bool(const std::string& name, const Shape& shape)> wants;
-  /// The array lasts only for this call.
+  /// The array lasts only for this call, and one thread reads it.
   std::function<void(const std::string& name, const Source& array)> take;
 };
 

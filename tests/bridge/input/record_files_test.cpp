@@ -233,11 +233,12 @@ TEST_CASE("a record is read from a MATLAB file of any version, unless that is cu
   using namespace logged;
   LoggerFolder folder;
   const std::filesystem::path path = folder.path() / "day.mat";
+  const auto compression = GENERATE(MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB);
   mat_t* file =
       Mat_CreateVer(path.c_str(), nullptr, GENERATE(MAT_FT_MAT4, MAT_FT_MAT5, MAT_FT_MAT73));
   const auto save = [&](const char* name, std::array<std::size_t, 2> sides, double* values) {
     matvar_t* array = Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, sides.data(), values, 0);
-    Mat_VarWrite(file, array, MAT_COMPRESSION_ZLIB);
+    Mat_VarWrite(file, array, compression);
     Mat_VarFree(array);
   };
   double rate_hz = 200;
