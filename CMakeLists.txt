@@ -131,7 +131,7 @@ target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-neede
 target_link_libraries(viaduct_loopback PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(viaduct viaduct_loopback)
 add_library(viaduct_matio MODULE formats/records/module/matio.cpp)
-target_link_libraries(viaduct_matio PRIVATE PkgConfig::Matio)
+target_link_libraries(viaduct_matio PRIVATE ${matio_library})
 viaduct_optimise(1 viaduct_matio)
 add_dependencies(viaduct viaduct_matio)
 foreach(script viaduct-mpiexec viaduct-srun)

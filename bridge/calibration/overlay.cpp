@@ -155,16 +155,15 @@ std::optional<double> Overlay::size_ratio() const {
 // strong.
 const Overlay* larger_than_model(std::span<const Overlay> overlays, double limit_ms2) {
   constexpr double of_one = 1.25, of_several = 1.08, notable_share = 0.2;
-  std::vector<const Overlay*> alike;
+  std::vector<const Overlay*> larger;
   for (const Overlay& own : overlays) {
     const std::optional<double> ratio = own.size_ratio();
     const double allowed = std::max(notable_share * limit_ms2,
                                     of_one * own.track_defects * Overlay::peak_of(own.computed));
     if (ratio ? *ratio > of_one : Overlay::peak_of(own.measured) > allowed) return &own;
-    if (ratio) alike.push_back(&own);
+    if (ratio > of_several) larger.push_back(&own);
   }
-  const auto is_larger = [&](const Overlay* own) { return own->size_ratio() > of_several; };
-  return alike.size() > 1 && std::ranges::all_of(alike, is_larger) ? alike.front() : nullptr;
+  return larger.size() > 1 ? larger.front() : nullptr;
 }
 
 double Overlay::peak_of(std::span<const float> history) {

@@ -86,7 +86,7 @@ def test_a_model_that_is_too_heavy_has_the_right_frequency_but_does_not_pass(des
     assert "neither is sure" in done.stdout
 
 
-def test_several_passages_that_are_all_a_little_too_large_do_not_pass(desk):
+def test_two_passages_of_three_that_are_a_little_too_large_do_not_pass(desk):
     run(desk, records_key(desk), "bridge.mass_kg_per_m=14300", f"bridge.EI_Nm2={TRUE_EI}")
     assert "less mass" in desk.summary()["calibration"]["misfits"][0]
 

@@ -103,6 +103,13 @@ def test_a_long_record_with_clipping_a_gap_and_a_dead_channel_still_gives_the_mo
     assert "true" in [row["peak_is_lower_bound"] for row in desk.table("passages.csv")]
 
 
+def test_the_example_gives_the_modes_and_speeds_that_were_simulated(desk):
+    desk.call("run", Path(__file__).parents[2] / "configs" / "records.toml", "--out=out")
+    assert desk.column("identified.csv", "frequency_hz") == pytest.approx([8.1, 31.6], rel=0.005)
+    assert desk.column("identified.csv", "damping_percent") == pytest.approx([1.9, 2.3], rel=0.15)
+    assert desk.column("passages.csv", "speed_kmh") == pytest.approx([118, 143, 158], rel=0.01)
+
+
 def test_a_damping_that_rises_with_the_amplitude_is_not_taken_beyond_what_was_seen(desk):
     identify(desk, write_passages(desk, "rising", 0.003))
     first = desk.table("identified.csv")[0]

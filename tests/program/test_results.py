@@ -15,7 +15,7 @@ CONFIGS = Path(__file__).parents[2] / "configs"
 BRIDGE_EXAMPLES = [
     path
     for path in sorted(CONFIGS.glob("*.toml"))
-    if not path.name.startswith(("matrix_", "network_", "wavelet_", "dmr_"))
+    if not path.name.startswith(("matrix_", "network_", "wavelet_", "dmr_", "records"))
 ]
 
 
