@@ -17,9 +17,10 @@ using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 /// libmatio reads on after much damage, and only logs it.
 thread_local bool has_complained = false;
 
-void note_complaint(int level, char* /*message*/) {
+/// Later versions give the message as const.
+constexpr auto note_complaint = [](int level, auto* /*message*/) {
   has_complained = has_complained || level <= MATIO_LOG_LEVEL_CRITICAL;
-}
+};
 
 Shape shape_of(const matvar_t& array) {
   const auto side = [&](int i) {
