@@ -1,6 +1,8 @@
 // Point masses and footings in a mesh.
 #include "bridge/decks/fittings.hpp"
 
+#include "base/numerics.hpp"
+
 namespace viaduct::bridge {
 
 void add_point_masses(const Structure& structure, Mesh& mesh) {
