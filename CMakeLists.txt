@@ -8,6 +8,7 @@ option(VIADUCT_UNITY "Compile each library as one file, which makes a first buil
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the program's parts go into the clients' libraries too
 set(CMAKE_COMPILE_WARNING_AS_ERROR $ENV{VIADUCT_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -21,6 +22,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:Fortran>:-std=f2018;-Wall;-Wextra;-fimplicit-none>")
+add_compile_options(-fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>) # false alarms inside std::string
 endif()
@@ -31,7 +33,7 @@ include(cmake/parts.cmake)
 # Libraries, which know no application and no MPI.
 viaduct_part(base LIBRARIES fmt::fmt Boost::headers)
 viaduct_part(reliability LIBRARIES Boost::headers)
-viaduct_part(fortran_bridge LIBRARIES PkgConfig::OpenBLAS)
+viaduct_part(fortran_bridge USES base LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(compute USES base LIBRARIES PkgConfig::Highway PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 viaduct_part(algebra USES compute LIBRARIES cereal::cereal Threads::Threads)
 viaduct_part(neural USES algebra)
@@ -65,9 +67,11 @@ viaduct_part(bridge/calibration USES bridge/study bridge/identification OPTIMISE
 viaduct_part(bridge/input WITH importers USES bridge/fe bridge/calibration formats/records formats/report)
 viaduct_part(bridge/output USES bridge/input formats/report)
 viaduct_part(bridge/line INTO bridge_output USES bridge/output)
+viaduct_part(bridge/local INTO bridge_output USES bridge/line)
+viaduct_part(workbench USES bridge/local LIBRARIES PkgConfig::Http OPTIMISE 1)
 viaduct_part(bridge/parallel USES bridge/line master)
 viaduct_part(worker INTO bridge_parallel USES bridge/parallel)
-viaduct_part(cli INTO bridge_parallel USES bridge/parallel LIBRARIES CLI11::CLI11)
+viaduct_part(cli INTO bridge_parallel USES bridge/parallel bridge/local LIBRARIES CLI11::CLI11)
 
 # The other applications.
 viaduct_part(apps/matrix INTO apps USES master)
@@ -85,6 +89,13 @@ viaduct_text(line_script bridge/line/line.js bridge/line/line_map.js bridge/line
              bridge/line/line_table.js)
 file(GLOB scene_scripts CONFIGURE_DEPENDS bridge/output/scene*.js)
 viaduct_text(scene_script ${scene_scripts})
+file(GLOB workbench_scripts CONFIGURE_DEPENDS workbench/page/*.js)
+viaduct_text(workbench_script bridge/output/drawing.js ${workbench_scripts})
+viaduct_text(workbench_body workbench/page/body.html)
+viaduct_text(workbench_style workbench/page/style.css)
+viaduct_texts(workbench_examples configs/simple_span.toml configs/high_speed_span.toml
+              configs/continuous_box.toml configs/skew_box.toml configs/portal_frame.toml
+              configs/filler_beam_deck.toml configs/skew_slab.toml configs/retrofit.toml)
 viaduct_text(chart_helpers formats/report/charts.js)
 viaduct_text(scalogram_script formats/report/scalogram_figure.js)
 viaduct_text(chart_library ${VIADUCT_CHART_JS})
@@ -92,12 +103,11 @@ viaduct_text(report_style formats/report/report.css)
 viaduct_text(ice3_vehicles configs/data/ice3.toml)
 viaduct_text(manchester_vehicle configs/data/manchester.toml)
 viaduct_text(starter_case configs/starter.toml)
+configure_file(base/version.hpp.in generated/base/version.hpp @ONLY)
 configure_file(master/build_info.hpp.in generated/master/build_info.hpp @ONLY)
 
 # A kernel's call is a struct of C, in which what is not named is zero.
 target_compile_options(neural PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
-# These also go into libraries that are loaded at run time.
-set_target_properties(base compute algebra PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Code that runs once for each job is not worth the optimiser's time on a first build.
 viaduct_optimise(1 apps bridge_input bridge_output bridge_parallel cluster documents master neural)
 viaduct_optimise(2 formats reliability)
@@ -110,6 +120,8 @@ set_source_files_properties(
   compute/channel_scan.cpp compute/channel_sweep.cpp compute/host_ride.cpp compute/host_sweep.cpp
   compute/lane_history.cpp compute/modal_envelope.cpp compute/modal_rows.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# A change to the page then compiles nothing else.
+set_source_files_properties(workbench/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
@@ -124,7 +136,7 @@ target_link_options(fortran_bridge INTERFACE
                     LINKER:--export-dynamic-symbol=dgemm_
                     LINKER:--export-dynamic-symbol=__viaduct_MOD_*
                     LINKER:--export-dynamic-symbol=__viaduct_matmul_MOD_*)
-target_link_libraries(viaduct PRIVATE applications)
+target_link_libraries(viaduct PRIVATE applications workbench)
 add_library(viaduct_loopback MODULE cluster/preload/loopback.cpp)
 target_compile_options(viaduct_loopback PRIVATE -fno-sanitize=all) # it goes into mpiexec
 target_link_options(viaduct_loopback PRIVATE -fno-sanitize=all LINKER:--as-needed)

@@ -16,6 +16,7 @@ dependencies:
   - arpack=*=nompi*
   - cereal
   - cli11<2.4
+  - cpp-httplib
   - expat
   - fmt<11
   - isa-l

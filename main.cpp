@@ -21,6 +21,7 @@
 #include "master/outer_mpi.hpp"
 #include "master/quick_start.hpp"
 #include "master/rank_startup.hpp"
+#include "workbench/server.hpp"
 #include "worker/worker.hpp"
 
 namespace viaduct {
@@ -127,9 +128,16 @@ int execute(const Options& options) {
       trains_command(options);
       break;
     case history:
-      set_blas_threads(1);
       history_command(options);
       break;
+    case workbench:
+      keep_freed_memory();
+      workbench::serve(options.cases.empty() ? std::nullopt : std::optional(options.cases.front()),
+                       options.port, !options.no_browser);
+      break;
+    case answer:
+      keep_freed_memory();
+      return answer_command(options);
     case devices:
       devices_command();
       break;

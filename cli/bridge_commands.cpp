@@ -1,20 +1,26 @@
-// The commands that print something of bridges: schema, trains and history.
+// The commands that print something of bridges: schema, trains, history, and a script's answer.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "bridge/input/sampling.hpp"
+#include "base/stopwatch.hpp"
 #include "bridge/input/traffic.hpp"
 #include "bridge/input/vehicle_table.hpp"
+#include "bridge/local/local_study.hpp"
+#include "bridge/local/one_crossing.hpp"
+#include "bridge/local/request.hpp"
 #include "bridge/model/train_catalogue.hpp"
 #include "bridge/output/bridge_tables.hpp"
 #include "bridge/output/schema.hpp"
 #include "bridge/output/wording.hpp"
-#include "bridge/solvers/replay.hpp"
 #include "cli/commands.hpp"
+#include "formats/input_file.hpp"
+#include "master/progress_bar.hpp"
 
 namespace viaduct {
 
@@ -82,16 +88,6 @@ std::string signature_table(const std::vector<Train>& trains) {
   return csv.take_rows();
 }
 
-int train_number(const Study& study, const std::string& name) {
-  std::vector<std::string_view> names;
-  names.reserve(study.trains.size());
-  for (const Train& train : study.trains) names.emplace_back(train.name);
-  const auto exact = std::ranges::find(names, name);
-  if (exact != names.end()) return static_cast<int>(exact - names.begin());
-  if (const auto found = find_name(name, names)) return static_cast<int>(*found);
-  throw InputError("--train {} is not among the case's; {}", quote(name), suggestion(name, names));
-}
-
 }  // namespace
 
 void schema_command() { fmt::print("{}\n", case_schema()); }
@@ -117,28 +113,12 @@ void trains_command(const Options& options) {
 }
 
 void history_command(const Options& options) {
-  BridgeCase input = read_bridge_case(options.cases.front(), options.changes, options.scenario);
-  Study& study = input.study;
-  const Crossing crossing{options.sample.value_or(mean_sample), train_number(study, options.train),
-                          options.speed_kmh};
-  const std::int64_t samples = std::max(study.samples, study.reliability_options.max_samples);
-  if (crossing.sample >= samples) {
-    throw InputError("--sample is {}, but the case's count from 0 to {}", crossing.sample,
-                     samples - 1);
-  }
-  if (!study.capabilities().gives_history)
-    throw InputError("{}: a routine of your own gives peaks, and no history", study.origins.solver);
-  // The direct method's step comes from the highest speed.
-  const double highest = study.capabilities().examines_every_crossing ? study.speeds_kmh.back() : 0;
-  study.speeds_kmh = {crossing.speed_kmh, std::max(crossing.speed_kmh, highest)};
-  study.origins.speeds = "--speed-kmh";
-  const BridgeSample bridge = ModalModelCache(study, input.mean_bridge.model, ChannelChoice::all)
-                                  .analyse(properties_of_sample(input, crossing.sample));
-  if (options.x_m > bridge.structure->length()) {
-    throw InputError("--x-m is {:g}, but the deck ends at {:g}", *options.x_m,
-                     bridge.structure->length());
-  }
-  const History history = history_of(study, bridge, crossing, options.x_m);
+  const SerialBlas serial;
+  const OneCrossing one(
+      read_bridge_case(options.cases.front(), options.changes, options.scenario),
+      {options.train, options.speed_kmh, options.sample.value_or(mean_sample), options.x_m});
+  const auto& [study, bridge, history] = one;
+  const Crossing& crossing = history.crossing;
   fmt::print(stderr, "{}\n", crossing_text(study, crossing));
   if (study.trains[crossing.train].is_from_memory) note_source(study.trains[crossing.train]);
   for (const Signal& signal : history.signals) {
@@ -147,14 +127,25 @@ void history_command(const Options& options) {
         labelled(definition_of(signal.effect).name, "at " + location_text(study, signal.location)));
   }
   fmt::print("{}", history_table(history));
-  const double seconds =
-      history.time_step * static_cast<double>(history.signals.front().values.size());
-  if (study.capabilities().examines_every_crossing &&
-      seconds <
-          bridge.crossing_seconds(study.trains[crossing.train], bridge.speed(crossing.speed_kmh))) {
-    throw std::runtime_error(
-        fmt::format("the crossing did not converge, so its history ends at {:.4g} s", seconds));
+  one.require_whole();
+}
+
+int answer_command(const Options& options) {
+  constexpr std::chrono::milliseconds between_drawings(500);
+  Watch watch;
+  const Stopwatch time;
+  std::future<Reply> pending = std::async(
+      std::launch::async, [&] { return reply_to(read_whole(options.request_file), watch); });
+  ProgressBar bar;
+  while (pending.wait_for(between_drawings) == std::future_status::timeout) {
+    if (isatty(STDERR_FILENO) != 0)
+      bar.draw({std::llround(1000 * watch.share), 1000, time.seconds(), 0, "analysing"});
   }
+  bar.clear();
+  const auto [status, files] = pending.get();
+  for (const auto& [name, text] : files) write_file(*options.out / name, text);
+  if (status == Reply::Status::done) return 0;
+  return status == Reply::Status::bad_input ? bad_input_status : failed_status;
 }
 
 }  // namespace viaduct

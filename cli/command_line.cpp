@@ -6,9 +6,10 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "base/version.hpp"
 #include "cli/usage.hpp"
+#include "formats/casefile/document.hpp"
 #include "formats/report/summary_parts.hpp"
-#include "master/build_info.hpp"
 
 namespace viaduct {
 namespace {
@@ -41,10 +42,18 @@ void add_cases(CLI::App& command, Options& options) {
   command.add_option("CASE", options.cases, "Case files (TOML), or tables of bridges (CSV)")
       ->required()
       ->type_name("");
-  command.add_option("--set", options.changes, "Override a key of every case")
-      ->type_name("table.key=value")
-      ->allow_extra_args(false)
-      ->take_all();
+  const auto add_change = [&](const char* option, const char* form, const char* help,
+                              std::string (*change_of)(const std::string&)) {
+    const auto take = [&options, change_of](const std::string& text) {
+      options.changes.push_back(change_of(text));
+    };
+    command.add_option_function<std::string>(option, take, help)
+        ->type_name(form)
+        ->trigger_on_parse();  // so that changes keep their order
+  };
+  add_change("--set", "table.key=value", "Override a key of every case",
+             [](const std::string& text) { return text; });
+  add_change("--unset", "table.key", "Remove a key from every case", removal_of);
   add_bridge(command, options);
 }
 
@@ -254,6 +263,15 @@ Options parse_command_line(int argc, const char* const* argv) {
   lister.add_option("NAME", options.train, "A built-in train, or a file")->type_name("");
   lister.add_flag("--signature", options.signature, "Print its signature by wavelength instead");
   add_history_options(add("history", history, "Print the time history of one crossing"), options);
+  CLI::App& bench_page = add("workbench", workbench, "Work on cases in the browser");
+  bench_page.add_option("CASE", options.cases, "A case to open, under the present folder")
+      ->expected(0, 1)
+      ->allow_extra_args(false)
+      ->type_name("");
+  bench_page.add_flag("--no-browser", options.no_browser, "Only print its address");
+  bench_page.add_option("--port", options.port, "The port to listen on [any that is free]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 65535).description(""));
   add("devices", devices, "List the devices that a server could use");
   add_device(add("bench", bench, "Time sweeps, products and streaming on this machine"), options,
              "Time only this device beside the host [auto]");
@@ -281,6 +299,9 @@ Options parse_command_line(int argc, const char* const* argv) {
   CLI::App& for_client = *add("algebra", algebra, "").group("");
   for_client.add_option("--client", options.client)->required();
   add_rank_options(for_client, options);
+  CLI::App& answerer = *add("answer", answer, "").group("");
+  answerer.add_option("REQUEST", options.request_file)->required();
+  answerer.add_option("DIR", options.out)->required();
   CLI::App& prober = *add("probe", probe, "").group("");
   add_device(prober, options, "");
   prober.add_option("--precision", options.precision);

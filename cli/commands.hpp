@@ -15,6 +15,7 @@ void bench_command(const Options& options);
 void batch_command(const Options& options);
 
 /// These return the exit status, which may be that of a job.
+int answer_command(const Options& options);
 int submit_command(const Options& options);
 int status_command(const Options& options);
 int cancel_command(const Options& options);

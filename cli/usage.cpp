@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "master/build_info.hpp"
+#include "base/version.hpp"
 
 namespace viaduct {
 namespace {

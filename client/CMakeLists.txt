@@ -1,4 +1,4 @@
-# The clients of the servers' algebra: libviaduct.so, and C++, Python and MATLAB above it.
+# libviaduct.so for algebra and libviaduct_bridge.so, and C++, Python and MATLAB above them.
 
 # It carries its own C++ library, since that of the program which loads it may be older, as MATLAB's is.
 add_library(client SHARED calls.cpp formatting.cpp spawned.cpp)
@@ -12,6 +12,13 @@ target_compile_features(client INTERFACE cxx_std_20)
 add_dependencies(client viaduct) # whose servers it starts
 viaduct_unify(client)
 
+# Bridges in the caller's process.
+add_library(viaduct_bridge MODULE bridge_calls.cpp)
+target_link_libraries(viaduct_bridge PRIVATE bridge_output)
+target_link_options(viaduct_bridge PRIVATE LINKER:--as-needed LINKER:--no-undefined
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+viaduct_optimise(1 viaduct_bridge)
+
 add_executable(matrix_example example.cpp)
 target_link_libraries(matrix_example PRIVATE client)
 
@@ -21,7 +28,7 @@ foreach(script IN LISTS scripts)
   configure_file(${script} ${PROJECT_BINARY_DIR}/${copy} COPYONLY)
 endforeach()
 
-add_custom_target(clients DEPENDS client matrix_example)
+add_custom_target(clients DEPENDS client viaduct_bridge matrix_example)
 
 # Octave's gateway takes its symbols from the interpreter. MATLAB's is built by its own mex.
 pkg_check_modules(Octave QUIET octave)

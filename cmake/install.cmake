@@ -14,16 +14,17 @@ endif()
 
 add_library(fortran INTERFACE) # its routines are in the program that loads a solver
 set_target_properties(client PROPERTIES EXPORT_NAME algebra)
-set_target_properties(viaduct client PROPERTIES INSTALL_RPATH $ORIGIN/../${private})
+set_target_properties(viaduct client viaduct_bridge PROPERTIES INSTALL_RPATH $ORIGIN/../${private})
 install(TARGETS viaduct EXPORT viaduct DESTINATION bin)
 install(TARGETS client EXPORT viaduct DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS viaduct_bridge DESTINATION lib)
 install(TARGETS fortran EXPORT viaduct INCLUDES DESTINATION include/viaduct)
 install(PROGRAMS cluster/viaduct-mpiexec cluster/viaduct-srun DESTINATION bin)
 install(DIRECTORY client/viaduct DESTINATION include)
 install(FILES ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct.mod
               ${CMAKE_Fortran_MODULE_DIRECTORY}/viaduct_matmul.mod DESTINATION include/viaduct)
 
-set(loaded "$<TARGET_FILE:client>")
+set(loaded "$<TARGET_FILE:client>" "$<TARGET_FILE:viaduct_bridge>")
 foreach(module viaduct_loopback viaduct_matio viaduct_onednn viaduct_opencl)
   if(TARGET ${module})
     set_target_properties(${module} PROPERTIES INSTALL_RPATH $ORIGIN)

@@ -69,6 +69,23 @@ function(viaduct_embed variable)
   set(${variable} "${all}" PARENT_SCOPE)
 endfunction()
 
+# viaduct_texts(NAME FILE...) makes texts/NAME.hpp, a list of each file's bare name and its text.
+function(viaduct_texts name)
+  foreach(file IN LISTS ARGN)
+    viaduct_embed(text ${file})
+    cmake_path(GET file STEM stem)
+    string(APPEND pairs "std::pair<const char*, const char*>{\"${stem}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/texts/${name}.hpp @ONLY CONTENT [[
+#pragma once
+#include <array>
+#include <utility>
+namespace viaduct {
+constexpr std::array @name@ = {@pairs@};
+}
+]])
+endfunction()
+
 # viaduct_text(NAME FILE...) makes texts/NAME.hpp, which has those files' text under that name.
 function(viaduct_text name)
   viaduct_embed(text ${ARGN})

@@ -30,6 +30,8 @@ const Backend host_backend{list_host, open_host};
 
 void set_blas_threads(int threads) { openblas_set_num_threads(threads); }
 
+int blas_thread_count() { return openblas_get_num_threads(); }
+
 void name_blas_kernels() {
   const std::string vectors = host_vector_instructions();
   if (openblas_get_corename() == std::string_view("Prescott") && vectors.starts_with("AVX"))

@@ -21,6 +21,7 @@ std::vector<float> record_ride(const InteractionBatch& ride);
 std::string host_vector_instructions();
 
 void set_blas_threads(int threads);
+int blas_thread_count();
 
 /// OpenBLAS takes a processor newer than itself for one of 2004. This tells the processes that are
 /// started from here better.

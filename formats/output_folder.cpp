@@ -59,7 +59,7 @@ std::optional<fs::path> OutputFolder::set_checkpoint_aside() {
   return aside;
 }
 
-void OutputFolder::write(std::string_view name, std::string_view text) const {
+void OutputFolder::write(std::string_view name, std::string_view text) {
   write_file(staging_ / name, text);
 }
 

@@ -13,6 +13,7 @@
 #include "formats/digest.hpp"
 #include "formats/file_lock.hpp"
 #include "formats/output_file.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct {
 
@@ -27,14 +28,14 @@ struct TableMark {
 /// A run's folder of results, which are replaced only when the new ones are whole.
 /// New files wait in a hidden subfolder until `commit`. Without one they are removed, unless a
 /// checkpoint lies among them.
-class OutputFolder {
+class OutputFolder final : public ResultFiles {
  public:
   /// A folder that cannot be written, or that another run is still writing after that long, is an
   /// InputError. A commit that was cut short is completed.
   explicit OutputFolder(std::filesystem::path path, double patience_seconds = 0);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
-  ~OutputFolder();
+  ~OutputFolder() override;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path checkpoint() const { return staging_ / "checkpoint"; }
@@ -50,9 +51,8 @@ class OutputFolder {
   [[nodiscard]] std::filesystem::path staged(std::string_view name) const {
     return staging_ / name;
   }
-  void write(std::string_view name, std::string_view text) const;
-  /// To a table that grows as the run goes on.
-  void append(const std::string& name, std::string_view rows);
+  void write(std::string_view name, std::string_view text) override;
+  void append(const std::string& name, std::string_view rows) override;
 
   /// Of every such table, whose rows are then with the system.
   std::vector<TableMark> marks();

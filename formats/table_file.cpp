@@ -38,6 +38,8 @@ bool is_workbook(const std::filesystem::path& file) {
 }
 
 std::vector<TablePage> pages_of(const TableFile& file, TableLimits limits) {
+  if (file.held)
+    return {{file.path.stem(), "", {}, [rows = file.held->rows](char) { return rows(); }}};
   if (!is_workbook(file.path)) {
     if (file.sheet) throw InputError("{} is no workbook; remove sheet", file.path.string());
     return {text_page(file.path, limits)};

@@ -8,15 +8,22 @@
 
 namespace viaduct {
 
+/// Gives the rows in turn, and then nothing.
+using RowStream = std::function<std::optional<Row>()>;
+
+/// A table that a script gives in place of a file.
+struct HeldTable {
+  std::function<RowStream()> rows;  ///< from its header
+  std::uint64_t digest = 0;
+};
+
 /// A table as a case names it.
 struct TableFile {
   std::filesystem::path path;
   std::optional<std::string> sheet{};
   std::vector<std::string> headings{};  ///< in place of the file's own, if any are given
+  std::optional<HeldTable> held{};      ///< if so, the path is only its name
 };
-
-/// Gives the rows in turn, and then nothing.
-using RowStream = std::function<std::optional<Row>()>;
 
 /// A text file, or one sheet. It holds what was read, so a later change to the file has no effect.
 struct TablePage {

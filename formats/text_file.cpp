@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/watch.hpp"
 
 namespace viaduct {
 namespace {
@@ -89,6 +90,7 @@ TextPieces::TextPieces(const std::filesystem::path& file) : path_(file), file_(f
 // Only the first piece has words, so a later one of single bytes is not worth iconv's time.
 std::string TextPieces::next() {
   constexpr std::size_t piece = 1 << 20;
+  heed_watch();
   const bool is_first = encoding_.empty();
   const bool is_decoded = is_first || encoding_.starts_with("utf-16");
   std::string text = std::exchange(unfinished_line_, {});

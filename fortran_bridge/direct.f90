@@ -8,6 +8,7 @@ module viaduct_direct
   use viaduct_energy, only: account
   use viaduct_full_deck, only: full_deck
   use viaduct_lapack, only: dgemm
+  use viaduct_abandon, only: abandoned
   use viaduct_offload, only: offload_failed
   use viaduct_rolling_stock, only: at_rest, ride, train
   use viaduct_way, only: footprint, way
@@ -61,7 +62,7 @@ contains
     top_a = 0
     do step = minval(journeys%first_step), maxval(journeys%last_step)
       now%running = journeys%first_step <= step .and. step < journeys%failed_step
-      if (all(step >= journeys%failed_step) .or. offload_failed()) exit
+      if (all(step >= journeys%failed_step) .or. offload_failed() .or. abandoned()) exit
       call advance(deck, track, stock, step, mobilities, now)
       where (now%running .and. .not. now%balanced) journeys%failed_step = step
       if (step < 0 .and. .not. present(recorded)) cycle

@@ -3,6 +3,7 @@ module viaduct_state_space
   use, intrinsic :: iso_fortran_env, only: dp => real64
   use viaduct_corners, only: axles, corner_search
   use viaduct_discrete_system, only: deck_model, discrete_system, discretise
+  use viaduct_abandon, only: abandoned
   use viaduct_offload, only: offload_failed, offloaded, offloaded_if_resident
   use viaduct_resident, only: host_exponential, resident_matrix
   use viaduct_way, only: way
@@ -82,7 +83,7 @@ contains
       call y%multiply(system%output, w, running)
       call y%multiply(system%feedthrough, f, running, beta=1.0_dp)
       call y%fetch(response(:, :running))
-      if (offload_failed()) return
+      if (offload_failed() .or. abandoned()) return
       ! A server works on these while the peaks and the next forces are found here.
       call next%multiply(system%transition, w, running)
       call next%multiply(system%input, f, running, beta=1.0_dp)

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/environment.hpp"
+#include "formats/casefile/document.hpp"
 
 namespace viaduct {
 
@@ -20,7 +21,7 @@ std::vector<std::string> command_line(const Options& options) {
   const auto add_if_changed = [&](std::string_view option, auto member) {
     if (options.*member != Options().*member) add(option, options.*member);
   };
-  for (const std::string& change : options.changes) add("set", change);
+  for (const std::string& change : options.changes) words.push_back(as_option(change));
   for (const std::string& solver : options.solvers) add("allow-solver", solver);
   for (const std::string& job : options.jobs) add("job", job);
   add_if_changed("client", &Options::client);

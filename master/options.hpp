@@ -27,6 +27,8 @@ struct Options {
     schema,
     trains,
     history,
+    workbench,
+    answer,
     devices,
     bench,
     batch,
@@ -70,6 +72,12 @@ struct Options {
   bool wait = false;
 
   std::string client;  ///< of algebra: the socket of the library that started it
+
+  std::filesystem::path request_file;  ///< of answer: what a script asks
+
+  // Of the workbench:
+  bool no_browser = false;
+  int port = 0;
 
   // Of trains and history:
   std::string train, scenario;

@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "formats/report/wording.hpp"
-#include "master/build_info.hpp"
 #include "master/rank_startup.hpp"
 #include "protocol/server_messages.hpp"
 
@@ -41,7 +40,6 @@ int RankPool::branches() const { return std::min(fan_out, static_cast<int>(worke
 
 RunFacts RankPool::facts() const {
   RunFacts facts;
-  facts.version = version;
   facts.spawned = spawned_;
   facts.workers = static_cast<int>(workers_.size());
   for (auto device = devices_.begin(); const int rank : servers_) {

@@ -8,7 +8,7 @@ build_packages=(
   libboost-dev libcereal-dev libcli11-dev libcsv-dev libhwy-dev libopenblas-dev
   librandom123-dev libspdlog-dev libtomlplusplus-dev nlohmann-json3-dev
   libarmadillo-dev libarpack2-dev libsuitesparse-dev libjs-chart.js libkissfft-dev libxxhash-dev
-  libexpat1-dev libmagic-dev libmatio-dev libxlsxwriter-dev libzip-dev zlib1g-dev
+  libcpp-httplib-dev libexpat1-dev libmagic-dev libmatio-dev libxlsxwriter-dev libzip-dev zlib1g-dev
   libdnnl-dev libisal-dev libclblast-dev ocl-icd-opencl-dev opencl-clhpp-headers
 )
 

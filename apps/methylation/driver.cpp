@@ -43,7 +43,7 @@ class DmrDriver {
     search();
     outcome_.searching_seconds = watch_.seconds() - outcome_.reading_seconds;
     conclude();
-    const OutputFolder& folder = run_->folder;
+    OutputFolder& folder = run_->folder;
     folder.write("dmrs.csv", regions_table(*input_, outcome_));
     folder.write("dmr_samples.csv", sample_means_table(*input_, outcome_));
     folder.write("dmrs.bed", regions_bed(*input_, outcome_));

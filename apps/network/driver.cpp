@@ -155,7 +155,7 @@ class NetworkDriver {
   }
 
   void write_results() {
-    const OutputFolder& folder = run_->folder;
+    OutputFolder& folder = run_->folder;
     if (problem_->count(Split::training) > 0)
       save_model(folder.staged("model.safetensors"), *input_, outcome_.training_state.model);
     if (problem_->training_options.epochs > 0) {

@@ -40,7 +40,7 @@ SignalTrace trace_of(const WaveletCase& input, std::int64_t index) {
 }
 
 std::optional<SignalFindings> analyse(Discrete transform, const WaveletCase& input,
-                                      const OutputFolder& folder, const Pass& pass) {
+                                      OutputFolder& folder, const Pass& pass) {
   constexpr std::array names{"result.npy", "details.npy"};
   std::vector<Sink> files;
   for (const auto& [length, signals, precision] : transform.outputs()) {
@@ -58,7 +58,7 @@ std::optional<SignalFindings> analyse(Discrete transform, const WaveletCase& inp
 }
 
 std::optional<SignalFindings> analyse(const MorletAnalysis& analysis, const WaveletCase& input,
-                                      const OutputFolder& folder, const Pass& pass) {
+                                      OutputFolder& folder, const Pass& pass) {
   const std::int64_t samples = input.signals().rows;
   const std::int64_t signals = input.signals().columns;
   const Precision precision = input.signals().precision;

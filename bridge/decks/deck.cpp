@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/watch.hpp"
 #include "bridge/decks/bending.hpp"
 #include "bridge/decks/mesh_limits.hpp"
 #include "bridge/decks/size_limits.hpp"
@@ -151,6 +152,7 @@ ModalModelCache::ModalModelCache(const Study& study, SharedModel mean, ChannelCh
 
 BridgeSample ModalModelCache::analyse(const Properties& properties,
                                       std::optional<Retrofit> retrofit) {
+  heed_watch();
   const Analysis& analysis = study_->analysis;
   // An imported deck's structure has its own factor on the stiffness.
   const double stiffening =

@@ -18,6 +18,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/watch.hpp"
+
 namespace viaduct::bridge {
 
 /// CHOLMOD's factor of the stiffness matrix, kept with the mass matrix.
@@ -170,6 +172,7 @@ std::vector<SparseSystem::Pair> SparseSystem::largest_remaining(int count, doubl
     dsaupd_c(&request, "I", n, "LA", count, tolerance, residual.data(), basis, vectors.data(), n,
              settings.data(), at.data(), work.data(), small.data(), std::ssize(small), &status);
     if (std::abs(request) != 1) break;
+    heed_watch();
     double* y = &work[at[1] - 1];
     std::copy_n(&work[at[0] - 1], order, x.begin());
     std::fill_n(y, n, 0);

@@ -4,7 +4,7 @@
 #include "base/names.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
-#include "bridge/input/line_case.hpp"
+#include "bridge/input/any_case.hpp"
 #include "bridge/input/measurements.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/solvers/effort.hpp"
@@ -32,16 +32,11 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
 BridgeCase read_bridge_case(const std::filesystem::path& file, std::span<const std::string> changes,
                             std::string_view scenario) {
   CaseSource source(file, changes);
-  const bool is_table = is_table_of_bridges(file);
-  const toml::table document = load_document(source, is_table);
-  if (const auto kind = find_key(document, "kind");
-      kind != document.end() && folded(kind->second.value_or("")) != "bridge")
-    throw InputError("{}: this is another kind of case; name the case of one bridge",
-                     file.string());
-  if ((is_table || find_key(document, "line") != document.end()) && !picks_a_bridge(document))
-    throw InputError("{}: this is a line; name one of its bridges with --bridge", file.string());
-  BridgeCase input =
-      picks_a_bridge(document) ? read_picked_bridge(document, source) : read_with_scenarios(source);
+  const toml::table document = load_document(source, is_table_of_bridges(file));
+  return solved(read_one_bridge(document, source), scenario);
+}
+
+BridgeCase solved(BridgeCase input, std::string_view scenario) {
   if (scenario.empty()) {
     solve_mean_bridge(input);
     return input;

@@ -66,6 +66,9 @@ struct BridgeCase : CaseSource {
 /// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.
 void solve_mean_bridge(BridgeCase& bridge_case);
 
+/// The case, or one of its scenarios, solved.
+BridgeCase solved(BridgeCase input, std::string_view scenario = {});
+
 /// Reads and solves one, or a scenario of it. Any fault is an InputError.
 BridgeCase read_bridge_case(const std::filesystem::path& file,
                             std::span<const std::string> changes = {},

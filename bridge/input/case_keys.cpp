@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <limits>
 #include <set>
 
@@ -358,6 +359,41 @@ std::vector<std::string_view> keys_of(std::string_view table) {
   std::ranges::for_each(case_keys(), add);
   std::ranges::for_each(property_keys, add);
   return names;
+}
+
+bool is_list_of_tables(std::string_view path) {
+  constexpr std::array<std::string_view, 12> lists{
+      "bridge.segments", "bridge.bearings", "bridge.dampers", "bridge.masses",
+      "bridge.tracks",   "bridge.points",   "bridge.outputs", "scenarios",
+      "fatigue.details", "fatigue.traffic", "measured.modes", "measured.sensors"};
+  return std::ranges::count(lists, path) > 0;
+}
+
+bool names_files(std::string_view path) {
+  constexpr std::array<std::string_view, 22> paths{"bridge.file",
+                                                   "bridge.frequencies",
+                                                   "bridge.shapes",
+                                                   "bridge.stiffness",
+                                                   "bridge.mass",
+                                                   "bridge.track",
+                                                   "traffic.trains",
+                                                   "track.profile",
+                                                   "solver.library",
+                                                   "sampling.file",
+                                                   "measured.records",
+                                                   "measured.train",
+                                                   "limits.annex",
+                                                   "line.bridges",
+                                                   "fleet.new",
+                                                   "fleet.new.train",
+                                                   "fleet.present.train",
+                                                   "fatigue.traffic.train",
+                                                   "files",
+                                                   "earlier_files",
+                                                   "train",
+                                                   "measured.records.train"};
+  return std::ranges::any_of(paths,
+                             [=](std::string_view own) { return boost::iequals(own, path); });
 }
 
 void read_settings(const CaseTable& table, std::string_view name, BridgeCase& result) {

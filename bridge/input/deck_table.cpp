@@ -120,6 +120,14 @@ void take_from_files(Importer& files, Study& study) {
 
 }  // namespace
 
+bool takes_key(Model model, std::string_view key) {
+  const auto owns = [=](const DeckInput& input) {
+    return std::ranges::count(input.own_keys, key) > 0;
+  };
+  return owns(deck_inputs.at(static_cast<std::size_t>(model))) ||
+         std::ranges::none_of(deck_inputs, owns);
+}
+
 CaseTable read_deck(const CaseTable& root, BridgeCase& result) {
   Study& study = result.study;
   Layout& layout = study.layout;

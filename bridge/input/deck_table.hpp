@@ -13,4 +13,7 @@ CaseTable read_deck(const CaseTable& root, BridgeCase& result);
 /// those that say too little for a bridge, or say one thing twice.
 void complete_deck(const CaseTable& bridge, BridgeCase& result);
 
+/// Of the keys of [bridge] that are not properties.
+bool takes_key(Model model, std::string_view key);
+
 }  // namespace viaduct::bridge

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "base/names.hpp"
 #include "bridge/records/peaks.hpp"
 #include "compute/cores.hpp"
 

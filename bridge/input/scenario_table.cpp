@@ -9,6 +9,7 @@
 
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
+#include "base/watch.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/mass_cases.hpp"
@@ -157,7 +158,7 @@ void solve_scenarios(BridgeCase& given) {
   auto next = given.scenarios.begin();
   const auto start_more = [&] {
     for (; pending.size() < abreast && next != given.scenarios.end(); ++next)
-      pending.push_back(std::async(std::launch::async, solve_scenario, &*next));
+      pending.push_back(std::async(std::launch::async, under_this_watch(solve_scenario), &*next));
   };
   start_more();
   if (!given.mean_bridge.model) solve_mean_bridge(given);

@@ -59,6 +59,10 @@ struct LineOutcome {
   void add(const BridgeRecord& record);
 };
 
+constexpr std::array<std::string_view, 9> line_files{
+    "ranking.csv", "permitted_speeds.csv", "speed_profile.csv", "bottlenecks.csv", "fleet.csv",
+    "fatigue.csv", "fatigue_life.csv",     "results.xlsx",      "report.html"};
+
 /// Writes every file but the summary. The index is whole.
 LineOutcome write_line(const LineCase& input, const RecordIndex& index, const RunFacts& run,
                        OutputFolder& folder);

@@ -6,6 +6,7 @@
 
 #include "bridge/model/train_catalogue.hpp"
 #include "bridge/output/calibration.hpp"
+#include "bridge/output/chart_data.hpp"
 #include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/inputs_in_words.hpp"
 #include "bridge/output/reliability.hpp"

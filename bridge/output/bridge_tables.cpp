@@ -14,7 +14,7 @@
 #include "bridge/solvers/interaction_setup.hpp"
 
 namespace viaduct::bridge {
-BridgeTables::BridgeTables(const BridgeCase& input, OutputFolder& folder)
+BridgeTables::BridgeTables(const BridgeCase& input, ResultFiles& folder)
     : study_(&input.study),
       mean_(&input.mean_bridge),
       folder_(&folder),

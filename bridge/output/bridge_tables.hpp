@@ -6,7 +6,7 @@
 #include "bridge/input/bridge_case.hpp"
 #include "bridge/output/outcome.hpp"
 #include "bridge/output/task_rows.hpp"
-#include "formats/output_folder.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -14,7 +14,7 @@ namespace viaduct::bridge {
 /// of any other scenario are dropped. The case and the folder must outlive it.
 class BridgeTables final : public RowSink {
  public:
-  BridgeTables(const BridgeCase& input, OutputFolder& folder);
+  BridgeTables(const BridgeCase& input, ResultFiles& folder);
 
   /// Of the tables that grow. A run that is resumed has them already.
   void write_headers();
@@ -31,7 +31,7 @@ class BridgeTables final : public RowSink {
 
   const Study* study_;
   const BridgeSample* mean_;
-  OutputFolder* folder_;
+  ResultFiles* folder_;
   TaskRows rows_;
   bool keeps_rows_;
 };

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "bridge/output/outcome.hpp"
-#include "formats/output_folder.hpp"
 #include "formats/report/html.hpp"
 #include "formats/report/summary_parts.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -17,7 +17,7 @@ std::string before_and_after_text(const BridgeOutcome& outcome);
 Json measured_json(const MeasuredInput& measured);
 Json updated_json(const Calibration& calibration);
 Json calibration_json(const BridgeOutcome& outcome);
-void write_calibration_tables(const BridgeCase& input, const OutputFolder& folder);
+void write_calibration_tables(const BridgeCase& input, ResultFiles& folder);
 
 /// The result is the data that records.js draws from, or null if it has nothing to draw.
 Json add_calibration(const BridgeOutcome& outcome, Page& page);

@@ -100,7 +100,7 @@ Json calibration_json(const BridgeOutcome& outcome) {
   return json;
 }
 
-void write_calibration_tables(const BridgeCase& input, const OutputFolder& folder) {
+void write_calibration_tables(const BridgeCase& input, ResultFiles& folder) {
   if (!input.measured) return;
   const MeasuredInput& measured = *input.measured;
   if (measured.records)

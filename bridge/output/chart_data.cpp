@@ -1,4 +1,5 @@
 // The figures that report.js draws, cut down to what a page can show.
+#include "bridge/output/chart_data.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +7,6 @@
 
 #include "bridge/checks/check_evaluator.hpp"
 #include "bridge/checks/definitions.hpp"
-#include "bridge/output/deck_data.hpp"
 #include "bridge/output/fatigue_words.hpp"
 #include "bridge/output/reliability_json.hpp"
 #include "bridge/output/report.hpp"
@@ -17,22 +17,6 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr std::size_t max_intervals = 1500;
-
-/// Points of a curve with equal steps: in each interval, its lowest and its highest.
-ChartJson thinned(std::span<const float> values, double step) {
-  const std::size_t size = (values.size() + max_intervals - 1) / max_intervals;
-  std::vector<float> x;
-  std::vector<float> y;
-  for (std::size_t first = 0; first < values.size(); first += size) {
-    const auto [low, high] =
-        std::ranges::minmax_element(values.subspan(first, std::min(size, values.size() - first)));
-    for (const float* point : std::set{&*low, &*high}) {
-      x.push_back(static_cast<float>(static_cast<double>(point - values.data()) * step));
-      y.push_back(*point);
-    }
-  }
-  return {{"x", x}, {"y", y}};
-}
 
 ChartJson trains_json(const Study& study, const StudyOutcome& outcome) {
   ChartJson trains;
@@ -180,36 +164,57 @@ void add_history(const StudyOutcome& outcome, ChartJson& data) {
        {"loops", loops_json(history)}});
 }
 
+}  // namespace
+
+ChartJson thinned(std::span<const float> values, double step) {
+  const std::size_t size = (values.size() + max_intervals - 1) / max_intervals;
+  std::vector<float> x;
+  std::vector<float> y;
+  for (std::size_t first = 0; first < values.size(); first += size) {
+    const auto [low, high] =
+        std::ranges::minmax_element(values.subspan(first, std::min(size, values.size() - first)));
+    for (const float* point : std::set{&*low, &*high}) {
+      x.push_back(static_cast<float>(static_cast<double>(point - values.data()) * step));
+      y.push_back(*point);
+    }
+  }
+  return {{"x", x}, {"y", y}};
+}
+
 std::string chart_text(const ChartJson& json) {
   return json.dump(-1, ' ', false, ChartJson::error_handler_t::replace);
 }
 
-}  // namespace
+ChartJson peaks_json(const BridgeOutcome& all) {
+  const ScenarioOutcome& outcome = all.most_shaken();
+  const Study& study = outcome.study();
+  const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
+  const double defects =
+      is_waived(study, Rule::track_defects)
+          ? 1
+          : defect_factor(study, outcome.input->mean_bridge, with_defects->crossing.train);
+  return {{"limit", study.limits.acceleration},
+          {"defects", defects},
+          {"speeds", study.speeds_kmh},
+          {"trains", trains_json(study, outcome)}};
+}
 
 std::string chart_data(const BridgeOutcome& all) {
   const BridgeCase& given = *all.as_given().input;
   const ScenarioOutcome& outcome = all.most_shaken();
   const BridgeCase& input = *outcome.input;
   const Study& study = input.study;
-  const auto with_defects = outcome.appraisal.checks.find(Rule::track_defects);
-  const double defects =
-      is_waived(study, Rule::track_defects)
-          ? 1
-          : defect_factor(study, input.mean_bridge, with_defects->crossing.train);
   ChartJson data{
-      {"limit", study.limits.acceleration},
-      {"defects", defects},
       {"comfort", study.limits.comfort},
       {"unloading", study.limits.wheel_unloading},
       {"compared", comparison_names(study)},
-      {"speeds", study.speeds_kmh},
       {"deck", drawing_json(given.study, given.mean_bridge)},
       {"design", design_json(all.design_values)},
       {"footer",
        title_of(given) +
            (given.project.revision.empty() ? "" : ", revision " + given.project.revision)},
-      {"trains", trains_json(study, outcome)},
       {"profiles", profiles_json(input, outcome.results.profiles, all.design_values.empty())}};
+  data.update(peaks_json(all));
   if (const ScenarioOutcome& governing = all.governing(); governing.study().is_random())
     data["reliability"] = ChartJson(reliability_charts(governing.study(), governing.reliability));
   for (const ScenarioOutcome& scenario : all.scenarios) {

@@ -85,7 +85,7 @@ std::string checks_governed_by(const BridgeOutcome& outcome, std::size_t scenari
   return fmt::to_string(fmt::join(names, as_titles ? "; " : " "));
 }
 
-void write_design_tables(const BridgeOutcome& outcome, const OutputFolder& folder) {
+void write_design_tables(const BridgeOutcome& outcome, ResultFiles& folder) {
   if (outcome.has_scenarios()) folder.write("scenarios.csv", scenario_table(outcome));
   if (!outcome.design_values.empty())
     folder.write("design_values.csv", design_value_table(outcome));

@@ -6,7 +6,7 @@
 
 namespace viaduct::bridge {
 
-void write_design_tables(const BridgeOutcome& outcome, const OutputFolder& folder);
+void write_design_tables(const BridgeOutcome& outcome, ResultFiles& folder);
 
 /// The verdict, the checks, the inputs, and the tables that the folder has by now.
 void write_results_workbook(const BridgeOutcome& outcome, OutputFolder& folder);

@@ -142,7 +142,7 @@ std::string fleet_rows(std::span<const FleetRatio> ratios, std::string_view firs
   return csv.take_rows();
 }
 
-void write_fatigue_tables(const BridgeOutcome& outcome, const OutputFolder& folder) {
+void write_fatigue_tables(const BridgeOutcome& outcome, ResultFiles& folder) {
   if (!outcome.fleet.empty())
     folder.write("fleet.csv", std::string(fleet_header) + fleet_rows(outcome.fleet));
   const ScenarioOutcome* worst = outcome.most_fatigued();

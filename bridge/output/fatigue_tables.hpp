@@ -5,7 +5,7 @@
 #include <string>
 
 #include "bridge/output/outcome.hpp"
-#include "formats/output_folder.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -28,6 +28,6 @@ std::string life_rows(const Study& study, const FatigueResults& results,
 std::string fleet_rows(std::span<const FleetRatio> ratios, std::string_view first_cells = {});
 
 /// Those of them that a bridge has, and its damage by speed, by year and by sample.
-void write_fatigue_tables(const BridgeOutcome& outcome, const OutputFolder& folder);
+void write_fatigue_tables(const BridgeOutcome& outcome, ResultFiles& folder);
 
 }  // namespace viaduct::bridge

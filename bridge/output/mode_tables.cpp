@@ -109,7 +109,7 @@ std::vector<double> next_frequencies(const ModalModel& model) {
   return next;
 }
 
-void write_mode_tables(const BridgeSample& bridge, const OutputFolder& folder) {
+void write_mode_tables(const BridgeSample& bridge, ResultFiles& folder) {
   const ModalModel& model = *bridge.model;
   const std::vector<double> scales = scales_of(bridge);
   CsvWriter csv;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge/decks/deck.hpp"
-#include "formats/output_folder.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -11,6 +11,6 @@ std::vector<double> modal_masses(const BridgeSample& bridge);
 /// For each kept mode, the frequency of the one after it. None if the last of those is not known.
 std::vector<double> next_frequencies(const ModalModel& model);
 
-void write_mode_tables(const BridgeSample& bridge, const OutputFolder& folder);
+void write_mode_tables(const BridgeSample& bridge, ResultFiles& folder);
 
 }  // namespace viaduct::bridge

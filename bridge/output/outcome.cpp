@@ -3,7 +3,23 @@
 
 #include <algorithm>
 
+#include "bridge/input/scenario_table.hpp"
+#include "bridge/output/reliability.hpp"
+
 namespace viaduct::bridge {
+namespace {
+
+/// Those of the inputs come first, and those of the deciding probability last.
+std::vector<std::string> all_warnings(const BridgeOutcome& outcome) {
+  std::vector<std::string> warnings;
+  for (const ScenarioOutcome& scenario : outcome.scenarios)
+    add_new(scenario.input->warnings, warnings);
+  add_new(outcome.appraisal.warnings, warnings);
+  add_new(warnings_of(outcome.governing().study(), outcome.governing().reliability), warnings);
+  return warnings;
+}
+
+}  // namespace
 
 bool BridgeOutcome::is_governed_by(const Check& check, std::size_t scenario) const {
   constexpr double alike = 1e-3;
@@ -26,12 +42,35 @@ std::vector<BridgeCase*> scenarios_of(BridgeCase& given) {
   return cases;
 }
 
+std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases) {
+  std::vector<Scenario> scenarios;
+  scenarios.reserve(cases.size());
+  for (BridgeCase* own : cases)
+    scenarios.push_back({own->scenario, &own->study, &own->mean_bridge, own->scope});
+  return scenarios;
+}
+
+Appraisal appraisal_of(BridgeCase input,
+                       const std::function<std::unique_ptr<Executor>(BridgeCase&)>& executor_for) {
+  solve_scenarios(input);
+  const std::vector<BridgeCase*> cases = scenarios_of(input);
+  for (BridgeCase* own : cases) {
+    own->study.reliability_options.sensitivity_samples = 0;
+    own->study.reliability_options.remedies.clear();
+    own->study.fleet.clear();
+    if (own->study.envelope_samples) own->study.envelope_samples = 0;
+  }
+  const auto executor_of = [&](std::size_t number) { return executor_for(*cases[number]); };
+  return run_scenarios(scenarios_in(cases), executor_of, WithHistory::no).appraisal;
+}
+
 // Ranges from the governing crossings alone are not sure enough to design by.
 BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults results) {
   BridgeOutcome outcome{{}, std::move(results.appraisal), {},
                         {}, std::move(results.fleet),     std::move(results.categories)};
   for (std::size_t i = 0; i < cases.size(); ++i)
     outcome.scenarios.push_back({std::move(results.outcomes[i]), cases[i]});
+  outcome.appraisal.warnings = all_warnings(outcome);
   const auto values_of = [](const ScenarioOutcome& one) {
     return design_values(one.study(), one.input->mean_bridge, one.results.profiles);
   };

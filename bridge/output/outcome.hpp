@@ -59,7 +59,13 @@ struct BridgeOutcome {
 /// The case and then its scenarios, in the order of their numbers.
 std::vector<BridgeCase*> scenarios_of(BridgeCase& given);
 
-/// Adds the design values and the evidence of convergence. The cases must outlive it.
+std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases);
+
+/// The verdict and the speeds of a case that is not yet solved, and nothing that those do not need.
+Appraisal appraisal_of(BridgeCase input,
+                       const std::function<std::unique_ptr<Executor>(BridgeCase&)>& executor_for);
+
+/// Adds the warnings, the design values and the evidence of convergence. The cases must outlive it.
 BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults results);
 
 /// A study's largest peaks by the moving-load model, for comparison with its own solver's.

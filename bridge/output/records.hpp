@@ -3,9 +3,9 @@
 
 #include "bridge/identification/changes.hpp"
 #include "bridge/input/records_case.hpp"
-#include "formats/output_folder.hpp"
 #include "formats/report/html.hpp"
 #include "formats/report/summary_parts.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -20,8 +20,7 @@ Json modes_json(const MeasuredRecords& measured, double limit_ms2);
 
 constexpr std::array<std::string_view, 5> records_files{
     "identified.csv", "identified_shapes.csv", "damping.csv", "passages.csv", "faults.csv"};
-void write_records_tables(const MeasuredRecords& measured, double limit_ms2,
-                          const OutputFolder& folder);
+void write_records_tables(const MeasuredRecords& measured, double limit_ms2, ResultFiles& folder);
 std::string changes_csv(const SetComparison& comparison);
 
 /// The sections under headings of this tag. The result is the data that records.js draws them from.

@@ -98,8 +98,7 @@ std::string faults_csv(std::span<const Record> records) {
 
 }  // namespace
 
-void write_records_tables(const MeasuredRecords& measured, double limit_ms2,
-                          const OutputFolder& folder) {
+void write_records_tables(const MeasuredRecords& measured, double limit_ms2, ResultFiles& folder) {
   folder.write("identified.csv", identified_csv(measured.found, limit_ms2));
   folder.write("identified_shapes.csv", identified_shapes_csv(measured.found));
   folder.write("damping.csv", damping_csv(measured));

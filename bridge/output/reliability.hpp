@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "bridge/output/outcome.hpp"
-#include "formats/output_folder.hpp"
 #include "formats/report/html.hpp"
+#include "formats/result_files.hpp"
 
 namespace viaduct::bridge {
 
@@ -29,8 +29,7 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
 /// Labelled lines of a short report.
 std::string reliability_lines(const BridgeCase& input, const Reliability& found);
 
-void write_reliability_tables(const Study& study, const Reliability& found,
-                              const OutputFolder& folder);
+void write_reliability_tables(const Study& study, const Reliability& found, ResultFiles& folder);
 void add_reliability(const BridgeCase& input, const Reliability& found, Page& page);
 
 }  // namespace viaduct::bridge

@@ -16,8 +16,7 @@ void end_with(const Estimate& estimate, CsvWriter& csv) {
 
 }  // namespace
 
-void write_reliability_tables(const Study& study, const Reliability& found,
-                              const OutputFolder& folder) {
+void write_reliability_tables(const Study& study, const Reliability& found, ResultFiles& folder) {
   CsvWriter csv;
   csv.cells("speed_kmh,line_speed_kmh").cells(estimate_columns).end_row();
   for (auto speed = study.speeds_kmh.begin(); const Estimate& estimate : found.failures.fragility) {

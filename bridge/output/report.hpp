@@ -12,9 +12,6 @@ namespace viaduct::bridge {
 /// With the picture of its finite-element model, if it has one.
 std::string report_html(const BridgeOutcome& outcome, const std::optional<Scene>& scene);
 
-/// What report.js draws.
-std::string chart_data(const BridgeOutcome& outcome);
-
 /// The structure's name, or else the case's.
 std::string title_of(const BridgeCase& input);
 Cell verdict_cell(Verdict verdict);

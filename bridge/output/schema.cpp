@@ -48,11 +48,7 @@ Json table_schema(const std::string& table) {
       keys.emplace(key.name, property_schema(key));
   }
   Json json{{"properties", keys}, {"additionalProperties", false}};
-  constexpr std::array<std::string_view, 12> lists{
-      "bridge.segments", "bridge.bearings", "bridge.dampers", "bridge.masses",
-      "bridge.tracks",   "bridge.points",   "bridge.outputs", "scenarios",
-      "fatigue.details", "fatigue.traffic", "measured.modes", "measured.sensors"};
-  return std::ranges::count(lists, table) > 0 ? Json{{"items", json}} : json;
+  return is_list_of_tables(table) ? Json{{"items", json}} : json;
 }
 
 }  // namespace

@@ -114,14 +114,6 @@ std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
   return scratch_executor(*input_, slower, *run_);
 }
 
-std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases) {
-  std::vector<Scenario> scenarios;
-  scenarios.reserve(cases.size());
-  for (BridgeCase* own : cases)
-    scenarios.push_back({own->scenario, &own->study, &own->mean_bridge, own->scope});
-  return scenarios;
-}
-
 /// A stop in a second study has saved nothing, so the state of the first is saved then.
 auto saving_if_stopped(const StudyState& state, CaseRun& run, const auto& work) {
   try {
@@ -133,21 +125,10 @@ auto saving_if_stopped(const StudyState& state, CaseRun& run, const auto& work) 
   run.stop({99, 100});
 }
 
-/// Only its verdict and its speeds are wanted.
-Appraisal appraise_uncalibrated(BridgeCase input, const CaseRun& run) {
+Appraisal appraise_uncalibrated(const BridgeCase& input, const CaseRun& run) {
   spdlog::info("the same bridge without its measurements");
-  solve_scenarios(input);
-  const std::vector<BridgeCase*> cases = scenarios_of(input);
-  for (BridgeCase* own : cases) {
-    own->study.reliability_options.sensitivity_samples = 0;
-    own->study.reliability_options.remedies.clear();
-    own->study.fleet.clear();
-    if (own->study.envelope_samples) own->study.envelope_samples = 0;
-  }
-  const auto executor_of = [&](std::size_t number) {
-    return scratch_executor(*cases[number], cases[number]->study, run);
-  };
-  return run_scenarios(scenarios_in(cases), executor_of, WithHistory::no).appraisal;
+  return appraisal_of(input,
+                      [&](const BridgeCase& own) { return scratch_executor(own, own.study, run); });
 }
 
 /// The deck as it was given, and then each scenario.
@@ -161,17 +142,6 @@ ScenarioResults run_on_workers(std::span<BridgeCase* const> cases, StudyState& s
   return saving_if_stopped(state, run, [&] {
     return run_scenarios(scenarios_in(cases), executor_of, WithHistory::yes);
   });
-}
-
-/// Those of the inputs come first, and those of the deciding probability last.
-void gather_warnings(BridgeOutcome& outcome) {
-  std::vector<std::string> warnings;
-  for (const ScenarioOutcome& scenario : outcome.scenarios)
-    add_new(scenario.input->warnings, warnings);
-  add_new(outcome.appraisal.warnings, warnings);
-  add_new(warnings_of(outcome.governing().study(), outcome.governing().reliability), warnings);
-  for (const std::string& warning : warnings) spdlog::info("warning: {}", warning);
-  outcome.appraisal.warnings = std::move(warnings);
 }
 
 }  // namespace
@@ -200,7 +170,8 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
     outcome.uncalibrated = saving_if_stopped(
         *state, run, [&] { return appraise_uncalibrated(*input.uncalibrated, run); });
   outcome.run = run.facts;
-  gather_warnings(outcome);
+  for (const std::string& warning : outcome.appraisal.warnings)
+    spdlog::info("warning: {}", warning);
   if (input.study.solver) input.require_unchanged();  // which each worker loads for itself
   run.passes = outcome.appraisal.passed();
   tables.finish(outcome);

@@ -1,8 +1,10 @@
 // The kinds of case "bridge" and "line".
 #include "bridge/parallel/kinds.hpp"
 
+#include "bridge/input/any_case.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/scenario_table.hpp"
+#include "bridge/line/line_outcome.hpp"
 #include "bridge/output/model_scene.hpp"
 #include "bridge/output/records.hpp"
 #include "bridge/parallel/bridge_driver.hpp"
@@ -105,13 +107,9 @@ class LoadedLine final : public CaseOf<LineCase> {
 };
 
 std::unique_ptr<Case> read_bridge_or_line(const toml::table& document, CaseSource source) {
-  const bool is_table = source.text.empty() && is_table_of_bridges(source.files.front());
-  if (picks_a_bridge(document))
-    return std::make_unique<LoadedBridge>("bridge",
-                                          read_picked_bridge(document, std::move(source)));
-  if (is_table || find_key(document, "line") != document.end())
+  if (is_line(document, source))
     return std::make_unique<LoadedLine>("line", read_line_document(document, std::move(source)));
-  return std::make_unique<LoadedBridge>("bridge", read_with_scenarios(source));
+  return std::make_unique<LoadedBridge>("bridge", read_one_bridge(document, source));
 }
 
 }  // namespace
@@ -134,10 +132,6 @@ CaseKind bridge_kind() {
   return kind;
 }
 
-CaseKind line_kind() {
-  return {"line",
-          {"ranking.csv", "permitted_speeds.csv", "speed_profile.csv", "bottlenecks.csv",
-           "fleet.csv", "fatigue.csv", "fatigue_life.csv", "results.xlsx", "report.html"}};
-}
+CaseKind line_kind() { return {"line", {line_files.begin(), line_files.end()}}; }
 
 }  // namespace viaduct::bridge

@@ -8,10 +8,8 @@
 #include <set>
 
 #include "base/stop.hpp"
-#include "bridge/input/mass_cases.hpp"
-#include "bridge/input/scenario_table.hpp"
+#include "bridge/line/line_bridge.hpp"
 #include "bridge/line/line_outcome.hpp"
-#include "bridge/output/outcome.hpp"
 #include "bridge/output/wording.hpp"
 #include "bridge/parallel/format_1_state.hpp"
 #include "bridge/parallel/messages.hpp"
@@ -19,9 +17,6 @@
 
 namespace viaduct::bridge {
 namespace {
-
-/// A larger line's curves are bounds where they are low, which saves half of its time.
-constexpr std::size_t max_with_simulated_curves = 300;
 
 /// Hands the rows that are left to the workers, in batches that take a moment each. The next ones
 /// are read while the workers are busy. Its arguments must outlive it.
@@ -102,40 +97,7 @@ class LineLoop {
   double seconds_per_bridge_ = 1;
 };
 
-Variant variant_of(BridgeCase& own, bool is_solved) {
-  Variant variant{own.scenario, std::move(own.study), std::move(own.scope)};
-  if (is_solved) variant.mean = *own.mean_bridge.model;
-  if (own.given_samples) variant.given = own.given_samples->values;
-  return variant;
-}
-
 }  // namespace
-
-// A bridge with a case of its own may need its files to be solved, and only the master has those.
-LineBridge line_bridge(const LineCase& input, std::size_t row) {
-  const RegisterRow& own = input.rows[row];
-  BridgeCase given = read_row(input, own);
-  const bool is_solved = !own.own_case.empty();
-  try {
-    if (is_solved) solve_scenarios(given);
-    if (!is_solved) add_mass_cases(given);
-    for (auto& [file, stamp] : given.stamps)
-      stamp = input.stamps.contains(file) ? input.stamps.at(file) : stamp;
-    if (is_solved) given.require_unchanged();
-  } catch (const InputError& error) {
-    throw in_row(error, own.place);
-  }
-  LineBridge bridge{row, own.name, own.place, {}, given.unsurveyed, given.warnings};
-  std::erase_if(bridge.warnings, [&](const std::string& text) {
-    return std::ranges::count(input.warnings, text) > 0;
-  });
-  for (BridgeCase* scenario : scenarios_of(given)) {
-    scenario->study.simulates_curves =
-        input.rows.size() <= max_with_simulated_curves && !scenario->study.is_random();
-    bridge.variants.push_back(variant_of(*scenario, is_solved));
-  }
-  return bridge;
-}
 
 std::string drive(const LineCase& input, CaseRun& run) {
   const Stopwatch watch;

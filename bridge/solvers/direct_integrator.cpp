@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/watch.hpp"
 #include "bridge/solvers/direct_inputs.hpp"
 #include "bridge/solvers/state_space.hpp"
 #include "compute/subnormals.hpp"
@@ -150,6 +151,7 @@ void DirectIntegrator::cross(const Train& train, Route route, std::span<const do
                               static_cast<int>(journeys.size()), journeys.data(), record)) {
       throw OffloadFailure();
     }
+    heed_watch();
     for (std::size_t i = 0; i < journeys.size(); ++i) take(done++, journeys[i], traces[i]);
   }
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "base/watch.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 #include "compute/subnormals.hpp"
 
@@ -175,6 +176,7 @@ std::vector<SpeedLanes> ResponseRecovery::sweep_routes(const BridgeSample& bridg
                                                        std::span<const EffectFloor> floors,
                                                        double step,
                                                        std::span<ChannelSweep> sweeps) {
+  heed_watch();
   [[maybe_unused]] const NoSubnormals quick;
   std::vector<double> speeds(speeds_kmh.size());
   std::ranges::transform(speeds_kmh, speeds.begin(), [&](double own) { return bridge.speed(own); });

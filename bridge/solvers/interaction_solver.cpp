@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/watch.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -70,6 +72,7 @@ void InteractionSolver::run(InteractionBuilder& builder, std::vector<Pending>& p
     return std::tuple(one.lane.step, one.lane.stride, one.lane.speed);
   });
   for (const Pending& one : pending) builder.ride.lanes.push_back(one.lane);
+  heed_watch();
   std::vector<float> found(RIDE_PEAKS * pending.size());
   rider_(builder.ride, found);
   const auto scale = static_cast<float>(builder.largest_shape);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/watch.hpp"
 #include "bridge/solvers/force_table.hpp"
 #include "compute/one_peak.hpp"
 
@@ -176,6 +177,7 @@ void ModalSolver::solve_group(std::span<const BridgeSample> samples,
 }
 
 void ModalSolver::run(Group& group, Peaks& peaks) {
+  heed_watch();
   unit_peaks_.resize(2 * group.sweep.crossings());
   const bool is_of_one_peak =
       group.selection && suits_one_peak(group.sweep) &&

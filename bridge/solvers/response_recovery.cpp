@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/watch.hpp"
 #include "compute/host.hpp"
 #include "compute/subnormals.hpp"
 
@@ -218,6 +219,7 @@ const ForceTable& ResponseRecovery::forces(Way& way, double step) {
 
 void ResponseRecovery::move(const BridgeSample& bridge, const Crossing& crossing, Way& way,
                             int step_level) {
+  heed_watch();
   if (train_->rides()) return ride(bridge, crossing, way.route);
   const double step = level_distance(step_level);
   trace(bridge, forces(way, step), step, bridge.speed(crossing.speed_kmh), motion_);

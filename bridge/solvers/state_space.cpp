@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "algebra/functions.hpp"
+#include "base/watch.hpp"
 #include "bridge/decks/bands.hpp"
 #include "bridge/decks/beam.hpp"
 #include "bridge/solvers/direct_inputs.hpp"
@@ -71,6 +72,7 @@ Peaks solve_state_space(const Study& study, const BridgeSample& sample,
                                  accelerations.data())) {
     throw OffloadFailure();
   }
+  heed_watch();
   if (exponential_failure) std::rethrow_exception(std::exchange(exponential_failure, {}));
   const auto raise = [](double found, float& peak) {
     if (surpasses(static_cast<float>(found), peak)) peak = static_cast<float>(found);

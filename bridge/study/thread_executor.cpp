@@ -8,6 +8,7 @@ namespace viaduct::bridge {
 namespace {
 
 constexpr std::int64_t crossings_per_task = 100'000;
+constexpr std::int64_t slow_crossings_per_task = 2000;  // with vehicles, or on the full model
 constexpr std::size_t trials_per_job = 256;
 constexpr std::size_t tasks_per_thread = 4;  // whose results are held at once
 
@@ -32,30 +33,53 @@ auto ThreadExecutor::side_by_side(std::size_t jobs, const Work& work) {
   return answers;
 }
 
+// Threads share a study of few bridges by its trains.
+void ThreadExecutor::add_task(const Task& whole, std::vector<Task>& tasks) const {
+  const bool is_screened = whole.has_samples() ? study_->envelope_samples && !whole.is_for_envelope
+                                               : study_->screens_mean;
+  const bool is_shared = simulators_.size() > 1 && whole.samples == 1 && !is_screened &&
+                         !study_->capabilities().takes_whole_samples;
+  for (int train = 0; train < (is_shared ? whole.trains : 1); ++train) {
+    Task& part = tasks.emplace_back(whole);
+    part.first_train = train;
+    if (is_shared) part.trains = 1;
+  }
+}
+
+// How many trials a target needs is not known before they end.
+void ThreadExecutor::count_done(double bridges) {
+  if (!options_.show) return;
+  const double done = bridges_done_ += bridges;
+  options_.show(done / std::max(1.1 * done, static_cast<double>(study_->expected_bridges() + 1)));
+}
+
 std::vector<Task> ThreadExecutor::next_tasks() {
   const auto trains = static_cast<int>(study_->trains.size());
+  const std::int64_t crossings =
+      study_->has_plain_peaks() ? slow_crossings_per_task : crossings_per_task;
   const std::int64_t size = std::max<std::int64_t>(
-      1, std::min(crossings_per_task / static_cast<std::int64_t>(study_->crossings_per_sample()),
+      1, std::min(crossings / static_cast<std::int64_t>(study_->crossings_per_sample()),
                   study_->samples / std::ssize(simulators_)));
   const std::size_t width = options_.given.empty()
                                 ? 0
                                 : std::ranges::count(study_->variables, false, &Variable::is_drawn);
   std::vector<Task> tasks;
   while (next_sample_ < study_->samples && tasks.size() < tasks_per_thread * simulators_.size()) {
-    Task& task = tasks.emplace_back(Task{next_sample_, 1, 0, trains, {}});
+    Task task{next_sample_, 1, 0, trains, {}};
     if (next_sample_ != mean_sample) {
       task.samples = static_cast<int>(std::min(size, study_->samples - next_sample_));
       const auto values = options_.given.subspan(next_sample_ * width, task.samples * width);
       task.given.assign(values.begin(), values.end());
     }
     next_sample_ += task.samples;
+    add_task(task, tasks);
     if (!study_->envelope_samples || !task.has_samples()) continue;
     Task swept = task;
     swept.samples = static_cast<int>(
         std::min<std::int64_t>(task.samples, *study_->envelope_samples - task.first_sample));
     swept.given.resize(std::max(0, swept.samples) * width);
     swept.is_for_envelope = true;
-    if (swept.samples > 0) tasks.push_back(std::move(swept));
+    if (swept.samples > 0) add_task(swept, tasks);
   }
   return tasks;
 }
@@ -63,18 +87,23 @@ std::vector<Task> ThreadExecutor::next_tasks() {
 const SampleTotals& ThreadExecutor::run_samples() {
   RowSink* const rows = options_.rows;
   for (std::vector<Task> tasks; !(tasks = next_tasks()).empty();) {
-    const std::vector<TaskReport> reports =
-        side_by_side(tasks.size(), [&](Simulator& simulator, std::size_t job) {
-          TaskResult result = simulator.run(tasks[job]);
-          if (rows != nullptr)
-            return rows->report(tasks[job], std::move(result), simulator.peaks());
-          TaskReport report;
-          report.results.add(*study_, tasks[job], result);
-          return report;
-        });
-    for (std::size_t job = 0; job < tasks.size(); ++job)
-      rows != nullptr ? rows->add(tasks[job], reports[job], totals_.results)
-                      : totals_.results.merge(reports[job].results);
+    const auto run = [&](Simulator& simulator, std::size_t job) {
+      const Task& task = tasks[job];
+      TaskResult result = simulator.run(task);
+      if (!task.is_for_envelope)
+        count_done(task.samples * task.trains / static_cast<double>(study_->trains.size()));
+      return result;
+    };
+    if (rows == nullptr) {
+      for (auto task = tasks.begin(); const TaskResult& result : side_by_side(tasks.size(), run))
+        totals_.results.add(*study_, *task++, result);
+      continue;
+    }
+    const auto report = [&](Simulator& simulator, std::size_t job) {
+      return rows->report(tasks[job], run(simulator, job), simulator.peaks());
+    };
+    for (auto task = tasks.begin(); const TaskReport& found : side_by_side(tasks.size(), report))
+      rows->add(*task++, found, totals_.results);
   }
   for (Simulator& simulator : simulators_) merge(simulator.take_envelope(), totals_.envelope);
   return totals_;
@@ -85,8 +114,10 @@ std::vector<Response> ThreadExecutor::respond(std::span<const Trial> trials,
   const std::size_t size =
       std::clamp<std::size_t>(trials.size() / simulators_.size(), 1, trials_per_job);
   const auto run = [&](Simulator& simulator, std::size_t job) {
-    return simulator.run(trials.subspan(job * size, std::min(size, trials.size() - job * size)),
-                         terms);
+    const auto own = trials.subspan(job * size, std::min(size, trials.size() - job * size));
+    TrialResults found = simulator.run(own, terms);
+    count_done(static_cast<double>(own.size()));
+    return found;
   };
   std::vector<Response> responses;
   for (const TrialResults& found : side_by_side((trials.size() + size - 1) / size, run))

@@ -1,6 +1,7 @@
 // A study on this process's own threads.
 #pragma once
 
+#include <atomic>
 #include <deque>
 
 #include "bridge/study/run_study.hpp"
@@ -13,8 +14,9 @@ namespace viaduct::bridge {
 struct ThreadOptions {
   int threads = 1;
   Kernels kernels{};
-  std::span<const double> given{};  ///< the rows of a file of samples, if the case has one
-  RowSink* rows = nullptr;          ///< with none, no rows are kept
+  std::span<const double> given{};           ///< the rows of a file of samples, if the case has one
+  RowSink* rows = nullptr;                   ///< with none, no rows are kept
+  std::function<void(double share)> show{};  ///< of the study's work that is done, from any thread
 };
 
 /// Runs a study's tasks and trials on threads, with no checkpoints. The results are the same for
@@ -36,6 +38,8 @@ class ThreadExecutor final : public Executor, private TrialRunner {
   std::vector<Response> respond(std::span<const Trial> trials,
                                 const LimitStateOptions& terms) override;
   std::vector<Task> next_tasks();
+  void add_task(const Task& whole, std::vector<Task>& tasks) const;
+  void count_done(double bridges);
   /// Calls `work(simulator, job)` for each job, and returns what they give, in their order.
   template <class Work>
   auto side_by_side(std::size_t jobs, const Work& work);
@@ -46,6 +50,7 @@ class ThreadExecutor final : public Executor, private TrialRunner {
   std::deque<Simulator> simulators_;  // one for each thread
   std::int64_t next_sample_;
   SampleTotals totals_;
+  std::atomic<double> bridges_done_ = 0;
 };
 
 }  // namespace viaduct::bridge

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "formats/file_stamp.hpp"
+#include "formats/table_file.hpp"
 
 namespace viaduct {
 
@@ -49,9 +50,10 @@ struct CaseSource {
   std::string name;
   std::vector<std::filesystem::path> files;  ///< the case file, then every file that it reads
   std::string text;                          ///< the case file's
-  std::vector<std::string> changes;          ///< the command line's "table.key=value"
+  std::vector<std::string> changes;          ///< as `parse_document` takes them
   std::vector<std::string> warnings;
   Finder finder;
+  std::map<std::string, HeldTable> held_tables{};  ///< by the names that its text gives as files
   bool resumes_format_1 = false;  ///< so it is read with the settings of such a checkpoint
 
   std::vector<std::string> readings{};  ///< how each table's columns were taken

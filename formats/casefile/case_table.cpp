@@ -95,7 +95,10 @@ TableFile CaseValue::table_file(CaseSource& source,
   if (!is_table()) return {source.add_file(file(source))};
   other_keys.insert(other_keys.end(), {"file", "sheet", "columns"});
   const CaseTable own = table(std::move(other_keys));
-  TableFile named{source.add_file(own.at("file", "\"table.xlsx\"").file(source))};
+  const CaseValue written = own.at("file", "\"table.xlsx\"");
+  if (const auto held = source.held_tables.find(written.text()); held != source.held_tables.end())
+    return {.path = held->first, .held = held->second};
+  TableFile named{source.add_file(written.file(source))};
   if (const auto sheet = own.find("sheet")) named.sheet = sheet->text();
   if (const auto columns = own.find("columns")) {
     for (const CaseValue& heading : columns->items(max_columns))

@@ -15,6 +15,12 @@ constexpr std::size_t max_bytes = 1 << 20;
 // The parser limits the nesting of brackets, but each dot in a key nests a table too.
 constexpr std::ptrdiff_t max_dots = 10'000;
 
+constexpr std::string_view removal_mark = "unset ";
+
+bool is_removal(const std::string& change) {
+  return change.starts_with(removal_mark) && change.find('=') == std::string::npos;
+}
+
 std::string_view line_of(std::string_view text, std::size_t number) {
   for (; number > 1; --number) text.remove_prefix(text.find('\n') + 1);
   text = text.substr(0, text.find('\n'));
@@ -49,16 +55,40 @@ toml::table parse(std::string_view text, const std::filesystem::path& file) {
   }
 }
 
+std::vector<std::string> keys_in(const std::string& dotted) {
+  std::vector<std::string> path;
+  std::istringstream parts(dotted);
+  for (std::string part; std::getline(parts, part, '.'); path.push_back(part)) {
+    std::erase(part, ' ');
+  }
+  return path;
+}
+
+// A key that is absent may be misspelt, and the one that was meant would stay.
+void unset(const std::string& dotted, toml::table& document) {
+  const std::vector<std::string> path = keys_in(dotted);
+  toml::table* table = &document;
+  for (const std::string& key : path) {
+    if (table == nullptr || find_key(*table, key) == table->end()) break;
+    const auto entry = find_key(*table, key);
+    if (&key != &path.back()) {
+      table = entry->second.as_table();
+      continue;
+    }
+    table->erase(entry);
+    return;
+  }
+  throw InputError("{} cannot be removed, since the case does not have it; check its spelling",
+                   quote(dotted));
+}
+
 void apply(const std::string& change, toml::table& document) {
+  if (is_removal(change)) return unset(change.substr(removal_mark.size()), document);
   const std::size_t equals = change.find('=');
   if (equals == 0 || equals == std::string::npos || std::ranges::count(change, '.') > max_dots) {
     throw InputError("--set {}: write it as table.key=value", quote(change));
   }
-  std::vector<std::string> path;
-  std::istringstream parts(change.substr(0, equals));
-  for (std::string part; std::getline(parts, part, '.'); path.push_back(part)) {
-    std::erase(part, ' ');
-  }
+  const std::vector<std::string> path = keys_in(change.substr(0, equals));
 
   const auto spelling = [](const toml::table& table, const std::string& key) {
     const auto entry = find_key(table, key);
@@ -80,6 +110,16 @@ void apply(const std::string& change, toml::table& document) {
 }
 
 }  // namespace
+
+std::string removal_of(const std::string& key) {
+  if (key.find('=') != std::string::npos)
+    throw InputError("--unset {}: write it as table.key, with no value", quote(key));
+  return std::string(removal_mark) + key;
+}
+
+std::string as_option(const std::string& change) {
+  return is_removal(change) ? "--unset=" + change.substr(removal_mark.size()) : "--set=" + change;
+}
 
 std::string read_case_text(const std::filesystem::path& file) {
   std::string text = read_text(file, max_bytes >> 20U).utf8;

@@ -15,7 +15,12 @@ namespace viaduct {
 std::string read_case_text(const std::filesystem::path& file);
 void check_case_text(std::string_view text, const std::filesystem::path& file);
 
-/// Each change is "table.key=value". A value that is not TOML is taken as text.
+/// The change that removes "table.key".
+std::string removal_of(const std::string& key);
+/// As the command line has it: "--set=table.key=value", or "--unset=table.key".
+std::string as_option(const std::string& change);
+
+/// Each change is "table.key=value", or a removal. A value that is not TOML is taken as text.
 toml::table parse_document(std::string_view text, const std::filesystem::path& file,
                            std::span<const std::string> changes);
 

@@ -43,6 +43,8 @@ std::string fingerprint_of(const CaseSource& source) {
   // A table that is run in place of a case file has no text.
   for (const auto& file : std::span(source.files).subspan(source.text.empty() ? 0 : 1))
     digest.add(fmt::format("{:016x}", Digest().add_file(file).value()));
+  for (const auto& [name, table] : source.held_tables)
+    digest.add(fmt::format("{:016x}", table.digest));
   return fmt::format("{:016x}", digest.value());
 }
 

@@ -32,7 +32,7 @@ LoggedFile read_logged_file(const RecordFile& file, int threads) {
   const std::string ending = folded(unpacked_name(file.path).extension().string());
   if (!file.variables.empty() && ending != "mat")
     throw InputError("{} is no MATLAB file; remove variable", file.path.string());
-  if (is_workbook(file.path)) return read_sheet_record(file);
+  if (file.held || is_workbook(file.path)) return read_sheet_record(file);
   if (file.sheet) throw InputError("{} is no workbook; remove sheet", file.path.string());
   if (ending == "npy" || ending == "npz") return read_npy_record(file);
   if (ending == "mat") return read_mat_record(file);

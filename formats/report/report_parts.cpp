@@ -6,6 +6,7 @@
 
 #include <ctime>
 
+#include "formats/casefile/document.hpp"
 #include "formats/report/wording.hpp"
 
 namespace viaduct {
@@ -30,7 +31,12 @@ void add_source(const CaseSource& source, Page& page) {
   if (!source.text.empty()) page.add("h3", "The case file").add("pre", source.text);
   if (!source.changes.empty()) {
     page.add("h3", "Changes on the command line");
-    page.add("pre", fmt::format("--set {}", fmt::join(source.changes, "\n--set ")));
+    std::string lines;
+    for (std::string option : source.changes) {
+      option = as_option(option);
+      lines += option.replace(option.find('='), 1, " ") + "\n";
+    }
+    page.add("pre", lines);
   }
   std::vector<Cells> rows;
   for (const auto& file : source.files) {

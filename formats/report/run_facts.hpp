@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/version.hpp"
+
 namespace viaduct {
 
 /// Where and how a case ran. None of it changes a result.
@@ -24,7 +26,7 @@ struct RunFacts {
     double computing = 0, waiting = 0, moving = 0;
   };
 
-  std::string_view version;
+  std::string_view version = viaduct::version;
   std::string fingerprint;
   bool spawned = false, sweep_on_servers = false;
   int workers = 0;

@@ -17,7 +17,6 @@ Json stored_summary(const std::filesystem::path& folder) {
 double as_written(double value) { return std::stod(fmt::format("{}", static_cast<float>(value))); }
 
 Json run_json(std::string_view kind, const RunFacts& run) {
-  constexpr int summary_format = 1;
   Json servers = Json::array();
   for (const auto& [host, device, name] : run.servers) {
     servers.push_back({{"host", host}, {"device", device}, {"name", name}});

@@ -11,6 +11,8 @@ namespace viaduct {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int summary_format = 1;
+
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
