@@ -3,16 +3,15 @@
 
 namespace viaduct::workbench {
 
-bool Job::is_current(const std::string& name) const {
+bool Job::is_current() const {
   const std::scoped_lock turn(turn_);
-  return name == name_ && std::ranges::all_of(stamps_, [](const auto& file) {
-           return FileStamp::of(file.first) == file.second;
-         });
+  return std::ranges::all_of(
+      stamps_, [](const auto& file) { return FileStamp::of(file.first) == file.second; });
 }
 
 // One that failed is tried again, since a file that it could not read may have been mended.
 bool Job::answers(const std::string& question) const {
-  return question == question_ && watch_.stop == 0 && !has_told_failure_ && is_current(name_);
+  return question == question_ && watch_.stop == 0 && !has_told_failure_ && is_current();
 }
 
 Json Job::news(const Json& known) {
@@ -66,12 +65,15 @@ std::shared_ptr<Job> Lanes::ask(const std::string& lane, const std::string& ques
                                 const std::function<std::shared_ptr<Job>()>& make) {
   constexpr std::size_t max_lanes = 24;  // so that closed tabs do not keep their results for ever
   const std::scoped_lock turn(turn_);
+  const auto fitting = std::ranges::find_if(
+      entries_, [&](const Entry& entry) { return entry.second->answers(question); });
+  const std::shared_ptr<Job> known = fitting == entries_.end() ? nullptr : fitting->second;
+  if (known) entries_.erase(fitting);
   if (const auto own = std::ranges::find(entries_, lane, &Entry::first); own != entries_.end()) {
-    entries_.splice(entries_.begin(), entries_, own);
-    if (own->second->answers(question)) return own->second;
     own->second->watch_.stop = 1;
     entries_.erase(own);
   }
+  if (known) return entries_.emplace_front(lane, known).second;
   if (entries_.size() == max_lanes) {
     entries_.back().second->watch_.stop = 1;
     entries_.pop_back();
@@ -85,14 +87,15 @@ std::shared_ptr<Job> Lanes::ask(const std::string& lane, const std::string& ques
   return job;
 }
 
-std::shared_ptr<Job> Lanes::job_of(const std::string& lane) {
+std::shared_ptr<Job> Lanes::job_named(const std::string& name) {
   const std::scoped_lock turn(turn_);
-  const auto own = std::ranges::find(entries_, lane, &Entry::first);
+  const auto own =
+      std::ranges::find(entries_, name, [](const Entry& entry) { return entry.second->name_; });
   return own == entries_.end() ? nullptr : own->second;
 }
 
-void Lanes::stop(const std::string& lane) {
-  if (const std::shared_ptr<Job> job = job_of(lane)) job->watch_.stop = 1;
+void Lanes::stop(const std::string& name) {
+  if (const std::shared_ptr<Job> job = job_named(name)) job->watch_.stop = 1;
 }
 
 }  // namespace viaduct::workbench

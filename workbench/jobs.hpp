@@ -22,8 +22,8 @@ class Job {
   Job& operator=(const Job&) = delete;
   virtual ~Job() = default;
 
-  /// Whether it has this name, and its files are as it read them.
-  [[nodiscard]] bool is_current(const std::string& name) const;
+  /// Whether its files are still as it read them.
+  [[nodiscard]] bool is_current() const;
   /// Waits a moment for its end. It has a `state`, `share` and `seconds`, any `error`, and those of
   /// its findings that the page does not have yet.
   Json news(const Json& known);
@@ -59,12 +59,12 @@ class Lanes {
   /// Stops them all, and waits for them.
   ~Lanes();
 
-  /// The lane's job if that answers the question, and else one that `make` gives.
+  /// Any job that answers the question, such as a closed tab's, and else one that `make` gives.
   std::shared_ptr<Job> ask(const std::string& lane, const std::string& question,
                            const std::function<std::shared_ptr<Job>()>& make);
-  /// Null if it has none.
-  std::shared_ptr<Job> job_of(const std::string& lane);
-  void stop(const std::string& lane);
+  /// By the name in its news. Null if another has taken its place.
+  std::shared_ptr<Job> job_named(const std::string& name);
+  void stop(const std::string& name);
 
  private:
   using Entry = std::pair<std::string, std::shared_ptr<Job>>;

@@ -124,7 +124,7 @@ void add_routes(Workbench& bench, httplib::Server& server) {
                                                                  Response& response) {
     const std::string name = request.matches[1];
     response.set_header("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'self'");
-    send(bench.file(request.get_param_value("lane"), request.get_param_value("job"), name),
+    send(bench.file(request.get_param_value("job"), name),
          name.ends_with("html") ? "text/html; charset=utf-8" : "application/octet-stream",
          response);
   });

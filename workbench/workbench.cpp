@@ -39,13 +39,12 @@ Json Workbench::answer(const std::string& verb, const Json& question) {
   if (verb == "study") return study(question);
   if (verb == "verdicts") return verdicts(question);
   if (verb == "crossing") {
-    return study_in(question.at("lane"), question.at("job"))
-        ->crossing(question.at("train"), question.at("speed"));
+    return study_named(question.at("job"))->crossing(question.at("train"), question.at("speed"));
   }
   if (verb == "discard") {
     drafts_.discard(question);
   } else if (verb == "stop") {
-    lanes_.stop(question.at("lane"));
+    lanes_.stop(question.at("job"));
   } else {
     throw InputError("the workbench does not know {}", quote(verb));
   }
@@ -96,17 +95,16 @@ Json Workbench::verdicts(const Json& question) {
   return lanes_.ask(question.at("lane"), asked, make)->news(question);
 }
 
-std::shared_ptr<StudyJob> Workbench::study_in(const std::string& lane, const std::string& job) {
-  auto own = std::dynamic_pointer_cast<StudyJob>(lanes_.job_of(lane));
-  if (!own || !own->is_current(job))
+std::shared_ptr<StudyJob> Workbench::study_named(const std::string& job) {
+  auto own = std::dynamic_pointer_cast<StudyJob>(lanes_.job_named(job));
+  if (!own || !own->is_current())
     throw InputError(
         "the case or one of its files has changed since this result; wait for the new one");
   return own;
 }
 
-std::string Workbench::file(const std::string& lane, const std::string& job,
-                            const std::string& name) {
-  return study_in(lane, job)->file(name);
+std::string Workbench::file(const std::string& job, const std::string& name) {
+  return study_named(job)->file(name);
 }
 
 }  // namespace viaduct::workbench

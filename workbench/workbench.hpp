@@ -13,8 +13,8 @@ class Workbench {
   explicit Workbench(const std::optional<std::filesystem::path>& opened);
 
   Json answer(const std::string& verb, const Json& question);
-  /// Of the study that a lane has, which must be the job that the page shows.
-  std::string file(const std::string& lane, const std::string& job, const std::string& name);
+  /// Of the study with that name, unless it is out of date.
+  std::string file(const std::string& job, const std::string& name);
   WorkFolder& folder() { return folder_; }
 
  private:
@@ -23,7 +23,7 @@ class Workbench {
   Json save(const Json& question);
   Json study(const Json& question);
   Json verdicts(const Json& question);
-  std::shared_ptr<StudyJob> study_in(const std::string& lane, const std::string& job);
+  std::shared_ptr<StudyJob> study_named(const std::string& job);
 
   WorkFolder folder_{"."};
   Json opened_;

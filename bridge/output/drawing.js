@@ -144,6 +144,22 @@ function drawCrossSection(deck, outer) {
     pen.text(at(whole / 2) + 10, top + 14 + 16 * i, `${name} ${+size.toFixed(3)}`, { "text-anchor": "start" }));
 }
 
+/** The structure's lines at rest and in any mode, seen from the side and a little above. */
+function modeLines(deck) {
+  const project = ([x, y, depth], [along, down] = [0, 0], size = 0) =>
+    ({ x: x + 0.4 * y + size * along, y: 0.35 * y - depth - size * down });
+  const atRest = deck.outlines.map((line) => line.points.map((point) => project(point)));
+  const [xs, ys] = ["x", "y"].map((key) => atRest.flat().map((point) => point[key]));
+  const reach = Math.max(0.09 * deck.length, 0.15 * (largest(ys) - smallest(ys)));
+  const inMode = (mode) => {
+    const move = (line, i) => line.moves[i * deck.hz.length + mode];
+    const sizes = deck.outlines.flatMap((line) => line.points.map((_, i) => Math.hypot(...move(line, i))));
+    const size = reach / (largest(sizes) || 1);
+    return deck.outlines.map((line) => line.points.map((point, i) => project(point, move(line, i), size)));
+  };
+  return { atRest, reach, xs, ys, inMode };
+}
+
 function drawDeck(deck) {
   const reach = [...deck.tracks.map((y) => Math.abs(y) + SLEEPER / 2 + 0.4), deck.supports[0].spacing / 2 + 0.4];
   const outer = Math.max(2 * largest(reach), deck.section.ballastWidth);

@@ -1,22 +1,12 @@
 // Draws a bridge's figures, from the data of chart_data.cpp.
 const MOST_TRAINS = 24;
 
-/** Each mode over the structure at rest, seen from the side and a little above. */
 function drawModes(deck) {
-  const project = ([x, y, depth], [along, down] = [0, 0], size = 0) =>
-    ({ x: x + 0.4 * y + size * along, y: 0.35 * y - depth - size * down });
-  const atRest = deck.outlines.map((line) => line.points.map((point) => project(point)));
-  const [xs, ys] = ["x", "y"].map((key) => atRest.flat().map((point) => point[key]));
-  const reach = Math.max(0.09 * deck.length, 0.15 * (largest(ys) - smallest(ys)));
+  const { atRest, reach, xs, ys, inMode } = modeLines(deck);
   const scale = (values, room) =>
     ({ display: false, min: smallest(values) - room, max: largest(values) + room });
   deck.hz.forEach((hz, mode) => {
-    const move = (line, i) => line.moves[i * deck.hz.length + mode];
-    const sizes = deck.outlines.flatMap((line) => line.points.map((_, i) => Math.hypot(...move(line, i))));
-    const size = reach / (largest(sizes) || 1);
-    const moved = deck.outlines.map((line) =>
-      curve(line.points.map((point, i) => project(point, move(line, i), size)), BLUE,
-            { borderWidth: deck.outlines.length > 4 ? 1 : 2 }));
+    const moved = inMode(mode).map((line) => curve(line, BLUE, { borderWidth: atRest.length > 4 ? 1 : 2 }));
     const name = `Mode ${mode + 1}: ${hz.toPrecision(3)} Hz`;
     draw("modes", name, [WIDTH / 3, largest(ys) > smallest(ys) ? 160 : 110],
          [...moved, ...atRest.map((line) => curve(line, "#d7dce3", { borderWidth: 1 }))],
