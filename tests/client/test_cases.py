@@ -1,9 +1,10 @@
-"""Cases from Python."""
+"""Running cases through the program, from Python."""
 
 import signal
 import subprocess
 import sys
 import tarfile
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,11 +54,35 @@ def test_each_result_keeps_its_own_tables_also_among_threads(desk, monkeypatch):
     assert [len(own["samples"]["sample"]) for own in results] == [2, 3, 4]
 
 
-def test_bad_input_raises_the_programs_message(desk):
+def test_bad_input_raises_the_programs_message(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
     with pytest.raises(ValueError, match=r'did you mean "damping_percent"\?$'):
         viaduct.run(desk.folder / "span.toml", {"bridge.dampng_percent": 1})
-    with pytest.raises(TypeError, match="None"):
-        viaduct.run(desk.folder / "span.toml", {"bridge.damping_percent": None})
+    with pytest.raises(TypeError, match="1j"):
+        viaduct.run(desk.folder / "span.toml", {"bridge.damping_percent": 1j})
+
+
+def test_a_dict_with_arrays_is_saved_as_a_case_that_gives_the_same_results(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    (desk.folder / "axle.csv").write_text("position_m,load_kN\n0,100\n")
+    case = tomllib.loads((desk.folder / "span.toml").read_text())
+    pair = {"name": "pair", "position_m": np.array([0, 3.1]), "load_kN": [170, 170]}
+    case["traffic"]["trains"] = ["axle.csv", pair]
+    changes = {"sampling.samples": 3}
+    results = viaduct.run(case, changes)
+    assert results.folder == desk.folder / "results/case"
+    assert results["envelope"]["train"].tolist() == ["axle"] * 3 + ["pair"] * 3
+    np.testing.assert_equal(dict(results), dict(viaduct.analyse(case, changes)))
+    desk.call("run", results.folder / "case/case.toml", "--set=sampling.samples=3", "--out=out")
+    assert desk.files() == desk.files("results/case")
+
+
+def test_none_removes_a_key_of_a_file_and_the_verdict_is_printed(desk):
+    changes = {"bridge.EI_Nm2": None, "bridge.first_frequency_hz": 7}
+    results = viaduct.run(desk.folder / "span.toml", changes, out=desk.folder / "out")
+    assert results["samples"]["first_frequency_hz"] == pytest.approx(7)
+    assert f"verdict       {results.summary['verdict']}" in str(results)
+    assert not (results.folder / "case").exists()
 
 
 def test_an_interrupt_stops_the_run_before_it_is_raised(desk):

@@ -1,11 +1,13 @@
-"""viaduct's cases, and its dense algebra on a GPU, on the host's cores, or on several servers.
+"""Railway bridges under trains, and dense algebra on a GPU, on the host's cores or on servers.
 
-`run` runs a case and gives its Results. Each function of the algebra takes NumPy arrays and gives
-one, or takes a Matrix and gives one that stays on its devices. `on` names the devices for arrays;
-by default they are this process's best.
+`analyse`, `modes` and `history` work in this process and write nothing. `run` starts the program,
+which takes a case of any kind and also writes its report.
 
-Bad input raises ValueError or TypeError, a matrix that does not fit MemoryError, and any other
-failure RuntimeError.
+Each function of the algebra takes NumPy arrays and gives one, or takes a Matrix and gives one that
+stays on its devices. `on` names the devices for arrays; by default they are this process's best.
+
+Bad input raises ValueError or TypeError, work that does not fit MemoryError, and any other failure
+RuntimeError.
 """
 
 from ._algebra import (
@@ -24,21 +26,28 @@ from ._algebra import (
     sinm,
     solve,
 )
-from ._cases import Results, run
+from ._bridges import analyse, history, modes
+from ._cases import run
 from ._matrix import Devices, Matrix
+from ._results import History, Modes, Results
 
 __all__ = [
     "Devices",
+    "History",
     "Matrix",
+    "Modes",
     "Results",
     "add_identity",
+    "analyse",
     "axpy",
     "coshm",
     "cosm",
     "dot",
     "expm",
+    "history",
     "inverse",
     "lu",
+    "modes",
     "multiply",
     "norm1",
     "polynomial",
