@@ -99,6 +99,11 @@ def test_python_and_octave_find_the_library(desk, tree):
     octave = "octave-cli", "--norc", f"--path={tree}/lib/viaduct/matlab"
     assert output(*octave, "--eval=disp(gather(viaduct.Matrix(3) * viaduct.Matrix(2)))") == "6\n"
 
+    program = "import viaduct; print(viaduct.analyse('span.toml').summary['crossings'])"
+    code = "--eval=r = viaduct.analyse('span.toml'); disp(r.summary.crossings)"
+    for command in (sys.executable, "-c", program), (*octave, code):
+        assert output(*command, cwd=desk.folder, env=desk.environment) == "240\n"
+
 
 def test_the_man_page_has_every_command_and_option(desk, tree):
     page = (tree / "share/man/man1/viaduct.1").read_text().replace("\\-", "-")
