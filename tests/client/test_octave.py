@@ -45,10 +45,10 @@ def test_the_manuals_example_runs(desk):
 
 
 def test_the_program_gets_no_library_of_matlabs_and_its_crash_is_an_error(desk):
-    desk.write_program("viaduct", 'echo "$LD_LIBRARY_PATH" > seen; exit 9')
+    desk.write_program("viaduct", 'echo "$LD_LIBRARY_PATH" > seen; mktemp >&2; exit 2')
     functions = desk.folder / "matlab"
     shutil.copytree(Path(desk.program).parents[1] / "matlab/+viaduct", functions / "+viaduct")
     desk.environment["LD_LIBRARY_PATH"] = "/one:/MATLAB/bin/glnxa64:/t w'o"
     code = "try, viaduct.analyse('span.toml'); catch e, disp([e.identifier ' ' e.message]); end"
-    assert octave(desk, code, functions) == "viaduct:failed viaduct ended with status 9\n"
+    assert octave(desk, code, functions) == "viaduct:failed viaduct ended with status 2\n"
     assert (desk.folder / "seen").read_text() == "/one:/t w'o\n"

@@ -17,7 +17,7 @@ function results = run(any_case, changes, varargin)
   words = viaduct.internal.ask('write', any_case, changes, writing, read_words);
 
   [scratch, cleaner] = viaduct.internal.scratch_folder(); %#ok<ASGLU>
-  status = viaduct.internal.call_program([{'run'}, words(:)', option_words(options)], ...
+  status = viaduct.internal.call_program({}, [{'run'}, words(:)', option_words(options)], ...
                                          [scratch '/printed'], [scratch '/log']);
   if status ~= 0
     parts = regexp(viaduct.internal.read_text([scratch '/log']), '(^|\n)viaduct: ', 'split');

@@ -12,7 +12,7 @@ from ._calls import PREFIX, Fields
 from ._progress import Progress, listening
 
 POLL_S = 0.1
-FAILED, BAD_INPUT, OUT_OF_MEMORY = 1, 2, 3
+FAILED, BAD_INPUT, OUT_OF_MEMORY, STOPPED = 1, 2, 3, 4
 
 
 class Watch(ctypes.Structure):
@@ -87,6 +87,8 @@ def ask(request: bytes, progress: Progress = False) -> dict[str, bytes]:
         except BaseException:
             call.stop()
             raise
+        if call.status == STOPPED:  # by _stop_all; this ends a thread without a traceback
+            raise SystemExit
         if call.lacks_memory:
             raise MemoryError("the results do not fit in memory")
         if call.status != 0:

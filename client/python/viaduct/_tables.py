@@ -27,7 +27,7 @@ def _column(cells: Sequence[str], are_names: bool) -> NDArray[Any]:
     if not are_names:
         for kind in int, float:
             with contextlib.suppress(ValueError, OverflowError):
-                return np.array([kind(cell or "nan") for cell in cells], dtype=kind)
+                return np.array([kind(cell or "nan") for cell in cells])
     return np.array([FORMULA_GUARD.sub("", c) if "'" in c else c for c in cells], dtype=str)
 
 

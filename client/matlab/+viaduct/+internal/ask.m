@@ -17,11 +17,12 @@ function answer = ask(question, any_case, changes, options, read_answer)
   [scratch, cleaner] = viaduct.internal.scratch_folder(); %#ok<ASGLU>
   request = [scratch '/request.json'];
   write_text(request, viaduct.internal.json_object(names, members));
-  status = viaduct.internal.call_program({'answer', request, scratch});
-  if status ~= 0
-    reason = '';
-    if isfile([scratch '/error']), reason = viaduct.internal.read_text([scratch '/error']); end
-    viaduct.internal.raise_error(status, reason);
+  % The program's own temporary files then go with ours, also after Ctrl-C.
+  status = viaduct.internal.call_program({['TMPDIR=' scratch]}, {'answer', request, scratch});
+  if isfile([scratch '/error'])
+    viaduct.internal.raise_error(status, viaduct.internal.read_text([scratch '/error']));
+  elseif status ~= 0
+    viaduct.internal.raise_error(status, '');
   end
   answer = read_answer(scratch);
 end
