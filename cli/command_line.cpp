@@ -264,9 +264,10 @@ Options parse_command_line(int argc, const char* const* argv) {
   lister.add_flag("--signature", options.signature, "Print its signature by wavelength instead");
   add_history_options(add("history", history, "Print the time history of one crossing"), options);
   CLI::App& bench_page = add("workbench", workbench, "Work on cases in the browser");
-  bench_page.add_option("CASE", options.cases, "A case to open, under the present folder")
-      ->expected(0, 1)
-      ->allow_extra_args(false)
+  bench_page
+      .add_option_function<std::string>(
+          "CASE", [&](const std::string& file) { options.cases = {file}; },
+          "A case to open, under the present folder")
       ->type_name("");
   bench_page.add_flag("--no-browser", options.no_browser, "Only print its address");
   bench_page.add_option("--port", options.port, "The port to listen on [any that is free]")

@@ -1,6 +1,7 @@
 // The host's products, solves and factorisations, by BLAS and LAPACK.
 #include <cblas.h>
 
+#include "base/watch.hpp"
 #include "compute/host_stream.hpp"
 
 // NOLINTBEGIN(*-identifier-naming)
@@ -21,15 +22,26 @@ namespace {
 
 CBLAS_TRANSPOSE turn_of(const View& a) { return a.is_by_rows() ? CblasTrans : CblasNoTrans; }
 
-}  // namespace
-
-void HostStream::multiply(double alpha, const View& a, const View& b, double beta, const View& c) {
+void gemm(double alpha, const View& a, const View& b, double beta, const View& c) {
   with_number(c.precision, [&]<class Number>() {
     for_number<Number>(cblas_sgemm, cblas_dgemm)(CblasColMajor, turn_of(a), turn_of(b), c.rows,
                                                  c.columns, a.columns, alpha, a.first<Number>(),
                                                  a.leading(), b.first<Number>(), b.leading(), beta,
                                                  c.first<Number>(), c.across);
   });
+}
+
+}  // namespace
+
+// Work that may be stopped goes panel by panel, since BLAS cannot be.
+void HostStream::multiply(double alpha, const View& a, const View& b, double beta, const View& c) {
+  constexpr std::int64_t panel = 384;
+  if (Watched::current() == nullptr) return gemm(alpha, a, b, beta, c);
+  for (std::int64_t first = 0; first < c.columns; first += panel) {
+    heed_watch();
+    const std::int64_t end = std::min(first + panel, c.columns);
+    gemm(alpha, a, b.column_range(first, end), beta, c.column_range(first, end));
+  }
 }
 
 void HostStream::solve(Triangle triangle, const View& a, const View& b) {

@@ -5,6 +5,7 @@
 ! where y is the deflection at each point, and then the acceleration of each kept mode.
 module viaduct_discrete_system
   use, intrinsic :: iso_fortran_env, only: dp => real64
+  use viaduct_abandon, only: abandoned
   use viaduct_band, only: band_solve, band_times, band_to_dense
   use viaduct_matmul, only: matmul
   use viaduct_modes, only: lowest_modes, stiffness_damping
@@ -55,6 +56,7 @@ contains
     call system%transition%hold(a, on_server)
     deallocate (a)
     call system%transition%exponentiate(exponential)
+    if (abandoned()) return
 
     allocate (flexibility(n, n), source=0.0_dp)
     do i = 1, n

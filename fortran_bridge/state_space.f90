@@ -43,6 +43,7 @@ contains
                 offloaded_if_resident(states, min(size(crossings), block_size), states)
     call discretise(deck, damping_ratio, modes, dt, on_server, exponential, system)
     do first = 1, size(crossings), block_size
+      if (abandoned()) return
       last = min(first + block_size - 1, size(crossings))
       call advance(system, ways, dt, on_server, crossings(first:last), displacements(first:last), &
                    accelerations(first:last))

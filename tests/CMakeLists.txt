@@ -65,7 +65,7 @@ if(CMAKE_CXX_FLAGS MATCHES sanitize) # Python and Octave cannot load an instrume
   list(APPEND pytest --ignore=${CMAKE_CURRENT_SOURCE_DIR}/client --ignore=${CMAKE_CURRENT_SOURCE_DIR}/install)
 endif()
 # These parts run beside the rest, so that neither of two cores is left idle at the end.
-set(parts "test_report.py or test_scene.py or test_matrices.py or test_screening.py or client or network or install")
+set(parts "test_report.py or test_scene.py or test_matrices.py or test_screening.py or client or network or install or workbench")
 add_test(NAME program COMMAND ${pytest} -k "not (two_nodes or ${parts})")
 add_test(NAME program_parts COMMAND ${pytest} -k "not two_nodes and (${parts})")
 add_test(NAME two_nodes COMMAND ${pytest} -k two_nodes) # scripts/two-nodes gives it its hosts

@@ -75,8 +75,9 @@ Json node_json(const std::string& text, const toml::node& node) {
 
 bool is_one_value(const std::string& source) {
   try {
-    // Where a value may end, a comment may not.
-    return toml::parse("value = { v = " + source + " }")["value"].as_table()->size() == 1;
+    const toml::table whole =
+        toml::parse("own = { value = " + source + " }");  // so with no comment
+    return whole.size() == 1 && whole["own"].as_table()->size() == 1;
   } catch (const toml::parse_error&) {
     return false;
   }

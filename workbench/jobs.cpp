@@ -17,16 +17,20 @@ bool Job::answers(const std::string& question) const {
 Json Job::news(const Json& known) {
   constexpr std::chrono::milliseconds moment(120);
   std::unique_lock turn(turn_);
-  ended_.wait_for(turn, moment, [&] { return status_["state"] != "running"; });
+  const Json had = known.value("job", Json()) == name_ ? known.at("findings") : Json::array();
+  const auto is_new = [&](const std::string& name) {
+    return findings_.contains(name) && std::ranges::count(had, Json(name)) == 0;
+  };
+  changed_.wait_for(turn, moment,
+                    [&] { return status_["state"] != "running" || is_new("result"); });
   Json news = status_;
   has_told_failure_ = status_["state"] == "failed";
   news.emplace("job", name_);
   news.emplace("share", watch_.share.load());
   news.emplace("seconds", time_.seconds());
-  const Json had = known.value("job", Json()) == name_ ? known.at("findings") : Json::array();
   news["findings"] = Json::object();
   for (const auto& [name, finding] : findings_) {
-    if (std::ranges::count(had, Json(name)) == 0) news["findings"][name] = finding;
+    if (is_new(name)) news["findings"][name] = finding;
   }
   return news;
 }
@@ -34,6 +38,7 @@ Json Job::news(const Json& known) {
 void Job::publish(const std::string& name, Json finding) {
   const std::scoped_lock turn(turn_);
   findings_[name] = std::move(finding);
+  changed_.notify_all();
 }
 
 void Job::depend_on(const CaseSource& source) {
@@ -54,7 +59,7 @@ void Job::run() {
   const std::scoped_lock turn(turn_);
   status_.update(ending);
   status_["seconds"] = time_.seconds();
-  ended_.notify_all();
+  changed_.notify_all();
 }
 
 Lanes::~Lanes() {

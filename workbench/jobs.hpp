@@ -24,8 +24,8 @@ class Job {
 
   /// Whether its files are still as it read them.
   [[nodiscard]] bool is_current() const;
-  /// Waits a moment for its end. It has a `state`, `share` and `seconds`, any `error`, and those of
-  /// its findings that the page does not have yet.
+  /// Waits a moment for its end, or for a "result" that the page lacks. It has a `state`, `share`
+  /// and `seconds`, any `error`, and those of its findings that the page does not have yet.
   Json news(const Json& known);
 
  protected:
@@ -44,7 +44,7 @@ class Job {
   Watch watch_;
   Stopwatch time_;
   mutable std::mutex turn_;
-  std::condition_variable ended_;
+  std::condition_variable changed_;
   Json status_{{"state", "running"}};
   std::map<std::string, Json> findings_;
   std::map<std::filesystem::path, FileStamp> stamps_;

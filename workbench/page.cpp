@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "bridge/input/traffic.hpp"
 #include "formats/report/html.hpp"
 #include "texts/chart_helpers.hpp"
 #include "texts/chart_library.hpp"
@@ -21,7 +22,7 @@ std::string page_html(const std::string& nonce) {
     examples.push_back({{"name", name}, {"text", text}});
   const Json data{{"keys", form_keys()},
                   {"examples", examples},
-                  {"version", version},
+                  {"trains", bridge::known_train_names()},
                   {"uploadMebibytes", max_upload_mebibytes}};
   return fmt::format(
       "{0}<style>\n{1}</style>\n{2}<script nonce=\"{3}\">\n{4}\n</script>\n"

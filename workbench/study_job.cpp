@@ -4,6 +4,7 @@
 #include "base/side_by_side.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/output/model_scene.hpp"
+#include "bridge/study/screening.hpp"
 #include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
 #include "workbench/form.hpp"
@@ -49,18 +50,29 @@ void StudyJob::study(BridgeCase input) {
   }
   show_model();
   publish("deck", deck_view(input));
-  auto studied = std::make_unique<const StudiedBridge>(std::move(input), available_cores());
+  // Any other study would take as long again.
+  const bool looks_first =
+      !input.study.is_random() && can_screen(input.study) && !input.study.fatigue.is_asked;
+  const int cores = available_cores();
+  if (looks_first)
+    keep("result", std::make_unique<const StudiedBridge>(input, cores, Thoroughness::peaks));
+  keep(looks_first ? "whole" : "result",
+       std::make_unique<const StudiedBridge>(std::move(input), cores));
+}
+
+void StudyJob::keep(const char* finding, std::unique_ptr<const StudiedBridge> studied) {
   const Json result = result_view(studied->outcome());
   const std::scoped_lock turn(results_turn_);
   bridge_ = std::move(studied);
-  publish("result", result);
+  publish(finding, result);
 }
 
 std::string StudyJob::file(const std::string& name) const {
   const std::scoped_lock turn(results_turn_);
   if (solved_ && name == "model.html") return model_html(*solved_, scene_of(*solved_).value());
-  if (bridge_ && name == "report.html") return bridge_->report();
-  if (bridge_ && name == "results.xlsx") return bridge_->workbook(folder_->own_folder());
+  const bool is_whole = bridge_ && !bridge_->input().study.seeks_no_ranges;
+  if (is_whole && name == "report.html") return bridge_->report();
+  if (is_whole && name == "results.xlsx") return bridge_->workbook(folder_->own_folder());
   if (!files_.contains(name)) throw InputError("this study has no such file");
   return files_.at(name);
 }
@@ -91,10 +103,9 @@ void VerdictsJob::work() {
 }
 
 Json VerdictsJob::verdict_of(const Json& edits) try {
-  CaseSource source = folder_->source_of(path_, edited(text_, edits));
-  source.changes = {"output.effects=governing", "output.crossings=false"};
+  const CaseSource source = folder_->source_of(path_, edited(text_, edits));
   const BridgeCase input =
-      read_one_bridge(parse_document(source.text, source.files.front(), source.changes), source);
+      read_one_bridge(parse_document(source.text, source.files.front(), {}), source);
   depend_on(input);
   return verdict_view(bridge::verdict_of(input));
 } catch (const InputError& error) {

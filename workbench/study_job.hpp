@@ -7,7 +7,8 @@
 
 namespace viaduct::workbench {
 
-/// It finds the `deck` of a bridge, and then its `result`. A line or records have only the latter.
+/// It finds the `deck` of a bridge, and then its `result`. If that left out the load effects to be
+/// quick, the `whole` result follows. A line or records have only a `result`.
 /// The folder must outlive it.
 class StudyJob final : public Job {
  public:
@@ -26,6 +27,7 @@ class StudyJob final : public Job {
   void work() override;
   void study(bridge::BridgeCase input);
   void keep(HeldFiles files);
+  void keep(const char* finding, std::unique_ptr<const bridge::StudiedBridge> studied);
 
   const WorkFolder* folder_;
   std::string path_, text_;

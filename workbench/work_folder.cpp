@@ -5,6 +5,7 @@
 
 #include "base/names.hpp"
 #include "bridge/local/local_study.hpp"
+#include "formats/casefile/case_table.hpp"
 #include "formats/casefile/document.hpp"
 #include "formats/digest.hpp"
 #include "formats/input_file.hpp"
@@ -35,6 +36,16 @@ void check_upload_name(const std::string& name) {
                      fmt::join(endings, ", ."));
 }
 
+/// Trains and annexes are TOML too. One that cannot be read may be a case that wants mending.
+bool is_case(const fs::path& file) try {
+  if (folded(file.extension().native()) != "toml") return false;
+  const toml::table document = parse_document(read_case_text(file), file, {});
+  const auto has = [&](const char* key) { return find_key(document, key) != document.end(); };
+  return has("bridge") || has("line") || has("files");
+} catch (const InputError&) {
+  return true;
+}
+
 /// "train-2.csv.gz" of "train.csv.gz"
 std::string numbered(const std::string& name, int number) {
   const std::string stem = unpacked_name(name).stem();
@@ -45,7 +56,11 @@ std::string numbered(const std::string& name, int number) {
 
 fs::path WorkFolder::inside(const fs::path& path) const {
   std::error_code fault;
-  const fs::path own = weakly_canonical(root_ / path, fault).lexically_relative(root_);
+  // Links are followed only up to a missing folder, after which ".." may lead to another.
+  fs::path whole = root_ / path;
+  for (fs::path before; !fault && whole != before; whole = weakly_canonical(before, fault))
+    before = whole;
+  const fs::path own = whole.lexically_relative(root_);
   // A link to nothing is not followed, and so may lead anywhere.
   if (fault || own.empty() || *own.begin() == ".." || is_symlink(root_ / own, fault)) {
     throw InputError(
@@ -80,12 +95,14 @@ std::vector<std::string> WorkFolder::cases() const {
       if (is_hidden(entry) || entry.is_symlink(ignored)) continue;
       if (entry.is_directory(ignored)) {
         folders.push_back(entry);
-      } else if (folded(entry.path().extension().native()) == "toml" && found.size() < max_listed) {
+      } else if (found.size() < max_listed && is_case(entry)) {
         found.push_back(entry.path().lexically_relative(root_));
       }
     }
   }
-  std::ranges::sort(found);
+  std::ranges::sort(found, {}, [](const std::string& path) {
+    return std::pair(std::ranges::count(path, '/'), path);
+  });
   return found;
 }
 

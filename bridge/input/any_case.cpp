@@ -30,7 +30,7 @@ BridgeCase read_one_bridge(const toml::table& document, const CaseSource& source
     throw InputError("{}: this is another kind of case; name the case of one bridge",
                      place_of_case(source));
   if (is_line(document, source))
-    throw InputError("{}: this is a line; name one of its bridges with --bridge, or in line.bridge",
+    throw InputError("{}: this is a line; name one of its bridges in line.bridge, or with --bridge",
                      place_of_case(source));
   return picks_a_bridge(document) ? read_picked_bridge(document, source)
                                   : read_with_scenarios(source);

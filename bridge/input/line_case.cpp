@@ -26,7 +26,7 @@ void refuse_single_bridge_options(const toml::table& given) {
     throw InputError(
         "a line takes no [measured], [[scenarios]], file of samples, sensitivity_samples or "
         "remedies "
-        "for all its bridges; give that bridge a case of its own, and name it in the column case");
+        "for all its bridges; give that bridge a case of its own, and name it in case_file");
   }
 }
 

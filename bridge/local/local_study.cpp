@@ -84,8 +84,10 @@ void refuse_solvers(CaseSource& source) {
   };
 }
 
-StudiedBridge::StudiedBridge(BridgeCase input, int threads) : input_(std::move(input)) {
+StudiedBridge::StudiedBridge(BridgeCase input, int threads, Thoroughness thoroughness)
+    : input_(std::move(input)) {
   const Stopwatch watch;
+  limit_to(thoroughness, input_);
   const std::vector<BridgeCase*> cases = scenarios_of(input_);
   std::deque<BridgeTables> tables;
   const auto executor_of = [&](std::size_t number) {
@@ -96,13 +98,15 @@ StudiedBridge::StudiedBridge(BridgeCase input, int threads) : input_(std::move(i
     };
     return on_threads(*cases[number], {.threads = threads, .rows = &rows, .show = show});
   };
-  outcome_ = outcome_of(cases, run_scenarios(scenarios_in(cases), executor_of, WithHistory::yes));
+  const WithHistory history =
+      thoroughness == Thoroughness::whole ? WithHistory::yes : WithHistory::no;
+  outcome_ = outcome_of(cases, run_scenarios(scenarios_in(cases), executor_of, history));
   if (input_.uncalibrated) {
     outcome_.uncalibrated = appraisal_of(*input_.uncalibrated, [=](const BridgeCase& own) {
       return on_threads(own, {.threads = threads});
     });
   }
-  outcome_.run = local_facts(input_, threads);
+  if (thoroughness == Thoroughness::whole) outcome_.run = local_facts(input_, threads);
   input_.require_unchanged();
   outcome_.run.seconds = input_.solving_seconds + watch.seconds();
 }

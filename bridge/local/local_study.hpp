@@ -21,11 +21,11 @@ class SerialBlas {
 /// a worker can be guarded against a routine that crashes.
 void refuse_solvers(CaseSource& source);
 
-/// One bridge that has been studied. Its tables are made when they are asked for.
+/// One bridge that has been studied. Its files are made when they are asked for.
 class StudiedBridge {
  public:
-  /// The case has been solved.
-  StudiedBridge(BridgeCase input, int threads);
+  /// The case has been solved. Only a whole study has files.
+  StudiedBridge(BridgeCase input, int threads, Thoroughness thoroughness = Thoroughness::whole);
   StudiedBridge(const StudiedBridge&) = delete;
   StudiedBridge& operator=(const StudiedBridge&) = delete;
 

@@ -23,7 +23,8 @@ int train_number(const Study& study, const std::string& name) {
 BridgeSample sample_in(const Study& study, const BridgeCase& input, std::int64_t sample) {
   const std::int64_t samples = std::max(study.samples, study.reliability_options.max_samples);
   if (sample >= samples)
-    throw InputError("the sample is {}, but the case's count from 0 to {}", sample, samples - 1);
+    throw InputError("there is no sample {}; the case has {}, and counts them from 0", sample,
+                     samples);
   return ModalModelCache(study, input.mean_bridge.model, ChannelChoice::all)
       .analyse(properties_of_sample(input, sample));
 }

@@ -1,6 +1,8 @@
 // What Python and Octave ask of viaduct.
 #include "bridge/local/request.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "bridge/input/overlay.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/local/local_study.hpp"
@@ -132,7 +134,12 @@ HeldFiles history_request(const Request& request) {
   const bool is_own = given && std::ranges::any_of(scenarios_of(*given), has_it);
   if (!is_own) {
     (*request)["changes"]["traffic.trains"] = Json::array({train});
-    given = read_asked_bridge(request);
+    try {
+      given = read_asked_bridge(request);
+    } catch (const InputError& error) {
+      throw InputError("{}", boost::replace_first_copy(std::string(error.what()),
+                                                       "--set: traffic.trains has", "train is"));
+    }
     if (given->trains.size() > 1 + given->study.fleet.size())
       throw InputError(R"({} is a family of trains; name one, such as {})", quote(name),
                        quote(given->trains.front().name));

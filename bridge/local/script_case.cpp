@@ -181,6 +181,9 @@ class CaseWriter {
   /// Gives the name of its file, which is after its key.
   std::string hold(std::vector<ScriptColumn> columns, const std::string& path) {
     const std::size_t rows = columns.front().values->size();
+    if (rows == 0)
+      throw InputError("{}: the column {} is empty; give its values", path,
+                       quote(columns.front().heading));
     Digest digest;
     for (const ScriptColumn& column : columns) {
       if (column.values->size() != rows)

@@ -142,7 +142,8 @@ struct Study {
   std::vector<Rule> limit_state{Rule::acceleration};  ///< a bridge fails by any of these
   std::vector<std::string> waived;    ///< the names of what the engineer takes out of the verdict
   bool seeks_only_its_speed = false;  ///< the highest that passes, and no check's worst value
-  bool is_only_ranked = false;        ///< as a bridge of a line, which has no report of its own
+  bool seeks_no_ranges = false;   ///< of the effects along the deck, on which no verdict depends
+  bool is_only_ranked = false;    ///< as a bridge of a line, which has no report of its own
   bool resumes_format_1 = false;  ///< it goes on from such a checkpoint, with that one's settings
   bool simulates_curves = false;  ///< else a ranked bridge's are bounds, where they are low
   ReliabilityOptions reliability_options;
@@ -191,11 +192,11 @@ struct Study {
   /// Whether the mean bridge has tasks of its own. Its effects are set against LM71's, whatever is
   /// written.
   [[nodiscard]] bool examines_mean() const {
-    return (is_random() || screens_mean) && !seeks_only_its_speed;
+    return (is_random() || screens_mean) && !seeks_no_ranges;
   }
   /// Whether the ranges along the deck are those of this sample.
   [[nodiscard]] bool gives_ranges(std::int64_t sample) const {
-    return sample == mean_sample || !(examines_mean() || seeks_only_its_speed);
+    return sample == mean_sample || !(examines_mean() || seeks_no_ranges);
   }
   /// Where a deck gives no forces, its deflection stands for them.
   [[nodiscard]] bool sets_against_lm71(Effect effect) const {
@@ -254,8 +255,9 @@ struct Study {
     archive(layout, type, mean, variables, dependence, trains, spread, has_heavy_traffic,
             mass_cases, ballast, speeds_kmh, line_speed_kmh, starts_by_line_speed, way, attachments,
             solver, both_directions, maintenance, analysis, samples, envelope_samples, screens_mean,
-            seed, limits, limit_state, waived, seeks_only_its_speed, is_only_ranked,
-            resumes_format_1, simulates_curves, reliability_options, fatigue, fleet, origins);
+            seed, limits, limit_state, waived, seeks_only_its_speed, seeks_no_ranges,
+            is_only_ranked, resumes_format_1, simulates_curves, reliability_options, fatigue, fleet,
+            origins);
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/output/reliability.hpp"
+#include "bridge/study/screening.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -50,16 +51,26 @@ std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases) {
   return scenarios;
 }
 
+void limit_to(Thoroughness thoroughness, BridgeCase& input) {
+  if (thoroughness == Thoroughness::whole) return;
+  input.uncalibrated.reset();
+  for (BridgeCase* own : scenarios_of(input)) {
+    Study& study = own->study;
+    own->rows = {.crossings = false, .samples = false, .resonances = false};
+    study.seeks_no_ranges = true;
+    study.analysis.examined = Examined::governing;
+    study.reliability_options.sensitivity_samples = 0;
+    study.reliability_options.remedies.clear();
+    study.fleet.clear();
+    if (can_screen(study)) study.envelope_samples = thoroughness == Thoroughness::peaks ? 1 : 0;
+  }
+}
+
 Appraisal appraisal_of(BridgeCase input,
                        const std::function<std::unique_ptr<Executor>(BridgeCase&)>& executor_for) {
   solve_scenarios(input);
+  limit_to(Thoroughness::verdict, input);
   const std::vector<BridgeCase*> cases = scenarios_of(input);
-  for (BridgeCase* own : cases) {
-    own->study.reliability_options.sensitivity_samples = 0;
-    own->study.reliability_options.remedies.clear();
-    own->study.fleet.clear();
-    if (own->study.envelope_samples) own->study.envelope_samples = 0;
-  }
   const auto executor_of = [&](std::size_t number) { return executor_for(*cases[number]); };
   return run_scenarios(scenarios_in(cases), executor_of, WithHistory::no).appraisal;
 }
@@ -86,7 +97,7 @@ BridgeOutcome outcome_of(std::span<BridgeCase* const> cases, ScenarioResults res
     }
   }
   const ScenarioOutcome& shaken = outcome.most_shaken();
-  if (!shaken.study().solver) {
+  if (!shaken.study().solver && !shaken.study().seeks_no_ranges) {
     outcome.convergence = convergence_of(
         shaken.study(), shaken.input->mean_bridge.model,
         with_values(shaken.study(), shaken.results.governing[Quantity::acceleration].values),

@@ -61,7 +61,16 @@ std::vector<BridgeCase*> scenarios_of(BridgeCase& given);
 
 std::vector<Scenario> scenarios_in(std::span<BridgeCase* const> cases);
 
-/// The verdict and the speeds of a case that is not yet solved, and nothing that those do not need.
+/// What a study is run for. Each has the same verdict.
+enum class Thoroughness {
+  verdict,  ///< with the required checks and the permitted speed
+  peaks,    ///< and the first sample's peaks against speed
+  whole,
+};
+/// Leaves out of a solved case's studies what that does not need.
+void limit_to(Thoroughness thoroughness, BridgeCase& input);
+
+/// The verdict of a case that is not yet solved.
 Appraisal appraisal_of(BridgeCase input,
                        const std::function<std::unique_ptr<Executor>(BridgeCase&)>& executor_for);
 

@@ -16,10 +16,11 @@
 namespace viaduct::bridge {
 namespace {
 
-/// A line shows no effect and no place, but only the checks that `examine_governing` offers.
+/// A line or a bare verdict shows no effect and no place, but only the checks that
+/// `examine_governing` offers.
 std::vector<Effect> effects_to_conclude(const CheckEvaluator& evaluator) {
   std::vector<Effect> effects = evaluator.bridge().model->all_effects();
-  if (!evaluator.study().is_only_ranked) return effects;
+  if (!evaluator.study().is_only_ranked && !evaluator.study().seeks_no_ranges) return effects;
   std::erase_if(effects, [&](Effect effect) {
     return effect != Effect::sag && std::ranges::none_of(all_rules(), [&](Rule rule) {
              const CheckDefinition& check = definition_of(rule);

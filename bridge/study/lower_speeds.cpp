@@ -41,7 +41,7 @@ Study slower_study(Study study, double lowest_kmh, double highest_kmh) {
   while (speeds.front() > lowest_kmh)
     speeds.insert(speeds.begin(), std::max(lowest_kmh, speeds.front() - step_kmh));
   study.line_speed_kmh = permitted_line_speed(highest_kmh);
-  study.seeks_only_its_speed = true;
+  study.seeks_only_its_speed = study.seeks_no_ranges = true;
   if (study.envelope_samples) study.envelope_samples = 0;
   study.analysis.examined = Examined::governing;
   study.reliability_options.sensitivity_samples = 0;

@@ -21,7 +21,7 @@ TrainLimit by_probability(const Study& study, const Train& train, const Confirme
   if (study.trains.size() > 1 && can_show_target(study)) {
     Study alone = study;
     alone.trains = {train};
-    alone.seeks_only_its_speed = true;
+    alone.seeks_only_its_speed = alone.seeks_no_ranges = true;
     passing = std::max(passing, speed_of(std::move(alone)));
   }
   if (passing == study.speeds_kmh.back()) return {train.name};

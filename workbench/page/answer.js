@@ -1,14 +1,18 @@
 // The study of the case as it stands, and its verdict. An answer to any earlier case is shown grey.
 const HEADINGS = { passes: "The bridge passes", fails: "The bridge fails", incomplete: "The check is incomplete" };
 const LINE_HEADINGS = { passes: "Every bridge passes", fails: "Not every bridge passes", incomplete: "The check is incomplete" };
+const CAUTIONS = ["not checked", "waived", "narrowed", "warning"];
 const PATIENCE_SECONDS = 0.4;
 
 /** `state` and `error` are of the case `asked`. `deck` and `result` are the last that came, each with its case. */
 let answer = {};
 let isFollowing = false;
 const caseAsked = () => `${draft.path}\n${draft.text}`;
-const isAnswered = () => isSettled() && answer.asked === caseAsked() && answer.state !== "running";
-const isCurrent = () => isAnswered() && answer.state === "done";
+const isAsked = () => isSettled() && answer.asked === caseAsked();
+/** The verdict may come before the study's end, which the report needs. */
+const isCurrent = () => isAsked() && answer.state !== "failed" && answer.resultJob === answer.job;
+const isWhole = () => isCurrent() && answer.state === "done";
+const isAnswered = () => isCurrent() || isAsked() && answer.state !== "running";
 
 function forgetAnswer() {
   answer = {};
@@ -42,13 +46,20 @@ async function followStudy() {
       if (isSettled()) showSliders();
       showDefaults();
     }
-    if (findings.result && answer.resultJob !== news.job) {
-      Object.assign(answer, { result: findings.result, resultJob: news.job });
-      drawResult(answer.result);
+    const result = findings.whole ?? findings.result;
+    if (result && (answer.resultJob !== news.job || findings.whole)) {
+      Object.assign(answer, { result, resultJob: news.job });
+      drawResult(result);
     }
     showAnswer();
     if (asked !== caseAsked()) return;
   }
+}
+
+/** A verdict is never shown without word of what it leaves out. */
+function cautionOf({ remarks }) {
+  const labels = new Set(remarks.map(([label]) => label).filter((label) => CAUTIONS.includes(label)));
+  return labels.size ? ` See the overview for: ${[...labels].join(", ")}.` : "";
 }
 
 function verdictWords() {
@@ -57,14 +68,15 @@ function verdictWords() {
     const isLong = answer.asked === caseAsked() && answer.seconds > PATIENCE_SECONDS;
     return ["", "Computing…", isLong ? `${Math.floor(100 * answer.share)} % after ${answer.seconds.toFixed(0)} s` : "\u00a0"];
   }
-  if (state === "stopped") return ["", "Stopped", "This case has no verdict yet."];
+  if (state === "stopped" && !isCurrent()) return ["", "Stopped", "This case has no verdict yet."];
   if (state === "failed") {
     const { line, words } = partsOfFault(answer.error);
     return ["faulty", "No verdict", line ? `Line ${line}: ${words}` : words];
   }
-  if (result.kind === "bridge") return [result.verdict, HEADINGS[result.verdict], sentence(result.reason)];
-  const first = result.text.split("\n")[0];
-  return result.verdict ? [result.verdict, LINE_HEADINGS[result.verdict], first] : ["plain", "The records have been read", first];
+  if (result.kind === "bridge") return [result.verdict, HEADINGS[result.verdict], sentence(result.reason) + cautionOf(result)];
+  if (!result.verdict) return ["plain", "The records have been read", result.text.split("\n")[0]];
+  const remarks = labelledLines(result.text);
+  return [result.verdict, LINE_HEADINGS[result.verdict], sentence(remarks[0][1]) + cautionOf({ remarks })];
 }
 
 const permittedText = ({ speed, speedIsUnknown }) => (speed ? `${speed} km/h` : speedIsUnknown ? "not known" : "none");
@@ -88,10 +100,11 @@ function showAnswer() {
   $("tiles").hidden = isAnswered() && !isCurrent();
   $("tiles").replaceChildren(...tilesOf(answer.result).map(([label, value]) =>
     element("div", {}, element("small", {}, label), element("b", {}, value))));
-  Object.assign($("progress"), { hidden: !isLong, value: answer.share ?? 0 });
-  $("stop").hidden = !isLong;
+  Object.assign($("progress"), { hidden: !isLong || isCurrent(), value: answer.share ?? 0 });
+  $("effects-note").hidden = !isCurrent() || isWhole();
+  $("stop").hidden = !isLong || isCurrent();
   $("again").hidden = !isAnswered() || answer.state !== "stopped";
-  const isDeckCurrent = isSettled() && answer.asked === caseAsked() && answer.deckJob === answer.job;
+  const isDeckCurrent = isAsked() && answer.deckJob === answer.job;
   for (const id of ["deck-card", "deck"]) $(id).classList.toggle("stale", !isDeckCurrent && (isLong || isAnswered()));
   if (isAnswered() || isDeckCurrent) showFault(answer.error);
   else $("show-fault").hidden = true;
@@ -103,17 +116,19 @@ function showViews() {
   const isBridge = (answer.result?.kind ?? kindOfCase()) === "bridge";
   $("of-bridge").hidden = !isBridge || !answer.deck;
   $("of-others").hidden = isBridge || !answer.result;
+  $("nothing-yet").hidden = !!(answer.deck || answer.result) || !isAnswered();
   for (const card of $("of-bridge").querySelectorAll(".result")) card.hidden = !answer.result;
-  const offered = { crossing: isBridge, map: kindOfCase() === "bridge", variants: isBridge,
+  const offered = { drawings: isBridge, crossing: isBridge, map: kindOfCase() === "bridge", variants: isBridge,
                     model: isAnswered() ? answer.hasModel : !tabOf("model").hidden && !!answer.asked };
   for (const [panel, isOffered] of Object.entries(offered)) {
     tabOf(panel).hidden = !isOffered;
     if (!isOffered && isShown(panel)) showPanel("overview");
   }
   $("pin").hidden = !isBridge;
-  $("pin").disabled = $("export-report").disabled = !isCurrent();
-  $("export-workbook").disabled = !isCurrent() || answer.result.kind === "records";
-  showFrame("report", isCurrent());
+  $("pin").disabled = !isCurrent();
+  $("export-report").disabled = !isWhole();
+  $("export-workbook").disabled = !isWhole() || answer.result.kind === "records";
+  showFrame("report", isWhole());
   showFrame("model", isAnswered() && answer.hasModel);
   showCrossing();
   showMap();
@@ -127,5 +142,5 @@ function showFrame(panel, isReady) {
   $(panel).dataset.job = job;
   $(panel).replaceChildren(job
     ? element("iframe", { title: tabOf(panel).textContent, sandbox: "allow-scripts", src: addressOf(`${panel}.html`, { job }) })
-    : element("p.note", {}, "It is shown when the case has its result."));
+    : element("p.note", {}, "It is shown when the study has ended."));
 }

@@ -64,7 +64,7 @@ function drawHistories({ acceleration, displacement, limit }, end) {
 
 /** The deck in the middle, with room on each side to see the train come. */
 function drawStage({ view, deck, deepest, time }) {
-  const [level, swing] = [62, 40];
+  const [level, swing] = [64, 26];
   const scale = WIDTH / (deck.length + Math.max(30, 0.5 * deck.length));
   const across = (x) => WIDTH / 2 + scale * (x - deck.length / 2);
   const frame = view.frames?.[Math.min(Math.round(time / view.frameSeconds), view.frames.length - 1)] ?? [0, 0];
@@ -80,17 +80,17 @@ function drawStage({ view, deck, deepest, time }) {
   const axles = view.axles.map((behind) => front - way * behind);
   const [nose, tail] = [across(front + 3 * way), across(axles.at(-1) - 3 * way)];
   const wheel = Math.min(Math.max(0.46 * scale, 2), 6);
-  const ground = (from, to) => shape("rect", { x: from, y: level, width: to - from, height: 70, fill: "#ece5d6" });
+  const ground = (from, to) => shape("rect", { x: from, y: level, width: to - from, height: 50, fill: "#ece5d6" });
   $("stage").replaceChildren(
     ground(0, across(0) - 3), ground(across(deck.length) + 3, WIDTH),
     shape("line", { x1: across(0), x2: across(deck.length), y1: level + 4, y2: level + 4, stroke: FAINT, "stroke-dasharray": "3 3" }),
     ...deck.supports.map(({ x }) => shape("path", { d: `M${across(x)} ${level + 8}l7 14h-14z`, fill: INK })),
     shape("polyline", { points: line.join(" "), fill: "none", stroke: BLUE, "stroke-width": 8, "stroke-linejoin": "round" }),
-    shape("path", { d: `M${tail} 10H${nose - 44 * way}q${30 * way} 0 ${44 * way} 26H${tail}z`, fill: "#eef1f5", stroke: FAINT }),
-    shape("line", { x1: tail + 8 * way, x2: nose - 44 * way, y1: 19, y2: 19, stroke: "#7f93ad", "stroke-width": 5,
-                    "stroke-dasharray": "12 5" }),
+    shape("path", { d: `M${tail} 18H${nose - 56 * way}q${38 * way} 0 ${56 * way} 34H${tail}z`, fill: "#eef1f5", stroke: FAINT }),
+    shape("line", { x1: tail + 8 * way, x2: nose - 50 * way, y1: 30, y2: 30, stroke: "#7f93ad", "stroke-width": 8,
+                    "stroke-dasharray": "16 6" }),
     ...axles.filter((x) => across(x) > -wheel && across(x) < WIDTH + wheel).flatMap((x) => [
-      shape("line", { x1: across(x), x2: across(x), y1: 36, y2: downAt(x) - wheel, stroke: FAINT }),
+      shape("line", { x1: across(x), x2: across(x), y1: 52, y2: downAt(x) - wheel, stroke: FAINT }),
       shape("circle", { cx: across(x), cy: downAt(x) - wheel, r: wheel, fill: INK })]));
 }
 

@@ -83,6 +83,7 @@ async function openDraft(own) {
   forgetForm();
   [$("start").hidden, $("bench").hidden, $("commands").hidden] = [true, false, false];
   showPanel("overview");
+  $("form").scrollTop = $("overview").scrollTop = 0;
   await change(() => draft.text);
 }
 

@@ -22,7 +22,8 @@ function shape(tag, attributes, ...children) {
 }
 
 const button = (text, onclick, more = {}) => element("button", { type: "button", onclick, ...more }, text);
-const swatch = (colour) => element("i.swatch", { style: `background: ${colour}` });
+const swatch = (colour, dash = []) =>
+  element("i.swatch", { style: `border-top: 3px ${dash.length ? "dotted" : "solid"} ${colour}` });
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const sentence = (text) => capitalised(text) + (text.endsWith("?") ? "" : ".");
 

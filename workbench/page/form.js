@@ -57,7 +57,7 @@ function controlFor(path, key) {
   const control = element(choices ? "select" : "input", { id: idOf(path), "aria-describedby": `${idOf(path)}-help` });
   if (choices) control.append(new Option("", ""), ...choices.map((choice) => new Option(choice)));
   else Object.assign(control, { autocomplete: "off", spellcheck: false });
-  control.oninput = () => {
+  control[choices ? "onchange" : "oninput"] = () => {
     form.typing = control.id;
     if (key.name === "distribution" && control.value) change(() => [redistributed(path.slice(0, -1), control.value)]);
     else typeInto(path, key, control.value);
@@ -95,6 +95,7 @@ function fieldRow(path, key, unit = wordsOf(key.name).unit) {
       title: isRandom ? "Take its mean" : "Make it random" }));
   }
   if (key.help) row.append(element("span.help", { id: `${id}-help` }, key.help));
+  if (path.join(".") === "traffic.trains") row.append(trainChooser(path));
   if (!isRandom) return row;
   const usual = SPREADS[textAt(...path, "distribution")] ?? ["mean", childOf(node, "sd") ? "sd" : "cov"];
   const isWanted = ({ name }) =>
@@ -150,16 +151,26 @@ function tableRows(path) {
   return others.length ? [...rows, keyChooser(path, others)] : rows;
 }
 
-/** Arrow keys would add each key that they pass, so a choice by keyboard waits for Enter. */
 function keyChooser(path, keys) {
-  const chooser = element("select.adder", { id: `${idOf(path)}-more`, ariaLabel: `Add a key to ${path.join(" ")}` },
-    new Option("Add a key…", ""), ...keys.map(({ name, help }) => new Option(`${wordsOf(name).label}: ${help}`, name)));
-  const add = () => {
-    if (!chooser.value) return;
-    const id = idOf([...path, chooser.value]);
+  const options = keys.map(({ name, help }) => new Option(`${wordsOf(name).label}: ${help}`, name));
+  return chooserOf(path, `Add a key to ${path.at(-1)?.replace(/^\d+$/, "this") ?? "the case"}…`, options, (name) => {
+    const id = idOf([...path, name]);
     form.asked.add(id);
     showForm();
     ($(id)?.querySelector("input, select") ?? $(id) ?? $(`${id}-add`)).focus();
+  });
+}
+
+const trainChooser = (path) => chooserOf(path, "Add a built-in train…", ["HSLM", ...data.trains].map((name) => new Option(name)),
+                                         (name) => change(() => appended(path, [name])));
+
+/** Arrow keys would take each option that they pass, so a choice by keyboard waits for Enter. */
+function chooserOf(path, label, options, take) {
+  const chooser = element("select.adder", { id: `${idOf(path)}-more`, ariaLabel: label }, new Option(label, ""), ...options);
+  const add = () => {
+    const { value } = chooser;
+    chooser.value = "";
+    if (value) take(value);
   };
   let isBrowsing = false;
   chooser.onkeydown = (event) => {

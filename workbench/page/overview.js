@@ -4,7 +4,7 @@ const MOST_MODES = 4;
 function drawDeckViews({ drawing }) {
   $("deck").replaceChildren();
   drawDeck(drawing);
-  $("elevation").replaceChildren($("deck").firstChild);
+  $("elevation").replaceChildren($("deck").firstChild.cloneNode(true));
   if (!drawing.outlines?.length) return $("modes").replaceChildren();
   const { atRest, reach, xs, ys, inMode } = modeLines(drawing);
   const viewBox = [smallest(xs) - reach, -largest(ys) - reach,
@@ -56,10 +56,10 @@ function drawPeaks({ peaks, samples, scenario }) {
   chart.update();
   $("peaks-note").textContent = [scenario && `Scenario: ${scenario}.`,
     samples && `Curves: the worst of ${figure(samples, 9)} samples.`, "Click a peak to watch that train."].filter(Boolean).join(" ");
-  refill($("trains"), curves.map(({ name, top, colour }, i) => element("li", {}, element("button", {
+  refill($("trains"), curves.map(({ name, top, colour, dash }, i) => element("li", {}, element("button", {
     id: `train-${i}`, title: `${name} at ${figure(top.x, 4)} km/h`, onclick: () => watchCrossing(name, top.x),
     ariaLabel: `Watch ${name} at ${figure(top.x, 4)} km/h: ${figure(top.y)} m/s²`,
-  }, swatch(colour), element("span", {}, name), element(top.y > peaks.limit / peaks.defects ? "b.over" : "b", {}, top.y.toFixed(2))))));
+  }, swatch(colour, dash), element("span", {}, name), element(top.y > peaks.limit / peaks.defects ? "b.over" : "b", {}, top.y.toFixed(2))))));
 }
 
 const definitions = (pairs) => pairs.flatMap(([label, text], i) =>

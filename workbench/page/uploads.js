@@ -44,8 +44,8 @@ async function likelyRole(file) {
   if (ending === "toml") return /^\s*(\[\[vehicles|vehicles\s*=)/m.test(start) ? "train" : "case";
   if (["npy", "npz", "mat", "uff58"].includes(ending) || /^\s*58b?\s/m.test(start) && /^u/.test(ending)) return "records";
   if (["frd", "op2", "pch", "bdf", "dat", "nas", "blk", "unv", "uff"].includes(ending)) return "model";
-  if (/^xls/.test(ending) || /span|chainage/.test(start)) return "register";
-  return /time/.test(start) ? "records" : "train";
+  if (/^xls/.test(ending)) return "register";
+  return /\btime/.test(start) ? "records" : /span|chainage/.test(start) ? "register" : "train";
 }
 
 async function chooseRole(files) {
