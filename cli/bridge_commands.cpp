@@ -15,7 +15,7 @@
 #include "bridge/local/one_crossing.hpp"
 #include "bridge/local/request.hpp"
 #include "bridge/model/train_catalogue.hpp"
-#include "bridge/output/bridge_tables.hpp"
+#include "bridge/output/history_table.hpp"
 #include "bridge/output/schema.hpp"
 #include "bridge/output/wording.hpp"
 #include "cli/commands.hpp"

@@ -22,7 +22,11 @@ struct HeldFiles final : ResultFiles, std::map<std::string, std::string> {
   void write(std::string_view name, std::string_view text) override {
     (*this)[std::string(name)] = text;
   }
-  void append(const std::string& name, std::string_view rows) override { (*this)[name] += rows; }
+  void append(const std::string& name, std::string_view rows) override {
+    if (std::string& table = (*this)[name]; table.size() < max_appended) table += rows;
+  }
+
+  std::size_t max_appended = std::string::npos;  ///< a table that has so many bytes stops growing
 };
 
 }  // namespace viaduct

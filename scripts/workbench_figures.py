@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from selenium import webdriver  # type: ignore[import-not-found]
+from selenium.webdriver.chrome.service import Service  # type: ignore[import-not-found]
 
 ROOT = Path(__file__).parents[1]
 MOVES = 15

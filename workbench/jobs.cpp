@@ -11,7 +11,7 @@ bool Job::is_current() const {
 
 // One that failed is tried again, since a file that it could not read may have been mended.
 bool Job::answers(const std::string& question) const {
-  return question == question_ && watch_.stop == 0 && !has_told_failure_ && is_current();
+  return question == question_ && watch_.stop == 0 && !has_failed_ && is_current();
 }
 
 Json Job::news(const Json& known) {
@@ -24,7 +24,6 @@ Json Job::news(const Json& known) {
   changed_.wait_for(turn, moment,
                     [&] { return status_["state"] != "running" || is_new("result"); });
   Json news = status_;
-  has_told_failure_ = status_["state"] == "failed";
   news.emplace("job", name_);
   news.emplace("share", watch_.share.load());
   news.emplace("seconds", time_.seconds());
@@ -54,6 +53,7 @@ void Job::run() {
   } catch (const Stopped&) {
     ending["state"] = "stopped";
   } catch (const std::exception& error) {
+    has_failed_ = true;
     ending = {{"state", "failed"}, {"error", message_of(error)}};
   }
   const std::scoped_lock turn(turn_);

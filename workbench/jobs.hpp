@@ -40,7 +40,7 @@ class Job {
   void run();
 
   std::string question_, name_ = random_digits(8);
-  std::atomic<bool> has_told_failure_ = false;
+  std::atomic<bool> has_failed_ = false;
   Watch watch_;
   Stopwatch time_;
   mutable std::mutex turn_;

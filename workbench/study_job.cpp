@@ -53,11 +53,13 @@ void StudyJob::study(BridgeCase input) {
   // Any other study would take as long again.
   const bool looks_first =
       !input.study.is_random() && can_screen(input.study) && !input.study.fatigue.is_asked;
-  const int cores = available_cores();
-  if (looks_first)
-    keep("result", std::make_unique<const StudiedBridge>(input, cores, Thoroughness::peaks));
-  keep(looks_first ? "whole" : "result",
-       std::make_unique<const StudiedBridge>(std::move(input), cores));
+  constexpr std::size_t more_than_a_workbook_takes = 1 << 20;
+  const auto studied = [](BridgeCase own, Thoroughness thoroughness) {
+    return std::make_unique<const StudiedBridge>(
+        std::move(own), LocalOptions{available_cores(), thoroughness, more_than_a_workbook_takes});
+  };
+  if (looks_first) keep("result", studied(input, Thoroughness::peaks));
+  keep(looks_first ? "whole" : "result", studied(std::move(input), Thoroughness::whole));
 }
 
 void StudyJob::keep(const char* finding, std::unique_ptr<const StudiedBridge> studied) {

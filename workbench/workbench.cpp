@@ -36,6 +36,10 @@ Json Workbench::answer(const std::string& verb, const Json& question) {
   if (verb == "edit") return edit(question);
   if (verb == "keep") return drafts_.keep(question);
   if (verb == "save") return save(question);
+  // A page that follows a job hears how that one ends, also if it has been stopped.
+  const bool follows = (verb == "study" || verb == "verdicts") && question.contains("job");
+  if (const auto job = follows ? lanes_.job_named(question["job"]) : nullptr)
+    return job->news(question);
   if (verb == "study") return study(question);
   if (verb == "verdicts") return verdicts(question);
   if (verb == "crossing") {

@@ -84,9 +84,12 @@ void refuse_solvers(CaseSource& source) {
   };
 }
 
-StudiedBridge::StudiedBridge(BridgeCase input, int threads, Thoroughness thoroughness)
+StudiedBridge::StudiedBridge(BridgeCase input, const LocalOptions& options)
     : input_(std::move(input)) {
   const Stopwatch watch;
+  const int threads = options.threads;
+  const Thoroughness thoroughness = options.thoroughness;
+  rows_.max_appended = options.max_table_bytes;
   limit_to(thoroughness, input_);
   const std::vector<BridgeCase*> cases = scenarios_of(input_);
   std::deque<BridgeTables> tables;
@@ -111,9 +114,10 @@ StudiedBridge::StudiedBridge(BridgeCase input, int threads, Thoroughness thoroug
   outcome_.run.seconds = input_.solving_seconds + watch.seconds();
 }
 
-HeldFiles StudiedBridge::files() const {
+HeldFiles StudiedBridge::files(HistoryForm form) const {
   HeldFiles files = rows_;
   BridgeTables(input_, files).finish(outcome_);
+  write_history(outcome_.as_given().history, form, files);
   files.write("summary.json", summary_json(outcome_));
   files.write(verdict_file, verdict_text(outcome_));
   return files;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/input/any_case.hpp"
+#include "bridge/output/history_table.hpp"
 #include "bridge/output/outcome.hpp"
 #include "formats/result_files.hpp"
 
@@ -21,18 +22,25 @@ class SerialBlas {
 /// a worker can be guarded against a routine that crashes.
 void refuse_solvers(CaseSource& source);
 
+/// How one bridge is studied.
+struct LocalOptions {
+  int threads = 1;
+  Thoroughness thoroughness = Thoroughness::whole;
+  std::size_t max_table_bytes = SIZE_MAX;  ///< a table that has so many stops growing
+};
+
 /// One bridge that has been studied. Its files are made when they are asked for.
 class StudiedBridge {
  public:
   /// The case has been solved. Only a whole study has files.
-  StudiedBridge(BridgeCase input, int threads, Thoroughness thoroughness = Thoroughness::whole);
+  StudiedBridge(BridgeCase input, const LocalOptions& options);
   StudiedBridge(const StudiedBridge&) = delete;
   StudiedBridge& operator=(const StudiedBridge&) = delete;
 
   [[nodiscard]] const BridgeCase& input() const { return input_; }
   [[nodiscard]] const BridgeOutcome& outcome() const { return outcome_; }
   /// The tables, the summary and the verdict's text.
-  [[nodiscard]] HeldFiles files() const;
+  [[nodiscard]] HeldFiles files(HistoryForm form = HistoryForm::text) const;
   [[nodiscard]] std::string report() const;
   /// It is made in a scratch folder under this one.
   [[nodiscard]] std::string workbook(const std::filesystem::path& scratch) const;

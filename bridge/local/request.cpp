@@ -8,10 +8,11 @@
 #include "bridge/local/local_study.hpp"
 #include "bridge/local/one_crossing.hpp"
 #include "bridge/local/script_case.hpp"
-#include "bridge/output/bridge_tables.hpp"
+#include "bridge/output/history_table.hpp"
 #include "bridge/output/mode_tables.hpp"
 #include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
+#include "formats/report/wording.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -67,6 +68,24 @@ std::string scenario_asked(const Json& request) {
   return name.is_null() ? "" : name.get<std::string>();
 }
 
+HistoryForm form_asked(const Json& request) {
+  return request.value("binary", false) ? HistoryForm::floats : HistoryForm::text;
+}
+
+void refuse_endless_tables(const BridgeCase& input) {
+  constexpr std::int64_t max_rows = 50'000'000;
+  const Study& study = input.study;
+  const bool lists_crossings = input.rows.crossings || study.analysis.examined == Examined::all;
+  const std::int64_t rows = lists_crossings      ? study.crossings()
+                            : input.rows.samples ? study.samples
+                                                 : 0;
+  if (rows <= max_rows) return;
+  throw InputError(
+      "its tables would have {} rows, and at most {} are held in memory; set samples and crossings "
+      "to false in output, or use run",
+      grouped(rows), grouped(max_rows));
+}
+
 HeldFiles analyse_request(const Request& request) {
   const auto threads =
       static_cast<int>(number_in(*request, "threads", 1, 4096).value_or(available_cores()));
@@ -78,8 +97,10 @@ HeldFiles analyse_request(const Request& request) {
     for (const char* name : {"report.html", "results.xlsx"}) files.erase(name);
     return files;
   }
-  solve_scenarios(std::get<BridgeCase>(input));
-  return StudiedBridge(std::get<BridgeCase>(std::move(input)), threads).files();
+  auto& bridge = std::get<BridgeCase>(input);
+  refuse_endless_tables(bridge);
+  solve_scenarios(bridge);
+  return StudiedBridge(std::move(bridge), {.threads = threads}).files(form_asked(*request));
 }
 
 void add_summary(std::string_view kind, const BridgeCase& input, const Json& own,
@@ -98,25 +119,6 @@ HeldFiles modes_request(const Request& request) {
   add_summary("modes", input,
               {{"first_frequency_hz", as_written(bridge.first_frequency() / two_pi)}}, files);
   return files;
-}
-
-/// The header of history.csv, and then each column's floats. Their digits would take longer to
-/// write and read than the crossing takes.
-std::string binary_table(const History& history) {
-  std::string header = "time_s";
-  std::vector<float> values(history.signals.front().values.size());
-  for (std::size_t row = 0; row < values.size(); ++row)
-    values[row] = static_cast<float>(static_cast<double>(row) * history.time_step);
-  const auto add = [&, rows = std::ssize(values)](std::string_view name,
-                                                  const std::vector<float>& own) {
-    header += fmt::format(",{}", name);
-    values.insert(values.end(), own.begin(), own.begin() + rows);
-  };
-  for (const Signal& signal : history.signals)
-    add(definition_of(signal.effect).column, signal.values);
-  for (const auto& [column, own] : history.series) add(column, own);
-  return (header += '\n')
-      .append(reinterpret_cast<const char*>(values.data()), sizeof(float) * values.size());
 }
 
 /// A train that the case lacks takes the place of the case's own.
@@ -153,8 +155,7 @@ HeldFiles history_request(const Request& request) {
   for (const Signal& signal : one.history.signals)
     own["x_m"][std::string(definition_of(signal.effect).column)] = as_written(signal.location.x);
   HeldFiles files;
-  request->value("binary", false) ? files.write("history.f32", binary_table(one.history))
-                                  : files.write("history.csv", history_table(one.history));
+  write_history(one.history, form_asked(*request), files);
   add_summary("history", input, own, files);
   return files;
 }

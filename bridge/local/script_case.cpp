@@ -3,6 +3,9 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
+#include <sstream>
+
 #include "bridge/input/case_keys.hpp"
 #include "formats/casefile/document.hpp"
 #include "formats/csv_writer.hpp"
@@ -216,6 +219,15 @@ class CaseWriter {
   std::map<std::string, int> counts_;  // of the tables under each key
 };
 
+/// So that the text alone gives the same run again.
+void write_changes_in(CaseSource& source) {
+  if (source.changes.empty()) return;
+  std::ostringstream text;
+  text << parse_document(source.text, source.files.front(), source.changes) << '\n';
+  source.text = text.str();
+  source.changes.clear();
+}
+
 }  // namespace
 
 CaseSource source_of_request(const std::shared_ptr<const Json>& request) {
@@ -224,7 +236,8 @@ CaseSource source_of_request(const std::shared_ptr<const Json>& request) {
 
 std::vector<std::string> write_request(const std::shared_ptr<const Json>& request) {
   const fs::path folder = request->at("folder").get<std::string>();
-  const CaseSource source = CaseWriter(request, folder).take();
+  CaseSource source = CaseWriter(request, folder).take();
+  if (!source.text.empty()) write_changes_in(source);
   const fs::path file = source.text.empty() ? source.files.front() : folder / "case.toml";
   if (!source.text.empty() || !source.held_tables.empty()) create_directories(folder);
   if (!source.text.empty()) write_file(file, source.text);

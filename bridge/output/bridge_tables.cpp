@@ -49,8 +49,6 @@ void BridgeTables::finish(const BridgeOutcome& whole) const {
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
   write_mode_tables(*mean_, *folder_);
-  if (!outcome.history.signals.empty())
-    folder_->write("history.csv", history_table(outcome.history));
   if (study_->way.irregularity) write_track(outcome);
 }
 
@@ -86,21 +84,6 @@ void BridgeTables::write_profiles(const Profiles& profiles) const {
     }
   }
   folder_->write("along_deck.csv", csv.take_rows());
-}
-
-std::string history_table(const History& history) {
-  CsvWriter csv;
-  csv.text("time_s");
-  for (const Signal& signal : history.signals) csv.text(definition_of(signal.effect).column);
-  for (const Series& series : history.series) csv.text(series.column);
-  csv.end_row();
-  for (std::size_t row = 0; row < history.signals.front().values.size(); ++row) {
-    csv.number(static_cast<float>(static_cast<double>(row) * history.time_step));
-    for (const Signal& signal : history.signals) csv.number(signal.values[row]);
-    for (const Series& series : history.series) csv.number(series.values[row]);
-    csv.end_row();
-  }
-  return csv.take_rows();
 }
 
 }  // namespace viaduct::bridge

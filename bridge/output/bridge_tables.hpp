@@ -38,6 +38,5 @@ class BridgeTables final : public RowSink {
 
 /// With scenarios of the case's own, each row has the worst of any of them.
 std::string envelope_table(const BridgeOutcome& outcome);
-std::string history_table(const History& history);
 
 }  // namespace viaduct::bridge

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "bridge/input/scenario_table.hpp"
 #include "bridge/output/design_tables.hpp"
+#include "bridge/output/history_table.hpp"
 #include "bridge/output/model_scene.hpp"
 #include "bridge/output/reliability.hpp"
 #include "bridge/output/report.hpp"
@@ -175,6 +176,7 @@ std::string drive(const BridgeCase& given, CaseRun& run) {
   if (input.study.solver) input.require_unchanged();  // which each worker loads for itself
   run.passes = outcome.appraisal.passed();
   tables.finish(outcome);
+  write_history(outcome.as_given().history, HistoryForm::text, run.folder);
   auto workbook =
       std::async(std::launch::async, [&] { write_results_workbook(outcome, run.folder); });
   const std::optional<Scene> scene = scene_of(outcome);

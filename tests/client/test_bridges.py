@@ -40,7 +40,7 @@ def assert_same_tables(one, other):
     ],
     ids=["deterministic", "random", "scenarios", "line", "records"],
 )
-def test_analyse_gives_the_programs_bytes_and_verdict(desk, monkeypatch, case, changes):
+def test_analyse_gives_the_programs_numbers_and_verdict(desk, monkeypatch, case, changes):
     monkeypatch.chdir(desk.folder)
     results = viaduct.analyse(case, changes)
     assert [path.name for path in desk.folder.iterdir()] == ["span.toml"]
@@ -48,7 +48,7 @@ def test_analyse_gives_the_programs_bytes_and_verdict(desk, monkeypatch, case, c
 
     options = [f"--set={key}={value}" for key, value in changes.items()]
     printed = desk.call("run", case, "--out=out", *options).stdout
-    assert {f"{name}.csv": own for name, own in results._files.items()} == desk.files()
+    np.testing.assert_equal(dict(results), dict(viaduct.Results(desk.folder / "out")))
     for key, value in desk.summary().items():
         assert key in HOW_IT_RAN or results.summary[key] == value, key
     lines = [own for own in printed.splitlines() if not re.match("  (results|report) ", own)]
@@ -58,8 +58,9 @@ def test_analyse_gives_the_programs_bytes_and_verdict(desk, monkeypatch, case, c
 def test_tables_are_what_pandas_reads_from_the_files(desk):
     for case in desk.folder / "span.toml", ROOT / "configs/line.toml":
         results = viaduct.analyse(case)
+        desk.call("run", case, "--out=out")
         for name, table in results.items():
-            read = pd.read_csv(io.BytesIO(results._files[name]), float_precision="round_trip")
+            read = pd.read_csv(desk.folder / f"out/{name}.csv", float_precision="round_trip")
             for key, column in table.items():
                 if column.dtype.kind == "U":
                     expected = read[key].fillna("").astype(str).str.lower()

@@ -73,7 +73,7 @@ def test_a_dict_with_arrays_is_saved_as_a_case_that_gives_the_same_results(desk,
     assert results.folder == desk.folder / "results/case"
     assert results["envelope"]["train"].tolist() == ["axle"] * 3 + ["pair"] * 3
     np.testing.assert_equal(dict(results), dict(viaduct.analyse(case, changes)))
-    desk.call("run", results.folder / "case/case.toml", "--set=sampling.samples=3", "--out=out")
+    desk.call("run", results.folder / "case/case.toml", "--out=out")
     assert desk.files() == desk.files("results/case")
 
 

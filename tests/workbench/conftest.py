@@ -76,11 +76,11 @@ class Bench:
         return body.decode()
 
     def finish(self, verb, **question):
-        while (news := self.ask(verb, lane=verb, path="river.toml", **question))[
-            "state"
-        ] == "running":
-            pass
-        return news
+        while True:
+            news = self.ask(verb, lane=verb, path="river.toml", **question)
+            if news["state"] != "running":
+                return news
+            question |= {"job": news["job"], "findings": []}
 
     def study(self, text):
         return self.finish("study", text=text)

@@ -34,7 +34,8 @@ def analyse(
     `threads` is by default the number of cores. Long work shows a bar on a terminal or in a
     notebook. `progress` may be False, or a function that takes the share done, from 0 to 1.
     """
-    return Results._of_answer(ask(request("analyse", case, changes, threads=threads), progress))
+    question = request("analyse", case, changes, threads=threads, binary=True)
+    return Results._of_answer(ask(question, progress))
 
 
 def modes(

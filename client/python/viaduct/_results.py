@@ -6,10 +6,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from . import _notebook
 from ._tables import Table, read_binary_table, read_table
 
 FORMAT = 1
+
+
+def _as_printed(_name: str, content: bytes) -> Table:
+    """With the very numbers that the same table gives as text."""
+    columns = read_binary_table(content).items()
+    return {key: own.astype(np.float32).astype(str).astype(float) for key, own in columns}
+
+
+READERS = {".csv": read_table, ".f32": _as_printed}
 
 
 def _tables_in(folder: Path) -> list[Path]:
@@ -47,14 +58,19 @@ class Results(Mapping[str, Table]):
     def _hold(self, files: Mapping[str, bytes]) -> None:
         self.summary = json.loads(files["summary.json"])
         self._printed = files.get("verdict.txt", b"").decode(errors="replace")
-        self._files = {name[:-4]: files[name] for name in sorted(files) if name.endswith(".csv")}
+        self._files = {
+            name[:-4]: (READERS[name[-4:]], files[name])
+            for name in sorted(files)
+            if name[-4:] in READERS
+        }
         self._tables: dict[str, Table] = {}
 
     def __getitem__(self, name: str) -> Table:
         if name not in self:
             raise KeyError(f"no table {name!r}; there are: {', '.join(self)}")
         if name not in self._tables:
-            self._tables[name] = read_table(name, self._files[name])
+            read, content = self._files[name]
+            self._tables[name] = read(name, content)
         return self._tables[name]
 
     def __contains__(self, name: object) -> bool:

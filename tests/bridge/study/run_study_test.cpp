@@ -2,8 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "base/environment.hpp"
-#include "bridge/output/bridge_tables.hpp"
-#include "bridge/study/thread_executor.hpp"
+#include "bridge/local/local_study.hpp"
 #include "cluster/child_process.hpp"
 #include "formats/input_file.hpp"
 #include "tests/support/cases.hpp"
@@ -36,26 +35,14 @@ TEST_CASE("run_study gives the same tables on threads as under MPI") {
   CAPTURE(program.output);
   REQUIRE(program.status == 0);
 
-  BridgeCase input = read_bridge_case(file);
-  OutputFolder folder(scratch.path() / "threads");
-  BridgeTables tables(input, folder);
-  tables.write_headers();
-  ThreadOptions options{.threads = 3, .rows = &tables};
-  if (input.given_samples) options.given = input.given_samples->values;
-  const Scenario given{input.scenario, &input.study, &input.mean_bridge, input.scope};
-  const auto executor_of = [&](std::size_t /*only*/) {
-    return std::make_unique<ThreadExecutor>(input.study, input.mean_bridge.model, options);
-  };
-  tables.finish(
-      outcome_of(scenarios_of(input), run_scenarios({&given, 1}, executor_of, WithHistory::yes)));
-  folder.close_tables();
+  const HeldFiles files = StudiedBridge(read_bridge_case(file), {.threads = 3}).files();
 
   int compared = 0;
   for (const std::filesystem::path& table :
        std::filesystem::directory_iterator(scratch.path() / "mpi")) {
     if (table.extension() != ".csv") continue;
     CAPTURE(table);
-    CHECK((read_whole(table) == read_whole(folder.staged(table.filename().string()))));
+    CHECK((read_whole(table) == files.at(table.filename())));
     ++compared;
   }
   CHECK(compared >= 6);
