@@ -112,3 +112,17 @@ def test_results_of_format_1_still_open_and_feed_a_new_run(desk):
         assert table.keys() <= new[name].keys()
     for column in "EI_Nm2", "max_acceleration_ms2":
         assert new["samples"][column] == pytest.approx(old["samples"][column], rel=0.01)
+
+
+def test_a_lines_results_and_the_record_of_their_folder_still_open(desk):
+    with tarfile.open(Path(__file__).parents[1] / "stored" / "line-results-1.tar.xz") as stored:
+        stored.extractall(desk.folder)
+    (desk.folder / "line/mine.csv").write_text("a\n1\n")
+    old = viaduct.Results(desk.folder / "line")
+    new = viaduct.analyse(desk.folder / "line.toml")
+    assert old.summary.keys() <= new.summary.keys()
+    assert {"ranking", "permitted_speeds", "fatigue_life"} <= old.keys() <= new.keys()
+    for name, table in old.items():
+        assert table.keys() <= new[name].keys()
+    speeds = [own["permitted_speeds"]["permitted_line_speed_kmh"] for own in (old, new)]
+    assert speeds[0] == pytest.approx(speeds[1], rel=0.01, nan_ok=True)

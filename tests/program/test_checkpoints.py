@@ -164,6 +164,21 @@ def test_a_logbook_of_trials_of_format_1_still_opens(desk):
     assert "earlier settings" in [own["name"] for own in summary["not_checked"]]
 
 
+@pytest.mark.parametrize("name", ["scenarios", "subset", "line"])
+def test_a_checkpoint_of_format_2_still_opens(desk, name):
+    with tarfile.open(ROOT / "tests" / "stored" / "checkpoints-2.tar.xz") as stored:
+        stored.extractall(desk.folder)
+    desk.call("run", f"{name}.toml", "--out=whole")
+    desk.call("run", f"{name}.toml", f"--out={name}", "--resume")
+    summary, whole = desk.summary(name), desk.summary("whole")
+    assert summary["resumed_crossings"] > 0
+    assert summary["verdict"] == whole["verdict"]
+    assert desk.files(name).keys() == desk.files("whole").keys()
+    # The stored part keeps the last digits of the processor that made it.
+    for key in "max_acceleration_ms2", "permitted_line_speed_kmh":
+        assert summary[key] == pytest.approx(whole[key], rel=0.01)
+
+
 def test_results_are_not_credited_to_a_file_that_changed_while_they_waited(desk):
     train = desk.folder / "mine.csv"
     train.write_text("position_m,load_kN\n0,100\n")

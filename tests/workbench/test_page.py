@@ -175,6 +175,19 @@ def test_work_and_pins_outlast_the_tab_and_the_program(bench, page):
     assert not page.all("#unsaved")
 
 
+def test_a_draft_of_format_1_still_opens(bench, page):
+    drafts = bench.folder / ".viaduct-workbench"
+    drafts.mkdir()
+    shutil.copy(
+        bench.configs.parent / "tests/stored/draft-1.json", drafts / "0123456789abcdef.json"
+    )
+    page.press("Open")
+    page.find("#drafts button").click()
+    assert page.verdict() == "The bridge passes"
+    page.press("Variants (1)")
+    assert page.find("#pins tbody tr").text.endswith("fails passes")
+
+
 def test_a_long_study_shows_its_progress_and_stops(bench, page):
     bench.case.write_text(
         bench.case.read_text().replace(
