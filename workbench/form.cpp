@@ -108,6 +108,8 @@ std::string typed_source(std::string typed, bool is_list) {
   boost::trim(typed);
   const bool has_brackets = typed.find_first_of("[{\"") != std::string::npos;
   if (is_one_value(typed) && (!is_list || typed.starts_with('['))) return typed;
+  if (typed.find('=') != std::string::npos && is_one_value("{" + typed + "}"))
+    return "{ " + typed + " }";
   if (has_brackets) return is_one_value("[" + typed + "]") ? "[" + typed + "]" : text_of(typed);
   if (has_comma_in_a_number(typed)) return text_of(typed);
   std::vector<std::string> items;
@@ -115,6 +117,68 @@ std::string typed_source(std::string typed, bool is_list) {
   if (items.size() > 1 && items.back().empty()) items.pop_back();
   for (std::string& item : items) item = item_source(boost::trim_copy(item));
   return items.size() > 1 || is_list ? fmt::format("[{}]", fmt::join(items, ", ")) : items.front();
+}
+
+const toml::node* node_at(const toml::table& document, const KeyPath& path) {
+  const toml::node* node = &document;
+  for (auto key = path.begin(); key != path.end() && node != nullptr; ++key) {
+    if (const toml::table* table = node->as_table()) {
+      const auto entry = find_key(*table, *key);
+      node = entry == table->end() ? nullptr : &entry->second;
+    } else {
+      node = node->is_array() ? node->as_array()->get(std::strtoul(key->c_str(), nullptr, 10))
+                              : nullptr;
+    }
+  }
+  return node;
+}
+
+std::vector<std::string> item_sources(const std::string& text, const toml::node* node) {
+  std::vector<std::string> sources;
+  if (node == nullptr || !node->is_array() || node->is_array_of_tables()) return sources;
+  for (const toml::node& item : *node->as_array()) sources.emplace_back(source_of(text, item));
+  return sources;
+}
+
+/// A list is changed item by item, so that each keeps its line and its comment.
+std::string with_typed(std::string text, KeyPath path, const std::string& source) {
+  const std::string entry = "value = " + source;
+  const auto fresh = item_sources(entry, toml::parse(entry).get("value"));
+  const auto old = item_sources(text, node_at(parse_document(text, "case", {}), path));
+  if (old.empty() || fresh.empty()) return with_key(text, path, source);
+  const std::size_t first = std::ranges::mismatch(old, fresh).in1 - old.begin();
+  const auto change = [&, place = &path.emplace_back()](std::size_t item,
+                                                        std::optional<std::string_view> value) {
+    *place = std::to_string(item);
+    text = with_key(text, path, value);
+  };
+  const std::size_t dropped = old.size() - std::min(old.size(), fresh.size());
+  for (std::size_t i = 0; i < dropped; ++i) change(first, std::nullopt);
+  for (std::size_t i = first; i < fresh.size(); ++i) {
+    if (i + dropped >= old.size() || old[i + dropped] != fresh[i]) change(i, fresh[i]);
+  }
+  return text;
+}
+
+using TextVisitor = std::function<void(const KeyPath&, const std::string&)>;
+
+/// `keys` is the node's place as "table.key", which starts anew in a scenario's `set`.
+void for_each_file_name(const toml::node& node, KeyPath& path, const std::string& keys,
+                        const TextVisitor& visit) {
+  const auto go_into = [&](const toml::node& child, std::string step, const std::string& its_keys) {
+    path.push_back(std::move(step));
+    for_each_file_name(child, path, boost::iequals(its_keys, "scenarios.set") ? "" : its_keys,
+                       visit);
+    path.pop_back();
+  };
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, child] : *table)
+      go_into(child, std::string(key.str()), dotted(keys, key.str()));
+  } else if (const toml::array* items = node.as_array()) {
+    for (std::size_t i = 0; i < items->size(); ++i) go_into((*items)[i], std::to_string(i), keys);
+  } else if (node.is_string() && (names_files(keys) || boost::iends_with(keys, ".file"))) {
+    visit(path, node.as_string()->get());
+  }
 }
 
 }  // namespace
@@ -136,16 +200,41 @@ Json form_tree(const std::string& text, const std::string& path) {
 
 std::string edited(std::string text, const Json& edits) {
   for (const Json& edit : edits) {
-    std::optional<std::string> source;
-    if (edit.contains("source")) source = edit["source"];
-    if (edit.contains("typed")) {
-      source = edit.value("is_text", false)
-                   ? text_of(edit["typed"])
-                   : typed_source(edit["typed"], edit.value("is_list", false));
+    const auto path = edit.at("path").get<KeyPath>();
+    if (!edit.contains("typed")) {
+      text = with_key(text, path,
+                      edit.contains("source") ? std::optional(edit["source"].get<std::string>())
+                                              : std::nullopt);
+    } else if (edit.value("is_text", false)) {
+      text = with_key(text, path, text_of(edit["typed"]));
+    } else {
+      text = with_typed(text, path, typed_source(edit["typed"], edit.value("is_list", false)));
     }
-    text = with_key(text, edit.at("path").get<KeyPath>(), source);
   }
   return text;
+}
+
+std::string moved(std::string text, const std::filesystem::path& from,
+                  const std::filesystem::path& to) {
+  if (from == to) return text;
+  KeyPath root;
+  for_each_file_name(parse_document(text, "case", {}), root, "",
+                     [&](const KeyPath& path, const std::string& written) {
+                       const std::filesystem::path file = path_from(from, written);
+                       if (std::error_code ignored;
+                           file.is_relative() && is_regular_file(file, ignored))
+                         text = with_key(text, path, text_of(relative(file, "." / to)));
+                     });
+  return text;
+}
+
+Json sampled_keys(const BridgeCase& input) {
+  Json keys = Json::array();
+  for (const Variable& variable : input.study.variables) {
+    const PropertyKey& key = key_of(variable.parameter.property);
+    if (!variable.is_drawn()) keys.push_back(dotted(key.table, key.name));
+  }
+  return keys;
 }
 
 Json effective_values(const BridgeCase& input) {

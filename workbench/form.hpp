@@ -17,6 +17,12 @@ Json form_tree(const std::string& text, const std::string& path);
 /// removes the key. What is typed becomes a number or a list if it can, unless it `is_text`.
 std::string edited(std::string text, const Json& edits);
 
+/// For a case that moves to another folder: each file that it names is named from there.
+std::string moved(std::string text, const std::filesystem::path& from,
+                  const std::filesystem::path& to);
+
+/// As "table.key", those whose values a file of samples replaces.
+Json sampled_keys(const bridge::BridgeCase& input);
 /// By "table.key", the plain values that a case has come to, also where it gives none.
 Json effective_values(const bridge::BridgeCase& input);
 

@@ -73,7 +73,8 @@ void add_frames(const BridgeSample& bridge, const ModalHistory& motion, ChartJso
 Json deck_view(const BridgeCase& input) {
   return {{"drawing", from_chart(drawing_json(input.study, input.mean_bridge))},
           {"words", deck_text(input.study, input.mean_bridge)},
-          {"values", effective_values(input)}};
+          {"values", effective_values(input)},
+          {"sampled", sampled_keys(input)}};
 }
 
 Json verdict_view(const Appraisal& appraisal) {

@@ -36,6 +36,7 @@ Json Workbench::answer(const std::string& verb, const Json& question) {
   if (verb == "edit") return edit(question);
   if (verb == "keep") return drafts_.keep(question);
   if (verb == "save") return save(question);
+  if (verb == "look") return look(question);
   // A page that follows a job hears how that one ends, also if it has been stopped.
   const bool follows = (verb == "study" || verb == "verdicts") && question.contains("job");
   if (const auto job = follows ? lanes_.job_named(question["job"]) : nullptr)
@@ -74,11 +75,25 @@ Json Workbench::open(const Json& question) {
 }
 
 Json Workbench::save(const Json& question) {
+  const std::filesystem::path file = folder_.inside(question.at("path").get<std::string>());
+  const std::filesystem::path from = folder_.inside(question.value("from", file.string()));
+  const std::string text = moved(question.at("text"), from.parent_path(), file.parent_path());
   const Json& known = question.at("known");
-  const auto other =
-      folder_.save(question.at("path"), question.at("text"),
-                   known.is_null() ? std::nullopt : std::optional(known.get<std::string>()));
-  return {{"path", folder_.inside(question["path"].get<std::string>())}, {"other", or_null(other)}};
+  const auto other = folder_.save(
+      file, text, known.is_null() ? std::nullopt : std::optional(known.get<std::string>()));
+  return {{"path", file}, {"text", text}, {"other", or_null(other)}};
+}
+
+// The page asks this often, since other programs may change the case or its files at any time.
+Json Workbench::look(const Json& question) {
+  const std::shared_ptr<Job> job = lanes_.job_named(question.value("job", ""));
+  Json seen{{"isCurrent", job && job->is_current()}};
+  try {
+    seen["text"] = read_case_text(folder_.inside(question.at("path").get<std::string>()));
+  } catch (const InputError&) {
+    seen["text"] = nullptr;
+  }
+  return seen;
 }
 
 Json Workbench::study(const Json& question) {

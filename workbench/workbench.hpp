@@ -21,6 +21,7 @@ class Workbench {
   Json start();
   Json open(const Json& question);
   Json save(const Json& question);
+  Json look(const Json& question);
   Json study(const Json& question);
   Json verdicts(const Json& question);
   std::shared_ptr<StudyJob> study_named(const std::string& job);

@@ -248,7 +248,9 @@ void read_traffic(const CaseTable& root, BridgeCase& result) {
   const auto line_speed = traffic.find("line_speed_kmh");
   const bool by_line = line_speed && !traffic.find("speeds_kmh");
   const CaseValue speeds =
-      by_line ? *line_speed : traffic.at("speeds_kmh", "{ from = 144, to = 420, count = 60 }");
+      by_line ? *line_speed
+              : traffic.at("speeds_kmh",
+                           "{ from = 144, to = 420, count = 60 }, or give line_speed_kmh");
   if (const auto lowest = traffic.find("lowest_speed_kmh"); lowest && !by_line)
     lowest->reject("goes with line_speed_kmh, and not with speeds_kmh; remove one of the two");
   study.speeds_kmh = by_line ? design_speeds(traffic, *study.line_speed_kmh) : read_speeds(speeds);

@@ -38,8 +38,64 @@ def test_a_saved_case_keeps_its_comments_and_runs_to_the_same_result(bench, page
     assert ours == programs
 
 
+def test_typing_key_by_key_leaves_each_comment_beside_its_value(bench, page):
+    before = bench.case.read_text().replace(
+        '["HSLM-A1", "HSLM-A3"]',
+        '[\n  "HSLM-A1",  # short\n  "ICE2",  # ours\n  "HSLM-A3",  # long\n]',
+    )
+    bench.case.write_text(before)
+    page.until(lambda: page.text() == before)
+    for key, keys in [
+        ("bridge.mass_kg_per_m", [Keys.BACKSPACE] * 5 + list("21000")),
+        ("traffic.trains", [Keys.LEFT] * 9 + [Keys.BACKSPACE] * 6),
+    ]:
+        page.field(key).send_keys(Keys.END)
+        for one in keys:
+            page.keys(one)
+            page.until(lambda: page.state() != "computing")
+    assert page.text() == before.replace("18000", "21000").replace('"ICE2",  ', "")
+
+
+def test_the_page_follows_what_another_program_does_to_the_files(bench, page):
+    train = bench.folder / "axle.csv"
+    train.write_text("position_m,load_kN\n0,100\n")
+    stiff = bench.case.read_text().replace("7.0e10", "3e11").replace("HSLM-A1", "axle.csv")
+    bench.case.write_text(stiff)
+    page.until(lambda: page.verdict() == "The bridge passes")
+    train.write_text("position_m,load_kN\n0,5000\n")
+    page.until(lambda: page.verdict() == "The bridge fails")
+
+    page.press("Save as")
+    page.find("#file-name").send_keys(Keys.CONTROL, "a", Keys.NULL, "north/copy", Keys.ENTER)
+    page.until(lambda: page.find("#name").text == "north/copy.toml")
+    assert (bench.folder / "north/copy.toml").read_text() == stiff.replace("axle", "../axle")
+    assert page.verdict() == "The bridge fails"
+
+
+def test_a_value_that_something_else_sets_has_no_slider(bench, page):
+    (bench.folder / "masses.csv").write_text("mass_kg_per_m\n24000\n26000\n")
+    text = bench.case.read_text()
+    bench.case.write_text(text + '[sampling]\nfile = "masses.csv"\n')
+    page.until(
+        lambda: [own.text for own in page.all("#sliders span")] == ["Span", "Stiffness", "Damping"]
+    )
+    bench.case.write_text(text + "[measured]\nfirst_frequency_hz = { value = 8, sd = 0.05 }\n")
+    page.until(
+        lambda: (
+            "calibrated bridge is" in page.find("#sliders").text and not page.all("#sliders input")
+        )
+    )
+    assert not page.all('[aria-controls="map"]')
+
+
+def test_a_segments_fault_stands_in_that_segment(bench, page):
+    bench.case.write_text(bench.case.read_text() + "[[bridge.segments]]\nfrom_m = 8\nto_m = 4\n")
+    assert "runs forwards" in page.find('[id="key-bridge.segments.0"] .fault').text
+
+
 def test_a_file_that_has_changed_is_replaced_only_on_request(bench, page):
     page.type("bridge.damping_percent", "3")
+    page.verdict()
     bench.case.write_text("# a colleague's\n")
     page.press("Save")
     assert "changed outside" in page.find("dialog").text
@@ -223,7 +279,7 @@ def test_a_register_and_records_give_their_reports(bench, page):
     page.until(lambda: page.find("#name").text == "bridges.toml")
     page.verdict()
     bench.desk.call("run", "bridges.csv", "--out=out")
-    assert (page.verdict() == "Every bridge passes") == bench.desk.summary()["passed"]
+    assert (page.verdict() == "Every bridge in this table passes") == bench.desk.summary()["passed"]
     page.press("Report")
     page.driver.switch_to.frame(page.find("#report iframe"))
     assert bench.desk.table("ranking.csv")[0]["name"] in page.find("body[data-drawn]").text

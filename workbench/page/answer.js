@@ -1,7 +1,7 @@
 // The study of the case as it stands, and its verdict. An answer to any earlier case is shown grey.
 const HEADINGS = { passes: "The bridge passes", fails: "The bridge fails", incomplete: "The check is incomplete" };
-const LINE_HEADINGS = { passes: "Every bridge passes", fails: "Not every bridge passes", incomplete: "The check is incomplete" };
-const CAUTIONS = ["not checked", "waived", "narrowed", "warning"];
+const LINE_HEADINGS = { passes: "Every bridge in this table passes", fails: "Not every bridge passes", incomplete: "The check is incomplete" };
+const CAUTIONS = ["not checked", "waived", "warning", "narrowed"];
 const PATIENCE_SECONDS = 0.4;
 
 /** `state` and `error` are of the case `asked`. `deck` and `result` are the last that came, each with its case. */
@@ -21,12 +21,19 @@ function forgetAnswer() {
   forgetMap();
 }
 
-/** With `again`, also a case that has its answer, since its files may have changed. */
-async function followCase(again = false) {
+/** For a case whose files have changed, or that was stopped. */
+function studyAgain() {
+  outdateMap();
+  answer.asked = null;
+  showAnswer();
+  followCase();
+}
+
+async function followCase() {
   if (isFollowing) return;
   isFollowing = true;
   try {
-    for (; again || answer.asked !== caseAsked() || answer.state === "running"; again = false) await followStudy();
+    while (answer.asked !== caseAsked() || answer.state === "running") await followStudy();
   } catch ({ message }) {
     Object.assign(answer, { asked: caseAsked(), state: "failed", error: message });
     showAnswer();
@@ -38,7 +45,6 @@ async function followStudy() {
   const [own, asked] = [answer, caseAsked()];
   for await (const { findings, ...news } of follow("study", "study", { path: draft.path, text: draft.text })) {
     if (own !== answer) return;
-    if (news.job !== answer.job && answer.asked === asked && answer.state === "done") outdateMap();
     Object.assign(answer, { error: null }, news, { asked, hasModel: findings.model });
     if (findings.deck && answer.deckJob !== news.job) {
       Object.assign(answer, { deck: findings.deck, deckJob: news.job });
@@ -58,8 +64,9 @@ async function followStudy() {
 
 /** A verdict is never shown without word of what it leaves out. */
 function cautionOf({ remarks }) {
-  const labels = new Set(remarks.map(([label]) => label).filter((label) => CAUTIONS.includes(label)));
-  return labels.size ? ` See the overview for: ${[...labels].join(", ")}.` : "";
+  const [first, ...more] = CAUTIONS.flatMap((caution) => remarks.filter(([label]) => label === caution));
+  if (!first) return "";
+  return ` ${capitalised(first[0])}${more.length ? ` (1 of ${more.length + 1} remarks)` : ""}: ${first[1]}.`;
 }
 
 function verdictWords() {
@@ -106,6 +113,7 @@ function showAnswer() {
   $("again").hidden = !isAnswered() || answer.state !== "stopped";
   const isDeckCurrent = isAsked() && answer.deckJob === answer.job;
   for (const id of ["deck-card", "deck"]) $(id).classList.toggle("stale", !isDeckCurrent && (isLong || isAnswered()));
+  $("words").title = words;
   if (isAnswered() || isDeckCurrent) showFault(answer.error);
   else $("show-fault").hidden = true;
   showViews();
@@ -118,7 +126,7 @@ function showViews() {
   $("of-others").hidden = isBridge || !answer.result;
   $("nothing-yet").hidden = !!(answer.deck || answer.result) || !isAnswered();
   for (const card of $("of-bridge").querySelectorAll(".result")) card.hidden = !answer.result;
-  const offered = { drawings: isBridge, crossing: isBridge, map: kindOfCase() === "bridge", variants: isBridge,
+  const offered = { drawings: isBridge, crossing: isBridge, map: draft.tree ? canVary() : isBridge, variants: isBridge,
                     model: isAnswered() ? answer.hasModel : !tabOf("model").hidden && !!answer.asked };
   for (const [panel, isOffered] of Object.entries(offered)) {
     tabOf(panel).hidden = !isOffered;

@@ -1,18 +1,22 @@
 // The case that is being worked on: changing it, keeping it, and saving it.
 const MOST_UNDONE = 200;
 
-/** `saved` is the text that its file had, if it has one. `tree` is absent while the text is no TOML. */
+/**
+ * `saved` is the text of its file that the user knows, if it has one, and `onDisk` that which the file was last seen
+ * to have. `tree` is absent while the text is no TOML.
+ */
 let draft = null;
 const changes = { waiting: [], isBusy: false, earlier: [], group: null };
 const isSettled = () => !changes.isBusy;
 
 /**
  * `make` gives the edits, or a whole new text. It is called when the changes before it have been made.
- * Changes of one group, such as a field's keystrokes, are undone together.
+ * Each change of a group, such as a field's keystroke, takes the place of the last, and so leaves no trace of it.
+ * `inputs` are those that it varies, if it changes nothing else.
  */
-function change(make, group = null) {
+function change(make, group = null, inputs = null) {
   if (group && changes.waiting.at(-1)?.group === group) changes.waiting.pop();
-  changes.waiting.push({ make, group });
+  changes.waiting.push({ make, group, inputs });
   if (changes.isBusy) return changes.done;
   changes.isBusy = true;
   showAnswer();
@@ -22,16 +26,19 @@ function change(make, group = null) {
 async function makeChanges() {
   let wasRefused = false;
   while (changes.waiting.length) {
-    const { make, group } = changes.waiting.shift();
+    const { make, group, inputs } = changes.waiting.shift();
+    if (!group || group !== changes.group) Object.assign(changes, { base: draft.text, isRemembered: group === "undo" });
     const made = make();
-    const [text, edits] = typeof made === "string" ? [made, []] : [draft.text, made];
+    const [text, edits] = typeof made === "string" ? [made, []] : [changes.base, made];
     try {
       const reply = await ask("edit", { path: draft.path, text, edits });
-      if (reply.text !== draft.text && group !== "undo" && !(group && group === changes.group)) {
-        changes.earlier = [...changes.earlier.slice(-MOST_UNDONE), draft.text];
+      if (reply.text !== draft.text && !changes.isRemembered) {
+        Object.assign(changes, { earlier: [...changes.earlier.slice(-MOST_UNDONE), draft.text], isRemembered: true });
       }
+      const staysOnMap = inputs && isOnMap(inputs);
       changes.group = group;
       Object.assign(draft, { text: reply.text, tree: reply.tree });
+      if (staysOnMap) designMap.cases.add(caseAsked());
     } catch ({ message }) {
       notify(sentence(message), { isFault: true });
       wasRefused ||= edits.length > 0;
@@ -77,7 +84,7 @@ function rememberPlace() {
 
 async function openDraft(own) {
   await changes.done;
-  draft = { saved: null, pins: [], ...own, kept: own.text };
+  draft = { saved: null, pins: [], ...own, kept: own.text, onDisk: own.saved ?? null };
   Object.assign(changes, { earlier: [], group: null });
   forgetAnswer();
   forgetForm();
@@ -92,22 +99,27 @@ async function saveCase(asksName) {
   let path = draft.path;
   if (asksName || draft.saved === null) {
     const name = element("input", { value: path, id: "file-name", "aria-label": "The file's name", required: true });
-    const note = element("p.note", {}, "From the workbench's folder. The files that the case names are sought beside it.");
+    const note = element("p.note", {}, "From the workbench's folder.");
     if (!await confirmed("Save the case as", "Save", [name, note])) return;
     path = name.value.trim().replace(/(\.toml)?$/i, (ending) => ending || ".toml");
   }
+  draft.isSaving = true;
+  await saveAs(path).finally(() => { draft.isSaving = false; });
+}
+
+async function saveAs(path) {
   const { text } = draft;
   let reply = { other: path === draft.path ? draft.saved : null };
   for (;;) {
-    reply = await ask("save", { path, text, known: reply.other });
+    reply = await ask("save", { path, from: draft.path, text, known: reply.other });
     if (reply.other === null) break;
     const why = reply.path === draft.path && draft.saved !== null
       ? "It has been changed outside this page since you opened it." : "A file with this name exists already.";
     if (!await confirmed(`Replace ${reply.path}?`, "Replace", [element("p", {}, why)], true)) return;
   }
-  Object.assign(draft, { path: reply.path, saved: text, example: undefined });
-  notify(`Saved. In a terminal, viaduct run ${draft.path} gives the same result.`);
-  await change(() => draft.text);
+  Object.assign(draft, { path: reply.path, saved: reply.text, onDisk: reply.text, example: undefined });
+  notify(`Saved as ${draft.path}.${reply.text === text ? "" : " The files that it names are now named from there."}`);
+  await change(() => (reply.text === text ? draft.text : reply.text));
 }
 
 async function exportFile(name) {

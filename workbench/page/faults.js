@@ -8,7 +8,7 @@ function partsOfFault(message) {
 
 /** The field on that line, or else the one that the message names first. */
 function faultyField({ line, words }) {
-  const placeOf = (name) => words.toLowerCase().search(new RegExp(`(?<!\\w)${name.toLowerCase().replace(/\W/g, "\\$&")}(?!\\w)`));
+  const placeOf = (name) => words.toLowerCase().search(new RegExp(`(?<!\\w)${name.toLowerCase().replace(/\W/g, "\\$&")}(?!\\.?\\w)`));
   const score = ({ path, control }) => {
     const node = nodeAt(path);
     const owner = path.findLast((key) => !DISTRIBUTION.some(({ name }) => name === key)) ?? path.at(-1);
@@ -16,7 +16,8 @@ function faultyField({ line, words }) {
     const isInTable = line && nodeAt(path.slice(0, -1))?.line === line;
     const namesFile = !line && control.value.split(/[,"]/).some((name) => /\.\w/.test(name) && words.includes(`${name.trim()}:`));
     const named = [...new Set([owner, path.at(-1)])].map(placeOf).filter((place) => place >= 0);
-    const isOwn = isOnLine || named.length && (isInTable || words.includes(`${path[0]}.`) || words.includes(`[${path[0]}]`) || words.startsWith(owner));
+    const namesTable = [`${path[0]}.`, `[${path[0]}]`].some((name) => words.includes(name)) || words.startsWith(`${owner} `);
+    const isOwn = isOnLine || isInTable && path.length > 2 || named.length && (isInTable || namesTable);
     if (!isOwn && !namesFile) return 0;
     return (isOnLine || namesFile ? 4 : isInTable ? 2 : 1) + named.length + (named.length && 1 / (2 + named[0]));
   };
@@ -36,6 +37,7 @@ function showFault(message) {
   const words = /\d,\d/.test(control.value) && !/[[{]/.test(control.value)
     ? "write a decimal point, and no thousands separator; in a list, put a space after each comma"
     : fault.words;
+  $("words").lastChild.textContent = words === fault.words ? $("words").title : `${wordsOf(field.key.name).label}: ${words}`;
   control.setAttribute("aria-invalid", true);
   control.setAttribute("aria-errormessage", "field-fault");
   control.closest(".field").append(element("p.fault", { id: "field-fault" }, words));

@@ -234,5 +234,8 @@ function showDefaults() {
     const text = typeof value === "number" ? typedNumber(rounded(value, 4)) : String(value);
     if (control.options) control.options[0].text = text && `(${text})`;
     else control.placeholder = text;
+    const isAdjusted = isCalibrated() && /^bridge\.(EI_Nm2|first_frequency_hz|E_Pa|stiffness_factor|damping_percent|type)$/.test(tableName(path));
+    control.closest(".field").dataset.overridden =
+      isSampled(path) ? "The file of samples replaces this value." : isAdjusted ? "The measurements may replace this value." : "";
   }
 }

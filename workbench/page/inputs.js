@@ -41,12 +41,17 @@ class Input {
     return this.id === "bridge.damping_percent" ? [{ path: ["bridge", "type"] }, ...scaled] : scaled;
   }
 
-  text(value) { return `${figure(value, 4)} ${this.unit}`.trim(); }
+  text(value) { return `${typedNumber(rounded(value, 4))} ${this.unit}`.trim(); }
 }
+
+const isCalibrated = () => Object.keys(nodeAt(["measured"])?.keys ?? {}).length > 0;
+const isSampled = (path) => !!nodeAt(["sampling", "file"]) && !!answer.deck?.sampled.includes(tableName(path));
+/** A calibration would undo what is varied, to fit the measurements again. */
+const canVary = () => !!draft.tree && kindOfCase() === "bridge" && !isCalibrated();
 
 /** Span, mass, stiffness and damping, by whichever keys this case gives them. */
 function mainInputs() {
-  if (!draft.tree || kindOfCase() !== "bridge") return [];
+  if (!canVary()) return [];
   const isImported = ["fe", "modes", "matrices"].includes(textAt("bridge", "model"));
   const given = (...choices) => choices.find(([name]) => nodeAt(["bridge", name]) &&
     !nodeAt(["bridge", "segments"])?.items?.some((segment) => childOf(segment, name)));
@@ -57,19 +62,20 @@ function mainInputs() {
     !isImported && given(["EI_Nm2", "Stiffness", 4], ["first_frequency_hz", "Frequency"]) ||
       ["stiffness_factor", "Stiffness factor", 4],
     ["damping_percent", "Damping", 5]];
-  return chosen.filter(Boolean).map(([name, ...more]) => new Input(["bridge", name], ...more)).filter(({ value }) => value > 0);
+  return chosen.filter(Boolean).map(([name, ...more]) => new Input(["bridge", name], ...more))
+    .filter(({ value, path }) => value > 0 && !isSampled(path));
 }
 
 /** Those, and every other physical number that the case gives. */
 function allInputs() {
   const inputs = mainInputs();
   const paths = valuesUnder(draft.tree).map(([path]) => (DISTRIBUTION.some(({ name }) => name === path.at(-1)) ? path.slice(0, -1) : path));
-  for (const path of inputs.length ? paths : []) {
+  for (const path of canVary() ? paths : []) {
     const key = keysIn(tableName(path.slice(0, -1))).find(({ name }) => name.toLowerCase() === path.at(-1).toLowerCase());
     if (!["property", "number"].includes(key?.type)) continue;
     const within = path.slice(1, -1).map((part) => (isNumbered(part) ? +part + 1 : part)).join(" ");
     const input = new Input([...path.slice(0, -1), key.name], wordsOf(key.name).label + (within && ` (${within})`));
-    if (isFinite(input.value) && !inputs.some(({ id }) => id === input.id)) inputs.push(input);
+    if (isFinite(input.value) && !isSampled(input.path) && !inputs.some(({ id }) => id === input.id)) inputs.push(input);
   }
   return inputs;
 }
@@ -94,11 +100,12 @@ function sliderFor(input) {
     const own = slider.input;
     slider.show(+range.value ? own.nearest(own.value * own.reach ** (range.value / 50)) : own.value);
     const edits = own.edits(slider.value);
-    change(() => edits, range.id);
+    change(() => edits, range.id, [own]);
   };
   range.onchange = async () => {
     if (Math.abs(range.value) < 50) return;
     await changes.done;
+    changes.group = null;
     slider.centre(new Input(slider.input.path, slider.input.label, slider.input.reach));
   };
   return slider;
@@ -113,6 +120,10 @@ function showSliders() {
                                                     slider.input.numbers.length === input.numbers.length)) slider.centre(input);
     return slider.row;
   });
+  if (draft.tree && isCalibrated()) {
+    rows.push(element("p.note.wide", {}, "The measurements adjust the values of this case, so it has no sliders and no map. " +
+                                         (answer.deck ? `The calibrated bridge is ${answer.deck.words}.` : "")));
+  }
   const box = $("sliders");
   if (rows.length !== box.children.length || rows.some((row, i) => row !== box.children[i])) refill(box, rows);
 }

@@ -35,7 +35,7 @@ function leastRow(input, found) {
   else {
     const edits = input.edits(found.value);
     row.append(element("b", {}, input.text(found.value)),
-               button("Use", () => change(() => edits), { id: `use-${input.id}`, ariaLabel: `Use that ${input.label}` }));
+               button("Use", () => change(() => edits, null, [input]), { id: `use-${input.id}`, ariaLabel: `Use that ${input.label}` }));
     if (found.isBound) row.append(element("small", {}, "Less was not tried."));
     if (found.failsAgain) row.append(element("small", {}, `At ${input.text(found.failsAgain)} it does not pass.`));
   }

@@ -1,9 +1,13 @@
 // The design map: the verdict over a grid of two inputs.
 const GRID = [17, 13];
 
-/** It is of the cases in `cases`: that which it was drawn for, and those that its own cells have given. */
+/** It is of the cases in `cases`: that which it was drawn for, and those that differ from it only in its two inputs. */
 let designMap = {};
 const isMapCurrent = () => isSettled() && designMap.cases?.has(caseAsked());
+
+/** Whether the map would still hold if only these inputs changed. */
+const isOnMap = (inputs) => designMap.cases?.has(caseAsked()) &&
+  inputs.every(({ id }) => [designMap.across, designMap.up].some(({ input }) => input.id === id));
 
 function forgetMap() {
   stopMap();
@@ -96,13 +100,7 @@ function drawGrid(own) {
   const { across, up, cells } = own;
   const width = across.values.length;
   cells.forEach((cell, i) => {
-    const take = async () => {
-      const wasCurrent = isMapCurrent();
-      const edits = editsOfCell(own, cell);
-      await change(() => edits);
-      if (wasCurrent) own.cases.add(caseAsked());
-      showMap();
-    };
+    const take = () => isMapCurrent() && change(() => editsOfCell(own, cell), null, [across.input, up.input]);
     const describe = () => { $("map-note").textContent = cell.button.ariaLabel; };
     cell.button = button("", take, { tabIndex: i ? -1 : 0, onfocus: describe, onmouseenter: describe,
                                      ariaLabel: `${cellText(own, cell)}: not computed.` });

@@ -1,7 +1,9 @@
 // The first screen, and what ties the page together.
 
+/** With any work on it that has been kept. */
 async function openCase(path) {
-  await openDraft(await ask("open", { path }));
+  const own = (await ask("start")).drafts.find((other) => other.path === path);
+  await (own ? resumeDraft(own) : openDraft(await ask("open", { path })));
 }
 
 /** An example's first comment says what it is. */
@@ -52,7 +54,7 @@ async function showStart() {
 function showCase(options) {
   document.title = `${draft.path} · viaduct`;
   $("name").textContent = draft.path;
-  $("unsaved").hidden = draft.text === draft.saved;
+  $("unsaved").hidden = draft.text === draft.onDisk;
   $("undo").disabled = !changes.earlier.length;
   if ($("text").value !== draft.text.replaceAll("\r\n", "\n")) $("text").value = draft.text;
   showForm(options);
@@ -64,7 +66,7 @@ function wireCommands() {
   const commands = {
     open: showStart, undo, pin: pinVariant, save: () => saveCase(false), "save-as": () => saveCase(true),
     "export-report": () => exportFile("report.html"), "export-workbook": () => exportFile("results.xlsx"),
-    stop: () => ask("stop", { job: answer.job }), again: () => followCase(true) };
+    stop: () => ask("stop", { job: answer.job }), again: studyAgain };
   for (const [id, command] of Object.entries(commands)) $(id).onclick = async () => command();
   $("text").oninput = () => {
     const text = $("text").value.replaceAll("\n", draft.text.includes("\r\n") ? "\r\n" : "\n");
@@ -91,13 +93,12 @@ async function begin() {
   addEventListener("beforeunload", (event) => {
     if (draft && (!isSettled() || draft.kept !== draft.text)) event.preventDefault();
   });
-  addEventListener("focus", () => isShown("answer") && answer.state !== "stopped" && followCase(true));
-  for (const wire of [wireCrossing, wireTabs, wireCommands, wireUploads]) wire();
+  for (const wire of [wireCrossing, wireTabs, wireCommands, wireUploads, wireOutside]) wire();
 
   const place = new URLSearchParams(location.hash.slice(1));
   const { opened, drafts } = await ask("start");
   const path = place.get("case") ?? (location.hash ? null : opened);
-  const own = drafts.find((other) => other.id === place.get("draft") || other.path === path);
+  const own = drafts.find((other) => other.id === place.get("draft"));
   if (own) await resumeDraft(own);
   else if (path) await openCase(path).catch((error) => showStart().then(() => Promise.reject(error)));
   else await showStart();

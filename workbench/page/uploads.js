@@ -10,7 +10,6 @@ file = ${listed(names)}
 
 [traffic]
 trains = ["HSLM"]
-line_speed_kmh = 200
 `;
 
 /** The edits that add files to a list, which may be absent or a lone value. */
@@ -78,7 +77,7 @@ async function addFiles(files) {
   if (name === "case") await openCase(names[0]);
   else if (!isForThisCase) await openDraft({ path: names[0].replace(/\.\w+(\.gz)?$/i, ".toml"), text: role.text(names) });
   else await change(() => role.edits(names));
-  followCase(true);
+  if (answer.state === "failed") studyAgain();
 }
 
 function wireUploads() {
