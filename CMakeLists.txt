@@ -77,9 +77,11 @@ viaduct_part(cli INTO bridge_parallel USES bridge/parallel bridge/local LIBRARIE
 viaduct_part(apps/matrix INTO apps USES master)
 viaduct_part(apps/network INTO apps USES master)
 viaduct_part(apps/wavelet INTO apps USES master gpuserver)
-viaduct_part(apps/methylation/genome USES formats OPTIMISE 2)
+viaduct_part(apps/methylation/genome USES formats compute OPTIMISE 2)
 viaduct_part(apps/methylation INTO apps USES apps/methylation/genome master gpuserver)
-viaduct_text(methylation_script apps/methylation/genome.js)
+viaduct_text(methylation_script apps/methylation/viewer/reads.js apps/methylation/viewer/tracks.js
+             apps/methylation/viewer/viewer.js apps/methylation/viewer/candidates.js)
+viaduct_text(methylation_style apps/methylation/viewer/viewer.css)
 viaduct_text(network_script apps/network/curves.js)
 
 viaduct_text(bridge_script bridge/output/report.js bridge/output/drawing.js bridge/output/reliability.js

@@ -1,5 +1,5 @@
 # DSS on files of Bismark's, the cases first: Rscript dss.R FOLDER FILE...
-# Writes its regions for each of several settings, and prints the seconds of the first.
+# Writes its regions, the strongest first, for each of several settings, and prints the seconds of the first.
 suppressMessages(library(DSS))
 arguments <- commandArgs(trailingOnly = TRUE)
 files <- arguments[-1]
@@ -16,7 +16,8 @@ for (i in seq_len(nrow(settings))) {
   found <- with(settings[i, ], callDMR(tests, delta = delta, p.threshold = p))
   if (i == 1) seconds <- as.numeric(Sys.time() - started, units = "secs")
   name <- with(settings[i, ], sprintf("p %g, delta %g.csv", p, delta))
-  write.csv(data.frame(start = as.integer(found$start - 1), end = as.integer(found$end)),
+  write.csv(data.frame(start = as.integer(found$start - 1), end = as.integer(found$end),
+                       area = abs(as.numeric(found$areaStat)), difference = as.numeric(found$diff.Methy)),
             file.path(arguments[1], name))
 }
 cat("\n", seconds, "\n")

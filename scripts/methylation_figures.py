@@ -5,6 +5,7 @@ Needs Debian's r-bioc-dss and isal.
 """
 
 import argparse
+import csv
 import os
 import shutil
 import subprocess
@@ -15,11 +16,24 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
 from measuring import CORES, ROOT, Figure, Runner, show
-from methylomes import Design, Marks, case_text, coverage_rows, draw, mark, regions_in, write_case
+from methylomes import (
+    Chromosome,
+    Design,
+    Marks,
+    Numbers,
+    case_text,
+    coverage_rows,
+    draw,
+    mark,
+    power_at,
+    regions_in,
+    write_case,
+)
 
 # Of the human chromosomes 1 to 22, X and Y.
 MEGABASES = [249, 242, 198, 190, 182, 171, 159, 145, 138, 134, 135, 133]
@@ -31,6 +45,13 @@ DESIGNS = {
     "replicates that drift": Design(drift=0.5),
     "two against two that drift": Design(replicates=2, drift=0.5),
 }
+FAINT = Design(40_000, 130, depth=10, differences=(0.08, 0.35))
+FAINT_DESIGNS = {
+    "steady": FAINT,
+    "drifting": replace(FAINT, drift=0.5),
+    "tapered": replace(FAINT, drift=0.3, tapered=True),
+}
+DSS_EXAMPLE = Path("/usr/lib/R/site-library/DSS/extdata")
 
 
 def run_dss(folder: Path, files: list[Path]) -> float:
@@ -38,6 +59,13 @@ def run_dss(folder: Path, files: list[Path]) -> float:
     folder.mkdir(exist_ok=True)
     command = ["Rscript", ROOT / "scripts" / "dss.R", folder, *files]
     return float(subprocess.check_output(list(map(str, command))).split()[-1])
+
+
+def dss_tables(folder: Path) -> list[Path]:
+    """Of the folder's samples, for each setting. They are made only once."""
+    if not list(folder.glob("dss/*")):
+        run_dss(folder / "dss", sorted(folder.glob("*.cov")))
+    return sorted(folder.glob("dss/*"))
 
 
 def f_measure(marks: Marks) -> float:
@@ -65,6 +93,105 @@ def accuracy(runner: Runner) -> Iterator[Figure]:
         for setting in ("p 1e-05, delta 0", best):
             marks = theirs[setting]
             yield Figure(f"  DSS, {setting}", f"{marks.recall:.3f}, {marks.precision:.3f}")
+
+
+def rank_sum_score(cases: Numbers, controls: Numbers) -> float:
+    """The size of Mann and Whitney's normal deviate."""
+    one, other = cases[~np.isnan(cases)], np.sort(controls[~np.isnan(controls)])
+    u = sum(np.searchsorted(other, one, side).sum() for side in ("left", "right")) / 2
+    pairs = len(one) * len(other)
+    return float(abs(u - pairs / 2) / np.sqrt(max(pairs, 1) * (len(one) + len(other) + 1) / 12))
+
+
+def binary_segments(sums: Numbers, first: int, end: int, least: int) -> Iterator[tuple[int, int]]:
+    """Every node of a circular binary segmentation, from the running sums of the differences."""
+    pending = [(first, end)]
+    while pending:
+        first, end = pending.pop()
+        if end - first >= least:
+            yield first, end
+        if end - first <= least:
+            continue
+        sizes = np.arange(least, min(end - first, 150))[:, None]
+        starts = np.arange(first, end - least + 1)
+        inside = abs(sums[np.minimum(starts + sizes, end)] - sums[starts])
+        share = sizes / (end - first)
+        scores = (inside - share * abs(sums[end] - sums[first])) ** 2 / (sizes * (1 - share))
+        size, start = divmod(int(np.argmax(scores * (starts + sizes <= end))), len(starts))
+        pending += pairwise((first, first + start, first + start + least + size, end))
+
+
+def like_metilene(chromosome: Chromosome, max_gap: int, least: int) -> list[tuple[int, int]]:
+    """A model of the method of metilene (Jühling and Hoffmann), which is not the program: its
+    segmentation and its rank test. Where metilene stops by a two-dimensional Kolmogorov-Smirnov
+    test, this keeps the best segments that do not overlap."""
+    levels = np.where(
+        chromosome.reads > 0, chromosome.methylated / np.maximum(chromosome.reads, 1), np.nan
+    )
+    cases, controls = np.split(levels, 2)
+    means = [np.ma.masked_invalid(group).mean(0) for group in (cases, controls)]
+    sums = np.concatenate([[0], np.cumsum((means[0] - means[1]).filled(0))])
+    positions = chromosome.positions
+    cuts = [0, *(np.flatnonzero(np.diff(positions) > max_gap) + 1), len(positions)]
+    runs = [slice(*run) for ends in pairwise(cuts) for run in binary_segments(sums, *ends, least)]
+    runs.sort(key=lambda run: -rank_sum_score(cases[:, run], controls[:, run]))
+    taken = np.zeros(len(positions), bool)
+    regions = []
+    for run in runs:
+        if not taken[run].any() and abs(sums[run.stop] - sums[run.start]) >= 0.1 * len(taken[run]):
+            taken[run] = True
+            regions.append((positions[run.start], positions[run.stop - 1] + 1))
+    return regions
+
+
+def power(runner: Runner) -> Iterator[Figure]:
+    """The share of faint regions found where 5 % of a program's own ranked list are false. Each
+    peer has the one of its settings that is best for the design."""
+    for (name, design), replicates in product(FAINT_DESIGNS.items(), (2, 3)):
+        ours, dss, metilene = [], [], []
+        for seed in range(200 + replicates, 500, 100):
+            chromosome = draw(replace(design, replicates=replicates), seed)
+            (folder := runner.scratch / f"{name}-{seed}").mkdir(exist_ok=True)
+            found = partial(power_at, chromosome, rate=0.05)
+            run = runner.run(str(write_case(folder, [chromosome])), "--set=threshold=0", "--set=fdr=1")
+            rows = zip(run.column("dmrs.csv", "p_value"), regions_in(run.folder / "dmrs.csv"), strict=True)
+            ours.append(found(region for _, region in sorted(rows)))
+            dss.append([found(regions_in(table)) for table in dss_tables(folder)])
+            settings = product((300, 1000), (5, 10))
+            metilene.append([found(like_metilene(chromosome, *own)) for own in settings])
+        own, best = np.mean(ours), [np.mean(peer, 0).max() for peer in (dss, metilene)]
+        measured = f"{own:.2f}, {best[0]:.2f}, {best[1]:.2f}"
+        label = f"{name}, {replicates} replicates: viaduct, DSS, metilene's model"
+        yield Figure(label, measured, "the peers'", own >= max(best))
+
+
+def dss_example(runner: Runner) -> Iterator[Figure]:
+    """How many of DSS's regions in its own example overlap one of our first 200 candidates."""
+    (folder := runner.scratch / "example").mkdir(exist_ok=True)
+    for sample, file in enumerate(sorted(DSS_EXAMPLE.glob("cond*.txt"))):
+        rows = (line.split() for line in file.read_text().splitlines()[1:])
+        (folder / f"{sample}.cov").write_text(
+            "".join(
+                f"{name}\t{at}\t{at}\t{100 * int(x) / int(n):g}\t{x}\t{int(n) - int(x)}\n"
+                for name, at, n, x in rows
+            )
+        )
+    (folder / "dmr.toml").write_text(case_text([f"{sample}.cov" for sample in range(4)]))
+    ours = regions_in(runner.run(str(folder / "dmr.toml")).folder / "candidates.csv")[:200]
+    tables = {table.stem: table for table in dss_tables(folder)}
+    for setting, least in product(("p 1e-05, delta 0", "p 0.001, delta 0"), (0, 0.3)):
+        with tables[setting].open(newline="") as table:
+            theirs = [row for row in csv.DictReader(table) if abs(float(row["difference"])) >= least]
+        shared = sum(
+            any(start < int(row["end"]) and int(row["start"]) < end for start, end in ours)
+            for row in theirs
+        )
+        yield Figure(
+            f"DSS, {setting}, differences of {least} or more",
+            f"{shared} of {len(theirs)}",
+            "70 %" if least else "",
+            not least or shared >= 0.7 * len(theirs),
+        )
 
 
 def false_discoveries(runner: Runner) -> Iterator[Figure]:
@@ -171,12 +298,12 @@ def schedules(runner: Runner) -> Iterator[Figure]:
 
 
 def main() -> None:
-    parts = accuracy, false_discoveries, genome, beside_dss, schedules
+    parts = accuracy, power, dss_example, false_discoveries, genome, beside_dss, schedules
     measures = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=measures)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
-    parser.add_argument("--scratch", type=Path, help="a folder that keeps the genome; needs 8 GB")
+    parser.add_argument("--scratch", type=Path, help="keeps the genome and DSS's answers; needs 8 GB")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(options.program, (options.scratch or Path(scratch)).resolve())

@@ -23,6 +23,7 @@ class Design:
     differences: tuple[float, float] = (0.3, 0.5)
     dispersion: float = 0.05  # the mean of the sites' own, which are lognormal
     drift: float = 0  # of each sample over some 30 sites, as a standard deviation of its logit
+    tapered: bool = False  # whether a region's difference fades towards its ends
 
 
 @dataclass
@@ -47,6 +48,8 @@ def draw(design: Design, seed: int, name: str = "chr1") -> Chromosome:
         first = region * room + int(random.integers(10, room - 70))
         run = slice(first, first + int(random.integers(10, 61)))
         planted[run] = random.uniform(*design.differences) * (-1 if level[run].mean() > 0.5 else 1)
+        if design.tapered:
+            planted[run] *= 1.3 * np.sqrt(np.hanning(run.stop - first + 2)[1:-1])
     level = np.clip(level, 0.005 - np.minimum(planted, 0), 0.995 - np.maximum(planted, 0))
     dispersion = np.minimum(design.dispersion * random.lognormal(-0.125, 0.5, count), 0.9)
     reads = random.poisson(design.depth, (2 * design.replicates, count))
@@ -117,3 +120,19 @@ def mark(chromosome: Chromosome, regions: Iterable[tuple[int, int]]) -> Marks:
     right = float((truth & found).sum())
     false = sum(not truth[run].any() for run in runs)
     return Marks(right / max(truth.sum(), 1), right / max(found.sum(), 1), len(runs), false)
+
+
+def power_at(chromosome: Chromosome, ranked: Iterable[tuple[int, int]], rate: float) -> float:
+    """The share of planted regions that the longest head of a ranked list finds, of the heads with
+    at most that rate of false regions. A second find of a planted region counts for nothing."""
+    is_planted = chromosome.planted != 0
+    numbers = is_planted * np.cumsum(np.diff(is_planted, prepend=False) & is_planted)
+    found: set[int] = set()
+    false = best = 0
+    for ends in ranked:
+        own = set(numbers[slice(*np.searchsorted(chromosome.positions, ends))]) - {0}
+        found |= own
+        false += not own
+        if false <= rate * (false + len(found)):
+            best = len(found)
+    return best / int(numbers.max())

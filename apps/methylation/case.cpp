@@ -29,7 +29,8 @@ DmrRules read_dmr_rules(const CaseTable& root) {
   };
   if (const auto value = root.find("min_coverage"))
     rules.min_coverage = value->integer(1, max_reads);
-  if (const auto value = root.find("level")) rules.level = value->integer(2, is_dhunter ? 20 : 10);
+  if (const auto value = root.find("level"))
+    rules.level = value->integer(finest_dmr_level, is_dhunter ? 20 : max_dmr_level);
   if (const auto value = root.find("threshold"))
     rules.threshold = is_dhunter ? value->number_within(0, 1024) : value->fraction();
   read_percent("min_density_percent", rules.min_density_percent);

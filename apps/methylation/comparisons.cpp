@@ -44,10 +44,28 @@ class Gathering {
     DmrOutcome::Comparison& own = outcome_->comparisons.emplace_back();
     for (const auto& [key, name] : outcome_->chromosomes)
       own.cohorts.push_back(cohort_on(key, methylomes_, comparison.samples, comparison.cases));
-    if (const auto stranger = find_stranger(own.cohorts, comparison.samples.size()))
+    // Within chosen regions, a sample may well have no reads.
+    const auto stranger = find_stranger(own.cohorts, comparison.samples.size());
+    const auto is_empty = [&](std::size_t sample) { return has_no_reads(sample); };
+    if (stranger && (input_->regions.empty() || std::ranges::all_of(comparison.samples, is_empty)))
       reject_stranger(comparison, *stranger);
+    warn_of_empty_samples(comparison);
     warn_of_lone_chromosomes(comparison, own.cohorts);
     warn_of_sparse_samples(comparison, own.cohorts);
+  }
+
+  [[nodiscard]] bool has_no_reads(std::size_t sample) const {
+    return first_site_of(methylomes_[sample]).empty();
+  }
+
+  void warn_of_empty_samples(const DmrComparison& comparison) {
+    std::vector<std::string_view> names;
+    for (const std::size_t sample : comparison.samples) {
+      if (has_no_reads(sample)) names.push_back(input_->samples[sample].name);
+    }
+    if (!names.empty())
+      outcome_->warnings.push_back(comparison.prefix() + "the regions have no reads of " +
+                                   some_of(names));
   }
 
   void warn_of_absent_chromosomes() {
@@ -67,7 +85,7 @@ class Gathering {
   void warn_of_sparse_samples(const DmrComparison& comparison, std::span<const Cohort> cohorts) {
     const std::vector<double> shares = shares_of_sites(cohorts, input_->rules);
     for (std::size_t i = 0; i < shares.size(); ++i) {
-      if (shares[i] >= 0.1) continue;
+      if (shares[i] >= 0.1 || has_no_reads(comparison.samples[i])) continue;
       outcome_->warnings.push_back(fmt::format(
           "{}{} counts at only about {:.1f} % of the sites; check its assembly and its depth",
           comparison.prefix(), input_->samples[comparison.samples[i]].name, 100 * shares[i]));
@@ -94,7 +112,7 @@ class Gathering {
     const std::array pair{comparison.samples[place],
                           comparison.samples[is_case ? comparison.cases : 0]};
     for (const std::size_t number : pair) {
-      if (!first_site_of(methylomes_[number]).empty()) continue;
+      if (!has_no_reads(number)) continue;
       const MethylationFile& file = input_->samples[number].files.front();
       throw InputError(
           "{}:{}: no row from here on has reads that the case chooses; check the keys regions, "

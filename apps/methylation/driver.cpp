@@ -8,10 +8,12 @@
 
 #include "apps/methylation/comparisons.hpp"
 #include "apps/methylation/genome/feature_file.hpp"
-#include "apps/methylation/report.hpp"
+#include "apps/methylation/page.hpp"
 #include "apps/methylation/server.hpp"
+#include "apps/methylation/viewer_files.hpp"
 #include "base/names.hpp"
 #include "base/stop.hpp"
+#include "compute/discovery.hpp"
 #include "formats/report/wording.hpp"
 #include "master/case_run.hpp"
 #include "master/job_batch.hpp"
@@ -43,13 +45,17 @@ class DmrDriver {
     search();
     outcome_.searching_seconds = watch_.seconds() - outcome_.reading_seconds;
     conclude();
+    judge_samples();
     OutputFolder& folder = run_->folder;
-    folder.write("dmrs.csv", regions_table(*input_, outcome_));
+    folder.write("dmrs.csv", regions_table(*input_, outcome_, outcome_.regions));
+    folder.write("candidates.csv", regions_table(*input_, outcome_, outcome_.candidates));
     folder.write("dmr_samples.csv", sample_means_table(*input_, outcome_));
     folder.write("dmrs.bed", regions_bed(*input_, outcome_));
     folder.write("difference.bedGraph", difference_bedgraph(*input_, outcome_));
+    Json reads = write_viewer_files(methylomes_, outcome_.chromosomes, run_->facts.fingerprint,
+                                    threads_, folder);
     outcome_.run = run_->close(watch_.seconds());
-    folder.write("report.html", report_html(*input_, outcome_));
+    folder.write("report.html", report_html(*input_, outcome_, std::move(reads)));
     folder.write("summary.json", summary_json(*input_, outcome_));
     return verdict_text(*input_, outcome_);
   }
@@ -93,13 +99,14 @@ class DmrDriver {
     run_on_threads({outcome_.comparisons.size()}, threads_, [&](std::size_t job) {
       DmrOutcome::Comparison& own = outcome_.comparisons[job];
       own.variability = learn_variability(own.cohorts, input_->rules);
+      own.min_deviate = min_deviate_for(own.cohorts);
     });
   }
 
   [[nodiscard]] DmrSearch search_of(std::size_t job) const {
     const auto [comparison, chromosome] = queue_[job].place;
     const DmrOutcome::Comparison& own = outcome_.comparisons[comparison];
-    return {input_->rules, own.variability, own.cohorts[chromosome]};
+    return {input_->rules, own.variability, own.cohorts[chromosome], own.min_deviate};
   }
 
   void search() {
@@ -131,9 +138,14 @@ class DmrDriver {
                          }};
     RankPool& pool = run_->pool;
     if (pool.servers().empty()) {
+      outcome_.device = find_devices(run_->options.device).front();
+      const std::unique_ptr<Device> device = open_device(outcome_.device);
+      catch_stop_signals();  // a driver may have set handlers of its own
+      DeviceSearcher searcher(*device, outcome_.device.is_gpu);
       run_on_threads(batch, threads_,
-                     [&](std::size_t job) { keep(job, find_regions(search_of(job))); });
+                     [&](std::size_t job) { keep(job, searcher.find(search_of(job))); });
     } else {
+      outcome_.device = pool.devices().front();
       run_on_servers(
           batch, pool,
           [&](std::size_t job, int rank) { pool.send(rank, SearchChromosome{search_of(job)}); },
@@ -151,10 +163,9 @@ class DmrDriver {
     for (auto& [place, finds] : searched_)
       outcome_.comparisons.at(place.first).finds.at(place.second) = std::move(finds);
     const DmrRules& rules = input_->rules;
+    outcome_.rank(rules);
     for (auto comparison = input_->comparisons.begin();
          DmrOutcome::Comparison & own : outcome_.comparisons) {
-      if (rules.method == DmrMethod::coverage)
-        own.unsure = control_false_discoveries(own.finds, rules.fdr);
       const std::string prefix = comparison++->prefix();
       const std::int64_t sites = own.total(&DmrFinds::sites);
       if (rules.method == DmrMethod::coverage && !input_->regions.empty() && sites < few_sites) {
@@ -169,6 +180,21 @@ class DmrDriver {
           rules.min_coverage,
           rules.method == DmrMethod::coverage ? "raise max_gap_bp" : "min_density_percent"));
     }
+  }
+
+  void judge_samples() {
+    const std::size_t samples = methylomes_.size();
+    outcome_.coverages.resize(samples);
+    run_on_threads({samples + outcome_.comparisons.size()}, threads_, [&](std::size_t job) {
+      if (job < samples) {
+        outcome_.coverages[job] = coverage_of(methylomes_[job], input_->rules.min_coverage);
+        return;
+      }
+      const DmrComparison& groups = input_->comparisons[job - samples];
+      DmrOutcome::Comparison& own = outcome_.comparisons[job - samples];
+      own.similarity =
+          similarity_of(own.cohorts, own.finds, input_->rules, groups.cases, groups.samples.size());
+    });
   }
 
   const DmrCase* input_;
@@ -205,7 +231,9 @@ class LoadedDmrCase final : public CaseOf<DmrCase> {
  public:
   using CaseOf::CaseOf;
 
-  [[nodiscard]] RankNeeds rank_needs(const Options& /*options*/) const override { return {}; }
+  [[nodiscard]] RankNeeds rank_needs(const Options& /*options*/) const override {
+    return {.precision = Precision::float64};
+  }
   std::string describe() override { return description(input_); }
   std::string run(CaseRun& run) const override { return drive(input_, run); }
 };
@@ -217,10 +245,10 @@ std::unique_ptr<Case> read(const toml::table& document, CaseSource source) {
 }  // namespace
 
 CaseKind case_kind() {
-  return {"dmr",
-          {"dmrs.csv", "dmr_samples.csv", "dmrs.bed", "difference.bedGraph", "report.html"},
-          read,
-          "cases"};
+  std::vector<std::string_view> files{"dmrs.csv", "candidates.csv",      "dmr_samples.csv",
+                                      "dmrs.bed", "difference.bedGraph", "report.html"};
+  files.insert(files.end(), viewer_file_names().begin(), viewer_file_names().end());
+  return {"dmr", files, read, "cases"};
 }
 
 }  // namespace viaduct::methylation

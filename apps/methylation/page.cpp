@@ -1,109 +1,109 @@
 // The report.html of a search for differentially methylated regions.
+#include "apps/methylation/page.hpp"
+
 #include <fmt/format.h>
 
-#include "apps/methylation/genome/site_walk.hpp"
-#include "apps/methylation/report.hpp"
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+#include "apps/methylation/diagnosis.hpp"
 #include "formats/report/report_parts.hpp"
-#include "formats/report/summary_parts.hpp"
 #include "formats/report/wording.hpp"
 #include "texts/methylation_script.hpp"
+#include "texts/methylation_style.hpp"
 
 namespace viaduct::methylation {
 namespace {
 
-constexpr std::size_t max_dots = 5000, max_close_ups = 12;
-constexpr std::size_t max_drawn_samples = 12, max_drawn_sites = 1000;
+constexpr std::int64_t max_listed_candidates =
+    100'000;  // of all comparisons, unless more are regions
+constexpr std::size_t max_correlated_samples = 16;
 
-Json overview_json(const DmrCase& input, const DmrOutcome& outcome) {
-  Json overview{{"chromosomes", Json::array()}};
-  std::vector<std::size_t> drawn;  // each chromosome's number among those that have sites
-  for (std::size_t on = 0; on < outcome.chromosomes.size(); ++on) {
-    Locus length = 0;
-    for (const DmrOutcome::Comparison& own : outcome.comparisons) {
-      if (!own.finds[on].steps.empty()) length = std::max(length, own.finds[on].steps.back().end);
-    }
-    drawn.push_back(overview["chromosomes"].size());
-    if (length > 0)
-      overview["chromosomes"].push_back(
-          {{"name", outcome.chromosomes[on].name}, {"length", length}});
-  }
-  for (const DmrComparison& comparison : input.comparisons)
-    overview["comparisons"].push_back({{"name", comparison.name}, {"regions", Json::array()}});
-  for (const auto& [comparison, chromosome, region, gene] : strongest(outcome, max_dots)) {
-    overview["comparisons"][comparison]["regions"].push_back(
-        {drawn[chromosome], region->start + region->length() / 2,
-         std::round(1000 * region->difference()) / 1000});
-  }
-  return overview;
+double four_digits(double value) {
+  return std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
 }
 
-/// The region and as much again on either side. Of too many sites it takes every so many.
-Json close_up_json(const DmrCase& input, const DmrOutcome& outcome,
-                   const DmrOutcome::Listed& listed) {
-  const Dmr& region = *listed.region;
-  const DmrComparison& comparison = input.comparisons[listed.comparison];
-  const Cohort& cohort = outcome.comparisons[listed.comparison].cohorts[listed.chromosome];
-  const Locus flank = std::max<Locus>(region.length(), 500);
-  const Interval shown{region.start - std::min(region.start, flank),
-                       region.end + std::min(beyond_any_locus - region.end, flank)};
-  const std::size_t stride = 1 + measure_region(cohort, input.rules, shown).sites / max_drawn_sites;
-  Json positions = Json::array();
-  std::vector<Json> levels(cohort.samples.size());
-  SiteWalk walk(cohort, input.rules, shown);
-  for (std::size_t count = 0; walk.next(); ++count) {
-    if (count % stride != 0) continue;
-    positions.push_back(walk.position() + 1);
-    for (auto own = levels.begin(); const Cytosine& site : walk.samples())
-      own++->push_back(site.reads > 0 ? Json(std::lround(100 * site.level())) : Json());
-  }
-  Json samples = Json::array();
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    const bool is_case = i < cohort.cases;
-    if ((is_case ? i : i - cohort.cases) >= max_drawn_samples) continue;
-    samples.push_back({{"name", input.samples[comparison.samples[i]].name},
-                       {"isCase", is_case},
-                       {"levels", levels[i]}});
-  }
-  const std::string name = comparison.prefix() + place_text(outcome, listed);
-  return {{"name", name},
-          {"start", region.start + 1},
-          {"end", region.end},
-          {"positions", positions},
-          {"samples", samples}};
+std::string decimals(double value, int count) {
+  return std::isnan(value) ? "–" : fmt::format("{:.{}f}", value, count);
 }
 
-void add_strongest(const DmrCase& input, const DmrOutcome& outcome, Page& page) {
-  const bool is_dhunter = input.rules.method == DmrMethod::dhunter;
-  const bool is_several = input.comparisons.size() > 1;
-  Cells head{
-      "Region",           number("Sites"),      number("Cases"),
-      number("Controls"), number("Difference"), number(is_dhunter ? "In Haar's units" : "q-value")};
-  if (input.genes) head.emplace_back("Nearest gene");
-  if (is_several) head.emplace_back("Comparison");
+/// Each candidate is a list, in the order of `candidateOf` in viewer/viewer.js.
+Json comparisons_json(const DmrCase& input, const DmrOutcome& outcome) {
+  Json all = Json::array();
+  for (std::size_t i = 0; const DmrComparison& own : input.comparisons) {
+    all.push_back({{"name", own.name},
+                   {"samples", own.samples},
+                   {"cases", own.cases},
+                   {"total", outcome.comparisons[i++].candidates},
+                   {"candidates", Json::array()}});
+  }
+  const std::int64_t most = max_listed_candidates / std::ssize(input.comparisons);
+  std::vector<std::int64_t> ranks(all.size());
+  for (const auto& [comparison, chromosome, region, gene] : outcome.candidates) {
+    const bool is_called = region->is_called(input.rules);
+    if (++ranks[comparison] > most && !is_called) continue;
+    all[comparison]["candidates"].push_back(
+        {ranks[comparison], chromosome, region->start, region->end, region->sites,
+         four_digits(region->case_mean), four_digits(region->control_mean),
+         four_digits(region->p_value), four_digits(region->q_value), is_called ? 1 : 0,
+         region->is_large_enough(input.rules) ? 1 : 0, gene.feature ? gene.feature->name : "",
+         gene.feature ? gene.distance : 0});
+  }
+  return all;
+}
+
+/// By chromosome.
+Json genes_json(const DmrOutcome& outcome) {
+  Json all = Json::array();
+  for (const auto& [key, name] : outcome.chromosomes) {
+    Json& own = all.emplace_back(Json::array());
+    const auto genes = outcome.genes.find(key);
+    if (genes == outcome.genes.end()) continue;
+    for (const Feature& gene : genes->second.features())
+      own.push_back({gene.start, gene.end, gene.name});
+  }
+  return all;
+}
+
+void add_coverage(const DmrCase& input, const DmrOutcome& outcome, std::size_t comparison,
+                  Page& page) {
+  const DmrComparison& groups = input.comparisons[comparison];
+  const Similarity& similarity = outcome.comparisons[comparison].similarity;
   std::vector<Cells> rows;
-  for (const DmrOutcome::Listed& listed : strongest(outcome, max_close_ups)) {
-    const Dmr& region = *listed.region;
-    const auto [gene, distance] = listed.gene;
-    Cells& row =
-        rows.emplace_back(Cells{{place_text(outcome, listed), "name"},
-                                number(grouped(region.sites)),
-                                number(fmt::format("{:.2f}", region.case_mean)),
-                                number(fmt::format("{:.2f}", region.control_mean)),
-                                number(fmt::format("{:+.2f}", region.difference())),
-                                number(is_dhunter ? fmt::format("{:+.2f}", region.haar_difference)
-                                                  : fmt::format("{:.1e}", region.q_value))});
-    if (input.genes) {
-      row.emplace_back(gene == nullptr ? ""
-                       : distance == 0
-                           ? gene->name
-                           : fmt::format("{}, {} bp away", gene->name, grouped(distance)),
-                       "name");
-    }
-    if (is_several) row.emplace_back(input.comparisons[listed.comparison].name, "name");
+  for (std::size_t i = 0; i < groups.samples.size(); ++i) {
+    const Coverage& own = outcome.coverages[groups.samples[i]];
+    const double share = static_cast<double>(own.deep_sites) / static_cast<double>(own.sites);
+    rows.push_back({{input.samples[groups.samples[i]].name, "name"},
+                    i < groups.cases ? Cell("case", "case") : Cell("control", "control"),
+                    number(grouped(own.sites)),
+                    number(decimals(100 * share, 0)),
+                    number(grouped(own.median_depth)),
+                    number(decimals(own.mean_level, 2)),
+                    number(decimals(similarity.within_groups(i), 3)),
+                    number(decimals(similarity.between_groups(i), 3))});
   }
-  page.table("table", head, rows);
-  page.add("p.note",
-           "Places count from 1, as a genome browser takes them. dmrs.csv has every region.");
+  page.table(
+      "table.coverage",
+      {"Sample", "Group", number("Sites with reads"),
+       number(fmt::format("% with {} or more", input.rules.min_coverage)), number("Median depth"),
+       number("Mean level"), number("Correlation with its group"), number("with the other group")},
+      rows);
+}
+
+void add_correlations(const DmrCase& input, const DmrComparison& groups,
+                      const Similarity& similarity, Page& page) {
+  if (groups.samples.size() < 3 || groups.samples.size() > max_correlated_samples) return;
+  Cells head{"Correlation"};
+  std::vector<Cells> rows;
+  for (std::size_t i = 0; i < groups.samples.size(); ++i) {
+    head.push_back(number(std::to_string(i + 1)));
+    Cells& row = rows.emplace_back();
+    row.emplace_back(fmt::format("{}  {}", i + 1, input.samples[groups.samples[i]].name),
+                     i < groups.cases ? "name case" : "name control");
+    for (std::size_t j = 0; j < groups.samples.size(); ++j)
+      row.push_back(number(i == j ? "" : decimals(similarity.correlations[i][j], 3)));
+  }
+  page.table("table.correlations", head, rows);
 }
 
 std::string rules_text(const DmrRules& rules) {
@@ -122,44 +122,57 @@ std::string rules_text(const DmrRules& rules) {
       counted(rules.min_coverage, "read"));
 }
 
-}  // namespace
-
-std::string report_html(const DmrCase& input, const DmrOutcome& outcome) {
-  const std::size_t regions = outcome.listed().size();
-  Page page;
-  add_heading(input.name, outcome.run, "Differential methylation", page);
+void add_dmr_verdict(const DmrCase& input, const DmrOutcome& outcome, Page& page) {
+  const std::int64_t regions = std::ssize(outcome.regions);
   page.open("section.verdict plain")
       .add("h2", regions > 0 ? counted(regions, "region") : "No region");
   for (std::size_t i = 0; i < input.comparisons.size(); ++i) {
     const DmrComparison& own = input.comparisons[i];
     page.add("p", fmt::format("{}{} give {}.", own.prefix(), groups_text(own),
                               finds_text(outcome.comparisons[i])));
+    page.open("ul.reasons");
+    for (const std::string& reason : why_no_region(input, outcome, i)) page.add("li", reason);
+    page.close();
   }
   page.add("p.note", rules_text(input.rules)).close();
+}
+
+}  // namespace
+
+std::string report_html(const DmrCase& input, const DmrOutcome& outcome, Json reads) {
+  Page page;
+  add_heading(input.name, outcome.run, "Differential methylation", page);
+  add_dmr_verdict(input, outcome, page);
   add_warnings(outcome.warnings, page);
-  page.add("h2", "The genome");
-  add_figure("genome",
-             "Each dot is a region: red where the cases are more methylated, and blue where less." +
-                 (regions > max_dots ? " The strongest " + grouped(max_dots) + " are shown." : ""),
-             page);
-  Json close_ups = Json::array();
-  for (const DmrOutcome::Listed& listed : strongest(outcome, max_close_ups))
-    close_ups.push_back(close_up_json(input, outcome, listed));
-  if (regions > 0) {
-    page.add("h2", "The strongest regions");
-    add_strongest(input, outcome, page);
-    page.add("h2", "Sample by sample").add("label#level", "Level");
-    add_figure(
-        "regions",
-        fmt::format("Cases are red and controls blue, up to {} of each. The region is shaded.",
-                    max_drawn_samples),
-        page);
+  page.add("h2", "The genome").add("div#viewer");
+  page.add("h2", "Candidates").add("div#candidates");
+  page.add("h2", "Coverage and similarity");
+  for (std::size_t i = 0; const DmrComparison& groups : input.comparisons) {
+    if (!groups.name.empty()) page.add("h3", groups.name);
+    add_coverage(input, outcome, i, page);
+    add_correlations(input, groups, outcome.comparisons[i++].similarity, page);
   }
+  page.add("p.note",
+           "Correlations are Pearson's, of the levels at the compared sites. A sample that is more "
+           "like the other group than its own may have the wrong label.");
   page.add("h2", "Inputs");
   add_source(input, page);
-  return page.finish(
-      input.name, text_of({{"genome", overview_json(input, outcome)}, {"closeUps", close_ups}}, -1),
-      methylation_script);
+
+  std::string opening = page.opening(input.name);
+  boost::replace_first(opening, "</style>", std::string(methylation_style) + "</style>");
+  if (!reads["files"].empty())
+    boost::replace_first(opening, "script-src ", "script-src 'self' file: ");
+  const DmrRules& rules = input.rules;
+  Json data{{"reads", std::move(reads)},
+            {"samples", Json::array()},
+            {"comparisons", comparisons_json(input, outcome)},
+            {"genes", genes_json(outcome)},
+            {"hasTest", rules.method == DmrMethod::coverage},
+            {"minCoverage", rules.min_coverage},
+            {"threshold", rules.method == DmrMethod::coverage ? rules.threshold : 0},
+            {"fdr", rules.fdr}};
+  for (const DmrSample& sample : input.samples) data["samples"].push_back(sample.name);
+  return opening + Page::ending(text_of(data, -1), methylation_script);
 }
 
 }  // namespace viaduct::methylation

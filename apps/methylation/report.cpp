@@ -1,19 +1,39 @@
 // The regions that a search has found: in order, in words, and in its summary.
 #include "apps/methylation/report.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "apps/methylation/diagnosis.hpp"
 #include "formats/report/summary_parts.hpp"
 #include "formats/report/wording.hpp"
 
 namespace viaduct::methylation {
 namespace {
 
-/// Those that are higher in the cases, and the others.
-std::array<std::int64_t, 2> region_counts(const DmrOutcome::Comparison& comparison) {
-  std::array<std::int64_t, 2> counts{};
-  for (const DmrFinds& finds : comparison.finds) {
-    for (const Dmr& region : finds.regions) ++counts[region.difference() > 0 ? 0 : 1];
+/// The stronger a region, the less this is.
+double weakness(const DmrOutcome::Listed& listed) {
+  const Dmr& region = *listed.region;
+  return std::isnan(region.p_value) ? -std::abs(region.haar_difference) : region.p_value;
+}
+
+Json samples_json(const DmrCase& input, const DmrOutcome& outcome, std::size_t comparison) {
+  Json samples = Json::array();
+  const Similarity& similarity = outcome.comparisons[comparison].similarity;
+  for (std::size_t i = 0; const std::size_t sample : input.comparisons[comparison].samples) {
+    const Coverage& coverage = outcome.coverages[sample];
+    samples.push_back({{"name", input.samples[sample].name},
+                       {"sites", coverage.sites},
+                       {"covered_sites", coverage.deep_sites},
+                       {"median_depth", coverage.median_depth},
+                       {"mean", coverage.mean_level},
+                       {"correlation_within", similarity.within_groups(i)},
+                       {"correlation_between", similarity.between_groups(i)}});
+    ++i;
   }
-  return counts;
+  return samples;
 }
 
 Json dmr_inputs_json(const DmrCase& input) {
@@ -57,28 +77,24 @@ std::int64_t DmrOutcome::Comparison::total(std::int64_t DmrFinds::*figure) const
   return sum;
 }
 
-std::vector<DmrOutcome::Listed> DmrOutcome::listed() const {
-  std::vector<Listed> all;
+void DmrOutcome::rank(const DmrRules& rules) {
   for (std::size_t i = 0; i < comparisons.size(); ++i) {
+    Comparison& own = comparisons[i];
+    if (rules.method == DmrMethod::coverage) assign_q_values(own.finds, rules);
     for (std::size_t on = 0; on < chromosomes.size(); ++on) {
       const auto near = genes.find(chromosomes[on].key);
-      for (const Dmr& region : comparisons[i].finds[on].regions)
-        all.push_back(
+      for (const Dmr& region : own.finds[on].regions) {
+        candidates.push_back(
             {i, on, &region,
              near == genes.end() ? FeatureIndex::Nearest() : near->second.nearest(region)});
+        ++own.candidates;
+        if (!region.is_called(rules)) continue;
+        regions.push_back(candidates.back());
+        ++(region.difference() > 0 ? own.higher : own.lower);
+      }
     }
+    std::ranges::stable_sort(std::span(candidates).last(own.candidates), {}, weakness);
   }
-  return all;
-}
-
-std::vector<DmrOutcome::Listed> strongest(const DmrOutcome& outcome, std::size_t count) {
-  std::vector<DmrOutcome::Listed> all = outcome.listed();
-  std::ranges::stable_sort(all, {}, [](const DmrOutcome::Listed& listed) {
-    const Dmr& region = *listed.region;
-    return std::isnan(region.p_value) ? -std::abs(region.haar_difference) : region.p_value;
-  });
-  all.resize(std::min(count, all.size()));
-  return all;
 }
 
 std::string groups_text(const DmrComparison& comparison) {
@@ -92,13 +108,14 @@ std::string work_text(const DmrCase& input) {
 }
 
 std::string finds_text(const DmrOutcome::Comparison& comparison) {
-  const auto [higher, lower] = region_counts(comparison);
+  const std::int64_t higher = comparison.higher;
+  const std::int64_t lower = comparison.lower;
   const std::string sites = counted(comparison.total(&DmrFinds::sites), "site");
   if (higher + lower == 0) {
     return "no region among " + sites +
-           (comparison.unsure > 0 ? fmt::format("; fdr = 1 would list {} that may be chance",
-                                                grouped(comparison.unsure))
-                                  : "");
+           (comparison.candidates > 0
+                ? "; candidates.csv ranks " + counted(comparison.candidates, "candidate")
+                : "");
   }
   return fmt::format("{} among {}: {} higher in the cases and {} lower",
                      counted(higher + lower, "region"), sites, grouped(higher), grouped(lower));
@@ -113,9 +130,13 @@ std::string verdict_text(const DmrCase& input, const DmrOutcome& outcome) {
   std::string text = fmt::format("{}: {} on {}, in {}\n", input.name, work_text(input),
                                  counted(std::ssize(outcome.chromosomes), "chromosome"),
                                  duration(outcome.run.seconds));
-  for (std::size_t i = 0; i < input.comparisons.size(); ++i)
+  for (std::size_t i = 0; i < input.comparisons.size(); ++i) {
     text += labelled("found", input.comparisons[i].prefix() + finds_text(outcome.comparisons[i]));
-  for (const DmrOutcome::Listed& listed : strongest(outcome, 1)) {
+    const std::vector<std::string> reasons = why_no_region(input, outcome, i);
+    if (!reasons.empty()) text += labelled("why", reasons.front());
+  }
+  if (!outcome.regions.empty()) {
+    const DmrOutcome::Listed listed = std::ranges::min(outcome.regions, {}, weakness);
     const Dmr& region = *listed.region;
     text += labelled(
         "strongest",
@@ -130,18 +151,21 @@ std::string verdict_text(const DmrCase& input, const DmrOutcome& outcome) {
 std::string summary_json(const DmrCase& input, const DmrOutcome& outcome) {
   Json comparisons = Json::array();
   for (const DmrOutcome::Comparison& own : outcome.comparisons) {
-    const auto [higher, lower] = region_counts(own);
+    const std::size_t index = comparisons.size();
     comparisons.push_back(
-        {{"name", input.comparisons[comparisons.size()].name},
+        {{"name", input.comparisons[index].name},
          {"sites", own.total(&DmrFinds::sites)},
          {"windows", own.total(&DmrFinds::windows)},
-         {"higher", higher},
-         {"lower", lower},
-         {"dispersion",
-          own.variability.priors.empty() ? Json() : Json(own.variability.dispersion)}});
+         {"candidates", own.candidates},
+         {"higher", own.higher},
+         {"lower", own.lower},
+         {"dispersion", own.variability.priors.empty() ? Json() : Json(own.variability.dispersion)},
+         {"why_no_region", why_no_region(input, outcome, index)},
+         {"samples", samples_json(input, outcome, index)}});
   }
   Json summary = run_json("dmr", outcome.run);
-  summary.update({{"regions", outcome.listed().size()},
+  summary.update({{"regions", outcome.regions.size()},
+                  {"device", outcome.device.kind},
                   {"chromosomes", outcome.chromosomes.size()},
                   {"comparisons", comparisons},
                   {"reading_seconds", outcome.reading_seconds},

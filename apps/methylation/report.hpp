@@ -3,6 +3,8 @@
 
 #include "apps/methylation/case.hpp"
 #include "apps/methylation/genome/feature_file.hpp"
+#include "apps/methylation/genome/quality.hpp"
+#include "compute/device.hpp"
 #include "formats/report/run_facts.hpp"
 
 namespace viaduct::methylation {
@@ -17,7 +19,10 @@ struct DmrOutcome {
     Variability variability;
     std::vector<Cohort> cohorts;  ///< by chromosome; with no samples where a group lacks it
     std::vector<DmrFinds> finds;  ///< by chromosome
-    std::int64_t unsure = 0;      ///< regions with too large a q-value
+    double min_deviate = strong_deviate;
+    std::int64_t candidates = 0;
+    std::int64_t higher = 0, lower = 0;  ///< regions, by the cases' level
+    Similarity similarity;
 
     [[nodiscard]] std::int64_t total(std::int64_t DmrFinds::*figure) const;
   };
@@ -28,14 +33,19 @@ struct DmrOutcome {
     FeatureIndex::Nearest gene;
   };
 
-  /// By comparison, and then along the genome.
-  [[nodiscard]] std::vector<Listed> listed() const;
+  /// Once the searches are done: gives the q-values, and fills the lists and counts.
+  void rank(const DmrRules& rules);
 
   RunFacts run;
   std::vector<std::string> warnings;
   std::vector<Chromosome> chromosomes;
   std::vector<Comparison> comparisons;
+  std::vector<Coverage> coverages;  ///< by sample
+  std::vector<Listed> regions;      ///< by comparison, and then along the genome
+  /// By comparison, and then the surest first, or for dhunter the most different.
+  std::vector<Listed> candidates;
   Annotation genes;
+  DeviceInfo device;  ///< of the transform
   double reading_seconds = 0, searching_seconds = 0;
   std::int64_t resumed_searches = 0;
 };
@@ -47,16 +57,13 @@ std::string groups_text(const DmrComparison& comparison);
 std::string finds_text(const DmrOutcome::Comparison& comparison);
 /// "chr1:1,001-2,000", as a genome browser takes it.
 std::string place_text(const DmrOutcome& outcome, const DmrOutcome::Listed& listed);
-/// The surest first, or for dhunter the most different.
-std::vector<DmrOutcome::Listed> strongest(const DmrOutcome& outcome, std::size_t count);
 std::string verdict_text(const DmrCase& input, const DmrOutcome& outcome);
 std::string summary_json(const DmrCase& input, const DmrOutcome& outcome);
 
-std::string regions_table(const DmrCase& input, const DmrOutcome& outcome);
+std::string regions_table(const DmrCase& input, const DmrOutcome& outcome,
+                          std::span<const DmrOutcome::Listed> regions);
 std::string sample_means_table(const DmrCase& input, const DmrOutcome& outcome);
 std::string regions_bed(const DmrCase& input, const DmrOutcome& outcome);
 std::string difference_bedgraph(const DmrCase& input, const DmrOutcome& outcome);
-
-std::string report_html(const DmrCase& input, const DmrOutcome& outcome);
 
 }  // namespace viaduct::methylation

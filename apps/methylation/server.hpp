@@ -1,5 +1,7 @@
-// A server's searches of chromosomes.
+// Searches of chromosomes on a device: a server's, or the master's own.
 #pragma once
+
+#include <mutex>
 
 #include "apps/methylation/genome/search.hpp"
 #include "gpuserver/server.hpp"
@@ -20,6 +22,23 @@ struct ChromosomeSearched {
   DmrFinds finds;
 
   void serialize(auto& archive) { archive(finds); }
+};
+
+/// Runs searches with their transforms on one device. Several threads may use it at once.
+class DeviceSearcher {
+ public:
+  DeviceSearcher(Device& device, bool is_gpu)
+      : device_(&device),
+        batch_bytes_(is_gpu ? TransformDevice::gpu_batch_bytes
+                            : TransformDevice::host_batch_bytes) {}
+
+  DmrFinds find(const DmrSearch& search);
+
+ private:
+  Device* device_;
+  std::size_t batch_bytes_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Stream>> idle_;
 };
 
 RequestHandler request_handler(const Link& link, Device& device, bool is_gpu);

@@ -23,7 +23,8 @@ void end_region_row(const DmrCase& input, const DmrOutcome::Listed& listed, CsvW
 
 }  // namespace
 
-std::string regions_table(const DmrCase& input, const DmrOutcome& outcome) {
+std::string regions_table(const DmrCase& input, const DmrOutcome& outcome,
+                          std::span<const DmrOutcome::Listed> regions) {
   const bool is_dhunter = input.rules.method == DmrMethod::dhunter;
   CsvWriter rows;
   rows.cells("chromosome,start,end,sites,case_mean,control_mean,difference,p_value,q_value");
@@ -31,7 +32,7 @@ std::string regions_table(const DmrCase& input, const DmrOutcome& outcome) {
   if (input.genes) rows.cells("gene,gene_distance_bp");
   if (is_named(input)) rows.cells("comparison");
   rows.end_row();
-  for (const DmrOutcome::Listed& listed : outcome.listed()) {
+  for (const DmrOutcome::Listed& listed : regions) {
     const Dmr& region = *listed.region;
     start_region_row(outcome, listed, rows);
     rows.number(region.sites)
@@ -51,7 +52,7 @@ std::string sample_means_table(const DmrCase& input, const DmrOutcome& outcome) 
   rows.cells("chromosome,start,end,sample,group,sites,reads,mean");
   if (is_named(input)) rows.cells("comparison");
   rows.end_row();
-  for (const DmrOutcome::Listed& listed : outcome.listed()) {
+  for (const DmrOutcome::Listed& listed : outcome.regions) {
     const DmrComparison& comparison = input.comparisons[listed.comparison];
     for (std::size_t i = 0; i < comparison.samples.size(); ++i) {
       const auto& [sites, reads, mean] = listed.region->samples[i];
@@ -68,7 +69,7 @@ std::string sample_means_table(const DmrCase& input, const DmrOutcome& outcome) 
 // A score runs from 0 to 1,000.
 std::string regions_bed(const DmrCase& input, const DmrOutcome& outcome) {
   std::string text;
-  for (std::size_t number = 1; const DmrOutcome::Listed& listed : outcome.listed()) {
+  for (std::size_t number = 1; const DmrOutcome::Listed& listed : outcome.regions) {
     const Dmr& region = *listed.region;
     fmt::format_to(std::back_inserter(text), "{0}\t{1}\t{2}\t{3}_{4}\t{5:.0f}\t.\t{1}\t{2}\t{6}\n",
                    outcome.chromosomes[listed.chromosome].name, region.start, region.end,

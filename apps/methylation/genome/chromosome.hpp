@@ -41,6 +41,8 @@ class FeatureIndex {
 
   /// Of those that overlap it, the one that reaches furthest.
   [[nodiscard]] Nearest nearest(Interval interval) const;
+  /// By their starts.
+  [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
 
  private:
   std::vector<Feature> features_;      // by their starts

@@ -19,19 +19,23 @@ std::map<std::string, std::string> chromosome_names(std::span<const Methylome> s
   return names;
 }
 
-Cohort cohort_on(const std::string& key, std::span<const Methylome> samples,
-                 std::span<const std::size_t> chosen, std::size_t cases) {
+std::shared_ptr<const Pileup> pileup_on(const std::string& key, const Methylome& sample) {
   static const auto nothing = [] {
     auto empty = std::make_shared<Pileup>();
     empty->settle();
     return empty;
   }();
+  const auto own = sample.find(key);
+  return own != sample.end() ? own->second.pileup : nothing;
+}
+
+Cohort cohort_on(const std::string& key, std::span<const Methylome> samples,
+                 std::span<const std::size_t> chosen, std::size_t cases) {
   Cohort cohort{{}, cases};
   std::array<bool, 2> present{};
   for (const std::size_t sample : chosen) {
-    const auto own = samples[sample].find(key);
-    if (own != samples[sample].end()) present[cohort.samples.size() < cases ? 0 : 1] = true;
-    cohort.samples.push_back(own != samples[sample].end() ? own->second.pileup : nothing);
+    if (samples[sample].contains(key)) present[cohort.samples.size() < cases ? 0 : 1] = true;
+    cohort.samples.push_back(pileup_on(key, samples[sample]));
   }
   return present[0] && present[1] ? cohort : Cohort();
 }

@@ -10,6 +10,9 @@ namespace viaduct::methylation {
 /// By their keys, each as most of the samples spell it, or in a tie at greater length.
 std::map<std::string, std::string> chromosome_names(std::span<const Methylome> samples);
 
+/// An empty one if the sample lacks that chromosome.
+std::shared_ptr<const Pileup> pileup_on(const std::string& key, const Methylome& sample);
+
 /// Of those samples, with the cases first. It has none if a group lacks the chromosome.
 Cohort cohort_on(const std::string& key, std::span<const Methylome> samples,
                  std::span<const std::size_t> chosen, std::size_t cases);

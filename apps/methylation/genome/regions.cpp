@@ -1,6 +1,7 @@
 // From the windows that differ to regions that end at their own sites.
 #include "apps/methylation/genome/regions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -10,7 +11,6 @@
 namespace viaduct::methylation {
 namespace {
 
-constexpr double min_deviate = 3;    // of a window that may start a region
 constexpr double greatest_fall = 8;  // of the log-likelihood, across sites that do not differ
 constexpr std::int64_t sites_in_a_step = 32;
 
@@ -28,34 +28,94 @@ struct GrownRun : SiteRun {
 /// Grows the windows that differ on one chromosome into regions, and joins neighbours.
 class RegionFinder {
  public:
-  explicit RegionFinder(const DmrSearch& search)
+  RegionFinder(const DmrSearch& search, TransformDevice device)
       : search_(&search),
-        scan_(
-            scan_windows(search.cohort, search.rules, search.variability.dispersion, min_deviate)),
+        scan_(scan_windows(search.cohort, search.rules, search.variability.dispersion,
+                           search.min_deviate, device)),
         taken_(scan_.sites.size()) {}
 
+  /// Lesser candidates come later, so that they never widen or weaken a stronger one.
   DmrFinds find() {
     DmrFinds finds{std::ssize(scan_.sites), scan_.tested, {}, steps()};
-    std::optional<GrownRun> last;
-    for (GrownRun run : grow_all()) {
-      std::optional<Dmr> region = region_of(run);
-      if (!region) continue;
-      region->p_value = run.test.p_value();
-      if (last && are_neighbours(*last, run)) {
-        if (auto joined = region_of({{last->first, run.end}, run.sign, run.test})) {
-          joined->p_value = std::min(region->p_value, finds.regions.back().p_value);
-          finds.regions.pop_back();
-          region = std::move(joined);
-          run.first = last->first;
-        }
-      }
-      finds.regions.push_back(std::move(*region));
-      last = run;
-    }
+    const DmrRules& rules = search_->rules;
+    const Seeds seeds = seeds_among(scan_.windows);
+    add_regions(
+        seeds, strong_deviate, [&](const Dmr& region) { return region.passes_filters(rules); },
+        finds.regions);
+    add_regions(
+        seeds, search_->min_deviate, [](const Dmr& /*region*/) { return true; }, finds.regions);
+    // These windows are not among the tests that a q-value counts, so they start no result.
+    add_regions(
+        seeds_among(short_windows()), search_->min_deviate,
+        [&](const Dmr& region) { return region.sites < rules.min_sites; }, finds.regions);
+    std::ranges::sort(finds.regions, {}, &Dmr::start);
     return finds;
   }
 
  private:
+  /// Windows with their normal deviates, the surest first.
+  using Seeds = std::vector<std::pair<float, SiteWindow>>;
+
+  [[nodiscard]] Seeds seeds_among(std::span<const SiteWindow> windows) const {
+    Seeds seeds;
+    for (const SiteWindow& window : windows) {
+      const double deviate = ModeratedTest(window, search_->variability).deviate();
+      if (deviate >= search_->min_deviate) seeds.emplace_back(deviate, window);
+    }
+    std::ranges::sort(seeds, {}, [](const auto& seed) {
+      return std::tuple(-seed.first, seed.second.first, seed.second.sites);
+    });
+    return seeds;
+  }
+
+  /// Single sites and pairs that score high enough, among those that no region has. Where reads are
+  /// sparse, they are all that a difference shows.
+  [[nodiscard]] std::vector<SiteWindow> short_windows() const {
+    std::vector<SiteWindow> windows;
+    const double least = search_->min_deviate * search_->min_deviate;
+    for (std::uint32_t first = 0; first < taken_.size(); ++first) {
+      double sum = 0;
+      double variance = 0;
+      for (std::uint32_t at = first; at < first + 2 && at < taken_.size(); ++at) {
+        if (taken_[at] != 0 || (at > first && follows_gap(at))) break;
+        sum += scan_.sites[at].weight * scan_.sites[at].difference;
+        variance += scan_.sites[at].weight * scan_.sites[at].variance;
+        if (sum * sum <= least * variance || variance <= 0) continue;
+        windows.push_back({.first = first,
+                           .sites = static_cast<std::uint16_t>(at + 1 - first),
+                           .score = static_cast<float>(sum / std::sqrt(variance))});
+      }
+    }
+    return windows;
+  }
+
+  /// Among the sites that no region has yet.
+  void add_regions(const Seeds& seeds, double min_deviate, const auto& is_wanted,
+                   std::vector<Dmr>& regions) {
+    std::optional<GrownRun> last;
+    for (GrownRun run : grow_all(seeds, min_deviate)) {
+      std::optional<Dmr> region = region_of(run);
+      if (!region || !is_wanted(*region)) continue;
+      region->p_value = run.test.p_value();
+      if (last && are_neighbours(*last, run)) {
+        if (auto joined = region_of({{last->first, run.end}, run.sign, run.test});
+            joined && is_wanted(*joined)) {
+          joined->p_value = std::min(region->p_value, regions.back().p_value);
+          regions.pop_back();
+          region = std::move(joined);
+          run.first = last->first;
+        }
+      }
+      regions.push_back(std::move(*region));
+      mark(run, 1);
+      last = run;
+    }
+  }
+
+  void mark(SiteRun run, char is_taken) {
+    std::fill(taken_.begin() + run.first, taken_.begin() + run.end, is_taken);
+  }
+
   [[nodiscard]] bool follows_gap(std::int64_t site) const {
     return site > 0 &&
            scan_.sites[site].position - scan_.sites[site - 1].position > search_->rules.max_gap;
@@ -87,19 +147,14 @@ class RegionFinder {
   }
 
   /// The surest window goes first, and one that overlaps a region starts no other.
-  std::vector<GrownRun> grow_all() {
-    std::vector<std::pair<float, const SiteWindow*>> seeds;
-    for (const SiteWindow& window : scan_.windows) {
-      const double deviate = ModeratedTest(window, search_->variability).deviate();
-      if (deviate >= min_deviate) seeds.emplace_back(-deviate, &window);
-    }
-    std::ranges::sort(seeds);
+  std::vector<GrownRun> grow_all(const Seeds& seeds, double min_deviate) {
     std::vector<GrownRun> runs;
-    for (const auto& [order, seed] : seeds) {
-      if (std::ranges::count(std::span(taken_).subspan(seed->first, seed->sites), 1) > 0) continue;
-      const GrownRun& run = runs.emplace_back(grow(*seed));
-      std::fill(taken_.begin() + run.first, taken_.begin() + run.end, 1);
+    for (const auto& [deviate, seed] : seeds) {
+      if (deviate < min_deviate) break;
+      if (std::ranges::count(std::span(taken_).subspan(seed.first, seed.sites), 1) > 0) continue;
+      mark(runs.emplace_back(grow(seed)), 1);
     }
+    for (const GrownRun& run : runs) mark(run, 0);
     std::ranges::sort(runs, {}, &GrownRun::first);
     return runs;
   }
@@ -151,21 +206,15 @@ class RegionFinder {
     constexpr int max_between = 2;
     if (left.sign != right.sign || right.first - left.end > max_between) return false;
     for (std::int64_t site = left.end; site <= right.first; ++site) {
-      if (follows_gap(site)) return false;
+      if (follows_gap(site) || taken_[site] != 0) return false;
     }
     return true;
   }
 
-  /// If it passes the filters.
+  /// If the samples' means differ in the run's own direction.
   [[nodiscard]] std::optional<Dmr> region_of(const GrownRun& run) const {
-    const DmrRules& rules = search_->rules;
-    const std::int64_t sites = run.end - run.first;
-    const Interval interval = interval_of(run);
-    if (sites < rules.min_sites ||
-        100 * static_cast<double>(sites) < rules.min_density_percent * interval.length())
-      return std::nullopt;
-    Dmr region = measure_region(search_->cohort, rules, interval);
-    if (run.sign * region.difference() < rules.threshold - 1e-9) return std::nullopt;
+    Dmr region = measure_region(search_->cohort, search_->rules, interval_of(run));
+    if (run.sign * region.difference() < -1e-9) return std::nullopt;
     return region;
   }
 
@@ -176,6 +225,8 @@ class RegionFinder {
 
 }  // namespace
 
-DmrFinds find_by_coverage(const DmrSearch& search) { return RegionFinder(search).find(); }
+DmrFinds find_by_coverage(const DmrSearch& search, TransformDevice device) {
+  return RegionFinder(search, device).find();
+}
 
 }  // namespace viaduct::methylation

@@ -5,6 +5,6 @@
 
 namespace viaduct::methylation {
 
-DmrFinds find_by_coverage(const DmrSearch& search);
+DmrFinds find_by_coverage(const DmrSearch& search, TransformDevice device);
 
 }  // namespace viaduct::methylation

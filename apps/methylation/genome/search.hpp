@@ -7,12 +7,17 @@
 #include <string_view>
 
 #include "apps/methylation/genome/chromosome.hpp"
+#include "apps/methylation/genome/haar_pyramid.hpp"
 
 namespace viaduct::methylation {
 
 /// How regions are found: in windows of sites weighted by coverage, or as HPG-Dhunter does.
 enum class DmrMethod { coverage, dhunter };
 constexpr std::array<std::string_view, 2> dmr_method_names{"coverage", "dhunter"};
+
+constexpr int finest_dmr_level = 2, max_dmr_level = 10;
+/// A window of this normal deviate, with p = 0.003, always starts a candidate.
+constexpr double strong_deviate = 3;
 
 /// The method and the thresholds of a search for differentially methylated regions.
 struct DmrRules {
@@ -66,13 +71,14 @@ struct DmrSearch {
   DmrRules rules;
   Variability variability;
   Cohort cohort;
+  double min_deviate = strong_deviate;  ///< of a window that may start a candidate
 
-  void serialize(auto& archive) { archive(rules, variability, cohort); }
+  void serialize(auto& archive) { archive(rules, variability, cohort, min_deviate); }
 };
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-/// A differentially methylated region, with its mean levels and its significance.
+/// A candidate for a differentially methylated region, with its mean levels and its significance.
 struct Dmr : Interval {
   struct Sample {
     int sites = 0;
@@ -88,6 +94,12 @@ struct Dmr : Interval {
   double haar_difference = 0;  ///< dhunter's: the largest among its windows
 
   [[nodiscard]] double difference() const { return case_mean - control_mean; }
+  /// In its sites and their density.
+  [[nodiscard]] bool is_large_enough(const DmrRules& rules) const;
+  /// In its size and its difference.
+  [[nodiscard]] bool passes_filters(const DmrRules& rules) const;
+  /// Whether it is a result, once it has its q-value. All of dhunter's are.
+  [[nodiscard]] bool is_called(const DmrRules& rules) const;
   void serialize(auto& archive) {
     archive(start, end, sites, samples, case_mean, control_mean, p_value, haar_difference);
   }
@@ -100,7 +112,7 @@ struct DifferenceStep : Interval {
   void serialize(auto& archive) { archive(start, end, difference); }
 };
 
-/// The result of a search on one chromosome: its regions, and its track of differences.
+/// The result of a search on one chromosome: its candidates, and its track of differences.
 struct DmrFinds {
   std::int64_t sites = 0, windows = 0;  ///< that were compared
   std::vector<Dmr> regions;             ///< in their order, with no q-values yet
@@ -112,10 +124,13 @@ struct DmrFinds {
 /// From the largest chromosomes, until it has seen enough sites.
 Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& rules);
 
-DmrFinds find_regions(const DmrSearch& search);
+/// The fewer the sites, the weaker the windows that start candidates, so that there are always
+/// some.
+double min_deviate_for(std::span<const Cohort> chromosomes);
 
-/// Gives the regions of all chromosomes their q-values, and drops those above the rate. Says how
-/// many it dropped.
-std::int64_t control_false_discoveries(std::span<DmrFinds> chromosomes, double fdr);
+DmrFinds find_regions(const DmrSearch& search, TransformDevice device);
+
+/// Gives the candidates of all chromosomes their q-values.
+void assign_q_values(std::span<DmrFinds> chromosomes, const DmrRules& rules);
 
 }  // namespace viaduct::methylation

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "apps/methylation/genome/site_walk.hpp"
+#include "compute/host_stream.hpp"
 
 namespace viaduct::methylation {
 namespace {
@@ -111,10 +112,11 @@ Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& r
   }
 
   Variability learnt{dispersion.value(), {}};
+  HostStream host;
   std::vector<Spreads> levels(rules.level + 1);
   for (std::size_t i = 0; i < seen.size(); ++i) {
     for (const SiteWindow& window :
-         scan_windows(chromosomes[i], rules, learnt.dispersion, 0, seen[i]).windows) {
+         scan_windows(chromosomes[i], rules, learnt.dispersion, 0, {&host}, seen[i]).windows) {
       Spreads& own = levels[window.level()];
       if (window.freedom > 0) own[window.freedom].push_back(window.spread);
       if (!has_replicates) own[1].push_back(window.score * window.score);
@@ -132,7 +134,7 @@ Variability learn_variability(std::vector<Cohort> chromosomes, const DmrRules& r
 
 // Where one replicate is far from the others, the window gets no help from the prior.
 ModeratedTest::ModeratedTest(const SiteWindow& window, const Variability& variability) {
-  const Variability::Prior prior = variability.priors[window.level()];
+  const Variability::Prior prior = variability.priors[std::max(window.level(), finest_dmr_level)];
   const bool is_unruly =
       window.freedom > 0 && window.spread > 2 * prior.variance &&
       deviate_of_ratio(window.spread / prior.variance, window.freedom, prior.freedom) > far_deviate;

@@ -5,8 +5,6 @@
 
 namespace viaduct::methylation {
 
-constexpr int finest_dmr_level = 2;
-
 /// The cases' level less the controls' at one site. Its variance is `variance / weight`.
 struct Contrast {
   Locus position = 0;
@@ -33,6 +31,6 @@ struct WindowScan {
 
 /// Keeps the windows with a score of at least that size. No window spans a gap.
 WindowScan scan_windows(const Cohort& cohort, const DmrRules& rules, double dispersion,
-                        double min_score, Interval within = {});
+                        double min_score, TransformDevice device, Interval within = {});
 
 }  // namespace viaduct::methylation

@@ -73,10 +73,15 @@ TEST_CASE("the moderated test is Student's, with the degrees of freedom of windo
 
 TEST_CASE("a q-value is the windows expected to be as sure, over the regions that are") {
   std::array<DmrFinds, 2> chromosomes{DmrFinds{0, 600, {}, {}}, DmrFinds{0, 400, {}, {}}};
-  for (int i = 0; const double p : {1e-6, 9e-5, 8e-5, 1e-3})
-    chromosomes[i++ % 2].regions.emplace_back().p_value = p;
-  CHECK(control_false_discoveries(chromosomes, 0.05) == 1);
-  REQUIRE(chromosomes[1].regions.size() == 1);
+  for (int i = 0; const double p : {1e-6, 9e-5, 8e-5, 1e-3, 2e-6}) {
+    Dmr& region = chromosomes[i % 2].regions.emplace_back();
+    region.p_value = p;
+    region.sites = 4;
+    region.case_mean = ++i < 5 ? 0.3 : 0.2;  // the last is under the threshold, and has no rank
+  }
+  assign_q_values(chromosomes, {});
+  CHECK(chromosomes[0].regions[2].q_value == Approx(2e-3));
+  CHECK(chromosomes[1].regions[1].q_value == Approx(0.25));
   CHECK(chromosomes[0].regions[0].q_value == Approx(1e-3));
   CHECK(chromosomes[0].regions[1].q_value == Approx(0.03));
   CHECK(chromosomes[1].regions[0].q_value == Approx(0.03));
