@@ -153,8 +153,12 @@ def power(runner: Runner) -> Iterator[Figure]:
             chromosome = draw(replace(design, replicates=replicates), seed)
             (folder := runner.scratch / f"{name}-{seed}").mkdir(exist_ok=True)
             found = partial(power_at, chromosome, rate=0.05)
-            run = runner.run(str(write_case(folder, [chromosome])), "--set=threshold=0", "--set=fdr=1")
-            rows = zip(run.column("dmrs.csv", "p_value"), regions_in(run.folder / "dmrs.csv"), strict=True)
+            run = runner.run(
+                str(write_case(folder, [chromosome])), "--set=threshold=0", "--set=fdr=1"
+            )
+            rows = zip(
+                run.column("dmrs.csv", "p_value"), regions_in(run.folder / "dmrs.csv"), strict=True
+            )
             ours.append(found(region for _, region in sorted(rows)))
             dss.append([found(regions_in(table)) for table in dss_tables(folder)])
             settings = product((300, 1000), (5, 10))
@@ -181,7 +185,9 @@ def dss_example(runner: Runner) -> Iterator[Figure]:
     tables = {table.stem: table for table in dss_tables(folder)}
     for setting, least in product(("p 1e-05, delta 0", "p 0.001, delta 0"), (0, 0.3)):
         with tables[setting].open(newline="") as table:
-            theirs = [row for row in csv.DictReader(table) if abs(float(row["difference"])) >= least]
+            theirs = [
+                row for row in csv.DictReader(table) if abs(float(row["difference"])) >= least
+            ]
         shared = sum(
             any(start < int(row["end"]) and int(row["start"]) < end for start, end in ours)
             for row in theirs
@@ -303,7 +309,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=measures)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
-    parser.add_argument("--scratch", type=Path, help="keeps the genome and DSS's answers; needs 8 GB")
+    parser.add_argument(
+        "--scratch", type=Path, help="keeps the genome and DSS's answers; needs 8 GB"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(options.program, (options.scratch or Path(scratch)).resolve())

@@ -14,7 +14,8 @@ namespace {
 std::string chance_text(const DmrRules& rules, const Dmr& best, std::int64_t windows) {
   const double by_chance = best.p_value * static_cast<double>(windows);
   return fmt::format(
-      "The best candidate with at least {} and a difference of {:g} has p = {:.2g}. Among the {} "
+      "The best candidate with at least {} and a difference of {:g} or more has p = {:.2g}. Among "
+      "the {} "
       "tested, chance "
       "alone gives {} as strong. On its own, a region needs p ≤ {:.2g}.",
       counted(rules.min_sites, "site"), rules.threshold, best.p_value, counted(windows, "window"),
@@ -57,11 +58,11 @@ void add_sample_reasons(const DmrCase& input, const DmrOutcome& outcome, std::si
   const DmrOutcome::Comparison& own = outcome.comparisons[comparison];
   const double within = own.similarity.within_groups();
   const double between = own.similarity.between_groups();
-  if (within - between < 0.02) {
+  if (!std::isnan(within - between)) {
     reasons.push_back(fmt::format(
-        "Replicates are {} alike than samples of different groups: their correlation is {:.2f} "
-        "against {:.2f}.",
-        within > between ? "hardly more" : "no more", within, between));
+        "Replicates have a correlation of {:.2f}, and samples of different groups of {:.2f}{}.",
+        within, between,
+        within - between < 0.05 ? ": over the genome, the groups are hardly apart" : ""));
   }
   const double variance =
       own.variability.priors.empty() ? 0 : own.variability.priors.back().variance;

@@ -96,9 +96,9 @@ void add_correlations(const DmrCase& input, const DmrComparison& groups,
   Cells head{"Correlation"};
   std::vector<Cells> rows;
   for (std::size_t i = 0; i < groups.samples.size(); ++i) {
-    head.push_back(number(std::to_string(i + 1)));
+    head.push_back(number(fmt::format("({})", i + 1)));
     Cells& row = rows.emplace_back();
-    row.emplace_back(fmt::format("{}  {}", i + 1, input.samples[groups.samples[i]].name),
+    row.emplace_back(fmt::format("({}) {}", i + 1, input.samples[groups.samples[i]].name),
                      i < groups.cases ? "name case" : "name control");
     for (std::size_t j = 0; j < groups.samples.size(); ++j)
       row.push_back(number(i == j ? "" : decimals(similarity.correlations[i][j], 3)));

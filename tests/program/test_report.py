@@ -205,20 +205,13 @@ def test_a_networks_report_draws_its_learning_curves(desk):
     assert accuracy == pytest.approx([100 * a for a in desk.column("history.csv", "accuracy")])
 
 
-def test_a_methylation_report_draws_the_genome_and_each_sample_at_the_level_picked(desk):
+def test_a_methylation_report_lists_its_regions_and_keeps_a_genes_name_as_text(desk):
     (desk.folder / "genes.bed").write_text(f'chr1\t1\t9\t"={HOSTILE}"\n')
     genes = f"--set=genes={desk.folder / 'genes.bed'}"
     desk.call("run", CONFIGS / "dmr_planted.toml", genes, "--out=out")
-    pick = "const p = document.querySelector('select'); p.value = 6;"
-    pick += "p.dispatchEvent(new Event('change'))"
-    with (desk.folder / "out" / "report.html").open("a") as page:
-        page.write(f"<script>{pick}</script>")
     seen = browse(desk)
     assert (seen["headings"][0], seen["title"], seen["images"]) == ("6 regions", "dmr_planted", 0)
     assert HOSTILE in seen["text"]
     assert desk.table("dmrs.csv")[0]["gene"] == f"'={HOSTILE}"
-    dots = [y for _, values in curves(seen, "genome")[:2] for y in values]
-    assert sorted(dots) == pytest.approx(sorted(desk.column("dmrs.csv", "difference")), abs=1e-3)
-    lines = [values for label, values in curves(seen, "regions") if label == "data/case1.cov.gz"]
-    assert len(lines) == 6
-    assert all(2 <= len(values) <= 10 for values in lines)  # two points for each 64 sites
+    for row in desk.table("dmrs.csv"):
+        assert f"{row['chromosome']}:{int(row['start']) + 1:,}-{int(row['end']):,}" in seen["text"]

@@ -7,6 +7,12 @@ const commas = (number) => Math.round(number).toLocaleString("en-GB");
 const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
 const colourOf = (difference) => (difference > 0 ? RED : BLUE);
 
+/** Without their folders and endings, if they still differ then. */
+const sampleNames = (() => {
+  const bare = data.samples.map((name) => name.replace(/^.*\/(?=.)/, "").replace(/(?<=.)(\.(cov|gz|txt|bed|bedgraph|tsv|csv))+$/i, ""));
+  return new Set(bare).size === new Set(data.samples).size ? bare : data.samples;
+})();
+
 function basesText(count) {
   const [unit, name] = count >= 1e6 ? [1e6, "Mb"] : count >= 1e3 ? [1e3, "kb"] : [1, "bp"];
   return `${+(count / unit).toPrecision(3)} ${name}`;
@@ -140,7 +146,8 @@ function paintSample(sample, colour, pen, scene, top, height) {
   for (const { left, wide, middle, levels, reads, sites } of scene.windows) {
     if (!reads[sample]) continue;
     const isThin = reads[sample] < data.minCoverage;
-    pen.box(left, base + 2, wide, (top + height - base - 2) * Math.min(reads[sample] / sites / scene.depth, 1), "#8b95a3");
+    const depth = Math.min(reads[sample] / sites / scene.depth, 1);
+    pen.box(left, base + 2, wide, Math.max((top + height - base - 2) * depth, 1), wide > 2 ? "#b4bcc7" : "#8b95a3");
     if (scene.level > 0) {
       pen.box(left, y(levels[sample]), wide, base - y(levels[sample]), colour + (isThin ? "20" : "48"));
       if (!isThin) pen.box(left, y(levels[sample]) - 1, wide, 2, colour);
@@ -162,7 +169,7 @@ function tracksOf({ comparison, on, depth }) {
     { name: "Group means", height: 96, paint: paintMeans, scale: ["1", "0"], keys: [["cases", RED], ["controls", BLUE]] },
     { name: "Difference", height: 96, paint: paintDifference, scale: ["+1", "−1"], keys: [["cases less controls", GREY], ["threshold", AMBER]] },
     ...samples.map((sample, i) => ({
-      name: data.samples[sample], height: tall, colour: i < cases ? RED : BLUE, sample: i,
+      name: sampleNames[sample], height: tall, colour: i < cases ? RED : BLUE, sample: i,
       paint: paintSample.bind(null, i, i < cases ? RED : BLUE),
       ...(tall > 30 && { scale: ["1", `${commas(depth)}×`], keys: [["level, and depth", GREY]] }),
     })),
@@ -177,7 +184,7 @@ function paintTracks(canvas, scene) {
   pen.context.save();
   pen.context.rect(GUTTER, 0, scene.width - GUTTER - MARGIN, bottom);
   pen.context.clip();
-  for (const own of scene.candidates.filter(scene.passes)) {
+  for (const own of scene.candidates.filter((candidate) => scene.passes(candidate) || candidate === scene.chosen)) {
     const [left, wide] = barOver(scene, own.start, own.end, 0);
     if (wide > 2) pen.box(left, tracks[1].top - TRACK_GAP, wide, bottom, "#c98a0016");
   }
@@ -192,7 +199,7 @@ function paintTracks(canvas, scene) {
   return tracks;
 }
 
-/** The chromosomes end to end, each region as a stroke as high as its difference, and the view. */
+/** The chromosomes end to end, the regions and the first candidates as high as their differences, and the view. */
 function paintGenome(canvas, scene, regions) {
   const [height, middle] = [70, 30];
   const pen = penFor(canvas, scene.width, height);
@@ -205,6 +212,8 @@ function paintGenome(canvas, scene, regions) {
     const label = wide < 50 || chromosomes.length > 8 ? name.replace(/^chr/i, "") : name;
     if (wide > 5.5 * label.length) pen.text(label, x(on, length / 2), 63, on === scene.on ? INK : GREY, "center", "10px");
   });
+  for (const { on, start, difference } of scene.comparison.candidates.slice(0, 200))
+    pen.box(x(on, start) - 0.5, middle, 1, -24 * difference, FAINT + "a0");
   const wide = regions.length > 500 ? 0.6 : 2;
   for (const { on, start, difference } of regions)
     pen.box(x(on, start) - wide / 2, middle, wide, -24 * difference, colourOf(difference) + (wide < 1 ? "70" : ""));

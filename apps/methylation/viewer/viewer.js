@@ -74,7 +74,7 @@ function sceneNow() {
   if (view.pointer) {
     const distance = (own) => Math.abs(own.middle - view.pointer.x) - own.wide / 2;
     const nearest = made.windows.reduce((a, b) => (distance(b) < distance(a) ? b : a), made.windows[0]);
-    if (nearest && distance(nearest) < 12) made.pointed = nearest;
+    if (nearest && (distance(nearest) < 12 || view.pointer.byKey)) made.pointed = nearest;
   }
   return made;
 }
@@ -89,7 +89,7 @@ function showTip() {
   const first = Math.max(Math.min(under - 4, comparison.samples.length - 8), 0);
   const rows = comparison.samples.slice(first, first + 8).map((sample, k) => {
     const i = first + k;
-    return row(i < comparison.cases ? "case" : "control", short(data.samples[sample]), two(own.levels[i]),
+    return row(i < comparison.cases ? "case" : "control", short(sampleNames[sample]), two(own.levels[i]),
                `${commas(own.methylated[i])} of ${commas(own.reads[i])} reads`);
   });
   const place = level ? `${placeText({ on, start: own.start, end: own.start + size })}, ${commas(own.sites)} site${own.sites > 1 ? "s" : ""}`
@@ -231,8 +231,15 @@ const KEYS = {
   n: () => stepCandidate(1), p: () => stepCandidate(-1),
   "[": () => setLevel(Math.max(scene.level - 1, 0)), "]": () => setLevel(Math.min(scene.level + 1, 24)), a: () => setLevel(null),
   ",": () => setThreshold(view.threshold - 0.01), ".": () => setThreshold(view.threshold + 0.01),
+  Enter: () => {
+    view.pointer = view.pointer?.byKey ? null : { x: (GUTTER + scene.width - MARGIN) / 2, y: 200, byKey: true };
+    redraw();
+  },
   "/": () => ui.search.select(),
 };
+
+const KEY_HELP = [["← →", "move"], ["+ −", "zoom"], ["Home", "chromosome"], ["n p", "candidates"], ["[ ] a", "level"],
+                  [", .", "threshold"], ["Enter", "counts"], ["/", "search"]];
 
 function listenToTracks() {
   const shareAt = (x) => Math.min(Math.max((x - GUTTER) / (scene.width - GUTTER - MARGIN), 0), 1);
@@ -304,8 +311,8 @@ function buildViewer() {
       element("label", { className: "slider", hidden: !data.hasTest }, "q up to", ui.fdr, ui.fdrText), ui.count),
     ui.genome, element("div", { className: "stage" }, ui.tracks, ui.tip), ui.status,
     element("p", { className: "note help" },
-      "Drag to move. Click, then turn the wheel to zoom. Drag a dashed line to move the threshold. Keys: ← → move, + − zoom, " +
-      "Home chromosome, n p candidates, [ ] level, a automatic level, comma and full stop threshold, / search. " +
-      "Grey marks are candidates that do not pass, and hollow sites have too few reads."));
+      "Drag to move. Click, and then turn the wheel to zoom. Drag a dashed line to move the threshold. " +
+      "Grey candidates do not pass, and hollow sites have too few reads.", element("br"),
+      ...KEY_HELP.flatMap(([keys, words]) => [...keys.split(" ").map((key) => element("kbd", {}, key)), `\u00a0${words}\u2003`])));
   addEventListener("resize", redraw);
 }

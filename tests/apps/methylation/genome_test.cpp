@@ -6,6 +6,7 @@
 
 #include "apps/methylation/genome/chromosome.hpp"
 #include "apps/methylation/genome/variability.hpp"
+#include "compute/host_stream.hpp"
 
 using namespace viaduct;
 using namespace viaduct::methylation;
@@ -60,6 +61,53 @@ TEST_CASE("the nearest feature is the one that a search of all finds") {
     const auto [feature, found] = index.nearest(region);
     REQUIRE(found == distance(std::ranges::min(features, {}, distance)));
     REQUIRE(found == distance(*feature));
+  }
+}
+
+TEST_CASE("the transform scores every window as a plain sum does, however sites fall in batches") {
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
+  const DmrRules rules{.level = GENERATE(2, 6, 10)};
+  const std::size_t batch_bytes = GENERATE(1, TransformDevice::gpu_batch_bytes);
+  std::array<Pileup, 3> samples;
+  std::vector<std::size_t> stretches{1, 2, 3, 128, 4, 5000, 33, 1024, 1025, 7, 2048};
+  while (stretches.size() < 200) stretches.push_back(1 + random() % 40);
+  for (Locus position = 0; const std::size_t sites : stretches) {
+    for (std::size_t i = 0; i < sites; ++i) {
+      position += i == 0 ? rules.max_gap + 1 : rules.max_gap;
+      for (Pileup& sample : samples)
+        sample.add({position, static_cast<Locus>(1 + random() % 9), 10});
+    }
+  }
+  Cohort cohort{{}, 2};
+  for (Pileup& sample : samples) {
+    sample.settle();
+    cohort.samples.push_back(std::make_shared<Pileup>(sample));
+  }
+  HostStream host;
+  const WindowScan scan = scan_windows(cohort, rules, 0.05, 0, {&host, batch_bytes});
+
+  std::map<std::pair<std::size_t, std::size_t>, double> scores;
+  for (std::size_t start = 0; const std::size_t sites : stretches) {
+    for (std::size_t half = 2; half < 1U << rules.level; half *= 2) {
+      for (std::size_t first = 0; first + half < sites; first += half) {
+        const auto own =
+            std::span(scan.sites).subspan(start + first, std::min(2 * half, sites - first));
+        double sum = 0;
+        double variance = 0;
+        for (const Contrast& site : own) {
+          sum += site.weight * site.difference;
+          variance += site.weight * site.variance;
+        }
+        scores[{start + first, own.size()}] = sum / std::sqrt(variance);
+      }
+    }
+    start += sites;
+  }
+  REQUIRE(scan.windows.size() == scores.size());
+  for (const SiteWindow& window : scan.windows) {
+    // The contrasts are stored as floats.
+    REQUIRE(window.score == Approx(scores.at({window.first, window.sites})).margin(1e-5));
+    scores.erase({window.first, window.sites});
   }
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import pywt
-from methylomes import Design, case_text, draw, mark, regions_in, write_case
+from methylomes import Design, case_text, draw, mark, power_at, regions_in, write_case
 
 ROOT = Path(__file__).parents[3]
 SMALL = Design(sites=3000, regions=6)
@@ -160,12 +160,86 @@ def test_results_are_the_same_on_threads_and_servers_by_either_schedule(desk):
     desk.call("run", case, "--out=out")
     for options in (["--servers=2"], ["--servers=3", "--set=schedule=static"]):
         desk.call("run", case, "--out=other", *options)
-        assert desk.files("other", "d*") == desk.files(pattern="d*")
+        assert desk.files("other", "[cd]*") == desk.files(pattern="[cd]*")
     rows = desk.table("dmrs.csv")
     assert [row["comparison"] for row in rows] == 18 * ["c0"] + 18 * ["c1"]
     assert [row["chromosome"] for row in rows[:18:6]] == names[::-1]
     differences = np.reshape(desk.column("dmrs.csv", "difference"), (2, -1))
     assert differences[0] == pytest.approx(-differences[1])
+
+
+@pytest.mark.parametrize("device", ["cpu", "opencl", "cuda"])
+def test_the_transform_gives_the_same_bytes_on_every_device(desk, device):
+    if device == "cuda" and not Path("/dev/nvidiactl").exists():
+        pytest.skip("there is no GPU")
+    search(desk, [draw(replace(SMALL, sites=9000), 7)], "--set=max_gap_bp=500", "--device=cpu")
+    for servers in (0, 1):
+        options = f"--servers={servers}", f"--device={device}", "--set=max_gap_bp=500"
+        desk.call("run", "dmr.toml", "--out=other", *options)
+        assert desk.summary("other")["device"] == device
+        assert desk.files("other", "[cd]*") == desk.files(pattern="[cd]*")
+    assert len(desk.table("candidates.csv")) > 100
+
+
+def test_candidates_are_ranked_and_hold_the_regions(desk):
+    chromosome = draw(Design(6000, 20, replicates=2, differences=(0.15, 0.4)), 8)
+    search(desk, [chromosome])
+    rows = desk.table("candidates.csv")
+    assert ",".join(rows[0]) == COLUMNS
+    for key in ("p_value", "q_value"):
+        assert (np.diff(desk.column("candidates.csv", key)) >= 0).all()
+    called = [
+        row
+        for row in rows
+        if abs(float(row["difference"])) >= 0.25
+        and int(row["sites"]) >= 4
+        and float(row["q_value"]) <= 0.05
+    ]
+    assert sorted(called, key=lambda row: int(row["start"])) == desk.table("dmrs.csv")
+    ranked = regions_in(desk.folder / "out" / "candidates.csv")
+    assert len(called) < 15 < 20 * power_at(chromosome, ranked, 0.1)
+    assert (np.diff(np.ravel(sorted(ranked))) >= 0).all()  # none overlap
+
+
+def test_with_no_region_the_run_says_why_and_how_deep_and_alike_the_samples_are(desk):
+    chromosome = draw(replace(SMALL, regions=0, replicates=2, depth=6), 9)
+    regions, words = search(desk, [chromosome])
+    assert regions == []
+    assert len(desk.table("candidates.csv")) > 100
+    assert "chance alone gives" in words
+    [comparison] = desk.summary()["comparisons"]
+    report = (desk.folder / "out" / "report.html").read_text()
+    assert all(reason in report for reason in comparison["why_no_region"])
+    assert "a lower min_coverage" in " ".join(comparison["why_no_region"])
+    enough = chromosome.reads >= 5
+    compared = enough[:2].any(0) & enough[2:].any(0)
+    levels = chromosome.methylated / np.maximum(chromosome.reads, 1)
+
+    def correlation(i, j):
+        return np.corrcoef(levels[[i, j]][:, compared & enough[i] & enough[j]])[0, 1]
+
+    for i, (own, reads) in enumerate(zip(comparison["samples"], chromosome.reads, strict=True)):
+        assert (own["sites"], own["covered_sites"]) == ((reads > 0).sum(), enough[i].sum())
+        assert own["median_depth"] == np.median(reads[reads > 0])
+        assert own["mean"] == pytest.approx(chromosome.methylated[i].sum() / reads.sum())
+        assert own["correlation_within"] == pytest.approx(correlation(i, i ^ 1))
+        between = (correlation(i, i ^ 2) + correlation(i, i ^ 3)) / 2
+        assert own["correlation_between"] == pytest.approx(between)
+    small = draw(replace(SMALL, differences=(0.15, 0.15)), 9)
+    assert "significant, but below threshold = 0.25" in search(desk, [small])[1]
+
+
+def test_a_sample_or_a_group_with_no_reads_in_the_regions_is_no_error(desk):
+    chromosomes = [draw(SMALL, 4), draw(SMALL, 5, "chr2")]
+    chromosomes[1].reads[0] = 0
+    regions, words = search(desk, chromosomes, "--set=regions=chr2")
+    assert len(regions) == 6
+    assert "the regions have no reads of 0.cov" in words
+    assert desk.column("dmr_samples.csv", "reads")[::8] == 6 * [0]
+    chromosomes[1].reads[:4] = 0
+    regions, words = search(desk, chromosomes, "--set=regions=chr2")
+    assert regions == []
+    assert "No window has enough reads" in words
 
 
 def test_a_stopped_search_resumes_with_the_same_results(desk):
