@@ -97,7 +97,8 @@ class RegionFinder {
       std::optional<Dmr> region = region_of(run);
       if (!region || !is_wanted(*region)) continue;
       region->p_value = run.test.p_value();
-      if (last && are_neighbours(*last, run)) {
+      const bool may_join = region->is_large_enough(search_->rules);
+      if (may_join && last && are_neighbours(*last, run)) {
         if (auto joined = region_of({{last->first, run.end}, run.sign, run.test});
             joined && is_wanted(*joined)) {
           joined->p_value = std::min(region->p_value, regions.back().p_value);
@@ -108,7 +109,7 @@ class RegionFinder {
       }
       regions.push_back(std::move(*region));
       mark(run, 1);
-      last = run;
+      last = may_join ? std::optional(run) : std::nullopt;
     }
   }
 

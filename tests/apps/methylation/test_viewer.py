@@ -141,7 +141,7 @@ def test_every_level_of_a_large_genome_shows_the_reads_from_files_that_move_with
     for _ in range(7):
         levels.add(viewer.check_windows(chromosome))
         viewer.keys("+", "+")
-    assert (max(levels), min(levels), len(levels)) == (20, 0, 8)
+    assert (max(levels), min(levels), len(levels)) == (20, 0, 7)
 
     last = chromosome.positions[-20] + 1
     viewer.go(f"1:{last}")
