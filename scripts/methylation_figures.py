@@ -129,8 +129,11 @@ def like_metilene(chromosome: Chromosome, max_gap: int, least: int) -> list[tupl
         chromosome.reads > 0, chromosome.methylated / np.maximum(chromosome.reads, 1), np.nan
     )
     cases, controls = np.split(levels, 2)
-    means = [np.ma.masked_invalid(group).mean(0) for group in (cases, controls)]
-    sums = np.concatenate([[0], np.cumsum((means[0] - means[1]).filled(0))])
+    means = [
+        np.nansum(own, 0) / np.maximum(np.isfinite(own).sum(0), 1) for own in (cases, controls)
+    ]
+    is_shared = np.isfinite(cases).any(0) & np.isfinite(controls).any(0)
+    sums = np.concatenate([[0], np.cumsum((means[0] - means[1]) * is_shared)])
     positions = chromosome.positions
     cuts = [0, *(np.flatnonzero(np.diff(positions) > max_gap) + 1), len(positions)]
     runs = [slice(*run) for ends in pairwise(cuts) for run in binary_segments(sums, *ends, least)]
@@ -146,27 +149,32 @@ def like_metilene(chromosome: Chromosome, max_gap: int, least: int) -> list[tupl
 
 def power(runner: Runner) -> Iterator[Figure]:
     """The share of faint regions found where 5 % of a program's own ranked list are false. Each
-    peer has the one of its settings that is best for the design."""
+    peer has the one of its settings that is best for the design. DSS is slow, so gets 3 seeds."""
     for (name, design), replicates in product(FAINT_DESIGNS.items(), (2, 3)):
-        ours, dss, metilene = [], [], []
-        for seed in range(200 + replicates, 500, 100):
+        ours, metilene = [], []
+        dss: list[list[float]] = []
+        for seed in range(200 + replicates, 1200, 100):
             chromosome = draw(replace(design, replicates=replicates), seed)
             (folder := runner.scratch / f"{name}-{seed}").mkdir(exist_ok=True)
             found = partial(power_at, chromosome, rate=0.05)
-            run = runner.run(
-                str(write_case(folder, [chromosome])), "--set=threshold=0", "--set=fdr=1"
-            )
-            rows = zip(
-                run.column("dmrs.csv", "p_value"), regions_in(run.folder / "dmrs.csv"), strict=True
-            )
-            ours.append(found(region for _, region in sorted(rows)))
-            dss.append([found(regions_in(table)) for table in dss_tables(folder)])
+            case = str(write_case(folder, [chromosome]))
+            run = runner.run(case, "--set=threshold=0", "--set=fdr=1")
+            regions = regions_in(run.folder / "dmrs.csv")
+            ours.append(found(regions[i] for i in np.argsort(run.column("dmrs.csv", "p_value"))))
+            if len(dss) < 3:
+                dss.append([found(regions_in(table)) for table in dss_tables(folder)])
             settings = product((300, 1000), (5, 10))
             metilene.append([found(like_metilene(chromosome, *own)) for own in settings])
-        own, best = np.mean(ours), [np.mean(peer, 0).max() for peer in (dss, metilene)]
-        measured = f"{own:.2f}, {best[0]:.2f}, {best[1]:.2f}"
-        label = f"{name}, {replicates} replicates: viaduct, DSS, metilene's model"
-        yield Figure(label, measured, "the peers'", own >= max(best))
+        for peer, powers in (("DSS", dss), ("metilene's model", metilene)):
+            best = np.array(powers)[:, np.mean(powers, 0).argmax()]
+            gains = np.array(ours[: len(best)]) - best
+            error = gains.std(ddof=1) / np.sqrt(len(gains))
+            yield Figure(
+                f"{name}, {replicates} replicates: viaduct, {peer}",
+                f"{np.mean(best + gains):.3f}, {best.mean():.3f} ± {error:.3f}",
+                "the peer's",
+                gains.mean() >= 0,
+            )
 
 
 def dss_example(runner: Runner) -> Iterator[Figure]:

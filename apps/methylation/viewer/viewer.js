@@ -202,7 +202,7 @@ function goTo(words) {
   if (!parts || named(parts[1]) < 0) return false;
   const [first, last] = [2, 4].map((i) => parts[i] * { "": 1, k: 1e3, m: 1e6 }[parts[i + 1]?.toLowerCase()]);
   if (parts[4]) show(named(parts[1]), Math.min(first, last) - 1, Math.max(first, last));
-  else showAround({ on: named(parts[1]), start: first - 1, end: first }, 100);
+  else showAround({ on: named(parts[1]), start: first - 1, end: first }, 500);
   return true;
 }
 
@@ -290,7 +290,7 @@ function listenToTracks() {
 function buildViewer() {
   for (let level = 0; level <= 24; ++level) ui.level.add(new Option(levelText(level), level));
   ui.search.setAttribute("list", "suggestions");
-  ui.search.oninput = suggest;
+  ui.search.oninput = ({ inputType }) => (inputType === "insertReplacementText" ? search() : suggest());
   ui.search.onfocus = () => ui.search.select();
   ui.search.onkeydown = (event) => {
     if (event.key === "Enter") search();
