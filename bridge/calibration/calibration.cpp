@@ -362,7 +362,7 @@ Calibration calibrate(const Measurements& measured, const SharedModel& imported,
 
 // A random input keeps its quantile, so a variant's own distribution is updated as the study's was.
 void inherit_calibration(const Study& before, const Study& after, const Calibration& calibration,
-                         Study& variant) {
+                         bool states_damping, Study& variant) {
   if (!std::ranges::equal(before.variables, variant.variables, {}, &Variable::parameter,
                           &Variable::parameter))
     throw InputError(
@@ -373,7 +373,8 @@ void inherit_calibration(const Study& before, const Study& after, const Calibrat
         "with [measured], a scenario cannot set first_frequency_hz, which the calibration would "
         "change; set its "
         "stiffness_factor, and give the case EI_Nm2 if the mass changes");
-  const bool keeps_damping = before.mean[Property::damping] == variant.mean[Property::damping];
+  const bool keeps_damping =
+      !states_damping && before.mean[Property::damping] == variant.mean[Property::damping];
   for (const Variable& variable : after.variables) {
     const Parameter parameter = variable.parameter;
     if (!variant.varies(parameter)) variant.variables.push_back(variable);

@@ -65,8 +65,9 @@ struct Calibration {
 Calibration calibrate(const Measurements& measured, const SharedModel& imported, Study& study);
 
 /// Gives a variant of a study what the calibration has made of that study. What the variant changes
-/// stays changed. One that is random in other inputs is an InputError.
+/// stays changed, and so does a damping that it states, even if that is the study's. One that is
+/// random in other inputs is an InputError.
 void inherit_calibration(const Study& before, const Study& after, const Calibration& calibration,
-                         Study& variant);
+                         bool states_damping, Study& variant);
 
 }  // namespace viaduct::bridge

@@ -63,6 +63,10 @@ void check_ranges(const Study& study, const BridgeSample& mean, Sentences& odd) 
   constexpr double any = std::numeric_limits<double>::infinity();
   const Limits& limits = study.limits;
   check("damping_percent", *study.mean[Property::damping], 0, 25);
+  for (std::size_t m = 0; mean.model->imported && m < mean.model->modes(); ++m) {
+    if (mean.model->extra_damping[m] > 0)
+      check(fmt::format("damping_percent of mode {}", m + 1), 100 * mean.damping_of(m), 0, 25);
+  }
   check("load_factor", study.mean[Property::load_factor].value_or(1), 0.25, any);
   check("speed_factor", mean.speed_factor, 0.5, any);
   check("acceleration_ms2", limits.acceleration, 0, 10);

@@ -101,12 +101,16 @@ std::vector<DetailFatigue> of_mean_bridge(const Study& study, const BridgeSample
 void add_samples(const Study& study, const BridgeSample& mean, std::span<const double> given,
                  int threads, std::vector<DetailFatigue>& details) {
   const ReliabilityOptions& options = study.reliability_options;
-  const bool is_limited = !given.empty() || options.scheme == Scheme::latin_hypercube;
-  const auto count = static_cast<std::size_t>(
-      is_limited ? std::min<std::int64_t>(study.fatigue.samples, options.samples)
-                 : study.fatigue.samples);
+  const auto count =
+      static_cast<std::size_t>(!given.empty() ? study.samples
+                               : options.scheme == Scheme::latin_hypercube
+                                   ? std::min<std::int64_t>(study.fatigue.samples, options.samples)
+                                   : study.fatigue.samples);
   const std::size_t width = std::ranges::count(study.variables, false, &Variable::is_drawn);
-  for (DetailFatigue& detail : details) detail.of_samples.resize(count);
+  for (DetailFatigue& detail : details) {
+    detail.of_samples.resize(count);
+    detail.worst_sample_decides = !given.empty();
+  }
   std::vector decks(threads, ModalModelCache(study, mean.model, ChannelChoice::all));
   side_by_side(count, threads, [&](std::size_t sample, int thread) {
     const BridgeSample bridge = decks[thread].analyse(draw_sample(
@@ -188,7 +192,8 @@ const Life& DetailFatigue::quantile(double share) const {
 }
 
 const Life& DetailFatigue::design_life() const {
-  return of_samples.empty() ? life : std::max(life, quantile(design_share));
+  return of_samples.empty() ? life
+                            : std::max(life, quantile(worst_sample_decides ? 1 : design_share));
 }
 
 double damage_per_year(const Study& study, const Service& service, const PassageDamage& passage) {

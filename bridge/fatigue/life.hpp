@@ -27,7 +27,8 @@ struct DetailFatigue {
   Life life{};
   /// The largest total if the bridge's frequencies are off by up to the tolerance, and that error.
   double worst_total = 0, worst_error_percent = 0;
-  std::vector<Life> of_samples{};  ///< by rising total, if any input is random
+  std::vector<Life> of_samples{};     ///< by rising total, if any input is random
+  bool worst_sample_decides = false;  ///< as it does of a file's rows
   std::optional<LambdaCheck> lambda{};
   /// The λ with which that method would give the same damage. It is not finite where it has no
   /// meaning.
@@ -36,7 +37,7 @@ struct DetailFatigue {
 
   /// The life that this share of the samples does not exceed in damage.
   [[nodiscard]] const Life& quantile(double share) const;
-  /// That which is checked: the mean bridge's, or that which 95 % of the samples outlast.
+  /// That which is checked: the mean bridge's, or that which 95 % or all of the samples outlast.
   [[nodiscard]] const Life& design_life() const;
 };
 

@@ -283,7 +283,7 @@ void FeModel::add_assumptions(const Study& study, Scope& scope) const {
           fmt::format("no slab is under track {}, so {}", number, seat_text(rail)));
     ++number;
   }
-  if (!study.mass_cases.has_own_scenarios && !study.varies(Property::mass_factor))
+  if (!study.mass_cases.has_other_model && !study.varies(Property::mass_factor))
     scope.assumed.emplace_back("the model's one mass stands for the code's light and heavy deck");
 }
 

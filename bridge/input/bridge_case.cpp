@@ -1,6 +1,8 @@
 // Reading the case of one bridge, and solving its mean.
 #include "bridge/input/bridge_case.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "base/names.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
@@ -11,6 +13,12 @@
 #include "formats/casefile/document.hpp"
 
 namespace viaduct::bridge {
+
+bool BridgeCase::sets(std::string_view key) const {
+  return std::ranges::any_of(scenario_changes, [=](const auto& change) {
+    return boost::istarts_with(change.first + '.', std::string(key) + '.');
+  });
+}
 
 void solve_mean_bridge(BridgeCase& bridge_case) {
   const Study& study = bridge_case.study;

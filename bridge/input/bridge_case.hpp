@@ -61,6 +61,9 @@ struct BridgeCase : CaseSource {
   std::vector<BridgeCase> scenarios;  ///< its own, and any mass cases once it has been solved
   std::string scenario{ballast_names.front()};                        ///< its name among those
   std::vector<std::pair<std::string, std::string>> scenario_changes;  ///< keys, with their values
+
+  /// Whether it is a scenario that sets this "table.key", or a key within it.
+  [[nodiscard]] bool sets(std::string_view key) const;
 };
 
 /// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.

@@ -130,6 +130,8 @@ void read_fatigue(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = open_table(root, "fatigue", result);
   const bool is_in_a_line = root.find("line").has_value();
   result.study.fatigue.is_asked = true;
+  if (const auto count = table.find("samples"); count && result.given_samples)
+    count->reject("does not apply to a file of samples, of which every row counts; remove it");
   complete_years(table, result);
   read_services(table, is_in_a_line, result);
   if (!is_in_a_line || table.find("details"))

@@ -142,19 +142,30 @@ class BeamGaps {
     return beams;
   }
 
+  // A stiffer deck meets the same peaks at higher speeds, but has a higher factor for track
+  // defects. So each frequency stands for all down to the last, by running the trains faster in
+  // their ratio.
+  void add_frequencies(const GuessedBeam& from, std::vector<GuessedBeam>& beams) const {
+    constexpr double steps = 6;
+    const UsualRange range = frequencies(from.mass);
+    for (int step = 1; step <= steps && range.low < range.high; ++step) {
+      const double hz = within(range, step / steps);
+      beams.push_back(renamed({from.name, from.mass, hz, hz / within(range, (step - 1) / steps)},
+                              fmt::format("up to {:.3g} Hz", hz)));
+    }
+    beams.push_back(renamed({from.name, from.mass, range.high}, "stiff"));
+  }
+
   [[nodiscard]] std::vector<GuessedBeam> guessed_beams() const {
     std::vector<GuessedBeam> beams = by_mass();
     if (lacks_stiffness()) {
       const GuessedBeam lightest = beams.front();
       const GuessedBeam heaviest = beams.back();
       for (GuessedBeam& beam : beams) beam = renamed(beam, "soft");
-      const auto add = [&](const GuessedBeam& from, std::string_view word, double share) {
+      add_frequencies(lightest, beams);
+      if (lacks_mass())
         beams.push_back(
-            renamed({from.name, from.mass, within(frequencies(from.mass), share)}, word));
-      };
-      add(lightest, "middle stiffness", 0.5);
-      add(lightest, "stiff", 1);
-      if (lacks_mass()) add(heaviest, "stiff", 1);
+            renamed({heaviest.name, heaviest.mass, frequencies(heaviest.mass).high}, "stiff"));
     }
     if (lacks_torsion()) {
       beams.push_back(renamed(beams.back(), "closed section"));

@@ -42,6 +42,11 @@ BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
 }  // namespace
 
 void add_remarks_on_mass(BridgeCase& given) {
+  const bool has_other_model = std::ranges::any_of(given.scenarios, [](const BridgeCase& own) {
+    return own.sets("bridge.file") || own.sets("bridge.mass_factor");
+  });
+  given.study.mass_cases.has_other_model = has_other_model;
+  for (BridgeCase& own : given.scenarios) own.study.mass_cases.has_other_model = has_other_model;
   const Study& study = given.study;
   const double mass = mean_mass(study);
   bool has_lighter = false;

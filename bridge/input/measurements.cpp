@@ -96,7 +96,9 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
   add_calibration_scope(measured, input);
   preview_samples(input);
   for (BridgeCase& scenario : input.scenarios) {
-    inherit_calibration(before, input.study, *measured.calibration, scenario.study);
+    inherit_calibration(before, input.study, *measured.calibration,
+                        scenario.sets("bridge.damping_percent") || scenario.sets("bridge.type"),
+                        scenario.study);
     scenario.measured = measured;
     add_calibration_scope(measured, scenario);
   }

@@ -126,9 +126,8 @@ class LineTable {
     const bool has_sections = plates_by_default_ || value_at(given, {"bridge", "section"}) ||
                               table_.column("shape") || table_.column("model");
 
-    const bool has_fatigue = value_at(given, {"fatigue"}) ||
-                             (table_.column("section_modulus_m3") &&
-                              (table_.column("category_MPa") || table_.column("detail_curve")));
+    const bool has_fatigue =
+        value_at(given, {"fatigue"}) || asks_for_fatigue_ || table_.column("case_file");
     unjudged_ = table_.ignored();
     for (const std::size_t column : unjudged_) {
       if (is_other_key(table_.heading(column)))
@@ -225,6 +224,7 @@ class LineTable {
           "{}: {} has no values; fill them in or, if it is a title or a remark, start it with #",
           row.place, quote(row.name));
     }
+    if (asks_for_fatigue_) row.toml += "fatigue={}\n";
     return row;
   }
 
@@ -338,6 +338,8 @@ class LineTable {
   std::optional<std::size_t> chainage_ =
       table_.column(table_.column("chainage_km") ? "chainage_km" : "kilometre");
   bool plates_by_default_, has_own_deck_;  // by the case
+  bool asks_for_fatigue_ = table_.column("section_modulus_m3") &&
+                           (table_.column("category_MPa") || table_.column("detail_curve"));
   std::vector<std::pair<Key, std::size_t>> columns_;
   std::map<std::string, std::string> routes_;  // as each was first spelt, by its lower case
   std::vector<std::string> warnings_;          // of the first few rows that have any

@@ -50,6 +50,13 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
     throw InputError(
         "{}: it has a traffic in [fatigue], and so has the line's case; remove one of the two",
         file);
+  const auto annex_of = [](const toml::table& document) {
+    return std::filesystem::path(value_at(document, {"limits", "annex"}).value_or(""))
+        .lexically_normal();
+  };
+  if (!annex_of(own).empty() && !annex_of(line).empty() && annex_of(own) != annex_of(line))
+    throw InputError(
+        "{}: it names an annex, and the line's case names another; remove one of the two", file);
   for (const std::string_view key : {"bridge", "analysis", "track", "solver"}) erase_key(line, key);
   const std::string model = folded(value_at(own, {"bridge", "model"}).value_or("beam"));
   if (toml::table* fatigue = table_at(line, "fatigue");
@@ -74,6 +81,17 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
       traffic != nullptr && value_at(own, {"traffic", "speeds_kmh"}))
     erase_key(*traffic, "lowest_speed_kmh");
   lay_over(own, line);
+}
+
+void warn_of_lost_changes(const toml::table& cells, CaseSource& source) {
+  for (const std::string& change : source.changes) {
+    const std::string key = change.substr(0, change.find('='));
+    const std::size_t dot = key.find('.');
+    if (dot != std::string::npos && key != "limits.waive" &&
+        value_at(cells, {key.substr(0, dot), key.substr(dot + 1)}))
+      add_new({fmt::format("--set {} does not hold for a row that has its own value", key)},
+              source.warnings);
+  }
 }
 
 /// A row waives more than its case, never less.
@@ -146,6 +164,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
         cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
     cells.erase("detail");
     keep_waivers(document, cells);
+    warn_of_lost_changes(cells, source);
     lay_over(cells, document);
     add_detail(std::move(detail), document);
     return document;

@@ -18,9 +18,24 @@ constexpr std::int64_t max_held_values = 20'000'000;  // of a level, or of a sur
 constexpr std::int64_t max_surveyed = 100;
 constexpr std::int64_t previewed_samples = 100'000;
 
+/// "span.toml" of "span.toml:7", or "--set".
+std::string_view file_of_place(std::string_view place) { return place.substr(0, place.rfind(':')); }
+
+/// A value from a row, an annex or the command line is meant to count, and so may not be replaced.
+void refuse_lost_value(const Study& study, Parameter parameter, const CaseValue& file) {
+  const auto place = study.origins.properties[parameter];
+  if (!place || (*place != "--set" &&
+                 (file.place() == "--set" || file_of_place(*place) == file_of_place(file.place()))))
+    return;
+  throw InputError(
+      "{}: {} would be replaced by that column of the file of samples; remove one of the two",
+      *place, study.name_of(parameter));
+}
+
 /// The file's columns replace the case's own values, and its rows are counted and averaged.
-void adopt_sample_file(const TableFile& table, const std::optional<CaseValue>& count,
+void adopt_sample_file(const CaseValue& named, const std::optional<CaseValue>& count,
                        BridgeCase& result) {
+  const TableFile table = named.table_file(result);
   Study& study = result.study;
   result.given_samples = std::make_shared<const GivenSamples>(
       read_sample_file(table, study, count ? study.samples : max_samples, result));
@@ -31,6 +46,7 @@ void adopt_sample_file(const TableFile& table, const std::optional<CaseValue>& c
           "{0}: the case has a list of {1}, so name each column {1}_1, {1}_2 and so on", file.place,
           parameter.name());
     }
+    refuse_lost_value(study, parameter, named);
     std::erase_if(study.variables, [&](const Variable& v) { return v.parameter == parameter; });
     study.variables.push_back({parameter, std::nullopt});
     study.origins.properties.set(parameter, file.place);
@@ -117,8 +133,7 @@ void read_sampling(const CaseTable& root, BridgeCase& result) {
   if (const auto seed = table.find("seed")) {
     study.seed = seed->integer(0, std::numeric_limits<std::int64_t>::max());
   }
-  if (const auto file = table.find("file"))
-    adopt_sample_file(file->table_file(result), count, result);
+  if (const auto file = table.find("file")) adopt_sample_file(*file, count, result);
   std::ranges::sort(study.variables, std::less(), &Variable::parameter);
   if (!study.is_random()) study.samples = 1;
   reliability_options.samples = study.samples;

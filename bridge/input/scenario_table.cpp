@@ -10,6 +10,7 @@
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
 #include "base/watch.hpp"
+#include "bridge/checks/scope.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/mass_cases.hpp"
@@ -55,6 +56,39 @@ void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
   }
 }
 
+/// A frequency that is given holds whatever the supports are, so the stiffness would make up for
+/// them.
+void doubt_kept_frequency(const BridgeCase& given, BridgeCase& scenario) {
+  if (!given.study.mean[Property::first_frequency] ||
+      !scenario.study.mean[Property::first_frequency] || scenario.sets("bridge.first_frequency_hz"))
+    return;
+  for (const char* key : {"spans_m", "overhangs_m", "GA_N", "support_stiffness_N_per_m",
+                          "rotational_stiffness_Nm_per_rad", "skew_deg", "portal", "footings",
+                          "hinges_m", "joints_m", "continuous", "segments", "masses"}) {
+    if (!scenario.sets(fmt::format("bridge.{}", key))) continue;
+    omit(scenario.study,
+         {std::string(plausibility_name),
+          fmt::format(
+              "a deck with another {} keeps first_frequency_hz, and so has another stiffness; "
+              "give the scenario its own frequency, or give the case EI_Nm2",
+              key)},
+         scenario.scope);
+  }
+}
+
+void refuse_sampled_keys(const CaseValue& item, const BridgeCase& scenario) {
+  if (!scenario.given_samples) return;
+  for (const Parameter parameter : scenario.given_samples->parameters) {
+    const PropertyKey& key = key_of(parameter.property);
+    const bool is_set = scenario.sets(fmt::format("{}.{}", key.table, key.name)) ||
+                        (parameter.property == Property::damping && scenario.sets("bridge.type"));
+    if (is_set)
+      item.reject(
+          "sets {}, which the file of samples would replace; give the scenario a file of its own",
+          key.name);
+  }
+}
+
 BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const DocumentMaker& make) {
   toml::table document = make();
   toml::table whole = make();
@@ -87,8 +121,10 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
           "makes another bridge, with other spans or another model; give it a case of its own");
     if (scenario.study.fatigue.is_asked != given.study.fatigue.is_asked)
       item.reject("adds fatigue, which all scenarios share; add [fatigue] to the case itself");
-    scenario.scenario = std::move(named.scenario);
+    scenario.scenario = named.scenario;
     scenario.scenario_changes = std::move(named.scenario_changes);
+    refuse_sampled_keys(item, scenario);
+    doubt_kept_frequency(given, scenario);
     return scenario;
   } catch (const InputError& error) {
     throw in_scenario(error, named.scenario);

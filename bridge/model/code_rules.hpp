@@ -99,11 +99,13 @@ constexpr double lightest_ballast_density = 1700;
 struct MassCases {
   std::optional<bool> are_wanted;  ///< absent: unless the case varies the ballast itself
   bool has_own_scenarios = false;
+  bool has_other_model = false;  ///< one of those imports another, or changes its mass
   double light_density = lightest_ballast_density, heavy_density = 2000;
   int depth_percent = 30;  ///< by which the ballast may be thinner or deeper
 
   void serialize(auto& archive) {
-    archive(are_wanted, has_own_scenarios, light_density, heavy_density, depth_percent);
+    archive(are_wanted, has_own_scenarios, has_other_model, light_density, heavy_density,
+            depth_percent);
   }
 };
 

@@ -45,7 +45,9 @@ std::string fatigue_text(const Study& study, const FatigueResults& results) {
   std::string text = fmt::format("{} has a damage of {:.3g} after {} more years; life: {}{}",
                                  quote(study.fatigue.details[&worst - results.details.data()].name),
                                  life.total, study.fatigue.years, life_text(life.remaining_years),
-                                 worst.of_samples.empty() ? "" : ", with 95 % probability");
+                                 worst.of_samples.empty()     ? ""
+                                 : worst.worst_sample_decides ? ", in the worst sample"
+                                                              : ", with 95 % probability");
   if (const auto [train, share] = main_cause(study, worst); share > 0 && share < 0.995)
     text += fmt::format("; {} does {:.0f} % of it", train, 100 * share);
   return text;

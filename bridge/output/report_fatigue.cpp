@@ -98,8 +98,9 @@ std::string method_text(const Study& study) {
           ? fmt::format("Trains a day are for each track, and {:g} % of them meet another. ",
                         fatigue.meeting_percent)
           : "",
-      study.variables.empty()
-          ? ""
+      study.variables.empty() ? ""
+      : !std::ranges::all_of(study.variables, &Variable::is_drawn)
+          ? "The damage and the life are those of the worst sample. "
           : "The damage and the life are those that 95 % of the samples meet. ");
 }
 

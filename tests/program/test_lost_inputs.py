@@ -1,0 +1,121 @@
+"""Where two features meet, each input that is accepted counts."""
+
+import numpy as np
+import pytest
+from test_verdict import inline
+
+SPAN = {"spans_m": 16, "mass_kg_per_m": 12000, "EI_Nm2": 2.1e10, "damping_percent": 1.2}
+TRAFFIC = {"trains": "HSLM-A1", "line_speed_kmh": 250}
+STRONG = {"spans_m": 16, "mass_kg_per_m": 30000, "EI_Nm2": 1.5e11, "damping_percent": 1.2}
+FLANGE = {"name": "flange", "x_m": 8, "section_modulus_m3": 0.03, "category_MPa": 71}
+FATIGUE = {"traffic": {"train": "ICE2", "speed_kmh": 200, "per_day": 80}, "details": [FLANGE]}
+
+
+def write(desk, name, **tables):
+    (desk.folder / name).write_text("\n".join(f"{k} = {inline(v)}" for k, v in tables.items()))
+
+
+def run(desk, *options, status=0, **tables):
+    write(desk, "span.toml", **{"traffic": TRAFFIC} | tables)
+    return desk.run(*options, status=status)
+
+
+def scenario(key, value):
+    return [{"name": "other", "set": {f"bridge.{key}": value}}]
+
+
+def test_an_unknown_frequency_is_no_faster_than_any_in_its_range(desk):
+    rows = [f"f{hz},19,23000,{hz},reinforced" for hz in ["", *np.arange(43, 105) / 10]]
+    (desk.folder / "rows.csv").write_text(
+        "\n".join(["name,spans_m,mass_kg_per_m,first_frequency_hz,type", *rows])
+    )
+    traffic = TRAFFIC | {"line_speed_kmh": 160}
+    run(desk, line={"bridges": "rows.csv"}, traffic=traffic, limits={"waive": "survey"})
+    rows = desk.table("permitted_speeds.csv")
+    unknown, *known = (float(row["permitted_line_speed_kmh"]) for row in rows)
+    assert min(known) < 150
+    assert 0.9 * min(known) < unknown <= min(known)
+
+
+def test_a_value_that_a_file_of_samples_would_replace_is_refused(desk):
+    (desk.folder / "samples.csv").write_text("mass_kg_per_m\n30000\n31000\n")
+    (desk.folder / "rows.csv").write_text("name,case_file,mass_kg_per_m\nA,own.toml,9000\n")
+    case = {"bridge": STRONG, "sampling": {"file": "samples.csv"}}
+    write(desk, "own.toml", traffic=TRAFFIC, **case)
+    for refused in (
+        run(desk, status=2, scenarios=scenario("mass_kg_per_m", 9000), **case),
+        run(desk, "--set=bridge.mass_kg_per_m=9000", status=2, **case),
+        run(desk, status=2, line={"bridges": "rows.csv"}),
+    ):
+        assert "file of samples" in refused.stderr
+
+
+def test_a_scenario_keeps_the_damping_that_it_states_beside_a_measured_one(desk):
+    measured = {"damping_percent": {"value": 6, "sd": 0.1}}
+    run(desk, bridge=SPAN, measured=measured, scenarios=scenario("damping_percent", 1.2))
+    calibrated, stated = (own["max_acceleration_ms2"] for own in desk.summary()["scenarios"])
+    run(desk, bridge=SPAN)
+    assert stated == pytest.approx(desk.summary()["max_acceleration_ms2"], rel=1e-3)
+    assert calibrated < stated / 2
+
+
+def test_the_worst_row_of_a_file_of_samples_decides_fatigue(desk):
+    (desk.folder / "samples.csv").write_text("load_factor\n" + "1\n" * 219 + "1.5\n")
+    damages = []
+    for more in {"sampling": {"file": "samples.csv"}}, {"traffic": TRAFFIC | {"load_factor": 1.5}}:
+        run(desk, bridge=STRONG, fatigue=FATIGUE, **more)
+        damages += [own["value"] for own in desk.summary()["checks"] if own["name"] == "fatigue"]
+    assert damages[0] == pytest.approx(damages[1], rel=1e-3)
+    assert damages[0] > 0
+
+
+def test_a_softer_scenario_at_the_same_frequency_does_not_pass(desk):
+    bridge = {"spans_m": 16, "mass_kg_per_m": 30000, "first_frequency_hz": 12, "type": "reinforced"}
+    run(desk, bridge=bridge, scenarios=scenario("GA_N", 2e10))
+    assert [row["verdict"] for row in desk.summary()["scenarios"]] == ["passes", "incomplete"]
+
+
+def test_a_rows_cells_reach_the_fatigue_of_its_own_case(desk):
+    years = {"built_year": 2020, "assessment_year": 2027, "years": 10}
+    write(
+        desk,
+        "own.toml",
+        bridge=STRONG,
+        fatigue=FATIGUE | years,
+    )
+    (desk.folder / "rows.csv").write_text(
+        "name,case_file,built_year\nA,own.toml,\nB,own.toml,1952\n"
+    )
+    run(desk, line={"bridges": "rows.csv"})
+    new, old = desk.column("fatigue_life.csv", "damage")
+    assert old == pytest.approx(new * 85 / 17, rel=1e-3)
+
+
+def test_a_row_with_no_detail_in_a_register_of_details_is_incomplete(desk):
+    (desk.folder / "rows.csv").write_text(
+        "name,section_modulus_m3,category_MPa,built_year\nA,0.3,160,1990\nB,,,1990\n"
+    )
+    run(desk, line={"bridges": "rows.csv"}, bridge=STRONG)
+    assert {row["name"]: row["verdict"] for row in desk.table("ranking.csv")} == {
+        "A": "passes",
+        "B": "incomplete",
+    }
+
+
+def test_a_bridges_annex_does_not_displace_the_lines(desk):
+    write(desk, "strict.toml", limits={"acceleration_ms2": 0.1})
+    write(desk, "other.toml", limits={"lm71_alpha": 1.21})
+    write(desk, "own.toml", bridge=STRONG, limits={"annex": "other.toml"})
+    (desk.folder / "rows.csv").write_text("name,case_file\nA,own.toml\n")
+    refused = run(desk, status=2, line={"bridges": "rows.csv"}, limits={"annex": "strict.toml"})
+    assert "names another" in refused.stderr
+
+
+def test_one_imported_mode_with_implausible_damping_does_not_pass(desk):
+    run(desk, bridge=SPAN)
+    (desk.folder / "shapes.csv").write_bytes((desk.folder / "out/shapes.csv").read_bytes())
+    modes = (desk.folder / "out/modes.csv").read_text()
+    (desk.folder / "modes.csv").write_text(modes.replace(",1.2,", ",40,", 1))
+    bridge = {"model": "modes", "spans_m": 16, "frequencies": "modes.csv", "shapes": "shapes.csv"}
+    run(desk, bridge=bridge, limits={"waive": ["twist", "uplift"]})
+    assert "mode 1 is 40" in desk.summary()["not_checked"][0]["reason"]
