@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "apps/methylation/diagnosis.hpp"
@@ -158,10 +157,7 @@ std::string report_html(const DmrCase& input, const DmrOutcome& outcome, Json re
   page.add("h2", "Inputs");
   add_source(input, page);
 
-  std::string opening = page.opening(input.name);
-  boost::replace_first(opening, "</style>", std::string(methylation_style) + "</style>");
-  if (!reads["files"].empty())
-    boost::replace_first(opening, "script-src ", "script-src 'self' file: ");
+  const std::string opening = page.opening(input.name, methylation_style, !reads["files"].empty());
   const DmrRules& rules = input.rules;
   Json data{{"reads", std::move(reads)},
             {"samples", Json::array()},

@@ -65,21 +65,23 @@ std::string data_block(std::string_view id, std::string json) {
   return fmt::format("<script id=\"{}\" type=\"application/json\">{}</script>\n", id, json);
 }
 
-std::string Page::opening(std::string_view title) const {
+std::string Page::opening(std::string_view title, std::string_view own_style,
+                          bool has_scripts_beside) const {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src {}'unsafe-inline'">
 <title>{}</title>
 <style>
-{}</style>
+{}{}</style>
 </head>
 <body>
 {})",
-                     escaped(title), report_style, body_);
+                     has_scripts_beside ? "'self' file: " : "", escaped(title), report_style,
+                     own_style, body_);
 }
 
 std::string Page::ending(std::string data, std::string_view script) {

@@ -38,8 +38,9 @@ class Page {
                                    std::string_view script) const {
     return opening(title) + ending(std::move(data), script);
   }
-  /// Its two halves, for a page that has blocks of data between them.
-  [[nodiscard]] std::string opening(std::string_view title) const;
+  /// Its two halves, for a page that has blocks of data between them, or needs more than others.
+  [[nodiscard]] std::string opening(std::string_view title, std::string_view own_style = {},
+                                    bool has_scripts_beside = false) const;
   static std::string ending(std::string data, std::string_view script);
 
  private:
