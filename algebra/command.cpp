@@ -65,6 +65,7 @@ bool has_its_parts(const Command& command, std::size_t operands) {
     case create:
       return operands == 0;
     case multiply:
+    case multiply_entries:
     case dot:
     case solve:
       return operands == 2;
@@ -95,6 +96,8 @@ Shape result_shape(const Command& command, std::span<const Shape> operands) {
       return new_shape(command.shape);
     case multiply:
       return product_shape(operands[0], operands[1], "a product");
+    case multiply_entries:
+      return common(operands, "a product of entries");
     case combine:
       return common(operands, "a sum");
     case transpose:

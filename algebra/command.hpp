@@ -44,10 +44,12 @@ enum class Operation {
   polynomial,  ///< whose coefficients are the numbers
   evaluate,    ///< the same, from the operands x, x², x³ and so on
   unscale,     ///< f(2^s x) from the operand f(x), where s is the number
+  multiply_entries,
 };
-constexpr std::array<std::string_view, 14> operation_names{
-    "create", "release", "multiply", "combine",  "transpose",  "norm1",    "dot",
-    "solve",  "inverse", "lu",       "function", "polynomial", "evaluate", "unscale"};
+constexpr std::array<std::string_view, 15> operation_names{
+    "create",   "release",    "multiply", "combine", "transpose",
+    "norm1",    "dot",        "solve",    "inverse", "lu",
+    "function", "polynomial", "evaluate", "unscale", "multiply_entries"};
 
 /// One operation on resident matrices, with its operands, its options and the id of its result.
 struct Command {

@@ -51,6 +51,7 @@ inline void assign(Distributed& result, std::initializer_list<Scaled> terms, dou
   assign(result, std::span(terms), diagonal);
 }
 Distributed copy_of(const Distributed& a);
+Distributed entrywise_product(const Distributed& a, const Distributed& b);
 
 Distributed transposed(const Distributed& a);
 /// Uses the matrix up.

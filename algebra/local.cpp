@@ -10,7 +10,14 @@ LocalAlgebra::LocalAlgebra(std::string_view kind, Precision needed)
       first_(open_device(found_.front())),
       grid_(*first_),
       engine_(grid_),
-      own_(std::array{first_.get()}, Pipeline::usual_chunk_bytes(found_.front().is_gpu)) {}
+      own_(std::array{first_.get()}, device().is_gpu, streaming_) {}
+
+void LocalAlgebra::set_streaming(const Streaming& chosen) {
+  streaming_ = chosen;
+  own_ = Pipeline(std::array{first_.get()}, device().is_gpu, streaming_);
+  shared_.reset();
+  others_.clear();
+}
 
 Pipeline& LocalAlgebra::all_devices() {
   if (found_.size() == 1) return own_;
@@ -18,7 +25,7 @@ Pipeline& LocalAlgebra::all_devices() {
     std::vector devices{first_.get()};
     for (const DeviceInfo& other : std::span(found_).subspan(1))
       devices.push_back(others_.emplace_back(open_device(other)).get());
-    shared_ = std::make_unique<Pipeline>(devices, own_.chunk_bytes());
+    shared_ = std::make_unique<Pipeline>(devices, device().is_gpu, streaming_);
   }
   return *shared_;
 }

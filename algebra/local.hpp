@@ -18,6 +18,8 @@ class LocalAlgebra final : public Algebra {
   explicit LocalAlgebra(std::string_view kind, Precision needed = Precision::float64);
 
   [[nodiscard]] const DeviceInfo& device() const { return found_.front(); }
+  /// For all that goes to or from the devices from now on.
+  void set_streaming(const Streaming& chosen);
   Pipeline& all_devices();
 
   Answer perform(const Command& command) override { return engine_.perform(command); }
@@ -30,6 +32,7 @@ class LocalAlgebra final : public Algebra {
   std::vector<std::unique_ptr<Device>> others_;
   ServerGrid grid_;
   Engine engine_;
+  Streaming streaming_;
   Pipeline own_;
   std::unique_ptr<Pipeline> shared_;
 };

@@ -68,6 +68,12 @@ Pipeline::Pipeline(std::span<Device* const> devices, std::size_t chunk_bytes, in
   }
 }
 
+Pipeline::Pipeline(std::span<Device* const> devices, bool is_gpu, const Streaming& chosen)
+    : Pipeline(devices,
+               chosen.chunk_mib ? static_cast<std::size_t>(*chosen.chunk_mib * (1 << 20))
+                                : usual_chunk_bytes(is_gpu),
+               chosen.streams.value_or(usual_streams())) {}
+
 std::size_t Pipeline::staged_bytes() const {
   std::size_t least = std::numeric_limits<std::size_t>::max();
   for (const StagedStream& staged : staged_streams_)

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,17 @@
 #include "compute/device.hpp"
 
 namespace viaduct {
+
+/// A user's choice of the size of a chunk, and of the streams on each device.
+struct Streaming {
+  static constexpr double least_chunk_mib = 0.001, most_chunk_mib = 256;
+  static constexpr int most_streams = 64;
+
+  [[nodiscard]] bool is_chosen() const { return chunk_mib || streams; }
+
+  std::optional<double> chunk_mib;
+  std::optional<int> streams;
+};
 
 /// A stream with two pinned buffers, and a thread that fills one while the other travels.
 class StagedStream {
@@ -43,7 +55,10 @@ class Pipeline {
   /// That many streams on each device.
   Pipeline(std::span<Device* const> devices, std::size_t chunk_bytes,
            int streams = usual_streams());
+  /// With the usual value for whatever is not chosen.
+  Pipeline(std::span<Device* const> devices, bool is_gpu, const Streaming& chosen);
 
+  [[nodiscard]] int streams() const { return streams_; }
   [[nodiscard]] std::size_t chunk_bytes() const { return chunk_bytes_; }
   /// The device memory that each staged stream may count on.
   [[nodiscard]] std::size_t staged_bytes() const;

@@ -3,7 +3,10 @@
 #include "algebra/solvers.hpp"
 
 #include <cmath>
-#include <random>
+#include <numeric>
+#include <optional>
+
+#include "algebra/regularity.hpp"
 
 namespace viaduct {
 namespace {
@@ -47,40 +50,72 @@ void eliminate(Stream& stream, Triangle triangle, const View& panel, const View&
            b.row_range(width, b.rows));
 }
 
-void substitute_forward(const Distributed& lower, Triangle triangle, Distributed& b) {
+// In each substitution, b is this server's own columns, of which it may have none.
+
+void substitute_forward(const Distributed& lower, Triangle triangle, const View& b) {
   const std::int64_t order = lower.shape().rows;
   for (const Panel& panel : panels_of(lower)) {
     const View columns = broadcast(lower, panel, rows_of(lower, panel, panel.first, order));
-    eliminate(b.stream(), triangle, columns, b.share().row_range(panel.first, order));
+    eliminate(lower.stream(), triangle, columns, b.row_range(panel.first, order));
   }
 }
 
-void substitute_back(const Distributed& upper, Distributed& b) {
+/// Column j of b is zero above row `starts[j]`, and stays so. Those rows rise with j. For the
+/// columns of I, that saves two thirds of the work.
+void substitute_staircase(const Distributed& lower, Triangle triangle, std::span<const int> starts,
+                          const View& b) {
+  constexpr std::int64_t step = 512;  // narrower ones skip more zeros, but make slower products
+  const std::int64_t order = lower.shape().rows;
+  for (const Panel& panel : panels_of(lower)) {
+    const View columns = broadcast(lower, panel, rows_of(lower, panel, panel.first, order));
+    for (std::int64_t at = 0; at < panel.width(); at += step) {
+      const std::int64_t width = std::min(step, panel.width() - at);
+      const std::int64_t row = panel.first + at;
+      const std::int64_t begun = std::ranges::lower_bound(starts, row + width) - starts.begin();
+      eliminate(lower.stream(), triangle, columns.part({at, at, order - row, width}),
+                b.part({row, 0, order - row, begun}));
+    }
+  }
+}
+
+void substitute_back(const Distributed& upper, const View& b) {
   std::vector<Panel> panels = panels_of(upper);
   std::ranges::reverse(panels);
   for (const Panel& panel : panels) {
     const View columns = broadcast(upper, panel, rows_of(upper, panel, 0, panel.end));
-    if (b.share().empty()) continue;
-    const View x = b.share().row_range(panel.first, panel.end);
-    b.stream().solve(Triangle::upper, columns.row_range(panel.first, panel.end), x);
-    multiply(b.stream(), -1, columns.row_range(0, panel.first), x, 1,
-             b.share().row_range(0, panel.first));
+    if (b.empty()) continue;
+    const View x = b.row_range(panel.first, panel.end);
+    upper.stream().solve(Triangle::upper, columns.row_range(panel.first, panel.end), x);
+    multiply(upper.stream(), -1, columns.row_range(0, panel.first), x, 1,
+             b.row_range(0, panel.first));
   }
 }
 
-void substitute_back_transposed(const Distributed& lower, Distributed& b) {
+void substitute_back_transposed(const Distributed& lower, const View& b) {
   const std::int64_t order = lower.shape().rows;
   std::vector<Panel> panels = panels_of(lower);
   std::ranges::reverse(panels);
   for (const Panel& panel : panels) {
     const View rows =
         broadcast(lower, panel, rows_of(lower, panel, panel.first, order)).transposed();
-    if (b.share().empty()) continue;
-    const View x = b.share().row_range(panel.first, panel.end);
-    multiply(b.stream(), -1, rows.column_range(panel.width(), rows.columns),
-             b.share().row_range(panel.end, order), 1, x);
-    b.stream().solve(Triangle::upper, rows.column_range(0, panel.width()), x);
+    if (b.empty()) continue;
+    const View x = b.row_range(panel.first, panel.end);
+    multiply(lower.stream(), -1, rows.column_range(panel.width(), rows.columns),
+             b.row_range(panel.end, order), 1, x);
+    lower.stream().solve(Triangle::upper, rows.column_range(0, panel.width()), x);
   }
+}
+
+/// b becomes those columns of I.
+void assign_unit_columns(Stream& stream, std::span<const int> columns, const View& b) {
+  if (b.empty()) return;
+  // Each column of I is a window on one vector: a one with zeros on both sides.
+  std::vector<double> impulse(2 * b.rows - 1);
+  impulse[b.rows - 1] = 1;
+  const DeviceMatrix resident = put_column(stream, impulse, b.precision);
+  View identity = resident.part({b.rows - 1, 0, b.rows, b.rows});
+  identity.across = -1;
+  stream.take_columns(identity, columns, b);
 }
 
 std::vector<int> factorise_lu(Distributed& a) {
@@ -136,6 +171,14 @@ Distributed in_columns(const Distributed& a) {
   return repartitioned(copy_of(a), a.partition().in_one_row());
 }
 
+/// Gives each server room for as many whole columns as it has of `a`, and for `more`.
+Distributed room_for_columns(const Distributed& a, std::int64_t more) {
+  const auto [rows, columns, precision] = a.shape();
+  const auto [tile, holders, holder] = a.partition().columns;
+  const std::int64_t each = Axis{tile, holders, 0}.own_below(columns) + more;
+  return {a.grid(), {rows, each * holders, precision}, {{each, 1, 0}, {each, holders, holder}}};
+}
+
 void require_finite(double norm, std::string_view name) {
   if (!std::isfinite(norm)) throw InputError("{} holds NaN or infinity", name);
 }
@@ -166,24 +209,64 @@ constexpr double max_solution_error = 0.02, max_factor_error = 0.125;
 /// A matrix's factorisation: by Cholesky where that works, and else LU with partial pivoting.
 class Factors {
  public:
-  /// `max_error` is the share of a solution that rounding may change.
-  Factors(const Distributed& a, Form form, double max_error = max_solution_error)
-      : form_(form), packed_(in_columns(a)) {
-    if (form == Form::general || form == Form::symmetric) factorise(a);
+  /// The matrix must outlive it.
+  Factors(const Distributed& a, Form form) : a_(&a), form_(form), packed_(in_columns(a)) {
+    if (!is_triangle()) factorise(a);
     const std::vector<double> diagonal = diagonal_of(packed_);
     for (const double pivot : diagonal) require_finite(pivot, "the matrix");
     if (const auto zero = std::ranges::find(diagonal, 0); zero != diagonal.end())
       throw InputError("the matrix is singular: pivot {} is zero", zero - diagonal.begin() + 1);
-    if (form == Form::general || form == Form::symmetric) require_regular(a, max_error);
+  }
+
+  /// Whether the matrix is its own factor.
+  [[nodiscard]] bool is_triangle() const { return form_ == Form::lower || form_ == Form::upper; }
+
+  /// `max_error` is the share of a solution that rounding may change.
+  void require_regular(double max_error) const {
+    const RegularityTest test(*a_);
+    Distributed x = test.probes_in(row_origins());
+    substitute_exchanged(x.share());
+    test.judge(std::move(x), max_error);
   }
 
   /// Of a matrix in whole columns.
   void substitute(Distributed& b) const {
     if (!pivots_.empty() && !b.share().empty()) b.stream().swap_rows(b.share(), pivots_);
-    if (form_ != Form::upper)
-      substitute_forward(packed_, pivots_.empty() ? Triangle::lower : Triangle::unit_lower, b);
-    if (form_ == Form::symmetric) substitute_back_transposed(packed_, b);
-    if (form_ == Form::general || form_ == Form::upper) substitute_back(packed_, b);
+    substitute_exchanged(b.share());
+  }
+
+  /// Solves for I, in whole columns, and leaves that in the room of the factors. Each server takes
+  /// its columns in the order in which the exchanges of rows leave their ones. The probes of the
+  /// test for regularity go before them, since a GPU takes long over so few columns alone.
+  Distributed inverse() && {
+    Stream& stream = packed_.stream();
+    const std::vector<int> origins = row_origins();
+    std::optional<RegularityTest> test;
+    std::optional<Distributed> probes;
+    if (!is_triangle()) probes = test.emplace(*a_).probes_in(origins);
+    const std::int64_t lead = probes ? probes->share().columns : 0;
+
+    const Axis& axis = packed_.partition().columns;
+    std::vector<int> starts(lead);
+    std::vector<int> places(packed_.share().columns);
+    for (int row = 0; row < std::ssize(origins); ++row) {
+      if (axis.holder_of(origins[row]) != axis.holder) continue;
+      places[axis.own_below(origins[row])] = static_cast<int>(starts.size());
+      starts.push_back(row);
+    }
+    const Distributed room = room_for_columns(packed_, RegularityTest::probe_count);
+    const View x = room.share().column_range(0, std::ssize(starts));
+    if (probes) copy(stream, probes->share(), x.column_range(0, lead));
+    assign_unit_columns(stream, std::span(starts).subspan(lead), x.column_range(lead, x.columns));
+
+    if (form_ != Form::upper) substitute_staircase(packed_, lower_triangle(), starts, x);
+    substitute_upper(x);
+    if (!places.empty()) stream.take_columns(x, places, packed_.share());
+    if (test && probes) {
+      copy(stream, x.column_range(0, lead), probes->share());
+      test->judge(std::move(*probes), max_solution_error);
+    }
+    return std::move(packed_);
   }
 
   LuFactors release() && {
@@ -204,59 +287,46 @@ class Factors {
     pivots_ = factorise_lu(packed_);
   }
 
-  // Rounding seldom leaves a singular matrix a pivot of zero. It shows when a x = b, for random b,
-  // needs an x so large that b is lost in the rounding of |a| |x|. Each entry of b is as large as
-  // its row, so that the units of the rows and columns have no say.
-  void require_regular(const Distributed& a, double max_error) const {
-    constexpr int probes = 4;
-    const auto [order, columns, precision] = a.shape();
-    const std::vector<double> row_sizes = magnitudes_times(a, std::vector(order, 1.0));
-    const double largest = largest_of(row_sizes);
-    std::minstd_rand random;  // NOLINT(*-random-generator-seed): every run must decide alike
-    std::vector<double> b(probes * order);
-    for (std::size_t i = 0; i < b.size(); ++i)
-      b[i] = std::uniform_real_distribution(-1.0, 1.0)(random) * row_sizes[i % order] / largest;
-    Distributed x(a.grid(), {order, probes, precision}, packed_.partition());
-    const bool holds = x.share().columns == probes;  // a tile is at least that wide
-    if (holds)
-      copy(x.stream(), {put_column(x.stream(), b, precision).memory, x.shape()}, x.share());
-    const Distributed wanted = repartitioned(copy_of(x), a.partition());
-    substitute(x);
-    const auto x_sizes = magnitudes_times(x, std::vector(probes, 1.0 / probes));
-    std::vector<double> growth = magnitudes_times(a, x_sizes);
-    for (std::int64_t i = 0; i < order; ++i) growth[i] *= largest / row_sizes[i];
-    const char* remedy = precision == Precision::float32 ? "; try double precision" : "";
-    if (const double condition = largest_of(growth);
-        !(condition * epsilon_of(precision) < max_error)) {
-      throw InputError(
-          "the matrix is singular to working precision: its condition number is about {:.1g} or "
-          "more{}",
-          condition, remedy);
-    }
-    // Elimination can also make the entries grow so large that they swamp those of
-    // a well-conditioned matrix.
-    Distributed residual = a * repartitioned(std::move(x), a.partition());
-    assign(residual, {{1, &residual}, {-1, &wanted}});
-    std::vector<double> misfits = magnitudes_times(residual, std::vector(probes, 1.0 / probes));
-    for (std::int64_t i = 0; i < order; ++i) misfits[i] *= largest / row_sizes[i];
-    if (largest_of(misfits) < max_error) return;
-    throw InputError(
-        "the matrix's entries grow so much in elimination that no digit of a solution is right; "
-        "put its columns in another order{}",
-        remedy);
+  /// The row of the matrix that each row of the factors was.
+  [[nodiscard]] std::vector<int> row_origins() const {
+    std::vector<int> origins(packed_.shape().rows);
+    std::iota(origins.begin(), origins.end(), 0);
+    for (std::size_t i = 0; i < pivots_.size(); ++i) std::swap(origins[i], origins[pivots_[i]]);
+    return origins;
   }
 
+  [[nodiscard]] Triangle lower_triangle() const {
+    return pivots_.empty() ? Triangle::lower : Triangle::unit_lower;
+  }
+
+  /// Of columns whose rows are already in the order of the factors'.
+  void substitute_exchanged(const View& b) const {
+    if (form_ != Form::upper) substitute_forward(packed_, lower_triangle(), b);
+    substitute_upper(b);
+  }
+
+  void substitute_upper(const View& b) const {
+    if (form_ == Form::symmetric) substitute_back_transposed(packed_, b);
+    if (form_ == Form::general || form_ == Form::upper) substitute_back(packed_, b);
+  }
+
+  const Distributed* a_;
   Form form_;
   Distributed packed_;
   std::vector<int> pivots_;
 };
 
+/// From whole columns to the grid's own partition.
+Distributed finite_solution(Distributed x) {
+  if (!std::isfinite(norm1(x)))
+    throw InputError("the solution overflows, or the matrix holds NaN or infinity");
+  const Partition usual = x.grid().partition;
+  return repartitioned(std::move(x), usual);
+}
+
 Distributed solution(const Factors& factors, Distributed b) {
   factors.substitute(b);
-  if (!std::isfinite(norm1(b)))
-    throw InputError("the solution overflows, or the matrix holds NaN or infinity");
-  const Partition usual = b.grid().partition;
-  return repartitioned(std::move(b), usual);
+  return finite_solution(std::move(b));
 }
 
 /// A triangle has no factors to probe. But a multiple of b rounds otherwise, and must give that
@@ -277,21 +347,24 @@ void require_repeatable(const Factors& factors, const Distributed& b, const Dist
 
 }  // namespace
 
-LuFactors lu(const Distributed& a) { return Factors(a, Form::general, max_factor_error).release(); }
+LuFactors lu(const Distributed& a) {
+  Factors factors(a, Form::general);
+  factors.require_regular(max_factor_error);
+  return std::move(factors).release();
+}
 
 Distributed solve(const Distributed& a, const Distributed& b, Form form) {
   require_finite(norm1(b), "the right-hand side");
   const Factors factors(a, form);
+  if (!factors.is_triangle()) factors.require_regular(max_solution_error);
   Distributed x = solution(factors, in_columns(b));
-  if (form == Form::lower || form == Form::upper) require_repeatable(factors, b, x);
+  if (factors.is_triangle()) require_repeatable(factors, b, x);
   return x;
 }
 
 Distributed inverse(const Distributed& a, Form form) {
-  const Factors factors(a, form);
-  Distributed identity(a.grid(), a.shape(), a.partition().in_one_row());
-  assign(identity, {}, 1);
-  return solution(factors, std::move(identity));
+  Distributed x = Factors(a, form).inverse();
+  return finite_solution(std::move(x));
 }
 
 }  // namespace viaduct

@@ -76,8 +76,8 @@ void streamed_sum(Pipeline& pipeline, std::span<const Source> terms,
 // Each stream holds a tile of each matrix. The larger they are, the less often a and b travel.
 void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, const Sink& c) {
   const std::size_t max_bytes = std::min<std::size_t>(128 << 20, 128 * pipeline.chunk_bytes());
-  const Tiling tiles =
-      squares(c.shape, std::clamp(pipeline.staged_bytes() / 3, pipeline.chunk_bytes(), max_bytes));
+  const Tiling tiles = squares(
+      c.shape, std::min(std::max(pipeline.staged_bytes() / 3, pipeline.chunk_bytes()), max_bytes));
   pipeline.run(tiles, [&](StagedStream& staged, Block tile, std::int64_t /*index*/) {
     const DeviceMatrix sum(staged.stream(), c.shape.of(tile));
     for (std::int64_t k = 0; k < a.shape.columns; k += tiles.columns) {
@@ -90,6 +90,13 @@ void streamed_product(Pipeline& pipeline, const Source& a, const Source& b, cons
   });
 }
 
+[[noreturn]] void refuse_for_room(const Pipeline& pipeline) {
+  throw OutOfMemory(
+      "there is no room for chunks of {:.3g} MiB on {} streams; set smaller chunks or fewer "
+      "streams",
+      static_cast<double>(pipeline.chunk_bytes()) / (1 << 20), pipeline.streams());
+}
+
 }  // namespace
 
 bool can_stream(const Command& command) {
@@ -100,7 +107,7 @@ bool can_stream(const Command& command) {
 }
 
 Answer stream_through(Pipeline& pipeline, const Command& command, std::span<const Source> operands,
-                      const Sink& result) {
+                      const Sink& result) try {
   std::vector<Shape> shapes;
   for (const Source& operand : operands) shapes.push_back(operand.shape);
   Answer answer;
@@ -118,6 +125,37 @@ Answer stream_through(Pipeline& pipeline, const Command& command, std::span<cons
     streamed_sum(pipeline, operands, command.numbers, result);
   }
   return answer;
+} catch (const std::bad_alloc&) {
+  refuse_for_room(pipeline);
+}
+
+void stream_kernel(Pipeline& pipeline, std::span<const Source> inputs,
+                   std::span<const Sink> outputs,
+                   const std::function<void(const KernelChunk&)>& kernel) try {
+  std::size_t column_bytes = 1;
+  std::int64_t columns = 0;
+  const auto measure = [&](const Storage& one) {
+    column_bytes = std::max(column_bytes, one.shape.rows * size_of(one.shape.precision));
+    columns = one.shape.columns;
+  };
+  std::ranges::for_each(inputs, measure);
+  std::ranges::for_each(outputs, measure);
+  const auto width = std::max<std::int64_t>(pipeline.chunk_bytes() / column_bytes, 1);
+  pipeline.run({{0, 0, 1, columns}, 1, width}, [&](StagedStream& staged, Block tile, auto) {
+    const auto block_of = [&](const Storage& one) {
+      return Block{0, tile.column, one.shape.rows, tile.columns};
+    };
+    std::vector<DeviceMatrix> in;
+    std::vector<DeviceMatrix> out;
+    for (const Source& input : inputs) in.push_back(staged.load(input, block_of(input)));
+    for (const Sink& output : outputs)
+      out.emplace_back(staged.stream(), output.shape.of(block_of(output)));
+    kernel({tile.column, tile.columns, in, out, &staged.stream()});
+    for (std::size_t i = 0; i < out.size(); ++i)
+      staged.save(out[i], outputs[i], block_of(outputs[i]));
+  });
+} catch (const std::bad_alloc&) {
+  refuse_for_room(pipeline);
 }
 
 }  // namespace viaduct

@@ -21,6 +21,8 @@ viaduct_optimise(1 viaduct_bridge)
 
 add_executable(matrix_example example.cpp)
 target_link_libraries(matrix_example PRIVATE client)
+add_executable(kernel_example kernel_example.cpp)
+target_link_libraries(kernel_example PRIVATE client)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.typed *.m)
 foreach(script IN LISTS scripts)
@@ -28,7 +30,7 @@ foreach(script IN LISTS scripts)
   configure_file(${script} ${PROJECT_BINARY_DIR}/${copy} COPYONLY)
 endforeach()
 
-add_custom_target(clients DEPENDS client viaduct_bridge matrix_example)
+add_custom_target(clients DEPENDS client viaduct_bridge matrix_example kernel_example)
 
 # Octave's gateway takes its symbols from the interpreter. MATLAB's is built by its own mex.
 pkg_check_modules(Octave QUIET octave)

@@ -2,6 +2,7 @@
 #include "client/viaduct/calls.h"
 
 #include "algebra/once.hpp"
+#include "algebra/streamed.hpp"
 #include "base/names.hpp"
 #include "client/holding.hpp"
 
@@ -56,6 +57,12 @@ Storage storage_of(const viaduct_array& array) {
       array.by_rows != 0};
 }
 
+std::vector<void*> memories_of(std::span<const DeviceMatrix> matrices) {
+  std::vector<void*> memories(matrices.size());
+  std::ranges::transform(matrices, memories.begin(), &View::memory);
+  return memories;
+}
+
 void fill_in(const Answer& found, viaduct_answer& answer) {
   answer = {nullptr, found.shape.rows, found.shape.columns, found.value, answer.pivots};
   if (answer.pivots != nullptr) std::ranges::copy(found.pivots, answer.pivots);
@@ -82,6 +89,17 @@ const char* viaduct_error() { return last_error.c_str(); }
 viaduct_status viaduct_open(const char* device, int servers, viaduct_devices** opened) {
   return guarded(
       [&] { *opened = new viaduct_devices{std::make_shared<Holding>(device, servers)}; });
+}
+
+viaduct_status viaduct_set_streaming(viaduct_devices* devices, const double* chunk_mib,
+                                     const int* streams) {
+  return guarded([&] {
+    Streaming chosen;
+    if (chunk_mib != nullptr) chosen.chunk_mib = *chunk_mib;
+    if (streams != nullptr) chosen.streams = *streams;
+    const auto turn = devices->holding->turn();
+    devices->holding->set_streaming(chosen);
+  });
 }
 
 void viaduct_close(viaduct_devices* devices) {
@@ -150,11 +168,38 @@ viaduct_status viaduct_perform_once(viaduct_devices* devices, const viaduct_comm
     std::vector<Source> sources;
     for (const viaduct_array& operand : std::span(operands, command->operand_count))
       sources.push_back(source_at(operand.entries, storage_of(operand)));
-    const bool stream = own.operation == Operation::dot && !holding.has_servers();
     const Sink sink = result == nullptr ? Sink() : sink_at(result->entries, storage_of(*result));
     std::function<Pipeline&()> pipeline;
     if (!holding.has_servers())
       pipeline = [&]() -> Pipeline& { return holding.local().all_devices(); };
-    fill_in(perform_once(holding.algebra(), pipeline, stream, own, sources, sink), *answer);
+    fill_in(perform_once(holding.algebra(), pipeline, holding.streams(own), own, sources, sink),
+            *answer);
+  });
+}
+
+viaduct_status viaduct_stream(viaduct_devices* devices, const viaduct_kernel* kernel) {
+  return guarded([&] {
+    Holding& holding = *devices->holding;
+    const auto turn = holding.turn();
+    LocalAlgebra& algebra = holding.own_algebra("kernels");
+    std::vector<Source> inputs;
+    std::vector<Sink> outputs;
+    for (const viaduct_array& array : std::span(kernel->inputs, kernel->input_count))
+      inputs.push_back(source_at(array.entries, storage_of(array)));
+    for (const viaduct_array& array : std::span(kernel->outputs, kernel->output_count))
+      outputs.push_back(sink_at(array.entries, storage_of(array)));
+    stream_kernel(algebra.all_devices(), inputs, outputs, [&](const KernelChunk& chunk) {
+      const std::vector<void*> in = memories_of(chunk.inputs);
+      const std::vector<void*> out = memories_of(chunk.outputs);
+      const viaduct_chunk given{chunk.first,
+                                chunk.count,
+                                in.data(),
+                                out.data(),
+                                chunk.stream->native_queue(),
+                                algebra.device().kind.c_str()};
+      int status = 0;
+      holding.run_kernel([&] { status = kernel->launch(&given, kernel->context); });
+      if (status != 0) throw std::runtime_error("the kernel failed");
+    });
   });
 }

@@ -52,6 +52,7 @@ install(FILES ${PROJECT_BINARY_DIR}/viaductConfigVersion.cmake DESTINATION lib/c
 # That example names a library of the checkout's.
 install(DIRECTORY configs DESTINATION share/viaduct PATTERN own_solver.toml EXCLUDE)
 install(FILES scripts/example.slurm scripts/example.pbs DESTINATION share/viaduct/scripts)
+install(FILES client/example.cpp client/kernel_example.cpp DESTINATION share/viaduct/examples)
 install(DIRECTORY docs DESTINATION share/doc/viaduct)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/viaduct)
 

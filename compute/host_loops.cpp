@@ -29,10 +29,10 @@ void in_parallel(const Tiling& tiles, const Job& job) {
 }
 
 /// With its formula and its steps down known, the compiler makes vector loops of a plan.
-template <Formula Kind, int LimitStateOptions, class Number>
+template <Formula Kind, int Terms, class Number>
 [[gnu::always_inline]] inline EntryPlan<Number> contiguous(EntryPlan<Number> plan) {
   plan.formula = Kind;
-  plan.terms = LimitStateOptions;
+  plan.terms = Terms;
   for (Steps& steps : plan.steps) steps.down = 1;
   return plan;
 }
@@ -145,6 +145,15 @@ void HostStream::swap_rows(const View& a, std::span<const int> pivots) {
   with_number(a.precision, [&]<class Number>() {
     in_parallel({a.whole(), a.rows, 1}, [&](Block column, std::int64_t /*index*/) {
       swap_in_column(a.part(column).first<Number>(), pivots.data(), std::ssize(pivots));
+    });
+  });
+}
+
+void HostStream::take_columns(const View& from, std::span<const int> columns, const View& to) {
+  with_number(to.precision, [&]<class Number>() {
+    in_parallel({to.whole(), to.rows, 1}, [&](Block column, std::int64_t j) {
+      std::copy_n(from.first<Number>() + columns[j] * from.across, to.rows,
+                  to.part(column).first<Number>());
     });
   });
 }

@@ -19,6 +19,7 @@ class HostStream : public Stream {
   void assign(const View& result, const Expression& expression) override;
   std::vector<double> column_sums(const Expression& expression) override;
   void swap_rows(const View& a, std::span<const int> pivots) override;
+  void take_columns(const View& from, std::span<const int> columns, const View& to) override;
   void haar(HaarSteps steps, const View& signal, const View& coefficients) override;
   void filter(const View& weights, const View& in, const View& out) override;
   void largest_moduli(const View& parts, const View& largest) override;

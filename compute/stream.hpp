@@ -49,12 +49,17 @@ class Stream {
   virtual void upload(const void* from, const View& to) = 0;
   virtual void download(const View& from, void* to) = 0;
   virtual void wait() = 0;
+  /// Its cudaStream_t or cl_command_queue, ready for a user's kernel on this thread. The host has
+  /// none.
+  virtual void* native_queue() { return nullptr; }
 
   /// The result may be one of the terms.
   virtual void assign(const View& result, const Expression& expression) = 0;
   virtual std::vector<double> column_sums(const Expression& expression) = 0;
   /// Row i changes places with row `pivots[i]`, for each i in turn.
   virtual void swap_rows(const View& a, std::span<const int> pivots) = 0;
+  /// Column j of `to` becomes column `columns[j]` of `from`, which lies in other memory.
+  virtual void take_columns(const View& from, std::span<const int> columns, const View& to) = 0;
 
   /// Each view is packed, and starts where its memory does.
   virtual void haar(HaarSteps steps, const View& signal, const View& coefficients) = 0;
@@ -85,7 +90,9 @@ class Stream {
   virtual SharedMemory allocate_shared(std::size_t bytes) { return {allocate(bytes), {}}; }
   /// Null if it is out of this device's reach.
   virtual Memory open_shared(const std::string& /*ticket*/, std::size_t /*bytes*/) { return {}; }
-  /// What tells this GPU from all others. Empty if it cannot join a ring.
+  /// What tells this GPU from all others. Empty if processes cannot share its memory.
+  virtual std::string gpu_identity() { return {}; }
+  /// The same, but empty if it cannot join a ring.
   virtual std::string ring_identity() { return {}; }
   /// One member makes the ticket, and all then join at once. Empty if that fails.
   virtual std::string ring_ticket() { return {}; }

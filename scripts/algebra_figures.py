@@ -14,7 +14,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -76,15 +75,19 @@ def scalapack(viaduct: Any, _: Runner) -> Iterator[Figure]:
     yield race(f"product on two ranks, n = {order:,}: ours, pdgemm", ours, theirs)
 
 
-def sharing(viaduct: Any, a: Any, bare: float) -> Iterator[Figure]:
-    """Where the time of four servers on one GPU goes: its products alone."""
-    for name, servers in ("in one process", 0), ("in four processes", 1):
-        owners = [viaduct.Devices("cuda", servers) for _ in range(4 if servers else 1)]
-        pairs = [(own.matrix(a[:4096]), own.matrix(a[:, :4096])) for own in owners]
-        with ThreadPoolExecutor(len(owners)) as threads:
-            quarters = pairs * (4 // len(pairs))
-            seconds = best(lambda: list(threads.map(lambda pair: pair[0] @ pair[1], quarters)))  # noqa: B023
-        yield race(f"its four quarters, with no broadcast, {name}", seconds, bare, None)
+def sharing(viaduct: Any, a: Any, square: Any, bare: float) -> Iterator[Figure]:
+    """One server, and four that share the GPU."""
+    products, inverses = {}, {}
+    for servers in 1, 4:
+        with viaduct.Devices("cuda", servers) as shared:
+            spread = shared.matrix(a)
+            agree(spread @ spread, square)
+            agree(spread @ viaduct.inverse(spread), np.eye(len(a)), 1e-6)
+            products[servers] = best(functools.partial(viaduct.multiply, spread, spread))
+            inverses[servers] = best(functools.partial(viaduct.inverse, spread))
+    yield race("product: one server's, cuBLAS's", products[1], bare, None)
+    yield race("product: four servers', one server's", products[4], products[1], 0.8)
+    yield race("inverse: four servers', one server's", inverses[4], inverses[1], None)
 
 
 def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
@@ -107,16 +110,10 @@ def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:
     agree(ours @ ours, square)
     yield Figure("bare cuBLAS, n = 8,192", f"{2e-12 * 8192**3 / bare:.1f} TFLOP/s")
     yield race("product: ours, cuBLAS's", best(lambda: ours @ ours), bare, 0.95)
-    for servers in 1, 4:
-        with viaduct.Devices("cuda", servers) as shared:
-            spread = shared.matrix(a)
-            agree(spread @ spread, square)
-            seconds = best(functools.partial(viaduct.multiply, spread, spread))
-        yield race(f"the same on {servers} of our servers", seconds, bare, None)
-    yield from sharing(viaduct, a, bare)
+    yield from sharing(viaduct, a, square, bare)
     solved = best(lambda: viaduct.inverse(ours)), on_gpu(lambda: theirs.inverse())
     agree(ours @ viaduct.inverse(ours), np.eye(8192), 1e-6)
-    yield race("inverse: ours, PyTorch's", *solved, None)
+    yield race("inverse: ours, PyTorch's", *solved)
     yield exponentials(a, "n = 8,192, radius 1", 1)
     yield exponentials(a * 90, "n = 8,192, radius 90", 1)
     yield exponentials(gaussian(14_000), "n = 14,000, radius 1", None)

@@ -55,6 +55,21 @@ void read_settings(const CaseTable& root, const Recipe& recipe, MatrixCase& resu
   if (const auto series = setting("series", operation == Operation::function))
     command.series = series->choice<Expansion>(series_names);
   if (const auto stream = setting("stream", can_stream(command))) result.stream = stream->boolean();
+  const auto chunk = setting("chunk_MiB", can_stream(command));
+  const auto streams = setting("streams", can_stream(command));
+  if (chunk) {
+    const double size = chunk->number();
+    if (size < Streaming::least_chunk_mib || size > Streaming::most_chunk_mib) {
+      chunk->reject("must be from {} to {} MiB, not {}", Streaming::least_chunk_mib,
+                    Streaming::most_chunk_mib, size);
+    }
+    result.streaming.chunk_mib = size;
+  }
+  if (streams) result.streaming.streams = streams->integer(1, Streaming::most_streams);
+  if (const auto& chosen = chunk ? chunk : streams) {
+    if (result.stream == false) chosen->reject("is for streamed work; remove stream = false");
+    result.stream = true;
+  }
   setting("coefficients", operation == Operation::polynomial);
   if (operation != Operation::polynomial) return;
   for (const CaseValue& item : root.at("coefficients", "[1, 1, 0.5]").items(1000))
@@ -81,9 +96,9 @@ void take_operands(std::span<const MatrixFile> files, MatrixCase& result) {
 
 MatrixCase read_matrix_document(const toml::table& document, CaseSource source) {
   constexpr std::array<std::string_view, 2> matrix_keys{"a", "b"};
-  const CaseTable root =
-      CaseValue(document, "")
-          .table({"kind", "operation", "a", "b", "form", "series", "coefficients", "stream"});
+  const CaseTable root = CaseValue(document, "")
+                             .table({"kind", "operation", "a", "b", "form", "series",
+                                     "coefficients", "stream", "chunk_MiB", "streams"});
   std::vector<std::string_view> names;
   for (const Recipe& recipe : recipes()) names.push_back(recipe.name);
   const CaseValue operation = root.at("operation", "\"multiply\"");

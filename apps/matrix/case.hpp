@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "algebra/command.hpp"
+#include "algebra/pipeline.hpp"
 #include "formats/casefile/case_source.hpp"
 
 namespace viaduct::matrix {
@@ -18,6 +19,7 @@ struct MatrixCase : CaseSource {
   Shape shape;           ///< of the result; empty if that is a number
   bool is_flat = false;  ///< the result has one dimension
   std::optional<bool> stream;
+  Streaming streaming;
 };
 
 /// Opens the matrices, and makes sure that they fit the operation.

@@ -22,9 +22,20 @@ std::string drive(const MatrixCase& input, CaseRun& run) {
   const Sink result = input.shape.empty()
                           ? Sink()
                           : write_npy(run.folder.staged("result.npy"), input.shape, input.is_flat);
-  std::function<Pipeline&()> pipeline;
-  if (!servers) pipeline = [&]() -> Pipeline& { return own.get().all_devices(); };
   MatrixOutcome outcome;
+  outcome.warnings = input.warnings;
+  std::function<Pipeline&()> pipeline;
+  if (!servers) {
+    pipeline = [&]() -> Pipeline& {
+      if (input.streaming.is_chosen()) own.get().set_streaming(input.streaming);
+      Pipeline& used = own.get().all_devices();
+      outcome.streaming = {static_cast<double>(used.chunk_bytes()) / (1 << 20), used.streams()};
+      return used;
+    };
+  } else if (input.streaming.is_chosen()) {
+    outcome.warnings.emplace_back(
+        "chunk_MiB and streams were not used, because servers did the work; run with --servers 0");
+  }
   try {
     outcome.answer = perform_once(algebra, pipeline, stream, input.command,
                                   heeding_signals(input.operands), result);

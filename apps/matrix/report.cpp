@@ -21,9 +21,13 @@ std::string verdict_text(const MatrixCase& input, const MatrixOutcome& outcome) 
       fmt::format("{}: {}, in {}\n", input.name, work_text(input), duration(outcome.run.seconds));
   text +=
       labelled("on", outcome.own_device
-                         ? outcome.own_device->name + (answer.streamed ? ", streamed" : "")
+                         ? outcome.own_device->name
                          : fmt::format("{}, {}", counted(std::ssize(outcome.run.servers), "server"),
                                        outcome.run.servers.front().name));
+  if (const auto& [chunk_mib, streams] = outcome.streaming; chunk_mib && streams) {
+    text += labelled("streamed", fmt::format("in chunks of {:.3g} MiB, on {} for each device",
+                                             *chunk_mib, counted(*streams, "stream")));
+  }
   if (input.command.operation == Operation::function) {
     text += labelled("method", fmt::format("degree {}, {}, {}", answer.degree,
                                            counted(answer.halvings, "halving"),
@@ -31,7 +35,7 @@ std::string verdict_text(const MatrixCase& input, const MatrixOutcome& outcome) 
   }
   text += input.shape.empty() ? labelled("value", fmt::to_string(answer.value))
                               : labelled("result", input.shape.text() + ", in result.npy");
-  return text + warning_lines(input.warnings);
+  return text + warning_lines(outcome.warnings);
 }
 
 std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) {
@@ -40,12 +44,15 @@ std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) 
   const auto shape_json = [](const Shape& shape) {
     return Json::array({shape.rows, shape.columns});
   };
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json summary = run_json("matrix", outcome.run);
   summary.update(
       {{"operation", input.operation},
        {"precision", precision_name(input.operands[0].shape.precision)},
        {"device", outcome.own_device ? outcome.own_device->kind : outcome.run.servers[0].device},
        {"streamed", answer.streamed},
+       {"chunk_MiB", or_null(outcome.streaming.chunk_mib)},
+       {"streams", or_null(outcome.streaming.streams)},
        {"transport", answer.transport.empty() ? Json() : Json(answer.transport)},
        {"products", answer.products}});
   summary.update(input.shape.empty() ? Json{{"value", answer.value}}
@@ -61,7 +68,7 @@ std::string summary_json(const MatrixCase& input, const MatrixOutcome& outcome) 
   if (command.operation == Operation::solve || command.operation == Operation::inverse)
     inputs["form"] = name_of(command.form, form_names);
   summary.update(
-      {{"warnings", input.warnings}, {"inputs", inputs}, {"ranks", ranks_json(outcome.run)}});
+      {{"warnings", outcome.warnings}, {"inputs", inputs}, {"ranks", ranks_json(outcome.run)}});
   return text_of(summary) + "\n";
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "algebra/once.hpp"
 #include "apps/matrix/case.hpp"
@@ -16,6 +17,8 @@ struct MatrixOutcome {
   RunFacts run;
   OnceAnswer answer;
   std::optional<DeviceInfo> own_device;  ///< if the master did the work itself
+  Streaming streaming;                   ///< of the master's pipeline, if the work went through it
+  std::vector<std::string> warnings;
 };
 
 /// "multiply of 3 by 4 and 4 by 5, in double precision"

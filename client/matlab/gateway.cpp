@@ -117,17 +117,28 @@ void close_devices() {
   devices.reset();
 }
 
-void open_devices(const std::string& device, int servers) {
+std::shared_ptr<viaduct_devices> open_devices(const std::string& device, int servers) {
   viaduct_devices* opened = nullptr;
   check(viaduct_open(device.c_str(), servers, &opened));
-  devices.reset(opened, viaduct_forget);
+  return {opened, viaduct_forget};
 }
 
 // The commands. Each takes the arguments after its name, and gives its results.
 using Results = std::vector<mxArray*>;
 
 Results open(Arguments in) {
-  open_devices(text_of(argument(in, 0)), in.size() > 1 ? count_of(in[1]) : 0);
+  const auto is_given = [&](std::size_t index) {
+    return index < in.size() && !mxIsEmpty(in[index]);
+  };
+  const std::vector<double> chunk_mib = is_given(2) ? numbers_of(in[2]) : std::vector<double>();
+  const int streams = is_given(3) ? count_of(in[3]) : 0;
+  require(chunk_mib.size() <= 1, "expected one number for the size of a chunk, in MiB");
+  const auto opened = open_devices(text_of(argument(in, 0)), is_given(1) ? count_of(in[1]) : 0);
+  if (is_given(2) || is_given(3)) {
+    check(viaduct_set_streaming(opened.get(), is_given(2) ? chunk_mib.data() : nullptr,
+                                is_given(3) ? &streams : nullptr));
+  }
+  devices = opened;
   return {};
 }
 
@@ -142,7 +153,7 @@ Results init(Arguments in) {
   require((mxIsDouble(given) || mxIsSingle(given)) && !mxIsComplex(given) && !mxIsSparse(given) &&
               mxGetNumberOfDimensions(given) == 2,
           "a matrix must be real, full, of two dimensions, and of class double or single");
-  if (!devices) open_devices("auto", 0);
+  if (!devices) devices = open_devices("auto", 0);
   const viaduct_array array{mxGetData(given), static_cast<std::int64_t>(mxGetM(given)),
                             static_cast<std::int64_t>(mxGetN(given)), mxIsSingle(given), 0};
   viaduct_matrix* stored = nullptr;

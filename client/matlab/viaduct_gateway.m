@@ -2,6 +2,8 @@
 %
 %   viaduct_gateway('open', DEVICE, SERVERS)   where later matrices go: 'auto', 'cuda', 'opencl'
 %                                              or 'cpu', in this process or on that many servers
+%   viaduct_gateway('open', DEVICE, 0, MIB, N) the same, and arrays travel in chunks of MIB MiB on
+%                                              N streams; [] is for the usual value
 %   H = viaduct_gateway('init', A)             holds A, an array or another handle's matrix
 %   K = viaduct_gateway('power', H)            makes the next power, A^K
 %   N = viaduct_gateway('norm1', H, K)         the 1-norm of A^K; without K, of the highest

@@ -33,12 +33,33 @@ struct viaduct_answer {
   int* pivots;  ///< given by the caller of lu, with room for one for each row
 };
 
+/// Some items of each array of a stream, in the memory of one device.
+struct viaduct_chunk {
+  std::int64_t first, items;
+  const void* const* inputs;  ///< addresses, or with OpenCL each a cl_mem
+  void* const* outputs;
+  void* queue;         ///< a cudaStream_t or a cl_command_queue, and null on the CPU
+  const char* device;  ///< "cuda", "opencl" or "cpu"
+};
+
+/// A user's kernel with its arrays. Each array lies by columns, with a column for each item.
+struct viaduct_kernel {
+  int (*launch)(const viaduct_chunk* chunk, void* context);  ///< all but 0 ends the stream
+  void* context;
+  const viaduct_array* inputs;
+  const viaduct_array* outputs;
+  int input_count, output_count;
+};
+
 #pragma GCC visibility push(default)
 
 /// The message of this thread's last call that was not done.
 const char* viaduct_error();
 
 viaduct_status viaduct_open(const char* device, int servers, viaduct_devices** opened);
+/// Null is for the usual value.
+viaduct_status viaduct_set_streaming(viaduct_devices* devices, const double* chunk_mib,
+                                     const int* streams);
 /// Ends the servers and frees the matrices, which can then only be released.
 void viaduct_close(viaduct_devices* devices);
 /// The devices stay open until their last matrix is released too.
@@ -56,6 +77,7 @@ viaduct_status viaduct_perform(const viaduct_command* command,
 viaduct_status viaduct_perform_once(viaduct_devices* devices, const viaduct_command* command,
                                     const viaduct_array* operands, const viaduct_array* result,
                                     viaduct_answer* answer);
+viaduct_status viaduct_stream(viaduct_devices* devices, const viaduct_kernel* kernel);
 
 #pragma GCC visibility pop
 }

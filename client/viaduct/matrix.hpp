@@ -5,10 +5,15 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -24,6 +29,38 @@ class Matrix;
 /// How a matrix's entries lie in the caller's memory: column-major or row-major.
 enum class Order { by_columns, by_rows };
 
+/// The size of a chunk of streamed work, and the number of streams on each device.
+struct Streaming {
+  std::optional<double> chunk_mib{};
+  std::optional<int> streams{};
+};
+
+/// The part of a stream's arrays that a kernel works on: some items of each, in a device's memory.
+/// With OpenCL, each pointer is a cl_mem.
+template <class Number>
+class Chunk {
+ public:
+  explicit Chunk(const viaduct_chunk& given) : given_(&given) {}
+
+  /// The number of its first item in the whole arrays.
+  [[nodiscard]] std::int64_t first() const { return given_->first; }
+  [[nodiscard]] std::int64_t items() const { return given_->items; }
+  [[nodiscard]] const Number* input(int index) const {
+    return static_cast<const Number*>(given_->inputs[index]);
+  }
+  /// The kernel must write all of it.
+  [[nodiscard]] Number* output(int index) const {
+    return static_cast<Number*>(given_->outputs[index]);
+  }
+  /// "cuda", "opencl" or "cpu"
+  [[nodiscard]] std::string_view device() const { return given_->device; }
+  /// The cudaStream_t or cl_command_queue on which to launch the kernel. It need not be waited for.
+  [[nodiscard]] void* queue() const { return given_->queue; }
+
+ private:
+  const viaduct_chunk* given_;
+};
+
 namespace detail {
 
 inline void check(viaduct_status status) {
@@ -37,6 +74,39 @@ viaduct_array array_of(const Number* entries, std::int64_t rows, std::int64_t co
   return {const_cast<Number*>(entries), rows, columns, std::is_same_v<Number, float>,
           order == Order::by_rows};
 }
+
+/// With a column for each item.
+template <class Number>
+std::vector<viaduct_array> arrays_of(const std::vector<std::span<Number>>& spans,
+                                     std::int64_t items) {
+  std::vector<viaduct_array> arrays;
+  for (const std::span<Number> span : spans) {
+    if (items < 1 || span.empty() || std::ssize(span) % items != 0)
+      throw std::invalid_argument("each array of a stream needs as many entries for each item");
+    arrays.push_back(array_of(span.data(), std::ssize(span) / items, items, Order::by_columns));
+  }
+  return arrays;
+}
+
+/// A user's kernel as the C interface calls it, and the first exception that it threw.
+template <class Number>
+struct Launcher {
+  static int launch(const viaduct_chunk* chunk, void* context) noexcept {
+    auto& self = *static_cast<Launcher*>(context);
+    try {
+      self.kernel(Chunk<Number>(*chunk));
+      return 0;
+    } catch (...) {
+      const std::scoped_lock lock(self.mutex);
+      if (!self.failure) self.failure = std::current_exception();
+      return 1;
+    }
+  }
+
+  std::function<void(const Chunk<Number>&)> kernel;
+  std::mutex mutex{};
+  std::exception_ptr failure{};
+};
 
 /// One operation with its arguments, as it is passed to the C interface.
 template <class Number>
@@ -68,10 +138,37 @@ struct Call {
 /// matrices have gone.
 class Devices {
  public:
-  explicit Devices(const std::string& device = "auto", int servers = 0) {
+  explicit Devices(const std::string& device = "auto", int servers = 0,
+                   const Streaming& streaming = {}) {
     viaduct_devices* opened = nullptr;
     detail::check(viaduct_open(device.c_str(), servers, &opened));
     handle_.reset(opened, viaduct_forget);
+    const auto& [chunk_mib, streams] = streaming;
+    if (!chunk_mib && !streams) return;
+    detail::check(viaduct_set_streaming(opened, chunk_mib ? &*chunk_mib : nullptr,
+                                        streams ? &*streams : nullptr));
+  }
+
+  /// Passes the inputs through a kernel of your own, which fills the outputs. Each array holds so
+  /// many items, one after another. Several threads call the kernel at once, each with its own
+  /// chunk. An exception that it throws ends the stream, and is thrown again here.
+  template <class Number>
+  void stream(std::int64_t items, const std::vector<std::span<const Number>>& inputs,
+              const std::vector<std::span<Number>>& outputs,
+              std::function<void(const Chunk<Number>&)> kernel) const {
+    static_assert(std::is_same_v<Number, double> || std::is_same_v<Number, float>);
+    const std::vector<viaduct_array> in = detail::arrays_of(inputs, items);
+    const std::vector<viaduct_array> out = detail::arrays_of(outputs, items);
+    detail::Launcher<Number> launcher{std::move(kernel)};
+    const viaduct_kernel call{detail::Launcher<Number>::launch,
+                              &launcher,
+                              in.data(),
+                              out.data(),
+                              static_cast<int>(in.size()),
+                              static_cast<int>(out.size())};
+    const viaduct_status status = viaduct_stream(handle_.get(), &call);
+    if (launcher.failure) std::rethrow_exception(launcher.failure);
+    detail::check(status);
   }
 
   /// Of vectors that only pass through the devices, and so need not fit on them.

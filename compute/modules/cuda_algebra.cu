@@ -45,6 +45,14 @@ void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int cou
   });
 }
 
+void launch_take(cudaStream_t stream, const View& from, const int* columns, const View& to) {
+  with_number(to.precision, [&]<class Number>() {
+    take_kernel<<<groups_for_runs(to), GROUP_SIZE, 0, stream>>>(
+        from.first<Number>(), Steps{0, 1, from.across}, columns, to.rows, to.first<Number>(),
+        Steps{0, 1, to.across});
+  });
+}
+
 void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
                  const View& coefficients) {
   with_number(signal.precision, [&]<class Number>() {

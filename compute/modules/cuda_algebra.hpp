@@ -29,6 +29,7 @@ void launch_assign(cudaStream_t stream, const View& result, const Expression& ex
 /// `parts` has room for a number from each group.
 void launch_sums(cudaStream_t stream, const Expression& expression, void* parts);
 void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count);
+void launch_take(cudaStream_t stream, const View& from, const int* columns, const View& to);
 void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
                  const View& coefficients);
 void launch_filter(cudaStream_t stream, const View& weights, const View& in, const View& out);

@@ -83,6 +83,7 @@ class CudaStream final : public Stream {
   }
   void download(const View& from, void* to) override { copy(to, from.address(), from.bytes()); }
   void wait() override { check(cudaStreamSynchronize(queue())); }
+  void* native_queue() override { return queue(); }
 
   void assign(const View& result, const Expression& expression) override {
     if (is_plain_copy(result, expression)) {
@@ -111,6 +112,13 @@ class CudaStream final : public Stream {
     const Memory resident = allocate(pivots.size_bytes());
     copy(resident.get(), pivots.data(), pivots.size_bytes());
     launch_swaps(queue(), a, static_cast<const int*>(resident.get()), std::ssize(pivots));
+    check(cudaGetLastError());
+  }
+
+  void take_columns(const View& from, std::span<const int> columns, const View& to) override {
+    const Memory resident = allocate(columns.size_bytes());
+    copy(resident.get(), columns.data(), columns.size_bytes());
+    launch_take(queue(), from, static_cast<const int*>(resident.get()), to);
     check(cudaGetLastError());
   }
 
@@ -223,13 +231,13 @@ class CudaStream final : public Stream {
     return {address, cudaIpcCloseMemHandle};
   }
 
-  std::string ring_identity() override {
-    if (!has_nccl()) return {};
+  std::string gpu_identity() override {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device_));
     return {std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes)};
   }
 
+  std::string ring_identity() override { return has_nccl() ? gpu_identity() : ""; }
   std::string ring_ticket() override { return nccl_ticket(); }
 
   RingBroadcast join_ring(const std::string& ticket, int rank, int size) override {

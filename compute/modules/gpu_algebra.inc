@@ -37,6 +37,17 @@ GENERIC KERNEL swap_kernel(GLOBAL Number* a, struct Steps steps, long columns,
   if (j < columns) swap_in_column(a + place(steps, 0, j), pivots, count);
 }
 
+GENERIC KERNEL take_kernel(GLOBAL const Number* from, struct Steps from_steps,
+                           GLOBAL const int* columns, long rows, GLOBAL Number* to,
+                           struct Steps to_steps) {
+  const long runs = (rows + RUN - 1) / RUN;
+  const long j = GROUP / runs;
+  const long first = GROUP % runs * RUN;
+  const long taken = columns[j];
+  for (long i = first + THREAD; i < first + RUN && i < rows; i += GROUP_SIZE)
+    to[place(to_steps, i, j)] = from[place(from_steps, i, taken)];
+}
+
 // c = a b, with a thread for each entry, which reads all that it needs from the device's memory.
 GENERIC KERNEL naive_kernel(long m, long n, long k, GLOBAL const Number* a, GLOBAL const Number* b,
                             GLOBAL Number* c) {

@@ -87,6 +87,8 @@ class OpenClStream final : public Stream {
     explained([&] { queue_.finish(); });
   }
 
+  void* native_queue() override { return queue_(); }
+
   void assign(const View& result, const Expression& expression) override {
     launch_expression("assign_kernel", expression, result, result.memory);
   }
@@ -106,6 +108,13 @@ class OpenClStream final : public Stream {
     const auto resident = explained([&] { return context_->copied(pivots); });
     launch("swap_kernel", a.precision, groups_for_threads(a.columns), buffer_of(a.memory),
            Steps{a.offset, 1, a.across}, a.columns, resident, static_cast<int>(pivots.size()));
+  }
+
+  void take_columns(const View& from, std::span<const int> columns, const View& to) override {
+    const auto resident = explained([&] { return context_->copied(columns); });
+    launch("take_kernel", to.precision, groups_for_runs(to), buffer_of(from.memory),
+           Steps{from.offset, 1, from.across}, resident, to.rows, buffer_of(to.memory),
+           Steps{to.offset, 1, to.across});
   }
 
   void haar(HaarSteps steps, const View& signal, const View& coefficients) override {

@@ -43,12 +43,29 @@ void check_class(const viaduct::Devices& devices) {
   }
 }
 
+void check_kernel() {
+  const viaduct::Devices devices("cpu", 0, {.chunk_mib = 1.0 / 512, .streams = 2});
+  const std::vector<float> x(600, 2);
+  std::vector<float> y(x.size());
+  devices.stream<float>(600, {x}, {y}, [](const viaduct::Chunk<float>& chunk) {
+    for (int i = 0; i < chunk.items(); ++i) chunk.output(0)[i] = chunk.input(0)[i] * chunk.items();
+  });
+  expect("chunks of 512 floats", std::vector{y[0], y[511], y[512], y[599]}, {1024, 1024, 176, 176});
+  try {
+    devices.stream<float>(600, {x}, {}, [](const auto& /*chunk*/) { throw std::domain_error(""); });
+    expect("a kernel that throws", x, {});
+  } catch (const std::domain_error&) {
+    expect("after a kernel's error", std::vector{devices.dot(x, x)}, {2400});
+  }
+}
+
 }  // namespace
 
 int main() try {
   const viaduct::Devices devices("cpu");
   check_class<double>(devices);
   check_class<float>(devices);
+  check_kernel();
   return faults;
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

@@ -5,8 +5,10 @@ function check_gateway(servers)
   a = randn(270) / 8;
   b = randn(270, 5);
   check_class(a, b);
+  check_like_arrays(b);
   check_steps(a);
   check_errors(a);
+  check_streaming(a, servers);
   disp('checked');
 end
 
@@ -32,6 +34,50 @@ function check_class(a, b)
   near(gather(one * a + A * one - a / one), 6 * a - a / 3);
   assert([A(2, end), A(end), numel(A), length(A * b)], [a(2, end), a(end), 270 ^ 2, 270]);
   assert(gather(viaduct.Matrix(single([1 2])) * [3; 4]), single(11));
+end
+
+function check_like_arrays(b)
+  for given = {b, b(:, 1), b(1, :), -3, 1e200 * b(1:4, :), 1e-200 * b(1, :), zeros(2)}
+    x = given{1};
+    X = viaduct.Matrix(x);
+    assert(double(X), x);
+    near(norm(X), norm(x));
+    for p = {1, 2, Inf, 'fro', 'inf'}
+      near(norm(X, p{1}), norm(x, p{1}));
+    end
+    assert(double(sum(X)), sum(x), -1e-11);
+    assert(double(sum(X, 1)), sum(x, 1), -1e-11);
+    assert(double(sum(X, 2)), sum(x, 2), -1e-11);
+    assert(double(sum(X, 'all')), sum(x(:)), -1e-11);
+  end
+  B = viaduct.Matrix(b);
+  for other = {b + 1, b(:, 2), b(3, :), 2}
+    y = other{1};
+    assert(double(B .* y), b .* y);
+    assert(double(viaduct.Matrix(y) .* B), b .* y);
+    assert(double(y - B), y - b);
+  end
+  assert(double(b(:, 1) .* viaduct.Matrix(b(1, :))), b(:, 1) .* b(1, :));
+  S = viaduct.Matrix(single([3 4]));
+  assert({norm(S), double(S), single(B), gather(S .* [2 1])}, ...
+         {single(5), [3 4], single(b), single([6 4])});
+  assert(isnan(norm(viaduct.Matrix([1 NaN]))) && isequal(B, b) && ~isequal(B, B + 1));
+  refuses(@() B .* b', '270 by 5 and 5 by 270');
+  refuses(@() sum(B, 3), 'gather');
+  for call = {@() B ./ B, @() 2 .^ B, @() B == b, @() B > 0, @() any(B), @() max(B), @() svd(B)}
+    refuses(call{1}, 'give it the array gather(A)');
+  end
+end
+
+function check_streaming(a, servers)
+  if servers > 0
+    refuses(@() viaduct_gateway('open', 'cpu', 1, [], 2), 'no servers');
+    return
+  end
+  refuses(@() viaduct_gateway('open', 'cpu', 0, 0), '0.001 to 256 MiB');
+  refuses(@() viaduct_gateway('open', 'cpu', 0, [], 65), '1 to 64 streams');
+  viaduct_gateway('open', 'cpu', 0, 0.01, 3);
+  assert(gather(viaduct.Matrix(a)'), a');
 end
 
 function check_steps(a)

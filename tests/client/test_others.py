@@ -1,11 +1,13 @@
 """The C++ class and the MATLAB gateway, which runs in Octave."""
 
 import math
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import viaduct
 
 
 @pytest.mark.parametrize("servers", [0, 2])
@@ -17,6 +19,33 @@ def test_the_cpp_example_gives_the_closed_form(desk, servers):
     x = decay * (math.cos(3 * omega) + 0.1 / omega * math.sin(3 * omega))
     v = -decay * 4 / omega * math.sin(3 * omega)
     assert found == pytest.approx([x, v, -(v + 0.2 * (x - 1)) / 12], rel=1e-10)
+
+
+def require_peaks_of_sines(printed):
+    rows = [[float(word) for word in line.split()] for line in printed.splitlines()[1:]]
+    assert len(rows) == 15
+    for record, peak, rms in rows:
+        assert [peak, rms] == pytest.approx([record + 1, (record + 1) / math.sqrt(2)], rel=1e-10)
+
+
+@pytest.mark.parametrize("settings", [[], ["0.001", "1"], ["0.1", "5"]])
+def test_the_example_of_a_users_kernel_gives_the_closed_form(desk, settings):
+    example = Path(desk.program).with_name("kernel_example")
+    require_peaks_of_sines(subprocess.check_output([example, *settings], text=True))
+
+
+def test_the_example_of_a_users_kernel_runs_on_a_gpu(desk):
+    try:
+        viaduct.Devices("cuda").close()
+    except ValueError:
+        pytest.skip("needs an NVIDIA GPU")
+    if not shutil.which("nvcc"):
+        pytest.skip("needs nvcc")
+    client, lib = Path(__file__).parents[2] / "client", Path(desk.program).parents[1] / "lib"
+    command = ["nvcc", "-std=c++20", "-x", "cu", client / "kernel_example.cpp", f"-I{client}"]
+    linking = [f"-L{lib}", "-lviaduct", "-Xlinker", f"-rpath={lib}", "-o", desk.folder / "example"]
+    subprocess.run([*command, *linking], check=True)
+    require_peaks_of_sines(subprocess.check_output([desk.folder / "example", "1", "4"], text=True))
 
 
 @pytest.mark.parametrize("servers", [0, 2])

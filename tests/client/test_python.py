@@ -1,11 +1,13 @@
 """The Python module, against NumPy and against answers of 100 digits."""
 
+import ctypes
 import json
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -62,6 +64,20 @@ def test_singular_matrices_are_refused_and_badly_scaled_ones_are_not():
     )
 
 
+def test_an_inverse_of_several_blocks_is_lapacks_and_is_refused_when_a_solve_is():
+    a = random.normal(size=(1100, 1100))
+    assert error_of(viaduct.inverse(a), np.linalg.inv(a)) < 1e-10  # its condition is about 1e5
+    u, _, v = np.linalg.svd(a[:50, :50])
+    viaduct.inverse(u * np.logspace(0, -12, 50) @ v)
+    growing = np.eye(70) - np.tri(70, k=-1)  # Wilkinson's, whose last column doubles in each step
+    growing[:, -1] = 1
+    for bad, cause in (u * np.logspace(0, -16, 50) @ v, "singular"), (growing, "grow|singular"):
+        with pytest.raises(ValueError, match=cause):
+            viaduct.solve(bad, bad[0])
+        with pytest.raises(ValueError, match=cause):
+            viaduct.inverse(bad)
+
+
 def test_a_huge_entry_hides_no_fault_and_makes_none():
     with pytest.raises(ValueError, match="not symmetric"):
         viaduct.solve([[1e20, 0, 0], [0, 2, 1], [0, 0, 2]], np.ones(3), "symmetric")
@@ -114,6 +130,56 @@ def test_matrices_stay_on_their_devices_and_errors_leave_them_there(servers):
         assert norms == pytest.approx([k * np.linalg.norm(a, 1) for k in range(6)])
     with pytest.raises(ValueError, match="closed"):
         left.numpy()
+
+
+def test_a_kernel_gets_the_chunks_and_the_streams_that_were_set():
+    devices = viaduct.Devices("cpu", chunk_mib=1 / 16, streams=3)
+    x, weights = random.normal(size=(3000, 4, 2)), np.arange(3000, dtype=np.float32)
+    sums, seen, together = np.empty(3000), [], threading.Barrier(3, timeout=60)
+
+    def kernel(chunk):
+        together.wait()  # which needs three streams at once
+        seen.append((chunk.first, len(chunk.outputs[0])))
+        chunk.outputs[0][:] = chunk.inputs[0].sum(axis=(1, 2)) * chunk.inputs[1]
+
+    devices.stream(kernel, [np.asfortranarray(x), weights], [sums])
+    assert sorted(seen) == [(0, 1024), (1024, 1024), (2048, 952)]
+    assert np.array_equal(sums, x.sum(axis=(1, 2)) * weights)
+    a = random.normal(size=(200, 300))
+    small = viaduct.Devices("cpu", chunk_mib=0.001)
+    assert error_of(viaduct.multiply(a, a.T, on=small), a @ a.T) < 1e-14
+    assert error_of(a[:, :200] @ viaduct.inverse(a[:, :200], on=small), np.eye(200)) < 1e-9
+
+
+def test_a_kernel_on_opencl_gets_buffers_and_their_queue():
+    library, x, y = ctypes.CDLL("libOpenCL.so.1"), random.normal(size=1000), np.empty(1000)
+
+    def copy(chunk):
+        given, made = chunk.inputs[0], chunk.outputs[0]
+        handles = map(ctypes.c_void_p, (chunk.queue, given.address, made.address))
+        sizes = map(ctypes.c_size_t, (0, 0, 8 * given.shape[0]))
+        assert library.clEnqueueCopyBuffer(*handles, *sizes, 0, None, None) == 0
+
+    viaduct.Devices("opencl", chunk_mib=0.001, streams=2).stream(copy, [x], [y])
+    assert np.array_equal(x, y)
+
+
+def test_faults_of_streamed_work_are_exceptions_and_leave_the_devices_open():
+    for settings in {"chunk_mib": 0}, {"chunk_mib": np.nan}, {"streams": 0}, {"streams": 65}:
+        with pytest.raises(ValueError, match=r"0\.001 to 256 MiB|1 to 64 streams"):
+            viaduct.Devices("cpu", **settings)
+    devices, x = viaduct.Devices("cpu", chunk_mib=0.001), np.ones(1000)
+    with pytest.raises(ZeroDivisionError):
+        devices.stream(lambda chunk: chunk.first // 0, [x])
+    with pytest.raises(ValueError, match="cannot use the devices that it runs on"):
+        devices.stream(lambda _: devices.matrix(x), [x])
+    with pytest.raises(ValueError, match="one length"):
+        devices.stream(print, [x], [np.empty(999)])
+    with pytest.raises(TypeError, match="C order"):
+        devices.stream(print, [x], [np.empty(2000)[::2]])
+    assert viaduct.dot(x, x, on=devices) == 1000
+    with viaduct.Devices("cpu", 1) as servers, pytest.raises(ValueError, match="no servers"):
+        servers.stream(print, [x])
 
 
 def test_servers_that_cannot_start_or_that_die_are_an_exception(desk, monkeypatch):

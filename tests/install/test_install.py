@@ -76,11 +76,12 @@ def test_a_build_without_a_fit_mpich_names_the_remedy(tmp_path, home, remedy):
 
 def test_cpp_and_fortran_users_find_the_package(desk, tree):
     project = shutil.copytree(Path(__file__).with_name("consumer"), desk.folder / "project")
-    for file in "client/example.cpp", "configs/data/own_solver.f":
-        shutil.copy(SOURCE / file, project)
+    shutil.copytree(tree / "share/viaduct/examples", project, dirs_exist_ok=True)
+    shutil.copy(SOURCE / "configs/data/own_solver.f", project)
     output("cmake", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={tree}", ".", cwd=project)
     output("cmake", "--build", project)
     assert output(project / "example", "1") == output(BUILD / "bin/matrix_example", "1")
+    assert output(project / "kernel_example", "0.1", "3") == output(BUILD / "bin/kernel_example")
 
     case = SOURCE / "configs/own_solver.toml", "--set=sampling.samples=1"
     desk.call("run", *case, "--out=built")

@@ -110,6 +110,25 @@ def test_any_real_array_that_numpy_saves_is_read(desk):
     assert np.array_equal(result(desk, "all/mixed"), a + a / 3)
 
 
+def test_a_case_sets_the_chunks_and_streams_of_its_work(desk):
+    a = random.normal(size=(300, 200))
+    write_case(desk, "multiply", "case", "chunk_MiB = 0.015625\nstreams = 3", a=a, b=a.T)
+    assert "chunks of 0.0156 MiB, on 3 streams" in run_case(desk, "--device=cpu").stdout
+    used = [desk.summary()[key] for key in ("streamed", "chunk_MiB", "streams")]
+    assert used == [True, 1 / 64, 3]
+    assert np.allclose(result(desk), a @ a.T, atol=1e-12)
+    assert "were not used" in run_case(desk, "--device=cpu", "--servers=1").stdout
+    assert desk.summary()["streams"] is None
+    for operation, keys, cause in (
+        ("norm1", "chunk_mib = 8388608", "from 0.001 to 256 MiB"),
+        ("norm1", "streams = 0", "1 to 64"),
+        ("norm1", "streams = 2\nstream = false", "remove stream = false"),
+        ("inverse", "streams = 2", "means nothing to inverse"),
+    ):
+        write_case(desk, operation, "case", keys, a=np.eye(2))
+        assert cause in desk.call("check", "case.toml", status=2).stderr
+
+
 def test_what_does_not_fit_on_the_device_is_streamed_or_refused(desk):
     a = random.normal(size=(1500, 1500))
     desk.have_frail_gpus("small")

@@ -1,17 +1,20 @@
-classdef Matrix < handle
+classdef Matrix < viaduct.internal.NeedsGather
   % MATRIX  A dense matrix that stays on a GPU, on the host's cores, or on several servers.
   %
   %   A = viaduct.Matrix(X) copies X to the devices that viaduct_gateway('open', ...) chose, and
   %   gather(A) brings it back. No operation changes a matrix.
   %
   %   A * B, A + B, A - B, A \ B, A', A / x, A ^ k    an array beside a Matrix becomes one
+  %   A .* B, sum(A), sum(A, DIM), sum(A, 'all')     as for arrays; each gives a Matrix
+  %   norm(A, P)                                     P is 1, 2, Inf or 'fro'
+  %   double(A), single(A)                           an array of that class
   %   axpy(x, A, B), add_identity(A, x)              x A + B, and A + x I
   %   solve(A, B, FORM), inv(A, FORM)                'general', 'symmetric', 'lower' or 'upper'
   %   expm(A, SERIES), cosm, sinm, coshm, sinhm      'taylor', 'bernoulli' or 'hermite'
   %   polyvalm(p, A), [L, U, P] = lu(A), norm1(A), dot(u, v) of two vectors
   %
-  %   FORM and SERIES may be left out. A(i, j) gives an array, and fetches all of A to do so.
-  %   For any other function, gather first.
+  %   FORM and SERIES may be left out. A(i, j) gives an array, and fetches all of A to do so. So
+  %   does the 2-norm, unless A is a vector. For any other function, gather first.
 
   properties (SetAccess = private)
     id  % its handle in viaduct_gateway
@@ -48,6 +51,14 @@ classdef Matrix < handle
       X = viaduct_gateway('gather', A.id);
     end
 
+    function X = double(A)
+      X = double(gather(A));
+    end
+
+    function X = single(A)
+      X = single(gather(A));
+    end
+
     function varargout = size(A, varargin)
       [varargout{1:max(nargout, 1)}] = size(sparse(A.sides(1), A.sides(2)), varargin{:});
     end
@@ -58,6 +69,15 @@ classdef Matrix < handle
 
     function n = length(A)
       n = max(A.sides);
+    end
+
+    function answer = isreal(~)
+      answer = true;
+    end
+
+    function answer = isequal(varargin)
+      arrays = cellfun(@as_array, varargin, 'UniformOutput', false);
+      answer = isequal(arrays{:});
     end
 
     function last = end(A, position, count)
@@ -106,6 +126,54 @@ classdef Matrix < handle
       end
     end
 
+    function C = times(A, B)
+      if numel(A) == 1 || numel(B) == 1
+        C = A * B;
+      else
+        C = make(either(A, B), 'multiply_entries', expanded(either(A, B), A, B), [], '');
+      end
+    end
+
+    function S = sum(A, dimension)
+      if nargin < 2
+        dimension = 1 + (A.sides(1) == 1);
+      end
+      if isequal(dimension, 'all') || isequal(dimension, [1 2])
+        S = sum(sum(A, 1), 2);
+      elseif isequal(dimension, 1)
+        S = make(A, 'multiply', {ones(1, A.sides(1)), A}, [], '');
+      elseif isequal(dimension, 2)
+        S = make(A, 'multiply', {A, ones(A.sides(2), 1)}, [], '');
+      else
+        error('viaduct:input', 'sum takes the dimension 1, 2 or ''all''; for others, gather first');
+      end
+    end
+
+    function n = norm(A, p)
+      if nargin < 2
+        p = 2;
+      end
+      if A.sides(1) == 1 && A.sides(2) > 1 && ~ischar(p)
+        n = norm(A', p);  % a row has the norms of a vector
+        return
+      end
+      if isequal(p, 1)
+        n = norm1(A);
+      elseif isequal(p, Inf)
+        n = norm1(A');
+      elseif isequal(p, 'fro') || (isequal(p, 2) && A.sides(2) == 1)
+        n = sqrt(viaduct_gateway('operate', 'dot', [A.id A.id], [], ''));
+        if ~(n > 1e-10 && n < Inf)  % the squares may have left the range of numbers
+          n = norm(gather(A), p);
+        end
+      else
+        n = norm(gather(A), p);
+      end
+      if A.is_single
+        n = single(n);
+      end
+    end
+
     function C = mpower(A, k)
       if ~(isnumeric(k) && isscalar(k) && k >= 0 && k == fix(k))
         error('viaduct:input', '^ takes a whole number from 0 up');
@@ -121,7 +189,7 @@ classdef Matrix < handle
     end
 
     function C = axpy(alpha, X, Y)
-      C = make(either(X, Y), 'combine', {spread(X, size(Y)), spread(Y, size(X))}, [alpha 1 0], '');
+      C = make(either(X, Y), 'combine', expanded(either(X, Y), X, Y), [alpha 1 0], '');
     end
 
     function C = plus(A, B)
@@ -134,6 +202,9 @@ classdef Matrix < handle
 
     function C = uminus(A)
       C = -1 * A;
+    end
+
+    function A = uplus(A)
     end
 
     function C = add_identity(A, alpha)
@@ -242,6 +313,21 @@ classdef Matrix < handle
       end
     end
 
+    function operands = expanded(A, varargin)
+      % As for arrays, a number, a row or a column is repeated to the size of the other operand.
+      operands = varargin;
+      whole = max(size(operands{1}, 1:2), size(operands{2}, 1:2));
+      for i = 1:2
+        own = size(operands{i}, 1:2);
+        if own(1) == 1 && whole(1) > 1
+          operands{i} = make(A, 'multiply', {ones(whole(1), 1), operands{i}}, [], '');
+        end
+        if own(2) == 1 && whole(2) > 1
+          operands{i} = make(A, 'multiply', {operands{i}, ones(1, whole(2))}, [], '');
+        end
+      end
+    end
+
     function [C, pivots] = make(A, operation, operands, numbers, options)
       % Of several options, the first holds.
       ids = zeros(size(operands), 'uint64');
@@ -267,12 +353,5 @@ end
 function X = as_array(X)
   if isa(X, 'viaduct.Matrix')
     X = gather(X);
-  end
-end
-
-function X = spread(X, sides)
-  % A number stands for a matrix that is full of it.
-  if numel(X) == 1
-    X = repmat(as_array(X), sides);
   end
 end

@@ -28,10 +28,12 @@ from ._algebra import (
 )
 from ._bridges import analyse, history, modes
 from ._cases import run
+from ._kernels import Chunk
 from ._matrix import Devices, Matrix
 from ._results import History, Modes, Results
 
 __all__ = [
+    "Chunk",
     "Devices",
     "History",
     "Matrix",

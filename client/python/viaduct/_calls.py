@@ -42,6 +42,31 @@ class Answer(ctypes.Structure):
     ]
 
 
+class Chunk(ctypes.Structure):
+    _fields_: ClassVar[Fields] = [
+        ("first", c_int64),
+        ("items", c_int64),
+        ("inputs", POINTER(c_void_p)),
+        ("outputs", POINTER(c_void_p)),
+        ("queue", c_void_p),
+        ("device", c_char_p),
+    ]
+
+
+Launch = ctypes.CFUNCTYPE(c_int, POINTER(Chunk), c_void_p)
+
+
+class Kernel(ctypes.Structure):
+    _fields_: ClassVar[Fields] = [
+        ("launch", Launch),
+        ("context", c_void_p),
+        ("inputs", POINTER(Array)),
+        ("outputs", POINTER(Array)),
+        ("input_count", c_int),
+        ("output_count", c_int),
+    ]
+
+
 # This package lies in PREFIX/lib/python*/*-packages, whether CMake or pip has put it there.
 PREFIX = Path(__file__).resolve().parents[4]
 

@@ -1,15 +1,17 @@
 """Matrices that stay on their devices."""
 
 import numbers
+import operator
 import weakref
-from collections.abc import Sequence
-from ctypes import byref, c_void_p
+from collections.abc import Callable, Sequence
+from ctypes import byref, c_double, c_int, c_void_p
 from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._calls import Answer, check, command, describe, library
+from ._kernels import Chunk, stream
 
 Floats = NDArray[np.floating[Any]]
 
@@ -34,13 +36,42 @@ def as_columns(array: Floats) -> Floats:
 class Devices:
     """Where matrices are kept: in this process, or on that many servers, which it starts.
 
-    The device is "auto", "cuda", "opencl" or "cpu".
+    The device is "auto", "cuda", "opencl" or "cpu". Set `chunk_mib` or `streams`, and all work on
+    arrays that can be streamed is: in chunks of that size, on that many streams of each device.
     """
 
-    def __init__(self, device: str = "auto", servers: int = 0) -> None:
+    def __init__(
+        self,
+        device: str = "auto",
+        servers: int = 0,
+        *,
+        chunk_mib: float | None = None,
+        streams: int | None = None,
+    ) -> None:
         self._handle = c_void_p()
         check(library.viaduct_open(str.encode(device), int(servers), byref(self._handle)))
         weakref.finalize(self, library.viaduct_forget, self._handle)
+        if chunk_mib is not None or streams is not None:
+            size = None if chunk_mib is None else byref(c_double(chunk_mib))
+            count = None if streams is None else byref(c_int(operator.index(streams)))
+            check(library.viaduct_set_streaming(self._handle, size, count))
+
+    def stream(
+        self,
+        kernel: Callable[[Chunk], object],
+        inputs: Sequence[ArrayLike],
+        outputs: Sequence[Floats] = (),
+    ) -> None:
+        """Passes the inputs through a kernel of your own, which fills the outputs.
+
+        The arrays are cut into chunks along their first axis. Several threads call the kernel at
+        once, each with its own Chunk. An exception ends the stream, and is raised again here.
+        """
+        if isinstance(inputs, np.ndarray) or isinstance(outputs, np.ndarray):
+            raise TypeError("the inputs and the outputs are lists of arrays; write [x], [y]")
+        arrays = [np.asarray(one, order="C") for one in inputs]
+        floats = [as_floats(one.ravel()).reshape(one.shape) for one in arrays]
+        stream(self._handle, kernel, floats, outputs)
 
     def matrix(self, values: ArrayLike, dtype: DTypeLike | None = None) -> "Matrix":
         """A copy on these devices. A vector becomes a column."""
