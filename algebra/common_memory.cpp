@@ -30,6 +30,7 @@ bool CommonMemory::reserve(std::size_t bytes) {
   if (ticket.empty()) return false;
   memory_ = team_->rank() == 0 ? std::move(own.memory) : stream_->open_shared(ticket, bytes);
   bytes_ = bytes;
+  open_events();
   if (team_->all(memory_ != nullptr)) return true;
   release();
   return false;
@@ -40,13 +41,32 @@ void CommonMemory::synchronise() const {
   team_->meet();
 }
 
+void CommonMemory::in_turn(const std::function<void()>& queue_work) {
+  for (int turn = 0; turn < team_->size(); ++turn) {
+    if (turn > 0) team_->meet();
+    if (turn != team_->rank()) continue;
+    if (event_before_) stream_->follow(event_before_);
+    queue_work();
+    if (own_event_) stream_->record(own_event_);
+  }
+}
+
+void CommonMemory::open_events() {
+  const auto [event, ticket] = stream_->create_event();
+  own_event_ = event;
+  const std::vector<std::string> tickets = team_->gather(ticket);
+  if (const int before = team_->rank() - 1; before >= 0 && !tickets[before].empty())
+    event_before_ = stream_->open_event(tickets[before]);
+}
+
 // Memory may not be freed while another process has it open.
 void CommonMemory::release() {
   if (bytes_ == 0) return;
   stream_->wait();
   if (team_->rank() != 0) memory_ = nullptr;
+  event_before_ = nullptr;
   team_->meet();
-  memory_ = nullptr;
+  memory_ = own_event_ = nullptr;
   bytes_ = 0;
 }
 

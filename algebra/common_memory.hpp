@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include "algebra/team.hpp"
 #include "compute/stream.hpp"
@@ -26,13 +27,19 @@ class CommonMemory {
   [[nodiscard]] void* get() const { return memory_.get(); }
   /// Returns when all members have finished what they were writing or reading.
   void synchronise() const;
+  /// Each member queues its work, which the GPU runs after that of the member before. A GPU loses
+  /// time whenever it interrupts one process for another.
+  void in_turn(const std::function<void()>& queue_work);
   void release();
 
  private:
+  void open_events();
+
   const Team* team_;
   Stream* stream_;
   Memory memory_;
   std::size_t bytes_ = 0;
+  Memory own_event_, event_before_;  // null where the device has none
 };
 
 }  // namespace viaduct

@@ -13,24 +13,6 @@ std::int64_t held_before(Axis axis, std::int64_t count) {
   return sum;
 }
 
-// A GPU loses time whenever it interrupts one process for another. So each server waits for its
-// turn, and calls the next when an eighth of its own work is left, which hides that call's delay.
-void multiply_in_turn(double alpha, const View& a, const View& b, double beta, Distributed& c) {
-  const Team& team = *c.grid().team;
-  const auto multiply_part = [&](std::int64_t first, std::int64_t end, double kept) {
-    multiply(c.stream(), alpha, a.column_range(first, end), b.row_range(first, end), kept,
-             c.share());
-  };
-  const std::int64_t most = a.columns - a.columns / 8;
-  for (int turn = 0; turn < team.size(); ++turn) {
-    if (turn > 0) team.meet();
-    if (turn != team.rank()) continue;
-    multiply_part(0, most, beta);
-    c.stream().wait();
-    multiply_part(most, a.columns, 1);
-  }
-}
-
 // On one GPU each broadcast would wait for the products of all servers. So they put many panels of
 // both factors into common memory at once, and multiply from there. The rows of a lie in the order
 // of their holders, and so do the columns of b. False if there is no room.
@@ -59,8 +41,10 @@ bool multiply_on_one_gpu(double alpha, const Distributed& a, const Distributed& 
         copy(c.stream(), b.own({first + k, 0, end - k, n}), right.row_range(k, end));
     }
     grid.common.synchronise();
-    multiply_in_turn(alpha, left.column_range(0, count), right.row_range(0, count),
-                     first == 0 ? beta : 1, c);
+    grid.common.in_turn([&] {
+      multiply(c.stream(), alpha, left.column_range(0, count), right.row_range(0, count),
+               first == 0 ? beta : 1, c.share());
+    });
   }
   return true;
 }

@@ -35,12 +35,3 @@ GENERIC ROUTINE Number entry(const PLAN* plan, long i, long j, GLOBAL const Numb
   const Number* f = plan->factors;
   return f[3] * z + f[2] * y + f[1] * x + f[0] * w + f[4];
 }
-
-// Row i changes places with row pivots[i], for each i in turn.
-GENERIC ROUTINE void swap_in_column(GLOBAL Number* column, GLOBAL const int* pivots, int count) {
-  for (int i = 0; i < count; ++i) {
-    const Number held = column[i];
-    column[i] = column[pivots[i]];
-    column[pivots[i]] = held;
-  }
-}

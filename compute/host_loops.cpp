@@ -144,7 +144,8 @@ std::vector<double> HostStream::column_sums(const Expression& expression) {
 void HostStream::swap_rows(const View& a, std::span<const int> pivots) {
   with_number(a.precision, [&]<class Number>() {
     in_parallel({a.whole(), a.rows, 1}, [&](Block column, std::int64_t /*index*/) {
-      swap_in_column(a.part(column).first<Number>(), pivots.data(), std::ssize(pivots));
+      auto* entries = a.part(column).first<Number>();
+      for (std::size_t i = 0; i < pivots.size(); ++i) std::swap(entries[i], entries[pivots[i]]);
     });
   });
 }

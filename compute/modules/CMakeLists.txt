@@ -56,7 +56,8 @@ if(VIADUCT_CUDA AND CUDAToolkit_FOUND)
   set(CMAKE_CUDA_EXTENSIONS OFF)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # which CMake knows from 3.25.2
   add_library(viaduct_cuda MODULE cuda.cpp cuda_ring.cpp cuda_stream.cpp cuda_tensors.cpp
-              cuda_algebra.cu cuda_convolution.cu cuda_layers.cu cuda_ride.cu cuda_sweep.cu)
+              cuda_algebra.cu cuda_convolution.cu cuda_layers.cu cuda_ride.cu cuda_sweep.cu
+              cuda_triangle.cu)
   target_compile_options(viaduct_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0>")
   set_source_files_properties(cuda_ride.cu cuda_sweep.cu PROPERTIES COMPILE_OPTIONS --ftz=true)
   target_link_libraries(viaduct_cuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver

@@ -38,10 +38,10 @@ void launch_sums(cudaStream_t stream, const Expression& expression, void* parts)
   });
 }
 
-void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count) {
+void launch_moves(cudaStream_t stream, const View& a, const int* rows, int first, int count) {
   with_number(a.precision, [&]<class Number>() {
-    swap_kernel<<<groups_for_threads(a.columns), GROUP_SIZE, 0, stream>>>(
-        a.first<Number>(), Steps{0, 1, a.across}, a.columns, pivots, count);
+    move_kernel<<<a.columns, GROUP_SIZE, 0, stream>>>(a.first<Number>(), Steps{0, 1, a.across},
+                                                      rows, first, count);
   });
 }
 

@@ -28,7 +28,8 @@ std::unique_ptr<Stream> open_cuda_stream(int device);
 void launch_assign(cudaStream_t stream, const View& result, const Expression& expression);
 /// `parts` has room for a number from each group.
 void launch_sums(cudaStream_t stream, const Expression& expression, void* parts);
-void launch_swaps(cudaStream_t stream, const View& a, const int* pivots, int count);
+/// One batch of RowMoves.
+void launch_moves(cudaStream_t stream, const View& a, const int* rows, int first, int count);
 void launch_take(cudaStream_t stream, const View& from, const int* columns, const View& to);
 void launch_haar(cudaStream_t stream, HaarSteps steps, const View& signal,
                  const View& coefficients);
@@ -36,6 +37,10 @@ void launch_filter(cudaStream_t stream, const View& weights, const View& in, con
 void launch_moduli(cudaStream_t stream, const View& parts, const View& largest);
 void launch_product(cudaStream_t stream, ProductKernel kernel, const View& a, const View& b,
                     const View& c);
+
+constexpr int small_triangle_order = 64;
+/// As `Stream::solve`, for a triangle of at most that order.
+void launch_substitution(cudaStream_t stream, Triangle triangle, const View& a, const View& b);
 
 // As a Stream has them, by NCCL.
 bool has_nccl();

@@ -2,10 +2,13 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
+#include <bit>
+#include <chrono>
 #include <cstring>
 
 #include "compute/modules/cuda_algebra.hpp"
 #include "compute/modules/gpu_groups.hpp"
+#include "compute/modules/row_moves.hpp"
 
 namespace viaduct {
 namespace {
@@ -82,7 +85,17 @@ class CudaStream final : public Stream {
     check(cudaMemcpyAsync(to.address(), from, to.bytes(), cudaMemcpyDefault, queue()));
   }
   void download(const View& from, void* to) override { copy(to, from.address(), from.bytes()); }
-  void wait() override { check(cudaStreamSynchronize(queue())); }
+
+  // A thread that has slept wakes late, so it first looks for as long as that would take.
+  void wait() override {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+    do {
+      if (const cudaError_t status = cudaStreamQuery(queue()); status != cudaErrorNotReady)
+        return check(status);
+    } while (std::chrono::steady_clock::now() < end);
+    check(cudaStreamSynchronize(queue()));
+  }
+
   void* native_queue() override { return queue(); }
 
   void assign(const View& result, const Expression& expression) override {
@@ -109,16 +122,15 @@ class CudaStream final : public Stream {
   }
 
   void swap_rows(const View& a, std::span<const int> pivots) override {
-    const Memory resident = allocate(pivots.size_bytes());
-    copy(resident.get(), pivots.data(), pivots.size_bytes());
-    launch_swaps(queue(), a, static_cast<const int*>(resident.get()), std::ssize(pivots));
+    const RowMoves moves(pivots);
+    const Memory resident = copied(moves.rows);
+    for (const auto [first, count] : moves.batches)
+      launch_moves(queue(), a, static_cast<const int*>(resident.get()), first, count);
     check(cudaGetLastError());
   }
 
   void take_columns(const View& from, std::span<const int> columns, const View& to) override {
-    const Memory resident = allocate(columns.size_bytes());
-    copy(resident.get(), columns.data(), columns.size_bytes());
-    launch_take(queue(), from, static_cast<const int*>(resident.get()), to);
+    launch_take(queue(), from, static_cast<const int*>(copied(columns).get()), to);
     check(cudaGetLastError());
   }
 
@@ -154,14 +166,20 @@ class CudaStream final : public Stream {
   }
 
   void solve(Triangle triangle, const View& a, const View& b) override {
-    const bool stored_upper = (triangle == Triangle::upper) != a.is_by_rows();
-    with_number(b.precision, [&]<class Number>() {
-      const Number one = 1;
-      check(for_number<Number>(cublasStrsm, cublasDtrsm)(
-          blas(), CUBLAS_SIDE_LEFT, stored_upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
-          turn_of(a), triangle == Triangle::unit_lower ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,
-          b.rows, b.columns, &one, a.first<Number>(), a.leading(), b.first<Number>(), b.across));
-    });
+    if (a.rows <= small_triangle_order) {
+      launch_substitution(queue(), triangle, a, b);
+      return check(cudaGetLastError());
+    }
+    // By halves, so that nearly all the work is in products.
+    const std::int64_t half = std::bit_floor<std::uint64_t>(a.rows - 1);
+    Block early{0, 0, half, half};
+    Block late{half, half, a.rows - half, a.rows - half};
+    if (triangle == Triangle::upper) std::swap(early, late);
+    const View solved = b.part({early.row, 0, early.rows, b.columns});
+    const View rest = b.part({late.row, 0, late.rows, b.columns});
+    solve(triangle, a.part(early), solved);
+    multiply(-1, a.part({late.row, early.column, late.rows, early.columns}), solved, 1, rest);
+    solve(triangle, a.part(late), rest);
   }
 
   std::vector<int> lu(const View& a) override {
@@ -231,6 +249,34 @@ class CudaStream final : public Stream {
     return {address, cudaIpcCloseMemHandle};
   }
 
+  SharedMemory create_event() override {
+    cudaEvent_t event = nullptr;
+    select();
+    if (!succeeds(cudaEventCreateWithFlags(&event, cudaEventInterprocess | cudaEventDisableTiming)))
+      return {};
+    SharedMemory shared{std::shared_ptr<CUevent_st>(event, cudaEventDestroy), {}};
+    if (cudaIpcEventHandle_t handle{}; succeeds(cudaIpcGetEventHandle(&handle, event)))
+      shared.ticket.assign(std::begin(handle.reserved), std::end(handle.reserved));
+    return shared;
+  }
+
+  Memory open_event(const std::string& ticket) override {
+    cudaIpcEventHandle_t handle{};
+    std::memcpy(&handle, ticket.data(), sizeof handle);
+    cudaEvent_t event = nullptr;
+    select();
+    if (!succeeds(cudaIpcOpenEventHandle(&event, handle))) return {};
+    return std::shared_ptr<CUevent_st>(event, cudaEventDestroy);
+  }
+
+  void record(const Memory& event) override {
+    check(cudaEventRecord(static_cast<cudaEvent_t>(event.get()), queue()));
+  }
+
+  void follow(const Memory& event) override {
+    check(cudaStreamWaitEvent(queue(), static_cast<cudaEvent_t>(event.get())));
+  }
+
   std::string gpu_identity() override {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device_));
@@ -261,6 +307,14 @@ class CudaStream final : public Stream {
   void copy(void* to, const void* from, std::size_t bytes) {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue()));
     wait();
+  }
+
+  // CUDA has taken the values from pageable memory when the call returns.
+  Memory copied(std::span<const int> values) {
+    Memory memory = allocate(values.size_bytes());
+    check(cudaMemcpyAsync(memory.get(), values.data(), values.size_bytes(), cudaMemcpyDefault,
+                          queue()));
+    return memory;
   }
 
   // Waiting before the copy, not in it, leaves the driver free for another thread's copies.

@@ -31,10 +31,17 @@ GENERIC KERNEL sum_kernel(PLAN plan, GLOBAL const Number* a, GLOBAL const Number
   if (THREAD == 0) parts[GROUP] = sums[0];
 }
 
-GENERIC KERNEL swap_kernel(GLOBAL Number* a, struct Steps steps, long columns,
-                           GLOBAL const int* pivots, int count) {
-  const long j = GROUP * GROUP_SIZE + THREAD;
-  if (j < columns) swap_in_column(a + place(steps, 0, j), pivots, count);
+// A group moves the entries of one column. From `first` on, `rows` has a target and a source for
+// each move.
+#define MOST_MOVES 1024
+GENERIC KERNEL move_kernel(GLOBAL Number* a, struct Steps steps, GLOBAL const int* rows, int first,
+                           int count) {
+  SHARED Number moved[MOST_MOVES];
+  for (int i = THREAD; i < count; i += GROUP_SIZE)
+    moved[i] = a[place(steps, rows[first + 2 * i + 1], GROUP)];
+  BARRIER;
+  for (int i = THREAD; i < count; i += GROUP_SIZE)
+    a[place(steps, rows[first + 2 * i], GROUP)] = moved[i];
 }
 
 GENERIC KERNEL take_kernel(GLOBAL const Number* from, struct Steps from_steps,

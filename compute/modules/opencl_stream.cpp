@@ -6,6 +6,7 @@
 #include "compute/filter.hpp"
 #include "compute/host_stream.hpp"
 #include "compute/modules/gpu_groups.hpp"
+#include "compute/modules/row_moves.hpp"
 #include "opencl_source.hpp"
 
 namespace viaduct {
@@ -105,9 +106,13 @@ class OpenClStream final : public Stream {
   }
 
   void swap_rows(const View& a, std::span<const int> pivots) override {
-    const auto resident = explained([&] { return context_->copied(pivots); });
-    launch("swap_kernel", a.precision, groups_for_threads(a.columns), buffer_of(a.memory),
-           Steps{a.offset, 1, a.across}, a.columns, resident, static_cast<int>(pivots.size()));
+    const RowMoves moves(pivots);
+    const auto resident =
+        explained([&] { return context_->copied(std::span<const int>(moves.rows)); });
+    for (const auto [first, count] : moves.batches) {
+      launch("move_kernel", a.precision, a.columns, buffer_of(a.memory),
+             Steps{a.offset, 1, a.across}, resident, first, count);
+    }
   }
 
   void take_columns(const View& from, std::span<const int> columns, const View& to) override {

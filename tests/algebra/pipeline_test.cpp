@@ -70,6 +70,47 @@ TEST_CASE("a source that fails ends the pipeline with its own error", "[device]"
                     "the disk has gone");
 }
 
+TEST_CASE("a substitution undoes the product by its triangle, and reads no other", "[device]") {
+  const auto triangle = GENERATE(Triangle::lower, Triangle::upper, Triangle::unit_lower);
+  const auto precision = GENERATE(Precision::float64, Precision::float32);
+  const bool by_rows = GENERATE(false, true);
+  const int order = GENERATE(1, 33, 65, 150);
+  const auto stream = test_device().stream();
+  Whole used = drawn_matrix(order, order, 1);
+  Whole given = used;
+  for (int j = 0; j < order; ++j) {
+    for (int i = 0; i < order; ++i) {
+      const bool is_unit = i == j && triangle == Triangle::unit_lower;
+      const bool is_read = !is_unit && (triangle == Triangle::upper ? i <= j : i >= j);
+      const double entry = i == j ? 3 + used(i, j) : used(i, j) / order;  // well conditioned
+      used(i, j) = is_read ? entry : static_cast<double>(is_unit);
+      given(i, j) = is_read ? entry : std::nan("");
+    }
+  }
+  const Whole x = drawn_matrix(order, 37, 2);
+  const DeviceMatrix a(
+      put_column(*stream, (by_rows ? turned(given) : given).entries, precision).owned,
+      {order, order, precision});
+  const DeviceMatrix b(put_column(*stream, (used * x).entries, precision).owned,
+                       {order, 37, precision});
+  stream->solve(triangle, by_rows ? a.transposed() : View(a), b);
+  CHECK(distance({order, 37, get_numbers(*stream, b)}, x) <= 16 * epsilon_of(precision));
+}
+
+TEST_CASE("rows change places in the order of their pivots", "[device]") {
+  constexpr int rows = 1500;
+  const auto stream = test_device().stream();
+  Whole a = drawn_matrix(rows, 3, 1);
+  const DeviceMatrix resident(put_column(*stream, a.entries, Precision::float64).owned, {rows, 3});
+  std::vector<int> pivots;
+  for (int i = 0; i < 1100; ++i) {
+    pivots.push_back(i + 7919 * i % (rows - i));
+    for (int j = 1; j < 3; ++j) std::swap(a(i, j), a(pivots[i], j));
+  }
+  stream->swap_rows(resident.column_range(1, 3), pivots);
+  CHECK(get_numbers(*stream, resident) == a.entries);
+}
+
 TEST_CASE("our own product kernels agree with the library's", "[device]") {
   const auto kernel = GENERATE(ProductKernel::library, ProductKernel::naive, ProductKernel::tiled);
   const auto [m, n, k] =
