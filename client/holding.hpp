@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <cmath>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -46,7 +47,7 @@ class Holding {
 
   void set_streaming(const Streaming& chosen) {
     const double size = chosen.chunk_mib.value_or(1);
-    if (!(size >= Streaming::least_chunk_mib && size <= Streaming::most_chunk_mib)) {
+    if (std::isnan(size) || size < Streaming::least_chunk_mib || size > Streaming::most_chunk_mib) {
       throw InputError("a chunk must have {} to {} MiB, not {}", Streaming::least_chunk_mib,
                        Streaming::most_chunk_mib, size);
     }
