@@ -1,6 +1,8 @@
 // A small network that is fitted to a function of a few numbers.
 #include "neural/regression.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -88,6 +90,33 @@ double Regression::operator()(std::span<const double> point) const {
   for (int layer = 1; layer < hidden_layers; ++layer) units = through(layer, units);
   return mean_ + spread_ * std::inner_product(units.begin(), units.end(), weights_.back().begin(),
                                               biases_.back().front());
+}
+
+std::string Regression::description() {
+  std::string text = "loss = \"mse\"\nlayers = [\n";
+  for (int i = 0; i < hidden_layers; ++i)
+    text +=
+        fmt::format("  {{ type = \"dense\", units = {}, activation = \"elu\" }},\n", hidden_units);
+  return text + "  { type = \"dense\", units = 1 },\n]\n";
+}
+
+// The last layer takes over the mean and the spread of the values.
+Tensors Regression::tensors() const {
+  Tensors all;
+  for (int layer = 0; layer <= hidden_layers; ++layer) {
+    const std::int64_t outputs = std::ssize(biases_[layer]);
+    const std::int64_t inputs = std::ssize(weights_[layer]) / outputs;
+    Tensor weights{{outputs, inputs}, weights_[layer]};
+    Tensor bias{{outputs}, biases_[layer]};
+    to_channels_first(1, outputs, inputs, weights_[layer].data(), weights.values.data());
+    if (layer == hidden_layers) {
+      for (float& weight : weights.values) weight = static_cast<float>(spread_ * weight);
+      bias.values[0] = static_cast<float>(mean_ + spread_ * bias.values[0]);
+    }
+    all[fmt::format("dense{}.weight", layer + 1)] = std::move(weights);
+    all[fmt::format("dense{}.bias", layer + 1)] = std::move(bias);
+  }
+  return all;
 }
 
 }  // namespace viaduct

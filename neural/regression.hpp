@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/tensor.hpp"
 #include "neural/learner.hpp"
 
 namespace viaduct {
@@ -20,6 +21,10 @@ class Regression {
              std::uint64_t seed, const OpenLearner& open);
 
   double operator()(std::span<const double> point) const;
+
+  /// The layers and the loss of the same function, in the words of a case file, and their tensors.
+  static std::string description();
+  [[nodiscard]] Tensors tensors() const;
 
   void serialize(auto& archive) { archive(mean_, spread_, weights_, biases_); }
 

@@ -22,3 +22,16 @@ function drawCurves({ epochs, kept, loss, accuracy }) {
 }
 
 if (data.curves) drawCurves(data.curves);
+
+// Draws the predicted values of each target against the true ones.
+function drawParity(targets) {
+  for (const { name, truth, predicted } of targets) {
+    const ends = [smallest, largest].map((end) => end([end(truth), end(predicted)]));
+    const rows = curve(points(truth, predicted), BLUE + "99", { showLine: false, pointRadius: 2.5, borderWidth: 0 });
+    draw("parity", name, [targets.length > 1 ? WIDTH / 2 : WIDTH, 380],
+         [rule([ends[0], ends[0]], [ends[1], ends[1]], INK), rows],
+         { scales: { x: axis(short(name)), y: axis("predicted") } });
+  }
+}
+
+if (data.parity) drawParity(data.parity);

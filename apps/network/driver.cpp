@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include "apps/network/report.hpp"
-#include "apps/network/saved_model.hpp"
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "formats/npy.hpp"
@@ -42,10 +41,7 @@ class NetworkDriver {
       learner_->restore(saved->state);
       outcome_.resumed_steps = training_state.cursor.steps;
     } else {
-      training_state.model =
-          input_->model.empty()
-              ? ModelLayout(problem_->layers).drawn(problem_->training_options.seed)
-              : input_->model;
+      training_state.model = first_model();
       learner_->restore(training_state.model);
     }
     run_->announce(*input_, work_text(*input_));
@@ -53,10 +49,15 @@ class NetworkDriver {
     store(input_->targets, problem_->first_target_byte());
     input_->require_unchanged();
     const bool trains = problem_->training_options.epochs > 0;
-    if (trains) train();
+    if (trains) {
+      train();
+      judge_training();
+    }
     learner_->restore(training_state.model);
-    if (problem_->count(Split::test) > 0) predict();
+    if (problem_->count(Split::test) > 0) input_->table ? predict_table() : predict_arrays();
     if (trains) outcome_.times = merged(learner_->time_step());
+    outcome_.warnings = warnings_of(*input_, outcome_);
+    if (input_->saved.is_surrogate) run_->passes = false;
     write_results();
     if (training_state.ending != Conclusion::diverged) return verdict_text(*input_, outcome_);
     if (const auto notice = commit_results(*input_, "network", run_->folder, Durability::host))
@@ -71,6 +72,12 @@ class NetworkDriver {
     PlacedLearner placed = open_learner(*problem_, *run_, DeviceCount::all);
     outcome_.device = placed.device;
     return std::move(placed.learner);
+  }
+
+  [[nodiscard]] std::vector<float> first_model() const {
+    return input_->model.empty()
+               ? ModelLayout(problem_->layers).drawn(problem_->training_options.seed)
+               : input_->model;
   }
 
   void store(std::span<const DataFile> files, std::size_t first_byte) const {
@@ -131,7 +138,27 @@ class NetworkDriver {
     }
   }
 
-  void predict() {
+  void judge_training() {
+    TrainingState& training_state = outcome_.training_state;
+    outcome_.became_nan = training_state.ending == Conclusion::diverged;
+    outcome_.losses = check_loss(*problem_, *learner_, first_model(), training_state.model);
+    if (outcome_.losses->has_diverged(training_state)) training_state.ending = Conclusion::diverged;
+  }
+
+  void predict_table() {
+    std::vector<float> outputs;
+    const Metrics grade =
+        course_.examine(Split::test, BatchRange::Aim::predict, [&](const BatchesDone& done) {
+          outputs.insert(outputs.end(), done.predictions.begin(), done.predictions.end());
+          heed_signal();
+        });
+    if (input_->has_test_targets) outcome_.test = grade;
+    outcome_.confusion.add(*input_, 0, outputs);
+    outcome_.predictions = predictions_from(*input_, outputs);
+    run_->folder.write("predictions.csv", predictions_table(*input_->table, outcome_.predictions));
+  }
+
+  void predict_arrays() {
     const Extent& extent = problem_->layers.back().extent;
     const std::int64_t count = problem_->count(Split::test);
     const std::int64_t size = size_of(extent);
@@ -154,16 +181,36 @@ class NetworkDriver {
     if (input_->has_test_targets) outcome_.test = grade;
   }
 
+  [[nodiscard]] ModelFile model_file() const {
+    const TrainingState& training_state = outcome_.training_state;
+    ModelFile model{
+        .tensors = ModelLayout(problem_->layers).tensors_of(training_state.model),
+        .network = fmt::format("loss = \"{}\"\n{}\n",
+                               loss_names.at(problem_->training_options.loss), input_->layers_text),
+        .input = text_of(problem_->layers.front().extent),
+        .has_diverged = outcome_.losses ? outcome_.losses->has_diverged(training_state)
+                                        : input_->saved.has_diverged};
+    const auto& [inputs, targets] = input_->columns;
+    if (inputs.size() > 1) model.input_columns = inputs;
+    if (targets.size() > 1) model.target_columns = targets;
+    if (!input_->table) return model;
+    model.table = input_->table->coding;
+    for (const TargetScore& score : outcome_.predictions.scores)
+      model.accuracy += (model.accuracy.empty() ? "On held-out rows: " : " ") +
+                        score_text(*model.table, score) + ".";
+    return model;
+  }
+
   void write_results() {
     OutputFolder& folder = run_->folder;
     if (problem_->count(Split::training) > 0)
-      save_model(folder.staged("model.safetensors"), *input_, outcome_.training_state.model);
+      folder.write("model.safetensors", bytes_of(model_file()));
     if (problem_->training_options.epochs > 0) {
       folder.write("history.csv", history_table(*input_, outcome_));
       folder.write("timings.csv", timings_table(outcome_));
     }
     if (outcome_.confusion.classes > 0)
-      folder.write("confusion.csv", confusion_table(outcome_.confusion));
+      folder.write("confusion.csv", confusion_table(*input_, outcome_.confusion));
     outcome_.run = run_->close(watch_.seconds());
     folder.write("report.html", report_html(*input_, outcome_));
     folder.write("summary.json", summary_json(*input_, outcome_));
@@ -185,8 +232,8 @@ std::string drive(const NetworkCase& input, CaseRun& run) {
 
 std::string description(const NetworkCase& input) {
   for (const DataFile& file : input.inputs) file.scan([](std::span<const std::byte> /*sound*/) {});
-  std::string text =
-      work_text(input) + "\n" + labelled("input", text_of(input.problem.layers.front().extent));
+  std::string text = work_text(input) + "\n" + table_lines(input) +
+                     labelled("input", text_of(input.problem.layers.front().extent));
   for (const NamedLayer& layer : named_layers(input.problem)) {
     text +=
         labelled(layer.name,
@@ -203,6 +250,7 @@ class LoadedNetworkCase final : public CaseOf<NetworkCase> {
 
   [[nodiscard]] RankNeeds rank_needs(const Options& /*options*/) const override { return {}; }
   [[nodiscard]] bool writes(std::string_view file) const override {
+    if (file.starts_with("predictions")) return input_.table.has_value() == file.ends_with(".csv");
     return file != "model.safetensors" || input_.problem.count(Split::training) > 0;
   }
   std::string describe() override { return description(input_); }
@@ -218,8 +266,8 @@ std::unique_ptr<Case> read(const toml::table& document, CaseSource source) {
 
 CaseKind case_kind() {
   return {"network",
-          {"model.safetensors", "predictions.npy", "history.csv", "confusion.csv", "timings.csv",
-           "report.html"},
+          {"model.safetensors", "predictions.npy", "predictions.csv", "history.csv",
+           "confusion.csv", "timings.csv", "report.html"},
           read};
 }
 

@@ -17,6 +17,23 @@ void add_network_tiles(const NetworkCase& input, const NetworkOutcome& outcome, 
     page.open("div").add("span", label).add("strong", value).close();
   };
   page.open("div.tiles");
+  if (input.table) {
+    for (const TargetScore& score : outcome.predictions.scores) {
+      if (input.has_accuracy)
+        tile(score.name + ", right", fmt::format("{:.1f} %", 100 * score.accuracy));
+      if (!input.has_accuracy)
+        tile(score.name + ", RMS error", fmt::format("{:.3g}", score.rms_error));
+      if (score.r_squared) tile(score.name + ", R²", fmt::format("{:.4f}", *score.r_squared));
+    }
+    if (input.table->is_held_out)
+      tile("Rows that trained", grouped(input.problem.count(Split::training)));
+    tile(input.table->is_held_out ? "Rows held out" : "Rows predicted",
+         grouped(input.problem.count(Split::test)));
+    if (!input.table->is_held_out)
+      tile("Rows with a caution", grouped(outcome.predictions.cautioned()));
+    page.close();
+    return;
+  }
   if (outcome.test && input.has_accuracy)
     tile("Test accuracy", fmt::format("{:.2f} %", 100 * outcome.test->accuracy));
   if (outcome.test) tile("Test loss", fmt::format("{:.4g}", outcome.test->loss));
@@ -28,7 +45,7 @@ void add_network_tiles(const NetworkCase& input, const NetworkOutcome& outcome, 
   page.close();
 }
 
-void add_confusion(const Confusion& confusion, Page& page) {
+void add_confusion(const NetworkCase& input, const Confusion& confusion, Page& page) {
   constexpr int max_shown = 20;
   constexpr std::array<std::string_view, 4> wrongs{"number faint", "number", "number some",
                                                    "number many"};
@@ -41,11 +58,11 @@ void add_confusion(const Confusion& confusion, Page& page) {
   Cells head{"Class"};
   std::vector<Cells> rows;
   for (int truth = 0; truth < confusion.classes; ++truth) {
-    head.push_back(number(std::to_string(truth)));
+    head.push_back(number(class_name(input, truth)));
     const auto counts = confusion.row(truth);
     const auto all =
         static_cast<double>(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
-    Cells& row = rows.emplace_back(Cells{std::to_string(truth)});
+    Cells& row = rows.emplace_back(Cells{class_name(input, truth)});
     for (int guess = 0; guess < confusion.classes; ++guess) {
       const auto count = static_cast<double>(counts[guess]);
       const int shade = count == 0 ? 0 : count < 0.02 * all ? 1 : count < 0.08 * all ? 2 : 3;
@@ -115,15 +132,25 @@ std::string report_html(const NetworkCase& input, const NetworkOutcome& outcome)
   const bool diverged = training_state.ending == Conclusion::diverged;
   Page page;
   add_heading(input.name, outcome.run, "Neural network", page);
-  page.open(diverged ? "section.verdict fails" : "section.verdict passes");
+  page.open(diverged ? "section.verdict fails" : "section.verdict plain");
   page.add("h2", diverged                        ? "Training diverged"
+                 : input.saved.is_surrogate      ? "A surrogate's estimates"
                  : training_state.epochs.empty() ? "Predicted"
                                                  : "Trained");
+  if (input.saved.is_surrogate) page.add("p", no_verdict);
+  if (training_state.epochs.empty()) {
+    for (const std::string& text : {input.saved.meaning, input.saved.accuracy}) {
+      if (!text.empty()) page.add("p", text);
+    }
+  }
   page.add("p", fmt::format("{} It took {} on {}.", ending_text(input, outcome),
                             duration(outcome.run.seconds), devices_text(outcome)));
   page.close();
-  add_warnings(input.warnings, page);
+  add_warnings(outcome.warnings, page);
   add_network_tiles(input, outcome, page);
+  if (input.table && !outcome.predictions.values.empty() &&
+      !(input.table->is_held_out && input.has_accuracy))
+    add_predictions(*input.table, outcome.predictions, page);
   if (!training_state.epochs.empty()) {
     page.add("h2", "Learning curves");
     add_figure(
@@ -131,7 +158,8 @@ std::string report_html(const NetworkCase& input, const NetworkOutcome& outcome)
         "Training is marked as each epoch goes, with any dropout, and validation at its end.",
         page);
   }
-  if (outcome.confusion.classes > 0) add_confusion(outcome.confusion, page);
+  if (outcome.confusion.classes > 0) add_confusion(input, outcome.confusion, page);
+  if (input.table) add_columns(input.table->coding, page);
   add_layers(input.problem, page);
   if (!outcome.times.empty()) add_times(outcome.times, page);
   page.add("h2", "Inputs");

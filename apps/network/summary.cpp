@@ -1,4 +1,6 @@
 // A network's summary.json, and the data of its report's charts.
+#include <cmath>
+
 #include "apps/network/report.hpp"
 #include "formats/report/summary_parts.hpp"
 #include "neural/model.hpp"
@@ -50,6 +52,49 @@ Json network_inputs_json(const NetworkCase& input) {
           {"training", training_json(problem)}};
 }
 
+void add_table_summary(const NetworkCase& input, const Predictions& predictions, Json& summary) {
+  const TableCoding& coding = input.table->coding;
+  for (const ColumnCoding& column : coding.inputs) summary["input_columns"].push_back(column.name);
+  for (const ColumnCoding& column : coding.targets)
+    summary["target_columns"].push_back(column.name);
+  if (coding.classifies()) summary["labels"] = coding.targets[0].labels;
+  summary["cautioned_rows"] = predictions.cautioned();
+  summary["scores"] = Json::object();
+  for (const TargetScore& score : predictions.scores) {
+    summary["scores"][score.name] = coding.classifies()
+                                        ? Json{{"rows", score.rows}, {"accuracy", score.accuracy}}
+                                        : Json{{"rows", score.rows},
+                                               {"rms_error", score.rms_error},
+                                               {"mean_absolute_error", score.mean_error},
+                                               {"r_squared", or_null(score.r_squared)}};
+  }
+  if (input.saved.is_surrogate) {
+    summary.update({{"meaning", input.saved.meaning},
+                    {"accuracy", input.saved.accuracy},
+                    {"verdict", nullptr},
+                    {"passed", false}});
+  }
+}
+
+Json parity_json(const TableExamples& table, const Predictions& predictions,
+                 std::size_t max_points) {
+  constexpr std::size_t max_charts = 6;
+  const TableCoding& coding = table.coding;
+  Json charts;
+  for (std::size_t target = 0; target < std::min(coding.targets.size(), max_charts); ++target) {
+    Json chart{{"name", coding.targets[target].name}};
+    for (std::size_t row = 0; row < predictions.values.size();
+         row += 1 + predictions.values.size() / max_points) {
+      const double truth = table.test_values[row][coding.inputs.size() + target];
+      if (std::isnan(truth)) continue;
+      chart["truth"].push_back(truth);
+      chart["predicted"].push_back(predictions.values[row][target]);
+    }
+    if (chart.contains("truth")) charts.push_back(chart);
+  }
+  return charts;
+}
+
 }  // namespace
 
 std::string summary_json(const NetworkCase& input, const NetworkOutcome& outcome) {
@@ -73,7 +118,8 @@ std::string summary_json(const NetworkCase& input, const NetworkOutcome& outcome
   add("train", kept != nullptr ? std::optional(kept->training) : std::nullopt);
   add("validation", kept != nullptr ? kept->validation : std::nullopt);
   add("test", outcome.test);
-  summary.update({{"warnings", input.warnings},
+  if (input.table) add_table_summary(input, outcome.predictions, summary);
+  summary.update({{"warnings", outcome.warnings},
                   {"inputs", network_inputs_json(input)},
                   {"ranks", ranks_json(outcome.run)}});
   return text_of(summary) + "\n";
@@ -93,7 +139,10 @@ std::string chart_data(const NetworkCase& input, const NetworkOutcome& outcome) 
     add("training", epochs[i].training);
     if (epochs[i].validation) add("validation", *epochs[i].validation);
   }
-  return text_of({{"curves", curves}}, -1);
+  Json data{{"curves", curves}};
+  if (input.table && !input.table->coding.classifies())
+    data["parity"] = parity_json(*input.table, outcome.predictions, max_points);
+  return text_of(data, -1);
 }
 
 }  // namespace viaduct::network

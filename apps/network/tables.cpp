@@ -23,7 +23,8 @@ void Confusion::add(const NetworkCase& input, std::int64_t first,
     const auto guess = outputs > 1 ? std::ranges::max_element(own) - own.begin()
                        : own[0] > (are_scores ? 0 : 0.5) ? 1
                                                          : 0;
-    ++counts[input.test_classes[first++] * classes + guess];
+    if (const int truth = input.test_classes[first++]; truth >= 0)
+      ++counts[truth * classes + guess];
   }
 }
 
@@ -94,14 +95,18 @@ std::string timings_table(const NetworkOutcome& outcome) {
   return csv.take_rows();
 }
 
-std::string confusion_table(const Confusion& confusion) {
+std::string class_name(const NetworkCase& input, int index) {
+  return input.table ? input.table->coding.targets[0].labels.at(index) : std::to_string(index);
+}
+
+std::string confusion_table(const NetworkCase& input, const Confusion& confusion) {
   CsvWriter csv;
   csv.cells("class");
   for (int guess = 0; guess < confusion.classes; ++guess)
-    csv.cells(fmt::format("taken_for_{}", guess));
+    csv.text("taken_for_" + class_name(input, guess));
   csv.end_row();
   for (int truth = 0; truth < confusion.classes; ++truth) {
-    csv.number(truth);
+    csv.text(class_name(input, truth));
     for (const std::int64_t count : confusion.row(truth)) csv.number(count);
     csv.end_row();
   }

@@ -53,16 +53,8 @@ void read_schedule(const CaseTable& table, TrainingOptions& r) {
     r.decay_epochs = static_cast<int>(table.at("decay_epochs", "10").integer(1, max_epochs));
 }
 
-void read_validation(const CaseTable& table, TrainingProblem& problem) {
-  auto& [training, validation, test] = problem.counts;
-  if (const auto share = table.find("validation"); share && share->fraction() > 0) {
-    validation = static_cast<int>(std::lround(share->fraction() * training));
-    if (validation == 0 || validation == training)
-      share->reject("would hold out {} of the {} examples; each side needs one at least",
-                    validation, training);
-    training -= validation;
-  }
-  if (const auto value = key_for(table, "patience", validation > 0,
+void read_stopping(const CaseTable& table, TrainingProblem& problem) {
+  if (const auto value = key_for(table, "patience", problem.count(Split::validation) > 0,
                                  "examples to validate on, as with validation = 0.1"))
     problem.training_options.patience = value->integer(1, max_epochs);
   if (const auto value = table.find("tolerance"))
@@ -97,14 +89,15 @@ CaseTable training_table(const CaseTable& root) {
                      "shuffle", "validation", "tolerance", "patience"});
 }
 
-void read_loss(const std::optional<CaseValue>& given, TrainingProblem& problem) {
+void read_loss(const std::optional<CaseValue>& given, std::optional<Loss> usual,
+               TrainingProblem& problem) {
   Layers& layers = problem.layers;
   const Layer last = layers.back();
   const bool is_softmax = last.type == LayerType::softmax;
   const bool has_classes = pixels_of(last.extent) == 1 && last.extent.channels > 1;
-  const Loss loss = problem.training_options.loss = given ? given->choice<Loss>(loss_names)
-                                                    : is_softmax && has_classes ? CROSS_ENTROPY
-                                                                                : MEAN_SQUARED;
+  const Loss loss = problem.training_options.loss =
+      given ? given->choice<Loss>(loss_names)
+            : usual.value_or(is_softmax && has_classes ? CROSS_ENTROPY : MEAN_SQUARED);
   if (loss == CROSS_ENTROPY && !has_classes) {
     given->reject(
         "needs a row of two classes or more, but {} gives {}; for one answer use a sigmoid and "
@@ -126,19 +119,31 @@ void read_loss(const std::optional<CaseValue>& given, TrainingProblem& problem) 
                     SIGMOID});
 }
 
+void read_shares(const CaseTable& table, double usual_validation, TrainingProblem& problem) {
+  if (const auto value = table.find("seed"))
+    problem.training_options.seed = value->integer(0, std::numeric_limits<std::int64_t>::max());
+  auto& [training, validation, test] = problem.counts;
+  const auto share = table.find("validation");
+  validation =
+      static_cast<int>(std::lround((share ? share->fraction() : usual_validation) * training));
+  if (share && share->fraction() > 0 && (validation == 0 || validation == training))
+    share->reject("would hold out {} of the {} examples; each side needs one at least", validation,
+                  training);
+  training -= validation;
+}
+
 void read_training(const CaseTable& table, TrainingProblem& problem) {
   TrainingOptions& r = problem.training_options;
   if (const auto value = table.find("batch"))
     r.batch = static_cast<int>(value->integer(1, max_examples));
   if (problem.count(Split::training) > 0) {
-    r.epochs = static_cast<int>(table.at("epochs", "10").integer(0, max_epochs));
-    read_validation(table, problem);
+    if (r.epochs == 0 || table.find("epochs"))
+      r.epochs = static_cast<int>(table.at("epochs", "10").integer(0, max_epochs));
+    read_stopping(table, problem);
   } else {
     key_for(table, "epochs", table.find("epochs") && table.find("epochs")->number() == 0,
             "train_x and train_y in [data]");
   }
-  if (const auto value = table.find("seed"))
-    r.seed = value->integer(0, std::numeric_limits<std::int64_t>::max());
   if (const auto value = table.find("shuffle")) r.shuffle = value->boolean();
   read_optimizer(table, r);
   read_schedule(table, r);

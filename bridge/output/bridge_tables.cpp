@@ -48,6 +48,7 @@ void BridgeTables::finish(const BridgeOutcome& whole) const {
     folder_->write("outputs.csv", output_table(rows));
   if (study_->analysis.examined != Examined::governing) write_profiles(outcome.results.profiles);
   if (study_->is_random()) write_reliability_tables(*study_, outcome.reliability, *folder_);
+  write_surrogate(whole, *folder_);
   write_mode_tables(*mean_, *folder_);
   if (study_->way.irregularity) write_track(outcome);
 }

@@ -30,6 +30,11 @@ std::vector<std::string> warnings_of(const Study& study, const Reliability& foun
 std::string reliability_lines(const BridgeCase& input, const Reliability& found);
 
 void write_reliability_tables(const Study& study, const Reliability& found, ResultFiles& folder);
+
+constexpr std::string_view surrogate_file = "surrogate.safetensors";
+/// Of the governing scenario, if its study fitted one.
+void write_surrogate(const BridgeOutcome& outcome, ResultFiles& folder);
+
 void add_reliability(const BridgeCase& input, const Reliability& found, Page& page);
 
 }  // namespace viaduct::bridge

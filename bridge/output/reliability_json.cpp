@@ -49,6 +49,13 @@ Json reliability_json(const BridgeCase& input, const Reliability& found) {
                          {"unseen_samples", record->unseen_samples},
                          {"error", record->unseen_samples > 0 ? Json(record->error()) : Json()}};
   }
+  if (const auto& model = found.surrogate_model) {
+    json["surrogate_model"] = {{"output", model->coding.targets.front().name},
+                               {"training_samples", model->training_samples},
+                               {"unseen_samples", model->unseen_samples},
+                               {"error", model->error},
+                               {"largest_error", model->largest_error}};
+  }
   for (const RemedySearch& search : found.remedies) {
     json["least_added_percent"][std::string(name_of(search.remedy, remedy_names))] =
         or_null(search.min_percent);

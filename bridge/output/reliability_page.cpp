@@ -73,6 +73,11 @@ void add_reliability(const BridgeCase& input, const Reliability& found, Page& pa
                     grouped(record->unseen_samples)),
         page);
   }
+  if (found.surrogate_model) {
+    page.add("p.note", fmt::format("{} holds a network that was fitted to these simulations. "
+                                   "It estimates other bridges, and has no part in the verdict.",
+                                   surrogate_file));
+  }
   if (!found.influences.empty()) {
     page.add("h3", "What drives it");
     add_figure(

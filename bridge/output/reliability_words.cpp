@@ -144,6 +144,8 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
                      fmt::format("off by {:.2g} % on {} that it had not seen",
                                  100 * record->error(), counted(record->unseen_samples, "bridge")));
   }
+  if (found.surrogate_model)
+    text += labelled("to query", fmt::format("{}, with a network case", surrogate_file));
   if (study.reliability_options.target_index && found.target_kmh(study)) {
     text += labelled(
         "target", fmt::format("an index of {:g} is met {}", *study.reliability_options.target_index,

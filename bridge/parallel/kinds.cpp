@@ -7,6 +7,7 @@
 #include "bridge/line/line_outcome.hpp"
 #include "bridge/output/model_scene.hpp"
 #include "bridge/output/records.hpp"
+#include "bridge/output/reliability.hpp"
 #include "bridge/parallel/bridge_driver.hpp"
 #include "bridge/parallel/description.hpp"
 #include "bridge/parallel/line_driver.hpp"
@@ -57,6 +58,7 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"calibration.csv", input_.measured.has_value()},
         {"reliability.csv", study.is_random()},
         {"sensitivity.csv", study.reliability_options.sensitivity_samples > 0},
+        {surrogate_file, study.reliability_options.scheme == Scheme::surrogate},
         {"remedies.csv", !study.reliability_options.remedies.empty()}};
     if (std::ranges::count(records_files, file) > 0)
       return input_.measured && input_.measured->records;
@@ -125,7 +127,7 @@ CaseKind bridge_kind() {
                                  "model.vtu",           "results.xlsx",       "fatigue.csv",
                                  "fatigue_life.csv",    "fatigue_speeds.csv", "fatigue_years.csv",
                                  "fatigue_samples.csv", "fleet.csv",          "calibration.csv",
-                                 "report.html"},
+                                 surrogate_file,        "report.html"},
                 .read = read_bridge_or_line,
                 .is_own_table = is_table_of_bridges};
   kind.result_files.insert(kind.result_files.begin(), records_files.begin(), records_files.end());

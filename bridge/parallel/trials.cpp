@@ -60,18 +60,17 @@ Trials::Trials(const BridgeCase& input, bool for_gpus, const StudyState& state, 
   progress_.total = study_->reliability_options.expected_trials(study_->variables.size());
 }
 
-Fitter Trials::fitter() {
-  return [this](const auto& points, const auto& values, std::uint64_t seed) -> Predictor {
-    const std::uint64_t question =
-        Digest().add(fmt::format("{} {}", seed, fmt::join(values, " "))).value();
-    if (auto known = recall<Regression>(question)) return *known;
-    Regression fitted(points, values, seed, [this](const TrainingProblem& problem) {
-      return open_learner(problem, *run_, DeviceCount::one).learner;
-    });
-    note(question, fitted);
-    keep_up(false);
-    return fitted;
-  };
+Regression Trials::fit(const std::vector<Normals>& points, const std::vector<double>& values,
+                       std::uint64_t seed) {
+  const std::uint64_t question =
+      Digest().add(fmt::format("{} {}", seed, fmt::join(values, " "))).value();
+  if (auto known = recall<Regression>(question)) return *known;
+  Regression fitted(points, values, seed, [this](const TrainingProblem& problem) {
+    return open_learner(problem, *run_, DeviceCount::one).learner;
+  });
+  note(question, fitted);
+  keep_up(false);
+  return fitted;
 }
 
 template <class Entry>

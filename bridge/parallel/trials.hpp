@@ -23,7 +23,8 @@ class Trials : public TrialRunner {
   std::vector<Response> respond(std::span<const Trial> trials,
                                 const LimitStateOptions& terms) override;
   /// Trains on the first server, or else here.
-  Fitter fitter() override;
+  Regression fit(const std::vector<Normals>& points, const std::vector<double>& values,
+                 std::uint64_t seed) override;
   void begin(std::string_view stage) override { progress_.note = stage; }
 
  private:

@@ -4,10 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/names.hpp"
 #include "bridge/solvers/effort.hpp"
 #include "bridge/study/screening.hpp"
+#include "compute/discovery.hpp"
+#include "neural/device_learner.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -45,6 +48,13 @@ void heed_samples(const Fragility& counted, RareFailures& found) {
 
 }  // namespace
 
+Regression TrialRunner::fit(const std::vector<Normals>& points, const std::vector<double>& values,
+                            std::uint64_t seed) {
+  return {points, values, seed, [](const TrainingProblem& problem) {
+            return learner_on(open_tensor_device(list_devices("cpu").front()), problem);
+          }};
+}
+
 void TrialRunner::take(const TrialResults& found, std::vector<Response>& responses) {
   responses.insert(responses.end(), found.responses.begin(), found.responses.end());
   count_ += std::ssize(found.responses);
@@ -73,14 +83,19 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   const std::vector<double> powers = searches || !reliability_options.remedies.empty()
                                          ? powers_of_checks(study, runner)
                                          : std::vector<double>();
+  const Fitter fitter = std::bind_front(&TrialRunner::fit, &runner);
+  const bool saves_model =
+      reliability_options.scheme == Scheme::surrogate && !study.variables.empty();
+  std::vector<Simulation> simulations;
   Reliability found;
   if (searches) {
     runner.begin("seeking rare failures");
-    const LimitState state = limit_state(study, runner, {{}, powers});
+    LimitState state = limit_state(study, runner, {{}, powers});
+    if (saves_model) state = recorded(state, simulations);
     const std::uint64_t seed = subseed(study.seed, 1);
     found.failures = reliability_options.settles
                          ? settle(reliability_options, state, affordable, seed)
-                         : seek_failures(reliability_options, state, runner.fitter(), seed);
+                         : seek_failures(reliability_options, state, fitter, seed);
     if (reliability_options.settles && can_screen(study) &&
         confirming_samples(reliability_options) <= affordable_counts(study, mean)) {
       runner.begin("counting failures");
@@ -109,8 +124,14 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
       return limit_state(study, runner, {retrofit, powers});
     };
     found.remedies.push_back(search_remedy(reliability_options, remedy,
-                                           found.failures.fragility.back(), treated,
-                                           runner.fitter(), subseed(study.seed, 3)));
+                                           found.failures.fragility.back(), treated, fitter,
+                                           subseed(study.seed, 3)));
+  }
+  if (saves_model) {
+    found.surrogate_model = fit_surrogate_model(
+        study, simulations, powers, [&](const auto& points, const auto& values) {
+          return runner.fit(points, values, subseed(study.seed, 6));
+        });
   }
 
   found.trials = runner.count();

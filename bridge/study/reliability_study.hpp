@@ -8,6 +8,7 @@
 
 #include "bridge/checks/task_result.hpp"
 #include "bridge/decks/deck.hpp"
+#include "bridge/study/surrogate_model.hpp"
 
 namespace viaduct::bridge {
 
@@ -21,8 +22,9 @@ class TrialRunner {
 
   virtual std::vector<Response> respond(std::span<const Trial> trials,
                                         const LimitStateOptions& terms) = 0;
-  /// Only a surrogate needs one.
-  virtual Fitter fitter() { return {}; }
+  /// Trains a surrogate's network, here on this process's processor.
+  virtual Regression fit(const std::vector<Normals>& points, const std::vector<double>& values,
+                         std::uint64_t seed);
   /// Says what the next trials are for.
   virtual void begin(std::string_view /*stage*/) {}
 
@@ -48,6 +50,7 @@ struct Reliability {
   bool has_unsolved = false;          ///< some of them could not be, and count as failing
   std::vector<Influence> influences;  ///< the largest first
   std::vector<RemedySearch> remedies;
+  std::optional<SurrogateModel> surrogate_model;
   std::int64_t trials = 0;  ///< for all of this, beside the study's samples
   std::vector<std::string> warnings;
 

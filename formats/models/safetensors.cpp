@@ -1,13 +1,12 @@
 // A safetensors file: the length of a JSON header, that header, and the tensors' bytes.
-#include "apps/network/safetensors.hpp"
+#include "formats/models/safetensors.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "base/names.hpp"
 #include "formats/input_file.hpp"
-#include "formats/output_file.hpp"
 
-namespace viaduct::network {
+namespace viaduct {
 namespace {
 
 constexpr std::uint64_t longest_tensor_header = 16 << 20;
@@ -70,22 +69,20 @@ TensorFile read_safetensors(const std::filesystem::path& file) try {
   throw InputError("{}: its header is damaged; save it again", file.string());
 }
 
-void write_safetensors(const std::filesystem::path& file, const TensorFile& contents) {
+std::string bytes_of(const TensorFile& contents) {
   nlohmann::json header{{metadata_key, contents.metadata}};
   std::size_t end = 0;
   for (const auto& [name, tensor] : contents.tensors) {
     const std::size_t first = std::exchange(end, end + tensor.values.size() * sizeof(float));
     header[name] = {{"dtype", "F32"}, {"shape", tensor.sides}, {"data_offsets", {first, end}}};
   }
-  std::string text = header.dump();
+  std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const std::uint64_t length = text.size();
-  OutputFile output(file);
-  output.write(chars_of(std::span(&length, 1)));
-  output.write(text);
-  for (const auto& [name, tensor] : contents.tensors)
-    output.write(chars_of(std::span(tensor.values)));
-  output.close();
+  text.insert(0, chars_of(std::span(&length, 1)));
+  text.reserve(text.size() + end);
+  for (const auto& [name, tensor] : contents.tensors) text += chars_of(std::span(tensor.values));
+  return text;
 }
 
-}  // namespace viaduct::network
+}  // namespace viaduct

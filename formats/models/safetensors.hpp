@@ -7,7 +7,7 @@
 
 #include "base/tensor.hpp"
 
-namespace viaduct::network {
+namespace viaduct {
 
 /// The contents of a safetensors file: named tensors, and metadata as text.
 struct TensorFile {
@@ -17,6 +17,6 @@ struct TensorFile {
 
 /// Doubles are rounded to floats, and tensors of integers are left out. Any fault is an InputError.
 TensorFile read_safetensors(const std::filesystem::path& file);
-void write_safetensors(const std::filesystem::path& file, const TensorFile& contents);
+std::string bytes_of(const TensorFile& contents);
 
-}  // namespace viaduct::network
+}  // namespace viaduct
