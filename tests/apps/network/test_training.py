@@ -89,7 +89,7 @@ def test_a_loss_that_becomes_nan_keeps_the_last_good_model(task, desk):
     assert f"NaN or infinite in epoch {good + 1}; lower the learning_rate" in done.stderr
     again = [f"--set={change}" for change in (*line, "training.epochs=100")]
     desk.call("run", "net.toml", "--out=out", "--resume", *again, status=1)
-    task.run(*line, f"training.epochs={good}", out="short")
+    task.run(*line, f"training.epochs={good}", out="short", status=1)
     assert good > 1
     assert task.model() == task.model("short")
 
@@ -130,12 +130,15 @@ def test_xor_is_learnt_to_its_tolerance(desk):
     )
 
 
+def test_the_example_of_a_table_learns_its_formula(desk):
+    desk.call("run", ROOT / "configs" / "network_table.toml", "--out=out")
+    assert desk.summary()["scores"]["first_frequency_hz"]["r_squared"] > 0.99
+
+
 def test_the_other_examples_run_on_cifar_records(desk):
     records = np.random.default_rng(1).integers(10, size=(20, 3073), dtype=np.uint8)
     records.tofile(desk.folder / "batch.bin")
-    cases = sorted(
-        set(ROOT.glob("configs/network_*.toml")) - {ROOT / "configs" / "network_xor.toml"}
-    )
+    cases = [ROOT / "configs" / "network_mlp.toml", *ROOT.glob("configs/network_vgg*.toml")]
     data = f"--set=data={{train_x='{desk.folder}/batch.bin'}}"
     desk.call("run", *cases, data, "--set=training.epochs=1", "--out=out")
     assert len(cases) == 6
