@@ -14,6 +14,12 @@ double epoch_loss(const EpochRecord& epoch) { return epoch.training.loss; }
 
 }  // namespace
 
+bool LossCheck::has_exploded(const TrainingState& state) const {
+  return std::ranges::any_of(state.epochs, [&](const EpochRecord& epoch) {
+    return epoch_loss(epoch) > far_rise * std::max(untrained, first_step);
+  });
+}
+
 // It is either well above an untrained model's, or has lost most of what it had gained.
 bool LossCheck::has_risen_at_end(const TrainingState& state) const {
   if (state.epochs.empty()) return false;
@@ -26,13 +32,9 @@ bool LossCheck::has_risen_at_end(const TrainingState& state) const {
 // After an explosion most units are dead, and the loss falls back only to that of a plain guess.
 bool LossCheck::has_diverged(const TrainingState& state) const {
   if (state.epochs.empty()) return false;
-  const double highest = epoch_loss(std::ranges::max(state.epochs, {}, epoch_loss));
-  const double start = std::max(untrained, first_step);
-  if (highest > far_rise * start && kept > untrained / clear_rise) return true;
-  if (has_risen_at_end(state) && state.model_epoch == std::ssize(state.epochs) &&
-      kept > untrained / clear_rise)
-    return true;
-  return kept > far_rise * start;
+  const bool keeps_last = state.model_epoch == std::ssize(state.epochs);
+  const bool has_risen = has_exploded(state) || (keeps_last && has_risen_at_end(state));
+  return kept > (has_risen ? untrained / clear_rise : far_rise * std::max(untrained, first_step));
 }
 
 LossCheck check_loss(const TrainingProblem& problem, Learner& learner, std::span<const float> first,

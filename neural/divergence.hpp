@@ -15,6 +15,8 @@ struct LossCheck {
   /// A loss that stays finite has diverged too, if it rose far and the model kept has not
   /// recovered.
   [[nodiscard]] bool has_diverged(const TrainingState& state) const;
+  /// Whether any epoch's loss was far above an untrained model's.
+  [[nodiscard]] bool has_exploded(const TrainingState& state) const;
   /// Whether the last epoch's loss rose in that way, whichever model is kept.
   [[nodiscard]] bool has_risen_at_end(const TrainingState& state) const;
   [[nodiscard]] bool has_learnt() const { return kept < 0.98 * untrained; }

@@ -13,7 +13,7 @@ std::string column_range_text(const ColumnCoding& column) {
   const std::size_t listed = std::min(column.labels.size(), max_listed);
   return fmt::format(
       "{}{}{}",
-      column.has_labels() ? fmt::to_string(fmt::join(std::span(column.labels).first(listed), ", "))
+      column.has_labels() ? fmt::to_string(fmt::join(std::span(column.labels).first(listed), " · "))
                           : fmt::format("{:.4g} to {:.4g}", column.low, column.high),
       listed < column.labels.size() ? fmt::format(" and {} more", column.labels.size() - listed)
                                     : "",

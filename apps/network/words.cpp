@@ -120,10 +120,11 @@ std::string ending_text(const NetworkCase& input, const NetworkOutcome& outcome)
 std::vector<std::string> warnings_of(const NetworkCase& input, const NetworkOutcome& outcome) {
   std::vector<std::string> all = input.warnings;
   if (outcome.training_state.ending == Conclusion::diverged) return all;
-  if (outcome.losses && outcome.losses->has_risen_at_end(outcome.training_state)) {
+  if (outcome.losses && (outcome.losses->has_exploded(outcome.training_state) ||
+                         outcome.losses->has_risen_at_end(outcome.training_state))) {
     all.emplace_back(
-        "the loss diverged in the last epochs, although the model kept is better than an untrained "
-        "one; lower the learning_rate");
+        "the loss diverged for a time, so the model is probably poorer than it could be; lower the "
+        "learning_rate");
   } else if (outcome.losses && !outcome.losses->has_learnt()) {
     all.push_back(
         fmt::format("the model has learnt nothing: its loss is {:.3g}, and an untrained one's is "

@@ -200,7 +200,7 @@ def test_a_model_that_does_not_fit_is_named(task):
         ),
         (whole[:-1], DENSE, "cut short"),
         (whole.replace(b'"shape"', b'"shope"'), DENSE, "header is damaged"),
-        (whole.replace(b'"viaduct_format":"1"', b'"viaduct_format":"2"'), DENSE, "a later viaduct"),
+        (whole.replace(b'"viaduct_format":"1"', b'"viaduct_format":"3"'), DENSE, "a later viaduct"),
     ]:
         (task.folder / "m.safetensors").write_bytes(content)
         assert message in task.refusal("model=m.safetensors", layers)

@@ -82,7 +82,9 @@ def test_only_the_training_rows_set_the_scaling(desk, beams):
     ]
     trained = [int(label.split()[1]) for label in material["labels"]]
     assert len(trained) == 14
-    assert not set(trained) & {int(line) - 2 for line in desk.column("predictions.csv", "table_line")}
+    assert not set(trained) & {
+        int(line) - 2 for line in desk.column("predictions.csv", "table_line")
+    }
     spans = [beams[i][1] for i in trained]
     assert (span["mean"], span["sd"]) == pytest.approx((np.mean(spans), np.std(spans)))
     for i in set(range(20)) - set(trained):
@@ -92,7 +94,9 @@ def test_only_the_training_rows_set_the_scaling(desk, beams):
     assert desk.column("history.csv", "loss", "changed") == desk.column("history.csv", "loss")
 
 
-@pytest.mark.parametrize("layers", [[], ['--set=layers=[{type="dense",units=1,activation="sigmoid"}]']])
+@pytest.mark.parametrize(
+    "layers", [[], ['--set=layers=[{type="dense",units=1,activation="sigmoid"}]']]
+)
 def test_labels_come_back_as_text(desk, beams, layers):
     desk.call("run", "state.toml", "--out=out", SHORT, "--set=training.learning_rate=0.01", *layers)
     rows = desk.table("predictions.csv")
@@ -100,7 +104,9 @@ def test_labels_come_back_as_text(desk, beams, layers):
     assert desk.summary()["test_accuracy"] == pytest.approx(right)
     assert right > 0.93
     assert {row["predicted_state"] for row in rows} == {"'=stiff", "soft"}
-    assert all((float(r["probability_of_soft"]) > 0.5) == (r["predicted_state"] == "soft") for r in rows)
+    assert all(
+        (float(r["probability_of_soft"]) > 0.5) == (r["predicted_state"] == "soft") for r in rows
+    )
     soft = sum(row["state"] == "soft" for row in rows)
     assert soft == pytest.approx(sum(row[5] == "soft" for row in beams) / 5, abs=1)
     assert [row["class"] for row in desk.table("confusion.csv")] == ["'=stiff", "soft"]
@@ -129,10 +135,19 @@ def test_a_loss_that_explodes_but_stays_finite_has_diverged(desk, beams):
     assert "its training diverged" in desk.call("run", "apply.toml", "--out=new").stdout
 
 
+def test_a_loss_that_explodes_and_recovers_gives_a_warning(desk, beams):
+    falling = ["learning_rate=2", "schedule=cosine", "epochs=300"]
+    done = desk.call("run", "hz.toml", "--out=out", *(f"--set=training.{key}" for key in falling))
+    assert max(desk.column("history.csv", "loss")) > 100
+    assert "the loss diverged for a time" in done.stdout
+
+
 def test_a_saved_surrogate_gives_the_utilisation_of_a_simulation_and_no_verdict(desk):
     """With the frequency fixed, the acceleration is proportional to the load over the mass."""
     known = (ROOT / "tests" / "peers" / "known.toml").read_text()
-    (desk.folder / "span.toml").write_text(known.replace("EI_Nm2 = 2.075e10", "first_frequency_hz = 4"))
+    (desk.folder / "span.toml").write_text(
+        known.replace("EI_Nm2 = 2.075e10", "first_frequency_hz = 4")
+    )
     desk.run("--set=traffic.load_factor=1", out="unit")
     peak = desk.summary("unit")["max_acceleration_ms2"]
     desk.run(
