@@ -136,7 +136,7 @@ def test_a_loss_that_explodes_but_stays_finite_has_diverged(desk, beams):
 
 
 def test_a_loss_that_explodes_and_recovers_gives_a_warning(desk, beams):
-    falling = ["learning_rate=2", "schedule=cosine", "epochs=300"]
+    falling = ["learning_rate=0.3", "schedule=cosine", "epochs=300"]
     done = desk.call("run", "hz.toml", "--out=out", *(f"--set=training.{key}" for key in falling))
     assert max(desk.column("history.csv", "loss")) > 100
     assert "the loss diverged for a time" in done.stdout
