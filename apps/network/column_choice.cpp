@@ -140,6 +140,7 @@ bool ColumnChoice::numbers_the_rows(std::size_t column) const {
 
 /// Empty if the column is of use.
 std::string ColumnChoice::why_useless(std::size_t column, std::span<const std::size_t> rows) const {
+  if (table_->headings()[column].empty()) return "no heading";
   std::set<std::string_view> values;
   std::size_t filled = 0;
   for (const std::size_t row : rows) {
@@ -168,9 +169,7 @@ std::vector<ColumnCoding> ColumnChoice::inputs(std::span<const std::size_t> trai
     if (is_barred && chosen.contains(column))
       named->reject("names {}, which is also a target or ignored; remove it", quote(name));
     if (is_barred || (named && !chosen.contains(column))) continue;
-    const std::string why = named          ? ""
-                            : name.empty() ? "no heading"
-                                           : why_useless(column, training_rows);
+    const std::string why = named ? "" : why_useless(column, training_rows);
     if (!why.empty()) {
       left_out.push_back(fmt::format(
           "{} ({})", name.empty() ? fmt::format("column {}", column + 1) : quote(name), why));

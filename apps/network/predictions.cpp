@@ -82,6 +82,19 @@ void add_as_written(std::string_view cell, CsvWriter& csv) {
   is_plain&& is_number(cell) ? csv.cells(cell) : csv.text(cell);
 }
 
+void add_predicted(const TableCoding& coding, const Predictions& predictions, std::size_t row,
+                   CsvWriter& csv) {
+  for (std::size_t target = 0; target < coding.targets.size(); ++target) {
+    constexpr int digits = 10;  // a target's mean may be far larger than its spread
+    const std::string text =
+        value_text(coding.targets[target], predictions.values[row][target], digits);
+    coding.classifies() ? add_as_written(text, csv) : void(csv.cells(text));
+  }
+  if (coding.classifies()) {
+    for (const double share : predictions.probabilities[row]) csv.number(static_cast<float>(share));
+  }
+}
+
 }  // namespace
 
 std::int64_t Predictions::cautioned() const {
@@ -188,15 +201,7 @@ std::string predictions_table(const TableExamples& table, const Predictions& pre
         add_as_written(given.as_written(column, table.test_rows[i]), csv);
       }
     }
-    for (std::size_t target = 0; target < coding.targets.size(); ++target) {
-      constexpr int digits = 10;  // a target's mean may be far larger than its spread
-      const std::string text =
-          value_text(coding.targets[target], predictions.values[i][target], digits);
-      coding.classifies() ? add_as_written(text, csv) : void(csv.cells(text));
-    }
-    if (coding.classifies()) {
-      for (const double share : predictions.probabilities[i]) csv.number(static_cast<float>(share));
-    }
+    add_predicted(coding, predictions, i, csv);
     csv.text(predictions.cautions[i]).end_row();
   }
   return csv.take_rows();

@@ -211,7 +211,7 @@ class TableExampleReader {
     return rows;
   }
 
-  std::size_t held_out_count(const TextTable& table, std::size_t rows) const {
+  [[nodiscard]] std::size_t held_out_count(const TextTable& table, std::size_t rows) const {
     constexpr std::size_t min_rows = 10;
     const auto key = data_->find("held_out");
     if (!key && rows < min_rows) {

@@ -22,6 +22,13 @@ std::string_view without_percent(std::string_view cell) {
   return cell.ends_with('%') ? cell.substr(0, cell.size() - 1) : cell;
 }
 
+/// A column of the likes of "12 kN" is refused as numbers, and so never passes for labels.
+bool is_number_with_unit(std::string_view cell) {
+  const std::size_t blank = cell.rfind(' ');
+  return blank != std::string_view::npos && is_number(cell.substr(0, blank)) &&
+         parse_unit(cell.substr(blank + 1));
+}
+
 [[noreturn]] void refuse_missing_column(std::string_view place, const std::string& wanted,
                                         const std::vector<std::string>& headings) {
   constexpr std::size_t max_listed = 40;
@@ -147,7 +154,7 @@ bool TextTable::holds_numbers(std::size_t column) const {
   std::int64_t lead = 0;
   for (std::size_t row = 0; row < rows(); ++row) {
     if (const std::string_view cell = value(column, row); !cell.empty())
-      lead += is_number(without_percent(cell)) ? 1 : -1;
+      lead += is_number(without_percent(cell)) || is_number_with_unit(cell) ? 1 : -1;
   }
   return lead > 0;
 }

@@ -123,6 +123,10 @@ def test_bad_input_names_its_place_and_its_remedy(desk, beams):
     beams[7][1] = "ca. 20"
     write(desk, "beams.csv", [HEADER, *beams])
     assert 'beams.csv:9: "span_m" is "ca. 20", which is not a number' in refusal()
+    write(
+        desk, "beams.csv", [HEADER, *([row[0], f"{20 + row[0] % 3} m", *row[2:]] for row in beams)]
+    )
+    assert '"span_m" is "21 m", which is not a number' in refusal()
 
 
 def test_a_loss_that_explodes_but_stays_finite_has_diverged(desk, beams):
