@@ -15,6 +15,7 @@ std::string surrogate_output_text(const Study& study, const SurrogateModel& mode
                        definition_of(study.limit_state.front()).name);
   }
   std::vector<std::string> terms;
+  terms.reserve(model.powers.size());
   for (auto power = model.powers.begin(); const Rule rule : study.limit_state)
     terms.push_back(fmt::format("{} (c = {:g})", definition_of(rule).name, *power++));
   return fmt::format(
