@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/watch.hpp"
 #include "neural/model.hpp"
 #include "neural/training_loop.hpp"
 
@@ -62,8 +63,10 @@ Regression::Regression(const std::vector<std::vector<double>>& points,
   TrainingState training_state{.model = layout.drawn(seed)};
   learner->restore(training_state.model);
   learner->store_examples(0, std::as_bytes(std::span(examples)));
-  for (TrainingLoop course(problem, *learner); training_state.ending == Conclusion::none;)
+  for (TrainingLoop course(problem, *learner); training_state.ending == Conclusion::none;) {
+    heed_watch();
     course.advance(training_state);
+  }
 
   Tensors tensors = layout.tensors_of(training_state.model);
   for (const Layer& layer : std::span(problem.layers).subspan(1)) {
