@@ -31,7 +31,7 @@ class OneBatch {
                {rows, 0, 0},
                AS_FLOATS,
                AS_FLOATS};
-    read_loss(CaseValue(keys.at("loss"), "loss"), problem);
+    read_loss(CaseValue(keys.at("loss"), "loss"), std::nullopt, problem);
     learner = learner_on(open_tensor_device(test_device_info()), problem);
     model = drawn(ModelLayout(problem.layers).size(), -0.8F, 0.8F);
     store(drawn(rows * size_of(input), -1, 1),
