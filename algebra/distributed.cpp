@@ -40,34 +40,8 @@ std::vector<double> magnitude_sums(const Distributed& a, std::span<const double>
   return sums;
 }
 
-/// Some columns at a time. False if there is no room.
-bool redistribute_on_one_gpu(const Distributed& from, Distributed& to, bool transposing) {
-  CommonMemory& common = from.grid().common;
-  const std::int64_t tile = from.partition().tile();
-  const Tiling strips{from.shape().whole(), from.shape().rows, CommonMemory::panels_at_once * tile};
-  if (!common.reserve(from.shape().of(strips[0]).bytes())) return false;
-  for (std::int64_t s = 0; s < strips.count(); ++s) {
-    const View strip(common.get(), from.shape().of(strips[s]));
-    const Tiling tiles{strip.whole(), tile, tile};
-    common.synchronise();
-    for (std::int64_t i = 0; i < tiles.count(); ++i) {
-      const View source = from.own(strips[s].within(tiles[i]));
-      if (!source.empty()) copy(to.stream(), source, strip.part(tiles[i]));
-    }
-    common.synchronise();
-    for (std::int64_t i = 0; i < tiles.count(); ++i) {
-      const Block place = strips[s].within(tiles[i]);
-      const View source = strip.part(tiles[i]);
-      copy(to.stream(), transposing ? source.transposed() : source,
-           to.own(transposing ? place.transposed() : place));
-    }
-  }
-  return true;
-}
-
 /// Tile by tile, in an order that all servers keep, so that each send finds its receive.
 void redistribute(const Distributed& from, Distributed& to, bool transposing) {
-  if (from.grid().on_one_gpu && redistribute_on_one_gpu(from, to, transposing)) return;
   const Team& team = *from.grid().team;
   const Tiling tiles = from.partition().tiles(from.shape());
   std::vector<std::byte> parcel;

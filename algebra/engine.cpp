@@ -85,7 +85,7 @@ Answer Engine::perform(const Command& command) {
   if (result) matrices_.insert_or_assign(command.result, std::move(*result));
   answer.products = static_cast<int>(grid_->products - products_before);
   if (answer.products > 0 && grid_->team->size() > 1)
-    answer.transport = name_of(grid_->transport(), transport_names);
+    answer.transport = name_of(grid_->along_column.transport(), transport_names);
   return answer;
 }
 

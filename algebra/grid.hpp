@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 
-#include "algebra/common_memory.hpp"
 #include "algebra/panel_broadcaster.hpp"
 #include "algebra/partition.hpp"
 #include "algebra/team.hpp"
@@ -23,28 +22,18 @@ struct ServerGrid {
         panel_stream(device.stream()),
         along_row(team->split(partition.rows.holder), *panel_stream, shortest),
         along_column(team->split(partition.columns.holder), *panel_stream, shortest),
-        to_all(team->split(0), *panel_stream, shortest),
-        common(*team, *stream),
-        on_one_gpu(shortest != Transport::mpi && share_one_gpu(*team, *stream)) {}
-
-  /// The road that the factors of the last product took.
-  [[nodiscard]] Transport transport() const {
-    return common.get() != nullptr ? Transport::peer : along_column.transport();
-  }
+        to_all(team->split(0), *panel_stream, shortest) {}
 
   /// For all members at once, before the end.
   void release_panels() {
     for (PanelBroadcaster* broadcaster : {&along_row, &along_column, &to_all})
       broadcaster->release();
-    common.release();
   }
 
   std::unique_ptr<Team> team;
   Partition partition;
   std::unique_ptr<Stream> stream, panel_stream;
   PanelBroadcaster along_row, along_column, to_all;
-  CommonMemory common;
-  bool on_one_gpu;            ///< so matrices pass through the common memory
   std::int64_t products = 0;  ///< so far
 };
 

@@ -22,8 +22,9 @@ struct DeviceInfo {
   int index = 0;  ///< among the devices of its kind
   bool has_doubles = true;
   std::string obstacle{};  ///< why it can do no work at all, in words that follow its name
+  std::string uuid{};      ///< a GPU's, if its driver tells it
 
-  void serialize(auto& archive) { archive(kind, name, is_gpu, index, has_doubles, obstacle); }
+  void serialize(auto& archive) { archive(kind, name, is_gpu, index, has_doubles, obstacle, uuid); }
 };
 
 /// The dimensions of C = A B: C is m by n, A is m by k and B is k by n. Each matrix is stored by

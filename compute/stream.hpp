@@ -90,16 +90,7 @@ class Stream {
   virtual SharedMemory allocate_shared(std::size_t bytes) { return {allocate(bytes), {}}; }
   /// Null if it is out of this device's reach.
   virtual Memory open_shared(const std::string& /*ticket*/, std::size_t /*bytes*/) { return {}; }
-  /// An event, by which a stream of another process can follow this one. Empty if it has none.
-  virtual SharedMemory create_event() { return {}; }
-  virtual Memory open_event(const std::string& /*ticket*/) { return {}; }
-  /// The event then stands for all the work that is queued so far.
-  virtual void record(const Memory& /*event*/) {}
-  /// Later work starts only after the work that the event now stands for.
-  virtual void follow(const Memory& /*event*/) {}
-  /// What tells this GPU from all others. Empty if processes cannot share its memory.
-  virtual std::string gpu_identity() { return {}; }
-  /// The same, but empty if it cannot join a ring.
+  /// What tells this GPU from all others. Empty if it cannot join a ring.
   virtual std::string ring_identity() { return {}; }
   /// One member makes the ticket, and all then join at once. Empty if that fails.
   virtual std::string ring_ticket() { return {}; }

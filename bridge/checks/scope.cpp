@@ -94,8 +94,23 @@ void add_analysis(const Study& study, const BridgeSample& mean, Scope& scope) {
          drawn ? drawn->shortest : 0);
 }
 
+/// Whether a deck that may carry ballast is only ever checked with one mass.
+bool has_one_mass(const Study& study) {
+  const auto varies = [&](Property property) { return study.varies(property); };
+  return !study.layout.traits().is_imported && !study.mass_cases.has_own_scenarios &&
+         study.limits.acceleration <= ballasted_acceleration_limit &&
+         std::ranges::none_of(std::array{Property::mass, Property::density, Property::added_mass,
+                                         Property::mass_factor},
+                              varies);
+}
+
 void add_ballast(const Study& study, Scope& scope) {
-  if (!study.has_ballast()) return;
+  if (!study.has_ballast()) {
+    if (has_one_mass(study))
+      scope.assumed.emplace_back(
+          "with no ballast_depth_m, one mass stands for the code's light and heavy deck");
+    return;
+  }
   const MassCases& cases = study.mass_cases;
   const MassCases usual;
   narrow(cases.are_wanted == false, scope, "mass_cases = false: no lighter and no heavier ballast");

@@ -265,6 +265,8 @@ SpatialDeck FeModel::spatial_deck(const InfluenceBasis& basis) const {
         const double unit = probes.effect == Effect::output ? outputs_[i].unit : 1;
         if (const auto [bearing, share] = balanced_by_[i]; share != 0)
           weights[basis.first_bearing() + bearing] = share;
+        else
+          basis.share_between_wheels(outputs_[i].point, weights);
         for (double& weight : weights) weight /= unit;
         channels.permanent.push_back(outputs_[i].permanent.value_or(0) / unit);
         channels.kinks = {0};

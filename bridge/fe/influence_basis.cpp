@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bridge/model/code_rules.hpp"
 #include "bridge/model/interpolation.hpp"
 
 namespace viaduct::bridge {
@@ -56,6 +57,17 @@ std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row,
   }
   weights.resize(size());
   return weights;
+}
+
+void InfluenceBasis::share_between_wheels(Vector3 point, std::span<double> weights) const {
+  std::vector<double> sides;
+  for (const LaidTrack& track : placed->tracks)
+    sides.push_back(std::clamp(track.beside(point).offset / (track_gauge / 2), -1.0, 1.0));
+  for (std::size_t part = modes; const AxleCase& one : cases) {
+    if (one.is_on_rail[0] && one.is_on_rail[1])
+      weights[part + 1] = sides[one.track] * weights[part];
+    part += 2;
+  }
 }
 
 std::array<Curves, 2> InfluenceBasis::curves_of(std::size_t track, const RailLoads& loads,

@@ -26,6 +26,9 @@ struct InfluenceBasis {
   /// difference of the two rails' movements, `sum` is their sum, and else it is empty.
   [[nodiscard]] std::vector<double> weights_of(const SolutionRow& row,
                                                const SolutionRow& sum = {}) const;
+  /// Gives the axle cases' second parts to the weights of a member at that point. What the modes
+  /// leave out is local: it comes from the nearer wheel alone, if the member is under that rail.
+  void share_between_wheels(Vector3 point, std::span<double> weights) const;
   /// The amount of each part under a unit load along each rail of a track.
   [[nodiscard]] std::array<Curves, 2> curves_of(std::size_t track, const RailLoads& loads,
                                                 std::span<const Articulation> articulations) const;

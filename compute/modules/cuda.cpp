@@ -110,7 +110,13 @@ std::vector<DeviceInfo> list() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index));
-    devices.push_back({"cuda", properties.name, true, index, true, obstacle_of(properties, index)});
+    devices.push_back({"cuda",
+                       properties.name,
+                       true,
+                       index,
+                       true,
+                       obstacle_of(properties, index),
+                       {std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes)}});
   }
   return devices;
 }

@@ -249,41 +249,13 @@ class CudaStream final : public Stream {
     return {address, cudaIpcCloseMemHandle};
   }
 
-  SharedMemory create_event() override {
-    cudaEvent_t event = nullptr;
-    select();
-    if (!succeeds(cudaEventCreateWithFlags(&event, cudaEventInterprocess | cudaEventDisableTiming)))
-      return {};
-    SharedMemory shared{std::shared_ptr<CUevent_st>(event, cudaEventDestroy), {}};
-    if (cudaIpcEventHandle_t handle{}; succeeds(cudaIpcGetEventHandle(&handle, event)))
-      shared.ticket.assign(std::begin(handle.reserved), std::end(handle.reserved));
-    return shared;
-  }
-
-  Memory open_event(const std::string& ticket) override {
-    cudaIpcEventHandle_t handle{};
-    std::memcpy(&handle, ticket.data(), sizeof handle);
-    cudaEvent_t event = nullptr;
-    select();
-    if (!succeeds(cudaIpcOpenEventHandle(&event, handle))) return {};
-    return std::shared_ptr<CUevent_st>(event, cudaEventDestroy);
-  }
-
-  void record(const Memory& event) override {
-    check(cudaEventRecord(static_cast<cudaEvent_t>(event.get()), queue()));
-  }
-
-  void follow(const Memory& event) override {
-    check(cudaStreamWaitEvent(queue(), static_cast<cudaEvent_t>(event.get())));
-  }
-
-  std::string gpu_identity() override {
+  std::string ring_identity() override {
+    if (!has_nccl()) return {};
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device_));
     return {std::begin(properties.uuid.bytes), std::end(properties.uuid.bytes)};
   }
 
-  std::string ring_identity() override { return has_nccl() ? gpu_identity() : ""; }
   std::string ring_ticket() override { return nccl_ticket(); }
 
   RingBroadcast join_ring(const std::string& ticket, int rank, int size) override {

@@ -110,6 +110,13 @@ class OpenClDevice final : public Device {
   std::shared_ptr<OpenClContext> context_;
 };
 
+std::string uuid_of(const cl::Device& device) {
+  std::array<char, CL_UUID_SIZE_KHR> uuid{};
+  const bool is_told = clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, uuid.size(), uuid.data(),
+                                       nullptr) == CL_SUCCESS;
+  return is_told ? std::string(uuid.begin(), uuid.end()) : "";
+}
+
 std::vector<DeviceInfo> list() {
   return explained([] {
     std::vector<DeviceInfo> devices;
@@ -117,10 +124,10 @@ std::vector<DeviceInfo> list() {
       const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
       const bool can_serve = device.getInfo<CL_DEVICE_AVAILABLE>() != 0 &&
                              device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
-      devices.push_back({"opencl", device.getInfo<CL_DEVICE_NAME>(), is_gpu,
-                         static_cast<int>(devices.size()),
-                         device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
-                         can_serve ? "" : "is not available, or has no compiler"});
+      devices.push_back(
+          {"opencl", device.getInfo<CL_DEVICE_NAME>(), is_gpu, static_cast<int>(devices.size()),
+           device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+           can_serve ? "" : "is not available, or has no compiler", is_gpu ? uuid_of(device) : ""});
     }
     return devices;
   });

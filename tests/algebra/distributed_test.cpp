@@ -9,7 +9,6 @@
 #include "algebra/solvers.hpp"
 #include "base/environment.hpp"
 #include "tests/support/grids.hpp"
-#include "tests/support/rig.hpp"
 
 using namespace viaduct;
 
@@ -44,7 +43,6 @@ TEST_CASE("a product of any shape is BLAS's, on any grid and by any transport", 
   const Transport shortest = GENERATE(Transport::mpi, Transport::peer, Transport::nccl);
   on_each_grid(
       [&](ServerGrid& grid, Precision precision) {
-        if (shortest == Transport::peer) grid.on_one_gpu = false;
         std::mt19937 random(grid.team->size());
         for (unsigned trial = 0; trial < 12; ++trial) {
           const auto side = [&] {
@@ -60,37 +58,12 @@ TEST_CASE("a product of any shape is BLAS's, on any grid and by any transport", 
           multiply(-3, scattered(grid, a, precision), scattered(grid, b, precision), 4, c);
           CHECK(distance(gathered(c), a * b) <= 8 * rounding);
         }
-        CHECK(grid.transport() <= shortest);
+        CHECK(grid.along_column.transport() <= shortest);
         if (const auto expected = environment("EXPECTED_TRANSPORT");
             expected && shortest == Transport::nccl && grid.team->size() > 1)
-          CHECK(transport_names.at(static_cast<int>(grid.transport())) == *expected);
+          CHECK(transport_names.at(static_cast<int>(grid.along_column.transport())) == *expected);
       },
       shortest);
-}
-
-TEST_CASE("products, transposes and inverses are right through common memory", "[team]") {
-  on_each_grid([](ServerGrid& grid, Precision precision) {
-    // Servers on the CPU can share memory as those on one GPU do. OpenCL's fall back on messages.
-    grid.on_one_gpu = grid.team->size() > 1;
-    for (const auto& [m, n, k] : {ProductShape{1, 9, 3}, {30, 1, 57}, {61, 45, 130}}) {
-      CAPTURE(m, n, k);
-      const Whole a = drawn_matrix(m, k, 1);
-      const Whole b = drawn_matrix(k, n, 2);
-      const Distributed left = scattered(grid, a, precision);
-      Distributed c = left * scattered(grid, b, precision);
-      const double rounding = 2 * k * epsilon_of(precision);
-      CHECK(distance(gathered(c), a * b) <= rounding);
-      multiply(-3, left, scattered(grid, b, precision), 4, c);
-      CHECK(distance(gathered(c), a * b) <= 8 * rounding);
-      CHECK(distance(gathered(transposed(left)), turned(a)) == 0);
-    }
-    const Whole a = drawn_matrix(60, 60, 3);
-    const Distributed given = scattered(grid, a, precision);
-    const Distributed inverted = inverse(given, Form::general);
-    CHECK(distance(a * gathered(inverted), identity_matrix(60)) <=
-          4 * epsilon_of(precision) * norm1(given) * norm1(inverted));
-    if (grid.on_one_gpu && test_device_info().kind != "opencl") CHECK(grid.common.get() != nullptr);
-  });
 }
 
 TEST_CASE("sums, transposes, norms and dot products are those of the whole", "[team]") {

@@ -107,6 +107,17 @@ def test_ballast_is_also_light_and_heavy_and_the_tables_stay_those_of_the_deck(d
         assert float(found[name]) == pytest.approx(hz * ((14000 + 0.5 * 5 * 1700) / mass) ** 0.5)
 
 
+def test_a_deck_with_one_mass_and_no_ballast_says_that_it_has_no_mass_cases(desk):
+    write(desk, DECK)
+    for changes, is_said in (
+        ([], True),
+        (BALLAST, False),
+        (["--set=limits.acceleration_ms2=5"], False),
+    ):
+        desk.run(*changes)
+        assert ("one mass stands for" in " ".join(desk.summary()["assumed"])) == is_said
+
+
 def test_random_ballast_has_no_mass_cases(desk):
     write(desk, DECK)
     depth = "--set=bridge.ballast_depth_m={distribution='uniform', low=0.4, high=0.6}"

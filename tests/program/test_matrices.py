@@ -215,3 +215,14 @@ def test_a_case_whose_server_dies_is_done_again(desk):
     desk.finish(process, 0)
     expected = np.linalg.matrix_power(a, 128)
     assert np.abs(result(desk) - expected).max() < 1e-12 * np.abs(expected).max()
+
+
+@pytest.mark.parametrize(("gpus", "transport"), [("5", None), ("5,6", "mpi")])
+def test_of_servers_that_share_a_gpu_one_does_its_work(desk, gpus, transport):
+    a = random.normal(size=(1100, 1100))
+    desk.have_frail_gpus(gpus)
+    desk.environment["VIADUCT_TRANSPORT"] = "mpi"
+    write_case(desk, "multiply", a=a, b=a)
+    run_case(desk, "--device=opencl", "--servers=4")
+    assert desk.summary()["transport"] == transport
+    assert np.allclose(result(desk), a @ a, atol=1e-12)

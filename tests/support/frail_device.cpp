@@ -67,7 +67,7 @@ std::vector<DeviceInfo> list() {
   std::istringstream names(environment("CUDA_VISIBLE_DEVICES").value_or("0"));
   for (std::string name; std::getline(names, name, ',');)
     devices.push_back({"opencl", name, true, static_cast<int>(devices.size()), name != "single",
-                       name == "old" ? "is too old" : ""});
+                       name == "old" ? "is too old" : "", name});
   return devices;
 }
 

@@ -121,6 +121,21 @@ TEST_CASE("Static axle cases restore what the modes leave out of a stress") {
   CHECK(before.change > 2 * after.change);
 }
 
+// The span's moment does not depend on the track's offset, so only the rule can tell these apart.
+TEST_CASE("Under one rail, LM71's heavier wheel counts in what the axle cases restore") {
+  const auto moment = [](double axle_spacing, double offset) {
+    const FeSpan span{.bending_modes = 3, .torsion_modes = 3, .axle_spacing = axle_spacing};
+    const BridgeCase input = read(span, {midspan_moment}, span.keys(offset));
+    return fe_files_of(input)->model()->outputs()[4].unit *
+           input.mean_bridge.model->channels_of(Effect::output)->lm71.ranges[4].with_sw0.high;
+  };
+  const double central = moment(0.5, 0);
+  const double restored = central - moment(0, 0);
+  REQUIRE(std::abs(restored) > 1e-3 * central);
+  for (const double offset : {-0.7175, 0.7175})
+    CHECK(moment(0.5, offset) - central == Approx(std::abs(restored) / 9).epsilon(0.2));
+}
+
 // At a crawl, the moment at midspan is PL/4. The sleepers spread what the modes give of it.
 TEST_CASE("A history has each stress and each bearing's force") {
   Files files = FeSpan{.axle_spacing = 0.5}.files();
