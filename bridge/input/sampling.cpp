@@ -21,11 +21,11 @@ constexpr std::int64_t previewed_samples = 100'000;
 /// "span.toml" of "span.toml:7", or "--set".
 std::string_view file_of_place(std::string_view place) { return place.substr(0, place.rfind(':')); }
 
-/// A value from a row, an annex or the command line is meant to count, and so may not be replaced.
+/// A value from a row, an annex or the command line is meant to count. So only a file that is named
+/// beside it, or on the command line, may replace it.
 void refuse_lost_value(const Study& study, Parameter parameter, const CaseValue& file) {
   const auto place = study.origins.properties[parameter];
-  if (!place || (*place != "--set" &&
-                 (file.place() == "--set" || file_of_place(*place) == file_of_place(file.place()))))
+  if (!place || file.place() == "--set" || file_of_place(*place) == file_of_place(file.place()))
     return;
   throw InputError(
       "{}: {} would be replaced by that column of the file of samples; remove one of the two",

@@ -74,7 +74,8 @@ def test_records_fit_a_fixed_model_whose_histories_then_lie_on_the_measured_ones
     (desk.folder / "plain.toml").write_text(CASE)
     desk.call("run", "plain.toml", "--out=plain")
     before = desk.summary()["calibration"]["permitted_line_speed_before_kmh"]
-    assert before == desk.summary("plain")["permitted_line_speed_kmh"]
+    # The run without the measurements is screened, and so finds the same speed in other steps.
+    assert before == pytest.approx(desk.summary("plain")["permitted_line_speed_kmh"], abs=0.1)
     assert before < desk.summary()["permitted_line_speed_kmh"]
 
 

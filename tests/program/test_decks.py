@@ -109,7 +109,7 @@ def test_the_history_of_any_crossing_reaches_its_peaks(desk):
         assert sum(float(row[key]) for row in rows) > 0
     for wrong, words in [
         ("--train=A1", "HSLM-A1"),
-        ("--sample=40", "0 to 39"),
+        ("--sample=40", "has 40, and counts them from 0"),
         ("--x-m=nan", "nan"),
     ]:
         usage = ["--train=AVE", "--speed-kmh=300", wrong]

@@ -216,9 +216,13 @@ Files FeSpan::files() const {
         fmt::format("{},{},{}\n", own.label, grid.node({i * axle_spacing, track, 0}),
                     cells(turn({0, 0, -load / newtons})));
   }
+  std::vector<int> stressed{1};
+  if (axle_spacing > 0) stressed.push_back(grid.node({length / 2, track, 0}));
   for (const Shape& shape : shapes) {
-    tables["stresses.csv"] +=
-        fmt::format("{},1,{}\n", shape.label, shape.moment * metres * metres / newtons);
+    for (const int node : stressed) {
+      tables["stresses.csv"] +=
+          fmt::format("{},{},{}\n", shape.label, node, shape.moment * metres * metres / newtons);
+    }
     if (has_reactions && (axles_have_reactions || !shape.label.starts_with(",axle")))
       tables["reactions.csv"] += reactions_of(*this, shape, grid);
   }

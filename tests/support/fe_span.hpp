@@ -44,7 +44,8 @@ struct FeSpan {
   Vector3 origin{};
   double radius = 0;  ///< bends the mesh in plan about the track, which keeps its length
 
-  /// Node 1 is at midspan. Its sxx is the sagging moment, as if the section modulus were 1 m³.
+  /// Node 1 is at midspan. Its sxx is the sagging moment, as if the section modulus were 1 m³. With
+  /// axle cases, the node beside it under the track has that stress too.
   [[nodiscard]] Files files() const;
   /// The keys that name those, and a track through so many points, so far to the left.
   [[nodiscard]] std::string keys(double offset = 1.5, int points = 2) const;

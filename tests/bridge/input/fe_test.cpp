@@ -121,19 +121,23 @@ TEST_CASE("Static axle cases restore what the modes leave out of a stress") {
   CHECK(before.change > 2 * after.change);
 }
 
-// The span's moment does not depend on the track's offset, so only the rule can tell these apart.
-TEST_CASE("Under one rail, LM71's heavier wheel counts in what the axle cases restore") {
-  const auto moment = [](double axle_spacing, double offset) {
-    const FeSpan span{.bending_modes = 3, .torsion_modes = 3, .axle_spacing = axle_spacing};
-    const BridgeCase input = read(span, {midspan_moment}, span.keys(offset));
+// Both nodes have the same stresses in the files, so only their places can tell them apart.
+TEST_CASE("Beyond a rail, LM71's heavier wheel counts in what the axle cases restore") {
+  const auto moment = [](double axle_spacing, std::string_view place) {
+    const BridgeCase input =
+        read({.bending_modes = 3, .torsion_modes = 3, .axle_spacing = axle_spacing},
+             {fmt::format("bridge.outputs=[{{name='mid', component='sxx', {}}}]", place)});
     return fe_files_of(input)->model()->outputs()[4].unit *
            input.mean_bridge.model->channels_of(Effect::output)->lm71.ranges[4].with_sw0.high;
   };
-  const double central = moment(0.5, 0);
-  const double restored = central - moment(0, 0);
-  REQUIRE(std::abs(restored) > 1e-3 * central);
-  for (const double offset : {-0.7175, 0.7175})
-    CHECK(moment(0.5, offset) - central == Approx(std::abs(restored) / 9).epsilon(0.2));
+  const double central = moment(0.5, "at=[10, 1.5, 0]");
+  const double restored = std::abs(central - moment(0, "node=1"));
+  REQUIRE(restored > 1e-3 * central);
+  // The heavier wheel has a ninth more. Modes alone put the worst axles elsewhere, which hides some
+  // of what is restored. That is at most what three modes lack under one axle: 0.5 m of lever.
+  const double gain = moment(0.5, "node=1") - central;
+  CHECK(gain > restored / 9);
+  CHECK(gain < 250e3 * 0.5 / 9);
 }
 
 // At a crawl, the moment at midspan is PL/4. The sleepers spread what the modes give of it.

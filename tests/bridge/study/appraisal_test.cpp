@@ -262,8 +262,8 @@ TEST_CASE("every sample is checked under LM71, also one that no train governs") 
                      "EI_Nm2,damping_percent,support_stiffness_N_per_m\n4e10,1,1e20\n2.075e10,1,"
                      "1e20\n1.4e10,30," +
                          support}};
-  const BridgeCase input = case_of(span_keys + "type = 'steel'\nsupport_stiffness_N_per_m = 1e20\n",
-                                   {"sampling.file=s.csv"}, files);
+  const BridgeCase input =
+      case_of(span_keys + "support_stiffness_N_per_m = 1e20\n", {"sampling.file=s.csv"}, files);
   const Task task{0, 3, 0, 1, {4e10, 1, 1e20, 2.075e10, 1, 1e20, 1.4e10, 30, std::stod(support)}};
   const TaskResult result = Simulator(input.study, {}, input.mean_bridge.model).run(task);
   const Check check = *result.examination.checks.find(Rule::lm71_deflection);
