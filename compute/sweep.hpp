@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/aligned.hpp"
+
 namespace viaduct {
 
 /// One train's modal forces, in rows of `Sweep::width()` values.
@@ -19,7 +21,7 @@ namespace viaduct {
 struct ForceTable {
   int steps = 0;
   int corners = 0;
-  std::vector<float> values;
+  AlignedFloats values;
 
   void serialize(auto& archive) { archive(steps, corners, values); }
 };

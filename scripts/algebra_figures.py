@@ -86,8 +86,8 @@ def sharing(viaduct: Any, a: Any, square: Any, bare: float) -> Iterator[Figure]:
             products[servers] = best(functools.partial(viaduct.multiply, spread, spread))
             inverses[servers] = best(functools.partial(viaduct.inverse, spread))
     yield race("product: one server's, cuBLAS's", products[1], bare, None)
-    yield race("product: four servers', one server's", products[4], products[1], 0.8)
-    yield race("inverse: four servers', one server's", inverses[4], inverses[1], None)
+    yield race("product: four servers', one server's", products[4], products[1], 0.95)
+    yield race("inverse: four servers', one server's", inverses[4], inverses[1], 0.95)
 
 
 def gpu(viaduct: Any, _: Runner) -> Iterator[Figure]:

@@ -90,7 +90,7 @@ ForceTable tabulate_forces(const Passage& passage, const Train& train, double st
   const int steps = grid.row_at_or_after(distances.back()) + 2;
   ForceTable table{
       steps, static_cast<int>(distances.size()),
-      std::vector<float>(steps * width + distances.size() * (width + 2) + ModalRows::padding)};
+      AlignedFloats(steps * width + distances.size() * (width + 2) + ModalRows::padding)};
   float* const rows = table.values.data();
   add_axles(shapes, train, grid, rows, width);
   for (std::size_t axle = 0; passage.ends_move && axle < train.loads.size(); ++axle) {

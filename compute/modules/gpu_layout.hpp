@@ -52,7 +52,7 @@ struct GpuLayout {
   }
 
  private:
-  int add_table(const std::vector<float>& values) {
+  int add_table(std::span<const float> values) {
     while (inputs.size() % table_alignment != 0) inputs.push_back(0);
     const auto offset = static_cast<int>(inputs.size());
     inputs.insert(inputs.end(), values.begin(), values.end());
