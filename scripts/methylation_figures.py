@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures the search for regions beside its peers.
 
-Needs Debian's r-bioc-dss and isal.
+Needs Debian's r-bioc-dss and isal. Debian lacks metilene, whose figures are measured only if
+it is found.
 """
 
 import argparse
@@ -12,23 +13,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from measuring import CORES, ROOT, Figure, Runner, show
 from methylomes import (
-    Chromosome,
     Design,
     Marks,
-    Numbers,
     case_text,
     coverage_rows,
     draw,
+    level_rows,
     mark,
     power_at,
     regions_in,
@@ -51,6 +51,8 @@ FAINT_DESIGNS = {
     "drifting": replace(FAINT, drift=0.5),
     "tapered": replace(FAINT, drift=0.3, tapered=True),
 }
+# Its longest gap, fewest sites and valley filter. A gap of 1,000 is slow.
+METILENE_SETTINGS = [*product((300, 700), (5, 10), (0.7, 0.3)), (1000, 10, 0.3)]
 DSS_EXAMPLE = Path("/usr/lib/R/site-library/DSS/extdata")
 
 
@@ -95,64 +97,36 @@ def accuracy(runner: Runner) -> Iterator[Figure]:
             yield Figure(f"  DSS, {setting}", f"{marks.recall:.3f}, {marks.precision:.3f}")
 
 
-def rank_sum_score(cases: Numbers, controls: Numbers) -> float:
-    """The size of Mann and Whitney's normal deviate."""
-    one, other = cases[~np.isnan(cases)], np.sort(controls[~np.isnan(controls)])
-    u = sum(np.searchsorted(other, one, side).sum() for side in ("left", "right")) / 2
-    pairs = len(one) * len(other)
-    return float(abs(u - pairs / 2) / np.sqrt(max(pairs, 1) * (len(one) + len(other) + 1) / 12))
+def metilene_lists(program: str, table: Path) -> Iterator[list[tuple[int, int]]]:
+    """Its regions for each setting, ranked by each of its two tests. Its q follows one of them."""
+    for distance, sites, valley in METILENE_SETTINGS:
+        options = ["-M", distance, "-m", sites, "-v", valley, "-d", 0, "-X", 1, "-Y", 1]
+        command = [program, *map(str, options), str(table)]
+        lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        rows = [line.split("\t") for line in lines.splitlines()]
+        for least, tests in product((0.05, 0.1, 0.15), ((6, 7), (7, 6))):
+            kept = [row for row in rows if abs(float(row[4])) >= least]  # as its -d does
+            kept.sort(key=lambda row: [float(row[test]) for test in tests])
+            yield [(int(row[1]), int(row[2])) for row in kept]
 
 
-def binary_segments(sums: Numbers, first: int, end: int, least: int) -> Iterator[tuple[int, int]]:
-    """Every node of a circular binary segmentation, from the running sums of the differences."""
-    pending = [(first, end)]
-    while pending:
-        first, end = pending.pop()
-        if end - first >= least:
-            yield first, end
-        if end - first <= least:
-            continue
-        sizes = np.arange(least, min(end - first, 150))[:, None]
-        starts = np.arange(first, end - least + 1)
-        inside = abs(sums[np.minimum(starts + sizes, end)] - sums[starts])
-        share = sizes / (end - first)
-        scores = (inside - share * abs(sums[end] - sums[first])) ** 2 / (sizes * (1 - share))
-        size, start = divmod(int(np.argmax(scores * (starts + sizes <= end))), len(starts))
-        pending += pairwise((first, first + start, first + start + least + size, end))
+def beside_peer(name: str, ours: list[float], theirs: list[list[float]]) -> Figure:
+    """The peer has a row for each of our first genomes, and a column for each setting."""
+    if not theirs:
+        return Figure(name, "not measured")
+    best = np.array(theirs)[:, np.mean(theirs, 0).argmax()]
+    gains = np.array(ours[: len(best)]) - best
+    error = gains.std(ddof=1) / np.sqrt(len(gains))
+    measured = f"{np.mean(best + gains):.3f}, {best.mean():.3f} ± {error:.3f}"
+    return Figure(name, measured, "the peer's", gains.mean() >= 0)
 
 
-def like_metilene(chromosome: Chromosome, max_gap: int, least: int) -> list[tuple[int, int]]:
-    """A model of the method of metilene (Jühling and Hoffmann), which is not the program: its
-    segmentation and its rank test. Where metilene stops by a two-dimensional Kolmogorov-Smirnov
-    test, this keeps the best segments that do not overlap."""
-    levels = np.where(
-        chromosome.reads > 0, chromosome.methylated / np.maximum(chromosome.reads, 1), np.nan
-    )
-    cases, controls = np.split(levels, 2)
-    means = [
-        np.nansum(own, 0) / np.maximum(np.isfinite(own).sum(0), 1) for own in (cases, controls)
-    ]
-    is_shared = np.isfinite(cases).any(0) & np.isfinite(controls).any(0)
-    sums = np.concatenate([[0], np.cumsum((means[0] - means[1]) * is_shared)])
-    positions = chromosome.positions
-    cuts = [0, *(np.flatnonzero(np.diff(positions) > max_gap) + 1), len(positions)]
-    runs = [slice(*run) for ends in pairwise(cuts) for run in binary_segments(sums, *ends, least)]
-    runs.sort(key=lambda run: -rank_sum_score(cases[:, run], controls[:, run]))
-    taken = np.zeros(len(positions), bool)
-    regions = []
-    for run in runs:
-        if not taken[run].any() and abs(sums[run.stop] - sums[run.start]) >= 0.1 * len(taken[run]):
-            taken[run] = True
-            regions.append((positions[run.start], positions[run.stop - 1] + 1))
-    return regions
-
-
-def power(runner: Runner) -> Iterator[Figure]:
+def power(runner: Runner, metilene: str | None) -> Iterator[Figure]:
     """The share of faint regions found where 5 % of a program's own ranked list are false. Each
     peer has the one of its settings that is best for the design. DSS is slow, so gets 3 seeds."""
     for (name, design), replicates in product(FAINT_DESIGNS.items(), (2, 3)):
-        ours, metilene = [], []
-        dss: list[list[float]] = []
+        ours = []
+        peers: dict[str, list[list[float]]] = {"DSS": [], "metilene": []}
         for seed in range(200 + replicates, 1200, 100):
             chromosome = draw(replace(design, replicates=replicates), seed)
             (folder := runner.scratch / f"{name}-{seed}").mkdir(exist_ok=True)
@@ -161,20 +135,13 @@ def power(runner: Runner) -> Iterator[Figure]:
             run = runner.run(case, "--set=threshold=0", "--set=fdr=1")
             regions = regions_in(run.folder / "dmrs.csv")
             ours.append(found(regions[i] for i in np.argsort(run.column("dmrs.csv", "p_value"))))
-            if len(dss) < 3:
-                dss.append([found(regions_in(table)) for table in dss_tables(folder)])
-            settings = product((300, 1000), (5, 10))
-            metilene.append([found(like_metilene(chromosome, *own)) for own in settings])
-        for peer, powers in (("DSS", dss), ("metilene's model", metilene)):
-            best = np.array(powers)[:, np.mean(powers, 0).argmax()]
-            gains = np.array(ours[: len(best)]) - best
-            error = gains.std(ddof=1) / np.sqrt(len(gains))
-            yield Figure(
-                f"{name}, {replicates} replicates: viaduct, {peer}",
-                f"{np.mean(best + gains):.3f}, {best.mean():.3f} ± {error:.3f}",
-                "the peer's",
-                gains.mean() >= 0,
-            )
+            if len(ours) <= 3:
+                peers["DSS"].append([found(regions_in(table)) for table in dss_tables(folder)])
+            if metilene:
+                (levels := folder / "levels.tsv").write_text(level_rows(chromosome))
+                peers["metilene"].append(list(map(found, metilene_lists(metilene, levels))))
+        for peer, theirs in peers.items():
+            yield beside_peer(f"{name}, {replicates} replicates: viaduct, {peer}", ours, theirs)
 
 
 def dss_example(runner: Runner) -> Iterator[Figure]:
@@ -312,15 +279,26 @@ def schedules(runner: Runner) -> Iterator[Figure]:
 
 
 def main() -> None:
-    parts = accuracy, power, dss_example, false_discoveries, genome, beside_dss, schedules
-    measures = {part.__name__: part for part in parts}
+    parts = accuracy, dss_example, false_discoveries, genome, beside_dss, schedules
+    measures: dict[str, Callable[[Runner], Iterator[Figure]]] = {
+        **{part.__name__: part for part in parts},
+        "power": lambda runner: power(runner, options.metilene),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=measures)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "viaduct")
     parser.add_argument(
         "--scratch", type=Path, help="keeps the genome and DSS's answers; needs 8 GB"
     )
+    parser.add_argument(
+        "--metilene",
+        metavar="PROGRAM",
+        default=shutil.which("metilene"),
+        help="version 0.2; by default the one on PATH",
+    )
     options = parser.parse_args()
+    if options.metilene and not shutil.which(options.metilene):
+        parser.error(f"no program {options.metilene}")
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(options.program, (options.scratch or Path(scratch)).resolve())
         sys.exit(not show(figure for what in options.what for figure in measures[what](runner)))

@@ -83,6 +83,17 @@ def coverage_rows(chromosome: Chromosome, sample: int) -> bytes:
     return bytes(rows[rows != 0].tobytes())
 
 
+def level_rows(chromosome: Chromosome) -> str:
+    """As metilene reads them: a level for each sample, or a dash where it has no reads."""
+    replicates = range(len(chromosome.reads) // 2)
+    rows = [["chr", "pos", *(f"g{group}_{sample}" for group in (1, 2) for sample in replicates)]]
+    for site, position in enumerate(chromosome.positions):
+        counts = zip(chromosome.methylated[:, site], chromosome.reads[:, site], strict=True)
+        levels = (f"{some / reads:.6f}" if reads else "-" for some, reads in counts)
+        rows.append([chromosome.name, str(position + 1), *levels])
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
 def write_case(folder: Path, chromosomes: list[Chromosome]) -> Path:
     samples = len(chromosomes[0].reads)
     for sample in range(samples):
