@@ -131,10 +131,8 @@ def power(runner: Runner, metilene: str | None) -> Iterator[Figure]:
             chromosome = draw(replace(design, replicates=replicates), seed)
             (folder := runner.scratch / f"{name}-{seed}").mkdir(exist_ok=True)
             found = partial(power_at, chromosome, rate=0.05)
-            case = str(write_case(folder, [chromosome]))
-            run = runner.run(case, "--set=threshold=0", "--set=fdr=1")
-            regions = regions_in(run.folder / "dmrs.csv")
-            ours.append(found(regions[i] for i in np.argsort(run.column("dmrs.csv", "p_value"))))
+            run = runner.run(str(write_case(folder, [chromosome])))
+            ours.append(found(regions_in(run.folder / "candidates.csv")))
             if len(ours) <= 3:
                 peers["DSS"].append([found(regions_in(table)) for table in dss_tables(folder)])
             if metilene:

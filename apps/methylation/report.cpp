@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "apps/methylation/diagnosis.hpp"
 #include "formats/report/summary_parts.hpp"
@@ -13,10 +14,13 @@
 namespace viaduct::methylation {
 namespace {
 
-/// The stronger a region, the less this is.
+/// The stronger a region, the less this is. By p alone, a slight drift between replicates near a
+/// level of 0 or 1 would come before a clear difference in the middle.
 double weakness(const DmrOutcome::Listed& listed) {
   const Dmr& region = *listed.region;
-  return std::isnan(region.p_value) ? -std::abs(region.haar_difference) : region.p_value;
+  if (std::isnan(region.p_value)) return -std::abs(region.haar_difference);
+  const double evidence = -std::log(std::max(region.p_value, std::numeric_limits<double>::min()));
+  return -std::abs(region.difference()) * std::sqrt(region.sites * evidence);
 }
 
 Json samples_json(const DmrCase& input, const DmrOutcome& outcome, std::size_t comparison) {

@@ -186,8 +186,12 @@ def test_candidates_are_ranked_and_hold_the_regions(desk):
     search(desk, [chromosome])
     rows = desk.table("candidates.csv")
     assert ",".join(rows[0]) == COLUMNS
-    for key in ("p_value", "q_value"):
-        assert (np.diff(desk.column("candidates.csv", key)) >= 0).all()
+    difference, sites, p, q = (
+        np.array(desk.column("candidates.csv", key))
+        for key in ("difference", "sites", "p_value", "q_value")
+    )
+    assert (np.diff(abs(difference) * np.sqrt(-sites * np.log(p))) <= 1e-5).all()
+    assert (np.diff(q[np.argsort(p)]) >= 0).all()
     called = [
         row
         for row in rows
