@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 namespace viaduct {
@@ -44,6 +45,11 @@ constexpr const char* out_of_memory_text =
     "out of memory; raise this job's limit, or use fewer --workers or a smaller case";
 
 inline const char* message_of(const std::exception& error) {
+  const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+  if (refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again) {
+    return "no thread could be started; raise this job's limit of memory or of processes, or use "
+           "fewer --workers";
+  }
   return std::string_view(error.what()) == std::bad_alloc().what() ? out_of_memory_text
                                                                    : error.what();
 }

@@ -78,7 +78,8 @@ Pieces body_of(const Request& request, const ContentReader& reader, std::uint64_
   return [&reader, most, too_large](const std::function<void(std::string_view)>& take) {
     std::uint64_t bytes = 0;
     const bool is_whole = reader([&](const char* piece, std::size_t size) {
-      if ((bytes += size) <= most) take({piece, size});
+      bytes += size;
+      if (bytes <= most) take({piece, size});
       return bytes <= most;
     });
     if (!is_whole)

@@ -61,6 +61,7 @@ std::vector<double> InfluenceBasis::weights_of(const SolutionRow& row,
 
 void InfluenceBasis::share_between_wheels(Vector3 point, std::span<double> weights) const {
   std::vector<double> sides;
+  sides.reserve(placed->tracks.size());
   for (const LaidTrack& track : placed->tracks)
     sides.push_back(std::clamp(track.beside(point).offset / (track_gauge / 2), -1.0, 1.0));
   for (std::size_t part = modes; const AxleCase& one : cases) {

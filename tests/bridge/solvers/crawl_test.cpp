@@ -18,7 +18,8 @@ TEST_CASE(
     }
   }
   const Train train{"", {0, 0.737, 2.519, 3.103, 9.871, 11.057}, {1, 2, 1, 3, 2, 1}};
-  const Grid grid{GENERATE(0.0013, 0.00673, 0.0173, 0.211)};  // from 31 blocks of cells to one
+  // From 31 blocks of cells to one. No row puts an axle on a jump, where either side is right.
+  const Grid grid{GENERATE(0.0013071, 0.00673, 0.0173, 0.211)};
   const std::size_t rows = grid.row_at_or_after(train.length() + curves.end()) + 2;
   const std::vector<float> table = tabulate(curves, train, grid, rows);
   for (std::size_t at = 0; at < rows * curves.count(); ++at) {
