@@ -41,20 +41,20 @@ viaduct_part(formats USES base
              LIBRARIES csv magic Iconv::Iconv PkgConfig::Expat PkgConfig::Isal PkgConfig::XxHash
                        PkgConfig::Zip xlsxwriter nlohmann_json::nlohmann_json)
 viaduct_part(formats/fe USES formats OPTIMISE 2)
-viaduct_part(formats/records USES formats/fe LIBRARIES ${CMAKE_DL_LIBS} OPTIMISE 2)
-viaduct_part(formats/models USES formats neural OPTIMISE 1)
+viaduct_part(formats/records INTO formats_fe USES formats/fe LIBRARIES ${CMAKE_DL_LIBS})
+viaduct_part(formats/models INTO documents USES formats neural)
 viaduct_part(formats/casefile INTO documents USES formats LIBRARIES PkgConfig::Toml)
 viaduct_part(formats/report INTO documents USES formats/casefile)
 
 # The platform, which knows no application either.
 viaduct_part(cluster USES formats)
 viaduct_part(protocol USES neural cluster LIBRARIES mpi)
-viaduct_part(gpuserver USES protocol)
+viaduct_part(gpuserver INTO protocol USES protocol)
 viaduct_part(service INTO master USES formats/casefile)
 viaduct_part(master USES protocol service formats/report LIBRARIES spdlog::spdlog)
 
 # The bridge. From the study down, it has no MPI and no files.
-viaduct_part(bridge/model USES base reliability LIBRARIES PkgConfig::OpenBLAS)
+viaduct_part(bridge/model INTO bridge_decks USES base reliability LIBRARIES PkgConfig::OpenBLAS)
 viaduct_part(bridge/decks USES bridge/model fortran_bridge compute LIBRARIES cholmod gomp PkgConfig::Arpack)
 viaduct_part(bridge/solvers INTO bridge_study USES bridge/decks algebra)
 viaduct_part(bridge/screening INTO bridge_study USES bridge/solvers)
@@ -62,8 +62,8 @@ viaduct_part(bridge/checks INTO bridge_study USES bridge/screening)
 viaduct_part(bridge/fatigue INTO bridge_study USES bridge/checks)
 viaduct_part(bridge/study USES bridge/fatigue neural)
 viaduct_part(bridge/fe USES bridge/study formats/fe OPTIMISE 2)
-viaduct_part(bridge/records USES bridge/model OPTIMISE 2)
-viaduct_part(bridge/identification USES bridge/records OPTIMISE 2)
+viaduct_part(bridge/records INTO bridge_calibration USES bridge/model)
+viaduct_part(bridge/identification INTO bridge_calibration USES bridge/records)
 viaduct_part(bridge/calibration USES bridge/study bridge/identification OPTIMISE 2)
 viaduct_part(bridge/input WITH importers USES bridge/fe bridge/calibration formats/records formats/report)
 viaduct_part(bridge/output USES bridge/input formats/report formats/models)
@@ -123,8 +123,6 @@ set_source_files_properties(
   compute/channel_scan.cpp compute/channel_sweep.cpp compute/host_ride.cpp compute/host_sweep.cpp
   compute/lane_history.cpp compute/modal_envelope.cpp compute/modal_rows.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-# A change to the page then compiles nothing else.
-set_source_files_properties(workbench/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A surrogate is applied a million times, and as many rows are formatted.
 set_source_files_properties(neural/regression.cpp bridge/output/task_rows.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
@@ -133,6 +131,7 @@ add_library(applications OBJECT applications.cpp)
 target_link_libraries(applications PUBLIC apps bridge_parallel)
 viaduct_optimise(0 applications)
 add_executable(viaduct main.cpp)
+viaduct_optimise(1 viaduct)
 # A user's solver finds DGEMM and the routines of `use viaduct` in the program that loads it.
 target_link_options(fortran_bridge INTERFACE
                     LINKER:--undefined=__viaduct_MOD_viaduct_value

@@ -31,6 +31,9 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_custom_target(clients DEPENDS client viaduct_bridge matrix_example kernel_example)
+if(TARGET viaduct_cuda)
+  add_dependencies(clients viaduct_cuda)
+endif()
 
 # Octave's gateway takes its symbols from the interpreter. MATLAB's is built by its own mex.
 pkg_check_modules(Octave QUIET octave)

@@ -15,6 +15,7 @@ add_dependencies(viaduct_tests viaduct)
 # The tests' own code does no heavy arithmetic, so it is built for a quick compile.
 target_compile_options(viaduct_tests PRIVATE -O0)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+viaduct_optimise(2 test_support)
 viaduct_unify(test_support)
 viaduct_unify(viaduct_tests)
 

@@ -58,11 +58,18 @@ if(VIADUCT_CUDA AND CUDAToolkit_FOUND)
   add_library(viaduct_cuda MODULE cuda.cpp cuda_ring.cpp cuda_stream.cpp cuda_tensors.cpp
               cuda_algebra.cu cuda_convolution.cu cuda_layers.cu cuda_ride.cu cuda_sweep.cu
               cuda_triangle.cu)
+  set_source_files_properties(cuda.cpp cuda_ring.cpp cuda_stream.cpp cuda_tensors.cpp
+                              PROPERTIES UNITY_GROUP UnifiedSource)
+  set_target_properties(viaduct_cuda PROPERTIES UNITY_BUILD ${VIADUCT_UNITY} UNITY_BUILD_MODE GROUP)
   target_compile_options(viaduct_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0>")
   set_source_files_properties(cuda_ride.cu cuda_sweep.cu PROPERTIES COMPILE_OPTIONS --ftz=true)
   target_link_libraries(viaduct_cuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver
                                              ${CMAKE_DL_LIBS})
-  add_dependencies(viaduct viaduct_cuda)
+  # It is a sixth of a first run's build, so that run makes it only if a GPU may be within reach.
+  find_program(way_to_a_gpu NAMES nvidia-smi sbatch qsub NO_CACHE)
+  if(way_to_a_gpu)
+    add_dependencies(viaduct viaduct_cuda)
+  endif()
   find_path(nccl_headers nccl.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV NCCL_HOME PATH_SUFFIXES include)
   if(nccl_headers)
     target_include_directories(viaduct_cuda SYSTEM PRIVATE ${nccl_headers})

@@ -147,6 +147,7 @@ TEST_CASE("a device's ride agrees with the host's", "[device]") {
     test_device().ride(ride, device);
     host_ride(ride, peaks);
     check_same(device, {peaks.begin(), peaks.end()});
+    std::ranges::fill(peaks, 0);  // or the direct method would repeat those where a wheel lifts
     ++batches;
   };
   peaks_of(input, {.ride = on_both});

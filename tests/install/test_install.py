@@ -48,7 +48,8 @@ def test_the_program_gives_the_builds_results_and_brings_its_own_mpi(desk, tree)
 
 
 def test_the_debian_package_names_its_needs_and_gives_the_builds_results(desk):
-    output("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", desk.folder)
+    quickly = "-DCPACK_DEBIAN_COMPRESSION_TYPE=none"
+    output("cpack", "-GDEB", "--config", BUILD / "CPackConfig.cmake", "-B", desk.folder, quickly)
     [package] = desk.folder.glob("viaduct_*.deb")
     assert "libcholmod" in output("dpkg-deb", "--field", package, "Depends")
     output("dpkg-deb", "--extract", package, desk.folder / "root")

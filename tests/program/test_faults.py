@@ -87,7 +87,8 @@ def test_a_file_that_cannot_grow_ends_the_job_with_its_name(desk):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000_000, 30_000_000))
 
-    done = desk.call(*ENDLESS, "--set=output.crossings=true", status=1, preexec_fn=limit_files)
+    rows = "--set=output.crossings=true", "--set=traffic.speeds_kmh={from=300,to=400,step=1}"
+    done = desk.call(*ENDLESS, *rows, status=1, preexec_fn=limit_files)
     assert "crossings.csv: File too large" in done.stderr
 
 
