@@ -75,12 +75,14 @@ class Soak:
         self.expect(not self.processes(), f"processes are left: {self.processes()}")
 
     def run_undisturbed(self, seconds: float) -> None:
-        """The first run tells how many samples take that long."""
-        for _ in range(2):
+        """Each run tells better how many samples take that long, as its launch counts for less."""
+        taken = 0.0
+        while taken < seconds / 2:
             self.samples = int(seconds * self.rate / CROSSINGS_PER_SAMPLE) or self.samples
             self.finish(self.start("undisturbed"))
             summary = json.loads((self.scratch / "undisturbed" / "summary.json").read_text())
-            self.rate = summary["crossings"] / summary["seconds"]
+            taken = summary["seconds"]
+            self.rate = summary["crossings"] / taken
 
     def await_work(self, launcher: subprocess.Popen[bytes], seen: int) -> int | None:
         """The crossings that were saved before the next attempt, unless the run ends first."""
