@@ -50,7 +50,8 @@ write_basic_package_version_file(viaductConfigVersion.cmake COMPATIBILITY AnyNew
 install(FILES ${PROJECT_BINARY_DIR}/viaductConfigVersion.cmake DESTINATION lib/cmake/viaduct)
 
 # That example names a library of the checkout's.
-install(DIRECTORY configs DESTINATION share/viaduct PATTERN own_solver.toml EXCLUDE)
+install(DIRECTORY configs DESTINATION share/viaduct USE_SOURCE_PERMISSIONS
+        PATTERN own_solver.toml EXCLUDE)
 install(FILES scripts/example.slurm scripts/example.pbs DESTINATION share/viaduct/scripts)
 install(FILES client/example.cpp client/kernel_example.cpp DESTINATION share/viaduct/examples)
 install(DIRECTORY docs DESTINATION share/doc/viaduct)
