@@ -53,7 +53,6 @@ std::vector<std::vector<std::vector<PassageDamage>>> passages_at(
 /// Of the trains' speeds, from 1 on. A bridge with another frequency has the same stresses at a
 /// speed in proportion to it.
 std::vector<double> speed_multiples(const Fatigue& fatigue) {
-  constexpr int on_each_side = (speed_lanes - 1) / 2;
   constexpr double finer_than_a_resonance = 0.005;
   std::vector multiples{1.0};
   if (fatigue.stresses == StressSource::code) return multiples;
@@ -65,6 +64,9 @@ std::vector<double> speed_multiples(const Fatigue& fatigue) {
     return multiples;
   }
   const double tolerance = fatigue.frequency_tolerance_percent / 100;
+  constexpr double widest_step = 0.0072;
+  const int on_each_side =
+      std::max<int>((speed_lanes - 1) / 2, static_cast<int>(std::ceil(tolerance / widest_step)));
   for (int step = -on_each_side; tolerance > 0 && step <= on_each_side; ++step) {
     if (step != 0) multiples.push_back(1 / (1 + tolerance * step / on_each_side));
   }
@@ -169,6 +171,24 @@ void add_remarks(const Study& study, Scope& scope) {
       "each section modulus allows for the detail's share of the whole deck's moment");
 }
 
+/// A life without the fleet's new train does not say what that train does to it.
+void miss_new_trains(const Study& study, Scope& scope) {
+  const Fatigue& fatigue = study.fatigue;
+  for (const FleetTrain& member : study.fleet) {
+    const auto runs_it = [&](const Service& service) {
+      return service.train.name == member.train.name &&
+             service.years_within(fatigue.end_year() - fatigue.years, fatigue.end_year()) > 0;
+    };
+    if (!member.is_new || std::ranges::any_of(fatigue.traffic, runs_it)) continue;
+    return omit(study,
+                {std::string(definition_of(Rule::fatigue).name),
+                 fmt::format("the new train {} does not run in the years that are assessed; add it "
+                             "to the traffic in [fatigue], with its per_day",
+                             quote(member.train.name))},
+                scope);
+  }
+}
+
 /// No detail that is worth a check has so little stress, so it shows a slip in a place or a unit.
 void doubt_idle_details(const Study& study, const FatigueResults& results, Scope& scope) {
   constexpr double least_range_mpa = 2;
@@ -235,6 +255,7 @@ void add_fatigue_check(const Study& study, const FatigueResults& results, Checks
   if (!fatigue.is_asked) return;
   if (const auto reason = why_no_fatigue(study)) return omit(study, {name, *reason}, scope);
   add_remarks(study, scope);
+  miss_new_trains(study, scope);
   doubt_idle_details(study, results, scope);
   const DetailFatigue& worst = results.worst();
   const Life& life = worst.design_life();

@@ -102,6 +102,7 @@ BridgeCase read_as_case(const CaseSource& source, const RegisterRow& row) try {
         row.tracks, bridge.study.layout.tracks);
   return bridge;
 } catch (const InputError& error) {
+  if (!row.error.empty()) throw;  // which names its row
   throw in_row(error, row.place);
 }
 

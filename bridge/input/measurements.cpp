@@ -61,6 +61,18 @@ void add_peak_misfits(const Study& study, const MeasuredRecords& records, Measur
   }
 }
 
+// A fitted model has the measurement's low end, but a train in service may resonate with any
+// frequency up to its high end.
+void widen_fatigue_tolerance(const MeasuredInput& measured, Fatigue& fatigue) {
+  if (measured.calibration->factors.empty() || measured.given.modes.empty()) return;
+  constexpr double widest_percent = 90;
+  const Uncertain hz = measured.given.modes.front().frequency_hz;
+  const double low = hz.lower_bound();
+  const double percent = low > 0 ? 200 * (hz.value - low) / low : widest_percent;
+  fatigue.frequency_tolerance_percent =
+      std::max(fatigue.frequency_tolerance_percent, std::min(percent, widest_percent));
+}
+
 void add_calibration_scope(const MeasuredInput& measured, BridgeCase& input) {
   for (const std::string& misfit : measured.calibration->misfits)
     omit(input.study, {std::string(calibration_name), misfit}, input.scope);
@@ -94,6 +106,7 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
     add_peak_misfits(input.study, *records, measured);
   }
   add_calibration_scope(measured, input);
+  widen_fatigue_tolerance(measured, input.study.fatigue);
   preview_samples(input);
   for (BridgeCase& scenario : input.scenarios) {
     inherit_calibration(before, input.study, *measured.calibration,
@@ -101,6 +114,7 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
                         scenario.study);
     scenario.measured = measured;
     add_calibration_scope(measured, scenario);
+    widen_fatigue_tolerance(measured, scenario.study.fatigue);
   }
 }
 

@@ -289,7 +289,18 @@ class LineTable {
   /// Each ignored column is judged by its first number.
   void refuse_misspelt_columns() {
     std::erase_if(unjudged_, [&](std::size_t column) {
+      if (boost::iends_with(table_.text(column), ".toml"))
+        throw InputError("{}: the column {} names a case; call it case_file, or remove it",
+                         table_.place(), quote(table_.heading(column)));
       if (!table_.holds_number(column)) return false;
+      if (const std::string heading = folded(table_.heading(column));
+          boost::contains(heading, "measur") &&
+          (boost::contains(heading, "freq") || boost::contains(heading, "damp"))) {
+        throw InputError(
+            "{}: a row cannot give {}; write it under [measured] in that bridge's case_file, and "
+            "remove the column",
+            table_.place(), quote(table_.heading(column)));
+      }
       const std::optional<std::string> key = likely_key(table_, column);
       if (!key) return true;
       if (key == "spans_m" && table_.column(*key)) {

@@ -41,7 +41,7 @@ void move_paths(toml::node& node, std::string_view key, const std::filesystem::p
 }
 
 /// A bridge with a case of its own takes nothing of the line's deck, nor what depends on that. The
-/// line's question is still put to it: the trains, their speeds and the fleet.
+/// line's question is still put to it: the trains, their speeds, the fleet and the years.
 void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::string>& warnings) {
   const std::string file = *own.source().path;
   if (value_at(own, {"line"}) || folded(value_at(own, {"kind"}).value_or("bridge")) != "bridge")
@@ -63,6 +63,12 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
       fatigue != nullptr && model != "beam" && model != "plate")
     erase_key(*fatigue, "details");
   if (value_at(line, {"fleet"})) erase_key(own, "fleet");
+  if (toml::table* fatigue = table_at(own, "fatigue")) {
+    const bool line_has_years = static_cast<bool>(value_at(line, {"fatigue", "years"}));
+    if (line_has_years) erase_key(*fatigue, "years");
+    if (line_has_years || value_at(line, {"fatigue", "assessment_year"}))
+      erase_key(*fatigue, "assessment_year");
+  }
   if (toml::table* traffic = table_at(own, "traffic");
       traffic != nullptr && value_at(line, {"traffic", "trains"}))
     erase_key(*traffic, "trains");
@@ -101,6 +107,30 @@ void keep_waivers(const toml::table& document, toml::table& cells) {
   if (own == nullptr || !given) return;
   given.is_array() ? own->insert(own->end(), given.as_array()->begin(), given.as_array()->end())
                    : own->insert(own->end(), *given.node());
+}
+
+/// A register's type stands for a damping, and so gives way to one that the bridge's case states.
+/// Its detail is a further one, if it would replace a value of that case's.
+void keep_own_values(toml::table& own, toml::table& cells) {
+  if (toml::table* bridge = cells["bridge"].as_table();
+      bridge != nullptr && value_at(own, {"bridge", "damping_percent"}))
+    bridge->erase("type");
+  const toml::table* detail = cells["detail"].as_table();
+  if (detail == nullptr || !value_at(own, {"fatigue", "details"})) return;
+  toml::table& fatigue = *table_at(own, "fatigue");
+  if (toml::table* only = table_at(fatigue, "details")) {
+    toml::array one;
+    one.push_back(std::move(*only), toml::preserve_source_value_flags);
+    erase_key(fatigue, "details");
+    fatigue.insert("details", std::move(one));
+  }
+  toml::array* list = find_key(fatigue, "details")->second.as_array();
+  const toml::table* first = list == nullptr ? nullptr : list->get_as<toml::table>(0);
+  const auto is_given = [&](const auto& cell) {
+    return static_cast<bool>(value_at(*first, {cell.first.str()}));
+  };
+  if (first != nullptr && std::any_of(detail->begin(), detail->end(), is_given))
+    list->insert(list->begin(), toml::table{{"name", "the register's"}});
 }
 
 /// A row's cells complete the first detail. One that still lacks its section or its category is a
@@ -149,17 +179,18 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
   }
   return [&row, &source, own_file, own_text] {
     toml::table given = parse_document(source.text, source.files.front(), source.changes);
+    toml::table cells = toml::parse(row.toml, row.place + ":");
     if (!own_file.empty()) {
       toml::table own = parse_document(own_text, own_file, {});
       std::string written = row.own_case;
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
+      keep_own_values(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
     }
     toml::table document = toml::parse(
         source.resumes_format_1 ? format_1_line_defaults : line_defaults, row.place + ":");
     lay_over(given, document);
-    toml::table cells = toml::parse(row.toml, row.place + ":");
     toml::table detail =
         cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
     cells.erase("detail");
