@@ -40,6 +40,13 @@ void move_paths(toml::node& node, std::string_view key, const std::filesystem::p
   }
 }
 
+/// The line's years count from the line's assessment.
+void yield_years_to(const toml::table& line, toml::table& fatigue) {
+  if (value_at(line, {"fatigue", "years"})) erase_key(fatigue, "years");
+  if (value_at(line, {"fatigue", "years"}) || value_at(line, {"fatigue", "assessment_year"}))
+    erase_key(fatigue, "assessment_year");
+}
+
 /// A bridge with a case of its own takes nothing of the line's deck, nor what depends on that. The
 /// line's question is still put to it: the trains, their speeds, the fleet and the years.
 void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::string>& warnings) {
@@ -63,12 +70,7 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
       fatigue != nullptr && model != "beam" && model != "plate")
     erase_key(*fatigue, "details");
   if (value_at(line, {"fleet"})) erase_key(own, "fleet");
-  if (toml::table* fatigue = table_at(own, "fatigue")) {
-    const bool line_has_years = static_cast<bool>(value_at(line, {"fatigue", "years"}));
-    if (line_has_years) erase_key(*fatigue, "years");
-    if (line_has_years || value_at(line, {"fatigue", "assessment_year"}))
-      erase_key(*fatigue, "assessment_year");
-  }
+  if (toml::table* fatigue = table_at(own, "fatigue")) yield_years_to(line, *fatigue);
   if (toml::table* traffic = table_at(own, "traffic");
       traffic != nullptr && value_at(line, {"traffic", "trains"}))
     erase_key(*traffic, "trains");
@@ -129,7 +131,7 @@ void keep_own_values(toml::table& own, toml::table& cells) {
   const auto is_given = [&](const auto& cell) {
     return static_cast<bool>(value_at(*first, {cell.first.str()}));
   };
-  if (first != nullptr && std::any_of(detail->begin(), detail->end(), is_given))
+  if (first != nullptr && std::ranges::any_of(*detail, is_given))
     list->insert(list->begin(), toml::table{{"name", "the register's"}});
 }
 

@@ -91,7 +91,7 @@ def test_a_register_reads_alike_from_a_workbook_and_from_the_text_of_windows(des
         ("Eigenwert_Hz", "5", "holds a number, but is no key"),
         ("Dämpfung\n,m,kg/m,Nm2,%", "0.3", 'did you mean "damping_percent"'),
         ("Schiefe [deg]", "40", 'did you mean "skew_deg"'),
-        ("Measured frequency [Hz]", "5", "holds a number, but is no key"),
+        ("Measured frequency [Hz]", "5", "under [measured]"),
         ("Ballast mass [t/m]", "9", "holds a number, but is no key"),
         ("Bearing stiffness [MN/m]", "300", "holds a number, but is no key"),
         ("Span 2 [m]", "25", "a further span"),
