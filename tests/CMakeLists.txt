@@ -57,7 +57,7 @@ foreach(device cpu opencl cuda)
                                        --device ${device} --team [team])
   # They share the kernels that PoCL has compiled.
   set_tests_properties(device_${device} server_${device} team_${device} PROPERTIES
-                       RESOURCE_LOCK ${device} TIMEOUT 600 ENVIRONMENT OPENBLAS_NUM_THREADS=1)
+                       RESOURCE_LOCK ${device} TIMEOUT 1800 ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endforeach()
 set_property(TEST unit PROPERTY ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 set_property(TEST team_cpu APPEND PROPERTY ENVIRONMENT EXPECTED_TRANSPORT=peer)

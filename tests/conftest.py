@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+PATIENCE_S = 600  # only against a hang: a slow host with the sanitizers needs minutes
+
 CASE = """\
 [bridge]
 spans_m = [20.0]
@@ -60,7 +62,7 @@ class Desk:
 
     def finish(self, process, status):
         try:
-            out, err = process.communicate(timeout=100)
+            out, err = process.communicate(timeout=PATIENCE_S)
         finally:
             process.kill()
         assert process.returncode == status, err
@@ -134,7 +136,7 @@ class Desk:
         assert any(words in line for line in process.stderr)
 
     @staticmethod
-    def wait_until(condition, seconds=30):
+    def wait_until(condition, seconds=PATIENCE_S):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline

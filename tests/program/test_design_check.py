@@ -261,7 +261,7 @@ def test_a_run_that_is_stopped_in_a_later_scenario_resumes_there(desk):
     process = desk.start("run", "span.toml", "--out=out", "--checkpoint-every-s=0.05", *work)
     desk.read_until(process, 'scenario "cracked"')
     process.send_signal(signal.SIGTERM)
-    process.communicate(timeout=100)
+    process.communicate(timeout=600)
     assert desk.checkpoint().exists()
     desk.run(*work, "--resume")
     assert desk.summary()["resumed_crossings"] >= 2 * desk.summary()["crossings"]

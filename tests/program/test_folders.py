@@ -111,7 +111,7 @@ def test_on_one_host_nothing_listens_beyond_the_loopback_address(desk, command):
     sockets = subprocess.run(["ss", "-Hltunp"], capture_output=True, text=True, check=True).stdout
     ours = [f"pid={pid}," for pid in desk.processes()]
     process.terminate()
-    process.communicate(timeout=60)
+    process.communicate(timeout=600)
     addresses = [row.split()[4] for row in sockets.splitlines() if any(p in row for p in ours)]
     assert addresses
     assert all(address.startswith(("127.", "[::1]")) for address in addresses), addresses

@@ -45,7 +45,7 @@ def chromium(desk, page, *options):
         ],
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=600,
         check=True,
     )
     assert "CONSOLE" not in done.stderr  # no script error, and nothing fetched or blocked

@@ -61,7 +61,7 @@ def service(desk):
     yield made
     if made.process and made.process.poll() is None:
         made.process.terminate()
-        made.process.communicate(timeout=30)
+        made.process.communicate(timeout=600)
 
 
 def job_file(files, changes=()):

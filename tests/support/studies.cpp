@@ -28,7 +28,7 @@ Study crossing_study(const std::vector<double>& spans, int modes, std::vector<do
   study.waived = {"deflection", "uplift"};
   study.analysis.points = std::move(points);
   for (const Property property : properties_of(Model::beam))
-    study.origins.properties.set(property, "test:1");
+    if (study.mean[property]) study.origins.properties.set(property, "test:1");
   return study;
 }
 

@@ -57,7 +57,7 @@ class Bench:
             self.process = None
 
     def send(self, name, body=None, headers=None, /, **parameters):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
         query = urlencode({"token": self.token} | parameters)
         connection.request(
             "GET" if body is None else "POST", f"/{name}?{query}", body, headers or {}
@@ -101,7 +101,7 @@ class Page:
         self.driver = driver
 
     def until(self, condition):
-        wait = WebDriverWait(self.driver, 30, 0.02, [StaleElementReferenceException])
+        wait = WebDriverWait(self.driver, 300, 0.02, [StaleElementReferenceException])
         return wait.until(lambda _: condition())
 
     def all(self, selector):

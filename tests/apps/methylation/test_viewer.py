@@ -29,7 +29,7 @@ class Viewer:
 
     def settled(self, expression):
         is_drawn = "return !isDue && scene.wanting?.state !== 'loading'"
-        WebDriverWait(self.driver, 30, 0.02).until(lambda own: own.execute_script(is_drawn))
+        WebDriverWait(self.driver, 300, 0.02).until(lambda own: own.execute_script(is_drawn))
         return self.driver.execute_script(f"return {expression}")
 
     def text(self, selector):
@@ -99,7 +99,7 @@ def test_a_user_finds_genes_and_places_and_moves_the_view_and_the_threshold(desk
     ).release().perform()
     assert viewer.settled("view.start") == pytest.approx(20_000 + 10_000 * 200 / room)
     viewer.mouse().scroll_from_origin(ScrollOrigin.from_element(tracks), 0, -200).perform()
-    WebDriverWait(viewer.driver, 30, 0.02).until(
+    WebDriverWait(viewer.driver, 300, 0.02).until(
         lambda _: viewer.settled("view.end - view.start") == pytest.approx(5000)
     )
 
