@@ -15,6 +15,13 @@ namespace {
 struct Clue {
   std::string_view key, word, unit;
   std::string_view rival{};  ///< a key that says the same
+
+  [[nodiscard]] bool is_in_unit(const TableReader& table, std::size_t column) const {
+    return !unit.empty() && table.has_unit_like(column, unit);
+  }
+  [[nodiscard]] bool is_in_name(const TableReader& table, std::size_t column) const {
+    return boost::contains(folded(table.heading(column)), word);
+  }
 };
 
 constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
@@ -25,6 +32,13 @@ constexpr auto clues = std::to_array<Clue>({{"mass_kg_per_m", "mass", "kg/m"},
                                             {"skew_deg", "skew", "deg"},
                                             {"ballast_depth_m", "ballast", ""},
                                             {"line_speed_kmh", "speed", "km/h"}});
+
+/// The same for a detail, whose case would otherwise put its own value in place of the row's. A
+/// register may list volumes and strengths too, so these count only if no column gives the key.
+constexpr auto detail_clues = std::to_array<Clue>({{"section_modulus_m3", "sectionmod", "m3"},
+                                                   {"category_MPa", "categor", "MPa"},
+                                                   {"stress_factor", "concentr", ""},
+                                                   {"partial_factor", "gamma", ""}});
 
 /// "Span 2", "L2", or a cell with no heading that follows the span.
 bool is_further_span(const TableReader& table, std::size_t column) {
@@ -52,7 +66,9 @@ Column column_of_key(std::string_view key) {
       {"skew_deg", {"skew angle"}},
       {"overhangs_m", {"overhang"}},
       {"track_offsets_m", {"track offset"}},
-      {"category_MPa", {"detail category", "fatigue category"}},
+      {"category_MPa", {"detail category", "fatigue category", "FAT", "FAT class"}},
+      {"stress_factor", {"stress concentration factor", "SCF", "kf"}},
+      {"partial_factor", {"gamma Mf", "γMf"}},
       {"built_year",
        {"year built", "built", "construction year", "year of construction", "commissioned"}},
       {"type", {"deck type", "bridge type"}}};
@@ -64,13 +80,20 @@ Column column_of_key(std::string_view key) {
 std::optional<std::string> likely_key(const TableReader& table, std::size_t column) {
   if (const Column* near = table.nearest_key(column); near != nullptr && !table.column(near->key))
     return near->key;
-  const std::string& heading = table.heading(column);
   if (is_further_span(table, column)) return "spans_m";
-  for (const auto& [key, word, own_unit, rival] : clues) {
-    const bool is_given = table.column(key) || table.column(rival);
-    if ((!own_unit.empty() && table.has_unit_like(column, own_unit)) ||
-        (!is_given && folded(heading).find(word) != std::string::npos))
-      return std::string(key);
+  for (const Clue& clue : clues) {
+    const bool is_given = table.column(clue.key) || table.column(clue.rival);
+    if (clue.is_in_unit(table, column) || (!is_given && clue.is_in_name(table, column)))
+      return std::string(clue.key);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> likely_key_of_detail(const TableReader& table, std::size_t column) {
+  for (const Clue& clue : detail_clues) {
+    if (!table.column(clue.key) &&
+        (clue.is_in_unit(table, column) || clue.is_in_name(table, column)))
+      return std::string(clue.key);
   }
   return std::nullopt;
 }

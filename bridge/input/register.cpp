@@ -122,12 +122,11 @@ class LineTable {
       : table_(file, line_schema()),
         folder_(folder_of_register(given)),
         plates_by_default_(folded(value_at(given, {"bridge", "model"}).value_or("")) == "plate"),
-        has_own_deck_(value_at(given, {"bridge", "spans_m"})) {
+        has_own_deck_(value_at(given, {"bridge", "spans_m"})),
+        has_fatigue_(value_at(given, {"fatigue"}) || asks_for_fatigue_ ||
+                     table_.column("case_file")) {
     const bool has_sections = plates_by_default_ || value_at(given, {"bridge", "section"}) ||
                               table_.column("shape") || table_.column("model");
-
-    const bool has_fatigue =
-        value_at(given, {"fatigue"}) || asks_for_fatigue_ || table_.column("case_file");
     unjudged_ = table_.ignored();
     for (const std::size_t column : unjudged_) {
       if (is_other_key(table_.heading(column)))
@@ -144,8 +143,8 @@ class LineTable {
     for (const Key& key : line_keys()) {
       const auto column = table_.column(key.column());
       if (!column) continue;
-      key.table == "detail" && !has_fatigue ? table_.ignore(*column)
-                                            : adopt(key, *column, has_sections);
+      key.table == "detail" && !has_fatigue_ ? table_.ignore(*column)
+                                             : adopt(key, *column, has_sections);
     }
   }
 
@@ -301,7 +300,9 @@ class LineTable {
             "remove the column",
             table_.place(), quote(table_.heading(column)));
       }
-      const std::optional<std::string> key = likely_key(table_, column);
+      std::optional<std::string> key =
+          has_fatigue_ ? likely_key_of_detail(table_, column) : std::nullopt;
+      if (!key) key = likely_key(table_, column);
       if (!key) return true;
       if (key == "spans_m" && table_.column(*key)) {
         throw InputError(
@@ -351,6 +352,7 @@ class LineTable {
   bool plates_by_default_, has_own_deck_;  // by the case
   bool asks_for_fatigue_ = table_.column("section_modulus_m3") &&
                            (table_.column("category_MPa") || table_.column("detail_curve"));
+  bool has_fatigue_;  // by the case, by the columns, or perhaps by a bridge's own case
   std::vector<std::pair<Key, std::size_t>> columns_;
   std::map<std::string, std::string> routes_;  // as each was first spelt, by its lower case
   std::vector<std::string> warnings_;          // of the first few rows that have any

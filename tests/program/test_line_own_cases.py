@@ -76,3 +76,25 @@ def test_a_case_or_a_measurement_in_an_unknown_column_is_refused(desk):
     assert "under [measured]" in run(
         desk, DECK, cells={"Measured frequency": 7.6} | cells, status=2
     )
+
+
+GENERAL_DETAIL = FATIGUE + "details = [{ section_modulus_m3 = 0.3, category_MPa = 71 }]\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "key"),
+    [
+        ("Widerstandsmoment [m³]", "section_modulus_m3"),
+        ("Kerbfall [MPa]", "category_MPa"),
+        ("Local concentration", "stress_factor"),
+    ],
+)
+def test_a_details_value_in_an_unknown_column_does_not_yield_to_the_lines(desk, heading, key):
+    cells = {"built_year": 2020, heading: 36}
+    assert f'did you mean "{key}"' in run(desk, DECK, GENERAL_DETAIL, cells, status=2)
+
+
+def test_a_stress_concentration_counts_under_its_usual_name(desk):
+    cells = DETAIL | {"Concrete [m³]": 150, "fck [MPa]": 40}
+    assert run(desk, DECK, FATIGUE, cells) == "passes"
+    assert run(desk, DECK, FATIGUE, cells | {"SCF": 8}) == "fails"
