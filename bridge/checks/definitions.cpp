@@ -307,7 +307,7 @@ constexpr auto definitions = std::to_array<CheckDefinition>({
        return 1 / comfort_used(sample, least_comfortable(sample, speed_kmh), speed_kmh);
      }},
     {.name = "fatigue", .title = "fatigue damage", .unit = "",
-     .clause = "EN 1991-2 6.9", .formula = "Miner's sum of the past and of {} more years = {} + {} ≤ 1",
+     .clause = "EN 1991-2 6.9", .formula = "Miner's sum of the past and of the years to come ({}) = {} + {} ≤ 1",
      .source = CheckInput::traffic,
      .applies = [](const Study& study) { return study.fatigue.is_asked; }},
 });

@@ -42,12 +42,13 @@ std::string fatigue_text(const Study& study, const FatigueResults& results) {
   const Life& life = worst.design_life();
   if (life.total == 0)
     return "no stress range is above the cut-off of its curve, so there is no damage";
-  std::string text = fmt::format("{} has a damage of {:.3g} after {} more years; life: {}{}",
-                                 quote(study.fatigue.details[&worst - results.details.data()].name),
-                                 life.total, study.fatigue.years, life_text(life.remaining_years),
-                                 worst.of_samples.empty()     ? ""
-                                 : worst.worst_sample_decides ? ", in the worst sample"
-                                                              : ", with 95 % probability");
+  std::string text =
+      fmt::format("{} has a damage of {:.3g} after {}; life: {}{}",
+                  quote(study.fatigue.details[&worst - results.details.data()].name), life.total,
+                  counted(study.fatigue.years, "more year"), life_text(life.remaining_years),
+                  worst.of_samples.empty()     ? ""
+                  : worst.worst_sample_decides ? ", in the worst sample"
+                                               : ", with 95 % probability");
   if (const auto [train, share] = main_cause(study, worst); share > 0 && share < 0.995)
     text += fmt::format("; {} does {:.0f} % of it", train, 100 * share);
   return text;

@@ -158,10 +158,10 @@ std::string description(BridgeCase& input) {
          labelled("random", random.empty() ? "nothing" : fmt::to_string(fmt::join(random, ", "))) +
          (study.fatigue.is_asked
               ? labelled("fatigue",
-                         fmt::format("{} under {}, for {} more years",
+                         fmt::format("{} under {}, for {}",
                                      counted(std::ssize(study.fatigue.details), "detail"),
                                      counted(std::ssize(study.fatigue.traffic), "train"),
-                                     study.fatigue.years))
+                                     counted(study.fatigue.years, "more year")))
               : "") +
          calibration_lines(input) + labelled("work", work_of(input)) + remark_lines(remarks);
 }
