@@ -61,6 +61,31 @@ Variable* variable_of(Study& study, Parameter parameter) {
   return found == study.variables.end() ? nullptr : &*found;
 }
 
+/// Makes stiffness_factor random about its own mean, for what a model leaves out.
+void doubt_stiffness(Study& study) {
+  const double mean = study.mean[Property::stiffness_factor].value_or(1);
+  if (!study.varies(Property::stiffness_factor))
+    study.variables.push_back({Property::stiffness_factor, {}});
+  variable_of(study, Property::stiffness_factor)->distribution =
+      Distribution::with_moments(Distribution::Kind::lognormal, mean, stiffness_doubt * mean);
+  study.mean.set(Property::stiffness_factor, mean);
+}
+
+/// A new value of a fitted input may be meant with the fit's factor, as a share of the drawings'
+/// value is, or without it, as that of a new bearing is.
+void refuse_fitted(const Study& before, const Study& variant, Property property, double factor,
+                   bool is_stated) {
+  const auto is_changed = [&](const auto& entry) {
+    return entry.first.property == property && before.mean[entry.first] != entry.second;
+  };
+  if (!is_stated && std::ranges::none_of(variant.mean.all(), is_changed)) return;
+  throw InputError(
+      "with [measured], a scenario cannot set {}, which the fit has multiplied by {:.4g}; write "
+      "the "
+      "fitted value into the case and remove it from fit, or set a factor such as stiffness_factor",
+      key_of(property).name, factor);
+}
+
 /// Its arguments must outlive it.
 class Calibrator {
  public:
@@ -148,13 +173,8 @@ class Calibrator {
     first_try_ = study_->variables.empty() ? std::nullopt : frequency_updating();
     if (!first_try_ || first_try_->chance > unexplained) return first_try_.has_value();
     first_try_.reset();
-    const double mean = study_->mean[Property::stiffness_factor].value_or(1);
-    const Distribution doubt =
-        Distribution::with_moments(Distribution::Kind::lognormal, mean, stiffness_doubt * mean);
-    if (!study_->varies(Property::stiffness_factor))
-      study_->variables.push_back({Property::stiffness_factor, {}});
-    variable_of(*study_, Property::stiffness_factor)->distribution = doubt;
-    study_->mean.set(Property::stiffness_factor, mean);
+    doubt_stiffness(*study_);
+    found_.doubts_stiffness = true;
     study_->origins.properties.set(Property::stiffness_factor, measured_->place);
     found_.warnings.push_back(
         fmt::format("the case's distributions cannot give the measured {:.4g} Hz, so "
@@ -362,7 +382,7 @@ Calibration calibrate(const Measurements& measured, const SharedModel& imported,
 
 // A random input keeps its quantile, so a variant's own distribution is updated as the study's was.
 void inherit_calibration(const Study& before, const Study& after, const Calibration& calibration,
-                         bool states_damping, Study& variant) {
+                         const std::function<bool(Property)>& states, Study& variant) {
   if (!std::ranges::equal(before.variables, variant.variables, {}, &Variable::parameter,
                           &Variable::parameter))
     throw InputError(
@@ -373,14 +393,16 @@ void inherit_calibration(const Study& before, const Study& after, const Calibrat
         "with [measured], a scenario cannot set first_frequency_hz, which the calibration would "
         "change; set its "
         "stiffness_factor, and give the case EI_Nm2 if the mass changes");
-  const bool keeps_damping =
-      !states_damping && before.mean[Property::damping] == variant.mean[Property::damping];
+  const bool keeps_damping = !states(Property::damping) &&
+                             before.mean[Property::damping] == variant.mean[Property::damping];
+  if (calibration.doubts_stiffness) doubt_stiffness(variant);
   for (const Variable& variable : after.variables) {
-    const Parameter parameter = variable.parameter;
-    if (!variant.varies(parameter)) variant.variables.push_back(variable);
-    if (parameter == Property::stiffness_factor ||
-        (parameter == Property::damping && keeps_damping))
-      *variable_of(variant, parameter) = variable;
+    if (variable.parameter == Property::damping && keeps_damping)
+      *variable_of(variant, variable.parameter) = variable;
+  }
+  for (const auto& [property, factor] : calibration.factors) {
+    if (property != Property::stiffness_factor && property != Property::mass_factor)
+      refuse_fitted(before, variant, property, factor, states(property));
   }
   for (const auto& [property, factor] : calibration.factors) {
     if (variant.mean.anywhere(property) || property == Property::stiffness_factor)

@@ -1,6 +1,7 @@
 // Bringing a bridge's model into agreement with what was measured on it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,6 +59,7 @@ struct Calibration {
   std::vector<std::pair<Property, double>> factors{};  ///< that a fit has put on properties
   std::vector<std::string> misfits{};                  ///< each with its likely causes
   std::vector<std::string> warnings{};
+  bool doubts_stiffness = false;  ///< it has given stiffness_factor a distribution of its own
 };
 
 /// Random inputs get their posterior, and fixed ones are fitted. `imported` is an imported deck's
@@ -65,9 +67,9 @@ struct Calibration {
 Calibration calibrate(const Measurements& measured, const SharedModel& imported, Study& study);
 
 /// Gives a variant of a study what the calibration has made of that study. What the variant changes
-/// stays changed, and so does a damping that it states, even if that is the study's. One that is
-/// random in other inputs is an InputError.
+/// stays changed, and so does a damping that it `states`, even if that is the study's. One that is
+/// random in other inputs, or states a fitted one, is an InputError.
 void inherit_calibration(const Study& before, const Study& after, const Calibration& calibration,
-                         bool states_damping, Study& variant);
+                         const std::function<bool(Property)>& states, Study& variant);
 
 }  // namespace viaduct::bridge

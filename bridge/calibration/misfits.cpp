@@ -17,13 +17,20 @@ std::string without_partner(const Study& study, double hz) {
                            "come from soft supports, a pier or a neighbouring span");
 }
 
+/// An imported deck has none of those keys.
+std::string remedy_by(const Study& study, std::string_view keys) {
+  return study.layout.traits().is_imported ? "correct the imported model"
+                                           : fmt::format("give and fit {}", keys);
+}
+
 // Give in the supports and shear lower a higher mode most. Restraint raises the first mode most.
-std::string off_frequency(double measured_hz, double computed_hz) {
+std::string off_frequency(const Study& study, double measured_hz, double computed_hz) {
   return fmt::format(
       "the mode at {:.3g} Hz has {:.3g} Hz in the model; {}", measured_hz, computed_hz,
       measured_hz < computed_hz
-          ? "the likely causes are soft supports, shear, or restraint at the ends: give and fit "
-            "support_stiffness_N_per_m, GA_N or rotational_stiffness_Nm_per_rad"
+          ? "the likely causes are soft supports, shear, or restraint at the ends: " +
+                remedy_by(study,
+                          "support_stiffness_N_per_m, GA_N or rotational_stiffness_Nm_per_rad")
           : "the likely causes are stiffer supports, more torsional stiffness, or a weak part at "
             "midspan");
 }
@@ -77,8 +84,9 @@ std::vector<std::string> mode_misfits(const Study& study, const Measurements& me
     misfits.push_back(
         fmt::format("{:.3g} Hz is lower than the model's {:.3g}, and one frequency cannot tell a "
                     "softer deck from soft supports; "
-                    "measure a second mode, or give and fit support_stiffness_N_per_m",
-                    measured.modes[leading].frequency_hz.value, matches[leading].before_hz));
+                    "measure a second mode, or {}",
+                    measured.modes[leading].frequency_hz.value, matches[leading].before_hz,
+                    remedy_by(study, "support_stiffness_N_per_m")));
   for (std::size_t i = 0; i < matches.size(); ++i) {
     const ModeMatch& match = matches[i];
     const auto [hz, sd] = measured.modes[i].frequency_hz;
@@ -88,7 +96,7 @@ std::vector<std::string> mode_misfits(const Study& study, const Measurements& me
       misfits.push_back(without_partner(study, hz));
     } else if (std::abs(hz - match.after_hz) >
                deviations * std::hypot(sd, (i == leading ? exact : measured.model_error) * hz)) {
-      misfits.push_back(off_frequency(hz, match.after_hz));
+      misfits.push_back(off_frequency(study, hz, match.after_hz));
     } else if (match.assurance < least_assurance) {
       misfits.push_back(
           fmt::format("the shape at {:.3g} Hz agrees with the model's by only {:.2f}; check each "

@@ -121,6 +121,7 @@ void FeModel::add_tracks() {
 void FeModel::fit(Study& study, const std::string& place_of_spans) {
   constexpr double tolerance = 0.03, per_joint = 3;
   const double length = surveys_.front().length;
+  fits_.clear();
   for (const TrackSurvey& survey : surveys_)
     fits_.push_back(fit_of(survey, study, request_.is_continuous, survey.length / length));
   const TrackFit& first = fits_.front();
@@ -278,6 +279,10 @@ SpatialDeck FeModel::spatial_deck(const InfluenceBasis& basis) const {
 }
 
 ImportedDeck FeModel::deck(const Structure& structure, double scale, std::optional<int> modes) {
+  // A calibrated case makes its deck again, without the measurements.
+  probes_.clear();
+  outputs_.clear();
+  balanced_by_.clear();
   bare_.modes.shares = girder_shares(structure);
   const ModeChoice all{static_cast<int>(basis_.modes)};
   const int resolved_modes = modes.value_or(modes_by_code(bare_.modes, scale).value_or(all).lowest);

@@ -20,6 +20,12 @@ bool BridgeCase::sets(std::string_view key) const {
   });
 }
 
+bool BridgeCase::sets(Property property) const {
+  const PropertyKey& key = key_of(property);
+  return sets(fmt::format("{}.{}", key.table, key.name)) ||
+         (property == Property::damping && sets("bridge.type"));
+}
+
 void solve_mean_bridge(BridgeCase& bridge_case) {
   const Study& study = bridge_case.study;
   SharedModel imported;

@@ -64,6 +64,8 @@ struct BridgeCase : CaseSource {
 
   /// Whether it is a scenario that sets this "table.key", or a key within it.
   [[nodiscard]] bool sets(std::string_view key) const;
+  /// The same for a property's key. A type stands for a damping.
+  [[nodiscard]] bool sets(Property property) const;
 };
 
 /// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.

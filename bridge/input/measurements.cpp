@@ -109,9 +109,9 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
   widen_fatigue_tolerance(measured, input.study.fatigue);
   preview_samples(input);
   for (BridgeCase& scenario : input.scenarios) {
-    inherit_calibration(before, input.study, *measured.calibration,
-                        scenario.sets("bridge.damping_percent") || scenario.sets("bridge.type"),
-                        scenario.study);
+    inherit_calibration(
+        before, input.study, *measured.calibration,
+        [&](Property property) { return scenario.sets(property); }, scenario.study);
     scenario.measured = measured;
     add_calibration_scope(measured, scenario);
     widen_fatigue_tolerance(measured, scenario.study.fatigue);

@@ -45,6 +45,17 @@ def test_the_permanent_reactions_on_springs_add_up_to_the_weight(desk, peer):
     )
 
 
+def test_a_measurement_leaves_the_bearings_and_the_permanent_stresses(desk, peer):
+    case = peer.write_case("slab", desk.folder, None)
+    desk.call("run", case, "--out=plain")
+    hz = desk.column("modes.csv", "frequency_hz", "plain")[0]
+    desk.call("run", case, "--out=out", f"--set=measured.first_frequency_hz={{value={hz},sd=1e-3}}")
+    plain, measured = desk.table("outputs.csv", "plain"), desk.table("outputs.csv")
+    for before, after in zip(plain, measured, strict=True):
+        for key in "permanent_max", "trains_max":
+            assert float(after[key] or 0) == pytest.approx(float(before[key] or 0), rel=0.03)
+
+
 def test_a_stress_without_its_determinant_length_has_no_factored_value(desk, peer):
     desk.call("run", peer.write_case("slab", desk.folder, None), "--out=out")
     rows = [row for row in desk.table("outputs.csv") if row["lm71_max"]]
