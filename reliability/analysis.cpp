@@ -151,6 +151,16 @@ void confirm_by_counting(const ReliabilityOptions& reliability_options, const Li
 }
 
 // Every amount has the same random numbers, so that the probability falls smoothly with it.
+Estimate estimate_treated(const ReliabilityOptions& reliability_options, const LimitState& treated,
+                          const Fitter& fit, std::uint64_t seed) {
+  ReliabilityOptions own = reliability_options;
+  own.precision.reset();
+  const Goal goal{own.target(), false};
+  return own.seeks_rare_failures()
+             ? search_by_scheme(own, goal, treated, fit, seed).fragility.back()
+             : search_until_settled(goal, treated, max_remedy_trials, seed).back();
+}
+
 RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy remedy,
                            const Estimate& untreated,
                            const std::function<LimitState(Retrofit)>& treated, const Fitter& fit,
@@ -159,22 +169,17 @@ RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy
   constexpr int looks_into_dip = 3;
   constexpr int halvings = 4;
   RemedySearch search{remedy, {}, {}};
-  ReliabilityOptions own = reliability_options;
-  own.precision.reset();
-  const Goal goal{reliability_options.target(), false};
   const auto record = [&](double percent, const Estimate& estimate) {
     search.tried.emplace(std::ranges::upper_bound(search.tried, percent, {}, &Attempt::first),
                          percent, estimate);
     if (reliability_options.is_met_by(estimate)) search.min_percent = percent;
   };
   const auto attempt = [&](double percent) {
-    const LimitState state = treated({remedy, percent});
-    record(percent, own.seeks_rare_failures()
-                        ? search_by_scheme(own, goal, state, fit, seed).fragility.back()
-                        : search_until_settled(goal, state, max_remedy_trials, seed).back());
+    record(percent, estimate_treated(reliability_options, treated({remedy, percent}), fit, seed));
   };
   // A count may be too short to show that the target is met already.
-  if (!own.seeks_rare_failures() && own.settlement(untreated) == Settlement::open) {
+  if (!reliability_options.seeks_rare_failures() &&
+      reliability_options.settlement(untreated) == Settlement::open) {
     attempt(0);
   } else {
     record(0, untreated);

@@ -111,6 +111,10 @@ struct RemedySearch {
   std::optional<double> min_percent;               ///< of those that meet the target
 };
 
+/// The probability with one amount of a remedy, as far as is needed to compare it with the target.
+Estimate estimate_treated(const ReliabilityOptions& reliability_options, const LimitState& treated,
+                          const Fitter& fit, std::uint64_t seed);
+
 /// Doubles the amount until it meets the target, and then halves the last step four times.
 /// `untreated` is the probability with none.
 RemedySearch search_remedy(const ReliabilityOptions& reliability_options, Remedy remedy,

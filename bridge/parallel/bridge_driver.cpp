@@ -111,7 +111,7 @@ std::unique_ptr<Executor> scratch_executor(BridgeCase input, const Study& study,
 }
 
 std::unique_ptr<Executor> PoolExecutor::for_speeds_of(const Study& slower) {
-  spdlog::info("confirming the permitted speed from {:g} km/h", slower.speeds_kmh.front());
+  spdlog::info("confirming with a further study, from {:g} km/h", slower.speeds_kmh.front());
   return scratch_executor(*input_, slower, *run_);
 }
 

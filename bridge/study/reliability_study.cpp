@@ -37,6 +37,13 @@ std::vector<double> powers_of_checks(const Study& study, TrialRunner& runner) {
   return levelling_powers(ways, subseed(study.seed, 4));
 }
 
+LimitState treated_state(const Study& study, TrialRunner& runner, Retrofit retrofit,
+                         const std::vector<double>& powers) {
+  runner.begin(
+      fmt::format("{:g} % more {}", retrofit.percent, name_of(retrofit.remedy, remedy_names)));
+  return limit_state(study, runner, {retrofit, powers});
+}
+
 /// A search never overrules failures that were simply counted.
 void heed_samples(const Fragility& counted, RareFailures& found) {
   for (std::size_t speed = 0; speed < counted.size(); ++speed) {
@@ -68,6 +75,12 @@ std::optional<double> Reliability::target_kmh(const Study& study) const {
       return study.speeds_kmh[speed];
   }
   return std::nullopt;
+}
+
+Estimate estimate_with(Retrofit retrofit, const Study& study, TrialRunner& runner) {
+  const LimitState state = treated_state(study, runner, retrofit, powers_of_checks(study, runner));
+  return estimate_treated(study.reliability_options, state,
+                          std::bind_front(&TrialRunner::fit, &runner), subseed(study.seed, 3));
 }
 
 // If even the lowest speed misses the target, the samples have settled all that there is.
@@ -120,8 +133,7 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   }
   for (const Remedy remedy : reliability_options.remedies) {
     const auto treated = [&](Retrofit retrofit) {
-      runner.begin(fmt::format("{:g} % more {}", retrofit.percent, name_of(remedy, remedy_names)));
-      return limit_state(study, runner, {retrofit, powers});
+      return treated_state(study, runner, retrofit, powers);
     };
     found.remedies.push_back(search_remedy(reliability_options, remedy,
                                            found.failures.fragility.back(), treated, fitter,

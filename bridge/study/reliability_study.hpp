@@ -58,6 +58,9 @@ struct Reliability {
   [[nodiscard]] std::optional<double> target_kmh(const Study& study) const;
 };
 
+/// The probability of failure at the highest speed, with one amount of a remedy.
+Estimate estimate_with(Retrofit retrofit, const Study& study, TrialRunner& runner);
+
 /// `counted` is that of the study's own samples.
 Reliability study_reliability(const Study& study, const BridgeSample& mean,
                               const Fragility& counted, TrialRunner& runner);

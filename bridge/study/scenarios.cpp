@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bridge/study/common_remedies.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -185,6 +187,7 @@ ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const Executo
     results.outcomes.push_back(run_study(*study, *mean, scope, executor, with_history));
   }
   confirm_lowest_speed(scenarios, executors, results.outcomes);
+  find_common_remedies(scenarios, executors, results.outcomes);
   results.appraisal = combined(scenarios, results.outcomes);
   results.categories = results.outcomes.front().categories;
   for (const StudyOutcome& outcome : results.outcomes) {
