@@ -162,13 +162,12 @@ std::string with_typed(std::string text, KeyPath path, const std::string& source
 
 using TextVisitor = std::function<void(const KeyPath&, const std::string&)>;
 
-/// `keys` is the node's place as "table.key", which starts anew in a scenario's `set`.
+/// `keys` is the node's place as "table.key".
 void for_each_file_name(const toml::node& node, KeyPath& path, const std::string& keys,
                         const TextVisitor& visit) {
   const auto go_into = [&](const toml::node& child, std::string step, const std::string& its_keys) {
     path.push_back(std::move(step));
-    for_each_file_name(child, path, boost::iequals(its_keys, "scenarios.set") ? "" : its_keys,
-                       visit);
+    for_each_file_name(child, path, its_keys, visit);
     path.pop_back();
   };
   if (const toml::table* table = node.as_table()) {
@@ -176,7 +175,7 @@ void for_each_file_name(const toml::node& node, KeyPath& path, const std::string
       go_into(child, std::string(key.str()), dotted(keys, key.str()));
   } else if (const toml::array* items = node.as_array()) {
     for (std::size_t i = 0; i < items->size(); ++i) go_into((*items)[i], std::to_string(i), keys);
-  } else if (node.is_string() && (names_files(keys) || boost::iends_with(keys, ".file"))) {
+  } else if (node.is_string() && names_files(keys)) {
     visit(path, node.as_string()->get());
   }
 }

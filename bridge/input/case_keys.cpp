@@ -370,8 +370,7 @@ bool is_list_of_tables(std::string_view path) {
 }
 
 bool names_files(std::string_view path) {
-  constexpr std::array<std::string_view, 22> paths{"bridge.file",
-                                                   "bridge.frequencies",
+  constexpr std::array<std::string_view, 20> paths{"bridge.frequencies",
                                                    "bridge.shapes",
                                                    "bridge.stiffness",
                                                    "bridge.mass",
@@ -379,7 +378,6 @@ bool names_files(std::string_view path) {
                                                    "traffic.trains",
                                                    "track.profile",
                                                    "solver.library",
-                                                   "sampling.file",
                                                    "measured.records",
                                                    "measured.train",
                                                    "limits.annex",
@@ -392,8 +390,11 @@ bool names_files(std::string_view path) {
                                                    "earlier_files",
                                                    "train",
                                                    "measured.records.train"};
-  return std::ranges::any_of(paths,
-                             [=](std::string_view own) { return boost::iequals(own, path); });
+  if (constexpr std::string_view set = "scenarios.set."; boost::istarts_with(path, set))
+    path.remove_prefix(set.size());
+  return boost::iends_with(path, ".file") || std::ranges::any_of(paths, [=](std::string_view own) {
+           return boost::iequals(own, path);
+         });
 }
 
 void read_settings(const CaseTable& table, std::string_view name, BridgeCase& result) {

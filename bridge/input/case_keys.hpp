@@ -39,7 +39,8 @@ std::span<const CaseKey> case_keys();
 std::vector<std::string_view> keys_of(std::string_view table);
 
 bool is_list_of_tables(std::string_view path);
-/// Whether the key at "table.key" may name files. The keys of a case of records count too.
+/// Whether the key at "table.key" may name files. The keys of a scenario and of a case of records
+/// count too.
 bool names_files(std::string_view path);
 
 /// Refuses a key of the root, or of one of its tables, that belongs in another table.

@@ -77,12 +77,11 @@ BridgeCase read_with_gaps(const Gaps& gaps, const DocumentMaker& make, const Cas
   return given;
 }
 
-BridgeCase read_own_case(toml::table document, const DocumentMaker& make,
-                         const CaseSource& source) {
-  if (lacks_age(document))
-    throw InputError("its fatigue needs built_year; give it in the row or in a case");
+BridgeCase read_without_gaps(toml::table document, const DocumentMaker& make,
+                             const CaseSource& source) {
+  const bool has_scenarios(value_at(document, {"scenarios"}));
   BridgeCase bridge = read_bridge_document(std::move(document), source);
-  read_scenarios(bridge, make);
+  if (has_scenarios) read_scenarios(bridge, make);
   return bridge;
 }
 
@@ -92,9 +91,14 @@ BridgeCase read_as_case(const CaseSource& source, const RegisterRow& row) try {
   const DocumentMaker make = row_document_maker(row, own);
   toml::table document = make();
   const Gaps gaps = row.own_case.empty() ? gaps_of(document, row.tracks) : Gaps();
-  BridgeCase bridge = !row.own_case.empty()  ? read_own_case(std::move(document), make, own)
-                      : gaps.guesses.empty() ? read_bridge_document(std::move(document), own)
-                                             : read_with_gaps(gaps, make, own, row.place);
+  if (!row.own_case.empty() && lacks_age(document))
+    throw InputError("its fatigue needs built_year; give it in the row or in a case");
+  if (!gaps.guesses.empty() &&
+      (value_at(document, {"scenarios"}) || value_at(document, {"measured"})))
+    throw InputError("scenarios and measurements need a whole deck; give it {}",
+                     fmt::join(gaps.missing, ", "));
+  BridgeCase bridge = gaps.guesses.empty() ? read_without_gaps(std::move(document), make, own)
+                                           : read_with_gaps(gaps, make, own, row.place);
   if (bridge.study.layout.tracks < row.tracks)
     throw InputError(
         "it has {} tracks, and its deck has {}; give track_offsets_m, or write 1 if each track has "

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
 
 namespace viaduct::bridge {
@@ -39,10 +40,7 @@ void nest(toml::table& keys) {
 
 /// A table of keys is merged. Any other table, such as a distribution, is one value.
 void merge_into(toml::table& keys, toml::table& table, const std::string& path) {
-  for (const auto& [one, other] : rivals) {
-    if (find_key(keys, one) != keys.end()) erase_key(table, other);
-    if (find_key(keys, other) != keys.end()) erase_key(table, one);
-  }
+  for (const auto& entry : keys) erase_rival(table, entry.first.str());
   for (auto&& [key, node] : keys) {
     const auto entry = find_key(table, key.str());
     const std::string inner = path_to(path, key.str());
@@ -71,6 +69,17 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
 
 void erase_key(toml::table& table, std::string_view key) {
   if (const auto entry = find_key(table, key); entry != table.end()) table.erase(entry);
+}
+
+std::string_view rival_of(std::string_view key) {
+  for (const auto& pair : rivals) {
+    if (const auto found = find_name(key, pair)) return pair.at(1 - *found);
+  }
+  return {};
+}
+
+void erase_rival(toml::table& table, std::string_view key) {
+  if (const std::string_view rival = rival_of(key); !rival.empty()) erase_key(table, rival);
 }
 
 void lay_over(toml::table& keys, toml::table& document) {

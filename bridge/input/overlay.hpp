@@ -15,6 +15,10 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
 /// In any letter case.
 void erase_key(toml::table& table, std::string_view key);
 
+/// The key that says the same in another way, or an empty name.
+std::string_view rival_of(std::string_view key);
+void erase_rival(toml::table& table, std::string_view key);
+
 /// A key may be a path with dots. It also takes the place of any key that says the same in another
 /// way. The values are moved, since a copy would forget where it was written.
 void lay_over(toml::table& keys, toml::table& document);

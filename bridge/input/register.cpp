@@ -210,6 +210,7 @@ class LineTable {
     refuse_misspelt_columns();
     if (!text_of("case_file").empty()) row.own_case = folder_ / text_of("case_file");
     row.chainage_km = chainage_km();
+    continue_route(row);
     try {
       row.toml = row_text();
       row.tracks = track_count();
@@ -225,6 +226,17 @@ class LineTable {
     }
     if (asks_for_fatigue_) row.toml += "fatigue={}\n";
     return row;
+  }
+
+  /// Merged cells leave a route's name in its first row alone.
+  void continue_route(RegisterRow& row) {
+    if (!row.route.empty()) last_route_ = row.route;
+    if (row.route == last_route_ || !row.chainage_km) return;
+    row.route = last_route_;
+    if (!std::exchange(has_continued_route_, true))
+      warnings_.push_back(
+          fmt::format("{}: a row with a chainage and no route is taken to be on the route above it",
+                      row.place));
   }
 
   [[nodiscard]] int track_count() const {
@@ -355,8 +367,10 @@ class LineTable {
   bool has_fatigue_;  // by the case, by the columns, or perhaps by a bridge's own case
   std::vector<std::pair<Key, std::size_t>> columns_;
   std::map<std::string, std::string> routes_;  // as each was first spelt, by its lower case
-  std::vector<std::string> warnings_;          // of the first few rows that have any
-  std::vector<std::size_t> unjudged_;          // ignored columns that have held no number yet
+  std::string last_route_;
+  bool has_continued_route_ = false;
+  std::vector<std::string> warnings_;  // of the first few rows that have any
+  std::vector<std::size_t> unjudged_;  // ignored columns that have held no number yet
 };
 
 /// Whether a row of the file names two or more of a line's columns, with no sign of a case.

@@ -2,11 +2,13 @@
 #include "bridge/input/row_document.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/format_1_settings.hpp"
 #include "bridge/input/overlay.hpp"
+#include "bridge/input/traffic.hpp"
 #include "formats/casefile/document.hpp"
 
 namespace viaduct::bridge {
@@ -21,22 +23,18 @@ toml::table* table_at(toml::table& table, std::string_view key) {
   return entry == table.end() ? nullptr : entry->second.as_table();
 }
 
-/// Makes the paths of a case start at the line's folder, as they must once the two are merged. A
-/// text is a path if its key can name a file, and it is no built-in name.
-void move_paths(toml::node& node, std::string_view key, const std::filesystem::path& folder) {
-  constexpr std::array<std::string_view, 13> naming_files{
-      "file",  "frequencies", "shapes",  "stiffness", "mass",  "track",     "trains",
-      "train", "new",         "profile", "library",   "annex", "parameters"};
+/// Makes the paths of a case start at the line's folder, as they must once the two are merged.
+/// `key` is the node's place, as "table.key".
+void move_paths(toml::node& node, const std::string& key, const std::filesystem::path& folder) {
   if (toml::table* table = node.as_table()) {
     for (auto&& [inner, value] : *table)
-      move_paths(value, folded(key) == "parameters" ? key : inner.str(), folder);
+      move_paths(value, (key.empty() ? "" : key + '.') + std::string(inner.str()), folder);
   } else if (toml::array* items = node.as_array()) {
     for (toml::node& item : *items) move_paths(item, key, folder);
-  } else if (node.is_string() && find_name(key, naming_files)) {
+  } else if (node.is_string() &&
+             (names_files(key) || boost::icontains(key, "solver.parameters."))) {
     std::string& text = node.as_string()->get();
-    if (!find_name(key, std::array<std::string_view, 3>{"trains", "train", "new"}) ||
-        text.find_first_of("./\\") != std::string::npos)
-      text = folder / text;
+    if (boost::iends_with(key, ".file") || !is_built_in_train(text)) text = folder / text;
   }
 }
 
@@ -57,6 +55,9 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
     throw InputError(
         "{}: it has a traffic in [fatigue], and so has the line's case; remove one of the two",
         file);
+  if (value_at(own, {"scenarios"}) && value_at(line, {"scenarios"}))
+    throw InputError(
+        "{}: it has scenarios, and so has the line's case; keep them in one of the two", file);
   const auto annex_of = [](const toml::table& document) {
     return std::filesystem::path(value_at(document, {"limits", "annex"}).value_or(""))
         .lexically_normal();
@@ -91,9 +92,23 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
   lay_over(own, line);
 }
 
+std::string key_in(const std::string& change) { return change.substr(0, change.find('=')); }
+
+/// The command line's values have the last word. Its waivers have joined the others already.
+void set_again(std::span<const std::string> changes, toml::table& document) {
+  for (const std::string& change : changes) {
+    const std::string key = key_in(change);
+    if (key == change || boost::iequals(key, "limits.waive")) continue;
+    const std::size_t dot = key.find('.');
+    if (toml::table* table = table_at(document, key.substr(0, dot)))
+      erase_rival(*table, key.substr(dot + 1));
+    apply_change(change, document);
+  }
+}
+
 void warn_of_lost_changes(const toml::table& cells, CaseSource& source) {
   for (const std::string& change : source.changes) {
-    const std::string key = change.substr(0, change.find('='));
+    const std::string key = key_in(change);
     const std::size_t dot = key.find('.');
     if (dot != std::string::npos && key != "limits.waive" &&
         value_at(cells, {key.substr(0, dot), key.substr(dot + 1)}))
@@ -112,11 +127,28 @@ void keep_waivers(const toml::table& document, toml::table& cells) {
 }
 
 /// A register's type stands for a damping, and so gives way to one that the bridge's case states.
-/// Its detail is a further one, if it would replace a value of that case's.
-void keep_own_values(toml::table& own, toml::table& cells) {
-  if (toml::table* bridge = cells["bridge"].as_table();
-      bridge != nullptr && value_at(own, {"bridge", "damping_percent"}))
-    bridge->erase("type");
+/// Its other values hold, but no single one can stand for a distribution.
+void compare_decks(const toml::table& own, toml::table& cells, std::vector<std::string>& warnings) {
+  toml::table* bridge = cells["bridge"].as_table();
+  if (bridge == nullptr) return;
+  if (value_at(own, {"bridge", "damping_percent"})) bridge->erase("type");
+  for (const auto& [key, cell] : *bridge) {
+    for (const std::string_view name : {key.str(), rival_of(key.str())}) {
+      const auto given = value_at(own, {"bridge", name});
+      if (value_at(own, {"bridge", name, "distribution"}))
+        throw InputError("its {} would replace the distribution of {} in {}; empty that cell",
+                         key.str(), name, *own.source().path);
+      if (given.is_number() && (name != key.str() || given.value<double>() != cell.value<double>()))
+        add_new({fmt::format("the row's {} replaces the {} of {}", key.str(), name,
+                             *own.source().path)},
+                warnings);
+    }
+  }
+}
+
+/// A row's detail is a further one, if it would replace a value of the first in the bridge's case.
+/// If it is not whole, that one completes it.
+void keep_own_detail(toml::table& own, toml::table& cells) {
   const toml::table* detail = cells["detail"].as_table();
   if (detail == nullptr || !value_at(own, {"fatigue", "details"})) return;
   toml::table& fatigue = *table_at(own, "fatigue");
@@ -131,8 +163,13 @@ void keep_own_values(toml::table& own, toml::table& cells) {
   const auto is_given = [&](const auto& cell) {
     return static_cast<bool>(value_at(*first, {cell.first.str()}));
   };
-  if (first != nullptr && std::ranges::any_of(*detail, is_given))
-    list->insert(list->begin(), toml::table{{"name", "the register's"}});
+  if (first == nullptr || std::ranges::none_of(*detail, is_given)) return;
+  const bool is_whole = detail->contains("section_modulus_m3") &&
+                        (detail->contains("category_MPa") || detail->contains("curve"));
+  toml::table further = is_whole ? toml::table() : *first;
+  erase_key(further, "name");
+  further.insert("name", "the register's");
+  list->insert(list->begin(), std::move(further));
 }
 
 /// A row's cells complete the first detail. One that still lacks its section or its category is a
@@ -187,8 +224,10 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
       std::string written = row.own_case;
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
-      keep_own_values(own, cells);
+      compare_decks(own, cells, source.warnings);
+      keep_own_detail(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
+      set_again(source.changes, given);
     }
     toml::table document = toml::parse(
         source.resumes_format_1 ? format_1_line_defaults : line_defaults, row.place + ":");
@@ -197,8 +236,10 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
         cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
     cells.erase("detail");
     keep_waivers(document, cells);
-    warn_of_lost_changes(cells, source);
+    const bool is_picked(value_at(document, {"line", "bridge"}));
+    if (!is_picked) warn_of_lost_changes(cells, source);
     lay_over(cells, document);
+    if (is_picked) set_again(source.changes, document);
     add_detail(std::move(detail), document);
     return document;
   };

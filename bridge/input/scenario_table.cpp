@@ -49,7 +49,8 @@ void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
   for (const auto& [key, value] : scenario.scenario_changes) {
     for (const std::string_view shared :
          {"kind", "line", "fleet", "measured", "output", "project", "scenarios", "limits.annex",
-          "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases"}) {
+          "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases",
+          "reliability.remedies"}) {
       if (folded(key).starts_with(folded(shared)))
         item.reject("sets {}, which all scenarios share; set it in the case itself", quote(key));
     }
@@ -79,14 +80,27 @@ void doubt_kept_frequency(const BridgeCase& given, BridgeCase& scenario) {
 void refuse_sampled_keys(const CaseValue& item, const BridgeCase& scenario) {
   if (!scenario.given_samples) return;
   for (const Parameter parameter : scenario.given_samples->parameters) {
-    const PropertyKey& key = key_of(parameter.property);
-    const bool is_set = scenario.sets(fmt::format("{}.{}", key.table, key.name)) ||
-                        (parameter.property == Property::damping && scenario.sets("bridge.type"));
-    if (is_set)
+    if (scenario.sets(parameter.property))
       item.reject(
           "sets {}, which the file of samples would replace; give the scenario a file of its own",
-          key.name);
+          key_of(parameter.property).name);
   }
+}
+
+/// Only other trains, such as freight, may have a lower speed of their own.
+void doubt_lower_speed(const Study& given, BridgeCase& scenario) {
+  const auto is_of_the_line = [&](const Train& train) {
+    return std::ranges::count(given.trains, train.name, &Train::name) > 0;
+  };
+  const double highest = scenario.study.speeds_kmh.back();
+  if (highest >= given.speeds_kmh.back() ||
+      std::ranges::none_of(scenario.study.trains, is_of_the_line))
+    return;
+  omit(scenario.study,
+       {"speeds", fmt::format("the case's trains run only up to {:g} km/h, and not to its {:g}; "
+                              "remove the scenario's speed, or lower the case's",
+                              highest, given.speeds_kmh.back())},
+       scenario.scope);
 }
 
 BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const DocumentMaker& make) {
@@ -112,6 +126,10 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     list_changes(keys, "", named.scenario_changes);
     refuse_shared_keys(item, named);
     lay_over(keys, document);
+    // Other trains at their own speed are not the fleet's.
+    if (named.sets("traffic.trains") &&
+        (named.sets("traffic.line_speed_kmh") || named.sets("traffic.speeds_kmh")))
+      erase_key(document, "fleet");
   }
   try {
     BridgeCase scenario = read_bridge_document(std::move(document), given);
@@ -125,6 +143,7 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     scenario.scenario_changes = std::move(named.scenario_changes);
     refuse_sampled_keys(item, scenario);
     doubt_kept_frequency(given, scenario);
+    doubt_lower_speed(given.study, scenario);
     return scenario;
   } catch (const InputError& error) {
     throw in_scenario(error, named.scenario);

@@ -224,6 +224,11 @@ std::vector<std::string_view> known_train_names() {
   return names;
 }
 
+bool is_built_in_train(const std::string& name) {
+  return !built_in_trains(name).empty() || find_name(name, known_train_names()) ||
+         find_name(name, std::array{code_trains_name, hslm_b_name});
+}
+
 void read_traffic(const CaseTable& root, BridgeCase& result) {
   const CaseTable traffic = open_table(root, "traffic", result);
   Study& study = result.study;

@@ -10,6 +10,8 @@ namespace viaduct::bridge {
 /// Any other name gives none. The case gains the file, and the vehicles' numbers.
 std::vector<Train> trains_named(const std::string& name, BridgeCase& result);
 std::vector<std::string_view> known_train_names();
+/// Whether a list of trains takes this name without looking for a file.
+bool is_built_in_train(const std::string& name);
 
 /// In any form that a list of trains takes. Vehicles become their axle loads at rest.
 Train read_one_train(const CaseValue& item, BridgeCase& result);

@@ -37,6 +37,12 @@ std::string drawn_points(std::span<const ProfilePoint> points) {
   return "[" + text + "]";
 }
 
+/// The code takes HSLM-B for a short span and HSLM-A for any other, so one stands for the other.
+bool stands_for(const TrainRecord& run, std::string_view wanted) {
+  return run.name.starts_with("HSLM") && wanted.starts_with("HSLM") &&
+         run.name.starts_with("HSLM-B") != wanted.starts_with("HSLM-B");
+}
+
 }  // namespace
 
 struct RouteTable::Written {
@@ -53,16 +59,19 @@ RouteTable::RouteTable(const LineCase& input, std::span<const std::string> train
       own_speeds_kmh_(trains.size() + 1, HUGE_VAL),
       permitted_kmh_(input.rows.size() * (trains.size() + 1)) {}
 
-// Where the code takes other trains for a bridge, their speed stands for a train that it did not
-// run.
+// A bridge bars a train that it did not run. If that train is the line's own, it bars them all.
 void RouteTable::add(const BridgeRecord& record, std::span<const TrainRecord* const> own) {
   lengths_[record.row] = static_cast<float>(record.length);
   line_speeds_kmh_[record.row] = static_cast<float>(record.line_speed_kmh);
   const auto speeds =
       std::span(permitted_kmh_).subspan(record.row * (trains_.size() + 1), trains_.size() + 1);
-  for (std::size_t i = 0; i < speeds.size(); ++i) {
-    const TrainRecord* train = i < own.size() ? own[i] : nullptr;
-    const bool is_covered = i == own.size() || trains_[i].starts_with("HSLM");
+  speeds.back() = static_cast<float>(line_speed_for(record.passing_kmh.value_or(0)));
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const TrainRecord* train = own[i];
+    const auto covers = [&](const TrainRecord& run) { return stands_for(run, trains_[i]); };
+    const bool is_covered = train != nullptr || std::ranges::any_of(record.trains, covers);
+    if (!is_covered && std::ranges::count(input_->trains, trains_[i], &Train::name) > 0)
+      speeds.back() = 0;
     const std::optional<double> passing_kmh = train != nullptr ? train->passing_kmh
                                               : is_covered     ? record.passing_kmh
                                                                : std::nullopt;

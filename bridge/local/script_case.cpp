@@ -147,6 +147,8 @@ class CaseWriter {
   std::string entry(const std::string& key, const Json& given, const std::string& table,
                     int depth) {
     const std::string path = table == "scenarios" && key == "set" ? "" : within(table, key);
+    if (path.empty() && given.is_object() && std::ranges::any_of(given, &Json::is_null))
+      throw InputError("a scenario cannot remove a key; give it a value in place of None");
     return fmt::format("{} = {}", key_text(key), value(given, path, depth + 1));
   }
 
@@ -175,7 +177,7 @@ class CaseWriter {
 
   [[nodiscard]] std::string anchored(const std::string& text, const std::string& path) const {
     const bool is_moved = folder_ && (*request_)["case"].is_object();
-    if (!is_moved || !(names_files(path) || path.ends_with(".file"))) return text;
+    if (!is_moved || !names_files(path)) return text;
     const fs::path file = path_from("", text);
     std::error_code ignored;
     return is_regular_file(file, ignored) ? absolute(file).string() : text;

@@ -82,7 +82,9 @@ void unset(const std::string& dotted, toml::table& document) {
                    quote(dotted));
 }
 
-void apply(const std::string& change, toml::table& document) {
+}  // namespace
+
+void apply_change(const std::string& change, toml::table& document) {
   if (is_removal(change)) return unset(change.substr(removal_mark.size()), document);
   const std::size_t equals = change.find('=');
   if (equals == 0 || equals == std::string::npos || std::ranges::count(change, '.') > max_dots) {
@@ -108,8 +110,6 @@ void apply(const std::string& change, toml::table& document) {
     table->insert_or_assign(key, value);
   }
 }
-
-}  // namespace
 
 std::string removal_of(const std::string& key) {
   if (key.find('=') != std::string::npos)
@@ -137,7 +137,7 @@ void check_case_text(std::string_view text, const std::filesystem::path& file) {
 toml::table parse_document(std::string_view text, const std::filesystem::path& file,
                            std::span<const std::string> changes) {
   toml::table document = parse(text, file);
-  for (const std::string& change : changes) apply(change, document);
+  for (const std::string& change : changes) apply_change(change, document);
   return document;
 }
 

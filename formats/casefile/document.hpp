@@ -20,7 +20,9 @@ std::string removal_of(const std::string& key);
 /// As the command line has it: "--set=table.key=value", or "--unset=table.key".
 std::string as_option(const std::string& change);
 
-/// Each change is "table.key=value", or a removal. A value that is not TOML is taken as text.
+/// A change is "table.key=value", or a removal. A value that is not TOML is taken as text.
+void apply_change(const std::string& change, toml::table& document);
+
 toml::table parse_document(std::string_view text, const std::filesystem::path& file,
                            std::span<const std::string> changes);
 

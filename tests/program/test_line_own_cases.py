@@ -1,6 +1,9 @@
 """Where a bridge's own case meets its row and its line, nothing that fails is lost."""
 
+import math
+
 import pytest
+from test_calibration import CONFIGS
 
 DECK = "[bridge]\nspans_m = 20\nmass_kg_per_m = 14000\nEI_Nm2 = 8e10\ndamping_percent = 0.5\n"
 NEW_TRAIN = "[fleet]\npresent = [{ train = 'ICE3', speed_kmh = 200 }]\nnew = 'ICE2'\n"
@@ -98,3 +101,72 @@ def test_a_stress_concentration_counts_under_its_usual_name(desk):
     cells = DETAIL | {"Concrete [m³]": 150, "fck [MPa]": 40}
     assert run(desk, DECK, FATIGUE, cells) == "passes"
     assert run(desk, DECK, FATIGUE, cells | {"SCF": 8}) == "fails"
+
+
+def test_a_lone_category_is_that_of_the_first_detail_of_its_case(desk):
+    own = "[[fatigue.details]]\nname = 'plate'\nsection_modulus_m3 = 0.07\ncategory_MPa = 71\n"
+    assert run(desk, DECK + own, FATIGUE, {"built_year": 2020, "category_MPa": 36}) == "fails"
+    damages = {row["detail"]: float(row["damage"]) for row in desk.table("fatigue_life.csv")}
+    assert damages["the register's"] > (71 / 36) ** 3 * damages["plate"] > 0
+
+
+def test_a_cell_does_not_replace_a_distribution_and_says_which_value_it_replaces(desk):
+    random = DECK.replace("8e10", "{ distribution = 'lognormal', mean = 8e10, cov = 0.2 }")
+    cells = {"first_frequency_hz": 9}
+    assert "would replace the distribution of EI_Nm2" in run(desk, random, cells=cells, status=2)
+    run(desk, DECK, cells=cells)
+    assert "replaces the EI_Nm2 of" in desk.table("ranking.csv")[0]["warning"]
+
+
+def test_a_case_in_a_subfolder_reads_its_own_records_and_trains(desk):
+    case = desk.folder / "b2" / "own.toml"
+    case.parent.mkdir()
+    (case.parent / "passage.csv").write_bytes((CONFIGS / "data" / "passage_1.csv").read_bytes())
+    (case.parent / "railcar").write_text("position_m,load_kN\n0,100\n10,100\n")
+    (desk.folder / "passage.csv").write_text("another bridge's\n")
+    case.write_text(
+        DECK.replace("8e10", "5.5e10")
+        + "[measured]\nrecords = ['passage.csv']\n"
+        + "[[scenarios]]\nname = 'local'\nset = { 'traffic.trains' = ['railcar', 'ICE2'] }\n"
+    )
+    (desk.folder / "register.csv").write_text("name,case_file,line_speed_kmh\none,b2/own.toml,120\n")
+    desk.call("run", "register.csv", "--out=out")
+    assert desk.column("ranking.csv", "first_frequency_hz") == pytest.approx([8.1], rel=0.02)
+    assert {"railcar", "ICE2"} < {row["train"] for row in desk.table("permitted_speeds.csv")}
+
+
+def write_twins(desk, own=""):
+    """The same deck as a plain row, and as a row with a case."""
+    (desk.folder / "own.toml").write_text(DECK + own)
+    (desk.folder / "register.csv").write_text(
+        "name,route,km,spans_m,mass_kg_per_m,EI_Nm2,damping_percent,line_speed_kmh,case_file\n"
+        "plain,R,0,20,14000,8e10,0.5,120,\nown,,20,,,,,120,own.toml\n"
+    )
+
+
+@pytest.mark.parametrize("row", ["plain", "own"])
+def test_one_bridge_of_a_line_takes_the_command_lines_values_and_scenarios(desk, row):
+    write_twins(desk)
+    picked = "run", "register.csv", "--out=out", f"--bridge={row}", "--set=traffic.trains=ICE3"
+    desk.call(*picked, "--set=bridge.first_frequency_hz=7")
+    assert desk.column("modes.csv", "frequency_hz")[0] == pytest.approx(7)
+    desk.call(*picked, "--set=scenarios=[{name='soft', set={'bridge.EI_Nm2'=2e10}}]")
+    whole = desk.column("modes.csv", "frequency_hz")[0]
+    assert desk.column("scenarios.csv", "first_frequency_hz") == pytest.approx([whole / 2])
+    assert "nonsense" in desk.call(*picked, "--set=bridge.nonsense=1", status=2).stderr
+
+
+def test_the_command_line_reaches_every_bridge_of_a_line(desk):
+    write_twins(desk, "stiffness_factor = 1\n")
+    desk.call("run", "register.csv", "--out=out", "--set=bridge.stiffness_factor=0.25")
+    half = math.pi / 2 / 20**2 * math.sqrt(2e10 / 14000)
+    assert desk.column("ranking.csv", "first_frequency_hz") == pytest.approx([half] * 2, rel=1e-3)
+
+
+def test_a_bridge_bars_a_train_that_it_did_not_run_on_the_route_above_it(desk):
+    write_twins(desk, "[traffic]\ntrains = ['ICE3', 'HSLM-A2']\n")
+    desk.call("run", "register.csv", "--out=out")
+    rows = desk.table("bottlenecks.csv")
+    assert {row["route"] for row in desk.table("speed_profile.csv")} == {"R"}
+    barred = {row["train"] for row in rows if row["name"] == "own" and not row["minutes_won"]}
+    assert barred == {"all trains"} | {f"HSLM-A{i}" for i in range(1, 11) if i != 2}
