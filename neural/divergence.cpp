@@ -31,10 +31,11 @@ bool LossCheck::has_risen_at_end(const TrainingState& state) const {
 
 // After an explosion most units are dead, and the loss falls back only to that of a plain guess.
 bool LossCheck::has_diverged(const TrainingState& state) const {
-  if (state.epochs.empty()) return false;
   const bool keeps_last = state.model_epoch == std::ssize(state.epochs);
-  const bool has_risen = has_exploded(state) || (keeps_last && has_risen_at_end(state));
-  return kept > (has_risen ? untrained / clear_rise : far_rise * std::max(untrained, first_step));
+  const bool has_risen = state.ending == Conclusion::diverged || has_exploded(state) ||
+                         (keeps_last && has_risen_at_end(state));
+  const bool has_recovered = kept < untrained / clear_rise;  // which NaN has not
+  return has_risen ? !has_recovered : kept > far_rise * std::max(untrained, first_step);
 }
 
 LossCheck check_loss(const TrainingProblem& problem, Learner& learner, std::span<const float> first,

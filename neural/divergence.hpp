@@ -12,8 +12,7 @@ struct LossCheck {
   double first_step =
       0;  ///< of the first model while it trains, with dropout and a batch's moments
 
-  /// A loss that stays finite has diverged too, if it rose far and the model kept has not
-  /// recovered.
+  /// Whether the loss became NaN or rose far, and the model kept is of no use.
   [[nodiscard]] bool has_diverged(const TrainingState& state) const;
   /// Whether any epoch's loss was far above an untrained model's.
   [[nodiscard]] bool has_exploded(const TrainingState& state) const;

@@ -70,6 +70,7 @@ class NetworkReader {
       throw InputError("{}: the layers have nothing to train; add a dense or a conv layer",
                        root_.place());
     if (root_.find("model")) take_tensors();
+    check_divergence();
     static_cast<CaseSource&>(result_) = std::move(source_);
     return std::move(result_);
   }
@@ -88,9 +89,17 @@ class NetworkReader {
     check_case_text(saved.network, file);
     description_ = parse_document(saved.network, model_name_ + ":", {});
     result_.columns = {saved.input_columns, saved.target_columns};
-    if (saved.has_diverged)
-      source_.warnings.push_back(model_name_ +
-                                 ": its training diverged, so do not trust its predictions");
+  }
+
+  void check_divergence() {
+    if (!result_.saved.has_diverged) return;
+    if (result_.problem.training_options.epochs == 0) {
+      root_.find("model")->reject(
+          "names {}, which is of no use, since its training diverged; train it again with a lower "
+          "learning_rate",
+          printable(model_name_));
+    }
+    source_.warnings.push_back(model_name_ + ": its training diverged, so it is a poor start");
   }
 
   /// The case's own layers come before those of `description_`.

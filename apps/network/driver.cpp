@@ -188,8 +188,7 @@ class NetworkDriver {
         .network = fmt::format("loss = \"{}\"\n{}\n",
                                loss_names.at(problem_->training_options.loss), input_->layers_text),
         .input = text_of(problem_->layers.front().extent),
-        .has_diverged = outcome_.losses ? outcome_.losses->has_diverged(training_state)
-                                        : input_->saved.has_diverged};
+        .has_diverged = outcome_.losses && outcome_.losses->has_diverged(training_state)};
     const auto& [inputs, targets] = input_->columns;
     if (inputs.size() > 1) model.input_columns = inputs;
     if (targets.size() > 1) model.target_columns = targets;
