@@ -27,6 +27,18 @@ std::string_view advice_on_path(const std::string& written) {
   return "paths start at the case file";
 }
 
+/// A sheet is often written beside the key of its workbook, and not within it.
+std::string advice_on_key(std::string_view key, const toml::table& table,
+                          std::span<const std::string_view> keys) {
+  for (const auto& [other, value] : table) {
+    const std::string file = value.value_or(std::string());
+    if (folded(key) != "sheet" || !is_workbook(file)) continue;
+    return fmt::format("write {} = {{ file = {}, sheet = {} }}", printable(other.str()),
+                       quote(file), quote(table[key].value_or(std::string("Sheet1"))));
+  }
+  return suggestion(key, keys);
+}
+
 }  // namespace
 
 double CaseValue::number() const {
@@ -146,7 +158,7 @@ CaseTable::CaseTable(const toml::table& table, std::string name,
     const auto entry = known ? find_key(table, keys[*known]) : table.end();
     if (entry == table.end()) {
       throw InputError("{}: unknown key {}{}; {}", place_of(value), quote(key.str()),
-                       name_.empty() ? "" : " in " + name_, suggestion(key.str(), keys));
+                       name_.empty() ? "" : " in " + name_, advice_on_key(key.str(), table, keys));
     }
     if (&entry->second != &value) {
       throw InputError("{}: {} is given twice, also as {} ({}); remove one", place_of(value),
