@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include "base/names.hpp"
 #include "formats/number.hpp"
+#include "formats/summary_row.hpp"
 
 namespace viaduct {
 namespace {
@@ -56,15 +57,13 @@ void check_quotes(const Row& row, const TableLayout& layout) {
                    layout.place(row.line));
 }
 
-/// Its numbers would pass for one more axle, sample or bridge.
-void refuse_summary(const Row& row, const TableLayout& layout) {
-  constexpr std::array<std::string_view, 14> labels{
-      "total", "totals", "subtotal", "grand total",        "sum",     "summe",  "gesamt", "average",
-      "mean",  "median", "std dev",  "standard deviation", "minimum", "maximum"};
+/// A reader that asks only for texts may meet such a word as a label, and so must judge for itself.
+void refuse_summary(const Row& row, const TableLayout& layout, const HeadingIndex& index) {
   const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
-  if (first == row.cells.end() || is_digit(first->front()) || !find_name(*first, labels)) return;
-  throw InputError("{}: the row {} seems to sum up the others; remove it, or give it another name",
-                   layout.place(row.line), quote(*first));
+  if (first == row.cells.end() || !is_summary_word(*first)) return;
+  const auto is_text = [](const Column& column) { return column.holds == Column::Holds::text; };
+  if (!std::ranges::all_of(index.columns(), is_text))
+    refuse_summary_row(layout.place(row.line), *first);
 }
 
 std::string_view why_no_number(std::string_view cell) {
@@ -184,7 +183,7 @@ bool TableReader::next() {
   std::optional<Row> row = rows_();
   if (!row) return false;
   row_ = std::move(*row);
-  refuse_summary(row_, layout_);
+  refuse_summary(row_, layout_, index_);
   refuse_label();
   const std::size_t width = layout_.header.size();
   if (row_.cells.size() > width && !layout_.page.sheet) {

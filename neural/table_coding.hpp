@@ -21,6 +21,7 @@ struct ColumnCoding {
   double low = 0, high = 0;
   bool is_scaled = true, is_logarithmic = false;
   bool has_gaps = false;  ///< so one more entry is 1 where a cell is empty
+  std::string unit{};     ///< of its numbers, if the training's table showed one
 
   [[nodiscard]] bool has_labels() const { return !labels.empty(); }
   /// The number of its entries among a network's inputs.

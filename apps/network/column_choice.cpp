@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "apps/network/column_units.hpp"
 #include "base/names.hpp"
 #include "formats/number.hpp"
 
@@ -21,6 +22,10 @@ bool seldom_repeat(std::size_t labels, std::size_t rows) { return labels > 4 && 
 bool is_whole_number(const std::string& label) {
   const auto number = parse_number(label_key(label), '.');
   return number && *number == std::floor(*number);
+}
+
+ColumnCoding coding_of(const TextTable& table, std::size_t column) {
+  return {.name = table.headings()[column], .unit = unit_for_training(table, column)};
 }
 
 }  // namespace
@@ -90,7 +95,7 @@ std::vector<ColumnCoding> ColumnChoice::targets(std::optional<bool> classifies) 
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<ColumnCoding> all;
   for (const std::size_t column : targets_) {
-    ColumnCoding& target = all.emplace_back(ColumnCoding{table_->headings()[column]});
+    ColumnCoding& target = all.emplace_back(coding_of(*table_, column));
     const std::vector<std::string> labels = labels_in(column, rows);
     if (labels.size() < 2)
       key.reject("names {}, which has {} value; there is nothing to learn", quote(target.name),
@@ -175,7 +180,7 @@ std::vector<ColumnCoding> ColumnChoice::inputs(std::span<const std::size_t> trai
           "{} ({})", name.empty() ? fmt::format("column {}", column + 1) : quote(name), why));
       continue;
     }
-    ColumnCoding& input = all.emplace_back(ColumnCoding{name});
+    ColumnCoding& input = all.emplace_back(coding_of(*table_, column));
     if (is_numeric(column)) continue;
     input.labels = labels_in(column, training_rows);
     if (input.labels.size() > max_labels) {

@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "apps/network/column_choice.hpp"
+#include "apps/network/column_units.hpp"
+#include "apps/network/stray_cells.hpp"
 #include "apps/network/training_table.hpp"
 #include "base/names.hpp"
 #include "formats/headings.hpp"
@@ -24,12 +26,13 @@ void add_values(const TextTable& table, std::size_t column, const ColumnCoding& 
                 std::string_view remedy, ValueRows& rows) {
   if (!coding.has_labels()) {
     const std::vector<double> numbers = table.numbers(column, remedy);
+    const double factor = factor_to_model(table, column, coding);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (coding.is_logarithmic && numbers[row] <= 0) {
         throw InputError("{}: {} is {:g}, but the model takes only values above zero; correct it",
                          table.place(row), quote(coding.name), numbers[row]);
       }
-      rows[row].push_back(numbers[row]);
+      rows[row].push_back(converted(numbers[row], factor));
     }
     return;
   }
@@ -129,9 +132,15 @@ class TableExampleReader {
     std::vector<std::string> known;
     for (const auto* columns : {&coding().inputs, &coding().targets})
       std::ranges::transform(*columns, std::back_inserter(known), &ColumnCoding::name);
-    if (known.empty()) known = names_in(data_->at("target", "\"the column to predict\""));
-    return std::make_shared<TextTable>(key.table_file(*source_), known,
-                                       result_->saved.is_surrogate);
+    TextTable::Names names =
+        result_->saved.is_surrogate ? TextTable::Names::keys : TextTable::Names::of_model;
+    if (known.empty()) {
+      known = names_in(data_->at("target", "\"the column to predict\""));
+      names = TextTable::Names::of_case;
+    }
+    auto table = std::make_shared<TextTable>(key.table_file(*source_), known, names);
+    refuse_summary_rows(*table, coding());
+    return table;
   }
 
   /// A target that the table lacks is NaN.
@@ -253,6 +262,7 @@ class TableExampleReader {
 
     if (choice) coding().inputs = choice->inputs(rows);
     values_ = values_of(*table);
+    warn_of_stray_cells(*table, coding(), values_, source_->warnings);
     learn(rows);
     place(rows, validation);
     holds_out_a_file() ? take_test(open(*data_->find("held_out")), {})

@@ -22,16 +22,34 @@ std::string_view without_percent(std::string_view cell) {
   return cell.ends_with('%') ? cell.substr(0, cell.size() - 1) : cell;
 }
 
-/// A column of the likes of "12 kN" is refused as numbers, and so never passes for labels.
+/// A column of the likes of "12 kN" or "28m" is refused as numbers, and so never passes for labels.
 bool is_number_with_unit(std::string_view cell) {
-  const std::size_t blank = cell.rfind(' ');
-  return blank != std::string_view::npos && is_number(cell.substr(0, blank)) &&
-         parse_unit(cell.substr(blank + 1));
+  const std::size_t end =
+      cell.find_first_not_of("0123456789.,'+-eE ", cell.find_first_of("0123456789"));
+  return end != std::string_view::npos && !cell.ends_with("1st") &&
+         is_number(cell.substr(0, end)) && parse_unit(cell.substr(end));
+}
+
+std::string_view without_brackets(std::string_view cell) {
+  const auto [before, inside] = split_brackets(cell);
+  return before.empty() ? inside : cell;
+}
+
+/// One that is known, or any in square brackets.
+bool is_written_unit(std::string_view cell) {
+  return (cell.starts_with('[') && cell.ends_with(']')) || parse_unit(without_brackets(cell));
 }
 
 [[noreturn]] void refuse_missing_column(std::string_view place, const std::string& wanted,
-                                        const std::vector<std::string>& headings) {
+                                        const std::vector<std::string>& headings,
+                                        TextTable::Names source) {
   constexpr std::size_t max_listed = 40;
+  if (source != TextTable::Names::of_case) {
+    throw InputError(
+        "{}: no column is named {}, which the model needs; add that column, or give its heading to "
+        "the one that holds it, with any other unit after it in brackets",
+        place, quote(wanted));
+  }
   std::vector<std::string_view> names(headings.begin(), headings.end());
   std::erase(names, "");
   if (!nearest_name(wanted, names)) names.resize(std::min(names.size(), max_listed));
@@ -56,7 +74,9 @@ Row likely_header(const TableFile& file) {
 }
 
 std::unique_ptr<TableReader> open_text_table(const TableFile& file,
-                                             std::span<const std::string> known, bool are_keys) {
+                                             std::span<const std::string> known,
+                                             TextTable::Names names) {
+  const bool are_keys = names == TextTable::Names::keys;
   TableSchema schema{.limits = text_table_limits};
   std::map<std::string, int> alike;
   for (const std::string& name : known) ++alike[folded(name)];
@@ -73,14 +93,16 @@ std::unique_ptr<TableReader> open_text_table(const TableFile& file,
     const auto is_known = [&](const std::string& cell) { return index.find(cell).has_value(); };
     if (header.cells.empty() || std::ranges::any_of(header.cells, is_known)) throw;
     refuse_missing_column(fmt::format("{}:{}", file.path.string(), header.line), known.front(),
-                          header.cells);
+                          header.cells, names);
   }
 }
 
 }  // namespace
 
-TextTable::TextTable(const TableFile& file, std::span<const std::string> known, bool are_keys) {
-  const std::unique_ptr<TableReader> reader = open_text_table(file, known, are_keys);
+TextTable::TextTable(const TableFile& file, std::span<const std::string> known, Names names)
+    : names_(names) {
+  const bool are_keys = names == Names::keys;
+  const std::unique_ptr<TableReader> reader = open_text_table(file, known, names);
   const TableLayout& layout = reader->layout();
   name_ = layout.page.name;
   header_line_ = layout.header_line;
@@ -106,20 +128,60 @@ TextTable::TextTable(const TableFile& file, std::span<const std::string> known, 
       if (are_keys && layout.known[i]) converted_[i].push_back(reader->number(i));
     }
   }
-  if (!are_keys) drop_row_of_units();
+  units_.resize(headings_.size());
+  if (!are_keys) read_units(layout);
   if (rows() == 0) throw InputError("{}:{}: no rows follow this header", name_, header_line_);
 }
 
-/// It has words above the numbers, and no number.
-void TextTable::drop_row_of_units() {
+void TextTable::read_units(const TableLayout& layout) {
+  for (std::size_t i = 0; i < units_.size(); ++i)
+    units_[i] = {std::string(split_brackets(headings_[i]).second), header_line_};
+  for (const auto& [name, i] : known_) {  // "span_m in ft" needs no brackets
+    if (units_[i].text.empty() && folded(name) != folded(headings_[i]))
+      units_[i].text = layout.known[i]->unit;
+  }
+  if (starts_with_units()) take_row_of_units();
+  for (std::size_t i = 0; i < units_.size(); ++i) {
+    const auto percent = std::ranges::find_if(
+        cells_[i], [](const std::string& cell) { return cell.ends_with('%'); });
+    if (percent != cells_[i].end()) units_[i] = {"%", lines_[percent - cells_[i].begin()]};
+  }
+}
+
+/// Such a row has a unit above numbers, and neither a number nor a label of the other rows.
+bool TextTable::starts_with_units() const {
   bool has_unit = false;
   for (std::size_t i = 0; i < cells_.size() && rows() > 1; ++i) {
-    if (is_number(without_percent(value(i, 0)))) return;
-    has_unit = has_unit || (!value(i, 0).empty() && holds_numbers(i));
+    const std::string_view cell = value(i, 0);
+    if (cell.empty()) continue;
+    if (is_number(without_percent(cell)) || std::ranges::count(cells_[i], cell) > 1) return false;
+    has_unit = has_unit || (is_written_unit(cell) && holds_numbers(i, 1));
   }
-  if (!has_unit) return;
+  return has_unit;
+}
+
+// A heading that is merged downwards stands in that row too.
+void TextTable::take_row_of_units() {
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    const std::string unit(without_brackets(value(i, 0)));
+    if (unit.empty() || value(i, 0) == headings_[i]) continue;
+    const auto above = parse_unit(units_[i].text);
+    const auto below = parse_unit(unit);
+    units_[i] = {unit, lines_[0]};
+    if (above && below && std::abs(conversion(*above, *below).value_or(0) - 1) > 1e-9)
+      refuse_unit(i);
+  }
   lines_.erase(lines_.begin());
   for (std::vector<std::string>& column : cells_) column.erase(column.begin());
+}
+
+void TextTable::refuse_unit(std::size_t column) const {
+  throw InputError("{}: the unit {} is not that of its heading, {}; correct one of them",
+                   place_of_unit(column), quote(unit(column)), quote(headings_[column]));
+}
+
+std::string TextTable::place_of_unit(std::size_t column) const {
+  return fmt::format("{}:{}", name_, units_[column].line);
 }
 
 std::string TextTable::place(std::size_t row) const {
@@ -137,7 +199,7 @@ std::optional<std::size_t> TextTable::find(const std::string& heading) const {
 
 std::size_t TextTable::column(const std::string& heading) const {
   if (const auto found = find(heading)) return *found;
-  refuse_missing_column(fmt::format("{}:{}", name_, header_line_), heading, headings_);
+  refuse_missing_column(fmt::format("{}:{}", name_, header_line_), heading, headings_, names_);
 }
 
 std::string_view TextTable::value(std::size_t column, std::size_t row) const {
@@ -150,9 +212,9 @@ std::string_view TextTable::value(std::size_t column, std::size_t row) const {
   return std::ranges::any_of(no_values, is_it) ? std::string_view() : cell;
 }
 
-bool TextTable::holds_numbers(std::size_t column) const {
+bool TextTable::holds_numbers(std::size_t column, std::size_t first_row) const {
   std::int64_t lead = 0;
-  for (std::size_t row = 0; row < rows(); ++row) {
+  for (std::size_t row = first_row; row < rows(); ++row) {
     if (const std::string_view cell = value(column, row); !cell.empty())
       lead += is_number(without_percent(cell)) || is_number_with_unit(cell) ? 1 : -1;
   }
@@ -179,8 +241,11 @@ std::vector<double> TextTable::numbers(std::size_t column, std::string_view reme
     const auto with_point = parse_number(cell, '.');
     const auto with_comma = parse_number(cell, ',');
     if (!with_point && !with_comma) {
-      throw InputError("{}: {} is {}, which is not a number; {}", place(row),
-                       quote(headings_[column]), quote(value(column, row)), remedy);
+      throw InputError("{}: {} is {}, which is not a number; {}{}", place(row),
+                       quote(headings_[column]), quote(value(column, row)), remedy,
+                       row == 0 && !is_number_with_unit(cell)
+                           ? ". If it is a unit, put it in square brackets"
+                           : "");
     }
     if (with_point && with_comma && *with_point != *with_comma && !mark) {
       throw InputError(

@@ -35,6 +35,7 @@ ModelJson columns_json(const std::vector<ColumnCoding>& columns) {
                                                       {"sd", column.sd},
                                                       {"low", column.low},
                                                       {"high", column.high}});
+    if (!column.has_labels() && !column.unit.empty()) all.back()["unit"] = column.unit;
   }
   return all;
 }
@@ -53,6 +54,7 @@ std::vector<ColumnCoding> columns_from(const ModelJson& all) {
     own.at("sd").get_to(column.sd);
     own.at("low").get_to(column.low);
     own.at("high").get_to(column.high);
+    column.unit = own.value("unit", "");
   }
   return columns;
 }

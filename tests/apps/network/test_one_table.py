@@ -136,7 +136,7 @@ def test_a_loss_that_explodes_but_stays_finite_has_diverged(desk, beams):
     assert desk.summary()["ending"] == "diverged"
     assert all(math.isfinite(loss) for loss in desk.column("history.csv", "loss"))
     write(desk, "new.csv", [HEADER, beams[0]])
-    assert "its training diverged" in desk.call("run", "apply.toml", "--out=new").stdout
+    assert "its training diverged" in desk.call("run", "apply.toml", "--out=new", status=2).stderr
 
 
 def test_a_loss_that_explodes_and_recovers_gives_a_warning(desk, beams):
@@ -173,6 +173,9 @@ def test_a_saved_surrogate_gives_the_utilisation_of_a_simulation_and_no_verdict(
     assert "no such combination" in cautions[3]
     for words in ("no verdict", "check acceleration", "had not seen", '"damping_percent"'):
         assert words in done.stdout
+    write(desk, "new.csv", [["Mass [t/m]"], [20]])
+    missing = '"load_factor", which the model needs; add that column'
+    assert missing in desk.call("check", "apply.toml", status=2).stderr
 
 
 def test_models_of_format_2_still_open(desk):

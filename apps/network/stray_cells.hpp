@@ -1,0 +1,18 @@
+// Rows and cells of a table that are likely no examples: totals, codes and slips of the pen.
+#pragma once
+
+#include "apps/network/text_table.hpp"
+#include "neural/table_coding.hpp"
+
+namespace viaduct::network {
+
+/// A row that starts with the likes of "Average" is an InputError, unless that is a label: one that
+/// `coding` has, or one that stands among the rows as no summary does.
+void refuse_summary_rows(const TextTable& table, const TableCoding& coding);
+
+/// One warning for the numbers that lie far from the rest of their column, and one for each column
+/// with a stray label. `values` has the inputs and then the targets of each row of the table.
+void warn_of_stray_cells(const TextTable& table, const TableCoding& coding, const ValueRows& values,
+                         std::vector<std::string>& warnings);
+
+}  // namespace viaduct::network
