@@ -1,4 +1,4 @@
-// Genes or other features from a GTF, GFF3 or BED file, plain or gzipped.
+// Genes or other features from a GTF, GFF3 or BED file or a table, plain or gzipped.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,7 @@
 
 namespace viaduct::methylation {
 
-/// A training state of a GTF file reaches over all its rows, and GFF3 gives its genes alone. Any
+/// A transcript of a GTF file reaches over all its rows, and GFF3 gives its genes alone. Any
 /// fault is an InputError.
 FeatureLists read_features(const std::filesystem::path& file,
                            long max_rows = std::numeric_limits<long>::max());

@@ -12,6 +12,7 @@ namespace viaduct::methylation {
 namespace {
 
 constexpr int max_rows_above_sites = 100, rows_inspected = 20;
+constexpr std::string_view site_separators = "\t;,|";
 
 /// The columns that one methylation caller writes in a row.
 struct RowForm {
@@ -75,6 +76,40 @@ bool looks_like_a_site(const TextRows& rows) {
   return has_strand || (numbers > 1 && 2 * numbers >= rows.cells().size() - 1);
 }
 
+/// What a heading says that its column counts.
+enum class Counted { unknown, share, unmethylated, methylated, all };
+
+Counted counted_under(std::string_view heading) {
+  const std::string name = folded(heading);
+  const auto is = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+  };
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](auto part) { return name.find(part) != name.npos; });
+  };
+  if (heading.find('%') != std::string_view::npos || has({"pct", "perc", "frac", "ratio", "beta"}))
+    return Counted::share;
+  if (is({"u", "t", "numts"}) || has({"unmeth", "nonmeth", "notmeth", "unmod"}))
+    return Counted::unmethylated;
+  if (is({"m", "x", "numcs"}) || has({"meth", "modified"})) return Counted::methylated;
+  return is({"n", "reads"}) || has({"cov", "total", "depth"}) ? Counted::all : Counted::unknown;
+}
+
+/// The two counts of reads that stand side by side in a format's row.
+struct CountPair {
+  std::size_t first;
+  std::array<Counted, 2> kinds{Counted::methylated, Counted::unmethylated};
+  std::string_view words = "the methylated and then the unmethylated reads";
+};
+
+std::optional<CountPair> count_pair_of(Caller caller) {
+  if (caller == Caller::bismark || caller == Caller::methyldackel) return CountPair{4};
+  if (caller == Caller::cytosine_report) return CountPair{3};
+  if (caller != Caller::dss) return std::nullopt;
+  return CountPair{
+      2, {Counted::all, Counted::methylated}, "all reads and then the methylated ones"};
+}
+
 /// Detects a methylation file's caller and columns from its first rows.
 class FormatInspector {
  public:
@@ -88,9 +123,10 @@ class FormatInspector {
     if (!find_first_site()) return std::nullopt;
     const bool is_bed = file_.caller == Caller::bismark || file_.caller == Caller::methyldackel;
     if (is_bed && !is_certain_) file_.caller = author_of_bed();
-    if (is_bed) check_percentages(warnings);
-    if (file_.caller == Caller::dss && !is_certain_) check_four_columns();
-    if (!is_certain_) check_header();
+    const bool are_counts_named = follow_header();
+    if (is_bed && !are_counts_named) check_percentages(warnings);
+    if (file_.caller == Caller::dss && !is_certain_) check_four_columns(are_counts_named);
+    if (file_.caller == Caller::methylkit && !is_certain_) check_methylkit_header();
     return file_;
   }
 
@@ -100,16 +136,14 @@ class FormatInspector {
     std::string misfit;
     for (int count = 0; count < max_rows_above_sites && rows_.next();) {
       has_track_ = has_track_ || folded(rows_.cells().front()) == "track";
-      if (rows_.is_remark()) continue;
+      if (rows_.is_remark()) {
+        note_headings();
+        continue;
+      }
       ++count;
       bool is_data = false;
-      for (const char separator : {'\t', ';', ',', '|'}) {
-        rows_.separate_by(separator);
-        if (rows_.cells().empty()) break;
-        if (recognise(separator)) return true;
-        is_data = is_data || looks_like_a_site(rows_);
-        if (!is_data) headers_[separator].assign(rows_.cells().begin(), rows_.cells().end());
-      }
+      if (try_separators(is_data)) return true;
+      if (!is_data) note_headings();
       if (is_data && file_.first_line == 0) file_.first_line = rows_.line();
       if (is_data && misfit.empty())
         misfit = fmt::format("{}: {}", rows_.place(), quote(rows_.text()));
@@ -125,6 +159,38 @@ class FormatInspector {
         "MethylDackel's bedGraph, modkit's bedMethyl, a table for DSS or methylKit, or a folder of "
         "HPG-HMapper's",
         misfit);
+  }
+
+  /// Whether the row is a site of a known form. `is_data` is set if it only looks like one.
+  bool try_separators(bool& is_data) {
+    for (const char separator : site_separators) {
+      rows_.separate_by(separator);
+      if (rows_.cells().empty()) break;
+      if (!are_column_numbers(rows_.cells())) {
+        if (recognise(separator)) return true;
+        is_data = is_data || looks_like_a_site(rows_);
+      }
+      if (!is_data) headers_[separator].assign(rows_.cells().begin(), rows_.cells().end());
+    }
+    return false;
+  }
+
+  // A header may be marked as a comment, and its headings may hold blanks.
+  void note_headings() {
+    for (const char separator : site_separators) {
+      if (auto cells = rows_.exact_cells(separator); cells.size() > 3)
+        headings_[separator] = std::move(cells);
+    }
+  }
+
+  /// Of one of the format's columns, or empty. Row numbers may have none.
+  std::string heading_of(std::size_t column) {
+    for (const std::vector<std::string>& header : {headings_[file_.separator], file_.header}) {
+      const std::size_t shift = file_.width - header.size();
+      if (shift <= std::min<std::size_t>(file_.columns[0], 1))
+        return header[file_.columns[column] - shift];
+    }
+    return {};
   }
 
   // R and pandas number their rows, in a column that has no name.
@@ -184,34 +250,50 @@ class FormatInspector {
       const double share = static_cast<double>(whole(4)) / reads;
       const double stated = rows_.number(file_.columns[3]);
       const bool differs = std::abs(stated - 100 * share) > 1 && std::abs(stated - share) > 0.01;
-      return !differs;
+      return !differs || whole(4) < 0 || whole(5) < 0;
     });
     if (agree) return;
-    warnings.push_back(fmt::format(
-        "{}: the percentage does not fit the two counts after it, which are taken to be "
-        "the methylated and the unmethylated reads",
-        rows_.place()));
+    const std::string misfit =
+        fmt::format("{}: the percentage does not fit the two counts after it", rows_.place());
+    if (!stated_) {
+      throw InputError(
+          R"({}; give the methylated and then the unmethylated reads, or add format = "{}" if they are those)",
+          misfit, name_of(file_.caller, caller_names));
+    }
+    warnings.push_back(misfit +
+                       ", which are taken to be the methylated and the unmethylated reads");
   }
 
-  // Tables of other programs have the shape of these two, and other counts in their columns.
-  void check_header() const {
-    const std::vector<std::string>& header = file_.header;
-    if (header.size() != file_.width) return;
-    const auto counts_all = [&](std::size_t column) {
-      const std::string name = folded(header[file_.columns[column]]);
-      return name == "n" || name.starts_with("cov") || name.starts_with("total") || name == "depth";
+  /// Tables of other programs have the shape of a format, and other counts in its columns. Returns
+  /// whether the header names both counts.
+  bool follow_header() {
+    const auto pair = count_pair_of(file_.caller);
+    if (!pair) return false;
+    const std::array headings{heading_of(pair->first), heading_of(pair->first + 1)};
+    const std::array kinds{counted_under(headings[0]), counted_under(headings[1])};
+    if (kinds == std::array{pair->kinds[1], pair->kinds[0]}) {
+      std::swap(file_.columns[pair->first], file_.columns[pair->first + 1]);
+      return true;
+    }
+    const auto fits = [&](int i) {
+      return kinds.at(i) == Counted::unknown || kinds.at(i) == pair->kinds.at(i);
     };
-    const bool is_report = file_.caller == Caller::cytosine_report;
-    if (is_report ? !counts_all(3) && !counts_all(4) : file_.caller != Caller::methylkit) return;
+    if (fits(0) && fits(1)) return kinds == pair->kinds;
     throw InputError(
-        R"({}: the header does not fit the format {}, which has {}; give those columns, or add format = "{}" if it has them)",
-        rows_.place(), name_of(file_.caller, caller_names),
-        is_report ? "the methylated and then the unmethylated reads"
-                  : "chr, base, strand, coverage, freqC and freqT",
-        name_of(file_.caller, caller_names));
+        "{}: the header does not fit the format {}, which has {} in place of {} and {}; give those "
+        "columns, or correct the header",
+        rows_.place(), name_of(file_.caller, caller_names), pair->words, quote(headings[0]),
+        quote(headings[1]));
   }
 
-  void check_four_columns() {
+  void check_methylkit_header() const {
+    if (file_.header.size() != file_.width) return;
+    throw InputError(
+        R"({}: the header does not fit the format methylkit, which has chr, base, strand, coverage, freqC and freqT; give those columns, or add format = "methylkit" if it has them)",
+        rows_.place());
+  }
+
+  void check_four_columns(bool are_counts_named) {
     const std::string place = rows_.place();
     if (is_bedgraph() || all_first_rows([&] { return whole(2) - whole(1) == 1; })) {
       throw InputError(
@@ -219,7 +301,8 @@ class FormatInspector {
           "file, or add format = \"dss\" if its columns are chr, pos, N and X",
           place);
     }
-    if (file_.header.size() == 4 && folded(file_.header[0]).starts_with("chr")) {
+    if (!are_counts_named && file_.header.size() == 4 &&
+        folded(file_.header[0]).starts_with("chr")) {
       throw InputError(
           "{}: it cannot be told what {} and {} count; add format = \"dss\" if they are all reads "
           "and the methylated ones",
@@ -231,7 +314,8 @@ class FormatInspector {
   std::optional<Caller> stated_;
   MethylationFile file_;
   bool has_track_ = false, is_certain_ = false;
-  std::map<char, std::vector<std::string>> headers_;  // the last row of words, by each separator
+  std::map<char, std::vector<std::string>> headers_;   // the last row of words, by each separator
+  std::map<char, std::vector<std::string>> headings_;  // the same, cut only at that separator
 };
 
 /// For both strands, a chromosome's mixed map if it has one.

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "formats/number.hpp"
+#include "formats/row_reader.hpp"
 
 namespace viaduct::methylation {
 namespace {
@@ -24,6 +25,10 @@ TextRows::TextRows(const std::filesystem::path& path, char separator)
 void TextRows::separate_by(char separator) {
   separators_ = Bytes{} + static_cast<std::uint8_t>(separator);
   split();
+}
+
+std::vector<std::string> TextRows::exact_cells(char separator) const {
+  return RowReader(path_.string(), text(), separator, text_bytes).next().value_or(Row()).cells;
 }
 
 bool TextRows::is_remark() const {
@@ -88,7 +93,7 @@ bool TextRows::fill() {
 }
 
 // R writes 1e+05, pandas 12.0 and a spreadsheet 12,345. What 1,000 is, an earlier cell must show.
-std::int64_t TextRows::unusual_whole(std::string_view cell) const {
+std::int64_t TextRows::whole_in(std::string_view cell) const {
   const auto whole_with = [&](char mark) {
     const double value = parse_number(cell, mark).value_or(-1);
     return value == std::floor(value) && value >= 0 && value < 1e15 ? std::llround(value) : -1;
@@ -100,6 +105,13 @@ std::int64_t TextRows::unusual_whole(std::string_view cell) const {
   if (std::min(with_point, with_comma) >= 0) return -1;
   decimal_mark_ = with_point >= 0 ? '.' : ',';
   return std::max(with_point, with_comma);
+}
+
+bool are_column_numbers(std::span<const std::string_view> cells) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i)) return false;
+  }
+  return cells.size() > 2;
 }
 
 }  // namespace viaduct::methylation

@@ -9,8 +9,10 @@
 #include <bit>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "formats/packed_file.hpp"
 
@@ -40,6 +42,8 @@ class TextRows {
   /// The first 32 at most.
   [[nodiscard]] std::span<const std::string_view> cells() const { return {cells_.data(), count_}; }
   [[nodiscard]] std::string_view text() const { return {row_, next_ - 1}; }
+  /// Slower, but a cell may be empty or hold blanks. A space as the separator is any run of blanks.
+  [[nodiscard]] std::vector<std::string> exact_cells(char separator) const;
   /// A comment, or a line for a genome browser.
   [[nodiscard]] bool is_remark() const;
 
@@ -53,13 +57,15 @@ class TextRows {
     std::memcpy(&digits, cell.data() + cell.size() - 8, 8);
     digits = (digits ^ '0' * ones) & ~0ULL << (8 * (8 - std::min<std::size_t>(cell.size(), 8)));
     if (cell.size() > 9 || ninth > 9 || ((digits | (digits + 0x76 * ones)) & 0x80 * ones) != 0)
-      return unusual_whole(cell);
+      return whole_in(cell);
     digits = (digits * 10 + (digits >> 8U)) & 0x00FF'00FF'00FF'00FF;
     if (cell.size() <= 2) return static_cast<std::int64_t>(digits >> 48U);
     digits = (digits * (1 + (100 << 16)) >> 16U) & 0x0000'FFFF'0000'FFFF;
     digits = digits * (1 + (10'000ULL << 32U)) >> 32U;
     return static_cast<std::int64_t>(ninth * 100'000'000 + digits);
   }
+  /// The same for any text, and slower.
+  [[nodiscard]] std::int64_t whole_in(std::string_view cell) const;
   /// With either decimal mark. NaN unless the cell is a number.
   [[nodiscard]] double number(std::size_t column) const;
 
@@ -111,7 +117,6 @@ class TextRows {
 
   void split_quoted();
   bool fill();
-  [[nodiscard]] std::int64_t unusual_whole(std::string_view cell) const;
 
   std::filesystem::path path_;
   PackedFile file_;
@@ -123,5 +128,8 @@ class TextRows {
   std::array<std::string_view, 32> cells_;
   std::size_t count_ = 0;
 };
+
+/// Whether the cells are 0, 1, 2 and so on, as pandas heads columns that have no names.
+bool are_column_numbers(std::span<const std::string_view> cells);
 
 }  // namespace viaduct::methylation

@@ -62,6 +62,8 @@ def blocks(text, closed=True):
 BISMARK = lines(bed_row)
 DSS = lines(lambda c, at, m, n: f"{c}\t{at + 1}\t{n}\t{m}", "chr\tpos\tN\tX\n")
 HEADLESS_BEDGRAPH = lines(lambda *site: bed_row(*site, start=0))
+SWAPPED = lines(lambda c, at, m, n: f"{c}\t{at + 1}\t{at + 1}\t{100 * m / n:.1f}\t{n - m}\t{m}")
+TOTALS = lines(lambda c, at, m, n: f"{c}\t{at + 1}\t{at + 1}\t{100 * m / n:.1f}\t{m}\t{n}")
 FORMS = {
     "gzip": lambda sites: gzip.compress(BISMARK(sites).encode()),
     "bgzip": lambda sites: blocks(BISMARK(sites)),
@@ -73,6 +75,18 @@ FORMS = {
     "titled": lambda sites: (
         "Tumour, lane 3\n\nChr;Start;End;%;M;U\n"
         + BISMARK(sites).replace("\t", ";").replace(".", ",").replace("\n", "\n;;;;;\n# note\n", 9)
+    ),
+    "swapped": lambda sites: "chr start end pct unmethylated methylated\n" + SWAPPED(sites),
+    "swapped_in_words": lambda sites: (
+        "#chr\tstart\tend\tlevel in %\tcount unmethylated\tcount methylated\n" + SWAPPED(sites)
+    ),
+    "swapped_report_from_r": lines(
+        lambda c, at, m, n: f"{at} {c} {at + 1} + {n - m} {m}", "chr pos strand numTs numCs\n"
+    ),
+    "swapped_dss": lines(lambda c, at, m, n: f"{c} {at + 1} {m} {n}", "chr pos meth coverage\n"),
+    "pandas": lambda sites: "0\t1\t2\t3\t4\t5\n" + BISMARK(sites),
+    "pandas_with_index": lines(
+        lambda *site: f"{site[1]}," + bed_row(*site).replace("\t", ","), ",0,1,2,3,4,5\n"
     ),
     "methyldackel": lambda sites: (
         'track type="bedGraph" description="a b"\n' + HEADLESS_BEDGRAPH(sites)
@@ -216,7 +230,11 @@ FAULTS = [
         "",
         "bad.txt:1: this is a bedGraph of levels",
     ),
-    (with_line(DSS, 1, "chr pos meth unmeth"), "", 'bad.txt:2: it cannot be told what "meth" and'),
+    (with_line(DSS, 1, "chr pos a b"), "", 'bad.txt:2: it cannot be told what "a" and'),
+    (with_line(DSS, 1, "contig pos meth unmeth"), "", 'in place of "meth" and "unmeth"'),
+    (with_line(TOTALS, 1, "chr start end pct meth coverage"), "", 'place of "meth" and "coverage"'),
+    (TOTALS, "", "the percentage does not fit the two counts after it; give"),
+    (SWAPPED, "", "the percentage does not fit the two counts after it; give"),
     (lines(lambda c, at, m, n: f"{c} {at} {m}"), "", "is in no format that is known"),
     (
         with_line(FORMS["methylkit"], 1, "chr start end strand coverage numCs numTs"),
@@ -280,3 +298,70 @@ def test_run_and_check_name_a_late_fault_a_stranger_and_a_file_in_both_groups(de
         assert words in desk.call("run", case, "--out=out", status=2).stderr
         assert not (desk.folder / "out").exists()
         assert words in desk.call("check", case, status=2).stderr
+
+
+def genes(row, header="", origin=0):
+    """A gene of 50 bases at the start of each chromosome."""
+    return header + "".join(
+        row.format(c=c, start=own.positions[0] + origin, end=own.positions[0] + 50, name=f"G {c}")
+        + "\n"
+        for c, own in enumerate(CHROMOSOMES, 1)
+    )
+
+
+def write_with_genes(desk, name, text):
+    save(desk.folder / f"{name}.genes", text)
+    return write(desk, name, BISMARK, f'genes = "{name}.genes"')
+
+
+BED = "chr{c}\t{start}\t{end}\t{name}"
+GENE_TABLES = {
+    "bed": genes(BED),
+    "titled": genes(BED, "Genes of the second build\n\t\t\n# chr start end name\n"),
+    "r_csv": genes('"7",{c},{start},{end},"{name}"', '"","chr","start","end","name"\n'),
+    "r_table": genes('"7" {c} {start} {end} "{name}"', '"V1" "V2" "V3" "V4"\n'),
+    "pandas": genes("0\t{c}\t{start}\t{end}\t{name}", "\tchr\tstart\tend\tname\n"),
+    "pandas_unnamed": genes("0,{c},{start},{end},{name}", ",0,1,2,3\n"),
+    "name_first": genes("{name};chr{c};{start};{end}\r\n;;;", "Gene;Chr;Start;End\r\n"),
+    "stranded": genes("chr{c}\t{start}\t{end}\t\t{name}", "#chrom\tstart\tend\tstrand\tgene\n"),
+    "granges": genes(
+        "chr{c}\t{start}\t{end}\t50\t+\t{name}", "seqnames\tstart\tend\twidth\tstrand\tsymbol\n", 1
+    ),
+    "biomart": genes(
+        "ID{c},{start},{end},{c},{name}",
+        "Gene stable ID,Gene start (bp),Gene end (bp),Chromosome/scaffold name,Gene name\n",
+        1,
+    ),
+}
+
+
+def test_genes_are_read_by_their_header_and_keep_their_whole_names(desk):
+    cases = [write_with_genes(desk, name, text) for name, text in GENE_TABLES.items()]
+    nameless = write_with_genes(desk, "nameless", genes("chr{c}\t{start}\t{end}\t\t0\t+"))
+    desk.call("run", *cases, nameless, "--out=out")
+    clean = desk.table("candidates.csv", "out/bed")
+    assert {row["gene"] for row in clean} == {"G 1", "G 2"}
+    for name in GENE_TABLES:
+        assert desk.table("candidates.csv", f"out/{name}") == clean, name
+    first = CHROMOSOMES[0].positions[0]
+    assert desk.table("dmrs.csv", "out/nameless")[0]["gene"] == f"chr1:{first + 1}-{first + 50}"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (genes(BED, "chr1\tn/a\t900\tlost\n"), "bad.genes:1: a row must be"),
+        (genes(BED, "chr1\t\t900\tlost\n"), "bad.genes:1: a row must be"),
+        (genes("chr{c} {start} {end} G", "chr1 NA NA lost\n"), "bad.genes:1: a row must be"),
+        (genes(BED, "chr\tstart\tend\tname\nchr1\tNA\tNA\tlost\n"), "bad.genes:2: a row must be"),
+        (genes("{name},{start},{end},{c}", "what,from,to,where\n"), "bad.genes:1: a row must be"),
+        (genes("7,{c},{start},{end},{name}"), 'told whether "7" or "1" is the chromosome'),
+        (
+            genes('{c} x gene {start} {end} . + . gene_id "G";', '1 x gene NA 9 gene_id "L";\n'),
+            "bad.genes:1: a row must be",
+        ),
+    ],
+    ids=range(7),
+)
+def test_no_gene_is_lost_or_misplaced_in_silence(desk, text, words):
+    assert words in desk.call("check", write_with_genes(desk, "bad", text), status=2).stderr
