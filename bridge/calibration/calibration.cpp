@@ -322,6 +322,7 @@ class Calibrator {
           percent.sd, own.low, own.high,
           own.chance > unexplained ? "" : "; the measurement replaces that distribution"));
     if (own.chance > unexplained && own.update) return study_->dependence.add(*own.update);
+    found_.replaces_damping = true;
     variable->distribution =
         Distribution::with_moments(Distribution::Kind::lognormal, percent.value, percent.sd);
   }
@@ -393,8 +394,12 @@ void inherit_calibration(const Study& before, const Study& after, const Calibrat
         "with [measured], a scenario cannot set first_frequency_hz, which the calibration would "
         "change; set its "
         "stiffness_factor, and give the case EI_Nm2 if the mass changes");
-  const bool keeps_damping = !states(Property::damping) &&
-                             before.mean[Property::damping] == variant.mean[Property::damping];
+  const bool keeps_damping = !states(Property::damping);
+  if (!keeps_damping && calibration.replaces_damping)
+    throw InputError(
+        "the measurement has replaced the distribution of damping_percent, so a scenario cannot "
+        "set "
+        "it; give the case a distribution that agrees with the measurement");
   if (calibration.doubts_stiffness) doubt_stiffness(variant);
   for (const Variable& variable : after.variables) {
     if (variable.parameter == Property::damping && keeps_damping)

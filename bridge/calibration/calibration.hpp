@@ -60,6 +60,7 @@ struct Calibration {
   std::vector<std::string> misfits{};                  ///< each with its likely causes
   std::vector<std::string> warnings{};
   bool doubts_stiffness = false;  ///< it has given stiffness_factor a distribution of its own
+  bool replaces_damping = false;  ///< and so a damping that was random
 };
 
 /// Random inputs get their posterior, and fixed ones are fitted. `imported` is an imported deck's

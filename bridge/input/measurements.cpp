@@ -109,6 +109,10 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
   widen_fatigue_tolerance(measured, input.study.fatigue);
   preview_samples(input);
   for (BridgeCase& scenario : input.scenarios) {
+    if (scenario.correlations != input.correlations)
+      throw InputError(
+          "with [measured], the scenario {} needs the correlations of its case; give them there",
+          quote(scenario.scenario));
     inherit_calibration(
         before, input.study, *measured.calibration,
         [&](Property property) { return scenario.sets(property); }, scenario.study);

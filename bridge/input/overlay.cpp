@@ -67,6 +67,11 @@ toml::node_view<const toml::node> value_at(const toml::table& document,
   return toml::node_view(node);
 }
 
+toml::table* table_at(toml::table& table, std::string_view key) {
+  const auto entry = find_key(table, key);
+  return entry == table.end() ? nullptr : entry->second.as_table();
+}
+
 void erase_key(toml::table& table, std::string_view key) {
   if (const auto entry = find_key(table, key); entry != table.end()) table.erase(entry);
 }

@@ -12,7 +12,8 @@ namespace viaduct::bridge {
 toml::node_view<const toml::node> value_at(const toml::table& document,
                                            std::initializer_list<std::string_view> keys);
 
-/// In any letter case.
+/// These take a key in any letter case. The table is null if there is none.
+toml::table* table_at(toml::table& table, std::string_view key);
 void erase_key(toml::table& table, std::string_view key);
 
 /// The key that says the same in another way, or an empty name.

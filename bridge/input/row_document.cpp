@@ -6,6 +6,7 @@
 
 #include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
+#include "bridge/input/changes.hpp"
 #include "bridge/input/format_1_settings.hpp"
 #include "bridge/input/overlay.hpp"
 #include "bridge/input/traffic.hpp"
@@ -17,11 +18,6 @@ namespace {
 constexpr std::string_view line_defaults =
     "line = {}\n"
     "traffic = { trains = 'HSLM', speeds_kmh = { from = 80, to = 420, count = 60 } }";
-
-toml::table* table_at(toml::table& table, std::string_view key) {
-  const auto entry = find_key(table, key);
-  return entry == table.end() ? nullptr : entry->second.as_table();
-}
 
 /// Makes the paths of a case start at the line's folder, as they must once the two are merged.
 /// `key` is the node's place, as "table.key".
@@ -90,31 +86,6 @@ void lay_own_case_over(toml::table own, toml::table& line, std::vector<std::stri
       traffic != nullptr && value_at(own, {"traffic", "speeds_kmh"}))
     erase_key(*traffic, "lowest_speed_kmh");
   lay_over(own, line);
-}
-
-std::string key_in(const std::string& change) { return change.substr(0, change.find('=')); }
-
-/// The command line's values have the last word. Its waivers have joined the others already.
-void set_again(std::span<const std::string> changes, toml::table& document) {
-  for (const std::string& change : changes) {
-    const std::string key = key_in(change);
-    if (key == change || boost::iequals(key, "limits.waive")) continue;
-    const std::size_t dot = key.find('.');
-    if (toml::table* table = table_at(document, key.substr(0, dot)))
-      erase_rival(*table, key.substr(dot + 1));
-    apply_change(change, document);
-  }
-}
-
-void warn_of_lost_changes(const toml::table& cells, CaseSource& source) {
-  for (const std::string& change : source.changes) {
-    const std::string key = key_in(change);
-    const std::size_t dot = key.find('.');
-    if (dot != std::string::npos && key != "limits.waive" &&
-        value_at(cells, {key.substr(0, dot), key.substr(dot + 1)}))
-      add_new({fmt::format("--set {} does not hold for a row that has its own value", key)},
-              source.warnings);
-  }
 }
 
 /// A row waives more than its case, never less.
@@ -219,11 +190,14 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
   return [&row, &source, own_file, own_text] {
     toml::table given = parse_document(source.text, source.files.front(), source.changes);
     toml::table cells = toml::parse(row.toml, row.place + ":");
+    const bool is_picked(value_at(given, {"line", "bridge"}));
+    is_picked ? unset_again(source.changes, cells) : warn_of_lost_changes(cells, source);
     if (!own_file.empty()) {
       toml::table own = parse_document(own_text, own_file, {});
       std::string written = row.own_case;
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
+      unset_again(source.changes, own);
       compare_decks(own, cells, source.warnings);
       keep_own_detail(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
@@ -236,11 +210,9 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
         cells.contains("detail") ? std::move(*cells["detail"].as_table()) : toml::table();
     cells.erase("detail");
     keep_waivers(document, cells);
-    const bool is_picked(value_at(document, {"line", "bridge"}));
-    if (!is_picked) warn_of_lost_changes(cells, source);
     lay_over(cells, document);
-    if (is_picked) set_again(source.changes, document);
     add_detail(std::move(detail), document);
+    if (is_picked) set_again(source.changes, document);
     return document;
   };
 }

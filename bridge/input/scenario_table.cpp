@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <deque>
 #include <future>
 #include <sstream>
@@ -16,6 +17,7 @@
 #include "bridge/input/mass_cases.hpp"
 #include "bridge/input/measurements.hpp"
 #include "bridge/input/overlay.hpp"
+#include "bridge/study/scenarios.hpp"
 #include "compute/cores.hpp"
 #include "formats/casefile/document.hpp"
 
@@ -33,7 +35,7 @@ void list_changes(const toml::table& keys, const std::string& path,
                   std::vector<std::pair<std::string, std::string>>& changes) {
   for (const auto& [key, node] : keys) {
     const std::string name = path + std::string(key.str());
-    if (node.is_table() && !keys_of(name).empty()) {
+    if (node.is_table() && !keys_of(boost::to_lower_copy(name)).empty()) {
       list_changes(*node.as_table(), name + ".", changes);
       continue;
     }
@@ -87,15 +89,14 @@ void refuse_sampled_keys(const CaseValue& item, const BridgeCase& scenario) {
   }
 }
 
+bool is_slower(const Study& scenario, const Study& given) {
+  return scenario.speeds_kmh.back() < given.speeds_kmh.back();
+}
+
 /// Only other trains, such as freight, may have a lower speed of their own.
 void doubt_lower_speed(const Study& given, BridgeCase& scenario) {
-  const auto is_of_the_line = [&](const Train& train) {
-    return std::ranges::count(given.trains, train.name, &Train::name) > 0;
-  };
+  if (!is_slower(scenario.study, given) || !shares_a_train(scenario.study, given)) return;
   const double highest = scenario.study.speeds_kmh.back();
-  if (highest >= given.speeds_kmh.back() ||
-      std::ranges::none_of(scenario.study.trains, is_of_the_line))
-    return;
   omit(scenario.study,
        {"speeds", fmt::format("the case's trains run only up to {:g} km/h, and not to its {:g}; "
                               "remove the scenario's speed, or lower the case's",
@@ -126,10 +127,6 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     list_changes(keys, "", named.scenario_changes);
     refuse_shared_keys(item, named);
     lay_over(keys, document);
-    // Other trains at their own speed are not the fleet's.
-    if (named.sets("traffic.trains") &&
-        (named.sets("traffic.line_speed_kmh") || named.sets("traffic.speeds_kmh")))
-      erase_key(document, "fleet");
   }
   try {
     BridgeCase scenario = read_bridge_document(std::move(document), given);
@@ -148,6 +145,19 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
   } catch (const InputError& error) {
     throw in_scenario(error, named.scenario);
   }
+}
+
+/// The fleet's new trains do not join such other trains.
+BridgeCase read_beside_fleet(const BridgeCase& given, std::size_t number,
+                             const DocumentMaker& make) {
+  BridgeCase scenario = read_scenario(given, number, make);
+  if (given.study.fleet.empty() || !is_slower(scenario.study, given.study)) return scenario;
+  BridgeCase alone = read_scenario(given, number, [&] {
+    toml::table document = make();
+    erase_key(document, "fleet");
+    return document;
+  });
+  return shares_a_train(alone.study, given.study) ? scenario : alone;
 }
 
 void warn_of_idle_stiffness(const BridgeCase& scenario, BridgeCase& given) {
@@ -180,7 +190,7 @@ void read_scenarios(BridgeCase& given, const DocumentMaker& make) {
   const std::size_t count = CaseValue(*list.node(), "scenarios").items(max_scenarios).size();
   given.study.mass_cases.has_own_scenarios = count > 0;
   for (std::size_t number = 0; number < count; ++number) {
-    BridgeCase scenario = read_scenario(given, number, make);
+    BridgeCase scenario = read_beside_fleet(given, number, make);
     given.add_notes_of(scenario);
     scenario.study.mass_cases.has_own_scenarios = true;
     given.scenarios.push_back(std::move(scenario));

@@ -2,6 +2,7 @@
 #include "bridge/local/script_case.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <iomanip>
 #include <sstream>
@@ -127,9 +128,10 @@ class CaseWriter {
   void add_changes(const Json& changes, const std::string& table) {
     for (const auto& [key, given] : changes.items()) {
       const std::string path = within(table, key);
+      const std::string lower = boost::to_lower_copy(path);
       if (given.is_null()) {
         source_.changes.push_back(removal_of(path));
-      } else if (given.is_object() && !keys_of(path).empty() && path != "fatigue.traffic") {
+      } else if (given.is_object() && !keys_of(lower).empty() && lower != "fatigue.traffic") {
         add_changes(given, path);
       } else {
         source_.changes.push_back(path + "=" + value(given, path, 0));
@@ -146,10 +148,7 @@ class CaseWriter {
 
   std::string entry(const std::string& key, const Json& given, const std::string& table,
                     int depth) {
-    const std::string path = table == "scenarios" && key == "set" ? "" : within(table, key);
-    if (path.empty() && given.is_object() && std::ranges::any_of(given, &Json::is_null))
-      throw InputError("a scenario cannot remove a key; give it a value in place of None");
-    return fmt::format("{} = {}", key_text(key), value(given, path, depth + 1));
+    return fmt::format("{} = {}", key_text(key), value(given, within(table, key), depth + 1));
   }
 
   std::string value(const Json& given, const std::string& path, int depth) {
@@ -169,6 +168,9 @@ class CaseWriter {
         add_columns(key, own, columns);
       } else if (!own.is_null()) {
         parts.push_back(entry(key, own, path, depth));
+      } else if (constexpr std::string_view set = "scenarios.set";
+                 path.starts_with(set) && path.find('.', set.size() + 1) == std::string::npos) {
+        throw InputError("a scenario cannot remove a key; give {} a value", quote(key));
       }
     }
     if (!columns.empty()) parts.push_back("file = " + text_of(hold(std::move(columns), path)));
@@ -199,7 +201,8 @@ class CaseWriter {
       if (column.place.value_or(0) == 0) Json::to_msgpack(*column.values, bytes);
       digest.add(bytes);
     }
-    const std::string key = path == "sampling.file" ? "samples" : path.substr(path.rfind('.') + 1);
+    const std::string key =
+        path.ends_with("sampling.file") ? "samples" : path.substr(path.rfind('.') + 1);
     const int count = ++counts_[key];
     const std::string name = fmt::format("{}_{}.csv", key == "trains" ? "train" : key, count);
     const auto open = [request = request_, columns = std::move(columns), rows]() -> RowStream {

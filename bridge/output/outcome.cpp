@@ -61,7 +61,7 @@ void limit_to(Thoroughness thoroughness, BridgeCase& input) {
     study.analysis.examined = Examined::governing;
     study.reliability_options.sensitivity_samples = 0;
     study.reliability_options.remedies.clear();
-    study.fleet.clear();
+    std::erase_if(study.fleet, std::not_fn(&FleetTrain::is_new));  // which fatigue must include
     if (can_screen(study)) study.envelope_samples = thoroughness == Thoroughness::peaks ? 1 : 0;
   }
 }

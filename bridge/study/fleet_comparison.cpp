@@ -104,7 +104,7 @@ FleetRatio ratio_of(Effect effect, const ModalModel& model, const TrainEffects& 
 }  // namespace
 
 std::vector<FleetRatio> compare_fleet(const Study& study, const BridgeSample& mean) {
-  if (study.fleet.empty()) return {};
+  if (std::ranges::all_of(study.fleet, &FleetTrain::is_new)) return {};
   const std::vector<FatigueDetail> details = compared_details(study, *mean.structure);
   CycleCounter counter(study, mean, details);
   std::vector<TrainEffects> present;

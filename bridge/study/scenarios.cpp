@@ -14,11 +14,7 @@ namespace {
 /// Other trains, such as freight, have a speed of their own. If they pass at it, the line keeps
 /// its.
 bool keeps_own_speed(const Study& study, const Study& given, const Appraisal& own) {
-  const auto is_of_the_line = [&](const Train& train) {
-    return std::ranges::count(given.trains, train.name, &Train::name) > 0;
-  };
-  return own.passing_kmh == study.speeds_kmh.back() &&
-         std::ranges::none_of(study.trains, is_of_the_line);
+  return own.passing_kmh == study.speeds_kmh.back() && !shares_a_train(study, given);
 }
 
 /// The scenario that limits the line's speed.
@@ -168,6 +164,11 @@ Appraisal combined(std::span<const Scenario> scenarios, std::span<const StudyOut
 }
 
 }  // namespace
+
+bool shares_a_train(const Study& one, const Study& other) {
+  return std::ranges::find_first_of(one.trains, other.trains, {}, &Train::name, &Train::name) !=
+         one.trains.end();
+}
 
 bool is_worse(const Appraisal& one, const Appraisal& other) {
   const auto severity = [](const Appraisal& own) {

@@ -36,6 +36,8 @@ using ExecutorOf = std::function<std::unique_ptr<Executor>(std::size_t scenario)
 ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const ExecutorOf& executor_of,
                               WithHistory with_history);
 
+bool shares_a_train(const Study& one, const Study& other);
+
 /// Whether the first has the worse verdict, or else the higher probability or utilisation.
 bool is_worse(const Appraisal& one, const Appraisal& other);
 

@@ -200,8 +200,9 @@ def test_none_removes_a_key_and_the_callers_case_stays():
     assert before == CASE
     with pytest.raises(ValueError, match="GJ_Nm2"):
         viaduct.modes(CASE, {"bridge.GJ_Nm2": None})
-    with pytest.raises(ValueError, match="a scenario cannot remove a key"):
-        viaduct.modes(CASE, {"scenarios": [{"name": "other", "set": {"bridge.EI_Nm2": None}}]})
+    for keys in {"bridge.EI_Nm2": None}, {"bridge": {"EI_Nm2": None}}:
+        with pytest.raises(ValueError, match="a scenario cannot remove a key"):
+            viaduct.modes(CASE, {"scenarios": [{"name": "other", "set": keys}]})
 
 
 def test_a_nested_change_keeps_other_keys_but_replaces_a_distribution_or_a_range(desk):

@@ -71,3 +71,56 @@ def test_freight_at_its_own_speed_does_not_hold_a_new_train_back(desk):
     run(desk, bridge=STRONG, fleet=fleet, scenarios=[{"name": "freight", "set": freight}])
     assert desk.summary()["verdict"] == "passes"
     assert desk.summary()["permitted_line_speed_kmh"] == TRAFFIC["line_speed_kmh"]
+
+
+def test_a_scenario_that_repeats_the_traffic_runs_the_new_train(desk):
+    fleet = {"present": [{"train": "ICE3", "speed_kmh": 200}], "new": "HSLM-A10"}
+    cracked = {"bridge.EI_Nm2": 1e11}
+    peaks = []
+    for keys in cracked, cracked | {f"traffic.{key}": value for key, value in TRAFFIC.items()}:
+        run(desk, bridge=STRONG, fleet=fleet, scenarios=[{"name": "cracked", "set": keys}])
+        peaks += desk.column("scenarios.csv", "max_displacement_m")[-1:]
+    assert peaks[0] == peaks[1]
+
+
+LOW_DAMPING = {"damping_percent": {"value": 0.5, "sd": 0.01}}
+
+
+def test_a_longer_span_keeps_the_measured_damping_and_not_that_of_its_type(desk):
+    typed = {key: value for key, value in SPAN.items() if key != "damping_percent"}
+    peaks = []
+    for bridge in SPAN, typed | {"type": "reinforced"}:
+        run(desk, bridge=bridge, measured=LOW_DAMPING, scenarios=scenario("spans_m", 17))
+        peaks += desk.column("scenarios.csv", "max_acceleration_ms2")[-1:]
+    assert peaks[1] == pytest.approx(peaks[0], rel=1e-4)
+
+
+def test_a_scenario_of_imported_modes_keeps_the_measured_damping(desk):
+    run(desk, bridge=SPAN | {"EI_Nm2": 3e10})
+    for name in "modes.csv", "shapes.csv":
+        (desk.folder / name).write_bytes((desk.folder / "out" / name).read_bytes())
+    bridge = {"model": "modes", "spans_m": 16, "frequencies": "modes.csv", "shapes": "shapes.csv"}
+    run(desk, bridge=bridge, measured=LOW_DAMPING, scenarios=scenario("stiffness_factor", 1))
+    given, same = (own["max_acceleration_ms2"] for own in desk.summary()["scenarios"])
+    assert same == pytest.approx(given, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"bridge.damping_percent": lognormal(2.5)}, "has replaced the distribution"),
+        (
+            {
+                "sampling.correlations": [
+                    {"between": ["EI_Nm2", "damping_percent"], "coefficient": 0.9}
+                ]
+            },
+            "needs the correlations of its case",
+        ),
+        ({"Limits": {"waive": "uplift"}}, "which all scenarios share"),
+    ],
+)
+def test_a_key_that_a_scenario_cannot_have_is_refused(desk, keys, words):
+    bridge = SPAN | {"damping_percent": lognormal(2.5), "EI_Nm2": lognormal(6e10)}
+    other = [{"name": "other", "set": keys}]
+    assert words in run(desk, bridge=bridge, measured=LOW_DAMPING, scenarios=other, status=2).stderr

@@ -170,3 +170,22 @@ def test_a_bridge_bars_a_train_that_it_did_not_run_on_the_route_above_it(desk):
     assert {row["route"] for row in desk.table("speed_profile.csv")} == {"R"}
     barred = {row["train"] for row in rows if row["name"] == "own" and not row["minutes_won"]}
     assert barred == {"all trains"} | {f"HSLM-A{i}" for i in range(1, 11) if i != 2}
+
+
+def test_the_command_line_replaces_a_rows_detail_or_says_that_it_does_not(desk):
+    assert run(desk, DECK, FATIGUE) == "passes"
+    weak = "--set=fatigue.details=[{section_modulus_m3=0.07, category_MPa=36}]"
+    desk.call("run", "line.toml", "--out=out", "--bridge=one", weak)
+    assert desk.summary()["verdict"] == "fails"
+    assert "fatigue.details does not hold" in desk.call("run", "line.toml", weak).stdout
+    write_twins(desk)
+    softer = "--set=bridge.first_frequency_hz=5"
+    assert "first_frequency_hz does not hold" in desk.call("run", "register.csv", softer).stdout
+
+
+def test_the_command_line_removes_a_waiver_from_a_bridges_case_too(desk):
+    waiver = "[limits]\nwaive = ['uplift']\n"
+    run(desk, DECK + waiver, waiver, cells={})
+    assert desk.summary()["waived"]
+    desk.call("run", "line.toml", "--out=out", "--unset=limits.waive")
+    assert not desk.summary()["waived"]

@@ -37,6 +37,16 @@ def test_the_first_look_the_whole_study_and_a_map_agree_with_a_run(bench, deck):
     assert verdicts == {"passes", "fails"}
 
 
+def test_a_map_does_not_pass_a_life_without_the_new_train(bench):
+    text = bench.case.read_text() + (
+        "[fleet]\npresent = [{ train = 'ICE3', speed_kmh = 200 }]\nnew = 'ICE2'\n"
+        "[fatigue]\ndetails = [{ section_modulus_m3 = 0.5, category_MPa = 71 }]\n"
+    )
+    stiff = [{"path": ["bridge", "EI_Nm2"], "source": "4e11"}]
+    cell = bench.finish("verdicts", text=text, variants=[stiff])["findings"]["0"]
+    assert cell["verdict"] == "incomplete"
+
+
 def test_a_slow_axle_deflects_the_drawn_deck_as_a_static_load_does(bench):
     (bench.folder / "axle.csv").write_text("position_m,load_kN\n0,200\n")
     job = bench.study(bench.case.read_text().replace("HSLM-A1", "axle.csv"))["job"]

@@ -61,10 +61,9 @@ class ModeImporter : public TableImporter {
     for (const TrackTable& table : tables) shapes.push_back(track_of(table, listed));
     ImportedDeck deck = deck_of_modes(structure, circular_frequencies(listed), std::move(shapes));
     deck.modes.next_frequency = two_pi * listed.back().next_frequency_hz;
-    for (const ListedMode& mode : listed) {
-      deck.extra_damping.push_back(
-          damping_given ? 0 : (*mode.damping_percent - *study.mean[Property::damping]) / 100);
-    }
+    const std::optional<double> least = min_damping_percent();  // which a measurement replaces
+    for (const ListedMode& mode : listed)
+      deck.extra_damping.push_back(damping_given ? 0 : (*mode.damping_percent - *least) / 100);
     return deck;
   }
 

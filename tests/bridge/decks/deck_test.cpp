@@ -111,6 +111,7 @@ TEST_CASE("a first frequency gives the stiffness that has it, also on springs") 
   study.mean.erase(Property::stiffness);
   study.mean.set(Property::support_stiffness, 4e9);
   study.mean.set(Property::first_frequency, 3.94947);
+  study.origins.properties.set(Property::first_frequency, "test:1");
   CHECK(ModalModelCache(study).analyse(study.mean).stiffness() ==
         Approx(reference_stiffness).epsilon(2e-5));
 
