@@ -8,6 +8,7 @@
 
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
+#include "bridge/decks/samples.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
@@ -148,6 +149,9 @@ void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
     const double value = study.mean[factor].value_or(1);
     narrow(value < 0.999, scope, "{} = {:g} is under 1", key_of(factor).name, value);
   }
+  const double target = study.reliability_options.target_index.value_or(usual_target_index);
+  narrow(study.is_random() && target < usual_target_index, scope,
+         "target_index = {:g} is under {:g}", target, usual_target_index);
   std::vector<std::string_view> left_out;
   for (const Rule rule : speed_rules(study)) {
     if (!study.limit_state_has(rule)) left_out.push_back(definition_of(rule).name);
@@ -181,8 +185,27 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
          "sleeper_spacing_m spreads it");
 }
 
+/// Under LM71, of the mean bridge or of the most flexible one.
+double largest_end_angle(const Study& study, const BridgeSample& mean,
+                         std::span<const double> given) {
+  const auto angle_of = [](const BridgeSample& bridge) {
+    return to_si(bridge, Effect::end_angle) *
+           bridge.model->channels_of(Effect::end_angle)->lm71.on_all_tracks;
+  };
+  const std::optional<Properties> flexible = most_flexible(study, given);
+  if (!flexible) return angle_of(mean);
+  try {
+    if (find_invalid_geometry(study, *flexible)) return HUGE_VAL;
+    ModalModelCache deck(study, mean.model, ChannelChoice::all);
+    return std::max(angle_of(mean), angle_of(deck.analyse(*flexible)));
+  } catch (const InputError&) {
+    return HUGE_VAL;  // of a bridge that cannot stand
+  }
+}
+
 /// With no depth given, the check of the deck's ends tells how deep the deck may be.
-void add_deck_ends(const Study& study, const BridgeSample& mean, Scope& scope) {
+void add_deck_ends(const Study& study, const BridgeSample& mean, std::span<const double> given,
+                   Scope& scope) {
   constexpr double usual_span_over_depth = 15, least_span_over_depth = 5;
   const CheckDefinition& rotation = definition_of(Rule::joint_rotation);
   if (study.mean.has(Property::joint_rotation_limit) && !rotation.applies(study) &&
@@ -200,8 +223,7 @@ void add_deck_ends(const Study& study, const BridgeSample& mean, Scope& scope) {
   if (angles == nullptr) return;
   const double limit_mm = study.limits.end_displacement_mm;
   const double depth =
-      limit_mm / 1000 /
-      (study.limits.lm71_factor * to_si(mean, Effect::end_angle) * angles->lm71.on_all_tracks);
+      limit_mm / 1000 / (study.limits.lm71_factor * largest_end_angle(study, mean, given));
   const double span = mean.structure->span_at(angles->lm71.location.x);
   if (depth < span / usual_span_over_depth) {
     scope.not_checked.push_back(
@@ -257,7 +279,8 @@ void omit(const Study& study, Omission omission, Scope& scope) {
   }
 }
 
-void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
+void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
+               std::span<const double> given) {
   for (std::string& reason : implausible_inputs(study, mean))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
   if (!study.layout.traits().knows_its_form()) {
@@ -288,7 +311,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope) {
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);
-  add_deck_ends(study, mean, scope);
+  add_deck_ends(study, mean, given, scope);
 }
 
 }  // namespace viaduct::bridge

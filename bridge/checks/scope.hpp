@@ -6,8 +6,10 @@
 
 namespace viaduct::bridge {
 
-/// Adds what cannot be checked, what the case narrows, and what is assumed for it.
-void add_scope(const Study& study, const BridgeSample& mean, Scope& scope);
+/// Adds what cannot be checked, what the case narrows, and what is assumed for it. `given` holds
+/// the rows of any file of samples.
+void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
+               std::span<const double> given = {});
 
 /// Adds an omission, or its waiver if the study has one.
 void omit(const Study& study, Omission omission, Scope& scope);

@@ -73,6 +73,24 @@ std::vector<double> speed_multiples(const Fatigue& fatigue) {
   return multiples;
 }
 
+/// The place of the largest damage among those of `passages_at`, and that damage.
+std::pair<std::size_t, double> worst_of(const Study& study,
+                                        std::span<const std::vector<PassageDamage>> at_speeds) {
+  const auto total_of = [&](const auto& passages) {
+    return damage_until(study, passages, study.fatigue.end_year());
+  };
+  const auto worst = std::ranges::max_element(at_speeds, {}, total_of);
+  return {worst - at_speeds.begin(), total_of(*worst)};
+}
+
+double error_percent(double multiple) { return 100 / multiple - 100; }
+
+/// Of a sorted list, the entry that this share does not exceed.
+const auto& at_share(const auto& sorted, double share) {
+  return sorted[std::min(sorted.size() - 1,
+                         static_cast<std::size_t>(share * static_cast<double>(sorted.size())))];
+}
+
 std::vector<DetailFatigue> of_mean_bridge(const Study& study, const BridgeSample& mean) {
   const Fatigue& fatigue = study.fatigue;
   const std::vector<double> multiples = speed_multiples(fatigue);
@@ -81,14 +99,11 @@ std::vector<DetailFatigue> of_mean_bridge(const Study& study, const BridgeSample
   for (const auto& at_speeds : passages_at(study, counter, multiples)) {
     const std::size_t number = details.size();
     const StressGauge& gauge = counter.gauge(number);
-    const auto total_of = [&](const auto& passages) {
-      return damage_until(study, passages, fatigue.end_year());
-    };
-    const auto worst = std::ranges::max_element(at_speeds, {}, total_of);
-    const auto& passages = fatigue.unknown_frequency ? *worst : at_speeds.front();
+    const auto [worst, worst_total] = worst_of(study, at_speeds);
+    const auto& passages = at_speeds[fatigue.unknown_frequency ? worst : 0];
     DetailFatigue& own = details.emplace_back(
         DetailFatigue{gauge.x(), gauge.lm71_ranges()[0], passages, life_of(study, passages),
-                      total_of(*worst), 100 / multiples[worst - at_speeds.begin()] - 100});
+                      worst_total, error_percent(multiples[worst])});
     own.lambda = lambda_check(study, mean, fatigue.details[number], gauge,
                               counter.determinant_length(number));
     if (own.lambda && own.life.total > 0) {
@@ -113,16 +128,31 @@ void add_samples(const Study& study, const BridgeSample& mean, std::span<const d
     detail.of_samples.resize(count);
     detail.worst_sample_decides = !given.empty();
   }
+  // If the mean bridge is in doubt already, the samples need no other frequencies.
+  const bool is_doubtful =
+      std::ranges::max(details, {}, &DetailFatigue::worst_total).worst_total > 1;
+  const std::vector<double> multiples =
+      is_doubtful ? std::vector{1.0} : speed_multiples(study.fatigue);
+  std::vector worst(details.size(),
+                    std::vector<std::pair<double, double>>(count));  // with its error
   std::vector decks(threads, ModalModelCache(study, mean.model, ChannelChoice::all));
   side_by_side(count, threads, [&](std::size_t sample, int thread) {
     const BridgeSample bridge = decks[thread].analyse(draw_sample(
         study, static_cast<std::int64_t>(sample), given.subspan(sample * width, width)));
     CycleCounter counter(study, bridge, study.fatigue.details);
-    for (auto detail = details.begin();
-         const auto& at_speeds : passages_at(study, counter, std::array{1.0}))
-      detail++->of_samples[sample] = life_of(study, at_speeds.front());
+    for (std::size_t i = 0; const auto& at_speeds : passages_at(study, counter, multiples)) {
+      const auto [place, total] = worst_of(study, at_speeds);
+      worst[i][sample] = {total, error_percent(multiples[place])};
+      details[i++].of_samples[sample] = life_of(study, at_speeds.front());
+    }
   });
-  for (DetailFatigue& detail : details) std::ranges::stable_sort(detail.of_samples, std::less());
+  for (auto totals = worst.begin(); DetailFatigue & detail : details) {
+    std::ranges::stable_sort(detail.of_samples, std::less());
+    std::ranges::sort(*totals);
+    const auto& deciding = at_share(*totals++, given.empty() ? design_share : 1);
+    if (!is_doubtful && deciding.first > detail.worst_total)
+      std::tie(detail.worst_total, detail.worst_error_percent) = deciding;
+  }
 }
 
 /// From a third of the highest speed, in steps of under 1 %.
@@ -205,11 +235,7 @@ void doubt_idle_details(const Study& study, const FatigueResults& results, Scope
 
 }  // namespace
 
-const Life& DetailFatigue::quantile(double share) const {
-  return of_samples[std::min(
-      of_samples.size() - 1,
-      static_cast<std::size_t>(share * static_cast<double>(of_samples.size())))];
-}
+const Life& DetailFatigue::quantile(double share) const { return at_share(of_samples, share); }
 
 const Life& DetailFatigue::design_life() const {
   return of_samples.empty() ? life
@@ -268,15 +294,16 @@ void add_fatigue_check(const Study& study, const FatigueResults& results, Checks
                 {static_cast<double>(fatigue.years), life.past, life.total - life.past}});
   const auto doubtful = std::ranges::max_element(results.details, {}, &DetailFatigue::worst_total);
   if (life.total > 1 || doubtful->worst_total <= 1) return;
-  omit(study,
-       {name,
-        fmt::format(
-            "the damage of {} is {:.3g}, but {:.3g} if the bridge's frequency is {:.1f} % {}; "
-            "measure that, and then lower frequency_tolerance_percent in [fatigue]",
-            quote(fatigue.details[doubtful - results.details.begin()].name), doubtful->life.total,
-            doubtful->worst_total, std::abs(doubtful->worst_error_percent),
-            doubtful->worst_error_percent < 0 ? "lower" : "higher")},
-       scope);
+  omit(
+      study,
+      {name, fmt::format(
+                 "the damage of {} is {:.3g}, but {:.3g} if the bridge's frequency is {:.1f} % {}; "
+                 "measure that, and then lower frequency_tolerance_percent in [fatigue]",
+                 quote(fatigue.details[doubtful - results.details.begin()].name),
+                 doubtful->design_life().total, doubtful->worst_total,
+                 std::abs(doubtful->worst_error_percent),
+                 doubtful->worst_error_percent < 0 ? "lower" : "higher")},
+      scope);
 }
 
 }  // namespace viaduct::bridge

@@ -26,6 +26,7 @@ struct DetailFatigue {
   std::vector<PassageDamage> passages{};  ///< of each service
   Life life{};
   /// The largest total if the bridge's frequencies are off by up to the tolerance, and that error.
+  /// It is that of the samples if they have more, unless the mean bridge's is over 1 already.
   double worst_total = 0, worst_error_percent = 0;
   std::vector<Life> of_samples{};     ///< by rising total, if any input is random
   bool worst_sample_decides = false;  ///< as it does of a file's rows
@@ -48,6 +49,11 @@ struct FatigueResults {
 
   [[nodiscard]] const DetailFatigue& worst() const {
     return *std::ranges::max_element(details, std::less(), &DetailFatigue::design_life);
+  }
+  /// It is another than the worst only if the traffic changes over the years.
+  [[nodiscard]] const DetailFatigue& shortest_lived() const {
+    return *std::ranges::min_element(
+        details, {}, [](const DetailFatigue& own) { return own.design_life().remaining_years; });
   }
 };
 

@@ -38,7 +38,9 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
       ModalModelCache(study, imported, ChannelChoice::all).analyse(study.mean);
   if (study.envelope_samples)
     bridge_case.study.envelope_samples = affordable_sweeps(study, bridge_case.mean_bridge);
-  add_scope(study, bridge_case.mean_bridge, bridge_case.scope);
+  const auto& given = bridge_case.given_samples;
+  add_scope(study, bridge_case.mean_bridge, bridge_case.scope,
+            given ? given->values : std::span<const double>());
   std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));
 }

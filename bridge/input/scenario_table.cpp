@@ -52,7 +52,7 @@ void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
     for (const std::string_view shared :
          {"kind", "line", "fleet", "measured", "output", "project", "scenarios", "limits.annex",
           "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases",
-          "reliability.remedies"}) {
+          "reliability.remedies", "fatigue.years", "fatigue.assessment_year"}) {
       if (folded(key).starts_with(folded(shared)))
         item.reject("sets {}, which all scenarios share; set it in the case itself", quote(key));
     }

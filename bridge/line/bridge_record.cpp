@@ -144,7 +144,7 @@ void add_fatigue_and_fleet(const LineBridge& bridge, const ScenarioResults& resu
   for (const FleetRatio& ratio : results.fleet) {
     if (ratio.is_worse()) record.worse.emplace_back(ratio.train, quantity_name(ratio));
   }
-  const auto worst = results.most_fatigued();
+  const auto worst = shortest_lived(results.outcomes);
   if (!worst) return;
   const Study& study = bridge.variants[*worst].study;
   const FatigueResults& fatigue = results.outcomes[*worst].fatigue;
@@ -177,7 +177,8 @@ BridgeRecord record_of(const LineBridge& bridge, const ScenarioResults& results)
       .displacement = static_cast<float>(appraisal.extremes.at(Effect::displacement).value),
       .crossings = study.crossings(),
       .headline =
-          fmt::format("{}; checks met {}", utilisation_text(appraisal.governing),
+          fmt::format("{}; checks met {}",
+                      reason_of(bridge.variants[appraisal.governing.scenario].study, appraisal),
                       passing_text(bridge.variants[appraisal.slowest_scenario].study, appraisal)),
       .warning = fmt::to_string(fmt::join(warnings, "; ")),
       .not_checked = appraisal.scope.not_checked,

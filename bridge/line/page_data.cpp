@@ -83,7 +83,7 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
                               brief(highest), letters_of(peaks, highest)});
     ++train;
   }
-  if (const auto worst = results.most_fatigued())
+  if (const auto worst = shortest_lived(results.outcomes))
     part["remarks"].push_back(
         {"fatigue", fatigue_text(bridge.variants[*worst].study, results.outcomes[*worst].fatigue)});
   for (const std::string& text : fleet_texts(results.fleet))

@@ -38,7 +38,7 @@ std::string life_text(double remaining_years) {
 }
 
 std::string fatigue_text(const Study& study, const FatigueResults& results) {
-  const DetailFatigue& worst = results.worst();
+  const DetailFatigue& worst = results.shortest_lived();
   const Life& life = worst.design_life();
   if (life.total == 0)
     return "no stress range is above the cut-off of its curve, so there is no damage";

@@ -45,10 +45,10 @@ struct BridgeOutcome {
   [[nodiscard]] const ScenarioOutcome& most_shaken() const {
     return scenarios[appraisal.extremes.at(Effect::acceleration).scenario];
   }
-  /// That with the most damage, or null if fatigue was not assessed.
+  /// That with the shortest life, or null if fatigue was not assessed.
   [[nodiscard]] const ScenarioOutcome* most_fatigued() const {
-    const auto check = appraisal.checks.find(Rule::fatigue);
-    return check ? &scenarios[check->scenario] : nullptr;
+    const auto number = shortest_lived(scenarios);
+    return number ? &scenarios[*number] : nullptr;
   }
   /// Whether a check's worst value is this scenario's, and not alike in all.
   [[nodiscard]] bool is_governed_by(const Check& check, std::size_t scenario) const;

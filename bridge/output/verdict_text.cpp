@@ -74,22 +74,6 @@ std::string comparison_lines(const Study& study, const StudyOutcome& outcome) {
   return text;
 }
 
-std::string reason_of(const Study& study, const Appraisal& appraisal) {
-  const auto& probability = appraisal.deciding_probability;
-  if (!probability ||
-      (!appraisal.passed() && (*probability)[1] <= study.reliability_options.target()))
-    return utilisation_text(appraisal.governing);
-  const auto [estimate, low, high] = *probability;
-  const double target = *study.reliability_options.target_index;
-  if (appraisal.passed()) {
-    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
-                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
-  }
-  return fmt::format("the reliability index is {}under its target of {:g}",
-                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
-                     target);
-}
-
 std::string scenario_lines(const BridgeOutcome& outcome) {
   std::string text;
   for (const ScenarioOutcome& scenario : outcome.scenarios) {
@@ -131,6 +115,22 @@ std::string utilisation_text(const Check& check) {
     return "the permanent load alone lifts a bearing";
   return fmt::format("{} is at {:.0f} % of its limit", definition_of(check.rule).title,
                      100 * rounded_utilisation(check));
+}
+
+std::string reason_of(const Study& study, const Appraisal& appraisal) {
+  const auto& probability = appraisal.deciding_probability;
+  if (!probability ||
+      (!appraisal.passed() && (*probability)[1] <= study.reliability_options.target()))
+    return utilisation_text(appraisal.governing);
+  const auto [estimate, low, high] = *probability;
+  const double target = *study.reliability_options.target_index;
+  if (appraisal.passed()) {
+    return fmt::format("the reliability index is over {:.2f}, and meets its target of {:g}",
+                       std::floor(-100 * normal_quantile(std::max(high, 1e-12))) / 100, target);
+  }
+  return fmt::format("the reliability index is {}under its target of {:g}",
+                     estimate < 1 ? fmt::format("{:.2f}, ", -normal_quantile(estimate)) : "far ",
+                     target);
 }
 
 std::string reason_text(const BridgeOutcome& outcome) {
@@ -233,7 +233,10 @@ std::string verdict_text(const BridgeOutcome& outcome) {
                      fmt::format("the curves against speed are of {}; all else is of every sample",
                                  counted(study.samples_in_envelope(), "sample")));
   if (study.has_plain_peaks()) text += comparison_lines(study, shaken);
-  text += labelled("limit", limit_text(study, shaken.appraisal) + with_defects_text(appraisal));
+  const auto check = appraisal.checks.find(Rule::acceleration);  // whose limit may be a scenario's
+  const ScenarioOutcome& nearest = check ? outcome.scenarios[check->scenario] : shaken;
+  text += labelled("limit",
+                   limit_text(nearest.study(), nearest.appraisal) + with_defects_text(appraisal));
   if (governing.study().is_random())
     text += (outcome.has_scenarios() ? labelled("reliability", alone_text(governing)) : "") +
             reliability_lines(*governing.input, governing.reliability);

@@ -16,7 +16,9 @@ std::string deck_line(const Study& study, const BridgeSample& mean);
 
 /// "deck acceleration is at 104 % of its limit"
 std::string utilisation_text(const Check& check);
-/// Why the verdict is what it is: that, or the probability, or what was not checked.
+/// That of the governing check, or the probability if it decides.
+std::string reason_of(const Study& study, const Appraisal& appraisal);
+/// Why the verdict is what it is: that, or what was not checked.
 std::string reason_text(const BridgeOutcome& outcome);
 /// "from 80 up to 368.5 km/h, which permits a line speed of 307 km/h"
 std::string passing_text(const Study& study, const Appraisal& appraisal,

@@ -16,18 +16,24 @@ struct Scenario {
   Scope scope;
 };
 
+/// The number of the outcome with the shortest fatigue life, if any was assessed.
+std::optional<std::size_t> shortest_lived(const auto& outcomes) {
+  const auto years_of = [](const StudyOutcome& own) {
+    const bool is_assessed = !own.fatigue.details.empty();
+    return std::pair(!is_assessed,
+                     is_assessed ? own.fatigue.shortest_lived().design_life().remaining_years : 0);
+  };
+  const auto least = std::ranges::min_element(outcomes, {}, years_of);
+  if (least->fatigue.details.empty()) return std::nullopt;
+  return least - outcomes.begin();
+}
+
 /// What each scenario finds, and what all come to. Scenarios are known by their numbers.
 struct ScenarioResults {
   std::vector<StudyOutcome> outcomes;
   Appraisal appraisal;
   std::vector<FleetRatio> fleet;         ///< the highest of any
   std::optional<Categories> categories;  ///< that all carry
-
-  /// The scenario with the most damage, if any was assessed.
-  [[nodiscard]] std::optional<std::size_t> most_fatigued() const {
-    const auto check = appraisal.checks.find(Rule::fatigue);
-    return check ? std::optional(check->scenario) : std::nullopt;
-  }
 };
 
 using ExecutorOf = std::function<std::unique_ptr<Executor>(std::size_t scenario)>;

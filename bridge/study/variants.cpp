@@ -17,7 +17,7 @@ ScenarioResults appraise(std::span<Variant> variants, const Kernels& kernels) {
     const SharedModel model =
         solved ? std::make_shared<const ModalModel>(std::move(*solved)) : nullptr;
     means.push_back(ModalModelCache(study, model, ChannelChoice::all).analyse(study.mean));
-    if (!solved) add_scope(study, means.back(), scope);
+    if (!solved) add_scope(study, means.back(), scope, given);
     scenarios.push_back({name, &study, &means.back(), scope});
   }
   std::vector<std::string> warnings = input_warnings(variants.front().study, means.front());

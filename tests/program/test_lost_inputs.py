@@ -119,3 +119,56 @@ def test_one_imported_mode_with_implausible_damping_does_not_pass(desk):
     bridge = {"model": "modes", "spans_m": 16, "frequencies": "modes.csv", "shapes": "shapes.csv"}
     run(desk, bridge=bridge, limits={"waive": ["twist", "uplift"]})
     assert "mode 1 is 40" in desk.summary()["not_checked"][0]["reason"]
+
+
+def spread(desk, key, low, high):
+    """The tables of a case in which a key of the bridge varies, by a file and by a distribution."""
+    (desk.folder / "rows.csv").write_text(f"{key}\n{low}\n{high}\n")
+    yield {key: high}, {"sampling": {"file": "rows.csv"}}
+    yield {key: {"distribution": "uniform", "low": low, "high": high}}, {}
+
+
+def test_a_deck_of_unknown_depth_is_as_doubtful_as_its_most_flexible_sample(desk):
+    bridge = {"spans_m": 45, "mass_kg_per_m": 25000, "EI_Nm2": 1e11, "damping_percent": 1.5}
+    traffic = TRAFFIC | {"line_speed_kmh": 120}
+    run(desk, bridge=bridge, traffic=traffic)
+    (doubt,) = desk.summary()["not_checked"]
+    assert doubt["name"] == "end_displacement"
+    for keys, tables in spread(desk, "EI_Nm2", 1e11, 1.6e11):
+        run(desk, bridge=bridge | keys, traffic=traffic, **tables)
+        assert desk.summary()["not_checked"] == [doubt]
+
+
+def test_the_tolerance_of_the_frequency_holds_for_the_samples_of_fatigue(desk):
+    bridge = {"spans_m": 16, "mass_kg_per_m": 45000, "first_frequency_hz": 7.8}
+    service = {"train": "ICE3", "speed_kmh": 220, "per_day": 1.2}
+    fatigue = {"traffic": service, "details": [FLANGE | {"section_modulus_m3": 0.06}]}
+    case = {"traffic": TRAFFIC | {"line_speed_kmh": 220}, "fatigue": fatigue}
+    run(desk, bridge=bridge | {"damping_percent": 0.7}, **case)
+    worst = desk.column("fatigue_life.csv", "damage_within_tolerance")
+    assert worst[0] > 1
+    for keys, tables in spread(desk, "damping_percent", 0.7, 1.6):
+        run(desk, bridge=bridge | keys, **case, **tables)
+        found = desk.column("fatigue_life.csv", "damage_within_tolerance")
+        assert found == pytest.approx(worst, rel=0.15)
+        assert "fatigue" in [row["name"] for row in desk.summary()["not_checked"]]
+
+
+def test_a_scenario_with_more_damage_but_later_does_not_lengthen_the_life(desk):
+    ice = {"train": "ICE2", "speed_kmh": 200}
+    fatigue = FATIGUE | {"built_year": 2027, "assessment_year": 2027}
+    run(desk, bridge=STRONG, fatigue=fatigue)
+    (life,) = desk.column("fatigue_life.csv", "design_life_years")
+    late = [ice | {"per_day": 0, "to_year": 2100}, ice | {"per_day": 900, "from_year": 2100}]
+    scenarios = [{"name": "late", "set": {"fatigue.traffic": late}}]
+    run(desk, bridge=STRONG, fatigue=fatigue, scenarios=scenarios)
+    assert desk.column("fatigue_life.csv", "design_life_years") == [life]
+    assert life < 73
+
+
+def test_a_lower_target_and_a_scenarios_lower_limit_are_said(desk):
+    done = run(desk, bridge=STRONG, scenarios=[{"name": "a", "set": {"limits.acceleration_ms2": 0.1}}])
+    assert "0.1 m/s² is exceeded" in done.stdout
+    random = STRONG | {"stiffness_factor": {"distribution": "lognormal", "mean": 1, "cov": 0.02}}
+    run(desk, bridge=random, reliability={"target_index": 1})
+    assert "target_index = 1 is under 3.7" in desk.summary()["narrowed"]
