@@ -24,7 +24,7 @@ std::optional<std::size_t> shortest_lived(const auto& outcomes) {
                      is_assessed ? own.fatigue.shortest_lived().design_life().remaining_years : 0);
   };
   const auto least = std::ranges::min_element(outcomes, {}, years_of);
-  if (least->fatigue.details.empty()) return std::nullopt;
+  if (least == outcomes.end() || least->fatigue.details.empty()) return std::nullopt;
   return least - outcomes.begin();
 }
 
