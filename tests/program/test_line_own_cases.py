@@ -129,7 +129,9 @@ def test_a_case_in_a_subfolder_reads_its_own_records_and_trains(desk):
         + "[measured]\nrecords = ['passage.csv']\n"
         + "[[scenarios]]\nname = 'local'\nset = { 'traffic.trains' = ['railcar', 'ICE2'] }\n"
     )
-    (desk.folder / "register.csv").write_text("name,case_file,line_speed_kmh\none,b2/own.toml,120\n")
+    (desk.folder / "register.csv").write_text(
+        "name,case_file,line_speed_kmh\none,b2/own.toml,120\n"
+    )
     desk.call("run", "register.csv", "--out=out")
     assert desk.column("ranking.csv", "first_frequency_hz") == pytest.approx([8.1], rel=0.02)
     assert {"railcar", "ICE2"} < {row["train"] for row in desk.table("permitted_speeds.csv")}

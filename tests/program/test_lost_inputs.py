@@ -167,7 +167,9 @@ def test_a_scenario_with_more_damage_but_later_does_not_lengthen_the_life(desk):
 
 
 def test_a_lower_target_and_a_scenarios_lower_limit_are_said(desk):
-    done = run(desk, bridge=STRONG, scenarios=[{"name": "a", "set": {"limits.acceleration_ms2": 0.1}}])
+    done = run(
+        desk, bridge=STRONG, scenarios=[{"name": "a", "set": {"limits.acceleration_ms2": 0.1}}]
+    )
     assert "0.1 m/s² is exceeded" in done.stdout
     random = STRONG | {"stiffness_factor": {"distribution": "lognormal", "mean": 1, "cov": 0.02}}
     run(desk, bridge=random, reliability={"target_index": 1})
