@@ -24,7 +24,7 @@ std::vector<std::size_t> columns_under(std::span<const std::string_view> header,
 // Columns with no names are V1 or X1 and so on in R, and count from 0 in pandas. They are BED's.
 std::optional<FeatureColumns> FeatureColumns::named_in(std::span<const std::string> header) {
   const std::vector<std::string_view> all(header.begin(), header.end());
-  const FeatureColumns bed{.headings = all.size()};
+  FeatureColumns bed{.headings = all.size()};
   if (are_column_numbers(all)) return bed;
   if (!all.empty() && all[0].empty() && are_column_numbers(std::span(all).subspan(1)))
     return bed.shifted();
