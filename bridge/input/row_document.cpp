@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cmath>
 
 #include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
@@ -97,22 +98,33 @@ void keep_waivers(const toml::table& document, toml::table& cells) {
                    : own->insert(own->end(), *given.node());
 }
 
+/// Numbers or lists of them, but for the rounding of a unit's conversion.
+bool are_alike(const toml::node& one, const toml::node& other) {
+  const auto numbers_of = [](const toml::node& node) {
+    if (!node.is_array()) return std::vector{node.value_or(HUGE_VAL)};
+    std::vector<double> numbers;
+    for (const toml::node& item : *node.as_array()) numbers.push_back(item.value_or(HUGE_VAL));
+    return numbers;
+  };
+  return std::ranges::equal(numbers_of(one), numbers_of(other), [](double a, double b) {
+    return std::abs(a - b) <= 1e-9 * std::min(std::abs(a), std::abs(b));
+  });
+}
+
 /// A register's type stands for a damping, and so gives way to one that the bridge's case states.
-/// Its other values hold, but no single one can stand for a distribution.
-void compare_decks(const toml::table& own, toml::table& cells, std::vector<std::string>& warnings) {
+/// Of two other values, either may be the stale one.
+void compare_decks(const toml::table& own, toml::table& cells) {
   toml::table* bridge = cells["bridge"].as_table();
   if (bridge == nullptr) return;
   if (value_at(own, {"bridge", "damping_percent"})) bridge->erase("type");
   for (const auto& [key, cell] : *bridge) {
     for (const std::string_view name : {key.str(), rival_of(key.str())}) {
       const auto given = value_at(own, {"bridge", name});
-      if (value_at(own, {"bridge", name, "distribution"}))
-        throw InputError("its {} would replace the distribution of {} in {}; empty that cell",
-                         key.str(), name, *own.source().path);
-      if (given.is_number() && (name != key.str() || given.value<double>() != cell.value<double>()))
-        add_new({fmt::format("the row's {} replaces the {} of {}", key.str(), name,
-                             *own.source().path)},
-                warnings);
+      const bool is_random(value_at(own, {"bridge", name, "distribution"}));
+      if (!is_random && !given.is_number() && !given.is_array()) continue;
+      if (!is_random && name == key.str() && are_alike(*given.node(), cell)) continue;
+      throw InputError("its {} would replace the {}{} in {}; remove one of the two", key.str(),
+                       is_random ? "distribution of " : "", name, *own.source().path);
     }
   }
 }
@@ -198,7 +210,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
       unset_again(source.changes, own);
-      compare_decks(own, cells, source.warnings);
+      compare_decks(own, cells);
       keep_own_detail(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
       set_again(source.changes, given);

@@ -110,12 +110,13 @@ def test_a_lone_category_is_that_of_the_first_detail_of_its_case(desk):
     assert damages["the register's"] > (71 / 36) ** 3 * damages["plate"] > 0
 
 
-def test_a_cell_does_not_replace_a_distribution_and_says_which_value_it_replaces(desk):
+def test_a_cell_does_not_replace_a_distribution_or_a_number(desk):
     random = DECK.replace("8e10", "{ distribution = 'lognormal', mean = 8e10, cov = 0.2 }")
     cells = {"first_frequency_hz": 9}
     assert "would replace the distribution of EI_Nm2" in run(desk, random, cells=cells, status=2)
-    run(desk, DECK, cells=cells)
-    assert "replaces the EI_Nm2 of" in desk.table("ranking.csv")[0]["warning"]
+    for stale in cells, {"EI_Nm2": 9e10}:
+        assert "would replace the EI_Nm2 in" in run(desk, DECK, cells=stale, status=2)
+    assert run(desk, DECK.replace("= 20", "= [20]"), cells={"spans_m": 20.0}) == "passes"
 
 
 def test_a_case_in_a_subfolder_reads_its_own_records_and_trains(desk):

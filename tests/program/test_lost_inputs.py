@@ -39,7 +39,7 @@ def test_an_unknown_frequency_is_no_faster_than_any_in_its_range(desk):
 
 def test_a_value_that_a_file_of_samples_would_replace_is_refused(desk):
     (desk.folder / "samples.csv").write_text("mass_kg_per_m\n30000\n31000\n")
-    (desk.folder / "rows.csv").write_text("name,case_file,mass_kg_per_m\nA,own.toml,9000\n")
+    (desk.folder / "rows.csv").write_text("name,case_file,mass_kg_per_m\nA,own.toml,30000\n")
     case = {"bridge": STRONG, "sampling": {"file": "samples.csv"}}
     write(desk, "own.toml", traffic=TRAFFIC, **case)
     for refused in (
