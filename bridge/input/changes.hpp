@@ -5,8 +5,9 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "formats/casefile/case_source.hpp"
+#include "bridge/input/register.hpp"
 
 namespace viaduct::bridge {
 
@@ -15,7 +16,7 @@ void set_again(std::span<const std::string> changes, toml::table& document);
 /// Removes those of the removed keys that another document has too.
 void unset_again(std::span<const std::string> changes, toml::table& document);
 
-/// For each change that a row's cells replace.
-void warn_of_lost_changes(const toml::table& cells, CaseSource& source);
+/// In words, each value that was set and that the row's cells replace.
+std::vector<std::string> lost_changes(std::span<const std::string> changes, const RegisterRow& row);
 
 }  // namespace viaduct::bridge

@@ -9,6 +9,7 @@
 #include "bridge/checks/scope.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
+#include "bridge/input/changes.hpp"
 #include "bridge/input/gaps.hpp"
 #include "bridge/input/overlay.hpp"
 #include "bridge/input/row_document.hpp"
@@ -163,6 +164,8 @@ BridgeCase read_row(const LineCase& line, const RegisterRow& row) {
   } catch (const InputError& error) {
     throw in_row(error, row.place);
   }
+  for (std::string& reason : lost_changes(line.for_rows.changes, row))
+    bridge.scope.not_checked.push_back({"command line", std::move(reason)});
   return bridge;
 }
 

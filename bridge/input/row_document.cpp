@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <cmath>
 
 #include "base/names.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/changes.hpp"
+#include "bridge/input/contradictions.hpp"
 #include "bridge/input/format_1_settings.hpp"
 #include "bridge/input/overlay.hpp"
 #include "bridge/input/traffic.hpp"
@@ -98,34 +98,19 @@ void keep_waivers(const toml::table& document, toml::table& cells) {
                    : own->insert(own->end(), *given.node());
 }
 
-/// Numbers or lists of them, but for the rounding of a unit's conversion.
-bool are_alike(const toml::node& one, const toml::node& other) {
-  const auto numbers_of = [](const toml::node& node) {
-    if (!node.is_array()) return std::vector{node.value_or(HUGE_VAL)};
-    std::vector<double> numbers;
-    for (const toml::node& item : *node.as_array()) numbers.push_back(item.value_or(HUGE_VAL));
-    return numbers;
-  };
-  return std::ranges::equal(numbers_of(one), numbers_of(other), [](double a, double b) {
-    return std::abs(a - b) <= 1e-9 * std::min(std::abs(a), std::abs(b));
-  });
-}
-
 /// A register's type stands for a damping, and so gives way to one that the bridge's case states.
-/// Of two other values, either may be the stale one.
-void compare_decks(const toml::table& own, toml::table& cells) {
-  toml::table* bridge = cells["bridge"].as_table();
-  if (bridge == nullptr) return;
-  if (value_at(own, {"bridge", "damping_percent"})) bridge->erase("type");
-  for (const auto& [key, cell] : *bridge) {
-    for (const std::string_view name : {key.str(), rival_of(key.str())}) {
-      const auto given = value_at(own, {"bridge", name});
-      const bool is_random(value_at(own, {"bridge", name, "distribution"}));
-      if (!is_random && !given.is_number() && !given.is_array()) continue;
-      if (!is_random && name == key.str() && are_alike(*given.node(), cell)) continue;
-      throw InputError("its {} would replace the {}{} in {}; remove one of the two", key.str(),
-                       is_random ? "distribution of " : "", name, *own.source().path);
-    }
+/// Its speeds are the line's question. Of two other values, either may be the stale one.
+void compare_with_case(const toml::table& own, toml::table& cells,
+                       std::vector<std::string>& warnings) {
+  if (toml::table* bridge = cells["bridge"].as_table();
+      bridge != nullptr && value_at(own, {"bridge", "damping_percent"}))
+    bridge->erase("type");
+  for (const auto& [cell, key, is_random] : contradictions(own, cells)) {
+    const std::string what =
+        fmt::format("the {}{} in {}", is_random ? "distribution of " : "", key, *own.source().path);
+    if (!cell.ends_with("speed_kmh"))
+      throw InputError("its {} would replace {}; remove one of the two", cell, what);
+    add_new({fmt::format("the row's {} replaces {}", cell, what)}, warnings);
   }
 }
 
@@ -203,14 +188,14 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
     toml::table given = parse_document(source.text, source.files.front(), source.changes);
     toml::table cells = toml::parse(row.toml, row.place + ":");
     const bool is_picked(value_at(given, {"line", "bridge"}));
-    is_picked ? unset_again(source.changes, cells) : warn_of_lost_changes(cells, source);
+    unset_again(source.changes, cells);
     if (!own_file.empty()) {
       toml::table own = parse_document(own_text, own_file, {});
       std::string written = row.own_case;
       std::ranges::replace(written, '\\', '/');
       move_paths(own, "", std::filesystem::path(written).parent_path());
       unset_again(source.changes, own);
-      compare_decks(own, cells);
+      compare_with_case(own, cells, source.warnings);
       keep_own_detail(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
       set_again(source.changes, given);

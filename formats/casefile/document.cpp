@@ -17,10 +17,6 @@ constexpr std::ptrdiff_t max_dots = 10'000;
 
 constexpr std::string_view removal_mark = "unset ";
 
-bool is_removal(const std::string& change) {
-  return change.starts_with(removal_mark) && change.find('=') == std::string::npos;
-}
-
 std::string_view line_of(std::string_view text, std::size_t number) {
   for (; number > 1; --number) text.remove_prefix(text.find('\n') + 1);
   text = text.substr(0, text.find('\n'));
@@ -115,6 +111,10 @@ std::string removal_of(const std::string& key) {
   if (key.find('=') != std::string::npos)
     throw InputError("--unset {}: write it as table.key, with no value", quote(key));
   return std::string(removal_mark) + key;
+}
+
+bool is_removal(const std::string& change) {
+  return change.starts_with(removal_mark) && change.find('=') == std::string::npos;
 }
 
 std::string as_option(const std::string& change) {

@@ -17,6 +17,7 @@ void check_case_text(std::string_view text, const std::filesystem::path& file);
 
 /// The change that removes "table.key".
 std::string removal_of(const std::string& key);
+bool is_removal(const std::string& change);
 /// As the command line has it: "--set=table.key=value", or "--unset=table.key".
 std::string as_option(const std::string& change);
 

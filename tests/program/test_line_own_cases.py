@@ -175,20 +175,46 @@ def test_a_bridge_bars_a_train_that_it_did_not_run_on_the_route_above_it(desk):
     assert barred == {"all trains"} | {f"HSLM-A{i}" for i in range(1, 11) if i != 2}
 
 
-def test_the_command_line_replaces_a_rows_detail_or_says_that_it_does_not(desk):
-    assert run(desk, DECK, FATIGUE) == "passes"
+def test_a_row_that_replaces_a_value_of_the_command_line_does_not_pass(desk):
+    def verdict(*options):
+        desk.call("run", "line.toml", "--out=out", *options)
+        return desk.summary()["verdict"]
+
+    assert run(desk, DECK, FATIGUE, DETAIL | {"line_speed_kmh": 110}) == "passes"
     weak = "--set=fatigue.details=[{section_modulus_m3=0.07, category_MPa=36}]"
-    desk.call("run", "line.toml", "--out=out", "--bridge=one", weak)
-    assert desk.summary()["verdict"] == "fails"
-    assert "fatigue.details does not hold" in desk.call("run", "line.toml", weak).stdout
-    write_twins(desk)
-    softer = "--set=bridge.first_frequency_hz=5"
-    assert "first_frequency_hz does not hold" in desk.call("run", "register.csv", softer).stdout
+    assert verdict(weak, "--bridge=one") == "fails"
+    for change in weak, "--set=fatigue.built_year=1900", "--set=traffic.line_speed_kmh=300":
+        assert verdict(change) == "incomplete"
+        assert "of --set" in desk.summary()["not_checked"][0]["reason"]
+    assert verdict("--set=traffic.line_speed_kmh=110") == "passes"
 
 
-def test_the_command_line_removes_a_waiver_from_a_bridges_case_too(desk):
+@pytest.mark.parametrize(
+    ("own", "same", "other"),
+    [
+        ("[traffic]\nmaintenance = 'standard'", {"maintenance": "Standard"}, "careful"),
+        ("[traffic]\nheavy_traffic = true", {"heavy_traffic": "yes"}, "no"),
+        ("[traffic]\nload_factor = 1.1", {"load_factor": 1.1}, 1),
+        ("[limits]\nacceleration_ms2 = 3.5", {"acceleration_ms2": 3.5}, 5),
+        ("[analysis]\nmodes = 4", {"modes": 4}, 3),
+        ("[fatigue]\nbuilt_year = 2000", {"built_year": 2000}, 2020),
+    ],
+)
+def test_a_cell_may_repeat_any_key_of_its_case_but_not_change_it(desk, own, same, other):
+    (key,) = same
+    assert run(desk, DECK + own, FATIGUE, DETAIL | same) == "passes"
+    said = run(desk, DECK + own, FATIGUE, DETAIL | {key: other}, status=2)
+    assert f"would replace the {key} in" in said
+
+
+def test_a_rows_type_does_not_replace_that_of_its_case(desk):
+    steel = DECK.replace("damping_percent = 0.5", "type = 'steel'")
+    assert "would replace the type in" in run(desk, steel, cells={"type": "reinforced"}, status=2)
+
+
+def test_the_command_line_removes_a_waiver_from_a_bridges_case_and_row_too(desk):
     waiver = "[limits]\nwaive = ['uplift']\n"
-    run(desk, DECK + waiver, waiver, cells={})
+    run(desk, DECK + waiver, waiver, cells={"waive": "uplift"})
     assert desk.summary()["waived"]
     desk.call("run", "line.toml", "--out=out", "--unset=limits.waive")
     assert not desk.summary()["waived"]
