@@ -10,10 +10,6 @@
 namespace viaduct::bridge {
 namespace {
 
-bool is_among(Property property, std::initializer_list<Property> some) {
-  return std::ranges::count(some, property) > 0;
-}
-
 /// The standard deviation of the logarithm of a real value over a case's, or 0. These are our own
 /// estimates: supports and torsion are known only by their order.
 double doubt_of(Property property) {

@@ -21,7 +21,7 @@ double defect_factor(const Study& study, const BridgeSample& bridge, int train) 
 
 CodeFactors factors_at(const Study& study, const BridgeSample& bridge, double x) {
   CodeFactors code = code_factors(study, bridge, x);
-  bool has_factor = false;
+  bool has_factor = study.way.irregularity.has_value();
   for (int train = 0; train < std::ssize(study.trains); ++train)
     has_factor = has_factor || needs_defect_factor(study, train);
   if (!has_factor) code.track_defects = 1;

@@ -11,7 +11,8 @@ namespace viaduct::bridge {
 /// The factor for track defects, unless the loads have it already, or the train has felt them.
 double defect_factor(const Study& study, const BridgeSample& bridge, int train);
 
-/// Those of the member at x. Its factor for track defects is 1 unless some train needs it.
+/// Those of the member at x. Its factor for track defects is 1 unless some train needs it, or the
+/// track's profile is random: the mean bridge has only one draw of that.
 CodeFactors factors_at(const Study& study, const BridgeSample& bridge, double x);
 
 /// Applies the checks' definitions to one sample, with its own limits. The study and the sample

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bridge/checks/deck_ends.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
-#include "bridge/decks/samples.hpp"
+#include "bridge/checks/unread_keys.hpp"
+#include "bridge/decks/extreme_samples.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
@@ -20,18 +22,22 @@ void narrow(bool applies, Scope& scope, fmt::format_string<Args...> text, Args&&
   if (applies) scope.narrowed.push_back(fmt::format(text, std::forward<Args>(args)...));
 }
 
-void add_trains(const Study& study, const Structure& deck, Scope& scope) {
+void add_trains(const Study& study, const Structure& deck, std::span<const double> given,
+                Scope& scope) {
   const auto count_of = [&](std::string_view family) {
     return std::ranges::count_if(
         study.trains, [=](const Train& train) { return train.name.starts_with(family); });
   };
   constexpr int in_hslm_a = 10;
   const auto of_a = count_of("HSLM-A");
-  const bool lacks_b = of_a > 0 && count_of(hslm_b_name) == 0 && deck.shortest_span() < hslm_b_span;
   const bool is_one_span = deck.spans() == 1 && !deck.has_legs();
+  const auto [shortest, longest] = is_one_span && !study.layout.traits().is_imported
+                                       ? likely_range(study, given, {Property::span, 1})
+                                       : std::pair{deck.shortest_span(), deck.longest_span()};
+  const bool lacks_b = of_a > 0 && count_of(hslm_b_name) == 0 && shortest < hslm_b_span;
   narrow(lacks_b && !is_one_span, scope, R"(no HSLM-B, which "HSLM" adds for a span under 7 m)");
-  narrow(of_a == 0 && count_of(hslm_b_name) > 0 && (!is_one_span || deck.span(0) >= hslm_b_span),
-         scope, "no HSLM-A, which the code takes for this deck");
+  narrow(of_a == 0 && count_of(hslm_b_name) > 0 && (!is_one_span || longest >= hslm_b_span), scope,
+         "no HSLM-A, which the code takes for this deck");
   if (lacks_b && is_one_span) {
     omit(study,
          {std::string(hslm_b_name),
@@ -105,7 +111,7 @@ bool has_one_mass(const Study& study) {
                               varies);
 }
 
-void add_ballast(const Study& study, Scope& scope) {
+void add_ballast(const Study& study, std::span<const double> given, Scope& scope) {
   if (!study.has_ballast()) {
     if (has_one_mass(study))
       scope.assumed.emplace_back(
@@ -119,9 +125,13 @@ void add_ballast(const Study& study, Scope& scope) {
              cases.depth_percent < usual.depth_percent,
          scope, "the two mass cases are closer together than by default");
   if (cases.are_wanted.has_value() || cases.has_own_scenarios) return;
-  if (study.varies(Property::ballast_depth))
+  if (spreads_ballast(study, given))
     scope.assumed.emplace_back(
-        "the ballast's random depth covers the code's light and heavy ballast");
+        "the ballast's random depth stands for the code's light and heavy ballast");
+  else if (study.varies(Property::ballast_depth))
+    scope.not_checked.push_back(
+        without_mass_cases(fmt::format("the ballast's depth varies by less than {:g} %",
+                                       least_share_of_mass_cases * cases.depth_percent)));
   else if (study.varies(Property::ballast_density))
     scope.not_checked.push_back(
         without_mass_cases("the ballast's density is random, but its depth is not"));
@@ -185,59 +195,6 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
          "sleeper_spacing_m spreads it");
 }
 
-/// Under LM71, of the mean bridge or of the most flexible one.
-double largest_end_angle(const Study& study, const BridgeSample& mean,
-                         std::span<const double> given) {
-  const auto angle_of = [](const BridgeSample& bridge) {
-    return to_si(bridge, Effect::end_angle) *
-           bridge.model->channels_of(Effect::end_angle)->lm71.on_all_tracks;
-  };
-  const std::optional<Properties> flexible = most_flexible(study, given);
-  if (!flexible) return angle_of(mean);
-  try {
-    if (find_invalid_geometry(study, *flexible)) return HUGE_VAL;
-    ModalModelCache deck(study, mean.model, ChannelChoice::all);
-    return std::max(angle_of(mean), angle_of(deck.analyse(*flexible)));
-  } catch (const InputError&) {
-    return HUGE_VAL;  // of a bridge that cannot stand
-  }
-}
-
-/// With no depth given, the check of the deck's ends tells how deep the deck may be.
-void add_deck_ends(const Study& study, const BridgeSample& mean, std::span<const double> given,
-                   Scope& scope) {
-  constexpr double usual_span_over_depth = 15, least_span_over_depth = 5;
-  const CheckDefinition& rotation = definition_of(Rule::joint_rotation);
-  if (study.mean.has(Property::joint_rotation_limit) && !rotation.applies(study) &&
-      (study.layout.traits().is_imported || !study.layout.articulations.empty())) {
-    omit(study,
-         {std::string(rotation.name),
-          "this kind of deck does not give it; check it elsewhere, and then waive it"},
-         scope);
-  }
-  const CheckDefinition& check = definition_of(Rule::end_displacement);
-  if (study.waives(check.name) || check.applies(study)) return;
-  if (!study.layout.traits().knows_its_form())
-    scope.assumed.emplace_back("the deck's ends move no more than the code allows");
-  const OutputChannels* angles = mean.model->channels_of(Effect::end_angle);
-  if (angles == nullptr) return;
-  const double limit_mm = study.limits.end_displacement_mm;
-  const double depth =
-      limit_mm / 1000 / (study.limits.lm71_factor * largest_end_angle(study, mean, given));
-  const double span = mean.structure->span_at(angles->lm71.location.x);
-  if (depth < span / usual_span_over_depth) {
-    scope.not_checked.push_back(
-        {std::string(check.name),
-         fmt::format("the deck's ends move over {:g} mm if its top is more than {:.2g} m above its "
-                     "bearings; give that height as deck_depth_m",
-                     limit_mm, depth)});
-  } else if (depth < span / least_span_over_depth) {
-    scope.assumed.push_back(
-        fmt::format("with no deck_depth_m, the deck's top is at most {:g} m above its bearings",
-                    std::floor(10 * depth) / 10));
-  }
-}
-
 // Reinforced concrete has the most damping of the code's types.
 void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
   const double damping = *study.mean[Property::damping];
@@ -262,7 +219,30 @@ void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
                   deck.supports.front().bearing_spacing));
 }
 
+/// Of the mean bridge, or else of the first odd row of a file, which their mean can hide.
+std::vector<std::string> implausible_bridges(const Study& study, const BridgeSample& mean,
+                                             std::span<const double> given) {
+  std::vector<std::string> reasons = implausible_inputs(study, mean);
+  for (const std::int64_t row : extreme_rows(study, given)) {
+    if (!reasons.empty()) break;
+    Study alone = study;
+    alone.mean = properties_of_row(study, given, row);
+    alone.limits = limits_of(study, alone.mean);
+    const BridgeSample bridge = ModalModelCache(study, mean.model).analyse(alone.mean);
+    for (const std::string& reason : implausible_inputs(alone, bridge))
+      reasons.push_back(fmt::format("in sample {}, {}", row, reason));
+  }
+  return reasons;
+}
+
 }  // namespace
+
+bool spreads_ballast(const Study& study, std::span<const double> given) {
+  if (!study.varies(Property::ballast_depth)) return false;
+  const auto [low, high] = likely_range(study, given, Property::ballast_depth);
+  return (high - low) / (high + low) >=
+         least_share_of_mass_cases * study.mass_cases.depth_percent / 100;
+}
 
 Omission without_mass_cases(std::string_view how) {
   return {"mass cases",
@@ -281,7 +261,9 @@ void omit(const Study& study, Omission omission, Scope& scope) {
 
 void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
                std::span<const double> given) {
-  for (std::string& reason : implausible_inputs(study, mean))
+  for (std::string& reason : implausible_bridges(study, mean, given))
+    omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
+  for (std::string& reason : unread_keys(study, mean))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
   if (!study.layout.traits().knows_its_form()) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
@@ -304,10 +286,10 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
          "defects, uplift, SW/0, the samples' twist and deflection, and their own limits and "
          "modes; run it again without --resume"});
   }
-  add_trains(study, *mean.structure, scope);
+  add_trains(study, *mean.structure, given, scope);
   add_speeds(study, scope);
   add_analysis(study, mean, scope);
-  add_ballast(study, scope);
+  add_ballast(study, given, scope);
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);

@@ -76,18 +76,16 @@ Properties with_addition(const Properties& properties, const Addition& added) {
   Properties changed = properties;
   for (const auto& [parameter, value] : properties.all()) {
     using enum Property;
-    const auto is_among = [own = parameter.property](std::initializer_list<Property> some) {
-      return std::ranges::count(some, own) > 0;
-    };
-    if (is_among({damping})) changed.set(parameter, value + added.damping_percent);
-    if (is_among({mass, density, added_mass, ballast_density, polar_inertia, leg_mass, mass_factor,
-                  point_mass, footing_mass}))
+    const Property own = parameter.property;
+    if (is_among(own, {damping})) changed.set(parameter, value + added.damping_percent);
+    if (is_among(own, {mass, density, added_mass, ballast_density, polar_inertia, leg_mass,
+                       mass_factor, point_mass, footing_mass}))
       changed.set(parameter, value * added.mass_factor);
-    if (is_among({stiffness, modulus, transverse_modulus, shear_modulus, shear_stiffness,
-                  torsion_stiffness, axial_stiffness, support_stiffness, rotational_stiffness,
-                  leg_stiffness, leg_axial_stiffness, stiffness_factor, soil_modulus}))
+    if (is_among(own, {stiffness, modulus, transverse_modulus, shear_modulus, shear_stiffness,
+                       torsion_stiffness, axial_stiffness, support_stiffness, rotational_stiffness,
+                       leg_stiffness, leg_axial_stiffness, stiffness_factor, soil_modulus}))
       changed.set(parameter, value * added.stiffness_factor);
-    if (is_among({first_frequency}))
+    if (is_among(own, {first_frequency}))
       changed.set(parameter, value * std::sqrt(added.stiffness_factor / added.mass_factor));
   }
   return changed;

@@ -17,8 +17,4 @@ std::optional<InvalidGeometry> find_invalid_geometry(const Study& study,
 /// The properties of one sample. Invalid ones are an InputError.
 Properties draw_sample(const Study& study, std::int64_t sample, std::span<const double> given);
 
-/// About the most flexible bridge that a verdict covers: that row of any file, or else a bridge
-/// with its stiffnesses as far out as the target reaches. Absent if no variable changes them.
-std::optional<Properties> most_flexible(const Study& study, std::span<const double> given);
-
 }  // namespace viaduct::bridge

@@ -130,7 +130,7 @@ void add_samples(const Study& study, const BridgeSample& mean, std::span<const d
   }
   // If the mean bridge is in doubt already, the samples need no other frequencies.
   const bool is_doubtful =
-      std::ranges::max(details, {}, &DetailFatigue::worst_total).worst_total > 1;
+      std::ranges::any_of(details, [](const DetailFatigue& own) { return own.worst_total > 1; });
   const std::vector<double> multiples =
       is_doubtful ? std::vector{1.0} : speed_multiples(study.fatigue);
   std::vector worst(details.size(),

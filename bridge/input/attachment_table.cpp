@@ -102,7 +102,7 @@ void read_attachments(const CaseTable& bridge, Study& study) {
   for (const auto& [key, read] :
        {std::pair{"bearings", &read_bearing}, std::pair{"dampers", &read_damper}}) {
     const auto list = bridge.find(key);
-    if (!list) continue;
+    if (!list || list->is_empty_list()) continue;
     for (int part = 1; const CaseValue& item : list->items(max_attachments))
       read(item, part++, study);
     if (study.attachments.size() > max_attachments) {

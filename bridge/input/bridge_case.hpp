@@ -66,6 +66,10 @@ struct BridgeCase : CaseSource {
   [[nodiscard]] bool sets(std::string_view key) const;
   /// The same for a property's key. A type stands for a damping.
   [[nodiscard]] bool sets(Property property) const;
+  /// Empty without a file of samples.
+  [[nodiscard]] std::span<const double> rows_of_samples() const {
+    return given_samples ? given_samples->values : std::span<const double>();
+  }
 };
 
 /// Fills in the mean bridge, with its effects. One that cannot stand is an InputError.

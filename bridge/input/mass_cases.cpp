@@ -14,9 +14,10 @@ namespace viaduct::bridge {
 namespace {
 
 /// Per length. An imported deck's is in its files, and counts as 0.
-double mean_mass(const Study& study) {
+double mean_mass(Study study, Ballast ballast = Ballast::as_given) {
   if (study.layout.traits().is_imported) return 0;
-  const Structure deck = make_structure(study.layout, study.mean);
+  study.ballast = ballast;
+  const Structure deck = make_structure(study.layout, with_ballast(study, study.mean));
   return deck.deck_mass() / deck.length();
 }
 
@@ -49,13 +50,16 @@ void add_remarks_on_mass(BridgeCase& given) {
   for (BridgeCase& own : given.scenarios) own.study.mass_cases.has_other_model = has_other_model;
   const Study& study = given.study;
   const double mass = mean_mass(study);
+  const double least_change =
+      study.has_ballast() ? least_share_of_mass_cases * (mass - mean_mass(study, Ballast::light))
+                          : 0;
   bool has_lighter = false;
   bool has_heavier = false;
   for (BridgeCase& scenario : given.scenarios) {
     constexpr double rounding = 1e-9;
     const double change = mean_mass(scenario.study) - mass;
     if (std::abs(change) <= rounding * mass) continue;
-    (change < 0 ? has_lighter : has_heavier) = true;
+    if (std::abs(change) >= least_change) (change < 0 ? has_lighter : has_heavier) = true;
     const auto hz = study.mean[Property::first_frequency];
     if (!hz || hz != scenario.study.mean[Property::first_frequency]) continue;
     omit(scenario.study,
@@ -65,14 +69,16 @@ void add_remarks_on_mass(BridgeCase& given) {
          scenario.scope);
   }
   if (study.mass_cases.are_wanted.has_value()) return;
-  const bool is_varied = study.varies(Property::ballast_depth) || (has_lighter && has_heavier);
+  const bool is_varied =
+      spreads_ballast(study, given.rows_of_samples()) || (has_lighter && has_heavier);
   const auto add = [&](BridgeCase& own) {
     if (!own.study.has_ballast()) return;
     if (is_varied)
-      own.scope.assumed.emplace_back("the scenarios cover the code's light and heavy ballast");
+      own.scope.assumed.emplace_back("the scenarios stand for the code's light and heavy ballast");
     else
-      own.scope.not_checked.push_back(without_mass_cases(fmt::format(
-          "no scenario is {} than the deck as given", has_lighter ? "heavier" : "lighter")));
+      own.scope.not_checked.push_back(
+          without_mass_cases(fmt::format("no scenario is clearly {} than the deck as given",
+                                         has_lighter ? "heavier" : "lighter")));
   };
   add(given);
   std::ranges::for_each(given.scenarios, add);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "bridge/decks/extreme_samples.hpp"
 #include "bridge/input/properties.hpp"
 #include "bridge/input/train_file.hpp"
 #include "bridge/input/vehicle_table.hpp"
@@ -84,30 +85,27 @@ std::vector<double> design_speeds(const CaseTable& traffic, double line_speed_km
 
 /// EN 1991-2, table 6.4. A short span that is not plainly simple takes both families. A random span
 /// counts with all the lengths that it is likely to have.
-std::vector<Train> code_trains(const Study& study, bool only_hslm_b) {
-  constexpr double likely_within = 4;  // standard deviations
-  const auto length_at = [&](int span, double z) {
-    for (const auto& [parameter, distribution] : study.variables) {
-      if (parameter.property == Property::span && distribution &&
-          (parameter.item == 0 || parameter.item == span))
-        return distribution->at(z);
-    }
-    return *study.mean[{Property::span, span}];
+std::vector<Train> code_trains(const BridgeCase& given, bool only_hslm_b) {
+  const Study& study = given.study;
+  const auto range_of = [&](Parameter parameter) {
+    return likely_range(study, given.rows_of_samples(), parameter);
   };
   std::vector<Train> short_spans;
   for (int span = 1; span <= study.layout.spans; ++span) {
-    const double shortest = length_at(span, -likely_within);
+    const auto [shortest, longest] = range_of({Property::span, span});
     if (shortest >= hslm_b_span && !only_hslm_b) continue;
-    for (Train& train : hslm_b_for(shortest, length_at(span, likely_within))) {
+    for (Train& train : hslm_b_for(shortest, longest)) {
       if (std::ranges::count(short_spans, train.name, &Train::name) == 0)
         short_spans.push_back(std::move(train));
     }
   }
+  const auto [least_skew, most_skew] = range_of(Property::skew);
   const bool is_simple =
       study.layout.spans == 1 && !study.layout.portal && study.layout.foundation.supports.empty() &&
       !study.layout.traits().is_imported && !study.mean.anywhere(Property::rotational_stiffness) &&
-      std::abs(study.mean[Property::skew].value_or(0)) <= simple_skew_deg;
-  if (only_hslm_b || (is_simple && length_at(1, likely_within) < hslm_b_span)) return short_spans;
+      std::max(-least_skew, most_skew) <= simple_skew_deg;
+  if (only_hslm_b || (is_simple && range_of({Property::span, 1}).second < hslm_b_span))
+    return short_spans;
   std::vector<Train> trains = built_in_trains("HSLM-A");
   std::ranges::move(short_spans, std::back_inserter(trains));
   return trains;
@@ -274,7 +272,7 @@ void complete_traffic(BridgeCase& result) {
       result.trains.push_back(train);
       continue;
     }
-    for (Train& picked : code_trains(study, train.name == hslm_b_name)) {
+    for (Train& picked : code_trains(result, train.name == hslm_b_name)) {
       if (std::ranges::count(given, picked.name, &Train::name) == 0 &&
           std::ranges::count(result.trains, picked.name, &Train::name) == 0)
         result.trains.push_back(std::move(picked));

@@ -144,15 +144,15 @@ void add_fatigue_and_fleet(const LineBridge& bridge, const ScenarioResults& resu
   for (const FleetRatio& ratio : results.fleet) {
     if (ratio.is_worse()) record.worse.emplace_back(ratio.train, quantity_name(ratio));
   }
-  const auto worst = shortest_lived(results.outcomes);
-  if (!worst) return;
-  const Study& study = bridge.variants[*worst].study;
-  const FatigueResults& fatigue = results.outcomes[*worst].fatigue;
-  record.fatigue_rows = fatigue_rows(study, fatigue, name);
-  record.life_rows = life_rows(study, fatigue, name);
-  for (const DetailFatigue& detail : fatigue.details)
+  std::vector<WorstDetail> details;
+  for (std::size_t i = 0; i < results.outcomes.size(); ++i)
+    keep_worse_details(bridge.variants[i].name, bridge.variants[i].study,
+                       results.outcomes[i].fatigue, details);
+  record.fatigue_rows = fatigue_rows(details, name);
+  record.life_rows = life_rows(details, name);
+  for (const WorstDetail& own : details)
     record.life_years =
-        std::min(detail.design_life().remaining_years, record.life_years.value_or(HUGE_VAL));
+        std::min(own.found->design_life().remaining_years, record.life_years.value_or(HUGE_VAL));
 }
 
 }  // namespace

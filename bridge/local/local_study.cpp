@@ -35,7 +35,7 @@ RunFacts local_facts(const CaseSource& source, int threads) {
 }
 
 std::unique_ptr<Executor> on_threads(const BridgeCase& own, ThreadOptions options) {
-  if (own.given_samples) options.given = own.given_samples->values;
+  options.given = own.rows_of_samples();
   return std::make_unique<ThreadExecutor>(own.study, own.mean_bridge.model, std::move(options));
 }
 

@@ -345,6 +345,10 @@ constexpr bool may_be_rigid(Property property) {
          property == Property::shear_stiffness;
 }
 
+constexpr bool is_among(Property property, std::initializer_list<Property> some) {
+  return std::ranges::count(some, property) > 0;
+}
+
 constexpr bool may_vary_by_segment(Property property) {
   return key_of(property).per == Per::span && property != Property::span;
 }

@@ -222,8 +222,8 @@ std::string chart_data(const BridgeOutcome& all) {
   }
   if (!outcome.history.signals.empty()) add_history(outcome, data);
   if (const ScenarioOutcome* worst = all.most_fatigued();
-      worst != nullptr && worst->fatigue.worst().design_life().total > 0)
-    data["fatigue"] = fatigue_charts(worst->study(), worst->fatigue);
+      worst != nullptr && worst->fatigue.shortest_lived().design_life().total > 0)
+    data["fatigue"] = fatigue_charts(all);
   if (study.samples > 1 && !outcome.results.worst_accelerations.empty())
     data["histogram"] = histogram_json(outcome.results.worst_accelerations, study);
   return chart_text(data);

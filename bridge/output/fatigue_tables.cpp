@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "formats/csv_writer.hpp"
 
 namespace viaduct::bridge {
@@ -31,67 +33,63 @@ class Row {
 
 constexpr double none = HUGE_VAL;
 
-std::string by_speed(const Study& study, const FatigueResults& results) {
+std::string by_speed(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,train,track,speed_kmh,damage_per_passage").end_row();
-  for (auto detail = study.fatigue.details.begin(); const DetailFatigue& found : results.details) {
-    for (auto service = study.fatigue.traffic.begin();
-         const std::vector<float>& damages : found.against_speed) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+    for (auto service = study->fatigue.traffic.begin();
+         const std::vector<float>& damages : found->against_speed) {
       const double track = service->track ? static_cast<double>(*service->track + 1) : none;
       for (std::size_t i = 0; i < damages.size(); ++i)
         Row(csv, {})
             .text(detail->name)
             .text(service->train.name)
-            .numbers({track, results.speeds_kmh[i], damages[i]})
+            .numbers({track, speeds_kmh[i], damages[i]})
             .end();
       ++service;
     }
-    ++detail;
   }
   return csv.take_rows();
 }
 
-std::string by_year(const Study& study, const FatigueResults& results) {
+std::string by_year(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,year,damage_in_year,damage").end_row();
-  for (auto detail = study.fatigue.details.begin(); const DetailFatigue& found : results.details) {
-    for (int year = study.fatigue.first_year(); year < study.fatigue.end_year(); ++year) {
-      const double after = damage_until(study, found.passages, year + 1);
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+    for (int year = study->fatigue.first_year(); year < study->fatigue.end_year(); ++year) {
+      const double after = damage_until(*study, found->passages, year + 1);
       Row(csv, {})
           .text(detail->name)
-          .numbers(
-              {static_cast<double>(year), after - damage_until(study, found.passages, year), after})
+          .numbers({static_cast<double>(year), after - damage_until(*study, found->passages, year),
+                    after})
           .end();
     }
-    ++detail;
   }
   return csv.take_rows();
 }
 
-std::string by_sample(const Study& study, const FatigueResults& results) {
+std::string by_sample(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,probability,damage,remaining_life_years").end_row();
-  for (auto detail = study.fatigue.details.begin(); const DetailFatigue& found : results.details) {
-    const auto count = static_cast<double>(found.of_samples.size());
-    for (double rank = 0.5; const Life& life : found.of_samples)
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+    const auto count = static_cast<double>(found->of_samples.size());
+    for (double rank = 0.5; const Life& life : found->of_samples)
       Row(csv, {})
           .text(detail->name)
           .numbers({rank++ / count, life.total, life.remaining_years})
           .end();
-    ++detail;
   }
   return csv.take_rows();
 }
 
 }  // namespace
 
-std::string fatigue_rows(const Study& study, const FatigueResults& results,
-                         std::string_view first_cells) {
-  const Fatigue& fatigue = study.fatigue;
+std::string fatigue_rows(std::span<const WorstDetail> details, std::string_view first_cells) {
   CsvWriter csv;
-  for (auto detail = fatigue.details.begin(); const DetailFatigue& found : results.details) {
-    for (auto passage = found.passages.begin(); const Service& service : fatigue.traffic) {
-      const double per_year = damage_per_year(study, service, *passage);
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+    const Fatigue& fatigue = study->fatigue;
+    for (auto passage = found->passages.begin(); const Service& service : fatigue.traffic) {
+      const double per_year = damage_per_year(*study, service, *passage);
       Row(csv, first_cells)
           .text(detail->name)
           .text(service.train.name)
@@ -103,24 +101,23 @@ std::string fatigue_rows(const Study& study, const FatigueResults& results,
           .end();
       ++passage;
     }
-    ++detail;
   }
   return csv.take_rows();
 }
 
-std::string life_rows(const Study& study, const FatigueResults& results,
-                      std::string_view first_cells) {
+std::string life_rows(std::span<const WorstDetail> details, std::string_view first_cells) {
   CsvWriter csv;
-  for (auto detail = study.fatigue.details.begin(); const DetailFatigue& found : results.details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
     Row row(csv, first_cells);
-    row.text(detail++->name)
-        .numbers({found.x, found.life.past, found.life.total, found.life.remaining_years,
-                  found.design_life().total, found.design_life().remaining_years, found.worst_total,
-                  found.equivalent_lambda});
+    row.text(detail->name)
+        .numbers({found->x, found->life.past, found->life.total, found->life.remaining_years,
+                  found->design_life().total, found->design_life().remaining_years,
+                  found->worst_total, found->equivalent_lambda});
     const LambdaCheck own =
-        found.lambda.value_or(LambdaCheck{{none, none, none, none}, none, none, none, none});
+        found->lambda.value_or(LambdaCheck{{none, none, none, none}, none, none, none, none});
     row.numbers({own.lambda, own.factors[0], own.factors[1], own.factors[2], own.factors[3],
                  own.phi, own.lm71_range_mpa, own.utilisation()})
+        .text(scenario)
         .end();
   }
   return csv.take_rows();
@@ -145,15 +142,15 @@ std::string fleet_rows(std::span<const FleetRatio> ratios, std::string_view firs
 void write_fatigue_tables(const BridgeOutcome& outcome, ResultFiles& folder) {
   if (!outcome.fleet.empty())
     folder.write("fleet.csv", std::string(fleet_header) + fleet_rows(outcome.fleet));
-  const ScenarioOutcome* worst = outcome.most_fatigued();
-  if (worst == nullptr) return;
-  const Study& study = worst->study();
-  folder.write("fatigue.csv", std::string(fatigue_header) + fatigue_rows(study, worst->fatigue));
-  folder.write("fatigue_life.csv", std::string(life_header) + life_rows(study, worst->fatigue));
-  folder.write("fatigue_speeds.csv", by_speed(study, worst->fatigue));
-  folder.write("fatigue_years.csv", by_year(study, worst->fatigue));
-  if (!study.variables.empty())
-    folder.write("fatigue_samples.csv", by_sample(study, worst->fatigue));
+  const std::vector<WorstDetail> details = outcome.worst_details();
+  if (details.empty()) return;
+  folder.write("fatigue.csv", std::string(fatigue_header) + fatigue_rows(details));
+  folder.write("fatigue_life.csv", std::string(life_header) + life_rows(details));
+  folder.write("fatigue_speeds.csv", by_speed(details));
+  folder.write("fatigue_years.csv", by_year(details));
+  if (std::ranges::any_of(details,
+                          [](const WorstDetail& own) { return !own.found->of_samples.empty(); }))
+    folder.write("fatigue_samples.csv", by_sample(details));
 }
 
 }  // namespace viaduct::bridge

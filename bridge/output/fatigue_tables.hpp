@@ -14,17 +14,14 @@ constexpr std::string_view fatigue_header =
     "detail,train,speed_kmh,damage_per_passage,damage_per_year,per_day,track,from_year,to_year,"
     "damage,largest_range_MPa\n";
 constexpr std::string_view life_header =
-    "detail,x_m,past_damage,damage,remaining_life_years,design_damage,design_life_years,damage_"
-    "within_tolerance,"
-    "equivalent_lambda,lambda,lambda_1,lambda_2,lambda_3,lambda_4,phi,lm71_range_MPa,lambda_"
-    "utilisation\n";
+    "detail,x_m,past_damage,damage,remaining_life_years,design_damage,design_life_years,"
+    "damage_within_tolerance,equivalent_lambda,lambda,lambda_1,lambda_2,lambda_3,lambda_4,phi,"
+    "lm71_range_MPa,lambda_utilisation,scenario\n";
 constexpr std::string_view fleet_header =
     "train,quantity,ratio,worse,value,present_value,present_train,x_m\n";
 
-std::string fatigue_rows(const Study& study, const FatigueResults& results,
-                         std::string_view first_cells = {});
-std::string life_rows(const Study& study, const FatigueResults& results,
-                      std::string_view first_cells = {});
+std::string fatigue_rows(std::span<const WorstDetail> details, std::string_view first_cells = {});
+std::string life_rows(std::span<const WorstDetail> details, std::string_view first_cells = {});
 std::string fleet_rows(std::span<const FleetRatio> ratios, std::string_view first_cells = {});
 
 /// Those of them that a bridge has, and its damage by speed, by year and by sample.

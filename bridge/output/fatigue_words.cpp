@@ -92,16 +92,15 @@ std::string fatigue_lines(const BridgeOutcome& outcome) {
 
 Json fatigue_json(const BridgeOutcome& outcome) {
   Json keys = Json::object();
-  if (const ScenarioOutcome* worst = outcome.most_fatigued()) {
-    for (auto detail = worst->study().fatigue.details.begin();
-         const DetailFatigue& found : worst->fatigue.details) {
-      keys["fatigue"].push_back(
-          {{"detail", detail++->name},
-           {"damage", as_written(found.design_life().total)},
-           {"remaining_life_years", finite_or_null(found.design_life().remaining_years)},
-           {"lambda_utilisation",
-            found.lambda ? Json(as_written(found.lambda->utilisation())) : Json()}});
-    }
+  for (const WorstDetail& own : outcome.worst_details()) {
+    const DetailFatigue& found = *own.found;
+    keys["fatigue"].push_back(
+        {{"detail", own.detail->name},
+         {"damage", as_written(found.design_life().total)},
+         {"remaining_life_years", finite_or_null(found.design_life().remaining_years)},
+         {"lambda_utilisation",
+          found.lambda ? Json(as_written(found.lambda->utilisation())) : Json()},
+         {"scenario", own.scenario}});
   }
   for (const FleetRatio& own : outcome.fleet)
     keys["fleet"].push_back({{"train", own.train},

@@ -26,7 +26,7 @@ Json fatigue_json(const BridgeOutcome& outcome);
 
 void add_fatigue(const BridgeOutcome& outcome, Page& page);
 void add_fleet(const BridgeOutcome& outcome, Page& page);
-/// What fatigue.js draws.
-ChartJson fatigue_charts(const Study& study, const FatigueResults& results);
+/// What fatigue.js draws, if fatigue was assessed.
+ChartJson fatigue_charts(const BridgeOutcome& outcome);
 
 }  // namespace viaduct::bridge

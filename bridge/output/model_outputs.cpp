@@ -79,6 +79,7 @@ void widen(OutputRow& row, const OutputRow& other) {
     if (!(other.*column)) (row.*column).reset();
     if (row.*column) (row.*column)->widen(*(other.*column));
   }
+  row.lm71_factor = row.lm71_factor ? std::max(row.lm71_factor, other.lm71_factor) : std::nullopt;
   row.track_defects = std::max(row.track_defects, other.track_defects);
   if (!other.lm71_factor) row.lm71_factor = row.track_defects = std::nullopt;
   row.has_statics = row.has_statics && other.has_statics;

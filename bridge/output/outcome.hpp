@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bridge/checks/design_values.hpp"
+#include "bridge/fatigue/worst_details.hpp"
 #include "bridge/input/bridge_case.hpp"
 #include "bridge/study/convergence.hpp"
 #include "bridge/study/scenarios.hpp"
@@ -49,6 +50,12 @@ struct BridgeOutcome {
   [[nodiscard]] const ScenarioOutcome* most_fatigued() const {
     const auto number = shortest_lived(scenarios);
     return number ? &scenarios[*number] : nullptr;
+  }
+  [[nodiscard]] std::vector<WorstDetail> worst_details() const {
+    std::vector<WorstDetail> all;
+    for (const ScenarioOutcome& own : scenarios)
+      keep_worse_details(own.name(), own.study(), own.fatigue, all);
+    return all;
   }
   /// Whether a check's worst value is this scenario's, and not alike in all.
   [[nodiscard]] bool is_governed_by(const Check& check, std::size_t scenario) const;

@@ -22,24 +22,24 @@ std::string curve_text(const FatigueDetail& detail) {
                      detail.partial_factor);
 }
 
-void add_details(const Study& study, const FatigueResults& results, Page& page) {
+void add_details(const BridgeOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
-  rows.reserve(results.details.size());
-  for (auto detail = study.fatigue.details.begin(); const DetailFatigue& found : results.details) {
-    const Life& life = found.design_life();
-    const auto& lambda = found.lambda;
-    rows.push_back({{detail->name, "name"},
-                    number(figure(found.x)),
-                    {curve_text(*detail), "where"},
-                    damage_cell(life.past),
-                    {damage_cell(life.total).text, life.total > 1 ? "number failed" : "number met"},
-                    life_text(life.remaining_years),
-                    {lambda ? fmt::format("{:.3f} × {:.3f} × {} / {} MPa = {:.2f}", lambda->lambda,
-                                          lambda->phi, figure(lambda->lm71_range_mpa),
-                                          figure(lambda->strength_mpa), lambda->utilisation())
-                            : "",
-                     "where"}});
-    ++detail;
+  for (const auto& [scenario, study, detail, found, speeds_kmh] : outcome.worst_details()) {
+    const Life& life = found->design_life();
+    const auto& lambda = found->lambda;
+    rows.push_back(
+        {{outcome.has_scenarios() ? fmt::format("{} ({})", detail->name, scenario) : detail->name,
+          "name"},
+         number(figure(found->x)),
+         {curve_text(*detail), "where"},
+         damage_cell(life.past),
+         {damage_cell(life.total).text, life.total > 1 ? "number failed" : "number met"},
+         life_text(life.remaining_years),
+         {lambda ? fmt::format("{:.3f} × {:.3f} × {} / {} MPa = {:.2f}", lambda->lambda,
+                               lambda->phi, figure(lambda->lm71_range_mpa),
+                               figure(lambda->strength_mpa), lambda->utilisation())
+                 : "",
+          "where"}});
   }
   page.table("table.design",
              {"Detail", number("x, m"), "S-N curve", number("Damage so far"), number("In all"),
@@ -120,11 +120,11 @@ void add_fatigue(const BridgeOutcome& outcome, Page& page) {
   if (scenario == nullptr) return;
   const Study& study = scenario->study();
   const FatigueResults& results = scenario->fatigue;
-  const DetailFatigue& worst = results.worst();
+  const DetailFatigue& worst = results.shortest_lived();
   page.add("h2", "Fatigue");
   page.add("p", capitalised(fatigue_text(study, results)) +
                     outcome.in_scenario(scenario - outcome.scenarios.data()) + ".");
-  add_details(study, results, page);
+  add_details(outcome, page);
   page.add("p.note", method_text(study));
   page.add("h3", fmt::format("The damage of {} by train",
                              quote(study.fatigue.details[&worst - results.details.data()].name)));
@@ -179,9 +179,10 @@ void add_fleet(const BridgeOutcome& outcome, Page& page) {
              rows);
 }
 
-ChartJson fatigue_charts(const Study& study, const FatigueResults& results) {
-  const Fatigue& fatigue = study.fatigue;
-  const DetailFatigue& worst = results.worst();
+ChartJson fatigue_charts(const BridgeOutcome& outcome) {
+  const FatigueResults& results = outcome.most_fatigued()->fatigue;
+  const Fatigue& fatigue = outcome.most_fatigued()->study().fatigue;
+  const DetailFatigue& worst = results.shortest_lived();
   ChartJson data{{"speeds", results.speeds_kmh},
                  {"first", fatigue.first_year()},
                  {"present", fatigue.present_year()}};
@@ -191,17 +192,13 @@ ChartJson fatigue_charts(const Study& study, const FatigueResults& results) {
                               {"x", fatigue.traffic[i].speed_kmh},
                               {"y", worst.passages[i].damage}});
   }
-  std::vector<const DetailFatigue*> drawn(results.details.size());
-  std::ranges::transform(results.details, drawn.begin(),
-                         [](const DetailFatigue& own) { return &own; });
+  std::vector<WorstDetail> drawn = outcome.worst_details();
   std::ranges::stable_sort(drawn, std::greater(),
-                           [](const DetailFatigue* own) { return own->life.total; });
-  for (const DetailFatigue* own :
-       std::span(drawn).first(std::min(drawn.size(), max_drawn_details))) {
-    ChartJson& json = data["details"].emplace_back(
-        ChartJson{{"name", fatigue.details[own - results.details.data()].name}});
+                           [](const WorstDetail& own) { return own.found->life.total; });
+  for (const WorstDetail& own : std::span(drawn).first(std::min(drawn.size(), max_drawn_details))) {
+    ChartJson& json = data["details"].emplace_back(ChartJson{{"name", own.detail->name}});
     for (int year = fatigue.first_year(); year <= fatigue.end_year(); ++year)
-      json["sums"].push_back(damage_until(study, own->passages, year));
+      json["sums"].push_back(damage_until(*own.study, own.found->passages, year));
   }
   for (const Life& life : worst.of_samples)
     data["lives"].push_back(std::min(life.remaining_years, 1e6));

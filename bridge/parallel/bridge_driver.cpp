@@ -66,9 +66,7 @@ class PoolExecutor : public Executor {
   std::unique_ptr<Executor> for_speeds_of(const Study& slower) override;
 
   FatigueResults assess_fatigue(const BridgeSample& mean) override {
-    const auto& given = input_->given_samples;
-    return bridge::assess_fatigue(*study_, mean, given ? given->values : std::span<const double>(),
-                                  available_cores());
+    return bridge::assess_fatigue(*study_, mean, input_->rows_of_samples(), available_cores());
   }
 
  private:

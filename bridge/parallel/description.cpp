@@ -41,9 +41,7 @@ std::string work_of(const BridgeCase& input) {
         time_text(calls * time_user_routine(study, input.mean_bridge), max_tasks(study)),
         study.solver->routine);
   }
-  const auto& given = input.given_samples;
-  const StudyTime time =
-      time_study(study, input.mean_bridge, given ? given->values : std::span<const double>());
+  const StudyTime time = time_study(study, input.mean_bridge, input.rows_of_samples());
   const auto trials = static_cast<double>(
       study.reliability_options.settles ? 0 : study.expected_bridges() - study.samples);
   std::string text = fmt::format("{}, by the {} method",
@@ -105,7 +103,7 @@ std::pair<std::string, double> solved_text(LineBridge bridge,
   const BridgeSample mean =
       ModalModelCache(study, solved ? std::make_shared<const ModalModel>(*solved) : nullptr)
           .analyse(study.mean);
-  if (!solved) add_scope(study, mean, scope);
+  if (!solved) add_scope(study, mean, scope, given);
   std::string text =
       labelled("bridge", fmt::format("{}: {}, up to {:.4g} km/h", quote(bridge.name),
                                      deck_text(study, mean), study.speeds_kmh.back()));

@@ -33,17 +33,20 @@ DataFiles data_files_of(const UserSolver& solver) {
 }
 
 // The first of a name counts, so what was worked out stands in only where the case is silent.
-RoutineInputs::RoutineInputs(const Study& study, const BridgeSample& bridge, const DataFiles& files)
-    : solver_(&*study.solver), properties_(&*bridge.properties), files_(&files) {
+RoutineInputs::RoutineInputs(const Study& study, const BridgeSample& bridge, const DataFiles& files,
+                             AskedKeys* asked)
+    : solver_(&*study.solver), properties_(&*bridge.properties), files_(&files), asked_(asked) {
   for (const auto& [parameter, number] : properties_->all())
-    numbers_.emplace_back(study.name_of(parameter), number);
+    numbers_.emplace_back(study.name_of(parameter), Number{number, parameter.property});
   const auto add = [&](Property property, double number) {
-    if (!(*properties_)[property]) numbers_.emplace_back(Parameter(property).name(), number);
+    if (!(*properties_)[property])
+      numbers_.emplace_back(Parameter(property).name(), Number{number, property});
   };
   add(Property::first_frequency, bridge.first_frequency() / two_pi);
   if (study.layout.takes(Property::stiffness) && bridge.structure->stretches.size() == 1) {
     add(Property::stiffness, bridge.stiffness());
-    add(Property::mass, bridge.mass);
+    for (const std::string_view name : {key_of(Property::mass).name, total_mass_name})
+      numbers_.emplace_back(name, Number{bridge.mass, std::nullopt});
   }
   present_inputs = this;
   const viaduct_case hook{[](const char* name, int length) {
@@ -67,9 +70,18 @@ RoutineInputs::RoutineInputs(const Study& study, const BridgeSample& bridge, con
 RoutineInputs::~RoutineInputs() { viaduct_set_case(nullptr); }
 
 double RoutineInputs::value(std::string_view name) {
-  if (const auto* found = find_named(numbers_, name)) return found->second;
-  note_unknown(name, "viaduct_value");
-  return std::nan("");
+  const auto* found = find_named(numbers_, name);
+  if (found == nullptr) {
+    note_unknown(name, "viaduct_value");
+    return std::nan("");
+  }
+  const auto& [number, property] = found->second;
+  if (asked_ != nullptr) {
+    const std::scoped_lock lock(noting_);
+    if (property) asked_->properties.insert(*property);
+    if (!property) asked_->total_mass = true;
+  }
+  return number;
 }
 
 int RoutineInputs::extent(std::string_view name, int dimension) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,12 +20,22 @@ namespace viaduct::bridge {
 using DataFiles = std::map<std::string, Descriptor>;
 DataFiles data_files_of(const UserSolver& solver);
 
+/// Of a uniform deck, with its ballast and its added mass.
+constexpr std::string_view total_mass_name = "total_mass_kg_per_m";
+
+/// The numbers that a routine has asked for.
+struct AskedKeys {
+  std::set<Property> properties;
+  bool total_mass = false;
+};
+
 /// The numbers, arrays and files of one sample. While it lives, `use viaduct` answers from it. A
 /// wrong request gets NaN or nothing, since no exception may pass through Fortran.
 class RoutineInputs {
  public:
-  /// Its arguments must outlive it.
-  RoutineInputs(const Study& study, const BridgeSample& bridge, const DataFiles& files);
+  /// Its arguments must outlive it. `asked` may be null.
+  RoutineInputs(const Study& study, const BridgeSample& bridge, const DataFiles& files,
+                AskedKeys* asked);
   RoutineInputs(const RoutineInputs&) = delete;
   RoutineInputs& operator=(const RoutineInputs&) = delete;
   ~RoutineInputs();
@@ -34,6 +45,10 @@ class RoutineInputs {
 
  private:
   using NamedData = decltype(UserSolver::data)::value_type;
+  struct Number {
+    double value;
+    std::optional<Property> property;  // absent for the total mass
+  };
 
   double value(std::string_view name);
   int extent(std::string_view name, int dimension);
@@ -47,7 +62,8 @@ class RoutineInputs {
   const UserSolver* solver_;
   const Properties* properties_;
   const DataFiles* files_;
-  std::vector<std::pair<std::string, double>> numbers_;
+  AskedKeys* asked_;
+  std::vector<std::pair<std::string, Number>> numbers_;
   std::mutex noting_;  // the routine may have threads
   std::optional<std::string> fault_;
 };

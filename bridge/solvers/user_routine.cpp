@@ -56,11 +56,11 @@ UserRoutine::UserRoutine(const Study& study)
 }
 
 void UserRoutine::solve(const BridgeSample& bridge, int train, std::span<const Lane> lanes,
-                        Peaks& peaks) const {
+                        Peaks& peaks, AskedKeys* asked) const {
   const Train& mean = study_->trains[train];
   Train own = mean.rides() ? train_of_vehicles(mean.name, mean.vehicles, *bridge.properties) : mean;
   for (double& load : own.loads) load *= bridge.load_factor;
-  const RoutineInputs inputs(*study_, bridge, files_);
+  const RoutineInputs inputs(*study_, bridge, files_, asked);
   const auto wrong_request = [&] {
     return fmt::format("{}: {} {}", study_->origins.solver, study_->solver->routine,
                        *inputs.fault());
@@ -101,6 +101,17 @@ void UserRoutine::solve(const BridgeSample& bridge, int train, std::span<const L
       peaks.details[at].failed_at = time;
     }
   }
+}
+
+AskedKeys UserRoutine::try_once(BridgeSample bridge) const {
+  const std::vector<double>& speeds = study_->speeds_kmh;
+  Peaks peaks;
+  peaks.resize(1, 1);
+  peaks.add_details();
+  bridge.sample = 0;
+  AskedKeys asked;
+  solve(bridge, 0, std::array{Lane{0, 0, speeds[speeds.size() / 2]}}, peaks, &asked);
+  return asked;
 }
 
 }  // namespace viaduct::bridge

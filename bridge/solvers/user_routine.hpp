@@ -24,8 +24,10 @@ class UserRoutine {
   explicit UserRoutine(const Study& study);
 
   /// The lanes are this bridge's.
-  void solve(const BridgeSample& bridge, int train, std::span<const Lane> lanes,
-             Peaks& peaks) const;
+  void solve(const BridgeSample& bridge, int train, std::span<const Lane> lanes, Peaks& peaks,
+             AskedKeys* asked = nullptr) const;
+  /// One crossing of this bridge as sample 0, under the first train at the middle speed.
+  [[nodiscard]] AskedKeys try_once(BridgeSample bridge) const;
 
  private:
   using Routine = void (*)(int* sample, int* train, int* axles, double* positions, double* loads,

@@ -134,8 +134,8 @@ void compare_user_solver(const Study& study, const Envelope& envelope, Appraisal
 void doubt_radiation(const Study& study, const BridgeSample& mean, Appraisal& appraisal) {
   constexpr double per_damping_ratio = 10, max_margin = 0.6;
   if (!study.layout.foundation.radiates) return;
-  const double margin =
-      std::min(max_margin, per_damping_ratio * std::ranges::max(mean.model->extra_damping));
+  const double of_mean = per_damping_ratio * std::ranges::max(mean.model->extra_damping);
+  const double margin = study.variables.empty() ? std::min(max_margin, of_mean) : max_margin;
   const Rule rule =
       is_waived(study, Rule::track_defects) ? Rule::acceleration : Rule::track_defects;
   if (is_waived(study, rule) || (1 + margin) * appraisal.checks.find(rule)->utilisation() <= 1)

@@ -32,6 +32,21 @@ std::vector<Effect> compared_effects(const Study& study, const ModalModel& model
   return effects;
 }
 
+/// The direct method gives the acceleration only at the place of each crossing's peak.
+Profiles simulated_profiles(Study study, const BridgeSample& mean) {
+  study.screens_mean = false;
+  Examination found = Simulator(study, {}, mean.model).run({mean_sample, 1, 0, 1, {}}).examination;
+  if (found.profiles.contains(Effect::acceleration)) return std::move(found.profiles);
+  const std::vector<Location>& locations = mean.model->channels_of(Effect::acceleration)->locations;
+  std::vector<Range>& ranges = found.profiles[Effect::acceleration];
+  ranges.resize(locations.size());
+  for (const Extreme& peak : found.extremes) {
+    if (peak.effect == Effect::acceleration)
+      ranges[nearest_to(locations, peak.location)].widen({0, static_cast<float>(peak.value)});
+  }
+  return std::move(found.profiles);
+}
+
 Profiles profiles_under(Study study, const BridgeSample& mean, const FleetTrain& train) {
   constexpr double step_kmh = 2;
   const double highest = running_speed(study, train);
@@ -41,10 +56,7 @@ Profiles profiles_under(Study study, const BridgeSample& mean, const FleetTrain&
   for (int step = steps; step >= 0; --step) study.speeds_kmh.push_back(highest - step * step_kmh);
   study.is_only_ranked = false;
   study.analysis.examined = Examined::governing;
-  if (!can_screen(study)) {
-    study.screens_mean = false;
-    return Simulator(study, {}, mean.model).run({mean_sample, 1, 0, 1, {}}).examination.profiles;
-  }
+  if (!can_screen(study)) return simulated_profiles(std::move(study), mean);
   EffectBounds bounds(study);
   return search_ranges(study, mean, compared_effects(study, *mean.model), bounds).profiles;
 }

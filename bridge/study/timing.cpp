@@ -124,12 +124,8 @@ StudyTime time_study(const Study& study, const BridgeSample& mean, std::span<con
 
 double time_user_routine(const Study& study, const BridgeSample& mean) {
   const UserRoutine routine(study);
-  Peaks peaks;
-  peaks.resize(1, 1);
-  peaks.add_details();
   const Stopwatch watch;
-  routine.solve(mean, 0, std::array{Lane{0, 0, study.speeds_kmh[study.speeds_kmh.size() / 2]}},
-                peaks);
+  std::ignore = routine.try_once(mean);
   return watch.seconds();
 }
 

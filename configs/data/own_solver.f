@@ -25,7 +25,7 @@ C
 C
       SPAN = VIADUCT_VALUE('spans_m')
       EI = VIADUCT_VALUE('EI_Nm2')
-      RHO = VIADUCT_VALUE('mass_kg_per_m')
+      RHO = VIADUCT_VALUE('total_mass_kg_per_m')
       ZETA = VIADUCT_VALUE('damping_percent')/100
       FIX = VIADUCT_VALUE('end_fixity_Nm_per_rad')
       W1 = 2*PI*VIADUCT_VALUE('first_frequency_hz')

@@ -28,6 +28,7 @@ class CaseValue {
 
   [[nodiscard]] bool is_table() const { return node_->is_table(); }
   [[nodiscard]] bool is_list() const { return node_->is_array(); }
+  [[nodiscard]] bool is_empty_list() const { return is_list() && node_->as_array()->empty(); }
   [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] double number() const;
   [[nodiscard]] double number_within(double above, double at_most) const;

@@ -124,3 +124,60 @@ def test_a_key_that_a_scenario_cannot_have_is_refused(desk, keys, words):
     bridge = SPAN | {"damping_percent": lognormal(2.5), "EI_Nm2": lognormal(6e10)}
     other = [{"name": "other", "set": keys}]
     assert words in run(desk, bridge=bridge, measured=LOW_DAMPING, scenarios=other, status=2).stderr
+
+
+def test_a_fleet_is_compared_on_a_deck_with_a_damper(desk):
+    bridge = SPAN | {"dampers": [{"type": "viscous", "x_m": 8, "damping_Ns_per_m": 1e6}]}
+    fleet = {"present": [{"train": "ICE2", "speed_kmh": 100}], "new": "ICE3"}
+    run(desk, bridge=bridge, traffic={"trains": "ICE3", "line_speed_kmh": 100}, fleet=fleet)
+    (row,) = (row for row in desk.table("fleet.csv") if row["quantity"] == "acceleration_ms2")
+    run(desk, bridge=bridge, traffic={"trains": "ICE3", "speeds_kmh": list(range(50, 101, 2))})
+    assert float(row["value"]) == pytest.approx(desk.summary()["max_acceleration_ms2"], rel=0.01)
+
+
+def test_design_values_on_a_random_track_cover_those_of_other_draws(desk):
+    bridge = {"spans_m": 8, "mass_kg_per_m": 9000, "first_frequency_hz": 16, "damping_percent": 1.5}
+    run(
+        desk,
+        bridge=bridge,
+        traffic={"trains": "ICE3-vehicles", "speeds_kmh": [250, 300]},
+        track={"irregularity": "german_high", "layer": True},
+        sampling={"samples": 8, "seed": 3},
+        output={"effects": "all"},
+    )
+    rows = [row for row in desk.table("design_values.csv") if row["effect"] == "moment_Nm"]
+    largest = max(desk.column("effects.csv", "max_moment_Nm"))
+    assert largest < max(float(row["trains_max"]) for row in rows) < 1.5 * largest
+
+
+def test_each_detail_has_the_life_of_its_own_worst_scenario(desk):
+    bridge = {"spans_m": [16, 16], "mass_kg_per_m": 45000, "damping_percent": 2}
+    details = [
+        {"name": name, "x_m": x, "section_modulus_m3": modulus, "category_MPa": 71}
+        for name, x, modulus in [("A", 8, 0.03), ("B", 24, 0.033)]
+    ]
+    fatigue = {"details": details, "traffic": [{"train": "ICE3", "per_day": 20}]}
+    case = {"traffic": TRAFFIC | {"line_speed_kmh": 160}, "fatigue": fatigue}
+    stiffnesses = [1.4e11, 0.6e11], [0.6e11, 1.4e11]
+    alone = []
+    for stiffness in stiffnesses:
+        run(desk, bridge=bridge | {"EI_Nm2": stiffness}, **case)
+        alone.append(desk.column("fatigue_life.csv", "design_life_years"))
+    other = scenario("EI_Nm2", stiffnesses[1])
+    run(desk, bridge=bridge | {"EI_Nm2": stiffnesses[0]}, scenarios=other, **case)
+    rows = desk.summary()["fatigue"]
+    assert {row["scenario"] for row in rows} == {"as given", "other"}
+    shortest = pytest.approx(list(map(min, *alone)), rel=1e-4)
+    assert [row["remaining_life_years"] for row in rows] == shortest
+    assert desk.column("fatigue_life.csv", "design_life_years") == shortest
+
+
+def test_a_scenario_may_take_the_dampers_out_of_service(desk):
+    traffic = {"trains": "ICE3", "speeds_kmh": 250}
+    run(desk, bridge=SPAN, traffic=traffic)
+    bare = desk.summary()["max_acceleration_ms2"]
+    bridge = SPAN | {"dampers": [{"type": "viscous", "x_m": 8, "damping_Ns_per_m": 1e6}]}
+    run(desk, bridge=bridge, traffic=traffic, scenarios=scenario("dampers", []))
+    (damped,) = desk.column("crossings.csv", "max_acceleration_ms2")
+    without = desk.column("scenarios.csv", "max_acceleration_ms2")[-1]
+    assert damped < without == pytest.approx(bare, rel=1e-3)

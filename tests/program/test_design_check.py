@@ -123,6 +123,16 @@ def test_random_ballast_has_no_mass_cases(desk):
     depth = "--set=bridge.ballast_depth_m={distribution='uniform', low=0.4, high=0.6}"
     desk.run(*BALLAST, depth, "--set=sampling.samples=3")
     assert "scenarios.csv" not in desk.files()
+    assert "mass cases" not in omissions(desk)
+
+
+def test_ballast_that_hardly_varies_does_not_stand_for_the_mass_cases(desk):
+    write(desk, DECK)
+    (desk.folder / "rows.csv").write_text("ballast_depth_m\n0.5\n0.51\n")
+    narrow = "--set=bridge.ballast_depth_m={distribution='normal', mean=0.5, cov=0.01}"
+    for change in narrow, "--set=sampling.file=rows.csv":
+        desk.run(*BALLAST, change, "--set=sampling.samples=2")
+        assert "mass cases" in omissions(desk)
 
 
 def omissions(desk, out="out"):
@@ -154,7 +164,13 @@ def test_what_leaves_the_ballasts_depth_alone_does_not_stand_for_the_mass_cases(
 
 
 @pytest.mark.parametrize(
-    ("depths", "lacking"), [([0.65], ["mass cases"]), ([0.35], ["mass cases"]), ([0.35, 0.65], [])]
+    ("depths", "lacking"),
+    [
+        ([0.65], ["mass cases"]),
+        ([0.35], ["mass cases"]),
+        ([0.49, 0.51], ["mass cases"]),
+        ([0.35, 0.65], []),
+    ],
 )
 def test_scenarios_stand_for_the_mass_cases_only_if_lighter_and_heavier(desk, depths, lacking):
     scenario = '[[scenarios]]\nname = "at {0}"\nset = {{ bridge.ballast_depth_m = {0} }}\n'

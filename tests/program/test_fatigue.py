@@ -155,9 +155,8 @@ def test_trains_that_meet_add_their_ranges_as_in_lambda_4(desk):
 
 def test_the_lambda_method_is_worked_beside_it(desk):
     run(desk, "fatigue.traffic=[{mix='standard', million_tonnes_per_year=50}]", "fatigue.years=50")
-    life = {
-        key: float(value or 0) for key, value in list(desk.table("fatigue_life.csv")[0].items())[1:]
-    }
+    _, *numbers, _ = desk.table("fatigue_life.csv")[0].items()
+    life = {key: float(value or 0) for key, value in numbers}
     factors = [life[f"lambda_{number}"] for number in range(1, 5)]
     assert factors == pytest.approx([0.65, 1.148, 0.871, 1], abs=0.001)
     assert life["lm71_range_MPa"] == pytest.approx(122.9, rel=0.002)

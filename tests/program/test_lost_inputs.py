@@ -76,7 +76,7 @@ def test_a_softer_scenario_at_the_same_frequency_does_not_pass(desk):
 
 
 def test_a_rows_cells_reach_the_fatigue_of_its_own_case(desk):
-    years = {"built_year": 2020, "assessment_year": 2027, "years": 10}
+    years = {"assessment_year": 2027, "years": 10}
     write(
         desk,
         "own.toml",
@@ -84,7 +84,7 @@ def test_a_rows_cells_reach_the_fatigue_of_its_own_case(desk):
         fatigue=FATIGUE | years,
     )
     (desk.folder / "rows.csv").write_text(
-        "name,case_file,built_year\nA,own.toml,\nB,own.toml,1952\n"
+        "name,case_file,built_year\nA,own.toml,2020\nB,own.toml,1952\n"
     )
     run(desk, line={"bridges": "rows.csv"})
     new, old = desk.column("fatigue_life.csv", "damage")
@@ -137,6 +137,50 @@ def test_a_deck_of_unknown_depth_is_as_doubtful_as_its_most_flexible_sample(desk
     for keys, tables in spread(desk, "EI_Nm2", 1e11, 1.6e11):
         run(desk, bridge=bridge | keys, traffic=traffic, **tables)
         assert desk.summary()["not_checked"] == [doubt]
+
+
+def doubts(desk):
+    return [doubt["name"] for doubt in desk.summary()["not_checked"]]
+
+
+def test_a_long_sample_of_unknown_depth_is_judged_by_its_own_span(desk):
+    bridge = {"mass_kg_per_m": 25000, "EI_Nm2": 1e11, "damping_percent": 1.5}
+    for keys, tables in spread(desk, "spans_m", 36, 45):
+        run(desk, bridge=bridge | keys, traffic=TRAFFIC | {"line_speed_kmh": 100}, **tables)
+        assert doubts(desk) == ["end_displacement"]
+
+
+def test_a_sample_under_seven_metres_meets_hslm_b(desk):
+    bridge = {"mass_kg_per_m": 16000, "EI_Nm2": 3.8e9, "type": "reinforced"}
+    traffic = {"trains": "HSLM", "line_speed_kmh": 110}
+    run(desk, bridge=bridge | {"spans_m": 6.9}, traffic=traffic)
+    alone = desk.summary()
+    assert alone["verdict"] == "fails"
+    for keys, tables in spread(desk, "spans_m", 6.9, 7.2):
+        run(desk, bridge=bridge | keys, traffic=traffic, **tables)
+        assert desk.summary()["verdict"] == "fails"
+        run(desk, bridge=bridge | keys, traffic=traffic | {"trains": "HSLM-A1"}, **tables)
+        assert "HSLM-B" in doubts(desk)
+
+
+def test_a_good_row_does_not_hide_the_doubt_of_another(desk):
+    footings = {
+        "footing_length_m": 5,
+        "footing_width_m": 10,
+        "footing_mass_kg": 150000,
+        "soil_shear_modulus_Pa": 2e8,
+        "radiation_damping": True,
+    }
+    bridge = {"spans_m": 14, "mass_kg_per_m": 24000, "EI_Nm2": 4.3e10, "damping_percent": 1}
+    bridge |= {"deck_depth_m": 1.2, "footings": footings}
+    ice = {"trains": "ICE3", "line_speed_kmh": 250, "sleeper_spacing_m": 0.6, "load_factor": 1.3}
+    (desk.folder / "rows.csv").write_text("soil_shear_modulus_Pa\n2e8\n2e10\n")
+    for tables in {}, {"sampling": {"file": "rows.csv"}}:
+        run(desk, bridge=bridge, traffic=ice, **tables)
+        assert doubts(desk) == ["radiation"]
+    (desk.folder / "rows.csv").write_text("load_factor\n1\n0.1\n1.1\n")
+    run(desk, bridge=STRONG, sampling={"file": "rows.csv"})
+    assert "in sample 1, load_factor is 0.1" in desk.summary()["not_checked"][0]["reason"]
 
 
 def test_the_tolerance_of_the_frequency_holds_for_the_samples_of_fatigue(desk):

@@ -66,6 +66,32 @@ def test_a_routine_far_below_the_modal_method_never_passes(desk):
     assert [omission["name"] for omission in summary["not_checked"]] == ["plausibility"]
 
 
+def test_a_key_that_the_routine_does_not_read_is_not_checked(desk):
+    def unread(*changes):
+        desk.call("run", "span.toml", "--out=out", *(f"--set={change}" for change in changes))
+        return [doubt["reason"].split(",")[0] for doubt in desk.summary()["not_checked"]]
+
+    (desk.folder / "span.toml").write_text(
+        "bridge = { spans_m = 16, mass_kg_per_m = 8000, EI_Nm2 = 2.2e10, damping_percent = 1 }\n"
+        "traffic = { trains = 'ICE3', speeds_kmh = [200, 206] }\n"
+        "[solver]\nlibrary = 'mine.so'\nroutine = 'CROSS'\nparameters.end_fixity_Nm_per_rad = 0\n"
+    )
+    example = CONFIGS / "data" / "own_solver.f"
+    build(desk, example)
+    unread("bridge.mass_kg_per_m=12000")
+    whole = desk.column("crossings.csv", PEAKS[1])
+    added = "bridge.added_mass_kg_per_m=4000"
+    assert unread(added) == []
+    assert desk.column("crossings.csv", PEAKS[1]) == pytest.approx(whole)
+    soft = "scenarios=[{name='soft', set={'bridge.support_stiffness_N_per_m'=1e10}}]"
+    assert any("CROSS does not read support_stiffness" in reason for reason in unread(soft))
+
+    (desk.folder / "bare.f").write_text(example.read_text().replace("total_mass", "mass"))
+    build(desk, "bare.f")
+    assert unread(added) == ["CROSS does not read added_mass_kg_per_m"]
+    assert unread() == []
+
+
 def test_the_example_matches_the_modal_method_with_its_algebra_here_or_on_a_server(desk):
     build(desk, CONFIGS / "data" / "own_solver.f")
     solver = (
