@@ -276,8 +276,9 @@ Options parse_command_line(int argc, const char* const* argv) {
   add("devices", devices, "List the devices that a server could use");
   add_device(add("bench", bench, "Time sweeps, products and streaming on this machine"), options,
              "Time only this device beside the host [auto]");
-  add_batch_options(add("batch", batch, "Write a SLURM or TORQUE script, and submit it if asked"),
-                    options);
+  add_batch_options(
+      add("batch", batch, "Write a job for SLURM, TORQUE or OpenPBS, and submit it if asked"),
+      options);
   add_serve_options(
       with_spool(add("serve", serve, "Keep ranks warm, and run the cases submitted to a folder"),
                  options),

@@ -15,9 +15,7 @@ std::string chance_text(const DmrRules& rules, const Dmr& best, std::int64_t win
   const double by_chance = best.p_value * static_cast<double>(windows);
   return fmt::format(
       "The best candidate with at least {} and a difference of {:g} or more has p = {:.2g}. Among "
-      "the {} "
-      "tested, chance "
-      "alone gives {} as strong. On its own, a region needs p ≤ {:.2g}.",
+      "the {} tested, chance alone gives {} as strong. On its own, a region needs p ≤ {:.2g}.",
       counted(rules.min_sites, "site"), rules.threshold, best.p_value, counted(windows, "window"),
       by_chance >= 1.5
           ? "about " + grouped(std::llround(by_chance))

@@ -109,14 +109,12 @@ std::string rules_text(const DmrRules& rules) {
   if (rules.method == DmrMethod::dhunter) {
     return fmt::format(
         "As in HPG-Dhunter, a site with under {} reads counts as unmethylated, and there is no "
-        "test. "
-        "In each window of {} bases, the groups' approximations differ by over {}.",
+        "test. In each window of {} bases, the groups' approximations differ by over {}.",
         rules.min_coverage, grouped(1 << rules.level), rules.threshold);
   }
   return fmt::format(
       "A region's means differ by {} or more, at a false discovery rate of {:g} %. A site counts "
-      "if "
-      "at least {:g} % of each group have {} there.",
+      "if at least {:g} % of each group have {} there.",
       rules.threshold, 100 * rules.fdr, rules.min_samples_percent,
       counted(rules.min_coverage, "read"));
 }

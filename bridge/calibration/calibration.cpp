@@ -81,8 +81,8 @@ void refuse_fitted(const Study& before, const Study& variant, Property property,
   if (!is_stated && std::ranges::none_of(variant.mean.all(), is_changed)) return;
   throw InputError(
       "with [measured], a scenario cannot set {}, which the fit has multiplied by {:.4g}; write "
-      "the "
-      "fitted value into the case and remove it from fit, or set a factor such as stiffness_factor",
+      "the fitted value into the case and remove it from fit, or set a factor such as "
+      "stiffness_factor",
       key_of(property).name, factor);
 }
 
@@ -192,14 +192,13 @@ class Calibrator {
     if (own.chance < surprising)
       found_.warnings.push_back(
           fmt::format("the model hardly explains a measurement: {:.4g} Hz was measured, and 95 % "
-                      "of the case's bridges have "
-                      "{:.4g} to {:.4g}",
+                      "of the case's bridges have {:.4g} to {:.4g}",
                       leading_hz().value, own.low, own.high));
     if (!own.update)
       throw InputError(
           "{}: the frequency depends on the random inputs in too uneven a way for their posterior "
-          "to be found; fix "
-          "the inputs that matter least, make the others lognormal, or remove the measurement",
+          "to be found; fix the inputs that matter least, make the others lognormal, or remove the "
+          "measurement",
           measured_->place);
     study_->dependence.add(*own.update);
     const std::vector<Measurement> readings = pairs_->further_readings();
@@ -244,11 +243,10 @@ class Calibrator {
            {before, 0},
            {factor * before, factor * before * std::hypot(log_sd, of_frequency)}});
       if (is_mass(property) && factor > 1.02)
-        found_.misfits.push_back(
-            fmt::format("the fit raises {} by {:.0f} %, which lowers every peak, but cracks would "
-                        "give the same frequency; "
-                        "survey the mass and write it into the case, or fit the stiffness",
-                        study_->name_of(property), 100 * (factor - 1)));
+        found_.misfits.push_back(fmt::format(
+            "the fit raises {} by {:.0f} %, which lowers every peak, but cracks would give the "
+            "same frequency; survey the mass and write it into the case, or fit the stiffness",
+            study_->name_of(property), 100 * (factor - 1)));
     }
   }
 
@@ -260,11 +258,10 @@ class Calibrator {
     for (std::size_t mode = bridge.model->fundamental; mode < is_measured.size(); ++mode) {
       if (is_measured[mode] || bridge.frequency(mode) > low_modes * bridge.first_frequency())
         continue;
-      found_.warnings.push_back(
-          fmt::format("the case keeps its own damping, since that of the model's mode {} was not "
-                      "measured; if all its modes "
-                      "have the measured one, give damping_percent in [measured]",
-                      mode + 1));
+      found_.warnings.push_back(fmt::format(
+          "the case keeps its own damping, since that of the model's mode {} was not measured; if "
+          "all its modes have the measured one, give damping_percent in [measured]",
+          mode + 1));
       return false;
     }
     return true;
@@ -316,8 +313,7 @@ class Calibrator {
     if (own.chance < surprising)
       found_.warnings.push_back(fmt::format(
           "the model {} a measurement: the damping is {:.3g} ± {:.2g} %, and 95 % of the case's "
-          "bridges have {:.3g} "
-          "to {:.3g}{}",
+          "bridges have {:.3g} to {:.3g}{}",
           own.chance > unexplained ? "hardly explains" : "does not explain", percent.value,
           percent.sd, own.low, own.high,
           own.chance > unexplained ? "" : "; the measurement replaces that distribution"));
@@ -358,8 +354,7 @@ class Calibrator {
     if (const auto rival = pairs_->rival())
       found_.misfits.push_back(
           fmt::format("the mode at {:.3g} Hz was taken for the model's mode {}, but may be mode {} "
-                      "of a softer deck; give the "
-                      "sensors' places, or the mode's number",
+                      "of a softer deck; give the sensors' places, or the mode's number",
                       leading_hz().value, leading_mode() + 1, *rival + 1));
   }
 
@@ -392,14 +387,12 @@ void inherit_calibration(const Study& before, const Study& after, const Calibrat
   if (before.mean[Property::first_frequency] != variant.mean[Property::first_frequency])
     throw InputError(
         "with [measured], a scenario cannot set first_frequency_hz, which the calibration would "
-        "change; set its "
-        "stiffness_factor, and give the case EI_Nm2 if the mass changes");
+        "change; set its stiffness_factor, and give the case EI_Nm2 if the mass changes");
   const bool keeps_damping = !states(Property::damping);
   if (!keeps_damping && calibration.replaces_damping)
     throw InputError(
         "the measurement has replaced the distribution of damping_percent, so a scenario cannot "
-        "set "
-        "it; give the case a distribution that agrees with the measurement");
+        "set it; give the case a distribution that agrees with the measurement");
   if (calibration.doubts_stiffness) doubt_stiffness(variant);
   for (const Variable& variable : after.variables) {
     if (variable.parameter == Property::damping && keeps_damping)

@@ -44,12 +44,10 @@ std::string causes_of_frequency(double ratio) {
   if (ratio > 3 || ratio < 0.3)
     return "check the units, the records' rate, and that this is the deck's first mode";
   return ratio > 1 ? "the likely causes are restraint at the ends, a continuous deck, a shorter "
-                     "span between the "
-                     "bearings, or less ballast; correct the model, or fit "
+                     "span between the bearings, or less ballast; correct the model, or fit "
                      "rotational_stiffness_Nm_per_rad"
                    : "the likely causes are soft supports, cracks, a longer span, or more ballast; "
-                     "correct the "
-                     "model, or fit support_stiffness_N_per_m";
+                     "correct the model, or fit support_stiffness_N_per_m";
 }
 
 std::optional<std::string> unmeasured_girder(const Structure& deck, const Measurements& measured) {
@@ -62,8 +60,7 @@ std::optional<std::string> unmeasured_girder(const Structure& deck, const Measur
     if (std::ranges::none_of(measured.sensors, is_on_it))
       return fmt::format(
           "no sensor is on the girder from {:g} to {:g} m, and the others tell nothing of it; give "
-          "the "
-          "sensors' places on each girder, or give each girder a case of its own",
+          "the sensors' places on each girder, or give each girder a case of its own",
           girder.from, girder.to);
   }
   return std::nullopt;

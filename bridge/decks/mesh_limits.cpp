@@ -55,8 +55,7 @@ Eigenmodes checked_for_rounding(const Study& study, const Mesh& mesh, Eigenmodes
     return modes;
   throw InputError(
       "{}: the deck is nearly free to move, so that rounding would decide its modes; stiffen its "
-      "softest "
-      "support or segment, soften the stiffest part, or use fewer elements",
+      "softest support or segment, soften the stiffest part, or use fewer elements",
       study.origins.elements);
 }
 

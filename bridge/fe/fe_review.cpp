@@ -258,8 +258,7 @@ void FeModel::review_permanent_load(const Study& study, Scope& scope) const {
   } else if (std::abs(*times - 1) > tolerance) {
     is_odd(
         fmt::format("the permanent load is {:.3g} times the weight of the mass in the modes; give "
-                    "it no factor, "
-                    "put all of it in the mass, and check the modes' scaling",
+                    "it no factor, put all of it in the mass, and check the modes' scaling",
                     *times));
   }
 }

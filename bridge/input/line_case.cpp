@@ -26,8 +26,8 @@ void refuse_single_bridge_options(const toml::table& given) {
       value_at(given, {"reliability", "remedies"})) {
     throw InputError(
         "a line takes no [measured], [[scenarios]], file of samples, sensitivity_samples or "
-        "remedies "
-        "for all its bridges; give that bridge a case of its own, and name it in case_file");
+        "remedies for all its bridges; give that bridge a case of its own, and name it in "
+        "case_file");
   }
 }
 

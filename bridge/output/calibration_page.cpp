@@ -65,8 +65,7 @@ void add_updated(const Calibration& calibration, Page& page) {
   page.table("table.design", {"Input", number("Before"), number("After"), number("Change")}, rows);
   page.add("p.note",
            "A random input has its posterior. A fixed one is fitted to the low end of the "
-           "measurement's error. All "
-           "other results in this report are for the calibrated model.");
+           "measurement's error. All other results in this report are for the calibrated model.");
 }
 
 Json thousandths(std::span<const float> values, double largest) {
@@ -116,12 +115,11 @@ Json add_calibration(const BridgeOutcome& outcome, Page& page) {
   const MeasuredRecords& records = measured.records->get();
   if (!measured.overlays.empty()) {
     page.add("h3", "Computed beside measured");
-    add_figure(
-        "overlays",
-        "The calibrated mean bridge under constant axle loads, with no factor for track defects. "
-        "Each computed "
-        "history has the direction, the sign and the start that fit best, and a speed within 1 %.",
-        page);
+    add_figure("overlays",
+               "The calibrated mean bridge under constant axle loads, with no factor for track "
+               "defects. Each computed history has the direction, the sign and the start that fit "
+               "best, and a speed within 1 %.",
+               page);
   } else if (!records.found.decays.empty()) {
     page.add(
         "p.note",

@@ -179,13 +179,12 @@ void add_outputs(const BridgeOutcome& outcome, Page& page) {
              cells);
   page.add(
       "p.note",
-      "These are characteristic values, with the signs of the model. A bearing's force is "
-      "positive if it presses. One train has no factor. The total is the permanent load and "
-      "the worse of the static loads and the trains, which there have the factor for track "
-      "defects and α·Φ·LM71 on any other track. A bearing has the factors of the main girders. "
-      "An output has factored values only if it has determinant_length_m. The last column is the "
-      "change under "
-      "LM71 or one axle with half of the modes and static axle cases.");
+      "These are characteristic values, with the signs of the model. A bearing's force is positive "
+      "if it presses. One train has no factor. The total is the permanent load and the worse of "
+      "the static loads and the trains, which there have the factor for track defects and α·Φ·LM71 "
+      "on any other track. A bearing has the factors of the main girders. An output has factored "
+      "values only if it has determinant_length_m. The last column is the change under LM71 or one "
+      "axle with half of the modes and static axle cases.");
 }
 
 }  // namespace viaduct::bridge

@@ -242,11 +242,10 @@ void add_changes(const SetComparison& comparison, Page& page) {
              {number("Mode"), "Quantity", number("Earlier"), number("Present"), number("Change"),
               number("Scatter"), ""},
              rows);
-  page.add(
-      "p.note",
-      "A change counts if it is over 2.58 times the scatter. The scatter is that within each set, "
-      "so a "
-      "change may also come from the weather: frost can raise a frequency by a tenth or more.");
+  page.add("p.note",
+           "A change counts if it is over 2.58 times the scatter. The scatter is that within each "
+           "set, so a change may also come from the weather: frost can raise a frequency by a "
+           "tenth or more.");
 }
 
 }  // namespace
@@ -267,9 +266,8 @@ Json add_records(const MeasuredRecords& measured, double limit_ms2, std::string_
   page.add(heading, "Damping against amplitude");
   add_figure("dampings",
              "Each dot is a part of a free decay, with its standard deviation. A cross is ambient "
-             "vibration. "
-             "The line is the estimate, and the dashes are the safe value. The red line is the "
-             "limit's amplitude.",
+             "vibration. The line is the estimate, and the dashes are the safe value. The red line "
+             "is the limit's amplitude.",
              page);
   if (found.sensors.size() > 1) {
     page.add(heading, "Shapes");

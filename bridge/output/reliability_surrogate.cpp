@@ -20,8 +20,7 @@ std::string surrogate_output_text(const Study& study, const SurrogateModel& mode
     terms.push_back(fmt::format("{} (c = {:g})", definition_of(rule).name, *power++));
   return fmt::format(
       "weighted_utilisation is the highest u^c of the checks {}, where u is a check's highest "
-      "value "
-      "divided by its limit. Under 0.55 it may be only a bound",
+      "value divided by its limit. Under 0.55 it may be only a bound",
       fmt::join(terms, ", "));
 }
 

@@ -86,10 +86,9 @@ std::string method_text(const Study& study) {
   const Fatigue& fatigue = study.fatigue;
   return fmt::format(
       "{} Cycles are counted by rainflow and added by Miner's rule, with the partial factor γ on "
-      "the strength. {}{}"
-      "The λ method is shown for comparison. It knows no resonance, and does not count in the "
-      "verdict. The categories of "
-      "steel and their default partial factor are from memory, and no source confirms them.",
+      "the strength. {}{}The λ method is shown for comparison. It knows no resonance, and does not "
+      "count in the verdict. The categories of steel and their default partial factor are from "
+      "memory, and no source confirms them.",
       fatigue.stresses == StressSource::dynamic
           ? "The stresses are those of the dynamic solution, until its free vibration has ended, "
             "times 1 + φ″/4 for track defects."

@@ -85,8 +85,7 @@ void check_rate(const LoggedFile& file, double rate_hz, std::optional<double> st
   if (rate_hz >= lowest_rate_hz && rate_hz <= highest_rate_hz) return;
   throw InputError(
       "{}: it has {:.4g} readings a second, but a record needs from {:g} to {:g}; check the unit "
-      "of "
-      "its times",
+      "of its times",
       file.place, rate_hz, lowest_rate_hz, highest_rate_hz);
 }
 

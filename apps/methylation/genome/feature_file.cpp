@@ -32,9 +32,8 @@ constexpr std::string_view feature_separators = "\t;, ";
 [[noreturn]] void refuse_feature_row(std::string_view place) {
   throw InputError(
       "{}: a row must be BED's (chromosome, start, end and perhaps a name), GTF's (with a "
-      "gene_id), "
-      "a GFF3 gene's (under ##gff-version 3) or under a header with chr, start and end, and have "
-      "whole numbers with no separators; mend it, or start it with #",
+      "gene_id), a GFF3 gene's (under ##gff-version 3) or under a header with chr, start and end, "
+      "and have whole numbers with no separators; mend it, or start it with #",
       place);
 }
 

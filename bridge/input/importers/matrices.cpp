@@ -83,8 +83,7 @@ void check_digits(const std::filesystem::path& file, PrintedMatrix& stiffness,
   if (share < max_rounding_share) return;
   throw InputError(
       "{}: its entries have {} digits, which do not fix the modes: their rounding could change the "
-      "first one's stiffness by "
-      "{:.0f} %; {}",
+      "first one's stiffness by {:.0f} %; {}",
       file.string(), stiffness.digits, 100 * share,
       stiffness.digits < 15 ? "export the matrices with 17 digits, or export the modes"
                             : "use a coarser mesh, or less extreme stiffnesses");
@@ -120,8 +119,7 @@ SolvedMatrices::SolvedMatrices(const TableImporter& files, bool keeps_full) {
   if (first.count() == 0 || first.frequencies[0] < two_pi * min_hz) {
     throw InputError(
         "{}: the structure is free to move, or nearly; export the matrices with their supports and "
-        "17 digits, "
-        "in N, m and kg, and check that stiffness and mass are not exchanged",
+        "17 digits, in N, m and kg, and check that stiffness and mass are not exchanged",
         files.paths.at("stiffness").string());
   }
   check_digits(files.paths.at("stiffness"), stiffness, first, tracks.front());
