@@ -9,7 +9,6 @@
 #include "bridge/checks/deck_ends.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/plausibility.hpp"
-#include "bridge/checks/unread_keys.hpp"
 #include "bridge/decks/extreme_samples.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/response_recovery.hpp"
@@ -129,9 +128,8 @@ void add_ballast(const Study& study, std::span<const double> given, Scope& scope
     scope.assumed.emplace_back(
         "the ballast's random depth stands for the code's light and heavy ballast");
   else if (study.varies(Property::ballast_depth))
-    scope.not_checked.push_back(
-        without_mass_cases(fmt::format("the ballast's depth varies by less than {:g} %",
-                                       least_share_of_mass_cases * cases.depth_percent)));
+    scope.not_checked.push_back(without_mass_cases(
+        fmt::format("the ballast's depth varies by less than {:g} %", cases.depth_percent / 2.0)));
   else if (study.varies(Property::ballast_density))
     scope.not_checked.push_back(
         without_mass_cases("the ballast's density is random, but its depth is not"));
@@ -178,6 +176,9 @@ void add_track_assumptions(const Study& study, const BridgeSample& mean, Scope& 
   assume(study.maintenance == Maintenance::careful, "the track is carefully maintained");
   assume(study.limits.acceleration > ballasted_acceleration_limit,
          "the track has no ballast, which would limit the acceleration to 3.5 m/s²");
+  assume(study.way.irregularity.has_value(),
+         "for the design values, one draw of the track's profile and the code's factor for track "
+         "defects stand for all profiles");
   assume(study.analysis.additional_damping, "the trains add the damping that the code allows");
   const double defects = code_factors(study, mean).track_defects;
   const auto has_less = [&](DeckPart member) {
@@ -240,8 +241,7 @@ std::vector<std::string> implausible_bridges(const Study& study, const BridgeSam
 bool spreads_ballast(const Study& study, std::span<const double> given) {
   if (!study.varies(Property::ballast_depth)) return false;
   const auto [low, high] = likely_range(study, given, Property::ballast_depth);
-  return (high - low) / (high + low) >=
-         least_share_of_mass_cases * study.mass_cases.depth_percent / 100;
+  return 100 * (high - low) / (high + low) > study.mass_cases.depth_percent / 2.0 - 1e-6;
 }
 
 Omission without_mass_cases(std::string_view how) {
@@ -262,8 +262,6 @@ void omit(const Study& study, Omission omission, Scope& scope) {
 void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
                std::span<const double> given) {
   for (std::string& reason : implausible_bridges(study, mean, given))
-    omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
-  for (std::string& reason : unread_keys(study, mean))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
   if (!study.layout.traits().knows_its_form()) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},

@@ -14,11 +14,8 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
 /// Adds an omission, or its waiver if the study has one.
 void omit(const Study& study, Omission omission, Scope& scope);
 
-/// A case's own variation of the ballast stands for the mass cases if it reaches this share of
-/// theirs, to each side. The rule is our own.
-constexpr double least_share_of_mass_cases = 0.5;
-
-/// Whether the ballast's depth is random, and reaches that far.
+/// Whether the ballast's depth is random, and reaches at least half as far as the mass cases'. The
+/// rule is our own.
 bool spreads_ballast(const Study& study, std::span<const double> given);
 
 /// For a case whose own variation of the ballast, as `how` says, cannot stand for the mass cases.

@@ -4,67 +4,99 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "bridge/checks/scope.hpp"
 #include "bridge/solvers/user_routine.hpp"
 
 namespace viaduct::bridge {
 namespace {
 
-bool is_mass(Property property) {
+bool is_mass(Parameter parameter) {
   using enum Property;
-  return is_among(property, {mass, density, added_mass, ballast_depth, ballast_width,
-                             ballast_density, width, height, flange, web});
+  return parameter.segment == 0 &&
+         is_among(parameter.property, {mass, density, added_mass, ballast_depth, ballast_width,
+                                       ballast_density, width, height, flange, web});
 }
 
-bool is_stiffness(Property property) {
+bool is_stiffness(Parameter parameter) {
   using enum Property;
-  return is_among(property, {stiffness, modulus, first_frequency, stiffness_factor, width, height,
-                             flange, web});
+  return parameter.segment == 0 &&
+         is_among(parameter.property, {stiffness, modulus, first_frequency, stiffness_factor, width,
+                                       height, flange, web});
 }
 
-/// Those that change the deck's motion from one sample, scenario or mass case to the next.
-std::set<Property> varying_properties(const Study& study) {
-  std::set<Property> all = study.solver->set_by_scenario;
-  for (const Variable& variable : study.variables) all.insert(variable.parameter.property);
-  if (study.has_mass_cases()) all.insert(Property::ballast_depth);
-  std::erase_if(all, [](Property property) {
-    return !key_of(property).table.starts_with("bridge") ||
-           is_among(property, {Property::bearing_spacing, Property::deck_depth});
-  });
-  return all;
+bool moves_the_deck(Property property) {
+  return key_of(property).table.starts_with("bridge") &&
+         !is_among(property, {Property::bearing_spacing, Property::deck_depth});
+}
+
+/// From one sample, scenario or mass case to the next.
+bool varies(Parameter parameter, const Study& study, const SetsKey& sets) {
+  if (study.varies(parameter)) return true;
+  if (parameter.property == Property::ballast_depth && study.has_mass_cases()) return true;
+  if (!sets) return false;
+  const PropertyKey& key = key_of(parameter.property);
+  if (parameter.segment != 0) return sets("bridge.segments");
+  return sets(fmt::format("{}.{}", key.table, key.name)) ||
+         (key.table != "bridge" && sets(key.table)) ||
+         (parameter.property == Property::damping && sets("bridge.type"));
+}
+
+/// Whether it adds to the deck's mass, or replaces a value along a part of the deck.
+bool is_further_part(Parameter parameter) {
+  using enum Property;
+  return parameter.segment != 0 ||
+         is_among(parameter.property, {added_mass, ballast_depth, point_mass});
+}
+
+bool reads_the_rest_of(Parameter part, const AskedKeys& asked) {
+  const auto is_of_its_kind = [&](Parameter own) {
+    return is_stiffness(part.property)
+               ? own.property != Property::first_frequency && is_stiffness(own)
+               : is_among(own.property, {Property::mass, Property::density});
+  };
+  return asked.total_mass || std::ranges::any_of(asked.parameters, is_of_its_kind);
+}
+
+bool is_read(Parameter parameter, const AskedKeys& asked) {
+  const auto is_asked = [&](Property own) { return asked.parameters.contains(own); };
+  return asked.parameters.contains(parameter) || (is_mass(parameter) && asked.total_mass) ||
+         (is_stiffness(parameter) &&
+          std::ranges::any_of(
+              std::array{Property::stiffness, Property::modulus, Property::first_frequency},
+              is_asked));
 }
 
 }  // namespace
 
-std::vector<std::string> unread_keys(const Study& study, const BridgeSample& mean) {
-  using enum Property;
-  if (!study.solver) return {};
-  std::set<Property> needed = varying_properties(study);
-  std::set<Property> further_masses;
+void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
+                     const SetsKey& sets) {
+  if (!study.solver) return;
+  const auto doubt = [&](std::string_view key, std::string_view remedy) {
+    omit(study,
+         {std::string(plausibility_name),
+          fmt::format("{} does not read {}, so its peaks leave that out; {}", study.solver->routine,
+                      key, remedy)},
+         scope);
+  };
+  for (const std::string_view key :
+       {"bridge.continuous", "bridge.hinges_m", "bridge.joints_m", "bridge.file"}) {
+    if (sets && sets(key))
+      doubt(key, "give that scenario its own solver.parameters, and then waive this");
+  }
+  std::optional<AskedKeys> asked;
   for (const auto& [parameter, value] : study.mean.all()) {
-    if (is_among(parameter.property, {added_mass, ballast_depth}) && value > 0)
-      further_masses.insert(parameter.property);
-  }
-  if (needed.empty() && further_masses.empty()) return {};
-
-  const AskedKeys asked = UserRoutine(study).try_once(mean);
-  if (asked.properties.contains(mass) || asked.properties.contains(density))
-    needed.merge(further_masses);
-  const bool has_stiffness =
-      std::ranges::any_of(std::array{stiffness, modulus, first_frequency},
-                          [&](Property own) { return asked.properties.contains(own); });
-  std::vector<std::string> reasons;
-  for (const Property property : needed) {
-    if (asked.properties.contains(property) || (is_mass(property) && asked.total_mass) ||
-        (is_stiffness(property) && has_stiffness))
+    const bool is_varied = varies(parameter, study, sets);
+    if (!moves_the_deck(parameter.property) ||
+        !(is_varied || (is_further_part(parameter) && value > 0)))
       continue;
-    reasons.push_back(
-        fmt::format("{} does not read {}, so its peaks leave that out; ask VIADUCT_VALUE for it{}",
-                    study.solver->routine, key_of(property).name,
-                    is_mass(property) ? fmt::format(", or for {}", total_mass_name) : ""));
+    if (!asked) asked = UserRoutine(study).try_once(mean);
+    if (is_read(parameter, *asked) || !(is_varied || reads_the_rest_of(parameter, *asked)))
+      continue;
+    doubt(parameter.name(),
+          fmt::format("ask VIADUCT_VALUE for it{}",
+                      is_mass(parameter) ? fmt::format(", or for {}", total_mass_name) : ""));
   }
-  return reasons;
 }
 
 }  // namespace viaduct::bridge

@@ -1,15 +1,20 @@
 // The keys of a deck that a user's routine must read, and does not.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <functional>
 
+#include "bridge/checks/appraisal.hpp"
 #include "bridge/decks/deck.hpp"
 
 namespace viaduct::bridge {
 
-/// A sentence for each. A routine may have a model of its own, so it must read only the keys that
-/// vary, and all of the mass if it reads a part. It is called once if there is such a key.
-std::vector<std::string> unread_keys(const Study& study, const BridgeSample& mean);
+/// Whether a scenario sets this "table.key", or a key within it.
+using SetsKey = std::function<bool(std::string_view key)>;
+
+/// A routine may have a model of its own, so it must read only the keys that vary, and all of a
+/// mass or a stiffness if it reads a part. It is called once if there is such a key, and so only
+/// the process's main thread may come here.
+void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
+                     const SetsKey& sets = {});
 
 }  // namespace viaduct::bridge

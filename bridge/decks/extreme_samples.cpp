@@ -84,17 +84,31 @@ Properties properties_of_row(const Study& study, std::span<const double> given, 
 }
 
 std::set<std::int64_t> extreme_rows(const Study& study, std::span<const double> given) {
+  constexpr std::int64_t few = 20;
   std::set<std::int64_t> rows;
-  if (given.empty()) return rows;
+  if (rows_of_file(study, given) <= few) {
+    for (std::int64_t row = 0; row < rows_of_file(study, given); ++row) rows.insert(row);
+    return rows;
+  }
   for (std::size_t column = 0; column < columns_of_file(study); ++column) {
     const auto [lowest, highest] = ends_of_column(study, given, column);
     rows.insert({lowest, highest});
   }
   if (!has_random_stiffness(study)) return rows;
-  std::pair<double, std::int64_t> softest{HUGE_VAL, 0};
-  for (std::int64_t row = 0; row < rows_of_file(study, given); ++row)
-    softest = std::min(softest, {log_stiffness(study, properties_of_row(study, given, row)), row});
-  rows.insert(softest.second);
+  std::array<std::vector<double>, 3> measures;
+  for (std::int64_t row = 0; row < rows_of_file(study, given); ++row) {
+    const Properties own = properties_of_row(study, given, row);
+    const double stiffness = log_stiffness(study, own);
+    const double span = std::log(own[{Property::span, 1}].value_or(1));
+    const double mass = std::log(own[{Property::mass, 1}].value_or(1));
+    measures[0].push_back(stiffness);
+    measures[1].push_back(stiffness - span);  // the depth that it allows, over its span
+    measures[2].push_back(stiffness + 0.4 * span - mass);  // its frequency over the code's band
+  }
+  for (const std::vector<double>& measure : measures) {
+    const auto [lowest, highest] = std::ranges::minmax_element(measure);
+    rows.insert({lowest - measure.begin(), highest - measure.begin()});
+  }
   return rows;
 }
 

@@ -16,6 +16,7 @@ struct WorstDetail {
   const FatigueDetail* detail;
   const DetailFatigue* found;
   std::span<const double> speeds_kmh;  ///< of its curves
+  double within_tolerance;             ///< the largest `worst_total` of any scenario
 };
 
 /// Adds a scenario's details. Of two with one name, that which fails is kept, or else the shorter

@@ -38,10 +38,6 @@ void solve_mean_bridge(BridgeCase& bridge_case) {
       ModalModelCache(study, imported, ChannelChoice::all).analyse(study.mean);
   if (study.envelope_samples)
     bridge_case.study.envelope_samples = affordable_sweeps(study, bridge_case.mean_bridge);
-  for (const PropertyKey& key : property_keys) {
-    if (study.solver && bridge_case.sets(key.property))
-      bridge_case.study.solver->set_by_scenario.insert(key.property);
-  }
   add_scope(study, bridge_case.mean_bridge, bridge_case.scope, bridge_case.rows_of_samples());
   std::ranges::move(input_warnings(study, bridge_case.mean_bridge),
                     std::back_inserter(bridge_case.warnings));

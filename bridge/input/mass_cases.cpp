@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/names.hpp"
 #include "bridge/checks/scope.hpp"
@@ -13,12 +14,43 @@
 namespace viaduct::bridge {
 namespace {
 
-/// Per length. An imported deck's is in its files, and counts as 0.
-double mean_mass(Study study, Ballast ballast = Ballast::as_given) {
-  if (study.layout.traits().is_imported) return 0;
+/// The mass per length in the middle of each span.
+std::vector<double> span_masses(Study study, Ballast ballast = Ballast::as_given) {
   study.ballast = ballast;
   const Structure deck = make_structure(study.layout, with_ballast(study, study.mean));
+  std::vector<double> masses;
+  for (std::size_t i = 1; i < deck.supports.size(); ++i) {
+    const double x = std::midpoint(deck.supports[i - 1].x, deck.supports[i].x);
+    const Section& section =
+        std::ranges::lower_bound(deck.stretches, x, {}, &Stretch::end)->section;
+    masses.push_back(section.mass + section.strip_mass);
+  }
+  return masses;
+}
+
+/// Per length. An imported deck's is in its files, and counts as 0.
+double mean_mass(const Study& study) {
+  if (study.layout.traits().is_imported) return 0;
+  const Structure deck = make_structure(study.layout, study.mean);
   return deck.deck_mass() / deck.length();
+}
+
+/// Whether a scenario changes nothing but the mass, and that of every span as far as this mass
+/// case.
+bool stands_for(Ballast ballast, const BridgeCase& scenario, const Study& given) {
+  using enum Property;
+  const auto sets = [&](Property own) { return scenario.sets(own); };
+  const std::array of_mass{mass,          density,         added_mass,     ballast_depth,
+                           ballast_width, ballast_density, first_frequency};
+  if (!given.has_ballast() ||
+      std::ranges::count_if(of_mass, sets) < std::ssize(scenario.scenario_changes))
+    return false;
+  constexpr double rounding = 1e-6;
+  return std::ranges::equal(span_masses(scenario.study), span_masses(given, ballast),
+                            [&](double own, double of_code) {
+                              return ballast == Ballast::heavy ? own >= (1 - rounding) * of_code
+                                                               : own <= (1 + rounding) * of_code;
+                            });
 }
 
 BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
@@ -50,16 +82,9 @@ void add_remarks_on_mass(BridgeCase& given) {
   for (BridgeCase& own : given.scenarios) own.study.mass_cases.has_other_model = has_other_model;
   const Study& study = given.study;
   const double mass = mean_mass(study);
-  const double least_change =
-      study.has_ballast() ? least_share_of_mass_cases * (mass - mean_mass(study, Ballast::light))
-                          : 0;
-  bool has_lighter = false;
-  bool has_heavier = false;
   for (BridgeCase& scenario : given.scenarios) {
     constexpr double rounding = 1e-9;
-    const double change = mean_mass(scenario.study) - mass;
-    if (std::abs(change) <= rounding * mass) continue;
-    if (std::abs(change) >= least_change) (change < 0 ? has_lighter : has_heavier) = true;
+    if (std::abs(mean_mass(scenario.study) - mass) <= rounding * mass) continue;
     const auto hz = study.mean[Property::first_frequency];
     if (!hz || hz != scenario.study.mean[Property::first_frequency]) continue;
     omit(scenario.study,
@@ -69,16 +94,21 @@ void add_remarks_on_mass(BridgeCase& given) {
          scenario.scope);
   }
   if (study.mass_cases.are_wanted.has_value()) return;
+  const auto has = [&](Ballast ballast) {
+    return std::ranges::any_of(
+        given.scenarios, [&](const BridgeCase& own) { return stands_for(ballast, own, study); });
+  };
+  const bool has_lighter = has(Ballast::light);
   const bool is_varied =
-      spreads_ballast(study, given.rows_of_samples()) || (has_lighter && has_heavier);
+      spreads_ballast(study, given.rows_of_samples()) || (has_lighter && has(Ballast::heavy));
   const auto add = [&](BridgeCase& own) {
     if (!own.study.has_ballast()) return;
     if (is_varied)
       own.scope.assumed.emplace_back("the scenarios stand for the code's light and heavy ballast");
     else
-      own.scope.not_checked.push_back(
-          without_mass_cases(fmt::format("no scenario is clearly {} than the deck as given",
-                                         has_lighter ? "heavier" : "lighter")));
+      own.scope.not_checked.push_back(without_mass_cases(
+          fmt::format("no scenario only makes the whole deck as {} as the code does",
+                      has_lighter ? "heavy" : "light")));
   };
   add(given);
   std::ranges::for_each(given.scenarios, add);

@@ -12,6 +12,7 @@
 #include "base/stopwatch.hpp"
 #include "base/watch.hpp"
 #include "bridge/checks/scope.hpp"
+#include "bridge/checks/unread_keys.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/mass_cases.hpp"
@@ -232,6 +233,12 @@ void solve_scenarios(BridgeCase& given) {
     pending.pop_front();
   }
   for (const BridgeCase& scenario : given.scenarios) warn_of_idle_stiffness(scenario, given);
+  const auto try_routine = [](BridgeCase& own) {
+    add_unread_keys(own.study, own.mean_bridge, own.scope,
+                    [&](std::string_view key) { return own.sets(key); });
+  };
+  try_routine(given);
+  std::ranges::for_each(given.scenarios, try_routine);
   given.solving_seconds = watch.seconds();
 }
 

@@ -6,9 +6,9 @@ const block = (id) => JSON.parse(document.getElementById(id).textContent);
 const bridges = Array.from({ length: Math.ceil(data.bridges / data.block) }, (_, i) => block(`cells-${i * data.block}`))
   .flat()
   .map(([[name, route, km, place],
-         [verdict, spans, hz, peak, utilisation, check, lineSpeed, permitted, survey, best, life, category, ratio, quantity],
+         [verdict, spans, hz, peak, utilisation, check, lineSpeed, permitted, survey, best, life, category, ratio, quantity, doubted],
          speeds], row) => ({ row, name, route, km, place, verdict, spans, hz, peak, utilisation, check, lineSpeed,
-                             permitted, survey, best, life, category, ratio, quantity, speeds }));
+                             permitted, survey, best, life, category, ratio, quantity, doubted, speeds }));
 const partOf = ({ row }) => block(`parts-${row - row % data.block}`)[row % data.block];
 
 /** Children that are strings stay text. */

@@ -5,6 +5,9 @@ const SHADES = [[1, "#cfe8d7", "line speed"], [0.8, "#fde9a8", "over 80 % of it"
                 [1e-9, "#e8743f", "less"], [0, "#8f1d16", "no speed"], [-1, "#6b7280", "not assessed"]];
 const INCOMPLETE = [NaN, "#d9dde3", "incomplete"];
 
+/** A bridge that fails under one train may be incomplete under another. */
+const isDoubted = (bridge) => bridge.doubted || bridge.verdict === "incomplete";
+
 function drawMap(shown) {
   const [left, top, legend] = [130, 4, 34];
   const height = Math.max(2, Math.min(22, Math.floor(700 / data.trains.length)));
@@ -18,7 +21,7 @@ function drawMap(shown) {
   clear("map").append(canvas, hint);
 
   const shareOf = (bridge, train) =>
-    (bridge.check === "input" ? -1 : bridge.speeds[train] === null ? Infinity : Math.min(bridge.speeds[train] / bridge.lineSpeed, bridge.verdict === "incomplete" ? 0.9999 : 1));
+    (bridge.check === "input" ? -1 : bridge.speeds[train] === null ? Infinity : Math.min(bridge.speeds[train] / bridge.lineSpeed, isDoubted(bridge) ? 0.9999 : 1));
   const worstIn = (column, train) => shown
     .slice(Math.floor(column * shown.length / columns), Math.floor((column + 1) * shown.length / columns))
     .reduce((a, b) => (shareOf(b, train) < shareOf(a, train) ? b : a));
@@ -33,7 +36,7 @@ function drawMap(shown) {
       const bridge = worstIn(column, train);
       const share = shareOf(bridge, train);
       if (share === Infinity) continue;
-      pen.fillStyle = (share >= 0.9999 && bridge.verdict === "incomplete" ? INCOMPLETE : SHADES.find(([least]) => share >= least))[1];
+      pen.fillStyle = (share >= 0.9999 && isDoubted(bridge) ? INCOMPLETE : SHADES.find(([least]) => share >= least))[1];
       pen.fillRect(left + column * width, y, width + (width > 6 ? -1 : 0.3), height - (height > 6 ? 1 : 0));
       if (width >= 25 && height >= 14 && share > 0) write(bridge.speeds[train], left + (column + 0.5) * width, y + height / 2, "center");
     }

@@ -5,11 +5,8 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
-
-#include "bridge/model/property.hpp"
 
 namespace viaduct::bridge {
 
@@ -29,7 +26,6 @@ struct UserSolver {
   std::string library, routine;
   std::vector<std::string> parameters;  ///< the names of its single numbers, by their items
   std::map<std::string, std::shared_ptr<const SolverData>> data;
-  std::set<Property> set_by_scenario{};  ///< known only where the case is read
 
   void serialize(auto& archive) { archive(library, routine, parameters, data); }
 };

@@ -36,7 +36,7 @@ constexpr double none = HUGE_VAL;
 std::string by_speed(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,train,track,speed_kmh,damage_per_passage").end_row();
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] : details) {
     for (auto service = study->fatigue.traffic.begin();
          const std::vector<float>& damages : found->against_speed) {
       const double track = service->track ? static_cast<double>(*service->track + 1) : none;
@@ -55,7 +55,7 @@ std::string by_speed(std::span<const WorstDetail> details) {
 std::string by_year(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,year,damage_in_year,damage").end_row();
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] : details) {
     for (int year = study->fatigue.first_year(); year < study->fatigue.end_year(); ++year) {
       const double after = damage_until(*study, found->passages, year + 1);
       Row(csv, {})
@@ -71,7 +71,7 @@ std::string by_year(std::span<const WorstDetail> details) {
 std::string by_sample(std::span<const WorstDetail> details) {
   CsvWriter csv;
   csv.cells("detail,probability,damage,remaining_life_years").end_row();
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] : details) {
     const auto count = static_cast<double>(found->of_samples.size());
     for (double rank = 0.5; const Life& life : found->of_samples)
       Row(csv, {})
@@ -86,7 +86,7 @@ std::string by_sample(std::span<const WorstDetail> details) {
 
 std::string fatigue_rows(std::span<const WorstDetail> details, std::string_view first_cells) {
   CsvWriter csv;
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] : details) {
     const Fatigue& fatigue = study->fatigue;
     for (auto passage = found->passages.begin(); const Service& service : fatigue.traffic) {
       const double per_year = damage_per_year(*study, service, *passage);
@@ -107,12 +107,12 @@ std::string fatigue_rows(std::span<const WorstDetail> details, std::string_view 
 
 std::string life_rows(std::span<const WorstDetail> details, std::string_view first_cells) {
   CsvWriter csv;
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : details) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] : details) {
     Row row(csv, first_cells);
     row.text(detail->name)
         .numbers({found->x, found->life.past, found->life.total, found->life.remaining_years,
                   found->design_life().total, found->design_life().remaining_years,
-                  found->worst_total, found->equivalent_lambda});
+                  within_tolerance, found->equivalent_lambda});
     const LambdaCheck own =
         found->lambda.value_or(LambdaCheck{{none, none, none, none}, none, none, none, none});
     row.numbers({own.lambda, own.factors[0], own.factors[1], own.factors[2], own.factors[3],

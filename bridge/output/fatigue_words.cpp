@@ -72,9 +72,12 @@ std::vector<std::string> fleet_texts(std::span<const FleetRatio> ratios) {
   std::vector<std::string> texts;
   texts.reserve(of_trains.size());
   for (const auto& [train, worse] : of_trains) {
-    texts.push_back(worse.empty() ? fmt::format("{} does no more than the present fleet", train)
-                                  : fmt::format("{} is worse than the present fleet in {}", train,
-                                                fmt::join(worse, ", ")));
+    const bool has_fatigue = std::ranges::any_of(
+        ratios, [](const FleetRatio& own) { return own.quantity.starts_with("fatigue"); });
+    texts.push_back((worse.empty() ? fmt::format("{} does no more than the present fleet", train)
+                                   : fmt::format("{} is worse than the present fleet in {}", train,
+                                                 fmt::join(worse, ", "))) +
+                    (has_fatigue ? "" : "; fatigue was not compared"));
   }
   return texts;
 }

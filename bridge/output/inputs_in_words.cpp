@@ -117,7 +117,10 @@ void add_rows(const std::string& table, const Json& keys, std::vector<InputRow>&
 
 std::vector<InputGroup> inputs_in_words(const BridgeCase& input) {
   std::vector<InputGroup> groups;
-  const Json inputs = inputs_json(input);
+  Json inputs = inputs_json(input);
+  for (const char* key : {"elements", "degrees_of_freedom"}) {
+    if (inputs["analysis"][key] == 0) inputs["analysis"].erase(key);  // of an imported deck
+  }
   for (const auto& table : inputs.items()) {
     const std::string& name = table.key();
     if (!table.value().is_structured() || name == "project" || name == "output" ||

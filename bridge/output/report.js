@@ -148,10 +148,11 @@ function drawProfiles(profiles) {
                   shear: ["MN", 1e-6] };
   for (const [name, lines] of Object.entries(profiles)) {
     const [unit, factor] = shown[name];
+    const shade = `rgba(31, 95, 168, ${Math.max(0.01, 0.19 / lines.length)})`;  // they lie over each other
     const sets = lines.flatMap((line) => line[0].slice(1).map((_, i) => {
       const values = [...line].sort((a, b) => a[0] - b[0]).map((at) => ({ x: at[0], y: factor * at[i + 1] }));
       return i > 1 ? curve(values, INK, { borderDash: [4, 3], borderWidth: 1 })
-                   : curve(values, BLUE, { fill: i ? "-1" : false, backgroundColor: "#1f5fa830" });
+                   : curve(values, BLUE, { fill: i ? "-1" : false, backgroundColor: shade, borderWidth: lines.length > 3 ? 0.6 : 1.5 });
     }));
     draw("profiles", name, [WIDTH / 2, 200], sets, { scales: {
       x: axis("x, m", { min: 0, max: data.deck.length, ticks: { includeBounds: false } }),

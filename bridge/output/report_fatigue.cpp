@@ -24,7 +24,8 @@ std::string curve_text(const FatigueDetail& detail) {
 
 void add_details(const BridgeOutcome& outcome, Page& page) {
   std::vector<Cells> rows;
-  for (const auto& [scenario, study, detail, found, speeds_kmh] : outcome.worst_details()) {
+  for (const auto& [scenario, study, detail, found, speeds_kmh, within_tolerance] :
+       outcome.worst_details()) {
     const Life& life = found->design_life();
     const auto& lambda = found->lambda;
     rows.push_back(

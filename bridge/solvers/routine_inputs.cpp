@@ -37,7 +37,7 @@ RoutineInputs::RoutineInputs(const Study& study, const BridgeSample& bridge, con
                              AskedKeys* asked)
     : solver_(&*study.solver), properties_(&*bridge.properties), files_(&files), asked_(asked) {
   for (const auto& [parameter, number] : properties_->all())
-    numbers_.emplace_back(study.name_of(parameter), Number{number, parameter.property});
+    numbers_.emplace_back(study.name_of(parameter), Number{number, parameter});
   const auto add = [&](Property property, double number) {
     if (!(*properties_)[property])
       numbers_.emplace_back(Parameter(property).name(), Number{number, property});
@@ -75,11 +75,11 @@ double RoutineInputs::value(std::string_view name) {
     note_unknown(name, "viaduct_value");
     return std::nan("");
   }
-  const auto& [number, property] = found->second;
+  const auto& [number, parameter] = found->second;
   if (asked_ != nullptr) {
     const std::scoped_lock lock(noting_);
-    if (property) asked_->properties.insert(*property);
-    if (!property) asked_->total_mass = true;
+    if (parameter) asked_->parameters.insert(*parameter);
+    if (!parameter) asked_->total_mass = true;
   }
   return number;
 }

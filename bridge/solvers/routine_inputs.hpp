@@ -25,7 +25,7 @@ constexpr std::string_view total_mass_name = "total_mass_kg_per_m";
 
 /// The numbers that a routine has asked for.
 struct AskedKeys {
-  std::set<Property> properties;
+  std::set<Parameter> parameters;
   bool total_mass = false;
 };
 
@@ -47,7 +47,7 @@ class RoutineInputs {
   using NamedData = decltype(UserSolver::data)::value_type;
   struct Number {
     double value;
-    std::optional<Property> property;  // absent for the total mass
+    std::optional<Parameter> parameter;  // absent for the total mass
   };
 
   double value(std::string_view name);

@@ -5,6 +5,7 @@
 
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
+#include "bridge/checks/unread_keys.hpp"
 #include "bridge/study/thread_executor.hpp"
 
 namespace viaduct::bridge {
@@ -17,7 +18,10 @@ ScenarioResults appraise(std::span<Variant> variants, const Kernels& kernels) {
     const SharedModel model =
         solved ? std::make_shared<const ModalModel>(std::move(*solved)) : nullptr;
     means.push_back(ModalModelCache(study, model, ChannelChoice::all).analyse(study.mean));
-    if (!solved) add_scope(study, means.back(), scope, given);
+    if (!solved) {
+      add_scope(study, means.back(), scope, given);
+      add_unread_keys(study, means.back(), scope);
+    }
     scenarios.push_back({name, &study, &means.back(), scope});
   }
   std::vector<std::string> warnings = input_warnings(variants.front().study, means.front());

@@ -128,10 +128,13 @@ def test_a_key_that_a_scenario_cannot_have_is_refused(desk, keys, words):
 
 def test_a_fleet_is_compared_on_a_deck_with_a_damper(desk):
     bridge = SPAN | {"dampers": [{"type": "viscous", "x_m": 8, "damping_Ns_per_m": 1e6}]}
-    fleet = {"present": [{"train": "ICE2", "speed_kmh": 100}], "new": "ICE3"}
-    run(desk, bridge=bridge, traffic={"trains": "ICE3", "line_speed_kmh": 100}, fleet=fleet)
+    (desk.folder / "bogie.csv").write_text("position_m,load_kN\n0,200\n3,200\n")
+    fleet = {"present": [{"train": "bogie.csv", "speed_kmh": 140}], "new": "bogie.csv"}
+    traffic = {"trains": "bogie.csv", "line_speed_kmh": 160, "lowest_speed_kmh": 190}
+    done = run(desk, bridge=bridge, traffic=traffic, fleet=fleet)
+    assert "fatigue was not compared" in done.stdout
     (row,) = (row for row in desk.table("fleet.csv") if row["quantity"] == "acceleration_ms2")
-    run(desk, bridge=bridge, traffic={"trains": "ICE3", "speeds_kmh": list(range(50, 101, 2))})
+    run(desk, bridge=bridge, traffic={"trains": "bogie.csv", "speeds_kmh": list(range(80, 161, 2))})
     assert float(row["value"]) == pytest.approx(desk.summary()["max_acceleration_ms2"], rel=0.01)
 
 

@@ -168,8 +168,8 @@ def test_what_leaves_the_ballasts_depth_alone_does_not_stand_for_the_mass_cases(
     [
         ([0.65], ["mass cases"]),
         ([0.35], ["mass cases"]),
-        ([0.49, 0.51], ["mass cases"]),
-        ([0.35, 0.65], []),
+        ([0.35, 0.65], ["mass cases"]),
+        ([0.35, 0.77], []),
     ],
 )
 def test_scenarios_stand_for_the_mass_cases_only_if_lighter_and_heavier(desk, depths, lacking):
@@ -177,6 +177,14 @@ def test_scenarios_stand_for_the_mass_cases_only_if_lighter_and_heavier(desk, de
     write(desk, DECK + "".join(map(scenario.format, depths)))
     desk.run(*BALLAST)
     assert omissions(desk) == lacking
+
+
+def test_a_heavier_scenario_that_is_also_damped_does_not_stand_for_the_heavy_case(desk):
+    scenario = '[[scenarios]]\nname = "{0}"\nset = {{ bridge.ballast_depth_m = {0} }}\n'
+    damped = scenario.format("0.77, bridge.damping_percent = 1.4")
+    write(desk, DECK + scenario.format(0.35) + damped)
+    desk.run(*BALLAST)
+    assert omissions(desk) == ["mass cases"]
 
 
 def test_a_heavier_scenario_cannot_keep_the_first_frequency(desk):

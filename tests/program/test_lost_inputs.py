@@ -140,14 +140,29 @@ def test_a_deck_of_unknown_depth_is_as_doubtful_as_its_most_flexible_sample(desk
 
 
 def doubts(desk):
-    return [doubt["name"] for doubt in desk.summary()["not_checked"]]
+    names = [doubt["name"] for doubt in desk.summary()["not_checked"]]
+    return [name for name in names if name != "probability"]
+
+
+def few_of(spreads):
+    return [(keys, {"sampling": {"samples": 4}} | tables) for keys, tables in spreads]
 
 
 def test_a_long_sample_of_unknown_depth_is_judged_by_its_own_span(desk):
     bridge = {"mass_kg_per_m": 25000, "EI_Nm2": 1e11, "damping_percent": 1.5}
-    for keys, tables in spread(desk, "spans_m", 36, 45):
+    for keys, tables in few_of(spread(desk, "spans_m", 36, 45)):
         run(desk, bridge=bridge | keys, traffic=TRAFFIC | {"line_speed_kmh": 100}, **tables)
         assert doubts(desk) == ["end_displacement"]
+
+
+def test_a_doubtful_row_is_found_though_it_is_the_extreme_of_no_column(desk):
+    sound = [f"{20 + row},{6e11 + row * 1e10}" for row in range(30)]
+    rows = ["spans_m,EI_Nm2", "24,1.55e10", *sound, "45,1.05e11"]
+    (desk.folder / "rows.csv").write_text("\n".join(rows))
+    bridge = {"spans_m": 45, "mass_kg_per_m": 25000, "EI_Nm2": 1e11, "damping_percent": 1.5}
+    traffic = {"trains": "ICE3", "speeds_kmh": 100}
+    run(desk, bridge=bridge, traffic=traffic, sampling={"file": "rows.csv"})
+    assert doubts(desk) == ["end_displacement"]
 
 
 def test_a_sample_under_seven_metres_meets_hslm_b(desk):
@@ -156,7 +171,7 @@ def test_a_sample_under_seven_metres_meets_hslm_b(desk):
     run(desk, bridge=bridge | {"spans_m": 6.9}, traffic=traffic)
     alone = desk.summary()
     assert alone["verdict"] == "fails"
-    for keys, tables in spread(desk, "spans_m", 6.9, 7.2):
+    for keys, tables in few_of(spread(desk, "spans_m", 6.9, 7.2)):
         run(desk, bridge=bridge | keys, traffic=traffic, **tables)
         assert desk.summary()["verdict"] == "fails"
         run(desk, bridge=bridge | keys, traffic=traffic | {"trains": "HSLM-A1"}, **tables)

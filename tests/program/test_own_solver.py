@@ -83,12 +83,17 @@ def test_a_key_that_the_routine_does_not_read_is_not_checked(desk):
     added = "bridge.added_mass_kg_per_m=4000"
     assert unread(added) == []
     assert desk.column("crossings.csv", PEAKS[1]) == pytest.approx(whole)
-    soft = "scenarios=[{name='soft', set={'bridge.support_stiffness_N_per_m'=1e10}}]"
-    assert any("CROSS does not read support_stiffness" in reason for reason in unread(soft))
+    scenario = "scenarios=[{{name='other', set={{bridge.{}}}}}]".format
+    (reason,) = unread(scenario("support_stiffness_N_per_m=1e10"))
+    assert reason.endswith("support_stiffness_N_per_m")
 
     (desk.folder / "bare.f").write_text(example.read_text().replace("total_mass", "mass"))
     build(desk, "bare.f")
     assert unread(added) == ["CROSS does not read added_mass_kg_per_m"]
+    cracked = "bridge.segments=[{from_m=6, to_m=10, EI_Nm2=1.8e10}]"
+    assert unread(cracked) == ["CROSS does not read segment_1_EI_Nm2"]
+    (reason,) = unread(scenario("masses=[{x_m=8, mass_kg=9000}]"))
+    assert reason.endswith("mass_1_mass_kg")
     assert unread() == []
 
 
