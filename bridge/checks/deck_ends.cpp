@@ -9,6 +9,7 @@
 #include "bridge/checks/scope.hpp"
 #include "bridge/decks/extreme_samples.hpp"
 #include "bridge/decks/samples.hpp"
+#include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
 namespace {

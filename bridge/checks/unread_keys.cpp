@@ -87,12 +87,11 @@ void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
   std::optional<AskedKeys> asked;
   for (const auto& [parameter, value] : study.mean.all()) {
     const bool is_varied = varies(parameter, study, sets);
-    if (!moves_the_deck(parameter.property) ||
-        !(is_varied || (is_further_part(parameter) && value > 0)))
-      continue;
+    const bool may_be_needed = is_varied || (is_further_part(parameter) && value > 0);
+    if (!may_be_needed || !moves_the_deck(parameter.property)) continue;
     if (!asked) asked = UserRoutine(study).try_once(mean);
-    if (is_read(parameter, *asked) || !(is_varied || reads_the_rest_of(parameter, *asked)))
-      continue;
+    const bool is_needed = is_varied || reads_the_rest_of(parameter, *asked);
+    if (!is_needed || is_read(parameter, *asked)) continue;
     doubt(parameter.name(),
           fmt::format("ask VIADUCT_VALUE for it{}",
                       is_mass(parameter) ? fmt::format(", or for {}", total_mass_name) : ""));

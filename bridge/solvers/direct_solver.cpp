@@ -6,6 +6,27 @@
 #include "bridge/decks/size_limits.hpp"
 
 namespace viaduct::bridge {
+namespace {
+
+/// The nearest of some other locations. Of two at one place, it is that on the same side.
+std::size_t counterpart(const std::vector<Location>& own, std::size_t i,
+                        const std::vector<Location>& others) {
+  const std::size_t first = nearest_to(others, own[i]);
+  const bool is_after =
+      (i > 0 && own[i - 1] == own[i]) || own[i].x > others[first].x + position_tolerance;
+  return is_after && first + 1 < others.size() && others[first + 1] == others[first] ? first + 1
+                                                                                     : first;
+}
+
+/// A yielded deck has other modes, and so other sections. None of either deck is left out.
+void widen_from(const std::vector<Range>& ranges, const std::vector<Location>& from,
+                const std::vector<Location>& to, std::vector<Range>& kept) {
+  kept.resize(to.size());
+  for (std::size_t i = 0; i < from.size(); ++i) kept[counterpart(from, i, to)].widen(ranges[i]);
+  for (std::size_t i = 0; i < to.size(); ++i) kept[i].widen(ranges[counterpart(to, i, from)]);
+}
+
+}  // namespace
 
 double usual_direct_step(const Study& study, const BridgeSample& bridge) {
   // The rule lengthens a period of n steps by 3.3 / n^2, which must be small beside the damping.
@@ -63,9 +84,20 @@ void DirectSolver::solve(int train, std::span<const Lane> lanes, Peaks& peaks, P
     speeds_kmh.push_back(lanes[i].speed_kmh);
   }
   if (!yielding.empty()) {
+    const ModalModel& soft = *bridge_.yielded->model;
+    const ModalModel& model = *bridge_.model;
+    Profiles own;
     for (auto first = yielding.begin();
-         const DirectCrossing& again : yielded().solve(train, speeds_kmh, profiles))
+         DirectCrossing & again :
+         yielded().solve(train, speeds_kmh, profiles == nullptr ? nullptr : &own)) {
+      for (auto* point : {&again.peaks.displacement_point, &again.peaks.acceleration_point})
+        *point =
+            static_cast<int>(nearest_to(model.points.locations, soft.points.locations[*point]));
       (*first++)->raise(bridge_, again);
+    }
+    for (const auto& [effect, ranges] : own)
+      widen_from(ranges, soft.channels_of(effect)->locations, model.channels_of(effect)->locations,
+                 (*profiles)[effect]);
   }
 
   const auto single = [](double value) { return static_cast<float>(value); };

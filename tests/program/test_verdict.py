@@ -7,6 +7,7 @@ import json
 import math
 from statistics import NormalDist
 
+import numpy as np
 import pytest
 from test_report import browse
 
@@ -145,12 +146,18 @@ def test_every_sample_is_checked_for_twist_whatever_is_written(desk):
     assert desk.summary()["exceedance"]["probability"] == pytest.approx(7 / 30)
 
 
+def moment_envelope(desk):
+    rows = [row for row in desk.table("design_values.csv") if row["effect"] == "moment_Nm"]
+    return [[float(row[column]) for row in rows] for column in ("x_m", "trains_max")]
+
+
 def test_a_bearing_that_yields_at_once_gives_the_peak_of_the_yielded_deck(desk):
     bridge = beam(20, 36000, 1.494e11, "prestressed", support_stiffness_N_per_m=3.6e9)
     traffic = {"trains": "HSLM-A6", "speeds_kmh": [260, 300]}
     fixed = {"refine_speeds": False}
     run(desk, bridge, traffic, analysis=fixed)
     yielded = desk.summary()["max_acceleration_ms2"]
+    places, moments = moment_envelope(desk)
     bearings = [{"type": "bilinear", "yield_force_N": 1, "stiffness_ratio": 0.1}]
     run(
         desk,
@@ -159,6 +166,8 @@ def test_a_bearing_that_yields_at_once_gives_the_peak_of_the_yielded_deck(desk):
         analysis=fixed,
     )
     assert desk.summary()["max_acceleration_ms2"] == pytest.approx(yielded, rel=0.03)
+    envelope = np.interp(places, *moment_envelope(desk))
+    assert envelope == pytest.approx(moments, abs=0.08 * max(moments))
 
 
 def test_vehicles_on_a_smooth_track_get_the_factor_for_its_defects(desk):
