@@ -163,6 +163,8 @@ def test_every_example_runs(desk, case):
     small = ["--set=sampling.samples=2", "--set=traffic.speeds_kmh=[400]"]
     if case.stem == "long_viaduct":
         small += ["--set=analysis.elements_per_span=4", "--set=traffic.trains=ICE3"]
+    if case.stem == "own_solver":
+        small += [f"--set=solver.library={Path(desk.program).parents[1]}/lib/own_solver.so"]
     desk.call("run", case, "--out=out", *small)
     assert 0.05 < desk.summary()[ACCELERATION] < 50
 
