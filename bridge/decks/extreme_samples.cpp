@@ -84,12 +84,8 @@ Properties properties_of_row(const Study& study, std::span<const double> given, 
 }
 
 std::set<std::int64_t> extreme_rows(const Study& study, std::span<const double> given) {
-  constexpr std::int64_t few = 20;
   std::set<std::int64_t> rows;
-  if (rows_of_file(study, given) <= few) {
-    for (std::int64_t row = 0; row < rows_of_file(study, given); ++row) rows.insert(row);
-    return rows;
-  }
+  if (given.empty()) return rows;
   for (std::size_t column = 0; column < columns_of_file(study); ++column) {
     const auto [lowest, highest] = ends_of_column(study, given, column);
     rows.insert({lowest, highest});

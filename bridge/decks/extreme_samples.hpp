@@ -14,8 +14,8 @@ namespace viaduct::bridge {
 std::pair<double, double> likely_range(const Study& study, std::span<const double> given,
                                        Parameter parameter);
 
-/// Every row of a short file. Of a longer one, those with the lowest and the highest value of each
-/// column, of the stiffness and of the frequency.
+/// The rows with the lowest and the highest value of each column, of the stiffness and of the
+/// frequency.
 std::set<std::int64_t> extreme_rows(const Study& study, std::span<const double> given);
 Properties properties_of_row(const Study& study, std::span<const double> given, std::int64_t row);
 

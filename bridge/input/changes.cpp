@@ -37,13 +37,19 @@ void unset_again(std::span<const std::string> changes, toml::table& document) {
   }
 }
 
+void unset_waivers(std::span<const std::string> changes, toml::table& cells) {
+  if (!value_at(cells, {"limits", "waive"})) return;
+  toml::table left = cells;
+  unset_again(changes, left);
+  if (!value_at(left, {"limits", "waive"})) erase_key(*table_at(cells, "limits"), "waive");
+}
+
 std::vector<std::string> lost_changes(std::span<const std::string> changes,
                                       const RegisterRow& row) {
   if (changes.empty()) return {};
   toml::table settings;
   set_again(changes, settings);
-  toml::table cells = toml::parse(row.toml);
-  unset_again(changes, cells);
+  const toml::table cells = toml::parse(row.toml);
   std::vector<std::string> texts;
   for (const auto compare : {contradictions, detail_contradictions}) {
     for (const Contradiction& own : compare(settings, cells))

@@ -188,7 +188,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
     toml::table given = parse_document(source.text, source.files.front(), source.changes);
     toml::table cells = toml::parse(row.toml, row.place + ":");
     const bool is_picked(value_at(given, {"line", "bridge"}));
-    unset_again(source.changes, cells);
+    is_picked ? unset_again(source.changes, cells) : unset_waivers(source.changes, cells);
     if (!own_file.empty()) {
       toml::table own = parse_document(own_text, own_file, {});
       std::string written = row.own_case;
