@@ -141,7 +141,7 @@ void confirm_by_counting(const ReliabilityOptions& reliability_options, const Li
     }
     Fragility counted(state.speeds);
     for (std::int64_t failing = 0, own = 0; Estimate & estimate : counted)
-      estimate = Estimate::counted(failing += first_failing[own++], done);
+      estimate = Estimate::counted(failing += first_failing[own++], done).widened(state.impossible);
     return counted;
   };
   const std::int64_t samples = confirming_samples(reliability_options);

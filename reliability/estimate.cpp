@@ -80,6 +80,10 @@ Estimate Estimate::allowing(double missed) const {
 
 double Estimate::unseen() const { return std::max(interval().high - sampled_high(*this), 0.0); }
 
+Estimate Estimate::widened(double unknown) const {
+  return {probability, worth, std::min(interval().high + unknown, 1.0)};
+}
+
 Exceedance Estimate::interval() const {
   // The beta function fails far beyond this, where the ends only scale with the samples.
   constexpr double max_worth = 1e9;

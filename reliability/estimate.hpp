@@ -38,6 +38,8 @@ struct Estimate {
   [[nodiscard]] Estimate allowing(double missed) const;
   /// What its top allows for in that way.
   [[nodiscard]] double unseen() const;
+  /// With its top raised by this probability, whatever it allows for already.
+  [[nodiscard]] Estimate widened(double unknown) const;
 
   /// Clopper and Pearson's, as Korn and Graubard (1998) extend it to any worth.
   [[nodiscard]] Exceedance interval() const;

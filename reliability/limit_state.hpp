@@ -45,6 +45,9 @@ struct LimitState {
   bool is_noisy = false;
   /// The more trials it is given at once, the faster it takes each.
   std::function<std::vector<Response>(std::span<const Trial>)> respond;
+  /// The probability of an impossible trial. A search takes it for neither safe nor failing, so it
+  /// adds to the top of the interval alone.
+  double impossible = 0;
 };
 
 inline std::int64_t drawn_noise(std::uint64_t seed, std::int64_t number) {

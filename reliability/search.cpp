@@ -34,6 +34,11 @@ bool gives_speed(double target, const Fragility& fragility) {
   });
 }
 
+Fragility with_impossible(const LimitState& state, Fragility fragility) {
+  for (Estimate& own : fragility) own = own.widened(state.impossible);
+  return fragility;
+}
+
 /// Independent estimates of one fragility, and their mean.
 class Rounds {
  public:
@@ -67,6 +72,7 @@ class FailureSearch {
     } else {
       by_surrogate(fit);
     }
+    found_.fragility = with_impossible(state_, std::move(found_.fragility));
     return std::move(found_);
   }
 
@@ -187,13 +193,15 @@ Fragility search_until_settled(const Goal& goal, const LimitState& model, std::i
   ImportanceSampler sampler(state, goal, {}, 2 * first_settling_round, seed);
   for (std::int64_t round = first_settling_round;; round = std::max(round, spent / 3)) {
     sampler.sample(std::min(round, max_trials - spent));
-    Fragility found = sampler.fragility();
+    const Fragility whole = with_impossible(state, sampler.fragility());
+    // No number of trials would bring the top under the target beside so many impossible ones.
+    const Fragility found = state.impossible > *goal.target / 2 ? sampler.fragility() : whole;
     const Exceedance top = found.back().interval();
     const bool is_vague = top.low > *goal.target && top.precision() > 1;
     const bool needs_speed = goal.seeks_speed && !gives_speed(*goal.target, found);
     const bool has_details = spent >= max_for_details || (!is_vague && !needs_speed);
     if (spent >= max_trials || (is_clear_of(*goal.target, found.back()) && has_details))
-      return found;
+      return whole;
   }
 }
 

@@ -93,7 +93,7 @@ struct LimitStateOptions {
 /// What comes of some trials.
 struct TrialResults {
   std::vector<Response> responses;
-  std::string invalid_reason;  ///< of the first that no bridge can be
+  std::string invalid_reason;  ///< of the first that cannot stand
   bool has_failure = false;    ///< some could not be solved, and count as failing
 
   void serialize(auto& archive) { archive(responses, invalid_reason, has_failure); }

@@ -23,6 +23,11 @@ LimitState limit_state(const Study& study, TrialRunner& runner,
           }};
 }
 
+LimitState beside(const ImpossibleBridges& impossible, LimitState state) {
+  state.impossible = impossible.probability;
+  return state;
+}
+
 /// For the searches, which are led by the highest utilisation.
 std::vector<double> powers_of_checks(const Study& study, TrialRunner& runner) {
   const std::size_t checks = study.limit_state.size();
@@ -78,7 +83,9 @@ std::optional<double> Reliability::target_kmh(const Study& study) const {
 }
 
 Estimate estimate_with(Retrofit retrofit, const Study& study, TrialRunner& runner) {
-  const LimitState state = treated_state(study, runner, retrofit, powers_of_checks(study, runner));
+  const LimitState state =
+      beside(find_impossible_bridges(study),
+             treated_state(study, runner, retrofit, powers_of_checks(study, runner)));
   return estimate_treated(study.reliability_options, state,
                           std::bind_front(&TrialRunner::fit, &runner), subseed(study.seed, 3));
 }
@@ -93,17 +100,19 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   const std::int64_t affordable = is_open ? affordable_trials(study, mean, can_screen(study)) : 0;
   const bool searches =
       reliability_options.seeks_rare_failures() || affordable >= min_settling_trials;
-  const std::vector<double> powers = searches || !reliability_options.remedies.empty()
-                                         ? powers_of_checks(study, runner)
-                                         : std::vector<double>();
+  Reliability found;
+  std::vector<double> powers;
+  if (searches || !reliability_options.remedies.empty()) {
+    powers = powers_of_checks(study, runner);
+    found.impossible = find_impossible_bridges(study);
+  }
   const Fitter fitter = std::bind_front(&TrialRunner::fit, &runner);
   const bool saves_model =
       reliability_options.scheme == Scheme::surrogate && !study.variables.empty();
   std::vector<Simulation> simulations;
-  Reliability found;
   if (searches) {
     runner.begin("seeking rare failures");
-    LimitState state = limit_state(study, runner, {{}, powers});
+    LimitState state = beside(found.impossible, limit_state(study, runner, {{}, powers}));
     if (saves_model) state = recorded(state, simulations);
     const std::uint64_t seed = subseed(study.seed, 1);
     found.failures = reliability_options.settles
@@ -112,7 +121,8 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
     if (reliability_options.settles && can_screen(study) &&
         confirming_samples(reliability_options) <= affordable_counts(study, mean)) {
       runner.begin("counting failures");
-      confirm_by_counting(reliability_options, limit_state(study, runner, {{}, {}, true}),
+      confirm_by_counting(reliability_options,
+                          beside(found.impossible, limit_state(study, runner, {{}, {}, true})),
                           subseed(study.seed, 5), found.failures);
     }
     heed_samples(counted, found.failures);
@@ -133,7 +143,7 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   }
   for (const Remedy remedy : reliability_options.remedies) {
     const auto treated = [&](Retrofit retrofit) {
-      return treated_state(study, runner, retrofit, powers);
+      return beside(found.impossible, treated_state(study, runner, retrofit, powers));
     };
     found.remedies.push_back(search_remedy(reliability_options, remedy,
                                            found.failures.fragility.back(), treated, fitter,
@@ -147,6 +157,10 @@ Reliability study_reliability(const Study& study, const BridgeSample& mean,
   }
 
   found.trials = runner.count();
+  constexpr double notable_share = 0.05;
+  if (found.impossible.probability >
+      notable_share * found.failures.fragility.back().interval().high)
+    found.warnings.push_back(found.impossible.text());
   if (!runner.invalid_reason().empty()) {
     found.warnings.push_back(fmt::format(
         "some rare bridges are not real ones, such as one in which {}; cut that distribution off "

@@ -8,6 +8,7 @@
 
 #include "bridge/checks/task_result.hpp"
 #include "bridge/decks/deck.hpp"
+#include "bridge/study/impossible_bridges.hpp"
 #include "bridge/study/surrogate_model.hpp"
 
 namespace viaduct::bridge {
@@ -29,7 +30,7 @@ class TrialRunner {
   virtual void begin(std::string_view /*stage*/) {}
 
   [[nodiscard]] std::int64_t count() const { return count_; }
-  /// What was wrong with the first trial that could not be made. Empty if there was none.
+  /// What was wrong with the first trial that could not stand. Empty if there was none.
   [[nodiscard]] const std::string& invalid_reason() const { return invalid_reason_; }
   [[nodiscard]] bool has_unsolved() const { return has_unsolved_; }
 
@@ -48,6 +49,7 @@ struct Reliability {
   RareFailures failures;              ///< by any scheme
   std::int64_t evaluations = 0;       ///< the bridges that were simulated for those
   bool has_unsolved = false;          ///< some of them could not be, and count as failing
+  ImpossibleBridges impossible;       ///< which the top of each search's interval includes
   std::vector<Influence> influences;  ///< the largest first
   std::vector<RemedySearch> remedies;
   std::optional<SurrogateModel> surrogate_model;

@@ -178,21 +178,17 @@ TrialResults Simulator::run(std::span<const Trial> trials, const LimitStateOptio
   std::vector<BridgeSample> samples;
   std::vector<Response*> places;
   for (auto place = found.responses.begin(); const auto& [normals, noise] : trials) {
+    Response& response = *place++;
     const Properties properties = properties_at(*study_, normals, {});
-    std::string invalid_reason =
-        find_invalid_geometry(*study_, properties).value_or(InvalidGeometry()).reason;
+    if (find_invalid_geometry(*study_, properties)) continue;  // ImpossibleBridges covers it
     try {
-      if (invalid_reason.empty()) {
-        samples.emplace_back(trial_deck_.analyse(properties, terms.retrofit)).sample = noise;
-        places.push_back(&*place);
-      }
+      samples.emplace_back(trial_deck_.analyse(properties, terms.retrofit)).sample = noise;
+      places.push_back(&response);
     } catch (const InputError& error) {
-      invalid_reason = error.cause();
-      *place = {unsolved_utilisation};
+      if (found.invalid_reason.empty()) found.invalid_reason = error.cause();
+      response = {unsolved_utilisation};
       found.has_failure = true;
     }
-    if (found.invalid_reason.empty()) found.invalid_reason = invalid_reason;
-    ++place;
   }
   if (samples.empty()) return found;
   const auto respond = [&](std::size_t i, const auto& curves,

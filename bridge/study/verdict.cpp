@@ -10,10 +10,14 @@
 namespace viaduct::bridge {
 namespace {
 
-std::string_view what_would_settle(const Study& study, const Reliability& reliability) {
+std::string what_would_settle(const Study& study, const Reliability& reliability) {
   const ReliabilityOptions& reliability_options = study.reliability_options;
   if (!std::ranges::all_of(study.variables, &Variable::is_drawn))
     return "give every random input a column in the file of samples, or remove the file";
+  const double target = reliability_options.target();
+  const double excess = reliability.failures.fragility.back().interval().high - target;
+  if (reliability.impossible.probability >= std::min(excess, target / 2))
+    return reliability.impossible.text();
   if (reliability_options.settles && reliability.evaluations <= reliability_options.samples) {
     return R"(these bridges are too slow to search unasked, so set method = "subset" or "surrogate" in [sampling])";
   }

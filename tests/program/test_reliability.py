@@ -55,6 +55,27 @@ def test_every_method_finds_a_known_probability(desk, limit_for):
     assert point["inputs"]["load_factor"] == pytest.approx(1.5988, rel=1e-3)
 
 
+@pytest.mark.parametrize("method", [{}, {"method": "subset"}, {"method": "importance"}])
+def test_bridges_that_cannot_exist_do_not_count_as_safe(desk, method):
+    (desk.folder / "span.toml").write_text(KNOWN)
+
+    def run(spread, **tables):
+        damping = {"damping_percent": f"{{distribution='normal', mean=1, {spread}}}"}
+        desk.run(*sets(bridge=damping, limits={"acceleration_ms2": 99}, sampling=method, **tables))
+        return desk.summary()
+
+    wide = run("sd=0.3", reliability={"remedies": ["damping"]})
+    assert wide["verdict"] == "incomplete"
+    assert wide["exceedance"]["probability"] < 1e-9
+    assert wide["exceedance"]["high"] == pytest.approx(NORMAL.cdf(-1 / 0.3), rel=0.15)
+    assert wide["exceedance"]["evaluations"] < 50_000
+    assert wide["reliability"]["least_added_percent"]["damping"] is None
+    assert "in which damping_percent is -" in wide["not_checked"][0]["reason"]
+    for spread in ("sd=0.3, low=0", "sd=0.2"):
+        narrow = run(spread)
+        assert narrow["verdict"] == "passes"
+
+
 def test_a_network_on_a_server_chooses_what_to_simulate(desk, limit_for):
     options = sets(sampling={"method": "surrogate"}, limits={"acceleration_ms2": limit_for(1e-3)})
     done = desk.run(*options, "--servers=1")
