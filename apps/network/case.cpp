@@ -18,8 +18,8 @@ namespace {
 
 constexpr std::array<std::string_view, 5> array_keys{"train_x", "train_y", "test_x", "test_y",
                                                      "channels"};
-constexpr std::array<std::string_view, 7> table_keys{"table",  "target",   "inputs", "ignore",
-                                                     "labels", "held_out", "scale"};
+constexpr std::array<std::string_view, 8> table_keys{"table",  "target",   "inputs", "ignore",
+                                                     "labels", "held_out", "scale",  "as_written"};
 
 std::string layers_text_of(const toml::table& document) {
   toml::table alone;

@@ -95,35 +95,31 @@ std::pair<double, double> usual_range(std::vector<double> numbers) {
   return {*low, *high};
 }
 
-/// A number that lies outside the range of the rest of its column.
-struct FarCell {
+/// A cell that would teach the network something false.
+struct StrayCell {
   std::size_t row, column;
-  double low, high;
+  std::string fault;  ///< with its remedy
 };
 
-void add_far_cells(const ValueRows& values, std::size_t value, std::size_t column,
-                   std::vector<FarCell>& cells) {
+std::optional<StrayCell> first_far_number(const TextTable& table, std::size_t column,
+                                          const ValueRows& values, std::size_t value) {
   std::vector<double> numbers;
   for (const std::vector<double>& row : values) {
     if (!std::isnan(row[value])) numbers.push_back(row[value]);
   }
-  if (numbers.empty()) return;
+  if (numbers.empty()) return std::nullopt;
   const auto [low, high] = usual_range(std::move(numbers));
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (values[row][value] < low || values[row][value] > high)
-      cells.push_back({row, column, low, high});
-  }
-}
-
-std::string far_cells_text(const TextTable& table, std::span<const FarCell> cells) {
-  const auto [row, column, low, high] = std::ranges::min(cells, {}, &FarCell::row);
-  return fmt::format(
-      "{}: {} is {}, far from the others' {:.4g} to {:.4g}{}; empty the cell if it stands for no "
-      "value, or remove the row if it is a total",
-      table.place(row), quote(table.headings()[column]), table.value(column, row), low, high,
-      cells.size() > 1
-          ? fmt::format(" (the first of {} that are far off)", counted(std::ssize(cells), "cell"))
-          : "");
+  const auto is_far = [&](const auto& row) { return row[value] < low || row[value] > high; };
+  const auto first = std::ranges::find_if(values, is_far);
+  if (first == values.end()) return std::nullopt;
+  const std::size_t row = first - values.begin();
+  const auto count = std::ranges::count_if(values, is_far);
+  return StrayCell{
+      row, column,
+      fmt::format("{} is {}, far from the others' {:.4g} to {:.4g}{}; empty the cell if it stands "
+                  "for no value, or remove the row if it is a total",
+                  quote(table.headings()[column]), table.value(column, row), low, high,
+                  count > 1 ? fmt::format(" (the first of {} such cells)", grouped(count)) : "")};
 }
 
 /// Codes such as "S235" and "S275", or "A" and "B", differ by one sign on purpose.
@@ -135,30 +131,41 @@ bool is_slip_for(const std::string& label, const std::string& other) {
   return folded(label) == folded(other) || (is_word && edit_distance(label, other) == 1);
 }
 
-/// A stray label is far rarer than another, and either is nearly that one or occurs only once.
-void warn_of_stray_label(const TextTable& table, std::size_t column,
-                         std::vector<std::string>& warnings) {
+/// It is far rarer than another label, and nearly that one. Without such a slip, the first label
+/// that is far rarer and occurs only once gives a warning.
+std::optional<StrayCell> first_misspelt_label(const TextTable& table, std::size_t column,
+                                              std::vector<std::string>& warnings) {
   constexpr std::size_t far_rarer = 10;
   std::map<std::string, std::vector<std::size_t>> rows_of;
   for (std::size_t row = 0; row < table.rows(); ++row)
     rows_of[label_key(table.value(column, row))].push_back(row);
   rows_of.erase("");
-  std::map<std::pair<bool, std::size_t>, std::string> strays;  // slips first, and then by row
+  std::map<std::size_t, std::size_t> slips;  // the first rows of each, and of what it may mean
+  std::set<std::size_t> lone_rows;
   for (const auto& [label, rows] : rows_of) {
     for (const auto& [other, more] : rows_of) {
       if (more.size() < far_rarer * rows.size()) continue;
-      if (rows.size() == 1) strays[{true, rows[0]}] = "correct it if it is a slip";
-      if (is_slip_for(label, other))
-        strays[{false, rows[0]}] = "correct it if it means " + quote(table.value(column, more[0]));
+      if (rows.size() == 1) lone_rows.insert(rows[0]);
+      if (is_slip_for(label, other)) slips[rows[0]] = more[0];
     }
   }
-  if (strays.empty()) return;
-  const std::size_t row = strays.begin()->first.second;
-  const std::string_view label = table.value(column, row);
-  warnings.push_back(fmt::format("{}: in {}, {} is a label of its own, with only {}; {}",
-                                 table.place(row), quote(table.headings()[column]), quote(label),
-                                 counted(std::ssize(rows_of.at(label_key(label))), "row"),
-                                 strays.begin()->second));
+  const auto described = [&](std::size_t row) {
+    const std::string_view label = table.value(column, row);
+    return fmt::format("in {}, {} is a label of its own, with only {}",
+                       quote(table.headings()[column]), quote(label),
+                       counted(std::ssize(rows_of.at(label_key(label))), "row"));
+  };
+  if (!slips.empty()) {
+    const auto [row, meant] = *slips.begin();
+    return StrayCell{row, column,
+                     fmt::format("{}; correct it if it means {}", described(row),
+                                 quote(table.value(column, meant)))};
+  }
+  if (!lone_rows.empty()) {
+    warnings.push_back(fmt::format("{}: {}; correct it if it is a slip",
+                                   table.place(*lone_rows.begin()), described(*lone_rows.begin())));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -171,16 +178,29 @@ void refuse_summary_rows(const TextTable& table, const TableCoding& coding) {
   }
 }
 
-void warn_of_stray_cells(const TextTable& table, const TableCoding& coding, const ValueRows& values,
-                         std::vector<std::string>& warnings) {
-  std::vector<FarCell> far_cells;
+void refuse_stray_cells(const TextTable& table, const TableCoding& coding, const ValueRows& values,
+                        std::span<const std::string> as_written,
+                        std::vector<std::string>& warnings) {
+  std::set<std::size_t> accepted;
+  for (const std::string& name : as_written) accepted.insert(table.column(name));
+  std::vector<StrayCell> strays;
   const std::vector<ColumnCoding> columns = inputs_and_targets(coding);
   for (std::size_t value = 0; value < columns.size(); ++value) {
-    const std::size_t column = table.column(columns[value].name);
-    columns[value].has_labels() ? warn_of_stray_label(table, column, warnings)
-                                : add_far_cells(values, value, column, far_cells);
+    const auto column = table.find(columns[value].name);
+    if (!column || accepted.contains(*column)) continue;
+    if (auto stray = columns[value].has_labels() ? first_misspelt_label(table, *column, warnings)
+                                                 : first_far_number(table, *column, values, value))
+      strays.push_back(std::move(*stray));
   }
-  if (!far_cells.empty()) warnings.push_back(far_cells_text(table, far_cells));
+  if (strays.empty()) return;
+  std::ranges::stable_sort(strays, {}, &StrayCell::row);
+  std::string others;
+  for (const StrayCell& stray : std::span(strays).subspan(1)) {
+    others += fmt::format("{} {} in line {}", others.empty() ? ". Check also" : ",",
+                          quote(table.headings()[stray.column]), table.line(stray.row));
+  }
+  throw InputError("{}: {}; if it is right, name the column under as_written in [data]{}",
+                   table.place(strays[0].row), strays[0].fault, others);
 }
 
 }  // namespace viaduct::network

@@ -10,9 +10,11 @@ namespace viaduct::network {
 /// `coding` has, or one that stands among the rows as no summary does.
 void refuse_summary_rows(const TextTable& table, const TableCoding& coding);
 
-/// One warning for the numbers that lie far from the rest of their column, and one for each column
-/// with a stray label. `values` has the inputs and then the targets of each row of the table.
-void warn_of_stray_cells(const TextTable& table, const TableCoding& coding, const ValueRows& values,
-                         std::vector<std::string>& warnings);
+/// A number far from the rest of its column is an InputError, and so is a label that seems
+/// misspelt. One that only occurs once is a warning. The columns that are `as_written` have none of
+/// these. `values` has the inputs and then the targets of each row of the table.
+void refuse_stray_cells(const TextTable& table, const TableCoding& coding, const ValueRows& values,
+                        std::span<const std::string> as_written,
+                        std::vector<std::string>& warnings);
 
 }  // namespace viaduct::network

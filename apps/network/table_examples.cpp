@@ -262,12 +262,19 @@ class TableExampleReader {
 
     if (choice) coding().inputs = choice->inputs(rows);
     values_ = values_of(*table);
-    warn_of_stray_cells(*table, coding(), values_, source_->warnings);
+    refuse_strays(*table, values_);
     learn(rows);
     place(rows, validation);
     holds_out_a_file() ? take_test(open(*data_->find("held_out")), {})
                        : take_test(table, std::move(test));
+    if (holds_out_a_file()) refuse_strays(*own_->test_table, own_->test_values);
     own_->is_held_out = true;
+  }
+
+  void refuse_strays(const TextTable& table, const ValueRows& values) {
+    const auto key = data_->find("as_written");
+    refuse_stray_cells(table, coding(), values, key ? names_in(*key) : std::vector<std::string>(),
+                       source_->warnings);
   }
 
   void learn(const RowNumbers& rows) {

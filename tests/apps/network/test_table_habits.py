@@ -97,7 +97,7 @@ def test_units_that_are_not_known_must_only_be_the_same(desk):
     assert apply(desk, "deck,Span [yd],Depth (Hands)\nsteel,20,1.5") == clean
 
 
-def test_a_far_off_number_gives_one_warning_that_names_its_cell(desk):
+def test_a_far_off_number_is_refused_by_its_cell(desk):
     heavy = [f"{row},{8000 + 397 * (i * 7 % 60)}" for i, row in enumerate(ROWS)]
     skewed = [f"{row},{1.25 ** (i * 7 % 60):.3f}" for i, row in enumerate(ROWS)]
     assert stray_cells(desk, [HEADER + ",traffic", *skewed]) == []
@@ -108,20 +108,25 @@ def test_a_far_off_number_gives_one_warning_that_names_its_cell(desk):
         'old.csv:4: "mass" is -999': [HEADER + ",mass", *with_cell(heavy, 5, "-999", 2)],
     }
     for words, lines in tables.items():
-        [warning] = stray_cells(desk, lines)
-        assert words in warning
+        assert words in train(desk, lines, status=2)
+    two = [HEADER, *with_cell(with_cell(ROWS, 4, "999", 7), 2, "-999", 9)]
+    assert 'Check also "span_m" in line 11' in train(desk, two, status=2)
+    assert ':11: "span_m"' in train(desk, two, "--set=data.as_written=hz", status=2)
+    train(desk, two, "--set=data.as_written=['hz', 'span_m']")
+    (desk.folder / "held.csv").write_text("\n".join(two))
+    assert "held.csv:9: " in train(desk, [HEADER, *ROWS], "--set=data.held_out=held.csv", status=2)
 
 
-def test_a_stray_label_gives_a_warning_that_names_its_cell(desk):
+def test_a_misspelt_label_is_refused_and_a_lone_one_is_named(desk):
     assert stray_cells(desk, [HEADER, *with_cell(ROWS, 1, "timber", 4, 8)]) == []
-    for label, rows, words in (
-        ("steel.", [4], 'means "steel"'),
-        ("stel", [4, 8], 'means "steel"'),
-        ("see notes", [4], "is a slip"),
-    ):
-        [warning] = stray_cells(desk, [HEADER, *with_cell(ROWS, 1, label, *rows)])
-        assert f'old.csv:6: in "deck", "{label}" is a label of its own' in warning
-        assert warning.endswith(words)
+    for label, rows in (("steel.", [4]), ("stel", [4, 8])):
+        lines = [HEADER, *with_cell(ROWS, 1, label, *rows)]
+        message = train(desk, lines, status=2)
+        assert f'old.csv:6: in "deck", "{label}" is a label of its own' in message
+        assert 'if it means "steel"' in message
+    train(desk, lines, "--set=data.as_written=deck")
+    [warning] = stray_cells(desk, [HEADER, *with_cell(ROWS, 1, "see notes", 4)])
+    assert 'old.csv:6: in "deck", "see notes" is a label of its own' in warning
 
 
 def test_numbers_with_a_unit_are_no_labels(desk):
