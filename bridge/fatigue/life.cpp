@@ -8,7 +8,7 @@
 #include "base/side_by_side.hpp"
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/scope.hpp"
-#include "bridge/decks/samples.hpp"
+#include "bridge/decks/extreme_samples.hpp"
 
 namespace viaduct::bridge {
 namespace {
@@ -123,7 +123,6 @@ void add_samples(const Study& study, const BridgeSample& mean, std::span<const d
                                : options.scheme == Scheme::latin_hypercube
                                    ? std::min<std::int64_t>(study.fatigue.samples, options.samples)
                                    : study.fatigue.samples);
-  const std::size_t width = std::ranges::count(study.variables, false, &Variable::is_drawn);
   for (DetailFatigue& detail : details) {
     detail.of_samples.resize(count);
     detail.worst_sample_decides = !given.empty();
@@ -137,8 +136,8 @@ void add_samples(const Study& study, const BridgeSample& mean, std::span<const d
                     std::vector<std::pair<double, double>>(count));  // with its error
   std::vector decks(threads, ModalModelCache(study, mean.model, ChannelChoice::all));
   side_by_side(count, threads, [&](std::size_t sample, int thread) {
-    const BridgeSample bridge = decks[thread].analyse(draw_sample(
-        study, static_cast<std::int64_t>(sample), given.subspan(sample * width, width)));
+    const BridgeSample bridge =
+        decks[thread].analyse(properties_of_row(study, given, static_cast<std::int64_t>(sample)));
     CycleCounter counter(study, bridge, study.fatigue.details);
     for (std::size_t i = 0; const auto& at_speeds : passages_at(study, counter, multiples)) {
       const auto [place, total] = worst_of(study, at_speeds);

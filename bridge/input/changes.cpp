@@ -52,11 +52,14 @@ std::vector<std::string> lost_changes(std::span<const std::string> changes,
   const toml::table cells = toml::parse(row.toml);
   std::vector<std::string> texts;
   for (const auto compare : {contradictions, detail_contradictions}) {
-    for (const Contradiction& own : compare(settings, cells))
+    for (const Contradiction& own : compare(settings, cells)) {
+      // A type gives way to the damping of the row's own case, which the setting has changed.
+      if (own.key == "damping_percent" && own.cell == "type" && !row.own_case.empty()) continue;
       texts.push_back(fmt::format(
           "the row's {} replaces the {} of --set; remove that cell, or give the key in the line's "
           "case, where it holds for empty cells alone",
           own.cell, own.key));
+    }
   }
   return texts;
 }

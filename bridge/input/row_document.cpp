@@ -99,12 +99,16 @@ void keep_waivers(const toml::table& document, toml::table& cells) {
 }
 
 /// A register's type stands for a damping, and so gives way to one that the bridge's case states.
-/// Its speeds are the line's question. Of two other values, either may be the stale one.
-void compare_with_case(const toml::table& own, toml::table& cells,
-                       std::vector<std::string>& warnings) {
+void yield_type_to(const toml::table& own, toml::table& cells) {
   if (toml::table* bridge = cells["bridge"].as_table();
       bridge != nullptr && value_at(own, {"bridge", "damping_percent"}))
     bridge->erase("type");
+}
+
+/// A register's speeds are the line's question. Of two other values, either may be the stale one.
+void compare_with_case(const toml::table& own, toml::table& cells,
+                       std::vector<std::string>& warnings) {
+  yield_type_to(own, cells);
   for (const auto& [cell, key, is_random] : contradictions(own, cells)) {
     const std::string what =
         fmt::format("the {}{} in {}", is_random ? "distribution of " : "", key, *own.source().path);
@@ -199,6 +203,7 @@ DocumentMaker row_document_maker(const RegisterRow& row, CaseSource& source) {
       keep_own_detail(own, cells);
       lay_own_case_over(std::move(own), given, source.warnings);
       set_again(source.changes, given);
+      yield_type_to(given, cells);
     }
     toml::table document = toml::parse(
         source.resumes_format_1 ? format_1_line_defaults : line_defaults, row.place + ":");

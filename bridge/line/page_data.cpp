@@ -65,8 +65,7 @@ void add_page_data(const LineBridge& bridge, const ScenarioResults& results,
        record.life_years ? Json(std::floor(std::min(*record.life_years, 1001.0))) : Json(),
        results.categories ? highest_categories_text(*results.categories) : "",
        has_fleet ? brief(std::min(worst_ratio->ratio(), highest_ratio)) : Json(),
-       has_fleet ? quantity_name(*worst_ratio) : "",
-       std::ranges::count(record.trains, Verdict::passes, &TrainRecord::verdict) == 0});
+       has_fleet ? quantity_name(*worst_ratio) : "", !record.not_checked.empty()});
 
   Json part{{"limit", brief(drawn_limit(study, appraisal))},
             {"trains", Json::array()},

@@ -212,6 +212,17 @@ def test_a_rows_type_does_not_replace_that_of_its_case(desk):
     assert "would replace the type in" in run(desk, steel, cells={"type": "reinforced"}, status=2)
 
 
+@pytest.mark.parametrize("own", ["damping_percent = 2", "type = 'reinforced'"])
+def test_a_rows_type_gives_way_to_a_damping_that_is_set_in_its_case(desk, own):
+    run(desk, DECK, cells={})
+    expected = desk.column("ranking.csv", "max_acceleration_ms2")
+    run(desk, DECK.replace("damping_percent = 0.5", own), cells={"type": "reinforced"})
+    assert desk.column("ranking.csv", "max_acceleration_ms2") < expected
+    desk.call("run", "line.toml", "--out=out", "--set=bridge.damping_percent=0.5")
+    assert desk.column("ranking.csv", "max_acceleration_ms2") == expected
+    assert desk.summary()["verdict"] == "passes"
+
+
 def test_the_command_line_removes_a_waiver_from_a_bridges_case_and_row_too(desk):
     waiver = "[limits]\nwaive = ['uplift']\n"
     run(desk, DECK + waiver, waiver, cells={"waive": "uplift"})
