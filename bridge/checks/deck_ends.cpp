@@ -7,7 +7,6 @@
 
 #include "bridge/checks/definitions.hpp"
 #include "bridge/checks/scope.hpp"
-#include "bridge/decks/extreme_samples.hpp"
 #include "bridge/decks/samples.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
@@ -29,30 +28,31 @@ AllowedDepth allowed_depth(const Study& study, const BridgeSample& bridge) {
           bridge.structure->span_at(lm71.location.x)};
 }
 
+/// Nothing, if no such bridge can stand.
+std::optional<BridgeSample> standing_bridge(const Study& study, const BridgeSample& mean,
+                                            const Properties& properties) try {
+  if (find_invalid_geometry(study, properties)) return std::nullopt;
+  return ModalModelCache(study, mean.model, ChannelChoice::all).analyse(properties);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
 /// Of the mean bridge and of the extreme ones. A bridge that cannot stand allows no depth.
 std::vector<AllowedDepth> allowed_depths(const Study& study, const BridgeSample& mean,
-                                         std::span<const double> given) {
+                                         std::span<const SolvedRow> extremes) {
   std::vector all{allowed_depth(study, mean)};
-  const auto add = [&](const Properties& properties) {
-    all.push_back({0, all.front().span});
-    if (find_invalid_geometry(study, properties)) return;
-    try {
-      all.back() = allowed_depth(
-          study, ModalModelCache(study, mean.model, ChannelChoice::all).analyse(properties));
-    } catch (const InputError&) {
-      return;
-    }
-  };
-  if (const auto flexible = most_flexible(study)) add(*flexible);
-  for (const std::int64_t row : extreme_rows(study, given))
-    add(properties_of_row(study, given, row));
+  for (const SolvedRow& row : extremes) all.push_back(allowed_depth(study, row.bridge));
+  if (const auto properties = most_flexible(study)) {
+    const std::optional<BridgeSample> flexible = standing_bridge(study, mean, *properties);
+    all.push_back(flexible ? allowed_depth(study, *flexible) : AllowedDepth{0, all.front().span});
+  }
   return all;
 }
 
 }  // namespace
 
-void add_deck_ends(const Study& study, const BridgeSample& mean, std::span<const double> given,
-                   Scope& scope) {
+void add_deck_ends(const Study& study, const BridgeSample& mean,
+                   std::span<const SolvedRow> extremes, Scope& scope) {
   constexpr double usual_span_over_depth = 15, least_span_over_depth = 5;
   const CheckDefinition& rotation = definition_of(Rule::joint_rotation);
   if (study.mean.has(Property::joint_rotation_limit) && !rotation.applies(study) &&
@@ -67,7 +67,7 @@ void add_deck_ends(const Study& study, const BridgeSample& mean, std::span<const
   if (!study.layout.traits().knows_its_form())
     scope.assumed.emplace_back("the deck's ends move no more than the code allows");
   if (mean.model->channels_of(Effect::end_angle) == nullptr) return;
-  const std::vector<AllowedDepth> all = allowed_depths(study, mean, given);
+  const std::vector<AllowedDepth> all = allowed_depths(study, mean, extremes);
   const double slenderness = std::ranges::max(all, {}, &AllowedDepth::slenderness).slenderness();
   const double depth = std::ranges::min(all, {}, &AllowedDepth::depth).depth;
   if (slenderness > usual_span_over_depth) {

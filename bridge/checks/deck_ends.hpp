@@ -4,13 +4,12 @@
 #include <span>
 
 #include "bridge/checks/appraisal.hpp"
-#include "bridge/decks/deck.hpp"
+#include "bridge/decks/extreme_samples.hpp"
 
 namespace viaduct::bridge {
 
-/// With no depth given, it tells how deep the deck may be. `given` holds the rows of any file of
-/// samples.
-void add_deck_ends(const Study& study, const BridgeSample& mean, std::span<const double> given,
-                   Scope& scope);
+/// With no depth given, it tells how deep the deck may be.
+void add_deck_ends(const Study& study, const BridgeSample& mean,
+                   std::span<const SolvedRow> extremes, Scope& scope);
 
 }  // namespace viaduct::bridge

@@ -43,6 +43,11 @@ void add_trains(const Study& study, const Structure& deck, std::span<const doubl
           R"(the code takes it for a single span under 7 m; write "HSLM" among the trains)"},
          scope);
   }
+  if (is_one_span && of_a > 0 && count_of(hslm_b_name) > 0 && shortest < hslm_b_span &&
+      longest >= hslm_b_span)
+    scope.assumed.emplace_back(
+        "the samples lie on both sides of 7 m, so each has both HSLM-A and HSLM-B, which is "
+        "severe");
   narrow(of_a > 0 && of_a < in_hslm_a, scope, "only {} of the ten trains of HSLM-A", of_a);
   narrow(of_a + count_of(hslm_b_name) == 0, scope,
          "only the trains that the case names, and no HSLM");
@@ -222,14 +227,13 @@ void add_assumptions(const Study& study, const Structure& deck, Scope& scope) {
 
 /// Of the mean bridge, or else of the first odd row of a file, which their mean can hide.
 std::vector<std::string> implausible_bridges(const Study& study, const BridgeSample& mean,
-                                             std::span<const double> given) {
+                                             std::span<const SolvedRow> extremes) {
   std::vector<std::string> reasons = implausible_inputs(study, mean);
-  for (const std::int64_t row : extreme_rows(study, given)) {
+  for (const auto& [row, properties, bridge] : extremes) {
     if (!reasons.empty()) break;
     Study alone = study;
-    alone.mean = properties_of_row(study, given, row);
+    alone.mean = properties;
     alone.limits = limits_of(study, alone.mean);
-    const BridgeSample bridge = ModalModelCache(study, mean.model).analyse(alone.mean);
     for (const std::string& reason : implausible_inputs(alone, bridge))
       reasons.push_back(fmt::format("in sample {}, {}", row, reason));
   }
@@ -261,7 +265,8 @@ void omit(const Study& study, Omission omission, Scope& scope) {
 
 void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
                std::span<const double> given) {
-  for (std::string& reason : implausible_bridges(study, mean, given))
+  const std::vector<SolvedRow> extremes = extreme_rows(study, mean, given);
+  for (std::string& reason : implausible_bridges(study, mean, extremes))
     omit(study, {std::string(plausibility_name), std::move(reason)}, scope);
   if (!study.layout.traits().knows_its_form()) {
     for (const auto& [rule, lack] : {std::pair{Rule::twist, "no height for each rail"},
@@ -291,7 +296,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);
-  add_deck_ends(study, mean, given, scope);
+  add_deck_ends(study, mean, extremes, scope);
 }
 
 }  // namespace viaduct::bridge

@@ -31,15 +31,12 @@ bool moves_the_deck(Property property) {
 }
 
 /// From one sample, scenario or mass case to the next.
-bool varies(Parameter parameter, const Study& study, const SetsKey& sets) {
+bool varies(Parameter parameter, const Study& study, const ChangedKeys& changed) {
   if (study.varies(parameter)) return true;
   if (parameter.property == Property::ballast_depth && study.has_mass_cases()) return true;
-  if (!sets) return false;
-  const PropertyKey& key = key_of(parameter.property);
-  if (parameter.segment != 0) return sets("bridge.segments");
-  return sets(fmt::format("{}.{}", key.table, key.name)) ||
-         (key.table != "bridge" && sets(key.table)) ||
-         (parameter.property == Property::damping && sets("bridge.type"));
+  if (parameter.segment != 0) return changed.has("bridge.segments");
+  const std::string_view table = key_of(parameter.property).table;
+  return changed.has(parameter.property) || (table != "bridge" && changed.has(table));
 }
 
 /// Whether it adds to the deck's mass, or replaces a value along a part of the deck.
@@ -70,7 +67,7 @@ bool is_read(Parameter parameter, const AskedKeys& asked) {
 }  // namespace
 
 void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
-                     const SetsKey& sets) {
+                     const ChangedKeys& changed) {
   if (!study.solver) return;
   const auto doubt = [&](std::string_view key, std::string_view remedy) {
     omit(study,
@@ -81,12 +78,12 @@ void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
   };
   for (const std::string_view key :
        {"bridge.continuous", "bridge.hinges_m", "bridge.joints_m", "bridge.file"}) {
-    if (sets && sets(key))
+    if (changed.has(key))
       doubt(key, "give that scenario its own solver.parameters, and then waive this");
   }
   std::optional<AskedKeys> asked;
   for (const auto& [parameter, value] : study.mean.all()) {
-    const bool is_varied = varies(parameter, study, sets);
+    const bool is_varied = varies(parameter, study, changed);
     const bool may_be_needed = is_varied || (is_further_part(parameter) && value > 0);
     if (!may_be_needed || !moves_the_deck(parameter.property)) continue;
     if (!asked) asked = UserRoutine(study).try_once(mean);

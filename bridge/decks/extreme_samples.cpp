@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "bridge/decks/samples.hpp"
 
@@ -58,6 +59,35 @@ std::pair<std::int64_t, std::int64_t> ends_of_column(const Study& study,
   return {lowest, highest};
 }
 
+std::set<std::int64_t> numbers_of_extreme_rows(const Study& study, std::span<const double> given) {
+  std::set<std::int64_t> rows;
+  if (given.empty()) return rows;
+  for (std::size_t column = 0; column < columns_of_file(study); ++column) {
+    const auto [lowest, highest] = ends_of_column(study, given, column);
+    rows.insert({lowest, highest});
+  }
+  if (!has_random_stiffness(study)) return rows;
+  std::array<std::pair<double, std::int64_t>, 6> highest;  // of each measure and of its negative
+  highest.fill({-HUGE_VAL, 0});
+  for (std::int64_t row = 0; row < rows_of_file(study, given); ++row) {
+    const Properties own = properties_of_row(study, given, row);
+    const double stiffness = log_stiffness(study, own);
+    const double span = std::log(own[{Property::span, 1}].value_or(1));
+    const double mass = std::log(own[{Property::mass, 1}].value_or(1));
+    const double depth_over_span = stiffness - span;  // that its ends allow
+    const double frequency_over_band = stiffness + 0.4 * span - mass;
+    for (auto* best = highest.data();
+         const double measure : {stiffness, depth_over_span, frequency_over_band}) {
+      for (const double value : {measure, -measure}) {
+        if (value > best->first) *best = {value, row};
+        ++best;
+      }
+    }
+  }
+  for (const auto& [value, row] : highest) rows.insert(row);
+  return rows;
+}
+
 }  // namespace
 
 std::pair<double, double> likely_range(const Study& study, std::span<const double> given,
@@ -83,27 +113,13 @@ Properties properties_of_row(const Study& study, std::span<const double> given, 
   return draw_sample(study, row, given.subspan(row * width, width));
 }
 
-std::set<std::int64_t> extreme_rows(const Study& study, std::span<const double> given) {
-  std::set<std::int64_t> rows;
-  if (given.empty()) return rows;
-  for (std::size_t column = 0; column < columns_of_file(study); ++column) {
-    const auto [lowest, highest] = ends_of_column(study, given, column);
-    rows.insert({lowest, highest});
-  }
-  if (!has_random_stiffness(study)) return rows;
-  std::array<std::vector<double>, 3> measures;
-  for (std::int64_t row = 0; row < rows_of_file(study, given); ++row) {
-    const Properties own = properties_of_row(study, given, row);
-    const double stiffness = log_stiffness(study, own);
-    const double span = std::log(own[{Property::span, 1}].value_or(1));
-    const double mass = std::log(own[{Property::mass, 1}].value_or(1));
-    measures[0].push_back(stiffness);
-    measures[1].push_back(stiffness - span);  // the depth that it allows, over its span
-    measures[2].push_back(stiffness + 0.4 * span - mass);  // its frequency over the code's band
-  }
-  for (const std::vector<double>& measure : measures) {
-    const auto [lowest, highest] = std::ranges::minmax_element(measure);
-    rows.insert({lowest - measure.begin(), highest - measure.begin()});
+std::vector<SolvedRow> extreme_rows(const Study& study, const BridgeSample& mean,
+                                    std::span<const double> given) {
+  std::vector<SolvedRow> rows;
+  for (const std::int64_t number : numbers_of_extreme_rows(study, given)) {
+    const Properties properties = properties_of_row(study, given, number);
+    rows.push_back({number, properties,
+                    ModalModelCache(study, mean.model, ChannelChoice::all).analyse(properties)});
   }
   return rows;
 }

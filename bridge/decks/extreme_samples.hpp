@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <span>
+#include <vector>
 
-#include "bridge/model/study.hpp"
+#include "bridge/decks/deck.hpp"
 
 namespace viaduct::bridge {
 
@@ -14,10 +14,19 @@ namespace viaduct::bridge {
 std::pair<double, double> likely_range(const Study& study, std::span<const double> given,
                                        Parameter parameter);
 
+Properties properties_of_row(const Study& study, std::span<const double> given, std::int64_t row);
+
+/// A row of a file, solved with all its effects.
+struct SolvedRow {
+  std::int64_t number;
+  Properties properties;
+  BridgeSample bridge;
+};
+
 /// The rows with the lowest and the highest value of each column, of the stiffness and of the
 /// frequency.
-std::set<std::int64_t> extreme_rows(const Study& study, std::span<const double> given);
-Properties properties_of_row(const Study& study, std::span<const double> given, std::int64_t row);
+std::vector<SolvedRow> extreme_rows(const Study& study, const BridgeSample& mean,
+                                    std::span<const double> given);
 
 /// A bridge with its stiffnesses as far out as the target reaches. Absent if a file gives the
 /// samples, or if no distribution changes them.

@@ -1,8 +1,6 @@
 // Reading the case of one bridge, and solving its mean.
 #include "bridge/input/bridge_case.hpp"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include "base/names.hpp"
 #include "bridge/checks/plausibility.hpp"
 #include "bridge/checks/scope.hpp"
@@ -13,18 +11,6 @@
 #include "formats/casefile/document.hpp"
 
 namespace viaduct::bridge {
-
-bool BridgeCase::sets(std::string_view key) const {
-  return std::ranges::any_of(scenario_changes, [=](const auto& change) {
-    return boost::istarts_with(change.first + '.', std::string(key) + '.');
-  });
-}
-
-bool BridgeCase::sets(Property property) const {
-  const PropertyKey& key = key_of(property);
-  return sets(fmt::format("{}.{}", key.table, key.name)) ||
-         (property == Property::damping && sets("bridge.type"));
-}
 
 void solve_mean_bridge(BridgeCase& bridge_case) {
   const Study& study = bridge_case.study;

@@ -12,6 +12,7 @@
 #include "bridge/decks/deck.hpp"
 #include "bridge/input/importers/importer.hpp"
 #include "bridge/input/sample_file.hpp"
+#include "bridge/model/changed_keys.hpp"
 #include "bridge/model/study.hpp"
 #include "bridge/study/task_report.hpp"
 #include "formats/casefile/case_source.hpp"
@@ -59,13 +60,9 @@ struct BridgeCase : CaseSource {
   std::vector<std::string> unsurveyed;  ///< what a register lacks, and its scenarios guess
 
   std::vector<BridgeCase> scenarios;  ///< its own, and any mass cases once it has been solved
-  std::string scenario{ballast_names.front()};                        ///< its name among those
-  std::vector<std::pair<std::string, std::string>> scenario_changes;  ///< keys, with their values
+  std::string scenario{ballast_names.front()};  ///< its name among those
+  ChangedKeys changed_keys;
 
-  /// Whether it is a scenario that sets this "table.key", or a key within it.
-  [[nodiscard]] bool sets(std::string_view key) const;
-  /// The same for a property's key. A type stands for a damping.
-  [[nodiscard]] bool sets(Property property) const;
   /// Empty without a file of samples.
   [[nodiscard]] std::span<const double> rows_of_samples() const {
     return given_samples ? given_samples->values : std::span<const double>();

@@ -48,7 +48,7 @@ BridgeCase read_guess(toml::table document, const Guess& guess, const CaseSource
   toml::table keys = toml::parse(text, place + ":");
   lay_over(keys, document);
   BridgeCase bridge = read_bridge_document(std::move(document), source);
-  bridge.scenario_changes = guess.keys;
+  bridge.changed_keys.values = guess.keys;
   return bridge;
 }
 

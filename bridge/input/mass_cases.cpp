@@ -39,11 +39,11 @@ double mean_mass(const Study& study) {
 /// case.
 bool stands_for(Ballast ballast, const BridgeCase& scenario, const Study& given) {
   using enum Property;
-  const auto sets = [&](Property own) { return scenario.sets(own); };
+  const auto sets = [&](Property own) { return scenario.changed_keys.has(own); };
   const std::array of_mass{mass,          density,         added_mass,     ballast_depth,
                            ballast_width, ballast_density, first_frequency};
   if (!given.has_ballast() ||
-      std::ranges::count_if(of_mass, sets) < std::ssize(scenario.scenario_changes))
+      std::ranges::count_if(of_mass, sets) < std::ssize(scenario.changed_keys.values))
     return false;
   constexpr double rounding = 1e-6;
   return std::ranges::equal(span_masses(scenario.study), span_masses(given, ballast),
@@ -65,8 +65,8 @@ BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
   for (const auto& [parameter, value] : own.all()) {
     if (parameter.property == Property::ballast_depth) depths.push_back(value);
   }
-  given.scenario_changes.insert(
-      given.scenario_changes.end(),
+  given.changed_keys.values.insert(
+      given.changed_keys.values.end(),
       {{"bridge.ballast_depth_m", fmt::format("{:g}", fmt::join(depths, ", "))},
        {"bridge.ballast_density_kg_per_m3", fmt::format("{:g}", *own[Property::ballast_density])}});
   return given;
@@ -76,7 +76,7 @@ BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
 
 void add_remarks_on_mass(BridgeCase& given) {
   const bool has_other_model = std::ranges::any_of(given.scenarios, [](const BridgeCase& own) {
-    return own.sets("bridge.file") || own.sets("bridge.mass_factor");
+    return own.changed_keys.has("bridge.file") || own.changed_keys.has("bridge.mass_factor");
   });
   given.study.mass_cases.has_other_model = has_other_model;
   for (BridgeCase& own : given.scenarios) own.study.mass_cases.has_other_model = has_other_model;

@@ -115,7 +115,7 @@ void apply_measurements(BridgeCase& input, const SharedModel& imported) {
           quote(scenario.scenario));
     inherit_calibration(
         before, input.study, *measured.calibration,
-        [&](Property property) { return scenario.sets(property); }, scenario.study);
+        [&](Property property) { return scenario.changed_keys.has(property); }, scenario.study);
     scenario.measured = measured;
     add_calibration_scope(measured, scenario);
     widen_fatigue_tolerance(measured, scenario.study.fatigue);

@@ -49,7 +49,7 @@ void list_changes(const toml::table& keys, const std::string& path,
 
 /// One verdict and one report cover all scenarios, so they must agree on what those hold.
 void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
-  for (const auto& [key, value] : scenario.scenario_changes) {
+  for (const auto& [key, value] : scenario.changed_keys.values) {
     for (const std::string_view shared :
          {"kind", "line", "fleet", "measured", "output", "project", "scenarios", "limits.annex",
           "limits.edition", "limits.require_comfort", "limits.waive", "analysis.mass_cases",
@@ -64,12 +64,13 @@ void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
 /// them.
 void doubt_kept_frequency(const BridgeCase& given, BridgeCase& scenario) {
   if (!given.study.mean[Property::first_frequency] ||
-      !scenario.study.mean[Property::first_frequency] || scenario.sets("bridge.first_frequency_hz"))
+      !scenario.study.mean[Property::first_frequency] ||
+      scenario.changed_keys.has("bridge.first_frequency_hz"))
     return;
   for (const char* key : {"spans_m", "overhangs_m", "GA_N", "support_stiffness_N_per_m",
                           "rotational_stiffness_Nm_per_rad", "skew_deg", "portal", "footings",
                           "hinges_m", "joints_m", "continuous", "segments", "masses"}) {
-    if (!scenario.sets(fmt::format("bridge.{}", key))) continue;
+    if (!scenario.changed_keys.has(fmt::format("bridge.{}", key))) continue;
     omit(scenario.study,
          {std::string(plausibility_name),
           fmt::format(
@@ -83,7 +84,7 @@ void doubt_kept_frequency(const BridgeCase& given, BridgeCase& scenario) {
 void refuse_sampled_keys(const CaseValue& item, const BridgeCase& scenario) {
   if (!scenario.given_samples) return;
   for (const Parameter parameter : scenario.given_samples->parameters) {
-    if (scenario.sets(parameter.property))
+    if (scenario.changed_keys.has(parameter.property))
       item.reject(
           "sets {}, which the file of samples would replace; give the scenario a file of its own",
           key_of(parameter.property).name);
@@ -125,7 +126,7 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     if (!changes->is_table())
       changes->reject(R"(must be a table, as in {{ "bridge.mass_kg_per_m" = 18000 }})");
     toml::table& keys = *find_key(*node.as_table(), "set")->second.as_table();
-    list_changes(keys, "", named.scenario_changes);
+    list_changes(keys, "", named.changed_keys.values);
     refuse_shared_keys(item, named);
     lay_over(keys, document);
   }
@@ -138,7 +139,7 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     if (scenario.study.fatigue.is_asked != given.study.fatigue.is_asked)
       item.reject("adds fatigue, which all scenarios share; add [fatigue] to the case itself");
     scenario.scenario = named.scenario;
-    scenario.scenario_changes = std::move(named.scenario_changes);
+    scenario.changed_keys = std::move(named.changed_keys);
     refuse_sampled_keys(item, scenario);
     doubt_kept_frequency(given, scenario);
     doubt_lower_speed(given.study, scenario);
@@ -234,8 +235,7 @@ void solve_scenarios(BridgeCase& given) {
   }
   for (const BridgeCase& scenario : given.scenarios) warn_of_idle_stiffness(scenario, given);
   const auto try_routine = [](BridgeCase& own) {
-    add_unread_keys(own.study, own.mean_bridge, own.scope,
-                    [&](std::string_view key) { return own.sets(key); });
+    add_unread_keys(own.study, own.mean_bridge, own.scope, own.changed_keys);
   };
   try_routine(given);
   std::ranges::for_each(given.scenarios, try_routine);

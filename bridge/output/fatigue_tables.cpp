@@ -134,6 +134,7 @@ std::string fleet_rows(std::span<const FleetRatio> ratios, std::string_view firs
         .numbers({own.value, own.present})
         .text(own.present_train)
         .numbers({own.x})
+        .text(own.scenario)
         .end();
   }
   return csv.take_rows();

@@ -18,7 +18,7 @@ constexpr std::string_view life_header =
     "damage_within_tolerance,equivalent_lambda,lambda,lambda_1,lambda_2,lambda_3,lambda_4,phi,"
     "lm71_range_MPa,lambda_utilisation,scenario\n";
 constexpr std::string_view fleet_header =
-    "train,quantity,ratio,worse,value,present_value,present_train,x_m\n";
+    "train,quantity,ratio,worse,value,present_value,present_train,x_m,scenario\n";
 
 std::string fatigue_rows(std::span<const WorstDetail> details, std::string_view first_cells = {});
 std::string life_rows(std::span<const WorstDetail> details, std::string_view first_cells = {});

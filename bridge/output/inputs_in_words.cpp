@@ -135,7 +135,7 @@ std::vector<InputGroup> inputs_in_words(const BridgeCase& input) {
 
 std::string changes_in_words(const BridgeCase& scenario) {
   std::vector<std::string> changes;
-  for (const auto& [path, value] : scenario.scenario_changes) {
+  for (const auto& [path, value] : scenario.changed_keys.values) {
     const std::size_t dot = path.rfind('.');
     const std::string key = path.substr(dot + 1);
     changes.push_back(fmt::format("{}: {}{}", in_a_sentence(label_of(path.substr(0, dot), key)),

@@ -163,7 +163,7 @@ void add_fleet(const BridgeOutcome& outcome, Page& page) {
       return number(std::abs(value) < 1e-3 ? fmt::format("{:.3g}", value) : figure(factor * value));
     };
     rows.push_back({{own.train, "name"},
-                    title,
+                    outcome.has_scenarios() ? fmt::format("{} ({})", title, own.scenario) : title,
                     shown(own.value),
                     shown(own.present),
                     {own.present_train, "name"},

@@ -150,8 +150,10 @@ std::vector<FleetRatio> compare_fleet(const Study& study, const BridgeSample& me
   return ratios;
 }
 
-void keep_higher(std::span<const FleetRatio> others, std::vector<FleetRatio>& ratios) {
-  for (const FleetRatio& other : others) {
+void keep_higher(std::span<const FleetRatio> others, const std::string& scenario,
+                 std::vector<FleetRatio>& ratios) {
+  for (FleetRatio other : others) {
+    other.scenario = scenario;
     const auto known = std::ranges::find_if(ratios, [&](const FleetRatio& one) {
       return one.train == other.train && one.quantity == other.quantity;
     });

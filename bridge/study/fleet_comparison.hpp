@@ -15,6 +15,7 @@ struct FleetRatio {
   double value = 0, present = 0;  ///< a force has its sign
   std::string present_train{};
   double x = 0;
+  std::string scenario{};
 
   [[nodiscard]] double ratio() const { return value == 0 ? 0 : std::abs(value / present); }
   [[nodiscard]] bool is_worse() const { return ratio() > 1; }
@@ -24,7 +25,8 @@ struct FleetRatio {
 /// the line's if that is lower, and does its fatigue damage at the highest of them.
 std::vector<FleetRatio> compare_fleet(const Study& study, const BridgeSample& mean);
 
-/// Keeps the higher ratio of each train and quantity.
-void keep_higher(std::span<const FleetRatio> others, std::vector<FleetRatio>& ratios);
+/// Keeps the higher ratio of each train and quantity. The others are those of this scenario.
+void keep_higher(std::span<const FleetRatio> others, const std::string& scenario,
+                 std::vector<FleetRatio>& ratios);
 
 }  // namespace viaduct::bridge

@@ -191,8 +191,8 @@ ScenarioResults run_scenarios(std::span<const Scenario> scenarios, const Executo
   find_common_remedies(scenarios, executors, results.outcomes);
   results.appraisal = combined(scenarios, results.outcomes);
   results.categories = results.outcomes.front().categories;
-  for (const StudyOutcome& outcome : results.outcomes) {
-    keep_higher(outcome.fleet, results.fleet);
+  for (auto scenario = scenarios.begin(); const StudyOutcome& outcome : results.outcomes) {
+    keep_higher(outcome.fleet, scenario++->name, results.fleet);
     if (results.categories && outcome.categories)
       std::transform(outcome.categories->begin(), outcome.categories->end(),
                      results.categories->begin(), results.categories->begin(), std::logical_and());

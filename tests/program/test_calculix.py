@@ -64,6 +64,19 @@ def test_a_stress_without_its_determinant_length_has_no_factored_value(desk, pee
     assert desk.summary()["verdict"] != "passes"
 
 
+def test_an_output_has_the_largest_factor_on_lm71_of_any_scenario(desk, peer):
+    case = peer.write_case("slab", desk.folder, None)
+    desk.call("run", case, "--out=plain")
+    heavy = "--set=scenarios=[{name='heavy', set={'limits.lm71_alpha'=1.21}}]"
+    desk.call("run", case, "--out=out", heavy)
+    plain, both = (
+        [float(row["lm71_factor"]) for row in desk.table("outputs.csv", out) if row["lm71_factor"]]
+        for out in ("plain", "out")
+    )
+    assert plain
+    assert both == pytest.approx([1.21 * factor for factor in plain], rel=1e-4)
+
+
 def test_a_fatigue_detail_has_the_stress_range_of_calculix(desk, peer):
     case = peer.write_case("slab", desk.folder, wheel_step_m=1)
     speed = peer.BRIDGES["slab"]().speed_kmh

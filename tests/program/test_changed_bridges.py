@@ -162,10 +162,11 @@ def test_each_detail_has_the_life_of_its_own_worst_scenario(desk):
     fatigue = {"details": details, "traffic": [{"train": "ICE3", "per_day": 20}]}
     case = {"traffic": TRAFFIC | {"line_speed_kmh": 160}, "fatigue": fatigue}
     stiffnesses = [1.4e11, 0.6e11], [0.6e11, 1.4e11]
-    alone = []
+    alone, within_tolerance = [], []
     for stiffness in stiffnesses:
         run(desk, bridge=bridge | {"EI_Nm2": stiffness}, **case)
         alone.append(desk.column("fatigue_life.csv", "design_life_years"))
+        within_tolerance.append(desk.column("fatigue_life.csv", "damage_within_tolerance"))
     other = scenario("EI_Nm2", stiffnesses[1])
     run(desk, bridge=bridge | {"EI_Nm2": stiffnesses[0]}, scenarios=other, **case)
     rows = desk.summary()["fatigue"]
@@ -173,6 +174,22 @@ def test_each_detail_has_the_life_of_its_own_worst_scenario(desk):
     shortest = pytest.approx(list(map(min, *alone)), rel=1e-4)
     assert [row["remaining_life_years"] for row in rows] == shortest
     assert desk.column("fatigue_life.csv", "design_life_years") == shortest
+    largest = pytest.approx(list(map(max, *within_tolerance)), rel=1e-4)
+    assert desk.column("fatigue_life.csv", "damage_within_tolerance") == largest
+
+
+def test_each_ratio_of_a_fleet_is_that_of_its_own_worst_scenario(desk):
+    fleet = {"present": [{"train": "ICE2", "speed_kmh": 160}], "new": "ICE3"}
+    case = {"traffic": TRAFFIC | {"line_speed_kmh": 250}, "fleet": fleet}
+    alone = {}
+    for name, stiffness in ("as given", 6e10), ("other", 4e10):
+        run(desk, bridge=SPAN | {"EI_Nm2": stiffness}, **case)
+        alone[name] = desk.column("fleet.csv", "ratio")
+    run(desk, bridge=SPAN, scenarios=scenario("EI_Nm2", 4e10), **case)
+    rows = desk.table("fleet.csv")
+    assert {row["scenario"] for row in rows} == set(alone)
+    for i, row in enumerate(rows):
+        assert float(row["ratio"]) == alone[row["scenario"]][i] == max(r[i] for r in alone.values())
 
 
 def test_a_scenario_may_take_the_dampers_out_of_service(desk):

@@ -174,6 +174,7 @@ def test_a_sample_under_seven_metres_meets_hslm_b(desk):
     for keys, tables in few_of(spread(desk, "spans_m", 6.9, 7.2)):
         run(desk, bridge=bridge | keys, traffic=traffic, **tables)
         assert desk.summary()["verdict"] == "fails"
+        assert any("both sides of 7 m" in text for text in desk.summary()["assumed"])
         run(desk, bridge=bridge | keys, traffic=traffic | {"trains": "HSLM-A1"}, **tables)
         assert "HSLM-B" in doubts(desk)
 
