@@ -116,19 +116,33 @@ std::optional<StrayCell> first_far_number(const TextTable& table, std::size_t co
   const auto count = std::ranges::count_if(values, is_far);
   return StrayCell{
       row, column,
-      fmt::format("{} is {}, far from the others' {:.4g} to {:.4g}{}; empty the cell if it stands "
+      fmt::format("{} is {}, far from the others' {:.4g} to {:.4g}{}; check its unit, empty the "
+                  "cell if it stands "
                   "for no value, or remove the row if it is a total",
                   quote(table.headings()[column]), table.value(column, row), low, high,
                   count > 1 ? fmt::format(" (the first of {} such cells)", grouped(count)) : "")};
 }
 
-/// Codes such as "S235" and "S275", or "A" and "B", differ by one sign on purpose.
-bool is_slip_for(const std::string& label, const std::string& other) {
-  constexpr std::size_t shortest_word = 4;
+/// Whether two neighbouring letters have changed places.
+bool is_transposed(std::string word, const std::string& other) {
+  const auto wrong = std::ranges::mismatch(word, other).in1;
+  if (word.end() - wrong < 2) return false;
+  std::iter_swap(wrong, wrong + 1);
+  return word == other;
+}
+
+/// Codes such as "S235" and "S275", or "Type A" and "Type B", differ by one sign on purpose. So may
+/// two words, if each is written many times.
+bool is_slip_for(const std::string& label, const std::string& other, std::size_t rows) {
+  constexpr std::size_t shortest_word = 4, most_slips = 4;
   if (is_number(label)) return false;
-  const bool is_word =
-      label.size() >= shortest_word && label.find_first_of("0123456789") == std::string::npos;
-  return folded(label) == folded(other) || (is_word && edit_distance(label, other) == 1);
+  if (folded(label) == folded(other)) return true;
+  if (rows > most_slips || label.find_first_of("0123456789") != std::string::npos) return false;
+  const std::size_t wrong = std::ranges::mismatch(label, other).in1 - label.begin();
+  const std::size_t start = wrong == 0 ? 0 : label.rfind(' ', wrong - 1) + 1;
+  const std::size_t letters = std::min(label.find(' ', wrong), label.size()) - start;
+  return (letters >= shortest_word && edit_distance(label, other) == 1) ||
+         (letters >= shortest_word - 1 && is_transposed(label, other));
 }
 
 /// It is far rarer than another label, and nearly that one. Without such a slip, the first label
@@ -146,7 +160,7 @@ std::optional<StrayCell> first_misspelt_label(const TextTable& table, std::size_
     for (const auto& [other, more] : rows_of) {
       if (more.size() < far_rarer * rows.size()) continue;
       if (rows.size() == 1) lone_rows.insert(rows[0]);
-      if (is_slip_for(label, other)) slips[rows[0]] = more[0];
+      if (is_slip_for(label, other, rows.size())) slips[rows[0]] = more[0];
     }
   }
   const auto described = [&](std::size_t row) {

@@ -90,7 +90,8 @@ def test_only_the_training_rows_set_the_scaling(desk, beams):
     for i in set(range(20)) - set(trained):
         beams[i][1] = beams[i][4] = 1e4
     write(desk, "beams.csv", [HEADER, *beams[:20]])
-    desk.call(*once, labelled, "--out=changed")
+    wild = f"--set=data.as_written={[HEADER[1], HEADER[4]]}"
+    desk.call(*once, labelled, wild, "--out=changed")
     assert desk.column("history.csv", "loss", "changed") == desk.column("history.csv", "loss")
 
 

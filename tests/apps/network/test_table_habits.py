@@ -119,7 +119,9 @@ def test_a_far_off_number_is_refused_by_its_cell(desk):
 
 def test_a_misspelt_label_is_refused_and_a_lone_one_is_named(desk):
     assert stray_cells(desk, [HEADER, *with_cell(ROWS, 1, "timber", 4, 8)]) == []
-    for label, rows in (("steel.", [4]), ("stel", [4, 8])):
+    types = with_cell(with_cell(ROWS, 1, "Type A", *range(60)), 1, "Type B", 4, 8)
+    assert stray_cells(desk, [HEADER, *types]) == []
+    for label, rows in (("steel.", [4]), ("setel", [4, 8]), ("stel", [4, 8])):
         lines = [HEADER, *with_cell(ROWS, 1, label, *rows)]
         message = train(desk, lines, status=2)
         assert f'old.csv:6: in "deck", "{label}" is a label of its own' in message
