@@ -115,7 +115,7 @@ bool has_one_mass(const Study& study) {
                               varies);
 }
 
-void add_ballast(const Study& study, std::span<const double> given, Scope& scope) {
+void add_ballast(const Study& study, Scope& scope) {
   if (!study.has_ballast()) {
     if (has_one_mass(study))
       scope.assumed.emplace_back(
@@ -128,16 +128,6 @@ void add_ballast(const Study& study, std::span<const double> given, Scope& scope
   narrow(cases.light_density > usual.light_density || cases.heavy_density < usual.heavy_density ||
              cases.depth_percent < usual.depth_percent,
          scope, "the two mass cases are closer together than by default");
-  if (cases.are_wanted.has_value() || cases.has_own_scenarios) return;
-  if (spreads_ballast(study, given))
-    scope.assumed.emplace_back(
-        "the ballast's random depth stands for the code's light and heavy ballast");
-  else if (study.varies(Property::ballast_depth))
-    scope.not_checked.push_back(without_mass_cases(
-        fmt::format("the ballast's depth varies by less than {:g} %", cases.depth_percent / 2.0)));
-  else if (study.varies(Property::ballast_density))
-    scope.not_checked.push_back(
-        without_mass_cases("the ballast's density is random, but its depth is not"));
 }
 
 void add_limits(const Study& study, const BridgeSample& mean, Scope& scope) {
@@ -242,19 +232,6 @@ std::vector<std::string> implausible_bridges(const Study& study, const BridgeSam
 
 }  // namespace
 
-bool spreads_ballast(const Study& study, std::span<const double> given) {
-  if (!study.varies(Property::ballast_depth)) return false;
-  const auto [low, high] = likely_range(study, given, Property::ballast_depth);
-  return 100 * (high - low) / (high + low) > study.mass_cases.depth_percent / 2.0 - 1e-6;
-}
-
-Omission without_mass_cases(std::string_view how) {
-  return {"mass cases",
-          fmt::format("{}; set mass_cases = true in [analysis] to add the code's light "
-                      "and heavy ballast, or false to go without",
-                      how)};
-}
-
 void omit(const Study& study, Omission omission, Scope& scope) {
   if (!study.waives(omission.name)) {
     scope.not_checked.push_back(std::move(omission));
@@ -292,7 +269,7 @@ void add_scope(const Study& study, const BridgeSample& mean, Scope& scope,
   add_trains(study, *mean.structure, given, scope);
   add_speeds(study, scope);
   add_analysis(study, mean, scope);
-  add_ballast(study, given, scope);
+  add_ballast(study, scope);
   add_limits(study, mean, scope);
   add_assumptions(study, *mean.structure, scope);
   add_track_assumptions(study, mean, scope);

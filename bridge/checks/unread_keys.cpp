@@ -30,7 +30,7 @@ bool moves_the_deck(Property property) {
          !is_among(property, {Property::bearing_spacing, Property::deck_depth});
 }
 
-/// From one sample, scenario or mass case to the next.
+/// From one sample, scenario, mass case or bridge of a line to the next.
 bool varies(Parameter parameter, const Study& study, const ChangedKeys& changed) {
   if (study.varies(parameter)) return true;
   if (parameter.property == Property::ballast_depth && study.has_mass_cases()) return true;
@@ -79,7 +79,7 @@ void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
   for (const std::string_view key :
        {"bridge.continuous", "bridge.hinges_m", "bridge.joints_m", "bridge.file"}) {
     if (changed.has(key))
-      doubt(key, "give that scenario its own solver.parameters, and then waive this");
+      doubt(key, "give that scenario or bridge its own solver.parameters, and then waive this");
   }
   std::optional<AskedKeys> asked;
   for (const auto& [parameter, value] : study.mean.all()) {

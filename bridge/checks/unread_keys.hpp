@@ -11,6 +11,6 @@ namespace viaduct::bridge {
 /// mass or a stiffness if it reads a part. It is called once if there is such a key, and so only
 /// the process's main thread may come here.
 void add_unread_keys(const Study& study, const BridgeSample& mean, Scope& scope,
-                     const ChangedKeys& changed = {});
+                     const ChangedKeys& changed);
 
 }  // namespace viaduct::bridge

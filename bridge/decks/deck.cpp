@@ -173,6 +173,8 @@ BridgeSample ModalModelCache::analyse(const Properties& properties,
   add_model(*known, std::nullopt, bridge);
   Properties own = retrofit || stiffening != 1 ? with_addition(properties, added) : properties;
   if (stiffening != 1) own.set(Property::stiffness_factor, stiffening);
+  if (study_->ballast != Ballast::as_given && own[Property::first_frequency])
+    own.set(Property::first_frequency, bridge.first_frequency() / two_pi);
   bridge.properties = std::make_shared<const Properties>(with_ballast(*study_, std::move(own)));
   if (analysis.additional_damping || analysis.track_defects) {
     const CodeFactors code = code_factors(*study_, bridge);

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/error.hpp"
 #include "bridge/decks/samples.hpp"
 
 namespace viaduct::bridge {
@@ -118,8 +119,12 @@ std::vector<SolvedRow> extreme_rows(const Study& study, const BridgeSample& mean
   std::vector<SolvedRow> rows;
   for (const std::int64_t number : numbers_of_extreme_rows(study, given)) {
     const Properties properties = properties_of_row(study, given, number);
-    rows.push_back({number, properties,
-                    ModalModelCache(study, mean.model, ChannelChoice::all).analyse(properties)});
+    try {
+      rows.push_back({number, properties,
+                      ModalModelCache(study, mean.model, ChannelChoice::all).analyse(properties)});
+    } catch (const InputError&) {
+      continue;  // the run ends at this row, and names it
+    }
   }
   return rows;
 }

@@ -126,6 +126,7 @@ void add_samples(const Study& study, const BridgeSample& mean, std::span<const d
   for (DetailFatigue& detail : details) {
     detail.of_samples.resize(count);
     detail.worst_sample_decides = !given.empty();
+    if (!given.empty()) detail.worst_total = 0;  // the mean of a file's rows is no bridge
   }
   // If the mean bridge is in doubt already, the samples need no other frequencies.
   const bool is_doubtful =
@@ -237,8 +238,8 @@ void doubt_idle_details(const Study& study, const FatigueResults& results, Scope
 const Life& DetailFatigue::quantile(double share) const { return at_share(of_samples, share); }
 
 const Life& DetailFatigue::design_life() const {
-  return of_samples.empty() ? life
-                            : std::max(life, quantile(worst_sample_decides ? 1 : design_share));
+  if (of_samples.empty()) return life;
+  return worst_sample_decides ? quantile(1) : std::max(life, quantile(design_share));
 }
 
 double damage_per_year(const Study& study, const Service& service, const PassageDamage& passage) {

@@ -12,6 +12,12 @@
 
 namespace viaduct::bridge {
 
+ChangedKeys BridgeCase::varied_keys() const {
+  ChangedKeys all = cells;
+  std::ranges::copy(changed_keys.values, std::back_inserter(all.values));
+  return all;
+}
+
 void solve_mean_bridge(BridgeCase& bridge_case) {
   const Study& study = bridge_case.study;
   SharedModel imported;

@@ -61,8 +61,11 @@ struct BridgeCase : CaseSource {
 
   std::vector<BridgeCase> scenarios;  ///< its own, and any mass cases once it has been solved
   std::string scenario{ballast_names.front()};  ///< its name among those
-  ChangedKeys changed_keys;
+  ChangedKeys changed_keys;                     ///< by that scenario
+  ChangedKeys cells;  ///< of its row, if it shares a user's routine with the rest of a line
 
+  /// Both of those, which such a routine must read.
+  [[nodiscard]] ChangedKeys varied_keys() const;
   /// Empty without a file of samples.
   [[nodiscard]] std::span<const double> rows_of_samples() const {
     return given_samples ? given_samples->values : std::span<const double>();

@@ -105,6 +105,8 @@ BridgeCase read_as_case(const CaseSource& source, const RegisterRow& row) try {
         "it has {} tracks, and its deck has {}; give track_offsets_m, or write 1 if each track has "
         "a deck of its own",
         row.tracks, bridge.study.layout.tracks);
+  if (bridge.study.solver && row.own_case.empty())
+    bridge.cells = keys_set_by(toml::parse(row.toml));
   return bridge;
 } catch (const InputError& error) {
   if (!row.error.empty()) throw;  // which names its row

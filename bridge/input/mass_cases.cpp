@@ -4,11 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "base/names.hpp"
-#include "bridge/checks/scope.hpp"
 #include "bridge/decks/geometry.hpp"
 
 namespace viaduct::bridge {
@@ -28,29 +26,90 @@ std::vector<double> span_masses(Study study, Ballast ballast = Ballast::as_given
   return masses;
 }
 
-/// Per length. An imported deck's is in its files, and counts as 0.
-double mean_mass(const Study& study) {
-  if (study.layout.traits().is_imported) return 0;
-  const Structure deck = make_structure(study.layout, study.mean);
-  return deck.deck_mass() / deck.length();
+bool changes_only_mass(const BridgeCase& scenario) {
+  using enum Property;
+  const auto sets = [&](Property own) { return scenario.changed_keys.has(own); };
+  const std::array of_mass{mass,          density,         added_mass,     ballast_depth,
+                           ballast_width, ballast_density, first_frequency};
+  return std::ranges::count_if(of_mass, sets) == std::ssize(scenario.changed_keys.values);
 }
 
 /// Whether a scenario changes nothing but the mass, and that of every span as far as this mass
 /// case.
 bool stands_for(Ballast ballast, const BridgeCase& scenario, const Study& given) {
-  using enum Property;
-  const auto sets = [&](Property own) { return scenario.changed_keys.has(own); };
-  const std::array of_mass{mass,          density,         added_mass,     ballast_depth,
-                           ballast_width, ballast_density, first_frequency};
-  if (!given.has_ballast() ||
-      std::ranges::count_if(of_mass, sets) < std::ssize(scenario.changed_keys.values))
-    return false;
+  if (!given.has_ballast() || !changes_only_mass(scenario)) return false;
   constexpr double rounding = 1e-6;
   return std::ranges::equal(span_masses(scenario.study), span_masses(given, ballast),
                             [&](double own, double of_code) {
                               return ballast == Ballast::heavy ? own >= (1 - rounding) * of_code
                                                                : own <= (1 + rounding) * of_code;
                             });
+}
+
+/// Whether a depth is drawn freely, and as far as the target reaches goes half as far each way as
+/// the mass cases. That rule is our own.
+bool is_widely_drawn(Parameter depth, const Study& study) {
+  constexpr double rounding = 1e-3;
+  const auto variable = std::ranges::find(study.variables, depth, &Variable::parameter);
+  if (variable == study.variables.end() || !variable->is_drawn()) return false;
+  const std::vector<std::size_t> alone(1, variable - study.variables.begin());
+  if (std::ranges::count(study.dependence.groups(study.variables.size()), alone) == 0) return false;
+  const Distribution& own = *variable->distribution;
+  const double nominal = own.has_moments() ? own.mean : own.expectation();
+  const double index = study.reliability_options.target_index.value_or(usual_target_index);
+  const double reach = std::min(own.at(index) - nominal, nominal - own.at(-index));
+  return reach / nominal > study.mass_cases.depth_percent / 200.0 - rounding;
+}
+
+/// Whether the ballast's random depth stands for the mass cases. It cannot where a frequency is
+/// given or measured, since that holds the resonances still.
+bool spreads_ballast(const BridgeCase& given) {
+  const Study& study = given.study;
+  if (study.mean[Property::first_frequency] ||
+      (given.measured && !given.measured->given.modes.empty()))
+    return false;
+  return study.has_ballast() && std::ranges::all_of(study.mean.all(), [&](const auto& entry) {
+           return entry.first.property != Property::ballast_depth || entry.second == 0 ||
+                  is_widely_drawn(entry.first, study);
+         });
+}
+
+/// For a case with no `mass_cases`. Without scenarios of its own, it gets the mass cases unless its
+/// random ballast stands for them. With some, it must cover the two masses by itself.
+void settle_mass_cases(BridgeCase& given) {
+  const auto has = [&](Ballast ballast) {
+    return std::ranges::any_of(given.scenarios, [&](const BridgeCase& own) {
+      return stands_for(ballast, own, given.study);
+    });
+  };
+  const bool has_own_scenarios = given.study.mass_cases.has_own_scenarios;
+  const bool has_lighter = has_own_scenarios && has(Ballast::light);
+  const bool has_both = has_lighter && has(Ballast::heavy);
+  const bool is_spread = spreads_ballast(given);
+  const auto settle = [&](BridgeCase& own) {
+    if (!own.study.has_ballast()) return;
+    const bool is_the_deck = changes_only_mass(own);
+    if (spreads_ballast(own) || (is_the_deck && is_spread && has_own_scenarios)) {
+      own.scope.assumed.emplace_back(
+          "the ballast's random depth stands for the code's light and heavy ballast");
+    } else if (!has_own_scenarios) {
+      own.study.mass_cases.are_wanted = true;
+    } else if (is_the_deck && has_both) {
+      own.scope.assumed.emplace_back("the scenarios stand for the code's light and heavy ballast");
+    } else {
+      own.scope.not_checked.push_back(
+          {"mass cases",
+           fmt::format(
+               "{}; set mass_cases = true in [analysis] to add the code's light and heavy "
+               "ballast, or false to go without",
+               has_both || is_spread
+                   ? "a scenario that changes more than the mass has only one ballast"
+                   : fmt::format("no scenario only makes the whole deck as {} as the code does",
+                                 has_lighter ? "heavy" : "light"))});
+    }
+  };
+  settle(given);
+  std::ranges::for_each(given.scenarios, settle);
 }
 
 BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
@@ -74,47 +133,16 @@ BridgeCase mass_case_of(BridgeCase given, Ballast ballast) {
 
 }  // namespace
 
-void add_remarks_on_mass(BridgeCase& given) {
+void note_other_models(BridgeCase& given) {
   const bool has_other_model = std::ranges::any_of(given.scenarios, [](const BridgeCase& own) {
     return own.changed_keys.has("bridge.file") || own.changed_keys.has("bridge.mass_factor");
   });
   given.study.mass_cases.has_other_model = has_other_model;
   for (BridgeCase& own : given.scenarios) own.study.mass_cases.has_other_model = has_other_model;
-  const Study& study = given.study;
-  const double mass = mean_mass(study);
-  for (BridgeCase& scenario : given.scenarios) {
-    constexpr double rounding = 1e-9;
-    if (std::abs(mean_mass(scenario.study) - mass) <= rounding * mass) continue;
-    const auto hz = study.mean[Property::first_frequency];
-    if (!hz || hz != scenario.study.mean[Property::first_frequency]) continue;
-    omit(scenario.study,
-         {std::string(plausibility_name),
-          "a deck with another mass keeps first_frequency_hz, and so has another stiffness; give "
-          "the scenario its own frequency, or give the case EI_Nm2"},
-         scenario.scope);
-  }
-  if (study.mass_cases.are_wanted.has_value()) return;
-  const auto has = [&](Ballast ballast) {
-    return std::ranges::any_of(
-        given.scenarios, [&](const BridgeCase& own) { return stands_for(ballast, own, study); });
-  };
-  const bool has_lighter = has(Ballast::light);
-  const bool is_varied =
-      spreads_ballast(study, given.rows_of_samples()) || (has_lighter && has(Ballast::heavy));
-  const auto add = [&](BridgeCase& own) {
-    if (!own.study.has_ballast()) return;
-    if (is_varied)
-      own.scope.assumed.emplace_back("the scenarios stand for the code's light and heavy ballast");
-    else
-      own.scope.not_checked.push_back(without_mass_cases(
-          fmt::format("no scenario only makes the whole deck as {} as the code does",
-                      has_lighter ? "heavy" : "light")));
-  };
-  add(given);
-  std::ranges::for_each(given.scenarios, add);
 }
 
 void add_mass_cases(BridgeCase& given) {
+  if (!given.study.mass_cases.are_wanted.has_value()) settle_mass_cases(given);
   std::vector<BridgeCase> cases;
   const auto add = [&](BridgeCase& own) {
     if (!own.study.has_mass_cases()) return;
@@ -125,9 +153,8 @@ void add_mass_cases(BridgeCase& given) {
   std::ranges::for_each(given.scenarios, add);
   for (BridgeCase& own : cases) {
     if (std::ranges::count(given.scenarios, own.scenario, &BridgeCase::scenario) > 0) {
-      throw InputError(
-          "{}: a mass case has the name {}; rename that scenario, or remove mass_cases",
-          given.files.front().string(), quote(own.scenario));
+      throw InputError("{}: a mass case has the name {}; rename that scenario, or remove it",
+                       given.files.front().string(), quote(own.scenario));
     }
     given.scenarios.push_back(std::move(own));
   }

@@ -5,10 +5,11 @@
 
 namespace viaduct::bridge {
 
-/// Puts beside the verdict what the case's own scenarios do to its mass, or fail to do.
-void add_remarks_on_mass(BridgeCase& given);
+/// Tells each study whether a scenario imports another model, or changes its mass.
+void note_other_models(BridgeCase& given);
 
 /// Appends the light and the heavy ballast of the case, and of each scenario, that takes them.
+/// Puts beside the verdict what stands for them instead, or fails to.
 void add_mass_cases(BridgeCase& given);
 
 }  // namespace viaduct::bridge

@@ -13,6 +13,7 @@
 #include "base/watch.hpp"
 #include "bridge/checks/scope.hpp"
 #include "bridge/checks/unread_keys.hpp"
+#include "bridge/decks/geometry.hpp"
 #include "bridge/input/bridge_document.hpp"
 #include "bridge/input/case_keys.hpp"
 #include "bridge/input/mass_cases.hpp"
@@ -60,25 +61,34 @@ void refuse_shared_keys(const CaseValue& item, const BridgeCase& scenario) {
   }
 }
 
-/// A frequency that is given holds whatever the supports are, so the stiffness would make up for
-/// them.
+/// That which a solved deck has been given so that it has its frequency, before any factor.
+double stiffness_from_frequency(const BridgeCase& solved) {
+  const BridgeSample& mean = solved.mean_bridge;
+  const auto pieces = pieces_of(solved.study.layout, solved.study.mean);
+  const auto free = std::ranges::find_if(
+      pieces, [](const DeckPiece& piece) { return !piece.local[Property::stiffness]; });
+  const std::size_t stretch = free == pieces.end() ? 0 : free - pieces.begin();
+  return mean.stiffness() * mean.structure->stretches[stretch].section.bending /
+         solved.study.mean[Property::stiffness_factor].value_or(1);
+}
+
+/// A frequency that is given holds whatever a scenario changes, so the stiffness would make up for
+/// the change.
 void doubt_kept_frequency(const BridgeCase& given, BridgeCase& scenario) {
-  if (!given.study.mean[Property::first_frequency] ||
+  constexpr double negligible = 1e-3;
+  if (!given.study.mass_cases.has_own_scenarios || !given.study.mean[Property::first_frequency] ||
       !scenario.study.mean[Property::first_frequency] ||
-      scenario.changed_keys.has("bridge.first_frequency_hz"))
+      scenario.changed_keys.has(Property::first_frequency))
     return;
-  for (const char* key : {"spans_m", "overhangs_m", "GA_N", "support_stiffness_N_per_m",
-                          "rotational_stiffness_Nm_per_rad", "skew_deg", "portal", "footings",
-                          "hinges_m", "joints_m", "continuous", "segments", "masses"}) {
-    if (!scenario.changed_keys.has(fmt::format("bridge.{}", key))) continue;
-    omit(scenario.study,
-         {std::string(plausibility_name),
-          fmt::format(
-              "a deck with another {} keeps first_frequency_hz, and so has another stiffness; "
-              "give the scenario its own frequency, or give the case EI_Nm2",
-              key)},
-         scenario.scope);
-  }
+  const double change = stiffness_from_frequency(scenario) / stiffness_from_frequency(given) - 1;
+  if (std::abs(change) < negligible) return;
+  omit(scenario.study,
+       {std::string(plausibility_name),
+        fmt::format(
+            "a changed deck keeps first_frequency_hz, and so has {:.3g} % {} stiffness; give "
+            "the scenario its own frequency, or give the case EI_Nm2",
+            100 * std::abs(change), change > 0 ? "more" : "less")},
+       scenario.scope);
 }
 
 void refuse_sampled_keys(const CaseValue& item, const BridgeCase& scenario) {
@@ -126,7 +136,7 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     if (!changes->is_table())
       changes->reject(R"(must be a table, as in {{ "bridge.mass_kg_per_m" = 18000 }})");
     toml::table& keys = *find_key(*node.as_table(), "set")->second.as_table();
-    list_changes(keys, "", named.changed_keys.values);
+    named.changed_keys = keys_set_by(keys);
     refuse_shared_keys(item, named);
     lay_over(keys, document);
   }
@@ -141,7 +151,6 @@ BridgeCase read_scenario(const BridgeCase& given, std::size_t number, const Docu
     scenario.scenario = named.scenario;
     scenario.changed_keys = std::move(named.changed_keys);
     refuse_sampled_keys(item, scenario);
-    doubt_kept_frequency(given, scenario);
     doubt_lower_speed(given.study, scenario);
     return scenario;
   } catch (const InputError& error) {
@@ -185,6 +194,12 @@ void solve_scenario(BridgeCase* scenario) try {
 
 }  // namespace
 
+ChangedKeys keys_set_by(const toml::table& keys) {
+  ChangedKeys changed;
+  list_changes(keys, "", changed.values);
+  return changed;
+}
+
 void read_scenarios(BridgeCase& given, const DocumentMaker& make) {
   const toml::table document = make();
   const auto list = value_at(document, {"scenarios"});
@@ -197,7 +212,7 @@ void read_scenarios(BridgeCase& given, const DocumentMaker& make) {
     scenario.study.mass_cases.has_own_scenarios = true;
     given.scenarios.push_back(std::move(scenario));
   }
-  if (count > 0) add_remarks_on_mass(given);
+  if (count > 0) note_other_models(given);
 }
 
 BridgeCase read_with_scenarios(const CaseSource& source) {
@@ -233,9 +248,12 @@ void solve_scenarios(BridgeCase& given) {
     pending.front().get();
     pending.pop_front();
   }
-  for (const BridgeCase& scenario : given.scenarios) warn_of_idle_stiffness(scenario, given);
+  for (BridgeCase& scenario : given.scenarios) {
+    doubt_kept_frequency(given, scenario);
+    warn_of_idle_stiffness(scenario, given);
+  }
   const auto try_routine = [](BridgeCase& own) {
-    add_unread_keys(own.study, own.mean_bridge, own.scope, own.changed_keys);
+    add_unread_keys(own.study, own.mean_bridge, own.scope, own.varied_keys());
   };
   try_routine(given);
   std::ranges::for_each(given.scenarios, try_routine);

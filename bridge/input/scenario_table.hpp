@@ -21,4 +21,7 @@ BridgeCase read_with_scenarios(const CaseSource& source);
 /// Adds any mass cases, and solves the mean bridge of the case and of each scenario.
 void solve_scenarios(BridgeCase& given);
 
+/// Those of a table that is laid over a case.
+ChangedKeys keys_set_by(const toml::table& keys);
+
 }  // namespace viaduct::bridge

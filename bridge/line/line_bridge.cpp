@@ -14,6 +14,7 @@ constexpr std::size_t max_with_simulated_curves = 300;
 Variant variant_of(BridgeCase& own, bool is_solved) {
   Variant variant{own.scenario, std::move(own.study), std::move(own.scope)};
   if (is_solved) variant.mean = *own.mean_bridge.model;
+  if (variant.study.solver) variant.varied = own.varied_keys();
   if (own.given_samples) variant.given = own.given_samples->values;
   return variant;
 }

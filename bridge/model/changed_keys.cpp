@@ -1,4 +1,4 @@
-// Finding a key among those that a scenario sets.
+// Finding a key among those that are laid over a case.
 #include "bridge/model/changed_keys.hpp"
 
 #include <fmt/core.h>

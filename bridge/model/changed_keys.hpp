@@ -1,4 +1,4 @@
-// What a scenario changes in its case.
+// What a scenario, or a row of a register, changes in its case.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace viaduct::bridge {
 
-/// The keys that a scenario sets. The case itself has none.
+/// The keys that are laid over a case.
 struct ChangedKeys {
   std::vector<std::pair<std::string, std::string>> values;  ///< as "table.key", and as text
 
@@ -17,6 +17,8 @@ struct ChangedKeys {
   [[nodiscard]] bool has(std::string_view key) const;
   /// The same for a property's key. A type stands for a damping.
   [[nodiscard]] bool has(Property property) const;
+
+  void serialize(auto& archive) { archive(values); }
 };
 
 }  // namespace viaduct::bridge

@@ -42,9 +42,7 @@ bool Study::has_ballast() const {
 }
 
 bool Study::has_mass_cases() const {
-  const bool is_varied = mass_cases.has_own_scenarios || varies(Property::ballast_depth) ||
-                         varies(Property::ballast_density);
-  return mass_cases.are_wanted.value_or(!is_varied) && !resumes_format_1 && has_ballast();
+  return mass_cases.are_wanted.value_or(false) && !resumes_format_1 && has_ballast();
 }
 
 std::string Study::name_of(Parameter parameter) const {

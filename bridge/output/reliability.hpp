@@ -19,7 +19,7 @@ std::string scheme_text(const Reliability& found);
 /// "up to 312 km/h, which permits a line speed of 260 km/h"
 std::string target_speed_text(const Study& study, const Reliability& found);
 /// "mass raised by 19 % meets the target"
-std::string remedy_text(const RemedySearch& search);
+std::string remedy_text(const RemedySearch& search, const ImpossibleBridges& impossible);
 /// "mass_kg_per_m + EI_Nm2"
 std::string influence_name(const Study& study, const Influence& influence);
 /// By variable.

@@ -25,10 +25,10 @@ void add_design_points(const Study& study, const std::vector<DesignPoint>& point
   page.add("h3", "The likeliest bridges that just fail").table("table", head, rows);
 }
 
-void add_remedies(const std::vector<RemedySearch>& remedies, Page& page) {
+void add_remedies(const Reliability& found, Page& page) {
   page.add("h3", "What to change").open("ul");
-  for (const RemedySearch& search : remedies)
-    page.add("li", capitalised(remedy_text(search)) + ".");
+  for (const RemedySearch& search : found.remedies)
+    page.add("li", capitalised(remedy_text(search, found.impossible)) + ".");
   page.close();
   add_figure(
       "remedies",
@@ -87,7 +87,7 @@ void add_reliability(const BridgeCase& input, const Reliability& found, Page& pa
         "count as one.",
         page);
   }
-  if (!found.remedies.empty()) add_remedies(found.remedies, page);
+  if (!found.remedies.empty()) add_remedies(found, page);
 }
 
 }  // namespace viaduct::bridge

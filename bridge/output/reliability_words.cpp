@@ -77,9 +77,13 @@ std::string target_speed_text(const Study& study, const Reliability& found) {
   return with_line_speed(*speed);
 }
 
-std::string remedy_text(const RemedySearch& search) {
+std::string remedy_text(const RemedySearch& search, const ImpossibleBridges& impossible) {
   const std::string_view name = name_of(search.remedy, remedy_names);
   const std::string_view unit = search.remedy == Remedy::damping ? "% of critical" : "%";
+  if (!search.min_percent &&
+      2 * impossible.probability > search.tried.back().second.interval().high)
+    return fmt::format("no more {} can help while the distributions give bridges that cannot exist",
+                       name);
   if (!search.min_percent)
     return fmt::format("no {} that was tried, up to {:g} {} more, is enough", name,
                        search.tried.back().first, unit);
@@ -153,7 +157,8 @@ std::string reliability_lines(const BridgeCase& input, const Reliability& found)
   }
   if (!found.influences.empty())
     text += labelled("driven by", influences_text(study, found.influences));
-  for (const RemedySearch& search : found.remedies) text += labelled("remedy", remedy_text(search));
+  for (const RemedySearch& search : found.remedies)
+    text += labelled("remedy", remedy_text(search, found.impossible));
   return text;
 }
 

@@ -179,7 +179,7 @@ std::string passing_text(const Study& study, const Appraisal& appraisal,
     return fmt::format("at no line speed, with the search taken down to {:.4g} km/h", lowest);
   if (!speed && appraisal.deciding_probability && appraisal.samples_passing_kmh) {
     return study.reliability_options.settles || study.reliability_options.seeks_rare_failures()
-               ? "at no speed is the target shown to be met"
+               ? "at no speed that is shown to meet the target"
                : "at no speed that so few samples can show; remove samples from [sampling] to find "
                  "it";
   }

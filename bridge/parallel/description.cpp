@@ -99,7 +99,7 @@ std::string work_of(const LineCase& input, std::vector<std::pair<double, std::si
 /// What is said of one bridge of a line that is solved, and its number of time steps.
 std::pair<std::string, double> solved_text(LineBridge bridge,
                                            std::vector<std::string>& warnings) try {
-  auto& [name, study, scope, solved, given] = bridge.variants.front();
+  auto& [name, study, scope, solved, given, varied] = bridge.variants.front();
   const BridgeSample mean =
       ModalModelCache(study, solved ? std::make_shared<const ModalModel>(*solved) : nullptr)
           .analyse(study.mean);

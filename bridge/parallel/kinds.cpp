@@ -52,7 +52,8 @@ class LoadedBridge final : public CaseOf<BridgeCase> {
         {"failures.csv", false},
         {"outputs.csv", study.layout.traits().is_spatial},
         {"model.vtu", study.layout.traits().is_spatial},
-        {"scenarios.csv", !input_.scenarios.empty() || study.has_mass_cases()},
+        {"scenarios.csv", !input_.scenarios.empty() ||
+                              (study.has_ballast() && study.mass_cases.are_wanted != false)},
         {"fatigue_samples.csv", study.fatigue.is_asked && !study.variables.empty()},
         {"fleet.csv", !study.fleet.empty()},
         {"calibration.csv", input_.measured.has_value()},

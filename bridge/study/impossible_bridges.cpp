@@ -11,7 +11,7 @@ namespace viaduct::bridge {
 std::string ImpossibleBridges::text() const {
   return fmt::format(
       "with a probability of {:.2g}, the distributions give a bridge that cannot exist, such as "
-      "one in which {}; make that distribution lognormal, or cut it off with low or high",
+      "one in which {}; narrow each such distribution, as with low or high",
       probability, reason);
 }
 

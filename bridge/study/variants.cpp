@@ -13,14 +13,14 @@ namespace viaduct::bridge {
 ScenarioResults appraise(std::span<Variant> variants, const Kernels& kernels) {
   std::deque<BridgeSample> means;
   std::vector<Scenario> scenarios;
-  for (auto& [name, study, scope, solved, given] : variants) {
+  for (auto& [name, study, scope, solved, given, varied] : variants) {
     study.is_only_ranked = true;
     const SharedModel model =
         solved ? std::make_shared<const ModalModel>(std::move(*solved)) : nullptr;
     means.push_back(ModalModelCache(study, model, ChannelChoice::all).analyse(study.mean));
     if (!solved) {
       add_scope(study, means.back(), scope, given);
-      add_unread_keys(study, means.back(), scope);
+      add_unread_keys(study, means.back(), scope, varied);
     }
     scenarios.push_back({name, &study, &means.back(), scope});
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bridge/model/changed_keys.hpp"
 #include "bridge/solvers/kernels.hpp"
 #include "bridge/study/scenarios.hpp"
 
@@ -18,8 +19,9 @@ struct Variant {
   Scope scope{};
   std::optional<ModalModel> mean{};  ///< if it has been solved, and so its scope is whole
   std::vector<double> given{};       ///< the rows of any file of samples
+  ChangedKeys varied{};              ///< which a user's routine must read
 
-  void serialize(auto& archive) { archive(name, study, scope, mean, given); }
+  void serialize(auto& archive) { archive(name, study, scope, mean, given, varied); }
 };
 
 /// The first is the bridge as it was given. Their studies become those of a ranked bridge.

@@ -126,13 +126,50 @@ def test_random_ballast_has_no_mass_cases(desk):
     assert "mass cases" not in omissions(desk)
 
 
-def test_ballast_that_hardly_varies_does_not_stand_for_the_mass_cases(desk):
+WIDE = "bridge.ballast_depth_m={distribution='normal', mean=0.5, cov=0.1}"
+STIFFNESS = "bridge.EI_Nm2={distribution='lognormal', mean=4e10, cov=0.1}"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [WIDE.replace("cov=0.1", "cov=0.01")],
+        [WIDE.replace("cov=0.1", "cov=0.2, high=0.505")],
+        ["sampling.file=rows.csv"],
+        ["bridge.ballast_density_kg_per_m3={distribution='normal', mean=1800, cov=0.01}"],
+        [WIDE, "bridge.segments=[{from_m=1, to_m=15, ballast_depth_m=0.5}]"],
+        [WIDE, "measured.first_frequency_hz={value=5.51, sd=0.01}"],
+        [
+            WIDE,
+            STIFFNESS,
+            "sampling.correlations=[{between=['EI_Nm2', 'ballast_depth_m'], coefficient=0.9}]",
+        ],
+    ],
+)
+def test_ballast_that_does_not_move_the_resonances_both_ways_gets_the_mass_cases(desk, changes):
     write(desk, DECK)
-    (desk.folder / "rows.csv").write_text("ballast_depth_m\n0.5\n0.51\n")
-    narrow = "--set=bridge.ballast_depth_m={distribution='normal', mean=0.5, cov=0.01}"
-    for change in narrow, "--set=sampling.file=rows.csv":
-        desk.run(*BALLAST, change, "--set=sampling.samples=2")
-        assert "mass cases" in omissions(desk)
+    (desk.folder / "rows.csv").write_text("ballast_depth_m\n0.3\n0.5\n")
+    desk.run(*BALLAST, *(f"--set={change}" for change in changes), "--set=sampling.samples=2")
+    assert scenario_names(desk) == ["light", "heavy"]
+    assert "mass cases" not in omissions(desk)
+
+
+def test_random_ballast_under_a_given_frequency_gets_the_mass_cases(desk):
+    write(desk, DECK.replace("EI_Nm2 = 4e10", "first_frequency_hz = 7"))
+    desk.run(*BALLAST, f"--set={WIDE}", "--set=sampling.samples=2")
+    light, heavy = desk.column("scenarios.csv", "first_frequency_hz")[-2:]
+    assert light > 7.2 > 6.8 > heavy
+
+
+@pytest.mark.parametrize("is_random", [False, True])
+def test_a_cracked_deck_needs_both_masses_too(desk, is_random):
+    scenario = '[[scenarios]]\nname = "{0}"\nset = {{ bridge.ballast_depth_m = {0} }}\n'
+    masses = "" if is_random else scenario.format(0.35) + scenario.format(0.77)
+    changes = [*BALLAST, *([f"--set={WIDE}", "--set=sampling.samples=2"] if is_random else [])]
+    write(desk, DECK + masses + scenario.format("0.5, bridge.EI_Nm2 = 3.9e10"))
+    desk.run(*changes)
+    (doubt,) = (own for own in desk.summary()["not_checked"] if own["name"] == "mass cases")
+    assert "changes more than the mass" in doubt["reason"]
 
 
 def omissions(desk, out="out"):
@@ -149,8 +186,6 @@ def test_what_leaves_the_ballasts_depth_alone_does_not_stand_for_the_mass_cases(
     few = "--set=sampling.samples=3"
     desk.run(*BALLAST, few, "--set=bridge.ballast_width_m=" + spread % 5)
     assert scenario_names(desk) == ["light", "heavy"]
-    desk.run(*BALLAST, few, "--set=bridge.ballast_density_kg_per_m3=" + spread % 1800, out="dense")
-    assert "mass cases" in omissions(desk, "dense")
 
     write(desk, DECK + '[[scenarios]]\nname = "cracked"\nset = { bridge.EI_Nm2 = 3.9e10 }\n')
     desk.run(*BALLAST)
@@ -196,6 +231,17 @@ def test_a_heavier_scenario_cannot_keep_the_first_frequency(desk):
     write(desk, deck + heavy % ", bridge.first_frequency_hz = 6.55")
     desk.run()
     assert not omissions(desk)
+
+
+@pytest.mark.parametrize(("skew", "is_doubted"), [(0, False), (35, True)])
+def test_a_scenario_keeps_the_frequency_only_if_it_keeps_the_stiffness(desk, skew, is_doubted):
+    keys = (
+        f"first_frequency_hz = 7\nskew_deg = {skew}\nGJ_Nm2 = 4e10\npolar_inertia_kgm2_per_m = 2e4"
+    )
+    cracked = '[[scenarios]]\nname = "cracked"\nset = { bridge.GJ_Nm2 = 1e10 }\n'
+    write(desk, DECK.replace("EI_Nm2 = 4e10", keys) + cracked)
+    desk.run()
+    assert ("plausibility" in omissions(desk)) == is_doubted
 
 
 @pytest.mark.parametrize(("trains", "permitted"), [("EN15528-D4", 250), ("ICE2", 100)])

@@ -214,6 +214,27 @@ def test_the_tolerance_of_the_frequency_holds_for_the_samples_of_fatigue(desk):
         assert "fatigue" in [row["name"] for row in desk.summary()["not_checked"]]
 
 
+def test_the_mean_of_a_files_rows_is_no_bridge_whose_life_counts(desk):
+    bridge = {"spans_m": 16, "mass_kg_per_m": 30000, "type": "prestressed"}
+    ice = {"train": "ICE3", "speed_kmh": 200, "per_day": 50}
+    fatigue = {"traffic": ice, "details": [FLANGE | {"section_modulus_m3": 0.09}]}
+    case = {"traffic": {"trains": "ICE3", "line_speed_kmh": 200}, "fatigue": fatigue}
+    run(desk, bridge=bridge | {"EI_Nm2": 3.75e10}, **case)
+    assert desk.summary()["verdict"] == "fails"
+    (desk.folder / "rows.csv").write_text("EI_Nm2\n2.8e10\n4.7e10\n")
+    run(desk, bridge=bridge | {"EI_Nm2": 2.8e10}, sampling={"file": "rows.csv"}, **case)
+    assert desk.summary()["verdict"] == "passes"
+
+
+@pytest.mark.parametrize(("height_mm", "expected"), [(0, True), (0.001, True), (1, False)])
+def test_a_profile_with_no_defects_cannot_replace_their_factor(desk, height_mm, expected):
+    rows = (f"{x},{height_mm * np.sin(x / 3):.6g}\n" for x in np.arange(-800, 800, 0.5))
+    (desk.folder / "rail.csv").write_text("x_m,level_mm\n" + "".join(rows))
+    traffic = {"trains": "ICE3-vehicles", "speeds_kmh": 200}
+    run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"})
+    assert ("plausibility" in doubts(desk)) == expected
+
+
 def test_a_scenario_with_more_damage_but_later_does_not_lengthen_the_life(desk):
     ice = {"train": "ICE2", "speed_kmh": 200}
     fatigue = FATIGUE | {"built_year": 2027, "assessment_year": 2027}

@@ -97,6 +97,43 @@ def test_a_key_that_the_routine_does_not_read_is_not_checked(desk):
     assert unread() == []
 
 
+def test_a_routine_gets_the_frequency_of_each_mass_case(desk):
+    (desk.folder / "hz.f90").write_text(
+        ROUTINE.format("continue").replace(
+            'viaduct_value("Depth_m")*train',
+            'viaduct_value("first_frequency_hz") + 0*viaduct_value("total_mass_kg_per_m")',
+        )
+    )
+    build(desk, "hz.f90")
+    (desk.folder / "span.toml").write_text(
+        "traffic = { trains = 'ICE3', speeds_kmh = 200 }\n"
+        "solver = { library = 'mine.so', routine = 'mine' }\n"
+        "[bridge]\nspans_m = 16\nmass_kg_per_m = 8000\nfirst_frequency_hz = 8\n"
+        "damping_percent = 1\nballast_depth_m = 0.5\nballast_width_m = 5\n"
+    )
+    desk.run()
+    seen = desk.column("scenarios.csv", "max_displacement_m")
+    assert seen == pytest.approx(desk.column("scenarios.csv", "first_frequency_hz"), rel=1e-3)
+
+
+def test_the_routine_of_a_line_must_read_what_its_register_gives(desk):
+    build(desk, CONFIGS / "data" / "own_solver.f")
+    (desk.folder / "rows.csv").write_text(
+        "name,spans_m,mass_kg_per_m,EI_Nm2,damping_percent,support_stiffness_N_per_m\n"
+        "rigid,16,12000,2.2e10,1,\nsprung,16,12000,2.2e10,1,1e11\n"
+    )
+    (desk.folder / "line.toml").write_text(
+        "line.bridges = 'rows.csv'\n"
+        "traffic = { trains = 'ICE3', speeds_kmh = [200, 206], sleeper_spacing_m = 0.6 }\n"
+        "[solver]\nlibrary = 'mine.so'\nroutine = 'CROSS'\nparameters.end_fixity_Nm_per_rad = 0\n"
+    )
+    desk.call("run", "line.toml", "--out=out")
+    verdicts = {row["name"]: row["verdict"] for row in desk.table("ranking.csv")}
+    assert verdicts == {"rigid": "passes", "sprung": "incomplete"}
+    desk.call("run", "line.toml", "--out=out", "--bridge=sprung")
+    assert "does not read support_stiffness" in desk.summary()["not_checked"][0]["reason"]
+
+
 def test_the_example_matches_the_modal_method_with_its_algebra_here_or_on_a_server(desk):
     build(desk, CONFIGS / "data" / "own_solver.f")
     solver = (
