@@ -23,6 +23,19 @@ namespace {
 /// Chances of a measurement so far out.
 constexpr double unexplained = 1e-3, surprising = 0.05;
 
+/// An update only narrows. So the posterior keeps the real scatter between passages only if the
+/// prior is well wider than that.
+bool is_too_narrow(const Updating& prior, double scatter) {
+  constexpr double deviations_in_range = 3.92, well_wider = 3;
+  return (prior.high - prior.low) / deviations_in_range < well_wider * scatter;
+}
+
+/// A deck's own damping, with the part of its deviation that is real scatter.
+struct DeckDamping {
+  Uncertain percent;
+  double scatter = 0;
+};
+
 /// Of each variable, as the study now draws them.
 std::vector<Spread> spreads_of(const Study& study) {
   constexpr int samples = 4096;
@@ -100,7 +113,7 @@ class Calibrator {
     const bool is_updated = pairs_ && measured_->fitted.empty() && prepare_frequency();
     if (pairs_ && !is_updated) fit();
     const std::vector<Spread> before = spreads_of(*study_);
-    if (const std::optional<Uncertain> damping = deck_damping()) take_damping(*damping);
+    if (const std::optional<DeckDamping> damping = deck_damping()) take_damping(*damping);
     if (is_updated) update_frequencies();
     std::ranges::move(take_posterior_means(*study_, before), std::back_inserter(found_.updated));
     if (pairs_) review();
@@ -171,16 +184,19 @@ class Calibrator {
   /// the model leaves out becomes one more.
   bool prepare_frequency() {
     first_try_ = study_->variables.empty() ? std::nullopt : frequency_updating();
-    if (!first_try_ || first_try_->chance > unexplained) return first_try_.has_value();
+    if (!first_try_) return false;
+    const double scatter = measured_->modes[pairs_->leading()].frequency_scatter_hz;
+    const bool is_explained = first_try_->chance > unexplained;
+    if (is_explained && !is_too_narrow(*first_try_, scatter)) return true;
     first_try_.reset();
     doubt_stiffness(*study_);
     found_.doubts_stiffness = true;
     study_->origins.properties.set(Property::stiffness_factor, measured_->place);
     found_.warnings.push_back(
-        fmt::format("the case's distributions cannot give the measured {:.4g} Hz, so "
-                    "stiffness_factor was added for what "
-                    "the model leaves out",
-                    leading_hz().value));
+        fmt::format("the case's distributions cannot give the measured {:.4g} Hz{}, so "
+                    "stiffness_factor was added for what the model leaves out",
+                    leading_hz().value,
+                    is_explained ? fmt::format(" with its scatter of {:.2g} Hz", scatter) : ""));
     return true;
   }
 
@@ -268,7 +284,7 @@ class Calibrator {
   }
 
   /// Of the deck itself, without what its footings or an imported mode add.
-  std::optional<Uncertain> deck_damping() {
+  std::optional<DeckDamping> deck_damping() {
     constexpr double least_share = 0.1;
     const BridgeSample bridge = deck_.analyse(given_.mean);
     const auto own_part = [&](Uncertain percent, std::size_t mode) {
@@ -278,24 +294,26 @@ class Calibrator {
       return Uncertain{std::max(least_share * percent.value, percent.value - others), percent.sd};
     };
     if (measured_->damping_percent)
-      return own_part(*measured_->damping_percent, bridge.model->fundamental);
-    std::optional<Uncertain> lowest;
+      return DeckDamping{own_part(*measured_->damping_percent, bridge.model->fundamental)};
+    std::optional<DeckDamping> lowest;
     std::vector<bool> is_measured(bridge.model->modes());
     for (std::size_t i = 0; i < measured_->modes.size(); ++i) {
       const std::optional<std::size_t> mode = pairs_->partners()[i];
       if (!measured_->modes[i].damping_percent || !mode || *mode >= bridge.model->modes()) continue;
       const Uncertain own = own_part(*measured_->modes[i].damping_percent, *mode);
-      if (!lowest || own.value < lowest->value) lowest = own;
+      if (!lowest || own.value < lowest->percent.value)
+        lowest = {own, measured_->modes[i].damping_scatter_percent};
       is_measured[*mode] = true;
     }
-    return lowest && may_take(*lowest, bridge, is_measured) ? lowest : std::nullopt;
+    return lowest && may_take(lowest->percent, bridge, is_measured) ? lowest : std::nullopt;
   }
 
   // A distribution that cannot give the measurement was wrong, and the measurement replaces it.
-  void take_damping(Uncertain percent) {
+  void take_damping(const DeckDamping& damping) {
+    const Uncertain percent = damping.percent;
     Variable* variable = variable_of(*study_, Property::damping);
     if (variable == nullptr) {
-      const double safe = std::max(percent.lower_bound(), percent.value / 3);
+      const double safe = std::max(percent.lower_bound(), percent.value / 10);
       found_.updated.push_back({study_->name_of(Property::damping),
                                 {*study_->mean[Property::damping], 0},
                                 {safe, percent.sd}});
@@ -310,14 +328,14 @@ class Calibrator {
                     distributions(), study_->dependence)
             .value();
     has_damping_update_ = true;
-    if (own.chance < surprising)
+    const bool is_kept = own.chance > unexplained && !is_too_narrow(own, damping.scatter);
+    if (own.chance < surprising || !is_kept)
       found_.warnings.push_back(fmt::format(
           "the model {} a measurement: the damping is {:.3g} ± {:.2g} %, and 95 % of the case's "
           "bridges have {:.3g} to {:.3g}{}",
-          own.chance > unexplained ? "hardly explains" : "does not explain", percent.value,
-          percent.sd, own.low, own.high,
-          own.chance > unexplained ? "" : "; the measurement replaces that distribution"));
-    if (own.chance > unexplained && own.update) return study_->dependence.add(*own.update);
+          is_kept ? "hardly explains" : "does not explain", percent.value, percent.sd, own.low,
+          own.high, is_kept ? "" : "; the measurement replaces that distribution"));
+    if (is_kept && own.update) return study_->dependence.add(*own.update);
     found_.replaces_damping = true;
     variable->distribution =
         Distribution::with_moments(Distribution::Kind::lognormal, percent.value, percent.sd);

@@ -17,6 +17,8 @@ struct MeasuredMode {
   std::optional<Uncertain> damping_percent{};  ///< at the limit's amplitude
   std::vector<Uncertain> shape{};              ///< at each sensor, or empty
   std::optional<std::size_t> number{};         ///< the model's mode, if the case says which
+  /// The parts of those deviations by which the bridge really changes between passages.
+  double frequency_scatter_hz = 0, damping_scatter_percent = 0;
 };
 
 /// What `[measured]` gives.

@@ -166,6 +166,14 @@ const Overlay* larger_than_model(std::span<const Overlay> overlays, double limit
   return larger.size() > 1 ? larger.front() : nullptr;
 }
 
+const Overlay* far_smaller_than_model(std::span<const Overlay> overlays) {
+  constexpr double least_ratio = 1.0 / 3;
+  const auto found = std::ranges::find_if(overlays, [](const Overlay& own) {
+    return std::abs(own.size_ratio().value_or(1)) < least_ratio;
+  });
+  return found == overlays.end() ? nullptr : &*found;
+}
+
 double Overlay::peak_of(std::span<const float> history) {
   const auto [low, high] = std::ranges::minmax(history);
   return std::max(-low, high);

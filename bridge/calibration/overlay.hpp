@@ -21,6 +21,9 @@ struct Overlay {
 
 /// One that shows the passages to be larger than the model allows, or null.
 const Overlay* larger_than_model(std::span<const Overlay> overlays, double limit_ms2);
+/// One that has the computed form but a small part of its size, or null. Such records could hide a
+/// peak over the limit.
+const Overlay* far_smaller_than_model(std::span<const Overlay> overlays);
 
 /// Of the strongest few passages whose train and speed are known, each at the placed sensor with
 /// its highest peak. `names` are those of the places. The study is the calibrated one.

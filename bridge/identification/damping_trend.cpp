@@ -13,7 +13,8 @@ struct LinePoint {
   Uncertain y;
 };
 
-// Points that scatter by more than their errors widen the line's.
+// Points that scatter by more than their errors widen the line's. Its level has that excess in
+// full, as a further passage would.
 FittedLine fit_line(std::span<const LinePoint> points) {
   FittedLine line;
   const auto sum = [&](const auto& term) {
@@ -28,7 +29,8 @@ FittedLine fit_line(std::span<const LinePoint> points) {
   const double slope = sum([](double x, double y) { return x * y; }) / spread;
   line.misfit = sum([=](double x, double y) { return std::pow(y - level - slope * x, 2); });
   const double variance = std::max(1.0, line.misfit / static_cast<double>(points.size() - 2));
-  line.level = {level, std::sqrt(variance / weights)};
+  line.level = {
+      level, std::sqrt((variance + (variance - 1) * static_cast<double>(points.size())) / weights)};
   line.slope = {slope, std::sqrt(variance / spread)};
   return line;
 }

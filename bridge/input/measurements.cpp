@@ -33,9 +33,12 @@ void take_records(const MeasuredRecords& records, double limit_ms2, MeasuredInpu
   }
   given.sensors = std::move(places);
   measured.sensor_names = names;
-  for (const IdentifiedMode& mode : records.found.modes)
-    given.modes.push_back(
-        {mode.frequency_of_a_passage(), DampingTrend(mode).at(limit_ms2), mode.shape});
+  for (const IdentifiedMode& mode : records.found.modes) {
+    const Uncertain damping = DampingTrend(mode).at(limit_ms2);
+    given.modes.push_back({mode.frequency_of_a_passage(), damping, mode.shape, std::nullopt,
+                           mode.frequency_scatter_hz,
+                           std::min(mode.damping_scatter_percent, damping.sd)});
+  }
 }
 
 // No frequency can show a wrong mass, but the size of a passage does.
@@ -47,6 +50,12 @@ void add_peak_misfits(const Study& study, const MeasuredRecords& records, Measur
         fmt::format("{} at {:.0f} km/h gave {:.2f} m/s² in {}, and gives only {:.2f} in the model; "
                     "the likely causes are less mass "
                     "than the case has, heavier axles, a rough track, or a wrong unit",
+                    own->train, own->speed_kmh, Overlay::peak_of(own->measured), quote(own->record),
+                    Overlay::peak_of(own->computed)));
+  if (const Overlay* own = far_smaller_than_model(measured.overlays))
+    misfits.push_back(
+        fmt::format("{} at {:.0f} km/h gave only {:.2g} m/s² in {}, and gives {:.2g} in the model; "
+                    "the likely causes are a wrong unit, or a wrong place of the sensor",
                     own->train, own->speed_kmh, Overlay::peak_of(own->measured), quote(own->record),
                     Overlay::peak_of(own->computed)));
   for (const Record& record : records.records) {
@@ -77,6 +86,9 @@ void add_calibration_scope(const MeasuredInput& measured, BridgeCase& input) {
   for (const std::string& misfit : measured.calibration->misfits)
     omit(input.study, {std::string(calibration_name), misfit}, input.scope);
   input.scope.assumed.emplace_back("the bridge stays as it was when it was measured");
+  if (!measured.given.modes.empty())
+    input.scope.assumed.emplace_back(
+        "the frequencies do not fall between the measured amplitude and the limit of acceleration");
   if (std::ranges::none_of(measured.overlays,
                            [](const Overlay& own) { return own.size_ratio().has_value(); }))
     input.scope.assumed.emplace_back(

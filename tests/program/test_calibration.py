@@ -87,6 +87,35 @@ def test_a_model_that_is_too_heavy_has_the_right_frequency_but_does_not_pass(des
     assert "neither is sure" in done.stdout
 
 
+def test_records_that_are_far_too_small_do_not_pass(desk):
+    measured = records_key(desk)
+    for file in desk.folder.glob("span_*.csv"):
+        file.write_text(file.read_text().replace("ms2", "gal"))
+    run(desk, measured)
+    assert desk.summary()["verdict"] == "incomplete"
+    assert "a wrong unit" in desk.summary()["calibration"]["misfits"][0]
+
+
+@pytest.mark.parametrize(
+    ("other", "key", "mean", "column", "scatter"),
+    [
+        ("repaired", "mass_kg_per_m", 12000, "first_frequency_hz", "frequency_scatter_hz"),
+        ("damped", "damping_percent", 2.2, "damping_percent", "damping_scatter_percent"),
+    ],
+)
+def test_narrow_distributions_do_not_hide_the_scatter_between_passages(
+    desk, other, key, mean, column, scatter
+):
+    files = write_passages(desk, "span") + write_passages(desk, other)
+    case = CASE.replace(str(TRUE_EI / 1.15), str(1.05 * TRUE_EI)).replace(
+        'type = "steel"', "damping_percent = 1"
+    )
+    narrow = f"bridge.{key}={lognormal(mean, 0.01)}"
+    run(desk, f"records = {files}\n", narrow, "sampling.samples=200", case=case)
+    seen = desk.column("identified.csv", scatter)[0]
+    assert np.std(desk.column("samples.csv", column)) > 0.8 * seen > 0.1
+
+
 def test_two_passages_of_three_that_are_a_little_too_large_do_not_pass(desk):
     run(desk, records_key(desk), "bridge.mass_kg_per_m=14300", f"bridge.EI_Nm2={TRUE_EI}")
     assert "less mass" in desk.summary()["calibration"]["misfits"][0]

@@ -21,6 +21,7 @@ DECKS = {
     ),
     "light": Deck(14, 4000, [Mode(9.0, 1.0)], [(7, 0)]),
     "repaired": replace(SPAN, modes=[Mode(6.5, 1.5), Mode(26, 2.0, 2)]),
+    "damped": replace(SPAN, modes=[Mode(6.2, 3.0), Mode(24.8, 3.0, 2)]),
     "rising": replace(SPAN, mass_kg_per_m=4000, damping_rise=0.4),
     "falling": replace(SPAN, mass_kg_per_m=6000, damping_rise=-0.15),
 }
