@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include "bridge/checks/ranges.hpp"
+#include "bridge/checks/track_defects.hpp"
 #include "bridge/solvers/direct_solver.hpp"
 #include "bridge/solvers/interaction_setup.hpp"
 
@@ -131,30 +131,6 @@ void warn_of_rides(const Study& study, const BridgeSample& mean, Sentences& warn
   }
 }
 
-/// A measured profile replaces the factor for track defects, so it must have defects.
-void check_profile(const Profile& profile, const Structure& deck, Sentences& odd) {
-  constexpr double approach = 50, chord = 10, least_versine_mm = 0.1;
-  if (profile.slopes.empty()) return;
-  const auto cell_at = [&](double x) {
-    return static_cast<std::size_t>(std::clamp((x - profile.origin) / profile.spacing, 0.0,
-                                               static_cast<double>(profile.cells())));
-  };
-  const std::size_t first = cell_at(-approach);
-  const std::vector<double> levels =
-      profile.levels(static_cast<std::int64_t>(first), cell_at(deck.length() + approach) - first);
-  const auto half = static_cast<std::size_t>(std::ceil(chord / 2 / profile.spacing));
-  double versine_mm = 0;
-  for (std::size_t i = half; i + half < levels.size(); ++i) {
-    versine_mm = std::max(
-        versine_mm, 1000 * std::abs(levels[i] - std::midpoint(levels[i - half], levels[i + half])));
-  }
-  if (versine_mm >= least_versine_mm) return;
-  odd.push_back(fmt::format(
-      "near the deck, the profile lies within {:.2g} mm of any chord of {:g} m, which no "
-      "real track does; check that level_mm is in millimetres, or remove the profile",
-      versine_mm, chord));
-}
-
 }  // namespace
 
 std::optional<std::string> odd_axles(const Train& train, double largest_share) {
@@ -179,7 +155,7 @@ std::vector<std::string> implausible_inputs(const Study& study, const BridgeSamp
   check_ranges(study, mean, odd);
   check_axles(study, odd);
   check_points(study, *mean.model, odd);
-  check_profile(study.way.measured, *mean.structure, odd);
+  if (const auto text = odd_profile(study)) odd.push_back(*text);
   return odd;
 }
 

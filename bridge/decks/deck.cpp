@@ -128,6 +128,11 @@ CodeFactors code_factors(const Study& study, const BridgeSample& bridge, std::op
 
 Readout readout_of(const Study& study, const Structure& structure, ChannelChoice effects) {
   Readout readout{study.analysis.points, study.analysis.offsets, effects};
+  // The checks under LM71 need the reactions, to tell whether a bearing yields.
+  if (effects != ChannelChoice::nothing &&
+      std::ranges::count(study.attachments, BearingOrDamper::Kind::bilinear,
+                         &BearingOrDamper::kind) > 0)
+    readout.effects = ChannelChoice::all;
   const std::vector<double> marks = structure.ends_and_supports();
   for (double& x : readout.points) x = corresponding(x, study.layout.ends_and_supports, marks);
   readout.full = study.capabilities().is_full_order || study.has_vehicles();

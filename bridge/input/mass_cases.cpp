@@ -26,18 +26,26 @@ std::vector<double> span_masses(Study study, Ballast ballast = Ballast::as_given
   return masses;
 }
 
-bool changes_only_mass(const BridgeCase& scenario) {
+double stiffness_of(const Study& study) {
+  return ModalModelCache(study).analyse(study.mean).stiffness();
+}
+
+/// It may state the frequency that goes with its mass.
+bool changes_only_mass(const BridgeCase& scenario, const Study& given) {
+  constexpr double rounding_of_frequency = 0.02;
   using enum Property;
   const auto sets = [&](Property own) { return scenario.changed_keys.has(own); };
   const std::array of_mass{mass,          density,         added_mass,     ballast_depth,
                            ballast_width, ballast_density, first_frequency};
-  return std::ranges::count_if(of_mass, sets) == std::ssize(scenario.changed_keys.values);
+  return std::ranges::count_if(of_mass, sets) == std::ssize(scenario.changed_keys.values) &&
+         (!sets(first_frequency) ||
+          std::abs(stiffness_of(scenario.study) / stiffness_of(given) - 1) < rounding_of_frequency);
 }
 
 /// Whether a scenario changes nothing but the mass, and that of every span as far as this mass
 /// case.
 bool stands_for(Ballast ballast, const BridgeCase& scenario, const Study& given) {
-  if (!given.has_ballast() || !changes_only_mass(scenario)) return false;
+  if (!given.has_ballast() || !changes_only_mass(scenario, given)) return false;
   constexpr double rounding = 1e-6;
   return std::ranges::equal(span_masses(scenario.study), span_masses(given, ballast),
                             [&](double own, double of_code) {
@@ -88,7 +96,7 @@ void settle_mass_cases(BridgeCase& given) {
   const bool is_spread = spreads_ballast(given);
   const auto settle = [&](BridgeCase& own) {
     if (!own.study.has_ballast()) return;
-    const bool is_the_deck = changes_only_mass(own);
+    const bool is_the_deck = changes_only_mass(own, given.study);
     if (spreads_ballast(own) || (is_the_deck && is_spread && has_own_scenarios)) {
       own.scope.assumed.emplace_back(
           "the ballast's random depth stands for the code's light and heavy ballast");

@@ -3,6 +3,8 @@
 
 #include "bridge/output/report.hpp"
 
+#include "bridge/checks/track_defects.hpp"
+
 namespace viaduct::bridge {
 namespace {
 
@@ -72,7 +74,7 @@ std::vector<std::string> assumptions_of(const Study& study) {
   all.push_back(modes_assumption(study));
   all.push_back(fmt::format(
       "{} {}, and additional damping is {}.",
-      study.way.is_smooth() ? "Track defects are" : "For constant loads, track defects are",
+      !has_own_defects(study) ? "Track defects are" : "For constant loads, track defects are",
       analysis.track_defects ? "included in every effect"
                              : "left out, except in the checks that name them or LM71's factor",
       analysis.additional_damping ? "included" : "left out"));

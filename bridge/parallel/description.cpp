@@ -135,6 +135,13 @@ std::string description(BridgeCase& input) {
     scenarios += labelled("scenario", fmt::format("{}: {}", quote(own.scenario),
                                                   deck_text(own.study, own.mean_bridge)));
   std::vector<Remark> remarks = remarks_on(input.study, input.scope);
+  for (const BridgeCase& own : input.scenarios) {
+    for (const Omission& omission : own.scope.not_checked) {
+      if (std::ranges::count(input.scope.not_checked, omission.reason, &Omission::reason) == 0)
+        remarks.push_back({not_checked_label, fmt::format("{}: {} ({})", omission.name,
+                                                          omission.reason, own.scenario)});
+    }
+  }
   remarks.push_back(remark_of(advice_on(input)));
   const Study& study = input.study;
   const BridgeSample& mean = input.mean_bridge;

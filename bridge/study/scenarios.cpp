@@ -146,8 +146,14 @@ Appraisal combined(std::span<const Scenario> scenarios, std::span<const StudyOut
   const auto worst = std::ranges::min_element(outcomes, is_worse, &StudyOutcome::appraisal);
   all.verdict = worst->appraisal.verdict;
   all.deciding_probability = worst->appraisal.deciding_probability;
-  all.governing = worst->appraisal.governing;
-  all.governing.scenario = worst - outcomes.begin();
+  // Without a probability, an omission elsewhere does not hide the highest utilisation.
+  const auto governing = all.deciding_probability || all.verdict == Verdict::fails
+                             ? worst
+                             : std::ranges::max_element(outcomes, {}, [](const StudyOutcome& own) {
+                                 return own.appraisal.governing.utilisation();
+                               });
+  all.governing = governing->appraisal.governing;
+  all.governing.scenario = governing - outcomes.begin();
   if (std::ranges::any_of(outcomes, [](const StudyOutcome& one) {
         return std::ranges::any_of(one.appraisal.checks.all(), &Check::open);
       }))

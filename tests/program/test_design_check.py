@@ -222,6 +222,19 @@ def test_a_heavier_scenario_that_is_also_damped_does_not_stand_for_the_heavy_cas
     assert omissions(desk) == ["mass cases"]
 
 
+@pytest.mark.parametrize(("power", "lacking"), [(0.5, []), (0, ["mass cases"])])
+def test_a_heavy_scenario_stands_for_the_mass_case_only_at_its_true_frequency(desk, power, lacking):
+    def scenario(depth):
+        hz = 7 * ((14000 + 0.5 * 5 * 1700) / (14000 + depth * 5 * 1700)) ** power
+        keys = f"bridge.ballast_depth_m = {depth}, bridge.first_frequency_hz = {hz:.2f}"
+        return f'[[scenarios]]\nname = "{depth}"\nset = {{ {keys} }}\n'
+
+    deck = DECK.replace("EI_Nm2 = 4e10", "first_frequency_hz = 7")
+    write(desk, deck + scenario(0.35) + scenario(0.77))
+    desk.run(*BALLAST)
+    assert omissions(desk) == lacking
+
+
 def test_a_heavier_scenario_cannot_keep_the_first_frequency(desk):
     deck = DECK.replace("EI_Nm2 = 4e10", "first_frequency_hz = 7")
     heavy = '[[scenarios]]\nname = "heavy"\nset = { bridge.mass_kg_per_m = 16000%s }\n'
@@ -242,6 +255,7 @@ def test_a_scenario_keeps_the_frequency_only_if_it_keeps_the_stiffness(desk, ske
     write(desk, DECK.replace("EI_Nm2 = 4e10", keys) + cracked)
     desk.run()
     assert ("plausibility" in omissions(desk)) == is_doubted
+    assert ("keeps first_frequency_hz" in desk.call("check", "span.toml").stdout) == is_doubted
 
 
 @pytest.mark.parametrize(("trains", "permitted"), [("EN15528-D4", 250), ("ICE2", 100)])

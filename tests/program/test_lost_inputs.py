@@ -235,6 +235,35 @@ def test_a_profile_with_no_defects_cannot_replace_their_factor(desk, height_mm, 
     assert ("plausibility" in doubts(desk)) == expected
 
 
+@pytest.mark.parametrize(("step", "has_factor"), [(0.5, False), (20, True)])
+def test_a_coarse_profile_keeps_the_factor_for_track_defects(desk, step, has_factor):
+    rows = (f"{x},{np.sin(x / 3):.6g}\n" for x in np.arange(-800, 800, step))
+    (desk.folder / "rail.csv").write_text("x_m,level_mm\n" + "".join(rows))
+    traffic = {"trains": "ICE3-vehicles", "speeds_kmh": 200}
+    run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"})
+    values = {check["name"]: check["value"] for check in desk.summary()["checks"]}
+    peak = values["acceleration"]
+    assert (values.get("track_defects", peak) > 1.01 * peak) == has_factor
+
+
+@pytest.mark.parametrize("yield_force", [7e5, 7e6])
+def test_a_bearing_that_yields_under_lm71_steps_further(desk, yield_force):
+    first, ratio = 3e9, 0.1
+    bridge = {"spans_m": 30, "mass_kg_per_m": 30000, "EI_Nm2": 3e11, "damping_percent": 1.5}
+    bridge |= {"support_stiffness_N_per_m": first}
+    bearing = {"type": "bilinear", "yield_force_N": yield_force, "stiffness_ratio": ratio}
+    traffic = {"trains": "ICE3", "speeds_kmh": 200, "sleeper_spacing_m": 0.6}
+
+    def end_step(**keys):
+        run(desk, bridge=bridge | keys, traffic=traffic)
+        return next(c["value"] for c in desk.summary()["checks"] if c["name"] == "end_step")
+
+    reaction = first * end_step()
+    by_hand = reaction / first + max(0, reaction - yield_force) * (1 / ratio - 1) / first
+    # The share that yields is that of Φ·LM71, though this check takes no Φ.
+    assert 0.999 * by_hand < end_step(bearings=[bearing]) < 1.1 * by_hand
+
+
 def test_a_scenario_with_more_damage_but_later_does_not_lengthen_the_life(desk):
     ice = {"train": "ICE2", "speed_kmh": 200}
     fatigue = FATIGUE | {"built_year": 2027, "assessment_year": 2027}
