@@ -119,6 +119,11 @@ class Calibrator {
     if (pairs_) review();
     if (auto text = unmeasured_girder(make_structure(given_.layout, given_.mean), *measured_))
       found_.misfits.push_back(std::move(*text));
+    if (std::ranges::count(given_.attachments, BearingOrDamper::Kind::friction,
+                           &BearingOrDamper::kind) > 0)
+      found_.misfits.emplace_back(
+          "friction bearings stiffen and damp the measured deck, and the model adds them once "
+          "more; calibrate without them, or give the figures of the deck alone and waive this");
     return std::move(found_);
   }
 
@@ -180,23 +185,32 @@ class Calibrator {
         causes_of_frequency(leading_hz().value / computed));
   }
 
+  [[nodiscard]] double scatter_hz() const {
+    return measured_->modes[pairs_->leading()].frequency_scatter_hz;
+  }
+
+  /// Whether a probability would leave out that scatter. A fit's low end covers a slight one.
+  [[nodiscard]] bool loses_scatter(const std::optional<Updating>& prior) const {
+    constexpr double slight = 0.002;
+    return prior ? is_too_narrow(*prior, scatter_hz())
+                 : !study_->variables.empty() && scatter_hz() > slight * leading_hz().value;
+  }
+
   /// Says whether a random input changes the frequency. If those cannot give it, the stiffness that
   /// the model leaves out becomes one more.
   bool prepare_frequency() {
     first_try_ = study_->variables.empty() ? std::nullopt : frequency_updating();
-    if (!first_try_) return false;
-    const double scatter = measured_->modes[pairs_->leading()].frequency_scatter_hz;
-    const bool is_explained = first_try_->chance > unexplained;
-    if (is_explained && !is_too_narrow(*first_try_, scatter)) return true;
+    const bool is_explained = !first_try_ || first_try_->chance > unexplained;
+    if (is_explained && !loses_scatter(first_try_)) return first_try_.has_value();
     first_try_.reset();
     doubt_stiffness(*study_);
     found_.doubts_stiffness = true;
     study_->origins.properties.set(Property::stiffness_factor, measured_->place);
-    found_.warnings.push_back(
-        fmt::format("the case's distributions cannot give the measured {:.4g} Hz{}, so "
-                    "stiffness_factor was added for what the model leaves out",
-                    leading_hz().value,
-                    is_explained ? fmt::format(" with its scatter of {:.2g} Hz", scatter) : ""));
+    found_.warnings.push_back(fmt::format(
+        "the case's distributions cannot give the measured {:.4g} Hz{}, so "
+        "stiffness_factor was added for what the model leaves out",
+        leading_hz().value,
+        is_explained ? fmt::format(" with its scatter of {:.2g} Hz", scatter_hz()) : ""));
     return true;
   }
 
@@ -235,6 +249,11 @@ class Calibrator {
   // A fixed model has no scatter, so it takes the frequency at the low end of its error.
   void fit() {
     constexpr double too_far = 3.3, finest = 2e-4;
+    if (loses_scatter(std::nullopt) && loses_scatter(frequency_updating()))
+      found_.misfits.push_back(fmt::format(
+          "the frequency scatters by {:.2g} Hz between passages, which a fit leaves out "
+          "of the probability; remove fit, or give those keys distributions",
+          scatter_hz()));
     const std::vector<Property> properties =
         measured_->fitted.empty() ? std::vector{Property::stiffness_factor} : measured_->fitted;
     std::vector<Measurement> readings = pairs_->further_readings();
@@ -331,10 +350,13 @@ class Calibrator {
     const bool is_kept = own.chance > unexplained && !is_too_narrow(own, damping.scatter);
     if (own.chance < surprising || !is_kept)
       found_.warnings.push_back(fmt::format(
-          "the model {} a measurement: the damping is {:.3g} ± {:.2g} %, and 95 % of the case's "
-          "bridges have {:.3g} to {:.3g}{}",
-          is_kept ? "hardly explains" : "does not explain", percent.value, percent.sd, own.low,
-          own.high, is_kept ? "" : "; the measurement replaces that distribution"));
+          "{}: the damping is {:.3g} ± {:.2g} %, and 95 % of the case's bridges have {:.3g} to "
+          "{:.3g}{}",
+          is_kept                    ? "the model hardly explains a measurement"
+          : own.chance > unexplained ? "an update would lose the scatter between passages"
+                                     : "the model does not explain a measurement",
+          percent.value, percent.sd, own.low, own.high,
+          is_kept ? "" : "; the measurement replaces that distribution"));
     if (is_kept && own.update) return study_->dependence.add(*own.update);
     found_.replaces_damping = true;
     variable->distribution =

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace viaduct::bridge {
@@ -21,6 +22,17 @@ std::string without_partner(const Study& study, double hz) {
 std::string remedy_by(const Study& study, std::string_view keys) {
   return study.layout.traits().is_imported ? "correct the imported model"
                                            : fmt::format("give and fit {}", keys);
+}
+
+/// Whether the calibration can change them, since they are fitted or random.
+bool adjusts_supports(const Study& study, const Measurements& measured) {
+  const auto is_of_supports = [](Property own) {
+    return is_among(own, {Property::support_stiffness, Property::soil_modulus});
+  };
+  return std::ranges::any_of(measured.fitted, is_of_supports) ||
+         std::ranges::any_of(study.variables, [&](const Variable& own) {
+           return is_of_supports(own.parameter.property);
+         });
 }
 
 // Give in the supports and shear lower a higher mode most. Restraint raises the first mode most.
@@ -72,18 +84,17 @@ std::vector<std::string> mode_misfits(const Study& study, const Measurements& me
                                       std::span<const ModeMatch> matches, std::size_t leading,
                                       bool is_softer) {
   constexpr double least_assurance = 0.85, exact = 0.005;
-  const bool doubts_supports =
-      is_softer && study.mean.anywhere(Property::support_stiffness).value_or(rigid) == rigid &&
-      study.layout.foundation.supports.empty();
+  const bool doubts_supports = is_softer && !adjusts_supports(study, measured);
   std::vector<std::string> misfits;
   if (doubts_supports &&
       std::ranges::count_if(matches, [](const ModeMatch& own) { return own.mode.has_value(); }) < 2)
-    misfits.push_back(
-        fmt::format("{:.3g} Hz is lower than the model's {:.3g}, and one frequency cannot tell a "
-                    "softer deck from soft supports; "
-                    "measure a second mode, or {}",
-                    measured.modes[leading].frequency_hz.value, matches[leading].before_hz,
-                    remedy_by(study, "support_stiffness_N_per_m")));
+    misfits.push_back(fmt::format(
+        "{:.3g} Hz is lower than the model's {:.3g}, and one frequency cannot tell a "
+        "softer deck from soft supports; "
+        "measure a second mode, or {}",
+        measured.modes[leading].frequency_hz.value, matches[leading].before_hz,
+        remedy_by(study, study.layout.foundation.supports.empty() ? "support_stiffness_N_per_m"
+                                                                  : "soil_shear_modulus_Pa")));
   for (std::size_t i = 0; i < matches.size(); ++i) {
     const ModeMatch& match = matches[i];
     const auto [hz, sd] = measured.modes[i].frequency_hz;

@@ -49,7 +49,8 @@ void add_peak_misfits(const Study& study, const MeasuredRecords& records, Measur
     misfits.push_back(
         fmt::format("{} at {:.0f} km/h gave {:.2f} m/s² in {}, and gives only {:.2f} in the model; "
                     "the likely causes are less mass "
-                    "than the case has, heavier axles, a rough track, or a wrong unit",
+                    "than the case has, heavier axles, a rough track, another frequency on that "
+                    "day, or a wrong unit",
                     own->train, own->speed_kmh, Overlay::peak_of(own->measured), quote(own->record),
                     Overlay::peak_of(own->computed)));
   if (const Overlay* own = far_smaller_than_model(measured.overlays))

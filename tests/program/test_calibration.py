@@ -100,6 +100,7 @@ def test_records_that_are_far_too_small_do_not_pass(desk):
     ("other", "key", "mean", "column", "scatter"),
     [
         ("repaired", "mass_kg_per_m", 12000, "first_frequency_hz", "frequency_scatter_hz"),
+        ("repaired", "damping_percent", 1.5, "first_frequency_hz", "frequency_scatter_hz"),
         ("damped", "damping_percent", 2.2, "damping_percent", "damping_scatter_percent"),
     ],
 )
@@ -114,6 +115,26 @@ def test_narrow_distributions_do_not_hide_the_scatter_between_passages(
     run(desk, f"records = {files}\n", narrow, "sampling.samples=200", case=case)
     seen = desk.column("identified.csv", scatter)[0]
     assert np.std(desk.column("samples.csv", column)) > 0.8 * seen > 0.1
+
+
+def test_a_fit_cannot_leave_the_scatter_out_of_a_probability(desk):
+    files = write_passages(desk, "span") + write_passages(desk, "repaired")
+    random = f"traffic.load_factor={lognormal(1, 0.02)}", "sampling.samples=4"
+    run(desk, f"records = {files}\nfit = ['EI_Nm2']\n", *random)
+    assert "a fit leaves out" in desk.summary()["calibration"]["misfits"][0]
+
+
+@pytest.mark.parametrize(
+    ("hz", "change", "words"),
+    [
+        (5.4, "support_stiffness_N_per_m=1e12", "soft supports"),
+        (6.2, "bearings=[{type='friction', friction_force_N=3e4, lever_m=0.8}]", "friction"),
+    ],
+)
+def test_a_frequency_is_doubted_where_the_bearings_could_explain_it(desk, hz, change, words):
+    measured = f"first_frequency_hz = {{ value = {hz}, sd = 0.01 }}\n"
+    run(desk, measured, f"bridge.{change}", "traffic={trains='ICE3', speeds_kmh=100}")
+    assert words in desk.summary()["calibration"]["misfits"][0]
 
 
 def test_two_passages_of_three_that_are_a_little_too_large_do_not_pass(desk):
