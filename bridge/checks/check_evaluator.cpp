@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bridge/checks/track_defects.hpp"
+#include "bridge/checks/yielding.hpp"
 #include "bridge/solvers/response_recovery.hpp"
 
 namespace viaduct::bridge {
@@ -12,23 +13,6 @@ namespace {
 
 bool needs_defect_factor(const Study& study, int train) {
   return !study.analysis.track_defects && (!study.trains[train].rides() || !has_own_defects(study));
-}
-
-/// The largest share of a bilinear bearing's reaction under LM71 that lies beyond its yield force.
-double yielded_share(const Study& study, const BridgeSample& bridge, double lm71_factor) {
-  const OutputChannels& reactions = *bridge.model->channels_of(Effect::reaction);
-  double share = 0;
-  for (const BearingOrDamper& part : study.attachments) {
-    if (part.kind != BearingOrDamper::Kind::bilinear) continue;
-    const double x = bridge.structure->supports[part.support - 1].x;
-    const auto distance = [=](const Location& own) { return std::abs(own.x - x); };
-    const auto nearest = std::ranges::min_element(reactions.locations, {}, distance);
-    const StaticRanges& own = reactions.lm71.ranges[nearest - reactions.locations.begin()];
-    const double force = lm71_factor * to_si(bridge, Effect::reaction) *
-                         std::max({own.with_sw0.high, -own.with_sw0.low, own.sw2.high});
-    share = std::max(share, 1 - *(*bridge.properties)[{Property::yield_force, part.part}] / force);
-  }
-  return share;
 }
 
 }  // namespace
@@ -72,22 +56,17 @@ CheckInput CheckEvaluator::source_of(Rule rule) const {
 Check CheckEvaluator::of_deck(Rule rule) const {
   const CheckDefinition& check = definition_of(rule);
   if (!check.effect) return of_peak(rule, 0, {bridge_->sample});
+  // The factors and the limits stay those of the elastic deck.
+  const bool has_phi = rule != Rule::end_step && rule != Rule::end_displacement;
+  const std::optional<BridgeSample> yielded = yielded_under_lm71(
+      *study_, *bridge_, bridge_->limits.lm71_factor * (has_phi ? code_.lm71 : 1));
+  const BridgeSample& deck = yielded ? *yielded : *bridge_;
+  if (check.worst_at_rest != nullptr)
+    return of_effect(rule, check.worst_at_rest(yielded ? CheckEvaluator(*study_, deck) : *this), 0);
   const Effect effect = *check.effect;
-  const auto largest_of = [&](const CheckEvaluator& own) -> Extreme {
-    if (check.worst_at_rest != nullptr) return check.worst_at_rest(own);
-    const StaticExtreme& lm71 = own.bridge_->model->channels_of(effect)->lm71;
-    return {
-        effect, to_si(*own.bridge_, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}};
-  };
-  Extreme most = largest_of(*this);
-  // The load beyond the yield force acts on the yielded deck. That is exact for a simple span.
-  if (bridge_->yielded) {
-    const double share = yielded_share(*study_, *bridge_, bridge_->limits.lm71_factor * code_.lm71);
-    const double yielded = largest_of(CheckEvaluator(*study_, *bridge_->yielded)).value;
-    most.value = std::lerp(most.value, std::max(most.value, yielded), share);
-  }
-  if (check.worst_at_rest != nullptr) return of_effect(rule, most, 0);
-  const StaticExtreme& lm71 = bridge_->model->channels_of(effect)->lm71;
+  const StaticExtreme& lm71 = deck.model->channels_of(effect)->lm71;
+  const Extreme most{
+      effect, to_si(deck, effect) * lm71.on_all_tracks, lm71.location, {bridge_->sample}};
   Check found = lm71.traffic == Traffic::sw2 ? of_sw2(rule, most) : of_effect(rule, most, 0);
   found.traffic = lm71.traffic;
   return found;

@@ -8,8 +8,7 @@
 
 namespace viaduct::bridge {
 
-/// A random profile has, and so has a measured one that is nowhere straight for over 2 m on the
-/// deck.
+/// A random profile has, and so has a measured one with short waves along most of the deck.
 bool has_own_defects(const Study& study);
 
 /// What suggests a slip of units in a measured profile.

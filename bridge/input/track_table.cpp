@@ -60,6 +60,17 @@ ProfileRows read_rows(const TableFile& file, CaseSource& source) {
   return rows;
 }
 
+/// A wheel feels the steps of a rounding as short waves. Nothing tells them from real ones.
+bool is_coarsely_rounded(std::span<const double> x, std::span<const double> levels) {
+  constexpr double resolution = 1e-4, close_points = 0.5, least_range = 10 * resolution;
+  const auto is_rounded = [](double level) {
+    return std::abs(std::remainder(level / resolution, 1)) < 1e-6;
+  };
+  const auto [lowest, highest] = std::ranges::minmax(levels);
+  return (x.back() - x.front()) / static_cast<double>(x.size() - 1) <= close_points &&
+         highest - lowest > least_range && std::ranges::all_of(levels, is_rounded);
+}
+
 Irregularity read_irregularity(const CaseValue& name, const std::optional<CaseValue>& band) {
   Irregularity irregularity{name.choice<int>(spectrum_names)};
   if (!band) return irregularity;
@@ -111,6 +122,11 @@ void read_track(const CaseTable& root, BridgeCase& result) {
     } catch (const InputError& error) {
       throw InputError("{}: {}", study.origins.profile, error.what());
     }
+    if (is_coarsely_rounded(x, levels))
+      result.warnings.push_back(
+          fmt::format("{}: the levels are rounded to 0.1 mm or more, and those steps act as "
+                      "roughness that raises the peaks; save more decimals if you have them",
+                      study.origins.profile));
     study.way.measured_from = x.front();
     study.way.measured_to = x.back();
   }

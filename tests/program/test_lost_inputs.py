@@ -237,7 +237,9 @@ def test_a_profile_with_no_defects_cannot_replace_their_factor(desk, height_mm, 
 
 @pytest.mark.parametrize(("step", "has_factor"), [(0.5, False), (20, True)])
 def test_a_coarse_profile_keeps_the_factor_for_track_defects(desk, step, has_factor):
-    rows = (f"{x},{np.sin(x / 3):.6g}\n" for x in np.arange(-800, 800, step))
+    surveyed, places = np.arange(-800, 801, step), np.arange(-800, 800, 0.25)
+    levels = np.interp(places, surveyed, np.sin(surveyed / 3))
+    rows = (f"{x},{level:.2f}\n" for x, level in zip(places, levels, strict=True))
     (desk.folder / "rail.csv").write_text("x_m,level_mm\n" + "".join(rows))
     traffic = {"trains": "ICE3-vehicles", "speeds_kmh": 200}
     run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"})
@@ -246,9 +248,18 @@ def test_a_coarse_profile_keeps_the_factor_for_track_defects(desk, step, has_fac
     assert (values.get("track_defects", peak) > 1.01 * peak) == has_factor
 
 
-@pytest.mark.parametrize("yield_force", [7e5, 7e6])
-def test_a_bearing_that_yields_under_lm71_steps_further(desk, yield_force):
-    first, ratio = 3e9, 0.1
+@pytest.mark.parametrize("decimals", [1, 3])
+def test_the_rounding_of_a_profile_is_named(desk, decimals):
+    rows = (f"{x},{np.sin(x / 3):.{decimals}f}\n" for x in np.arange(-800, 800, 0.25))
+    (desk.folder / "rail.csv").write_text("x_m,level_mm\n" + "".join(rows))
+    traffic = {"trains": "ICE3-vehicles", "speeds_kmh": 200}
+    done = run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"})
+    assert ("rounded to 0.1 mm" in done.stdout) == (decimals == 1)
+
+
+@pytest.mark.parametrize(("yield_force", "ratio"), [(7e5, 0.1), (1.5e6, 0.001), (1.75e6, 0.02)])
+def test_a_bearing_that_yields_under_lm71_steps_further(desk, yield_force, ratio):
+    first = 3e9
     bridge = {"spans_m": 30, "mass_kg_per_m": 30000, "EI_Nm2": 3e11, "damping_percent": 1.5}
     bridge |= {"support_stiffness_N_per_m": first}
     bearing = {"type": "bilinear", "yield_force_N": yield_force, "stiffness_ratio": ratio}
@@ -260,8 +271,27 @@ def test_a_bearing_that_yields_under_lm71_steps_further(desk, yield_force):
 
     reaction = first * end_step()
     by_hand = reaction / first + max(0, reaction - yield_force) * (1 / ratio - 1) / first
-    # The share that yields is that of Φ·LM71, though this check takes no Φ.
-    assert 0.999 * by_hand < end_step(bearings=[bearing]) < 1.1 * by_hand
+    assert end_step(bearings=[bearing]) == pytest.approx(by_hand, rel=0.002)
+
+
+def test_under_lm71_only_the_bearings_that_are_overloaded_yield(desk):
+    bridge = {"spans_m": 30, "mass_kg_per_m": 30000, "EI_Nm2": 3e11, "damping_percent": 1.5}
+    bridge |= {"support_stiffness_N_per_m": 3e9}
+    bearings = [{"type": "bilinear", "yield_force_N": 2e6, "stiffness_ratio": 0.1}]
+    traffic = {"trains": "ICE3", "speeds_kmh": 200, "sleeper_spacing_m": 0.6}
+
+    def growth(**keys):
+        steps = []
+        for more in {}, {"bearings": bearings}:
+            run(desk, bridge=bridge | keys | more, traffic=traffic)
+            steps += [c["value"] for c in desk.summary()["checks"] if c["name"] == "end_step"]
+        return steps[1] / steps[0]
+
+    assert growth() == pytest.approx(1, rel=0.002)
+    assert growth(spans_m=[30, 30]) < 1.2
+    twisting = {"GJ_Nm2": 2e11, "polar_inertia_kgm2_per_m": 3e5, "bearing_spacing_m": 5}
+    # The near bearing has up to 0.95 of 1,714 kN, and yields at 1,000.
+    assert growth(track_offsets_m=[2.25], **twisting) == pytest.approx(4.47, rel=0.05)
 
 
 def test_a_scenario_with_more_damage_but_later_does_not_lengthen_the_life(desk):
