@@ -24,15 +24,12 @@ std::string remedy_by(const Study& study, std::string_view keys) {
                                            : fmt::format("give and fit {}", keys);
 }
 
-/// Whether the calibration can change them, since they are fitted or random.
-bool adjusts_supports(const Study& study, const Measurements& measured) {
-  const auto is_of_supports = [](Property own) {
+/// Only then do the supports take all of a low frequency. Beside another key, or with a narrow
+/// distribution, they may take none of it.
+bool fits_only_supports(const Measurements& measured) {
+  return !measured.fitted.empty() && std::ranges::all_of(measured.fitted, [](Property own) {
     return is_among(own, {Property::support_stiffness, Property::soil_modulus});
-  };
-  return std::ranges::any_of(measured.fitted, is_of_supports) ||
-         std::ranges::any_of(study.variables, [&](const Variable& own) {
-           return is_of_supports(own.parameter.property);
-         });
+  });
 }
 
 // Give in the supports and shear lower a higher mode most. Restraint raises the first mode most.
@@ -84,7 +81,7 @@ std::vector<std::string> mode_misfits(const Study& study, const Measurements& me
                                       std::span<const ModeMatch> matches, std::size_t leading,
                                       bool is_softer) {
   constexpr double least_assurance = 0.85, exact = 0.005;
-  const bool doubts_supports = is_softer && !adjusts_supports(study, measured);
+  const bool doubts_supports = is_softer && !fits_only_supports(measured);
   std::vector<std::string> misfits;
   if (doubts_supports &&
       std::ranges::count_if(matches, [](const ModeMatch& own) { return own.mode.has_value(); }) < 2)

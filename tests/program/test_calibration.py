@@ -128,6 +128,7 @@ def test_a_fit_cannot_leave_the_scatter_out_of_a_probability(desk):
     ("hz", "change", "words"),
     [
         (5.4, "support_stiffness_N_per_m=1e12", "soft supports"),
+        (5.4, f"support_stiffness_N_per_m={lognormal(1e12, 0.05)}", "soft supports"),
         (6.2, "bearings=[{type='friction', friction_force_N=3e4, lever_m=0.8}]", "friction"),
     ],
 )
@@ -135,6 +136,13 @@ def test_a_frequency_is_doubted_where_the_bearings_could_explain_it(desk, hz, ch
     measured = f"first_frequency_hz = {{ value = {hz}, sd = 0.01 }}\n"
     run(desk, measured, f"bridge.{change}", "traffic={trains='ICE3', speeds_kmh=100}")
     assert words in desk.summary()["calibration"]["misfits"][0]
+
+
+def test_supports_that_are_fitted_beside_the_deck_do_not_explain_a_low_frequency(desk):
+    measured = "first_frequency_hz = { value = 5.4, sd = 0.01 }\n"
+    measured += "fit = ['EI_Nm2', 'support_stiffness_N_per_m']\n"
+    run(desk, measured, "bridge.support_stiffness_N_per_m=1e12")
+    assert "soft supports" in desk.summary()["calibration"]["misfits"][0]
 
 
 def test_two_passages_of_three_that_are_a_little_too_large_do_not_pass(desk):
