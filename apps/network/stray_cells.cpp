@@ -131,13 +131,12 @@ bool is_transposed(std::string word, const std::string& other) {
   return word == other;
 }
 
-/// Codes such as "S235" and "S275", or "Type A" and "Type B", differ by one sign on purpose. So may
-/// two words, if each is written many times.
-bool is_slip_for(const std::string& label, const std::string& other, std::size_t rows) {
-  constexpr std::size_t shortest_word = 4, most_slips = 4;
+/// Codes such as "S235" and "S275", or "Type A" and "Type B", differ by one sign on purpose.
+bool is_slip_for(const std::string& label, const std::string& other) {
+  constexpr std::size_t shortest_word = 4;
   if (is_number(label)) return false;
   if (folded(label) == folded(other)) return true;
-  if (rows > most_slips || label.find_first_of("0123456789") != std::string::npos) return false;
+  if (label.find_first_of("0123456789") != std::string::npos) return false;
   const std::size_t wrong = std::ranges::mismatch(label, other).in1 - label.begin();
   const std::size_t start = wrong == 0 ? 0 : label.rfind(' ', wrong - 1) + 1;
   const std::size_t letters = std::min(label.find(' ', wrong), label.size()) - start;
@@ -160,7 +159,7 @@ std::optional<StrayCell> first_misspelt_label(const TextTable& table, std::size_
     for (const auto& [other, more] : rows_of) {
       if (more.size() < far_rarer * rows.size()) continue;
       if (rows.size() == 1) lone_rows.insert(rows[0]);
-      if (is_slip_for(label, other, rows.size())) slips[rows[0]] = more[0];
+      if (is_slip_for(label, other)) slips[rows[0]] = more[0];
     }
   }
   const auto described = [&](std::size_t row) {

@@ -127,6 +127,8 @@ def test_a_misspelt_label_is_refused_and_a_lone_one_is_named(desk):
         assert f'old.csv:6: in "deck", "{label}" is a label of its own' in message
         assert 'if it means "steel"' in message
     train(desk, lines, "--set=data.as_written=deck")
+    often = with_cell(with_cell(ROWS, 1, "steel", *range(60)), 1, "stel", *range(4, 9))
+    assert 'if it means "steel"' in train(desk, [HEADER, *often], status=2)
     [warning] = stray_cells(desk, [HEADER, *with_cell(ROWS, 1, "see notes", 4)])
     assert 'old.csv:6: in "deck", "see notes" is a label of its own' in warning
 
