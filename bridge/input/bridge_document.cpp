@@ -101,7 +101,6 @@ void read_waivers(const CaseValue& list, Study& study) {
 
 void read_limits(const CaseTable& root, BridgeCase& result) {
   const CaseTable table = open_table(root, "limits", result);
-  if (const auto list = table.find("waive")) read_waivers(*list, result.study);
   if (const auto edition = table.find("edition")) {
     const std::string year =
         edition->is_text() ? edition->text() : fmt::format("{:g}", edition->number());
@@ -169,6 +168,8 @@ BridgeCase read_bridge_document(toml::table document, const CaseSource& source) 
   read_attachments(bridge, result.study);
   read_traffic(root, result);
   read_fleet(root, result);
+  if (const auto list = root.table("limits", keys_of("limits")).find("waive"))
+    read_waivers(*list, result.study);
   read_track(root, result);
   read_solver(root, result);
   read_limits(root, result);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bridge/checks/scope.hpp"
 #include "bridge/input/properties.hpp"
 #include "bridge/model/track_layer.hpp"
 #include "formats/table_reader.hpp"
@@ -123,10 +124,11 @@ void read_track(const CaseTable& root, BridgeCase& result) {
       throw InputError("{}: {}", study.origins.profile, error.what());
     }
     if (is_coarsely_rounded(x, levels))
-      result.warnings.push_back(
-          fmt::format("{}: the levels are rounded to 0.1 mm or more, and those steps act as "
-                      "roughness that raises the peaks; save more decimals if you have them",
-                      study.origins.profile));
+      omit(study,
+           {std::string(plausibility_name),
+            "the profile's levels are rounded to 0.1 mm or more, and those steps act as roughness; "
+            "save more decimals"},
+           result.scope);
     study.way.measured_from = x.front();
     study.way.measured_to = x.back();
   }

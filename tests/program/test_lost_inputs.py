@@ -255,6 +255,10 @@ def test_the_rounding_of_a_profile_is_named(desk, decimals):
     traffic = {"trains": "ICE3-vehicles", "speeds_kmh": 200}
     done = run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"})
     assert ("rounded to 0.1 mm" in done.stdout) == (decimals == 1)
+    assert ("plausibility" in doubts(desk)) == (decimals == 1)
+    waived = {"waive": "plausibility"}
+    run(desk, bridge=STRONG, traffic=traffic, track={"profile": "rail.csv"}, limits=waived)
+    assert "plausibility" not in doubts(desk)
 
 
 @pytest.mark.parametrize(("yield_force", "ratio"), [(7e5, 0.1), (1.5e6, 0.001), (1.75e6, 0.02)])
